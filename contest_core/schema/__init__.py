@@ -1,0 +1,23 @@
+"""Fields, validated applicants, conditions on them, and the distance between two people."""
+
+from contest_core.schema.applicant import Applicant, read_applicant, read_values
+from contest_core.schema.condition import Condition, all_hold
+from contest_core.schema.fields import Array, Field, Flags, Frozen, Level, Schema, Value, parse_as
+from contest_core.schema.space import Space
+
+__all__ = [
+    "Applicant",
+    "Array",
+    "Condition",
+    "Field",
+    "Flags",
+    "Frozen",
+    "Level",
+    "Schema",
+    "Space",
+    "Value",
+    "all_hold",
+    "parse_as",
+    "read_applicant",
+    "read_values",
+]

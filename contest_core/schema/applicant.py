@@ -1,0 +1,56 @@
+"""One person's record, checked against the schema."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from contest_core.errors import InputError
+from contest_core.schema.cells import Spelling, read_cell, settle
+from contest_core.schema.fields import Schema, Value
+
+
+@dataclass(frozen=True)
+class Applicant:
+    """`values` leaves out fields that are not known; None is a field that the record holds as blank."""
+
+    values: Mapping[str, Value]
+    id: str = ""
+
+    def changed(self, changes: Mapping[str, Value]) -> "Applicant":
+        return Applicant({**self.values, **changes}, self.id)
+
+
+def read_values(
+    schema: Schema,
+    cells: Mapping[str, object],
+    *,
+    needed: Collection[str] | None = None,
+    table: str | None = None,
+    spelling: Spelling | None = None,
+) -> dict[str, Value]:
+    """Check every cell, and report all faults at once. Fields outside `needed` may be left empty."""
+    known = {name: cell for name, cell in cells.items() if schema.find(name)}
+    spelling = spelling or settle(schema, {name: [cell] for name, cell in known.items()}, table)
+    values: dict[str, Value] = {}
+    problems: list[str] = []
+    absent = [name for name in needed or () if name not in {schema[given].name for given in known}]
+    for name, cell in [*cells.items(), *((name, None) for name in absent)]:
+        try:
+            field = schema[name]
+            if field.name in values:
+                raise InputError(f"{field.name}: given twice.")
+            value = read_cell(field, cell, spelling)
+            if value is not None or field.may_be_blank:
+                values[field.name] = value
+            elif needed is None or field.name in needed:
+                raise InputError(f"{field.name}: a value is needed.")
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*problems)
+    return values
+
+
+def read_applicant(
+    schema: Schema, cells: Mapping[str, object], needed: Collection[str], table: str | None = None
+) -> Applicant:
+    return Applicant(read_values(schema, cells, needed=needed, table=table))

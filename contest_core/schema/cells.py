@@ -1,0 +1,125 @@
+"""Turn what a person typed into a field's value."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+
+from contest_core.errors import InputError, unknown
+from contest_core.schema.fields import Field, Schema, Value
+
+# A level of the same spelling wins, so a level called "None" or "NA" stays a level.
+_BLANKS = frozenset({"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none", "blank", "<na>"})
+_SPACES = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
+_NUMBER = {
+    mark: re.compile(rf"[+-]?(?:[1-9]\d{{0,2}}(?:\{group}\d{{3}})+|\d*)(?:\{mark}\d+)?(?:e[+-]?\d+)?")
+    for mark, group in [(".", ","), (",", ".")]
+}
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Conventions that hold for a whole file, where they could be settled."""
+
+    #: The code tables that the file's labels may come from.
+    tables: tuple[str, ...]
+    decimal_marks: str = ".,"
+
+
+def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str | None = None) -> Spelling:
+    """Work out one code table and decimal mark from all cells, since a single cell can fit several."""
+    if table is not None and table not in schema.tables:
+        raise unknown("code table", table, schema.tables)
+    fits = dict.fromkeys([table] if table else schema.tables, 0)
+    marks: set[str] = set()
+    for name, cells in columns.items():
+        field = schema[name]
+        for text in {_text(cell) for cell in cells if isinstance(cell, str)}:
+            if field.levels:
+                for candidate in fits:
+                    fits[candidate] += _level(field, text, candidate) is not None
+            elif len(readings := _readings(field, text, ".,")) == 1:
+                marks.update(readings)
+    best = tuple(name for name, count in fits.items() if count == max(fits.values()))
+    return Spelling(best, marks.pop() if len(marks) == 1 else ".,")
+
+
+def read_cell(field: Field, cell: object, spelling: Spelling) -> Value:
+    """The value of one cell, or None if it is blank."""
+    text = _text(cell)
+    if field.levels:
+        codes = {_level(field, text, table) for table in spelling.tables} - {None}
+        if len(codes) > 1:
+            meanings = " and ".join(f"{_level(field, text, t)} in the {t} labels" for t in spelling.tables)
+            raise InputError(f"{field.name}: {cell!r} is {meanings}. Give the code, or say which with --labels.")
+        if codes:
+            return codes.pop()
+    if text in _BLANKS:
+        return None
+    if field.levels:
+        known = "; ".join(_choice(field, position, spelling.tables[0]) for position in range(len(field.levels)))
+        raise InputError(f"{field.name}: {_quote(cell)} is not one of: {known}.")
+    return _number(field, cell, _readings(field, text, spelling.decimal_marks if isinstance(cell, str) else "."))
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, Real) and not isinstance(cell, bool):
+        return str(cell).removesuffix(".0")
+    return " ".join(str("" if cell is None else cell).split()).casefold()
+
+
+def _quote(cell: object) -> str:
+    return repr(str(cell).strip()[:60])
+
+
+def _choice(field: Field, position: int, table: str) -> str:
+    level = field.levels[position]
+    label = level.named.get(table, level.label)
+    return label if label == level.code else f"{level.code} ({label})"
+
+
+def _level(field: Field, text: str, table: str) -> str | None:
+    whole = re.sub(r"(?<=\d)[.,]0+$", "", text)
+    for level in field.levels:
+        if level.code.casefold() in (text, whole):
+            return level.code
+    for level in field.levels:
+        names = [level.named[table]] if table in level.named else [level.label, *level.aliases]
+        if text.replace("\u2013", "-") in (name.casefold().replace("\u2013", "-") for name in names):
+            return level.code
+    if text in ("true", "false"):  # as a spreadsheet rewrites yes and no
+        return _level(field, "yes" if text == "true" else "no", table)
+    return None
+
+
+def _readings(field: Field, text: str, marks: str) -> dict[str, float]:
+    """The number that `text` spells under each decimal mark that fits it."""
+    unit = field.unit.casefold()
+    text = _SPACES.sub("", text.removeprefix(unit).removesuffix(unit).strip()).replace("\u2212", "-")
+    if not re.match(r"[+-]?[.,]?\d", text):
+        return {}
+    return {
+        mark: float(text.replace("," if mark == "." else ".", "").replace(mark, "."))
+        for mark in marks
+        if _NUMBER[mark].fullmatch(text)
+    }
+
+
+def _number(field: Field, cell: object, readings: dict[str, float]) -> Value:
+    numbers = sorted(set(readings.values()))
+    if not numbers:
+        raise InputError(f"{field.name}: {_quote(cell)} is not a number.")
+    legal = [number for number in numbers if not _fault(field, number)]
+    if not legal:
+        raise InputError(f"{field.name}: {_quote(cell)} {_fault(field, numbers[0])}.")
+    if len(legal) > 1:
+        either = " or ".join(str(field.decode(number)) for number in legal)
+        raise InputError(f"{field.name}: {_quote(cell)} could be {either}. Write it without a thousands separator.")
+    return field.decode(legal[0])
+
+
+def _fault(field: Field, number: float) -> str:
+    if not (math.isfinite(number) and field.minimum <= number <= field.maximum):
+        return f"is outside the possible range, {field.show(field.minimum)} to {field.show(field.maximum)}"
+    return "must be a whole number" if field.decimals == 0 and not number.is_integer() else ""

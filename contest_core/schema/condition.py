@@ -1,0 +1,80 @@
+"""A condition on one field: the building block of anchors and reason rules."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+import numpy as np
+import pydantic
+
+from contest_core.errors import InputError
+from contest_core.schema.applicant import read_values
+from contest_core.schema.fields import Array, Field, Flags, Frozen, Schema
+
+
+class Condition(Frozen):
+    """One of `levels`, or a number in the interval (`above`, `at_most`]."""
+
+    model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
+
+    field: str
+    levels: tuple[str, ...] | None = None
+    above: float | None = None
+    at_most: float | None = None
+    #: Whether a blank meets the condition as well, or alone.
+    blank: Literal["no", "also", "only"] = "no"
+
+    def checked(self, schema: Schema) -> Self:
+        """This condition with the schema's own name and codes, if it makes sense there."""
+        field = schema[self.field]
+        has_bound = self.above is not None or self.at_most is not None
+        if self.blank == "only":
+            return type(self)(field=field.name, blank="only")
+        if field.levels:
+            if has_bound or not self.levels:
+                raise InputError(f"{field.name}: a condition on this field needs at least one of its levels.")
+            given = {read_values(schema, {field.name: level})[field.name] for level in self.levels}
+            return self.model_copy(update={"field": field.name, "levels": tuple(c for c in field.codes if c in given)})
+        if self.levels is not None or not has_bound:
+            raise InputError(f"{field.name}: a condition on a number needs 'above' or 'at_most'.")
+        if self.above is not None and self.at_most is not None and self.above >= self.at_most:
+            raise InputError(f"{field.name}: no value is above {self.above:g} and at most {self.at_most:g}.")
+        return self.model_copy(update={"field": field.name})
+
+    def holds(self, field: Field, column: Array) -> Flags:
+        blank = np.isnan(column)
+        if self.blank == "only":
+            return blank
+        if self.levels is not None:
+            inside = np.isin(column, [field.encode(code) for code in self.levels])
+        else:
+            low = -np.inf if self.above is None else self.above
+            inside = (column > low) & (column <= (np.inf if self.at_most is None else self.at_most))
+        return inside | blank if self.blank == "also" else inside
+
+    def words(self, schema: Schema) -> str:
+        field = schema[self.field]
+        if self.blank == "only":
+            return f"{field.label} is blank"
+        return f"{field.label} is {self._values(field)}{', or blank' if self.blank == 'also' else ''}"
+
+    def _values(self, field: Field) -> str:
+        if self.levels is not None:
+            others = [code for code in field.codes if code not in self.levels]
+            if 0 < len(others) < len(self.levels) - 1:
+                return "anything but " + " or ".join(f"“{field.show(code)}”" for code in others)
+            return " or ".join(f"“{field.show(code)}”" for code in self.levels)
+        parts = [] if self.above is None else [f"above {field.show(field.floor(self.above))}"]
+        parts += [] if self.at_most is None else [f"at most {field.show(field.floor(self.at_most))}"]
+        return " and ".join(parts) or "filled in"
+
+    def to_dict(self) -> dict[str, Any]:
+        bounds = {"above": self.above, "at_most": self.at_most}
+        blank = {} if self.blank == "no" else {"blank": self.blank}
+        return {"field": self.field, **(bounds if self.levels is None else {"levels": list(self.levels)}), **blank}
+
+
+def all_hold(conditions: Iterable[Condition], schema: Schema, rows: Array) -> Flags:
+    met = np.ones(len(rows), dtype=bool)
+    for condition in conditions:
+        met &= condition.holds(schema[condition.field], rows[:, schema.column(condition.field)])
+    return met

@@ -1,0 +1,188 @@
+"""What a record holds: its fields, their legal values, and their names in plain words."""
+
+import math
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias, TypeVar
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+
+from contest_core.errors import InputError, unknown
+
+#: A number, a level's code, or None for a blank.
+Value: TypeAlias = int | float | str | None
+#: Records in bulk: one column for each field, levels as their position, blanks as NaN.
+Array: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
+
+M = TypeVar("M", bound=pydantic.BaseModel)
+
+
+class Frozen(pydantic.BaseModel):
+    """Base of the immutable types that are read from files or stored."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+def parse_as(kind: type[M], data: Any, source: str = "") -> M:
+    """Validate `data`, and report each fault by its place in `source`."""
+    try:
+        return kind.model_validate(data)
+    except pydantic.ValidationError as error:
+        problems = []
+        for fault in error.errors():
+            place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+            problems.append(": ".join(filter(None, [source, place, fault["msg"].removeprefix("Value error, ")])))
+        raise InputError(*problems) from None
+
+
+def name_key(name: object) -> str:
+    """Make `Credit Amount`, `credit_amount` and `creditAmount` the same name."""
+    return re.sub(r"[\W_]+", "", str(name).casefold())
+
+
+class Level(Frozen):
+    code: str
+    label: str
+    #: The level's name in other code tables, by table.
+    named: dict[str, str] = {}
+    #: Further spellings that belong to the same table as `label`.
+    aliases: tuple[str, ...] = ()
+
+
+class Field(Frozen):
+    name: str
+    label: str
+    kind: Literal["number", "ordered", "unordered"]
+    levels: tuple[Level, ...] = ()
+    minimum: float = -1e12
+    maximum: float = 1e12
+    decimals: int = pydantic.Field(0, ge=0, le=9)
+    unit: str = ""
+    #: How to say a step up and a step down, as in "a longer duration".
+    more: str = "higher"
+    less: str = "lower"
+    note: str = ""
+    may_be_blank: bool = False
+    protected: bool = False
+    #: Whether the field bears on repayment, and is no mere correlate.
+    relevant: bool = True
+    #: How a person can change it, if at all, and (for levels) into what.
+    change: Literal["up", "down", "any"] | None = None
+    change_to: tuple[str, ...] | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.kind == "number") == bool(self.levels):
+            raise ValueError(f"{self.name}: a number has no levels, and every other field needs some")
+        if len(set(self.codes)) < len(self.codes):
+            raise ValueError(f"{self.name}: two levels have the same code")
+        if self.minimum > self.maximum:
+            raise ValueError(f"{self.name}: the minimum is above the maximum")
+        return self
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        return tuple(level.code for level in self.levels)
+
+    @property
+    def has_order(self) -> bool:
+        return self.kind != "unordered"
+
+    @property
+    def should_matter(self) -> bool:
+        return self.relevant and not self.protected
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The lowest and highest encoded value."""
+        return (0, len(self.levels) - 1) if self.levels else (self.minimum, self.maximum)
+
+    @property
+    def step(self) -> float:
+        return 10.0**-self.decimals
+
+    def floor(self, values: Any) -> Any:
+        """The largest legal value at or below each of `values`."""
+        nearest = np.round(values, self.decimals)
+        return np.round(nearest - self.step * (nearest > values), self.decimals)
+
+    def ceil(self, values: Any) -> Any:
+        return 0.0 - self.floor(-np.asarray(values))
+
+    def grid(self, low: float, high: float, most: int) -> Array:
+        """The legal values from `low` to `high`, thinned evenly if there are more than `most`."""
+        low, high = self.ceil(max(low, self.bounds[0])), self.floor(min(high, self.bounds[1]))
+        count = max(0, min(most, round((high - low) / self.step) + 1))
+        return np.round(np.linspace(low, high, count), self.decimals)
+
+    def encode(self, value: Value) -> float:
+        if value is None:
+            return math.nan
+        return float(self.codes.index(str(value))) if self.levels else float(value)
+
+    def decode(self, number: float) -> Value:
+        if math.isnan(number):
+            return None
+        if self.levels:
+            return self.levels[int(number)].code
+        return int(number) if float(number).is_integer() else float(number)
+
+    def show(self, value: Value) -> str:
+        """A value in plain words, with every digit that it has."""
+        if value is None:
+            return "blank"
+        if self.levels:
+            return self.levels[self.codes.index(str(value))].label
+        number = float(value)
+        return f"{int(number) if number.is_integer() else number:,} {self.unit}".strip()
+
+
+class Schema(Frozen):
+    fields: tuple[Field, ...]
+    #: The name of the code table that the levels' labels come from.
+    table: str = "default"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(field.name for field in self.fields)
+
+    @cached_property
+    def tables(self) -> tuple[str, ...]:
+        others = {name for field in self.fields for level in field.levels for name in level.named}
+        return (self.table, *sorted(others - {self.table}))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Field]:
+        return {name_key(f.label): f for f in self.fields} | {name_key(f.name): f for f in self.fields}
+
+    def find(self, name: object) -> Field | None:
+        """The field with this name or label, in any letter case or spacing."""
+        return self._by_key.get(name_key(name))
+
+    def __getitem__(self, name: str) -> Field:
+        field = self.fields[self.names.index(name)] if name in self.names else self.find(name)
+        if field is None:
+            raise unknown("field", name, self.names)
+        return field
+
+    def column(self, name: str) -> int:
+        return self.names.index(self[name].name)
+
+    def encode(self, values: Mapping[str, Value]) -> Array:
+        return np.array([field.encode(values.get(field.name)) for field in self.fields])
+
+    def decode(self, point: Array) -> dict[str, Value]:
+        return {field.name: field.decode(number) for field, number in zip(self.fields, point, strict=True)}
+
+    def labelled(self, table: str) -> "Schema":
+        """The same schema, showing the labels of another code table."""
+
+        def relabel(field: Field) -> Field:
+            levels = (level.model_copy(update={"label": level.named.get(table, level.label)}) for level in field.levels)
+            return field.model_copy(update={"levels": tuple(levels)})
+
+        return self if table == self.table else Schema(fields=tuple(map(relabel, self.fields)), table=table)
