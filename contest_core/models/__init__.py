@@ -1,0 +1,7 @@
+"""The decision, the models that make it, and the process that trains them."""
+
+from contest_core.models.compiled import CompiledModel
+from contest_core.models.decision import Decision, DecisionModel, FunctionModel, Scorer, approves
+from contest_core.models.panel import Panel
+
+__all__ = ["CompiledModel", "Decision", "DecisionModel", "FunctionModel", "Panel", "Scorer", "approves"]

@@ -1,0 +1,69 @@
+"""A model held as plain data, whose inside the exact searches can read."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from contest_core.models.bank import Bank
+from contest_core.models.encoder import Encoder
+from contest_core.models.leaf_table import LeafTable, build_table
+from contest_core.schema import Array, Schema
+
+# Below this many rows, walking the trees is quicker than building their index.
+_FEW_ROWS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledModel:
+    schema: Schema
+    encoder: Encoder
+    bank: Bank
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for entry in self.encoder.inputs:
+            field = self.schema.fields[entry.column]
+            digest.update(repr((field.name, field.codes, entry.by_level, entry.if_blank)).encode())
+        for array in self.bank.arrays().values():
+            digest.update(array.tobytes())
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def columns(self) -> tuple[int, ...]:
+        return self.encoder.columns
+
+    @property
+    def trees(self) -> int:
+        return len(self.bank.root)
+
+    @cached_property
+    def table(self) -> LeafTable | None:
+        return build_table(self.bank, self.encoder, self.schema) if self.trees else None
+
+    @cached_property
+    def mirrored_table(self) -> LeafTable | None:
+        """The index with leaves negated, which bounds scores from below."""
+        return build_table(self.bank, self.encoder, self.schema, -1.0) if self.trees else None
+
+    def score(self, rows: Array) -> Array:
+        from contest_core.models.kernels import look_up
+
+        table = self.table if len(rows) > _FEW_ROWS else None
+        if table is None:
+            return self.bank.score(self.encoder.transform(rows))[0]
+        cells = np.array([table.cells(column, rows[:, column]) for column in self.columns])
+        bank = self.bank
+        return look_up(cells, table.masks, table.values, bank.intercept[0], bank.divisor[0], bank.logistic[0])
+
+    def boundary(self, threshold: float) -> float:
+        """The largest sum of leaves, or log-odds, that is still rejected."""
+        from contest_core.models.kernels import link
+
+        divisor, logistic = self.bank.divisor[0], self.bank.logistic[0]
+        low, high = -1e6, 1e6
+        while low < (middle := (low + high) / 2) < high:
+            low, high = (low, middle) if link(middle, divisor, logistic) > threshold else (middle, high)
+        return low

@@ -1,0 +1,65 @@
+"""Copy a fitted scikit-learn classifier into plain arrays."""
+
+from typing import Any
+
+import numpy as np
+
+from contest_core.models.bank import Bank, Tree, linear_bank, tree_bank
+from contest_core.schema import Array
+
+
+def compile_estimator(estimator: Any, inputs: Array) -> Bank:
+    """The estimator's `Bank`. It is checked on `inputs`, since boosting is read from private attributes."""
+    bank = _read(estimator, inputs.shape[1])
+    sample = inputs[:50]
+    if not np.allclose(bank.score(sample)[0], estimator.predict_proba(sample)[:, 1], rtol=0, atol=1e-9):
+        raise RuntimeError(f"This version of scikit-learn keeps a {type(estimator).__name__} in an unknown form.")
+    return bank
+
+
+def _read(estimator: Any, width: int) -> Bank:
+    if hasattr(estimator, "steps"):
+        return _linear(*(step for _, step in estimator.steps), width=width)
+    if hasattr(estimator, "_predictors"):
+        trees = [_boosted_tree(predictor.nodes) for (predictor,) in estimator._predictors]
+        return tree_bank(trees, width, boosted_from=float(estimator._baseline_prediction.item()))
+    return tree_bank([_tree(member.tree_) for member in getattr(estimator, "estimators_", [estimator])], width)
+
+
+def _tree(tree: Any) -> Tree:
+    leaf = tree.children_left < 0
+    return Tree(
+        input=np.where(leaf, -1, tree.feature),
+        cut=np.where(leaf, tree.value[:, 0, 1], double_precision(tree.threshold)),
+        left=tree.children_left,
+        right=tree.children_right,
+        blank_left=tree.missing_go_to_left,
+    )
+
+
+def double_precision(cuts: Array) -> Array:
+    """The largest doubles that stay at or below `cuts` when rounded to single precision, as trees do first."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        below = cuts.astype(np.float32)
+        below = np.where(below > cuts, np.nextafter(below, np.float32(-np.inf)), below)
+        middle = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
+        return np.where(middle.astype(np.float32) <= cuts, middle, np.nextafter(middle, -np.inf))
+
+
+def _boosted_tree(nodes: Any) -> Tree:
+    leaf = nodes["is_leaf"].astype(bool)
+    return Tree(
+        input=np.where(leaf, -1, nodes["feature_idx"]),
+        cut=np.where(leaf, nodes["value"], nodes["num_threshold"]),
+        left=nodes["left"],
+        right=nodes["right"],
+        blank_left=nodes["missing_go_to_left"],
+    )
+
+
+def _linear(imputer: Any, scaler: Any, regression: Any, *, width: int) -> Bank:
+    """Fold the filling of blanks, their indicators and the scaling into one weight for each input."""
+    weights = regression.coef_[0] / scaler.scale_
+    blank_terms = weights[:width] * imputer.statistics_
+    blank_terms[imputer.indicator_.features_] += weights[width:]
+    return linear_bank(float(regression.intercept_[0] - weights @ scaler.mean_), weights[:width], blank_terms)

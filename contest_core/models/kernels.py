@@ -1,0 +1,102 @@
+"""Compiled loops for scoring. They add in scikit-learn's order, so a tie at the threshold stays a tie."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.extending import intrinsic
+
+from contest_core.schema import Array
+
+compiled = njit(cache=True, nogil=True)
+
+
+@intrinsic
+def _lowest_bit(_context: Any, _word: Any) -> Any:
+    """The position of a word's lowest set bit; 64 if it has none."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.uint64(types.uint64), emit
+
+
+@compiled
+def link(total: float, divisor: float, logistic: bool) -> float:
+    return 1.0 / (1.0 + math.exp(-total)) if logistic else total / divisor
+
+
+@compiled
+def walk(
+    inputs: Array,
+    models: int,
+    intercept: Array,
+    weights: Array,
+    blank_terms: Array,
+    divisor: Array,
+    logistic: Any,
+    first_tree: Any,
+    root: Any,
+    input_: Any,
+    cut: Array,
+    left: Any,
+    right: Any,
+    blank_left: Any,
+) -> Array:
+    """Score rows by walking each tree. The arrays are a `Bank`'s, in its order."""
+    count, width = inputs.shape
+    scores = np.empty((models, count))
+    for model in range(models):
+        total = scores[model]
+        total[:] = intercept[model]
+        if first_tree[model] == first_tree[model + 1]:
+            for row in range(count):
+                for at in range(width):
+                    x = inputs[row, at]
+                    total[row] += blank_terms[model, at] if math.isnan(x) else weights[model, at] * x
+        for tree in range(first_tree[model], first_tree[model + 1]):
+            for row in range(count):
+                node = np.uint32(root[tree])  # unsigned, to skip the check for negative indices
+                while input_[node] >= 0:
+                    x = inputs[row, np.uint32(input_[node])]
+                    goes_left = x <= cut[node] or (math.isnan(x) and blank_left[node])
+                    node = np.uint32(left[node] if goes_left else right[node])
+                total[row] += cut[node]
+        for row in range(count):
+            total[row] = link(total[row], divisor[model], logistic[model])
+    return scores
+
+
+@njit(cache=True, nogil=True, inline="always")
+def best_total(mask: Any, values: Array, start: float, first: Any) -> float:
+    """Add each tree's first leaf in `mask`, which is its highest. `first` is scratch space."""
+    trees = len(first)
+    first[:] = 0
+    for word in range(len(mask) // trees - 1, -1, -1):
+        bits = mask[word * trees : (word + 1) * trees]
+        for tree in range(trees):
+            first[tree] = _lowest_bit(bits[tree]) + np.uint64(64 * word) if bits[tree] else first[tree]
+    for tree in range(trees):
+        start += values[tree, first[tree]]
+    return start
+
+
+@compiled
+def look_up(cells: Any, masks: Any, values: Array, intercept: float, divisor: float, logistic: bool) -> Array:
+    """Score rows from a `LeafTable`. `cells` has a row for each field."""
+    fields, count = cells.shape
+    scores = np.empty(count)
+    mask = np.empty(masks.shape[1], np.uint64)
+    first = np.empty(len(values), np.uint64)
+    last = fields - 1
+    for row in range(count):
+        for word in range(len(mask)):
+            mask[word] = ~np.uint64(0)
+        for field in range(0, fields, 4):  # four at a time, since writing `mask` is the cost
+            a, b = masks[cells[field, row]], masks[cells[min(field + 1, last), row]]
+            c, d = masks[cells[min(field + 2, last), row]], masks[cells[min(field + 3, last), row]]
+            for word in range(len(mask)):
+                mask[word] &= a[word] & b[word] & c[word] & d[word]
+        scores[row] = link(best_total(mask, values, intercept, first), divisor, logistic)
+    return scores

@@ -1,0 +1,85 @@
+"""An index of a tree model: for each value of each field, the leaves that the value can reach.
+
+A field's values fall into cells that no split tells apart. Each cell has a bit mask over all leaves.
+ANDing one mask from each field leaves exactly one leaf in each tree, which scores a row without
+walking. ORing several cells first leaves a set of leaves, and since each tree's leaves are stored
+highest first, the first bit bounds the score of every row in that region. The exact counterfactual
+search rests on that bound.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from contest_core.models.bank import Bank
+from contest_core.models.encoder import Encoder
+from contest_core.schema import Array, Schema
+
+MAX_BYTES = 128_000_000
+Masks = NDArray[np.uint64]
+
+
+@dataclass(frozen=True, eq=False)
+class LeafTable:
+    #: For each of the model's columns: its split points (None for levels), and its first row in `masks`.
+    cuts: dict[int, Array | None]
+    offsets: dict[int, int]
+    #: One row for each cell, with a column's blank first. Word `w` of tree `t` is at `w * trees + t`.
+    masks: Masks
+    values: Array
+
+    def cells(self, column: int, values: Array) -> NDArray[np.int32]:
+        cuts = self.cuts[column]
+        position = values if cuts is None else np.searchsorted(cuts, values)
+        return np.where(np.isnan(values), -1, position).astype(np.int32) + np.int32(self.offsets[column] + 1)
+
+
+def build_table(bank: Bank, encoder: Encoder, schema: Schema, sign: float = 1.0) -> LeafTable | None:
+    """Index one tree model, with its leaves times `sign`. None if the index would be too large."""
+    leaves = np.flatnonzero(bank.input < 0)
+    tree = np.searchsorted(bank.root, leaves, side="right") - 1
+    order = np.lexsort((-sign * bank.cut[leaves], tree))
+    leaves, tree = leaves[order], tree[order]
+    rank = np.arange(len(leaves)) - np.searchsorted(tree, tree)
+    trees, words = len(bank.root), int(rank.max()) // 64 + 1
+
+    column_of = np.array([entry.column for entry in encoder.inputs] + [-1])[bank.input]
+    cuts = {c: None if schema.fields[c].levels else np.unique(bank.cut[column_of == c]) for c in encoder.columns}
+    examples = {c: _examples(cuts[c], len(schema.fields[c].levels)) for c in cuts}
+    starts = np.cumsum([0, *map(len, examples.values())])
+    if starts[-1] * trees * words * 8 > MAX_BYTES:
+        return None
+
+    values = np.zeros((trees, 64 * words))
+    values[tree, rank] = sign * bank.cut[leaves]
+    under = _leaves_under(bank, leaves, rank, words)
+    masks = np.empty((starts[-1], words, trees), np.uint64)
+    masks[:] = under[bank.root].T
+    offsets = dict(zip(cuts, map(int, starts), strict=False))
+    for at, entry in enumerate(encoder.inputs):
+        x = entry.of(examples[entry.column])[:, None]
+        block = masks[offsets[entry.column] :][: len(x)]
+        nodes = np.flatnonzero(bank.input == at)
+        for node, owner in zip(nodes, np.searchsorted(bank.root, nodes, side="right") - 1, strict=True):
+            goes_left = (x <= bank.cut[node]) | (np.isnan(x) & bank.blank_left[node])
+            block[:, :, owner] &= ~np.where(goes_left, under[bank.right[node]], under[bank.left[node]])
+    return LeafTable(cuts, offsets, masks.reshape(len(masks), -1), values)
+
+
+def _examples(cuts: Array | None, levels: int) -> Array:
+    """One value from each cell of a field."""
+    return np.array([np.nan, *(range(levels) if cuts is None else [*cuts, np.finfo(float).max])])
+
+
+def _leaves_under(bank: Bank, leaves: NDArray[np.intp], rank: NDArray[np.intp], words: int) -> Masks:
+    """For each node, the bits of the leaves below it."""
+    under = np.zeros((len(bank.cut), words), np.uint64)
+    under[leaves, rank // 64] = np.uint64(1) << (rank % 64).astype(np.uint64)
+    layers, nodes = [], bank.root
+    while len(nodes := nodes[bank.input[nodes] >= 0]):
+        layers.append(nodes)
+        nodes = np.concatenate([bank.left[nodes], bank.right[nodes]])
+    for nodes in reversed(layers):
+        under[nodes] = under[bank.left[nodes]] | under[bank.right[nodes]]
+    return under

@@ -1,0 +1,37 @@
+"""Many models from one process, which vote on a person together."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from contest_core.models.bank import Bank
+from contest_core.models.encoder import Encoder
+from contest_core.models.process import Recipe
+from contest_core.schema import Array, Frozen
+
+
+class Selection(Frozen):
+    """How a panel's models were chosen."""
+
+    recipes: tuple[Recipe, ...]
+    #: AUC on the held-out fifth of the training rows: of each model kept, and of the deployed recipe.
+    holdout_auc: tuple[float, ...]
+    reference_auc: float
+    drawn: int
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    encoder: Encoder
+    bank: Bank
+    selection: Selection
+
+    def __len__(self) -> int:
+        return len(self.bank)
+
+    @cached_property
+    def families(self) -> tuple[str, ...]:
+        return tuple(recipe.family for recipe in self.selection.recipes)
+
+    def scores(self, rows: Array, first: int | None = None) -> Array:
+        """One row of scores for each model."""
+        return self.bank.score(self.encoder.transform(rows), first)

@@ -1,0 +1,97 @@
+"""The process that yields a model: which family, which settings, which seed.
+
+The deployed model and its rivals are draws from one process, so the process decides the verdict.
+"""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from contest_core.schema import Frozen
+
+Family = Literal["forest", "boosting", "logistic", "tree"]
+FAMILY_NAMES: dict[str, str] = {
+    "forest": "Random forest",
+    "boosting": "Boosted trees",
+    "logistic": "Logistic regression",
+    "tree": "Single tree",
+}
+
+
+class Range(Frozen):
+    """A setting drawn between two bounds, evenly on a log scale."""
+
+    low: float
+    high: float
+    whole: bool = False
+
+    def draw(self, rng: np.random.Generator) -> float:
+        value = float(np.exp(rng.uniform(np.log(self.low), np.log(self.high))))
+        return round(value) if self.whole else float(f"{value:.3g}")
+
+    def __str__(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
+
+
+class Recipe(Frozen):
+    family: Family
+    settings: dict[str, int | float]
+
+    def estimator(self) -> Any:
+        from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+        from sklearn.impute import SimpleImputer
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.tree import DecisionTreeClassifier
+
+        if self.family == "forest":
+            return RandomForestClassifier(**self.settings)
+        if self.family == "boosting":
+            return HistGradientBoostingClassifier(early_stopping=False, **self.settings)
+        if self.family == "tree":
+            return DecisionTreeClassifier(**self.settings)
+        imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+        return make_pipeline(imputer, StandardScaler(), LogisticRegression(max_iter=1000, **self.settings))
+
+
+class Process(Frozen):
+    #: Each family has an equal chance. A setting is fixed or drawn; the seed is always drawn.
+    families: dict[Family, dict[str, int | float | Range]]
+    #: A draw is kept if its AUC on the held-out fifth is at most this far below the deployed recipe's.
+    tolerance: float = 0.03
+
+    def draw(self, rng: np.random.Generator) -> Recipe:
+        family = list(self.families)[rng.integers(len(self.families))]
+        ranges = self.families[family]
+        settings = {name: value.draw(rng) if isinstance(value, Range) else value for name, value in ranges.items()}
+        return Recipe(family=family, settings=settings | {"random_state": int(rng.integers(2**31))})
+
+    def first(self, family: Family) -> Recipe:
+        """The first draw of a family from a fixed random stream."""
+        rng = np.random.default_rng(0)
+        while (recipe := self.draw(rng)).family != family:
+            pass
+        return recipe
+
+
+def mixed_process() -> Process:
+    return Process(
+        families={
+            "forest": {
+                "n_estimators": 100,
+                "max_features": Range(low=0.25, high=0.75),
+                "min_samples_leaf": Range(low=1, high=5, whole=True),
+                "max_leaf_nodes": Range(low=48, high=128, whole=True),
+            },
+            "boosting": {
+                "max_iter": Range(low=50, high=150, whole=True),
+                "learning_rate": Range(low=0.03, high=0.15),
+                "max_leaf_nodes": Range(low=4, high=16, whole=True),
+                "min_samples_leaf": Range(low=10, high=40, whole=True),
+                "l2_regularization": Range(low=0.1, high=10),
+                "max_features": Range(low=0.3, high=1),
+            },
+            "logistic": {"C": Range(low=0.01, high=10)},
+        }
+    )
