@@ -1,0 +1,1 @@
+"""Explanations of one decision: counterfactuals, LIME, anchors, a field's own curve, and the main reasons."""

@@ -1,0 +1,102 @@
+"""Find a rule, freeze it, and certify it on samples that the search never saw."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from contest_core.explainers.anchors import greedy
+from contest_core.explainers.anchors.choices import BINS
+from contest_core.explainers.anchors.measure import Agreement, coverage, measure
+from contest_core.explainers.anchors.tree_path import path_anchor
+from contest_core.explainers.anchors.with_alibi import alibi_rule
+from contest_core.explainers.sampling import Sampler
+from contest_core.explainers.subject import Subject
+from contest_core.models import CompiledModel
+from contest_core.schema import Condition
+
+Engine = Literal["builtin", "alibi"]
+SamplerName = Literal["local", "population"]
+Conditions = tuple[Condition, ...]
+
+#: The chance of calling a rule eligible that is not. It is split evenly over the rules that may be tried.
+ERROR = 0.05
+TRIES = 6
+CERTAIN = Agreement(1.0, 1.0, 0)
+
+
+@dataclass(frozen=True)
+class Anchor:
+    conditions: Conditions
+    agreement: Agreement
+    coverage: float
+    target: float
+    sampler: SamplerName
+    engine: Literal["builtin", "alibi", "tree path"]
+    #: The most bins that a number was cut into; None where the model's own splits were used.
+    bins: int | None
+
+    @property
+    def eligible(self) -> bool:
+        return self.agreement.low >= self.target
+
+
+def find_anchor(
+    subject: Subject, sampler: Sampler, rng: np.random.Generator, *, engine: Engine = "builtin", target: float = 0.95
+) -> Anchor:
+    name: SamplerName = "population" if sampler.joint else "local"
+
+    def anchor(rule: Conditions, agreement: Agreement, source: str, bins: int | None) -> Anchor:
+        return Anchor(rule, agreement, coverage(rule, subject.schema, sampler), target, name, source, bins)  # type: ignore[arg-type]
+
+    if engine == "alibi":
+        rule = alibi_rule(subject, target, int(rng.integers(2**31)))
+        return anchor(rule, measure(subject, rule, sampler, rng, error=ERROR), "alibi", 4)
+    found = []
+    scorer = subject.model.scorer
+    if isinstance(scorer, CompiledModel) and scorer.trees == 1 and not scorer.bank.logistic[0]:
+        found.append(anchor(path_anchor(subject, scorer), CERTAIN, "tree path", None))
+    if sampler.joint or not found:
+        found.append(anchor(*_search(subject, sampler, rng, target), "builtin", BINS))
+    return max(found, key=lambda anchor: (anchor.eligible, anchor.coverage, -len(anchor.conditions)))
+
+
+def _search(
+    subject: Subject, sampler: Sampler, rng: np.random.Generator, target: float
+) -> tuple[Conditions, Agreement]:
+    def certify(rule: Conditions) -> Agreement:
+        return measure(subject, rule, sampler, rng, error=ERROR / TRIES)
+
+    batch = greedy.Batch(subject, sampler, rng)
+    # Aim above the target, since a rule that only just meets it cannot be told from one that misses.
+    margin = 0.2 * (1 - target)
+    goal, tries = target + margin, TRIES
+    while True:
+        greedy.narrow(batch, goal)
+        greedy.shorten(batch, goal)
+        greedy.widen(batch, goal)
+        agreement, tries = certify(batch.conditions), tries - 1
+        if agreement.low >= target or not tries or batch.precision < goal:
+            break
+        goal = min(1.0, batch.precision + max(target + margin - agreement.precision, margin / 2))
+    # The batch judged each condition needed, but with noise. Let fresh samples judge the close ones.
+    while tries and batch.rule and agreement.low >= target:
+        trial = max(greedy.without_each(batch), key=lambda trial: trial.precision)
+        if agreement.precision - (batch.precision - trial.precision) < target:
+            break
+        shorter = tuple(c for c in batch.conditions if c.field != trial.axis.field.name)
+        verdict, tries = certify(shorter), tries - 1
+        if verdict.low < target:
+            break
+        batch.accept(trial)
+        agreement = verdict
+    return batch.conditions, agreement
+
+
+def build_up(
+    subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random.Generator
+) -> list[tuple[Agreement, float]]:
+    """Agreement and coverage with no condition, and as each is added. The last is the certified one."""
+    prefixes = [anchor.conditions[:count] for count in range(len(anchor.conditions))]
+    steps = [(measure(subject, p, sampler, rng, samples=1000), coverage(p, subject.schema, sampler)) for p in prefixes]
+    return [*steps, (anchor.agreement, anchor.coverage)]

@@ -1,0 +1,88 @@
+"""The conditions that the search may put on one field."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from contest_core.explainers.subject import Subject
+from contest_core.schema import Array, Condition, Field, Flags
+
+BINS = 20
+Bins = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """A field cut into bins, with blanks in the last. A condition is a set of bins that holds the person's."""
+
+    field: Field
+    column: int
+    #: A number's bins end at these values. Each level is its own bin.
+    edges: Array
+    own: int
+    #: The bin of each value in the sampler's pool, and each bin's share of the pool.
+    pool_bins: Bins
+    shares: Array
+
+    @staticmethod
+    def of(subject: Subject, column: int, pool: Array) -> "Axis":
+        field, own = subject.schema.fields[column], subject.point[column]
+        known = np.sort(pool[~np.isnan(pool)])
+        if field.levels:
+            edges = np.arange(len(field.levels) - 1, dtype=float)
+        else:
+            quantiles = known[(len(known) - 1) * np.arange(1, BINS) // BINS] if len(known) else known
+            edges = np.unique(quantiles[quantiles < known[-1:]]) if len(known) else known
+
+        def bins(values: Array) -> Bins:
+            return np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values))
+
+        shares = np.bincount(bins(pool), minlength=len(edges) + 2) / len(pool)
+        return Axis(field, column, edges, int(bins(np.array([own]))[0]), bins(pool), shares)
+
+    @property
+    def everything(self) -> Flags:
+        return np.ones(len(self.shares), dtype=bool)
+
+    def narrower(self, kept: Flags, rates: Array) -> Flags:
+        """Tighter conditions, one to a row. Unordered levels go in order of their agreement `rates`."""
+        place = np.arange(len(kept))
+        blank = place == place[-1]
+        if not self.field.has_order:
+            rank = np.argsort(np.argsort(np.where(place == self.own, np.inf, rates)))
+            options = rank >= place[1:, None]
+        elif blank[self.own]:
+            options = blank[None]
+        else:
+            above, below = place >= place[1 : self.own + 1, None], place <= place[self.own : -2, None]
+            options = np.concatenate([above, below | blank, ~blank[None]])
+        return self._changed(options & kept, kept)
+
+    def wider(self, kept: Flags) -> Flags:
+        """Looser conditions, one to a row: each lets in one more bin."""
+        place = np.arange(len(kept))
+        closed = np.flatnonzero(~kept & (self.shares > 0))
+        if not self.field.has_order:
+            return kept | (place == closed[:, None])
+        inside = np.flatnonzero(kept[:-1])
+        if not len(inside):
+            return np.zeros((0, len(kept)), dtype=bool)
+        lower, upper = closed[closed < inside[0]][-1:], closed[(closed > inside[-1]) & (closed < place[-1])][:1]
+        spans = [(place >= low) & (place < inside[0]) for low in lower]
+        spans += [(place > inside[-1]) & (place <= high) for high in upper]
+        return self._changed(kept | np.array([*spans, place == place[-1]]), kept)
+
+    def _changed(self, options: Flags, kept: Flags) -> Flags:
+        return options[((options != kept) @ self.shares > 0) & (options @ self.shares > 0)]
+
+    def condition(self, kept: Flags) -> Condition:
+        inside = np.flatnonzero(kept[:-1])
+        if not len(inside):
+            return Condition(field=self.field.name, blank="only")
+        blank = "also" if kept[-1] and self.field.may_be_blank else "no"
+        if self.field.levels:
+            return Condition(field=self.field.name, levels=tuple(self.field.codes[at] for at in inside), blank=blank)
+        above = float(self.edges[inside[0] - 1]) if inside[0] else None
+        at_most = float(self.edges[inside[-1]]) if inside[-1] < len(self.edges) else None
+        return Condition(field=self.field.name, above=above, at_most=at_most, blank=blank)

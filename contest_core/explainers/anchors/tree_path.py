@@ -1,0 +1,75 @@
+"""A single tree's decision path, which is an anchor of precision 1."""
+
+import numpy as np
+
+from contest_core.explainers.subject import Subject
+from contest_core.models import CompiledModel, approves
+from contest_core.schema import Array, Condition, Field, Flags
+
+
+def path_anchor(subject: Subject, model: CompiledModel) -> tuple[Condition, ...]:
+    """The path's conditions, one to a field, without those that the decision does not need."""
+    bank, node = model.bank, 0
+    inputs = model.encoder.transform(subject.point[None])[0]
+    kept: dict[int, Flags] = {}
+    while (at := bank.input[node]) >= 0:
+        column = model.encoder.inputs[at].column
+        went_left = bool(_goes_left(model, node, inputs[[at]])[0])
+        kept[column] = kept.get(column, True) & (_splits(model, node) == went_left)
+        node = bank.left[node] if went_left else bank.right[node]
+    for column in reversed(list(kept)):
+        rest = {other: cells for other, cells in kept.items() if other != column}
+        if _all_agree(subject, model, rest):
+            kept = rest
+    return tuple(_condition(subject.schema.fields[c], _examples(model, c), cells) for c, cells in kept.items())
+
+
+def _examples(model: CompiledModel, column: int) -> Array:
+    """One value from each of the field's cells, then a blank."""
+    own_inputs = [at for at, entry in enumerate(model.encoder.inputs) if entry.column == column]
+    cuts = np.unique(model.bank.cut[np.isin(model.bank.input, own_inputs)])
+    levels = len(model.schema.fields[column].levels)
+    return np.array([*(range(levels) if levels else [*cuts[np.abs(cuts) < 1e15], 1e15]), np.nan])
+
+
+def _goes_left(model: CompiledModel, node: int, inputs: Array) -> Flags:
+    return (inputs <= model.bank.cut[node]) | (np.isnan(inputs) & model.bank.blank_left[node])
+
+
+def _splits(model: CompiledModel, node: int) -> Flags:
+    """Which cells of the node's field go left. A blank that cannot occur goes with none."""
+    entry = model.encoder.inputs[model.bank.input[node]]
+    return _goes_left(model, node, entry.of(_examples(model, entry.column)))
+
+
+def _all_agree(subject: Subject, model: CompiledModel, kept: dict[int, Flags]) -> bool:
+    """Whether every leaf that these cells can reach decides as for the person."""
+    bank, waiting = model.bank, [(0, kept)]
+    while waiting:
+        node, cells = waiting.pop()
+        if bank.input[node] < 0:
+            if approves(bank.cut[node], subject.model.threshold) != subject.decision.approved:
+                return False
+            continue
+        column, left = model.encoder.inputs[bank.input[node]].column, _splits(model, node)
+        possible = np.append(np.ones(len(left) - 1, dtype=bool), model.schema.fields[column].may_be_blank)
+        for child, side in ((bank.left[node], left), (bank.right[node], ~left)):
+            if (narrowed := cells.get(column, True) & side & possible).any():
+                waiting.append((child, cells | {column: narrowed}))
+    return True
+
+
+def _condition(field: Field, examples: Array, kept: Flags) -> Condition:
+    inside = np.flatnonzero(kept[:-1])
+    if not len(inside):
+        return Condition(field=field.name, blank="only")
+    blank = "also" if kept[-1] and field.may_be_blank else "no"
+    if field.levels:
+        return Condition(field=field.name, levels=tuple(field.codes[at] for at in inside), blank=blank)
+
+    def between_legal_values(cut: float) -> float:
+        return round(float(field.floor(cut)) + field.step / 2, field.decimals + 1)
+
+    above = between_legal_values(examples[inside[0] - 1]) if inside[0] else None
+    at_most = between_legal_values(examples[inside[-1]]) if inside[-1] < len(examples) - 2 else None
+    return Condition(field=field.name, above=above, at_most=at_most, blank=blank)

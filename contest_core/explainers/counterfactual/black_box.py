@@ -1,0 +1,101 @@
+"""A search that only asks for scores. It proves nothing, and returns the nearest flip that it meets."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from contest_core.explainers.counterfactual.limits import Room
+from contest_core.explainers.subject import Subject
+from contest_core.schema import Array, Flags
+
+# Values tried on each side of a number: alone, and in company.
+_FINE, _COARSE = 60, 6
+_ROWS_PER_ROUND = 12_000
+_CHECKED_AT_ONCE, _MOST_CHECKED = 24, 480
+
+
+def search(
+    subject: Subject, rooms: Sequence[Room], size: int, closer_than: float, also: Callable[[Array], Flags] | None
+) -> Array | None:
+    """Try each field alone, then add a field at a time to the most promising records so far."""
+    sign = -1.0 if subject.decision.approved else 1.0
+    coarse = [_candidates(subject, room, _COARSE) for room in rooms]
+    width = max(1, _ROWS_PER_ROUND // max(1, sum(map(len, coarse))))
+    parents, best = subject.copies(1), None
+    for round_ in range(size):
+        tried = [_candidates(subject, room, _FINE) for room in rooms] if round_ == 0 else coarse
+        rows = _extended(parents, rooms, tried)
+        if (hit := _nearest_flip(subject, rows, closer_than, also)) is not None:
+            best = _drawn_in(subject, hit, rooms, also)
+            closer_than = float(subject.space.distance(subject.point, best, subject.columns))
+        rows = _extended(parents, rooms, coarse) if round_ == 0 else rows
+        distances = subject.space.distance(subject.point, rows, [room.column for room in rooms])
+        rows, distances = rows[distances < closer_than], distances[distances < closer_than]
+        if round_ + 1 == size or not len(rows):
+            break
+        gains = sign * (subject.model.score(rows) - subject.decision.probability_good)
+        by_rate, by_gain = np.argsort(-gains / distances, kind="stable"), np.argsort(-gains, kind="stable")
+        parents = rows[np.union1d(by_rate[: width // 2 + 1], by_gain[: width // 2])]
+    return best
+
+
+def _candidates(subject: Subject, room: Room, count: int) -> Array:
+    field, seen = subject.schema.fields[room.column], subject.space.seen[room.column]
+    if room.levels is not None or not len(seen):
+        return room.values(field, 2 * count)
+    if np.isnan(room.own):
+        return room.within(seen[0], seen[-1]).values(field, 2 * count)
+    ends = np.array([max(room.low, min(seen[0], room.own)), min(room.high, max(seen[-1], room.own))])
+    spread = (np.arange(1, count + 1) / count) ** 2  # denser near the person
+    return room.keep(np.unique(np.round(room.own + np.outer(ends - room.own, spread), field.decimals)))
+
+
+def _extended(parents: Array, rooms: Sequence[Room], candidates: Sequence[Array]) -> Array:
+    """Each parent with one more field changed, without repeats."""
+    blocks = []
+    for room, values in zip(rooms, candidates, strict=True):
+        column = parents[:, room.column]
+        unchanged = parents[(column == room.own) | np.isnan(column)]
+        blocks.append(np.repeat(unchanged, len(values), axis=0))
+        blocks[-1][:, room.column] = np.tile(values, len(unchanged))
+    rows = np.concatenate(blocks)
+    whole_rows = rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize)))
+    return rows[np.sort(np.unique(whole_rows, return_index=True)[1])]
+
+
+def _nearest_flip(
+    subject: Subject, rows: Array, closer_than: float, also: Callable[[Array], Flags] | None
+) -> Array | None:
+    distances = subject.space.distance(subject.point, rows, subject.columns)
+    rows = rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances < closer_than)]]
+    flips = rows[~subject.agrees(rows)] if len(rows) else rows
+    if len(flips) > _MOST_CHECKED:  # `also` may be costly: check the nearest half, and a spread of the rest
+        half = _MOST_CHECKED // 2
+        flips = flips[[*range(half), *np.linspace(half, len(flips) - 1, half).astype(int)]]
+    for start in range(0, len(flips), _CHECKED_AT_ONCE):
+        batch = flips[start : start + _CHECKED_AT_ONCE]
+        if len(accepted := batch if also is None else batch[also(batch)]):
+            return accepted[0]
+    return None
+
+
+def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room], also: Callable[[Array], Flags] | None) -> Array:
+    """Move each changed field back towards the person's own value, as far as the flip holds."""
+    for room in rooms:
+        field, inner = subject.schema.fields[room.column], room.own
+        for _ in range(2 if also else 12):
+            outer = point[room.column]
+            if outer == inner or np.isnan(outer):
+                break
+            between = field.grid(*sorted([inner, outer]), 8) if room.levels is None and inner == inner else []
+            values = np.array([inner, *between])
+            rows = np.tile(point, (len(values), 1))
+            rows[:, room.column] = values
+            reached = float(subject.space.distance(subject.point, point, subject.columns))
+            if (hit := _nearest_flip(subject, rows, reached, also)) is not None:
+                point = hit
+            short = values[np.abs(values - room.own) < abs(point[room.column] - room.own)]
+            if not len(short) or (hit is None and len(between) < 8):
+                break
+            inner = short[np.abs(short - room.own).argmax()]
+    return point

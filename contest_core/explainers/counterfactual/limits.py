@@ -1,0 +1,84 @@
+"""What a search may change: the user's limits, and the room that they leave each field."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from contest_core.errors import InputError
+from contest_core.explainers.subject import Subject
+from contest_core.schema import Array, Field, Frozen, Value, read_values
+
+
+class Limit(Frozen):
+    locked: bool = False
+    #: A number, or an ordered field's level. The range must hold the person's present value.
+    minimum: Value = None
+    maximum: Value = None
+    direction: Literal["up", "down"] | None = None
+
+
+@dataclass(frozen=True)
+class Room:
+    """The encoded values that one field may take."""
+
+    column: int
+    own: float
+    low: float
+    high: float
+    #: For a field of levels, the ones that training saw and nothing else rules out.
+    levels: tuple[float, ...] | None
+
+    def within(self, low: float = -np.inf, high: float = np.inf) -> "Room":
+        return replace(self, low=max(self.low, low), high=min(self.high, high))
+
+    def towards(self, direction: str | None) -> "Room":
+        if np.isnan(self.own) or direction not in ("up", "down"):
+            return self
+        return self.within(low=self.own) if direction == "up" else self.within(high=self.own)
+
+    def allows(self, value: float) -> bool:
+        return bool(self.low <= value <= self.high and (self.levels is None or value in self.levels))
+
+    def keep(self, values: Array) -> Array:
+        """Those of `values` that are allowed and are a change."""
+        return values[(values >= self.low) & (values <= self.high) & (values != self.own)]
+
+    def values(self, field: Field, most: int) -> Array:
+        """The allowed changes; a number's are thinned to about `most`."""
+        return self.keep(field.grid(self.low, self.high, most) if self.levels is None else np.array(self.levels))
+
+
+def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
+    """The room of each field that the model uses and the limits leave free."""
+    by_column = {subject.schema.column(name): limit for name, limit in limits.items()}
+    rooms = []
+    for column, field in enumerate(subject.schema.fields):
+        limit = by_column.get(column, Limit())
+        levels = tuple(subject.space.seen[column]) if field.levels else None
+        room = _limited(subject, Room(column, subject.point[column], *field.bounds, levels), limit)
+        if column in subject.columns and not limit.locked:
+            rooms.append(room)
+    return rooms
+
+
+def _limited(subject: Subject, room: Room, limit: Limit) -> Room:
+    field = subject.schema.fields[room.column]
+    if limit.minimum is None and limit.maximum is None and limit.direction is None:
+        return room
+    if limit.locked:
+        raise InputError(f"{field.name}: it cannot be locked and also have a range or direction.")
+    if not field.has_order:
+        raise InputError(f"{field.name}: its levels have no order, so it can be locked but has no range or direction.")
+    low, high = (
+        default if end is None else field.encode(read_values(subject.schema, {field.name: end})[field.name])
+        for end, default in zip((limit.minimum, limit.maximum), field.bounds, strict=True)
+    )
+    if low > high:
+        raise InputError(f"{field.name}: the lowest value allowed is above the highest.")
+    if room.own < low or room.own > high:
+        raise InputError(
+            f"{field.name}: the range must include the present value, {field.show(field.decode(room.own))}."
+        )
+    return room.within(low, high).towards(limit.direction)

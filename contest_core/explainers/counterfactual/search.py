@@ -1,0 +1,87 @@
+"""Choose the search that suits a model, and check what it finds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from contest_core.explainers.counterfactual import black_box, linear, trees
+from contest_core.explainers.counterfactual.limits import Room
+from contest_core.explainers.subject import Subject
+from contest_core.models import CompiledModel
+from contest_core.schema import Array, Flags, Value
+
+#: Budgets count steps and not seconds, so that a result does not depend on the machine.
+BUDGET = 3_000_000
+Outcome = Literal["found", "none_exists", "stopped"]
+
+
+@dataclass(frozen=True)
+class Counterfactual:
+    changes: dict[str, Value]
+    distance: float
+    probability_good: float
+    #: Whether nothing nearer exists within the limits of the search that found it.
+    proven_nearest: bool
+
+    def point(self, subject: Subject) -> Array:
+        return subject.schema.encode(subject.schema.decode(subject.point) | self.changes)
+
+
+@dataclass(frozen=True)
+class Search:
+    found: tuple[Counterfactual, ...]
+    outcome: Outcome
+
+
+def nearest(
+    subject: Subject,
+    rooms: Sequence[Room],
+    max_changes: int,
+    *,
+    closer_than: float = np.inf,
+    budget: int = BUDGET,
+    also: Callable[[Array], Flags] | None = None,
+) -> Search:
+    """The nearest record with the other decision, among those that `also` accepts."""
+    rooms = [room for room in rooms if len(room.values(subject.schema.fields[room.column], 3))]
+    if not rooms:
+        return Search((), "none_exists")
+    scorer, size = subject.model.scorer, min(max_changes, len(rooms))
+    point, proven = None, False
+    if also is None and isinstance(scorer, CompiledModel):
+        exact = trees.search if scorer.trees else linear.search
+        point, proven = exact(subject, scorer, rooms, size, closer_than, budget)
+    if point is not None and subject.agrees(point[None])[0]:  # rounding left it on the boundary
+        point, proven = None, False
+    if not proven:
+        bound = closer_than if point is None else float(subject.space.distance(subject.point, point))
+        better = black_box.search(subject, rooms, size, bound, also)
+        point = point if better is None else better
+    if point is None:
+        return Search((), "none_exists" if proven else "stopped")
+    return Search((_describe(subject, point, proven),), "found")
+
+
+def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: int = 3) -> Search:
+    """The nearest, then others that really differ: each leaves alone the field that moved most before."""
+    search = nearest(subject, rooms, max_changes)
+    found = list(search.found)
+    while search.found and len(found) < count:
+        moved = found[-1].point(subject)
+        lead = max(rooms, key=lambda room: float(subject.space.steps(room.column, room.own, moved[room.column])))
+        rooms = [room for room in rooms if room is not lead]
+        search = nearest(subject, rooms, max_changes, budget=BUDGET // 10)
+        found += [Counterfactual(c.changes, c.distance, c.probability_good, False) for c in search.found]
+    return Search(tuple(sorted(found, key=lambda c: c.distance)), "found") if found else search
+
+
+def _describe(subject: Subject, point: Array, proven: bool) -> Counterfactual:
+    before, after = subject.schema.decode(subject.point), subject.schema.decode(point)
+    return Counterfactual(
+        changes={name: value for name, value in after.items() if value != before[name]},
+        distance=float(subject.space.distance(subject.point, point, subject.columns)),
+        probability_good=subject.model.decide(point).probability_good,
+        proven_nearest=proven,
+    )

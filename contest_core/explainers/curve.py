@@ -1,0 +1,33 @@
+"""The score as one field alone is swept: an individual conditional expectation curve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from contest_core.explainers.sampling import Neighbourhood
+from contest_core.explainers.subject import Subject
+from contest_core.schema import Array, Flags
+
+_NEAR_POINTS, _WIDE_POINTS = 3000, 150
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    field: str
+    #: Encoded values, ascending, with the person's own among them.
+    values: Array
+    scores: Array
+    #: Which values lie in the person's neighbourhood.
+    near: Flags
+
+
+def sweep(subject: Subject, name: str, neighbourhood: Neighbourhood) -> Curve:
+    """Sweep an ordered field whose value is not blank: finely nearby, and over its training range."""
+    column, field = subject.schema.column(name), subject.schema[name]
+    own, seen = subject.point[column], subject.space.seen[column]
+    reach = 1.0 if field.levels else neighbourhood.radius * subject.space.scale[column]
+    wide = range(len(field.levels)) if field.levels else field.grid(seen[0], seen[-1], _WIDE_POINTS)
+    values = np.unique(np.concatenate([[own], wide, field.grid(own - reach, own + reach, _NEAR_POINTS)]))
+    rows = subject.copies(len(values))
+    rows[:, column] = values
+    return Curve(field.name, values, subject.model.score(rows), np.abs(values - own) <= reach)

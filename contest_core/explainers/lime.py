@@ -1,0 +1,113 @@
+"""LIME on bounded, legal samples, with an interval and a stability check for each weight.
+
+`LimeTabularExplainer` samples without bounds and its weight for a bin has no direction, so Theorem 2
+does not apply to it. The package's `LimeBase` is fitted on our own samples instead.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from contest_core.explainers.sampling import Neighbourhood, Sampler, local
+from contest_core.explainers.subject import Subject
+from contest_core.schema import Array
+
+SAMPLES = 4000
+OTHER_SEEDS = 2
+OTHER_SIZES = (0.5, 2.0)
+_Z = 1.959964
+
+
+@dataclass(frozen=True)
+class Weight:
+    """The change in score for one step up; for an unordered field, for having the person's own level."""
+
+    weight: float
+    low: float
+    high: float
+    #: The variance of this field's term, which Theorem 2 holds against the surrogate's error.
+    term_variance: float
+    #: Whether the interval excludes zero and the sign held for other seeds and neighbourhood sizes.
+    stable: bool
+
+
+@dataclass(frozen=True)
+class Surrogate:
+    weights: dict[str, Weight]
+    mean_squared_error: float
+    #: The share of the score's variation that the surrogate explains (R squared).
+    fit: float
+    samples: int
+    neighbourhood: Neighbourhood
+
+
+class _LeastSquares:
+    """The regressor that `LimeBase` fits. Its default, a ridge, would bias the weights and their intervals."""
+
+    def fit(self, x: Array, y: Array, sample_weight: Array) -> None:
+        self.centred = x - x.mean(axis=0)
+        self.inverse = np.linalg.pinv(self.centred.T @ self.centred, hermitian=True)
+        self.coef_ = np.round(self.inverse @ (self.centred.T @ (y - y.mean())), 12) + 0.0
+        self.intercept_ = y.mean() - x.mean(axis=0) @ self.coef_
+        self.residuals = y - self.predict(x)
+
+    def predict(self, x: Array) -> Array:
+        return x @ self.coef_ + self.intercept_
+
+    def score(self, x: Array, y: Array, sample_weight: Array) -> float:
+        return float(1 - np.mean(self.residuals**2) / y.var()) if y.min() < y.max() else 1.0
+
+    def standard_errors(self) -> Array:
+        """White's errors, since the residuals of a surrogate are far from even."""
+        return np.sqrt((((self.centred * self.residuals[:, None]) @ self.inverse) ** 2).sum(axis=0))
+
+
+def explain(
+    subject: Subject, neighbourhood: Neighbourhood, rng: np.random.Generator, *, check_stability: bool = True
+) -> Surrogate:
+    sampler = local(subject.space, subject.point, neighbourhood)
+    regression, fit = _fit(subject, sampler, rng)
+    slopes, margins = regression.coef_, _Z * regression.standard_errors()
+    stable = np.abs(slopes) > margins
+    for other in _other_samplers(subject, sampler, neighbourhood) if check_stability else ():
+        again = _fit(subject, other, rng)[0]
+        varied = again.centred.any(axis=0)  # a smaller neighbourhood may hold one value only
+        stable &= (np.sign(again.coef_) == np.sign(slopes)) | ~varied
+    terms = slopes**2 * regression.centred.var(axis=0)
+    weights = {
+        subject.schema.names[column]: Weight(float(w), float(w - margin), float(w + margin), float(term), bool(held))
+        for column, w, margin, term, held in zip(subject.columns, slopes, margins, terms, stable, strict=True)
+    }
+    return Surrogate(weights, float(np.mean(regression.residuals**2)), fit, SAMPLES, neighbourhood)
+
+
+def _other_samplers(subject: Subject, sampler: Sampler, neighbourhood: Neighbourhood) -> Iterator[Sampler]:
+    yield from [sampler] * OTHER_SEEDS
+    for size in OTHER_SIZES:
+        yield local(subject.space, subject.point, neighbourhood.scaled(size))
+
+
+def _fit(subject: Subject, sampler: Sampler, rng: np.random.Generator) -> tuple[_LeastSquares, float]:
+    from lime.lime_base import LimeBase
+
+    rows = sampler.draw(SAMPLES, rng)
+    terms = np.array([_term(subject, column, rows[:, column]) for column in subject.columns]).T
+    regression = _LeastSquares()
+    _, _, fit, _ = LimeBase(kernel_fn=np.ones_like).explain_instance_with_data(
+        terms,
+        subject.model.score(rows)[:, None],
+        distances=np.zeros(SAMPLES),
+        label=0,
+        num_features=terms.shape[1],
+        feature_selection="none",
+        model_regressor=regression,
+    )
+    return regression, fit
+
+
+def _term(subject: Subject, column: int, values: Array) -> Array:
+    own = subject.point[column]
+    if not subject.schema.fields[column].has_order:
+        return 1.0 - subject.space.steps(column, own, values)
+    return np.zeros(len(values)) if np.isnan(own) else (values - own) / subject.space.scale[column]

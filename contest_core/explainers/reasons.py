@@ -1,0 +1,42 @@
+"""The main reasons for a score: each field's Shapley value against the training rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from contest_core.explainers.subject import Subject
+from contest_core.schema import Value
+
+
+@dataclass(frozen=True)
+class Reason:
+    field: str
+    value: Value
+    #: How far this value moves the score from that of an average applicant.
+    effect: float
+
+
+@dataclass(frozen=True)
+class Reasons:
+    #: Effects sum to the person's score minus `average`. The most harmful comes first.
+    effects: tuple[Reason, ...]
+    average: float
+
+
+def main_reasons(subject: Subject, rng: np.random.Generator, orders: int = 800) -> Reasons:
+    """Turn training rows into the person, one field at a time in random order, and credit each change."""
+    columns = np.array(subject.columns)
+    half = np.argsort(rng.random((orders // 2, len(columns))), axis=1)
+    turn = np.concatenate([half, len(columns) - 1 - half])  # each order and its reverse, to halve the noise
+    starts = subject.space.rows[np.resize(rng.permutation(len(subject.space.rows)), len(turn))]
+    stages = np.repeat(starts[:, None], len(columns) + 1, axis=1)
+    switched = turn[:, None, :] < np.arange(len(columns) + 1)[None, :, None]
+    stages[:, :, columns] = np.where(switched, subject.point[columns], stages[:, :, columns])
+    scores = subject.model.score(stages.reshape(-1, len(subject.point))).reshape(len(turn), -1)
+    effects = np.take_along_axis(np.diff(scores, axis=1), turn, axis=1).mean(axis=0)
+    fields = [subject.schema.fields[column] for column in columns]
+    reasons = [
+        Reason(field.name, field.decode(subject.point[column]), float(effect))
+        for field, column, effect in zip(fields, columns, effects, strict=True)
+    ]
+    return Reasons(tuple(sorted(reasons, key=lambda reason: reason.effect)), float(scores[:, 0].mean()))

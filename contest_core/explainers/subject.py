@@ -1,0 +1,37 @@
+"""What every explainer is asked about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from contest_core.models import Decision, DecisionModel
+from contest_core.schema import Array, Flags, Schema, Space
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """One person, as a point among the training rows, before one model."""
+
+    model: DecisionModel
+    space: Space
+    point: Array
+
+    @property
+    def schema(self) -> Schema:
+        return self.space.schema
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        return self.model.scorer.columns
+
+    @cached_property
+    def decision(self) -> Decision:
+        return self.model.decide(self.point)
+
+    def agrees(self, rows: Array) -> Flags:
+        """Which rows get the same decision as this person."""
+        return self.model.approves(rows) == self.decision.approved
+
+    def copies(self, count: int) -> Array:
+        return np.tile(self.point, (count, 1))

@@ -1,0 +1,39 @@
+"""Theorem 1: a counterfactual nearer than epsilon conflicts with continuity."""
+
+from dataclasses import dataclass
+
+from contest_core.explainers.counterfactual import Counterfactual, Room, Search, nearest, rooms_within
+from contest_core.explainers.subject import Subject
+from contest_core.rules.definitions import Continuity
+
+
+@dataclass(frozen=True)
+class ContinuityCheck:
+    rule: Continuity
+    search: Search
+
+    @property
+    def twin(self) -> Counterfactual | None:
+        """A near-identical record with the other decision."""
+        return self.search.found[0] if self.search.found else None
+
+    @property
+    def conflict(self) -> bool:
+        return self.twin is not None
+
+
+def check_continuity(subject: Subject, rule: Continuity, max_changes: int) -> ContinuityCheck:
+    """The person's own locks do not apply: the twin is somebody else, and not advice."""
+    rooms = [
+        _short_of_exempt_steps(subject, rule, room)
+        for room in rooms_within(subject, {})
+        if not rule.fields or subject.schema.names[room.column] in rule.fields
+    ]
+    return ContinuityCheck(rule, nearest(subject, rooms, max_changes, closer_than=rule.epsilon))
+
+
+def _short_of_exempt_steps(subject: Subject, rule: Continuity, room: Room) -> Room:
+    field = subject.schema.fields[room.column]
+    for step in (field.encode(exemption.at) for exemption in rule.exempt if exemption.field == field.name):
+        room = room.within(low=step) if room.own >= step else room.within(high=round(step - field.step, field.decimals))
+    return room

@@ -1,0 +1,71 @@
+"""Rules as a JSON file: `{"format": 1, "rules": [...]}`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from contest_core.errors import InputError, unknown
+from contest_core.rules.definitions import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.schema import Schema, parse_as
+
+FORMAT = 1
+MAX_RULES = 100
+MAX_BYTES = 1_000_000
+_KINDS: dict[str, type[Rule]] = {"continuity": Continuity, "monotonicity": Monotonicity, "reason": ReasonRule}
+
+
+def dump_rules(rules: Sequence[Rule]) -> str:
+    entries = [rule.model_dump(mode="json", exclude_none=True) for rule in rules]
+    return json.dumps({"format": FORMAT, "rules": entries}, indent=2, ensure_ascii=False)
+
+
+def load_rules(content: bytes, schema: Schema) -> tuple[Rule, ...]:
+    if len(content) > MAX_BYTES:
+        raise InputError("The rules file is larger than the limit of 1 MB.")
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The rules file is not valid JSON: {error}.") from None
+    if isinstance(data, dict):
+        data = _lower_keys(data)
+        if data.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
+            raise InputError(f"format: this version reads rules files of format {FORMAT}, not {data['format']!r}.")
+    entries = data.get("rules") if isinstance(data, dict) else data
+    if not isinstance(entries, list):
+        raise InputError('rules: the file must hold a list under this name, as in {"rules": [...]}.')
+    return read_rules(entries, schema)
+
+
+def read_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
+    """Check each rule against the schema and against the others. Repeats count once."""
+    if len(entries) > MAX_RULES:
+        raise InputError(f"rules: there are {len(entries)}, and the limit is {MAX_RULES}.")
+    rules, problems = [], []
+    for number, entry in enumerate(entries, 1):
+        try:
+            rules.append(_read(entry).checked(schema))
+        except InputError as error:
+            problems += [f"Rule {number}: {problem}" for problem in error.problems]
+    signs = {(rule.field, rule.sign) for rule in rules if isinstance(rule, Monotonicity)}
+    clashes = sorted(name for name, sign in signs if sign > 0 and (name, -1) in signs)
+    problems += [f"{name}: one rule says that more never helps, and another that it never hurts." for name in clashes]
+    if problems:
+        raise InputError(*problems)
+    return tuple(dict.fromkeys(rules))
+
+
+def _lower_keys(entry: Mapping[Any, Any]) -> dict[str, Any]:
+    return {str(key).strip().lower(): value for key, value in entry.items()}
+
+
+def _read(entry: Any) -> Rule:
+    if isinstance(entry, Continuity | Monotonicity | ReasonRule):
+        return entry
+    if not isinstance(entry, Mapping):
+        raise InputError("it must be an object with a 'kind'.")
+    entry = _lower_keys(entry)
+    for choice in entry.keys() & {"kind", "more", "decision"}:
+        entry[choice] = "_".join(str(entry[choice]).lower().split())
+    if (kind := entry.get("kind", "")) not in _KINDS:
+        raise unknown("kind", kind, _KINDS)
+    return parse_as(_KINDS[kind], entry)
