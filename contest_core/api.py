@@ -1,0 +1,166 @@
+"""The Python interface."""
+
+import copy
+import os
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from contest_core.datasets.applicants import frame_lines, read_people
+from contest_core.datasets.files import read_bytes, read_lines
+from contest_core.errors import InputError
+from contest_core.reports.text import report
+from contest_core.rules import Rule, load_rules, read_rules
+from contest_core.rules.file import MAX_BYTES
+from contest_core.schema import Applicant, parse_as, read_applicant, read_values
+from contest_core.services.assessment import assessment
+from contest_core.services.deployment import Deployment
+from contest_core.services.home import Home
+from contest_core.services.inquiry import Inquiry
+from contest_core.services.request import Claims, Options, read_evidence
+from contest_core.services.scoring import score_columns
+from contest_core.verdict import guidance
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FilePath: TypeAlias = str | os.PathLike[str]
+People: TypeAlias = "Mapping[str, object] | Sequence[Mapping[str, object]] | pd.DataFrame | FilePath"
+
+
+class Assessment(Mapping[str, Any]):
+    """One applicant's assessment. It reads like the JSON of `contest assess`, and prints as its report."""
+
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._data = assessment(inquiry)
+        self._report = report(self._data, inquiry.schema, guidance.next_steps(inquiry.verdict))
+
+    def __getitem__(self, key: str) -> Any:
+        return self._data[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._data)
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __str__(self) -> str:
+        return self._report
+
+    def __repr__(self) -> str:
+        return f"<Assessment of {self['id']!r}: {self['verdict']['level']}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        return copy.deepcopy(self._data)
+
+
+class Workspace:
+    """A lender's data set, settings and models. Get one from `open_workspace`."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    @property
+    def home(self) -> Path:
+        return self._home.path
+
+    def assess(self, row: int | None = None, *, applicant: "People | None" = None, **choices: Any) -> Any:
+        """Assess one row or one mapping of fields, or give a list for a table. See `assess_each` for the choices."""
+        results = list(self.assess_each(row, applicant=applicant, **choices))
+        return results[0] if applicant is None or isinstance(applicant, Mapping) else results
+
+    def assess_each(
+        self,
+        row: int | None = None,
+        *,
+        applicant: "People | None" = None,
+        model: str | None = None,
+        threshold: float = 0.5,
+        rules: FilePath | Sequence[Mapping[str, Any]] | None = None,
+        correct: Mapping[str, object] | None = None,
+        evidence: Mapping[str, object] | None = None,
+        other_evidence: Sequence[str] = (),
+        lock: Sequence[str] = (),
+        limits: Mapping[str, Mapping[str, object]] | None = None,
+        max_changes: int = 3,
+        sampler: str = "local",
+        anchors: str = "builtin",
+        seed: int = 0,
+        labels: str | None = None,
+    ) -> Iterator[Assessment]:
+        """Check all input at once, then assess the applicants one by one as they are asked for."""
+        if (row is None) == (applicant is None):
+            raise InputError("Give either a row or an applicant.")
+        deployment, settings = self._home.deployment(model), self._home.settings
+        chosen = {
+            "threshold": threshold,
+            "max_changes": max_changes,
+            "sampler": sampler,
+            "anchors": anchors,
+            "seed": seed,
+        }
+        options = parse_as(
+            Options,
+            chosen | {"limits": _limits(deployment, lock, limits or {}), "neighbourhood": settings.neighbourhood},
+        )
+        claimed = {
+            "rules": self._rules(rules),
+            "corrections": read_values(deployment.schema, correct or {}, table=labels),
+            "evidence": read_evidence(deployment, evidence or {}, labels),
+            "other_evidence": _several(other_evidence),
+        }
+        claims = parse_as(Claims, claimed)
+        people = _people(deployment, applicant, labels) if row is None else [deployment.dataset.applicant(row)]
+        shown = deployment.schema.labelled(labels) if labels else None
+        inquiries = [Inquiry(deployment, settings, person, claims, options, shown) for person in people]
+        inquiries.reverse()
+        return (Assessment(inquiries.pop()) for _ in people)  # each is let go once it is done
+
+    def score(
+        self, applicants: People, *, model: str | None = None, threshold: float = 0.5, labels: str | None = None
+    ) -> "pd.DataFrame":
+        """One row for each person: `id`, `probability_good`, `approved`, `threshold` and `model`."""
+        import pandas as pd
+
+        deployment = self._home.deployment(model)
+        threshold = parse_as(Options, {"threshold": threshold}).threshold
+        return pd.DataFrame(score_columns(deployment, _people(deployment, applicants, labels), threshold))
+
+    def _rules(self, rules: FilePath | Sequence[Mapping[str, Any]] | None) -> tuple[Rule, ...]:
+        if rules is None:
+            return self._home.starter_rules
+        if isinstance(rules, str | os.PathLike):
+            return load_rules(read_bytes(Path(rules), MAX_BYTES), self._home.dataset.schema)
+        return read_rules(rules, self._home.dataset.schema)
+
+
+def open_workspace(home: FilePath | None = None) -> Workspace:
+    """Open the workspace in `home`, or `CONTEST_HOME`, or the user's data folder. An empty one holds German Credit."""
+    return Workspace(Home(home))
+
+
+def _several(texts: Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts
+
+
+def _limits(deployment: Deployment, lock: Sequence[str], limits: Mapping[str, Mapping[str, object]]) -> dict[str, Any]:
+    merged = {deployment.schema[name].name: dict(limit) for name, limit in limits.items()}
+    for name in _several(lock):
+        merged.setdefault(deployment.schema[name].name, {})["locked"] = True
+    return merged
+
+
+def _people(deployment: Deployment, source: Any, labels: str | None) -> list[Applicant]:
+    if isinstance(source, Mapping):
+        return [read_applicant(deployment.schema, source, deployment.fields, labels)]
+    if isinstance(source, str | os.PathLike):
+        lines = read_lines(read_bytes(Path(source)), Path(source).name)
+    else:
+        import pandas as pd
+
+        lines = frame_lines(pd.DataFrame(source))
+    people = read_people(lines, deployment.schema, deployment.fields, labels)
+    if ignored := [name for name in people.ignored if name.casefold() != deployment.dataset.about.target.casefold()]:
+        warnings.warn(f"Ignored columns that are no known field: {', '.join(map(repr, ignored))}.", stacklevel=3)
+    return people.applicants

@@ -1,0 +1,65 @@
+"""Options and helpers that the commands share."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from contest_core.errors import InputError
+
+if TYPE_CHECKING:
+    from contest_core.services.home import Home
+
+
+def _choose_home(path: Path | None) -> None:
+    if path:
+        os.environ["CONTEST_HOME"] = str(path.absolute())
+
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option("--home", callback=_choose_home, help="The workspace. Default: CONTEST_HOME, or your data folder."),
+]
+ModelOption = Annotated[str | None, typer.Option(metavar="NAME", help="The model. Default: the workspace's own.")]
+ThresholdOption = Annotated[float, typer.Option(metavar="T", help="A score strictly above this is approved.")]
+LabelsOption = Annotated[
+    str | None,
+    typer.Option(metavar="TABLE", help="The code table of the labels given, such as published or corrected."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")]
+
+
+class ProgressBar:
+    """A bar on standard error, which appears only once there is progress to show."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._bar: Any = None
+
+    def __call__(self, done: int, total: int) -> None:
+        from tqdm import tqdm
+
+        if self._bar is None:
+            self._bar = tqdm(total=total, desc=self._label, mininterval=1, unit="")
+        self._bar.update(done - self._bar.n)
+        if done == total:
+            self._bar.close()
+            self._bar = None
+
+
+def open_home() -> "Home":
+    from contest_core.services.home import Home
+
+    return Home(on_progress=ProgressBar("Training rival models (once)"))
+
+
+def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts or []:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"{option} {text}: write it as FIELD=VALUE.")
+        if found.setdefault(name.strip(), value) != value:
+            raise InputError(f"{option}: {name.strip()} is given twice, with different values.")
+    return found

@@ -1,0 +1,31 @@
+"""Results go to standard output, all else to standard error. Exit 1 is a failed check, and 2 is bad input."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+import typer
+
+from contest_core.cli.assess import assess, score
+from contest_core.cli.common import HomeOption
+from contest_core.cli.serve import serve
+from contest_core.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (serve, assess, score):
+    app.command()(command)
+
+
+@app.callback()
+def _contest(home: HomeOption = None) -> None:
+    """Are there grounds to overturn a model's refusal of a loan?"""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: typer.echo(f"Warning: {message}", err=True)
+        try:
+            app(arguments, prog_name="contest")
+        except InputError as error:
+            typer.echo(f"Error: {error}", err=True)
+            sys.exit(2)

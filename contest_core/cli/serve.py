@@ -1,0 +1,27 @@
+"""`contest serve`."""
+
+import socket
+from typing import Annotated, Literal
+
+import typer
+
+from contest_core.cli.common import HomeOption, open_home
+from contest_core.errors import InputError
+from contest_core.paths import APP_FOLDER
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    mode: Annotated[Literal["demo"], typer.Option(help="Demo has no sign-in.")] = "demo",
+    home: HomeOption = None,
+) -> None:
+    """Run the app."""
+    from streamlit.web import cli
+
+    open_home()  # a bad workspace is refused here, and not on the first page
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
+    cli.main(["run", str(APP_FOLDER / "app.py"), f"--server.address={host}", f"--server.port={port}"])

@@ -1,0 +1,1 @@
+"""What can overturn a decision: rival models, corrected data, and unseen evidence (Theorems 4 to 6)."""

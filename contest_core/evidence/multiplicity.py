@@ -1,0 +1,61 @@
+"""Theorem 4: how equally good models vote on one person."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from contest_core.intervals import Share
+from contest_core.models import Decision, Panel, approves
+from contest_core.schema import Array
+
+# The middle 80% of scores count as bunched within this width, and a vote as split from this minority.
+_BUNCHED, _SPLIT = 0.15, 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    scores: Array
+    families: tuple[str, ...]
+    decision: Decision
+
+    @property
+    def approval(self) -> Share:
+        return Share(int(approves(self.scores, self.decision.threshold).sum()), len(self.scores))
+
+    @property
+    def dissent(self) -> Share:
+        """The models that decide otherwise than the deployed one."""
+        yes = self.approval
+        return Share(yes.trials - yes.hits, yes.trials) if self.decision.approved else yes
+
+    @property
+    def theta(self) -> float:
+        """The minority share: a lower bound on the chance that a model from this process is wrong here."""
+        yes = self.approval
+        return min(yes.hits, yes.trials - yes.hits) / yes.trials
+
+    @property
+    def theta_interval(self) -> tuple[float, float]:
+        low, high = self.approval.low, self.approval.high
+        return min(low, 1 - high), min(high, 1 - low, 0.5)
+
+    @property
+    def middle_scores(self) -> tuple[float, float]:
+        low, high = np.quantile(self.scores, [0.1, 0.9])
+        return float(low), float(high)
+
+    @property
+    def spread(self) -> Literal["agreed", "bunched", "wide"]:
+        low, high = self.middle_scores
+        return "agreed" if self.theta < _SPLIT else "bunched" if high - low <= _BUNCHED else "wide"
+
+    @property
+    def by_family(self) -> dict[str, Share]:
+        approved, families = approves(self.scores, self.decision.threshold), np.array(self.families)
+        members = {family: approved[families == family] for family in sorted(set(self.families))}
+        return {family: Share(int(votes.sum()), len(votes)) for family, votes in members.items()}
+
+
+def vote(rivals: Panel, point: Array, decision: Decision) -> Vote:
+    return Vote(rivals.scores(point[None])[:, 0], rivals.families, decision)

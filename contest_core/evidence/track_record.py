@@ -1,0 +1,72 @@
+"""How the deployed model and its rivals do on test rows, and whether dissent means anything there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from contest_core.intervals import Share
+from contest_core.models import approves
+from contest_core.schema import Array, Flags
+
+_DISSENT_BANDS = {"under 5%": 0.0, "5% to 20%": 0.05, "20% to 50%": 0.2, "over 50%": np.nextafter(0.5, 1)}
+
+
+@dataclass(frozen=True)
+class Band:
+    """Test applicants with similar scores, and how many of them repaid."""
+
+    low: float
+    high: float
+    mean_score: float
+    repaid: Share
+
+
+def auc(scores: Array, repaid: Flags) -> float:
+    """The chance that someone who repaid outscores someone who did not; ties count half."""
+    bad = np.sort(scores[~repaid])
+    below = np.searchsorted(bad, scores[repaid], "left") + np.searchsorted(bad, scores[repaid], "right")
+    return float(below.mean() / (2 * len(bad)))
+
+
+def calibration(scores: Array, repaid: Flags, bands: int = 5) -> list[Band]:
+    edges = np.linspace(0, 1, bands + 1)
+    places = np.searchsorted(edges[1:-1], scores)
+    return [
+        Band(float(low), float(high), float(scores[inside].mean()), _share(repaid[inside]))
+        for place, (low, high) in enumerate(pairwise(edges))
+        if (inside := places == place).any()
+    ]
+
+
+def _share(flags: Flags) -> Share:
+    return Share(int(flags.sum()), len(flags))
+
+
+@dataclass(frozen=True, eq=False)
+class TrackRecord:
+    deployed: Array
+    #: One row for each rival.
+    rivals: Array
+    repaid: Flags
+
+    @cached_property
+    def deployed_auc(self) -> float:
+        return auc(self.deployed, self.repaid)
+
+    @cached_property
+    def rival_aucs(self) -> Array:
+        return np.array([auc(scores, self.repaid) for scores in self.rivals])
+
+    def accuracies(self, threshold: float) -> tuple[float, Array]:
+        """Of the deployed model, and of each rival."""
+        right = approves(np.vstack([self.deployed, self.rivals]), threshold) == self.repaid
+        return float(right[0].mean()), right[1:].mean(axis=1)
+
+    def repaid_by_dissent(self, threshold: float) -> dict[str, Share]:
+        """Of the refused, how many repaid, by the share of rivals that would have approved them."""
+        refused = ~approves(self.deployed, threshold)
+        dissent = approves(self.rivals[:, refused], threshold).mean(axis=0)
+        places = np.searchsorted(list(_DISSENT_BANDS.values()), dissent, side="right") - 1
+        return {name: _share(self.repaid[refused][places == place]) for place, name in enumerate(_DISSENT_BANDS)}

@@ -1,0 +1,19 @@
+"""CSV that a spreadsheet shows as it is."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+# A spreadsheet runs text that starts like this as a formula. A plain negative number is harmless.
+_FORMULA = re.compile(r"(?!-[\d.]+$)(?:\s*[=+\-@]|[\t\r])")
+
+
+def cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def write_csv(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
+    csv.writer(file, lineterminator="\n").writerows([cell(value) for value in row] for row in rows)

@@ -1,0 +1,1 @@
+"""What pages, commands and the Python interface call."""

@@ -1,0 +1,87 @@
+"""The answer in a sentence, what to do next, and the rights behind it."""
+
+from typing import Literal, NamedTuple
+
+from contest_core.verdict.ladder import Rung, Verdict
+
+NO_LEGAL_ADVICE = "Contest advises; a person decides. It gives no legal advice."
+RIGHTS = {
+    "Have a person review it": "You may ask for human review of an automated decision, state your view and contest "
+    "it (GDPR Art. 22(3); for consumer credit also Directive 2023/2225, Art. 18(8)). A score on which a lender "
+    "draws strongly is itself such a decision (C-634/21 SCHUFA).",
+    "See your data and the logic": "You may have a copy of the data used, and an explanation that you can follow "
+    "(GDPR Art. 15(1)(h); C-203/22 Dun & Bradstreet; AI Act Art. 86). In the US, a lender must give specific "
+    "principal reasons (Regulation B, 12 CFR 1002.9).",
+    "Correct your data": "You may have wrong data corrected and incomplete data completed (GDPR Art. 16 and 19).",
+    "Get an answer": "The lender must answer within one month, or tell you within it why it needs up to two more. "
+    "You may complain to the supervisory authority or go to court (GDPR Art. 12(3)–(4) and 77).",
+    "What is not settled": "That these rights extend to second opinions from other models, and to trying out "
+    "other values, is an argument made by researchers. It is not settled law.",
+}
+
+
+class Answer(NamedTuple):
+    tone: Literal["yes", "maybe", "no", "approved"]
+    headline: str
+    detail: str
+
+
+def answer(verdict: Verdict) -> Answer:
+    if verdict.approved:
+        return Answer(
+            "approved",
+            "You were approved, so there is nothing to contest.",
+            "The checks still ran, so you can see how firm the approval is.",
+        )
+    if verdict.level.overturns:
+        return Answer(
+            "yes",
+            "There are grounds to overturn this decision.",
+            "Ask the lender for a review. A person there decides.",
+        )
+    if verdict.if_proven.overturns:
+        return Answer(
+            "maybe",
+            "There are grounds to overturn this decision, if you can prove them.",
+            "What you told us has not been verified yet.",
+        )
+    if verdict.close_call:
+        return Answer(
+            "maybe",
+            "This was a close call. Ask for a person to review it.",
+            "No ground to overturn the decision was found, but equally good models disagree about you.",
+        )
+    if verdict.missing:
+        return Answer(
+            "maybe", "Not every check could be run.", "Those that ran found no ground to overturn this decision."
+        )
+    detail = (
+        "That does not prove the decision right."
+        if verdict.level == Rung.NONE
+        else "If your rules are right, the model makes mistakes for people like you. That does not show that it made one for you."
+    )
+    return Answer("no", "No grounds to overturn this decision were found.", detail)
+
+
+def next_steps(verdict: Verdict) -> list[str]:
+    if verdict.approved:
+        return ["Check your record all the same. You may have wrong data corrected whatever the decision."]
+    strong = {finding.ground for finding in verdict.findings if finding.level.overturns}
+    steps = []
+    if "correction" in strong:
+        steps.append("Gather documents that prove your corrections, such as a bank statement or a contract.")
+    if "overruling" in strong:
+        steps.append("Gather documents that prove your new evidence.")
+    if strong or verdict.close_call:
+        steps.append("Ask the lender to have a person review the decision, and send these findings with your request.")
+    if not strong:
+        steps += [
+            "Check your record line by line. One wrong entry can be enough.",
+            "Think about what the model never saw, such as a new job contract.",
+            "Look at what you could change before you apply again.",
+        ]
+    if not strong and not verdict.close_call:
+        steps.append(
+            "You may still ask for a person to review the decision. That right does not depend on this verdict."
+        )
+    return steps
