@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,8 @@ class ModelSpec(Frozen):
     without: tuple[str, ...] = ()
     #: Fields that the model is not shown, but an applicant may offer.
     evidence: tuple[str, ...] = ()
+    #: The family of the deployed model, where the process has several.
+    family: Literal["forest", "boosting", "logistic"] = "forest"
     #: The settings of one decision tree. Without them, the process mixes three model families.
     tree: dict[str, int] | None = None
     #: Encode levels by the alphabetical order of their labels in this code table.

@@ -55,6 +55,13 @@ class TrackRecord:
     def deployed_auc(self) -> float:
         return auc(self.deployed, self.repaid)
 
+    @property
+    def auc_margin(self) -> float:
+        """Half the 95% interval of the deployed model's AUC (Hanley and McNeil, 1982)."""
+        a, good, bad = self.deployed_auc, self.repaid.sum(), (~self.repaid).sum()
+        spread = a * (1 - a) + (good - 1) * (a / (2 - a) - a**2) + (bad - 1) * (2 * a**2 / (1 + a) - a**2)
+        return float(1.96 * np.sqrt(spread / (good * bad)))
+
     @cached_property
     def rival_aucs(self) -> Array:
         return np.array([auc(scores, self.repaid) for scores in self.rivals])

@@ -128,7 +128,7 @@ class Deployment:
     def _train_model(self) -> Stored:
         if self.spec.tree is None:
             process = mixed_process()
-            recipe = process.first("forest")
+            recipe = process.first(self.spec.family)
         else:
             process = Process(families={"tree": {k: v for k, v in self.spec.tree.items() if k != "random_state"}})
             recipe = Recipe(family="tree", settings=dict(self.spec.tree))

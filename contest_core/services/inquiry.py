@@ -121,7 +121,7 @@ class Inquiry:
                     if isinstance(result, str):
                         notes.append(result)
                     else:
-                        findings.append(self.with_peers(*result) if count_peers else result[0])
+                        findings.append(self._with_peers(*result) if count_peers else result[0])
             except Exception as error:
                 log_failure(name, error)
                 missing.append(name)
@@ -133,13 +133,21 @@ class Inquiry:
             missing=tuple(dict.fromkeys(missing)),
         )
 
-    def with_peers(self, finding: Finding, count: Callable[[Peers], Share] | None) -> Finding:
+    def _with_peers(self, finding: Finding, count: Callable[[Peers], Share] | None) -> Finding:
         peers = peers_of(self.deployment, self.options, self.decision.approved)
         return finding.model_copy(update={"shared_by": count(peers) if count else None})
 
     def rule_finding(self, rule: Rule) -> Finding | None:
-        """The finding from one rule, with its count of peers."""
-        return next((self.with_peers(*result) for result in self._rule(rule)), None)
+        return self._first(self._rule(rule))
+
+    def vote_finding(self) -> Finding | None:
+        return self._first(self._multiplicity())
+
+    def evidence_finding(self) -> Finding | None:
+        return self._first(self._evidence())
+
+    def _first(self, results: Iterator[_Result]) -> Finding | None:
+        return next((self._with_peers(*result) for result in results if not isinstance(result, str)), None)
 
     def _tests(self) -> Iterator[tuple[str, Callable[[], Iterator[_Result]]]]:
         yield phrases.GROUNDS["overruling"], self._evidence
@@ -149,7 +157,7 @@ class Inquiry:
         for rule in self.claims.rules:
             yield phrases.GROUNDS[rule.kind], partial(self._rule, rule)
 
-    def _rule(self, rule: Rule) -> Iterator[tuple[Finding, Callable[[Peers], Share]]]:
+    def _rule(self, rule: Rule) -> Iterator[_Result]:
         if check := self.explanations.conflict(rule):
             yield conflict_finding(self.schema, self.subject, check), lambda peers: peers.conflict(rule)
 

@@ -1,0 +1,107 @@
+"""Demo cases, one for each kind of outcome, found by assessing the refused test applicants."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+
+from contest_core.explainers.counterfactual import nearest
+from contest_core.models import approves
+from contest_core.rules import Continuity
+from contest_core.schema import Value
+from contest_core.services.home import Home
+from contest_core.services.inquiry import Inquiry
+from contest_core.services.request import Claims, Options
+from contest_core.verdict import Rung, grounds, phrases
+
+_MOST_TRIED = 100
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    story: str
+    #: What the story amounts to.
+    upshot: str
+    row: int
+    corrections: dict[str, Value] = field(default_factory=dict)
+    evidence: dict[str, Value] = field(default_factory=dict)
+
+
+def examples(home: Home) -> tuple[list[Example], bool]:
+    """The examples that can be shown now, and whether more will follow once the rivals are trained."""
+    deployment = home.deployment()
+    waiting = not (deployment.is_trained("rivals") and deployment.is_trained("witnesses"))
+    return _find(home, waiting), waiting
+
+
+@cache
+def _find(home: Home, without_rivals: bool) -> list[Example]:
+    deployment = home.deployment()
+    options, claims = Options(neighbourhood=home.settings.neighbourhood), Claims(rules=home.starter_rules)
+    rows = home.dataset.split[1][np.flatnonzero(~approves(deployment.test_scores, options.threshold))[:_MOST_TRIED]]
+    refused = [Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, options) for row in rows]
+    refused.sort(key=lambda inquiry: inquiry.decision.probability_good)
+    finders = [_wrong_data, _near_twin] + ([] if without_rivals else [_split_vote, _new_evidence, _nothing])
+    found: dict[object, Example] = {}
+    for finder in finders:
+        unused = [i for i in refused if int(i.applicant.id) not in [example.row for example in found.values()]]
+        if example := next(finder(unused), None):
+            found[finder] = example
+    return [
+        found[finder] for finder in (_split_vote, _wrong_data, _new_evidence, _near_twin, _nothing) if finder in found
+    ]
+
+
+def _wrong_data(refused: list[Inquiry]) -> Iterator[Example]:
+    for inquiry in refused:
+        rooms = [room for room in inquiry.alternatives.rooms if inquiry.schema.fields[room.column].kind == "ordered"]
+        for flip in nearest(inquiry.subject, rooms, 1).found:
+            if inquiry.alternatives.kind(flip) == "feasible":
+                change = phrases.changes(inquiry.schema, inquiry.applicant.values, flip.changes)
+                story = f"Suppose that one entry is wrong. With {change}, the same model approves."
+                yield Example("Wrong data", story, "Grounds, if proven", int(inquiry.applicant.id), flip.changes)
+
+
+def _near_twin(refused: list[Inquiry]) -> Iterator[Example]:
+    for inquiry in refused:
+        for rule in inquiry.claims.rules:
+            if isinstance(rule, Continuity) and (twin := inquiry.explanations.continuity(rule).twin):
+                change = phrases.changes(inquiry.schema, inquiry.applicant.values, twin.changes)
+                story = f"With {change}, the model approves. That looks odd, but does not show who was decided wrongly."
+                yield Example("A near twin", story, "Not enough to overturn", int(inquiry.applicant.id))
+
+
+def _split_vote(refused: list[Inquiry]) -> Iterator[Example]:
+    for inquiry in sorted(refused, key=lambda inquiry: -inquiry.vote.dissent.hits):
+        strong = grounds.multiplicity_finding(inquiry.vote, inquiry.settings.dissent)
+        if strong or inquiry.close_call:
+            yes = inquiry.vote.approval
+            story = f"The lender's model refuses, but {yes.hits} of {yes.trials} equally good models would approve."
+            upshot = "Grounds to overturn" if strong else "A close call"
+            yield Example("Second opinions", story, upshot, int(inquiry.applicant.id))
+
+
+def _new_evidence(refused: list[Inquiry]) -> Iterator[Example]:
+    """Each person's own held-back values come first; then other people's, as a supposition."""
+    names = refused[0].deployment.spec.evidence if refused else ()
+    held = [{name: inquiry.applicant.values[name] for name in names} for inquiry in refused if names]
+    others = list({tuple(values.items()): values for values in held}.values())[:10]
+    for inquiry, values in [*zip(refused, held, strict=False), *((i, v) for v in others for i in refused)]:
+        offered = replace(inquiry, claims=Claims(evidence=values))
+        if offered.measured and offered.measured.overrules:
+            own = all(inquiry.applicant.values[name] == value for name, value in values.items())
+            story = ("" if own else "Suppose that the applicant brings proof. ") + grounds.measured_in_words(
+                inquiry.schema, offered.measured
+            )
+            yield Example("New evidence", story, "Grounds, if proven", int(inquiry.applicant.id), evidence=values)
+
+
+def _nothing(refused: list[Inquiry]) -> Iterator[Example]:
+    for inquiry in refused:
+        verdict = inquiry.judge(count_peers=False)
+        if verdict.level == Rung.NONE and not verdict.close_call and not verdict.missing:
+            yes = inquiry.vote.approval
+            story = f"No rule is broken, and {yes.trials - yes.hits} of {yes.trials} equally good models refuse too."
+            yield Example("Nothing found", story, "No grounds", int(inquiry.applicant.id))

@@ -1,0 +1,159 @@
+"""An applicant's way through the app. Each change is checked, and is then saved or refused whole."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pydantic
+
+from contest_core.errors import InputError
+from contest_core.explainers.anchors import with_alibi
+from contest_core.explainers.counterfactual import Limit
+from contest_core.rules import Rule, read_rules
+from contest_core.schema import Applicant, Schema, parse_as, read_values
+from contest_core.services.deployment import Deployment
+from contest_core.services.draft import ENTERED, Draft, Personal
+from contest_core.services.examples import Example
+from contest_core.services.home import Home
+from contest_core.services.inquiry import Inquiry
+from contest_core.services.request import Claims, Options, read_evidence
+from contest_core.store.drafts import DraftFile, remove_expired
+
+
+class Journey:
+    def __init__(self, home: Home, visitor: str) -> None:
+        self.home = home
+        self._file = DraftFile(home.path / "drafts", visitor)
+        remove_expired(self._file.folder)
+        self._saved: bytes | None = None
+        self._adopt(self._blank())
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take up what was saved, perhaps from another tab."""
+        saved = self._file.read()
+        if saved != self._saved:
+            self._saved = saved
+            try:
+                self._adopt(self._usable(Draft.model_validate_json(saved)) if saved else self._blank())
+            except (InputError, pydantic.ValidationError):  # it was made for another data set
+                self._adopt(self._blank())
+
+    @property
+    def deployment(self) -> Deployment:
+        return self.home.deployment(self.draft.model)
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.draft.claims.rules
+
+    @property
+    def personal(self) -> Personal:
+        return self.draft.personal
+
+    def choose_row(self, row: int) -> None:
+        self._change(who=row)
+
+    def choose_model(self, name: str) -> None:
+        self._change(model=name)
+
+    def choose_labels(self, table: str) -> None:
+        self._change(table=table)
+
+    def set_options(self, **changes: Any) -> None:
+        self._change(options=parse_as(Options, dict(self.draft.options) | changes))
+
+    def open_example(self, example: Example) -> None:
+        personal = Personal(
+            corrections=example.corrections,
+            disputed=tuple(example.corrections),
+            evidence=example.evidence,
+            example=example.title,
+        )
+        blank, people = self._blank(), self.draft.people | {str(example.row): personal}
+        self._change(who=example.row, model=blank.model, options=blank.options, people=people)
+
+    def type_in_form(self, name: str, text: str | None) -> None:
+        self._change(form=self.draft.form | {name: text or ""})
+
+    def submit_form(self) -> None:
+        entered = read_values(self.schema, self.draft.form, needed=self.deployment.fields)
+        kept = self.draft.people.get(ENTERED, Personal()).model_copy(update={"limits": {}})
+        self._change(who=ENTERED, entered=entered, people=self.draft.people | {ENTERED: kept})
+
+    def set_rules(self, rules: Sequence[Rule | Mapping[str, Any]]) -> None:
+        self._change(claims=Claims(rules=read_rules(rules, self.schema)))
+
+    def dispute(self, name: str) -> None:
+        self._change_personal(disputed=tuple(dict.fromkeys([*self.personal.disputed, self.schema[name].name])))
+
+    def correct(self, name: str, text: object) -> None:
+        self._change_personal(corrections=self.personal.corrections | read_values(self.schema, {name: text}))
+
+    def revert(self, *names: str) -> None:
+        corrections = {name: value for name, value in self.personal.corrections.items() if name not in names}
+        self._change_personal(
+            corrections=corrections, disputed=tuple(n for n in self.personal.disputed if n not in names)
+        )
+
+    def offer(self, name: str, text: object) -> None:
+        """Offer a value as measured evidence, or take it back with an empty one."""
+        kept = {other: value for other, value in self.personal.evidence.items() if other != name}
+        self._change_personal(evidence=kept | (read_evidence(self.deployment, {name: text}) if text else {}))
+
+    def describe_evidence(self, text: str) -> None:
+        self._change_personal(other_evidence=text)
+
+    def limit(self, name: str, **changes: Any) -> None:
+        limit = parse_as(Limit, dict(self.personal.limits.get(name, Limit())) | changes, name)
+        self._change_personal(limits=self.personal.limits | {name: limit})
+
+    def lock(self, names: Sequence[str]) -> None:
+        ranged = {name: limit for name, limit in self.personal.limits.items() if not limit.locked}
+        self._change_personal(limits=ranged | {name: Limit(locked=True) for name in names})
+
+    def forget(self) -> None:
+        self._file.delete()
+        self.refresh()
+
+    def _blank(self) -> Draft:
+        return Draft(
+            model=self.home.deployment().name,
+            table=self.home.dataset.schema.table,
+            options=Options(neighbourhood=self.home.settings.neighbourhood),
+            claims=Claims(rules=self.home.starter_rules),
+        )
+
+    def _usable(self, draft: Draft) -> Draft:
+        """A saved choice of alibi gives way where it is no longer installed."""
+        if draft.options.anchors == "builtin" or with_alibi.is_installed():
+            return draft
+        return draft.model_copy(update={"options": draft.options.model_copy(update={"anchors": "builtin"})})
+
+    def _change_personal(self, **changes: Any) -> None:
+        personal = parse_as(Personal, dict(self.personal) | changes)
+        self._change(people=self.draft.people | {str(self.draft.who): personal})
+
+    def _change(self, **changes: Any) -> None:
+        self._adopt(parse_as(Draft, dict(self.draft) | changes))
+        content = self.draft.model_dump_json()
+        self._file.write(content)
+        self._saved = content.encode()
+
+    def _adopt(self, draft: Draft) -> None:
+        schema = self.home.dataset.schema.labelled(draft.table)
+        inquiry = self._inquiry(draft, schema)
+        self.draft, self.schema, self.inquiry = draft, schema, inquiry
+
+    def _inquiry(self, draft: Draft, schema: Schema) -> Inquiry | None:
+        deployment, personal = self.home.deployment(draft.model), draft.personal
+        if draft.who is None:
+            return None
+        applicant = self.home.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
+        claims = Claims(
+            rules=draft.claims.rules,
+            corrections=personal.corrections,
+            evidence={name: value for name, value in personal.evidence.items() if name in deployment.spec.evidence},
+            other_evidence=(personal.other_evidence,) if personal.other_evidence.strip() else (),
+        )
+        options = draft.options.model_copy(update={"limits": personal.limits})
+        return Inquiry(deployment, self.home.settings, applicant, claims, options, schema)

@@ -1,0 +1,1 @@
+"""The Streamlit app's shared parts. Pages arrange them; nothing here computes a result."""

@@ -1,0 +1,92 @@
+"""Text on a page. All of it is escaped, since Streamlit's Markdown would load an image named in a person's words."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any, Literal
+
+import streamlit as st
+
+from contest_core.errors import InputError
+from contest_core.services.inquiry import log_failure
+
+Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
+_MARKS: dict[Tone, str] = {
+    "yes": "✓",
+    "approved": "✓",
+    "maybe": "!",
+    "no": "–",
+    "refused": "✕",
+    "info": "i",
+    "error": "!",
+}
+
+
+class Html(str):
+    """Markup that is already safe."""
+
+
+def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Html:
+    """An element whose content is escaped, unless it is `Html` itself."""
+    named = {"class": kind, **{key.replace("_", "-"): value for key, value in attributes.items()}}
+    opening = "".join(f' {key}="{escape(value)}"' for key, value in named.items() if value)
+    inner = "".join(part if isinstance(part, Html) else escape(str(part)) for part in content)
+    return Html(f"<{name}{opening}>{inner}</{name}>")
+
+
+def plain(text: str) -> str:
+    """Text for a widget's label, which Streamlit reads as Markdown."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def chip(text: str, tone: str = "") -> Html:
+    return tag("span", text, kind=f"chip {tone}")
+
+
+def say(*content: object, kind: str = "") -> None:
+    st.html(tag("p", *content, kind=f"text {kind}"))
+
+
+def aside(*content: object) -> None:
+    say(*content, kind="aside")
+
+
+def banner(tone: Tone, headline: str, *details: str) -> None:
+    """The answer in a sentence. Its mark carries the tone as well as its colour does."""
+    text = tag("div", tag("p", headline, kind="headline"), *(tag("p", detail) for detail in details if detail))
+    mark = tag("span", _MARKS[tone], kind="mark", aria_hidden="true")
+    st.html(tag("div", mark, text, kind=f"banner {tone}", role="alert" if tone == "error" else "status"))
+
+
+def refusal(error: InputError, headline: str = "That was not applied.") -> None:
+    banner("error", headline, *str(error).splitlines())
+
+
+def bullets(items: Iterable[object], *, numbered: bool = False) -> None:
+    st.html(tag("ol" if numbered else "ul", *(tag("li", item) for item in items), kind="list"))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    head = tag("thead", tag("tr", *(tag("th", title, scope="col") for title in header)))
+    body = [tag("tr", tag("th", first, scope="row"), *(tag("td", cell) for cell in rest)) for first, *rest in rows]
+    st.html(tag("table", head, tag("tbody", *body), kind="facts"))
+
+
+def workings(key: str) -> Any:
+    """Where theorems, Greek letters and settings go."""
+    return st.expander("How this was worked out", key=f"workings-{key}")
+
+
+@contextmanager
+def on_its_own(name: str) -> Iterator[None]:
+    """A panel that breaks says so, and leaves the rest of the page standing."""
+    try:
+        yield
+    except Exception as error:
+        log_failure(name, error)
+        banner(
+            "error",
+            f"{name} could not be worked out.",
+            "Everything else still works, and the verdict names any check that is missing.",
+        )

@@ -1,0 +1,1 @@
+"""Plotly figures. Each takes a finished result, and none relies on colour alone."""

@@ -1,0 +1,70 @@
+"""The look that all charts share. It has to work at phone width, in light and in dark."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from contest_core.verdict import phrases
+
+#: Plotly's own description of a figure: `data` and `layout`.
+Figure = dict[str, Any]
+GOOD, BAD, NEUTRAL, ACCENT = "#1a9385", "#d9642b", "#8a94a3", "#4f7fe0"
+_ROW = 52
+
+
+def literal(text: str) -> str:
+    """Plotly reads some HTML in labels."""
+    return escape(text, quote=False)
+
+
+def figure(data: list[dict[str, Any]], height: int, *, x: Any = None, y: Any = None, **layout: Any) -> Figure:
+    fixed = {"fixedrange": True, "automargin": True, "zeroline": False}
+    legend = {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False}
+    common = {"height": height, "margin": {"l": 8, "r": 12, "t": 28, "b": 8}, "showlegend": False, "legend": legend}
+    axes = {"xaxis": fixed | (x or {}), "yaxis": fixed | (y or {})}
+    return {
+        "data": data,
+        "layout": common | axes | {"template": "none", "dragmode": False, "font": {"size": 13}} | layout,
+    }
+
+
+def rows_figure(labels: Sequence[str], data: list[dict[str, Any]], x: dict[str, Any], **layout: Any) -> Figure:
+    """One row for each label, at y = 0, 1, ... Labels sit above their rows, which leaves a phone its width."""
+    diverging = "range" in x and x["range"][0] == -x["range"][1]
+    place = {"x": 0.5, "xanchor": "center"} if diverging else {"x": 0, "xanchor": "left"}
+    notes = [
+        {"text": literal(label), "xref": "paper", "y": row - 0.42, "showarrow": False} | place
+        for row, label in enumerate(labels)
+    ]
+    y = {"visible": False, "range": [len(labels) - 0.6, -0.75]}
+    return figure(data, 85 + _ROW * len(labels), x=x, y=y, annotations=notes, **layout)
+
+
+def bar(values: Sequence[float], colour: Any, **options: Any) -> dict[str, Any]:
+    rows = {"y": list(range(len(values))), "x": list(values), "orientation": "h", "width": 0.36}
+    return {"type": "bar", **rows, "marker": {"color": colour}, "hoverinfo": "skip", "cliponaxis": False} | options
+
+
+def whiskers(values: Sequence[float], lows: Sequence[float], highs: Sequence[float]) -> dict[str, Any]:
+    up = [high - value for value, high in zip(values, highs, strict=True)]
+    down = [value - low for value, low in zip(values, lows, strict=True)]
+    return {"array": up, "arrayminus": down, "color": NEUTRAL, "thickness": 1.5}
+
+
+def threshold_line(threshold: float, axis: str = "x") -> dict[str, Any]:
+    """The dashed line and its label, as parts of a layout."""
+    other = "y" if axis == "x" else "x"
+    line = {"type": "line", f"{axis}0": threshold, f"{axis}1": threshold, f"{other}0": 0, f"{other}1": 1}
+    label = {"text": f"Threshold {phrases.threshold(threshold)}", axis: threshold, other: 1, "yanchor": "bottom"}
+    paper = {f"{other}ref": "paper"}
+    return {
+        "shapes": [line | paper | {"line": {"dash": "dash", "color": NEUTRAL, "width": 2}}],
+        "annotations": [label | paper | {"showarrow": False}],
+    }
+
+
+def show(chart: Figure, finding: str, key: str | None = None) -> None:
+    """`finding` says in words what the chart shows, for a screen reader."""
+    st.plotly_chart(chart, config={"displayModeBar": False}, alt=finding, key=key)

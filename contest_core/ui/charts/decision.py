@@ -1,0 +1,55 @@
+"""The score against the threshold, and its main reasons."""
+
+from collections.abc import Mapping, Sequence
+
+from contest_core.explainers.reasons import Reason
+from contest_core.models import Decision, approves
+from contest_core.schema import Schema
+from contest_core.ui.charts.base import BAD, GOOD, Figure, bar, figure, rows_figure, threshold_line
+from contest_core.verdict import phrases
+
+
+def score_bars(decisions: Mapping[str, Decision]) -> Figure:
+    """One bar for each named decision, on the scale from 0 to 1."""
+    labels = [f"{name}: {phrases.score_of(d)}, {phrases.outcome(d.approved)}" for name, d in decisions.items()]
+    scores = [decision.probability_good for decision in decisions.values()]
+    track = bar([1] * len(scores), "rgba(138,148,163,0.18)")
+    filled = bar(scores, [GOOD if decision.approved else BAD for decision in decisions.values()])
+    line = threshold_line(next(iter(decisions.values())).threshold)
+    line["shapes"] = [
+        line["shapes"][0] | {"yref": "y", "y0": row - 0.24, "y1": row + 0.3} for row in range(len(scores))
+    ]
+    chart = rows_figure(
+        labels, [track, filled], {"range": [0, 1], "tickvals": [0, 1]}, barmode="overlay", shapes=line["shapes"]
+    )
+    chart["layout"]["annotations"].append(line["annotations"][0] | {"y": 0, "yanchor": "top"})
+    chart["layout"] |= {"height": 45 + 62 * len(scores), "margin": {"l": 8, "r": 12, "t": 4, "b": 28}}
+    return chart
+
+
+def reason_bars(schema: Schema, reasons: Sequence[Reason]) -> Figure:
+    labels = [f"{schema[r.field].label}: {schema[r.field].show(r.value)}" for r in reasons]
+    effects = [reason.effect for reason in reasons]
+    reach = 1.35 * max(map(abs, effects), default=0) or 1
+    bars = bar(
+        effects, [GOOD if e > 0 else BAD for e in effects], text=[f"{e:+.2f}" for e in effects], textposition="outside"
+    )
+    axis = {"range": [-reach, reach], "title": {"text": "← lowers the score · raises it →"}, "showticklabels": False}
+    return rows_figure(labels, [bars], axis)
+
+
+def evidence_shift(without: Sequence[float], with_it: Sequence[float], threshold: float) -> Figure:
+    """A line for each retrained model, from its score without the evidence to its score with it."""
+    traces = []
+    for crosses, name, colour, dash in (
+        (False, "Same decision", "#8a94a3", "dot"),
+        (True, "Decision changes", GOOD, "solid"),
+    ):
+        pairs = [
+            (a, b) for a, b in zip(without, with_it, strict=True) if (approves(a, threshold) != approves(b, threshold)) == crosses
+        ]
+        points = {"x": [0, 1, None] * len(pairs), "y": [value for pair in pairs for value in (*pair, None)]}
+        style = {"line": {"color": colour, "width": 1.3, "dash": dash}, "hoverinfo": "skip"}
+        traces.append({"type": "scatter", "mode": "lines", "name": name} | points | style)
+    x = {"tickvals": [0, 1], "ticktext": ["Without it", "With it"], "range": [-0.1, 1.1]}
+    return figure(traces, 320, x=x, y={"title": {"text": "Score"}}, showlegend=True, **threshold_line(threshold, "y"))

@@ -1,0 +1,117 @@
+"""LIME weights, a field's own curve, and an anchor as it builds up."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from contest_core.explainers.anchors import Agreement
+from contest_core.explainers.curve import Curve
+from contest_core.explainers.lime import Weight
+from contest_core.rules.monotonicity import Reversal
+from contest_core.rules.reason import TrainingCounts
+from contest_core.schema import Field, Schema
+from contest_core.ui.charts.base import (
+    ACCENT,
+    BAD,
+    GOOD,
+    NEUTRAL,
+    Figure,
+    bar,
+    figure,
+    literal,
+    rows_figure,
+    threshold_line,
+    whiskers,
+)
+
+
+def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping[str, int]) -> Figure:
+    """Each weight with its interval. An arrow points where a rule expects it; a hatched bar is unstable."""
+
+    def label(name: str, weight: Weight) -> str:
+        field = schema[name]
+        what = f"{field.label}, {field.more}" if field.has_order else f"{field.label}, as yours"
+        return what + ("" if weight.stable else " (unstable)")
+
+    values = [weight.weight for weight in weights.values()]
+    lows, highs = [w.low for w in weights.values()], [w.high for w in weights.values()]
+    reach = 1.25 * max(map(abs, lows + highs), default=0) or 1
+    hatching = {"shape": ["" if weight.stable else "/" for weight in weights.values()]}
+    marker = {"color": [GOOD if value > 0 else BAD for value in values], "pattern": hatching}
+    bars = bar(values, None, marker=marker, error_x=whiskers(values, lows, highs), showlegend=False)
+    ruled = {row: expected[name] for row, name in enumerate(weights) if name in expected}
+    symbols = ["triangle-right" if sign > 0 else "triangle-left" for sign in ruled.values()]
+    arrows = {"type": "scatter", "mode": "markers", "name": "Direction that your rule expects", "hoverinfo": "skip"}
+    places = {"x": [0.94 * reach * sign for sign in ruled.values()], "y": list(ruled)}
+    axis = {"range": [-reach, reach], "title": {"text": "← lowers the score · raises it →"}, "nticks": 5}
+    data = [bars, arrows | places | {"marker": {"symbol": symbols, "size": 14, "color": ACCENT}}]
+    return rows_figure([label(*entry) for entry in weights.items()], data, axis, showlegend=bool(ruled))
+
+
+def field_curve(field: Field, curve: Curve, own: float, threshold: float, reversal: Reversal | None) -> Figure:
+    near = curve.values[curve.near]
+    span = near[-1] - near[0]
+    shown = np.abs(curve.values - own) <= (np.inf if field.levels else max(1.5 * span, 3 * field.step))
+    values, scores = curve.values[shown], curve.scores[shown]
+    corners = np.r_[True, np.diff(scores) != 0] | np.r_[np.diff(scores) != 0, True] | bool(field.levels)
+    mode = "lines+markers" if field.levels else "lines"
+    data = [
+        _points("Score", values[corners], scores[corners], mode=mode, line={"color": ACCENT}, showlegend=False),
+        _points(
+            "You", [own], curve.scores[curve.values == own], marker={"size": 13, "color": ACCENT, "symbol": "diamond"}
+        ),
+    ]
+    if reversal:
+        pair = [reversal.worse, reversal.better], [reversal.worse_score, reversal.better_score]
+        data.append(_points("Wrong way round", *pair, marker={"size": 12, "color": BAD, "symbol": "x"}))
+    x: dict[str, Any] = {"title": {"text": literal(f"{field.label} ({field.unit})" if field.unit else field.label)}}
+    if field.levels:
+        ticks = ["<br>".join(map(literal, textwrap.wrap(level.label, 12))) for level in field.levels]
+        x |= {"tickvals": list(range(len(ticks))), "ticktext": ticks, "tickangle": 0}
+    layout = threshold_line(threshold, "y")
+    band = {"type": "rect", "x0": near[0], "x1": near[-1], "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    layout["shapes"].append(band | {"fillcolor": "rgba(79,127,224,0.12)", "line": {"width": 0}})
+    return figure(data, 300, x=x, y={"title": {"text": "Score"}}, showlegend=True, **layout)
+
+
+def _points(name: str, x: Any, y: Any, **options: Any) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "x": list(map(float, x)),
+        "y": list(map(float, y)),
+    } | options
+
+
+def anchor_steps(labels: Sequence[str], steps: Sequence[Agreement], target: float) -> Figure:
+    values, lows = [step.precision for step in steps], [step.low for step in steps]
+    texts = [f"{label}: {s.precision:.1%} (at least {s.low:.1%})" for label, s in zip(labels, steps, strict=True)]
+    bars = bar(values, [ACCENT if low >= target else NEUTRAL for low in lows], error_x=whiskers(values, lows, values))
+    line = {
+        "type": "line",
+        "x0": target,
+        "x1": target,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "line": {"dash": "dash", "color": NEUTRAL},
+    }
+    axis = {"range": [0, 1], "tickformat": ".0%", "title": {"text": f"Same decision as yours (target {target:.0%})"}}
+    return rows_figure(texts, [bars], axis, shapes=[line])
+
+
+def overlap_bars(counts: TrainingCounts) -> Figure:
+    """Two bars that overlap by the number of people who meet both."""
+    start = counts.anchor - counts.both
+    labels = [
+        f"Meet the model's rule: {counts.anchor}",
+        f"Meet your rule: {counts.rule}, of whom {counts.both} meet both",
+    ]
+    bars = bar([counts.anchor, counts.rule], [NEUTRAL, ACCENT], base=[0, start])
+    both = bar([counts.both] * 2, None, base=[start] * 2, marker={"color": BAD, "pattern": {"shape": "x"}})
+    return rows_figure(
+        labels, [bars, both], {"title": {"text": "Past borrowers"}, "rangemode": "tozero"}, barmode="overlay"
+    )

@@ -1,0 +1,112 @@
+"""The rivals' vote, and their record on test rows."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from contest_core.evidence.multiplicity import Vote
+from contest_core.evidence.track_record import Band, TrackRecord
+from contest_core.intervals import Share
+from contest_core.models import approves
+from contest_core.models.process import FAMILY_NAMES
+from contest_core.ui.charts.base import (
+    ACCENT,
+    BAD,
+    GOOD,
+    NEUTRAL,
+    Figure,
+    bar,
+    figure,
+    rows_figure,
+    threshold_line,
+    whiskers,
+)
+
+_ACROSS = 20
+
+
+def ballot(vote: Vote) -> Figure:
+    """One mark for each model."""
+    yes, total = vote.approval.hits, vote.approval.trials
+    groups = [("Approve", range(yes), "circle", GOOD), ("Refuse", range(yes, total), "x", BAD)]
+    data = [
+        {"type": "scatter", "mode": "markers", "name": f"{name}: {len(seats)}", "hoverinfo": "skip"}
+        | {"x": [seat % _ACROSS for seat in seats] or [None], "y": [-(seat // _ACROSS) for seat in seats] or [None]}
+        | {"marker": {"symbol": symbol, "color": colour, "size": 12}}
+        for name, seats, symbol, colour in groups
+    ]
+    return figure(data, 250, x={"visible": False}, y={"visible": False}, showlegend=True)
+
+
+def score_spread(vote: Vote) -> Figure:
+    threshold, width = vote.decision.threshold, 0.02
+    # Bins are closed on the right and meet at the threshold, as the decision does.
+    places = np.ceil(np.round((vote.scores - threshold) / width, 9))
+    data = []
+    for side, colour, shape in ((True, GOOD, ""), (False, BAD, "/")):
+        bins, counts = np.unique(places[approves(vote.scores, threshold) == side], return_counts=True)
+        columns = {"x": (threshold + (bins - 0.5) * width).tolist(), "y": counts.tolist(), "width": 0.9 * width}
+        data.append(
+            {
+                "type": "bar",
+                "showlegend": False,
+                "hoverinfo": "y",
+                "marker": {"color": colour, "pattern": {"shape": shape}},
+            }
+            | columns
+        )
+    own = {
+        "x": [vote.decision.probability_good],
+        "y": [0],
+        "marker": {"symbol": "diamond", "size": 15, "color": ACCENT},
+    }
+    data.append({"type": "scatter", "mode": "markers", "name": "The lender's model", "cliponaxis": False} | own)
+    x, y = {"range": [-0.02, 1.02], "title": {"text": "Score"}}, {"title": {"text": "Models"}, "rangemode": "tozero"}
+    chart = figure(data, 300, x=x, y=y, showlegend=True, barmode="overlay", **threshold_line(threshold))
+    chart["layout"]["legend"] = chart["layout"]["legend"] | {"y": 1.1}
+    return chart
+
+
+def family_bars(vote: Vote) -> Figure:
+    shares = vote.by_family
+    labels = [f"{FAMILY_NAMES[family]}: {share.hits} of {share.trials} approve" for family, share in shares.items()]
+    data = [bar([1] * len(shares), "rgba(138,148,163,0.18)"), bar([share.value for share in shares.values()], GOOD)]
+    return rows_figure(labels, data, {"range": [0, 1], "tickformat": ".0%"}, barmode="overlay")
+
+
+def quality(record: TrackRecord, families: Sequence[str]) -> Figure:
+    names = sorted(set(families))
+    jitter = np.linspace(-0.14, 0.14, len(families))
+    rows = [1 + names.index(family) + offset for family, offset in zip(families, jitter.tolist(), strict=True)]
+    dots = {"type": "scatter", "mode": "markers", "hoverinfo": "x"}
+    data = [
+        dots | {"x": [record.deployed_auc], "y": [0], "marker": {"symbol": "diamond", "size": 15, "color": ACCENT}},
+        dots | {"x": record.rival_aucs.tolist(), "y": rows, "marker": {"color": NEUTRAL, "size": 6, "opacity": 0.6}},
+    ]
+    axis = {"range": [min(0.5, record.rival_aucs.min()), 1], "title": {"text": "Skill: 0.5 is guessing, 1 is perfect"}}
+    return rows_figure(["The lender's model", *(FAMILY_NAMES[name] for name in names)], data, axis)
+
+
+def repayment(groups: Mapping[str, Share]) -> Figure:
+    """The share that repaid in each group, with its interval. A group that is too small gets no mark."""
+    labels = [
+        f"{name}: {share.hits} of {share.trials} repaid{' (too few)' if share.too_few else ''}"
+        for name, share in groups.items()
+    ]
+    shown = {row: share for row, share in enumerate(groups.values()) if not share.too_few}
+    values = [share.value for share in shown.values()]
+    spread = whiskers(values, [s.low for s in shown.values()], [s.high for s in shown.values()])
+    dots = {"type": "scatter", "mode": "markers", "x": values, "y": list(shown), "error_x": spread, "hoverinfo": "x"}
+    axis = {"range": [-0.02, 1.02], "tickformat": ".0%", "title": {"text": "Share who repaid, with 95% interval"}}
+    return rows_figure(labels, [dots | {"marker": {"size": 11, "color": ACCENT}}], axis)
+
+
+def calibration(bands: Sequence[Band]) -> Figure:
+    chart = repayment({f"Score {band.low:.1f} to {band.high:.1f}": band.repaid for band in bands})
+    chart["data"][0]["name"] = "Repaid"
+    promised = {"x": [band.mean_score for band in bands], "y": list(range(len(bands))), "name": "Average score"}
+    chart["data"].append(
+        {"type": "scatter", "mode": "markers", "marker": {"symbol": "x", "size": 10, "color": BAD}} | promised
+    )
+    chart["layout"]["showlegend"] = True
+    return chart

@@ -1,0 +1,69 @@
+"""Widgets that show the draft and write straight back to it, so that a reload loses nothing."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from contest_core.errors import InputError
+from contest_core.schema import Field, Value
+from contest_core.ui.blocks import plain, refusal
+
+BLANK = "blank"
+
+
+def attempt(key: str, action: Callable[..., object], *arguments: Any) -> bool:
+    """Run a change from a callback, and keep its refusal for `show_refusal`."""
+    try:
+        action(*arguments)
+    except InputError as error:
+        st.session_state[f"refused-{key}"] = error
+        return False
+    st.session_state.pop(f"refused-{key}", None)
+    return True
+
+
+def show_refusal(key: str, headline: str = "That was not applied.") -> None:
+    if error := st.session_state.pop(f"refused-{key}", None):
+        refusal(error, headline)
+
+
+def bound(
+    widget: Callable[..., Any], label: str, key: str, value: Any, save: Callable[[Any], object], **options: Any
+) -> None:
+    """Draw a widget that holds `value`. Refused text stays in its box, under the reason, to be mended."""
+    state, refused = st.session_state, f"refused-{key}"
+    typed = widget in (st.text_input, st.text_area)
+    if key not in state or state.get(f"drawn-{key}") != value:
+        state.pop(refused, None)
+    if key not in state or (state[key] != value and not (typed and refused in state)):
+        state[key] = value
+    state[f"drawn-{key}"] = value
+    widget(plain(label), key=key, on_change=lambda: attempt(key, save, state[key]), **options)
+    if refused in state:
+        refusal(state[refused] if typed else state.pop(refused))
+
+
+def as_text(value: Value) -> str:
+    return "" if value is None else str(value)
+
+
+def value_input(
+    field: Field,
+    label: str,
+    key: str,
+    text: str,
+    save: Callable[[Any], object],
+    *,
+    empty: str = "Choose",
+    **options: Any,
+) -> None:
+    """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
+    if not field.levels:
+        unit = f" ({field.unit})" if field.unit else ""
+        bound(st.text_input, label + unit, key, text, save, max_chars=40, **options)
+        return
+    names = {level.code: level.label for level in field.levels} | ({BLANK: "(blank)"} if field.may_be_blank else {})
+    chosen = text if text in names else None
+    options |= {"options": list(names), "format_func": names.get, "index": None, "placeholder": empty}
+    bound(st.selectbox, label, key, chosen, save, **options)

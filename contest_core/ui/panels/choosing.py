@@ -1,0 +1,92 @@
+"""Choose whom the journey is about, and which model decides."""
+
+import random
+from functools import partial
+
+import streamlit as st
+
+from contest_core.errors import InputError
+from contest_core.services.journey import Journey
+from contest_core.services.roster import Roster
+from contest_core.ui import blocks
+from contest_core.ui.inputs import attempt, bound, show_refusal, value_input
+
+_LISTED = 300
+_OUTCOMES = {"Refused": False, "Approved": True, "All": None}
+
+
+def picker(journey: Journey) -> None:
+    roster = Roster(journey.deployment, journey.schema, journey.draft.options.threshold)
+    search = st.text_input("Search by row number or details", key="search", max_chars=100, persist_state="session")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        outcome = st.segmented_control(
+            "Outcome", list(_OUTCOMES), default="Refused", required=True, key="outcome", persist_state="session"
+        )
+        with_training = st.toggle("Include training rows", key="with-training", persist_state="session")
+    rows = roster.matching(search, _OUTCOMES[outcome or "All"], with_training)
+    if not rows:
+        blocks.banner("info", "No applicant matches.", "Change the search or the filters.")
+        return
+    listed, who = rows[:_LISTED], journey.draft.who
+    label = f"Applicant ({len(rows):,} found{f', first {_LISTED} listed' if len(rows) > _LISTED else ''})"
+    bound(
+        st.selectbox,
+        label,
+        "row",
+        who if who in listed else None,
+        lambda row: row is None or journey.choose_row(row),
+        options=listed,
+        format_func=roster.line,
+        index=None,
+        placeholder="Choose an applicant",
+    )
+    st.button("Pick one at random", icon=":material/casino:", on_click=lambda: journey.choose_row(random.choice(rows)))
+
+
+def form(journey: Journey) -> None:
+    """Each answer is saved as it is given, and all are checked together."""
+    used, columns = journey.deployment.fields, []
+    for place, field in enumerate(sorted(journey.schema.fields, key=lambda field: field.name not in used)):
+        if place % 2 == 0:
+            columns = st.columns(2)
+        label = field.label if field.name in used else f"{field.label} (optional)"
+        with columns[place % 2]:
+            text = journey.draft.form.get(field.name, "")
+            value_input(field, label, f"form-{field.name}", text, partial(journey.type_in_form, field.name))
+    st.button("See the decision", type="primary", on_click=attempt, args=["form", partial(_submit, journey)])
+    show_refusal("form", "There is no score yet. Please mend these entries.")
+
+
+def _submit(journey: Journey) -> None:
+    try:
+        journey.submit_form()
+    except InputError as error:  # the form shows labels, not names
+        parts = (problem.partition(":") for problem in error.problems)
+        raise InputError(*(f"{journey.schema[name].label}:{rest}" for name, _, rest in parts)) from None
+    st.session_state["choosing"] = False
+
+
+def model_choice(journey: Journey) -> None:
+    draft, schema = journey.draft, journey.home.dataset.schema
+    bound(st.selectbox, "Model", "model", draft.model, journey.choose_model, options=list(journey.home.deployments))
+    blocks.aside(journey.deployment.spec.summary)
+    bound(
+        st.slider,
+        "Threshold: a score above this is approved",
+        "threshold",
+        draft.options.threshold,
+        lambda threshold: journey.set_options(threshold=round(threshold, 2)),
+        min_value=0.01,
+        max_value=0.99,
+        step=0.01,
+    )
+    if len(schema.tables) > 1:
+        bound(
+            st.radio,
+            "Labels of the levels",
+            "labels",
+            draft.table,
+            journey.choose_labels,
+            options=schema.tables,
+            horizontal=True,
+        )

@@ -1,0 +1,20 @@
+import streamlit as st
+
+from contest_core.ui import session, steps
+from contest_core.ui.panels import corrections
+
+journey = session.journey()
+inquiry = steps.begin("corrections")
+with st.container():
+    corrections.result(inquiry)
+
+used = inquiry.deployment.fields
+for title, shown in (("What the model used", True), ("What it did not use", False)):
+    if fields := [field for field in inquiry.schema.fields if (field.name in used) == shown]:
+        st.header(title, anchor=False)
+        with st.container(gap="xsmall"):
+            for field in fields:
+                corrections.entry(journey, inquiry, field)
+if journey.personal.disputed:
+    st.button("Revert all corrections", on_click=journey.revert, args=journey.personal.disputed)
+steps.onward("corrections")

@@ -1,0 +1,13 @@
+from contest_core.ui import blocks, session, steps
+from contest_core.ui.panels import evidence
+
+journey = session.journey()
+inquiry = steps.begin("evidence")
+blocks.say(
+    "The model knows only what is in your record. Something that it never saw can outweigh its judgement.", kind="lead"
+)
+with blocks.on_its_own("The measured evidence"):
+    evidence.measured(journey, inquiry)
+evidence.judged(journey, inquiry)
+evidence.workings(inquiry)
+steps.onward("evidence")

@@ -1,0 +1,47 @@
+import streamlit as st
+
+from contest_core.api import Assessment
+from contest_core.ui import blocks, steps
+from contest_core.ui.panels import findings
+from contest_core.verdict import guidance, phrases
+
+inquiry = steps.begin("verdict")
+if steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evidence else "rivals"):
+    with st.spinner("Weighing everything"):
+        verdict = inquiry.verdict
+    blocks.banner(*guidance.answer(verdict))
+    if verdict.close_call and not verdict.approved:
+        blocks.banner("maybe", "Equally good models disagree about you.", verdict.close_call)
+    if verdict.missing:
+        blocks.banner(
+            "error",
+            f"Not checked: {phrases.listed(name.lower() for name in verdict.missing)}.",
+            "A ground may have been missed.",
+        )
+    findings.ladder(verdict)
+
+    if verdict.findings:
+        st.header("What was found", anchor=False)
+    for finding in verdict.findings:
+        findings.finding_card(finding, verdict.approved)
+    if verdict.notes:
+        st.header("Also weighed", anchor=False)
+        blocks.bullets(verdict.notes)
+
+    st.header("What to do next", anchor=False)
+    blocks.bullets(guidance.next_steps(verdict), numbered=True)
+    st.download_button(
+        "Save these findings",
+        lambda: str(Assessment(inquiry)),
+        "findings.txt",
+        "text/plain",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+    st.header("Your rights", anchor=False)
+    blocks.bullets(
+        blocks.tag("span", blocks.tag("strong", f"{right}. "), basis) for right, basis in guidance.RIGHTS.items()
+    )
+    blocks.aside(guidance.NO_LEGAL_ADVICE)
+steps.onward("verdict")
