@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from contest_core.datasets.files import Line, is_filled
@@ -38,7 +39,8 @@ def read_people(lines: list[Line], schema: Schema, needed: Collection[str], tabl
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
     if not body:
         raise InputError("The table has a header but no applicants.")
-    fitting = [line for line in body if not _misfit(line, header, places)]
+    usual = mode(len(line.cells) for line in body)
+    fitting = [line for line in body if not _misfit(line, header, usual)]
     spelling = settle(schema, {name: {line.cells[at] for line in fitting} for name, at in places.items()}, table)
     id_at = _id_place(header)
 
@@ -49,7 +51,7 @@ def read_people(lines: list[Line], schema: Schema, needed: Collection[str], tabl
     applicants, problems = [], []
     for row, line in enumerate(body):
         where = f"Row {row} (line {line.number})"
-        if fault := _misfit(line, header, places):
+        if fault := _misfit(line, header, usual):
             problems.append(f"{where} {fault}")
             continue
         values: dict[str, Value] = {}
@@ -93,13 +95,15 @@ def _trimmed(cells: Sequence[object]) -> Sequence[object]:
     return cells[: max((at + 1 for at, cell in enumerate(cells) if is_filled(cell)), default=0)]
 
 
-def _misfit(line: Line, header: Sequence[object], places: dict[str, int]) -> str:
-    """A line of the wrong length may have its values under the wrong names."""
-    if len(line.cells) == len(header) or max(places.values()) < len(line.cells) >= len(_trimmed(header)) >= len(
-        _trimmed(line.cells)
-    ):
+def _misfit(line: Line, header: Sequence[object], usual: int) -> str:
+    """A line of the wrong length may have its values under the wrong names, even if its last cell is empty.
+
+    Only a trailing separator on the header alone, or on the `usual` line, is harmless.
+    """
+    length, named = len(line.cells), len(_trimmed(header))
+    if length == len(header) or length == usual >= named >= len(_trimmed(line.cells)):
         return ""
-    return f"has {len(line.cells)} cells, but the header has {len(header)}."
+    return f"has {length} cells, but the header has {len(header)}."
 
 
 def _id_place(header: Sequence[object]) -> int | None:

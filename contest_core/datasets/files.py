@@ -62,6 +62,7 @@ def _decode(content: bytes) -> str:
 
 
 def _split(text: str, delimiter: str, quote: str) -> list[Line]:
+    text = re.sub(r"(?m) +(?=\r?$)", "", text) if delimiter == " " else text
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     return [Line(reader.line_num, cells) for cells in reader]
 

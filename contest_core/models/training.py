@@ -1,7 +1,9 @@
 """Fit one recipe, or a panel of independent draws from a process."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import count, islice
+from typing import Any
 
 import numpy as np
 
@@ -18,8 +20,22 @@ Progress = Callable[[int, int], None]
 _MOST_DRAWS_PER_MODEL = 20
 
 
+@cache
+def _threads() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _one_thread() -> Any:
+    """Models train side by side. Boosting's own threads would only wait on each other on a busy machine."""
+    return _threads().limit(limits=1, user_api="openmp")
+
+
 def fit(recipe: Recipe, inputs: Array, repaid: Flags) -> Bank:
-    return compile_estimator(recipe.estimator().fit(inputs, repaid), inputs)
+    estimator = recipe.estimator()
+    with _one_thread():
+        return compile_estimator(estimator.fit(inputs, repaid), inputs)
 
 
 def holdout_auc(recipe: Recipe, inputs: Array, repaid: Flags) -> float:
@@ -28,7 +44,9 @@ def holdout_auc(recipe: Recipe, inputs: Array, repaid: Flags) -> float:
     from sklearn.model_selection import train_test_split
 
     x, x_out, y, y_out = train_test_split(inputs, repaid, test_size=0.2, stratify=repaid, random_state=0)
-    return float(roc_auc_score(y_out, recipe.estimator().fit(x, y).predict_proba(x_out)[:, 1]))
+    estimator = recipe.estimator()
+    with _one_thread():
+        return float(roc_auc_score(y_out, estimator.fit(x, y).predict_proba(x_out)[:, 1]))
 
 
 def _attempt(recipe: Recipe, inputs: Array, repaid: Flags, floor: float) -> tuple[Recipe, float, Bank | None]:

@@ -117,8 +117,10 @@ def _anchor(data: Data, schema: Schema) -> Iterator[str]:
     if not anchor["conditions"]:
         yield f"No condition: {anchor['precision']:.1%} of all samples get this decision."
     yield (
-        f"Precision {anchor['precision']:.1%} (at least {anchor['precision_low']:.1%}), coverage {anchor['coverage']:.1%}"
-        f" under the {anchor['sampler']} sampler. {'Certified' if anchor['eligible'] else 'Not eligible: it supports no finding'}."
+        f"Precision {anchor['precision']:.1%} (at least {anchor['precision_low']:.1%}), coverage "
+        f"{anchor['coverage']:.1%}"
+        f" under the {anchor['sampler']} sampler. "
+        f"{'Certified' if anchor['eligible'] else 'Not eligible: it supports no finding'}."
     )
     for number, check in enumerate(anchor["reason_rules"], 1):
         rows = check["training_rows"]

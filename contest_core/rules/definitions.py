@@ -42,7 +42,10 @@ class Continuity(Frozen):
         where = f" in {' or '.join(schema[name].label.lower() for name in self.fields)}" if self.fields else ""
         steps = [f"{schema[e.field].label.lower()} reaches {schema[e.field].show(e.at)}" for e in self.exempt]
         unless = f", unless {' or '.join(steps)}" if steps else ""
-        return f"People who differ only slightly{where} (under {self.epsilon:g} steps) should get the same decision{unless}."
+        return (
+            f"People who differ only slightly{where} (under {self.epsilon:g} steps) should get the same "
+            f"decision{unless}."
+        )
 
 
 class Monotonicity(Frozen):

@@ -194,7 +194,9 @@ class Inquiry:
         if ratio is not None and (finding := grounds.judged_finding(basis, ratio)):
             yield finding, None
         elif self.claims.other_evidence:
-            yield f"Your other evidence counts only once an officer has weighed it. {grounds.break_even_in_words(basis)}"
+            yield (
+                f"Your other evidence counts only once an officer has weighed it. {grounds.break_even_in_words(basis)}"
+            )
 
     @property
     def judged_basis(self) -> Decision:

@@ -93,7 +93,8 @@ def measured_in_words(schema: Schema, measured: Measured) -> str:
     crossed = measured.crossed
     return (
         f"Told about {phrases.values(schema, measured.values)}, {crossed.hits} of {crossed.trials} retrained models "
-        f"change from {phrases.outcome(measured.decision.approved)} to {phrases.outcome(not measured.decision.approved)}."
+        f"change from {phrases.outcome(measured.decision.approved)} to "
+        f"{phrases.outcome(not measured.decision.approved)}."
     )
 
 

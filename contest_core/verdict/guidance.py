@@ -58,7 +58,10 @@ def answer(verdict: Verdict) -> Answer:
     detail = (
         "That does not prove the decision right."
         if verdict.level == Rung.NONE
-        else "If your rules are right, the model makes mistakes for people like you. That does not show that it made one for you."
+        else (
+            "If your rules are right, the model makes mistakes for people like you. That does not show that it made "
+            "one for you."
+        )
     )
     return Answer("no", "No grounds to overturn this decision were found.", detail)
 

@@ -9,7 +9,8 @@ with blocks.on_its_own("The count of conflicts"), st.spinner("Testing your rules
     broken = sum(inquiry.explanations.conflict(rule) is not None for rule in journey.rules)
     blocks.banner(
         "info",
-        f"Of your rules, {broken or 'none'} {'conflicts' if broken < 2 else 'conflict'} with how the model treats people like you.",
+        f"Of your rules, {broken or 'none'} {'conflicts' if broken < 2 else 'conflict'} with how the model treats "
+        "people like you.",
         "A conflict shows that the model errs somewhere near you. It cannot show that it erred for you. The tabs "
         "below look at the model in three ways.",
     )

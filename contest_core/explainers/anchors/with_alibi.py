@@ -11,7 +11,7 @@ from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition
 
 HOW_TO_INSTALL = (
-    "The alibi engine is not installed. On Python 3.11 or 3.12, run `pip install alibi==0.9.6`. "
+    "The alibi engine is not installed. On Python 3.11 or 3.12, run `pip install alibi==0.9.6 'pyarrow<26'`. "
     "Its licence allows teaching and other non-production use only. The built-in engine needs nothing."
 )
 # alibi draws from NumPy's global generator, so two searches at once would not be repeatable.
@@ -54,7 +54,6 @@ def alibi_rule(subject: Subject, target: float, seed: int) -> tuple[Condition, .
 
 def read_rule(subject: Subject, explainer: Any, explanation: Any) -> tuple[Condition, ...]:
     """alibi's rule as conditions, from its bins and not from its rounded text."""
-    bins = explainer.samplers[0].disc.feature_intervals
     conditions = []
     for at in dict.fromkeys(explanation.raw["feature"]):
         column = subject.columns[at]
@@ -65,7 +64,7 @@ def read_rule(subject: Subject, explainer: Any, explanation: Any) -> tuple[Condi
             conditions.append(Condition(field=field.name, levels=(field.codes[int(own)],)))
         else:
             texts = [text for text in explanation.anchor if field.name in text.split()]
-            conditions.append(_interval(field.name, texts, bins[at]))
+            conditions.append(_interval(field.name, texts, explainer.samplers[0].disc.lambdas[at].keywords["qts"]))
     return tuple(conditions)
 
 

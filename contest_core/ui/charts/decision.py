@@ -46,7 +46,9 @@ def evidence_shift(without: Sequence[float], with_it: Sequence[float], threshold
         (True, "Decision changes", GOOD, "solid"),
     ):
         pairs = [
-            (a, b) for a, b in zip(without, with_it, strict=True) if (approves(a, threshold) != approves(b, threshold)) == crosses
+            (a, b)
+            for a, b in zip(without, with_it, strict=True)
+            if (approves(a, threshold) != approves(b, threshold)) == crosses
         ]
         points = {"x": [0, 1, None] * len(pairs), "y": [value for pair in pairs for value in (*pair, None)]}
         style = {"line": {"color": colour, "width": 1.3, "dash": dash}, "hoverinfo": "skip"}

@@ -27,18 +27,21 @@ def panel(inquiry: Inquiry) -> None:
         blocks.banner(
             "info",
             "No rule could be certified.",
-            f"The best one found is below. It falls short of the {anchor.target:.0%} target, so it supports no finding.",
+            f"The best one found is below. It falls short of the {anchor.target:.0%} target, so it supports no "
+            "finding.",
         )
     if not anchor.conditions:
         blocks.say(
-            f"No condition{' is needed' if anchor.eligible else ' helps'}: {agreement.precision:.1%} of {people} are {outcome}."
+            f"No condition{' is needed' if anchor.eligible else ' helps'}: {agreement.precision:.1%} of {people} are "
+            f"{outcome}."
         )
     else:
         finding = f"Of {people} who meet all of these, {agreement.precision:.1%} are {outcome}"
         blocks.say(f"{finding}{f' (at least {agreement.low:.1%}, allowing for chance)' if agreement.samples else ''}:")
         blocks.bullets([condition.words(inquiry.schema) for condition in anchor.conditions], numbered=True)
         blocks.say(
-            f"This rule covers {anchor.coverage:.1%} of {people}. Both figures describe the model, and say nothing about who repays."
+            f"This rule covers {anchor.coverage:.1%} of {people}. Both figures describe the model, and say nothing "
+            "about who repays."
         )
         labels = [
             "No condition",
@@ -68,7 +71,8 @@ def _rule(inquiry: Inquiry, rule: ReasonRule, number: int) -> None:
     )
     show(charts.overlap_bars(counts), words, key=f"overlap-{number}")
     blocks.aside(
-        f"{words} Of people like you, {check.overlap:.1%} meet both, and the model's rule fails for at most {check.delta:.1%}."
+        f"{words} Of people like you, {check.overlap:.1%} meet both, and the model's rule fails for at most "
+        f"{check.delta:.1%}."
     )
 
 
@@ -76,7 +80,10 @@ def _why_not(inquiry: Inquiry, check: ReasonCheck) -> str:
     if not check.opposes:
         return "Your rule asks for the decision that you got."
     if check.unknown:
-        return f"The rule cannot be tested without your {phrases.listed(inquiry.schema[n].label.lower() for n in check.unknown)}."
+        return (
+            "The rule cannot be tested without your "
+            f"{phrases.listed(inquiry.schema[n].label.lower() for n in check.unknown)}."
+        )
     if not check.anchor_eligible:
         return "The model's rule is not certified, so it cannot be held against yours."
     return "Too few people like you meet both rules." if check.overlap else "Nobody like you meets both rules."

@@ -90,5 +90,8 @@ def _effect(inquiry: Inquiry, correction: Correction) -> None:
     )
     mark = [chip("decisive", "good")] if correction.decisive else []
     mark += [chip("enough alone", "good")] if (correction.field,) in inquiry.corrected.smallest_sets else []
-    total = f"With all your corrections: {phrases.score_of(before)} → {phrases.score_of(after)}, {phrases.outcome(after.approved)}."
+    total = (
+        f"With all your corrections: {phrases.score_of(before)} → {phrases.score_of(after)}, "
+        f"{phrases.outcome(after.approved)}."
+    )
     blocks.say(*mark, f"On its own, this {alone}. {total}")

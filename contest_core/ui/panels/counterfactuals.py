@@ -32,10 +32,12 @@ def panel(journey: Journey, inquiry: Inquiry) -> None:
         blocks.say(
             "These are counterfactuals. Distance is Euclidean over steps: a change in a number or rank divided by its "
             "standard deviation in training, or 1 for any other change. “Proven nearest” means that an exact search "
-            "ruled out everything nearer within the limits. Each later one leaves alone the entry that moved most before."
+            "ruled out everything nearer within the limits. Each later one leaves alone the entry that moved most "
+            "before."
         )
         blocks.say(
-            "A counterfactual nearer than a rule's ε conflicts with that rule (Theorem 1). Your limits do not apply to that test."
+            "A counterfactual nearer than a rule's ε conflicts with that rule (Theorem 1). Your limits do not apply "
+            "to that test."
         )
         blocks.say("The nearest of any kind, within your limits:")
         search = inquiry.alternatives.of_any_kind
@@ -97,11 +99,13 @@ def _advice(inquiry: Inquiry) -> None:
     alternatives = inquiry.alternatives
     if not alternatives.feasible.found:
         blocks.say(
-            f"No change within your power was found that gets the loan. {phrases.NOT_FOUND[alternatives.feasible.outcome]}"
+            "No change within your power was found that gets the loan. "
+            f"{phrases.NOT_FOUND[alternatives.feasible.outcome]}"
         )
         return
     blocks.say(
-        "With any of these, this model would approve. This is advice: it takes the decision as right, and promises nothing about a new application."
+        "With any of these, this model would approve. This is advice: it takes the decision as right, and promises "
+        "nothing about a new application."
     )
     if not steps.trained(inquiry.deployment, "rivals"):
         for found in alternatives.feasible.found:
@@ -125,11 +129,13 @@ def _faults(inquiry: Inquiry) -> None:
     alternatives, schema = inquiry.alternatives, inquiry.schema
     if alternatives.contesting.found:
         blocks.say(
-            "These change the decision through something irrelevant, or against one of your rules. They are signs of a fault in the model, and not advice."
+            "These change the decision through something irrelevant, or against one of your rules. They are signs "
+            "of a fault in the model, and not advice."
         )
     else:
         blocks.say(
-            f"No irrelevant entry, and no move against your rules, was found to change the decision. {phrases.NOT_FOUND[alternatives.contesting.outcome]}"
+            "No irrelevant entry, and no move against your rules, was found to change the decision. "
+            f"{phrases.NOT_FOUND[alternatives.contesting.outcome]}"
         )
     for found in alternatives.contesting.found:
         _card(inquiry, found, chip("not advice", "warn"))

@@ -46,12 +46,14 @@ def _weights(inquiry: Inquiry, expected: dict[str, int]) -> None:
     )
     trust = "a good" if surrogate.fit >= 0.7 else "only a rough" if surrogate.fit >= 0.4 else "a poor"
     blocks.say(
-        f"{finding} This is {trust} summary of the model: it explains {surrogate.fit:.0%} of how the score varies there."
+        f"{finding} This is {trust} summary of the model: it explains {surrogate.fit:.0%} of how the score varies "
+        "there."
     )
     show(charts.weight_bars(inquiry.schema, shown, expected), finding)
     if not all(weight.stable for weight in shown.values()):
         blocks.aside(
-            "“Unstable” means that the direction is not clear, or changed when the test was repeated. Do not rely on it."
+            "“Unstable” means that the direction is not clear, or changed when the test was repeated. Do not rely "
+            "on it."
         )
 
 
@@ -73,7 +75,8 @@ def _rule(inquiry: Inquiry, rule: Monotonicity) -> None:
         blocks.banner(
             "no",
             "No conflict.",
-            f"{hint}Near you, the score makes no clear move against this rule. That does not prove your decision right.",
+            f"{hint}Near you, the score makes no clear move against this rule. That does not prove your decision "
+            "right.",
         )
     own = inquiry.subject.point[inquiry.schema.column(rule.field)]
     chart = charts.field_curve(field, check.curve, own, inquiry.options.threshold, check.reversal)
@@ -89,9 +92,11 @@ def _workings(journey: Journey, inquiry: Inquiry) -> None:
 
     with blocks.workings("lime"):
         blocks.say(
-            f"The weights are LIME's: a straight line fitted by the lime package to {surrogate.samples:,} made-up people "
+            f"The weights are LIME's: a straight line fitted by the lime package to {surrogate.samples:,} made-up "
+            "people "
             "near you. Each is the change in score for one standard deviation more, or for having your level. A wrong "
-            f"sign is a conflict only if the line's mean squared error, here {surrogate.mean_squared_error:.2g}, is below "
+            f"sign is a conflict only if the line's mean squared error, here {surrogate.mean_squared_error:.2g}, is "
+            "below "
             "the variance of that entry's term (Theorem 2). Two nearby points of the entry's own curve in the wrong "
             f"order are one too, if they differ by {LEAST_REVERSAL} or flip the decision."
         )

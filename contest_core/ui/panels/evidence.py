@@ -21,7 +21,8 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
         blocks.say("The lender's history holds nothing that this model was not shown and that you could offer.")
         return
     blocks.say(
-        "The lender knows these facts about past borrowers, but its model was not shown them. Give yours, and see if they would have mattered."
+        "The lender knows these facts about past borrowers, but its model was not shown them. Give yours, and see "
+        "if they would have mattered."
     )
     for name in inquiry.deployment.spec.evidence:
         field, text = inquiry.schema[name], as_text(inquiry.claims.evidence.get(name))
@@ -69,19 +70,23 @@ def judged(journey: Journey, inquiry: Inquiry) -> None:
     )
     if (ratio := break_even_ratio(basis)) and 1.05 < ratio < 9 and not basis.approved:
         blocks.aside(
-            f"For example: if 10 in 100 such people who do not repay have it, more than {10 * ratio:.0f} in 100 who repay must have it."
+            f"For example: if 10 in 100 such people who do not repay have it, more than {10 * ratio:.0f} in 100 who "
+            "repay must have it."
         )
 
 
 def workings(inquiry: Inquiry) -> None:
     with blocks.workings("evidence"):
         blocks.say(
-            "Measured evidence (Theorem 6): models from the lender's own process are trained with the extra facts. Each "
-            "scores you with your values, and with the facts averaged over past borrowers. The evidence overrules if at "
+            "Measured evidence (Theorem 6): models from the lender's own process are trained with the extra facts. "
+            "Each "
+            "scores you with your values, and with the facts averaged over past borrowers. The evidence overrules "
+            "if at "
             f"least {NEEDED_SHARE:.0%} of them change the decision, since a single refit is mostly noise."
         )
         blocks.say(
-            "Anything else: the number is the likelihood ratio that lifts your score to the threshold, odds(threshold) / "
+            "Anything else: the number is the likelihood ratio that lifts your score to the threshold, "
+            "odds(threshold) / "
             "odds(score). It assumes that the score is a true chance of repayment. ",
             inquiry.deployment.dataset.about.caveat,
         )

@@ -32,7 +32,8 @@ def vote(inquiry: Inquiry) -> None:
     else:
         blocks.banner("no", words, "That is no ground against the decision.")
     blocks.say(
-        "The lender's model is one of many that the same training could have produced. We trained those rivals, and asked each about you."
+        "The lender's model is one of many that the same training could have produced. We trained those rivals, and "
+        "asked each about you."
     )
     show(charts.ballot(inquiry.vote), words)
 
@@ -51,7 +52,10 @@ def spread(inquiry: Inquiry) -> None:
     elif shares[most].value - shares[least].value < 0.15:
         finding = "Not much: every kind votes about the same way."
     else:
-        finding = f"Yes. {FAMILY_NAMES[most]}: {shares[most].value:.0%} approve. {FAMILY_NAMES[least]}: {shares[least].value:.0%} approve."
+        finding = (
+            f"Yes. {FAMILY_NAMES[most]}: {shares[most].value:.0%} approve. {FAMILY_NAMES[least]}: "
+            f"{shares[least].value:.0%} approve."
+        )
     blocks.say(finding)
     show(charts.family_bars(inquiry.vote), finding)
 
@@ -61,12 +65,17 @@ def quality(inquiry: Inquiry) -> None:
     record = inquiry.deployment.track_record
     own, others = record.accuracies(inquiry.options.threshold)
     finding = (
-        f"On {len(record.repaid):,} borrowers whom no model had seen, the lender's model decides {own:.1%} rightly, and "
+        f"On {len(record.repaid):,} borrowers whom no model had seen, the lender's model decides {own:.1%} rightly, "
+        "and "
         f"the rivals {others.min():.1%} to {others.max():.1%}. Its skill at ranking them is {record.deployed_auc:.2f}; "
-        f"the middle rival's is {np.median(record.rival_aucs):.2f}, and the weakest one's {record.rival_aucs.min():.2f}."
+        f"the middle rival's is {np.median(record.rival_aucs):.2f}, and the weakest one's "
+        f"{record.rival_aucs.min():.2f}."
     )
     close = int((record.rival_aucs >= record.deployed_auc - record.auc_margin).sum())
-    noise = f"A test of this size can be off by {record.auc_margin:.2f}, and {close} of {len(others)} rivals are that close or better."
+    noise = (
+        f"A test of this size can be off by {record.auc_margin:.2f}, and {close} of {len(others)} rivals are that "
+        "close or better."
+    )
     blocks.say(finding, " ", noise)
     show(charts.quality(record, inquiry.vote.families), finding)
 
@@ -104,15 +113,18 @@ def workings(inquiry: Inquiry) -> None:
     selection, (low, high) = deployment.rivals.selection, vote.theta_interval
     with blocks.workings("rivals"):
         blocks.say(
-            f"Dissent, the share of rivals that decide otherwise, is {vote.dissent}. It is a ground when the lower end of "
+            f"Dissent, the share of rivals that decide otherwise, is {vote.dissent}. It is a ground when the lower "
+            "end of "
             f"that 95% interval passes {levels.overturn:.0%}, and a close call from {levels.close_call:.0%}. These two "
             f"levels are the lender's settings. The minority share θ is {vote.theta:.1%} ({low:.1%} to {high:.1%}): a "
             "lower bound on the chance that a model from this process decides you wrongly (Theorem 4). Skill is AUC."
         )
         blocks.say(
             f"Rivals are independent draws from the process below. A draw is kept if its AUC on one fixed fifth of the "
-            f"training rows is at most {deployment.process.tolerance} under the lender's recipe's ({selection.reference_auc:.3f}), "
-            f"and is then fitted to all of them. {len(selection.recipes)} of {selection.drawn} draws were kept. Test rows chose nothing."
+            f"training rows is at most {deployment.process.tolerance} under the lender's recipe's "
+            f"({selection.reference_auc:.3f}), "
+            f"and is then fitted to all of them. {len(selection.recipes)} of {selection.drawn} draws were kept. Test "
+            "rows chose nothing."
         )
         rows = [
             (

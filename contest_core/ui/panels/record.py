@@ -40,7 +40,8 @@ def main_reasons(inquiry: Inquiry) -> None:
     with blocks.workings("reasons"):
         blocks.say(
             f"An average past borrower scores {reasons.average:.2f}. Each bar is that entry's share of the gap between "
-            "this and your score: its Shapley value, estimated by turning past borrowers' records into yours, one entry "
+            "this and your score: its Shapley value, estimated by turning past borrowers' records into yours, one "
+            "entry "
             "at a time in random order. It describes the model, and not what causes repayment."
         )
 

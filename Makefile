@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: run test check benchmark pins
+
+run: $(VENV)/.app
+	$(BIN)/contest serve $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest $(ARGS)
+
+check: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(VENV)/.dev
+	$(BIN)/pip install -q -c requirements.txt -r benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks.verdicts
+	$(BIN)/python -m benchmarks.explanations
+
+# One file serves Python 3.11 to 3.13 on every system.
+pins: $(VENV)/.dev
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --extra alibi pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --group dev -c requirements.txt -o requirements-dev.txt
+
+$(VENV)/.app: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 13) else "Contest needs Python 3.11 to 3.13. Name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -r requirements.txt
+	$(BIN)/pip install --no-deps -e .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.app requirements-dev.txt
+	$(BIN)/pip install -r requirements-dev.txt
+	touch $@

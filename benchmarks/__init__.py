@@ -1,0 +1,1 @@
+"""Benchmarks. Each times Contest and its peers in one run, and prints Markdown tables."""

@@ -1,0 +1,45 @@
+"""How the verdicts on `standard` are spread, and whether dissent means anything: `python -m benchmarks.verdicts`."""
+
+from collections import Counter
+
+from benchmarks.common import HOME, print_table
+from contest_core.evidence.track_record import calibration
+from contest_core.services.home import Home
+from contest_core.services.inquiry import Inquiry
+from contest_core.services.request import Claims, Options
+from contest_core.verdict import Rung
+
+
+def main() -> None:
+    home = Home(HOME)
+    deployment, levels, with_evidence, close_calls = home.deployment(), Counter[Rung](), Counter[Rung](), 0
+    for row in home.dataset.split[1]:
+        applicant = home.dataset.applicant(int(row))
+        claims = Claims(rules=home.starter_rules, evidence={n: applicant.values[n] for n in deployment.spec.evidence})
+        inquiry = Inquiry(deployment, home.settings, applicant, claims, Options())
+        if not inquiry.decision.approved:
+            verdict = inquiry.judge(count_peers=False)
+            levels[verdict.level] += 1
+            with_evidence[verdict.if_proven] += 1
+            close_calls += bool(verdict.close_call)
+    total = levels.total()
+    rows = [
+        [f"`{rung}`", *(f"{c[rung]} ({c[rung] / total:.1%})" for c in (levels, with_evidence))]
+        for rung in reversed(Rung)
+    ]
+    print_table(
+        f"{total} refused test applicants, {close_calls} close calls",
+        ["Level", "Starter rules", "With their own evidence, if proven"],
+        rows,
+    )
+    record = deployment.track_record
+    print_table("Dissent", ["Rivals that approve", "Repaid"], record.repaid_by_dissent(0.5).items())
+    bands = [
+        [f"{b.low:.1f} to {b.high:.1f}", f"{b.mean_score:.2f}", b.repaid]
+        for b in calibration(record.deployed, record.repaid)
+    ]
+    print_table("Calibration", ["Score", "Mean", "Repaid"], bands)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import choose, click, expand, fits_the_screen, see, type_in
+from tests.servers import CONTEST, serving
+
+MARKUP = "![x](http://127.0.0.2:9/x.png) <img src=http://127.0.0.2:9/y.png> **bold**"
+
+
+@pytest.mark.parametrize("width", [1200, 390])
+def test_all_eight_steps(new_page, folder, width, tmp_path):
+    def onward(title):
+        assert fits_the_screen(page)
+        click(page, f"Next: {title}")
+        expect(page.get_by_role("heading", level=1)).to_have_text(title)
+
+    with serving([*CONTEST, "serve"], folder) as address:
+        page = new_page(width)
+        page.goto(address)
+        see(page, "Nothing found")
+        click(page, "Start with my decision")
+        type_in(page, "Search", "735")
+        choose(page, "Applicant", "Row 735")
+        see(page, "Refused: the score of")
+
+        onward("My intuitions")
+        expand(page, "Save, load or reset")
+        with page.expect_download() as download:
+            click(page, "Save to a file")
+        download.value.save_as(tmp_path / "rules.json")
+        click(page, "Remove")
+        expect(page.get_by_text("People who differ only slightly")).to_have_count(0)
+        page.locator("input[type=file]").set_input_files(tmp_path / "rules.json")
+        see(page, "People who differ only slightly")
+
+        onward("Explanations")
+        see(page, "equally good models would approve too")
+        page.get_by_role("tab", name="Direction").click()
+        see(page, "of how the score varies")
+        page.get_by_role("tab", name="Deciding rule").click()
+        see(page, "Conflict. Some people like you meet your rule")
+
+        onward("Correct my data")
+        click(page, "This is wrong", page.locator(".st-key-entry-duration"))
+        type_in(page, "Your claim", MARKUP[:39])
+        see(page, "is not a number")
+        type_in(page, "Your claim", "6")
+        page.reload()
+        see(page, "With your corrections, you would be approved.")
+        expect(page.get_by_role("textbox", name="Your claim")).to_have_value("6")
+
+        onward("Second opinions")
+        see(page, "of 200 equally good models would approve you")
+        expect(page.locator(".js-plotly-plot")).to_have_count(6)
+
+        onward("New evidence")
+        choose(page, "Savings", "1,000 DM or more")
+        see(page, "of 40 retrained models")
+        type_in(page, "What else", MARKUP)
+        page.reload()
+        expect(page.get_by_role("textbox", name="What else")).to_have_value(MARKUP)
+
+        onward("Verdict")
+        see(page, "There are grounds to overturn this decision, if you can prove them.")
+        assert fits_the_screen(page)
+        with page.expect_download() as download:
+            click(page, "Save these findings")
+        assert "6 months instead of 36 months" in " ".join(Path(download.value.path()).read_text().split())
+
+        stranger = new_page()
+        stranger.goto(f"{address}/verdict")
+        see(stranger, "Choose an applicant first.")
+
+
+def test_a_deep_link_and_the_first_page_on_a_cold_empty_server(new_page, tmp_path):
+    command = [sys.executable, "-m", "streamlit", "run", Path(__file__).parents[2] / "app.py"]
+    with serving(command, tmp_path / "empty", "--server.port") as address:
+        page = new_page()
+        page.goto(f"{address}/intuitions")
+        see(page, "Loan amount: larger should never help.")
+        expect(page.get_by_text("Page not found")).to_have_count(0)
+        page.get_by_role("link", name="Start").click()
+        see(page, "Training rival models")
+        click(page, "Open this case")
+        see(page, "Refused: the score of")

@@ -1,0 +1,79 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from contest_core import open_workspace
+from contest_core.cli.main import main
+from contest_core.datasets import built_in
+from contest_core.services.home import Home
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # boosting's threads stall when the cores are busy
+
+
+def pytest_addoption(parser):
+    parser.addoption("--installed", action="store_true", help="also install from a wheel and a git URL (needs PyPI)")
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """A folder of models, trained on first use and shared by all tests. CONTEST_TEST_MODELS keeps it between runs."""
+    folder = Path(os.environ.get("CONTEST_TEST_MODELS") or tmp_path_factory.mktemp("models"))
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def home(trained, tmp_path_factory):
+    path = tmp_path_factory.mktemp("home")
+    (path / "models").symlink_to(trained)
+    home = Home(path)
+    assert home.deployment().rivals
+    assert home.deployment().witnesses
+    return home
+
+
+@pytest.fixture
+def folder(home, trained, tmp_path, monkeypatch):
+    """A workspace of the test's own, with the shared models, which commands and pages use by default."""
+    path = tmp_path / "workspace"
+    path.mkdir()
+    (path / "models").symlink_to(trained)
+    monkeypatch.setenv("CONTEST_HOME", str(path))
+    return path
+
+
+@pytest.fixture(scope="session")
+def workspace(home):
+    return open_workspace(home.path)
+
+
+@pytest.fixture(scope="session")
+def german():
+    return built_in()
+
+
+@pytest.fixture(scope="session")
+def refused(home):
+    """The test rows that `standard` refuses."""
+    return [int(row) for row in home.dataset.split[1][home.deployment().test_scores <= 0.5]]
+
+
+@pytest.fixture
+def contest(folder, capsys):
+    """Run a command, and return its exit code, output and errors."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    path = Path(__file__).parents[2] / "shared" / "data"
+    if not path.is_dir():
+        pytest.skip("the public data files are not beside this checkout")
+    return path

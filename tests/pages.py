@@ -1,0 +1,52 @@
+"""Drive the app without a browser."""
+
+import html
+import re
+
+from streamlit.testing.v1 import AppTest
+
+
+def _driver():
+    import app
+
+    app.main()
+
+
+class Visitor:
+    def __init__(self, secret="a visitor"):
+        self.app = AppTest.from_function(_driver, default_timeout=120)
+        self.app.session_state["visitor"] = secret
+        self.app.run()
+
+    def open(self, path, **state):
+        from streamlit.util import calc_hash
+
+        self.app._page_hash = calc_hash(path)  # `switch_page` knows only pages beside the driver
+        self.app.query_params.update(state)
+        for key, value in state.items():
+            self.app.session_state[key] = value
+        return self.run()
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception
+        return self
+
+    def click(self, name):
+        next(button for button in self.app.button if name in (button.label, button.key)).click()
+        return self.run()
+
+    def set(self, key, value):
+        kinds = ("text_input", "text_area", "selectbox", "multiselect", "slider", "radio", "number_input", "checkbox")
+        next(widget for kind in kinds for widget in self.app.get(kind) if widget.key == key).set_value(value)
+        return self.run()
+
+    @property
+    def journey(self):
+        return self.app.session_state["journey"]
+
+    @property
+    def text(self):
+        bodies = [element.proto.body for element in self.app.get("html") if not element.proto.body.startswith("<style")]
+        bodies += [heading.value for heading in (*self.app.title, *self.app.header)]
+        return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", " ".join(bodies))).split())

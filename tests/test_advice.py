@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from sklearn.neighbors import NearestNeighbors
+
+from contest_core.advice.oddities import contradictions
+from contest_core.advice.typicality import Repayers
+from contest_core.explainers.counterfactual import Counterfactual, rooms_within
+from contest_core.schema import Space
+from tests.support import black_box, inquire, uniform_space
+
+
+@pytest.mark.parametrize(
+    ("changes", "kind"),
+    [
+        ({"credit_amount": 1000, "duration": 6}, "feasible"),
+        ({"credit_amount": 1382}, "contesting"),
+        ({"own_telephone": "A192", "age": 50}, "contesting"),
+        ({"duration": 6, "credit_amount": 1382}, "contesting"),
+        ({"duration": 6, "own_telephone": "A192"}, "mixed"),
+        ({"credit_history": "A34"}, "mixed"),
+        ({"employment": "A71"}, "mixed"),
+        ({"other_payment_plans": "A141"}, "mixed"),
+    ],
+)
+def test_kinds(home, changes, kind):
+    assert inquire(home, 929, "paper-deep").alternatives.kind(Counterfactual(changes, 0, 0, False)) == kind
+
+
+def test_each_group_holds_its_own_kind_and_all_flip_as_displayed(home, workspace, refused):
+    seen = set()
+    for row in refused:
+        inquiry = inquire(home, row)
+        ways, robust = inquiry.alternatives, inquiry.alternatives.robust_advice
+        groups = {
+            "feasible": [*ways.feasible.found, *([robust.counterfactual] if robust else [])],
+            "contesting": ways.contesting.found,
+        }
+        for kind, found in groups.items():
+            assert all(ways.kind(c) == kind and len(c.changes) <= 3 for c in found)
+            seen |= {kind} if found else set()
+        shown = [*groups["feasible"], *groups["contesting"], *ways.of_any_kind.found]
+        typed = [
+            {n: inquiry.schema[n].show(v) for n, v in (inquiry.applicant.values | c.changes).items()} for c in shown
+        ]
+        assert workspace.score(typed).approved.all()
+    assert seen == {"feasible", "contesting"}
+
+
+def test_robust_advice_wins_the_vote_and_is_often_farther(home, refused):
+    farther = 0
+    for row in refused[:15]:
+        inquiry = inquire(home, row)
+        if robust := inquiry.alternatives.robust_advice:
+            point = robust.counterfactual.point(inquiry.subject)
+            assert robust.rivals.hits == (inquiry.deployment.rivals.scores(point[None]) > 0.5).sum() > 100
+            assert all(
+                robust.counterfactual.distance <= a.counterfactual.distance
+                for a in inquiry.alternatives.advice
+                if a.robust
+            )
+            farther += robust.counterfactual.distance > inquiry.alternatives.advice[0].counterfactual.distance
+    assert farther >= 5
+
+
+def test_a_flip_on_a_protected_field_is_flagged(home):
+    flips = inquire(home, 929, "paper-deep").alternatives.protected_flips
+    assert [flip.changes for flip in flips] == [{"foreign_worker": "A202"}]
+
+
+def test_more_and_less_both_helping_is_flagged():
+    subject = black_box(uniform_space("a", "b"), lambda r: (abs(r[:, 0] - 50) > 10) | (r[:, 1] > 70), [50, 50])
+    (pair,) = contradictions(subject, rooms_within(subject, {}), [])
+    assert (pair.up.changes, pair.down.changes) == ({"a": 61}, {"a": 39})
+
+
+def test_typicality_against_scikit_learn():
+    whole = uniform_space("a", "b", "c")
+    space = Space(whole.schema, whole.rows[:300], whole.repaid[:300])
+    index = NearestNeighbors(n_neighbors=5).fit(space.rows[space.repaid] / space.scale)
+    for point in [*whole.rows[300:305], np.array([400.0, 0, 0])]:
+        expected = np.mean(index.kneighbors()[0].mean(axis=1) >= index.kneighbors([point / space.scale])[0].mean())
+        assert Repayers(space, (0, 1, 2)).typicality(point) == pytest.approx(expected)

@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+
+from contest_core import InputError
+from contest_core.explainers.counterfactual import Limit, nearest, rooms_within, several
+from contest_core.explainers.subject import Subject
+from contest_core.models import CompiledModel, DecisionModel
+from contest_core.models.bank import linear_bank
+from contest_core.models.encoder import one_hot
+from contest_core.schema import Schema, Space
+from tests.support import SETTINGS, black_box, every_record, fitted, inquire, number, small_space, uniform_space
+
+
+def random_limits(rng, space, point):
+    """Limits, and the range of encoded values that each leaves."""
+    limits, ranges = {}, np.tile([-np.inf, np.inf], (len(point), 1))
+    for at, field in enumerate(space.schema.fields):
+        choice = rng.integers(7)
+        if choice == 0:
+            limits[field.name], ranges[at] = Limit(locked=True), (np.inf, -np.inf)
+        elif choice == 1 and field.has_order and not np.isnan(point[at]):
+            limits[field.name], ranges[at, 0] = Limit(direction="up"), point[at]
+        elif choice == 2 and field.has_order and not np.isnan(point[at]):
+            ranges[at, 1] = min(round(point[at] + 2 * field.step, 1), field.bounds[1])
+            limits[field.name] = Limit(maximum=field.decode(ranges[at, 1]))
+    return limits, ranges
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("family", SETTINGS)
+def test_the_search_equals_brute_force(family, seed):
+    rng = np.random.default_rng(seed)
+    space = small_space(rng, blanks=seed % 2 == 1)
+    model, reference = fitted(space, family, seed)
+    records = every_record(space)
+    scores, outcomes = reference(records), set()
+    for point in space.rows[:30]:
+        threshold, most = rng.choice([0.3, 0.5, 0.7]), int(rng.integers(1, 5))
+        limits, ranges = random_limits(rng, space, point)
+        changed = (records != point) & ~(np.isnan(records) & np.isnan(point))
+        within = (~changed | ((records >= ranges[:, 0]) & (records <= ranges[:, 1]))).all(axis=1)
+        flips = within & (changed.sum(axis=1) <= most) & ((scores > threshold) != (reference(point[None]) > threshold))
+        subject = Subject(DecisionModel(model, threshold), space, point)
+        search = nearest(subject, rooms_within(subject, limits), most)
+        outcomes.add(search.outcome)
+        assert search.outcome == ("found" if flips.any() else "none_exists")
+        for found in search.found:
+            assert found.proven_nearest
+            assert found.distance == pytest.approx(space.distance(point, records[flips]).min(), rel=1e-6)
+            assert (space.distance(found.point(subject), records[flips]) == 0).any()
+        opaque = black_box(space, model.score, point, threshold)
+        for found in nearest(opaque, rooms_within(opaque, limits), most).found:
+            assert not found.proven_nearest
+            assert (space.distance(found.point(opaque), records[flips]) == 0).any()
+    assert "found" in outcomes
+
+
+def test_two_fields_of_the_real_forest_against_brute_force(home, refused):
+    """Hundreds of cells in a field, so that blocks of them are skipped."""
+    deployment = home.deployment()
+    locks = {name: Limit(locked=True) for name in deployment.fields if name not in ("credit_amount", "age")}
+    for row in refused[:4]:
+        subject = inquire(home, row).subject
+        amounts, ages = np.meshgrid(np.arange(200, 12_000), np.arange(18, 76))
+        rows = subject.copies(amounts.size)
+        rows[:, 4], rows[:, 12] = amounts.ravel(), ages.ravel()
+        limits = locks | {"credit_amount": Limit(minimum=200, maximum=max(11_999, subject.point[4]))}
+        distances = subject.space.distance(subject.point, rows[subject.model.approves(rows)])
+        found = nearest(subject, rooms_within(subject, limits), 2).found
+        assert [c.distance for c in found] == pytest.approx(np.sort(distances)[:1].tolist())
+
+
+def test_a_linear_model_on_cents_meets_the_closed_form():
+    rng = np.random.default_rng(0)
+    schema = Schema(fields=tuple(number(name, -1e7, 1e7, decimals=2) for name in "abc"))
+    space = Space(schema, np.round(rng.normal(0, [5e4, 2e4, 9e3], (500, 3)), 2), rng.random(500) < 0.5)
+    weights = np.array([1e-5, -4e-5, 6e-5])
+    model = CompiledModel(schema, one_hot(space, range(3)), linear_bank(-2.0, weights, np.zeros(3)))
+    subject = Subject(DecisionModel(model), space, np.zeros(3))
+    (found,) = nearest(subject, rooms_within(subject, {}), 3).found
+    assert found.proven_nearest
+    assert found.distance == pytest.approx(2 / np.linalg.norm(weights * space.scale), rel=1e-6)
+
+
+def test_a_spent_budget_proves_nothing(home, refused):
+    subject = inquire(home, refused[0]).subject
+    (exact,), (hasty,) = (nearest(subject, rooms_within(subject, {}), 3, budget=b).found for b in (10**8, 3))
+    assert exact.proven_nearest
+    assert not hasty.proven_nearest
+    assert hasty.distance >= exact.distance
+    assert hasty.probability_good > 0.5
+
+
+def test_none_exists_is_told_from_stopped_looking(home, refused):
+    hopeless = inquire(home, refused[0], options={"threshold": 1.0}).subject
+    assert nearest(hopeless, rooms_within(hopeless, {}), 3).outcome == "none_exists"
+    locked = {name: Limit(locked=True) for name in home.dataset.schema.names}
+    assert inquire(home, refused[0], options={"limits": locked}).alternatives.of_any_kind.outcome == "none_exists"
+    opaque = black_box(uniform_space("a", "b"), lambda rows: np.zeros(len(rows)), [5, 5])
+    assert nearest(opaque, rooms_within(opaque, {}), 2).outcome == "stopped"
+
+
+def test_a_score_on_the_threshold_is_no_flip():
+    subject = black_box(uniform_space("a"), lambda rows: rows[:, 0] / 100, [60], threshold=0.7)
+    assert nearest(subject, rooms_within(subject, {}), 1).found[0].changes == {"a": 71}
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [
+        ("age", Limit(locked=True, direction="up")),
+        ("age", Limit(minimum=50, maximum=20)),
+        ("age", Limit(minimum=60)),
+        ("age", Limit(maximum=-5)),
+        ("purpose", Limit(direction="up")),
+    ],
+)
+def test_contradictory_limits_are_refused_by_name(home, name, limit):
+    with pytest.raises(InputError, match=f"^{name}: "):
+        inquire(home, 929, options={"limits": {name: limit}})
+
+
+def test_several_really_differ(home, refused):
+    for row in refused[:10]:
+        subject = inquire(home, row).subject
+        found = several(subject, rooms_within(subject, {}), 3).found
+        assert len({frozenset(c.changes) for c in found}) == len(found) > 1
+        assert [c.distance for c in found] == sorted(c.distance for c in found)
+        assert [c.proven_nearest for c in found] == [True] + [False] * (len(found) - 1)

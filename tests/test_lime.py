@@ -1,0 +1,85 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from contest_core.explainers import lime
+from contest_core.explainers.curve import Curve
+from contest_core.explainers.reasons import main_reasons
+from contest_core.explainers.sampling import Neighbourhood
+from contest_core.rules import Monotonicity
+from contest_core.rules.monotonicity import find_reversal
+from contest_core.services.explanations import Explanations
+from contest_core.services.request import Options
+from tests.support import black_box, uniform_space
+
+SPACE = uniform_space("a", "b", "c")
+
+
+def explain(function, seed=0, **options):
+    return lime.explain(
+        black_box(SPACE, function, [50, 50, 50]), Neighbourhood(), np.random.default_rng(seed), **options
+    )
+
+
+def test_a_linear_model_gives_its_slopes():
+    surrogate = explain(lambda rows: 0.5 + 0.004 * rows[:, 0] - 0.003 * rows[:, 1])
+    assert [w.weight for w in surrogate.weights.values()] == pytest.approx([0.004, -0.003, 0] * SPACE.scale)
+    assert [w.stable for w in surrogate.weights.values()] == [True, True, False]
+    assert surrogate.fit == pytest.approx(1)
+
+
+def test_intervals_cover_the_true_weight():
+    values = np.arange(36, 65)  # all whole numbers within half a standard deviation of 50
+    truth = np.polyfit(values, values > 58, 1)[0] * SPACE.scale[0]
+    fits = [explain(lambda rows: rows[:, 0] > 58, seed, check_stability=False).weights["a"] for seed in range(200)]
+    assert 0.9 <= np.mean([weight.low <= truth <= weight.high for weight in fits]) <= 0.99
+
+
+def test_a_sign_that_depends_on_the_neighbourhoods_size_is_marked():
+    weight = explain(lambda rows: 0.5 + 0.3 * np.sin((rows[:, 0] - 50) / 5)).weights["a"]
+    assert weight.low > 0
+    assert not weight.stable
+
+
+def test_a_badly_fitting_surrogate_claims_no_conflict():
+    subject = black_box(SPACE, lambda rows: 0.2 + 0.0012 * rows[:, 0] + 0.1 * (rows[:, 1] % 2), [50, 50, 50])
+    found = Explanations(subject, Options())
+    check = found.monotonicity(Monotonicity(field="a", more="never_helps"))
+    assert found.surrogate.fit < 0.1
+    assert check.wrong_sign
+    assert not check.conflict
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_reversals_against_all_pairs(sign):
+    rng, seen = np.random.default_rng(0), set()
+    for _ in range(200):
+        scores = 0.5 + rng.normal(0, 0.05) + np.cumsum(rng.normal(0, 0.02, 8))
+        found = find_reversal(Curve("a", np.arange(8.0), scores, np.ones(8, bool)), sign, 0.5)
+        pairs = list(itertools.combinations(scores[::sign], 2))
+        flips = [worse - better for worse, better in pairs if worse > 0.5 >= better]
+        large = [worse - better for worse, better in pairs if worse - better >= 0.05]
+        assert (found and (found.size, found.flips)) == ((max(flips or large), bool(flips)) if flips or large else None)
+        seen.add(found and found.flips)
+    assert seen == {None, True, False}
+
+
+def test_main_reasons_are_shapley_values():
+    def score(rows):
+        return rows[:, 0] * rows[:, 1] / 2e4 + (rows[:, 2] > 30) * 0.2
+
+    subject = black_box(SPACE, score, [90, 70, 10])
+
+    def worth(known):
+        return score(np.where([at in known for at in range(3)], subject.point, SPACE.rows)).mean()
+
+    orders = list(itertools.permutations(range(3)))
+    exact = [
+        sum(worth(o[: o.index(at) + 1]) - worth(o[: o.index(at)]) for o in orders) / math.factorial(3)
+        for at in range(3)
+    ]
+    reasons = main_reasons(subject, np.random.default_rng(0))
+    assert [r.effect for r in sorted(reasons.effects, key=lambda r: r.field)] == pytest.approx(exact, abs=0.01)
+    assert reasons.average + sum(r.effect for r in reasons.effects) == pytest.approx(subject.decision.probability_good)

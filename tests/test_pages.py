@@ -1,0 +1,103 @@
+import os
+
+import pytest
+
+from contest_core.explainers import anchors
+from contest_core.services.journey import Journey
+from contest_core.ui.steps import STEPS
+from tests.pages import Visitor
+
+VIEWS = ["Small changes", "Direction", "Deciding rule"]
+
+
+@pytest.fixture
+def visitor(folder):
+    visitor = Visitor()
+    visitor.journey.choose_row(735)
+    return visitor
+
+
+@pytest.mark.parametrize(
+    ("row", "model", "threshold"),
+    [
+        (735, "standard", 0.5),
+        (30, "standard", 0.5),
+        (1, "standard", 0.99),
+        (929, "paper-deep", 0.5),
+        (30, "paper-shallow", 0.01),
+    ],
+)
+def test_every_page_renders_in_full(visitor, home, row, model, threshold):
+    assert home.deployment(model).rivals
+    visitor.journey.choose_row(row)
+    visitor.journey.choose_model(model)
+    visitor.journey.set_options(threshold=threshold)
+    for step in list(STEPS)[1:]:
+        for view in VIEWS if step == "explanations" else VIEWS[:1]:
+            text = visitor.open(step, view=view).text
+            assert STEPS[step].title in text
+            assert "could not be worked out" not in text
+            assert ("What holds your decision in place?" in text) == (view == "Deciding rule")
+            assert "Not checked" not in text
+
+
+def test_a_step_without_an_applicant_sends_the_visitor_to_choose_one(folder):
+    assert "Choose an applicant first" in Visitor().open("verdict").text
+
+
+def test_the_form_names_each_fault_and_then_scores(folder, german, workspace):
+    visitor = Visitor().open("decision", way="Enter a record")
+    visitor.journey.type_in_form("age", "-5")
+    visitor.journey.type_in_form("credit_amount", "-1,000,000")
+    text = visitor.click("See the decision").text
+    assert all(cause in text for cause in ("Age: '-5'", "Loan amount: '-1,000,000'", "Purpose: a value is needed"))
+    assert visitor.journey.inquiry is None
+    for name, value in german.applicant(735).values.items():
+        visitor.journey.type_in_form(name, str(value))
+    visitor.open("decision", way="Enter a record").click("See the decision")
+    assert f"Refused: the score of {workspace.assess(735)['decision']['probability_good']:.2f}" in visitor.text
+
+
+def test_corrections_show_at_once_refuse_nonsense_and_revert(visitor):
+    visitor.open("corrections").click("wrong-duration").set("claim-duration", "6")
+    assert "you would be approved" in visitor.text
+    assert "Recorded: 36 months" in visitor.text
+    assert "'-4' is outside" in visitor.set("claim-duration", "-4").text
+    assert visitor.journey.personal.corrections == {"duration": 6}
+    assert "you would be approved" not in visitor.click("revert-duration").text
+
+
+def test_rules_can_be_added_edited_and_removed(visitor):
+    visitor.open("intuitions").click("add-reason")
+    visitor.set("rule-6-0-field", "age").set("rule-6-0-age-above", "25").click("rule-6-condition")
+    assert "If age is above 25 years and at most 33 years, and current account" in visitor.text
+    visitor.click("rule-0-edit").set("rule-0-epsilon", 0.5).click("rule-0-exempt").set("rule-0-exempt-0", "age")
+    assert "unless age reaches 18 years" in visitor.set("rule-0-exempt-0-age", "18").text
+    visitor.click("rule-1-edit").set("rule-1-field", "checking_status")
+    assert "one rule says that more never helps" in visitor.text
+    assert "Loan amount: larger" not in visitor.click("rule-1-remove").text
+
+
+def test_a_draft_is_its_visitors_own_and_outlives_the_session(visitor):
+    visitor.open("evidence").set("other-evidence", "a new job").set("evidence-savings_status", "A65")
+    visitor.journey.choose_row(929)
+    assert visitor.journey.personal.evidence == {}
+    visitor.journey.choose_row(735)
+    assert Visitor().journey.draft == visitor.journey.draft
+    assert Visitor("somebody else").journey.inquiry is None
+    visitor.open("start").click("Delete what I typed")
+    assert Visitor().journey.inquiry is None
+
+
+def test_drafts_expire(home):
+    Journey(home, "old").choose_row(1)
+    for path in (home.path / "drafts").iterdir():
+        os.utime(path, (0, 0))
+    assert Journey(home, "old").inquiry is None
+
+
+def test_a_broken_explainer_leaves_the_other_panels_and_the_verdict(visitor, monkeypatch):
+    monkeypatch.setattr(anchors, "find_anchor", lambda *_, **__: 1 / 0)
+    assert "The deciding rule could not be worked out" in visitor.open("explanations", view="Deciding rule").text
+    assert "equally good models would approve too" in visitor.open("explanations", view="Small changes").text
+    assert "Not checked: a sufficient reason" in visitor.open("verdict").text
