@@ -15,11 +15,11 @@ class Neighbourhood(Frozen):
     """Fields vary independently, within bounds, and only to legal values, as Theorems 2 and 3 require."""
 
     #: A number is uniform within this many standard deviations.
-    radius: float = pydantic.Field(0.5, gt=0, le=5)
+    radius: float = pydantic.Field(default=0.5, gt=0, le=5)
     #: The chance that an ordered level moves one step down; the same again for up.
-    step_chance: float = pydantic.Field(0.2, ge=0, le=0.5)
+    step_chance: float = pydantic.Field(default=0.2, ge=0, le=0.5)
     #: The chance that an unordered level is drawn afresh from the training rows.
-    redraw_chance: float = pydantic.Field(0.2, ge=0, le=1)
+    redraw_chance: float = pydantic.Field(default=0.2, ge=0, le=1)
 
     def scaled(self, factor: float) -> "Neighbourhood":
         return Neighbourhood(

@@ -76,7 +76,7 @@ def best_total(mask: Any, values: Array, start: float, first: Any) -> float:
     for word in range(len(mask) // trees - 1, -1, -1):
         bits = mask[word * trees : (word + 1) * trees]
         for tree in range(trees):
-            first[tree] = _lowest_bit(bits[tree]) + np.uint64(64 * word) if bits[tree] else first[tree]
+            first[tree] = _lowest_bit(bits[tree]) + np.uint64(64 * word) if bits[tree] else first[tree]  # type: ignore[call-arg]
     for tree in range(trees):
         start += values[tree, first[tree]]
     return start

@@ -29,7 +29,7 @@ class Exemption(Frozen):
 
 class Continuity(Frozen):
     kind: Literal["continuity"] = "continuity"
-    epsilon: float = pydantic.Field(0.25, gt=0, le=10)
+    epsilon: float = pydantic.Field(default=0.25, gt=0, le=10)
     #: The fields in which the two people may differ. Empty means any.
     fields: tuple[str, ...] = ()
     exempt: tuple[Exemption, ...] = ()

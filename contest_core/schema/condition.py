@@ -10,6 +10,8 @@ from contest_core.errors import InputError
 from contest_core.schema.applicant import read_values
 from contest_core.schema.fields import Array, Field, Flags, Frozen, Schema
 
+Blank = Literal["no", "also", "only"]
+
 
 class Condition(Frozen):
     """One of `levels`, or a number in the interval (`above`, `at_most`]."""
@@ -21,7 +23,7 @@ class Condition(Frozen):
     above: float | None = None
     at_most: float | None = None
     #: Whether a blank meets the condition as well, or alone.
-    blank: Literal["no", "also", "only"] = "no"
+    blank: Blank = "no"
 
     def checked(self, schema: Schema) -> Self:
         """This condition with the schema's own name and codes, if it makes sense there."""

@@ -60,7 +60,7 @@ class Field(Frozen):
     levels: tuple[Level, ...] = ()
     minimum: float = -1e12
     maximum: float = 1e12
-    decimals: int = pydantic.Field(0, ge=0, le=9)
+    decimals: int = pydantic.Field(default=0, ge=0, le=9)
     unit: str = ""
     #: How to say a step up and a step down, as in "a longer duration".
     more: str = "higher"

@@ -106,7 +106,7 @@ class Deployment:
 
     def train_in_background(self) -> None:
         """Start on the panels that are missing, unless that has been started."""
-        missing: list[PanelName] = [panel for panel in ("rivals", "witnesses") if not self.is_trained(panel)]  # type: ignore[misc]
+        missing: list[PanelName] = [panel for panel in ("rivals", "witnesses") if not self.is_trained(panel)]
         if missing and not self.training_failed and self._background.acquire(blocking=False):
             threading.Thread(target=self._train_panels, args=[missing], daemon=True).start()
 

@@ -18,12 +18,12 @@ Text = Annotated[str, pydantic.StringConstraints(max_length=MAX_TEXT)]
 
 
 class Options(Frozen):
-    threshold: float = pydantic.Field(0.5, ge=0, le=1)
-    max_changes: int = pydantic.Field(3, ge=1, le=100)
+    threshold: float = pydantic.Field(default=0.5, ge=0, le=1)
+    max_changes: int = pydantic.Field(default=3, ge=1, le=100)
     limits: dict[str, Limit] = {}
     sampler: SamplerName = "local"
     anchors: Engine = "builtin"
-    seed: int = pydantic.Field(0, ge=0)
+    seed: int = pydantic.Field(default=0, ge=0)
     neighbourhood: Neighbourhood = Neighbourhood()
 
 
@@ -33,10 +33,10 @@ class Claims(Frozen):
     #: Values of fields that the lender's history holds and the model is not shown.
     evidence: dict[str, Value] = {}
     #: Anything else, in the person's own words.
-    other_evidence: tuple[Text, ...] = pydantic.Field((), max_length=20)
+    other_evidence: tuple[Text, ...] = pydantic.Field(default=(), max_length=20)
     #: Set on review: that all of the above was verified, and the officer's likelihood ratio for the other evidence.
     proven: bool = False
-    judged_ratio: float | None = pydantic.Field(None, gt=0)
+    judged_ratio: float | None = pydantic.Field(default=None, gt=0)
 
 
 def read_evidence(deployment: Deployment, cells: Mapping[str, object], table: str | None = None) -> dict[str, Value]:

@@ -12,15 +12,14 @@ from contest_core.ui.blocks import plain, refusal
 BLANK = "blank"
 
 
-def attempt(key: str, action: Callable[..., object], *arguments: Any) -> bool:
+def attempt(key: str, action: Callable[..., object], *arguments: Any) -> None:
     """Run a change from a callback, and keep its refusal for `show_refusal`."""
     try:
         action(*arguments)
     except InputError as error:
         st.session_state[f"refused-{key}"] = error
-        return False
-    st.session_state.pop(f"refused-{key}", None)
-    return True
+    else:
+        st.session_state.pop(f"refused-{key}", None)
 
 
 def show_refusal(key: str, headline: str = "That was not applied.") -> None:

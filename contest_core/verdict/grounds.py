@@ -15,8 +15,8 @@ from contest_core.verdict.ladder import Finding, Rung
 class DissentLevels(Frozen):
     """What the lower end of the 95% interval of dissent must reach. These are the lender's choice."""
 
-    overturn: float = pydantic.Field(0.5, ge=0, le=1)
-    close_call: float = pydantic.Field(0.2, ge=0, le=1)
+    overturn: float = pydantic.Field(default=0.5, ge=0, le=1)
+    close_call: float = pydantic.Field(default=0.2, ge=0, le=1)
 
 
 def vote_in_words(vote: Vote, stand_ins: bool = False) -> str:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition, Field, Flags
+from contest_core.schema.condition import Blank
 
 BINS = 20
 Bins = NDArray[np.intp]
@@ -80,7 +81,7 @@ class Axis:
         inside = np.flatnonzero(kept[:-1])
         if not len(inside):
             return Condition(field=self.field.name, blank="only")
-        blank = "also" if kept[-1] and self.field.may_be_blank else "no"
+        blank: Blank = "also" if kept[-1] and self.field.may_be_blank else "no"
         if self.field.levels:
             return Condition(field=self.field.name, levels=tuple(self.field.codes[at] for at in inside), blank=blank)
         above = float(self.edges[inside[0] - 1]) if inside[0] else None

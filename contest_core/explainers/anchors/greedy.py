@@ -7,6 +7,7 @@ search has seen these samples, so its own precision runs high.
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -110,7 +111,7 @@ def narrow(batch: Batch, goal: float) -> None:
         batch.accept(batch.attempt(axis, kept))
 
 
-def _odds(hits: Array | float, trials: Array | float) -> Array:
+def _odds(hits: Any, trials: Any) -> Array:
     return np.log((hits + 0.5) / (trials - hits + 0.5))
 
 

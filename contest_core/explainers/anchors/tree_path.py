@@ -5,6 +5,7 @@ import numpy as np
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel, approves
 from contest_core.schema import Array, Condition, Field, Flags
+from contest_core.schema.condition import Blank
 
 
 def path_anchor(subject: Subject, model: CompiledModel) -> tuple[Condition, ...]:
@@ -63,7 +64,7 @@ def _condition(field: Field, examples: Array, kept: Flags) -> Condition:
     inside = np.flatnonzero(kept[:-1])
     if not len(inside):
         return Condition(field=field.name, blank="only")
-    blank = "also" if kept[-1] and field.may_be_blank else "no"
+    blank: Blank = "also" if kept[-1] and field.may_be_blank else "no"
     if field.levels:
         return Condition(field=field.name, levels=tuple(field.codes[at] for at in inside), blank=blank)
 

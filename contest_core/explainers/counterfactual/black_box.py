@@ -87,7 +87,8 @@ def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room], also: Calla
             outer = point[room.column]
             if outer == inner or np.isnan(outer):
                 break
-            between = field.grid(*sorted([inner, outer]), 8) if room.levels is None and inner == inner else []
+            divisible = room.levels is None and not np.isnan(inner)
+            between = field.grid(min(inner, outer), max(inner, outer), 8) if divisible else np.empty(0)
             values = np.array([inner, *between])
             rows = np.tile(point, (len(values), 1))
             rows[:, room.column] = values

@@ -31,7 +31,7 @@ def ballot(vote: Vote) -> Figure:
     groups = [("Approve", range(yes), "circle", GOOD), ("Refuse", range(yes, total), "x", BAD)]
     data = [
         {"type": "scatter", "mode": "markers", "name": f"{name}: {len(seats)}", "hoverinfo": "skip"}
-        | {"x": [seat % _ACROSS for seat in seats] or [None], "y": [-(seat // _ACROSS) for seat in seats] or [None]}
+        | {"x": [*(seat % _ACROSS for seat in seats), None], "y": [*(-(seat // _ACROSS) for seat in seats), None]}
         | {"marker": {"symbol": symbol, "color": colour, "size": 12}}
         for name, seats, symbol, colour in groups
     ]

@@ -34,7 +34,7 @@ def picker(journey: Journey) -> None:
         label,
         "row",
         who if who in listed else None,
-        lambda row: row is None or journey.choose_row(row),
+        lambda row: None if row is None else journey.choose_row(row),
         options=listed,
         format_func=roster.line,
         index=None,
@@ -45,7 +45,7 @@ def picker(journey: Journey) -> None:
 
 def form(journey: Journey) -> None:
     """Each answer is saved as it is given, and all are checked together."""
-    used, columns = journey.deployment.fields, []
+    used = journey.deployment.fields
     for place, field in enumerate(sorted(journey.schema.fields, key=lambda field: field.name not in used)):
         if place % 2 == 0:
             columns = st.columns(2)

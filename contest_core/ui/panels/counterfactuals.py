@@ -170,7 +170,9 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
             placeholder="Nothing is locked",
         )
         free = [name for name in labels if inquiry.schema[name].has_order and name not in locked]
-        if name := st.selectbox("Give a range or direction to", free, format_func=labels.get, index=None, key="ranged"):
+        if name := st.selectbox(
+            "Give a range or direction to", free, format_func=labels.__getitem__, index=None, key="ranged"
+        ):
             field, limit = inquiry.schema[name], limits.get(name, Limit())
             ends = {"minimum": "From", "maximum": "To"}
             *columns, last = st.columns(3)
