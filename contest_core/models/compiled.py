@@ -4,8 +4,6 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from contest_core.models.bank import Bank
 from contest_core.models.encoder import Encoder
 from contest_core.models.leaf_table import LeafTable, build_table
@@ -54,7 +52,7 @@ class CompiledModel:
         table = self.table if len(rows) > _FEW_ROWS else None
         if table is None:
             return self.bank.score(self.encoder.transform(rows))[0]
-        cells = np.array([table.cells(column, rows[:, column]) for column in self.columns])
+        cells = table.all_cells(rows)
         bank = self.bank
         return look_up(cells, table.masks, table.values, bank.intercept[0], bank.divisor[0], bank.logistic[0])
 

@@ -82,6 +82,27 @@ def best_total(mask: Any, values: Array, start: float, first: Any) -> float:
     return start
 
 
+@njit("int32[:, ::1](Array(float64, 2, 'A', readonly=True), intp[:, ::1], float64[::1])", cache=True, nogil=True)
+def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
+    cells = np.empty((len(layout), len(rows)), np.int32)
+    for field in range(len(layout)):
+        column, first, start, stop = layout[field]
+        for row in range(len(rows)):
+            value = rows[row, column]
+            if math.isnan(value):
+                place = -1
+            elif start < 0:
+                place = int(value)
+            else:  # a binary search without branches, which random values would mispredict
+                low, size = start, stop - start
+                while size > 1:
+                    low += (size // 2) * (cuts[low + size // 2 - 1] < value)
+                    size -= size // 2
+                place = low - start + (size > 0 and cuts[low] < value)
+            cells[field, row] = first + 1 + place
+    return cells
+
+
 @compiled
 def look_up(cells: Any, masks: Any, values: Array, intercept: float, divisor: float, logistic: bool) -> Array:
     """Score rows from a `LeafTable`. `cells` has a row for each field."""

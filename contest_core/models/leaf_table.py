@@ -8,6 +8,7 @@ search rests on that bound.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,22 @@ class LeafTable:
         cuts = self.cuts[column]
         position = values if cuts is None else np.searchsorted(cuts, values)
         return np.where(np.isnan(values), -1, position).astype(np.int32) + np.int32(self.offsets[column] + 1)
+
+    def all_cells(self, rows: Array) -> NDArray[np.int32]:
+        """`cells` for every column at once, one to a row."""
+        from contest_core.models.kernels import find_cells
+
+        return find_cells(rows, *self._layout)
+
+    @cached_property
+    def _layout(self) -> tuple[NDArray[np.intp], Array]:
+        """For each column its number, first cell, and span in the joined cuts; levels have the span (-1, -1)."""
+        layout, joined = [], np.empty(0)
+        for column, cuts in self.cuts.items():
+            span = (-1, -1) if cuts is None else (len(joined), len(joined) + len(cuts))
+            layout.append((column, self.offsets[column], *span))
+            joined = joined if cuts is None else np.concatenate([joined, cuts])
+        return np.array(layout), joined
 
 
 def build_table(bank: Bank, encoder: Encoder, schema: Schema, sign: float = 1.0) -> LeafTable | None:

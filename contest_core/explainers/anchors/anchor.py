@@ -7,7 +7,7 @@ import numpy as np
 
 from contest_core.explainers.anchors import greedy
 from contest_core.explainers.anchors.choices import BINS
-from contest_core.explainers.anchors.measure import Agreement, coverage, measure
+from contest_core.explainers.anchors.measure import CERTIFYING_SAMPLES, Agreement, coverage, measure
 from contest_core.explainers.anchors.tree_path import path_anchor
 from contest_core.explainers.anchors.with_alibi import alibi_rule
 from contest_core.explainers.sampling import Sampler
@@ -64,32 +64,29 @@ def find_anchor(
 def _search(
     subject: Subject, sampler: Sampler, rng: np.random.Generator, target: float
 ) -> tuple[Conditions, Agreement]:
-    def certify(rule: Conditions) -> Agreement:
-        return measure(subject, rule, sampler, rng, error=ERROR / TRIES)
+    def certify(rule: Conditions, effort: int = 1) -> Agreement:
+        return measure(subject, rule, sampler, rng, samples=effort * CERTIFYING_SAMPLES, error=ERROR / TRIES)
 
     batch = greedy.Batch(subject, sampler, rng)
     # Aim above the target, since a rule that only just meets it cannot be told from one that misses.
-    margin = 0.2 * (1 - target)
+    margin = 0.25 * (1 - target)
     goal, tries = target + margin, TRIES
     while True:
         greedy.narrow(batch, goal)
-        greedy.shorten(batch, goal)
+        batch, barely = greedy.shorten(batch, goal, target - margin / 2)
         greedy.widen(batch, goal)
         agreement, tries = certify(batch.conditions), tries - 1
         if agreement.low >= target or not tries or batch.precision < goal:
             break
         goal = min(1.0, batch.precision + max(target + margin - agreement.precision, margin / 2))
-    # The batch judged each condition needed, but with noise. Let fresh samples judge the close ones.
-    while tries and batch.rule and agreement.low >= target:
-        trial = max(greedy.without_each(batch), key=lambda trial: trial.precision)
-        if agreement.precision - (batch.precision - trial.precision) < target:
-            break
-        shorter = tuple(c for c in batch.conditions if c.field != trial.axis.field.name)
-        verdict, tries = certify(shorter), tries - 1
-        if verdict.low < target:
-            break
-        batch.accept(trial)
-        agreement = verdict
+    # The batch judged these conditions needed, but only just, and with noise. Let a larger sample judge.
+    for axis in [axis for axis in barely if axis in batch.rule][: tries if agreement.low >= target else 0]:
+        trial = batch.without(axis)
+        if agreement.precision - (batch.precision - trial.precision) >= target - margin / 4:
+            verdict = certify(tuple(c for c in batch.conditions if c.field != axis.field.name), effort=4)
+            if verdict.low >= target:
+                batch.accept(trial)
+                agreement = verdict
     return batch.conditions, agreement
 
 

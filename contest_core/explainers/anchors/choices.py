@@ -1,6 +1,7 @@
 """The conditions that the search may put on one field."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +43,7 @@ class Axis:
         shares = np.bincount(bins(pool), minlength=len(edges) + 2) / len(pool)
         return Axis(field, column, edges, int(bins(np.array([own]))[0]), bins(pool), shares)
 
-    @property
+    @cached_property
     def everything(self) -> Flags:
         return np.ones(len(self.shares), dtype=bool)
 

@@ -5,7 +5,9 @@ the same people and only the changed rows are scored again. Nothing measured her
 search has seen these samples, so its own precision runs high.
 """
 
+import copy
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +19,7 @@ from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition, Flags
 
 SAMPLES = 4000
-_MOST_STEPS = 60
+_MOST_STEPS, _LEADERS = 60, 6
 # A new condition must earn as much as if it cost this much log coverage, which keeps rules short.
 _NEW_CONDITION = 0.1
 
@@ -35,7 +37,7 @@ class _Trial:
 
     @property
     def precision(self) -> float:
-        return float(self.agrees.mean())
+        return np.count_nonzero(self.agrees) / SAMPLES
 
 
 class Batch:
@@ -50,10 +52,21 @@ class Batch:
         self.picks = list(self.drawn)
         self.rows: Array = np.array([pool[at] for pool, at in zip(sampler.pools, self.picks, strict=True)])
         self.agrees = subject.agrees(self.rows.T)
+        self.bins = {axis: axis.pool_bins[self.picks[axis.column]] for axis in self.axes}
+        #: For each condition, the share of its pool that meets it; for each training row, how many it breaks.
+        self.shares: dict[Axis, float] = {}
+        self.broken = np.zeros(len(sampler.pools[0]), dtype=np.intp)
+        self.rates: dict[Axis, Array] = {}
+
+    def fork(self) -> "Batch":
+        twin = copy.copy(self)
+        for name in ("rule", "picks", "rows", "bins", "shares", "broken"):
+            setattr(twin, name, copy.copy(getattr(self, name)))
+        return twin
 
     @property
     def precision(self) -> float:
-        return float(self.agrees.mean())
+        return np.count_nonzero(self.agrees) / SAMPLES
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
@@ -77,48 +90,66 @@ class Batch:
         agrees[changed] = self.subject.agrees(rows.T) if len(changed) else True
         return _Trial(axis, kept, picks, agrees)
 
+    def without(self, axis: Axis) -> _Trial:
+        trial = self.attempt(axis, axis.everything)
+        bins, size = axis.pool_bins[trial.picks], len(axis.shares)
+        self.rates[axis] = (np.bincount(bins, trial.agrees, size) + 2) / (np.bincount(bins, minlength=size) + 2)
+        return trial
+
+    def promising(self, axis: Axis, options: Flags, goal: float) -> Flags:
+        """The looser options that may hold the goal, going by how their bins did when the axis was last set free."""
+        added = options & ~self.kept(axis)
+        loss = added @ (axis.shares * (self.precision - self.rates.get(axis, 1.0))) / (options @ axis.shares)
+        return options[self.precision - 0.75 * loss >= goal]
+
     def accept(self, trial: _Trial) -> None:
-        column = trial.axis.column
-        self.picks[column], self.agrees = trial.picks, trial.agrees
+        axis, column = trial.axis, trial.axis.column
+        if self.sampler.joint:
+            self.broken += (self.kept(axis).astype(np.intp) - trial.kept)[axis.pool_bins]
+        self.picks[column], self.agrees, self.bins[axis] = trial.picks, trial.agrees, axis.pool_bins[trial.picks]
         self.rows[column] = self.sampler.pools[column][trial.picks]
-        self.rule[trial.axis] = trial.kept
-        if not (~trial.kept) @ trial.axis.shares:
-            del self.rule[trial.axis]
+        self.rule[axis], self.shares[axis] = trial.kept, float(trial.kept @ axis.shares)
+        if not (~trial.kept) @ axis.shares:
+            del self.rule[axis], self.shares[axis]
 
-    def log_coverage(self, axis: Axis, options: Flags) -> Array:
-        """The rule's log coverage under each option for one axis."""
-        others = {other: kept for other, kept in self.rule.items() if other is not axis}
-        independent = math.prod(kept @ other.shares for other, kept in others.items()) * (options @ axis.shares)
-        if not self.sampler.joint:
-            return np.log(independent)
-        covered = np.ones(len(axis.pool_bins), dtype=bool)
-        for other, kept in others.items():
-            covered &= kept[other.pool_bins]
-        counts = options @ np.bincount(axis.pool_bins[covered], minlength=len(axis.shares))
-        # Few training rows meet a long rule, so the fields' own shares break ties.
-        return np.log(counts / len(covered) + 0.1 * independent)
+    def coverage_gain(self, axis: Axis, options: Flags) -> Array:
+        """How the rule's log coverage changes under each option for one axis."""
+        kept = self.kept(axis)
+        weights = axis.shares * math.prod(share for other, share in self.shares.items() if other is not axis)
+        if self.sampler.joint:  # few training rows meet a long rule, so the fields' own shares break ties
+            covered = axis.pool_bins[self.broken == ~kept[axis.pool_bins]]
+            weights = np.bincount(covered, minlength=len(weights)) / len(self.broken) + 0.1 * weights
+        return np.log(options @ weights / (kept @ weights))
 
 
-def narrow(batch: Batch, goal: float) -> None:
+def narrow(batch: Batch, goal: float, axes: Sequence[Axis] | None = None) -> None:
     """Add the condition that buys most agreement for its coverage, until the goal is reached."""
-    for _ in range(_MOST_STEPS):
+    offers: list[tuple[float, Axis, Flags]] = []
+    for step in range(_MOST_STEPS):
         if batch.precision >= goal:
             return
-        rated = [option for axis in batch.axes if (option := _best_narrowing(batch, axis, goal))]
-        if not rated:
+        # An axis seldom leaps from the back, so most steps look again at the leaders only.
+        leaders = [axis for _, axis, _ in offers[:_LEADERS]] if step % 3 else []
+        offers = _offers(batch, leaders, goal)
+        if not offers or offers[0][0] <= 0:
+            offers = _offers(batch, batch.axes if axes is None else axes, goal)
+        if not offers:
             return
-        _, axis, kept = max(rated, key=lambda option: option[0])
-        batch.accept(batch.attempt(axis, kept))
+        batch.accept(batch.attempt(*offers[0][1:]))
+
+
+def _offers(batch: Batch, axes: Sequence[Axis], goal: float) -> list[tuple[float, Axis, Flags]]:
+    return sorted(filter(None, (_best(batch, axis, goal) for axis in axes)), key=lambda offer: -offer[0])
 
 
 def _odds(hits: Any, trials: Any) -> Array:
     return np.log((hits + 0.5) / (trials - hits + 0.5))
 
 
-def _best_narrowing(batch: Batch, axis: Axis, goal: float) -> tuple[float, Axis, Flags] | None:
-    bins = axis.pool_bins[batch.picks[axis.column]]
-    tally = np.bincount(2 * bins + batch.agrees, minlength=2 * len(axis.shares)).reshape(-1, 2)
-    trials, hits, now = tally.sum(axis=1), tally[:, 1], batch.precision
+def _best(batch: Batch, axis: Axis, goal: float) -> tuple[float, Axis, Flags] | None:
+    """The best way to narrow one axis, and its gain for its cost."""
+    tally = np.bincount(2 * batch.bins[axis] + batch.agrees, minlength=2 * len(axis.shares)).astype(float)
+    trials, hits, now = tally[::2] + tally[1::2], tally[1::2], batch.precision
     options = axis.narrower(batch.kept(axis), (hits + 5 * now) / (trials + 5))
     if not len(options):
         return None
@@ -126,35 +157,44 @@ def _best_narrowing(batch: Batch, axis: Axis, goal: float) -> tuple[float, Axis,
     noise = np.sqrt((1 / (hits + 0.5) + 1 / (trials - hits + 0.5)) * (1 - trials / SAMPLES))
     reached = np.minimum(_odds(hits, trials) - noise, _odds(goal * SAMPLES, SAMPLES) + 0.1)
     gain = reached - _odds(now * SAMPLES, SAMPLES)
-    coverages = batch.log_coverage(axis, np.vstack([batch.kept(axis), options]))
-    cost = coverages[0] - coverages[1:] + 0.02 + (0 if axis in batch.rule else _NEW_CONDITION)
+    cost = 0.02 + (0 if axis in batch.rule else _NEW_CONDITION) - batch.coverage_gain(axis, options)
     rates = np.where(gain > 0, gain / cost, gain)
     return float(rates.max()), axis, options[rates.argmax()]
 
 
-def shorten(batch: Batch, goal: float) -> None:
-    """Drop conditions, the least needed first, while the goal holds."""
-    while batch.rule:
-        best = max(without_each(batch), key=lambda trial: trial.precision)
-        if best.precision < goal:
-            return
-        batch.accept(best)
+def shorten(batch: Batch, goal: float, floor: float) -> tuple[Batch, list[Axis]]:
+    """Drop conditions, the least needed first. Also give those that stay although agreement holds `floor` without them.
 
-
-def without_each(batch: Batch) -> list[_Trial]:
-    return [batch.attempt(axis, axis.everything) for axis in batch.rule]
+    Such a condition is barely needed. It goes too if tightening the others makes up for it.
+    """
+    waiting, barely = list(batch.rule), []
+    while waiting:
+        trials = [trial for axis in waiting if (trial := batch.without(axis)).precision >= floor]
+        if not trials:
+            break
+        best = max(trials, key=lambda trial: trial.precision)
+        waiting = [trial.axis for trial in trials if trial is not best]
+        shorter = batch.fork()
+        shorter.accept(best)
+        narrow(shorter, goal, list(shorter.rule))
+        if shorter.precision >= goal:
+            batch = shorter
+            if best.precision < goal:  # the others were tightened, which may have freed one more
+                waiting = [axis for axis in batch.rule if axis not in barely]
+        else:
+            barely.append(best.axis)
+    return batch, barely
 
 
 def widen(batch: Batch, goal: float) -> None:
     """Let in one bin at a time, the one that costs least agreement for its coverage, while the goal holds."""
 
     def offers(axis: Axis) -> list[tuple[float, _Trial]]:
-        options = axis.wider(batch.kept(axis))
-        coverages = batch.log_coverage(axis, np.vstack([batch.kept(axis), options]))
+        options = batch.promising(axis, axis.wider(batch.kept(axis)), goal)
         trials = [batch.attempt(axis, kept) for kept in options]
         return [
             (gain / max(batch.precision - trial.precision, 0.5 / SAMPLES), trial)
-            for gain, trial in zip(coverages[1:] - coverages[0], trials, strict=True)
+            for gain, trial in zip(batch.coverage_gain(axis, options), trials, strict=True)
             if trial.precision >= goal
         ]
 
