@@ -3,8 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from contest_core.ui import shell
-from contest_core.ui.visitor_cookie import VisitorCookie
+from contest_core.ui import cookies, shell
 
 
 def main() -> None:
@@ -12,4 +11,6 @@ def main() -> None:
 
 
 # With a function as the entry point, no page can be opened without passing through it.
-app = st.App(main, middleware=[Middleware(VisitorCookie)], on_script_error=shell.on_error)
+app = st.App(
+    main, routes=[cookies.SESSION_ROUTE], middleware=[Middleware(cookies.VisitorCookie)], on_script_error=shell.on_error
+)

@@ -2,22 +2,21 @@
 
 import copy
 import os
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from contest_core.datasets.applicants import frame_lines, read_people
-from contest_core.datasets.files import read_bytes, read_lines
+from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
 from contest_core.reports.text import report
 from contest_core.rules import Rule, load_rules, read_rules
 from contest_core.rules.file import MAX_BYTES
-from contest_core.schema import Applicant, parse_as, read_applicant, read_values
+from contest_core.schema import parse_as, read_values
 from contest_core.services.assessment import assessment
 from contest_core.services.deployment import Deployment
 from contest_core.services.home import Home
 from contest_core.services.inquiry import Inquiry
+from contest_core.services.people import people_from
 from contest_core.services.request import Claims, Options, read_evidence
 from contest_core.services.scoring import score_columns
 from contest_core.verdict import guidance
@@ -111,7 +110,7 @@ class Workspace:
             "other_evidence": _several(other_evidence),
         }
         claims = parse_as(Claims, claimed)
-        people = _people(deployment, applicant, labels) if row is None else [deployment.dataset.applicant(row)]
+        people = people_from(deployment, applicant, labels) if row is None else [deployment.dataset.applicant(row)]
         shown = deployment.schema.labelled(labels) if labels else None
         inquiries = [Inquiry(deployment, settings, person, claims, options, shown) for person in people]
         inquiries.reverse()
@@ -125,7 +124,7 @@ class Workspace:
 
         deployment = self._home.deployment(model)
         threshold = parse_as(Options, {"threshold": threshold}).threshold
-        return pd.DataFrame(score_columns(deployment, _people(deployment, applicants, labels), threshold))
+        return pd.DataFrame(score_columns(deployment, people_from(deployment, applicants, labels), threshold))
 
     def _rules(self, rules: FilePath | Sequence[Mapping[str, Any]] | None) -> tuple[Rule, ...]:
         if rules is None:
@@ -149,18 +148,3 @@ def _limits(deployment: Deployment, lock: Sequence[str], limits: Mapping[str, Ma
     for name in _several(lock):
         merged.setdefault(deployment.schema[name].name, {})["locked"] = True
     return merged
-
-
-def _people(deployment: Deployment, source: Any, labels: str | None) -> list[Applicant]:
-    if isinstance(source, Mapping):
-        return [read_applicant(deployment.schema, source, deployment.fields, labels)]
-    if isinstance(source, str | os.PathLike):
-        lines = read_lines(read_bytes(Path(source)), Path(source).name)
-    else:
-        import pandas as pd
-
-        lines = frame_lines(pd.DataFrame(source))
-    people = read_people(lines, deployment.schema, deployment.fields, labels)
-    if ignored := [name for name in people.ignored if name.casefold() != deployment.dataset.about.target.casefold()]:
-        warnings.warn(f"Ignored columns that are no known field: {', '.join(map(repr, ignored))}.", stacklevel=3)
-    return people.applicants

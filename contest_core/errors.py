@@ -1,4 +1,4 @@
-"""The error that every layer raises for input that a person can mend."""
+"""Errors whose text is meant for the person who caused or met them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -16,6 +16,18 @@ class InputError(ValueError):
     def __str__(self) -> str:
         hidden = len(self.problems) - _SHOWN
         return "\n".join([*self.problems[:_SHOWN], *([f"... and {hidden} more."] if hidden > 0 else [])])
+
+
+class DeniedError(InputError):
+    """This person may not do that."""
+
+
+class ConflictError(InputError):
+    """Somebody else saved first."""
+
+
+class UnavailableError(Exception):
+    """The database is down. Nothing was changed, and the same call may work later."""
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

@@ -1,6 +1,7 @@
 """Options and helpers that the commands share."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,6 +10,7 @@ import typer
 from contest_core.errors import InputError
 
 if TYPE_CHECKING:
+    from contest_core.services.desk import Desk
     from contest_core.services.home import Home
 
 
@@ -52,6 +54,25 @@ def open_home() -> "Home":
     from contest_core.services.home import Home
 
     return Home(on_progress=ProgressBar("Training rival models (once)"))
+
+
+def open_desk() -> "Desk":
+    from contest_core.services.desk.access import OPERATOR, Desk
+
+    return Desk.of(open_home(), OPERATOR)
+
+
+def group(text: str) -> typer.Typer:
+    return typer.Typer(help=text, no_args_is_help=True, rich_markup_mode=None)
+
+
+def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str], if_empty: str = "") -> None:
+    """Aligned text. A control character in a name must not reach the terminal."""
+    cells = [["" if row[name] is None else str(row[name]) for name in columns] for row in rows]
+    lines = [list(columns), *(["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in cells)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    text = "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    typer.echo(text if rows else if_empty, err=not rows)
 
 
 def pairs(option: str, texts: list[str] | None) -> dict[str, str]:

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 
 import typer
 
+from contest_core.cli.access import codes, staff
 from contest_core.cli.assess import assess, score
+from contest_core.cli.cases import backup, cases, restore, verify
 from contest_core.cli.common import HomeOption
 from contest_core.cli.serve import serve
-from contest_core.errors import InputError
+from contest_core.errors import InputError, UnavailableError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, assess, score):
+for command in (serve, assess, score, codes, verify, backup, restore):
     app.command()(command)
+for name, commands in {"cases": cases, "staff": staff}.items():
+    app.add_typer(commands, name=name)
 
 
 @app.callback()
@@ -26,6 +30,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         warnings.showwarning = lambda message, *_, **__: typer.echo(f"Warning: {message}", err=True)
         try:
             app(arguments, prog_name="contest")
-        except InputError as error:
+        except (InputError, UnavailableError) as error:
             typer.echo(f"Error: {error}", err=True)
-            sys.exit(2)
+            sys.exit(2 if isinstance(error, InputError) else 1)

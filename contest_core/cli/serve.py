@@ -1,5 +1,6 @@
 """`contest serve`."""
 
+import os
 import socket
 from typing import Annotated, Literal
 
@@ -13,15 +14,28 @@ from contest_core.paths import APP_FOLDER
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
-    mode: Annotated[Literal["demo"], typer.Option(help="Demo has no sign-in.")] = "demo",
+    mode: Annotated[
+        Literal["demo", "desk"] | None, typer.Option(help="Desk has sign-in. Default: the setting, demo.")
+    ] = None,
     home: HomeOption = None,
 ) -> None:
     """Run the app."""
     from streamlit.web import cli
 
-    open_home()  # a bad workspace is refused here, and not on the first page
+    from contest_core.services.desk.access import require_fit_for_demo
+
+    if mode:
+        os.environ["CONTEST_MODE"] = mode
+    workspace = open_home()  # a bad workspace is refused here, and not on the first page
+    if workspace.mode == "demo":
+        require_fit_for_demo(workspace, host)
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
-    cli.main(["run", str(APP_FOLDER / "app.py"), f"--server.address={host}", f"--server.port={port}"])
+    options = [
+        f"--server.address={host}",
+        f"--server.port={port}",
+        f"--secrets.files={workspace.path / 'secrets.toml'}",
+    ]
+    cli.main(["run", str(APP_FOLDER / "app.py"), *options])

@@ -1,6 +1,7 @@
 """CSV that a spreadsheet shows as it is."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
@@ -17,3 +18,9 @@ def cell(value: object) -> object:
 
 def write_csv(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
     csv.writer(file, lineterminator="\n").writerows([cell(value) for value in row] for row in rows)
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """For a download. Excel needs the byte order mark to read UTF-8."""
+    write_csv(text := io.StringIO(), rows)
+    return text.getvalue().encode("utf-8-sig")

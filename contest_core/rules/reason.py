@@ -20,6 +20,12 @@ class TrainingCounts:
     rule_repaid: int
     both: int
 
+    @property
+    def smallest_group(self) -> int | None:
+        """The fewest people that these counts single out."""
+        groups = [self.both, self.anchor - self.both, self.rule - self.both, self.rule]
+        return min(filter(None, groups), default=None)
+
 
 @dataclass(frozen=True)
 class ReasonCheck:
@@ -35,7 +41,8 @@ class ReasonCheck:
     #: The most that the anchor can be wrong in the neighbourhood: one minus its lower bound.
     delta: float
     anchor_eligible: bool
-    counts: TrainingCounts
+    #: None where they are withheld.
+    counts: TrainingCounts | None
 
     @property
     def conflict(self) -> bool:

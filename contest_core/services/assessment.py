@@ -119,7 +119,12 @@ def _anchor(inquiry: Inquiry) -> Json:
             for agreement, coverage in explanations.anchor_steps
         ],
         "reason_rules": [
-            {"overlap": c.overlap, "delta": c.delta, "conflict": c.conflict, "training_rows": asdict(c.counts)}
+            {
+                "overlap": c.overlap,
+                "delta": c.delta,
+                "conflict": c.conflict,
+                "training_rows": c.counts and asdict(c.counts),
+            }
             for c in checks
         ],
     }

@@ -4,6 +4,7 @@ from typing import Literal
 
 import pydantic
 
+from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.explainers.counterfactual import Limit
 from contest_core.schema import Frozen, Value
 from contest_core.services.request import Claims, Options, Text
@@ -20,6 +21,10 @@ class Personal(Frozen):
     evidence: dict[str, Value] = {}
     other_evidence: Text = ""
     limits: dict[str, Limit] = {}
+    #: The dispute, while it is being written.
+    name: str = pydantic.Field(default="", max_length=MAX_NAME)
+    contact: str = pydantic.Field(default="", max_length=MAX_NAME)
+    statement: str = pydantic.Field(default="", max_length=MAX_WORDS)
     #: Set when the claims came with a demo example.
     example: str = ""
 

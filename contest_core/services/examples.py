@@ -36,25 +36,29 @@ def examples(home: Home) -> tuple[list[Example], bool]:
     return _find(home, waiting), waiting
 
 
-@cache
-def _find(home: Home, without_rivals: bool) -> list[Example]:
+def refused_test_applicants(home: Home) -> list[Inquiry]:
     deployment = home.deployment()
     options, claims = Options(neighbourhood=home.settings.neighbourhood), Claims(rules=home.starter_rules)
     rows = home.dataset.split[1][np.flatnonzero(~approves(deployment.test_scores, options.threshold))[:_MOST_TRIED]]
-    refused = [Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, options) for row in rows]
+    return [Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, options) for row in rows]
+
+
+@cache
+def _find(home: Home, without_rivals: bool) -> list[Example]:
+    refused = refused_test_applicants(home)
     refused.sort(key=lambda inquiry: inquiry.decision.probability_good)
-    finders = [_wrong_data, _near_twin] + ([] if without_rivals else [_split_vote, _new_evidence, _nothing])
+    finders = [wrong_data, _near_twin] + ([] if without_rivals else [_split_vote, _new_evidence, _nothing])
     found: dict[object, Example] = {}
     for finder in finders:
         unused = [i for i in refused if int(i.applicant.id) not in [example.row for example in found.values()]]
         if example := next(finder(unused), None):
             found[finder] = example
     return [
-        found[finder] for finder in (_split_vote, _wrong_data, _new_evidence, _near_twin, _nothing) if finder in found
+        found[finder] for finder in (_split_vote, wrong_data, _new_evidence, _near_twin, _nothing) if finder in found
     ]
 
 
-def _wrong_data(refused: list[Inquiry]) -> Iterator[Example]:
+def wrong_data(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in refused:
         rooms = [room for room in inquiry.alternatives.rooms if inquiry.schema.fields[room.column].kind == "ordered"]
         for flip in nearest(inquiry.subject, rooms, 1).found:

@@ -1,7 +1,7 @@
 """One person's explanations, each worked out when first asked for."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,8 @@ from contest_core.rules.reason import ReasonCheck, check_reason, may_conflict
 from contest_core.services.request import Options
 from contest_core.verdict.conflicts import Check
 
+SMALLEST_GROUP = 10
+
 
 @dataclass(eq=False)
 class Explanations:
@@ -24,6 +26,8 @@ class Explanations:
     options: Options
     #: The stability of LIME's signs is for reading, and no conflict depends on it.
     check_stability: bool = True
+    #: Withhold counts that could give away another person's record.
+    discreet: bool = False
     _twins: dict[Continuity, ContinuityCheck] = field(default_factory=dict)
 
     def rng(self, purpose: str) -> np.random.Generator:
@@ -66,7 +70,9 @@ class Explanations:
         return check_monotonicity(rule, curve, self.surrogate, self.options.threshold)
 
     def reason(self, rule: ReasonRule) -> ReasonCheck:
-        return check_reason(self.subject, rule, self.anchor, self.nearby(), self.rng("reason"))
+        check = check_reason(self.subject, rule, self.anchor, self.nearby(), self.rng("reason"))
+        smallest = check.counts and check.counts.smallest_group
+        return replace(check, counts=None) if self.discreet and smallest and smallest < SMALLEST_GROUP else check
 
     def conflict(self, rule: Rule) -> Check | None:
         """The rule's check, if it found a conflict."""

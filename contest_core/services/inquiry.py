@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import TypeVar
 
 from contest_core.errors import InputError
 from contest_core.evidence.corrections import Corrected, correct, with_values
@@ -27,6 +28,7 @@ from contest_core.verdict import Finding, Verdict, grounds, phrases
 from contest_core.verdict.conflicts import conflict_finding
 from contest_core.verdict.ladder import strongest_first
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 #: A finding with the way to count the peers who share it, or a note on something that raises no level.
 _Result = tuple[Finding, Callable[[Peers], Share] | None] | str
@@ -35,6 +37,15 @@ _Result = tuple[Finding, Callable[[Peers], Share] | None] | str
 def log_failure(what: str, error: Exception) -> None:
     """Log the kind of error only, since its text may hold a person's data."""
     log.error("%s failed with %s", what, type(error).__name__)
+
+
+def spared(what: str, work: Callable[[], T]) -> T | None:
+    """The result, or None if the work breaks."""
+    try:
+        return work()
+    except Exception as error:
+        log_failure(what, error)
+        return None
 
 
 @dataclass(eq=False)
@@ -46,6 +57,8 @@ class Inquiry:
     options: Options
     #: The schema whose labels the sentences use, if not the data set's own.
     labels: Schema | None = None
+    #: Set for a real applicant, who must learn nothing about any other person.
+    discreet: bool = False
 
     def __post_init__(self) -> None:
         if missing := [name for name in self.deployment.fields if name not in self.applicant.values]:
@@ -79,7 +92,7 @@ class Inquiry:
 
     @cached_property
     def explanations(self) -> Explanations:
-        return Explanations(self.subject, self.options)
+        return Explanations(self.subject, self.options, discreet=self.discreet)
 
     @cached_property
     def alternatives(self) -> Alternatives:

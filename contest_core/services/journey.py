@@ -1,7 +1,8 @@
 """An applicant's way through the app. Each change is checked, and is then saved or refused whole."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import pydantic
 
@@ -12,24 +13,32 @@ from contest_core.rules import Rule, read_rules
 from contest_core.schema import Applicant, Schema, parse_as, read_values
 from contest_core.services.deployment import Deployment
 from contest_core.services.draft import ENTERED, Draft, Personal
-from contest_core.services.examples import Example
+from contest_core.services.examples import Example, examples
 from contest_core.services.home import Home
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.request import Claims, Options, read_evidence
+from contest_core.services.roster import Roster
 from contest_core.store.drafts import DraftFile, remove_expired
 
 
 class Journey:
-    def __init__(self, home: Home, visitor: str) -> None:
-        self.home = home
-        self._file = DraftFile(home.path / "drafts", visitor)
+    #: Whether the applicant, model and threshold are given, and cannot be chosen.
+    is_bound = False
+    #: Known once a limited what-if query has been asked.
+    queries_left: int | None = None
+
+    def __init__(self, home: Home, visitor: str, drafts: Path | None = None) -> None:
+        self.home, self.visitor = home, visitor
+        self._file = DraftFile(drafts or home.drafts, visitor)
         remove_expired(self._file.folder)
         self._saved: bytes | None = None
         self._adopt(self._blank())
         self.refresh()
 
     def refresh(self) -> None:
-        """Take up what was saved, perhaps from another tab."""
+        """Take up what was saved, perhaps from another tab, and any new settings."""
+        if self.claimed and self.claimed.settings is not self.home.settings:
+            self._adopt(self.draft)
         saved = self._file.read()
         if saved != self._saved:
             self._saved = saved
@@ -37,6 +46,17 @@ class Journey:
                 self._adopt(self._usable(Draft.model_validate_json(saved)) if saved else self._blank())
             except (InputError, pydantic.ValidationError):  # it was made for another data set
                 self._adopt(self._blank())
+
+    @property
+    def inquiry(self) -> Inquiry | None:
+        """What the pages show. `claimed` is what gets filed."""
+        return self.claimed
+
+    def roster(self) -> Roster:
+        return Roster(self.deployment, self.schema, self.draft.options.threshold)
+
+    def examples(self) -> tuple[list[Example], bool]:
+        return examples(self.home)
 
     @property
     def deployment(self) -> Deployment:
@@ -103,6 +123,9 @@ class Journey:
     def describe_evidence(self, text: str) -> None:
         self._change_personal(other_evidence=text)
 
+    def write(self, part: Literal["name", "contact", "statement"], text: str) -> None:
+        self._change_personal(**{part: text})
+
     def limit(self, name: str, **changes: Any) -> None:
         limit = parse_as(Limit, dict(self.personal.limits.get(name, Limit())) | changes, name)
         self._change_personal(limits=self.personal.limits | {name: limit})
@@ -134,6 +157,9 @@ class Journey:
         self._change(people=self.draft.people | {str(self.draft.who): personal})
 
     def _change(self, **changes: Any) -> None:
+        if self._saved and self._file.read() is None:  # it was erased, and a tab left open must not bring it back
+            self.refresh()
+            return
         self._adopt(parse_as(Draft, dict(self.draft) | changes))
         content = self.draft.model_dump_json()
         self._file.write(content)
@@ -142,13 +168,12 @@ class Journey:
     def _adopt(self, draft: Draft) -> None:
         schema = self.home.dataset.schema.labelled(draft.table)
         inquiry = self._inquiry(draft, schema)
-        self.draft, self.schema, self.inquiry = draft, schema, inquiry
+        self.draft, self.schema, self.claimed = draft, schema, inquiry
 
     def _inquiry(self, draft: Draft, schema: Schema) -> Inquiry | None:
         deployment, personal = self.home.deployment(draft.model), draft.personal
         if draft.who is None:
             return None
-        applicant = self.home.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
         claims = Claims(
             rules=draft.claims.rules,
             corrections=personal.corrections,
@@ -156,4 +181,7 @@ class Journey:
             other_evidence=(personal.other_evidence,) if personal.other_evidence.strip() else (),
         )
         options = draft.options.model_copy(update={"limits": personal.limits})
-        return Inquiry(deployment, self.home.settings, applicant, claims, options, schema)
+        return Inquiry(deployment, self.home.settings, self._applicant(draft), claims, options, schema, self.is_bound)
+
+    def _applicant(self, draft: Draft) -> Applicant:
+        return self.home.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)

@@ -1,29 +1,71 @@
 """The lender's choices, from `settings.toml` in the workspace. Every one has a default."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, Literal
+from zoneinfo import available_timezones
 
+import pydantic
+
+from contest_core.cases import Lender
+from contest_core.cases.deadlines import Deadlines
 from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.rules import ReasonRule
 from contest_core.schema import Frozen, Schema, parse_as
+from contest_core.store.files import replacing
 from contest_core.verdict.grounds import DissentLevels
+
+Mode = Literal["demo", "desk"]
 
 
 class Settings(Frozen):
+    mode: Mode = "demo"
+    #: Empty is a SQLite file in the workspace.
+    database_url: str = pydantic.Field(default="", repr=False)
+    #: Decides on which day a case is received. Empty is the server's.
+    time_zone: str = ""
+    #: How many different what-if queries an applicant may ask about one decision, at the desk.
+    what_if_limit: int = pydantic.Field(default=100, ge=0)
+    code_days: int = pydantic.Field(default=90, ge=1, le=3650)
+    session_hours: float = pydantic.Field(default=8, gt=0, le=720)
+    lender: Lender = Lender()
+    deadlines: Deadlines = Deadlines()
     dissent: DissentLevels = DissentLevels()
     neighbourhood: Neighbourhood = Neighbourhood()
     #: Reason rules that the lender has adopted as its own policy.
     adopted_rules: tuple[ReasonRule, ...] = ()
 
+    @pydantic.field_validator("time_zone")
+    @classmethod
+    def _known(cls, name: str) -> str:
+        if name and name not in available_timezones():
+            raise ValueError(f"{name!r} is no time zone. Give a name such as Europe/Berlin")
+        return name
+
 
 def load_settings(path: Path, schema: Schema) -> Settings:
-    if not path.exists():
-        return Settings()
+    return _parse(read_bytes(path) if path.exists() else b"", path.name, schema)
+
+
+def change_settings(path: Path, schema: Schema, changes: Mapping[str, Any]) -> None:
+    """Check the result before writing it. The file keeps its comments."""
+    import tomlkit
+
+    document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
+    document.update(changes)
+    content = tomlkit.dumps(document).encode()
+    _parse(content, "", schema)
+    with replacing(path) as file:
+        file.write(content)
+
+
+def _parse(content: bytes, name: str, schema: Schema) -> Settings:
     try:
-        data = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+        data = tomllib.loads(content.decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path.name} is not valid TOML in UTF-8: {error}") from None
-    settings = parse_as(Settings, data, path.name)
+        raise InputError(f"{name} is not valid TOML in UTF-8: {error}") from None
+    settings = parse_as(Settings, data, name)
     return settings.model_copy(update={"adopted_rules": tuple(rule.checked(schema) for rule in settings.adopted_rules)})

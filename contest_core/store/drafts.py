@@ -35,7 +35,7 @@ class DraftFile:
 
 
 def remove_expired(folder: Path) -> None:
-    for path in folder.glob("*.json"):
+    for path in folder.rglob("*.json"):
         try:
             if time.time() - path.stat().st_mtime > KEPT_DAYS * 86_400:
                 path.unlink()

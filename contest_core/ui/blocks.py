@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from contest_core.errors import InputError
+from contest_core.errors import UnavailableError
 from contest_core.services.inquiry import log_failure
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
@@ -59,7 +59,7 @@ def banner(tone: Tone, headline: str, *details: str) -> None:
     st.html(tag("div", mark, text, kind=f"banner {tone}", role="alert" if tone == "error" else "status"))
 
 
-def refusal(error: InputError, headline: str = "That was not applied.") -> None:
+def refusal(error: Exception, headline: str = "That was not applied.") -> None:
     banner("error", headline, *str(error).splitlines())
 
 
@@ -83,6 +83,8 @@ def on_its_own(name: str) -> Iterator[None]:
     """A panel that breaks says so, and leaves the rest of the page standing."""
     try:
         yield
+    except UnavailableError:
+        raise
     except Exception as error:
         log_failure(name, error)
         banner(

@@ -1,13 +1,16 @@
 """Widgets that show the draft and write straight back to it, so that a reload loses nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from contest_core.errors import InputError
+from contest_core.errors import InputError, UnavailableError
 from contest_core.schema import Field, Value
-from contest_core.ui.blocks import plain, refusal
+from contest_core.services.desk.notepad import Notepad
+from contest_core.ui.blocks import plain, refusal, say
 
 BLANK = "blank"
 
@@ -41,6 +44,28 @@ def bound(
     widget(plain(label), key=key, on_change=lambda: attempt(key, save, state[key]), **options)
     if refused in state:
         refusal(state[refused] if typed else state.pop(refused))
+
+
+def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, default: Any = "", **options: Any) -> Any:
+    """A widget whose value lives in a notepad."""
+    bound(widget, label, f"{pad.reference} {key}", pad.get(key, default), partial(pad.put, key), **options)
+    return pad.get(key, default)
+
+
+@contextmanager
+def refusing(headline: str = "That was not done.") -> Iterator[None]:
+    """Show why the block was refused, and go on with the page."""
+    try:
+        yield
+    except (InputError, UnavailableError) as error:
+        refusal(error, headline)
+
+
+def confirmed(label: str, warning: str, confirmation: str) -> bool:
+    """A step that cannot be undone takes a second click."""
+    with st.popover(label):
+        say(warning)
+        return st.button(confirmation, type="primary")
 
 
 def as_text(value: Value) -> str:

@@ -1,13 +1,16 @@
-"""The workspace, which all visitors share, and the journey, which is each visitor's own."""
+"""The workspace, which all visitors share; and who this visitor is, with the journey that is theirs alone."""
 
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
+from contest_core.services.desk import Actor, Desk, demo, gate
+from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.services.home import Home, home_path
 from contest_core.services.journey import Journey
-from contest_core.ui import visitor_cookie
+from contest_core.ui import cookies
 
 
 @st.cache_resource(show_spinner=False)
@@ -19,17 +22,58 @@ def home() -> Home:
     return _open(home_path())
 
 
+def _cookie(name: str) -> str | None:
+    value = st.context.cookies.get(name)
+    return value if isinstance(value, str) and len(value) >= 32 else None
+
+
 def visitor() -> str:
     """Without cookies, the draft lasts as long as the tab's connection."""
-    cookie = st.context.cookies.get(visitor_cookie.NAME)
-    return (
-        cookie
-        if isinstance(cookie, str) and len(cookie) >= 32
-        else st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
-    )
+    return _cookie(cookies.VISITOR) or st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
+
+
+def token() -> str | None:
+    return st.session_state.get("token") or _cookie(cookies.SESSION)
+
+
+def address() -> str:
+    return str(st.context.ip_address or "this machine")
+
+
+def desk_finder() -> Callable[[], Desk]:
+    """Finds out afresh who this visitor is. A download calls it later, outside the page's run."""
+    workspace, secret, session = home(), visitor(), token()
+
+    def find() -> Desk:
+        if workspace.mode == "demo":
+            return demo.desk_of(workspace, secret)
+        desk = Desk.of(workspace)
+        return desk.acting(gate.identify(desk, session))
+
+    return find
+
+
+def identify() -> Desk:
+    """Called before every page. Nothing that one person left in the tab is kept for the next."""
+    found = desk_finder()()
+    before: Desk | None = st.session_state.get("desk")
+    if before and _person(before) != _person(found):
+        for key in set(st.session_state) - {"visitor", "token"}:
+            del st.session_state[key]
+    st.session_state["desk"] = found
+    return found
+
+
+def _person(desk: Desk) -> tuple[Actor, Path]:
+    return desk.actor, desk.drafts
+
+
+def desk() -> Desk:
+    return st.session_state["desk"]
 
 
 def journey() -> Journey:
     if "journey" not in st.session_state:
-        st.session_state.journey = Journey(home(), visitor())
+        at = desk()
+        st.session_state.journey = Journey(at.home, at.actor.id) if at.demo else OwnJourney(at)
     return st.session_state.journey

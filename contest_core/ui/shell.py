@@ -1,9 +1,13 @@
-"""What surrounds every page."""
+"""What surrounds every page: who is here, and whether the page is for them."""
 
 import streamlit as st
 
+from contest_core.errors import InputError, UnavailableError
 from contest_core.paths import ASSETS
-from contest_core.ui import blocks, session, steps
+from contest_core.services.desk import Desk
+from contest_core.services.desk.access import require_fit_for_demo
+from contest_core.ui import blocks, menu, session
+from contest_core.ui.panels import entrance
 from contest_core.verdict.guidance import NO_LEGAL_ADVICE
 
 
@@ -11,13 +15,52 @@ def run_page() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), initial_sidebar_state=260)
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(ASSETS / "style.css")
-    page = st.navigation([steps.page(name) for name in steps.STEPS])
-    st.set_page_config(page_title=f"{page.title} · Contest")
-    session.journey().refresh()
+    page = None
+    try:
+        if session.home().mode == "demo":
+            require_fit_for_demo(session.home(), st.get_option("server.address"))
+        desk = session.identify()
+        name, page = menu.navigate(desk.actor.role)
+        st.set_page_config(page_title=f"{page.title} · Contest")
+        _surroundings(desk)
+        _show(desk, name, page)
+    except (InputError, UnavailableError) as error:
+        if page is None:  # keep the address, so that trying again returns to it
+            menu.navigate("visitor")
+        if isinstance(error, InputError):
+            blocks.refusal(error, "This page cannot be shown.")
+        else:
+            blocks.banner("error", str(error), "Nothing was changed, and what you typed is kept.")
+            st.button("Try again", type="primary")
+
+
+def _surroundings(desk: Desk) -> None:
     with st.sidebar:
-        blocks.aside(blocks.chip("Demo"), " ", session.home().dataset.about.credit)
+        if desk.demo:
+            entrance.role_switch(desk)
+        else:
+            entrance.signed_in(desk)
+        blocks.aside(desk.home.dataset.about.credit)
         blocks.aside(NO_LEGAL_ADVICE)
-    page.run()
+    if desk.demo:
+        warning = " Nobody signs in, so anyone can read what you file. Enter no real personal data."
+        blocks.say(blocks.tag("strong", "Demo."), warning, kind="demo")
+
+
+def _show(desk: Desk, name: str, page: st.Page) -> None:
+    role, roles = desk.actor.role, menu.PAGES[name].roles
+    if role in roles:
+        if role == "applicant":
+            session.journey().refresh()
+        page.run()
+    elif name in ("start", "sign-in") and role != "visitor":
+        menu.open_page("start" if role == "applicant" else "queue")
+    elif role != "visitor":
+        entrance.not_for_you(desk, roles)
+    elif "applicant" in roles:
+        entrance.code_form(desk)
+    else:
+        entrance.sign_in_form(desk)
 
 
 def on_error(error: Exception) -> bool:

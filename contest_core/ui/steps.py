@@ -1,53 +1,45 @@
 """The applicant's eight steps: their order, headings, and the way from each to the next."""
 
-from typing import NamedTuple
-
 import streamlit as st
 
-from contest_core.paths import APP_FOLDER
 from contest_core.services.deployment import Deployment, PanelName
 from contest_core.services.inquiry import Inquiry
 from contest_core.ui import blocks, session
+from contest_core.ui.menu import PAGES, go_to
 from contest_core.verdict import phrases
 
-
-class Step(NamedTuple):
-    title: str
-    icon: str
-
-
-STEPS = {
-    "start": Step("Start", "home"),
-    "decision": Step("My decision", "description"),
-    "intuitions": Step("My intuitions", "lightbulb"),
-    "explanations": Step("Explanations", "search"),
-    "corrections": Step("Correct my data", "edit"),
-    "opinions": Step("Second opinions", "groups"),
-    "evidence": Step("New evidence", "note_add"),
-    "verdict": Step("Verdict", "balance"),
-}
-
-
-def page(name: str) -> st.Page:
-    title, icon = STEPS[name]
-    path = APP_FOLDER / "pages" / "applicant" / f"{name}.py"
-    return st.Page(path, title=title, icon=f":material/{icon}:", url_path=name, default=name == "start")
+STEPS = ("start", "decision", "intuitions", "explanations", "corrections", "opinions", "evidence", "verdict")
+_FEW_QUERIES = 10
 
 
 def heading(name: str) -> None:
     """The step's title, under a line that says where we are and whom it is about."""
-    where, inquiry = f"Step {list(STEPS).index(name) + 1} of {len(STEPS)}", session.journey().inquiry
-    if inquiry:
+    journey = session.journey()
+    where, inquiry = f"Step {STEPS.index(name) + 1} of {len(STEPS)}", journey.inquiry
+    if inquiry and journey.is_bound:
+        where += f" · Application {inquiry.applicant.id}, {phrases.outcome(inquiry.decision.approved)}"
+    elif inquiry:
         who = f"Row {inquiry.applicant.id}" if inquiry.applicant.id else "Your entry"
         where += f" · {who}, {phrases.outcome(inquiry.decision.approved)} by model “{inquiry.deployment.name}”"
+    if journey.queries_left is not None and journey.queries_left <= _FEW_QUERIES:
+        where += f" · Changes left to try: {journey.queries_left}"
     blocks.say(where, kind="where")
-    st.title(STEPS[name].title, anchor=False)
+    st.title(PAGES[name].title, anchor=False)
+    if inquiry is not journey.claimed:
+        blocks.banner(
+            "maybe",
+            "You have tried as many changes as the lender allows.",
+            "What you enter is still kept, and is scored when you file a dispute. These pages now leave it out.",
+        )
 
 
 def begin(name: str) -> Inquiry:
-    """Open a step that needs an applicant, or send the visitor to choose one."""
+    """Open a step that needs an applicant."""
     heading(name)
-    inquiry = session.journey().inquiry
+    return need_applicant(session.journey().inquiry)
+
+
+def need_applicant(inquiry: Inquiry | None) -> Inquiry:
     if inquiry is None:
         blocks.banner("info", "Choose an applicant first.", "This step is about one person's decision.")
         go_to("decision", "Choose an applicant")
@@ -55,19 +47,12 @@ def begin(name: str) -> Inquiry:
     return inquiry
 
 
-def go_to(name: str, label: str, *, primary: bool = True) -> None:
-    if st.button(label, type="primary" if primary else "secondary"):
-        st.switch_page(page(name))
-
-
 def onward(name: str) -> None:
-    names = list(STEPS)
-    at = names.index(name)
+    before, _, after = (*STEPS, "dispute")[STEPS.index(name) - 1 :][:3]
     st.divider()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        go_to(names[at - 1], "Back", primary=False)
-        if at + 1 < len(names):
-            go_to(names[at + 1], f"Next: {STEPS[names[at + 1]].title}")
+        go_to(before, "Back", primary=False)
+        go_to(after, f"Next: {PAGES[after].title}")
 
 
 def trained(deployment: Deployment, *panels: PanelName) -> bool:

@@ -81,6 +81,12 @@ def changes(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Val
     )
 
 
+def standing(finding: Finding) -> str:
+    if not finding.level.overturns:
+        return "Not enough to overturn"
+    return "Ground, if proven" if finding.conditional else "Ground to overturn"
+
+
 def shared(finding: Finding, approved: bool) -> str:
     """A finding that everyone gets means nothing, so each says how common it is."""
     if finding.shared_by is None:

@@ -1,25 +1,11 @@
-import streamlit as st
-
 from contest_core.ui import blocks, session, steps
 from contest_core.ui.panels import choosing, record
 
 journey = session.journey()
 inquiry = journey.inquiry
 steps.heading("decision")
-if inquiry is None:
-    blocks.say("Pick one of the past borrowers, or enter a record yourself.")
-    st.session_state["choosing"] = True
-
-with st.expander("Choose the applicant", key="choosing", on_change="rerun", icon=":material/person_search:"):
-    pick, enter = st.tabs(["Pick from the data", "Enter a record"], key="way", on_change="rerun", bind="query-params")
-    if enter.open:
-        with enter:
-            choosing.form(journey)
-    else:
-        with pick:
-            choosing.picker(journey)
-with st.expander("Choose the model and threshold", key="modelling", icon=":material/tune:"):
-    choosing.model_choice(journey)
+if not journey.is_bound:
+    choosing.choices(journey)
 
 if inquiry:
     if journey.personal.example:

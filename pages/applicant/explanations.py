@@ -6,7 +6,7 @@ from contest_core.ui.panels import anchor, counterfactuals, direction
 journey = session.journey()
 inquiry = steps.begin("explanations")
 with blocks.on_its_own("The count of conflicts"), st.spinner("Testing your rules"):
-    broken = sum(inquiry.explanations.conflict(rule) is not None for rule in journey.rules)
+    broken = sum(inquiry.explanations.conflict(rule) is not None for rule in inquiry.claims.rules)
     blocks.banner(
         "info",
         f"Of your rules, {broken or 'none'} {'conflicts' if broken < 2 else 'conflict'} with how the model treats "

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.api import Assessment
-from contest_core.ui import blocks, steps
+from contest_core.ui import blocks, files, menu, steps
 from contest_core.ui.panels import findings
 from contest_core.verdict import guidance, phrases
 
@@ -30,14 +30,9 @@ if steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evi
 
     st.header("What to do next", anchor=False)
     blocks.bullets(guidance.next_steps(verdict), numbered=True)
-    st.download_button(
-        "Save these findings",
-        lambda: str(Assessment(inquiry)),
-        "findings.txt",
-        "text/plain",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    with st.container(horizontal=True):
+        menu.go_to("dispute", "File a dispute", primary=not verdict.approved)
+        files.download("Save these findings", "findings.txt", lambda _: str(Assessment(inquiry)).encode())
 
     st.header("Your rights", anchor=False)
     blocks.bullets(

@@ -1,12 +1,11 @@
 """The rivals' vote, and their record on test rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.track_record import Band, TrackRecord
-from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.models.process import FAMILY_NAMES
 from contest_core.ui.charts.base import (
@@ -19,7 +18,6 @@ from contest_core.ui.charts.base import (
     figure,
     rows_figure,
     threshold_line,
-    whiskers,
 )
 
 _ACROSS = 20
@@ -85,20 +83,6 @@ def quality(record: TrackRecord, families: Sequence[str]) -> Figure:
     ]
     axis = {"range": [min(0.5, record.rival_aucs.min()), 1], "title": {"text": "Skill: 0.5 is guessing, 1 is perfect"}}
     return rows_figure(["The lender's model", *(FAMILY_NAMES[name] for name in names)], data, axis)
-
-
-def repayment(groups: Mapping[str, Share]) -> Figure:
-    """The share that repaid in each group, with its interval. A group that is too small gets no mark."""
-    labels = [
-        f"{name}: {share.hits} of {share.trials} repaid{' (too few)' if share.too_few else ''}"
-        for name, share in groups.items()
-    ]
-    shown = {row: share for row, share in enumerate(groups.values()) if not share.too_few}
-    values = [share.value for share in shown.values()]
-    spread = whiskers(values, [s.low for s in shown.values()], [s.high for s in shown.values()])
-    dots = {"type": "scatter", "mode": "markers", "x": values, "y": list(shown), "error_x": spread, "hoverinfo": "x"}
-    axis = {"range": [-0.02, 1.02], "tickformat": ".0%", "title": {"text": "Share who repaid, with 95% interval"}}
-    return rows_figure(labels, [dots | {"marker": {"size": 11, "color": ACCENT}}], axis)
 
 
 def calibration(bands: Sequence[Band]) -> Figure:

@@ -64,12 +64,13 @@ def _rule(inquiry: Inquiry, rule: ReasonRule, number: int) -> None:
         findings.conflict(finding, inquiry.decision.approved)
     else:
         blocks.banner("no", "No conflict.", f"{_why_not(inquiry, check)} That does not prove your decision right.")
-    counts = check.counts
-    words = (
-        f"Of past borrowers, {counts.anchor} meet the model's rule, {counts.rule} meet yours ({counts.rule_repaid} of "
-        f"them repaid), and {counts.both} meet both."
-    )
-    show(charts.overlap_bars(counts), words, key=f"overlap-{number}")
+    words = "The groups of past borrowers who meet these rules are too small to show."
+    if counts := check.counts:
+        words = (
+            f"Of past borrowers, {counts.anchor} meet the model's rule, {counts.rule} meet yours ({counts.rule_repaid} "
+            f"of them repaid), and {counts.both} meet both."
+        )
+        show(charts.overlap_bars(counts), words, key=f"overlap-{number}")
     blocks.aside(
         f"{words} Of people like you, {check.overlap:.1%} meet both, and the model's rule fails for at most "
         f"{check.delta:.1%}."

@@ -7,7 +7,6 @@ import streamlit as st
 
 from contest_core.errors import InputError
 from contest_core.services.journey import Journey
-from contest_core.services.roster import Roster
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, bound, show_refusal, value_input
 
@@ -15,8 +14,26 @@ _LISTED = 300
 _OUTCOMES = {"Refused": False, "Approved": True, "All": None}
 
 
-def picker(journey: Journey) -> None:
-    roster = Roster(journey.deployment, journey.schema, journey.draft.options.threshold)
+def choices(journey: Journey) -> None:
+    if journey.inquiry is None:
+        blocks.say("Pick one of the past borrowers, or enter a record yourself.")
+        st.session_state["choosing"] = True
+    with st.expander("Choose the applicant", key="choosing", on_change="rerun", icon=":material/person_search:"):
+        pick, enter = st.tabs(
+            ["Pick from the data", "Enter a record"], key="way", on_change="rerun", bind="query-params"
+        )
+        if enter.open:
+            with enter:
+                _form(journey)
+        else:
+            with pick:
+                _picker(journey)
+    with st.expander("Choose the model and threshold", key="modelling", icon=":material/tune:"):
+        _model_choice(journey)
+
+
+def _picker(journey: Journey) -> None:
+    roster = journey.roster()
     search = st.text_input("Search by row number or details", key="search", max_chars=100, persist_state="session")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         outcome = st.segmented_control(
@@ -43,7 +60,7 @@ def picker(journey: Journey) -> None:
     st.button("Pick one at random", icon=":material/casino:", on_click=lambda: journey.choose_row(random.choice(rows)))
 
 
-def form(journey: Journey) -> None:
+def _form(journey: Journey) -> None:
     """Each answer is saved as it is given, and all are checked together."""
     used = journey.deployment.fields
     for place, field in enumerate(sorted(journey.schema.fields, key=lambda field: field.name not in used)):
@@ -66,7 +83,7 @@ def _submit(journey: Journey) -> None:
     st.session_state["choosing"] = False
 
 
-def model_choice(journey: Journey) -> None:
+def _model_choice(journey: Journey) -> None:
     draft, schema = journey.draft, journey.home.dataset.schema
     bound(st.selectbox, "Model", "model", draft.model, journey.choose_model, options=list(journey.home.deployments))
     blocks.aside(journey.deployment.spec.summary)

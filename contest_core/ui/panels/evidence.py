@@ -25,7 +25,7 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
         "if they would have mattered."
     )
     for name in inquiry.deployment.spec.evidence:
-        field, text = inquiry.schema[name], as_text(inquiry.claims.evidence.get(name))
+        field, text = inquiry.schema[name], as_text(journey.personal.evidence.get(name))
         value_input(field, field.label, f"evidence-{name}", text, partial(journey.offer, name), empty="Not offered")
         if name in inquiry.applicant.values:
             blocks.aside(f"On file, but not shown to the model: {field.show(inquiry.applicant.values[name])}.")

@@ -15,10 +15,8 @@ PROVES = {
 
 
 def finding_card(finding: Finding, approved: bool) -> None:
-    if not finding.level.overturns:
-        strength = chip("Not enough to overturn")
-    else:
-        strength = chip("Ground, if proven", "warn") if finding.conditional else chip("Ground to overturn", "good")
+    tone = "" if not finding.level.overturns else "warn" if finding.conditional else "good"
+    strength = chip(phrases.standing(finding), tone)
     title = tag("p", tag("strong", phrases.GROUNDS[finding.ground]), " ", strength)
     small = [tag("p", text, kind="aside") for text in (finding.assumption, phrases.shared(finding, approved)) if text]
     st.html(tag("div", title, tag("p", finding.summary), *small, kind="card"))

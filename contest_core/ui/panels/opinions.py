@@ -9,6 +9,7 @@ from contest_core.services.inquiry import Inquiry
 from contest_core.ui import blocks
 from contest_core.ui.charts import rivals as charts
 from contest_core.ui.charts.base import show
+from contest_core.ui.charts.counts import share_dots
 from contest_core.verdict import grounds, phrases
 
 _SPREADS = {
@@ -96,7 +97,7 @@ def meaning(inquiry: Inquiry) -> None:
         )
     )
     blocks.say(finding)
-    show(charts.repayment({f"{name.capitalize()} approve": share for name, share in groups.items()}), finding)
+    show(share_dots({f"{name.capitalize()} approve": share for name, share in groups.items()}, "repaid"), finding)
     st.header("Can the score be read as a chance?", anchor=False)
     bands = calibration(record.deployed, record.repaid)
     judged = [band for band in bands if not band.repaid.too_few]

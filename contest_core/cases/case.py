@@ -1,0 +1,150 @@
+"""A case as it is stored. A field may be added with a default; any other change needs a new format."""
+
+from datetime import date
+from typing import Annotated, Any, Literal, Self
+
+import pydantic
+
+from contest_core.cases.deadlines import Deadlines
+from contest_core.cases.snapshot import Lender, Review, Snapshot
+from contest_core.schema import Frozen, Value
+from contest_core.verdict.ladder import Ground
+
+MAX_NAME, MAX_WORDS, MAX_LETTER = 300, 10_000, 100_000
+Name = Annotated[str, pydantic.StringConstraints(max_length=MAX_NAME, strip_whitespace=True)]
+Words = Annotated[str, pydantic.StringConstraints(max_length=MAX_WORDS, strip_whitespace=True)]
+Outcome = Literal["upheld", "overturned"]
+Status = Literal["open", "proof_requested", "appealed", "upheld", "overturned", "withdrawn", "erased"]
+OPEN: tuple[Status, ...] = ("open", "proof_requested", "appealed")
+
+
+class Staff(Frozen):
+    username: str
+    name: str
+
+
+class Claim(Frozen):
+    """One thing that the applicant asserts, for an officer to accept or reject."""
+
+    key: str
+    kind: Literal["correction", "evidence", "other_evidence", "rule"]
+    title: str
+    #: What the record says, and what the applicant says, in words.
+    recorded: str = ""
+    claimed: str
+    field: str = ""
+    value: Value = None
+    rule: dict[str, Any] | None = None
+
+
+class Ruling(Frozen):
+    answer: Literal["accepted", "rejected", "proof_requested"]
+    reason: Words
+    #: For other evidence: how many times as common the officer judges it to be in those who repay.
+    ratio: float | None = pydantic.Field(default=None, gt=0)
+
+
+class Attachment(Frozen):
+    #: Counts from 1 within the case.
+    number: int
+    name: str
+    size: int
+    sha256: str
+
+
+class Message(Frozen):
+    on: date
+    kind: Literal["proof_request", "answer", "extension", "withdrawal", "erasure_request", "hold"]
+    text: Words
+    #: None is the applicant.
+    by: Staff | None = None
+
+
+class Reply(Frozen):
+    on: date
+    outcome: Outcome
+    reasons: Words
+    letter: str = pydantic.Field(max_length=MAX_LETTER)
+    by: Staff
+    lender: Lender
+    review: Review
+
+    @property
+    def against_advice(self) -> bool:
+        return self.review.is_opposed_by(self.outcome)
+
+
+class Round(Frozen):
+    """The dispute, or the appeal."""
+
+    received: date
+    due: date
+    extended: bool = False
+    statement: Words
+    rulings: dict[str, Ruling] = {}
+    reply: Reply | None = None
+
+
+class Case(Frozen):
+    format: Literal[1] = 1
+    reference: str
+    #: Rises with every change, so that a save can tell whether it saw the latest state.
+    version: int = 1
+    #: Makes the digests in the log useless for guessing the content, once the case is erased.
+    salt: str
+    demo: bool
+    name: Name
+    contact: Name = ""
+    lender: Lender
+    deadlines: Deadlines
+    snapshot: Snapshot
+    claims: tuple[Claim, ...]
+    rounds: tuple[Round, ...]
+    attachments: tuple[Attachment, ...] = ()
+    messages: tuple[Message, ...] = ()
+    status: Status = "open"
+    assignee: str = ""
+    #: Why the case may not be erased.
+    hold: Words = ""
+    erasure_requested: bool = False
+
+    @property
+    def round(self) -> Round:
+        return self.rounds[-1]
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
+
+    @property
+    def is_appeal(self) -> bool:
+        return len(self.rounds) > 1
+
+    @property
+    def may_appeal(self) -> bool:
+        return self.status == "upheld" and not self.is_appeal
+
+    @property
+    def barred(self) -> str:
+        """The officer who may not touch the appeal."""
+        return self.rounds[0].reply.by.username if self.is_appeal and self.rounds[0].reply else ""
+
+    @property
+    def ground(self) -> Ground | Literal["none"]:
+        """The strongest ground at filing."""
+        findings = self.snapshot.verdict.findings
+        return findings[0].ground if findings else "none"
+
+    def answered(self, *answers: str | None) -> list[Claim]:
+        """The claims with one of these answers. None is no answer yet."""
+        given = {key: ruling.answer for key, ruling in self.round.rulings.items()}
+        return [claim for claim in self.claims if given.get(claim.key) in answers]
+
+    def changed(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def with_round(self, **changes: Any) -> Self:
+        return self.changed(rounds=(*self.rounds[:-1], self.round.model_copy(update=changes)))
+
+    def noting(self, message: Message) -> Self:
+        return self.changed(messages=(*self.messages, message))

@@ -1,0 +1,79 @@
+"""What a case freezes, as plain data with its wording, so that it reads the same years later."""
+
+from typing import Any, Literal
+
+from contest_core.intervals import Share
+from contest_core.models import Decision
+from contest_core.schema import Frozen, Value
+from contest_core.verdict import Verdict
+
+
+class Lender(Frozen):
+    name: str = ""
+    address: str = ""
+    #: The data protection authority that an applicant may complain to.
+    authority: str = ""
+
+
+class Entry(Frozen):
+    """One line of the record."""
+
+    field: str
+    label: str
+    value: Value
+    shown: str
+    #: Its share of the gap between this score and an average one. None if the model was not shown it.
+    effect: float | None = None
+    used: bool
+
+
+class Snapshot(Frozen):
+    """The decision and its assessment at the moment of filing."""
+
+    #: The lender's own number for the application.
+    application: str
+    entries: tuple[Entry, ...]
+    model_name: str
+    decision: Decision
+    #: The decision on the record as claimed, if anything was corrected.
+    corrected: Decision | None
+    #: The rivals that approve.
+    vote: Share | None
+    verdict: Verdict
+    rules: tuple[str, ...]
+    #: The options and the lender's settings that a review uses again.
+    options: dict[str, Any]
+    settings: dict[str, Any]
+    #: The limits of the data behind the model.
+    caveat: str = ""
+
+    @property
+    def record(self) -> dict[str, Value]:
+        return {entry.field: entry.value for entry in self.entries}
+
+    def main_reasons(self, count: int) -> list[Entry]:
+        """The entries that did most to bring about the decision."""
+        sign = 1 if self.decision.approved else -1
+        pushing = [entry for entry in self.entries if sign * (entry.effect or 0) >= 0.005]
+        return sorted(pushing, key=lambda entry: -abs(entry.effect or 0))[:count]
+
+
+class Review(Frozen):
+    """The case scored again on what was verified, by the model and threshold that made the decision."""
+
+    decision: Decision
+    verdict: Verdict
+    #: The likelihood ratio that other evidence has to pass.
+    break_even: float | None
+
+    @property
+    def advice(self) -> Literal["overturn", "uphold", "judge"]:
+        """`judge` leaves it to the officer: a close call, or a check that could not be run."""
+        if self.verdict.approved:
+            return "uphold"
+        if self.verdict.level.overturns:
+            return "overturn"
+        return "judge" if self.verdict.close_call or self.verdict.missing else "uphold"
+
+    def is_opposed_by(self, outcome: str | None) -> bool:
+        return (self.advice, outcome) in (("overturn", "upheld"), ("uphold", "overturned"))

@@ -1,0 +1,128 @@
+"""Each step of the procedure: a case goes in, and the changed case comes out or the step is refused."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from contest_core.cases.case import Attachment, Case, Claim, Message, Reply, Round, Ruling, Staff, Status
+from contest_core.cases.wording import STATUSES, day
+from contest_core.errors import InputError
+from contest_core.schema import parse_as
+
+MAX_MESSAGES = 100
+
+
+def _require(condition: object, refusal: str) -> None:
+    if not condition:
+        raise InputError(refusal)
+
+
+def require_open(case: Case) -> None:
+    _require(case.is_open, f"This case is closed: {STATUSES[case.status].lower()}.")
+
+
+def _require_reviewer(case: Case, username: str) -> None:
+    require_open(case)
+    _require(not username or username != case.barred, "An appeal goes to another officer than the one who decided.")
+
+
+def _message(today: date, kind: str, text: str, by: Staff | None = None) -> Message:
+    return parse_as(Message, {"on": today, "kind": kind, "text": text, "by": by})
+
+
+def _under_review(case: Case) -> Status:
+    return "appealed" if case.is_appeal else "open"
+
+
+def assign(case: Case, username: str) -> Case:
+    _require_reviewer(case, username)
+    return case.changed(assignee=username)
+
+
+def rule(case: Case, rulings: Mapping[str, Ruling], by: Staff, today: date) -> Case:
+    """Answer claims. A request for proof goes to the applicant, and does not stop the clock."""
+    _require_reviewer(case, by.username)
+    claims = {claim.key: claim for claim in case.claims}
+    if problems := [fault for key, ruling in rulings.items() if (fault := _ruling_fault(claims.get(key), ruling))]:
+        raise InputError(*problems)
+    asked = [key for key, r in rulings.items() if r.answer == "proof_requested" and r != case.round.rulings.get(key)]
+    for key in asked:
+        case = case.noting(_message(today, "proof_request", f"{claims[key].title}: {rulings[key].reason}", by))
+    case = case.with_round(rulings=case.round.rulings | dict(rulings))
+    waiting = asked or (case.status == "proof_requested" and case.answered("proof_requested"))
+    return case.changed(
+        status="proof_requested" if waiting else _under_review(case), assignee=case.assignee or by.username
+    )
+
+
+def _ruling_fault(claim: Claim | None, ruling: Ruling) -> str:
+    if claim is None:
+        return "The case has no such claim."
+    if not ruling.reason:
+        return f"{claim.title}: give a reason. The applicant will read it."
+    if claim.kind == "other_evidence" and ruling.answer == "accepted" and ruling.ratio is None:
+        return f"{claim.title}: say how many times as common it is in those who repay."
+    return ""
+
+
+def answer(case: Case, text: str, attachments: tuple[Attachment, ...], today: date) -> Case:
+    """The applicant adds words or documents, whether or not they were asked to."""
+    require_open(case)
+    _require(text.strip() or attachments, "Write something, or attach a file.")
+    _require(len(case.messages) < MAX_MESSAGES, f"A case holds at most {MAX_MESSAGES} messages.")
+    names = f"Attached: {', '.join(attachment.name for attachment in attachments)}" if attachments else ""
+    case = case.noting(_message(today, "answer", text.strip() or names))
+    return case.changed(status=_under_review(case), attachments=case.attachments + attachments)
+
+
+def extend(case: Case, reason: str, by: Staff, today: date) -> Case:
+    _require_reviewer(case, by.username)
+    _require(case.deadlines.extension_months, "The settings allow no extension.")
+    _require(not case.round.extended, "The time to answer has been extended already.")
+    _require(today <= case.round.due, f"Notice of an extension had to go out by {day(case.round.due)}.")
+    _require(reason.strip(), "Give the reason for the extension. The applicant will read it.")
+    due = case.deadlines.due(case.round.received, extended=True)
+    notice = _message(today, "extension", f"The answer is now due by {day(due)}. {reason.strip()}", by)
+    return case.with_round(due=due, extended=True).noting(notice)
+
+
+def require_answers(case: Case, username: str) -> None:
+    _require_reviewer(case, username)
+    pending = ", ".join(claim.title for claim in case.answered(None, "proof_requested"))
+    _require(not pending, f"Accept or reject every claim first. Still open: {pending}.")
+
+
+def decide(case: Case, reply: Reply) -> Case:
+    require_answers(case, reply.by.username)
+    _require(reply.reasons, "Give the reasons for your decision.")
+    _require(reply.letter.strip(), "The letter is empty.")
+    return case.with_round(reply=reply).changed(status=reply.outcome, assignee=reply.by.username)
+
+
+def withdraw(case: Case, today: date) -> Case:
+    require_open(case)
+    what = "The appeal was withdrawn, so the first reply stands." if case.is_appeal else "The dispute was withdrawn."
+    return case.noting(_message(today, "withdrawal", what)).changed(status="withdrawn")
+
+
+def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], today: date) -> Case:
+    """The second officer starts with no rulings, and gives their own."""
+    _require(not case.is_appeal, "A decision can be appealed once.")
+    _require(case.may_appeal, "Only a decision that was upheld can be appealed.")
+    _require(statement.strip(), "Say why you appeal.")
+    second = parse_as(Round, {"received": today, "due": case.deadlines.due(today), "statement": statement})
+    return case.changed(
+        rounds=(*case.rounds, second), status="appealed", assignee="", attachments=case.attachments + attachments
+    )
+
+
+def request_erasure(case: Case, today: date) -> Case:
+    _require(not case.erasure_requested, "Erasure has been asked for already.")
+    notice = f"Erasure was asked for. An answer is due by {day(case.deadlines.due(today))}."
+    return case.noting(_message(today, "erasure_request", notice)).changed(erasure_requested=True)
+
+
+def hold(case: Case, reason: str, by: Staff, today: date) -> Case:
+    """Place a legal hold, or lift it with an empty reason."""
+    _require(reason.strip() or case.hold, "Give the legal duty or claim that requires keeping the data.")
+    notice = f"The data must be kept for now. {reason.strip()}" if reason.strip() else "The legal hold was lifted."
+    return case.noting(_message(today, "hold", notice, by)).changed(hold=reason.strip())

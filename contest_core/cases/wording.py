@@ -1,0 +1,56 @@
+"""One name for each thing at the desk, in pages, letters and exports."""
+
+from datetime import date
+
+from contest_core.cases.case import Case, Status
+from contest_core.verdict import Verdict, phrases
+
+STATUSES: dict[Status, str] = {
+    "open": "Under review",
+    "proof_requested": "Proof requested",
+    "appealed": "Under appeal",
+    "upheld": "Upheld",
+    "overturned": "Overturned",
+    "withdrawn": "Withdrawn",
+    "erased": "Erased",
+}
+ANSWERS = {"accepted": "Accepted", "rejected": "Rejected", "proof_requested": "Proof requested"}
+KINDS = {"correction": "Wrong data", "evidence": "New evidence", "other_evidence": "New evidence", "rule": "A rule"}
+MESSAGES = {
+    "proof_request": "Request for proof",
+    "answer": "From the applicant",
+    "extension": "More time",
+    "withdrawal": "Withdrawal",
+    "erasure_request": "Request for erasure",
+    "hold": "Legal hold",
+}
+GROUNDS: dict[str, str] = {**{str(name): words for name, words in phrases.GROUNDS.items()}, "none": "No finding"}
+#: By `strength`.
+STRENGTHS = ("No finding", "Not enough to overturn", "Close call", "Grounds, if proven", "Grounds to overturn")
+ADVICE = {
+    "overturn": "Contest advises overturning the decision.",
+    "uphold": "Contest finds no ground to overturn the decision.",
+    "judge": "Contest gives no advice. This case needs your judgement.",
+}
+
+
+def strength(verdict: Verdict) -> int:
+    reached = [bool(verdict.findings), bool(verdict.close_call), verdict.if_proven.overturns, verdict.level.overturns]
+    return 0 if verdict.approved else max((rank for rank, met in enumerate(reached, 1) if met), default=0)
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"
+
+
+def outcome_in_words(outcome: str) -> str:
+    return "The decision is overturned." if outcome == "overturned" else "The decision stands."
+
+
+def where_to_go(case: Case, authority: str, may_appeal: bool) -> list[str]:
+    appeal = f"You may appeal once, on the page where you filed case {case.reference}. Another officer then decides."
+    return [
+        *([appeal] if may_appeal else []),
+        f"You may complain to {authority or 'your data protection authority'} (GDPR Art. 77), and you may go to court.",
+        "You may have a copy of your data (Art. 15), have it corrected (Art. 16), and ask for its erasure (Art. 17).",
+    ]

@@ -1,0 +1,91 @@
+"""`contest cases`, `verify`, `backup` and `restore`."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, group, open_desk, print_table
+
+if TYPE_CHECKING:
+    from contest_core.store.verification import Verification
+
+cases = group("Look at the queue, or fill it with demo cases.")
+
+
+@cases.command()
+def seed(
+    count: Annotated[int, typer.Option(metavar="N", help="How many to add.")] = 12, home: HomeOption = None
+) -> None:
+    """File demo cases, each from a real assessment, and print their references."""
+    from contest_core.services.desk import seeding
+
+    for case in seeding.seed(open_desk(), count, ProgressBar("Filing demo cases")):
+        typer.echo(case.reference)
+
+
+@cases.command("list")
+def list_cases(as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """List all cases, by due date."""
+    from contest_core.services.desk import downloads
+    from contest_core.store.queue import Filter
+
+    rows = downloads.queue_rows(open_desk(), Filter(show="all"))
+    if as_json:
+        for row in rows:
+            typer.echo(json.dumps(row))
+    else:
+        print_table(rows, ["reference", "status", "due", "strength", "assignee", "name"], "There are no cases.")
+
+
+@cases.command()
+def erase(
+    application: Annotated[str, typer.Option(metavar="ID", help="The lender's id of the application.")],
+    home: HomeOption = None,
+) -> None:
+    """Erase a decision and all cases about it, for good."""
+    from contest_core.services.desk import admin
+
+    admin.erase_application(open_desk(), application)
+
+
+def verify(
+    receipt: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HASH", help="A head from earlier, which must be in the log. Repeatable."),
+    ] = None,
+    home: HomeOption = None,
+) -> None:
+    """Check that no log entry, case or attachment was altered or removed, and print the log's head."""
+    from contest_core.services.desk import admin
+
+    _report(admin.verify(open_desk(), receipt or ()))
+
+
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="The ZIP file to write. Default: a dated name here.")] = None,
+    home: HomeOption = None,
+) -> None:
+    """Save cases, attachments, accounts, settings, data and models. The app may keep running."""
+    from contest_core.services.desk import admin
+
+    file = file or Path(f"contest-backup-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
+    admin.back_up(open_desk(), file)
+    typer.echo(file)
+
+
+def restore(file: Annotated[Path, typer.Argument(help="A backup.")], home: HomeOption = None) -> None:
+    """Fill a new workspace from a backup, and verify it."""
+    from contest_core.services.desk import admin
+
+    _report(admin.restore(open_desk(), file))
+
+
+def _report(result: "Verification") -> None:
+    for line in result.faults or [f"Intact: {result.entries:,} log entries and {result.cases:,} cases."]:
+        typer.echo(line)
+    typer.echo(f"Head: {result.head}")
+    if result.faults:
+        raise typer.Exit(1)

@@ -1,0 +1,70 @@
+// Lays out a list of blocks. All text arrives as data, and is never read as markup.
+#let paper = json(bytes(sys.inputs.paper))
+#let (good, bad, grey) = (rgb("#12756a"), rgb("#b8501c"), rgb("#566070"))
+
+#set document(title: paper.title, author: paper.author)
+#set text(font: paper.fonts, size: 10pt, lang: "en", fill: rgb("#1b2330"))
+#set par(leading: 0.62em, spacing: 0.95em)
+#set page(paper: "a4", margin: (x: 2.3cm, y: 2.1cm), footer: context text(8pt, grey)[
+  #paper.footer #h(1fr) Page #counter(page).display("1 of 1", both: true)
+])
+#show title: set text(19pt)
+#show heading: set text(12pt)
+#show heading: set block(above: 1.5em, below: 0.7em)
+
+// A long run of characters may break anywhere, so that it stays on the page.
+#show regex("[!-~]{45,}"): run => run.text.clusters().map(box).join(h(0pt, weak: true))
+#let lines(words) = words.split("\n").map(line => [#line]).join(linebreak())
+#let chart(alt, body) = figure(alt: alt, kind: image, outlined: false, align(left, body))
+
+#let score(row, threshold) = {
+  block(below: 0.45em, row.label)
+  block(width: 100%, height: 9pt, fill: luma(232), above: 0pt, {
+    place(rect(width: row.value * 100%, height: 100%, fill: if row.good { good } else { bad }))
+    place(dx: threshold * 100%, dy: -3pt, line(angle: 90deg, length: 15pt, stroke: 1.2pt))
+  })
+}
+
+#let effect(row, reach) = {
+  let size = calc.abs(row.value) / reach * 100%
+  let shape = rect(width: size, height: 8pt, fill: if row.value > 0 { good } else { bad })
+  (row.label, if row.value < 0 { align(right, shape) }, if row.value > 0 { shape }, align(right, row.text))
+}
+
+#let draw = (
+  title: it => title(it.text),
+  heading: it => heading(it.text),
+  text: it => par(lines(it.text)),
+  small: it => par(text(8.5pt, grey, lines(it.text))),
+  list: it => list(..it.items.map(lines)),
+  box: it => block(width: 100%, inset: 10pt, fill: luma(244), stroke: (left: 3pt + grey), {
+    par(text(12pt, weight: "bold", it.text))
+    if it.detail != "" { par(lines(it.detail)) }
+  }),
+  table: it => table(
+    columns: (1fr,) * it.header.len(),
+    stroke: (x, y) => (bottom: 0.4pt + luma(200)),
+    inset: (left: 0pt, right: 8pt, y: 4.5pt),
+    table.header(..it.header.map(strong)),
+    ..it.rows.flatten().map(lines),
+  ),
+  scores: it => chart(it.alt, {
+    for row in it.rows { score(row, it.threshold) }
+    text(8.5pt, grey, it.note)
+  }),
+  effects: it => chart(it.alt, grid(
+    columns: (3.2fr, 1fr, 1fr, 2.8em),
+    row-gutter: 6pt,
+    align: horizon,
+    [], align(right, text(8.5pt, grey)[lowers #h(4pt)]), text(8.5pt, grey)[#h(4pt) raises], [],
+    ..it.rows.map(row => effect(row, it.reach)).flatten(),
+  )),
+  vote: it => chart(it.alt, {
+    grid(columns: (1fr,) * 40, row-gutter: 3pt, ..range(it.total).map(seat => {
+      if seat < it.yes { circle(radius: 3.6pt, fill: good) } else { circle(radius: 3.2pt, stroke: 0.8pt + bad) }
+    }))
+    text(8.5pt, grey)[Each mark is one model. A filled one approves, and an empty one refuses.]
+  }),
+)
+
+#for it in paper.blocks { draw.at(it.kind)(it) }

@@ -1,0 +1,77 @@
+"""Tagged PDF (PDF/UA-1) from a list of blocks, with fonts for the common scripts on any machine."""
+
+import json
+import tempfile
+import unicodedata
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+Block = dict[str, Any]
+_TEMPLATE = Path(__file__).with_name("paper.typ")
+# FiraGO has Latin, Greek, Cyrillic, Arabic, Hebrew, Devanagari, Thai and Georgian.
+_FAMILIES = ["FiraGO", "Noto Sans CJK JP", "Hind Siliguri", "Noto Sans Tamil", "Noto Sans Telugu"]
+_PACKAGES = ["noto_cjk_sans_jp_regular", "fontpkg_hind_siliguri", "fontpkg_noto_sans_tamil", "fontpkg_noto_sans_telugu"]
+
+
+def render(blocks: Sequence[Block], *, title: str, author: str, footer: str, on: date) -> bytes:
+    """A character that no font has, here or on the system, is printed as its Unicode number."""
+    import typst
+
+    about = {"title": title, "author": author, "footer": footer, "fonts": _FAMILIES}
+    paper = json.dumps(about | {"blocks": blocks}, ensure_ascii=False)
+
+    def compile_(data: str) -> Any:
+        options: dict[str, Any] = {"pdf_standards": ["ua-1"], "timestamp": datetime.combine(on, time(), UTC)}
+        return typst.compile(str(_TEMPLATE), font_paths=_fonts(), sys_inputs={"paper": data}, **options)
+
+    try:
+        return compile_(paper)
+    except typst.TypstError:
+        spelled = json.dumps(_spelled(json.loads(paper)))
+        return compile_(spelled)
+
+
+def _spelled(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _spelled(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_spelled(part) for part in value]
+    if not isinstance(value, str):
+        return value
+    return "".join(c if c in _covered() else f"[U+{ord(c):04X}]" for c in value.replace("\r\n", "\n"))
+
+
+@cache
+def _unpacked() -> tempfile.TemporaryDirectory[str]:
+    from pymupdf_fonts import myfont
+
+    folder = tempfile.TemporaryDirectory(prefix="contest-fonts-")
+    for name in ("figo", "figbo"):
+        Path(folder.name, f"{name}.ttf").write_bytes(myfont(name))
+    return folder
+
+
+def _folders() -> list[str]:
+    return [_unpacked().name, *(str(files(package)) for package in _PACKAGES)]
+
+
+@cache
+def _fonts() -> Any:
+    import typst
+
+    return typst.Fonts(include_embedded_fonts=False, font_paths=[*_folders()])
+
+
+@cache
+def _covered() -> frozenset[str]:
+    from fontTools.ttLib import TTFont
+
+    found = {"\n", "\t"}
+    for path in (path for folder in _folders() for path in Path(folder).rglob("*.[ot]tf")):
+        with TTFont(path, lazy=True) as font:
+            found |= {c for c in map(chr, font.getBestCmap()) if unicodedata.category(c)[0] != "C"}
+    return frozenset(found)

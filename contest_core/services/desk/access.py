@@ -1,0 +1,110 @@
+"""Who is acting, and what they may do."""
+
+import ipaddress
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from functools import wraps
+from pathlib import Path
+from typing import Concatenate, Literal, ParamSpec, TypeVar
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+
+from contest_core.cases.case import Staff
+from contest_core.errors import DeniedError, InputError
+from contest_core.services.home import Home
+from contest_core.store import chain, tables
+from contest_core.store.database import Database
+
+Role = Literal["visitor", "applicant", "officer", "admin"]
+STAFF: tuple[Role, ...] = ("officer", "admin")
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Actor:
+    role: Role
+    #: A username; for an applicant, the key of their decision, or of their browser in the demo.
+    id: str = ""
+    name: str = ""
+
+    @property
+    def staff(self) -> Staff:
+        return Staff(username=self.id, name=self.name)
+
+
+VISITOR = Actor("visitor")
+#: Whoever can run a command can read the workspace's files anyway. No username looks like these.
+OPERATOR = Actor("admin", "(command line)", "The operator")
+DEMO_STAFF = (
+    Actor("officer", "(demo officer 1)", "Demo officer 1"),
+    Actor("officer", "(demo officer 2)", "Demo officer 2"),
+    Actor("admin", "(demo admin)", "Demo admin"),
+)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Desk:
+    home: Home
+    database: Database
+    drafts: Path
+    actor: Actor = VISITOR
+    #: Set where nobody signs in: the staff that there are. Cases filed here are marked as demo.
+    cast: tuple[Actor, ...] = ()
+    clock: Callable[[], datetime] = _now
+
+    @staticmethod
+    def of(home: Home, actor: Actor = VISITOR, *, demo: bool = False) -> "Desk":
+        return Desk(home, home.database, home.drafts, actor, DEMO_STAFF if demo else ())
+
+    def acting(self, actor: Actor) -> "Desk":
+        return replace(self, actor=actor)
+
+    @property
+    def demo(self) -> bool:
+        return bool(self.cast)
+
+    @property
+    def today(self) -> date:
+        zone = self.home.settings.time_zone
+        return self.clock().astimezone(ZoneInfo(zone) if zone else None).date()
+
+    def log(self, connection: sa.Connection, action: str, subject: str = "", detail: str = "", state: str = "") -> None:
+        """`detail` must hold nothing about an applicant, since the log cannot be erased."""
+        who = self.actor.id if self.actor.role in STAFF else f"({self.actor.role})"
+        chain.append(connection, self.clock(), who, action, subject, detail, state)
+
+
+def allowed(*roles: Role) -> Callable[[Callable[Concatenate[Desk, P], R]], Callable[Concatenate[Desk, P], R]]:
+    def guard(call: Callable[Concatenate[Desk, P], R]) -> Callable[Concatenate[Desk, P], R]:
+        @wraps(call)
+        def checked(desk: Desk, /, *arguments: P.args, **options: P.kwargs) -> R:
+            if desk.actor.role not in roles:
+                raise DeniedError(f"Only an {' or '.join(roles)} may do this.")
+            return call(desk, *arguments, **options)
+
+        return checked
+
+    return guard
+
+
+def require_fit_for_demo(home: Home, host: str | None) -> None:
+    """The demo lets anyone be an officer, so real people's data must not be reachable through it."""
+    try:
+        if host == "localhost" or ipaddress.ip_address(host or "0.0.0.0").is_loopback:
+            return
+    except ValueError:  # some other name
+        pass
+    with home.database.reading() as connection:
+        real = [sa.exists().where(~tables.cases.c.demo), sa.exists(sa.select(tables.decisions))]
+        if home.has_own_data or any(connection.scalar(sa.select(test)) for test in real):
+            raise InputError(
+                "This workspace holds a lender's own data, and demo mode has no sign-in. "
+                "Use --mode desk, or listen on 127.0.0.1 only."
+            )

@@ -1,0 +1,129 @@
+"""The lender's decisions, the access codes that open them, and the what-if queries asked about them."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
+
+import numpy as np
+import sqlalchemy as sa
+
+from contest_core.errors import DeniedError, InputError
+from contest_core.models import Decision, DecisionModel
+from contest_core.schema import Applicant, Frozen, Value
+from contest_core.services.deployment import Deployment
+from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.services.desk.tokens import code_hash, new_code
+from contest_core.store.tables import decisions, queries, sessions
+
+_LONGEST_ID = 100
+
+
+class Decided(Frozen):
+    """One application, and the model and threshold that decided it."""
+
+    format: Literal[1] = 1
+    application: str
+    record: dict[str, Value]
+    model_name: str
+    decision: Decision
+
+
+class Code(NamedTuple):
+    application: str
+    code: str
+    expires: date
+
+
+@allowed(*STAFF)
+def record(desk: Desk, deployment: Deployment, applicants: Sequence[Applicant], threshold: float) -> list[Decided]:
+    """Store all decisions or none. Storing one again changes nothing."""
+    model = DecisionModel(deployment.model, threshold)
+    scores = model.score(np.array([deployment.schema.encode(applicant.values) for applicant in applicants]))
+    made = [
+        Decided(
+            application=applicant.id,
+            record=dict(applicant.values),
+            model_name=deployment.name,
+            decision=Decision(float(score), threshold, deployment.model.fingerprint),
+        )
+        for applicant, score in zip(applicants, scores, strict=True)
+    ]
+    with desk.database.writing() as connection:
+        if new := _new(connection, made):
+            connection.execute(sa.insert(decisions), new)
+            desk.log(connection, "decisions recorded", deployment.name, str(len(new)))
+    return made
+
+
+def _new(connection: sa.Connection, made: Sequence[Decided]) -> list[dict[str, str]]:
+    known: dict[str, Decided] = {}
+    for start in range(0, len(made), 500):
+        names = [decided.application for decided in made[start : start + 500]]
+        for name, data in connection.execute(
+            sa.select(decisions.c.application, decisions.c.data).where(decisions.c.application.in_(names))
+        ):
+            known[name] = Decided.model_validate_json(data)
+    rows, problems = [], []
+    for decided in made:
+        name = decided.application
+        if not 0 < len(name) <= _LONGEST_ID:
+            problems.append(f"Application {name[:_LONGEST_ID]!r}: its id must have 1 to {_LONGEST_ID} characters.")
+        elif name not in known:
+            known[name] = decided
+            rows.append({"key": secrets.token_hex(16), "application": name, "data": decided.model_dump_json()})
+        elif known[name] != decided:
+            problems.append(f"Application {name}: another record or decision has this id. Each needs its own.")
+    if problems:
+        raise InputError(*problems)
+    return rows
+
+
+@allowed(*STAFF)
+def issue_codes(desk: Desk, applications: Sequence[str]) -> list[Code]:
+    """A code is shown this once. It replaces any earlier one, and ends the sessions opened with that."""
+    expires = desk.today + timedelta(days=desk.home.settings.code_days)
+    codes = [Code(name, new_code(), expires) for name in dict.fromkeys(applications)]
+    with desk.database.writing() as connection:
+        for name, code, _ in codes:
+            key = key_of(connection, name)
+            values = {"code_hash": code_hash(code), "code_expires": expires}
+            connection.execute(sa.update(decisions).where(decisions.c.key == key).values(values))
+            connection.execute(sa.delete(sessions).where(sessions.c.holder == key))
+            desk.log(connection, "code issued", key)
+    return codes
+
+
+def key_of(connection: sa.Connection, application: str) -> str:
+    if key := connection.scalar(sa.select(decisions.c.key).where(decisions.c.application == application.strip())):
+        return key
+    raise InputError(f"No decision is stored for application {application.strip()!r}.")
+
+
+def keep_code_valid(desk: Desk, connection: sa.Connection, key: str, due: date) -> None:
+    """A code outlasts its case, so that the applicant can read the reply and appeal."""
+    until = max(due, desk.today) + timedelta(days=desk.home.settings.code_days)
+    shorter = (decisions.c.key == key, decisions.c.code_expires < until)
+    connection.execute(sa.update(decisions).where(*shorter).values(code_expires=until))
+
+
+@allowed("applicant")
+def own(desk: Desk) -> Decided:
+    with desk.database.reading() as connection:
+        data = connection.scalar(sa.select(decisions.c.data).where(decisions.c.key == desk.actor.id))
+    if data is None:
+        raise DeniedError("Enter with the access code from your letter.")
+    return Decided.model_validate_json(data)
+
+
+@allowed("applicant")
+def ask(desk: Desk, digest: str) -> int | None:
+    """Count a what-if query. Gives how many are left, or None if this one is past the limit. Repeats are free."""
+    limit = desk.home.settings.what_if_limit
+    with desk.database.writing() as connection:
+        asked = set(connection.scalars(sa.select(queries.c.digest).where(queries.c.decision == desk.actor.id)))
+        if digest not in asked:
+            if len(asked) >= limit:
+                return None
+            connection.execute(sa.insert(queries), {"decision": desk.actor.id, "digest": digest})
+        return max(0, limit - len(asked | {digest}))

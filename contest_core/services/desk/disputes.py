@@ -1,0 +1,113 @@
+"""What an applicant does at the desk."""
+
+import secrets
+from collections.abc import Sequence
+
+from contest_core.cases import Case, steps
+from contest_core.cases.attachments import Upload, describe
+from contest_core.errors import DeniedError, InputError
+from contest_core.schema import parse_as
+from contest_core.services.desk import decisions, freezing
+from contest_core.services.desk.access import Desk, allowed
+from contest_core.services.desk.records import change
+from contest_core.services.desk.tokens import new_reference
+from contest_core.services.inquiry import Inquiry
+from contest_core.store import cases
+
+#: Each filing scores the claims once more, so withdrawing and filing again must end somewhere.
+MOST_FILINGS = 3
+
+
+@allowed("applicant")
+def file(
+    desk: Desk, inquiry: Inquiry, *, name: str, contact: str = "", statement: str = "", uploads: Sequence[Upload] = ()
+) -> Case:
+    """File a dispute, whatever its verdict. The same filing, sent again, gives the same case."""
+    if not name.strip():
+        raise InputError("Give your name, so that the reply can be addressed to you.")
+    if not desk.demo:
+        decided = decisions.own(desk)
+        if (decided.record, decided.decision.model, decided.decision.threshold) != _what_was_decided(inquiry):
+            raise DeniedError("You can dispute your own decision only.")
+    settings, today = desk.home.settings, desk.today
+    filing = {
+        "reference": new_reference(),
+        "salt": secrets.token_hex(16),
+        "demo": desk.demo,
+        "name": name,
+        "contact": contact,
+        "attachments": describe(uploads),
+        "lender": settings.lender,
+        "deadlines": settings.deadlines,
+        "snapshot": freezing.snapshot(inquiry),
+        "claims": freezing.claims(inquiry),
+        "rounds": [{"received": today, "due": settings.deadlines.due(today), "statement": statement}],
+    }
+    case = parse_as(Case, filing)
+    with desk.database.writing() as connection:
+        if earlier := _filed_before(case, about(inquiry, cases.owned_by(connection, desk.actor.id))):
+            return earlier
+        while cases.find(connection, case.reference):
+            case = case.changed(reference=new_reference())
+        state = cases.save(connection, case, new_owner=desk.actor.id, files=[upload.content for upload in uploads])
+        decisions.keep_code_valid(desk, connection, desk.actor.id, case.round.due)
+        desk.log(connection, "filed", case.reference, state=state)
+    return case
+
+
+def _what_was_decided(inquiry: Inquiry) -> tuple[object, ...]:
+    return dict(inquiry.applicant.values), inquiry.decision.model, inquiry.decision.threshold
+
+
+def about(inquiry: Inquiry, owned: Sequence[Case]) -> list[Case]:
+    """The cases that dispute this decision."""
+    wanted = _what_was_decided(inquiry)
+    return [c for c in owned if (c.snapshot.record, c.snapshot.decision.model, c.snapshot.decision.threshold) == wanted]
+
+
+def standing(earlier: Sequence[Case]) -> Case | None:
+    """The case that keeps another from being filed."""
+    return next((case for case in earlier if case.status != "withdrawn" or case.is_appeal), None)
+
+
+def _filed_before(new: Case, earlier: Sequence[Case]) -> Case | None:
+    def content(case: Case) -> tuple[object, ...]:
+        return case.name, case.contact, case.claims, case.attachments, case.rounds[0].statement
+
+    if (case := standing(earlier)) and content(case) != content(new):
+        raise InputError(f"You have disputed this decision already, in case {case.reference}. Nothing new was filed.")
+    if not case and len(earlier) >= MOST_FILINGS:
+        raise InputError(f"A decision can be disputed here {MOST_FILINGS} times. Please write to the lender.")
+    return case
+
+
+@allowed("applicant")
+def mine(desk: Desk) -> list[Case]:
+    with desk.database.reading() as connection:
+        return cases.owned_by(connection, desk.actor.id)
+
+
+@allowed("applicant")
+def answer(desk: Desk, reference: str, text: str, uploads: Sequence[Upload] = ()) -> Case:
+    def step(case: Case) -> Case:
+        return steps.answer(case, text, describe(uploads, case.attachments), desk.today)
+
+    return change(desk, reference, "answered", step, uploads=uploads)
+
+
+@allowed("applicant")
+def withdraw(desk: Desk, reference: str) -> Case:
+    return change(desk, reference, "withdrawn", lambda case: steps.withdraw(case, desk.today))
+
+
+@allowed("applicant")
+def appeal(desk: Desk, reference: str, statement: str, uploads: Sequence[Upload] = ()) -> Case:
+    def step(case: Case) -> Case:
+        return steps.appeal(case, statement, describe(uploads, case.attachments), desk.today)
+
+    return change(desk, reference, "appealed", step, uploads=uploads)
+
+
+@allowed("applicant")
+def request_erasure(desk: Desk, reference: str) -> Case:
+    return change(desk, reference, "erasure requested", lambda case: steps.request_erasure(case, desk.today))

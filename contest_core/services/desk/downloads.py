@@ -1,0 +1,114 @@
+"""All that leaves the desk as a file. Each download is logged."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict
+
+from contest_core.cases import Case
+from contest_core.cases.attachments import file_name
+from contest_core.cases.wording import GROUNDS, STRENGTHS
+from contest_core.errors import InputError
+from contest_core.reports import case_papers
+from contest_core.reports.spreadsheet import csv_bytes
+from contest_core.services.desk import decisions, records
+from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.store import cases, chain, queue
+from contest_core.store.drafts import DraftFile
+
+
+def _take(desk: Desk, reference: str, what: str) -> tuple[Case, list[chain.LogEntry]]:
+    with desk.database.writing() as connection:
+        case = records.load(desk, connection, reference)[0]
+        desk.log(connection, "downloaded", case.reference, what)
+        return case, list(chain.entries(connection, case.reference))
+
+
+def _receipt(entries: list[chain.LogEntry], actions: tuple[str, ...], which: int = 0) -> case_papers.Receipt:
+    entry = [entry for entry in entries if entry.action in actions][which]
+    return case_papers.Receipt(entry.number, entry.hash)
+
+
+@allowed("applicant", *STAFF)
+def dossier(desk: Desk, reference: str) -> bytes:
+    case, entries = _take(desk, reference, "dossier")
+    return case_papers.dossier(case, _receipt(entries, ("filed",)))
+
+
+@allowed("applicant", *STAFF)
+def letter(desk: Desk, reference: str, round_: int = 0) -> bytes:
+    """The reply to the dispute (round 0), or to the appeal (1)."""
+    case, entries = _take(desk, reference, "letter")
+    if not (0 <= round_ < len(case.rounds) and case.rounds[round_].reply):
+        raise InputError("No reply has been issued yet.")
+    return case_papers.letter(case, round_, _receipt(entries, ("upheld", "overturned"), round_))
+
+
+@allowed("applicant", *STAFF)
+def attachment(desk: Desk, reference: str, number: int) -> bytes:
+    case = _take(desk, reference, f"attachment {number:d}")[0]
+    with desk.database.reading() as connection:
+        content = cases.attachment(connection, case.reference, number)
+    if content is None:
+        raise InputError("The case has no such attachment.")
+    return content
+
+
+@allowed("applicant")
+def everything(desk: Desk) -> bytes:
+    """All that is held about this applicant, as a ZIP file."""
+    with desk.database.writing() as connection:
+        owned = cases.owned_by(connection, desk.actor.id)
+        desk.log(connection, "own data downloaded", "" if desk.demo else desk.actor.id)
+        log = list(chain.entries(connection, desk.actor.id, *(case.reference for case in owned)))
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        if not desk.demo:
+            archive.writestr("decision.json", decisions.own(desk).model_dump_json(indent=2))
+        archive.writestr("draft.json", DraftFile(desk.drafts, desk.actor.id).read() or b"{}")
+        archive.writestr("log.json", json.dumps([asdict(entry) for entry in log], indent=2))
+        for case in owned:
+            name = case.reference
+            archive.writestr(f"{name}/case.json", case.model_dump_json(indent=2))
+            archive.writestr(f"{name}/dossier.pdf", dossier(desk, name))
+            for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
+                archive.writestr(f"{name}/reply-{at + 1}.pdf", letter(desk, name, at))
+            for attached in case.attachments:
+                archive.writestr(f"{name}/attachments/{file_name(attached)}", attachment(desk, name, attached.number))
+    return content.getvalue()
+
+
+@allowed(*STAFF)
+def queue_rows(desk: Desk, wanted: queue.Filter) -> list[dict[str, object]]:
+    with desk.database.writing() as connection:
+        desk.log(connection, "queue exported")
+    with desk.database.reading() as connection:
+        return [_exported(row) for row in queue.every_row(connection, wanted, desk.today)]
+
+
+def _exported(row: queue.Row) -> dict[str, object]:
+    values = vars(row) | {"strength": STRENGTHS[-row.weakness], "ground": GROUNDS[row.ground]}
+    return {name: str(values[name]) if name in ("received", "due") else values[name] for name in EXPORTED}
+
+
+EXPORTED = (
+    *("reference", "status", "received", "due", "name", "application", "assignee", "strength", "ground", "outcome"),
+    *("against_advice", "erasure_requested", "demo"),
+)
+
+
+@allowed(*STAFF)
+def queue_csv(desk: Desk, wanted: queue.Filter) -> bytes:
+    return csv_bytes([EXPORTED, *(list(row.values()) for row in queue_rows(desk, wanted))])
+
+
+@allowed(*STAFF)
+def claims_csv(desk: Desk, reference: str) -> bytes:
+    """Record and claim side by side, for correcting the lender's own systems."""
+    case = _take(desk, reference, "claims")[0]
+    rows: list[list[object]] = [["reference", "received", "model", "kind", "entry", "record", "claim", "answer"]]
+    for claim in case.claims:
+        ruling = case.round.rulings.get(claim.key)
+        about = [case.reference, case.round.received, case.snapshot.decision.model]
+        rows.append([*about, claim.kind, claim.title, claim.recorded, claim.claimed, ruling.answer if ruling else ""])
+    return csv_bytes(rows)

@@ -1,0 +1,29 @@
+"""Access codes and references, in letters and digits that are hard to misread."""
+
+import re
+import secrets
+
+from contest_core.store.chain import digest
+
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+
+def _group(length: int) -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+
+
+def new_code() -> str:
+    """100 random bits, which is why a fast hash is enough to store it."""
+    return "-".join(_group(5) for _ in range(4))
+
+
+def new_reference() -> str:
+    return f"C{_group(3)}-{_group(5)}"
+
+
+def as_printed(typed: str) -> str:
+    return re.sub(r"[\W_]", "", typed).upper().translate(str.maketrans("OIL", "011"))
+
+
+def code_hash(typed: str) -> str:
+    return digest(as_printed(typed))

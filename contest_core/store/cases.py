@@ -1,0 +1,98 @@
+"""Cases in the database. Every save is logged with the digest of what was saved."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from contest_core.cases import Case
+from contest_core.cases.wording import strength
+from contest_core.store.chain import digest
+from contest_core.store.tables import attachments, cases, tags
+
+#: The state of an erased case in the log.
+ERASED = "erased"
+
+
+def words(text: str) -> list[str]:
+    """Search words, without case or accents."""
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return [word[:60] for word in re.split(r"[\s\x00-/:-@\[-`{-~]+", plain) if word]
+
+
+def columns(case: Case) -> dict[str, Any]:
+    replies = [(round_, round_.reply) for round_ in case.rounds if round_.reply]
+    return {
+        "reference": case.reference,
+        "data": case.model_dump_json(),
+        "demo": case.demo,
+        "name": case.name.replace("\0", ""),
+        "application": case.snapshot.application,
+        "status": case.status,
+        "is_open": case.is_open,
+        "assignee": case.assignee,
+        "received": case.rounds[0].received,
+        "due": case.round.due,
+        "weakness": -strength(case.snapshot.verdict),
+        "ground": case.ground,
+        "outcome": replies[-1][1].outcome if replies else None,
+        "days_to_answer": (replies[0][1].on - replies[0][0].received).days if replies else None,
+        "against_advice": any(reply.against_advice for _, reply in replies),
+        "erasure_requested": case.erasure_requested,
+    }
+
+
+def tags_of(case: Case) -> list[dict[str, str]]:
+    found = {("word", word) for word in words(f"{case.name} {case.snapshot.application} {case.reference}")}
+    rulings = {key: ruling for round_ in case.rounds for key, ruling in round_.rulings.items()}
+    accepted = {key for key, ruling in rulings.items() if ruling.answer == "accepted"}
+    found |= {("wrong", c.title) for c in case.claims if c.kind == "correction" and c.key in accepted}
+    return [{"kind": kind, "value": value, "reference": case.reference} for kind, value in sorted(found)]
+
+
+def save(connection: sa.Connection, case: Case, *, new_owner: str | None = None, files: Sequence[bytes] = ()) -> str:
+    """Store a case, with the `files` of its last attachments. Gives its state for the log."""
+    row = columns(case)
+    if new_owner is None:
+        connection.execute(sa.update(cases).where(cases.c.reference == case.reference).values(row))
+        connection.execute(sa.delete(tags).where(tags.c.reference == case.reference))
+    else:
+        number = (connection.scalar(sa.select(sa.func.max(cases.c.number))) or 0) + 1
+        connection.execute(sa.insert(cases), row | {"owner": new_owner, "number": number})
+    connection.execute(sa.insert(tags), tags_of(case))
+    for number, content in enumerate(files, len(case.attachments) - len(files) + 1):
+        connection.execute(sa.insert(attachments), {"reference": case.reference, "number": number, "content": content})
+    return digest(row["data"])
+
+
+def find(connection: sa.Connection, reference: str) -> Any:
+    """The `owner`, `demo` and `data` of a case."""
+    if not re.fullmatch(r"[\w-]{1,40}", reference):
+        return None
+    query = sa.select(cases.c.owner, cases.c.demo, cases.c.data).where(cases.c.reference == reference)
+    return connection.execute(query).first()
+
+
+def owned_by(connection: sa.Connection, owner: str) -> list[Case]:
+    """Newest first."""
+    query = sa.select(cases.c.data).where(cases.c.owner == owner, cases.c.data.is_not(None))
+    return [Case.model_validate_json(data) for data in connection.scalars(query.order_by(cases.c.number.desc()))]
+
+
+def attachment(connection: sa.Connection, reference: str, number: int) -> bytes | None:
+    query = sa.select(attachments.c.content).where(attachments.c.reference == reference, attachments.c.number == number)
+    return connection.scalar(query)
+
+
+def erase(connection: sa.Connection, reference: str) -> None:
+    """The reference, dates, ground and outcome stay, for the overview."""
+    blank = {"data": None, "owner": "", "name": "", "application": "", "erasure_requested": False}
+    connection.execute(
+        sa.update(cases).where(cases.c.reference == reference).values(blank | {"status": ERASED, "is_open": False})
+    )
+    connection.execute(sa.delete(attachments).where(attachments.c.reference == reference))
+    connection.execute(sa.delete(tags).where(tags.c.reference == reference))
+    kept = [{"kind": "word", "value": word, "reference": reference} for word in set(words(reference))]
+    connection.execute(sa.insert(tags), kept)

@@ -1,0 +1,58 @@
+"""The log. Each entry's hash covers the hash before it, so no entry can change without all later ones."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, astuple, dataclass, replace
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+from contest_core.store.tables import head, log
+
+START = "0" * 64
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    number: int
+    at: str
+    actor: str
+    action: str
+    #: A case's reference, a decision's key or a username.
+    subject: str
+    detail: str
+    #: The digest of the case as this action left it, if it changed one.
+    state: str
+    hash: str = ""
+
+    def hash_after(self, previous: str) -> str:
+        return digest(json.dumps([previous, *astuple(self)[:-1]]))
+
+
+def append(
+    connection: sa.Connection, now: datetime, actor: str, action: str, subject: str, detail: str = "", state: str = ""
+) -> LogEntry:
+    """Call this in the transaction that does the action."""
+    number, previous = last(connection)
+    at = now.astimezone(UTC).isoformat(timespec="seconds")
+    entry = LogEntry(number + 1, at, actor, action, subject, detail, state)
+    entry = replace(entry, hash=entry.hash_after(previous))
+    connection.execute(sa.insert(log), asdict(entry))
+    connection.execute(sa.update(head).values(number=entry.number, hash=entry.hash))
+    return entry
+
+
+def last(connection: sa.Connection) -> tuple[int, str]:
+    row = connection.execute(sa.select(head)).first()
+    return (row.number, row.hash) if row else (0, START)
+
+
+def entries(connection: sa.Connection, *subjects: str) -> Iterator[LogEntry]:
+    """The entries on these subjects, or all."""
+    query = sa.select(log).where(log.c.subject.in_(subjects) if subjects else sa.true()).order_by(log.c.number)
+    return (LogEntry(*row) for row in connection.execute(query.execution_options(yield_per=1000)))

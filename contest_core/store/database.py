@@ -1,0 +1,127 @@
+"""Transactions on SQLite or PostgreSQL. One that does not reach its end is rolled back."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from contest_core.errors import InputError, UnavailableError
+from contest_core.store import tables
+
+#: The latest migration.
+REVISION = "0001"
+_MIGRATION_LOCK = 0x636F6E74
+_WAIT_SECONDS = 30
+# Alembic keeps the running migration in a global.
+_ONE_MIGRATION = threading.Lock()
+log = logging.getLogger(__name__)
+
+
+def sqlite_url(path: Path) -> str:
+    return sa.URL.create("sqlite", database=str(path)).render_as_string()
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.engine = _engine(url)
+        self._current = False
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.engine.dialect.name == "sqlite"
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """All queries see the same moment."""
+        self._bring_up_to_date()
+        options = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        with self._transaction(**options) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """Writers take turns, across processes too. The change is on disk when the block ends."""
+        self._bring_up_to_date()
+        with self._transaction(exclusive=True) as connection:
+            connection.execute(sa.select(tables.head).with_for_update())
+            yield connection
+
+    @contextmanager
+    def migrating(self) -> Iterator[sa.Connection]:
+        # Two connections that both switch a new SQLite file to its write-ahead log do not wait for each other.
+        first_use = FileLock(f"{self.engine.url.database}.lock") if self.is_sqlite else nullcontext()
+        with _ONE_MIGRATION, first_use, self._transaction(exclusive=True) as connection:
+            if not self.is_sqlite:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            yield connection
+
+    def scrub(self) -> None:
+        """Clear what was deleted out of SQLite's write-ahead log. PostgreSQL does so as it vacuums."""
+        if self.is_sqlite:
+            with self.engine.connect() as connection:
+                connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _bring_up_to_date(self) -> None:
+        if not self._current:
+            with self.migrating() as connection:
+                migrate(connection)
+            self._current = True
+
+    @contextmanager
+    def _transaction(self, **options: Any) -> Iterator[sa.Connection]:
+        try:
+            with self.engine.connect().execution_options(**options) as connection, connection.begin():
+                yield connection
+        except (sa.exc.IntegrityError, sa.exc.ProgrammingError, sa.exc.DataError):
+            raise
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            log.error("The database failed: %s", str(getattr(error, "orig", error)).partition("\n")[0])
+            raise UnavailableError("The case database cannot be reached just now.") from None
+
+
+def revision_of(connection: sa.Connection) -> str | None:
+    known = sa.inspect(connection).has_table("alembic_version")
+    return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if known else None
+
+
+def migrate(connection: sa.Connection, revision: str = REVISION) -> None:
+    present = revision_of(connection)
+    if max(present or "", revision) > REVISION:
+        raise InputError("This database was written by a newer version of Contest.")
+    if present != revision:
+        from alembic import command, config
+
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", "contest_core.store:migrations")
+        command.upgrade(settings, revision)
+
+
+def _engine(text: str) -> sa.Engine:
+    try:
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        raise InputError("database_url: write it as postgresql://user:password@host/name.") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        url = url.set(drivername="postgresql+psycopg")
+        return sa.create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 5})
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise InputError("database_url: only PostgreSQL and SQLite files are supported.")
+    engine = sa.create_engine(url, hide_parameters=True, max_overflow=-1, connect_args={"timeout": _WAIT_SECONDS})
+    sa.event.listen(engine, "connect", _prepare_sqlite)
+    sa.event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: Any, _record: Any) -> None:
+    connection.isolation_level = None  # the driver would begin a transaction only at the first write
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: sa.Connection) -> None:
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("exclusive") else "BEGIN")

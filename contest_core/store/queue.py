@@ -1,0 +1,136 @@
+"""Pages of the queue, and its totals. A page walks an index from a bookmark, so its cost does not grow."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from datetime import date
+from statistics import median
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from contest_core.cases import Status
+from contest_core.intervals import Share
+from contest_core.schema import Frozen
+from contest_core.store.cases import words
+from contest_core.store.tables import cases, tags
+
+PAGE = 20
+Bookmark = tuple[Any, ...]
+# A word that finds more cases than this is quicker to test on the queue's own order.
+_RARE = 200
+_ORDERS = {"due": ("due", "number"), "strength": ("weakness", "due", "number"), "newest": ("number",)}
+
+
+class Filter(Frozen):
+    search: str = ""
+    #: `pending` is every open case.
+    show: Literal["pending", "overdue", "closed", "erasure_requested", "all"] | Status = "pending"
+    #: None is anyone, and empty is nobody.
+    assignee: str | None = None
+    least_strength: int = 0
+    order: Literal["due", "strength", "newest"] = "due"
+
+
+@dataclass(frozen=True)
+class Row:
+    reference: str
+    number: int
+    status: Status
+    is_open: bool
+    received: date
+    due: date
+    name: str
+    application: str
+    assignee: str
+    weakness: int
+    ground: str
+    outcome: str | None
+    against_advice: bool
+    erasure_requested: bool
+    demo: bool
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row]
+    #: Where the next page starts, if there is one.
+    next: Bookmark | None
+
+
+def page(connection: sa.Connection, wanted: Filter, today: date, after: Bookmark | None = None) -> Page:
+    query, names = _query(connection, wanted, today), _ORDERS[wanted.order]
+    if after:
+        place = sa.tuple_(*(cases.c[name] for name in names))
+        query = query.where(place < after if wanted.order == "newest" else place > after)
+    rows = [Row(**row) for row in connection.execute(query.limit(PAGE + 1)).mappings()]
+    return Page(rows[:PAGE], tuple(getattr(rows[PAGE - 1], name) for name in names) if len(rows) > PAGE else None)
+
+
+def every_row(connection: sa.Connection, wanted: Filter, today: date) -> Iterator[Row]:
+    query = _query(connection, wanted, today).execution_options(yield_per=1000)
+    return (Row(**row) for row in connection.execute(query).mappings())
+
+
+def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[Any]:
+    shown = {
+        "pending": cases.c.is_open == sa.true(),
+        "overdue": (cases.c.is_open == sa.true()) & (cases.c.due < today),
+        "closed": cases.c.is_open == sa.false(),
+        "erasure_requested": cases.c.erasure_requested == sa.true(),
+        "all": sa.true(),
+    }
+    tests = [shown.get(wanted.show, cases.c.status == wanted.show)]
+    tests += [] if wanted.assignee is None else [cases.c.assignee == wanted.assignee]
+    tests += [cases.c.weakness <= -wanted.least_strength] if wanted.least_strength else []
+    tests += [_mentions(connection, word) for word in words(wanted.search)[:8]]
+    order = [cases.c.number.desc()] if wanted.order == "newest" else [cases.c[n] for n in _ORDERS[wanted.order]]
+    return sa.select(*(cases.c[field.name] for field in fields(Row))).where(*tests).order_by(*order)
+
+
+def _mentions(connection: sa.Connection, start: str) -> Any:
+    matching = (tags.c.kind == "word") & (tags.c.value >= start) & (tags.c.value < start + "\U0010ffff")
+    found = connection.scalars(sa.select(tags.c.reference).where(matching).limit(_RARE + 1)).all()
+    if len(found) <= _RARE:
+        return cases.c.reference.in_(found)
+    return sa.exists().where(tags.c.reference == cases.c.reference, tags.c.value.startswith(start, autoescape=True))
+
+
+@dataclass(frozen=True)
+class Overview:
+    by_status: dict[str, int]
+    open: int
+    overdue: int
+    erasures_requested: int
+    against_advice: int
+    #: How many first replies took each number of days.
+    days_to_answer: dict[int, int]
+    #: Of the decided cases with each ground at filing, those overturned.
+    overturned: dict[str, Share]
+    wrong_fields: dict[str, int]
+
+    @property
+    def median_days(self) -> float | None:
+        return median(Counter(self.days_to_answer).elements()) if self.days_to_answer else None
+
+
+def overview(connection: sa.Connection, today: date) -> Overview:
+    def count(*tests: Any) -> int:
+        return connection.scalar(sa.select(sa.func.count()).select_from(cases).where(*tests)) or 0
+
+    def tally(column: Any, *tests: Any) -> dict[Any, int]:
+        query = sa.select(column, sa.func.count()).where(column.is_not(None), *tests).group_by(column)
+        return {row[0]: row[1] for row in connection.execute(query.order_by(sa.func.count().desc(), column))}
+
+    overturned = tally(cases.c.ground, cases.c.outcome == "overturned")
+    decided = tally(cases.c.ground, cases.c.outcome.is_not(None))
+    return Overview(
+        by_status=tally(cases.c.status),
+        open=count(cases.c.is_open),
+        overdue=count(cases.c.is_open, cases.c.due < today),
+        erasures_requested=count(cases.c.erasure_requested),
+        against_advice=count(cases.c.against_advice),
+        days_to_answer=tally(cases.c.days_to_answer),
+        overturned={ground: Share(overturned.get(ground, 0), total) for ground, total in decided.items()},
+        wrong_fields=tally(tags.c.value, tags.c.kind == "wrong"),
+    )

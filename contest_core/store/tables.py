@@ -1,0 +1,118 @@
+"""The database's tables, as the latest migration leaves them."""
+
+import sqlalchemy as sa
+from sqlalchemy import Boolean, Column, Date, Float, Index, Integer, LargeBinary, Table, Text
+
+metadata = sa.MetaData()
+# Compared byte by byte, so that a search by prefix can use the index.
+_Word = Text().with_variant(Text(collation="C"), "postgresql")
+
+#: A decision of the lender's, and the hash of the access code that opens it.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("application", Text, nullable=False, unique=True),
+    Column("data", Text, nullable=False),
+    Column("code_hash", Text, unique=True),
+    Column("code_expires", Date),
+)
+
+#: The distinct what-if queries asked about each decision, as digests.
+queries = Table(
+    "queries", metadata, Column("decision", Text, primary_key=True), Column("digest", Text, primary_key=True)
+)
+
+#: `data` is the case as JSON, and is null once erased. The other columns are copies, for the queue.
+cases = Table(
+    "cases",
+    metadata,
+    Column("reference", Text, primary_key=True),
+    Column("number", Integer, nullable=False, unique=True),
+    Column("owner", Text, nullable=False),
+    Column("data", Text),
+    Column("demo", Boolean, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("application", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("is_open", Boolean, nullable=False),
+    Column("assignee", Text, nullable=False),
+    Column("received", Date, nullable=False),
+    Column("due", Date, nullable=False),
+    # Minus the strength of the grounds, so that every order of the queue ascends.
+    Column("weakness", Integer, nullable=False),
+    Column("ground", Text, nullable=False),
+    Column("outcome", Text),
+    Column("days_to_answer", Integer),
+    Column("against_advice", Boolean, nullable=False),
+    Column("erasure_requested", Boolean, nullable=False),
+    Index("cases_of_owner", "owner"),
+    Index("cases_by_due", "due", "number"),
+    Index("cases_by_strength", "weakness", "due", "number"),
+    Index("open_by_due", "is_open", "due", "number"),
+    Index("open_by_strength", "is_open", "weakness", "due", "number"),
+    Index("open_by_number", "is_open", "number"),
+    Index("status_by_due", "status", "due", "number"),
+    Index("assigned_by_due", "assignee", "is_open", "due", "number"),
+    Index("erasures_by_due", "erasure_requested", "due", "number"),
+)
+
+#: The words that find a case (kind `word`), and the fields that it showed to be wrong (kind `wrong`).
+tags = Table(
+    "tags",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("value", _Word, primary_key=True),
+    Column("reference", Text, primary_key=True),
+    Index("tags_of_case", "reference"),
+)
+
+attachments = Table(
+    "attachments",
+    metadata,
+    Column("reference", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
+#: Triggers refuse to change or delete a row. No entry holds an applicant's data.
+log = Table(
+    "log",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("at", Text, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("detail", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("hash", Text, nullable=False, unique=True),
+    Index("log_of_subject", "subject", "number"),
+)
+
+#: One row: the log's last entry. Every writer locks it, which puts all writes in one order.
+head = Table("head", metadata, Column("number", Integer, nullable=False), Column("hash", Text, nullable=False))
+
+staff = Table(
+    "staff",
+    metadata,
+    Column("username", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("password_hash", Text),
+    Column("email", Text, unique=True),
+    Column("active", Boolean, nullable=False),
+)
+
+#: `holder` is a username or a decision's key.
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("holder", Text, nullable=False),
+    Column("expires", Float, nullable=False),
+)
+
+#: Recent failures to sign in, by the hash of an account's name or of a network address.
+attempts = Table("attempts", metadata, Column("key", Text, nullable=False), Column("at", Float, nullable=False))

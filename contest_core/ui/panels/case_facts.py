@@ -1,0 +1,67 @@
+"""A case as the applicant and the officer both see it."""
+
+from datetime import date
+
+import streamlit as st
+
+from contest_core.cases import Case, Claim, Ruling
+from contest_core.cases.wording import ANSWERS, KINDS, MESSAGES, STATUSES, day
+from contest_core.services.desk import Desk, records
+from contest_core.ui import blocks
+from contest_core.ui.blocks import Html, chip, tag
+
+_TONES = {"accepted": "good", "overturned": "good", "rejected": "bad", "proof_requested": "warn"}
+
+
+def status_chip(status: str) -> Html:
+    return chip(STATUSES[status], _TONES.get(status, ""))  # type: ignore[index]
+
+
+def due_chip(due: date, today: date) -> Html:
+    left = (due - today).days
+    if left < 0:
+        return chip(f"Overdue since {day(due)}", "bad")
+    return chip(f"Due {day(due)}", "warn" if left <= 7 else "")
+
+
+def chips(case: Case, today: date) -> list[Html]:
+    marks = [status_chip(case.status), *([due_chip(case.round.due, today)] if case.is_open else [])]
+    flags = {"Demo": case.demo, "Legal hold": case.hold, "Erasure requested": case.erasure_requested}
+    return [*marks, *(chip(name) for name, shown in flags.items() if shown)]
+
+
+def quote(heading: str, text: str) -> None:
+    st.html(tag("div", tag("p", heading, kind="aside"), tag("p", text, kind="typed"), kind="card"))
+
+
+def claim(stated: Claim, ruling: Ruling | None) -> None:
+    """Record beside claim, and the answer so far."""
+    answer = chip(ANSWERS[ruling.answer], _TONES[ruling.answer]) if ruling else chip("Not answered yet")
+    blocks.say(tag("strong", stated.title), " ", chip(KINDS[stated.kind]), answer)
+    if stated.field:
+        blocks.table(["The record says", "The applicant says"], [(stated.recorded, tag("strong", stated.claimed))])
+    else:
+        blocks.say(stated.claimed, kind="typed")
+    if ruling:
+        ratio = f" Judged {ruling.ratio:g} times as common in those who repay." if ruling.ratio else ""
+        blocks.say(tag("span", "Officer: ", kind="aside"), ruling.reason, ratio, kind="typed")
+
+
+def correspondence(case: Case) -> None:
+    for place, round_ in enumerate(case.rounds):
+        if round_.statement:
+            quote(f"{'Appeal' if place else 'Statement'}, {day(round_.received)}", round_.statement)
+    for message in case.messages:
+        by = f", {message.by.name}" if message.by else ""
+        quote(f"{MESSAGES[message.kind]}, {day(message.on)}{by}", message.text)
+
+
+def history(desk: Desk, case: Case) -> None:
+    with st.expander("History of this case"):
+        entries = records.history(desk, case.reference)
+        rows = [
+            (f"{e.at[:16].replace('T', ' ')} UTC", f"{e.action} {e.detail.strip('()')}", e.actor.strip("()"))
+            for e in entries
+        ]
+        blocks.table(["When", "What", "Who"], rows)
+        blocks.aside(f"Each step is in a log that shows any later change. Receipt of the last: {entries[-1].hash}")

@@ -1,0 +1,83 @@
+"""Ways in and out: the access code, staff sign-in, and the demo's role switch."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from contest_core.services.desk import Desk, demo, gate
+from contest_core.ui import blocks, cookies, menu, session
+from contest_core.ui.inputs import refusing
+
+
+def code_form(desk: Desk) -> None:
+    st.title("Refused a loan by a computer model?", anchor=False)
+    lender = desk.home.settings.lender.name or "the lender"
+    blocks.say(
+        f"Enter the access code from the letter that {lender} sent you. You can then see how the decision was made, "
+        "check whether there are grounds to overturn it, and file a dispute.",
+        kind="lead",
+    )
+    with st.form("code"):
+        code = st.text_input("Access code", max_chars=60, placeholder="XXXXX-XXXXX-XXXXX-XXXXX", autocomplete="off")
+        sent = st.form_submit_button("Open my decision", type="primary")
+    if sent:
+        _start(lambda: gate.enter(desk, code, session.address()))
+    blocks.aside(f"No code? Ask {lender} for one. You may also dispute the decision by writing to them.")
+
+
+def sign_in_form(desk: Desk) -> None:
+    st.title("Staff sign-in", anchor=False)
+    with st.form("sign-in"):
+        username = st.text_input("Username", max_chars=64, autocomplete="username")
+        password = st.text_input("Password", type="password", max_chars=1000, autocomplete="current-password")
+        sent = st.form_submit_button("Sign in", type="primary")
+    if sent:
+        _start(lambda: gate.sign_in(desk, username, password, session.address()))
+    if _has_provider():
+        st.button("Sign in with your organisation", on_click=st.login)
+    blocks.aside("An admin adds accounts with the command: contest staff add")
+
+
+def _has_provider() -> bool:
+    return st.secrets.load_if_toml_exists() and "auth" in st.secrets
+
+
+def _start(enter: Callable[[], str]) -> None:
+    with refusing("You are not signed in."):
+        st.session_state["token"] = enter()
+        st.rerun()
+
+
+def signed_in(desk: Desk) -> None:
+    """Who is here, in the sidebar."""
+    by_provider = _has_provider() and st.user.get("is_logged_in")
+    if desk.actor.role == "visitor":
+        if by_provider:
+            _start(lambda: gate.sign_in_by_provider(desk, st.user.to_dict()))
+            st.button("Start again", on_click=st.logout)
+        return
+    if token := st.session_state.get("token"):
+        st.html(cookies.keeping_script(token), unsafe_allow_javascript=True)
+    if desk.actor.name:
+        blocks.aside(f"Signed in as {desk.actor.name} ({desk.actor.role})")
+    if st.button("Sign out", icon=":material/logout:"):
+        gate.sign_out(desk, session.token() or "")
+        if by_provider:
+            st.logout()
+            st.stop()
+        menu.open_page("start")
+
+
+def role_switch(desk: Desk) -> None:
+    st.selectbox("Your role in the demo", demo.ROLES, demo.ROLES.index(desk.actor.name), key="role")
+    if (role := st.session_state["role"]) != desk.actor.name:
+        demo.take_role(desk.home, session.visitor(), role)
+        menu.open_page("start")
+
+
+def not_for_you(desk: Desk, roles: Sequence[str]) -> None:
+    st.title("Not your page", anchor=False)
+    blocks.banner("info", f"This page is for an {roles[0]}.")
+    if desk.demo:
+        role = next((actor.name for actor in desk.cast if actor.role in roles), demo.APPLICANT)
+        st.button(f"Go on as {role.lower()}", on_click=demo.take_role, args=(desk.home, session.visitor(), role))

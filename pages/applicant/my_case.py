@@ -1,0 +1,27 @@
+import streamlit as st
+
+from contest_core.services.desk import disputes, downloads
+from contest_core.ui import blocks, files, menu, session
+from contest_core.ui.inputs import bound
+from contest_core.ui.panels import case_facts, my_case
+
+desk = session.desk()
+cases = {case.reference: case for case in disputes.mine(desk)}
+st.title("My case", anchor=False)
+if not cases:
+    blocks.banner("info", "You have not filed a dispute.")
+    menu.go_to("dispute", "File a dispute")
+    files.download("All my data (ZIP)", "my-data.zip", downloads.everything)
+    st.stop()
+
+case = cases.get(st.query_params.get("reference", ""), next(iter(cases.values())))
+if len(cases) > 1:
+    bound(st.selectbox, "Case", "which", case.reference, lambda r: st.query_params.update(reference=r), options=cases)
+blocks.say(blocks.tag("strong", case.reference), " ", *case_facts.chips(case, desk.today))
+my_case.standing(case)
+files.papers(case)
+my_case.replies(case)
+my_case.next_move(desk, case)
+my_case.contents(case)
+my_case.own_data(desk, case)
+case_facts.history(desk, case)

@@ -1,0 +1,39 @@
+import streamlit as st
+
+from contest_core.services.desk import casework
+from contest_core.ui import files, menu, session
+from contest_core.ui.inputs import refusing
+from contest_core.ui.panels import case_facts, case_handling, reviewing
+from contest_core.ui.panels.case_screen import Screen
+
+desk = session.desk()
+st.page_link(menu.page("queue"), label="Back to the queue", icon=":material/arrow_back:")
+screen = Screen.open(desk, st.query_params.get("reference", ""))
+case = screen.case
+case_handling.summary(screen)
+with st.container():  # keeps its place, so that what appears in it does not reset the form below
+    screen.changes()
+    screen.unsent()
+    reviewing.replies(screen)
+    review = case.round.reply.review if case.round.reply else None
+    with refusing("The case cannot be scored again."):
+        review = review or casework.review(desk, case.reference)
+files.papers(case)
+if case.is_open:
+    case_handling.assignment(screen)
+case_facts.correspondence(case)
+if case.attachments:
+    st.header("Attachments", anchor=False)
+    files.attachments(case)
+
+reviewing.claims(screen, review)
+if review:
+    reviewing.rescored(screen, review)
+    if screen.may_work:
+        reviewing.decision(screen, review)
+
+st.divider()
+case_handling.record(screen)
+case_handling.extension(screen)
+case_handling.erasure(screen)
+case_facts.history(desk, case)
