@@ -7,6 +7,8 @@ from contest_core import open_workspace
 from contest_core.cli.main import main
 from contest_core.datasets import built_in
 from contest_core.services.home import Home
+from tests.office import Office
+from tests.postgres import running_postgres
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # boosting's threads stall when the cores are busy
 
@@ -18,7 +20,9 @@ def pytest_addoption(parser):
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
     """A folder of models, trained on first use and shared by all tests. CONTEST_TEST_MODELS keeps it between runs."""
-    folder = Path(os.environ.get("CONTEST_TEST_MODELS") or tmp_path_factory.mktemp("models"))
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    folder = Path(os.environ.get("CONTEST_TEST_MODELS") or shared / "models")
     folder.mkdir(exist_ok=True)
     return folder
 
@@ -77,3 +81,19 @@ def public_data():
     if not path.is_dir():
         pytest.skip("the public data files are not beside this checkout")
     return path
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def office(request, home, folder, monkeypatch):
+    """A lender's desk with two officers and an admin, on each database."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("CONTEST_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+    office = Office(folder, home)
+    yield office
+    office.home.database.engine.dispose()

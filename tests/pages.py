@@ -13,9 +13,10 @@ def _driver():
 
 
 class Visitor:
-    def __init__(self, secret="a visitor"):
+    def __init__(self, secret="a visitor", token=None):
         self.app = AppTest.from_function(_driver, default_timeout=120)
         self.app.session_state["visitor"] = secret
+        self.app.session_state["token"] = token
         self.app.run()
 
     def open(self, path, **state):
@@ -37,7 +38,17 @@ class Visitor:
         return self.run()
 
     def set(self, key, value):
-        kinds = ("text_input", "text_area", "selectbox", "multiselect", "slider", "radio", "number_input", "checkbox")
+        kinds = (
+            "text_input",
+            "text_area",
+            "selectbox",
+            "multiselect",
+            "slider",
+            "radio",
+            "number_input",
+            "checkbox",
+            "button_group",
+        )
         next(widget for kind in kinds for widget in self.app.get(kind) if widget.key == key).set_value(value)
         return self.run()
 

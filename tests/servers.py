@@ -16,9 +16,9 @@ def free_port():
 
 
 @contextmanager
-def serving(command, folder, port_option="--port"):
+def serving(command, folder, port_option="--port", port=None):
     """A cold server on loopback, and its address. Its log goes beside the workspace."""
-    port = free_port()
+    port = port or free_port()
     with (folder.parent / "server.log").open("a") as log:
         options = {"stdout": log, "stderr": log, "cwd": folder.parent, "start_new_session": True}
         server = subprocess.Popen(

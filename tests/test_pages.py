@@ -4,6 +4,7 @@ import pytest
 
 from contest_core.explainers import anchors
 from contest_core.services.journey import Journey
+from contest_core.ui.menu import PAGES
 from contest_core.ui.steps import STEPS
 from tests.pages import Visitor
 
@@ -35,7 +36,7 @@ def test_every_page_renders_in_full(visitor, home, row, model, threshold):
     for step in list(STEPS)[1:]:
         for view in VIEWS if step == "explanations" else VIEWS[:1]:
             text = visitor.open(step, view=view).text
-            assert STEPS[step].title in text
+            assert PAGES[step].title in text
             assert "could not be worked out" not in text
             assert ("What holds your decision in place?" in text) == (view == "Deciding rule")
             assert "Not checked" not in text

@@ -123,8 +123,9 @@ def _anchor(data: Data, schema: Schema) -> Iterator[str]:
         f"{'Certified' if anchor['eligible'] else 'Not eligible: it supports no finding'}."
     )
     for number, check in enumerate(anchor["reason_rules"], 1):
-        rows = check["training_rows"]
-        yield (
-            f"Reason rule {number}: {'conflict' if check['conflict'] else 'no conflict'}. Of the training rows, "
-            f"{rows['anchor']} meet the anchor, {rows['rule']} meet the rule, and {rows['both']} meet both."
-        )
+        yield f"Reason rule {number}: {'conflict' if check['conflict'] else 'no conflict'}."
+        if rows := check["training_rows"]:
+            yield (
+                f"Of the training rows, {rows['anchor']} meet the anchor, {rows['rule']} meet that rule, and "
+                f"{rows['both']} meet both."
+            )

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from contest_core.errors import UnavailableError
+from contest_core.models.training import Progress
 from contest_core.services.inquiry import log_failure
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
@@ -92,3 +93,17 @@ def on_its_own(name: str) -> Iterator[None]:
             f"{name} could not be worked out.",
             "Everything else still works, and the verdict names any check that is missing.",
         )
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Progress]:
+    """A bar for long work, which goes away afterwards."""
+    bar = st.progress(0.0, label)
+
+    def report(done: int, total: int) -> None:
+        bar.progress(min(1.0, done / (total or 1)), f"{label}: {done:,} of {total:,}")
+
+    try:
+        yield report
+    finally:
+        bar.empty()

@@ -62,7 +62,10 @@ def _reason(subject: Subject, check: ReasonCheck) -> tuple[str, dict[str, object
     who = "You meet the rule" if check.applies else "The rule covers people near you, but not you"
     summary = (
         f"Some people like you meet your rule, and are {phrases.outcome(subject.decision.approved)} all the same. "
-        f"{who}. Of {check.counts.rule} past borrowers who met it, {check.counts.rule_repaid} repaid."
+        f"{who}."
     )
-    numbers = {"overlap": check.overlap, "delta": check.delta, "applies": check.applies}
-    return summary, numbers | {"training_rows": asdict(check.counts)}
+    numbers: dict[str, object] = {"overlap": check.overlap, "delta": check.delta, "applies": check.applies}
+    if counts := check.counts:
+        summary += f" Of {counts.rule} past borrowers who met it, {counts.rule_repaid} repaid."
+        numbers["training_rows"] = asdict(counts)
+    return summary, numbers

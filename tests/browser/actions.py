@@ -1,5 +1,9 @@
 from playwright.sync_api import expect
 
+from tests.office import PASSWORD
+
+MARKUP = "![x](http://127.0.0.2:9/x.png) <img src=http://127.0.0.2:9/y.png> **bold**"
+
 
 def settle(page):
     page.wait_for_timeout(300)
@@ -38,3 +42,11 @@ def fits_the_screen(page):
     return page.evaluate(
         "[...document.querySelectorAll('html, [data-testid=stMain]')].every(e => e.scrollWidth <= e.clientWidth)"
     )
+
+
+def sign_in(page, address, username):
+    page.goto(address)
+    type_in(page, "Username", username)
+    type_in(page, "Password", PASSWORD)
+    page.get_by_role("button", name="Sign in", exact=True).click()
+    see(page, "Signed in as")

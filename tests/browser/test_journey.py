@@ -4,10 +4,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, click, expand, fits_the_screen, see, type_in
+from tests.browser.actions import MARKUP, choose, click, expand, fits_the_screen, see, type_in
 from tests.servers import CONTEST, serving
-
-MARKUP = "![x](http://127.0.0.2:9/x.png) <img src=http://127.0.0.2:9/y.png> **bold**"
 
 
 @pytest.mark.parametrize("width", [1200, 390])

@@ -19,6 +19,7 @@ from contest_core.ui.charts.base import (
     rows_figure,
     threshold_line,
 )
+from contest_core.ui.charts.counts import share_dots
 
 _ACROSS = 20
 
@@ -86,7 +87,7 @@ def quality(record: TrackRecord, families: Sequence[str]) -> Figure:
 
 
 def calibration(bands: Sequence[Band]) -> Figure:
-    chart = repayment({f"Score {band.low:.1f} to {band.high:.1f}": band.repaid for band in bands})
+    chart = share_dots({f"Score {band.low:.1f} to {band.high:.1f}": band.repaid for band in bands}, "repaid")
     chart["data"][0]["name"] = "Repaid"
     promised = {"x": [band.mean_score for band in bands], "y": list(range(len(bands))), "name": "Average score"}
     chart["data"].append(

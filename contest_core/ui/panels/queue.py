@@ -78,7 +78,6 @@ def _row(desk: Desk, row: Row, assignee: str) -> None:
 
 def seed_button(desk: Desk) -> None:
     if steps.trained(desk.home.deployment(), "rivals", "witnesses") and st.button("Add 12 demo cases"):
-        bar = st.progress(0.0, "Assessing refused test applicants")
-        with refusing():
-            seeding.seed(desk, 12, lambda done, total: bar.progress(done / total, f"Filed {done} of {total}") and None)
+        with refusing(), blocks.progress("Assessing refused test applicants") as report:
+            seeding.seed(desk, 12, report)
             st.rerun()

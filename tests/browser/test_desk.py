@@ -1,0 +1,122 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+from oidc_provider_mock import User, run_server_in_thread
+from playwright.sync_api import expect
+
+from contest_core.services.desk import accounts
+from tests.browser.actions import MARKUP, click, fits_the_screen, see, settle, sign_in, type_in
+from tests.office import PROOF, pdf_text
+from tests.permissions import PAGE_ROLES
+from tests.servers import CONTEST, free_port, serving
+
+DESK = [*CONTEST, "serve", "--mode", "desk"]
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        click(page, button)
+    return Path(download.value.path()).read_bytes()
+
+
+@pytest.mark.parametrize("office", ["postgresql"], indirect=True)
+def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
+    """The applicant and the officer use two app processes that share one database."""
+    office.hire(office.first)
+    code = subprocess.check_output([*CONTEST, "codes", "--row", "735"], text=True).splitlines()[1].split(",")[1]
+    with serving(DESK, folder) as outside, serving(DESK, folder) as inside:
+        applicant, officer = new_page(390), new_page()
+        applicant.goto(f"{outside}/corrections")
+        type_in(applicant, "Access code", code)
+        click(applicant, "Open my decision")
+        click(applicant, "This is wrong", applicant.locator(".st-key-entry-duration"))
+        type_in(applicant, "Your claim", "6")
+        applicant.goto(f"{outside}/verdict")
+        see(applicant, "if you can prove them")
+        click(applicant, "File a dispute")
+        type_in(applicant, "Your name", MARKUP)
+        type_in(applicant, "In your own words", MARKUP)
+        applicant.get_by_role("button", name="File my dispute").dblclick()
+        see(applicant, "Your dispute is filed")
+        assert "36 months" in pdf_text(downloaded(applicant, "Dossier"))
+
+        sign_in(officer, f"{inside}/queue", "first")
+        officer.reload()
+        see(officer, MARKUP)
+        expect(officer.get_by_role("button", name="Open", exact=True)).to_have_count(1)
+        officer.get_by_role("button", name="Open", exact=True).click()
+        cards = officer.locator("[class*=st-key-claim-card]")
+        cards.first.get_by_text("Ask for proof").click()
+        type_in(officer, "What proof", "Please send the contract.")
+        click(officer, "Save the answers")
+        see(officer, "Proof requested")
+
+        applicant.reload()
+        see(applicant, "The officer asks you for proof.")
+        upload = {"name": "**proof** <b>.pdf", "mimeType": "application/pdf", "buffer": PROOF.content}
+        applicant.locator("input[type=file]").set_input_files(upload)
+        see(applicant, "Ready to send")
+        applicant.get_by_role("button", name="Send", exact=True).click()
+        see(applicant, "Attached: **proof** <b>.pdf")
+        assert fits_the_screen(applicant)
+
+        officer.reload()
+        see(officer, "Attached: **proof** <b>.pdf")
+        assert downloaded(officer, "download Download") == PROOF.content
+        for card in cards.all():
+            card.get_by_text("Accept", exact=True).click()
+            card.get_by_role("textbox").fill("The contract shows it.")
+            card.get_by_role("textbox").blur()
+            settle(officer)
+        click(officer, "Save the answers")
+        see(officer, "Contest advises overturning")
+        officer.get_by_text("Overturn it").click()
+        type_in(officer, "Your reasons", "The duration was recorded wrongly.")
+        click(officer, "Draft the letter")
+        letter = officer.get_by_role("textbox", name="The letter").input_value()
+        type_in(officer, "The letter", f"{letter}\n\nWe are sorry.")
+        click(officer, "Issue the letter")
+        see(officer, "Decided by Test first")
+
+        applicant.reload()
+        see(applicant, "The decision is overturned.")
+        assert "We are sorry." in pdf_text(downloaded(applicant, "Reply (PDF)"))
+        click(officer, "Sign out")
+        officer.goto(f"{inside}/queue")
+        expect(officer.get_by_role("heading", level=1)).to_have_text("Staff sign-in")
+    log = (folder.parent / "server.log").read_text()
+    assert not any(private in log for private in (code, "bold", "contract", "Traceback"))
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_no_address_opens_without_a_sign_in_on_a_cold_server(new_page, office, folder):
+    reference = office.file(office.applicant(), name="Secret name").reference
+    with serving(DESK, folder) as address:
+        page = new_page()
+        for name in ["case", "officer/case", "my_case", *PAGE_ROLES]:
+            page.goto(f"{address}/{name}?reference={reference}")
+            if "/" not in name:
+                see(page, "Username" if "applicant" not in PAGE_ROLES.get(name, {"applicant"}) else "No code?")
+            assert "Secret name" not in page.content()
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_staff_sign_in_through_an_identity_provider(new_page, office, folder):
+    accounts.add(office.operator, "third", "officer", "Test third", password=None, email="third@example.org")
+    port, user = free_port(), User(sub="third", claims={"email": "third@example.org", "email_verified": True})
+    with run_server_in_thread(user_claims=[user]) as provider:
+        (folder / "secrets.toml").write_text(
+            f'[auth]\nredirect_uri = "http://127.0.0.1:{port}/oauth2callback"\ncookie_secret = "{"x" * 40}"\n'
+            'client_id = "contest"\nclient_secret = "test"\n'
+            f'server_metadata_url = "http://127.0.0.1:{provider.server_port}/.well-known/openid-configuration"\n'
+        )
+        with serving(DESK, folder, port=port) as address:
+            page = new_page()
+            page.context.route("**/*.min.css", lambda route: route.abort())  # the mock's own stylesheet
+            page.goto(f"{address}/sign-in")
+            page.get_by_role("button", name="Sign in with your organisation").click()
+            page.get_by_role("button", name="third").click()
+            see(page, "Signed in as Test third")
+            page.reload()
+            see(page, "No open cases.")

@@ -1,0 +1,187 @@
+import importlib
+import inspect
+import io
+import pkgutil
+from datetime import timedelta
+
+import pytest
+import sqlalchemy as sa
+
+from contest_core.errors import DeniedError, InputError
+from contest_core.rules import ReasonRule
+from contest_core.services import desk as package
+from contest_core.services.desk import accounts, admin, decisions, disputes, downloads, gate, records
+from contest_core.services.desk.access import require_fit_for_demo
+from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.store import tables
+from contest_core.ui.menu import PAGES
+from tests.office import PASSWORD, PROOF
+from tests.pages import Visitor
+from tests.permissions import CALLS, INTERNAL, OPEN_TO_ALL, PAGE_ROLES
+from tests.support import inquire
+
+
+def service_calls():
+    """Every function of the services that takes a desk first."""
+    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        module = importlib.import_module(found.name)
+        for name, call in inspect.getmembers(module, inspect.isfunction):
+            first = next(iter(inspect.signature(call).parameters), "")
+            if call.__module__ == found.name and first == "desk" and not name.startswith("_"):
+                yield f"{found.name.rpartition('.')[2]}.{name}", call
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_every_role_against_every_service_call(office):
+    calls = {name: call for name, call in service_calls() if name not in INTERNAL | OPEN_TO_ALL}
+    assert calls.keys() == CALLS.keys()
+    for desk in (office.visitor, office.applicant(), office.first, office.admin):
+        for name, call in calls.items():
+            # One argument too many: a call that is let in fails on that, before it does anything.
+            with pytest.raises(TypeError if desk.actor.role in CALLS[name] else DeniedError):
+                call(desk, no_such_option=True)
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("role", ["visitor", "applicant", "officer", "admin"])
+def test_every_role_against_every_page(office, monkeypatch, role):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    secret = office.file(office.applicant(929), name="Secret name").reference
+    tokens = {
+        "visitor": lambda: None,
+        "applicant": lambda: gate.enter(office.visitor, office.code(735), "here"),
+        "officer": lambda: office.token(office.first),
+        "admin": lambda: office.token(office.admin),
+    }
+    visitor = Visitor(token=tokens[role]())
+    assert PAGES.keys() == {*PAGE_ROLES, "sign-in"}
+    for page in PAGE_ROLES.keys() - {"start"}:
+        text = visitor.open(page, reference=secret).text
+        refused = any(words in text for words in ("Not your page", "Staff sign-in", "Enter the access code"))
+        assert refused == (role not in PAGE_ROLES[page]), page
+        assert "cannot be shown" not in text, page
+        assert ("Secret name" in text) == (not refused and page in ("queue", "case")), page
+
+
+def test_one_applicant_gets_nothing_of_another(office):
+    case = office.file(office.applicant(), uploads=[PROOF])
+    stranger = office.applicant(929)
+    for call, *arguments in [
+        [records.read],
+        [records.history],
+        [downloads.dossier],
+        [downloads.letter],
+        [downloads.attachment, 1],
+        [disputes.answer, "text"],
+        [disputes.appeal, "text"],
+        [disputes.withdraw],
+        [disputes.request_erasure],
+    ]:
+        with pytest.raises(DeniedError, match="no such case"):
+            call(stranger, case.reference, *arguments)
+    with pytest.raises(DeniedError, match="own decision"):
+        disputes.file(stranger, inquire(office.home, 735), name="Test")
+    journey = OwnJourney(stranger)
+    assert (journey.inquiry.applicant.id, journey.personal.other_evidence, disputes.mine(stranger)) == ("929", "", [])
+    for step in (
+        journey.roster,
+        journey.examples,
+        lambda: journey.choose_row(735),
+        lambda: journey.choose_model("paper-deep"),
+        lambda: journey.set_options(threshold=0.1),
+    ):
+        with pytest.raises(DeniedError):
+            step()
+
+
+def test_a_rule_cannot_single_out_a_past_borrower(office):
+    amount = office.home.dataset.rows[office.home.dataset.split[0], office.home.dataset.schema.column("credit_amount")]
+    rule = ReasonRule(decision="approve", conditions=[{"field": "credit_amount", "above": amount.max() - 1}])
+    assert inquire(office.home, 735).explanations.reason(rule).counts.rule == 1
+    assert OwnJourney(office.applicant()).inquiry.explanations.reason(rule).counts is None
+
+
+def test_what_if_queries_run_out_but_claims_are_still_filed(office):
+    admin.configure(office.admin, {"what_if_limit": 2})
+    applicant = office.applicant()
+    for months, answered in [(30, True), (24, True), (6, False), (30, True), (7, False)]:
+        journey = OwnJourney(applicant)  # a new tab is no way round it
+        journey.correct("duration", months)
+        assert journey.inquiry.claims.corrections == ({"duration": months} if answered else {})
+    assert disputes.file(applicant, journey.claimed, name="Test").claims[0].value == 7
+
+
+def test_codes_are_forgiving_to_type_stored_as_hashes_and_expire(office):
+    code = office.code(735)
+    token = gate.enter(office.visitor, f" {code.lower().replace('-', ' ').replace('0', 'o')} ", "here")
+    assert gate.identify(office.visitor, token).role == "applicant"
+    with office.home.database.reading() as connection:
+        stored = repr([connection.execute(sa.select(table)).all() for table in tables.metadata.sorted_tables])
+    assert not any(secret in stored for secret in (code, code.replace("-", ""), token))
+    (new,) = decisions.issue_codes(office.first, ["735"])
+    assert gate.identify(office.visitor, token).role == "visitor"
+    with pytest.raises(DeniedError, match="not known"):
+        gate.enter(office.visitor, code, "here")
+    office.now += timedelta(days=91)
+    with pytest.raises(DeniedError, match="expired"):
+        gate.enter(office.visitor, new.code, "here")
+
+
+def test_failed_attempts_are_throttled_for_a_while(office):
+    office.hire(office.first)
+    for number in range(gate.FOR_ACCOUNT):
+        with pytest.raises(DeniedError, match="is wrong"):
+            gate.sign_in(office.visitor, "first", "a guess", f"address {number}")
+    with pytest.raises(DeniedError, match="Too many"):
+        gate.sign_in(office.visitor, "First", PASSWORD, "here")
+    code = office.code(735)
+    for _ in range(gate.FOR_ADDRESS):
+        with pytest.raises(DeniedError, match="not known"):
+            gate.enter(office.visitor, "a guess", "there")
+    with pytest.raises(DeniedError, match="Too many"):
+        gate.enter(office.visitor, code, "there")
+    assert gate.enter(office.visitor, code, "here")
+    office.now += timedelta(minutes=gate.MINUTES + 1)
+    assert gate.sign_in(office.visitor, "first", PASSWORD, "here")
+
+
+@pytest.mark.parametrize("end", ["sign out", "disable", "password", "time"])
+def test_a_session_ends(office, end):
+    token = office.token(office.first)
+    assert gate.identify(office.visitor, token) == office.first.actor
+    {
+        "sign out": lambda: gate.sign_out(office.first, token),
+        "disable": lambda: accounts.set_active(office.admin, "first", False),
+        "password": lambda: accounts.set_password(office.admin, "first", "another long password"),
+        "time": lambda: setattr(office, "now", office.now + timedelta(hours=9)),
+    }[end]()
+    assert gate.identify(office.visitor, token).role == "visitor"
+
+
+def test_a_provider_signs_in_only_a_verified_address_with_an_account(office):
+    accounts.add(office.operator, "third", "officer", "", password=None, email="Third@example.org")
+    claims = {"iat": office.now.timestamp(), "email": "third@example.org", "email_verified": True}
+    assert gate.identify(office.visitor, gate.sign_in_by_provider(office.visitor, claims)).id == "third"
+    for change in ({"email_verified": False}, {"email": "other@example.org"}, {"iat": 0}):
+        with pytest.raises(DeniedError):
+            gate.sign_in_by_provider(office.visitor, claims | change)
+    with pytest.raises(DeniedError):
+        gate.sign_in(office.visitor, "third", "", "here")
+
+
+def test_accounts_from_the_command_line(office, contest, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"short\n{PASSWORD}\n"))
+    assert "at least 12" in contest("staff", "add", "third")[2]
+    assert contest("staff", "add", "third", "--role", "admin")[0] == 0
+    assert gate.identify(office.visitor, gate.sign_in(office.visitor, "third", PASSWORD, "here")).role == "admin"
+    with office.home.database.reading() as connection:
+        assert connection.scalar(sa.select(tables.staff.c.password_hash)).startswith("$argon2id$")
+
+
+def test_the_demo_refuses_real_data_other_than_on_loopback(office):
+    require_fit_for_demo(office.home, "0.0.0.0")
+    office.code(735)
+    require_fit_for_demo(office.home, "127.0.0.1")
+    for host in ("0.0.0.0", None, "desk.example.org"):
+        with pytest.raises(InputError, match="--mode desk"):
+            require_fit_for_demo(office.home, host)

@@ -1,0 +1,129 @@
+import os
+import shutil
+import zipfile
+from contextlib import contextmanager
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from contest_core.errors import DeniedError, InputError
+from contest_core.services.desk import admin, casework, disputes, downloads, gate, records
+from contest_core.services.desk.notepad import Notepad
+from contest_core.store import tables
+from tests.office import PASSWORD, PROOF, Office, pdf_text
+
+
+@contextmanager
+def tampering(office):
+    """As somebody with the database's own password could."""
+    with office.home.database.writing() as connection:
+        sqlite = office.home.database.is_sqlite
+        for trigger in ["log_no_update", "log_no_delete"] if sqlite else ["log_no_change ON log"]:
+            connection.exec_driver_sql(f"DROP TRIGGER {trigger}")
+        yield connection.exec_driver_sql
+
+
+def test_the_migrations_give_the_tables_that_the_code_uses(office):
+    with office.home.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+@pytest.mark.parametrize("statement", ["UPDATE log SET actor = 'x'", "DELETE FROM log"])
+def test_the_log_is_append_only(office, statement):
+    office.code(735)
+    with pytest.raises(sa.exc.DBAPIError, match="append-only"), office.home.database.writing() as connection:
+        connection.exec_driver_sql(statement)
+
+
+@pytest.mark.parametrize(
+    ("statement", "fault"),
+    [
+        ("UPDATE log SET actor = 'x' WHERE number = 2", "Entry 2 of the log was altered"),
+        ("DELETE FROM log WHERE number = 2", "Entry 2 of the log was removed"),
+        ("DELETE FROM log WHERE number = 4", "Entry 4 of the log was removed"),
+        ("UPDATE cases SET data = replace(data, 'Test applicant', 'Another')", "is not as the log last recorded"),
+        ("UPDATE cases SET is_open = false", "status or due date"),
+        ("DELETE FROM cases", "was removed"),
+        ("UPDATE attachments SET number = 2", "Attachment 1"),
+    ],
+)
+def test_verify_finds_tampering(office, contest, statement, fault):
+    office.file(office.applicant(), uploads=[PROOF])
+    with tampering(office) as execute:
+        execute(statement)
+    code, output, _ = contest("verify")
+    assert (code, fault in output) == (1, True)
+
+
+def test_only_a_receipt_shows_a_log_that_was_cut_back_with_care(office, contest):
+    case = office.file(office.applicant())
+    head = contest("verify")[1].split()[-1]
+    assert head in pdf_text(downloads.dossier(office.first, case.reference)).replace(" ", "")
+    with tampering(office) as execute:
+        execute("DELETE FROM log WHERE number > 3")
+        execute("DELETE FROM cases")
+        execute("UPDATE head SET number = 3, hash = (SELECT hash FROM log WHERE number = 3)")
+    assert (contest("verify")[0], contest("verify", "--receipt", head)[0]) == (0, 1)
+
+
+def test_erasure_leaves_no_personal_data_and_a_valid_chain(office):
+    code, kept = office.code(735), office.file(office.applicant(929), name="Kept")
+    applicant = office.visitor.acting(gate.identify(office.visitor, gate.enter(office.visitor, code, "here")))
+    case = office.file(applicant, other="Marker one", name="Marker two", statement="Marker three", uploads=[PROOF])
+    Notepad(office.first, case).put("reasons", "Marker four")
+    disputes.request_erasure(applicant, case.reference)
+    admin.hold(office.admin, case.reference, 2, "Marker five")
+    with pytest.raises(InputError, match="legal hold"):
+        admin.erase(office.admin, case.reference)
+    admin.hold(office.admin, case.reference, 3, "")
+    admin.erase(office.admin, case.reference)
+
+    with office.home.database.reading() as connection:
+        rows = repr([connection.execute(sa.select(table)).all() for table in tables.metadata.sorted_tables])
+    stored = rows.encode() + b"".join(path.read_bytes() for path in office.home.path.rglob("*") if path.is_file())
+    assert b"Kept" in stored
+    assert b"marker" not in stored.lower()
+    assert PROOF.content not in stored
+    assert admin.verify(office.admin).faults == []
+    assert records.read(office.first, kept.reference) == kept
+    with pytest.raises(DeniedError):
+        gate.enter(office.visitor, code, "here")
+
+
+@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
+def test_a_backup_restores_onto_either_database(office, contest, postgres, monkeypatch, tmp_path, target):
+    models = office.home.path / "models"
+    case = office.file(office.applicant(model="paper-shallow"), {"duration": 6}, uploads=[PROOF])
+    shared = models.resolve()
+    models.unlink()
+    shutil.copytree(shared / "paper-shallow", models / "paper-shallow")
+    office.hire(office.first)
+    admin.configure(office.admin, {"lender": {"name": "Test lender"}})
+    head = contest("verify")[1]
+    backup = tmp_path / "backup.zip"
+    assert contest("backup", backup)[0] == 0
+    assert "in use" in contest("restore", backup)[2]
+
+    monkeypatch.setenv("CONTEST_DATABASE_URL", postgres.new_database() if target == "postgresql" else "")
+    (cut := tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-500])
+    assert "not a whole backup" in contest("restore", cut, "--home", tmp_path / "new")[2]
+    assert contest("restore", backup, "--home", tmp_path / "new")[:2] == (0, head)
+    restored = Office(tmp_path / "new")
+    assert (tmp_path / "new/models/paper-shallow/rivals.npz").exists()
+    assert records.read(restored.first, case.reference) == records.read(office.first, case.reference)
+    assert downloads.attachment(restored.first, case.reference, 1) == PROOF.content
+    assert restored.home.settings.lender.name == "Test lender"
+    assert gate.sign_in(restored.visitor, "first", PASSWORD, "here")
+    restored.rule(case, "accepted")
+    assert casework.review(restored.first, case.reference).decision == case.snapshot.corrected
+    restored.home.database.engine.dispose()
+
+
+def test_a_backup_holds_no_database_password(office, tmp_path):
+    (office.home.path / "models").unlink()
+    url = os.environ.get("CONTEST_DATABASE_URL") or f"sqlite:///{tmp_path}/secret.db"
+    (office.home.path / "settings.toml").write_text(f'database_url = "{url}"\ncode_days = 5\n')
+    admin.back_up(office.admin, tmp_path / "backup.zip")
+    assert zipfile.ZipFile(tmp_path / "backup.zip").read("files/settings.toml") == b"code_days = 5\n"

@@ -1,0 +1,49 @@
+"""What people type stays text, wherever it goes."""
+
+import csv
+import io
+import zipfile
+
+import pytest
+from pypdf import PdfReader
+
+from contest_core.cases.attachments import Upload
+from contest_core.services.desk import casework, downloads
+from contest_core.store.queue import Filter
+from tests.office import pdf_text
+
+TEXTS = ["![x](x.png) **bold**", "<b>tag</b>", '#read("settings.toml") $x$ @a', "=SUM(A1)", "../../up", "'; -- %_\\"]
+
+
+def test_in_pdfs_spreadsheets_archives_and_queries(office, contest):
+    applicant, typed = office.applicant(), " ".join(TEXTS)
+    uploads = [Upload(f"{text}.txt", b"proof") for text in TEXTS]
+    case = office.file(applicant, other=typed, name="=SUM(A1)", contact="\x1b[2J\0", statement=typed, uploads=uploads)
+    office.rule(case, "rejected")
+    office.decide(case, "upheld", reasons=typed)
+    for paper in (downloads.dossier, downloads.letter):
+        assert pdf_text(paper(applicant, case.reference)).replace(" ", "").count(typed.replace(" ", "")) == 2
+
+    (row,) = csv.DictReader(io.StringIO(downloads.queue_csv(office.first, Filter(show="all")).decode("utf-8-sig")))
+    assert row["name"] == "'=SUM(A1)"
+    names = zipfile.ZipFile(io.BytesIO(downloads.everything(applicant))).namelist()
+    attached = [name for name in names if "attachments" in name]
+    assert len(attached) == len(TEXTS)
+    assert not any(".." in name or "\\" in name or name.count("/") != 2 for name in attached)
+    found = [len(casework.page(office.first, Filter(show="all", search=text)).rows) for text in TEXTS[:5]]
+    assert found == [0, 0, 0, 1, 0]
+    assert "=SUM(A1)" in contest("cases", "list")[1]
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_pdfs_are_tagged_repeatable_and_show_common_scripts(office):
+    readable = ["Łódź Đặng", "Пример", "Δοκιμή", "测试", "テスト", "시험"]
+    shaped = ["اختبار", "בדיקה", "परीक्षण", "পরীক্ষা", "சோதனை", "ทดสอบ"]
+    case = office.file(office.applicant(), name=" ".join(readable + shaped))
+    content = downloads.dossier(office.first, case.reference)
+    text, root = pdf_text(content), PdfReader(io.BytesIO(content)).root_object
+    assert all(name in text for name in readable)
+    assert "[U+" not in text
+    assert root["/MarkInfo"]["/Marked"]
+    assert "/StructTreeRoot" in root
+    assert content == downloads.dossier(office.first, case.reference)

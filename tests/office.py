@@ -1,0 +1,67 @@
+"""A desk with staff, a clock that tests can set, and short ways through the procedure."""
+
+import io
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from pypdf import PdfReader
+
+from contest_core.cases.attachments import Upload
+from contest_core.services.desk import Desk, accounts, casework, decisions, disputes, gate, records
+from contest_core.services.desk.access import OPERATOR, Actor
+from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.services.home import Home
+
+PASSWORD = "a long test password"
+PROOF = Upload("proof.pdf", b"%PDF-1.7 the contract says six months")
+
+
+class Office:
+    def __init__(self, folder, trained=None):
+        self.home, self.now = Home(folder), datetime.now(UTC)
+        if trained:  # the same models, already loaded
+            self.home.deployments.update(trained.deployments)
+        self.visitor = replace(Desk.of(self.home), clock=lambda: self.now)
+        self.operator = self.visitor.acting(OPERATOR)
+        self.first, self.second, self.admin = (
+            self.visitor.acting(Actor(role, name, f"Test {name}"))
+            for name, role in [("first", "officer"), ("second", "officer"), ("admin", "admin")]
+        )
+
+    def hire(self, *desks):
+        for desk in desks:
+            accounts.add(self.operator, desk.actor.id, desk.actor.role, desk.actor.name, password=PASSWORD, email=None)
+
+    def token(self, desk):
+        self.hire(desk)
+        return gate.sign_in(self.visitor, desk.actor.id, PASSWORD, "here")
+
+    def code(self, row, model=None, threshold=0.5):
+        decisions.record(self.operator, self.home.deployment(model), [self.home.dataset.applicant(row)], threshold)
+        return decisions.issue_codes(self.operator, [str(row)])[0].code
+
+    def applicant(self, row=735, **decided):
+        token = gate.enter(self.visitor, self.code(row, **decided), "here")
+        return self.visitor.acting(gate.identify(self.visitor, token))
+
+    def file(self, applicant, correct=None, other="", rules=(), **filing):
+        journey = OwnJourney(applicant)
+        journey.set_rules(rules)
+        journey.describe_evidence(other)
+        for name, value in (correct or {}).items():
+            journey.correct(name, value)
+        return disputes.file(applicant, journey.claimed, **{"name": "Test applicant"} | filing)
+
+    def rule(self, case, answer, officer=None, **more):
+        officer = officer or self.first
+        answers = {claim.key: {"answer": answer, "reason": "As the papers show.", **more} for claim in case.claims}
+        return casework.rule(officer, case.reference, records.read(officer, case.reference).version, answers)
+
+    def decide(self, case, outcome, officer=None, reasons="For these reasons."):
+        officer, reference = officer or self.first, case.reference
+        letter = casework.draft(officer, reference, outcome, reasons)
+        return casework.decide(officer, reference, records.read(officer, reference).version, outcome, reasons, letter)
+
+
+def pdf_text(content):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).split())

@@ -1,0 +1,33 @@
+"""Who may do what, written down apart from the code that enforces it."""
+
+APPLICANT, STAFF, ADMIN = {"applicant"}, {"officer", "admin"}, {"admin"}
+
+
+def _each(roles, module, names):
+    return {f"{module}.{name}": roles for name in names.split()}
+
+
+CALLS = {
+    **_each(ADMIN, "accounts", "add set_password set_active listing"),
+    **_each(STAFF, "accounts", "colleagues"),
+    **_each(ADMIN, "admin", "hold erase erase_application configure verify back_up restore"),
+    **_each(STAFF, "casework", "page overview assign rule extend review draft decide"),
+    **_each(STAFF, "decisions", "record issue_codes"),
+    **_each(APPLICANT, "decisions", "own ask"),
+    **_each(APPLICANT, "disputes", "file mine answer withdraw appeal request_erasure"),
+    **_each(APPLICANT | STAFF, "downloads", "dossier letter attachment"),
+    **_each(APPLICANT, "downloads", "everything"),
+    **_each(STAFF, "downloads", "queue_rows queue_csv claims_csv"),
+    **_each(APPLICANT | STAFF, "records", "read history"),
+    **_each(STAFF, "seeding", "seed"),
+}
+OPEN_TO_ALL = set(_each(None, "gate", "identify sign_in sign_in_by_provider enter sign_out"))
+#: Parts of other calls, which no page or command uses.
+INTERNAL = {"records.load", "records.change", "decisions.keep_code_valid"}
+
+PAGE_ROLES = {
+    **dict.fromkeys(["start", "decision", "intuitions", "explanations", "corrections", "opinions"], APPLICANT),
+    **dict.fromkeys(["evidence", "verdict", "dispute", "my-case"], APPLICANT),
+    **dict.fromkeys(["queue", "case", "overview", "codes"], STAFF),
+    "settings": ADMIN,
+}
