@@ -20,6 +20,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/pip install -q -c requirements.txt -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.verdicts
 	$(BIN)/python -m benchmarks.explanations
+	$(BIN)/python -m benchmarks.queue
 
 # One file serves Python 3.11 to 3.13 on every system.
 pins: $(VENV)/.dev

@@ -48,7 +48,7 @@ def _corrections(case: Case, review: Review) -> list[str]:
 def _second_opinions(review: Review) -> list[str]:
     found = [finding.summary for finding in review.verdict.findings if finding.ground == "multiplicity"]
     close = "Equally good models disagree about your application, so we treated it as a close call."
-    return found or ([close] if review.verdict.close_call else [])
+    return found or ([close] if review.verdict.close_call and review.advice == "judge" else [])
 
 
 def _automation(case: Case) -> list[str]:

@@ -131,7 +131,7 @@ def _effects(frozen: Snapshot) -> list[Block]:
     rows = [{"label": label, "value": effect, "text": f"{effect:+.2f}"} for effect, label in largest]
     alt = "; ".join(f"{row['label']}, {row['text']}" for row in rows)
     chart = {"kind": "effects", "rows": rows, "reach": 1.1 * max(abs(effect) for effect, _ in largest), "alt": alt}
-    return [_block("text", "These entries moved the score most, compared with an average past borrower."), chart]
+    return [chart | {"text": "These entries moved the score most, compared with an average past borrower."}]
 
 
 def _claims(case: Case) -> list[Block]:

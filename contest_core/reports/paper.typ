@@ -52,7 +52,7 @@
     for row in it.rows { score(row, it.threshold) }
     text(8.5pt, grey, it.note)
   }),
-  effects: it => chart(it.alt, grid(
+  effects: it => block(sticky: true, par(it.text)) + chart(it.alt, grid(
     columns: (3.2fr, 1fr, 1fr, 2.8em),
     row-gutter: 6pt,
     align: horizon,

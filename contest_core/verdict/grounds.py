@@ -47,7 +47,8 @@ def close_call(vote: Vote, levels: DissentLevels, stand_ins: bool = False) -> st
         return ""
     return (
         f"{vote_in_words(vote, stand_ins)} A model like the lender's has at least about a {vote.theta:.0%} chance of "
-        "deciding your case wrongly. That is too little to overturn the decision, but a person should review it."
+        "deciding your case wrongly. By itself that is too little to overturn the decision, but a person "
+        "should review it."
     )
 
 

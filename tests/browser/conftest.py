@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import missing
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=45_000)
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +28,7 @@ def new_page(browser):
         contexts[-1].route(
             lambda url: "//127.0.0.1:" not in url, lambda route: (outside.append(route.request.url), route.abort())
         )
-        contexts[-1].set_default_timeout(60_000)
+        contexts[-1].set_default_timeout(45_000)
         return contexts[-1].new_page()
 
     yield open_page

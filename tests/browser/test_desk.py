@@ -2,11 +2,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from oidc_provider_mock import User, run_server_in_thread
 from playwright.sync_api import expect
 
 from contest_core.services.desk import accounts
-from tests.browser.actions import MARKUP, click, fits_the_screen, see, settle, sign_in, type_in
+from tests.browser.actions import MARKUP, choose, click, fits_the_screen, see, settle, sign_in, type_in
+from tests.browser.provider import identity_provider
 from tests.office import PROOF, pdf_text
 from tests.permissions import PAGE_ROLES
 from tests.servers import CONTEST, free_port, serving
@@ -44,8 +44,8 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
         sign_in(officer, f"{inside}/queue", "first")
         officer.reload()
         see(officer, MARKUP)
-        expect(officer.get_by_role("button", name="Open", exact=True)).to_have_count(1)
-        officer.get_by_role("button", name="Open", exact=True).click()
+        expect(officer.get_by_role("button", name="Review", exact=True)).to_have_count(1)
+        officer.get_by_role("button", name="Review", exact=True).click()
         cards = officer.locator("[class*=st-key-claim-card]")
         cards.first.get_by_text("Ask for proof").click()
         type_in(officer, "What proof", "Please send the contract.")
@@ -63,7 +63,7 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
 
         officer.reload()
         see(officer, "Attached: **proof** <b>.pdf")
-        assert downloaded(officer, "download Download") == PROOF.content
+        assert downloaded(officer, "Download") == PROOF.content
         for card in cards.all():
             card.get_by_text("Accept", exact=True).click()
             card.get_by_role("textbox").fill("The contract shows it.")
@@ -104,19 +104,30 @@ def test_no_address_opens_without_a_sign_in_on_a_cold_server(new_page, office, f
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_staff_sign_in_through_an_identity_provider(new_page, office, folder):
     accounts.add(office.operator, "third", "officer", "Test third", password=None, email="third@example.org")
-    port, user = free_port(), User(sub="third", claims={"email": "third@example.org", "email_verified": True})
-    with run_server_in_thread(user_claims=[user]) as provider:
+    port = free_port()
+    with identity_provider("third@example.org") as provider:
         (folder / "secrets.toml").write_text(
             f'[auth]\nredirect_uri = "http://127.0.0.1:{port}/oauth2callback"\ncookie_secret = "{"x" * 40}"\n'
             'client_id = "contest"\nclient_secret = "test"\n'
-            f'server_metadata_url = "http://127.0.0.1:{provider.server_port}/.well-known/openid-configuration"\n'
+            f'server_metadata_url = "{provider}"\n'
         )
         with serving(DESK, folder, port=port) as address:
             page = new_page()
-            page.context.route("**/*.min.css", lambda route: route.abort())  # the mock's own stylesheet
             page.goto(f"{address}/sign-in")
             page.get_by_role("button", name="Sign in with your organisation").click()
-            page.get_by_role("button", name="third").click()
             see(page, "Signed in as Test third")
             page.reload()
             see(page, "No open cases.")
+
+
+def test_the_demo_switches_roles_and_fills_its_queue(new_page, folder):
+    with serving([*CONTEST, "serve"], folder) as address:
+        page = new_page()
+        page.goto(f"{address}/queue")
+        click(page, "Go on as demo officer 1")
+        click(page, "Add 12 demo cases")
+        see(page, "Demo applicant 12")
+        click(page, "Review")
+        see(page, "On what is verified")
+        choose(page, "Your role", "Applicant")
+        see(page, "Or open a demo case")

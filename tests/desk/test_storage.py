@@ -2,6 +2,7 @@ import os
 import shutil
 import zipfile
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -12,7 +13,11 @@ from contest_core.errors import DeniedError, InputError
 from contest_core.services.desk import admin, casework, disputes, downloads, gate, records
 from contest_core.services.desk.notepad import Notepad
 from contest_core.store import tables
+from contest_core.store.queue import Filter
 from tests.office import PASSWORD, PROOF, Office, pdf_text
+
+STORED = Path(__file__).parents[1] / "stored"
+PAPERS = (downloads.dossier, downloads.letter)
 
 
 @contextmanager
@@ -127,3 +132,30 @@ def test_a_backup_holds_no_database_password(office, tmp_path):
     (office.home.path / "settings.toml").write_text(f'database_url = "{url}"\ncode_days = 5\n')
     admin.back_up(office.admin, tmp_path / "backup.zip")
     assert zipfile.ZipFile(tmp_path / "backup.zip").read("files/settings.toml") == b"code_days = 5\n"
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.glob("workspace-*.zip")), ids=lambda path: path.stem)
+def test_a_workspace_of_each_stored_format_opens_whole(stored, tmp_path):
+    shutil.unpack_archive(stored, tmp_path)
+    check_stored(Office(tmp_path))
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.glob("backup-*.zip")), ids=lambda path: path.stem)
+def test_a_backup_of_each_stored_format_restores_whole(office, stored, tmp_path):
+    assert admin.restore(Office(tmp_path / "new").operator, stored).faults == []
+    check_stored(Office(tmp_path / "new"))
+
+
+def check_stored(office):
+    assert admin.verify(office.admin).faults == []
+    assert gate.sign_in(office.visitor, "first", PASSWORD, "here")
+    rows = casework.page(office.first, Filter(show="all", order="newest")).rows
+    assert [row.status for row in rows] == ["erased", "appealed", "overturned"]
+    for row in rows[1:]:
+        case = records.read(office.first, row.reference)
+        assert downloads.attachment(office.first, row.reference, 1) == PROOF.content
+        assert all("Test lender" in pdf_text(pdf(office.first, row.reference)) for pdf in PAPERS)
+        verified = case.round.reply.review.decision if case.round.reply else case.snapshot.decision
+        assert casework.review(office.first, row.reference).decision == verified
+    office.rule(records.read(office.first, rows[1].reference), "rejected", office.second)
+    office.home.database.engine.dispose()

@@ -69,8 +69,8 @@ def signed_in(desk: Desk) -> None:
 
 
 def role_switch(desk: Desk) -> None:
-    st.selectbox("Your role in the demo", demo.ROLES, demo.ROLES.index(desk.actor.name), key="role")
-    if (role := st.session_state["role"]) != desk.actor.name:
+    now = desk.actor.name  # in the key too, or the browser would send back its old choice
+    if (role := st.selectbox("Your role in the demo", demo.ROLES, demo.ROLES.index(now), key=f"role {now}")) != now:
         demo.take_role(desk.home, session.visitor(), role)
         menu.open_page("start")
 

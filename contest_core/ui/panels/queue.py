@@ -71,7 +71,7 @@ def _row(desk: Desk, row: Row, assignee: str) -> None:
     )
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         st.html(tag("div", title, tag("p", *marks), kind="row"))
-        if row.status != "erased" and st.button("Open", key=f"open-{row.reference}"):
+        if row.status != "erased" and st.button("Review", key=f"open-{row.reference}"):
             st.session_state.get("seen", {}).pop(row.reference, None)
             menu.open_page("case", reference=row.reference)
 
