@@ -24,7 +24,7 @@ benchmark: $(VENV)/.dev
 
 # One file serves Python 3.11 to 3.13 on every system.
 pins: $(VENV)/.dev
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --extra alibi pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --extra alibi --extra dask pyproject.toml -o requirements.txt
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --group dev -c requirements.txt -o requirements-dev.txt
 
 $(VENV)/.app: requirements.txt pyproject.toml

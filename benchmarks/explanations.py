@@ -165,7 +165,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     home = Home(HOME)
     boosted = home.deployment().spec.model_copy(update={"family": "boosting"})
-    deployments = home.deployments | {
+    deployments = {name: home.deployment(name) for name in home.model_names} | {
         "boosting": Deployment("boosting", boosted, home.dataset, HOME / "models" / "boosting")
     }
     print(f"CPU time on one thread; {machine()}.")

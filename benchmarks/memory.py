@@ -17,7 +17,7 @@ def _use(side: str) -> None:
     claims = Claims(rules=home.starter_rules)
     for library in ("streamlit", "plotly.graph_objects", "pandas"):
         importlib.import_module(library)
-    for deployment in home.deployments.values() if side == "ours" else [home.deployment()]:
+    for deployment in map(home.deployment, home.model_names) if side == "ours" else [home.deployment()]:
         rows = home.dataset.split[1][deployment.test_scores.argsort()[[0, 1, 2, -1]]]
         inquiries = [
             Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, Options()) for row in rows

@@ -21,7 +21,7 @@ class Peers:
         self.names = [field.name for field in self.fields]
         self.levels = {at: list(field.codes) for at, field in enumerate(self.fields) if field.levels}
         self.training = deployment.space.rows[:, self.columns]
-        self._inputs = deployment.model.encoder.transform(deployment.space.rows)
+        self._inputs = deployment.rivals.encoder.transform(deployment.space.rows)
         self.estimator = deployment.recipe.estimator().fit(self._inputs, deployment.space.repaid)
         if not np.allclose(self.predict_proba(self.training)[:, 1], deployment.model.score(deployment.space.rows)):
             raise RuntimeError("The stored model differs from its recipe here. Delete the benchmark's workspace.")
@@ -29,7 +29,7 @@ class Peers:
     def _encoded(self, rows: Any) -> Array:
         whole = np.zeros((len(rows), len(self.deployment.schema.fields)))
         whole[:, self.columns] = np.asarray(rows, dtype=float)
-        return self.deployment.model.encoder.transform(whole)
+        return self.deployment.rivals.encoder.transform(whole)
 
     def predict_proba(self, rows: Any) -> Array:
         return self.estimator.predict_proba(self._encoded(rows))

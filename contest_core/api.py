@@ -2,6 +2,7 @@
 
 import copy
 import os
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -17,7 +18,7 @@ from contest_core.services.deployment import Deployment
 from contest_core.services.home import Home
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.people import people_from
-from contest_core.services.request import Claims, Options, read_evidence
+from contest_core.services.request import Claims, Options, read_evidence, threshold_of
 from contest_core.services.scoring import score_columns
 from contest_core.verdict import guidance
 
@@ -75,7 +76,7 @@ class Workspace:
         *,
         applicant: "People | None" = None,
         model: str | None = None,
-        threshold: float = 0.5,
+        threshold: float | None = None,
         rules: FilePath | Sequence[Mapping[str, Any]] | None = None,
         correct: Mapping[str, object] | None = None,
         evidence: Mapping[str, object] | None = None,
@@ -87,13 +88,14 @@ class Workspace:
         anchors: str = "builtin",
         seed: int = 0,
         labels: str | None = None,
+        skip_bad_rows: bool = False,
     ) -> Iterator[Assessment]:
         """Check all input at once, then assess the applicants one by one as they are asked for."""
         if (row is None) == (applicant is None):
             raise InputError("Give either a row or an applicant.")
         deployment, settings = self._home.deployment(model), self._home.settings
         chosen = {
-            "threshold": threshold,
+            "threshold": deployment.spec.threshold if threshold is None else threshold,
             "max_changes": max_changes,
             "sampler": sampler,
             "anchors": anchors,
@@ -104,39 +106,80 @@ class Workspace:
             chosen | {"limits": _limits(deployment, lock, limits or {}), "neighbourhood": settings.neighbourhood},
         )
         claimed = {
-            "rules": self._rules(rules),
+            "rules": _rules(deployment, rules),
             "corrections": read_values(deployment.schema, correct or {}, table=labels),
             "evidence": read_evidence(deployment, evidence or {}, labels),
             "other_evidence": _several(other_evidence),
         }
         claims = parse_as(Claims, claimed)
-        people = people_from(deployment, applicant, labels) if row is None else [deployment.dataset.applicant(row)]
+        people = (
+            people_from(deployment, applicant, labels, skip_bad_rows)
+            if row is None
+            else [deployment.dataset.applicant(row)]
+        )
         shown = deployment.schema.labelled(labels) if labels else None
         inquiries = [Inquiry(deployment, settings, person, claims, options, shown) for person in people]
         inquiries.reverse()
-        return (Assessment(inquiries.pop()) for _ in people)  # each is let go once it is done
+        return (Assessment(inquiries.pop()) for _ in range(len(inquiries)))  # each is let go once it is done
 
     def score(
-        self, applicants: People, *, model: str | None = None, threshold: float = 0.5, labels: str | None = None
+        self,
+        applicants: People,
+        *,
+        model: str | None = None,
+        threshold: float | None = None,
+        labels: str | None = None,
+        skip_bad_rows: bool = False,
     ) -> "pd.DataFrame":
         """One row for each person: `id`, `probability_good`, `approved`, `threshold` and `model`."""
         import pandas as pd
 
         deployment = self._home.deployment(model)
-        threshold = parse_as(Options, {"threshold": threshold}).threshold
-        return pd.DataFrame(score_columns(deployment, people_from(deployment, applicants, labels), threshold))
+        people = people_from(deployment, applicants, labels, skip_bad_rows)
+        return pd.DataFrame(score_columns(deployment, people, threshold_of(deployment, threshold)))
 
-    def _rules(self, rules: FilePath | Sequence[Mapping[str, Any]] | None) -> tuple[Rule, ...]:
-        if rules is None:
-            return self._home.starter_rules
-        if isinstance(rules, str | os.PathLike):
-            return load_rules(read_bytes(Path(rules), MAX_BYTES), self._home.dataset.schema)
-        return read_rules(rules, self._home.dataset.schema)
+    def add_model(
+        self,
+        model: Any,
+        *,
+        name: str | None = None,
+        threshold: float = 0.5,
+        good_class: object = None,
+        activate: bool = True,
+    ) -> str:
+        """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
+
+        A function that another process could not import serves this `Workspace` object only.
+        """
+        from contest_core.models.foreign import formats
+        from contest_core.services.desk import own_models
+        from contest_core.services.desk.access import OPERATOR, Desk
+
+        is_file = isinstance(model, str | os.PathLike)
+        foreign = (
+            formats.from_file(read_bytes(Path(model)), Path(model).name) if is_file else formats.from_object(model)
+        )
+        order = own_models.Order(foreign, name, threshold, None if good_class is None else str(good_class))
+        name, notes = own_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        if activate:
+            own_models.activate(desk, name)
+        return name
 
 
 def open_workspace(home: FilePath | None = None) -> Workspace:
     """Open the workspace in `home`, or `CONTEST_HOME`, or the user's data folder. An empty one holds German Credit."""
-    return Workspace(Home(home))
+    _ = (opened := Home(home)).settings  # a bad file is refused now
+    return Workspace(opened)
+
+
+def _rules(deployment: Deployment, rules: FilePath | Sequence[Mapping[str, Any]] | None) -> tuple[Rule, ...]:
+    if rules is None:
+        return deployment.starter_rules
+    if isinstance(rules, str | os.PathLike):
+        return load_rules(read_bytes(Path(rules), MAX_BYTES), deployment.schema)
+    return read_rules(rules, deployment.schema)
 
 
 def _several(texts: Sequence[str]) -> Sequence[str]:

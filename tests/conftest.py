@@ -27,10 +27,17 @@ def trained(tmp_path_factory):
     return folder
 
 
+def link_models(path, trained):
+    (path / "models").mkdir()
+    for name in built_in().about.models:
+        (trained / name).mkdir(exist_ok=True)
+        (path / "models" / name).symlink_to(trained / name)
+
+
 @pytest.fixture(scope="session")
 def home(trained, tmp_path_factory):
     path = tmp_path_factory.mktemp("home")
-    (path / "models").symlink_to(trained)
+    link_models(path, trained)
     home = Home(path)
     assert home.deployment().rivals
     assert home.deployment().witnesses
@@ -42,7 +49,7 @@ def folder(home, trained, tmp_path, monkeypatch):
     """A workspace of the test's own, with the shared models, which commands and pages use by default."""
     path = tmp_path / "workspace"
     path.mkdir()
-    (path / "models").symlink_to(trained)
+    link_models(path, trained)
     monkeypatch.setenv("CONTEST_HOME", str(path))
     return path
 

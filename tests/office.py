@@ -20,7 +20,7 @@ class Office:
     def __init__(self, folder, trained=None):
         self.home, self.now = Home(folder), datetime.now(UTC)
         if trained:  # the same models, already loaded
-            self.home.deployments.update(trained.deployments)
+            self.home._known.deployments.update(trained._known.deployments)
         self.visitor = replace(Desk.of(self.home), clock=lambda: self.now)
         self.operator = self.visitor.acting(OPERATOR)
         self.first, self.second, self.admin = (

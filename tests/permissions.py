@@ -12,7 +12,13 @@ CALLS = {
     **_each(STAFF, "accounts", "colleagues"),
     **_each(ADMIN, "admin", "hold erase erase_application configure verify back_up restore"),
     **_each(STAFF, "casework", "page overview assign rule extend review draft decide"),
-    **_each(STAFF, "decisions", "record issue_codes"),
+    **_each(STAFF, "decisions", "record issue_codes count every refused_without_code"),
+    **_each(STAFF, "importing", "import_decisions"),
+    **_each(STAFF, "audits", "portfolio to_file run result state find export open_case"),
+    **_each(ADMIN, "own_data", "taking describe change_field"),
+    **_each(ADMIN, "own_models", "add store activate"),
+    **_each(STAFF, "own_models", "listing"),
+    **_each(STAFF, "disputes", "open_review"),
     **_each(APPLICANT, "decisions", "own ask"),
     **_each(APPLICANT, "disputes", "file mine answer withdraw appeal request_erasure"),
     **_each(APPLICANT | STAFF, "downloads", "dossier letter attachment"),
@@ -28,6 +34,7 @@ INTERNAL = {"records.load", "records.change", "decisions.keep_code_valid"}
 PAGE_ROLES = {
     **dict.fromkeys(["start", "decision", "intuitions", "explanations", "corrections", "opinions"], APPLICANT),
     **dict.fromkeys(["evidence", "verdict", "dispute", "my-case"], APPLICANT),
-    **dict.fromkeys(["queue", "case", "overview", "codes"], STAFF),
+    **dict.fromkeys(["queue", "case", "overview", "codes", "audit"], STAFF),
+    "data": ADMIN,
     "settings": ADMIN,
 }

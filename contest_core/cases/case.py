@@ -95,6 +95,8 @@ class Case(Frozen):
     demo: bool
     name: Name
     contact: Name = ""
+    #: Set where the lender opened the case, and nobody asked.
+    opened_by: Staff | None = None
     lender: Lender
     deadlines: Deadlines
     snapshot: Snapshot

@@ -21,6 +21,8 @@ def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str) -> 
         "How the first decision was made": _automation(case),
     }
     parts = [f"Dear {case.name},", f"We have reviewed your {what} of {day(case.round.received)}. {result}"]
+    if case.opened_by and not case.is_appeal:
+        parts = ["Dear applicant,", f"We have looked at our decision on your application again, unasked. {result}"]
     for title, paragraphs in sections.items():
         parts += [f"{title}:", *paragraphs] if paragraphs else []
     return "\n\n".join(parts)
@@ -38,7 +40,7 @@ def _answer(case: Case, claim: Claim) -> str:
 def _corrections(case: Case, review: Review) -> list[str]:
     made = [f"{c.title.lower()} to “{c.claimed}”" for c in case.answered("accepted") if c.kind == "correction"]
     if not made:
-        return ["No entry in your record was found to be wrong."]
+        return [] if case.opened_by else ["No entry in your record was found to be wrong."]
     return [
         f"We will correct {phrases.listed(made)}, and tell those who received the wrong data. On the corrected "
         f"record, the same model gives this result. {phrases.decided(review.decision)}"
@@ -47,7 +49,7 @@ def _corrections(case: Case, review: Review) -> list[str]:
 
 def _second_opinions(review: Review) -> list[str]:
     found = [finding.summary for finding in review.verdict.findings if finding.ground == "multiplicity"]
-    close = "Equally good models disagree about your application, so we treated it as a close call."
+    close = "Other models disagree about your application, so we treated it as a close call."
     return found or ([close] if review.verdict.close_call and review.advice == "judge" else [])
 
 

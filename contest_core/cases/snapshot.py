@@ -69,6 +69,8 @@ class Review(Frozen):
     @property
     def advice(self) -> Literal["overturn", "uphold", "judge"]:
         """`judge` leaves it to the officer: a close call, or a check that could not be run."""
+        if self.verdict.mismatch:
+            return "judge"
         if self.verdict.approved:
             return "uphold"
         if self.verdict.level.overturns:

@@ -36,7 +36,9 @@ ADVICE = {
 
 def strength(verdict: Verdict) -> int:
     reached = [bool(verdict.findings), bool(verdict.close_call), verdict.if_proven.overturns, verdict.level.overturns]
-    return 0 if verdict.approved else max((rank for rank, met in enumerate(reached, 1) if met), default=0)
+    if verdict.approved:
+        return 2 if verdict.mismatch else 0
+    return max((rank for rank, met in enumerate(reached, 1) if met), default=0)
 
 
 def day(when: date) -> str:

@@ -80,8 +80,9 @@ def codes(
     row: Annotated[int | None, typer.Option(metavar="N", help="A row of the data set, from 0.")] = None,
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of people, with ids.")] = None,
     application: Annotated[str | None, typer.Option(metavar="ID", help="A decision that is stored already.")] = None,
+    refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has no code yet.")] = False,
     model: ModelOption = None,
-    threshold: ThresholdOption = 0.5,
+    threshold: ThresholdOption = None,
     labels: LabelsOption = None,
     home: HomeOption = None,
 ) -> None:
@@ -89,12 +90,16 @@ def codes(
     from contest_core.reports.spreadsheet import write_csv
     from contest_core.services.desk import decisions
     from contest_core.services.people import people_from
+    from contest_core.services.request import threshold_of
 
-    if [row, applicant, application].count(None) != 2:
-        raise InputError("Give one of --row N, --applicant FILE and --application ID.")
+    if [row, applicant, application, refused or None].count(None) != 3:
+        raise InputError("Give one of --refused, --row N, --applicant FILE and --application ID.")
     desk, names = open_desk(), [application or ""]
-    if application is None:
+    if refused:
+        names = decisions.refused_without_code(desk)
+    elif application is None:
         deployment = desk.home.deployment(model)
         people = people_from(deployment, applicant, labels) if row is None else [deployment.dataset.applicant(row)]
-        names = [decided.application for decided in decisions.record(desk, deployment, people, threshold)]
+        made = decisions.record(desk, deployment, list(people), threshold_of(deployment, threshold))
+        names = [decided.application for decided in made]
     write_csv(sys.stdout, [decisions.Code._fields, *decisions.issue_codes(desk, names)])

@@ -7,33 +7,40 @@ from typing import Annotated, Literal
 
 import typer
 
-from contest_core.cli.common import HomeOption, JsonOption, LabelsOption, ModelOption, ThresholdOption, open_home, pairs
+from contest_core.cli.common import (
+    HomeOption,
+    JsonOption,
+    LabelsOption,
+    ModelOption,
+    SkipOption,
+    ThresholdOption,
+    open_home,
+    pairs,
+    repeated,
+)
 from contest_core.errors import InputError
-
-
-def _repeated(metavar: str, text: str, *names: str) -> object:
-    return typer.Option(*names, metavar=metavar, help=f"{text} Repeatable.")
 
 
 def assess(
     row: Annotated[int | None, typer.Option(metavar="N", help="A row of the data set, from 0.")] = None,
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of one or more people.")] = None,
     model: ModelOption = None,
-    threshold: ThresholdOption = 0.5,
+    threshold: ThresholdOption = None,
     rules: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Rules as JSON. Default: the starter rules.")
     ] = None,
-    correct: Annotated[list[str] | None, _repeated("FIELD=VALUE", "The true value of a wrong field.")] = None,
-    evidence: Annotated[list[str] | None, _repeated("FIELD=VALUE", "A field that the model is not shown.")] = None,
-    other_evidence: Annotated[list[str] | None, _repeated("TEXT", "Evidence for an officer to judge.")] = None,
-    lock: Annotated[list[str] | None, _repeated("FIELD", "A field that counterfactuals leave alone.")] = None,
-    ranges: Annotated[list[str] | None, _repeated("FIELD=LOW..HIGH", "Either end may be left out.", "--range")] = None,
-    direction: Annotated[list[str] | None, _repeated("FIELD=up|down", "The only way that a field may move.")] = None,
+    correct: Annotated[list[str] | None, repeated("FIELD=VALUE", "The true value of a wrong field.")] = None,
+    evidence: Annotated[list[str] | None, repeated("FIELD=VALUE", "A field that the model is not shown.")] = None,
+    other_evidence: Annotated[list[str] | None, repeated("TEXT", "Evidence for an officer to judge.")] = None,
+    lock: Annotated[list[str] | None, repeated("FIELD", "A field that counterfactuals leave alone.")] = None,
+    ranges: Annotated[list[str] | None, repeated("FIELD=LOW..HIGH", "Either end may be left out.", "--range")] = None,
+    direction: Annotated[list[str] | None, repeated("FIELD=up|down", "The only way that a field may move.")] = None,
     max_changes: Annotated[int, typer.Option(metavar="K", help="The most fields that a counterfactual changes.")] = 3,
     sampler: Annotated[Literal["local", "population"], typer.Option(help="Where an anchor is measured.")] = "local",
     anchors: Annotated[Literal["builtin", "alibi"], typer.Option(help="The engine that proposes it.")] = "builtin",
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of all sampling.")] = 0,
     labels: LabelsOption = None,
+    skip_bad_rows: SkipOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -58,6 +65,7 @@ def assess(
         anchors=anchors,
         seed=seed,
         labels=labels,
+        skip_bad_rows=skip_bad_rows,
     )
     for result in results:
         typer.echo(json.dumps(result.to_dict(), allow_nan=False) if as_json else f"{result}\n")
@@ -78,13 +86,16 @@ def _limits(ranges: list[str] | None, directions: list[str] | None) -> dict[str,
 def score(
     file: Annotated[Path, typer.Argument(help="A table of one or more people.")],
     model: ModelOption = None,
-    threshold: ThresholdOption = 0.5,
+    threshold: ThresholdOption = None,
     labels: LabelsOption = None,
+    skip_bad_rows: SkipOption = False,
     home: HomeOption = None,
 ) -> None:
     """Print each person's score and decision as CSV."""
     from contest_core.api import Workspace
     from contest_core.reports.spreadsheet import write_csv
 
-    table = Workspace(open_home()).score(file, model=model, threshold=threshold, labels=labels)
+    table = Workspace(open_home()).score(
+        file, model=model, threshold=threshold, labels=labels, skip_bad_rows=skip_bad_rows
+    )
     write_csv(sys.stdout, [list(table.columns), *table.itertuples(index=False)])

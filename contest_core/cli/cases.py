@@ -1,13 +1,12 @@
 """`contest cases`, `verify`, `backup` and `restore`."""
 
-import json
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, group, open_desk, print_table
+from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, group, open_desk, print_rows
 
 if TYPE_CHECKING:
     from contest_core.store.verification import Verification
@@ -33,11 +32,7 @@ def list_cases(as_json: JsonOption = False, home: HomeOption = None) -> None:
     from contest_core.store.queue import Filter
 
     rows = downloads.queue_rows(open_desk(), Filter(show="all"))
-    if as_json:
-        for row in rows:
-            typer.echo(json.dumps(row))
-    else:
-        print_table(rows, ["reference", "status", "due", "strength", "assignee", "name"], "There are no cases.")
+    print_rows(rows, as_json, ["reference", "status", "due", "strength", "assignee", "name"], "There are no cases.")
 
 
 @cases.command()

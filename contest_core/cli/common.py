@@ -1,7 +1,8 @@
 """Options and helpers that the commands share."""
 
+import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -24,7 +25,10 @@ HomeOption = Annotated[
     typer.Option("--home", callback=_choose_home, help="The workspace. Default: CONTEST_HOME, or your data folder."),
 ]
 ModelOption = Annotated[str | None, typer.Option(metavar="NAME", help="The model. Default: the workspace's own.")]
-ThresholdOption = Annotated[float, typer.Option(metavar="T", help="A score strictly above this is approved.")]
+ThresholdOption = Annotated[
+    float | None, typer.Option(metavar="T", help="A score strictly above this is approved. Default: the model's.")
+]
+SkipOption = Annotated[bool, typer.Option("--skip-bad-rows", help="Skip rows that cannot be read, and list them.")]
 LabelsOption = Annotated[
     str | None,
     typer.Option(metavar="TABLE", help="The code table of the labels given, such as published or corrected."),
@@ -43,7 +47,7 @@ class ProgressBar:
         from tqdm import tqdm
 
         if self._bar is None:
-            self._bar = tqdm(total=total, desc=self._label, mininterval=1, unit="")
+            self._bar = tqdm(total=total, initial=done, desc=self._label, mininterval=1, unit="")
         self._bar.update(done - self._bar.n)
         if done == total:
             self._bar.close()
@@ -53,7 +57,9 @@ class ProgressBar:
 def open_home() -> "Home":
     from contest_core.services.home import Home
 
-    return Home(on_progress=ProgressBar("Training rival models (once)"))
+    home = Home(on_progress=ProgressBar("Training rival models (once)"))
+    _ = home.settings  # a bad file is refused now
+    return home
 
 
 def open_desk() -> "Desk":
@@ -66,10 +72,31 @@ def group(text: str) -> typer.Typer:
     return typer.Typer(help=text, no_args_is_help=True, rich_markup_mode=None)
 
 
+def repeated(metavar: str, text: str, *names: str) -> object:
+    return typer.Option(*names, metavar=metavar, help=f"{text} Repeatable.")
+
+
+def _printable(value: object) -> str:
+    """A control character in a person's text must not reach the terminal."""
+    text = "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+    text = {"True": "yes", "False": "no"}[text] if isinstance(value, bool) else text
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def warn(notes: Iterable[object]) -> None:
+    for note in notes:
+        typer.echo(f"Warning: {_printable(note)}", err=True)
+
+
+def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool, columns: Sequence[str], if_empty: str = "") -> None:
+    if not as_json:
+        print_table(rows, columns, if_empty)
+    for row in rows if as_json else ():
+        typer.echo(json.dumps(row, allow_nan=False))
+
+
 def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str], if_empty: str = "") -> None:
-    """Aligned text. A control character in a name must not reach the terminal."""
-    cells = [["" if row[name] is None else str(row[name]) for name in columns] for row in rows]
-    lines = [list(columns), *(["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in cells)]
+    lines = [list(columns), *([_printable(row[name]) for name in columns] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     text = "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
     typer.echo(text if rows else if_empty, err=not rows)

@@ -9,14 +9,16 @@ import typer
 from contest_core.cli.access import codes, staff
 from contest_core.cli.assess import assess, score
 from contest_core.cli.cases import backup, cases, restore, verify
-from contest_core.cli.common import HomeOption
+from contest_core.cli.common import HomeOption, warn
+from contest_core.cli.own import init, models
+from contest_core.cli.portfolio import audit, decisions
 from contest_core.cli.serve import serve
 from contest_core.errors import InputError, UnavailableError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, assess, score, codes, verify, backup, restore):
+for command in (serve, assess, score, init, audit, codes, verify, backup, restore):
     app.command()(command)
-for name, commands in {"cases": cases, "staff": staff}.items():
+for name, commands in {"models": models, "decisions": decisions, "cases": cases, "staff": staff}.items():
     app.add_typer(commands, name=name)
 
 
@@ -27,7 +29,7 @@ def _contest(home: HomeOption = None) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: typer.echo(f"Warning: {message}", err=True)
+        warnings.showwarning = lambda message, *_, **__: warn([message])
         try:
             app(arguments, prog_name="contest")
         except (InputError, UnavailableError) as error:

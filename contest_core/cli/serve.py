@@ -27,6 +27,7 @@ def serve(
     if mode:
         os.environ["CONTEST_MODE"] = mode
     workspace = open_home()  # a bad workspace is refused here, and not on the first page
+    workspace.deployment()
     if workspace.mode == "demo":
         require_fit_for_demo(workspace, host)
     try:

@@ -1,5 +1,6 @@
 """Data sets of past applications, and reading people's tables."""
 
-from contest_core.datasets.dataset import Dataset, ModelSpec, built_in, load_dataset
+from contest_core.datasets.dataset import Dataset, built_in, load_dataset
+from contest_core.datasets.description import Description, ModelSpec
 
-__all__ = ["Dataset", "ModelSpec", "built_in", "load_dataset"]
+__all__ = ["Dataset", "Description", "ModelSpec", "built_in", "load_dataset"]

@@ -1,29 +1,53 @@
 """Read a table of people against a schema."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from statistics import mode
 from typing import TYPE_CHECKING
 
-from contest_core.datasets.files import Line, is_filled
+import numpy as np
+
+from contest_core.datasets.files import HEADER_WITHIN, Line, is_filled, misfit, refuse_or_list, trimmed
 from contest_core.errors import InputError
-from contest_core.schema import Applicant, Schema, Value, read_values
+from contest_core.schema import Applicant, Array, Schema, read_values
 from contest_core.schema.cells import settle
 from contest_core.schema.fields import name_key
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ID_NAMES = ("id", "applicantid", "row")
-_HEADER_WITHIN = 50
+_ID_NAMES = ("id", "applicantid", "applicationid", "application", "row")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class People:
-    applicants: list[Applicant]
-    #: Named columns that are no field of the schema.
-    ignored: list[str]
+    schema: Schema
+    ids: list[str]
+    rows: Array
+    #: The fields that the table has.
+    given: Collection[str]
+    has_ids: bool = True
+    #: The cells of the named columns that are no field.
+    others: dict[str, list[object]] = field(default_factory=dict)
+    #: One sentence for each row that was skipped.
+    skipped: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[Applicant]:
+        return map(self.applicant, range(len(self)))
+
+    def applicant(self, at: int) -> Applicant:
+        values = self.schema.decode(self.rows[at])
+        known = [name for name in self.given if values[name] is not None or self.schema[name].may_be_blank]
+        return Applicant({name: values[name] for name in known}, self.ids[at])
+
+    @staticmethod
+    def of(schema: Schema, applicants: Sequence[Applicant]) -> "People":
+        given = [name for name in schema.names if all(name in applicant.values for applicant in applicants)]
+        rows = np.array([schema.encode(applicant.values) for applicant in applicants])
+        return People(schema, [applicant.id for applicant in applicants], rows, given)
 
 
 def frame_lines(frame: "pd.DataFrame") -> list[Line]:
@@ -32,48 +56,51 @@ def frame_lines(frame: "pd.DataFrame") -> list[Line]:
     return [Line(0, ["", *frame.columns]), *(Line(number, row) for number, row in enumerate(cells, 1))]
 
 
-def read_people(lines: list[Line], schema: Schema, needed: Collection[str], table: str | None = None) -> People:
+def read_people(
+    lines: list[Line], schema: Schema, needed: Collection[str], table: str | None = None, *, skip_bad_rows: bool = False
+) -> People:
     """Every line becomes an applicant or is named as a fault; none is dropped."""
     header, body = _header(lines, schema)
-    places = _places(header, schema, needed)
+    places, id_at = _places(header, schema, needed), _id_place(header, schema)
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
     if not body:
         raise InputError("The table has a header but no applicants.")
     usual = mode(len(line.cells) for line in body)
-    fitting = [line for line in body if not _misfit(line, header, usual)]
-    spelling = settle(schema, {name: {line.cells[at] for line in fitting} for name, at in places.items()}, table)
-    id_at = _id_place(header)
-
-    @cache
-    def read(name: str, cell: object) -> dict[str, Value]:
-        return read_values(schema, {name: cell}, needed=[name] if name in needed else [], spelling=spelling)
-
-    applicants, problems = [], []
-    for row, line in enumerate(body):
-        where = f"Row {row} (line {line.number})"
-        if fault := _misfit(line, header, usual):
-            problems.append(f"{where} {fault}")
-            continue
-        values: dict[str, Value] = {}
-        for name, at in places.items():
+    faults = {row: [f" {fault}"] for row, line in enumerate(body) if (fault := misfit(line, header, usual))}
+    fitting = [row for row in range(len(body)) if row not in faults]
+    spelling = settle(schema, {name: (body[row].cells[at] for row in fitting) for name, at in places.items()}, table)
+    rows = np.full((len(body), len(schema.fields)), np.nan)
+    for name, at in places.items():
+        known: dict[object, float] = {}
+        column, need = rows[:, schema.column(name)], [name] if name in needed else []
+        for row in fitting:
             try:
-                values |= read(name, line.cells[at])
+                if (cell := body[row].cells[at]) not in known:
+                    value = read_values(schema, {name: cell}, needed=need, spelling=spelling).get(name)
+                    known[cell] = schema[name].encode(value)
+                column[row] = known[cell]
             except InputError as error:
-                problems.append(f"{where}, {error}")
-        applicants.append(Applicant(values, _identifier(line, id_at, row)))
-    if problems:
-        raise InputError(*problems)
-    ignored = [str(n).strip() for at, n in enumerate(header) if is_filled(n) and at not in (*places.values(), id_at)]
-    return People(applicants, ignored)
+                faults.setdefault(row, []).append(f", {error}")
+    problems = [f"Row {row} (line {body[row].number}){fault}" for row in sorted(faults) for fault in faults[row]]
+    kept = [row for row in fitting if row not in faults]
+    skipped = refuse_or_list(problems, skip_bad_rows and bool(kept))
+    others = {
+        str(name).strip(): [body[row].cells[at] for row in kept]
+        for at, name in enumerate(header)
+        if is_filled(name) and at not in (*places.values(), id_at)
+    }
+    ids = [_identifier(body[row], id_at, row) for row in kept]
+    given = [name for name in schema.names if name in places]
+    return People(schema, ids, rows[kept], given, id_at is not None, others, skipped)
 
 
 def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[Line]]:
     """The line that names most fields. A table without one must hold all fields, in the schema's order."""
-    named = [sum(schema.find(cell) is not None for cell in line.cells) for line in lines[:_HEADER_WITHIN]]
+    named = [sum(schema.find(cell) is not None for cell in line.cells) for line in lines[:HEADER_WITHIN]]
     if max(named) >= min(2, len(schema.fields)):
         at = named.index(max(named))
         return lines[at].cells, lines[at + 1 :]
-    spare = len(_trimmed(lines[0].cells)) - len(schema.fields)
+    spare = len(trimmed(lines[0].cells)) - len(schema.fields)
     if spare in (0, 1):  # one more is the outcome
         return [*schema.names, *[""] * spare], lines
     raise InputError(f"No header was found. The table needs a line that names its columns: {', '.join(schema.names)}.")
@@ -82,8 +109,8 @@ def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[L
 def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -> dict[str, int]:
     places: dict[str, int] = {}
     for at, cell in enumerate(header):
-        if (field := schema.find(cell)) and places.setdefault(field.name, at) != at:
-            raise InputError(f"{field.name}: the table has two columns of this name.")
+        if (found := schema.find(cell)) and places.setdefault(found.name, at) != at:
+            raise InputError(f"{found.name}: the table has two columns of this name.")
     if missing := [name for name in needed if name not in places]:
         others = [repr(str(cell)) for cell in header if is_filled(cell) and not schema.find(cell)]
         hint = f" Columns that are no known field: {', '.join(others)}." if others else ""
@@ -91,25 +118,12 @@ def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -
     return places
 
 
-def _trimmed(cells: Sequence[object]) -> Sequence[object]:
-    return cells[: max((at + 1 for at, cell in enumerate(cells) if is_filled(cell)), default=0)]
-
-
-def _misfit(line: Line, header: Sequence[object], usual: int) -> str:
-    """A line of the wrong length may have its values under the wrong names, even if its last cell is empty.
-
-    Only a trailing separator on the header alone, or on the `usual` line, is harmless.
-    """
-    length, named = len(line.cells), len(_trimmed(header))
-    if length == len(header) or length == usual >= named >= len(_trimmed(line.cells)):
-        return ""
-    return f"has {length} cells, but the header has {len(header)}."
-
-
-def _id_place(header: Sequence[object]) -> int | None:
+def _id_place(header: Sequence[object], schema: Schema) -> int | None:
     keys = [name_key(cell or "") for cell in header]
-    named = [keys.index(name) for name in _ID_NAMES if name in keys]
-    return named[0] if named else 0 if keys[0] in ("", "unnamed0") else None
+    names = [
+        name for name in (name_key(schema.identifier), *_ID_NAMES) if name in keys and name and not schema.find(name)
+    ]
+    return keys.index(names[0]) if names else 0 if keys[0] in ("", "unnamed0") else None
 
 
 def _identifier(line: Line, at: int | None, row: int) -> str:

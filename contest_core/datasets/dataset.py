@@ -1,48 +1,22 @@
-"""A data set is a folder: `dataset.toml` describes it, `rows.csv` holds past applications by code."""
+"""A data set: its description, and past applications with how they ended."""
 
 import csv
-import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from contest_core.errors import InputError
-from contest_core.schema import Applicant, Array, Field, Flags, Frozen, Schema, Space, parse_as
+from contest_core.datasets.description import Description, parse_description, read_toml
+from contest_core.datasets.inference import levels_of
+from contest_core.errors import InputError, unknown
+from contest_core.schema import Applicant, Array, Field, Flags, Schema, Space
+from contest_core.schema.cells import Spelling, read_cell
 
-
-class ModelSpec(Frozen):
-    """A model that the data set declares, and so the process that its rivals come from."""
-
-    summary: str = ""
-    #: Fields that no model of this process is shown.
-    without: tuple[str, ...] = ()
-    #: Fields that the model is not shown, but an applicant may offer.
-    evidence: tuple[str, ...] = ()
-    #: The family of the deployed model, where the process has several.
-    family: Literal["forest", "boosting", "logistic"] = "forest"
-    #: The settings of one decision tree. Without them, the process mixes three model families.
-    tree: dict[str, int] | None = None
-    #: Encode levels by the alphabetical order of their labels in this code table.
-    alphabetical: str | None = None
-
-
-class Description(Frozen):
-    title: str
-    credit: str = ""
-    caveat: str = ""
-    target: str
-    good: str
-    table: str = "default"
-    #: The fields that sum a person up in a list.
-    headline: tuple[str, ...] = ()
-    default_model: str
-    models: dict[str, ModelSpec]
-    rules: tuple[dict[str, Any], ...] = ()
-    fields: tuple[Field, ...]
+Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,34 +25,85 @@ class Dataset:
     schema: Schema
     rows: Array
     repaid: Flags
+    #: Row numbers of the training and the test rows, each in random order.
+    split: tuple[Rows, Rows]
+    #: The lender's own ids, if it has any.
+    ids: Sequence[str] = ()
 
-    @cached_property
-    def split(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Row numbers of the training and the test rows."""
-        from sklearn.model_selection import train_test_split
-
-        numbers = np.arange(len(self.rows))
-        train, test = train_test_split(numbers, test_size=0.2, stratify=self.repaid, random_state=42)
-        return train, test
-
-    def space(self, numbers: NDArray[np.intp]) -> Space:
+    def space(self, numbers: Rows) -> Space:
         return Space(self.schema, self.rows[numbers], self.repaid[numbers])
+
+    def id_of(self, row: int) -> str:
+        return (self.ids[row] if self.ids else "") or str(row)
 
     def applicant(self, row: int) -> Applicant:
         if not 0 <= row < len(self.rows):
             raise InputError(f"There is no row {row}. Rows run from 0 to {len(self.rows) - 1}.")
-        return Applicant(self.schema.decode(self.rows[row]), str(row))
+        return Applicant(self.schema.decode(self.rows[row]), self.id_of(row), row)
 
 
-def load_dataset(folder: Path) -> Dataset:
-    about = parse_as(Description, tomllib.loads((folder / "dataset.toml").read_text("utf-8")), "dataset.toml")
-    schema = Schema(fields=about.fields, table=about.table)
-    with (folder / "rows.csv").open(encoding="utf-8", newline="") as file:
-        records = list(csv.DictReader(file))
-    rows = np.array([schema.encode({name: cell or None for name, cell in record.items()}) for record in records])
-    return Dataset(about, schema, rows, np.array([record[about.target] == about.good for record in records]))
+def draw_split(repaid: Flags) -> str:
+    """The content of a `.split` file. It is stored, so that no library's new version can move a row."""
+    from sklearn.model_selection import train_test_split
+
+    parts = train_test_split(np.arange(len(repaid)), test_size=0.2, stratify=repaid, random_state=42)
+    return "".join(" ".join(map(str, part)) + "\n" for part in parts)
+
+
+def load_dataset(data: dict[str, Any], folder: Path) -> Dataset:
+    """`data` is a description, perhaps edited by hand, whose rows are in `folder`."""
+    path = folder / Path(str(data.get("rows", "rows.csv"))).name
+    try:
+        with path.open(encoding="utf-8", newline="") as file:
+            columns = {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
+        train, test = (np.array(line.split(), np.intp) for line in path.with_suffix(".split").read_text().splitlines())
+    except (OSError, ValueError):
+        raise InputError(f"The past applications in {path} are missing or damaged. Restore a backup.") from None
+    if isinstance(fields := data.get("fields"), list | tuple):
+        data = data | {"fields": [_completed(entry, columns) for entry in fields]}
+    about = parse_description(data)
+    for name in (about.target, *filter(None, [about.identifier]), *(field.name for field in about.fields)):
+        if name not in columns:
+            raise unknown("column", name, columns)
+    if {about.good, about.bad} != set(columns[about.target]):
+        raise InputError(f"dataset.toml: good and bad must be {' and '.join(sorted(set(columns[about.target])))}.")
+    rows = np.column_stack([_encoded(field, columns[field.name]) for field in about.fields])
+    repaid = np.array(columns[about.target]) == about.good
+    schema = Schema(fields=about.fields, table=about.table, identifier=about.identifier)
+    return Dataset(about, schema, rows, repaid, (train, test), columns.get(about.identifier, ()))
+
+
+def _completed(entry: Any, columns: dict[str, list[str]]) -> Any:
+    """Changing `kind` alone is enough: levels then come from the rows, or go."""
+    if not isinstance(entry, dict):
+        return entry
+    if entry.get("kind") == "number":
+        return entry | {"levels": ()}
+    if entry.get("levels") or not (cells := columns.get(str(entry.get("name")))):
+        return entry
+    return entry | {"levels": levels_of(entry["name"], set(cells) - {""}), "unknown_code": None, "unit": ""}
+
+
+def _encoded(field: Field, cells: list[str]) -> Array:
+    spelling, codes, values = Spelling(("",), "."), set(field.codes), {}
+    for cell in dict.fromkeys(cells):
+        try:
+            values[cell] = field.encode(cell if cell in codes else read_cell(field, _typed(field, cell), spelling))
+            if np.isnan(values[cell]) and not field.may_be_blank:
+                raise InputError(f"{field.name}: it is blank, so the field needs may_be_blank = true.")
+        except InputError as error:
+            raise InputError(f"dataset.toml does not fit row {cells.index(cell)}. {error}") from None
+    return np.array([values[cell] for cell in cells])
+
+
+def _typed(field: Field, cell: str) -> str | float:
+    try:
+        return cell if field.levels else float(cell)
+    except ValueError:
+        return cell
 
 
 @cache
 def built_in() -> Dataset:
-    return load_dataset(Path(__file__).with_name("german_credit"))
+    folder = Path(__file__).with_name("german_credit")
+    return load_dataset(read_toml((folder / "dataset.toml").read_bytes(), "dataset.toml"), folder)

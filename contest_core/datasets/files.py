@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from typing import NamedTuple
 from contest_core.errors import InputError
 
 MAX_BYTES = 200_000_000
-MAX_COLUMNS = 500
+MAX_COLUMNS, MAX_ROWS = 500, 500_000
+HEADER_WITHIN = 50
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
@@ -36,6 +38,8 @@ def read_lines(content: bytes, name: str) -> list[Line]:
     """The lines that hold something, with the numbers that an editor or spreadsheet shows for them."""
     suffix = Path(name).suffix.lower()
     readers = {".parquet": _parquet, ".json": _json, ".arff": _arff} | dict.fromkeys(_SPREADSHEETS, _spreadsheet)
+    if suffix not in readers and content.count(b"\n") > 2 * MAX_ROWS:
+        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
     try:
         lines = readers.get(suffix, _delimited)(content)
     except Exception as error:  # each library has its own errors for a damaged file
@@ -43,6 +47,8 @@ def read_lines(content: bytes, name: str) -> list[Line]:
     lines = [line for line in lines if any(is_filled(cell) for cell in line.cells)]
     if not lines:
         raise InputError(f"{name} is empty.")
+    if len(lines) > MAX_ROWS + HEADER_WITHIN:
+        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
     if (width := max(sum(map(is_filled, line.cells)) for line in lines[:100])) > MAX_COLUMNS:
         raise InputError(f"{name} has {width} columns, and the limit is {MAX_COLUMNS}.")
     return lines
@@ -50,6 +56,28 @@ def read_lines(content: bytes, name: str) -> list[Line]:
 
 def is_filled(cell: object) -> bool:
     return cell is not None and bool(str(cell).strip())
+
+
+def trimmed(cells: Sequence[object]) -> Sequence[object]:
+    return cells[: max((at + 1 for at, cell in enumerate(cells) if is_filled(cell)), default=0)]
+
+
+def misfit(line: Line, header: Sequence[object], usual: int) -> str:
+    """A line of the wrong length may have its values under the wrong names, even if its last cell is empty.
+
+    Only a trailing separator on the header alone, or on the `usual` line, is harmless.
+    """
+    length = len(line.cells)
+    if length == len(header) or length == usual >= len(trimmed(header)) >= len(trimmed(line.cells)):
+        return ""
+    return f"has {length} cells, but the header has {len(header)}."
+
+
+def refuse_or_list(faults: list[str], skip: bool) -> list[str]:
+    """No row is dropped silently."""
+    if faults and not skip:
+        raise InputError(*faults)
+    return [f"Skipped: {fault}" for fault in faults]
 
 
 def _decode(content: bytes) -> str:
@@ -64,7 +92,7 @@ def _decode(content: bytes) -> str:
 def _split(text: str, delimiter: str, quote: str) -> list[Line]:
     text = re.sub(r"(?m) +(?=\r?$)", "", text) if delimiter == " " else text
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, quotechar=quote, skipinitialspace=True)
-    return [Line(reader.line_num, cells) for cells in reader]
+    return [Line(reader.line_num, tuple(map(sys.intern, cells))) for cells in reader]  # most cells repeat
 
 
 def _delimited(content: bytes) -> list[Line]:
@@ -99,7 +127,10 @@ def _spreadsheet(content: bytes) -> list[Line]:
 def _parquet(content: bytes) -> list[Line]:
     from pyarrow import parquet
 
-    return _records(parquet.read_table(io.BytesIO(content)).to_pylist())
+    file = parquet.ParquetFile(io.BytesIO(content))
+    if file.metadata.num_rows > MAX_ROWS or file.metadata.num_columns > MAX_COLUMNS:
+        raise ValueError(f"it is past the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS} columns.")
+    return _records(file.read().to_pylist())
 
 
 def _json(content: bytes) -> list[Line]:
@@ -112,4 +143,5 @@ def _json(content: bytes) -> list[Line]:
 
 def _records(records: list[dict[str, object]]) -> list[Line]:
     names = list(dict.fromkeys(name for record in records for name in record))
-    return [Line(0, names), *(Line(n, [record.get(name) for name in names]) for n, record in enumerate(records, 1))]
+    rows = ([str(v) if isinstance(v := record.get(name), list | dict) else v for name in names] for record in records)
+    return [Line(0, names), *(Line(number, cells) for number, cells in enumerate(rows, 1))]

@@ -18,6 +18,8 @@ class Vote:
     scores: Array
     families: tuple[str, ...]
     decision: Decision
+    #: Set where the deployed model's own process is not known.
+    stand_ins: bool = False
 
     @property
     def approval(self) -> Share:
@@ -57,5 +59,5 @@ class Vote:
         return {family: Share(int(votes.sum()), len(votes)) for family, votes in members.items()}
 
 
-def vote(rivals: Panel, point: Array, decision: Decision) -> Vote:
-    return Vote(rivals.scores(point[None])[:, 0], rivals.families, decision)
+def vote(rivals: Panel, point: Array, decision: Decision, stand_ins: bool = False) -> Vote:
+    return Vote(rivals.scores(point[None])[:, 0], rivals.families, decision, stand_ins)

@@ -10,27 +10,31 @@ from contest_core.schema import Array
 
 def compile_estimator(estimator: Any, inputs: Array) -> Bank:
     """The estimator's `Bank`. It is checked on `inputs`, since boosting is read from private attributes."""
-    bank = _read(estimator, inputs.shape[1])
+    width, steps = inputs.shape[1], getattr(estimator, "steps", None)
+    bank = _linear(*(step for _, step in steps), width=width) if steps else read_trees(estimator, width)
     sample = inputs[:50]
     if not np.allclose(bank.score(sample)[0], estimator.predict_proba(sample)[:, 1], rtol=0, atol=1e-9):
         raise RuntimeError(f"This version of scikit-learn keeps a {type(estimator).__name__} in an unknown form.")
     return bank
 
 
-def _read(estimator: Any, width: int) -> Bank:
-    if hasattr(estimator, "steps"):
-        return _linear(*(step for _, step in estimator.steps), width=width)
+def read_trees(estimator: Any, width: int) -> Bank:
     if hasattr(estimator, "_predictors"):
         trees = [_boosted_tree(predictor.nodes) for (predictor,) in estimator._predictors]
         return tree_bank(trees, width, boosted_from=float(estimator._baseline_prediction.item()))
-    return tree_bank([_tree(member.tree_) for member in getattr(estimator, "estimators_", [estimator])], width)
+    if hasattr(estimator, "init_"):  # classic gradient boosting
+        trees = [_tree(m.tree_, estimator.learning_rate * m.tree_.value[:, 0, 0]) for (m,) in estimator.estimators_]
+        bad, good = estimator.init_.class_prior_
+        return tree_bank(trees, width, boosted_from=float(np.log(good / bad)))
+    members = getattr(estimator, "estimators_", [estimator])
+    return tree_bank([_tree(member.tree_, member.tree_.value[:, 0, 1]) for member in members], width)
 
 
-def _tree(tree: Any) -> Tree:
+def _tree(tree: Any, values: Array) -> Tree:
     leaf = tree.children_left < 0
     return Tree(
         input=np.where(leaf, -1, tree.feature),
-        cut=np.where(leaf, tree.value[:, 0, 1], double_precision(tree.threshold)),
+        cut=np.where(leaf, values, double_precision(tree.threshold)),
         left=tree.children_left,
         right=tree.children_right,
         blank_left=tree.missing_go_to_left,

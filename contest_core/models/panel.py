@@ -2,11 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Protocol
 
-from contest_core.models.bank import Bank
 from contest_core.models.encoder import Encoder
 from contest_core.models.process import Recipe
 from contest_core.schema import Array, Frozen
+
+
+class Members(Protocol):
+    """A `Bank`, or black boxes that act like one."""
+
+    def __len__(self) -> int: ...
+
+    def score(self, inputs: Array, first: int | None = None) -> Array: ...
+
+    def arrays(self) -> dict[str, Any]: ...
 
 
 class Selection(Frozen):
@@ -22,7 +32,7 @@ class Selection(Frozen):
 @dataclass(frozen=True, eq=False)
 class Panel:
     encoder: Encoder
-    bank: Bank
+    bank: Members
     selection: Selection
 
     def __len__(self) -> int:

@@ -6,23 +6,29 @@ The deployed model and its rivals are draws from one process, so the process dec
 from typing import Any, Literal
 
 import numpy as np
+import pydantic
 
 from contest_core.schema import Frozen
 
-Family = Literal["forest", "boosting", "logistic", "tree"]
+Family = Literal["forest", "boosting", "logistic", "tree", "own"]
+Setting = bool | int | float | str
+TOLERANCE = 0.03
+# A tree of a forest learns from at most this many rows, so that training time stays bounded.
+_ROWS_FOR_A_TREE = 3000
 FAMILY_NAMES: dict[str, str] = {
     "forest": "Random forest",
     "boosting": "Boosted trees",
     "logistic": "Logistic regression",
     "tree": "Single tree",
+    "own": "The lender's recipe",
 }
 
 
 class Range(Frozen):
     """A setting drawn between two bounds, evenly on a log scale."""
 
-    low: float
-    high: float
+    low: float = pydantic.Field(gt=0)
+    high: float = pydantic.Field(gt=0)
     whole: bool = False
 
     def draw(self, rng: np.random.Generator) -> float:
@@ -35,7 +41,7 @@ class Range(Frozen):
 
 class Recipe(Frozen):
     family: Family
-    settings: dict[str, int | float]
+    settings: dict[str, Setting]
 
     def estimator(self) -> Any:
         from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
@@ -52,14 +58,14 @@ class Recipe(Frozen):
         if self.family == "tree":
             return DecisionTreeClassifier(**self.settings)
         imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
-        return make_pipeline(imputer, StandardScaler(), LogisticRegression(max_iter=1000, **self.settings))
+        return make_pipeline(imputer, StandardScaler(), LogisticRegression(**{"max_iter": 1000} | self.settings))
 
 
 class Process(Frozen):
     #: Each family has an equal chance. A setting is fixed or drawn; the seed is always drawn.
-    families: dict[Family, dict[str, int | float | Range]]
+    families: dict[Family, dict[str, Setting | Range]] = pydantic.Field(min_length=1)
     #: A draw is kept if its AUC on the held-out fifth is at most this far below the deployed recipe's.
-    tolerance: float = 0.03
+    tolerance: float = pydantic.Field(default=TOLERANCE, ge=0, le=1)
 
     def draw(self, rng: np.random.Generator) -> Recipe:
         family = list(self.families)[rng.integers(len(self.families))]
@@ -75,11 +81,13 @@ class Process(Frozen):
         return recipe
 
 
-def mixed_process() -> Process:
+def mixed_process(rows: int = 0) -> Process:
+    capped = {"max_samples": _ROWS_FOR_A_TREE} if 0.75 * rows > _ROWS_FOR_A_TREE else {}
     return Process(
         families={
             "forest": {
                 "n_estimators": 100,
+                **capped,
                 "max_features": Range(low=0.25, high=0.75),
                 "min_samples_leaf": Range(low=1, high=5, whole=True),
                 "max_leaf_nodes": Range(low=48, high=128, whole=True),

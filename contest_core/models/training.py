@@ -1,8 +1,7 @@
 """Fit one recipe, or a panel of independent draws from a process."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import count, islice
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,12 @@ from contest_core.models.from_sklearn import compile_estimator
 from contest_core.models.panel import Panel, Selection
 from contest_core.models.process import Process, Recipe
 from contest_core.schema import Array, Flags, Space
+from contest_core.workers import on_cores
 
 #: Called with the work done so far, and the total.
 Progress = Callable[[int, int], None]
+#: Gives a recipe's AUC, and its model if that reaches the floor.
+Attempt = Callable[[Recipe, float], tuple[float, Any]]
 _MOST_DRAWS_PER_MODEL = 20
 
 
@@ -27,59 +29,84 @@ def _threads() -> Any:
     return ThreadpoolController()
 
 
-def _one_thread() -> Any:
+def one_thread() -> Any:
     """Models train side by side. Boosting's own threads would only wait on each other on a busy machine."""
     return _threads().limit(limits=1, user_api="openmp")
 
 
-def fit(recipe: Recipe, inputs: Array, repaid: Flags) -> Bank:
+def fitted(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None = None) -> Any:
     estimator = recipe.estimator()
-    with _one_thread():
-        return compile_estimator(estimator.fit(inputs, repaid), inputs)
+    name = "logisticregression__sample_weight" if recipe.family == "logistic" else "sample_weight"
+    with one_thread():
+        return estimator.fit(inputs, repaid, **{name: weights})
 
 
-def holdout_auc(recipe: Recipe, inputs: Array, repaid: Flags) -> float:
+def fit(recipe: Recipe, inputs: Array, repaid: Flags) -> Bank:
+    estimator = fitted(recipe, inputs, repaid)
+    with one_thread():
+        return compile_estimator(estimator, inputs)
+
+
+def holdout(inputs: Array, repaid: Flags, learn: Callable[[Array, Flags], Callable[[Array], Array]]) -> float:
     """AUC on one fixed fifth of the training rows. Test rows choose nothing."""
     from sklearn.metrics import roc_auc_score
     from sklearn.model_selection import train_test_split
 
     x, x_out, y, y_out = train_test_split(inputs, repaid, test_size=0.2, stratify=repaid, random_state=0)
-    estimator = recipe.estimator()
-    with _one_thread():
-        return float(roc_auc_score(y_out, estimator.fit(x, y).predict_proba(x_out)[:, 1]))
+    score = learn(x, y)
+    with one_thread():
+        return float(roc_auc_score(y_out, score(x_out)))
 
 
-def _attempt(recipe: Recipe, inputs: Array, repaid: Flags, floor: float) -> tuple[Recipe, float, Bank | None]:
+def holdout_auc(recipe: Recipe, inputs: Array, repaid: Flags) -> float:
+    def learn(x: Array, y: Flags) -> Callable[[Array], Array]:
+        estimator = fitted(recipe, x, y)
+        return lambda rows: estimator.predict_proba(rows)[:, 1]
+
+    return holdout(inputs, repaid, learn)
+
+
+def _attempt(inputs: Array, repaid: Flags, recipe: Recipe, floor: float) -> tuple[float, Bank | None]:
     auc = holdout_auc(recipe, inputs, repaid)
-    return recipe, auc, fit(recipe, inputs, repaid) if auc >= floor else None
+    return auc, fit(recipe, inputs, repaid) if auc >= floor else None
+
+
+def select(
+    draw: Callable[[np.random.Generator], Recipe],
+    attempt: Attempt,
+    reference: float,
+    tolerance: float,
+    size: int,
+    progress: Progress | None,
+) -> tuple[Selection, list[Any]]:
+    """The first `size` draws that are as good as the reference, trained on all cores.
+
+    Draw `n` has its own random stream, so the result does not depend on the number of cores.
+    """
+    from joblib import delayed
+
+    kept: list[tuple[Recipe, float, Any]] = []
+    drawn = 0
+    with on_cores() as parallel:
+        while len(kept) < size:
+            if drawn > _MOST_DRAWS_PER_MODEL * size:
+                raise InputError(f"Only {len(kept)} of {drawn} models from this process match the deployed one.")
+            batch = [draw(np.random.default_rng([1, drawn + number])) for number in range(size - len(kept))]
+            drawn += len(batch)
+            results = parallel(delayed(attempt)(recipe, reference - tolerance) for recipe in batch)
+            for recipe, (auc, model) in zip(batch, results, strict=True):
+                if model is not None:
+                    kept.append((recipe, auc, model))
+                if progress:
+                    progress(len(kept), size)
+    recipes, aucs, models = zip(*kept, strict=True)
+    return Selection(recipes=recipes, holdout_auc=aucs, reference_auc=reference, drawn=drawn), list(models)
 
 
 def train_panel(
     process: Process, deployed: Recipe, encoder: Encoder, space: Space, size: int, progress: Progress | None = None
 ) -> Panel:
-    """The first `size` draws that are as good as the deployed recipe, trained on all cores.
-
-    Draw `n` has its own random stream, so the panel does not depend on the number of cores.
-    """
-    from joblib import Parallel, delayed
-
     inputs = encoder.transform(space.rows)
-    reference = holdout_auc(deployed, inputs, space.repaid)
-    draws: Iterator[Recipe] = (process.draw(np.random.default_rng([1, number])) for number in count())
-    kept: list[tuple[Recipe, float, Bank]] = []
-    drawn = 0
-    with Parallel(n_jobs=-1, return_as="generator") as parallel:
-        while len(kept) < size:
-            if drawn > _MOST_DRAWS_PER_MODEL * size:
-                raise InputError(f"Only {len(kept)} of {drawn} models from this process match the deployed one.")
-            batch = list(islice(draws, size - len(kept)))
-            drawn += len(batch)
-            floor = reference - process.tolerance
-            for recipe, auc, bank in parallel(delayed(_attempt)(r, inputs, space.repaid, floor) for r in batch):
-                if bank is not None:
-                    kept.append((recipe, auc, bank))
-                if progress:
-                    progress(len(kept), size)
-    recipes, aucs, banks = zip(*kept, strict=True)
-    selection = Selection(recipes=recipes, holdout_auc=aucs, reference_auc=reference, drawn=drawn)
+    attempt, reference = partial(_attempt, inputs, space.repaid), holdout_auc(deployed, inputs, space.repaid)
+    selection, banks = select(process.draw, attempt, reference, process.tolerance, size, progress)
     return Panel(encoder, Bank.join(banks), selection)

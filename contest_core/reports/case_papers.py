@@ -29,7 +29,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         ["Answer due by", day(first.due)],
     ]
     blocks = [
-        *_opening(case, "Dispute of a loan decision"),
+        *_opening(case, f"{'Review' if case.opened_by else 'Dispute'} of a loan decision"),
         _table(["Case", case.reference], [fact for fact in facts if fact[1]]),
         _block("box", answer.headline, detail="This is the finding of Contest at filing. A person decides."),
         *_section("The applicant's statement", [_block("text", first.statement)] if first.statement else []),
@@ -50,12 +50,15 @@ def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
     if not (reply := case.rounds[round_].reply):
         raise ValueError("This round has no reply.")
     lender, rescored = reply.lender, reply.review.decision
+    title = (
+        "Reply to your appeal" if round_ else "Review of our decision" if case.opened_by else "Reply to your dispute"
+    )
     may_appeal = round_ == 0 and reply.outcome == "upheld"
     verified = rescored if rescored != case.snapshot.decision else None
     blocks = [
         *(_block("text", text) for text in ["\n".join(filter(None, [lender.name, lender.address]))] if text),
         _block("text", "\n".join(filter(None, [f"To: {case.name}", case.contact, day(reply.on)]))),
-        *_opening(case, f"Reply to your {'appeal' if round_ else 'dispute'}, case {case.reference}"),
+        *_opening(case, f"{title}, case {case.reference}"),
         _block("box", outcome_in_words(reply.outcome), detail=""),
         *_written(reply.letter),
         *_section("Who decided", [_block("text", f"{reply.by.name}, for {lender.name or 'the lender'}.")]),

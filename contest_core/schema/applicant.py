@@ -14,9 +14,11 @@ class Applicant:
 
     values: Mapping[str, Value]
     id: str = ""
+    #: Its row in the data set, if it is a past borrower.
+    row: int | None = None
 
     def changed(self, changes: Mapping[str, Value]) -> "Applicant":
-        return Applicant({**self.values, **changes}, self.id)
+        return Applicant({**self.values, **changes}, self.id, self.row)
 
 
 def read_values(

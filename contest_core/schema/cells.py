@@ -10,7 +10,9 @@ from contest_core.errors import InputError, unknown
 from contest_core.schema.fields import Field, Schema, Value
 
 # A level of the same spelling wins, so a level called "None" or "NA" stays a level.
-_BLANKS = frozenset({"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none", "blank", "<na>"})
+BLANKS = frozenset(
+    {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none", "blank", "<na>", ".", "unknown", "missing"}
+)
 _SPACES = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _NUMBER = {
     mark: re.compile(rf"[+-]?(?:[1-9]\d{{0,2}}(?:\{group}\d{{3}})+|\d*)(?:\{mark}\d+)?(?:e[+-]?\d+)?")
@@ -35,19 +37,21 @@ def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str |
     marks: set[str] = set()
     for name, cells in columns.items():
         field = schema[name]
-        for text in {_text(cell) for cell in cells if isinstance(cell, str)}:
+        for text in {as_text(cell) for cell in {cell for cell in cells if isinstance(cell, str)}}:
             if field.levels:
                 for candidate in fits:
                     fits[candidate] += _level(field, text, candidate) is not None
-            elif len(readings := _readings(field, text, ".,")) == 1:
-                marks.update(readings)
+            elif len(found := readings(text, ".,", field.unit)) == 1:
+                marks.update(found)
     best = tuple(name for name, count in fits.items() if count == max(fits.values()))
     return Spelling(best, marks.pop() if len(marks) == 1 else ".,")
 
 
 def read_cell(field: Field, cell: object, spelling: Spelling) -> Value:
     """The value of one cell, or None if it is blank."""
-    text = _text(cell)
+    if isinstance(cell, float) and not field.levels and cell != field.unknown_code and not _fault(field, cell):
+        return field.decode(cell)
+    text = as_text(cell)
     if field.levels:
         codes = {_level(field, text, table) for table in spelling.tables} - {None}
         if len(codes) > 1:
@@ -55,15 +59,15 @@ def read_cell(field: Field, cell: object, spelling: Spelling) -> Value:
             raise InputError(f"{field.name}: {cell!r} is {meanings}. Give the code, or say which with --labels.")
         if codes:
             return codes.pop()
-    if text in _BLANKS:
+    if text in BLANKS:
         return None
     if field.levels:
         known = "; ".join(_choice(field, position, spelling.tables[0]) for position in range(len(field.levels)))
         raise InputError(f"{field.name}: {_quote(cell)} is not one of: {known}.")
-    return _number(field, cell, _readings(field, text, spelling.decimal_marks if isinstance(cell, str) else "."))
+    return _number(field, cell, readings(text, spelling.decimal_marks if isinstance(cell, str) else ".", field.unit))
 
 
-def _text(cell: object) -> str:
+def as_text(cell: object) -> str:
     if isinstance(cell, Real) and not isinstance(cell, bool):
         return str(cell).removesuffix(".0")
     return " ".join(str("" if cell is None else cell).split()).casefold()
@@ -89,13 +93,13 @@ def _level(field: Field, text: str, table: str) -> str | None:
         if text.replace("\u2013", "-") in (name.casefold().replace("\u2013", "-") for name in names):
             return level.code
     if text in ("true", "false"):  # as a spreadsheet rewrites yes and no
-        return _level(field, "yes" if text == "true" else "no", table)
+        return _level(field, "yes" if text == "true" else "no", table) or _level(field, str(int(text == "true")), table)
     return None
 
 
-def _readings(field: Field, text: str, marks: str) -> dict[str, float]:
+def readings(text: str, marks: str, unit: str = "") -> dict[str, float]:
     """The number that `text` spells under each decimal mark that fits it."""
-    unit = field.unit.casefold()
+    unit = unit.casefold()
     text = _SPACES.sub("", text.removeprefix(unit).removesuffix(unit).strip()).replace("\u2212", "-")
     if not re.match(r"[+-]?[.,]?\d", text):
         return {}
@@ -106,8 +110,10 @@ def _readings(field: Field, text: str, marks: str) -> dict[str, float]:
     }
 
 
-def _number(field: Field, cell: object, readings: dict[str, float]) -> Value:
-    numbers = sorted(set(readings.values()))
+def _number(field: Field, cell: object, read: dict[str, float]) -> Value:
+    numbers = sorted(set(read.values()))
+    if field.unknown_code in numbers:
+        return None
     if not numbers:
         raise InputError(f"{field.name}: {_quote(cell)} is not a number.")
     legal = [number for number in numbers if not _fault(field, number)]

@@ -45,6 +45,8 @@ def name_key(name: object) -> str:
 
 
 class Level(Frozen):
+    model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
+
     code: str
     label: str
     #: The level's name in other code tables, by table.
@@ -67,6 +69,10 @@ class Field(Frozen):
     less: str = "lower"
     note: str = ""
     may_be_blank: bool = False
+    #: A number that the lender's tables hold in place of a blank.
+    unknown_code: float | None = None
+    #: For the next model: shown to it, held back as evidence, or only kept in the record.
+    use: Literal["model", "evidence", "record"] = "model"
     protected: bool = False
     #: Whether the field bears on repayment, and is no mere correlate.
     relevant: bool = True
@@ -80,6 +86,8 @@ class Field(Frozen):
             raise ValueError(f"{self.name}: a number has no levels, and every other field needs some")
         if len(set(self.codes)) < len(self.codes):
             raise ValueError(f"{self.name}: two levels have the same code")
+        if strangers := set(self.change_to or ()) - set(self.codes):
+            raise ValueError(f"{self.name}: change_to names {strangers.pop()!r}, which is no level")
         if self.minimum > self.maximum:
             raise ValueError(f"{self.name}: the minimum is above the maximum")
         return self
@@ -134,17 +142,20 @@ class Field(Frozen):
     def show(self, value: Value) -> str:
         """A value in plain words, with every digit that it has."""
         if value is None:
-            return "blank"
+            return "blank" if self.unknown_code is None else "unknown"
         if self.levels:
             return self.levels[self.codes.index(str(value))].label
         number = float(value)
-        return f"{int(number) if number.is_integer() else number:,} {self.unit}".strip()
+        digits = f"{int(number) if number.is_integer() else number:,}"
+        return f"{self.unit}{digits}" if self.unit in ("$", "£") else f"{digits} {self.unit}".strip()
 
 
 class Schema(Frozen):
     fields: tuple[Field, ...]
     #: The name of the code table that the levels' labels come from.
     table: str = "default"
+    #: The column that holds an application's id.
+    identifier: str = ""
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -185,4 +196,8 @@ class Schema(Frozen):
             levels = (level.model_copy(update={"label": level.named.get(table, level.label)}) for level in field.levels)
             return field.model_copy(update={"levels": tuple(levels)})
 
-        return self if table == self.table else Schema(fields=tuple(map(relabel, self.fields)), table=table)
+        return (
+            self
+            if table == self.table
+            else Schema(fields=tuple(map(relabel, self.fields)), table=table, identifier=self.identifier)
+        )

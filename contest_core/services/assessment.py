@@ -140,6 +140,7 @@ def _multiplicity(inquiry: Inquiry) -> Json:
         "dissent": vote.dissent.value,
         "dissent_interval": [vote.dissent.low, vote.dissent.high],
         "spread": vote.spread,
+        "stand_ins": vote.stand_ins,
         "families": {name: {"models": share.trials, "approve": share.hits} for name, share in vote.by_family.items()},
     }
 

@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -13,13 +13,17 @@ from contest_core.advice.typicality import Repayers
 from contest_core.datasets import Dataset, ModelSpec
 from contest_core.evidence.overruling import DRAWS, Witnesses
 from contest_core.evidence.track_record import TrackRecord
-from contest_core.models import CompiledModel, Panel
+from contest_core.models import CompiledModel, Panel, Scorer
 from contest_core.models.encoder import Encoder, alphabetical, one_hot
-from contest_core.models.panel import Selection
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.training import Progress, fit, train_panel
+from contest_core.rules import Rule, read_rules
 from contest_core.schema import Array, Schema, Space
-from contest_core.store.models import Stored, load_or_train
+from contest_core.services import packing
+from contest_core.store.models import Stored, load, load_or_train
+
+if TYPE_CHECKING:
+    from contest_core.models.foreign.cloning import OwnRecipe
 
 RIVALS = 200
 MOST_TEST_ROWS = 2000
@@ -41,13 +45,32 @@ class Deployment:
     _panels: dict[PanelName, Panel] = field(default_factory=dict)
     _background: threading.Lock = field(default_factory=threading.Lock)
 
+    def __getstate__(self) -> dict[str, object]:
+        """For an audit's workers: the models themselves, with no file to go back to."""
+        loaded = {name: getattr(self, name) for name in ("name", "spec", "dataset", "model", "space", "training")}
+        return loaded | {"_panels": {"rivals": self.rivals}}
+
     @property
     def schema(self) -> Schema:
         return self.dataset.schema
 
+    @property
+    def stand_ins(self) -> bool:
+        return self.spec.rivals == "stand_ins"
+
+    @cached_property
+    def starter_rules(self) -> tuple[Rule, ...]:
+        return read_rules(self.dataset.about.rules, self.schema)
+
     @cached_property
     def space(self) -> Space:
         return self.dataset.space(self.dataset.split[0])
+
+    @cached_property
+    def training(self) -> Space:
+        """What the model and its rivals learn from: the training rows, unless a review has changed them."""
+        path = self.folder / "training.npz"
+        return Space(self.schema, **load(path).arrays) if path.exists() else self.space
 
     @cached_property
     def test(self) -> Space:
@@ -60,20 +83,25 @@ class Deployment:
 
     @cached_property
     def _stored(self) -> Stored:
-        return load_or_train(self.folder / "model.npz", self._train_model)
+        path = self.folder / "model.npz"
+        return load(path) if self.spec.imported else load_or_train(path, self._first_draw)
 
     @cached_property
-    def model(self) -> CompiledModel:
-        bank, header = self._stored
-        return CompiledModel(self.schema, Encoder.model_validate(header["encoder"]), bank)
+    def model(self) -> Scorer:
+        return packing.unpack_model(self._stored, self.space)
 
     @cached_property
     def process(self) -> Process:
-        return Process.model_validate(self._stored[1]["process"])
+        return Process.model_validate(self._stored.header["process"])
 
     @cached_property
     def recipe(self) -> Recipe:
-        return Recipe.model_validate(self._stored[1]["recipe"])
+        """The deployed model's; for an imported one, the draw that the process's other draws must match."""
+        return Recipe.model_validate(self._stored.header["recipe"])
+
+    @cached_property
+    def own_recipe(self) -> "OwnRecipe":
+        return packing.unpack_recipe(load(self.folder / "recipe.npz"), self.schema)
 
     @property
     def rivals(self) -> Panel:
@@ -97,62 +125,71 @@ class Deployment:
 
     def memorised(self, point: Array) -> bool:
         """Whether this record is a training row, however it arrived."""
-        columns = [c for c, f in enumerate(self.schema.fields) if f.name in self.fields or not np.isnan(point[c])]
-        rows, own = self.space.rows[:, columns], point[columns]
-        return bool(((rows == own) | (np.isnan(rows) & np.isnan(own))).all(axis=1).any())
+        rows = self.training.rows
+        for column, value in enumerate(point):
+            if not np.isnan(value):
+                rows = rows[rows[:, column] == value]
+            elif self.schema.names[column] in self.fields:
+                rows = rows[np.isnan(rows[:, column])]
+        return bool(len(rows))
 
     def is_trained(self, panel: PanelName) -> bool:
         return (panel == "witnesses" and not self.spec.evidence) or (self.folder / f"{panel}.npz").exists()
 
+    def train(self) -> None:
+        """Train all that is missing."""
+        _ = self.model
+        for panel in ("rivals", "witnesses"):
+            if not self.is_trained(panel):
+                self._panel(panel)
+
     def train_in_background(self) -> None:
         """Start on the panels that are missing, unless that has been started."""
-        missing: list[PanelName] = [panel for panel in ("rivals", "witnesses") if not self.is_trained(panel)]
+        missing = not (self.is_trained("rivals") and self.is_trained("witnesses"))
         if missing and not self.training_failed and self._background.acquire(blocking=False):
-            threading.Thread(target=self._train_panels, args=[missing], daemon=True).start()
+            threading.Thread(target=self._train_quietly, daemon=True).start()
 
-    def _train_panels(self, panels: list[PanelName]) -> None:
+    def _train_quietly(self) -> None:
         try:
-            for panel in panels:
-                self._panel(panel)
+            self.train()
         except Exception:
             log.exception("Training the rivals of %s failed", self.name)
             self.training_failed = True
         finally:
             self._background.release()
 
-    def _encoder(self, names: tuple[str, ...]) -> Encoder:
+    def encoder(self, names: tuple[str, ...]) -> Encoder:
         columns = [column for column, name in enumerate(self.schema.names) if name in names]
         table = self.spec.alphabetical
         return alphabetical(self.space, columns, table) if table else one_hot(self.space, columns)
 
-    def _train_model(self) -> Stored:
+    def fitted(self, process: Process, recipe: Recipe) -> Stored:
+        encoder = self.encoder(self.fields)
+        bank = fit(recipe, encoder.transform(self.training.rows), self.training.repaid)
+        return packing.pack_model(CompiledModel(self.schema, encoder, bank), self.space, process, recipe)
+
+    def _first_draw(self) -> Stored:
         if self.spec.tree is None:
-            process = mixed_process()
-            recipe = process.first(self.spec.family)
-        else:
-            process = Process(families={"tree": {k: v for k, v in self.spec.tree.items() if k != "random_state"}})
-            recipe = Recipe(family="tree", settings=dict(self.spec.tree))
-        encoder = self._encoder(self.fields)
-        header = {"encoder": encoder.model_dump(), "process": process.model_dump(), "recipe": recipe.model_dump()}
-        return fit(recipe, encoder.transform(self.space.rows), self.space.repaid), header
+            process = mixed_process(len(self.space.rows))
+            return self.fitted(process, process.first(self.spec.family))
+        process = Process(families={"tree": {k: v for k, v in self.spec.tree.items() if k != "random_state"}})
+        return self.fitted(process, Recipe(family="tree", settings=dict(self.spec.tree)))
 
     def _panel(self, name: PanelName) -> Panel:
         if name not in self._panels:
-            bank, header = load_or_train(self.folder / f"{name}.npz", lambda: self._train_panel(name))
-            encoder, selection = (
-                Encoder.model_validate(header["encoder"]),
-                Selection.model_validate(header["selection"]),
-            )
-            self._panels[name] = Panel(encoder, bank, selection)
+            stored = load_or_train(self.folder / f"{name}.npz", lambda: packing.pack_panel(self._train_panel(name)))
+            self._panels[name] = packing.unpack_panel(stored, self.schema)
         return self._panels[name]
 
-    def _train_panel(self, name: PanelName) -> Stored:
+    def _train_panel(self, name: PanelName) -> Panel:
         def report(done: int, total: int) -> None:
             self.progress[name] = done, total
             if self.on_progress:
                 self.on_progress(done, total)
 
-        encoder = self.model.encoder if name == "rivals" else self._encoder((*self.fields, *self.spec.evidence))
-        size = RIVALS if name == "rivals" else DRAWS
-        panel = train_panel(self.process, self.recipe, encoder, self.space, size, report)
-        return panel.bank, {"encoder": encoder.model_dump(), "selection": panel.selection.model_dump()}
+        if name == "rivals" and self.spec.rivals == "recipe":
+            from contest_core.models.foreign.cloning import affordable, clone_panel
+
+            return clone_panel(self.own_recipe, self.training, affordable(self.model, RIVALS), report)
+        size, more = (RIVALS, ()) if name == "rivals" else (DRAWS, self.spec.evidence)
+        return train_panel(self.process, self.recipe, self.encoder((*self.fields, *more)), self.training, size, report)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from contest_core.explainers.counterfactual import nearest
 from contest_core.models import approves
 from contest_core.rules import Continuity
 from contest_core.schema import Value
+from contest_core.services.deployment import Deployment
 from contest_core.services.home import Home
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.request import Claims, Options
@@ -33,24 +34,29 @@ def examples(home: Home) -> tuple[list[Example], bool]:
     """The examples that can be shown now, and whether more will follow once the rivals are trained."""
     deployment = home.deployment()
     waiting = not (deployment.is_trained("rivals") and deployment.is_trained("witnesses"))
-    return _find(home, waiting), waiting
+    return _find(home, deployment, waiting), waiting
 
 
 def refused_test_applicants(home: Home) -> list[Inquiry]:
     deployment = home.deployment()
-    options, claims = Options(neighbourhood=home.settings.neighbourhood), Claims(rules=home.starter_rules)
+    options = Options(threshold=deployment.spec.threshold, neighbourhood=home.settings.neighbourhood)
+    claims = Claims(rules=deployment.starter_rules)
     rows = home.dataset.split[1][np.flatnonzero(~approves(deployment.test_scores, options.threshold))[:_MOST_TRIED]]
     return [Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, options) for row in rows]
 
 
-@cache
-def _find(home: Home, without_rivals: bool) -> list[Example]:
+def _row(inquiry: Inquiry) -> int:
+    return inquiry.applicant.row or 0
+
+
+@lru_cache(maxsize=8)
+def _find(home: Home, _active: Deployment, without_rivals: bool) -> list[Example]:
     refused = refused_test_applicants(home)
     refused.sort(key=lambda inquiry: inquiry.decision.probability_good)
     finders = [wrong_data, _near_twin] + ([] if without_rivals else [_split_vote, _new_evidence, _nothing])
     found: dict[object, Example] = {}
     for finder in finders:
-        unused = [i for i in refused if int(i.applicant.id) not in [example.row for example in found.values()]]
+        unused = [i for i in refused if _row(i) not in [example.row for example in found.values()]]
         if example := next(finder(unused), None):
             found[finder] = example
     return [
@@ -60,12 +66,14 @@ def _find(home: Home, without_rivals: bool) -> list[Example]:
 
 def wrong_data(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in refused:
-        rooms = [room for room in inquiry.alternatives.rooms if inquiry.schema.fields[room.column].kind == "ordered"]
-        for flip in nearest(inquiry.subject, rooms, 1).found:
-            if inquiry.alternatives.kind(flip) == "feasible":
+        fields = inquiry.schema.fields
+        rooms = [room for room in inquiry.alternatives.rooms if fields[room.column].should_matter]
+        ranks = [room for room in rooms if fields[room.column].kind == "ordered"]
+        for flip in nearest(inquiry.subject, ranks or rooms, 1).found:
+            if inquiry.alternatives.kind(flip) != "contesting":
                 change = phrases.changes(inquiry.schema, inquiry.applicant.values, flip.changes)
                 story = f"Suppose that one entry is wrong. With {change}, the same model approves."
-                yield Example("Wrong data", story, "Grounds, if proven", int(inquiry.applicant.id), flip.changes)
+                yield Example("Wrong data", story, "Grounds, if proven", _row(inquiry), flip.changes)
 
 
 def _near_twin(refused: list[Inquiry]) -> Iterator[Example]:
@@ -74,7 +82,7 @@ def _near_twin(refused: list[Inquiry]) -> Iterator[Example]:
             if isinstance(rule, Continuity) and (twin := inquiry.explanations.continuity(rule).twin):
                 change = phrases.changes(inquiry.schema, inquiry.applicant.values, twin.changes)
                 story = f"With {change}, the model approves. That looks odd, but does not show who was decided wrongly."
-                yield Example("A near twin", story, "Not enough to overturn", int(inquiry.applicant.id))
+                yield Example("A near twin", story, "Not enough to overturn", _row(inquiry))
 
 
 def _split_vote(refused: list[Inquiry]) -> Iterator[Example]:
@@ -82,9 +90,12 @@ def _split_vote(refused: list[Inquiry]) -> Iterator[Example]:
         strong = grounds.multiplicity_finding(inquiry.vote, inquiry.settings.dissent)
         if strong or inquiry.close_call:
             yes = inquiry.vote.approval
-            story = f"The lender's model refuses, but {yes.hits} of {yes.trials} equally good models would approve."
+            story = (
+                f"The lender's model refuses, but {yes.hits} of {yes.trials} "
+                f"{phrases.rivals(inquiry.vote.stand_ins)} would approve."
+            )
             upshot = "Grounds to overturn" if strong else "A close call"
-            yield Example("Second opinions", story, upshot, int(inquiry.applicant.id))
+            yield Example("Second opinions", story, upshot, _row(inquiry))
 
 
 def _new_evidence(refused: list[Inquiry]) -> Iterator[Example]:
@@ -99,7 +110,7 @@ def _new_evidence(refused: list[Inquiry]) -> Iterator[Example]:
             story = ("" if own else "Suppose that the applicant brings proof. ") + grounds.measured_in_words(
                 inquiry.schema, offered.measured
             )
-            yield Example("New evidence", story, "Grounds, if proven", int(inquiry.applicant.id), evidence=values)
+            yield Example("New evidence", story, "Grounds, if proven", _row(inquiry), evidence=values)
 
 
 def _nothing(refused: list[Inquiry]) -> Iterator[Example]:
@@ -107,5 +118,8 @@ def _nothing(refused: list[Inquiry]) -> Iterator[Example]:
         verdict = inquiry.judge(count_peers=False)
         if verdict.level == Rung.NONE and not verdict.close_call and not verdict.missing:
             yes = inquiry.vote.approval
-            story = f"No rule is broken, and {yes.trials - yes.hits} of {yes.trials} equally good models refuse too."
-            yield Example("Nothing found", story, "No grounds", int(inquiry.applicant.id))
+            story = (
+                f"No rule is broken, and {yes.trials - yes.hits} of {yes.trials} "
+                f"{phrases.rivals(inquiry.vote.stand_ins)} refuse too."
+            )
+            yield Example("Nothing found", story, "No grounds", _row(inquiry))

@@ -28,6 +28,7 @@ class Explanations:
     check_stability: bool = True
     #: Withhold counts that could give away another person's record.
     discreet: bool = False
+    _conflicts: dict[Rule, Check | None] = field(default_factory=dict)
     _twins: dict[Continuity, ContinuityCheck] = field(default_factory=dict)
 
     def rng(self, purpose: str) -> np.random.Generator:
@@ -76,6 +77,11 @@ class Explanations:
 
     def conflict(self, rule: Rule) -> Check | None:
         """The rule's check, if it found a conflict."""
+        if rule not in self._conflicts:
+            self._conflicts[rule] = self._conflict(rule)
+        return self._conflicts[rule]
+
+    def _conflict(self, rule: Rule) -> Check | None:
         check: Check | None
         if isinstance(rule, Continuity):
             check = self.continuity(rule)

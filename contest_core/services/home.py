@@ -1,18 +1,22 @@
-"""A workspace folder, opened: its data set, settings and models."""
+"""A workspace folder, opened: its data set, settings and models. Files are read again when they change."""
 
 import os
+import threading
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from contest_core.datasets import Dataset, built_in
+from contest_core.datasets import Dataset, built_in, load_dataset
+from contest_core.datasets.description import parse_description, read_toml
 from contest_core.errors import InputError, unknown
 from contest_core.models.training import Progress
-from contest_core.rules import Rule, read_rules
+from contest_core.rules import Rule
 from contest_core.services.deployment import Deployment
 from contest_core.services.settings import Mode, Settings, load_settings
+from contest_core.store import versions
 
 if TYPE_CHECKING:
     from contest_core.store.database import Database
@@ -22,30 +26,40 @@ def home_path(given: str | os.PathLike[str] | None = None) -> Path:
     return Path(given or os.environ.get("CONTEST_HOME") or user_data_path("contest", appauthor=False)).expanduser()
 
 
+def _stamp(path: Path) -> tuple[int, int] | None:
+    return ((status := path.stat()).st_mtime_ns, status.st_ino) if path.exists() else None
+
+
+@dataclass
+class _Known:
+    """What was read, with the stamps of the files that it was read from."""
+
+    settings: tuple[object, Settings | None] = (None, None)
+    described: tuple[object, Dataset | None] = (None, None)
+    deployments: dict[str, Deployment] = field(default_factory=dict)
+
+
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None, on_progress: Progress | None = None) -> None:
-        self.path = home_path(path).absolute()
+        self.path, self.on_progress = home_path(path).absolute(), on_progress
         try:
             self.path.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
             raise InputError(f"Cannot use {self.path} as a workspace: {error.strerror}.") from None
-        self.dataset: Dataset = built_in()
-        self.drafts = self.path / "drafts"
-        self._settings: tuple[object, Settings] = (object(), Settings())
-        _ = self.settings  # a bad file is refused now
-        self.deployments = {
-            name: Deployment(name, spec, self.dataset, self.path / "models" / name, on_progress)
-            for name, spec in self.dataset.about.models.items()
-        }
+        self.drafts, self.models, self.data = self.path / "drafts", self.path / "models", self.path / "data"
+        self.description, self.active_file = self.path / "dataset.toml", self.data / "active-model"
+        #: Models that exist in this process only.
+        self.guests: dict[str, Deployment] = {}
+        self.active_guest: str | None = None
+        self._known, self._lock = _Known(), threading.RLock()
 
     @property
     def settings(self) -> Settings:
-        """Read again whenever the file changes, so that all processes agree."""
-        path = self.path / "settings.toml"
-        stamp = (status := path.stat()).st_mtime_ns + status.st_ino if path.exists() else None
-        if stamp != self._settings[0]:
-            self._settings = stamp, load_settings(path, self.dataset.schema)
-        return self._settings[1]
+        path, (stamp, known) = self.path / "settings.toml", self._known.settings
+        if known is None or stamp != _stamp(path):
+            stamp, known = _stamp(path), load_settings(path)
+            self._known.settings = stamp, known
+        return known
 
     @property
     def mode(self) -> Mode:
@@ -54,10 +68,6 @@ class Home:
             raise unknown("mode", chosen, ["demo", "desk"])
         return "demo" if chosen == "demo" else "desk"
 
-    @property
-    def has_own_data(self) -> bool:
-        return self.dataset is not built_in()
-
     @cached_property
     def database(self) -> "Database":
         from contest_core.store.database import Database, sqlite_url
@@ -65,21 +75,77 @@ class Home:
         url = os.environ.get("CONTEST_DATABASE_URL") or self.settings.database_url
         return Database(url or sqlite_url(self.path / "cases.db"))
 
+    @property
+    def described(self) -> Dataset:
+        """The data as `dataset.toml` describes it now. The next model is made for this."""
+        with self._lock:
+            if (stamp := _stamp(self.description)) != self._known.described[0]:
+                data = stamp and read_toml(self.description.read_bytes(), self.description.name)
+                self._known.described = stamp, None if data is None else load_dataset(data, self.data)
+                self._known.deployments = {n: d for n, d in self._known.deployments.items() if d.dataset is built_in()}
+            return self._known.described[1] or built_in()
+
+    @property
+    def has_own_data(self) -> bool:
+        return self.description.exists() or any(v.about or v.spec.imported for v in self.versions.values())
+
+    @property
+    def versions(self) -> dict[str, versions.Version]:
+        """The models that were added to this workspace, oldest first."""
+        found = {name: versions.read(self.models / name) for name in versions.names(self.models)}
+        return dict(sorted(found.items(), key=lambda entry: entry[1].created))
+
+    @property
+    def active(self) -> str:
+        if self.active_guest:
+            return self.active_guest
+        return (
+            self.active_file.read_text().strip() if self.active_file.exists() else next(iter(built_in().about.models))
+        )
+
+    @property
+    def model_names(self) -> list[str]:
+        """The models on offer. The built-in ones leave once the lender's own data is in use."""
+        own = self.deployment().dataset is not built_in()
+        added = [name for name, version in self.versions.items() if bool(version.about) == own]
+        return [*([] if own else built_in().about.models), *added, *self.guests]
+
+    def deployment(self, name: str | None = None) -> Deployment:
+        name = name or self.active
+        with self._lock:
+            described = self.described
+            if name not in self.guests and name not in self._known.deployments:
+                self._known.deployments[name] = self._open(name, described)
+            return self.guests.get(name) or self._known.deployments[name]
+
+    def _open(self, name: str, described: Dataset) -> Deployment:
+        if spec := built_in().about.models.get(name):
+            return Deployment(name, spec, built_in(), self.models / name, self.on_progress)
+        if name not in versions.names(self.models):
+            if name == self.active:
+                raise InputError(f"The active model, {name}, is not in the workspace. Restore it from a backup.")
+            raise unknown("model", name, self.model_names)
+        version, dataset = versions.read(self.models / name), built_in()
+        if version.about:  # today's wording, unless the numbers would then mean something else
+            same = parse_description(version.about).structure == described.about.structure
+            dataset = described if same else load_dataset(version.about, self.data)
+        return Deployment(name, version.spec, dataset, self.models / name, self.on_progress)
+
     def decider(self, name: str, fingerprint: str) -> Deployment:
         """The very model that made a decision. No other may stand in for it."""
-        if name not in self.deployments or self.deployments[name].model.fingerprint != fingerprint:
+        known = name in (*built_in().about.models, *versions.names(self.models))
+        if not known or self.deployment(name).model.fingerprint != fingerprint:
             raise InputError(
                 f"The model that made this decision ({name}, {fingerprint}) is not in the workspace. "
                 "Restore it from a backup."
             )
-        return self.deployments[name]
+        return self.deployment(name)
 
-    def deployment(self, name: str | None = None) -> Deployment:
-        name = name or self.dataset.about.default_model
-        if name not in self.deployments:
-            raise unknown("model", name, self.deployments)
-        return self.deployments[name]
+    @property
+    def dataset(self) -> Dataset:
+        """The active model's."""
+        return self.deployment().dataset
 
-    @cached_property
+    @property
     def starter_rules(self) -> tuple[Rule, ...]:
-        return read_rules(self.dataset.about.rules, self.dataset.schema)
+        return self.deployment().starter_rules

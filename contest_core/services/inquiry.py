@@ -59,6 +59,8 @@ class Inquiry:
     labels: Schema | None = None
     #: Set for a real applicant, who must learn nothing about any other person.
     discreet: bool = False
+    #: Whether the lender's own files say that it approved, where they say so.
+    recorded: bool | None = None
 
     def __post_init__(self) -> None:
         if missing := [name for name in self.deployment.fields if name not in self.applicant.values]:
@@ -109,13 +111,18 @@ class Inquiry:
     @cached_property
     def vote(self) -> Vote:
         """Theorem 4 assumes true data, so verified corrections replace the record."""
-        return vote(self.deployment.rivals, self._claimed if self.claims.proven else self.subject.point, self.decision)
+        point = self._claimed if self.claims.proven else self.subject.point
+        return vote(self.deployment.rivals, point, self.decision, self.deployment.stand_ins)
 
     @cached_property
     def measured(self) -> Measured | None:
         if not self.claims.evidence:
             return None
         return self.deployment.witnesses.measure(self._claimed, self.claims.evidence, self.decision)
+
+    @property
+    def mismatch(self) -> bool:
+        return self.recorded not in (None, self.decision.approved)
 
     @property
     def close_call(self) -> str:
@@ -140,6 +147,7 @@ class Inquiry:
                 missing.append(name)
         return Verdict(
             approved=self.decision.approved,
+            mismatch=self.mismatch,
             findings=strongest_first(findings),
             close_call="" if phrases.GROUNDS["multiplicity"] in missing else self.close_call,
             notes=tuple(notes),
@@ -177,7 +185,7 @@ class Inquiry:
     def _policy(self) -> Iterator[_Result]:
         point = with_values(self.schema, self._claimed, self.claims.evidence)
         claimed = Subject(self.subject.model, self.subject.space, point)
-        for rule in self.settings.adopted_rules:
+        for rule in (rule.checked(self.schema) for rule in self.settings.adopted_rules):
             if rule.approves != self.decision.approved and meets(claimed, rule):
                 yield grounds.policy_finding(self.schema, rule, self.claims.proven), partial(Peers.meeting, rule=rule)
 
@@ -199,6 +207,8 @@ class Inquiry:
         if self.measured and self.memorised:
             yield f"{grounds.measured_in_words(self.schema, self.measured)} It counts for nothing on a training row."
         elif self.measured and (finding := grounds.measured_finding(self.schema, self.measured, self.claims.proven)):
+            if self.deployment.spec.rivals != "process":
+                finding = finding.model_copy(update={"assumption": f"{finding.assumption} {phrases.RETRAINED}"})
             yield finding, lambda peers: peers.overruled_by(self.claims.evidence)
         elif self.measured:
             yield grounds.measured_note(self.schema, self.measured)

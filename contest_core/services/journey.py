@@ -24,6 +24,8 @@ from contest_core.store.drafts import DraftFile, remove_expired
 class Journey:
     #: Whether the applicant, model and threshold are given, and cannot be chosen.
     is_bound = False
+    #: Whether the lender's own files say that it approved.
+    recorded: bool | None = None
     #: Known once a limited what-if query has been asked.
     queries_left: int | None = None
 
@@ -33,12 +35,16 @@ class Journey:
         remove_expired(self._file.folder)
         self._saved: bytes | None = None
         self._adopt(self._blank())
+        self._basis = self._read_from()
         self.refresh()
 
+    def _read_from(self) -> tuple[object, ...]:
+        return self.home.settings, self.home.deployment(), self.home.described
+
     def refresh(self) -> None:
-        """Take up what was saved, perhaps from another tab, and any new settings."""
-        if self.claimed and self.claimed.settings is not self.home.settings:
-            self._adopt(self.draft)
+        """Take up what was saved, perhaps from another tab, and any new settings, wording or model."""
+        if self._basis != (basis := self._read_from()):
+            self._basis, self._saved = basis, b""
         saved = self._file.read()
         if saved != self._saved:
             self._saved = saved
@@ -74,7 +80,14 @@ class Journey:
         self._change(who=row)
 
     def choose_model(self, name: str) -> None:
-        self._change(model=name)
+        """A model for other data starts afresh. A threshold that was not changed follows the model."""
+        old, new = self.deployment, self.home.deployment(name)
+        if old.dataset.about.structure != new.dataset.about.structure:
+            self._change(**dict(self._blank(name)))
+        elif self.draft.options.threshold == old.spec.threshold:
+            self._change(model=name, options=self.draft.options.model_copy(update={"threshold": new.spec.threshold}))
+        else:
+            self._change(model=name)
 
     def choose_labels(self, table: str) -> None:
         self._change(table=table)
@@ -138,16 +151,19 @@ class Journey:
         self._file.delete()
         self.refresh()
 
-    def _blank(self) -> Draft:
+    def _blank(self, model: str | None = None) -> Draft:
+        deployment = self.home.deployment(model)
         return Draft(
-            model=self.home.deployment().name,
-            table=self.home.dataset.schema.table,
-            options=Options(neighbourhood=self.home.settings.neighbourhood),
-            claims=Claims(rules=self.home.starter_rules),
+            model=deployment.name,
+            table=deployment.schema.table,
+            options=Options(threshold=deployment.spec.threshold, neighbourhood=self.home.settings.neighbourhood),
+            claims=Claims(rules=deployment.starter_rules),
         )
 
     def _usable(self, draft: Draft) -> Draft:
-        """A saved choice of alibi gives way where it is no longer installed."""
+        """A saved choice gives way where its data set is no longer in use, or alibi no longer installed."""
+        if not self.is_bound and draft.model not in self.home.model_names:
+            return self._blank()
         if draft.options.anchors == "builtin" or with_alibi.is_installed():
             return draft
         return draft.model_copy(update={"options": draft.options.model_copy(update={"anchors": "builtin"})})
@@ -166,7 +182,7 @@ class Journey:
         self._saved = content.encode()
 
     def _adopt(self, draft: Draft) -> None:
-        schema = self.home.dataset.schema.labelled(draft.table)
+        schema = self.home.deployment(draft.model).schema.labelled(draft.table)
         inquiry = self._inquiry(draft, schema)
         self.draft, self.schema, self.claimed = draft, schema, inquiry
 
@@ -181,7 +197,9 @@ class Journey:
             other_evidence=(personal.other_evidence,) if personal.other_evidence.strip() else (),
         )
         options = draft.options.model_copy(update={"limits": personal.limits})
-        return Inquiry(deployment, self.home.settings, self._applicant(draft), claims, options, schema, self.is_bound)
+        applicant = self._applicant(draft)
+        return Inquiry(deployment, self.home.settings, applicant, claims, options, schema, self.is_bound, self.recorded)
 
     def _applicant(self, draft: Draft) -> Applicant:
-        return self.home.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
+        dataset = self.home.deployment(draft.model).dataset
+        return dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)

@@ -2,26 +2,37 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from contest_core.datasets.applicants import frame_lines, read_people
-from contest_core.datasets.files import read_bytes, read_lines
-from contest_core.schema import Applicant, read_applicant
+from contest_core.datasets.applicants import People, frame_lines, read_people
+from contest_core.datasets.files import Line, read_bytes, read_lines
+from contest_core.schema import read_applicant
+from contest_core.schema.fields import name_key
 from contest_core.services.deployment import Deployment
 
 
-def people_from(deployment: Deployment, source: Any, labels: str | None = None) -> list[Applicant]:
-    if isinstance(source, Mapping):
-        return [read_applicant(deployment.schema, source, deployment.fields, labels)]
+def lines_from(source: Any) -> list[Line]:
     if isinstance(source, str | os.PathLike):
-        lines = read_lines(read_bytes(Path(source)), Path(source).name)
-    else:
-        import pandas as pd
+        return read_lines(read_bytes(Path(source)), Path(source).name)
+    import pandas as pd
 
-        lines = frame_lines(pd.DataFrame(source))
-    people = read_people(lines, deployment.schema, deployment.fields, labels)
-    if ignored := [name for name in people.ignored if name.casefold() != deployment.dataset.about.target.casefold()]:
-        warnings.warn(f"Ignored columns that are no known field: {', '.join(map(repr, ignored))}.", stacklevel=3)
-    return people.applicants
+    return frame_lines(pd.DataFrame(source))
+
+
+def people_from(deployment: Deployment, source: Any, labels: str | None = None, skip_bad_rows: bool = False) -> People:
+    if isinstance(source, Mapping):
+        return People.of(deployment.schema, [read_applicant(deployment.schema, source, deployment.fields, labels)])
+    people = read_people(lines_from(source), deployment.schema, deployment.fields, labels, skip_bad_rows=skip_bad_rows)
+    for note in remarks(deployment, people):
+        warnings.warn(note, stacklevel=3)
+    return people
+
+
+def remarks(deployment: Deployment, people: People, used: Collection[str] = ()) -> list[str]:
+    """All that was in the table and is not in `people`."""
+    about = deployment.dataset.about
+    expected = {name_key(name) for name in (about.target, *about.left_out, *used)}
+    ignored = ", ".join(repr(name) for name in people.others if name_key(name) not in expected)
+    return [*people.skipped, *([f"Ignored columns that are no known field: {ignored}."] if ignored else [])]

@@ -10,7 +10,7 @@ from contest_core.explainers.anchors import Engine, SamplerName
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.rules import Rule
-from contest_core.schema import Frozen, Value, read_values
+from contest_core.schema import Frozen, Value, parse_as, read_values
 from contest_core.services.deployment import Deployment
 
 MAX_TEXT = 2000
@@ -37,6 +37,10 @@ class Claims(Frozen):
     #: Set on review: that all of the above was verified, and the officer's likelihood ratio for the other evidence.
     proven: bool = False
     judged_ratio: float | None = pydantic.Field(default=None, gt=0)
+
+
+def threshold_of(deployment: Deployment, given: float | None) -> float:
+    return deployment.spec.threshold if given is None else parse_as(Options, {"threshold": given}).threshold
 
 
 def read_evidence(deployment: Deployment, cells: Mapping[str, object], table: str | None = None) -> dict[str, Value]:

@@ -1,7 +1,7 @@
 """The data set's rows as a list to pick an applicant from."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from contest_core.services.deployment import Deployment
 from contest_core.verdict import phrases
 
 
-@cache
+@lru_cache(maxsize=8)
 def _scores(deployment: Deployment) -> Array:
     return deployment.model.score(deployment.dataset.rows)
 
@@ -23,7 +23,7 @@ class Roster:
     threshold: float
 
     def matching(self, search: str, approved: bool | None, with_training: bool) -> list[int]:
-        """Rows in order. A search for a row's number finds that row whatever the filters, and puts it first."""
+        """Rows in order. A search for a row's number or id finds that row whatever the filters, and puts it first."""
         dataset = self.deployment.dataset
         rows = np.arange(len(dataset.rows)) if with_training else np.sort(dataset.split[1])
         if approved is not None:
@@ -32,7 +32,8 @@ class Roster:
         for word in words:
             rows = rows[self._mentions(rows, word)]
         number = int(words[0]) if len(words) == 1 and words[0].isdecimal() else len(dataset.rows)
-        return list(dict.fromkeys([*([number] if number < len(dataset.rows) else []), *rows.tolist()]))
+        named = [dataset.ids.index(search.strip())] if search.strip() and search.strip() in dataset.ids else []
+        return list(dict.fromkeys([*([number] if number < len(dataset.rows) else []), *named, *rows.tolist()]))
 
     def _mentions(self, rows: np.ndarray, word: str) -> np.ndarray:
         found = np.zeros(len(rows), dtype=bool)
@@ -49,5 +50,7 @@ class Roster:
         values = dataset.applicant(row).values
         outcome = phrases.outcome(approves(_scores(self.deployment)[row], self.threshold))
         kind = "" if row in dataset.split[1] else " (training row)"
-        facts = ", ".join(self.schema[name].show(values[name]) for name in dataset.about.headline)
+        fields = [self.schema[name] for name in dataset.about.headline]
+        facts = ", ".join(("" if f.unit or f.levels else f"{f.label} ") + f.show(values[f.name]) for f in fields)
+        kind += f" (id {dataset.id_of(row)})" if dataset.ids else ""
         return f"Row {row}{kind}, {outcome}: {facts}"

@@ -1,20 +1,16 @@
 """Decisions for many people at once, without explanations."""
 
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
+from contest_core.datasets.applicants import People
 from contest_core.models import DecisionModel, approves
-from contest_core.schema import Applicant
 from contest_core.services.deployment import Deployment
 
 
-def score_columns(deployment: Deployment, applicants: Sequence[Applicant], threshold: float) -> dict[str, Any]:
-    model = DecisionModel(deployment.model, threshold)
-    scores = model.score(np.array([deployment.schema.encode(applicant.values) for applicant in applicants]))
+def score_columns(deployment: Deployment, people: People, threshold: float) -> dict[str, Any]:
+    scores = DecisionModel(deployment.model, threshold).score(people.rows)
     return {
-        "id": [applicant.id for applicant in applicants],
+        "id": people.ids,
         "probability_good": scores.tolist(),
         "approved": approves(scores, threshold).tolist(),
         "threshold": [threshold] * len(scores),

@@ -1,6 +1,5 @@
 """The lender's choices, from `settings.toml` in the workspace. Every one has a default."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -10,12 +9,12 @@ import pydantic
 
 from contest_core.cases import Lender
 from contest_core.cases.deadlines import Deadlines
+from contest_core.datasets.description import read_toml
 from contest_core.datasets.files import read_bytes
-from contest_core.errors import InputError
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.rules import ReasonRule
 from contest_core.schema import Frozen, Schema, parse_as
-from contest_core.store.files import replacing
+from contest_core.store.files import write
 from contest_core.verdict.grounds import DissentLevels
 
 Mode = Literal["demo", "desk"]
@@ -46,8 +45,8 @@ class Settings(Frozen):
         return name
 
 
-def load_settings(path: Path, schema: Schema) -> Settings:
-    return _parse(read_bytes(path) if path.exists() else b"", path.name, schema)
+def load_settings(path: Path) -> Settings:
+    return parse_as(Settings, read_toml(read_bytes(path) if path.exists() else b"", path.name), path.name)
 
 
 def change_settings(path: Path, schema: Schema, changes: Mapping[str, Any]) -> None:
@@ -56,16 +55,6 @@ def change_settings(path: Path, schema: Schema, changes: Mapping[str, Any]) -> N
 
     document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
     document.update(changes)
-    content = tomlkit.dumps(document).encode()
-    _parse(content, "", schema)
-    with replacing(path) as file:
-        file.write(content)
-
-
-def _parse(content: bytes, name: str, schema: Schema) -> Settings:
-    try:
-        data = tomllib.loads(content.decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{name} is not valid TOML in UTF-8: {error}") from None
-    settings = parse_as(Settings, data, name)
-    return settings.model_copy(update={"adopted_rules": tuple(rule.checked(schema) for rule in settings.adopted_rules)})
+    for rule in parse_as(Settings, document.unwrap()).adopted_rules:
+        rule.checked(schema)
+    write(path, tomlkit.dumps(document).encode())

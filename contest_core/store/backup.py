@@ -22,7 +22,7 @@ from contest_core.store.verification import Verification, verify
 
 FORMAT = 1
 #: What is kept besides the database. Drafts, classes and sign-in secrets are not.
-KEPT = ("settings.toml", "models", "data")
+KEPT = ("settings.toml", "dataset.toml", "models", "data")
 _NOT_KEPT = ("alembic_version", "sessions", "attempts")
 
 
@@ -107,7 +107,11 @@ def _as_text(value: bytes | date) -> str:
 def _files(home: Path) -> Iterator[Path]:
     for top in (home / name for name in KEPT):
         for path in sorted([top, *top.glob("*/*"), *top.glob("*")]):
-            if path.is_file() and path.suffix != ".lock" and not path.name.startswith("."):
+            if (
+                path.is_file()
+                and path.suffix != ".lock"
+                and "." not in (path.name[0], path.parent.name[0] if path != top else "")
+            ):
                 yield path
 
 

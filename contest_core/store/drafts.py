@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from contest_core.store.files import replacing
+from contest_core.store.files import write
 
 KEPT_DAYS = 30
 
@@ -27,8 +27,7 @@ class DraftFile:
             return None
 
     def write(self, content: str) -> None:
-        with replacing(self._path) as file:
-            file.write(content.encode())
+        write(self._path, content.encode())
 
     def delete(self) -> None:
         self._path.unlink(missing_ok=True)

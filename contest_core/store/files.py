@@ -21,3 +21,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         os.replace(name, path)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def write(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)

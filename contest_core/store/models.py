@@ -4,17 +4,29 @@ import json
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from filelock import FileLock
 
 from contest_core.errors import InputError
-from contest_core.models.bank import Bank
 from contest_core.store.files import replacing
 
 FORMAT = 1
-Stored = tuple[Bank, dict[str, Any]]
+
+
+class Stored(NamedTuple):
+    arrays: dict[str, Any]
+    header: dict[str, Any]
+
+    @staticmethod
+    def of_file(content: bytes, header: dict[str, Any]) -> "Stored":
+        """A file in another library's format."""
+        return Stored({"file": np.frombuffer(content, np.uint8)}, header)
+
+    @property
+    def file(self) -> bytes:
+        return self.arrays["file"].tobytes()
 
 
 def load_or_train(path: Path, train: Callable[[], Stored]) -> Stored:
@@ -23,24 +35,23 @@ def load_or_train(path: Path, train: Callable[[], Stored]) -> Stored:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
-                _save(path, *train())
-    return _load(path)
+                save(path, train())
+    return load(path)
 
 
-def _save(path: Path, bank: Bank, header: dict[str, Any]) -> None:
+def save(path: Path, stored: Stored) -> None:
+    header = json.dumps({"format": FORMAT, **stored.header}).encode()
     with replacing(path) as file:
-        np.savez(
-            file, header=np.frombuffer(json.dumps({"format": FORMAT, **header}).encode(), np.uint8), **bank.arrays()
-        )
+        np.savez(file, header=np.frombuffer(header, np.uint8), **stored.arrays)
 
 
-def _load(path: Path) -> Stored:
+def load(path: Path) -> Stored:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
             arrays = dict(archive)
         header = json.loads(arrays.pop("header").tobytes())
-    except (zipfile.BadZipFile, ValueError, KeyError, EOFError):
+    except (zipfile.BadZipFile, ValueError, KeyError, EOFError, FileNotFoundError):
         raise InputError(f"{path} is damaged. Restore it from a backup, or delete it to train it again.") from None
     if header["format"] > FORMAT:
         raise InputError(f"{path} was written by a newer version of Contest.")
-    return Bank(**arrays), header
+    return Stored(arrays, header)

@@ -64,6 +64,13 @@ def refusal(error: Exception, headline: str = "That was not applied.") -> None:
     banner("error", headline, *str(error).splitlines())
 
 
+def remarks(notes: Sequence[str], most: int = 30) -> None:
+    if notes:
+        banner(
+            "maybe", "Please check these.", *notes[:most], f"And {len(notes) - most:,} more." if notes[most:] else ""
+        )
+
+
 def bullets(items: Iterable[object], *, numbered: bool = False) -> None:
     st.html(tag("ol" if numbered else "ul", *(tag("li", item) for item in items), kind="list"))
 

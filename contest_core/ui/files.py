@@ -11,6 +11,9 @@ from contest_core.services.desk import Desk, downloads
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import attempt, show_refusal
 
+MAX_UPLOAD_MB = 50
+TABLE_TYPES = ["csv", "tsv", "txt", "data", "xlsx", "xls", "ods", "parquet", "arff", "json"]
+
 
 def attach(key: str, present: Sequence[Attachment] = ()) -> list[Upload]:
     """The files chosen so far. They wait in the session, since the widget forgets them on another page."""

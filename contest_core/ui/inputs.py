@@ -85,7 +85,8 @@ def value_input(
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
     if not field.levels:
         unit = f" ({field.unit})" if field.unit else ""
-        bound(st.text_input, label + unit, key, text, save, max_chars=40, **options)
+        hint = "A number, or the word blank" if field.may_be_blank else None
+        bound(st.text_input, label + unit, key, text, save, max_chars=40, placeholder=hint, **options)
         return
     names = {level.code: level.label for level in field.levels} | ({BLANK: "(blank)"} if field.may_be_blank else {})
     chosen = text if text in names else None

@@ -37,7 +37,9 @@ PAGES = {
     "queue": Entry("Queue", "inbox", "officer/queue", STAFF, "Disputes"),
     "case": Entry("Case", "folder", "officer/case", STAFF, "Disputes", listed=False),
     "overview": Entry("Overview", "monitoring", "officer/overview", STAFF, "Disputes"),
-    "codes": Entry("Access codes", "key", "officer/codes", STAFF, "Disputes"),
+    "codes": Entry("Decisions and codes", "key", "officer/codes", STAFF, "Disputes"),
+    "audit": Entry("Audit", "fact_check", "officer/audit", STAFF, "Oversight"),
+    "data": Entry("Data and model", "database", "officer/data", ("admin",), "Admin"),
     "settings": Entry("Settings", "settings", "officer/settings", ("admin",), "Admin"),
     "sign-in": Entry("Staff sign-in", "login", "public/sign_in", ("visitor",)),
 }

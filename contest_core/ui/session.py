@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import streamlit as st
 
@@ -11,6 +12,8 @@ from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.services.home import Home, home_path
 from contest_core.services.journey import Journey
 from contest_core.ui import cookies
+
+T = TypeVar("T")
 
 
 @st.cache_resource(show_spinner=False)
@@ -77,3 +80,10 @@ def journey() -> Journey:
         at = desk()
         st.session_state.journey = Journey(at.home, at.actor.id) if at.demo else OwnJourney(at)
     return st.session_state.journey
+
+
+def kept(name: str, basis: object, make: Callable[[], T]) -> T:
+    """A costly result, kept for this visitor until its basis changes."""
+    if name not in st.session_state or st.session_state[name][0] != basis:
+        st.session_state[name] = basis, make()
+    return st.session_state[name][1]

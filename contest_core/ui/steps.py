@@ -17,9 +17,11 @@ def heading(name: str) -> None:
     journey = session.journey()
     where, inquiry = f"Step {STEPS.index(name) + 1} of {len(STEPS)}", journey.inquiry
     if inquiry and journey.is_bound:
-        where += f" · Application {inquiry.applicant.id}, {phrases.outcome(inquiry.decision.approved)}"
+        where += (
+            f" · Application {inquiry.applicant.id}, {phrases.outcome(inquiry.decision.approved != inquiry.mismatch)}"
+        )
     elif inquiry:
-        who = f"Row {inquiry.applicant.id}" if inquiry.applicant.id else "Your entry"
+        who = "Your entry" if inquiry.applicant.row is None else f"Row {inquiry.applicant.row}"
         where += f" · {who}, {phrases.outcome(inquiry.decision.approved)} by model “{inquiry.deployment.name}”"
     if journey.queries_left is not None and journey.queries_left <= _FEW_QUERIES:
         where += f" · Changes left to try: {journey.queries_left}"

@@ -19,34 +19,33 @@ class DissentLevels(Frozen):
     close_call: float = pydantic.Field(default=0.2, ge=0, le=1)
 
 
-def vote_in_words(vote: Vote, stand_ins: bool = False) -> str:
-    kind = "stand-in models" if stand_ins else "equally good models"
-    return f"{vote.approval.hits} of {vote.approval.trials} {kind} would approve you."
+def vote_in_words(vote: Vote) -> str:
+    return f"{vote.approval.hits} of {vote.approval.trials} {phrases.rivals(vote.stand_ins)} would approve you."
 
 
-def multiplicity_finding(vote: Vote, levels: DissentLevels, stand_ins: bool = False) -> Finding | None:
+def multiplicity_finding(vote: Vote, levels: DissentLevels) -> Finding | None:
     if vote.dissent.low <= levels.overturn:
         return None
     source = (
         "If these stand-ins are what the lender's own process could have produced"
-        if stand_ins
+        if vote.stand_ins
         else "If the lender has no reason to trust its model over the others"
     )
     return Finding(
         ground="multiplicity",
         level=Rung.EPISTEMIC,
-        summary=f"{vote_in_words(vote, stand_ins)} So there is a good chance, though no proof, that the decision "
+        summary=f"{vote_in_words(vote)} So there is a good chance, though no proof, that the decision "
         "came from the luck of which model was picked.",
         assumption=f"{source}, and your record is right.",
         numbers={"dissent": vote.dissent.value, "dissent_low": vote.dissent.low, "theta": vote.theta},
     )
 
 
-def close_call(vote: Vote, levels: DissentLevels, stand_ins: bool = False) -> str:
+def close_call(vote: Vote, levels: DissentLevels) -> str:
     if not levels.close_call <= vote.dissent.low <= levels.overturn:
         return ""
     return (
-        f"{vote_in_words(vote, stand_ins)} A model like the lender's has at least about a {vote.theta:.0%} chance of "
+        f"{vote_in_words(vote)} A model like the lender's has at least about a {vote.theta:.0%} chance of "
         "deciding your case wrongly. By itself that is too little to overturn the decision, but a person "
         "should review it."
     )

@@ -27,6 +27,12 @@ class Answer(NamedTuple):
 
 
 def answer(verdict: Verdict) -> Answer:
+    if verdict.mismatch and verdict.approved:
+        return Answer(
+            "maybe",
+            "The lender refused you, but its model approves this record. Ask for a review.",
+            "Something other than this model or this record decided. The lender has to say what.",
+        )
     if verdict.approved:
         return Answer(
             "approved",
@@ -49,7 +55,7 @@ def answer(verdict: Verdict) -> Answer:
         return Answer(
             "maybe",
             "This was a close call. Ask for a person to review it.",
-            "No ground to overturn the decision was found, but equally good models disagree about you.",
+            "No ground to overturn the decision was found, but other models disagree about you.",
         )
     if verdict.missing:
         return Answer(
@@ -67,6 +73,8 @@ def answer(verdict: Verdict) -> Answer:
 
 
 def next_steps(verdict: Verdict) -> list[str]:
+    if verdict.mismatch and verdict.approved:
+        return ["Ask the lender to have a person review the decision, and to name the real reasons."]
     if verdict.approved:
         return ["Check your record all the same. You may have wrong data corrected whatever the decision."]
     strong = {finding.ground for finding in verdict.findings if finding.level.overturns}

@@ -40,6 +40,8 @@ class Finding(Frozen):
 
 class Verdict(Frozen):
     approved: bool
+    #: Set when the lender's recorded decision is not the model's.
+    mismatch: bool = False
     #: The strongest first.
     findings: tuple[Finding, ...]
     #: Set when many rivals dissent, but too few for a rung.

@@ -31,6 +31,14 @@ MEMORISED = (
 )
 
 
+RETRAINED = "The retrained models are stand-ins, since the lender's own cannot be shown more fields."
+MISMATCH = "The lender recorded another decision than its model gives for this record."
+
+
+def rivals(stand_ins: bool) -> str:
+    return "stand-in models" if stand_ins else "equally good models"
+
+
 def score(value: float, threshold: float) -> str:
     """Two decimals, or as many as it takes to show which side of the threshold it is on."""
     for digits in range(2, 12):

@@ -31,7 +31,7 @@ with st.expander("Save, load or reset your rules", key="rules-files"):
         st.download_button(
             "Save to a file", dump_rules(journey.rules), "rules.json", "application/json", on_click="ignore"
         )
-        st.button("Go back to the starting rules", on_click=journey.set_rules, args=[journey.home.starter_rules])
+        st.button("Go back to the starting rules", on_click=journey.set_rules, args=[journey.deployment.starter_rules])
     st.file_uploader(
         "Load from a file", type="json", key="rules-file", max_upload_size=1, on_change=attempt, args=("load", load)
     )

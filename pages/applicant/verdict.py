@@ -11,7 +11,7 @@ if steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evi
         verdict = inquiry.verdict
     blocks.banner(*guidance.answer(verdict))
     if verdict.close_call and not verdict.approved:
-        blocks.banner("maybe", "Equally good models disagree about you.", verdict.close_call)
+        blocks.banner("maybe", "Other models disagree about you.", verdict.close_call)
     if verdict.missing:
         blocks.banner(
             "error",

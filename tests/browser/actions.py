@@ -26,8 +26,16 @@ def expand(page, title):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option).first.click()
+    box, wanted = page.get_by_role("combobox", name=label).first, page.get_by_role("option", name=option).first
+    for _ in range(5):  # a menu closes when the page under it moves
+        box.scroll_into_view_if_needed()
+        settle(page)
+        box.click()
+        page.wait_for_timeout(300)
+        if wanted.is_visible():
+            break
+        page.keyboard.press("Escape")
+    wanted.click()
     settle(page)
 
 

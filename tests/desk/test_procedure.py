@@ -46,7 +46,7 @@ def test_a_review_uses_the_model_threshold_and_settings_of_the_decision(office, 
 
 def test_no_other_model_stands_in_for_the_one_that_decided(office):
     case = office.file(office.applicant())
-    office.home.deployments["standard"] = office.home.deployments["paper-deep"]
+    office.home._known.deployments["standard"] = office.home.deployment("paper-deep")
     with pytest.raises(InputError, match="is not in the workspace"):
         casework.review(office.first, case.reference)
     assert case.reference in pdf_text(downloads.dossier(office.first, case.reference))

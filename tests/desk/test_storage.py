@@ -101,9 +101,8 @@ def test_erasure_leaves_no_personal_data_and_a_valid_chain(office):
 def test_a_backup_restores_onto_either_database(office, contest, postgres, monkeypatch, tmp_path, target):
     models = office.home.path / "models"
     case = office.file(office.applicant(model="paper-shallow"), {"duration": 6}, uploads=[PROOF])
-    shared = models.resolve()
-    models.unlink()
-    shutil.copytree(shared / "paper-shallow", models / "paper-shallow")
+    for name in ("standard", "all-fields", "paper-deep"):
+        (models / name).unlink()
     office.hire(office.first)
     admin.configure(office.admin, {"lender": {"name": "Test lender"}})
     head = contest("verify")[1]
@@ -127,7 +126,7 @@ def test_a_backup_restores_onto_either_database(office, contest, postgres, monke
 
 
 def test_a_backup_holds_no_database_password(office, tmp_path):
-    (office.home.path / "models").unlink()
+    shutil.rmtree(office.home.models)
     url = os.environ.get("CONTEST_DATABASE_URL") or f"sqlite:///{tmp_path}/secret.db"
     (office.home.path / "settings.toml").write_text(f'database_url = "{url}"\ncode_days = 5\n')
     admin.back_up(office.admin, tmp_path / "backup.zip")

@@ -13,7 +13,7 @@ import numpy as np
 from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel
-from contest_core.schema import Array
+from contest_core.schema import Array, Field
 
 # Squared distances that differ by less than this share count as equal. It ends the search on fine grids.
 _SAME = 1e-7
@@ -146,8 +146,14 @@ class _Solver:
                 least = spent + _relaxed(rest, left)[0]
                 if least >= self.best * (1 - _SAME):  # the bound is convex, so it only grows from here
                     break
-                moved = {slope.column: round(own + count * slope.step, field.decimals)} if count else {}
+                moved = {slope.column: _legal(field, own + count * slope.step, slope.step)} if count else {}
                 self.settle(rest, left, spent, fixed | moved)
+
+
+def _legal(field: Field, value: float, step: float) -> float:
+    """A record may hold more decimals than a change does. Rounding then goes on in the direction of the move."""
+    value = round(value, field.decimals + 4)
+    return float(np.clip(field.ceil(value) if step > 0 else field.floor(value), *field.bounds))
 
 
 def _relaxed(slopes: list[_Slope], need: float) -> tuple[float, float]:

@@ -71,6 +71,11 @@ class Desk:
         return bool(self.cast)
 
     @property
+    def audits(self) -> Path:
+        """Where the latest audit's results wait."""
+        return self.drafts.with_name("audit")
+
+    @property
     def today(self) -> date:
         zone = self.home.settings.time_zone
         return self.clock().astimezone(ZoneInfo(zone) if zone else None).date()

@@ -55,6 +55,7 @@ def _erase(desk: Desk, connection: sa.Connection, owner: str, owned: Sequence[Ca
     if connection.execute(sa.delete(tables.decisions).where(tables.decisions.c.key == owner)).rowcount:
         desk.log(connection, "decision erased", owner)
     DraftFile(desk.drafts, owner).delete()
+    shutil.rmtree(desk.audits, ignore_errors=True)
 
 
 @allowed("admin")

@@ -1,7 +1,7 @@
 """The lender's decisions, the access codes that open them, and the what-if queries asked about them."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
@@ -27,6 +27,12 @@ class Decided(Frozen):
     record: dict[str, Value]
     model_name: str
     decision: Decision
+    #: Whether the lender's own files say that it approved, where they say so.
+    recorded: bool | None = None
+
+    @property
+    def approved(self) -> bool:
+        return self.decision.approved if self.recorded is None else self.recorded
 
 
 class Code(NamedTuple):
@@ -36,7 +42,13 @@ class Code(NamedTuple):
 
 
 @allowed(*STAFF)
-def record(desk: Desk, deployment: Deployment, applicants: Sequence[Applicant], threshold: float) -> list[Decided]:
+def record(
+    desk: Desk,
+    deployment: Deployment,
+    applicants: Sequence[Applicant],
+    threshold: float,
+    recorded: Sequence[bool | None] | None = None,
+) -> list[Decided]:
     """Store all decisions or none. Storing one again changes nothing."""
     model = DecisionModel(deployment.model, threshold)
     scores = model.score(np.array([deployment.schema.encode(applicant.values) for applicant in applicants]))
@@ -46,8 +58,9 @@ def record(desk: Desk, deployment: Deployment, applicants: Sequence[Applicant], 
             record=dict(applicant.values),
             model_name=deployment.name,
             decision=Decision(float(score), threshold, deployment.model.fingerprint),
+            recorded=own,
         )
-        for applicant, score in zip(applicants, scores, strict=True)
+        for applicant, score, own in zip(applicants, scores, recorded or [None] * len(scores), strict=True)
     ]
     with desk.database.writing() as connection:
         if new := _new(connection, made):
@@ -77,6 +90,26 @@ def _new(connection: sa.Connection, made: Sequence[Decided]) -> list[dict[str, s
     if problems:
         raise InputError(*problems)
     return rows
+
+
+@allowed(*STAFF)
+def count(desk: Desk) -> int:
+    with desk.database.reading() as connection:
+        return connection.scalar(sa.select(sa.func.count()).select_from(decisions)) or 0
+
+
+@allowed(*STAFF)
+def every(desk: Desk, *, without_code: bool = False) -> Iterator[Decided]:
+    """By id, with shorter ones first, so that numbers are in order."""
+    query = sa.select(decisions.c.data).where(decisions.c.code_hash.is_(None) if without_code else sa.true())
+    query = query.order_by(sa.func.length(decisions.c.application), decisions.c.application)
+    with desk.database.reading() as connection:
+        yield from map(Decided.model_validate_json, connection.scalars(query.execution_options(yield_per=1000)))
+
+
+@allowed(*STAFF)
+def refused_without_code(desk: Desk) -> list[str]:
+    return [decided.application for decided in every(desk, without_code=True) if not decided.approved]
 
 
 @allowed(*STAFF)

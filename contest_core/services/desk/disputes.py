@@ -3,12 +3,14 @@
 import secrets
 from collections.abc import Sequence
 
+import sqlalchemy as sa
+
 from contest_core.cases import Case, steps
 from contest_core.cases.attachments import Upload, describe
 from contest_core.errors import DeniedError, InputError
 from contest_core.schema import parse_as
 from contest_core.services.desk import decisions, freezing
-from contest_core.services.desk.access import Desk, allowed
+from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.services.desk.records import change
 from contest_core.services.desk.tokens import new_reference
 from contest_core.services.inquiry import Inquiry
@@ -29,29 +31,45 @@ def file(
         decided = decisions.own(desk)
         if (decided.record, decided.decision.model, decided.decision.threshold) != _what_was_decided(inquiry):
             raise DeniedError("You can dispute your own decision only.")
+    case = _new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
+    with desk.database.writing() as connection:
+        earlier = about(inquiry, cases.owned_by(connection, desk.actor.id))
+        return _filed_before(case, earlier) or _save_new(desk, connection, case, desk.actor.id, uploads)
+
+
+@allowed(*STAFF)
+def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
+    """The lender looks at a decision again, unasked. If a case about it is open, that one is given."""
+    application = inquiry.applicant.id
+    case = _new_case(desk, inquiry, "", name=f"Application {application}", opened_by=desk.actor.staff)
+    case = case.changed(demo=demo, assignee=desk.actor.id)
+    with desk.database.writing() as connection:
+        owner = f"test row {application}" if demo else decisions.key_of(connection, application)
+        running = [other for other in about(inquiry, cases.owned_by(connection, owner)) if other.is_open]
+        return running[0] if running else _save_new(desk, connection, case, owner)
+
+
+def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> Case:
     settings, today = desk.home.settings, desk.today
     filing = {
         "reference": new_reference(),
         "salt": secrets.token_hex(16),
         "demo": desk.demo,
-        "name": name,
-        "contact": contact,
-        "attachments": describe(uploads),
         "lender": settings.lender,
         "deadlines": settings.deadlines,
         "snapshot": freezing.snapshot(inquiry),
-        "claims": freezing.claims(inquiry),
+        "claims": () if "opened_by" in given else freezing.claims(inquiry),
         "rounds": [{"received": today, "due": settings.deadlines.due(today), "statement": statement}],
     }
-    case = parse_as(Case, filing)
-    with desk.database.writing() as connection:
-        if earlier := _filed_before(case, about(inquiry, cases.owned_by(connection, desk.actor.id))):
-            return earlier
-        while cases.find(connection, case.reference):
-            case = case.changed(reference=new_reference())
-        state = cases.save(connection, case, new_owner=desk.actor.id, files=[upload.content for upload in uploads])
-        decisions.keep_code_valid(desk, connection, desk.actor.id, case.round.due)
-        desk.log(connection, "filed", case.reference, state=state)
+    return parse_as(Case, filing | given)
+
+
+def _save_new(desk: Desk, connection: sa.Connection, case: Case, owner: str, uploads: Sequence[Upload] = ()) -> Case:
+    while cases.find(connection, case.reference):
+        case = case.changed(reference=new_reference())
+    state = cases.save(connection, case, new_owner=owner, files=[upload.content for upload in uploads])
+    decisions.keep_code_valid(desk, connection, owner, case.round.due)
+    desk.log(connection, "filed", case.reference, state=state)
     return case
 
 
@@ -66,8 +84,8 @@ def about(inquiry: Inquiry, owned: Sequence[Case]) -> list[Case]:
 
 
 def standing(earlier: Sequence[Case]) -> Case | None:
-    """The case that keeps another from being filed."""
-    return next((case for case in earlier if case.status != "withdrawn" or case.is_appeal), None)
+    """The case that keeps another from being filed. The lender's own review uses up no right."""
+    return next((c for c in earlier if not c.opened_by and (c.status != "withdrawn" or c.is_appeal)), None)
 
 
 def _filed_before(new: Case, earlier: Sequence[Case]) -> Case | None:
@@ -76,7 +94,7 @@ def _filed_before(new: Case, earlier: Sequence[Case]) -> Case | None:
 
     if (case := standing(earlier)) and content(case) != content(new):
         raise InputError(f"You have disputed this decision already, in case {case.reference}. Nothing new was filed.")
-    if not case and len(earlier) >= MOST_FILINGS:
+    if not case and sum(not other.opened_by for other in earlier) >= MOST_FILINGS:
         raise InputError(f"A decision can be disputed here {MOST_FILINGS} times. Please write to the lender.")
     return case
 

@@ -87,7 +87,14 @@ def review(home: Home, case: Case) -> Review:
     )
     settings, options = Settings.model_validate(frozen.settings), Options.model_validate(frozen.options)
     options = options.model_copy(update={"anchors": "builtin"})  # alibi may be gone, or not licensed here
-    inquiry = Inquiry(deployment, settings, Applicant(frozen.record), verified, options)
+    inquiry = Inquiry(
+        deployment,
+        settings,
+        Applicant(frozen.record),
+        verified,
+        options,
+        recorded=frozen.verdict.approved != frozen.verdict.mismatch,
+    )
     return Review(
         decision=inquiry.corrected.after,
         verdict=inquiry.judge(count_peers=False),

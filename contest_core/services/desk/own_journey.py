@@ -27,6 +27,7 @@ class OwnJourney(Journey):
     def __init__(self, desk: Desk, decided: decisions.Decided | None = None) -> None:
         self._desk, self._decided = desk, decided or decisions.own(desk)
         desk.home.decider(self._decided.model_name, self._decided.decision.model)
+        self.recorded = self._decided.recorded
         super().__init__(desk.home, desk.actor.id, desk.drafts)
         blank = self._blank()
         self._plain = self._inquiry(blank, self.deployment.schema)
@@ -49,10 +50,10 @@ class OwnJourney(Journey):
     def examples(self) -> NoReturn:
         self.roster()
 
-    def _blank(self) -> Draft:
-        decided, blank = self._decided, super()._blank()
+    def _blank(self, model: str | None = None) -> Draft:
+        decided, blank = self._decided, super()._blank(self._decided.model_name)
         options = blank.options.model_copy(update={"threshold": decided.decision.threshold})
-        fixed = {"who": ENTERED, "model": decided.model_name, "options": options}
+        fixed = {"who": ENTERED, "options": options}
         return blank.model_copy(update=fixed)
 
     def _change(self, **changes: Any) -> None:

@@ -1,5 +1,6 @@
 """The look that all charts share. It has to work at phone width, in light and in dark."""
 
+import textwrap
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -12,6 +13,8 @@ from contest_core.verdict import phrases
 Figure = dict[str, Any]
 GOOD, BAD, NEUTRAL, ACCENT = "#1a9385", "#d9642b", "#8a94a3", "#4f7fe0"
 _ROW = 52
+# The characters that fit across a phone.
+_WIDE = 52
 
 
 def literal(text: str) -> str:
@@ -35,11 +38,18 @@ def rows_figure(labels: Sequence[str], data: list[dict[str, Any]], x: dict[str, 
     diverging = "range" in x and x["range"][0] == -x["range"][1]
     place = {"x": 0.5, "xanchor": "center"} if diverging else {"x": 0, "xanchor": "left"}
     notes = [
-        {"text": literal(label), "xref": "paper", "y": row - 0.42, "showarrow": False} | place
+        {"text": _wrapped(label), "xref": "paper", "y": row - 0.42, "showarrow": False} | place
         for row, label in enumerate(labels)
     ]
     y = {"visible": False, "range": [len(labels) - 0.6, -0.75]}
-    return figure(data, 85 + _ROW * len(labels), x=x, y=y, annotations=notes, **layout)
+    row = _ROW + 22 * any(len(label) > _WIDE for label in labels)
+    return figure(data, 85 + row * len(labels), x=x, y=y, annotations=notes, **layout)
+
+
+def _wrapped(label: str) -> str:
+    """Two lines at most, which keep the end, since a count stands there."""
+    lines = textwrap.wrap(label, _WIDE)
+    return "<br>".join(map(literal, lines if len(lines) < 3 else [lines[0], f"… {lines[-1]}"]))
 
 
 def bar(values: Sequence[float], colour: Any, **options: Any) -> dict[str, Any]:

@@ -15,7 +15,7 @@ def summary(screen: Screen) -> None:
     case = screen.case
     st.title(f"Case {case.reference}", anchor=False)
     blocks.say(*case_facts.chips(case, screen.desk.today))
-    application = f"application {case.snapshot.application}" if case.snapshot.application else ""
+    application = f"application {case.snapshot.application}" if case.snapshot.application and not case.opened_by else ""
     about = [case.contact, application, f"received {day(case.rounds[0].received)}"]
     blocks.say(blocks.tag("strong", case.name), *(f" · {fact}" for fact in about if fact))
     if case.is_open and not screen.may_work:

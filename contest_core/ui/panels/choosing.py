@@ -69,7 +69,10 @@ def _form(journey: Journey) -> None:
         label = field.label if field.name in used else f"{field.label} (optional)"
         with columns[place % 2]:
             text = journey.draft.form.get(field.name, "")
-            value_input(field, label, f"form-{field.name}", text, partial(journey.type_in_form, field.name))
+            save = partial(journey.type_in_form, field.name)
+            value_input(
+                field, label, f"form-{field.name}", text, save, empty="(blank)" if field.may_be_blank else "Choose"
+            )
     st.button("See the decision", type="primary", on_click=attempt, args=["form", partial(_submit, journey)])
     show_refusal("form", "There is no score yet. Please mend these entries.")
 
@@ -84,8 +87,8 @@ def _submit(journey: Journey) -> None:
 
 
 def _model_choice(journey: Journey) -> None:
-    draft, schema = journey.draft, journey.home.dataset.schema
-    bound(st.selectbox, "Model", "model", draft.model, journey.choose_model, options=list(journey.home.deployments))
+    draft, schema = journey.draft, journey.deployment.schema
+    bound(st.selectbox, "Model", "model", draft.model, journey.choose_model, options=journey.home.model_names)
     blocks.aside(journey.deployment.spec.summary)
     bound(
         st.slider,

@@ -12,7 +12,7 @@ from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import score_bars
-from contest_core.ui.inputs import as_text, value_input
+from contest_core.ui.inputs import BLANK, as_text, value_input
 from contest_core.verdict import grounds, phrases
 
 
@@ -54,7 +54,8 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
             else:
                 st.button("This is wrong", key=f"wrong-{name}", on_click=journey.dispute, args=[name])
         if disputed:
-            text = as_text(journey.personal.corrections.get(name))
+            claimed = journey.personal.corrections
+            text = BLANK if claimed.get(name, "") is None else as_text(claimed.get(name))
             value_input(
                 field,
                 f"Your claim for {field.label.lower()}",

@@ -114,14 +114,17 @@ def _advice(inquiry: Inquiry) -> None:
     robust = alternatives.robust_advice
 
     def card(advice: Advice) -> None:
-        votes = f"{advice.rivals.hits} of {advice.rivals.trials} equally good models would approve too."
+        votes = (
+            f"{advice.rivals.hits} of {advice.rivals.trials} {phrases.rivals(inquiry.deployment.stand_ins)} would "
+            "approve too."
+        )
         mark = [chip("nearest found that most models accept", "good")] if advice is robust else []
         _card(inquiry, advice.counterfactual, *mark, notes=(f"{votes} {phrases.typical(advice.typicality)}",))
 
     for advice in [*filter(None, [robust]), *(advice for advice in alternatives.advice if advice is not robust)]:
         card(advice)
     if robust is None:
-        blocks.aside("No change was found that most of the equally good models accept.")
+        blocks.aside("No change was found that most of the other models accept.")
 
 
 def _faults(inquiry: Inquiry) -> None:

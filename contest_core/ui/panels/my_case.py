@@ -20,6 +20,8 @@ def standing(case: Case) -> None:
     if case.status == "proof_requested":
         asked = [f"{c.title}: {case.round.rulings[c.key].reason}" for c in case.answered("proof_requested")]
         blocks.banner("maybe", "The officer asks you for proof.", *asked, due)
+    elif case.status == "open" and case.opened_by:
+        blocks.banner("info", "The lender is looking at its decision again, unasked.", due)
     elif case.is_open:
         what = "appeal" if case.is_appeal else "dispute"
         blocks.banner("info", f"Your {what} is filed. Its reference is {case.reference}.", due)

@@ -12,6 +12,14 @@ from contest_core.ui.charts.base import show
 from contest_core.ui.charts.counts import share_dots
 from contest_core.verdict import grounds, phrases
 
+_RIVALS = (
+    "The lender's model is one of many that the same training could have produced. We trained those rivals, and asked "
+    "each about you."
+)
+_STAND_INS = (
+    "How the lender trained its model is not known. So we trained other models on the same past loans, as stand-ins "
+    "for its rivals, and asked each about you."
+)
 _SPREADS = {
     "agreed": "Nearly all are on the same side of the threshold.",
     "bunched": "They agree that you are a borderline case, and tiny differences tip them either way.",
@@ -32,10 +40,7 @@ def vote(inquiry: Inquiry) -> None:
         blocks.banner("maybe", f"A close call. {words}", inquiry.close_call.removeprefix(words))
     else:
         blocks.banner("no", words, "That is no ground against the decision.")
-    blocks.say(
-        "The lender's model is one of many that the same training could have produced. We trained those rivals, and "
-        "asked each about you."
-    )
+    blocks.say(_STAND_INS if inquiry.vote.stand_ins else _RIVALS)
     show(charts.ballot(inquiry.vote), words)
 
 
@@ -66,7 +71,7 @@ def quality(inquiry: Inquiry) -> None:
     record = inquiry.deployment.track_record
     own, others = record.accuracies(inquiry.options.threshold)
     finding = (
-        f"On {len(record.repaid):,} borrowers whom no model had seen, the lender's model decides {own:.1%} rightly, "
+        f"On {len(record.repaid):,} borrowers whom no rival had seen, the lender's model decides {own:.1%} rightly, "
         "and "
         f"the rivals {others.min():.1%} to {others.max():.1%}. Its skill at ranking them is {record.deployed_auc:.2f}; "
         f"the middle rival's is {np.median(record.rival_aucs):.2f}, and the weakest one's "
@@ -77,7 +82,8 @@ def quality(inquiry: Inquiry) -> None:
         f"A test of this size can be off by {record.auc_margin:.2f}, and {close} of {len(others)} rivals are that "
         "close or better."
     )
-    blocks.say(finding, " ", noise)
+    seen = " The lender's model may have learned from these borrowers, which would flatter it."
+    blocks.say(finding, " ", noise, seen if inquiry.deployment.spec.imported else "")
     show(charts.quality(record, inquiry.vote.families), finding)
 
 
@@ -122,11 +128,14 @@ def workings(inquiry: Inquiry) -> None:
         )
         blocks.say(
             f"Rivals are independent draws from the process below. A draw is kept if its AUC on one fixed fifth of the "
-            f"training rows is at most {deployment.process.tolerance} under the lender's recipe's "
+            f"training rows is at most {deployment.process.tolerance} under the reference's "
             f"({selection.reference_auc:.3f}), "
             f"and is then fitted to all of them. {len(selection.recipes)} of {selection.drawn} draws were kept. Test "
             "rows chose nothing."
         )
+        if deployment.spec.rivals == "recipe":
+            blocks.say(f"The process is the lender's own recipe, with a random seed: {deployment.own_recipe.estimator}")
+            return
         rows = [
             (
                 FAMILY_NAMES[family],
@@ -134,8 +143,9 @@ def workings(inquiry: Inquiry) -> None:
             )
             for family, settings in deployment.process.families.items()
         ]
+        first = "The draw that the others must match" if deployment.spec.imported else "The lender's"
         own = "; ".join(f"{name} {value}" for name, value in deployment.recipe.settings.items())
         blocks.table(
             ["Kind of model", "Settings"],
-            [*rows, (f"The lender's: {FAMILY_NAMES[deployment.recipe.family].lower()}", own)],
+            [*rows, (f"{first}: {FAMILY_NAMES[deployment.recipe.family].lower()}", own)],
         )

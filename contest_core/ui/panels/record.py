@@ -14,7 +14,9 @@ _REASONS = 6
 def outcome(inquiry: Inquiry) -> None:
     decision = inquiry.decision
     meaning = "The score is the model's estimate, from 0 to 1, that the loan will be repaid."
-    if decision.approved:
+    if inquiry.mismatch:
+        blocks.banner("maybe", phrases.MISMATCH, f"By the model: {phrases.decided(decision)}", meaning)
+    elif decision.approved:
         blocks.banner(
             "approved", phrases.decided(decision), "There is nothing to contest, but you can still explore.", meaning
         )

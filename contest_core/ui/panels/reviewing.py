@@ -24,7 +24,9 @@ _OUTCOMES = {"upheld": "Uphold the decision", "overturned": "Overturn it"}
 def claims(screen: Screen, review: Review | None) -> None:
     st.header("Claims", anchor=False)
     if not screen.case.claims:
-        blocks.say("The applicant makes no claim about the record. They ask for a person to review the decision.")
+        by = screen.case.opened_by
+        asked = f"{by.name} opened this case from an audit." if by else "The applicant asks for a person to review it."
+        blocks.say(f"There is no claim about the record. {asked}")
         return
     answers = {}
     for claim in screen.case.claims:
@@ -67,6 +69,7 @@ def rescored(screen: Screen, review: Review) -> None:
         "yes" if review.advice == "overturn" else "maybe" if review.advice == "judge" or waiting else "no",
         ("So far: " if waiting else "") + ADVICE[review.advice],
         f"Claims that are not accepted or rejected yet count for nothing: {waiting}." if waiting else "",
+        phrases.MISMATCH if review.verdict.mismatch else "",
         f"Scored by the model that decided (“{frozen.model_name}”, {frozen.decision.model}), at its threshold.",
     )
     scores = {"As recorded": frozen.decision, "If every correction is true": frozen.corrected}

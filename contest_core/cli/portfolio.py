@@ -1,0 +1,87 @@
+"""`contest decisions` and `contest audit`: many applications at once."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from contest_core.cli.common import (
+    HomeOption,
+    JsonOption,
+    LabelsOption,
+    ModelOption,
+    ProgressBar,
+    SkipOption,
+    ThresholdOption,
+    group,
+    open_desk,
+    print_rows,
+    warn,
+)
+
+decisions = group("Store the lender's decisions, so that they can be audited and disputed.")
+
+
+@decisions.command("import")
+def import_decisions(
+    file: Annotated[Path, typer.Argument(help="A table of decided applications, with ids.")],
+    decision: Annotated[str | None, typer.Option(metavar="COLUMN", help="The lender's recorded decision.")] = None,
+    approved: Annotated[str | None, typer.Option(metavar="VALUE", help="Its value for an approval.")] = None,
+    model: ModelOption = None,
+    threshold: ThresholdOption = None,
+    labels: LabelsOption = None,
+    skip_bad_rows: SkipOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Store decisions, and warn where the recorded one is not the model's."""
+    from contest_core.services.desk import importing
+    from contest_core.services.people import lines_from
+
+    result = importing.import_decisions(
+        open_desk(),
+        lines_from(file),
+        model=model,
+        threshold=threshold,
+        column=decision,
+        approved=approved,
+        labels=labels,
+        skip_bad_rows=skip_bad_rows,
+    )
+    warn(result.notes)
+    typer.echo(f"Stored {len(result.made):,} decisions, of which {len(result.refused):,} are refusals.")
+    typer.echo("For their access codes: contest codes --refused")
+
+
+def audit(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .csv or .parquet file, with a row for each person.")],
+    file: Annotated[
+        Path | None, typer.Argument(help="A table of people. Default: the stored decisions, or else the test rows.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", min=1, help="Local processes. Default: all.")] = None,
+    model: ModelOption = None,
+    threshold: ThresholdOption = None,
+    rules: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: the starter rules.")] = None,
+    labels: LabelsOption = None,
+    skip_bad_rows: SkipOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Find the refusals that would not survive a challenge. Run it again to resume."""
+    from contest_core.datasets.files import read_bytes
+    from contest_core.errors import InputError
+    from contest_core.rules import load_rules
+    from contest_core.services.desk import audits
+    from contest_core.services.people import people_from
+
+    if file and out.exists() and out.resolve() == file.resolve():
+        raise InputError("--out is the file to audit. Give another name.")
+    deployment = (desk := open_desk()).home.deployment(model)
+    people = people_from(deployment, file, labels, skip_bad_rows) if file else None
+    chosen = load_rules(read_bytes(rules), deployment.schema) if rules else None
+    portfolio = audits.portfolio(desk, people, model=model, threshold=threshold, rules=chosen)
+    summary = audits.to_file(
+        desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("Auditing")
+    )
+    rows = [{"group": name, **totals.as_data()} for name, totals in summary.groups.items()]
+    print_rows(rows, as_json, ["group", "people", "refused", "grounds", "close_calls", "ambiguity", "discrepancy"])

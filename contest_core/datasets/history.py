@@ -1,0 +1,120 @@
+"""Read a table of past applications whose columns are not known yet."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import mode
+
+from contest_core.datasets.files import HEADER_WITHIN, Line, is_filled, misfit
+from contest_core.errors import InputError, unknown
+from contest_core.schema.cells import BLANKS, as_text, readings
+from contest_core.schema.fields import name_key
+
+MAX_FIELDS = 200
+_UNIT = re.compile(r"^[$€£¥₹]|[$€£¥₹%]$")
+# A column is one of numbers if this share of its filled cells are. The others are then faults.
+_MOSTLY = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: Sequence[object]
+
+    @cached_property
+    def counts(self) -> Counter[object]:
+        return Counter(cell for cell in self.cells if is_filled(cell) and cell == cell)
+
+    @cached_property
+    def unit(self) -> str:
+        return next((found[0] for cell in self.counts if (found := _UNIT.search(as_text(cell)))), "")
+
+    @cached_property
+    def numbers(self) -> dict[object, dict[str, float]] | None:
+        """Each cell's number under each decimal mark, if this is a column of numbers."""
+        filled = [cell for cell in self.counts if as_text(cell) not in BLANKS]
+        read = {cell: readings(as_text(cell), ".," if isinstance(cell, str) else ".", self.unit) for cell in filled}
+        good = [cell for cell in filled if read[cell]]
+        share = sum(self.counts[cell] for cell in good) / max(1, sum(self.counts[cell] for cell in filled))
+        return read if share == 1 or (share >= _MOSTLY and len(good) > 3 * (len(filled) - len(good))) else None
+
+    def spelled(self) -> dict[object, str]:
+        """Each cell's level. Spellings that differ in case or padding become the most common one."""
+        usual: dict[str, str] = {}
+        for cell, _ in self.counts.most_common():
+            shown = " ".join(str(cell).split())
+            usual.setdefault(as_text(cell), re.sub(r"^(-?\d+)\.0+$", r"\1", shown))
+        return {cell: usual[as_text(cell)] for cell in self.counts}
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    columns: list[Column]
+    #: The line that each row came from.
+    lines: list[int]
+    #: Lines that do not fit the header, and are not among the rows.
+    faults: dict[int, str]
+
+    def __getitem__(self, name: str) -> Column:
+        for key in (name_key(name), f"column{name.strip()}"):
+            for column in self.columns:
+                if name_key(column.name) == key:
+                    return column
+        raise unknown("column", name, [column.name for column in self.columns])
+
+
+def read_history(lines: list[Line]) -> History:
+    header, body = _header(lines)
+    body = [line for line in body if list(line.cells) != list(header)]
+    if not body:
+        raise InputError("The table has a header but no rows.")
+    usual = mode(len(line.cells) for line in body)
+    faults = {line.number: f"Line {line.number} {fault}" for line in body if (fault := misfit(line, header, usual))}
+    body = [line for line in body if line.number not in faults]
+    columns = [
+        Column(" ".join(str(name).split()) if name_key(name or "") else f"column {at}", cells)
+        for at, (name, *cells) in enumerate(zip(header, *(line.cells for line in body), strict=False), 1)
+        if name_key(name or "") or any(map(is_filled, cells))
+    ]
+    if len(columns) > MAX_FIELDS:
+        raise InputError(f"The table has {len(columns)} columns, and the limit for a data set is {MAX_FIELDS}.")
+    keys = Counter(name_key(column.name) for column in columns)
+    if twice := [repr(column.name) for column in columns if keys[name_key(column.name)] > 1]:
+        raise InputError(f"These columns have the same name, or nearly: {', '.join(twice)}. Rename one.")
+    return History(columns, [line.number for line in body], faults)
+
+
+def _header(lines: list[Line]) -> tuple[Sequence[object], list[Line]]:
+    """The first line that is about as full as the rest. If it holds numbers, the table has no header."""
+    filled = [sum(map(is_filled, line.cells)) for line in lines[: 2 * HEADER_WITHIN]]
+    at = next(at for at, count in enumerate(filled) if count >= 0.7 * max(mode(filled), min(2, max(filled))))
+    if 4 * sum(bool(readings(as_text(cell), ".,")) for cell in lines[at].cells) > filled[at]:
+        return [f"column {number}" for number in range(1, len(lines[at].cells) + 1)], lines[at:]
+    return lines[at].cells, lines[at + 1 :]
+
+
+def decimal_mark(columns: Collection[Column]) -> str | None:
+    """The mark that the cells with only one reading use."""
+    typed = (read for c in columns for cell, read in (c.numbers or {}).items() if isinstance(cell, str))
+    marks = Counter(mark for read in typed if len(read) == 1 for mark in read)
+    return next(iter(marks)) if len(marks) == 1 else None
+
+
+def plain_cells(column: Column, mark: str | None) -> tuple[dict[object, str], dict[object, str]]:
+    """Each distinct cell as it is stored, and what is wrong with those that cannot be."""
+    if column.numbers is None:
+        return column.spelled(), {}
+    mark = mark or decimal_mark([column])
+    stored, faults = {}, {}
+    for cell, read in column.numbers.items():
+        values = {value for own, value in read.items() if mark in (own, None) or not isinstance(cell, str)}
+        if len(values) > 1:
+            either = " or ".join(f"{value:g}" for value in sorted(values))
+            raise InputError(f"{column.name}: {cell!r} could be {either}. Say which with --decimal point or comma.")
+        if values and abs(number := values.pop()) < 1e15:
+            stored[cell] = repr(number).removesuffix(".0")
+        else:
+            faults[cell] = f"{column.name}: {str(cell).strip()[:60]!r} is not a number."
+    return stored, faults

@@ -1,0 +1,40 @@
+"""Copy XGBoost's and LightGBM's trees into plain arrays."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+
+from contest_core.models.bank import Bank, Tree, tree_bank
+from contest_core.models.from_sklearn import double_precision
+
+
+def xgboost_bank(booster: Any, width: int) -> Bank:
+    learner = json.loads(booster.save_raw("json"))["learner"]
+    model, trees = learner["gradient_booster"]["model"], []
+    for tree in model["trees"][: model["iteration_indptr"][getattr(booster, "best_iteration", -2) + 1]]:
+        left, cuts = np.array(tree["left_children"]), np.array(tree["split_conditions"], np.float32)
+        below = double_precision(np.nextafter(cuts, np.float32(-np.inf)).astype(float))  # it tests x < cut
+        inputs = np.where(left < 0, -1, tree["split_indices"])
+        trees.append(Tree(inputs, np.where(left < 0, cuts, below), left, tree["right_children"], tree["default_left"]))
+    base = float(learner["learner_model_param"]["base_score"].strip("[]"))
+    return tree_bank(trees, width, boosted_from=math.log(base / (1 - base)))
+
+
+def lightgbm_bank(booster: Any, width: int) -> Bank:
+    trees = [_flattened(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    return tree_bank(trees, width, boosted_from=0.0)
+
+
+def _flattened(root: dict[str, Any]) -> Tree:
+    nodes, rows = [root], []
+    for node in nodes:
+        if "leaf_value" in node:
+            rows.append((-1, node["leaf_value"], -1, -1, False))
+            continue
+        cut = float(node["threshold"])
+        blank_left = cut >= 0 if node["missing_type"] == "None" else node["default_left"]  # there a blank counts as 0
+        rows.append((node["split_feature"], cut, len(nodes), len(nodes) + 1, blank_left))
+        nodes += [node["left_child"], node["right_child"]]
+    return Tree(*map(np.array, zip(*rows, strict=True)))

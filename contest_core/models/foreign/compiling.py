@@ -1,0 +1,137 @@
+"""Copy a lender's trees or linear model, with its preprocessing, into plain arrays.
+
+The copy outlives every library, and the exact searches can read it. The preprocessing is not read but probed:
+each of its outputs must follow from one field, by a table of levels or a rising straight line. A copy is used
+only if it scores like the original.
+"""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from contest_core.models import CompiledModel
+from contest_core.models.bank import Bank, linear_bank
+from contest_core.models.encoder import Encoder, Input
+from contest_core.models.foreign.boosters import lightgbm_bank, xgboost_bank
+from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.from_sklearn import read_trees
+from contest_core.schema import Array, Space
+
+#: XGBoost adds in single precision.
+TOLERANCE = 2e-6
+_BEYOND = 1e300
+
+
+def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> CompiledModel | None:
+    rng, rows = np.random.default_rng(0), space.rows[:checked]
+    rows = np.concatenate([rows, rng.permuted(rows, axis=0), _between(space, rows, rng)])
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            prepare, final = _parts(model)
+            inputs, lines = _probe(prepare, space)
+            bank = _folded(_read(final, len(inputs)), lines)
+            compiled = CompiledModel(space.schema, Encoder(inputs=inputs), _towards_good(bank, model))
+            same = (
+                np.abs(compiled.bank.score(compiled.encoder.transform(rows))[0] - model.score(rows)).max() <= TOLERANCE
+            )
+    except Exception:  # it has some other form, and stays a black box
+        return None
+    return compiled if same else None
+
+
+def _between(space: Space, rows: Array, rng: np.random.Generator) -> Array:
+    """Numbers that no past borrower had."""
+    moved = rows.copy()
+    for column, field in enumerate(space.schema.fields):
+        if not field.levels:
+            noise = rng.normal(scale=space.scale[column], size=len(rows))
+            moved[:, column] = np.clip(np.round(rows[:, column] + noise, field.decimals), *field.bounds)
+    return moved
+
+
+def _parts(model: ForeignModel) -> tuple[Callable[[Array], Array], Any]:
+    final, steps = model.foreign.model, list[Any]()
+    while hasattr(final, "steps"):
+        steps, final = [*steps, *(step for _, step in final.steps[:-1] if hasattr(step, "transform"))], final[-1]
+
+    def prepare(rows: Array) -> Array:
+        table = model.layout.frame(model.schema, rows)
+        for step in steps:
+            table = step.transform(table)
+        return np.asarray(table.toarray() if hasattr(table, "toarray") else table, float)
+
+    return prepare, final
+
+
+def _read(final: Any, width: int) -> Bank:
+    if hasattr(final, "coef_"):
+        return linear_bank(float(final.intercept_[0]), final.coef_[0], np.zeros(width))
+    booster = final.get_booster() if hasattr(final, "get_booster") else getattr(final, "booster_", final)
+    if hasattr(booster, "save_raw"):
+        return xgboost_bank(booster, width)
+    return lightgbm_bank(booster, width) if hasattr(booster, "dump_model") else read_trees(final, width)
+
+
+def _probe(prepare: Callable[[Array], Array], space: Space) -> tuple[tuple[Input, ...], Array]:
+    """Each output's input, and its slope, offset and value for a blank."""
+    base, tried = np.array([known[len(known) // 2] for known in space.known]), []
+    for column, field in enumerate(space.schema.fields):
+        values = space.seen[column] if field.levels else space.seen[column][[0, -1]]
+        tried.append(np.array([*values, *([np.nan] if field.may_be_blank else [])]))
+    rows, starts = np.tile(base, (sum(map(len, tried)), 1)), np.cumsum([0, *map(len, tried)])
+    for column, values in enumerate(tried):
+        rows[starts[column] : starts[column + 1], column] = values
+    blocks, inputs, lines = np.split(prepare(rows), starts[1:-1]), list[Input](), []
+    for output in range(blocks[0].shape[1]):
+        moved = [c for c, block in enumerate(blocks) if len(np.unique(block[:, output])) > 1]
+        (column,) = moved or [inputs[0].column if inputs else 0]
+        field, x, y = space.schema.fields[column], tried[column], blocks[column][:, output]
+        blank = y[-1] if field.may_be_blank else np.nan
+        if field.levels:
+            table = _by_level(prepare, base, column, len(field.levels), dict(zip(x, y, strict=True)), output)
+            inputs.append(Input(column=column, by_level=table, if_blank=None if np.isnan(blank) else blank))
+            lines.append((1.0, 0.0, np.nan))
+        else:
+            slope = (y[1] - y[0]) / (x[1] - x[0] or 1)
+            inputs.append(Input(column=column))
+            lines.append((slope, y[0] - slope * x[0], blank))
+    return tuple(inputs), np.array(lines)
+
+
+def _by_level(
+    prepare: Callable[[Array], Array], base: Array, column: int, count: int, known: dict[float, float], output: int
+) -> tuple[float, ...]:
+    """A level that training never saw may be one that the preprocessing refuses. It then counts as none of them."""
+    for level in set(range(count)) - known.keys():
+        try:
+            known[level] = prepare(np.where(np.arange(len(base)) == column, level, base)[None])[0, output]
+        except ValueError:
+            known[level] = min(known.values())
+    return tuple(float(known[level]) for level in range(count))
+
+
+def _folded(bank: Bank, lines: Array) -> Bank:
+    """The same model, on the raw numbers."""
+    slope, offset, blank = lines.T
+    weights, split = bank.weights[0], bank.input >= 0
+    a, b, c = (part[bank.input] for part in (slope, offset, blank))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        cut = np.where(a == 0, np.where(b <= bank.cut, _BEYOND, -_BEYOND), (bank.cut - b) / a)
+    return replace(
+        bank,
+        intercept=bank.intercept + weights @ offset,
+        weights=(weights * slope)[None],
+        blank_terms=np.nan_to_num(weights * (blank - offset))[None],
+        cut=np.where(split, cut, bank.cut),
+        blank_left=np.where(np.isnan(c), bank.blank_left, c <= bank.cut),
+    )
+
+
+def _towards_good(bank: Bank, model: ForeignModel) -> Bank:
+    if model.layout.second_is_good:
+        return bank
+    cut = np.where(bank.input < 0, -bank.cut if bank.logistic[0] else 1 - bank.cut, bank.cut)
+    return replace(bank, intercept=0.0 - bank.intercept, weights=-bank.weights, blank_terms=-bank.blank_terms, cut=cut)

@@ -1,0 +1,1 @@
+"""The audit of a portfolio: which refusals would not survive a challenge?"""

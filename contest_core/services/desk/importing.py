@@ -1,0 +1,82 @@
+"""Import a file of decided applications, and hold the lender's recorded decisions against the model's."""
+
+from dataclasses import dataclass
+
+from contest_core.datasets.applicants import People, read_people
+from contest_core.datasets.files import Line
+from contest_core.errors import InputError, unknown
+from contest_core.schema.cells import as_text
+from contest_core.schema.fields import name_key
+from contest_core.services.desk import decisions
+from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.services.people import remarks
+from contest_core.services.request import threshold_of
+from contest_core.verdict import phrases
+
+_COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecision")
+_YES = {"approved", "approve", "accepted", "accept", "granted"}
+_NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
+
+
+@dataclass(frozen=True)
+class Imported:
+    made: list[decisions.Decided]
+    notes: list[str]
+
+    @property
+    def refused(self) -> list[str]:
+        return [decided.application for decided in self.made if not decided.approved]
+
+
+@allowed(*STAFF)
+def import_decisions(
+    desk: Desk,
+    lines: list[Line],
+    *,
+    model: str | None = None,
+    threshold: float | None = None,
+    column: str | None = None,
+    approved: str | None = None,
+    labels: str | None = None,
+    skip_bad_rows: bool = False,
+) -> Imported:
+    """`column` holds the lender's own decision, and `approved` is its word for an approval."""
+    deployment = desk.home.deployment(model)
+    people = read_people(lines, deployment.schema, deployment.fields, labels, skip_bad_rows=skip_bad_rows)
+    name = _column(people, column)
+    recorded = _recorded(name, people, approved) if name else None
+    made = decisions.record(desk, deployment, list(people), threshold_of(deployment, threshold), recorded)
+    notes = remarks(deployment, people, [name or ""])
+    notes += [] if people.has_ids else ["The table has no id column, so applications are numbered from 0."]
+    notes += [] if name else ["The table has no decision column, so the model's decisions are taken as the lender's."]
+    notes += [
+        f"Application {decided.application} is recorded as {phrases.outcome(decided.approved)}, but the model's "
+        f"score of {phrases.score_of(decided.decision)} means {phrases.outcome(decided.decision.approved)}."
+        for decided in made
+        if decided.approved != decided.decision.approved
+    ]
+    return Imported(made, notes)
+
+
+def _column(people: People, stated: str | None) -> str | None:
+    found = [name for name in people.others if name_key(name) in ([name_key(stated)] if stated else _COLUMNS)]
+    if stated and not found:
+        raise unknown("column", stated, people.others)
+    return found[0] if found else None
+
+
+def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
+    """A 1 or a yes means approval only under a heading that says so."""
+    cells = [as_text(cell) for cell in people.others[name]]
+    seen, yes, no = set(cells) - {""}, _YES, _NO
+    if stated is not None:
+        yes = {as_text(stated).removesuffix(".0")}
+        no = seen - yes if len(seen - yes) == 1 and (yes & seen or len(seen) == 1) else _NO - yes
+    elif name_key(name) in ("approved", "accepted"):
+        yes, no = yes | {"1", "yes", "y", "true"}, no | {"0", "no", "n", "false"}
+    if unclear := sorted(seen - yes - no):
+        raise InputError(
+            f"{name}: it is not clear whether {', '.join(map(repr, unclear[:5]))} means approved. The column must "
+            "hold two values; name the one that approves with --approved."
+        )
+    return [cell in yes if cell else None for cell in cells]

@@ -1,0 +1,186 @@
+"""Adding model versions, by training or by import, and choosing the active one."""
+
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from contest_core.datasets import Dataset, ModelSpec, built_in
+from contest_core.errors import InputError
+from contest_core.models import CompiledModel
+from contest_core.models.foreign import cloning
+from contest_core.models.foreign.compiling import compile_model
+from contest_core.models.foreign.fitting import fit_to
+from contest_core.models.foreign.formats import Foreign
+from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.process import FAMILY_NAMES, Process, Recipe, mixed_process
+from contest_core.models.training import Progress, fit
+from contest_core.schema import parse_as
+from contest_core.services import packing
+from contest_core.services.deployment import RIVALS, Deployment
+from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.store import models, versions
+from contest_core.store.files import write
+
+_FORMATS = {"skops": "scikit-learn", "xgboost": "XGBoost", "lightgbm": "LightGBM", "onnx": "ONNX", "function": "Python"}
+
+
+@dataclass(frozen=True)
+class Order:
+    """A model to add. Without `foreign`, Contest trains one."""
+
+    foreign: Foreign | None = None
+    name: str | None = None
+    threshold: float = 0.5
+    #: The imported model's own label for repayment.
+    good_class: str | None = None
+    #: The process that the lender declares.
+    process: Mapping[str, Any] | None = None
+
+
+@allowed("admin")
+def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
+    """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
+    space, notes = dataset.space(dataset.split[0]), list[str]()
+    process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
+    recipe = process.first(next(iter(process.families)))
+    if order.process:
+        _try_out(process, dataset)
+    if order.foreign is None:
+        shown = [field.name for field in dataset.schema.fields if field.use == "model"]
+        spec = _spec(dataset, shown, order, summary=f"{FAMILY_NAMES[recipe.family]}, trained by Contest.")
+        return store(
+            desk, order.name, spec, dataset, lambda new: {"model": new.fitted(process, recipe)}, progress
+        ), notes
+
+    original = fit_to(order.foreign, dataset, order.good_class, notes)
+    model = compile_model(original, space) or original
+    own = None if order.process else _clonable(original, model, dataset, notes)
+    spec = _spec(
+        dataset,
+        [dataset.schema.names[column] for column in model.columns],
+        order,
+        summary=f"The lender's own {_FORMATS[order.foreign.kind]} model.",
+        imported=True,
+        rivals="recipe" if own else "process" if order.process else "stand_ins",
+    )
+    notes += _remarks(model, spec, dataset)
+    files = {"model": packing.pack_model(model, space, process, recipe)}
+    files |= {"recipe": packing.pack_recipe(own)} if own else {}
+    if isinstance(model, ForeignModel) and not files["model"].file:
+        return _guest(desk, order.name, spec, dataset, model, files["model"]), notes
+    return store(desk, order.name, spec, dataset, lambda _: files, progress), notes
+
+
+@allowed("admin")
+def store(
+    desk: Desk,
+    name: str | None,
+    spec: ModelSpec,
+    dataset: Dataset,
+    files: Callable[[Deployment], Mapping[str, models.Stored]],
+    progress: Progress | None = None,
+) -> str:
+    home = desk.home
+    name = versions.new_name(home.models, name, [*built_in().about.models, *home.guests])
+    about = None if dataset is built_in() else dataset.about.model_dump(mode="json")
+    with versions.adding(home.models / name, versions.Version(created=desk.clock(), spec=spec, about=about)) as folder:
+        for part, stored in files(Deployment(name, spec, dataset, folder)).items():
+            models.save(folder / f"{part}.npz", stored)
+        (new := Deployment(name, spec, dataset, folder, progress or home.on_progress)).train()
+        with desk.database.writing() as connection:
+            desk.log(connection, "model added", name, new.model.fingerprint)
+    return name
+
+
+@allowed("admin")
+def activate(desk: Desk, name: str) -> None:
+    """New decisions use this model. Stored decisions and cases keep their own."""
+    deployment = desk.home.deployment(name)
+    if name in desk.home.guests:
+        desk.home.active_guest = name
+        return
+    for rule in desk.home.settings.adopted_rules:
+        try:
+            rule.checked(deployment.schema)
+        except InputError as error:
+            raise InputError(f"An adopted rule does not fit model {name}. Remove it first.", *error.problems) from None
+    with desk.database.writing() as connection:
+        desk.log(connection, "model activated", name, deployment.model.fingerprint)
+        write(desk.home.active_file, name.encode())
+    desk.home.active_guest = None
+
+
+@allowed(*STAFF)
+def listing(desk: Desk) -> list[dict[str, Any]]:
+    """Oldest first."""
+    home = desk.home
+    built = {name: (spec, built_in().about.title) for name, spec in built_in().about.models.items()}
+    added = {n: (v.spec, v.about["title"] if v.about else built_in().about.title) for n, v in home.versions.items()}
+    return [
+        {"name": name, "active": name == home.active, "data": title}
+        | spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
+        for name, (spec, title) in ((built if home.dataset is built_in() else {}) | added).items()
+    ]
+
+
+def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> ModelSpec:
+    if not shown:
+        raise InputError('No field is left for the model. Give at least one the use "model".')
+    unseen = [field for field in dataset.schema.fields if field.name not in shown]
+    evidence = [field.name for field in unseen if field.use != "record" and not field.protected]
+    without = [field.name for field in unseen if field.name not in evidence]
+    return parse_as(ModelSpec, {"without": without, "evidence": evidence, "threshold": order.threshold} | more)
+
+
+def _try_out(process: Process, dataset: Dataset) -> None:
+    rows = dataset.split[0][:300]
+    for family in process.families:
+        recipe: Recipe = process.first(family)
+        try:
+            fit(recipe, dataset.rows[rows], dataset.repaid[rows])
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"process, {family}: {error}") from None
+
+
+def _clonable(
+    original: ForeignModel, model: CompiledModel | ForeignModel, dataset: Dataset, notes: list[str]
+) -> cloning.OwnRecipe | None:
+    if not (own := cloning.recipe_of(original)):
+        return None
+    if (count := cloning.affordable(model, RIVALS)) < RIVALS:
+        notes.append(f"The model is so large that only {count} of its kind fit in memory as rivals.")
+    try:
+        own.fit(dataset.rows[dataset.split[0][:2000]], dataset.repaid[dataset.split[0][:2000]])
+    except Exception as error:  # whatever the lender's recipe raises
+        notes.append(f"Its recipe cannot be trained here: {' '.join(str(error).split())[:200]}")
+        return None
+    return own if count >= cloning.FEWEST else None
+
+
+def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> list[str]:
+    used = [dataset.schema.fields[column] for column in model.columns]
+    protected = ", ".join(field.name for field in used if field.protected)
+    remarks = {
+        f"The model is shown protected fields: {protected}.": protected,
+        "Contest cannot read the model's inside, so no counterfactual is proven nearest.": isinstance(
+            model, ForeignModel
+        ),
+        "Its training process is not known, so its rivals are stand-ins. Declare the process to change that.": (
+            spec.rivals == "stand_ins"
+        ),
+    }
+    return [text for text, applies in remarks.items() if applies]
+
+
+def _guest(
+    desk: Desk, name: str | None, spec: ModelSpec, dataset: Dataset, model: ForeignModel, stored: models.Stored
+) -> str:
+    """A function that no other process could import serves this one only."""
+    name = versions.new_name(desk.home.models, name or f"function-{len(desk.home.guests) + 1}", list(desk.home.guests))
+    folder = tempfile.TemporaryDirectory(prefix="contest-")
+    models.save(Path(folder.name, "model.npz"), stored)
+    guest = desk.home.guests[name] = Deployment(name, spec, dataset, Path(folder.name), desk.home.on_progress)
+    vars(guest).update(model=replace(model, fingerprint=stored.header["fingerprint"]), kept_until_collected=folder)
+    return name

@@ -1,0 +1,17 @@
+"""The groups of a protected field."""
+
+import numpy as np
+
+from contest_core.schema import Array, Space
+
+
+def groups_of(space: Space, column: int, values: Array) -> list[str]:
+    """Each value's level. A number falls into a quarter of the training rows."""
+    field = space.schema.fields[column]
+    if field.levels:
+        return [field.show(field.decode(value)) for value in values]
+    cuts = np.unique(np.quantile(space.known[column], [0.25, 0.5, 0.75], method="lower"))
+    starts = [space.known[column][0], *field.ceil(cuts + field.step / 2)]
+    names = [f"{low:g} to {field.show(high)}" for low, high in zip(starts, cuts, strict=False)]
+    names = [*names, f"over {field.show(cuts[-1])}", field.show(None)]
+    return [names[place] for place in np.where(np.isnan(values), -1, np.searchsorted(cuts, values))]

@@ -1,0 +1,58 @@
+"""Model versions. Each is a folder under `models` that appears whole, and whose model never changes."""
+
+import json
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from contest_core.datasets import ModelSpec
+from contest_core.errors import InputError
+from contest_core.schema import Frozen, parse_as
+from contest_core.store.files import replacing
+
+FILE = "version.json"
+
+
+class Version(Frozen):
+    format: Literal[1] = 1
+    created: datetime
+    spec: ModelSpec
+    #: The description of the data as it was then. None is the built-in data set.
+    about: dict[str, Any] | None
+
+
+def names(models: Path) -> list[str]:
+    return [path.parent.name for path in models.glob(f"[!.]*/{FILE}")]
+
+
+def read(folder: Path) -> Version:
+    return parse_as(Version, json.loads((folder / FILE).read_bytes()), f"Model {folder.name}")
+
+
+def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:
+    used = {name.lower() for name in (*taken, *(path.name for path in models.glob("*")))}
+    if wanted is None:
+        return next(name for number in range(1, len(used) + 2) if (name := f"v{number}") not in used)
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", wanted):
+        raise InputError("A model's name has up to 40 letters, digits and the marks . - _")
+    if wanted.lower() in used:
+        raise InputError(f"There is a model {wanted!r} already, and a version never changes. Give another name.")
+    return wanted
+
+
+@contextmanager
+def adding(folder: Path, version: Version) -> Iterator[Path]:
+    """A hidden folder to fill, which becomes `folder` if the block ends well."""
+    folder.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".new") as hidden:
+        with replacing(staged := Path(hidden, folder.name, FILE)) as file:
+            file.write(version.model_dump_json(indent=2).encode())
+        yield staged.parent
+        try:
+            staged.parent.rename(folder)
+        except OSError:
+            raise InputError(f"Somebody else has just added a model {folder.name!r}. Try again.") from None
