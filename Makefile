@@ -21,6 +21,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.verdicts
 	$(BIN)/python -m benchmarks.explanations
 	$(BIN)/python -m benchmarks.queue
+	$(BIN)/python -m benchmarks.audit
 
 # One file serves Python 3.11 to 3.13 on every system.
 pins: $(VENV)/.dev

@@ -75,13 +75,13 @@ class Peers:
         data = dice_ml.Data(dataframe=frame, continuous_features=numbers, outcome_name="repaid")
         return dice_ml.Dice(data, dice_ml.Model(model=self, backend="sklearn"), method="random")
 
-    def counterfactuals(self, point: Array, count: int = 3) -> list[Array]:
+    def counterfactuals(self, point: Array, count: int = 3, wanted: int = 1) -> list[Array]:
         from raiutils.exceptions import UserConfigValidationException
 
         query = self._frame(point[None, self.columns])
         try:
             with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
-                result = self.dice.generate_counterfactuals(query, total_CFs=count, desired_class=1, random_seed=0)
+                result = self.dice.generate_counterfactuals(query, total_CFs=count, desired_class=wanted, random_seed=0)
         except UserConfigValidationException:  # its way of saying that it found none
             return []
         found = np.tile(point, (len(frame := result.cf_examples_list[0].final_cfs_df), 1))

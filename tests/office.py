@@ -37,8 +37,9 @@ class Office:
         return gate.sign_in(self.visitor, desk.actor.id, PASSWORD, "here")
 
     def code(self, row, model=None, threshold=0.5):
-        decisions.record(self.operator, self.home.deployment(model), [self.home.dataset.applicant(row)], threshold)
-        return decisions.issue_codes(self.operator, [str(row)])[0].code
+        applicant = self.home.dataset.applicant(row)
+        decisions.record(self.operator, self.home.deployment(model), [applicant], threshold)
+        return decisions.issue_codes(self.operator, [applicant.id])[0].code
 
     def applicant(self, row=735, **decided):
         token = gate.enter(self.visitor, self.code(row, **decided), "here")

@@ -6,6 +6,7 @@ import numpy as np
 
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.explainers.subject import Subject
+from contest_core.models import CompiledModel
 from contest_core.schema import Array, Flags
 
 _NEAR_POINTS, _WIDE_POINTS = 3000, 150
@@ -28,6 +29,10 @@ def sweep(subject: Subject, name: str, neighbourhood: Neighbourhood) -> Curve:
     reach = 1.0 if field.levels else neighbourhood.radius * subject.space.scale[column]
     wide = range(len(field.levels)) if field.levels else field.grid(seen[0], seen[-1], _WIDE_POINTS)
     values = np.unique(np.concatenate([[own], wide, field.grid(own - reach, own + reach, _NEAR_POINTS)]))
-    rows = subject.copies(len(values))
-    rows[:, column] = values
-    return Curve(field.name, values, subject.model.score(rows), np.abs(values - own) <= reach)
+    scorer, cells = subject.model.scorer, values
+    if isinstance(scorer, CompiledModel) and scorer.table:  # trees give one score between two splits
+        cells = scorer.table.cells(column, values).astype(float)
+    _, first, back = np.unique(cells, return_index=True, return_inverse=True)
+    rows = subject.copies(len(first))
+    rows[:, column] = values[first]
+    return Curve(field.name, values, subject.model.score(rows)[back], np.abs(values - own) <= reach)

@@ -1,7 +1,7 @@
 """A model held as plain data, whose inside the exact searches can read."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from contest_core.models.bank import Bank
@@ -18,13 +18,14 @@ class CompiledModel:
     schema: Schema
     encoder: Encoder
     bank: Bank
+    _boundaries: dict[float, float] = field(default_factory=dict, repr=False)
 
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256()
         for entry in self.encoder.inputs:
-            field = self.schema.fields[entry.column]
-            digest.update(repr((field.name, field.codes, entry.by_level, entry.if_blank)).encode())
+            source = self.schema.fields[entry.column]
+            digest.update(repr((source.name, source.codes, entry.by_level, entry.if_blank)).encode())
         for array in self.bank.arrays().values():
             digest.update(array.tobytes())
         return digest.hexdigest()[:16]
@@ -49,7 +50,7 @@ class CompiledModel:
     def score(self, rows: Array) -> Array:
         from contest_core.models.kernels import look_up
 
-        table = self.table if len(rows) > _FEW_ROWS else None
+        table = self.table if len(rows) > _FEW_ROWS or "table" in vars(self) else None
         if table is None:
             return self.bank.score(self.encoder.transform(rows))[0]
         cells = table.all_cells(rows)
@@ -58,6 +59,11 @@ class CompiledModel:
 
     def boundary(self, threshold: float) -> float:
         """The largest sum of leaves, or log-odds, that is still rejected."""
+        if threshold not in self._boundaries:
+            self._boundaries[threshold] = self._bisect(threshold)
+        return self._boundaries[threshold]
+
+    def _bisect(self, threshold: float) -> float:
         from contest_core.models.kernels import link
 
         divisor, logistic = self.bank.divisor[0], self.bank.logistic[0]

@@ -22,8 +22,15 @@ class ContinuityCheck:
         return self.twin is not None
 
 
-def check_continuity(subject: Subject, rule: Continuity, max_changes: int) -> ContinuityCheck:
-    """The person's own locks do not apply: the twin is somebody else, and not advice."""
+def check_continuity(
+    subject: Subject, rule: Continuity, max_changes: int, known: Search | None = None
+) -> ContinuityCheck:
+    """The person's own locks do not apply: the twin is somebody else, and not advice.
+
+    `known` is a search without any limits, which may show already that nobody is near enough.
+    """
+    if known and any(found.proven_nearest and found.distance >= rule.epsilon for found in known.found):
+        return ContinuityCheck(rule, Search((), "none_exists"))
     rooms = [
         _short_of_exempt_steps(subject, rule, room)
         for room in rooms_within(subject, {})

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from contest_core.explainers import anchors, lime, sampling
+from contest_core.explainers.counterfactual import Search
 from contest_core.explainers.curve import sweep
 from contest_core.explainers.reasons import Reasons, main_reasons
 from contest_core.explainers.subject import Subject
@@ -28,6 +29,10 @@ class Explanations:
     check_stability: bool = True
     #: Withhold counts that could give away another person's record.
     discreet: bool = False
+    #: Test rules without sampling, so without LIME and anchors. It can miss a conflict.
+    exact_only: bool = False
+    #: The nearest counterfactual of all, if that was searched for already.
+    nearest: Search | None = None
     _conflicts: dict[Rule, Check | None] = field(default_factory=dict)
     _twins: dict[Continuity, ContinuityCheck] = field(default_factory=dict)
 
@@ -60,7 +65,7 @@ class Explanations:
 
     def continuity(self, rule: Continuity) -> ContinuityCheck:
         if rule not in self._twins:
-            self._twins[rule] = check_continuity(self.subject, rule, self.options.max_changes)
+            self._twins[rule] = check_continuity(self.subject, rule, self.options.max_changes, self.nearest)
         return self._twins[rule]
 
     def monotonicity(self, rule: Monotonicity) -> MonotonicityCheck:
@@ -68,7 +73,7 @@ class Explanations:
         if column not in self.subject.columns or np.isnan(self.subject.point[column]):
             return MonotonicityCheck(rule)
         curve = sweep(self.subject, rule.field, self.options.neighbourhood)
-        return check_monotonicity(rule, curve, self.surrogate, self.options.threshold)
+        return check_monotonicity(rule, curve, None if self.exact_only else self.surrogate, self.options.threshold)
 
     def reason(self, rule: ReasonRule) -> ReasonCheck:
         check = check_reason(self.subject, rule, self.anchor, self.nearby(), self.rng("reason"))
@@ -88,5 +93,6 @@ class Explanations:
         elif isinstance(rule, Monotonicity):
             check = self.monotonicity(rule)
         else:
-            check = self.reason(rule) if may_conflict(self.subject, rule, self.nearby()) else None
+            worth_it = not self.exact_only and may_conflict(self.subject, rule, self.nearby())
+            check = self.reason(rule) if worth_it else None
         return check if check and check.conflict else None

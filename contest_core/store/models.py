@@ -22,11 +22,11 @@ class Stored(NamedTuple):
     @staticmethod
     def of_file(content: bytes, header: dict[str, Any]) -> "Stored":
         """A file in another library's format."""
-        return Stored({"file": np.frombuffer(content, np.uint8)}, header)
+        return Stored({"content": np.frombuffer(content, np.uint8)}, header)
 
     @property
     def file(self) -> bytes:
-        return self.arrays["file"].tobytes()
+        return self.arrays["content"].tobytes()
 
 
 def load_or_train(path: Path, train: Callable[[], Stored]) -> Stored:

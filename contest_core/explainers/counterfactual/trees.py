@@ -5,6 +5,7 @@ the legal value in it that is nearest to the person's own.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel
 from contest_core.models.leaf_table import LeafTable
-from contest_core.schema import Array
+from contest_core.schema import Array, Field
 
 
 def search(
@@ -27,7 +28,7 @@ def search(
         goal, start = np.nextafter(-goal, -np.inf), -start
     if table is None:
         return None, False
-    own = {column: table.cells(column, subject.point[[column]])[0] for column in model.columns}
+    own = dict(zip(table.cuts, table.all_cells(subject.point[None])[:, 0].tolist(), strict=True))
     options = {room.column: _options(subject, table, room, own[room.column], closer_than) for room in rooms}
     # The field with most candidates goes last, where whole blocks of them are ruled out at once.
     free = sorted((column for column in options if len(options[column][0])), key=lambda c: len(options[c][0]))
@@ -47,19 +48,25 @@ def search(
     return point, complete
 
 
+@lru_cache(maxsize=256)
+def _beside_cuts(table: LeafTable, column: int, field: Field) -> Array:
+    """The legal values on either side of each split."""
+    cuts = np.asarray(table.cuts[column])
+    below = field.floor(cuts[np.abs(cuts) < 1e15])
+    return np.concatenate([below, np.round(below + field.step, field.decimals)])
+
+
 def _options(subject: Subject, table: LeafTable, room: Room, own_cell: int, closer_than: float) -> tuple[Array, ...]:
     """A field's candidates, cheapest first: their values, squared distances and cells."""
-    field, cuts = subject.schema.fields[room.column], table.cuts[room.column]
-    if cuts is None:
+    field = subject.schema.fields[room.column]
+    if field.levels:
         values = room.values(field, 0)
     else:
-        below = field.floor(cuts[np.abs(cuts) < 1e15])
         ends = [field.ceil(room.low), field.floor(room.high)]
-        values = room.keep(np.concatenate([below, np.round(below + field.step, field.decimals), ends]))
+        values = room.keep(np.concatenate([_beside_cuts(table, room.column, field), ends]))
     steps = subject.space.steps(room.column, room.own, values)
-    order = np.argsort(steps, kind="stable")
-    values, steps = values[order], steps[order]
-    cells = table.cells(room.column, values)
-    cheapest = np.sort(np.unique(cells, return_index=True)[1])
-    keep = cheapest[(cells[cheapest] != own_cell) & (steps[cheapest] < closer_than)]
+    keep, cells = np.argsort(steps, kind="stable"), table.cells(room.column, values)
+    if not field.levels:  # the cheapest of each cell
+        keep = keep[np.sort(np.unique(cells[keep], return_index=True)[1])]
+    keep = keep[(cells[keep] != own_cell) & (steps[keep] < closer_than)]
     return values[keep], steps[keep] ** 2, cells[keep]

@@ -96,7 +96,7 @@ class BlackBoxes:
         return scores[np.arange(min(first or self.size, self.size)) % len(scores)]
 
     def arrays(self) -> dict[str, Any]:
-        return {"file": np.frombuffer(to_skops([model.foreign.model for model in self.models]), np.uint8)}
+        return {"content": np.frombuffer(to_skops([model.foreign.model for model in self.models]), np.uint8)}
 
     @staticmethod
     def read(content: bytes, layout: Layout, schema: Schema, size: int) -> "BlackBoxes":

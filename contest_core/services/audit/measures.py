@@ -8,12 +8,13 @@ import numpy as np
 
 from contest_core.datasets.applicants import People
 from contest_core.evidence.multiplicity import Vote
-from contest_core.explainers.counterfactual import nearest
+from contest_core.explainers.counterfactual import Search, nearest
 from contest_core.explainers.subject import Subject
 from contest_core.models import approves
 from contest_core.rules import Rule
 from contest_core.schema import Array
 from contest_core.services.deployment import Deployment
+from contest_core.services.explanations import Explanations
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.request import Claims, Options
 from contest_core.services.settings import Settings
@@ -28,8 +29,9 @@ COLUMNS = {
 }
 #: A small error in a number is at most this many standard deviations.
 SMALL = 0.25
+_SHIFTS = np.linspace(-1, 1, 9)
 # A search in an audit stops sooner than one for an applicant, and says so.
-_BUDGET = 100_000
+_BUDGET_REFUSED, _BUDGET_APPROVED = 500_000, 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,11 @@ class Auditor:
     def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:
         decision, rivals = inquiry.decision, self.deployment.rivals
         inquiry.vote = vote = Vote(scores, rivals.families, decision, self.deployment.stand_ins)
-        inquiry.explanations.check_stability = False
+        budget = _BUDGET_APPROVED if decision.approved else _BUDGET_REFUSED
+        search = nearest(inquiry.subject, inquiry.alternatives.rooms, self.options.max_changes, budget=budget)
+        inquiry.explanations = Explanations(
+            inquiry.subject, self.options, check_stability=False, exact_only=decision.approved, nearest=search
+        )
         verdict = inquiry.judge(count_peers=False)
         if verdict.missing:
             raise RuntimeError(f"The audit could not check: {', '.join(verdict.missing)}")
@@ -67,15 +73,14 @@ class Auditor:
             "dissent": vote.dissent.value,
             "dissent_low": vote.dissent.low,
             "theta": vote.theta,
-            **_counterfactual(inquiry),
+            **_counterfactual(inquiry, search),
             "conflicts": json.dumps(broken, ensure_ascii=False),
             "fragile_fields": json.dumps(fragile_fields(inquiry.subject), ensure_ascii=False),
             "dissenters": np.packbits(approves(scores, decision.threshold) != decision.approved).tobytes().hex(),
         }
 
 
-def _counterfactual(inquiry: Inquiry) -> dict[str, Any]:
-    search = nearest(inquiry.subject, inquiry.alternatives.rooms, inquiry.options.max_changes, budget=_BUDGET)
+def _counterfactual(inquiry: Inquiry, search: Search) -> dict[str, Any]:
     found = next(iter(search.found), None)
     return {
         "counterfactual": found and json.dumps(found.changes, ensure_ascii=False),
@@ -95,7 +100,7 @@ def fragile_fields(subject: Subject) -> list[str]:
             tried = subject.space.seen[column]
         else:
             reach = max(field.step, 1 if field.levels else SMALL * subject.space.scale[column])
-            tried = np.round(own + reach * np.linspace(-1, 1, 3 if field.levels else 9), field.decimals)
+            tried = np.round(own + reach * (_SHIFTS[::4] if field.levels else _SHIFTS), field.decimals)
             tried = tried[(tried >= field.bounds[0]) & (tried <= field.bounds[1])]
         columns += [column] * len(tried)
         values.append(tried)

@@ -1,0 +1,70 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser.actions import choose, click, see, settle, type_in
+from tests.lender import history
+from tests.servers import CONTEST, serving
+
+
+def from_table_to_audit(page, address, file, target, good, field):
+    """An admin brings a table, an applicant disputes, and an officer decides and audits."""
+    page.goto(f"{address}/data")
+    click(page, "Go on as demo admin")
+    page.locator("input[type=file]").first.set_input_files(file)
+    choose(page, "Which column", target)
+    choose(page, "Which of its values", good)
+    click(page, "Propose a description")
+    choose(page, "Change a field", field)
+    type_in(page, "Its name", "Test label")
+    page.get_by_role("button", name="Train a model").click()
+    expect(page.get_by_text("Model v1 was added")).to_be_visible(timeout=600_000)
+    click(page, "Activate")
+
+    choose(page, "Your role", "Applicant")
+    expect(page.get_by_text("Wrong data").first).to_be_visible(timeout=200_000)
+    page.locator("[data-testid=stVerticalBlock]", has_text="Suppose that one entry").last.get_by_role("button").click()
+    for step in ("My intuitions", "Explanations", "Correct my data", "Second opinions", "New evidence", "Verdict"):
+        click(page, f"Next: {step}")
+        expect(page.get_by_role("heading", level=1)).to_have_text(step)
+        expect(page.locator(".banner.error")).to_have_count(0)
+    click(page, "File a dispute")
+    type_in(page, "Your name", "Test applicant")
+    click(page, "File my dispute")
+    see(page, "Your dispute is filed")
+
+    choose(page, "Your role", "Demo officer 1")
+    click(page, "Review")
+    see(page, "On what is verified")
+    for card in page.locator("[class*=st-key-claim-card]").all():
+        card.get_by_text("Accept", exact=True).click()
+        card.get_by_role("textbox").fill("Shown.")
+        card.get_by_role("textbox").blur()
+        settle(page)
+    click(page, "Save the answers")
+    see(page, "Contest advises overturning")
+    page.get_by_text("Overturn it").click()
+    type_in(page, "Your reasons", "The entry was wrong.")
+    click(page, "Draft the letter")
+    click(page, "Issue the letter")
+    see(page, "Decided by")
+
+    page.get_by_role("link", name="Audit").click()
+    page.get_by_role("button", name="Run the audit").click()
+    expect(page.get_by_text("refusals have grounds to overturn")).to_be_visible(timeout=600_000)
+    with page.expect_download() as download:
+        click(page, "Every person's result")
+    results = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
+    click(page, "Open a case")
+    see(page, "opened this case from an audit")
+    assert "Test label" in page.content()
+    return results
+
+
+def test_a_lenders_table_goes_all_the_way_without_code(new_page, tmp_path):
+    history().to_excel(tmp_path / "loans.xlsx", index=False)
+    with serving([*CONTEST, "serve"], tmp_path / "home") as address:
+        results = from_table_to_audit(new_page(), address, tmp_path / "loans.xlsx", "Outcome", "repaid", "Income")
+    assert len(results) == 100
+    assert set(results.id) < set(history()["Customer no"])

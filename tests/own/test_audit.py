@@ -1,0 +1,125 @@
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import threading
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from contest_core.services.audit import running
+from contest_core.services.desk import audits, casework, disputes, gate
+from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.verdict import guidance
+from tests.office import Office
+from tests.servers import CONTEST
+
+
+@pytest.fixture
+def people(german, tmp_path):
+    def write(rows, **columns):
+        table = pd.DataFrame([german.applicant(row).values for row in rows])
+        table.assign(**{"id": [f"A{row}" for row in rows]} | columns).to_csv(tmp_path / "people.csv", index=False)
+        return tmp_path / "people.csv"
+
+    return write
+
+
+def test_the_test_rows_against_assessments_and_plain_counting(contest, workspace, home, tmp_path):
+    code, output, _ = contest("audit", "--out", tmp_path / "audit.parquet", "--json")
+    table, totals = pd.read_parquet(tmp_path / "audit.parquet"), [json.loads(line) for line in output.splitlines()]
+    assert (code, table.id.tolist()) == (0, [str(row) for row in sorted(home.dataset.split[1])])
+    for row in table[~table.approved][:10].itertuples():
+        alone = workspace.assess(int(row.id))
+        assert (row.probability_good, row.level) == (alone["decision"]["probability_good"], alone["verdict"]["level"])
+        assert (row.rivals_approve, row.distance) == (
+            alone["multiplicity"]["approve"],
+            alone["counterfactuals"][0]["distance"],
+        )
+        assert len(json.loads(row.conflicts)) == sum(f["ground"] != "multiplicity" for f in alone["findings"])
+        others = [alone["record"] | {"purpose": code} for code in home.dataset.schema["purpose"].codes if code != "A47"]
+        assert ("purpose" in json.loads(row.fragile_fields)) == workspace.score(others).approved.any()
+    record = home.deployment().track_record
+    differs = (record.rivals > 0.5) != (record.deployed > 0.5)
+    assert (totals[0]["ambiguity"], totals[0]["discrepancy"]) == (
+        differs.any(axis=0).mean(),
+        differs.mean(axis=1).max(),
+    )
+    assert sum(group["people"] for group in totals if group["group"].startswith("Age")) == 200
+
+
+def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agree(contest, people, tmp_path):
+    from distributed import LocalCluster
+
+    file, out = people([*range(600), 5], id=["=SUM(A1)", *range(600)]), tmp_path / "audit.csv"
+    parts, options = tmp_path / "audit.csv.parts", ["audit", file, "--model", "paper-shallow", "--out"]
+
+    def wait_for_a_chunk():
+        while not list(parts.glob("*.json")):
+            time.sleep(0.02)
+
+    with subprocess.Popen([*CONTEST, *options, out, "--workers", "2"], stderr=subprocess.PIPE) as first:
+        wait_for_a_chunk()
+        first.kill()
+        first.communicate()  # returns once its workers have gone too
+    kept = {path.name for path in parts.glob("*.json")}
+    assert 0 < len(kept) < 7
+    assert not out.exists()
+    measured, measure = [], running._measure
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(running, "_measure", lambda *task: measured.append(task[1]) or measure(*task))
+        assert contest(*options, out, "--workers", 1)[0] == 0
+    assert len(measured) == 7 - len(kept)
+    resumed = out.read_text()
+    rows = list(csv.DictReader(io.StringIO(resumed)))
+    assert (len(rows), rows[0]["id"], rows[5] | {"id": 0}) == (601, "'=SUM(A1)", rows[600] | {"id": 0})
+
+    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **local
+    ) as cluster:
+        victim = cluster.workers[0].process.process
+        killer = threading.Thread(target=lambda: (wait_for_a_chunk(), os.kill(victim.pid, signal.SIGKILL)))
+        killer.start()
+        assert contest(*options, out, "--scheduler", cluster.scheduler_address)[0] == 0
+        killer.join()
+        assert not victim.is_alive()
+    assert out.read_text() == resumed
+
+
+def test_imported_decisions_are_checked_coded_audited_and_reviewed(contest, people, folder, home, tmp_path):
+    file = people([735, 30, 6, 125], Decision=["Refused", "approved", "declined", "refused"])
+    code, _, warnings = contest("decisions", "import", file)
+    assert (code, warnings.count("is recorded as"), "Application A6 is recorded as refused" in warnings) == (0, 1, True)
+    codes = {row["application"]: row["code"] for row in csv.DictReader(io.StringIO(contest("codes", "--refused")[1]))}
+    assert codes.keys() == {"A6", "A125", "A735"}
+    assert contest("codes", "--refused")[1].count("\n") == 1
+    contest("audit", "--out", tmp_path / "audit.csv")
+    assert pd.read_csv(tmp_path / "audit.csv").id.tolist() == ["A6", "A30", "A125", "A735"]
+
+    office = Office(folder, home)
+
+    def enter(application):
+        return office.visitor.acting(gate.identify(office.visitor, gate.enter(office.visitor, codes[application], "")))
+
+    assert "its model approves" in guidance.answer(OwnJourney(enter("A6")).inquiry.verdict).headline
+    assert casework.review(office.first, office.file(enter("A6")).reference).advice == "judge"
+    audits.run(office.first, portfolio := audits.portfolio(office.first))
+    weakest = audits.result(office.first, portfolio).weakest[0]
+    case = audits.open_case(office.first, portfolio, weakest["at"])
+    assert (case.snapshot.application, casework.review(office.first, case.reference).advice) == ("A125", "overturn")
+    assert audits.open_case(office.first, portfolio, weakest["at"]).reference == case.reference
+    assert [own.reference for own in disputes.mine(enter("A125"))] == [case.reference]
+    assert office.file(enter("A125")).reference != case.reference
+    contest("cases", "erase", "--application", "A735")
+    assert not office.first.audits.exists()
+
+
+def test_an_unclear_decision_column_is_not_guessed(contest, people):
+    file = people([735, 30], decision=np.array([2, 1]))
+    assert "--approved" in contest("decisions", "import", file)[2]
+    assert contest("decisions", "import", file, "--approved", 1)[::2] == (0, "")
