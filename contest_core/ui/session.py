@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
 
 from contest_core.services.desk import Actor, Desk, demo, gate
+from contest_core.services.desk.access import is_loopback
 from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.services.home import Home, home_path
 from contest_core.services.journey import Journey
@@ -49,7 +51,7 @@ def desk_finder() -> Callable[[], Desk]:
 
     def find() -> Desk:
         if workspace.mode == "demo":
-            return demo.desk_of(workspace, secret)
+            return replace(demo.desk_of(workspace, secret), exposed=not is_loopback(st.get_option("server.address")))
         desk = Desk.of(workspace)
         return desk.acting(gate.identify(desk, session))
 

@@ -5,6 +5,7 @@ from contest_core.ui.panels import own_fields, own_models, own_table
 
 desk = session.desk()
 st.title("Data and model", anchor=False)
+desk.require_private()
 described = desk.home.description.exists()
 st.header("1. Past applications", anchor=False)
 with st.expander("Replace them with another table") if described else st.container():

@@ -2,6 +2,7 @@ import importlib
 import inspect
 import io
 import pkgutil
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -10,7 +11,17 @@ import sqlalchemy as sa
 from contest_core.errors import DeniedError, InputError
 from contest_core.rules import ReasonRule
 from contest_core.services import desk as package
-from contest_core.services.desk import accounts, admin, decisions, disputes, downloads, gate, records
+from contest_core.services.desk import (
+    accounts,
+    admin,
+    decisions,
+    disputes,
+    downloads,
+    gate,
+    own_data,
+    own_models,
+    records,
+)
 from contest_core.services.desk.access import require_fit_for_demo
 from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.store import tables
@@ -185,3 +196,14 @@ def test_the_demo_refuses_real_data_other_than_on_loopback(office):
     for host in ("0.0.0.0", None, "desk.example.org"):
         with pytest.raises(InputError, match="--mode desk"):
             require_fit_for_demo(office.home, host)
+
+
+def test_a_demo_that_is_open_to_the_network_takes_no_real_data(office):
+    exposed, applicant = replace(office.admin, exposed=True), office.home.dataset.applicant(735)
+    with pytest.raises(DeniedError, match="open to the network"):
+        decisions.record(exposed, office.home.deployment(), [applicant], 0.5)
+    with pytest.raises(DeniedError, match="open to the network"):
+        own_models.add(exposed, office.home.dataset, own_models.Order())
+    with pytest.raises(DeniedError, match="open to the network"), own_data.taking(exposed, None):
+        pass
+    require_fit_for_demo(office.home, "0.0.0.0")

@@ -45,6 +45,9 @@ DEMO_STAFF = (
 )
 
 
+_SAFER = "Use --mode desk, or listen on 127.0.0.1 only."
+
+
 def _now() -> datetime:
     return datetime.now(UTC)
 
@@ -58,6 +61,8 @@ class Desk:
     #: Set where nobody signs in: the staff that there are. Cases filed here are marked as demo.
     cast: tuple[Actor, ...] = ()
     clock: Callable[[], datetime] = _now
+    #: Set where other machines can reach the demo.
+    exposed: bool = False
 
     @staticmethod
     def of(home: Home, actor: Actor = VISITOR, *, demo: bool = False) -> "Desk":
@@ -80,6 +85,10 @@ class Desk:
         zone = self.home.settings.time_zone
         return self.clock().astimezone(ZoneInfo(zone) if zone else None).date()
 
+    def require_private(self) -> None:
+        if self.exposed:
+            raise DeniedError(f"This demo is open to the network, so it takes no data or model of yours. {_SAFER}")
+
     def log(self, connection: sa.Connection, action: str, subject: str = "", detail: str = "", state: str = "") -> None:
         """`detail` must hold nothing about an applicant, since the log cannot be erased."""
         who = self.actor.id if self.actor.role in STAFF else f"({self.actor.role})"
@@ -99,17 +108,18 @@ def allowed(*roles: Role) -> Callable[[Callable[Concatenate[Desk, P], R]], Calla
     return guard
 
 
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "0.0.0.0").is_loopback
+    except ValueError:  # some other name
+        return False
+
+
 def require_fit_for_demo(home: Home, host: str | None) -> None:
     """The demo lets anyone be an officer, so real people's data must not be reachable through it."""
-    try:
-        if host == "localhost" or ipaddress.ip_address(host or "0.0.0.0").is_loopback:
-            return
-    except ValueError:  # some other name
-        pass
+    if is_loopback(host):
+        return
     with home.database.reading() as connection:
         real = [sa.exists().where(~tables.cases.c.demo), sa.exists(sa.select(tables.decisions))]
         if home.has_own_data or any(connection.scalar(sa.select(test)) for test in real):
-            raise InputError(
-                "This workspace holds a lender's own data, and demo mode has no sign-in. "
-                "Use --mode desk, or listen on 127.0.0.1 only."
-            )
+            raise InputError(f"This workspace holds a lender's own data, and demo mode has no sign-in. {_SAFER}")

@@ -50,6 +50,7 @@ def record(
     recorded: Sequence[bool | None] | None = None,
 ) -> list[Decided]:
     """Store all decisions or none. Storing one again changes nothing."""
+    desk.require_private()
     model = DecisionModel(deployment.model, threshold)
     scores = model.score(np.array([deployment.schema.encode(applicant.values) for applicant in applicants]))
     made = [

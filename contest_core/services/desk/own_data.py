@@ -20,6 +20,7 @@ _WORDING = {"label", "unit", "more", "less", "note", "protected", "relevant", "c
 @contextmanager
 def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
     """The proposed data set. It becomes the workspace's if the block ends well, and else leaves no trace."""
+    desk.require_private()
     home, path = desk.home, desk.home.data / proposal.about.rows
     new = [] if path.exists() else [path, path.with_suffix(".split")]
     if new:

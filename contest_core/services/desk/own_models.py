@@ -42,6 +42,7 @@ class Order:
 @allowed("admin")
 def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
     """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
+    desk.require_private()
     space, notes = dataset.space(dataset.split[0]), list[str]()
     process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
     recipe = process.first(next(iter(process.families)))
