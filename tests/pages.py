@@ -2,6 +2,7 @@
 
 import html
 import re
+import sys
 
 from streamlit.testing.v1 import AppTest
 
@@ -17,7 +18,14 @@ class Visitor:
         self.app = AppTest.from_function(_driver, default_timeout=120)
         self.app.session_state["visitor"] = secret
         self.app.session_state["token"] = token
-        self.app.run()
+        self._rerun()
+
+    def _rerun(self):
+        main = sys.modules["__main__"]
+        try:
+            self.app.run()
+        finally:  # Streamlit leaves its script there, and a process spawned by a later test would run it
+            sys.modules["__main__"] = main
 
     def open(self, path, **state):
         from streamlit.util import calc_hash
@@ -29,7 +37,7 @@ class Visitor:
         return self.run()
 
     def run(self):
-        self.app.run()
+        self._rerun()
         assert not self.app.exception
         return self
 

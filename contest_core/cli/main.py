@@ -29,6 +29,7 @@ def _contest(home: HomeOption = None) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     with warnings.catch_warnings():
+        warnings.filterwarnings("always", category=UserWarning, module="contest_core")  # such as a skipped row
         warnings.showwarning = lambda message, *_, **__: warn([message])
         try:
             app(arguments, prog_name="contest")

@@ -68,7 +68,7 @@ def read_people(
     usual = mode(len(line.cells) for line in body)
     faults = {row: [f" {fault}"] for row, line in enumerate(body) if (fault := misfit(line, header, usual))}
     fitting = [row for row in range(len(body)) if row not in faults]
-    spelling = settle(schema, {name: (body[row].cells[at] for row in fitting) for name, at in places.items()}, table)
+    spelling = settle(schema, {name: [body[row].cells[at] for row in fitting] for name, at in places.items()}, table)
     rows = np.full((len(body), len(schema.fields)), np.nan)
     for name, at in places.items():
         known: dict[object, float] = {}
