@@ -1,7 +1,6 @@
 """Contest as users install it: outside the checkout, on the newest dependencies, without alibi."""
 
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -38,7 +37,7 @@ def test_the_command_and_the_app_run(environment, source, new_page):
         run(uv, "build", "--wheel", "--out-dir", environment / "dist", ROOT)
         package = next((environment / "dist").glob("*.whl"))
     run(uv, "pip", "install", "--python", scripts / "python", "--reinstall-package", "contest", package)
-    shutil.rmtree(home := environment / "home", ignore_errors=True)
+    home = environment / "home"
 
     assess = [scripts / "contest", "assess", "--home", home, "--row", "929", "--model", "paper-deep"]
     result = json.loads(run(*assess, "--json", cwd=environment))

@@ -20,7 +20,7 @@ def from_table_to_audit(page, address, file, target, good, field):
     type_in(page, "Its name", "Test label")
     page.get_by_role("button", name="Train a model").click()
     expect(page.get_by_text("Model v1 was added")).to_be_visible(timeout=600_000)
-    click(page, "Activate")
+    click(page, "Activate v1")
 
     choose(page, "Your role", "Applicant")
     expect(page.get_by_text("Wrong data").first).to_be_visible(timeout=200_000)
@@ -58,7 +58,7 @@ def from_table_to_audit(page, address, file, target, good, field):
     results = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
     click(page, "Open a case")
     see(page, "opened this case from an audit")
-    assert "Test label" in page.content()
+    expect(page.get_by_text("Test label").first).to_be_attached()
     return results
 
 

@@ -34,7 +34,7 @@ def versions(desk: Desk) -> None:
             marks = [chip("Active", "good")] if row["active"] else []
             marks += [chip(f"Threshold {row['threshold']:g}"), chip(_RIVALS[row["rivals"]])]
             blocks.say(tag("strong", row["name"]), f" {row['data']}. {row['summary']} ", *marks, kind="rule")
-            if not row["active"] and st.button("Activate", key=f"activate-{row['name']}"):
+            if not row["active"] and st.button(f"Activate {row['name']}"):
                 with refusing():
                     own_models.activate(desk, row["name"])
                     st.rerun()
