@@ -10,7 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from contest_core.errors import DeniedError, InputError
-from contest_core.services.desk import admin, casework, disputes, downloads, gate, records
+from contest_core.services.desk import admin, casework, decisions, disputes, downloads, gate, records
 from contest_core.services.desk.notepad import Notepad
 from contest_core.store import tables
 from contest_core.store.queue import Filter
@@ -143,6 +143,21 @@ def test_a_workspace_of_each_stored_format_opens_whole(stored, tmp_path):
 def test_a_backup_of_each_stored_format_restores_whole(office, stored, tmp_path):
     assert admin.restore(Office(tmp_path / "new").operator, stored).faults == []
     check_stored(Office(tmp_path / "new"))
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.glob("own-*.zip")), ids=lambda path: path.stem)
+def test_a_lenders_own_data_and_models_of_each_stored_format_open_whole(stored, tmp_path):
+    shutil.unpack_archive(stored, tmp_path)
+    office = Office(tmp_path)
+    assert admin.verify(office.admin).faults == []
+    assert (office.home.active, office.home.model_names) == ("v1", ["v1", "v2"])
+    assert office.home.dataset.rows.shape == (500, 8)
+    assert len(decisions.issue_codes(office.operator, ["7000", "7052"])) == 2
+    rows = casework.page(office.first, Filter()).rows
+    assert len(rows) == 2
+    for row in rows:
+        case = office.rule(records.read(office.first, row.reference), "accepted")
+        assert casework.review(office.first, row.reference).decision == case.snapshot.corrected
 
 
 def check_stored(office):

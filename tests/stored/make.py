@@ -1,11 +1,16 @@
-"""Write this version's workspace and backup, for later versions to open: `python -m tests.stored.make N`."""
+"""Write this version's workspaces and backup, for later versions to open: `python -m tests.stored.make N`."""
 
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
+from contest_core.cli.main import main
+from contest_core.services import deployment
 from contest_core.services.desk import admin, disputes
+from tests.lender import INIT, history
 from tests.office import PROOF, Office
 
 with tempfile.TemporaryDirectory() as folder:
@@ -25,3 +30,21 @@ with tempfile.TemporaryDirectory() as folder:
     admin.back_up(office.admin, here / f"backup-{sys.argv[1]}.zip")
     office.home.database.engine.dispose()
     shutil.make_archive(str(here / f"workspace-{sys.argv[1]}"), "zip", folder)
+
+with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
+    deployment.RIVALS = deployment.DRAWS = 2
+    history().to_csv(table := Path(scratch, "loans.csv"), index=False)
+    history(5, seed=1).to_csv(decided := Path(scratch, "decided.csv"), index=False)
+    (process := Path(scratch, "process.toml")).write_text("[families.forest]\nn_estimators = 10\nmax_leaf_nodes = 8")
+    for command in [
+        ["init", "--data", table, *INIT, "--evidence", "Grade", "--process", process],
+        ["models", "add", "--model-function", "tests.lender:score", "--process", process],
+        ["decisions", "import", decided],
+    ]:
+        with pytest.raises(SystemExit, match="0"):
+            main([*map(str, command), "--home", folder])
+    office = Office(folder)
+    for row, model in [(10, "v1"), (11, "v2")]:
+        office.file(office.applicant(row, model=model, threshold=0.99), {"Debt ratio": 12})
+    office.home.database.engine.dispose()
+    shutil.make_archive(str(here / f"own-{sys.argv[1]}"), "zip", folder)

@@ -71,7 +71,7 @@ def _ranking(counts: Counter[str], totals: Totals, if_none: str, lead: str) -> N
     name, count = counts.most_common(1)[0]
     finding = f"{lead}: {name.rstrip('.')} ({count:,} of {totals.refused:,})."
     blocks.say(finding)
-    show(count_bars(dict(counts.most_common(_BARS)), "Refusals"), finding)
+    show(count_bars({label.rstrip("."): n for label, n in counts.most_common(_BARS)}, "Refusals"), finding)
 
 
 def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
