@@ -25,7 +25,7 @@ def headline(totals: Totals) -> None:
     blocks.banner(
         "maybe" if totals.grounds else "info",
         f"{totals.grounds:,} of {totals.refused:,} refusals have grounds to overturn, on the record alone.",
-        f"Another {totals.close_calls:,} are close calls. Wrong data and new evidence can only come from the "
+        f"Close calls among the rest: {totals.close_calls:,}. Wrong data and new evidence can only come from the "
         "applicant.",
         remembered if totals.training_rows else "",
     )
