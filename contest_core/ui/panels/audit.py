@@ -25,8 +25,8 @@ def headline(totals: Totals) -> None:
     blocks.banner(
         "maybe" if totals.grounds else "info",
         f"{totals.grounds:,} of {totals.refused:,} refusals have grounds to overturn, on the record alone.",
-        f"Close calls among the rest: {totals.close_calls:,}. Wrong data and new evidence can only come from the "
-        "applicant.",
+        f"Close calls among the rest: {totals.close_calls:,}.",
+        "Wrong data and new evidence can only come from the applicant.",
         remembered if totals.training_rows else "",
     )
 
