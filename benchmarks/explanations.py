@@ -29,9 +29,8 @@ Results = dict[str, list[Any]]
 
 def compare(home: Home, deployment: Deployment, count: int) -> Results:
     def inquiry(row: int) -> Inquiry:
-        return Inquiry(
-            deployment, home.settings, home.dataset.applicant(row), Claims(rules=home.starter_rules), Options()
-        )
+        claims = Claims(rules=home.starter_rules)
+        return Inquiry(deployment, home.settings, home.dataset.applicant(row), claims, Options(), recorded=None)
 
     peers = Peers(deployment)
     # Load and compile both sides on somebody else, under another seed, so that no answer is reused.

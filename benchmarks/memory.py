@@ -20,7 +20,8 @@ def _use(side: str) -> None:
     for deployment in map(home.deployment, home.model_names) if side == "ours" else [home.deployment()]:
         rows = home.dataset.split[1][deployment.test_scores.argsort()[[0, 1, 2, -1]]]
         inquiries = [
-            Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, Options()) for row in rows
+            Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, Options(), recorded=None)
+            for row in rows
         ]
         if side == "ours":
             _ = (

@@ -16,7 +16,7 @@ def main() -> None:
     for row in home.dataset.split[1]:
         applicant = home.dataset.applicant(int(row))
         claims = Claims(rules=home.starter_rules, evidence={n: applicant.values[n] for n in deployment.spec.evidence})
-        inquiry = Inquiry(deployment, home.settings, applicant, claims, Options())
+        inquiry = Inquiry(deployment, home.settings, applicant, claims, Options(), recorded=None)
         if not inquiry.decision.approved:
             verdict = inquiry.judge(count_peers=False)
             levels[verdict.level] += 1

@@ -118,7 +118,7 @@ class Workspace:
             else [deployment.dataset.applicant(row)]
         )
         shown = deployment.schema.labelled(labels) if labels else None
-        inquiries = [Inquiry(deployment, settings, person, claims, options, shown) for person in people]
+        inquiries = [Inquiry(deployment, settings, person, claims, options, shown, recorded=None) for person in people]
         inquiries.reverse()
         return (Assessment(inquiries.pop()) for _ in range(len(inquiries)))  # each is let go once it is done
 

@@ -84,6 +84,7 @@ def uniform_space(*names, seed=0):
     return Space(Schema(fields=tuple(map(number, names))), rows, rng.random(2000) < 0.7)
 
 
-def inquire(home, row, model=None, options=None, **claims):
+def inquire(home, row, model=None, options=None, recorded=None, **claims):
     claims = Claims(**{"rules": home.starter_rules} | claims)
-    return Inquiry(home.deployment(model), home.settings, home.dataset.applicant(row), claims, Options(**options or {}))
+    applicant, options = home.dataset.applicant(row), Options(**options or {})
+    return Inquiry(home.deployment(model), home.settings, applicant, claims, options, recorded=recorded)

@@ -52,6 +52,14 @@ class Attachment(Frozen):
     sha256: str
 
 
+class Paper(Frozen):
+    """A PDF as it was issued. The case holds its digest, and so the log vouches for it."""
+
+    kind: Literal["dossier", "letter"]
+    round: int
+    sha256: str
+
+
 class Message(Frozen):
     on: date
     kind: Literal["proof_request", "answer", "extension", "withdrawal", "erasure_request", "hold"]
@@ -103,6 +111,7 @@ class Case(Frozen):
     claims: tuple[Claim, ...]
     rounds: tuple[Round, ...]
     attachments: tuple[Attachment, ...] = ()
+    papers: tuple[Paper, ...] = ()
     messages: tuple[Message, ...] = ()
     status: Status = "open"
     assignee: str = ""

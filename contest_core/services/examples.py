@@ -42,7 +42,8 @@ def refused_test_applicants(home: Home) -> list[Inquiry]:
     options = Options(threshold=deployment.spec.threshold, neighbourhood=home.settings.neighbourhood)
     claims = Claims(rules=deployment.starter_rules)
     rows = home.dataset.split[1][np.flatnonzero(~approves(deployment.test_scores, options.threshold))[:_MOST_TRIED]]
-    return [Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, options) for row in rows]
+    people = (home.dataset.applicant(int(row)) for row in rows)
+    return [Inquiry(deployment, home.settings, person, claims, options, recorded=None) for person in people]
 
 
 def _row(inquiry: Inquiry) -> int:

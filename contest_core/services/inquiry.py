@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -57,10 +57,8 @@ class Inquiry:
     options: Options
     #: The schema whose labels the sentences use, if not the data set's own.
     labels: Schema | None = None
-    #: Set for a real applicant, who must learn nothing about any other person.
-    discreet: bool = False
-    #: Whether the lender's own files say that it approved, where they say so.
-    recorded: bool | None = None
+    #: Whether the lender approved. None says that no real decision is at stake, only what the model would do.
+    recorded: bool | None = field(kw_only=True)
 
     def __post_init__(self) -> None:
         if missing := [name for name in self.deployment.fields if name not in self.applicant.values]:
@@ -94,7 +92,8 @@ class Inquiry:
 
     @cached_property
     def explanations(self) -> Explanations:
-        return Explanations(self.subject, self.options, discreet=self.discreet)
+        """Whatever is found about a real decision can reach its applicant, who must learn nothing of anyone else."""
+        return Explanations(self.subject, self.options, discreet=self.recorded is not None)
 
     @cached_property
     def alternatives(self) -> Alternatives:

@@ -24,7 +24,7 @@ from contest_core.store.drafts import DraftFile, remove_expired
 class Journey:
     #: Whether the applicant, model and threshold are given, and cannot be chosen.
     is_bound = False
-    #: Whether the lender's own files say that it approved.
+    #: Whether the lender approved, where the decision is a real one.
     recorded: bool | None = None
     #: Known once a limited what-if query has been asked.
     queries_left: int | None = None
@@ -198,7 +198,7 @@ class Journey:
         )
         options = draft.options.model_copy(update={"limits": personal.limits})
         applicant = self._applicant(draft)
-        return Inquiry(deployment, self.home.settings, applicant, claims, options, schema, self.is_bound, self.recorded)
+        return Inquiry(deployment, self.home.settings, applicant, claims, options, schema, recorded=self.recorded)
 
     def _applicant(self, draft: Draft) -> Applicant:
         dataset = self.home.deployment(draft.model).dataset

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from contest_core.cases import Case
 from contest_core.cases.wording import strength
 from contest_core.store.chain import digest
-from contest_core.store.tables import attachments, cases, referrals, tags
+from contest_core.store.tables import attachments, cases, papers, referrals, tags
 
 #: The state of an erased case in the log.
 ERASED = "erased"
@@ -98,8 +98,7 @@ def erase(connection: sa.Connection, reference: str) -> None:
     connection.execute(
         sa.update(cases).where(cases.c.reference == reference).values(blank | {"status": ERASED, "is_open": False})
     )
-    connection.execute(sa.delete(attachments).where(attachments.c.reference == reference))
-    connection.execute(sa.delete(tags).where(tags.c.reference == reference))
-    connection.execute(sa.delete(referrals).where(referrals.c.reference == reference))
+    for table in (attachments, papers, tags, referrals):
+        connection.execute(sa.delete(table).where(table.c.reference == reference))
     kept = [{"kind": "word", "value": word, "reference": reference} for word in set(words(reference))]
     connection.execute(sa.insert(tags), kept)

@@ -15,7 +15,7 @@ from contest_core.errors import InputError, UnavailableError
 from contest_core.store import tables
 
 #: The latest migration.
-REVISION = "0002"
+REVISION = "0003"
 _MIGRATION_LOCK = 0x636F6E74
 _WAIT_SECONDS = 30
 _PATIENCE = {"lock_timeout": f"{_WAIT_SECONDS}s", "idle_in_transaction_session_timeout": "5min"}

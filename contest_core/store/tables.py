@@ -75,6 +75,18 @@ attachments = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
+#: Dossiers and letters as they were issued.
+papers = Table(
+    "papers",
+    metadata,
+    Column("reference", Text, primary_key=True),
+    Column("sha256", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+#: A digest of each erased application's id, so that no import brings it back.
+erasures = Table("erasures", metadata, Column("digest", Text, primary_key=True))
+
 #: Triggers refuse to change or delete a row. No entry holds an applicant's data.
 log = Table(
     "log",

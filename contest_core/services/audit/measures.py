@@ -46,7 +46,9 @@ class Auditor:
     def measure(self, people: People) -> list[dict[str, Any]]:
         """Besides `COLUMNS`, each has `dissenters`: a bit for each rival that decides otherwise."""
         scores, claims = self.deployment.rivals.scores(people.rows).T, Claims(rules=self.rules)
-        inquiries = (Inquiry(self.deployment, self.settings, person, claims, self.options) for person in people)
+        inquiries = (
+            Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=None) for person in people
+        )
         return [self._one(inquiry, own) for inquiry, own in zip(inquiries, scores, strict=True)]
 
     def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:

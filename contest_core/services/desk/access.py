@@ -65,8 +65,11 @@ class Desk:
     exposed: bool = False
     #: Set where nobody signs in. Cases filed here are marked as demo.
     demo: bool = False
-    #: The officer to whom this applicant's dispute goes, if that is known beforehand.
+    #: The officers to whom this applicant's dispute and appeal go, if that is known beforehand.
     first_reviewer: str = ""
+    second_reviewer: str = ""
+    #: Set where an officer may change only the cases that are assigned to them.
+    assigned_only: bool = False
 
     @staticmethod
     def of(home: Home, actor: Actor = VISITOR, *, demo: bool = False) -> "Desk":

@@ -121,7 +121,9 @@ def export(desk: Desk, audited: Portfolio) -> bytes:
 def open_case(desk: Desk, audited: Portfolio, at: tuple[int, int]) -> Case:
     auditor, people = audited.groups[at[0]]
     claims = Claims(rules=auditor.rules)
-    inquiry = Inquiry(auditor.deployment, desk.home.settings, people.applicant(at[1]), claims, auditor.options)
+    inquiry = Inquiry(
+        auditor.deployment, desk.home.settings, people.applicant(at[1]), claims, auditor.options, recorded=None
+    )
     return disputes.open_review(desk, inquiry, demo=audited.test_rows)
 
 

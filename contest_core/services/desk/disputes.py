@@ -122,7 +122,8 @@ def withdraw(desk: Desk, reference: str) -> Case:
 @allowed("applicant")
 def appeal(desk: Desk, reference: str, statement: str, uploads: Sequence[Upload] = ()) -> Case:
     def step(case: Case) -> Case:
-        return steps.appeal(case, statement, describe(uploads, case.attachments), desk.today)
+        case = steps.appeal(case, statement, describe(uploads, case.attachments), desk.today)
+        return steps.assign(case, desk.second_reviewer)
 
     return change(desk, reference, "appealed", step, uploads=uploads)
 

@@ -27,7 +27,7 @@ class OwnJourney(Journey):
     def __init__(self, desk: Desk, decided: decisions.Decided | None = None) -> None:
         self._desk, self._decided = desk, decided or decisions.own(desk)
         desk.home.decider(self._decided.model_name, self._decided.decision.model)
-        self.recorded = self._decided.recorded
+        self.recorded = self._decided.approved
         super().__init__(desk.home, desk.actor.id, desk.drafts)
         blank = self._blank()
         self._plain = self._inquiry(blank, self.deployment.schema)

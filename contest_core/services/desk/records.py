@@ -35,6 +35,8 @@ def change(
     """Take one step, and log it in the same transaction. `seen` is the version that the actor was looking at."""
     with desk.database.writing() as connection:
         case, owner = load(desk, connection, reference)
+        if desk.assigned_only and desk.actor.role == "officer" and case.assignee != desk.actor.id:
+            raise DeniedError("This case is not assigned to you.")
         if seen is not None and seen != case.version:
             last = [entry for entry in chain.entries(connection, case.reference) if entry.state][-1]
             raise ConflictError(f"The case changed after you opened it: {last.action}, by {last.actor.strip('()')}.")

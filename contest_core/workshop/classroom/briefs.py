@@ -42,7 +42,7 @@ def _brief(deployment: Deployment, row: int) -> Brief | None:
     whole = deployment.dataset.applicant(row).values
     unseen = {name: whole[name] for name in deployment.spec.evidence}
     record = Applicant({name: value for name, value in whole.items() if name not in unseen})
-    inquiry = Inquiry(deployment, Settings(), record, Claims(evidence=unseen), Options())
+    inquiry = Inquiry(deployment, Settings(), record, Claims(evidence=unseen), Options(), recorded=None)
     if inquiry.decision.approved:
         return next(_wrong_entries(inquiry, row), None)
     if _is_split(inquiry):

@@ -99,7 +99,7 @@ class FigureOne:
 
 def _inquiry(deployment: Deployment, row: int) -> Inquiry:
     claims = Claims(rules=deployment.starter_rules)
-    return Inquiry(deployment, Settings(), deployment.dataset.applicant(row), claims, Options())
+    return Inquiry(deployment, Settings(), deployment.dataset.applicant(row), claims, Options(), recorded=None)
 
 
 @lru_cache(maxsize=4)

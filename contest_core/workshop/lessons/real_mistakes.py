@@ -117,7 +117,7 @@ def _assess(lender: Deployment, person: int, record: Array, rates: tuple[float, 
     true = lender.test.rows[[person]]
     values = lender.schema.decode(true[0])
     claims = Claims(rules=lender.starter_rules, evidence={world.HIDDEN: values.pop(world.HIDDEN)}, corrections=values)
-    inquiry = Inquiry(lender, Settings(), Applicant(lender.schema.decode(record)), claims, Options())
+    inquiry = Inquiry(lender, Settings(), Applicant(lender.schema.decode(record)), claims, Options(), recorded=None)
     inquiry.explanations = replace(inquiry.explanations, check_stability=False)
     deserved: dict[Yardstick, bool] = {
         "everything": approves(world.chance(true)[0], THRESHOLD),
