@@ -1,17 +1,23 @@
 """The worked examples and counterexamples of "Explainable AI Isn't Enough!"."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 
+from contest_core.paths import APP_FOLDER
 from contest_core.workshop.lessons import reproduction
 from contest_core.workshop.lessons.tent import Tent
+from tests.pages import Visitor
 
 PAPER_RULE = {
     "kind": "reason",
     "conditions": [{"field": "duration", "above": 31}, {"field": "savings_status", "levels": ["A64", "A65"]}],
 }
+#: All that the paper prints, in the order of `reproduce`.
+APPENDIX_D = [700, 300, 0.73, 0.071, 0.68, 0.264, 16, "credit_amount 1344 to 1382", 0.0137, 0.0614]
+APPENDIX_D += ["checking_status in A11, A12 and duration > 31.5", 83, 29, 10]
 
 
 def test_row_929_has_conflicts_and_no_grounds(workspace):
@@ -79,6 +85,22 @@ def test_reproduce_prints_the_published_figures_and_fails_on_a_difference(contes
     assert (code, {figure["matches"] for figure in figures.values()}) == (0, {True})
     assert round(figures["Row 929: LIME weight of the amount"]["ours"], 4) == 0.0614
     assert figures["Anchor and reason rule: overlap"]["ours"] == 10
-    monkeypatch.setattr(reproduction, "everything", lambda _: [reproduction.Figure("Depth", 16, 15)])
+    assert {figure["source"] for figure in figures.values()} == {"paper", "contest"}
+    assert [figure["paper"] for figure in figures.values() if figure["source"] == "paper"] == APPENDIX_D
+    monkeypatch.setattr(reproduction, "everything", lambda _: [reproduction.Figure("Depth", "contest", 16, 15)])
     code, out, _ = contest("reproduce")
-    assert (code, out.split()[-1]) == (1, "no")
+    assert (code, out.split()[-1], "paper" in out) == (1, "no", False)
+
+
+def test_lesson_1_says_whose_each_figure_is(folder):
+    text = Visitor().open("lesson-1").set("guess1", "No, that is not enough").text
+    assert "Reason rule: training rows The paper 29 29 Reason rule: of those, repaid Contest 23 23" in text
+    assert "Nearest counterfactual: row Contest 929" in text
+
+
+def test_the_guide_says_what_lesson_2_shows():
+    guide = (APP_FOLDER / "docs" / "teachers.md").read_text()
+    x, conflicts = re.search(r"At x = ([\d.]+\d) .*? only (.*?) conflicts", guide).groups()
+    world = Tent(float(x))
+    assert (world.wrong_for_you, world.continuity.twin) == (True, None)
+    assert ([finding.ground for finding in world.verdict.findings], conflicts) == (["reason"], "the reason rule")

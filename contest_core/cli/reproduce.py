@@ -6,11 +6,11 @@ from contest_core.cli.common import HomeOption, JsonOption, open_home, print_row
 
 
 def reproduce(as_json: JsonOption = False, home: HomeOption = None) -> None:
-    """Compute the paper's figures afresh, and print them beside the published ones. Exit 1 if any differs."""
+    """Compute the paper's figures and Contest's own afresh, each beside its expected value. Exit 1 if any differs."""
     from contest_core.workshop.lessons.reproduction import everything
 
     figures = everything(open_home())
     rows = [figure.as_data() if as_json else figure.as_text() for figure in figures]
-    print_rows(rows, as_json, ["name", "paper", "ours", "tolerance", "matches"])
+    print_rows(rows, as_json, ["name", "source", "expected", "ours", "tolerance", "matches"])
     if not all(figure.matches for figure in figures):
         raise typer.Exit(1)

@@ -21,4 +21,4 @@ frame.reveal(
 )
 st.header("Move things", anchor=False)
 panels.picture(panels.controls())
-frame.close("lesson-2", "Find a person who is decided wrongly, and has no twin. What does a missing conflict prove?")
+frame.close("lesson-2", "Find a person who is decided wrongly, and has no twin. What does a missing twin prove?")

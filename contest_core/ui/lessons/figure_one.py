@@ -11,6 +11,7 @@ from contest_core.workshop.lessons import reproduction
 from contest_core.workshop.lessons.figure_one import AMOUNT, SEEDS, FigureOne
 
 _AMOUNTS = range(1200, 1551)
+_SOURCES = {"paper": "The paper", "contest": "Contest"}
 
 
 def twin(one: FigureOne) -> None:
@@ -21,6 +22,7 @@ def twin(one: FigureOne) -> None:
     amount = st.slider("Loan amount (DM)", _AMOUNTS[0], _AMOUNTS[-1], int(own[AMOUNT] or 0), key="amount")
     blocks.say(blocks.tag("strong", phrases.decided(one.with_amount(amount))))
     show(charts.score_steps(_AMOUNTS, one.scores_for(_AMOUNTS), amount, "Loan amount (DM)"), finding)
+    blocks.aside("The paper prints the two amounts. The row numbers, scores and verdicts in this lesson are Contest's.")
 
 
 def direction(one: FigureOne) -> None:
@@ -38,6 +40,7 @@ def direction(one: FigureOne) -> None:
     )
     blocks.say(blocks.tag("strong", f"With this seed, the weight is {weights[seed]:+.4f}. "), finding)
     show(charts.spread(weights, {"This seed": weights[seed], "The paper": one.paper_weight}, "LIME weight"), finding)
+    blocks.aside("The paper prints one weight. The runs with other seeds are Contest's.")
 
 
 def reason(one: FigureOne) -> None:
@@ -61,11 +64,16 @@ def reason(one: FigureOne) -> None:
         )
         blocks.say(finding)
         show(overlap_bars(counts), finding)
+        blocks.aside("The paper prints both rules, and how many meet each and both. Contest counted who repaid.")
 
 
 def figures(one: FigureOne) -> None:
     with blocks.workings("figures"):
         blocks.say("Each figure is computed here, now. The command contest reproduce prints them too.")
-        rows = [figure.as_text() for figure in reproduction.of_the_paper(one)]
-        lines = [(r["name"], r["paper"], f"{r['ours']}{'' if r['matches'] else ' (differs)'}") for r in rows]
-        blocks.table(["Figure", "Published", "Ours"], lines)
+        blocks.table(["Figure", "Source", "Expected", "Here"], map(_line, reproduction.of_figure_one(one)))
+
+
+def _line(figure: reproduction.Figure) -> tuple[object, ...]:
+    text = figure.as_text()
+    here = f"{text['ours']}{'' if figure.matches else ' (differs)'}"
+    return figure.name, _SOURCES[figure.source], text["expected"], here

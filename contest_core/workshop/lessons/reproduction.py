@@ -1,7 +1,8 @@
-"""Published figures about German Credit and the paper's trees, beside what this installation computes."""
+"""Known figures about German Credit and the paper's trees, beside what this installation computes."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -17,52 +18,55 @@ from contest_core.workshop.lessons.figure_one import AMOUNT, FigureOne, figure_o
 @dataclass(frozen=True)
 class Figure:
     name: str
-    paper: float | str
+    #: `paper` only where the paper prints the expected value. The others were measured for Contest.
+    source: Literal["paper", "contest"]
+    expected: float | str
     ours: float | str
     #: The default asks for equality. A figure given to three decimals gets 0.0005.
     tolerance: float = 0
 
     @property
     def matches(self) -> bool:
-        if isinstance(self.paper, str) or isinstance(self.ours, str):
-            return self.paper == self.ours
-        return abs(self.paper - self.ours) <= self.tolerance
+        if isinstance(self.expected, str) or isinstance(self.ours, str):
+            return self.expected == self.ours
+        return abs(self.expected - self.ours) <= self.tolerance
 
     def as_data(self) -> dict[str, object]:
-        return asdict(self) | {"matches": self.matches}
+        """`paper` is the older name of `expected`, which scripts may read."""
+        return asdict(self) | {"paper": self.expected, "matches": self.matches}
 
     def as_text(self) -> dict[str, object]:
         data = self.as_data()
         return data | {key: f"{value:.5f}".rstrip("0") for key, value in data.items() if isinstance(value, float)}
 
 
-def of_the_paper(one: FigureOne) -> list[Figure]:
+def of_figure_one(one: FigureOne) -> list[Figure]:
     return [*_trees(one), *_twin(one), *_lime(one), *_anchor(one)]
 
 
 def everything(home: Home) -> list[Figure]:
-    return [*_data(home.deployment("standard")), *of_the_paper(figure_one(home)), *_held_back(home)]
+    return [*_data(home.deployment("standard")), *of_figure_one(figure_one(home)), *_held_back(home)]
 
 
 def _data(deployment: Deployment) -> Iterator[Figure]:
     data = deployment.dataset
     foreign = data.rows[:, data.schema.column("foreign_worker")] == data.schema["foreign_worker"].encode("A202")
-    yield Figure("Good loans", 700, int(data.repaid.sum()))
-    yield Figure("Bad loans", 300, int((~data.repaid).sum()))
-    yield Figure("Rows with foreign_worker A201", 963, int((~foreign).sum()))
-    yield Figure("Rows with foreign_worker A202", 37, int(foreign.sum()))
-    yield Figure("Training rows", 800, len(data.split[0]))
-    yield Figure("Test rows", 200, len(data.split[1]))
+    yield Figure("Good loans", "paper", 700, int(data.repaid.sum()))
+    yield Figure("Bad loans", "paper", 300, int((~data.repaid).sum()))
+    yield Figure("Rows with foreign_worker A201", "contest", 963, int((~foreign).sum()))
+    yield Figure("Rows with foreign_worker A202", "contest", 37, int(foreign.sum()))
+    yield Figure("Training rows", "contest", 800, len(data.split[0]))
+    yield Figure("Test rows", "contest", 200, len(data.split[1]))
 
 
 def _trees(one: FigureOne) -> Iterator[Figure]:
     for name, tree, accuracy, missed in (("Shallow", one.shallow, 0.730, 0.071), ("Deep", one.deep, 0.680, 0.264)):
         approved, repaid = approves(tree.test_scores, 0.5), tree.test.repaid
-        yield Figure(f"{name} tree: accuracy", accuracy, float(np.mean(approved == repaid)), 0.0005)
-        yield Figure(f"{name} tree: false-negative rate", missed, float(np.mean(~approved[repaid])), 0.0005)
-    yield Figure("Deep tree: depth", 16, _depth(one.deep, 0))
-    yield Figure("Deep tree: test rows refused", 70, len(one.refused))
-    yield Figure("Deep tree: false negatives", 37, len(one.false_negatives))
+        yield Figure(f"{name} tree: accuracy", "paper", accuracy, float(np.mean(approved == repaid)), 0.0005)
+        yield Figure(f"{name} tree: false-negative rate", "paper", missed, float(np.mean(~approved[repaid])), 0.0005)
+    yield Figure("Deep tree: depth", "paper", 16, _depth(one.deep, 0))
+    yield Figure("Deep tree: test rows refused", "contest", 70, len(one.refused))
+    yield Figure("Deep tree: false negatives", "contest", 37, len(one.false_negatives))
 
 
 def _depth(tree: Deployment, node: int) -> int:
@@ -73,31 +77,31 @@ def _depth(tree: Deployment, node: int) -> int:
 def _twin(one: FigureOne) -> Iterator[Figure]:
     row, twin = one.nearest_twin
     ((name, value),) = twin.changes.items()
-    yield Figure("Nearest counterfactual: row", 929, row)
+    yield Figure("Nearest counterfactual: row", "contest", 929, row)
     own = one.deep.dataset.applicant(row).values[name]
-    yield Figure("Nearest counterfactual: change", f"{AMOUNT} 1344 to 1382", f"{name} {own} to {value}")
-    yield Figure("Nearest counterfactual: distance", 0.0137, twin.distance, 0.00005)
-    yield Figure("Row 929: rivals that approve", 0, one.twin_case.vote.approval.hits)
-    yield Figure("Row 929: verdict", "somewhere_contestable", one.twin_case.verdict.level.value)
+    yield Figure("Nearest counterfactual: change", "paper", f"{AMOUNT} 1344 to 1382", f"{name} {own} to {value}")
+    yield Figure("Nearest counterfactual: distance", "paper", 0.0137, twin.distance, 0.00005)
+    yield Figure("Row 929: rivals that approve", "contest", 0, one.twin_case.vote.approval.hits)
+    yield Figure("Row 929: verdict", "contest", "somewhere_contestable", one.twin_case.verdict.level.value)
 
 
 def _lime(one: FigureOne) -> Iterator[Figure]:
     weights = one.weights_by_seed
-    yield Figure("Row 929: LIME weight of the amount", 0.0614, one.paper_weight, 0.00005)
-    yield Figure("LIME weight over 100 seeds: mean", 0.026, float(weights.mean()), 0.0005)
-    yield Figure("LIME weight over 100 seeds: standard deviation", 0.015, float(weights.std()), 0.0005)
-    yield Figure("LIME weight over 100 seeds: positive", 95, int((weights > 0).sum()))
+    yield Figure("Row 929: LIME weight of the amount", "paper", 0.0614, one.paper_weight, 0.00005)
+    yield Figure("LIME weight over 100 seeds: mean", "contest", 0.026, float(weights.mean()), 0.0005)
+    yield Figure("LIME weight over 100 seeds: standard deviation", "contest", 0.015, float(weights.std()), 0.0005)
+    yield Figure("LIME weight over 100 seeds: positive", "contest", 95, int((weights > 0).sum()))
 
 
 def _anchor(one: FigureOne) -> Iterator[Figure]:
     conditions = " and ".join(map(_short, one.anchor_case.explanations.anchor.conditions))
-    yield Figure("Row 735: anchor", "checking_status in A11, A12 and duration > 31.5", conditions)
+    yield Figure("Row 735: anchor", "paper", "checking_status in A11, A12 and duration > 31.5", conditions)
     if counts := one.reason.counts:
-        yield Figure("Anchor: training rows", 83, counts.anchor)
-        yield Figure("Reason rule: training rows", 29, counts.rule)
-        yield Figure("Reason rule: of those, repaid", 23, counts.rule_repaid)
-        yield Figure("Anchor and reason rule: overlap", 10, counts.both)
-    yield Figure("Row 735: verdict", "somewhere_contestable", one.anchor_case.verdict.level.value)
+        yield Figure("Anchor: training rows", "paper", 83, counts.anchor)
+        yield Figure("Reason rule: training rows", "paper", 29, counts.rule)
+        yield Figure("Reason rule: of those, repaid", "contest", 23, counts.rule_repaid)
+        yield Figure("Anchor and reason rule: overlap", "paper", 10, counts.both)
+    yield Figure("Row 735: verdict", "contest", "somewhere_contestable", one.anchor_case.verdict.level.value)
 
 
 def _short(condition: Condition) -> str:
@@ -108,11 +112,11 @@ def _short(condition: Condition) -> str:
 
 
 def _held_back(home: Home) -> Iterator[Figure]:
-    """The reference names neither its folds nor its forest, so these two can agree only roughly."""
+    """The expected values came from other folds and another forest, so these two can agree only roughly."""
     standard = home.deployment("standard")
     for name, more, stated in (("without", (), 0.781), ("with", standard.spec.evidence, 0.791)):
         title = f"Cross-validated AUC {name} savings and guarantors"
-        yield Figure(title, stated, _cross_validated(standard, (*standard.fields, *more)), 0.01)
+        yield Figure(title, "contest", stated, _cross_validated(standard, (*standard.fields, *more)), 0.01)
 
 
 def _cross_validated(deployment: Deployment, fields: tuple[str, ...]) -> float:
