@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean, stdev
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 
 def lower_bound(hits: int, trials: int, error: float = 0.05) -> float:
@@ -50,20 +50,37 @@ class Mean(TypedDict):
     high: float | None
 
 
-def mean_interval(values: Iterable[float], *, share: bool = False) -> Mean:
-    """The mean of the values that are not NaN, with its 95% Student interval. A share's stays within 0 and 1."""
+class Range(NamedTuple):
+    """The values that a measure can take."""
+
+    least: float
+    most: float
+
+    @property
+    def of_differences(self) -> "Range":
+        return Range(self.least - self.most, self.most - self.least)
+
+    def around(self, value: float, margin: float) -> tuple[float, float]:
+        return max(self.least, value - margin), min(self.most, value + margin)
+
+
+SHARE, DISTANCE = Range(0.0, 1.0), Range(0.0, math.inf)
+
+
+def mean_interval(values: Iterable[float], within: Range) -> Mean:
+    """The mean of the values that are not NaN, with its 95% Student interval."""
     from scipy.special import stdtrit
 
     known = [float(value) for value in values if not math.isnan(value)]
     if len(known) < 2:
         return Mean(mean=known[0] if known else None, low=None, high=None)
     mean, margin = fmean(known), float(stdtrit(len(known) - 1, 0.975)) * stdev(known) / math.sqrt(len(known))
-    least, most = (0, 1) if share else (-math.inf, math.inf)
-    return Mean(mean=mean, low=max(least, mean - margin), high=min(most, mean + margin))
+    low, high = within.around(mean, margin)
+    return Mean(mean=mean, low=low, high=high)
 
 
 def in_words(measure: Mean, form: str = ".3f") -> str:
     if measure["mean"] is None:
-        return "none"
+        return "too few"
     ends = "" if measure["low"] is None else f" ({measure['low']:{form}} to {measure['high']:{form}})"
     return f"{measure['mean']:{form}}{ends}"

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.subject import Subject
 from contest_core.models import DecisionModel
 from contest_core.paths import APP_FOLDER
-from contest_core.recourse import conformal, dynamics, learning, measures, rivals, training_study
+from contest_core.recourse import comparison, conformal, dynamics, learning, measures, rivals, training_study
 from contest_core.recourse.advising import TITLES, advise, refused, setting_for
 from contest_core.recourse.counterfactual_training import contrasts
 from contest_core.recourse.generators import COST, GENERATORS, Generator
@@ -175,7 +176,14 @@ def test_the_commands(contest):
     lines = {line["generator"]: line for line in map(json.loads, out.splitlines())}
     assert (code, list(lines), "The claim" in err) == (0, [*GENERATORS, "nearest"], True)
     assert min(lines, key=lambda name: lines[name]["cost"]["mean"]) == "nearest"
-    assert all(line[m]["low"] <= line[m]["mean"] for line in lines.values() for m in ("validity", "unfaithfulness"))
+    runs = [comparison._one_seed(toy(), "logistic", seed) for seed in (0, 1)]
+    for name, measure in product(lines, comparison.MEASURES):
+        one, other = (run[name][measure] for run in runs)
+        mean, margin = (one + other) / 2, np.tan(0.475 * np.pi) * abs(one - other) / 2  # Student's t for two is Cauchy
+        most = 1 if measure in ("validity", "converged") else np.inf
+        expected = {"mean": mean, "low": max(0, mean - margin), "high": min(most, mean + margin)}
+        assert lines[name][measure] == pytest.approx(expected)
+    assert lines["nearest"]["validity"]["mean"] == 1
     out = contest("recourse", "dynamics", "--toy", "--seeds", 1, "--rounds", 2, "--json")[1]
     assert [len(json.loads(line)["by_round"]) for line in out.splitlines()] == [2] * 5
     for arguments, cause in [

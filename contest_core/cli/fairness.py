@@ -18,7 +18,7 @@ def fairness(
 ) -> None:
     """Run FairCAIPI with a simulated reviewer, against four controls."""
     from contest_core.fairness import experiment
-    from contest_core.fairness.groups import read_group
+    from contest_core.fairness.groups import read_group, title
     from contest_core.schema import Space
 
     if len(protected) != len(deprived):
@@ -27,6 +27,10 @@ def fairness(
     groups = [read_group(data.schema, name, text) for name, text in zip(protected, deprived, strict=True)]
     warn(filter(None, (data.schema[group.field].note for group in groups)))
     lines = experiment.run(Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar("Runs"))
+    for key, people in lines[0]["people"].items():
+        if few := ", ".join(people["too_few"]):
+            count = f"{people['deprived']:,} in this group, and {people['favoured']:,} others"
+            warn([f"{title(key, groups, data.schema)}: {count}. That is too few for an interval of {few}."])
     shown = [
         {"accuracy": line["accuracy"], **line["gaps"], "mean size of the gaps": line["width"]}
         | {"the same, minus FairCAIPI's": line["against_faircaipi"]["width"]}

@@ -83,18 +83,21 @@ def gap_values(sides: Sides, repaid: Flags, approved: Flags) -> dict[GapName, fl
     }
 
 
+def sizes(sides: Sides, repaid: Flags, approved: Flags) -> dict[GapName, tuple[int, int]]:
+    """How many people each gap rests on: deprived, and favoured."""
+    four = np.array([_cells(among, repaid, approved) for among in (sides.deprived, sides.favoured)]) @ _AMONG.T
+    five = np.insert(four, 3, four[:, 1:3].min(axis=1), axis=1)
+    return {name: (int(inside), int(outside)) for name, (inside, outside) in zip(GAPS, five.T, strict=True)}
+
+
 def gaps(sides: Sides, repaid: Flags, approved: Flags, rng: np.random.Generator) -> dict[GapName, Gap]:
     """Each side is resampled on its own, so that the groups keep their sizes."""
     tables = [_cells(among, repaid, approved) for among in (sides.deprived, sides.favoured)]
     drawn = [_shares(rng.multinomial(int(t.sum()), t / max(t.sum(), 1), RESAMPLES).astype(float)) for t in tables]
-    resampled, sizes = _five(drawn[0] - drawn[1]), (np.array(tables) @ _AMONG.T).astype(int)
-    sizes = np.insert(sizes, 3, sizes[:, 1:3].min(axis=1), axis=1)
-    found = {}
-    for (name, value), draws, (few, many) in zip(
-        gap_values(sides, repaid, approved).items(), resampled.T, sizes.T, strict=True
-    ):
-        low, high = np.nanquantile(draws, [0.025, 0.975]) if (enough := min(few, many) >= FEWEST) else (0, 0)
-        found[name] = Gap(value, (float(low), float(high)) if enough else None, (int(few), int(many)))
+    values, people, found = gap_values(sides, repaid, approved), sizes(sides, repaid, approved), {}
+    for name, draws in zip(GAPS, _five(drawn[0] - drawn[1]).T, strict=True):
+        low, high = np.nanquantile(draws, [0.025, 0.975]) if (enough := min(people[name]) >= FEWEST) else (0, 0)
+        found[name] = Gap(values[name], (float(low), float(high)) if enough else None, people[name])
     return found
 
 
@@ -107,9 +110,9 @@ class Measures(Frozen):
 
     @property
     def width(self) -> float:
-        """The mean size of all gaps that can be measured. A round worsens the gaps if this grows."""
-        sizes = [abs(gap) for five in self.gaps.values() for gap in five.values() if gap is not None]
-        return float(np.mean(sizes or [0]))
+        """The mean size of all gaps that can be measured, or NaN if none can. A round worsens them if this grows."""
+        known = [abs(gap) for five in self.gaps.values() for gap in five.values() if gap is not None]
+        return float(np.mean(known or [np.nan]))
 
 
 def measure(groups: Groups, test: Space, approved: Flags) -> Measures:

@@ -48,7 +48,8 @@ def checked(groups: Groups, space: Space) -> tuple[Condition, ...]:
         sides = sides_of(group, space.schema, space.rows)
         if not (sides.deprived.any() and sides.favoured.any()):
             who = "Everybody" if sides.deprived.any() else "Nobody"
-            raise InputError(f"{who} in the past applications is in this group: {group.words(space.schema)}.")
+            among = f"among the {len(space.rows):,} past borrowers to learn from"
+            raise InputError(f"{who} {among} is in this group: {group.words(space.schema)}. One side has too few.")
     return fitting
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from contest_core.evidence.track_record import auc, auc_margin
 from contest_core.fairness.gaps import FEWEST
 from contest_core.fairness.groups import sides_of
+from contest_core.intervals import SHARE
 from contest_core.models.encoder import one_hot
 from contest_core.schema import Array, Condition, Flags, Space
 
@@ -22,8 +23,12 @@ class Guess:
     margin: float
 
     @property
+    def interval(self) -> tuple[float, float]:
+        return SHARE.around(self.auc, self.margin)
+
+    @property
     def clear(self) -> bool:
-        return self.auc - self.margin > 0.5
+        return self.interval[0] > 0.5
 
 
 @dataclass(frozen=True)

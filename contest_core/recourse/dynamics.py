@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from contest_core.intervals import mean_interval
 from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
@@ -70,7 +69,7 @@ def simulate(world: World, kind: Kind, count: int, rounds: int = ROUNDS, progres
         | {"by_round": [seeds.summary(runs, name) for runs in by_round]}
         for name in METHODS
     ]
-    loss = mean_interval(run["wachter"]["accuracy_loss"] for run in last)
+    loss = seeds.summary(last, "wachter")["accuracy_loss"]
     more, moved = (seeds.difference(last, m, "wachter", "gravitational") for m in ("accuracy_loss", "model_shift"))
     tests = (
         Test("Wachter's advice loses accuracy", loss, seeds.above(loss)),

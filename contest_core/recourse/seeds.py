@@ -5,14 +5,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from contest_core.intervals import Mean, mean_interval
+from contest_core.intervals import DISTANCE, SHARE, Mean, Range, mean_interval
 from contest_core.models.training import Progress
 from contest_core.workers import on_cores
 
 T = TypeVar("T")
 #: One seed's figures, by method and measure. NaN is a figure that could not be taken.
 Figures = Mapping[str, Mapping[str, float]]
-_SHARES = ("validity", "converged", "accuracy", "robust_accuracy")
+_RANGES = {
+    **dict.fromkeys(("validity", "converged", "accuracy", "robust_accuracy", "sensitivity", "model_shift"), SHARE),
+    **dict.fromkeys(("cost", "implausibility", "unfaithfulness"), DISTANCE),
+    "accuracy_loss": SHARE.of_differences,
+    "data_shift": Range(0.0, 2**0.5),
+}
 
 
 def over(seeds: int, study: Callable[[int], T], progress: Progress | None) -> list[T]:
@@ -33,14 +38,13 @@ def mean_of(values: Iterable[float]) -> float:
 
 def summary(runs: Sequence[Figures], method: str) -> dict[str, Mean]:
     return {
-        measure: mean_interval((run[method][measure] for run in runs), share=measure in _SHARES)
-        for measure in runs[0][method]
+        measure: mean_interval((run[method][measure] for run in runs), _RANGES[measure]) for measure in runs[0][method]
     }
 
 
 def difference(runs: Sequence[Figures], measure: str, method: str, other: str) -> Mean:
     """The one minus the other, seed by seed."""
-    return mean_interval(run[method][measure] - run[other][measure] for run in runs)
+    return mean_interval((run[method][measure] - run[other][measure] for run in runs), _RANGES[measure].of_differences)
 
 
 def below(measure: Mean, limit: float = 0) -> bool:

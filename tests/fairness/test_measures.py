@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -8,10 +9,14 @@ from sklearn.metrics import precision_score
 from contest_core.errors import InputError
 from contest_core.fairness import gaps, groups, loop
 from contest_core.fairness.explanation import biased_by, shap_values
-from contest_core.fairness.proxies import proxies
+from contest_core.fairness.proxies import Guess, proxies
 from contest_core.fairness.simulation import Trial, reweighing
 from contest_core.models.process import Recipe
 from contest_core.schema import Condition, Schema, Space
+from contest_core.services.desk import demo
+from contest_core.services.home import Home
+from tests.lender import history
+from tests.pages import Visitor
 from tests.support import fitted, number, small_space
 
 SECOND = Condition(field="group", above=0)
@@ -167,3 +172,48 @@ def test_the_command_prints_each_method_with_intervals(contest):
         assert all(m["low"] <= m["mean"] <= m["high"] for m in (line["accuracy"], *line["gaps"].values()))
     assert "150 rows" in contest("fairness", *group, "--rounds", 151)[2]
     assert "one --deprived for each" in contest("fairness", *group, "--protected", "age")[2]
+
+
+def measures_in(tree):
+    if isinstance(tree, dict):
+        yield from [tree] if "mean" in tree else (measure for part in tree.values() for measure in measures_in(part))
+
+
+@pytest.fixture
+def rare(init):
+    """A workspace in which one person is 80 years old, and twelve are 75."""
+    table = history(120)
+    table.loc[:12, "Age"] = [80, *[75] * 12]
+    assert init(table=table)[0] == 0
+
+
+def test_the_command_counts_a_small_group_and_keeps_intervals_within_what_can_be(rare, contest):
+    def run(ages, *options):
+        return contest("fairness", "--protected", "Age", "--deprived", ages, "--rounds", 0, "--seeds", 2, *options)
+
+    _, out, err = run("80")
+    assert re.findall(r"mean size of the gaps +(.*)", out) == ["too few"] * 5
+    assert "1 in this group, and 119 others. That is too few" in err
+    for ages, people in (("80", 1), ("75", 12)):
+        for line in map(json.loads, run(ages, "--json")[1].splitlines()):
+            assert line["people"] == {"Age": {"deprived": people, "favoured": 120 - people, "too_few": list(gaps.GAPS)}}
+            of_gaps = [*line["gaps"].values(), line["width"], line["against_faircaipi"]["width"]]
+            assert {(m["low"], m["high"]) for m in of_gaps} == {(None, None)}
+            assert (line["width"]["mean"] is None) == (people == 1)
+            shares = measures_in({name: line[name] for name in ("accuracy", "precision", "recall", "f1")})
+            assert all(0 <= end <= 1 for measure in shares for end in measure.values() if end is not None)
+
+
+def test_the_page_claims_nothing_about_a_group_of_one(rare, folder):
+    demo.take_role(Home(folder), "a visitor", "Demo officer 1")
+    visitor = Visitor().open("fairness")
+    key = visitor.app.multiselect[0].key
+    text = visitor.set(key, ["Age"]).set(f"{key} Age", "80").text
+    assert ("Too few to measure" in text, "No gap is clearly" in text) == (True, False)
+    text = visitor.click("Start a review of these groups").click("Right").text
+    assert "Mean size of the gaps: too few" in text
+    assert not re.search(r"nan\b|0\.0 points|the gaps grew", text)
+
+
+def test_a_proxy_is_never_surer_than_certain():
+    assert Guess(0.98, 0.04).interval == pytest.approx((0.94, 1))

@@ -1,9 +1,11 @@
 """Choosing the groups, and the active model's gaps and proxies."""
 
+import math
+
 import streamlit as st
 
 from contest_core.fairness import groups as grouping
-from contest_core.fairness.gaps import GAPS, Gap
+from contest_core.fairness.gaps import FEWEST, GAPS, Gap, Measures
 from contest_core.fairness.proxies import Guess, Proxies
 from contest_core.schema import Condition
 from contest_core.services.deployment import Deployment
@@ -18,6 +20,10 @@ _PROXIES = 5
 
 def points(gap: float | None) -> str:
     return "too few" if gap is None else f"{100 * gap:+.1f}"
+
+
+def width(measures: Measures) -> str:
+    return "too few" if math.isnan(measures.width) else f"{100 * measures.width:.1f} points"
 
 
 def choose_groups(deployment: Deployment) -> list[Condition]:
@@ -69,14 +75,14 @@ def _gaps(key: str, comparison: Comparison) -> None:
     clear = [GAPS[name].title.lower() for name, gap in comparison.gaps.items() if gap.clear]
     inside, outside = comparison.approved
     finding = f"Clearly not zero: {phrases.listed(clear)}." if clear else "No gap is clearly different from zero."
-    blocks.banner(
-        "maybe" if clear else "info",
-        finding,
-        f"Approved: {inside} in this group, and {outside} of the others.",
-        "" if clear else "That does not show that there is none: the intervals say how large one could be.",
-    )
-    if any(gap.interval for gap in comparison.gaps.values()):
+    approved = f"Approved: {inside} in this group, and {outside} of the others."
+    if comparison.gaps["statistical_parity"].interval:  # it rests on everybody, so no other gap has more
+        caveat = "" if clear else "That does not show that there is none: the intervals say how large one could be."
+        blocks.banner("maybe" if clear else "info", finding, approved, caveat)
         show(gap_dots({"Active": comparison.gaps}), finding, key=f"gaps {key}")
+    else:
+        count = f"Test borrowers: {inside.trials:,} in this group, and {outside.trials:,} others."
+        blocks.banner("info", "Too few to measure.", count, f"An interval needs {FEWEST} on each side.")
     rows = [
         (
             blocks.tag("span", blocks.tag("strong", GAPS[name].title), ". ", GAPS[name].sentence),
@@ -124,4 +130,4 @@ def _proxies(deployment: Deployment, name: str, found: Proxies | None) -> None:
 
 
 def _percent(guess: Guess) -> str:
-    return f"{guess.auc:.0%} (±{100 * guess.margin:.0f})"
+    return f"{guess.auc:.0%} ({guess.interval[0]:.0%} to {guess.interval[1]:.0%})"

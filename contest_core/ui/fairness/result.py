@@ -34,7 +34,8 @@ def comparison(contrast: Contrast) -> None:
             f"Of {others:,} others, {other_gain} gain and {other_loss} lose."
         )
         blocks.say(finding)
-        show(gap_dots({contrast.against.name: old.gaps, "Candidate": new.gaps}), finding, key=f"contrast {key}")
+        if any(gap.interval for gap in old.gaps.values()):
+            show(gap_dots({contrast.against.name: old.gaps, "Candidate": new.gaps}), finding, key=f"contrast {key}")
         rows = [(meaning.title, in_words(old.gaps[name]), in_words(new.gaps[name])) for name, meaning in GAPS.items()]
         blocks.table(["Gap, in points", contrast.against.name, "Candidate"], rows, even=True)
     blocks.aside(

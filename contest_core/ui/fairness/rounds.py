@@ -1,5 +1,6 @@
 """The loop: one question at a time, and what the answers have done so far."""
 
+import math
 from collections.abc import Callable
 
 import streamlit as st
@@ -16,7 +17,7 @@ from contest_core.ui import blocks
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import reason_bars
 from contest_core.ui.charts.fairness import accuracy_line, gap_lines
-from contest_core.ui.fairness.overview import points
+from contest_core.ui.fairness.overview import points, width
 from contest_core.ui.inputs import attempt, show_refusal
 from contest_core.verdict import phrases
 
@@ -98,7 +99,7 @@ def last_round(desk: Desk, review: FairnessReview) -> None:
     if review.answered and review.rounds[-1].answer != "skipped":
         (before, after), kind = review.course[-2:], review.answered[-1].kind
         figures = (
-            f"Mean size of the gaps: {100 * before.width:.1f} → {100 * after.width:.1f} points. "
+            f"Mean size of the gaps: {width(before)} → {width(after)}. "
             f"Accuracy: {before.accuracy:.1%} → {after.accuracy:.1%}."
         )
         if review.widened[-1] and kind != "none_due":
@@ -129,8 +130,9 @@ def so_far(course: Course) -> None:
             for name, meaning in GAPS.items()
         ]
         blocks.table(["Gap, in points", "At the start", "Before the last round", "Now"], rows)
-        finding = f"The mean size of all gaps went from {100 * first.width:.1f} to {100 * after.width:.1f} points."
-        show(gap_lines(review.course, key), finding, key=f"course {key}")
+        if any(gap is not None for gap in after.gaps[key].values()):
+            finding = f"The mean size of all gaps went from {width(first)} to {width(after)}."
+            show(gap_lines(review.course, key), finding, key=f"course {key}")
     blocks.say(finding := f"Accuracy went from {first.accuracy:.1%} to {after.accuracy:.1%}.")
     show(accuracy_line(review.course), finding)
     _tally(review)
@@ -142,8 +144,9 @@ def _tally(review: FairnessReview) -> None:
         (title, *(f"{share.hits} of {share.trials}" for share in (review.tally(kind, side) for side in (True, False))))
         for kind, title in _KINDS.items()
     ]
-    blocks.table(["Rounds after which the gaps grew", "About the deprived", "About the others"], rows)
-    blocks.aside("Every refit moves the gaps a little. The last line shows how often they grow by chance.")
+    if not math.isnan(review.start.width):
+        blocks.table(["Rounds after which the gaps grew", "About the deprived", "About the others"], rows)
+        blocks.aside("Every refit moves the gaps a little. The last line shows how often they grow by chance.")
     (harsh, kind), (other_harsh, other_kind) = (review.against_the_record(side) for side in (True, False))
     rows = [
         ("Harsher than the outcome", str(harsh), str(other_harsh)),
