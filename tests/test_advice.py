@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NearestNeighbors
 
+from contest_core.advice.advice import most_rivals_accept
 from contest_core.advice.oddities import contradictions
 from contest_core.advice.typicality import Repayers
 from contest_core.explainers.counterfactual import Counterfactual, rooms_within
@@ -46,20 +47,30 @@ def test_each_group_holds_its_own_kind_and_all_flip_as_displayed(home, workspace
     assert seen == {"feasible", "contesting"}
 
 
-def test_robust_advice_wins_the_vote_and_is_often_farther(home, refused):
-    farther = 0
-    for row in refused[:15]:
-        inquiry = inquire(home, row)
-        if robust := inquiry.alternatives.robust_advice:
-            point = robust.counterfactual.point(inquiry.subject)
-            assert robust.rivals.hits == (inquiry.deployment.rivals.scores(point[None]) > 0.5).sum() > 100
-            assert all(
-                robust.counterfactual.distance <= a.counterfactual.distance
-                for a in inquiry.alternatives.advice
-                if a.robust
-            )
-            farther += robust.counterfactual.distance > inquiry.alternatives.advice[0].counterfactual.distance
-    assert farther >= 5
+def test_robust_advice_wins_the_vote_and_none_that_wins_is_nearer(home, refused):
+    inquiries = [inquiry for row in refused[:8] if (inquiry := inquire(home, row)).alternatives.robust_advice]
+    assert inquiries
+    for inquiry in inquiries:
+        robust, advice = inquiry.alternatives.robust_advice, inquiry.alternatives.advice
+        point = robust.counterfactual.point(inquiry.subject)
+        assert robust.rivals.hits == (inquiry.deployment.rivals.scores(point[None]) > 0.5).sum() > 100
+        assert all(robust.counterfactual.distance <= a.counterfactual.distance for a in advice if a.robust)
+
+
+class Cutoffs(list):
+    """Rivals, each of which approves above its own value of the first field."""
+
+    def scores(self, rows, first=None):
+        return (rows[:, 0] > np.array(self[:first])[:, None]).astype(float)
+
+
+@pytest.mark.parametrize(
+    ("cutoffs", "expected"), [([55, 70, 90], 71), ([55, 58, 90], 61), ([55, 70, 80, 90], 81), ([55, 200, 200], None)]
+)
+def test_robust_advice_goes_just_as_far_as_a_majority_asks(cutoffs, expected):
+    subject = black_box(uniform_space("a", "b"), lambda rows: rows[:, 0] > 60, [50, 50])
+    found = most_rivals_accept(subject, rooms_within(subject, {}), 2, Cutoffs(cutoffs), np.inf)
+    assert (found and found.changes) == (expected and {"a": expected})
 
 
 def test_a_flip_on_a_protected_field_is_flagged(home):

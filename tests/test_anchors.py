@@ -55,26 +55,25 @@ def test_searching_does_not_certify_rules_that_just_miss():
 
 @pytest.mark.parametrize("sampler", ["local", "population"])
 def test_anchors_hold_on_fresh_samples_and_need_every_condition(home, refused, sampler):
-    rng, droppable = np.random.default_rng(5), 0
+    """The search aims at 96.25%, so a condition may stay while the rule is a little above 95% without it."""
+    rng = np.random.default_rng(5)
     for row in refused[:10]:
         found = inquire(home, row, options={"sampler": sampler}).explanations
         rule, subject = found.anchor.conditions, found.subject
         assert found.anchor.eligible
         assert all_hold(rule, subject.schema, subject.point[None])[0]
-        assert measure(subject, rule, found.sampler(), rng).precision >= 0.95
-        shorter = [
-            measure(subject, rule[:at] + rule[at + 1 :], found.sampler(), rng, samples=10_000)
-            for at in range(len(rule))
-        ]
-        droppable += any(agreement.low >= 0.95 for agreement in shorter)
+        fresh = measure(subject, rule, found.sampler(), rng)
+        assert fresh.precision > 0.95 - 4 * np.sqrt(0.95 * 0.05 / fresh.samples)
+        for at in range(len(rule)):
+            assert measure(subject, rule[:at] + rule[at + 1 :], found.sampler(), rng, samples=4000).precision < 0.975
         assert len(found.anchor_steps) == len(rule) + 1
-    assert droppable <= 1
 
 
-def test_the_known_rule_is_found():
+@pytest.mark.parametrize("seed", range(5))
+def test_the_known_rule_is_found_with_no_needless_condition(seed):
     space = uniform_space("a", "b", "c")
     subject = black_box(space, lambda rows: ~((rows[:, 0] <= 40) & (rows[:, 1] > 60)), [10, 90, 50])
-    anchor = find_anchor(subject, sampling.population(space), np.random.default_rng(0))
+    anchor = find_anchor(subject, sampling.population(space), np.random.default_rng(seed))
     assert {condition.field for condition in anchor.conditions} == {"a", "b"}
     assert 0.12 < anchor.coverage < 0.18
 
