@@ -1,6 +1,5 @@
 """When an answer is due (GDPR Art. 12(3), counted as Regulation 1182/71, Art. 3 says)."""
 
-from collections.abc import Container
 from datetime import date, timedelta
 from typing import Self
 
@@ -13,29 +12,30 @@ from contest_core.schema import Frozen
 class Deadlines(Frozen):
     months: int = pydantic.Field(default=1, ge=1, le=12)
     extension_months: int = pydantic.Field(default=2, ge=0, le=12)
-    #: Whose public holidays count, as an ISO code such as DE or DE-BY. Without it, only weekends do.
+    #: Whose weekend and holidays count, as an ISO code such as DE or DE-BY. Without it, Saturday and Sunday do.
     country: str = ""
 
     @pydantic.model_validator(mode="after")
     def _check(self) -> Self:
         try:
-            self._holidays()
+            self._is_free(date.min)
         except NotImplementedError:
             raise ValueError(f"no holidays are known for {self.country!r}. Give a code such as DE or DE-BY") from None
         return self
 
-    def _holidays(self) -> Container[date]:
+    def _is_free(self, day: date) -> bool:
         if not self.country.strip():
-            return ()
+            return day.weekday() >= 5
         from holidays import country_holidays
 
         country, _, region = self.country.strip().upper().partition("-")
-        return country_holidays(country, subdiv=region or None)
+        calendar = country_holidays(country, subdiv=region or None)
+        # Not `is_working_day`, which counts a Saturday that is worked in exchange for a bridge day.
+        return day in calendar or calendar.is_weekend(day)
 
     def due(self, received: date, *, extended: bool = False) -> date:
         """The same day number, or the month's last day; then the next working day."""
         day = received + relativedelta(months=self.months + (self.extension_months if extended else 0))
-        holidays = self._holidays()
-        while day.weekday() >= 5 or day in holidays:
+        while self._is_free(day):
             day += timedelta(days=1)
         return day

@@ -30,7 +30,7 @@ def general(desk: Desk) -> None:
         deadlines = {
             "months": st.number_input("Months to answer", 1, 12, now.deadlines.months),
             "extension_months": st.number_input("Months of extension", 0, 12, now.deadlines.extension_months),
-            "country": st.text_input("Country whose holidays count, such as DE or DE-BY", now.deadlines.country, 10),
+            "country": st.text_input("Country of the weekend and holidays, such as DE-BY", now.deadlines.country, 10),
         }
         zone = st.text_input("Time zone, such as Europe/Berlin", now.time_zone, 60)
         st.header("Applicants", anchor=False)
