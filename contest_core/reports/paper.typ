@@ -1,20 +1,53 @@
 // Lays out a list of blocks. All text arrives as data, and is never read as markup.
 #let paper = json(bytes(sys.inputs.paper))
 #let (good, bad, grey) = (rgb("#12756a"), rgb("#b8501c"), rgb("#566070"))
+#let leading = 0.62em
 
 #set document(title: paper.title, author: paper.author)
 #set text(font: paper.fonts, size: 10pt, lang: "en", fill: rgb("#1b2330"))
-#set par(leading: 0.62em, spacing: 0.95em)
+#set par(leading: leading, spacing: 0.95em)
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.1cm), footer: context text(8pt, grey)[
   #paper.footer #h(1fr) Page #counter(page).display("1 of 1", both: true)
 ])
 #show title: set text(19pt)
 #show heading: set text(12pt)
-#show heading: set block(above: 1.5em, below: 0.7em)
+#show heading: set block(width: 100%, above: 1.5em, below: 0.7em)
 
 // A long run of characters may break anywhere, so that it stays on the page.
-#show regex("[!-~]{45,}"): run => run.text.clusters().map(box).join(h(0pt, weak: true))
-#let lines(words) = words.split("\n").map(line => [#line]).join(linebreak())
+#let long-run = regex("[!-~]{45,}")
+#show long-run: run => run.text.clusters().map(box).join(h(0pt, weak: true))
+
+// Typst takes no direction from the text. A line may be a person's words, or English that leads up to them.
+#let rtl-letter = regex("[\\p{L}&&[\\p{Arabic}\\p{Hebrew}\\p{Syriac}\\p{Thaana}\\p{Nko}\\p{Adlam}]]")
+#let letter = regex("\\p{L}")
+#let mostly-rtl(words) = {
+  let spoken = words.split().filter(word => letter in word)
+  2 * spoken.filter(word => rtl-letter in word).len() > spoken.len()
+}
+#let (ltr-mark, rtl-start, rtl-end) = ("\u{200e}", "\u{2067}", "\u{2069}")
+// Boxes have no direction, so without marks a long link would be spelled backwards.
+#let marked(words) = words.replace(long-run, run => ltr-mark + run.text + ltr-mark)
+#let directed(words) = {
+  let start = words.position(rtl-letter)
+  if start == none { return par(if words == "" { sym.space.nobreak } else { words }) }
+  let (lead, rest) = (words.slice(0, start), words.slice(start))
+  if letter not in lead and mostly-rtl(rest) {
+    return block(width: 100%, text(dir: rtl, par(marked(words))))
+  }
+  let own = if lead.ends-with("“") { rest.split("”").first() } else { rest }
+  if mostly-rtl(own) { return par(lead + rtl-start + marked(own) + rtl-end + rest.slice(own.len())) }
+  par(marked(words).replace(": ", ltr-mark + ": ")) // or a value would change places with its label
+}
+#let lines(words, whole: it => it) = if rtl-letter in words {
+  block(width: 100%, {
+    set par(spacing: leading)
+    words.split("\n").map(directed).join()
+  })
+} else {
+  whole(words.split("\n").map(line => [#line]).join(linebreak()))
+}
+#let paragraph = lines.with(whole: par)
+
 #let chart(alt, body) = figure(alt: alt, kind: image, outlined: false, align(left, body))
 
 #let score(row, threshold) = {
@@ -33,13 +66,16 @@
 
 #let draw = (
   title: it => title(it.text),
-  heading: it => heading(it.text),
-  text: it => par(lines(it.text)),
-  small: it => par(text(8.5pt, grey, lines(it.text))),
+  heading: it => {
+    set text(dir: rtl) if mostly-rtl(it.text)
+    heading(it.text)
+  },
+  text: it => paragraph(it.text),
+  small: it => text(8.5pt, grey, paragraph(it.text)),
   list: it => list(..it.items.map(lines)),
   box: it => block(width: 100%, inset: 10pt, fill: luma(244), stroke: (left: 3pt + grey), {
     par(text(12pt, weight: "bold", it.text))
-    if it.detail != "" { par(lines(it.detail)) }
+    if it.detail != "" { paragraph(it.detail) }
   }),
   table: it => table(
     columns: (1fr,) * it.header.len(),

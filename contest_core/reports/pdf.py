@@ -70,7 +70,7 @@ def _fonts() -> Any:
 def _covered() -> frozenset[str]:
     from fontTools.ttLib import TTFont
 
-    found = {"\n", "\t"}
+    found = {"\n", "\t", *"\u200c\u200d\u200e\u200f"}  # joiners and marks of direction are part of spelling
     for path in (path for folder in _folders() for path in Path(folder).rglob("*.[ot]tf")):
         with TTFont(path, lazy=True) as font:
             found |= {c for c in map(chr, font.getBestCmap()) if unicodedata.category(c)[0] != "C"}

@@ -2,12 +2,15 @@
 
 import csv
 import io
+import re
 import zipfile
+from datetime import date
 
 import pytest
 from pypdf import PdfReader
 
 from contest_core.cases.attachments import Upload
+from contest_core.reports.pdf import render
 from contest_core.services.desk import casework, downloads
 from contest_core.store.queue import Filter
 from tests.office import pdf_text
@@ -47,3 +50,35 @@ def test_pdfs_are_tagged_repeatable_and_show_common_scripts(office):
     assert root["/MarkInfo"]["/Marked"]
     assert "/StructTreeRoot" in root
     assert content == downloads.dossier(office.first, case.reference)
+
+
+def drawn(block):
+    """The Latin letters and digits of a block, as they stand on the page, from the top left."""
+    blocks = [{"kind": "title", "text": "-"}, block]
+    (page,) = PdfReader(io.BytesIO(render(blocks, title="-", author="-", footer="", on=date(2026, 1, 1)))).pages
+    pieces = []
+    page.extract_text(visitor_text=lambda text, place, *_: pieces.append((-round(place[5]), place[4], text)))
+    above_footer = (text for depth, _, text in sorted(pieces) if depth < -100)
+    return re.sub("[^A-Za-z0-9]", "", "".join(above_footer))
+
+
+LINK = "https://example.org/abcdefghijklmnopqrstuvwxyz"
+
+
+@pytest.mark.parametrize(
+    ("typed", "from_the_left"),
+    [
+        ("אחת A שתיים B שלוש", "BA"),
+        ("واحد A اثنان B ثلاثة", "BA"),
+        ("Answer. אחת A שתיים B שלוש", "AnswerBA"),
+        ("A B\nאחת C שתיים D שלוש", "ABDC"),
+        ("שם, for the lender.", "forthelender"),
+        ("Model “אחת A שתיים B שלוש”, C", "ModelBAC"),
+        (f"אחת {LINK} שתיים", "httpsexampleorgabcdefghijklmnopqrstuvwxyz"),
+        ("می\u200cخواهم \U0010fffd اعتراض کنم", "U10FFFD"),
+    ],
+)
+def test_right_to_left_text_runs_from_the_right(typed, from_the_left):
+    assert drawn({"kind": "text", "text": typed}) == from_the_left
+    assert drawn({"kind": "list", "items": [typed]}) == from_the_left
+    assert drawn({"kind": "table", "header": ["-"], "rows": [[typed]]}) == from_the_left
