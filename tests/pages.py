@@ -5,6 +5,7 @@ import re
 import sys
 
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.element_tree import Widget
 
 
 def _driver():
@@ -26,6 +27,9 @@ class Visitor:
             self.app.run()
         finally:  # Streamlit leaves its script there, and a process spawned by a later test would run it
             sys.modules["__main__"] = main
+        for node in self.app._tree:  # a bound widget goes by the key that its page gave
+            if isinstance(node, Widget) and node.key:
+                node.key = re.sub(r"#[0-9a-f]{8}$", "", node.key)
 
     def open(self, path, **state):
         from streamlit.util import calc_hash
@@ -42,7 +46,7 @@ class Visitor:
         return self
 
     def click(self, name):
-        next(button for button in self.app.button if name in (button.label, button.key)).click()
+        next(b for b in self.app.button if name in (b.label, b.label.partition(" *(")[0], b.key)).click()
         return self.run()
 
     def set(self, key, value):

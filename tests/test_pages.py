@@ -106,5 +106,6 @@ def test_a_broken_explainer_leaves_the_other_panels_and_the_verdict(visitor, mon
 
 def test_a_change_is_saved_although_its_callback_was_cut_off(visitor):
     visitor.open("evidence")
-    visitor.app.session_state["other-evidence"] = "a new job"  # as the next run finds it, with no callback due
+    state = visitor.app.session_state
+    state[state["bound"]["other-evidence"].key] = "a new job"  # as the next run finds it, with no callback due
     assert visitor.run().journey.personal.other_evidence == "a new job"

@@ -22,6 +22,15 @@ _MARKS: dict[Tone, str] = {
     "info": "i",
     "error": "!",
 }
+_MARKUP = re.compile(
+    r"""[\\`*\[]                     # escapes, code, emphasis, links and images
+    | (?<![^\W_])_ | _(?![^\W_])   # an underscore inside a word is no emphasis
+    | ([$~])(?=.*\1)               # formulas and struck text take a pair
+    | <(?=[^\s\d=]) | &(?=\#?\w+;) # tags and entities
+    | :(?=\S) | (?<=www)\.         # Streamlit's colours and icons, and addresses
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class Html(str):
@@ -37,8 +46,16 @@ def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Html:
 
 
 def plain(text: str) -> str:
-    """Text for a widget's label, which Streamlit reads as Markdown."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    """Text for a label, which Streamlit reads as Markdown.
+
+    A screen reader is given the label as it is written here, so only a sign that could open markup is escaped.
+    """
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def about(label: str, subject: str) -> str:
+    """A label that several buttons share. Only a screen reader is told the subject, since style.css hides it."""
+    return f"{label} *({plain(subject)})*"
 
 
 def chip(text: str, tone: str = "") -> Html:

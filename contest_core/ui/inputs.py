@@ -1,7 +1,9 @@
 """Widgets that show the draft and write straight back to it, so that a reload loses nothing."""
 
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,6 +15,19 @@ from contest_core.services.desk.notepad import Notepad
 from contest_core.ui.blocks import plain, refusal, say
 
 BLANK = "blank"
+_CLEAR = "(Clear this choice)"
+
+
+@dataclass
+class _Control:
+    """One life of a bound widget in the browser. It ends when anything but the person changes what it should show."""
+
+    key: str
+    shown: Any
+    stored: Any
+    save: Callable[[Any], object]
+    #: The text of each option, which is what the browser sends back.
+    names: dict[Any, str]
 
 
 def attempt(key: str, action: Callable[..., object], *arguments: Any) -> None:
@@ -33,19 +48,55 @@ def show_refusal(key: str, headline: str = "That was not applied.") -> None:
 def bound(
     widget: Callable[..., Any], label: str, key: str, value: Any, save: Callable[[Any], object], **options: Any
 ) -> None:
-    """Draw a widget that holds `value`. Refused text stays in its box, under the reason, to be mended."""
+    """Draw a widget that holds `value`. Refused text stays in its box, under the reason, to be mended.
+
+    Streamlit sends a value set through the session only once. A control that misses it, because its script is late or
+    the next run came first, reports its default as if the person had chosen that. So the value is always the widget's
+    default, and a value that the person did not enter gets a new widget.
+    """
     state, refused = st.session_state, f"refused-{key}"
     typed = widget in (st.text_input, st.text_area)
-    if key not in state or state.get(f"drawn-{key}") != value:
+    controls: dict[str, _Control] = state.setdefault("bound", {})
+    old = controls.get(key)
+    if not old or old.key not in state or old.stored != value:
         state.pop(refused, None)
-    if key not in state or (state[key] != value and not (typed and refused in state)):
-        state[key] = value
-    state[f"drawn-{key}"] = value
-    known = state.setdefault("bound", {})
-    known.pop(key, None)
-    known[key] = save, widget(plain(label), key=key, on_change=save_changes, **options)
+    name = options.get("format_func", str)
+    names = {option: name(option) for option in options.get("options", ())}
+    if old and typed and refused in state:
+        life, shown = old.key, old.shown
+    elif old and _still_shows(old, value, names):
+        life, shown = old.key, value
+    else:
+        life, shown = f"{key}#{secrets.token_hex(4)}", value
+    shown = widget(plain(label), key=life, on_change=save_changes, **options | _start(widget, shown, names, options))
+    controls.pop(key, None)
+    controls[key] = _Control(life, shown, value, save, names)
     if refused in state:
         refusal(state[refused] if typed else state.pop(refused))
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _still_shows(control: _Control, value: Any, names: dict[Any, str]) -> bool:
+    def texts(chosen: Any, names: dict[Any, str]) -> set[tuple[Any, str | None]]:
+        return {(each, names.get(each)) for each in _listed(chosen)}
+
+    return texts(control.shown, control.names) == texts(value, names)
+
+
+def _start(widget: Callable[..., Any], value: Any, names: dict[Any, str], options: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that make `value` the default. `index=None` asks for a menu that can be cleared again."""
+    if widget in (st.multiselect, st.segmented_control, st.pills):
+        return {"default": [each for each in _listed(value) if each in names]}
+    if widget not in (st.selectbox, st.radio):
+        return {"value": value}
+    if value not in names:
+        return {"index": None}
+    if options.get("index", 0) is None:  # Streamlit offers no way to clear a menu that has a default
+        names = names | {_CLEAR: _CLEAR}
+    return {"index": list(names).index(value), "options": list(names), "format_func": names.get}
 
 
 def save_changes() -> None:
@@ -54,18 +105,20 @@ def save_changes() -> None:
     Streamlit cuts a callback off when the next click arrives, and does not call it again. So each run calls this too.
     """
     state = st.session_state
-    known = state.get("bound", {})
-    for key, (save, saved) in list(known.items()):
-        if key not in state:
-            del known[key]
-        elif (value := state[key]) != saved:
-            known[key] = save, value  # nothing between this and the save can be cut off
-            attempt(key, save, value)
+    controls: dict[str, _Control] = state.get("bound", {})
+    for key, control in list(controls.items()):
+        if control.key not in state:
+            del controls[key]
+        elif (value := state[control.key]) != control.shown:
+            control.shown = value  # nothing between this and the save can be cut off
+            attempt(key, control.save, None if value == _CLEAR and control.names else value)
 
 
 def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, default: Any = "", **options: Any) -> Any:
     """A widget whose value lives in a notepad."""
     bound(widget, label, f"{pad.reference} {key}", pad.get(key, default), partial(pad.put, key), **options)
+    if widget == st.number_input and default is None and pad.get(key, None) is not None:  # it cannot be emptied by hand
+        st.button("Clear this number", key=f"clear {key}", type="tertiary", on_click=pad.put, args=[key, None])
     return pad.get(key, default)
 
 

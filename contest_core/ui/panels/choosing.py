@@ -51,10 +51,9 @@ def _picker(journey: Journey) -> None:
         label,
         "row",
         who if who in listed else None,
-        lambda row: None if row is None else journey.choose_row(row),
+        journey.choose_row,
         options=listed,
         format_func=roster.line,
-        index=None,
         placeholder="Choose an applicant",
     )
     st.button("Pick one at random", icon=":material/casino:", on_click=lambda: journey.choose_row(random.choice(rows)))

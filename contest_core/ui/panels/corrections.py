@@ -51,9 +51,11 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
             value = tag("span", "Recorded: " if disputed else "", tag("strong", recorded))
             blocks.say(tag("span", field.label, kind="name"), value, kind="change")
             if disputed:
-                st.button("Revert", key=f"revert-{name}", icon=":material/undo:", on_click=journey.revert, args=[name])
+                label = blocks.about("Revert", field.label)
+                st.button(label, key=f"revert-{name}", icon=":material/undo:", on_click=journey.revert, args=[name])
             else:
-                st.button("This is wrong", key=f"wrong-{name}", on_click=journey.dispute, args=[name])
+                label = blocks.about("This is wrong", field.label)
+                st.button(label, key=f"wrong-{name}", on_click=journey.dispute, args=[name])
         if disputed:
             claimed = journey.personal.corrections
             text = BLANK if claimed.get(name, "") is None else as_text(claimed.get(name))
