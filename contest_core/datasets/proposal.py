@@ -1,8 +1,6 @@
 """From a lender's table to a proposed description, with all that the lender should check."""
 
-import csv
 import hashlib
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -12,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from contest_core.datasets import hints, inference
+from contest_core.datasets.csv_lines import csv_lines
 from contest_core.datasets.description import Description
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, History, decimal_mark, plain_cells
@@ -69,10 +68,10 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
     repaid = np.array(cells[target.name]) == good
     fields = [_field(column, cells[column.name], stated) for column in candidates]
     columns = {field.name: _encoded(field, cells[field.name]) for field in fields}
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([cells, *zip(*cells.values(), strict=True)])
+    table = "".join(csv_lines([cells, *zip(*cells.values(), strict=True)])).encode()
     about = Description(
         title=title,
-        rows=f"rows-{hashlib.sha256(text.getvalue().encode()).hexdigest()[:12]}.csv",
+        rows=f"rows-{hashlib.sha256(table).hexdigest()[:12]}.csv",
         target=target.name,
         good=good,
         bad=bad,
@@ -83,7 +82,7 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
         fields=tuple(fields),
     )
     notes += [note for field in fields for note in _doubts(field, columns[field.name], repaid)]
-    return Proposal(about, text.getvalue().encode(), repaid, skipped + notes)
+    return Proposal(about, table, repaid, skipped + notes)
 
 
 _NAMED_PARTS = ("protected", "evidence", "categories", "drop")

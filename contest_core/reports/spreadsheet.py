@@ -1,10 +1,11 @@
 """CSV that a spreadsheet shows as it is."""
 
-import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
+
+from contest_core.datasets.csv_lines import csv_lines
 
 # A spreadsheet runs text that starts like this as a formula. A plain negative number is harmless.
 _FORMULA = re.compile(r"(?!-[\d.]+$)(?:\s*[=+\-@]|[\t\r])")
@@ -17,7 +18,8 @@ def cell(value: object) -> object:
 
 
 def write_csv(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
-    csv.writer(file, lineterminator="\n").writerows([cell(value) for value in row] for row in rows)
+    file.writelines(csv_lines(map(cell, row) for row in rows))
+    file.flush()
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
