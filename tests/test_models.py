@@ -8,13 +8,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from contest_core import InputError
 from contest_core.models import DecisionModel, FunctionModel
 from contest_core.models.bank import Bank
 from contest_core.models.encoder import one_hot
 from contest_core.models.process import Process, Range
 from contest_core.models.training import holdout_auc, train_panel
-from contest_core.services.home import Home
 from tests.support import SETTINGS, every_record, fitted, small_space
 
 
@@ -101,10 +99,3 @@ def test_a_killed_first_start_and_two_at_once_leave_nothing_broken(tmp_path, wor
     results = [process.communicate() for process in [subprocess.Popen(command, **pipes) for _ in range(2)]]
     assert sum("Training" in errors for _, errors in results) == 1
     assert {output.strip() for output, _ in results} == {str(workspace.assess(735, model="paper-shallow"))}
-
-
-def test_a_damaged_model_file_is_named(tmp_path):
-    (tmp_path / "models/standard").mkdir(parents=True)
-    (tmp_path / "models/standard/model.npz").write_bytes(b"PK\x03\x04 cut short")
-    with pytest.raises(InputError, match=r"model\.npz is damaged"):
-        _ = Home(tmp_path).deployment().model

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 import typer
 
@@ -45,3 +46,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
         except (InputError, UnavailableError) as error:
             typer.echo(f"Error: {error}", err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            typer.echo(f"Error: {place}{error.strerror or error}.", err=True)
+            sys.exit(1)
+        finally:
+            _drop_unwritten_output()
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try it again as it exits, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()

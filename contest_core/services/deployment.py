@@ -85,7 +85,8 @@ class Deployment:
     @cached_property
     def _stored(self) -> Stored:
         path = self.folder / "model.npz"
-        return load(path) if self.spec.imported else load_or_train(path, self._first_draw)
+        first_draw = not (self.spec.imported or (self.folder / "training.npz").exists())
+        return load_or_train(path, self._first_draw) if first_draw else load(path)
 
     @cached_property
     def model(self) -> Scorer:
@@ -155,9 +156,10 @@ class Deployment:
                 self._panel(panel)
 
     def train_in_background(self) -> None:
-        """Start on the panels that are missing, unless that has been started."""
+        """Start on the panels that are missing, unless that is under way. A run that failed is tried again."""
         missing = not (self.is_trained("rivals") and self.is_trained("witnesses"))
-        if missing and not self.training_failed and self._background.acquire(blocking=False):
+        if missing and self._background.acquire(blocking=False):
+            self.training_failed = False
             threading.Thread(target=self._train_quietly, daemon=True).start()
 
     def _train_quietly(self) -> None:
@@ -214,7 +216,11 @@ class Deployment:
 
     def _panel(self, name: PanelName) -> Panel:
         if name not in self._panels:
-            stored = load_or_train(self.folder / f"{name}.npz", lambda: packing.pack_panel(self._train_panel(name)))
+            path = self.folder / f"{name}.npz"
+            from_lab = name == "rivals" and self.spec.rivals == "recipe" and not self.has_own_recipe
+            stored = (
+                load(path) if from_lab else load_or_train(path, lambda: packing.pack_panel(self._train_panel(name)))
+            )
             self._panels[name] = packing.unpack_panel(stored, self.schema)
         return self._panels[name]
 

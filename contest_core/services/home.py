@@ -16,7 +16,7 @@ from contest_core.models.training import Progress
 from contest_core.rules import Rule
 from contest_core.services.deployment import Deployment
 from contest_core.services.settings import Mode, Settings, load_settings
-from contest_core.store import versions
+from contest_core.store import files, versions
 
 if TYPE_CHECKING:
     from contest_core.store.database import Database
@@ -48,6 +48,9 @@ class Home:
             raise InputError(f"Cannot use {self.path} as a workspace: {error.strerror}.") from None
         self.drafts, self.models, self.data = self.path / "drafts", self.path / "models", self.path / "data"
         self.description, self.active_file = self.path / "dataset.toml", self.data / "active-model"
+        for folder, unlocked in ((self.path, ".restore????????"), (self.models, ".new????????")):
+            files.sweep(folder)
+            files.sweep(folder, unlocked)  # as the first release named them
         #: Models that exist in this process only.
         self.guests: dict[str, Deployment] = {}
         self.active_guest: str | None = None

@@ -1,7 +1,6 @@
 """Models on disk: NumPy archives of plain arrays, with a JSON header. Nothing is pickled."""
 
 import json
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from filelock import FileLock
 
-from contest_core.errors import InputError
-from contest_core.store.files import replacing
+from contest_core.errors import InputError, UnavailableError
+from contest_core.store.files import replacing, writing_in
 
 FORMAT = 1
+_RESTORE = "Restore it from a backup."
 
 
 class Stored(NamedTuple):
@@ -32,11 +32,10 @@ class Stored(NamedTuple):
 def load_or_train(path: Path, train: Callable[[], Stored]) -> Stored:
     """Train once. A second process waits for the first, and an interrupted one leaves no file."""
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
+        with writing_in(path.parent), FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 save(path, train())
-    return load(path)
+    return load(path, "Restore it from a backup, or delete it to train it again.")
 
 
 def save(path: Path, stored: Stored) -> None:
@@ -45,13 +44,19 @@ def save(path: Path, stored: Stored) -> None:
         np.savez(file, header=np.frombuffer(header, np.uint8), **stored.arrays)
 
 
-def load(path: Path) -> Stored:
+def damaged(path: Path, remedy: str = _RESTORE) -> UnavailableError:
+    return UnavailableError(f"The model file {path.parent.name}/{path.name} is damaged or missing. {remedy}")
+
+
+def load(path: Path, remedy: str = _RESTORE) -> Stored:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
             arrays = dict(archive)
         header = json.loads(arrays.pop("header").tobytes())
-    except (zipfile.BadZipFile, ValueError, KeyError, EOFError, FileNotFoundError):
-        raise InputError(f"{path} is damaged. Restore it from a backup, or delete it to train it again.") from None
+    except PermissionError:
+        raise UnavailableError(f"The model file {path.parent.name}/{path.name} may not be read by this user.") from None
+    except Exception:  # zipfile and NumPy each have many errors for a damaged file
+        raise damaged(path, remedy) from None
     if header["format"] > FORMAT:
         raise InputError(f"{path} was written by a newer version of Contest.")
     return Stored(arrays, header)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -12,7 +11,8 @@ from typing import Any, Literal
 from contest_core.datasets import ModelSpec
 from contest_core.errors import InputError
 from contest_core.schema import Frozen, parse_as
-from contest_core.store.files import replacing
+from contest_core.store.files import scratch, write
+from contest_core.store.models import damaged
 
 FILE = "version.json"
 
@@ -30,7 +30,11 @@ def names(models: Path) -> list[str]:
 
 
 def read(folder: Path) -> Version:
-    return parse_as(Version, json.loads((folder / FILE).read_bytes()), f"Model {folder.name}")
+    try:
+        data = json.loads((folder / FILE).read_bytes())
+    except ValueError:
+        raise damaged(folder / FILE) from None
+    return parse_as(Version, data, f"Model {folder.name}")
 
 
 def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:
@@ -47,12 +51,13 @@ def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:
 @contextmanager
 def adding(folder: Path, version: Version) -> Iterator[Path]:
     """A hidden folder to fill, which becomes `folder` if the block ends well."""
-    folder.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".new") as hidden:
-        with replacing(staged := Path(hidden, folder.name, FILE)) as file:
-            file.write(version.model_dump_json(indent=2).encode())
-        yield staged.parent
+    with scratch(folder.parent) as hidden:
+        (staged := hidden / folder.name).mkdir(parents=True)
+        write(staged / FILE, version.model_dump_json(indent=2).encode())
+        yield staged
         try:
-            staged.parent.rename(folder)
+            staged.rename(folder)
         except OSError:
+            if not folder.exists():
+                raise
             raise InputError(f"Somebody else has just added a model {folder.name!r}. Try again.") from None
