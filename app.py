@@ -14,5 +14,5 @@ def main() -> None:
 
 # With a function as the entry point, no page can be opened without passing through it.
 app = st.App(
-    main, routes=[cookies.SESSION_ROUTE], middleware=[Middleware(cookies.VisitorCookie)], on_script_error=shell.on_error
+    main, routes=[cookies.SESSION_ROUTE], middleware=[Middleware(cookies.Cookies)], on_script_error=shell.on_error
 )

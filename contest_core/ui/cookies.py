@@ -13,33 +13,45 @@ from contest_core.store.drafts import KEPT_DAYS
 
 VISITOR, SESSION = "contest_visitor", "contest_session"
 _HEADER = "x-contest-session"
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 
 
-def _cookie(scope: Scope, name: str, value: str, *rules: str) -> str:
-    secure = ["Secure"] if scope["scheme"] == "https" else []
-    return "; ".join([f"{name}={value}", "Path=/", "HttpOnly", "SameSite=Lax", *rules, *secure])
+def _cookie(name: str, value: str, *rules: str) -> str:
+    return "; ".join([f"{name}={value}", "Path=/", "HttpOnly", "SameSite=Lax", *rules])
 
 
-class VisitorCookie:
-    """Gives each browser a secret on a page load, before the page opens its websocket."""
+def _is_encrypted(request: HTTPConnection) -> bool:
+    """uvicorn believes only proxies that it is told of. Here anyone is believed: a lie costs the liar their cookies."""
+    said = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip().lower()
+    standard = request.headers.get("forwarded", "").partition(",")[0].replace('"', "").lower()
+    return "https" in (request.scope["scheme"], said) or "proto=https" in standard
+
+
+def _secured(cookie: bytes) -> bytes:
+    return cookie if re.search(rb"(?i);\s*secure\s*(;|$)", cookie) else cookie + b"; Secure"
+
+
+class Cookies:
+    """Gives each browser a secret before a page opens its websocket. Over TLS, marks Streamlit's cookies and ours."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or VISITOR in HTTPConnection(scope).cookies:
-            await self.app(scope, receive, send)
-            return
-
-        async def send_with_cookie(message: Message) -> None:
+        async def send_with_cookies(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html") or message["status"] == 304:
-                    age = f"Max-Age={KEPT_DAYS * 86_400}"
-                    headers.append("set-cookie", _cookie(scope, VISITOR, secrets.token_urlsafe(32), age))
+                request, headers = HTTPConnection(scope), MutableHeaders(scope=message)
+                is_page = headers.get("content-type", "").startswith("text/html") or message["status"] == 304
+                if is_page and "no-cache" in headers.get("cache-control", ""):
+                    # Renewed on every load, since a draft's days count from its last use.
+                    held = request.cookies.get(VISITOR, "")
+                    secret = held if _TOKEN.fullmatch(held) else secrets.token_urlsafe(32)
+                    headers.append("set-cookie", _cookie(VISITOR, secret, f"Max-Age={KEPT_DAYS * 86_400}"))
+                if _is_encrypted(request):
+                    message["headers"] = [(k, _secured(v) if k.lower() == b"set-cookie" else v) for k, v in headers.raw]
             await send(message)
 
-        await self.app(scope, receive, send_with_cookie)
+        await self.app(scope, receive, send_with_cookies)
 
 
 def keeping_script(token: str) -> str:
@@ -50,9 +62,9 @@ def keeping_script(token: str) -> str:
 async def _keep_session(request: Request) -> Response:
     """The token comes in a header of our own, which a browser lets no other site send."""
     token = request.headers.get(_HEADER, "")
-    if not re.fullmatch(r"[A-Za-z0-9_-]{43}", token):
+    if not _TOKEN.fullmatch(token):
         return Response(status_code=400)
-    return Response(status_code=204, headers={"set-cookie": _cookie(request.scope, SESSION, token)})
+    return Response(status_code=204, headers={"set-cookie": _cookie(SESSION, token)})
 
 
 SESSION_ROUTE = Route("/keep-session", _keep_session, methods=["POST"])
