@@ -12,8 +12,10 @@ from joserfc.jwk import KeySet, RSAKey
 
 
 @contextmanager
-def identity_provider(email):
+def identity_provider(email, manner=None):
+    """`manner` says what its `token` and `user_info` hold besides the address, and can be changed while it runs."""
     keys, asked = KeySet([RSAKey.generate_key(auto_kid=True)]), {}
+    manner, person = manner or {"token": {"email_verified": True}}, {"sub": "1", "email": email}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -26,16 +28,22 @@ def identity_provider(email):
                 self.end_headers()
             elif url.path == "/keys":
                 self.answer(keys.as_dict(private=False))
+            elif url.path == "/userinfo":
+                if self.headers["Authorization"] == "Bearer access" and "user_info" in manner:
+                    self.answer(person | manner["user_info"])
+                else:
+                    self.send_error(401)
             else:
                 paths = {"authorization_endpoint": "authorize", "token_endpoint": "token", "jwks_uri": "keys"}
+                paths["userinfo_endpoint"] = "userinfo"
                 self.answer({"issuer": issuer} | {name: f"{issuer}/{path}" for name, path in paths.items()})
 
         def do_POST(self):
             self.rfile.read(int(self.headers["Content-Length"]))
             now = int(time.time())
             claims = {"iss": issuer, "aud": asked["client_id"], "nonce": asked["nonce"], "iat": now, "exp": now + 600}
-            token = jwt.encode({"alg": "RS256"}, claims | {"sub": "1", "email": email, "email_verified": True}, keys)
-            self.answer({"access_token": "a token", "token_type": "Bearer", "id_token": token})
+            token = jwt.encode({"alg": "RS256"}, claims | person | manner["token"], keys)
+            self.answer({"access_token": "access", "token_type": "Bearer", "id_token": token})
 
         def answer(self, data):
             self.send_response(200)

@@ -4,9 +4,11 @@ import io
 import pkgutil
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 import pytest
 import sqlalchemy as sa
+from argon2 import PasswordHasher
 
 from contest_core.errors import DeniedError, InputError
 from contest_core.rules import ReasonRule
@@ -141,22 +143,62 @@ def test_codes_are_forgiving_to_type_stored_as_hashes_and_expire(office):
         gate.enter(office.visitor, new.code, "here")
 
 
-def test_failed_attempts_are_throttled_for_a_while(office):
-    office.hire(office.first)
-    for number in range(gate.FOR_ACCOUNT):
-        with pytest.raises(DeniedError, match="is wrong"):
-            gate.sign_in(office.visitor, "first", "a guess", f"address {number}")
-    with pytest.raises(DeniedError, match="Too many"):
-        gate.sign_in(office.visitor, "First", PASSWORD, "here")
+@pytest.fixture
+def attempt(office, monkeypatch):
+    """Try a password, a second after the last try, and say how it went. Hashing is made cheap."""
+    for module in (gate, accounts):
+        monkeypatch.setattr(module, "PasswordHasher", partial(PasswordHasher, 1, 8, 1))
+    office.hire(office.first, office.second)
+
+    def run(password, address, *browser, username="first"):
+        office.now += timedelta(seconds=1)
+        try:
+            return gate.sign_in(office.visitor, username, password, address, *browser) and "in"
+        except DeniedError as error:
+            return "blocked" if "Too many" in str(error) else "wrong"
+
+    return run
+
+
+def test_wrong_passwords_block_their_address_and_not_the_owner(office, attempt):
+    assert [attempt("wrong", "2001:db8::1") for _ in range(6)] == ["wrong"] * 5 + ["blocked"]
+    assert attempt(PASSWORD, "2001:db8::2", username=" First") == "blocked"  # one household has all of a /64
+    assert attempt(PASSWORD, "2001:db8::1", username="second") == "in"
+    assert attempt(PASSWORD, "2001:db8:1::1") == "in"
+    assert attempt(PASSWORD, "2001:db8::1") == "blocked"
+    office.now += timedelta(minutes=15)
+    assert [attempt(word, "2001:db8::1") for word in ["wrong"] * 4 + [PASSWORD] * 2][4:] == ["in", "in"]
+    assert [attempt("wrong", "2001:db8::1") for _ in range(2)] == ["wrong"] * 2
+
+
+def test_guesses_from_many_addresses_run_out_and_spare_the_owners_browser(office, attempt):
+    assert attempt(PASSWORD, "office", "own browser") == "in"
+    assert attempt(PASSWORD, "office", "colleague's browser", username="second") == "in"
+    guesses = [attempt("wrong", f"::ffff:192.0.2.{number}", f"browser {number}") for number in range(52)]
+    assert guesses == ["wrong"] * 50 + ["blocked"] * 2
+    assert attempt(PASSWORD, "office", "colleague's browser") == "blocked"
+    assert attempt(PASSWORD, "anywhere", "own browser") == "in"
+    assert attempt(PASSWORD, "anywhere", "new browser") == "blocked"
+    assert [attempt("wrong", "office", "own browser") for _ in range(6)] == ["wrong"] * 5 + ["blocked"]
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_a_shared_address_runs_out_and_spares_a_known_browser_until_the_password_changes(office, attempt):
+    assert attempt(PASSWORD, "proxy", "own browser") == "in"
+    assert [attempt("wrong", "proxy", username=f"name{number}") for number in range(21)][19:] == ["wrong", "blocked"]
+    assert attempt(PASSWORD, "proxy", "own browser") == "in"
+    accounts.set_password(office.admin, "first", PASSWORD)
+    assert attempt(PASSWORD, "proxy", "own browser") == "blocked"
+
+
+def test_wrong_codes_block_their_address(office):
     code = office.code(735)
-    for _ in range(gate.FOR_ADDRESS):
+    for _ in range(20):
         with pytest.raises(DeniedError, match="not known"):
             gate.enter(office.visitor, "a guess", "there")
+    assert gate.enter(office.visitor, code, "here")
     with pytest.raises(DeniedError, match="Too many"):
         gate.enter(office.visitor, code, "there")
-    assert gate.enter(office.visitor, code, "here")
-    office.now += timedelta(minutes=gate.MINUTES + 1)
-    assert gate.sign_in(office.visitor, "first", PASSWORD, "here")
 
 
 @pytest.mark.parametrize("end", ["sign out", "disable", "password", "time"])
@@ -172,13 +214,36 @@ def test_a_session_ends(office, end):
     assert gate.identify(office.visitor, token).role == "visitor"
 
 
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_a_provider_signs_in_only_a_verified_address_with_an_account(office):
     accounts.add(office.operator, "third", "officer", "", password=None, email="Third@example.org")
-    claims = {"iat": office.now.timestamp(), "email": "third@example.org", "email_verified": True}
-    assert gate.identify(office.visitor, gate.sign_in_by_provider(office.visitor, claims)).id == "third"
-    for change in ({"email_verified": False}, {"email": "other@example.org"}, {"iat": 0}):
-        with pytest.raises(DeniedError):
-            gate.sign_in_by_provider(office.visitor, claims | change)
+    thin = {"sub": "1", "iat": office.now.timestamp(), "email": "third@example.org"}
+    full = thin | {"email_verified": True}
+    entra = thin | {"iat": thin["iat"] - 310, "xms_edov": True}
+
+    def outcome(claims, user_info=None):
+        try:
+            token = gate.sign_in_by_provider(office.visitor, claims, *([user_info.copy] if user_info else []))
+        except DeniedError as error:
+            return str(error)
+        return gate.identify(office.visitor, token).id
+
+    assert [outcome(entra), outcome(full), outcome(thin, full), outcome(full | {"email_verified": "true"})] == [
+        "third"
+    ] * 4
+    for claims, user_info in [
+        (thin, None),
+        (thin, thin),
+        (thin | {"preferred_username": thin["email"]}, None),
+        (entra | {"xms_edov": False}, None),
+        (entra | {"email_verified": False}, None),
+        (full | {"email_verified": "false"}, full),
+        (thin, full | {"sub": "2"}),
+        (thin, {"sub": "1", "email_verified": True}),
+    ]:
+        assert "verified" in outcome(claims, user_info)
+    assert "No staff account" in outcome(thin, full | {"email": "other@example.org"})
+    assert "expired" in outcome(full | {"iat": thin["iat"] - 3600})
     with pytest.raises(DeniedError):
         gate.sign_in(office.visitor, "third", "", "here")
 

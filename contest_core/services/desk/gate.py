@@ -1,7 +1,7 @@
 """Signing in and out. A session is a random token, of which only the hash is stored."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -10,15 +10,17 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from contest_core.errors import DeniedError
+from contest_core.services.desk import guessing
 from contest_core.services.desk.access import VISITOR, Actor, Desk
 from contest_core.services.desk.tokens import code_hash
 from contest_core.store.chain import digest
-from contest_core.store.tables import attempts, decisions, sessions, staff
+from contest_core.store.tables import decisions, sessions, staff
 
-MINUTES = 15
-#: Failures within those minutes. Many people can share one address.
-FOR_ACCOUNT, FOR_ADDRESS = 5, 20
-_FRESH_SECONDS = 300
+#: Streamlit keeps an identity for 30 days, and only a new one starts a session. Entra ID dates it five minutes back.
+_FRESH_SECONDS = 900
+#: Entra ID has no `email_verified`, and states instead that the address's domain belongs to the person's organisation.
+_VERIFIED = ("email_verified", "xms_edov")
+Claims = Mapping[str, Any]
 
 
 def identify(desk: Desk, token: str | None) -> Actor:
@@ -27,7 +29,8 @@ def identify(desk: Desk, token: str | None) -> Actor:
         return VISITOR
     with desk.database.reading() as connection:
         live = (sessions.c.token_hash == digest(token), sessions.c.expires > desk.clock().timestamp())
-        if not (session := connection.execute(sa.select(sessions).where(*live)).first()):
+        session = connection.execute(sa.select(sessions).where(*live)).first()
+        if not session or session.kind == guessing.BROWSER:
             return VISITOR
         if session.kind == "staff":
             return _actor(_account(connection, staff.c.username == session.holder))
@@ -35,10 +38,10 @@ def identify(desk: Desk, token: str | None) -> Actor:
         return Actor("applicant", session.holder) if connection.scalar(sa.select(valid)) else VISITOR
 
 
-def sign_in(desk: Desk, username: str, password: str, address: str) -> str:
+def sign_in(desk: Desk, username: str, password: str, address: str, browser: str = "") -> str:
+    """`browser` is a secret that only this browser holds."""
     username = username.strip().lower().replace("\0", "")
-    keys = {f"account {username}": FOR_ACCOUNT, f"address {address}": FOR_ADDRESS}
-    at = _count_attempt(desk, keys)
+    attempt = guessing.at_password(desk.database, desk.clock(), username, address, browser)
     with desk.database.reading() as connection:
         account = _account(connection, staff.c.username == username)
     try:  # an unknown name takes as long as a wrong password
@@ -49,32 +52,40 @@ def sign_in(desk: Desk, username: str, password: str, address: str) -> str:
                 desk.log(connection, "sign-in failed", username)
         raise DeniedError("The username or the password is wrong.") from None
     with desk.database.writing() as connection:
-        own = attempts.c.key == digest(f"account {username}")
-        connection.execute(sa.delete(attempts).where(own | (attempts.c.at == at)))
+        attempt.succeed(connection)
+        guessing.remember(connection, desk.clock(), username, browser)
         return _start(desk.acting(_actor(account)), connection, "staff")
 
 
-def sign_in_by_provider(desk: Desk, claims: Mapping[str, Any]) -> str:
-    """`claims` are those of an OIDC identity token that has just been checked."""
+def sign_in_by_provider(desk: Desk, claims: Claims, user_info: Callable[[], Claims] = dict) -> str:
+    """`claims` are those of a checked OIDC identity token. `user_info` asks the provider for what a thin one lacks."""
     if desk.clock().timestamp() - claims.get("iat", 0) > _FRESH_SECONDS:
         raise DeniedError("Your sign-in has expired. Sign in again.")
-    if claims.get("email_verified") not in (True, "true"):
+    # An address and the word that it is verified must come together, and be about this person (OIDC Core, 5.3.2).
+    if _verified(claims) is None and (fuller := user_info()).get("sub") == claims.get("sub"):
+        claims = fuller
+    if (verified := _verified(claims)) is None:
+        raise DeniedError(
+            "Your identity provider did not say whether your e-mail address is verified.",
+            "Ask an admin to set it up as the section on OIDC in Contest's manual says.",
+        )
+    if not verified:
         raise DeniedError("Your identity provider has not verified your e-mail address.")
     with desk.database.writing() as connection:
-        if not (account := _account(connection, staff.c.email == str(claims.get("email", "")).lower())):
+        if not (account := _account(connection, staff.c.email == str(claims["email"]).lower())):
             raise DeniedError("No staff account has your e-mail address. Ask an admin to add one.")
         return _start(desk.acting(_actor(account)), connection, "staff")
 
 
 def enter(desk: Desk, code: str, address: str) -> str:
-    at = _count_attempt(desk, {f"code from {address}": FOR_ADDRESS})
+    attempt = guessing.at_code(desk.database, desk.clock(), address)
     with desk.database.writing() as connection:
         found = connection.execute(sa.select(decisions).where(decisions.c.code_hash == code_hash(code))).first()
         if not found:
             raise DeniedError("This access code is not known. Check it against your letter.")
         if found.code_expires < desk.today:
             raise DeniedError("This access code has expired. Ask the lender for a new one.")
-        connection.execute(sa.delete(attempts).where(attempts.c.at == at))
+        attempt.succeed(connection)
         return _start(desk.acting(Actor("applicant", found.key)), connection, "applicant")
 
 
@@ -97,16 +108,9 @@ def _actor(account: sa.Row[Any] | None) -> Actor:
     return Actor(account.role, account.username, account.name) if account else VISITOR
 
 
-def _count_attempt(desk: Desk, limits: Mapping[str, int]) -> float:
-    """An attempt counts as failed until it succeeds, so that guesses sent together are all counted."""
-    now = desk.clock().timestamp()
-    with desk.database.writing() as connection:
-        connection.execute(sa.delete(attempts).where(attempts.c.at < now - 60 * MINUTES))
-        for key, limit in limits.items():
-            if (connection.scalar(sa.select(sa.func.count()).where(attempts.c.key == digest(key))) or 0) >= limit:
-                raise DeniedError(f"Too many failed attempts. Wait {MINUTES} minutes, and try again.")
-        connection.execute(sa.insert(attempts), [{"key": digest(key), "at": now} for key in limits])
-    return now
+def _verified(claims: Claims) -> bool | None:
+    said = [claims[name] in (True, "true", "1") for name in _VERIFIED if name in claims]
+    return all(said) if said and claims.get("email") else None
 
 
 def _start(desk: Desk, connection: sa.Connection, kind: str) -> str:

@@ -1,15 +1,17 @@
 """Ways in and out: the access code, staff sign-in, and the demo's role switch."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
-from contest_core.services.desk import Desk, demo, gate
+from contest_core.services.desk import Desk, demo, gate, provider
 from contest_core.ui import blocks, cookies, menu, session
 from contest_core.ui.inputs import refusing
 
 
 def code_form(desk: Desk) -> None:
+    _back_from_provider(desk)
     st.title("Refused a loan by a computer model?", anchor=False)
     lender = desk.home.settings.lender.name or "the lender"
     blocks.say(
@@ -26,13 +28,14 @@ def code_form(desk: Desk) -> None:
 
 
 def sign_in_form(desk: Desk) -> None:
+    _back_from_provider(desk)
     st.title("Staff sign-in", anchor=False)
     with st.form("sign-in"):
         username = st.text_input("Username", max_chars=64, autocomplete="username")
         password = st.text_input("Password", type="password", max_chars=1000, autocomplete="current-password")
         sent = st.form_submit_button("Sign in", type="primary")
     if sent:
-        _start(lambda: gate.sign_in(desk, username, password, session.address()))
+        _start(lambda: gate.sign_in(desk, username, password, session.address(), session.visitor()))
     if _has_provider():
         st.button("Sign in with your organisation", on_click=st.login)
     blocks.aside("An admin adds accounts with the command: contest staff add")
@@ -40,6 +43,22 @@ def sign_in_form(desk: Desk) -> None:
 
 def _has_provider() -> bool:
     return st.secrets.load_if_toml_exists() and "auth" in st.secrets
+
+
+def _known_to_provider() -> bool:
+    return _has_provider() and bool(st.user.get("is_logged_in"))
+
+
+def _back_from_provider(desk: Desk) -> None:
+    """On the page and not in the sidebar, where a phone would hide a refusal."""
+    if _known_to_provider():
+        _start(lambda: gate.sign_in_by_provider(desk, st.user.to_dict(), _user_info))
+        st.button("Start again", on_click=st.logout)
+
+
+def _user_info() -> dict[str, Any]:
+    auth = st.secrets["auth"]
+    return provider.user_info(auth.get("default", auth)["server_metadata_url"], st.user.tokens.get("access"))
 
 
 def _start(enter: Callable[[], str]) -> None:
@@ -50,11 +69,7 @@ def _start(enter: Callable[[], str]) -> None:
 
 def signed_in(desk: Desk) -> None:
     """Who is here, in the sidebar."""
-    by_provider = _has_provider() and st.user.get("is_logged_in")
     if desk.actor.role == "visitor":
-        if by_provider:
-            _start(lambda: gate.sign_in_by_provider(desk, st.user.to_dict()))
-            st.button("Start again", on_click=st.logout)
         return
     if token := st.session_state.get("token"):
         st.html(cookies.keeping_script(token), unsafe_allow_javascript=True)
@@ -62,7 +77,7 @@ def signed_in(desk: Desk) -> None:
         blocks.aside(f"Signed in as {desk.actor.name} ({desk.actor.role})")
     if st.button("Sign out", icon=":material/logout:"):
         gate.sign_out(desk, session.token() or "")
-        if by_provider:
+        if _known_to_provider():
             st.logout()
             st.stop()
         menu.open_page("start")
