@@ -12,10 +12,10 @@ from joserfc.jwk import KeySet, RSAKey
 
 
 @contextmanager
-def identity_provider(email, manner=None):
+def identity_provider(email, manner):
     """`manner` says what its `token` and `user_info` hold besides the address, and can be changed while it runs."""
     keys, asked = KeySet([RSAKey.generate_key(auto_kid=True)]), {}
-    manner, person = manner or {"token": {"email_verified": True}}, {"sub": "1", "email": email}
+    person = {"sub": "1", "email": email}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

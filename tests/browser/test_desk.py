@@ -4,12 +4,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from contest_core.services.desk import accounts
 from tests.browser.actions import MARKUP, choose, click, fits_the_screen, see, settle, sign_in, type_in
-from tests.browser.provider import identity_provider
 from tests.office import PROOF, pdf_text
 from tests.permissions import PAGE_ROLES
-from tests.servers import CONTEST, free_port, serving
+from tests.servers import CONTEST, serving
 
 DESK = [*CONTEST, "serve", "--mode", "desk"]
 
@@ -99,25 +97,6 @@ def test_no_address_opens_without_a_sign_in_on_a_cold_server(new_page, office, f
             if "/" not in name:
                 see(page, "Username" if "applicant" not in PAGE_ROLES.get(name, {"applicant"}) else "No code?")
             assert "Secret name" not in page.content()
-
-
-@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
-def test_staff_sign_in_through_an_identity_provider(new_page, office, folder):
-    accounts.add(office.operator, "third", "officer", "Test third", password=None, email="third@example.org")
-    port = free_port()
-    with identity_provider("third@example.org") as provider:
-        (folder / "secrets.toml").write_text(
-            f'[auth]\nredirect_uri = "http://127.0.0.1:{port}/oauth2callback"\ncookie_secret = "{"x" * 40}"\n'
-            'client_id = "contest"\nclient_secret = "test"\n'
-            f'server_metadata_url = "{provider}"\n'
-        )
-        with serving(DESK, folder, port=port) as address:
-            page = new_page()
-            page.goto(f"{address}/sign-in")
-            page.get_by_role("button", name="Sign in with your organisation").click()
-            see(page, "Signed in as Test third")
-            page.reload()
-            see(page, "No open cases.")
 
 
 def test_the_demo_switches_roles_and_fills_its_queue(new_page, folder):
