@@ -4,8 +4,10 @@ import hashlib
 import json
 import pickle
 import tempfile
+import time
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from importlib.metadata import version
@@ -15,7 +17,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from contest_core.datasets.applicants import People
-from contest_core.errors import InputError
+from contest_core.errors import InputError, UnavailableError
 from contest_core.models.training import Progress
 from contest_core.services.audit.measures import Auditor
 from contest_core.store.files import write
@@ -144,5 +146,19 @@ def _on_cluster(portfolio: Portfolio, todo: list[int], address: str) -> Iterator
         # A task and not scattered data, so that the scheduler can make it again when a worker dies.
         auditors = client.submit(pickle.loads, _packed(portfolio), pure=False)
         tasks = (client.submit(_measure, auditors, *_task(portfolio, chunk), pure=False) for chunk in todo)
-        for future in as_completed(tasks, loop=client.loop):
+        finished = as_completed(tasks, loop=client.loop)
+        for _ in todo:
+            with suppress(OSError):
+                _wait(client, finished.has_ready, address)
+            if not finished.has_ready() or (future := next(finished)).cancelled():
+                raise UnavailableError(f"Lost the Dask scheduler at {address}. Run the audit again to resume.")
             yield future.result()
+
+
+def _wait(client: Any, is_ready: Callable[[], bool], address: str) -> None:
+    """No workers is no error, since a cluster may start them only once it has work."""
+    said = False
+    while not is_ready():
+        if not said and (said := not client.nthreads()):
+            warnings.warn(f"The Dask scheduler has no workers. Waiting for one: dask worker {address}", stacklevel=1)
+        time.sleep(0.1)
