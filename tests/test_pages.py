@@ -2,13 +2,18 @@ import os
 
 import pytest
 
+from contest_core.cases.attachments import Upload
 from contest_core.explainers import anchors
+from contest_core.services.desk import admin, disputes, downloads
+from contest_core.services.desk.access import DEMO_STAFF
+from contest_core.services.desk.notepad import Notepad
 from contest_core.services.journey import Journey
 from contest_core.ui.menu import PAGES
 from contest_core.ui.steps import STEPS
 from tests.pages import Visitor
 
 VIEWS = ["Small changes", "Direction", "Deciding rule"]
+PAYSLIP = Upload("pay_slip.txt", b"first line\nunsent marker")
 
 
 @pytest.fixture
@@ -86,8 +91,86 @@ def test_a_draft_is_its_visitors_own_and_outlives_the_session(visitor):
     visitor.journey.choose_row(735)
     assert Visitor().journey.draft == visitor.journey.draft
     assert Visitor("somebody else").journey.inquiry is None
-    visitor.open("start").click("Delete what I typed")
+    visitor.open("start").click("Yes, delete")
     assert Visitor().journey.inquiry is None
+
+
+def attach(visitor, *uploads):
+    visitor.app.file_uploader[0].set_value([(*upload, "text/plain") for upload in uploads])
+    return visitor.run()
+
+
+def is_on_disk(folder):
+    return any(b"unsent marker" in path.read_bytes() for path in (folder / "drafts").rglob("*") if path.is_file())
+
+
+def test_documents_outlive_the_session_stay_with_their_applicant_and_are_filed(visitor, folder):
+    attach(visitor.open("dispute"), Upload("other.txt", b"other"), PAYSLIP, PAYSLIP).set("name", "Test applicant")
+    assert "bad.pdf: the content is not" in attach(visitor, Upload("ok.txt", b"x"), Upload("bad.pdf", b"x")).text
+    visitor.journey.choose_row(929)
+    assert "Ready to send" not in visitor.run().text
+    visitor.journey.choose_row(735)
+    again = Visitor().open("dispute").click("Remove *(other.txt)*").click("File my dispute")
+    desk = again.app.session_state["desk"]
+    (case,) = disputes.mine(desk)
+    assert [(a.name, downloads.attachment(desk, case.reference, a.number)) for a in case.attachments] == [PAYSLIP]
+    assert not is_on_disk(folder)
+
+
+@pytest.mark.parametrize("end", ["deleted", "expired", "erased"])
+def test_an_unsent_reply_and_its_documents_go_with_the_draft(visitor, folder, end):
+    desk = visitor.open("dispute").set("name", "Test applicant").click("File my dispute").app.session_state["desk"]
+    (case,) = disputes.mine(desk)
+    attach(visitor.open("my-case"), PAYSLIP)
+    Notepad(desk, case).put("message", "unsent marker")
+    assert PAYSLIP.name in Visitor().open("my-case").text
+    if end == "deleted":
+        assert "is deleted." in visitor.open("start").click("Yes, delete").text
+    elif end == "erased":
+        admin.erase(desk.acting(next(actor for actor in DEMO_STAFF if actor.role == "admin")), case.reference)
+    else:
+        for path in (folder / "drafts").rglob("*.json"):
+            os.utime(path, (0, 0))
+        Journey(desk.home, "somebody else")
+    assert not is_on_disk(folder)
+
+
+def test_a_demo_case_is_reopened_as_it_was_left_unless_asked(visitor):
+    key = f"example-{visitor.journey.examples()[0][0].row}"
+    visitor.open("start").click(key).open("evidence").set("other-evidence", "a new job")
+    assert visitor.open("start").click(key).journey.personal.other_evidence == "a new job"
+    assert visitor.open("start").click(f"confirm anew-{key}").journey.personal.other_evidence == ""
+
+
+def test_a_rule_edited_into_a_repeat_stays_and_counts_once(visitor):
+    before = visitor.journey.rules
+    visitor.open("intuitions").click("add-continuity")
+    visitor.journey.set_rules([*before, before[0].model_copy(update={"epsilon": 0.7})])
+    assert "They count as one" in visitor.run().set(f"rule-{len(before)}-epsilon", before[0].epsilon).text
+    assert visitor.journey.rules == (*before, before[0])
+    assert visitor.journey.claimed.claims.rules == before
+
+
+@pytest.mark.parametrize(
+    ("answer", "kept"), [("The same person: keep them", True), ("Somebody else: delete them", False)]
+)
+def test_a_changed_record_has_the_last_ones_claims_only_if_it_is_the_same_person(folder, german, answer, kept):
+    def submit():
+        return visitor.open("decision", way="Enter a record").click("See the decision")
+
+    visitor = Visitor()
+    for name, value in german.applicant(735).values.items():
+        visitor.journey.type_in_form(name, str(value))
+    submit().journey.correct("duration", "6")
+    attach(visitor.open("dispute"), PAYSLIP)
+    assert "the same person" not in submit().text
+    visitor.journey.type_in_form("age", "old")
+    assert "The decision below is still about the earlier applicant" in submit().text
+    visitor.journey.type_in_form("age", "61")
+    assert submit().journey.personal.corrections == {"duration": 6}
+    assert visitor.click(answer).journey.claimed.applicant.values["age"] == 61
+    assert visitor.journey.personal.corrections == ({"duration": 6} if kept else {})
+    assert is_on_disk(folder) == kept
 
 
 def test_drafts_expire(home):

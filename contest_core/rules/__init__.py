@@ -1,6 +1,16 @@
 """A person's intuitions as rules, and their conflicts with explanations (Theorems 1 to 3)."""
 
 from contest_core.rules.definitions import Continuity, Exemption, Monotonicity, ReasonRule, Rule
-from contest_core.rules.file import dump_rules, load_rules, read_rules
+from contest_core.rules.file import check_rules, dump_rules, load_rules, read_rules
 
-__all__ = ["Continuity", "Exemption", "Monotonicity", "ReasonRule", "Rule", "dump_rules", "load_rules", "read_rules"]
+__all__ = [
+    "Continuity",
+    "Exemption",
+    "Monotonicity",
+    "ReasonRule",
+    "Rule",
+    "check_rules",
+    "dump_rules",
+    "load_rules",
+    "read_rules",
+]

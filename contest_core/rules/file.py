@@ -37,7 +37,12 @@ def load_rules(content: bytes, schema: Schema) -> tuple[Rule, ...]:
 
 
 def read_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
-    """Check each rule against the schema and against the others. Repeats count once."""
+    """Repeats count once."""
+    return tuple(dict.fromkeys(check_rules(entries, schema)))
+
+
+def check_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
+    """Check each rule against the schema and against the others."""
     if len(entries) > MAX_RULES:
         raise InputError(f"rules: there are {len(entries)}, and the limit is {MAX_RULES}.")
     rules, problems = [], []
@@ -51,7 +56,7 @@ def read_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
     problems += [f"{name}: one rule says that more never helps, and another that it never hurts." for name in clashes]
     if problems:
         raise InputError(*problems)
-    return tuple(dict.fromkeys(rules))
+    return tuple(rules)
 
 
 def _lower_keys(entry: Mapping[Any, Any]) -> dict[str, Any]:

@@ -9,8 +9,8 @@ import pydantic
 from contest_core.errors import InputError
 from contest_core.explainers.anchors import with_alibi
 from contest_core.explainers.counterfactual import Limit
-from contest_core.rules import Rule, read_rules
-from contest_core.schema import Applicant, Schema, parse_as, read_values
+from contest_core.rules import Rule, check_rules
+from contest_core.schema import Applicant, Schema, Value, parse_as, read_values
 from contest_core.services.deployment import Deployment
 from contest_core.services.draft import ENTERED, Draft, Personal
 from contest_core.services.examples import Example, examples
@@ -18,7 +18,15 @@ from contest_core.services.home import Home
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.request import Claims, Options, read_evidence
 from contest_core.services.roster import Roster
+from contest_core.services.tray import Tray
 from contest_core.store.drafts import DraftFile, remove_expired
+
+
+def _brought_by(example: Example) -> Personal:
+    corrections = example.corrections
+    return Personal(
+        corrections=corrections, disputed=tuple(corrections), evidence=example.evidence, example=example.title
+    )
 
 
 class Journey:
@@ -76,6 +84,16 @@ class Journey:
     def personal(self) -> Personal:
         return self.draft.personal
 
+    def purpose(self, who: int | str | None) -> str:
+        """The name of the tray that holds the documents for this applicant's dispute."""
+        return f"dispute {self.deployment.dataset.about.structure} {who}"
+
+    def _tray(self, who: int | str) -> Tray:
+        return Tray(self._file, self.purpose(who))
+
+    def _has_work(self, who: int | str, *given: Personal) -> bool:
+        return self.draft.people.get(str(who), Personal()) not in (Personal(), *given) or bool(self._tray(who))
+
     def choose_row(self, row: int) -> None:
         self._change(who=row)
 
@@ -95,26 +113,37 @@ class Journey:
     def set_options(self, **changes: Any) -> None:
         self._change(options=parse_as(Options, dict(self.draft.options) | changes))
 
+    def has_worked_on(self, example: Example) -> bool:
+        """Whether `open_example` would erase something that the visitor gave."""
+        return self._has_work(example.row, _brought_by(example))
+
     def open_example(self, example: Example) -> None:
-        personal = Personal(
-            corrections=example.corrections,
-            disputed=tuple(example.corrections),
-            evidence=example.evidence,
-            example=example.title,
-        )
-        blank, people = self._blank(), self.draft.people | {str(example.row): personal}
+        blank, people = self._blank(), self.draft.people | {str(example.row): _brought_by(example)}
         self._change(who=example.row, model=blank.model, options=blank.options, people=people)
+        self._tray(example.row).clear()
 
     def type_in_form(self, name: str, text: str | None) -> None:
         self._change(form=self.draft.form | {name: text or ""})
 
-    def submit_form(self) -> None:
-        entered = read_values(self.schema, self.draft.form, needed=self.deployment.fields)
-        kept = self.draft.people.get(ENTERED, Personal()).model_copy(update={"limits": {}})
-        self._change(who=ENTERED, entered=entered, people=self.draft.people | {ENTERED: kept})
+    def _entered(self) -> dict[str, Value]:
+        return read_values(self.schema, self.draft.form, needed=self.deployment.fields)
+
+    def form_would_erase(self) -> bool:
+        """Whether the form holds another record than the one that claims were made for."""
+        return self._entered() != self.draft.entered and self._has_work(ENTERED)
+
+    def submit_form(self, *, same_person: bool = False) -> None:
+        """A changed record is somebody else's, unless the visitor says that it is not."""
+        entered, own = self._entered(), self.draft.people.get(ENTERED, Personal())
+        if changed := entered != self.draft.entered:  # a range must hold the record's value
+            own = own.model_copy(update={"limits": {}}) if same_person else Personal()
+        self._change(who=ENTERED, entered=entered, people=self.draft.people | {ENTERED: own})
+        if changed and not same_person:
+            self._tray(ENTERED).clear()
 
     def set_rules(self, rules: Sequence[Rule | Mapping[str, Any]]) -> None:
-        self._change(claims=Claims(rules=read_rules(rules, self.schema)))
+        """A repeat is kept, since an edit may pass through one. It counts once."""
+        self._change(claims=Claims(rules=check_rules(rules, self.schema)))
 
     def dispute(self, name: str) -> None:
         self._change_personal(disputed=tuple(dict.fromkeys([*self.personal.disputed, self.schema[name].name])))
@@ -191,7 +220,7 @@ class Journey:
         if draft.who is None:
             return None
         claims = Claims(
-            rules=draft.claims.rules,
+            rules=tuple(dict.fromkeys(draft.claims.rules)),
             corrections=personal.corrections,
             evidence={name: value for name, value in personal.evidence.items() if name in deployment.spec.evidence},
             other_evidence=(personal.other_evidence,) if personal.other_evidence.strip() else (),

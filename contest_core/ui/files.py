@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from contest_core.cases import Attachment, Case
-from contest_core.cases.attachments import LIMITS, MAX_MEGABYTES, TYPES, Upload, describe, file_name
+from contest_core.cases.attachments import LIMITS, MAX_MEGABYTES, TYPES, Upload, file_name
 from contest_core.services.desk import Desk, downloads
+from contest_core.services.tray import Tray
+from contest_core.store.drafts import DraftFile
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import attempt, show_refusal
 
@@ -15,34 +18,28 @@ MAX_UPLOAD_MB = 50
 TABLE_TYPES = ["csv", "tsv", "txt", "data", "xlsx", "xls", "ods", "parquet", "arff", "json"]
 
 
-def attach(key: str, present: Sequence[Attachment] = ()) -> list[Upload]:
-    """The files chosen so far. They wait in the session, since the widget forgets them on another page."""
-    state = st.session_state
-    chosen: list[Upload] = state.setdefault(f"uploads-{key}", [])
-    widget = f"upload-{key}-{state.setdefault('upload-turn', 0)}"
-
-    def take() -> None:
-        state["upload-turn"] += 1
-        new = [upload for file in state[widget] if (upload := Upload(file.name, file.getvalue())) not in chosen]
-        describe([*chosen, *new], present)
-        chosen.extend(new)
-
+def attach(purpose: str, present: Sequence[Attachment] = ()) -> Any:
+    """The `Tray` of documents that wait to be sent. The widget only hands them over, and is then replaced."""
+    state, desk = st.session_state, session.desk()
+    tray, turn = Tray(DraftFile(desk.drafts, desk.actor.id), purpose), f"upload-turn-{purpose}"
+    if chosen := state.get(f"upload-{purpose}-{state.setdefault(turn, 0)}"):
+        attempt(purpose, tray.add, [Upload(file.name, file.getvalue()) for file in chosen], present)
+        state[turn] += 1
     st.file_uploader(
         "Documents that prove what you say",
         type=list(TYPES),
         accept_multiple_files=True,
         max_upload_size=MAX_MEGABYTES,
-        key=widget,
-        on_change=attempt,
-        args=(key, take),
+        key=f"upload-{purpose}-{state[turn]}",
     )
     blocks.aside(LIMITS)
-    show_refusal(key, "Those files were not attached.")
-    for place, upload in enumerate(chosen):
+    show_refusal(purpose, "Those files were not attached.")
+    for key, name in tray.names().items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            blocks.say(blocks.chip("Ready to send"), upload.name)
-            st.button("Remove", key=f"remove-{key}-{place}", type="tertiary", on_click=chosen.remove, args=[upload])
-    return chosen
+            blocks.say(blocks.chip("Ready to send"), name)
+            label = blocks.about("Remove", name)
+            st.button(label, key=f"remove-{key}", type="tertiary", on_click=tray.remove, args=[key])
+    return tray
 
 
 def download(label: str, name: str, make: Callable[[Desk], bytes], *, primary: bool = False) -> None:
@@ -75,4 +72,4 @@ def attachments(case: Case) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             blocks.say(attached.name, " ", blocks.tag("span", f"{-(-attached.size // 1000):,} kB", kind="aside"))
             make = partial(downloads.attachment, reference=case.reference, number=attached.number)
-            download("Download", file_name(attached), make)
+            download(blocks.about("Download", attached.name), file_name(attached), make)

@@ -12,7 +12,7 @@ import streamlit as st
 from contest_core.errors import InputError, UnavailableError, relabelled
 from contest_core.schema import Field, Value
 from contest_core.services.desk.notepad import Notepad
-from contest_core.ui.blocks import plain, refusal, say
+from contest_core.ui.blocks import about, plain, refusal, say
 
 BLANK = "blank"
 _CLEAR = "(Clear this choice)"
@@ -118,7 +118,9 @@ def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, defaul
     """A widget whose value lives in a notepad."""
     bound(widget, label, f"{pad.reference} {key}", pad.get(key, default), partial(pad.put, key), **options)
     if widget == st.number_input and default is None and pad.get(key, None) is not None:  # it cannot be emptied by hand
-        st.button("Clear this number", key=f"clear {key}", type="tertiary", on_click=pad.put, args=[key, None])
+        st.button(
+            about("Clear this number", label), key=f"clear {key}", type="tertiary", on_click=pad.put, args=[key, None]
+        )
     return pad.get(key, default)
 
 
@@ -135,7 +137,7 @@ def confirmed(label: str, warning: str, confirmation: str, key: str | None = Non
     """A step that cannot be undone takes a second click. A new `key` closes the box."""
     with st.popover(label, key=key):
         say(warning)
-        return st.button(confirmation, type="primary")
+        return st.button(confirmation, key=key and f"confirm {key}", type="primary")
 
 
 def as_text(value: Value) -> str:

@@ -3,6 +3,7 @@ import streamlit as st
 from contest_core.services.desk import disputes
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, menu, session
+from contest_core.ui.inputs import confirmed
 from contest_core.ui.panels import examples, my_case, student
 
 journey = session.journey()
@@ -24,5 +25,12 @@ elif cases := disputes.mine(session.desk()):
     my_case.standing(cases[0])
     menu.go_to("my-case", "See my case", primary=False)
 
-blocks.aside(f"What you type is kept on this server for {KEPT_DAYS} days, so that a reload loses nothing.")
-st.button("Delete what I typed", type="tertiary", icon=":material/delete:", on_click=journey.forget)
+blocks.aside(f"What you type and attach is kept on this server for {KEPT_DAYS} days, so that a reload loses nothing.")
+state = st.session_state
+warning = "Your rules, claims, words and documents are deleted for good. What you have filed or sent stays."
+if confirmed("Delete what I typed", warning, "Yes, delete", f"forget-{state.setdefault('forgotten', 0)}"):
+    journey.forget()
+    state.update(forgotten=state["forgotten"] + 1, just_forgotten=True)
+    st.rerun()
+if state.pop("just_forgotten", False):
+    blocks.banner("info", "What you typed and had not sent is deleted.")

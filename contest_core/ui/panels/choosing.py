@@ -72,13 +72,26 @@ def _form(journey: Journey) -> None:
             value_input(
                 field, label, f"form-{field.name}", text, save, empty="(blank)" if field.may_be_blank else "Choose"
             )
-    st.button("See the decision", type="primary", on_click=attempt, args=["form", partial(_submit, journey)])
-    show_refusal("form", "There is no score yet. Please mend these entries.")
+    st.button("See the decision", type="primary", on_click=attempt, args=["form", _submit, journey])
+    earlier = " The decision below is still about the earlier applicant." if journey.inquiry else ""
+    show_refusal("form", f"Please mend these entries, so that this record can be scored.{earlier}")
+    if st.session_state.pop("whose-record", False):
+        blocks.banner(
+            "maybe",
+            "Is this the same person as in the record that you entered before?",
+            f"You gave claims, words or documents for that record.{earlier}",
+        )
+        with st.container(horizontal=True):
+            for label, same in (("The same person: keep them", True), ("Somebody else: delete them", False)):
+                st.button(label, on_click=attempt, args=["form", _submit, journey, same])
 
 
-def _submit(journey: Journey) -> None:
+def _submit(journey: Journey, same_person: bool | None = None) -> None:
     try:
-        journey.submit_form()
+        if same_person is None and journey.form_would_erase():
+            st.session_state["whose-record"] = True
+            return
+        journey.submit_form(same_person=bool(same_person))
     except InputError as error:
         raise relabelled(error, {field.name: field.label for field in journey.schema.fields}) from None
     st.session_state["choosing"] = False

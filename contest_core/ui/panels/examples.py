@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from contest_core.services.examples import Example
 from contest_core.services.journey import Journey
 from contest_core.ui import blocks, menu, steps
+from contest_core.ui.inputs import confirmed
 
 
 def panel(journey: Journey) -> None:
@@ -20,8 +22,20 @@ def panel(journey: Journey) -> None:
             )
             with st.container(horizontal=True, vertical_alignment="center"):
                 blocks.say(example.story, kind="rule")
-                if st.button("Open this case", key=f"example-{example.row}"):
-                    journey.open_example(example)
-                    menu.open_page("decision")
+                _ways_in(journey, example)
     if waiting and steps.trained(journey.home.deployment(), "rivals", "witnesses"):
         st.rerun()
+
+
+def _ways_in(journey: Journey, example: Example) -> None:
+    key, worked = f"example-{example.row}", journey.has_worked_on(example)
+    if st.button(blocks.about("Go on with this case" if worked else "Open this case", example.title), key=key):
+        if worked:
+            journey.choose_row(example.row)
+        else:
+            journey.open_example(example)
+        menu.open_page("decision")
+    warning = f"What you typed and attached for row {example.row} is deleted, and the demo case starts again."
+    if worked and confirmed(blocks.about("Start afresh", example.title), warning, "Yes, start afresh", f"anew-{key}"):
+        journey.open_example(example)
+        menu.open_page("decision")

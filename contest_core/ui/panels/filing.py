@@ -35,7 +35,7 @@ def form(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     bound(st.text_input, label, "contact", own.contact, partial(journey.write, "contact"), max_chars=MAX_NAME)
     label = "In your own words: why is the decision wrong? (optional)"
     bound(st.text_area, label, "statement", own.statement, partial(journey.write, "statement"), max_chars=MAX_WORDS)
-    uploads = files.attach("dispute")
+    uploads = files.attach(journey.purpose(journey.draft.who))
     student.offer_document(uploads)
     due = desk.home.settings.deadlines.due(desk.today)
     blocks.aside(
@@ -45,7 +45,7 @@ def form(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     if st.button("File my dispute", type="primary"):
         with refusing("Your dispute was not filed. What you typed is kept."), st.spinner("Filing"):
             case = disputes.file(
-                desk, inquiry, name=own.name, contact=own.contact, statement=own.statement, uploads=uploads
+                desk, inquiry, name=own.name, contact=own.contact, statement=own.statement, uploads=list(uploads)
             )
             uploads.clear()
             menu.open_page("my-case", reference=case.reference)

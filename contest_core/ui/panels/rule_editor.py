@@ -55,12 +55,12 @@ def rule_card(journey: Journey, place: int) -> None:
     editing = st.session_state.get("editing") == place
     with st.container(border=True, key=editor.key("card")):
         with st.container(horizontal=True, vertical_alignment="center"):
-            blocks.say(rule.words(journey.schema), kind="rule")
-            toggle = {"editing": None if editing else place}
-            st.button(
-                "Done" if editing else "Edit", key=editor.key("edit"), on_click=st.session_state.update, args=[toggle]
-            )
-            st.button("Remove", key=editor.key("remove"), type="tertiary", on_click=editor.remove)
+            blocks.say(words := rule.words(journey.schema), kind="rule")
+            label, toggle = blocks.about("Done" if editing else "Edit", words), {"editing": None if editing else place}
+            st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
+            st.button(blocks.about("Remove", words), key=editor.key("remove"), type="tertiary", on_click=editor.remove)
+        if journey.rules.count(rule) > 1:
+            blocks.aside("Another of your rules says the same. They count as one.")
         if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.fields:
             blocks.aside("This model does not use that entry, so it cannot break the rule.")
         if editing and isinstance(rule, Continuity):
@@ -76,7 +76,8 @@ def add_button(journey: Journey, kind: str) -> None:
         journey.set_rules([*journey.rules, _new_rule(journey, kind)])
         st.session_state["editing"] = len(journey.rules) - 1
 
-    st.button("Add a rule", key=f"add-{kind}", icon=":material/add:", on_click=attempt, args=[f"add-{kind}", add])
+    label = blocks.about("Add a rule", KINDS[kind][0])
+    st.button(label, key=f"add-{kind}", icon=":material/add:", on_click=attempt, args=[f"add-{kind}", add])
     show_refusal(f"add-{kind}")
 
 
@@ -149,7 +150,12 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
             editor.field_menu("Unless", f"exempt-{at}", name, lambda other: put(first_step(other)), ordered=True)
             key, text = editor.key(f"exempt-{at}-{name}"), as_text(exempt[at]["at"])
             value_input(schema[name], "reaches", key, text, lambda value: put({"field": name, "at": value}))
-            st.button("Drop", key=editor.key(f"exempt-{at}-drop"), type="tertiary", on_click=put)
+            st.button(
+                blocks.about("Drop", schema[name].label),
+                key=editor.key(f"exempt-{at}-drop"),
+                type="tertiary",
+                on_click=put,
+            )
 
     for at, exemption in enumerate(rule.exempt):
         exemption_row(at, exemption.field)
@@ -225,7 +231,7 @@ def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
             ordered=False,
         )
         if len(rule.conditions) > 1:
-            st.button("Drop", key=f"{key}-drop", type="tertiary", on_click=put)
+            st.button(blocks.about("Drop", field.label), key=f"{key}-drop", type="tertiary", on_click=put)
     if field.levels:
         menu = {"options": field.codes, "format_func": field.show}
         bound(
