@@ -112,6 +112,7 @@ class Workspace:
             "other_evidence": _several(other_evidence),
         }
         claims = parse_as(Claims, claimed)
+        claims.require_one_value_each(deployment.schema)
         people = (
             people_from(deployment, applicant, labels, skip_bad_rows)
             if row is None

@@ -1,6 +1,7 @@
 from collections import Counter
 
 import pytest
+from scipy.stats import binomtest
 
 from contest_core import open_workspace
 from contest_core.evidence.overruling import break_even_ratio
@@ -30,9 +31,11 @@ def test_each_example_shows_the_ground_that_it_names(home, demo):
 
 def test_verdicts_tell_people_apart_and_peers_are_counted_rightly(home, refused):
     verdicts = [inquire(home, row).verdict for row in refused]
-    levels = Counter(verdict.level for verdict in verdicts)
-    assert len(levels) >= 3
-    assert max(levels.values()) < 0.7 * len(refused)
+    assert {verdict.level.overturns for verdict in verdicts} == {False, True}
+    for row, verdict in zip(refused, verdicts, strict=True):
+        approving = int((home.deployment().rivals.scores(home.dataset.rows[[row]]) > 0.5).sum())
+        most = binomtest(approving, 200).proportion_ci(method="wilson").low > 0.5
+        assert verdict.level.overturns == most
     findings = [finding for verdict in verdicts for finding in verdict.findings]
     counts = Counter(finding.assumption for finding in findings)
     assert all((f.shared_by.hits, f.shared_by.trials) == (counts[f.assumption], len(refused)) for f in findings)

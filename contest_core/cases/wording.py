@@ -26,7 +26,10 @@ MESSAGES = {
 }
 GROUNDS: dict[str, str] = {**{str(name): words for name, words in phrases.GROUNDS.items()}, "none": "No finding"}
 #: By `strength`.
-STRENGTHS = ("No finding", "Not enough to overturn", "Close call", "Grounds, if proven", "Grounds to overturn")
+STRENGTHS = (
+    *("No finding", "Not enough to overturn", "Close call", "Grounds, unless the claims are true"),
+    *("Grounds, if proven", "Grounds to overturn", "Decision and model differ"),
+)
 ADVICE = {
     "overturn": "Contest advises overturning the decision.",
     "uphold": "Contest finds no ground to overturn the decision.",
@@ -35,10 +38,10 @@ ADVICE = {
 
 
 def strength(verdict: Verdict) -> int:
-    reached = [bool(verdict.findings), bool(verdict.close_call), verdict.if_proven.overturns, verdict.level.overturns]
-    if verdict.approved:
-        return 2 if verdict.mismatch else 0
-    return max((rank for rank, met in enumerate(reached, 1) if met), default=0)
+    now, proven = verdict.level.overturns, verdict.if_proven.overturns
+    reached = [bool(verdict.findings), bool(verdict.close_call), now, proven, now and proven, verdict.mismatch]
+    ranks = [rank for rank, met in enumerate(reached, 1) if met]
+    return max(ranks, default=0) if verdict.refused or verdict.mismatch else 0
 
 
 def day(when: date) -> str:

@@ -84,4 +84,5 @@ def audit(
         desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("Auditing")
     )
     rows = [{"group": name, **totals.as_data()} for name, totals in summary.groups.items()]
-    print_rows(rows, as_json, ["group", "people", "refused", "grounds", "close_calls", "ambiguity", "discrepancy"])
+    counts = ["people", "refused", "mismatches", "grounds", "close_calls"]
+    print_rows(rows, as_json, ["group", *counts, "ambiguity", "discrepancy"])

@@ -23,6 +23,8 @@ class Measured:
     with_evidence: Array
     averaged: Array
     decision: Decision
+    #: Whether both were taken on a corrected record.
+    corrected: bool = False
 
     @property
     def crossed(self) -> Share:

@@ -147,7 +147,7 @@ def _claims(case: Case) -> list[Block]:
 def _findings(frozen: Snapshot) -> Iterator[Block]:
     verdict = frozen.verdict
     found = [
-        f"{phrases.GROUNDS[f.ground]} ({phrases.standing(f).lower()}). {f.summary} {f.assumption} "
+        f"{phrases.GROUNDS[f.ground]} ({phrases.standing(f, verdict.refused).lower()}). {f.summary} {f.assumption} "
         f"{phrases.shared(f, verdict.approved)}"
         for f in verdict.findings
     ]

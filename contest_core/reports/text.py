@@ -9,14 +9,17 @@ from contest_core.schema import Condition, Schema
 from contest_core.verdict import Finding, Rung, guidance, phrases
 
 Data = Mapping[str, Any]
+_DERIVED = ("approved", "mismatch")
 
 
 def report(data: Data, schema: Schema, next_steps: list[str]) -> str:
-    decision = Decision(**{key: value for key, value in data["decision"].items() if key != "approved"})
+    decision = Decision(**{key: value for key, value in data["decision"].items() if key not in _DERIVED})
+    mismatch = [phrases.mismatch(not data["decision"]["approved"])] if data["decision"]["mismatch"] else []
     who = f"Applicant {data['id']}" if data["id"] else "Applicant"
     sections = {
         f"{who}, model {data['settings']['model']} ({decision.model})": [
-            phrases.decided(decision),
+            *mismatch,
+            phrases.by_model(decision) if mismatch else phrases.decided(decision),
             *_unseen(data, schema),
         ],
         "Verdict": _verdict(data),
@@ -36,6 +39,10 @@ def report(data: Data, schema: Schema, next_steps: list[str]) -> str:
     return "\n\n".join([*shown, guidance.NO_LEGAL_ADVICE])
 
 
+def _model_approves(data: Data) -> bool:
+    return data["decision"]["approved"] != data["decision"]["mismatch"]
+
+
 def _printable(text: str) -> str:
     """Keep control codes in a person's text away from the terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
@@ -53,6 +60,8 @@ def _unseen(data: Data, schema: Schema) -> Iterator[str]:
 def _verdict(data: Data) -> Iterator[str]:
     level, if_proven = Rung(data["verdict"]["level"]), Rung(data["verdict"]["if_proven"])
     yield data["verdict"]["answer"]
+    if data["decision"]["approved"] and if_proven.overturns:
+        yield "The levels below are those of the case against the approval."
     yield f"Level {level}: {phrases.RUNGS[level]}."
     if if_proven != level:
         yield f"If proven, {if_proven}: {phrases.RUNGS[if_proven]}."
@@ -60,12 +69,12 @@ def _verdict(data: Data) -> Iterator[str]:
 
 def _findings(data: Data) -> Iterator[str]:
     for finding in map(Finding.model_validate, data["findings"]):
-        shared = phrases.shared(finding, data["decision"]["approved"])
+        shared = phrases.shared(finding, _model_approves(data))
         yield f"{phrases.GROUNDS[finding.ground]} ({finding.level}). {finding.summary} {finding.assumption} {shared}"
 
 
 def _reasons(data: Data, schema: Schema) -> Iterator[str]:
-    sign = 1 if data["decision"]["approved"] else -1
+    sign = 1 if _model_approves(data) else -1
     for reason in sorted(data["reasons"] or [], key=lambda reason: -sign * reason["effect"])[:4]:
         if sign * reason["effect"] >= 0.005:
             field = schema[reason["field"]]
@@ -82,7 +91,7 @@ def _counterfactuals(data: Data, schema: Schema) -> Iterator[str]:
 
 
 def _advice(data: Data, schema: Schema) -> Iterator[str]:
-    if data["decision"]["approved"] or not (advice := data["advice"]):
+    if _model_approves(data) or not (advice := data["advice"]):
         return
     robust = advice["most_rivals_accept"]
     for found in [*advice["found"], *([robust] if robust and robust not in advice["found"] else [])]:

@@ -8,7 +8,8 @@ from contest_core.advice.advice import Advice
 from contest_core.evidence.overruling import break_even_ratio
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.rules import ReasonRule
-from contest_core.services.inquiry import Inquiry, log_failure
+from contest_core.services.failures import log_failure
+from contest_core.services.inquiry import Inquiry
 from contest_core.verdict import Verdict, guidance
 
 Json = dict[str, Any]
@@ -63,7 +64,7 @@ def _basics(inquiry: Inquiry) -> Json:
         "record": dict(inquiry.applicant.values),
         "training_row": inquiry.memorised,
         "unseen": inquiry.unseen,
-        "decision": asdict(inquiry.decision) | {"approved": inquiry.decision.approved},
+        "decision": asdict(inquiry.decision) | {"approved": inquiry.approved, "mismatch": inquiry.mismatch},
         "settings": {"model": inquiry.deployment.name, **inquiry.options.model_dump(mode="json")},
         "rules": [rule.model_dump(mode="json", exclude_none=True) for rule in inquiry.claims.rules],
     }

@@ -19,6 +19,8 @@ from contest_core.services.request import Options
 from contest_core.verdict.conflicts import Check
 
 SMALLEST_GROUP = 10
+#: The most entries in which a near twin differs. Limits on advice do not apply to it.
+TWIN_CHANGES = 3
 
 
 @dataclass(eq=False)
@@ -31,7 +33,7 @@ class Explanations:
     discreet: bool = False
     #: Test rules without sampling, so without LIME and anchors. It can miss a conflict.
     exact_only: bool = False
-    #: The nearest counterfactual of all, if that was searched for already.
+    #: The nearest counterfactual of all with `TWIN_CHANGES`, if that was searched for already.
     nearest: Search | None = None
     _conflicts: dict[Rule, Check | None] = field(default_factory=dict)
     _twins: dict[Continuity, ContinuityCheck] = field(default_factory=dict)
@@ -65,7 +67,7 @@ class Explanations:
 
     def continuity(self, rule: Continuity) -> ContinuityCheck:
         if rule not in self._twins:
-            self._twins[rule] = check_continuity(self.subject, rule, self.options.max_changes, self.nearest)
+            self._twins[rule] = check_continuity(self.subject, rule, TWIN_CHANGES, self.nearest)
         return self._twins[rule]
 
     def monotonicity(self, rule: Monotonicity) -> MonotonicityCheck:

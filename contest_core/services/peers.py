@@ -61,7 +61,7 @@ class Peers:
 
 def peers_of(deployment: Deployment, options: Options, approved: bool) -> Peers:
     """Peers hold test rows only, so all visitors can share them. Their anchors are the built-in engine's."""
-    shared = options.model_copy(update={"limits": {}, "anchors": "builtin"})
+    shared = options.model_copy(update={"limits": {}, "max_changes": 1, "anchors": "builtin"})
     return _cached(deployment, shared.model_dump_json(), approved)
 
 

@@ -10,7 +10,7 @@ from contest_core.explainers.anchors import Engine, SamplerName
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.rules import Rule
-from contest_core.schema import Frozen, Value, parse_as, read_values
+from contest_core.schema import Frozen, Schema, Value, parse_as, read_values
 from contest_core.services.deployment import Deployment
 
 MAX_TEXT = 2000
@@ -37,6 +37,18 @@ class Claims(Frozen):
     #: Set on review: that all of the above was verified, and the officer's likelihood ratio for the other evidence.
     proven: bool = False
     judged_ratio: float | None = pydantic.Field(default=None, gt=0)
+
+    def require_one_value_each(self, schema: Schema) -> None:
+        """An older case may hold both, and its review must still open."""
+        twice = [name for name, value in self.evidence.items() if self.corrections.get(name, value) != value]
+        if twice and not self.proven:
+            raise InputError(
+                *(
+                    f"{name}: your correction says {schema[name].show(self.corrections[name])!r} and your evidence "
+                    f"says {schema[name].show(self.evidence[name])!r}. Only one can be true."
+                    for name in twice
+                )
+            )
 
 
 def threshold_of(deployment: Deployment, given: float | None) -> float:

@@ -10,7 +10,7 @@ import streamlit as st
 
 from contest_core.errors import UnavailableError
 from contest_core.models.training import Progress
-from contest_core.services.inquiry import log_failure
+from contest_core.services.failures import log_failure
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
 _MARKS: dict[Tone, str] = {

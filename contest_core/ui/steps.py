@@ -17,9 +17,7 @@ def heading(name: str) -> None:
     journey = session.journey()
     where, inquiry = f"Step {STEPS.index(name) + 1} of {len(STEPS)}", journey.inquiry
     if inquiry and journey.is_bound:
-        where += (
-            f" · Application {inquiry.applicant.id}, {phrases.outcome(inquiry.decision.approved != inquiry.mismatch)}"
-        )
+        where += f" · Application {inquiry.applicant.id}, {phrases.outcome(inquiry.approved)}"
     elif inquiry:
         who = "Your entry" if inquiry.applicant.row is None else f"Row {inquiry.applicant.row}"
         where += f" · {who}, {phrases.outcome(inquiry.decision.approved)} by model “{inquiry.deployment.name}”"
@@ -27,12 +25,21 @@ def heading(name: str) -> None:
         where += f" · Changes left to try: {journey.queries_left}"
     blocks.say(where, kind="where")
     st.title(PAGES[name].title, anchor=False)
+    if inquiry and name != "verdict":  # which leads with it anyway
+        mismatch(inquiry)
     if inquiry is not journey.claimed:
         blocks.banner(
             "maybe",
             "You have tried as many changes as the lender allows.",
             "What you enter is still kept, and is scored when you file a dispute. These pages now leave it out.",
         )
+
+
+def mismatch(inquiry: Inquiry) -> None:
+    if inquiry.mismatch:
+        ask = "The approval stands." if inquiry.approved else "Ask for a review, and for the real reasons."
+        scope = "Scores, reasons and charts here describe the model, and not the lender's decision."
+        blocks.banner("maybe", phrases.mismatch(not inquiry.approved), f"{ask} {scope}")
 
 
 def begin(name: str) -> Inquiry:

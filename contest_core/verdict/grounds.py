@@ -23,7 +23,12 @@ def vote_in_words(vote: Vote) -> str:
     return f"{vote.approval.hits} of {vote.approval.trials} {phrases.rivals(vote.stand_ins)} would approve you."
 
 
-def multiplicity_finding(vote: Vote, levels: DissentLevels) -> Finding | None:
+def corrected_vote(vote: Vote) -> str:
+    return f"On your corrected record, {vote_in_words(vote)}"
+
+
+def multiplicity_finding(vote: Vote, levels: DissentLevels, *, corrected: bool = False) -> Finding | None:
+    """`corrected` is for a vote on corrections that are not proven yet."""
     if vote.dissent.low <= levels.overturn:
         return None
     source = (
@@ -34,9 +39,10 @@ def multiplicity_finding(vote: Vote, levels: DissentLevels) -> Finding | None:
     return Finding(
         ground="multiplicity",
         level=Rung.EPISTEMIC,
-        summary=f"{vote_in_words(vote)} So there is a good chance, though no proof, that the decision "
-        "came from the luck of which model was picked.",
-        assumption=f"{source}, and your record is right.",
+        conditional=corrected,
+        summary=f"{corrected_vote(vote) if corrected else vote_in_words(vote)} So there is a good chance, though no "
+        "proof, that the decision came from the luck of which model was picked.",
+        assumption=f"{source}, and {'you can prove your corrections' if corrected else 'your record is right'}.",
         numbers={"dissent": vote.dissent.value, "dissent_low": vote.dissent.low, "theta": vote.theta},
     )
 
@@ -82,7 +88,7 @@ def proof(schema: Schema, corrected: Corrected) -> str:
     return f"The proof that matters: {'; or '.join(sets[:5])}{more}."
 
 
-def correction_note(corrected: Corrected) -> str:
+def correction_note(corrected: Corrected, mismatch: bool = False) -> str:
     before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
     change = corrected.after.probability_good - corrected.before.probability_good
     moved = (
@@ -90,16 +96,18 @@ def correction_note(corrected: Corrected) -> str:
         if change
         else "leave the score as it is"
     )
+    if mismatch:
+        return f"Your corrections {moved}. {phrases.NOT_THE_MODELS}"
     partial = " Only some of them would change it, but a review must use all that are true."
     return f"Your corrections {moved}, and the decision stays the same.{partial if corrected.smallest_sets else ''}"
 
 
 def measured_in_words(schema: Schema, measured: Measured) -> str:
-    crossed = measured.crossed
+    crossed, approved = measured.crossed, measured.decision.approved
     return (
-        f"Told about {phrases.values(schema, measured.values)}, {crossed.hits} of {crossed.trials} retrained models "
-        f"change from {phrases.outcome(measured.decision.approved)} to "
-        f"{phrases.outcome(not measured.decision.approved)}."
+        f"Told about {phrases.values(schema, measured.values)}{' on your corrected record' * measured.corrected}, "
+        f"{crossed.hits} of {crossed.trials} retrained models change from {phrases.outcome(approved)} to "
+        f"{phrases.outcome(not approved)}."
     )
 
 
@@ -152,6 +160,8 @@ def policy_finding(schema: Schema, rule: ReasonRule, proven: bool) -> Finding:
         level=Rung.EPISTEMIC,
         conditional=not proven,
         summary=f"Your record meets a rule that the lender has adopted as its own. {rule.words(schema)}",
-        assumption="The values in the rule were verified." if proven else "If the values in the rule can be verified.",
+        assumption="On the record, with the claims that were accepted."
+        if proven
+        else "If the values in the rule can be verified.",
         numbers={"adopted": True, "conditions": [condition.to_dict() for condition in rule.conditions]},
     )

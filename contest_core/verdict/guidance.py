@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from contest_core.verdict import phrases
 from contest_core.verdict.ladder import Rung, Verdict
 
 NO_LEGAL_ADVICE = "Contest advises; a person decides. It gives no legal advice."
@@ -27,17 +28,27 @@ class Answer(NamedTuple):
 
 
 def answer(verdict: Verdict) -> Answer:
-    if verdict.mismatch and verdict.approved:
+    if verdict.mismatch and verdict.refused:
+        ground = " The refusal also goes against a rule of the lender's own." * verdict.if_proven.overturns
         return Answer(
             "maybe",
-            "The lender refused you, but its model approves this record. Ask for a review.",
-            "Something other than this model or this record decided. The lender has to say what.",
+            f"{phrases.mismatch(refused=True)} Ask for a review.",
+            f"Something other than this model or this record decided. The lender has to say what.{ground}",
         )
-    if verdict.approved:
+    if verdict.mismatch:
+        return Answer("approved", phrases.mismatch(refused=False), "The approval stands. You have nothing to contest.")
+    if not verdict.refused:
+        firm = "Some checks speak against the approval. That is for the lender to weigh."
         return Answer(
             "approved",
             "You were approved, so there is nothing to contest.",
-            "The checks still ran, so you can see how firm the approval is.",
+            firm if verdict.if_proven.overturns else "The checks still ran, so you can see how firm the approval is.",
+        )
+    if verdict.level.overturns and not verdict.if_proven.overturns:
+        return Answer(
+            "maybe",
+            "There are grounds on the lender's record, but not on the record that you say is true.",
+            "A review uses every correction that is proven. If yours are, these grounds fall away.",
         )
     if verdict.level.overturns:
         return Answer(
@@ -50,6 +61,12 @@ def answer(verdict: Verdict) -> Answer:
             "maybe",
             "There are grounds to overturn this decision, if you can prove them.",
             "What you told us has not been verified yet.",
+        )
+    if any(finding.falls for finding in verdict.findings):
+        return Answer(
+            "maybe",
+            "Some of your claims would be a ground, but not all of them together.",
+            "A review uses every claim that is proven, whether it helps you or not.",
         )
     if verdict.close_call:
         return Answer(
@@ -73,13 +90,13 @@ def answer(verdict: Verdict) -> Answer:
 
 
 def next_steps(verdict: Verdict) -> list[str]:
-    if verdict.mismatch and verdict.approved:
+    if verdict.mismatch and verdict.refused:
         return ["Ask the lender to have a person review the decision, and to name the real reasons."]
-    if verdict.approved:
+    if not verdict.refused:
         return ["Check your record all the same. You may have wrong data corrected whatever the decision."]
-    strong = {finding.ground for finding in verdict.findings if finding.level.overturns}
+    strong = {finding.ground for finding in verdict.findings if finding.level.overturns and not finding.falls}
     steps = []
-    if "correction" in strong:
+    if "correction" in strong or any(f.ground == "multiplicity" and f.conditional for f in verdict.findings):
         steps.append("Gather documents that prove your corrections, such as a bank statement or a contract.")
     if "overruling" in strong:
         steps.append("Gather documents that prove your new evidence.")

@@ -31,6 +31,8 @@ class Finding(Frozen):
     level: Rung
     #: True while it rests on a claim that nobody has verified.
     conditional: bool = False
+    #: True if it does not hold once all of the person's claims are proven.
+    falls: bool = False
     summary: str
     assumption: str
     numbers: dict[str, Any]
@@ -39,6 +41,7 @@ class Finding(Frozen):
 
 
 class Verdict(Frozen):
+    #: The model's decision. The lender's is `refused`.
     approved: bool
     #: Set when the lender's recorded decision is not the model's.
     mismatch: bool = False
@@ -52,12 +55,17 @@ class Verdict(Frozen):
     missing: tuple[str, ...] = ()
 
     @property
+    def refused(self) -> bool:
+        return self.approved == self.mismatch
+
+    @property
     def level(self) -> Rung:
         return _highest(finding for finding in self.findings if not finding.conditional)
 
     @property
     def if_proven(self) -> Rung:
-        return _highest(self.findings)
+        """The level once every claim is proven. A correction can lower it."""
+        return _highest(finding for finding in self.findings if not finding.falls)
 
 
 def _highest(findings: Iterable[Finding]) -> Rung:
@@ -65,4 +73,4 @@ def _highest(findings: Iterable[Finding]) -> Rung:
 
 
 def strongest_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda finding: (-finding.level.height, finding.conditional)))
+    return tuple(sorted(findings, key=lambda f: (not f.level.overturns, f.falls, -f.level.height, f.conditional)))

@@ -31,7 +31,8 @@ MEMORISED = (
 )
 STEPS = "Differences are measured in steps. One step is about how far a typical borrower is from the average."
 RETRAINED = "The retrained models are stand-ins, since the lender's own cannot be shown more fields."
-MISMATCH = "The lender recorded another decision than its model gives for this record."
+FALLS = "It does not hold if all your claims are true, and a review uses all that are."
+NOT_THE_MODELS = "The lender did not follow its model here, so no model can show whether its decision was right."
 
 
 def rivals(stand_ins: bool) -> str:
@@ -67,6 +68,18 @@ def decided(decision: Decision) -> str:
     )
 
 
+def by_model(decision: Decision) -> str:
+    """For where the lender decided otherwise."""
+    relation = "above" if decision.approved else "not above"
+    return f"The model's score of {score_of(decision)} is {relation} the threshold of {threshold(decision.threshold)}."
+
+
+def mismatch(refused: bool) -> str:
+    if refused:
+        return "The lender refused this application, but its model approves the record."
+    return "The lender approved this application, though its model refuses the record."
+
+
 def listed(items: Iterable[str], joint: str = "and") -> str:
     *most, last = [*items] or [""]
     return f"{', '.join(most)} {joint} {last}" if most else last
@@ -88,9 +101,13 @@ def changes(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Val
     )
 
 
-def standing(finding: Finding) -> str:
+def standing(finding: Finding, refused: bool) -> str:
+    if not refused:
+        return "Speaks against the approval" if finding.level.overturns else "A fault of the model"
     if not finding.level.overturns:
         return "Not enough to overturn"
+    if finding.falls:
+        return "No ground if all your claims are true"
     return "Ground, if proven" if finding.conditional else "Ground to overturn"
 
 

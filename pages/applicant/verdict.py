@@ -10,7 +10,7 @@ if steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evi
     with st.spinner("Weighing everything"):
         verdict = inquiry.verdict
     blocks.banner(*guidance.answer(verdict))
-    if verdict.close_call and not verdict.approved:
+    if verdict.close_call and verdict.refused:
         blocks.banner("maybe", "Other models disagree about you.", verdict.close_call)
     if verdict.missing:
         blocks.banner(
@@ -18,12 +18,13 @@ if steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evi
             f"Not checked: {phrases.listed(name.lower() for name in verdict.missing)}.",
             "A ground may have been missed.",
         )
-    findings.ladder(verdict)
+    if verdict.refused and not verdict.mismatch:
+        findings.ladder(verdict)
 
     if verdict.findings:
         st.header("What was found", anchor=False)
     for finding in verdict.findings:
-        findings.finding_card(finding, verdict.approved)
+        findings.finding_card(finding, verdict)
     if verdict.notes:
         st.header("Also weighed", anchor=False)
         blocks.bullets(verdict.notes)
@@ -31,7 +32,7 @@ if steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evi
     st.header("What to do next", anchor=False)
     blocks.bullets(guidance.next_steps(verdict), numbered=True)
     with st.container(horizontal=True):
-        menu.go_to("dispute", "File a dispute", primary=not verdict.approved)
+        menu.go_to("dispute", "File a dispute", primary=verdict.refused)
         files.download("Save these findings", "findings.txt", lambda _: str(Assessment(inquiry)).encode())
 
     st.header("Your rights", anchor=False)

@@ -1,6 +1,7 @@
 """What the audit finds for each person. It takes the same path as an applicant's own check."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +13,9 @@ from contest_core.explainers.counterfactual import Search, nearest
 from contest_core.explainers.subject import Subject
 from contest_core.models import approves
 from contest_core.rules import Rule
-from contest_core.schema import Array
+from contest_core.schema import Applicant, Array
 from contest_core.services.deployment import Deployment
-from contest_core.services.explanations import Explanations
+from contest_core.services.explanations import TWIN_CHANGES, Explanations
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.request import Claims, Options
 from contest_core.services.settings import Settings
@@ -25,7 +26,7 @@ COLUMNS = {
     **{"level": "string", "close_call": "bool", "training_row": "bool"},
     **{"rivals": "int64", "rivals_approve": "int64", "dissent": "double", "dissent_low": "double", "theta": "double"},
     **{"counterfactual": "string", "distance": "double", "kind": "string", "proven_nearest": "bool"},
-    **{"search": "string", "conflicts": "string", "fragile_fields": "string"},
+    **{"search": "string", "conflicts": "string", "fragile_fields": "string", "mismatch": "bool"},
 }
 #: A small error in a number is at most this many standard deviations.
 SMALL = 0.25
@@ -42,20 +43,23 @@ class Auditor:
     settings: Settings
     rules: tuple[Rule, ...]
     options: Options
+    #: By application: whether the lender approved. Empty where no real decision is audited.
+    recorded: Mapping[str, bool]
+
+    def inquiry(self, person: Applicant) -> Inquiry:
+        claims, recorded = Claims(rules=self.rules), self.recorded.get(person.id)
+        return Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=recorded)
 
     def measure(self, people: People) -> list[dict[str, Any]]:
         """Besides `COLUMNS`, each has `dissenters`: a bit for each rival that decides otherwise."""
-        scores, claims = self.deployment.rivals.scores(people.rows).T, Claims(rules=self.rules)
-        inquiries = (
-            Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=None) for person in people
-        )
-        return [self._one(inquiry, own) for inquiry, own in zip(inquiries, scores, strict=True)]
+        scores = self.deployment.rivals.scores(people.rows).T
+        return [self._one(self.inquiry(person), own) for person, own in zip(people, scores, strict=True)]
 
     def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:
         decision, rivals = inquiry.decision, self.deployment.rivals
         inquiry.vote = vote = Vote(scores, rivals.families, decision, self.deployment.stand_ins)
         budget = _BUDGET_APPROVED if decision.approved else _BUDGET_REFUSED
-        search = nearest(inquiry.subject, inquiry.alternatives.rooms, self.options.max_changes, budget=budget)
+        search = nearest(inquiry.subject, inquiry.alternatives.rooms, TWIN_CHANGES, budget=budget)
         inquiry.explanations = Explanations(
             inquiry.subject, self.options, check_stability=False, exact_only=decision.approved, nearest=search
         )
@@ -66,7 +70,8 @@ class Auditor:
         return {
             "id": inquiry.applicant.id,
             **vars(decision),
-            "approved": decision.approved,
+            "approved": inquiry.approved,
+            "mismatch": inquiry.mismatch,
             "level": verdict.level.value,
             "close_call": bool(verdict.close_call),
             "training_row": inquiry.memorised,

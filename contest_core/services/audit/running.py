@@ -46,6 +46,7 @@ class Portfolio:
             deployment, settings = auditor.deployment, auditor.settings
             parts = [deployment.model.fingerprint, deployment.rivals.selection, deployment.schema.fields, auditor.rules]
             parts += [auditor.options, settings.dissent, settings.adopted_rules, people.ids, people.given]
+            parts += [[auditor.recorded.get(name) for name in people.ids]]
             digest.update(repr(parts).encode() + people.rows.tobytes())
         return digest.hexdigest()[:16]
 

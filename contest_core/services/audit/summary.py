@@ -24,6 +24,8 @@ class Totals:
     people: int = 0
     refused: int = 0
     ambiguous: int = 0
+    #: Decisions that are not the model's, either way.
+    mismatches: int = 0
     #: These count refusals only.
     grounds: int = 0
     close_calls: int = 0
@@ -38,6 +40,7 @@ class Totals:
         self.reversed_by[row["model"]] = self.reversed_by.get(row["model"], 0) + dissenters
         self.people += 1
         self.ambiguous += row["dissent"] > 0
+        self.mismatches += row["mismatch"]
         if not row["approved"]:
             self.refused += 1
             self.grounds += Rung(row["level"]).overturns
@@ -57,9 +60,8 @@ class Totals:
         return Share(sum(int(counts.max()) for counts in self.reversed_by.values()), self.people)
 
     def as_data(self) -> dict[str, Any]:
-        counts = {
-            name: getattr(self, name) for name in ("people", "refused", "grounds", "close_calls", "training_rows")
-        }
+        names = ("people", "refused", "mismatches", "grounds", "close_calls", "training_rows")
+        counts = {name: getattr(self, name) for name in names}
         shares = {"ambiguity": self.ambiguity.value, "discrepancy": self.discrepancy.value}
         return counts | shares | {"rules": dict(self.rules.most_common()), "fields": dict(self.fragile.most_common())}
 
@@ -97,4 +99,5 @@ def _memberships(space: Space, people: Any) -> Iterator[list[str]]:
 
 def _strength(row: dict[str, Any]) -> tuple[Any, ...]:
     level = Rung(row["level"])
-    return level.overturns, row["close_call"], 0 if row["training_row"] else row["dissent"], level.height
+    dissent = 0 if row["training_row"] else row["dissent"]
+    return row["mismatch"], level.overturns, row["close_call"], dissent, level.height

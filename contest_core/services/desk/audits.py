@@ -18,8 +18,7 @@ from contest_core.services.audit.running import Portfolio
 from contest_core.services.deployment import Deployment
 from contest_core.services.desk import decisions, disputes
 from contest_core.services.desk.access import STAFF, Desk, allowed
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options, threshold_of
+from contest_core.services.request import Options, threshold_of
 from contest_core.store.files import replacing
 
 
@@ -32,12 +31,16 @@ def portfolio(
     threshold: float | None = None,
     rules: tuple[Rule, ...] | None = None,
 ) -> Portfolio:
-    """These people; or else the stored decisions, each under its own model; or else the test rows."""
+    """These people; or else the stored decisions, each under its own model; or else the test rows.
+
+    Another model or threshold asks what that one would have decided, so the recorded decisions do not apply.
+    """
+    recorded: dict[str, bool] = {}
 
     def auditor(deployment: Deployment, threshold: float | None) -> Auditor:
         settings = desk.home.settings.model_copy(update={"database_url": ""})
         options = Options(threshold=threshold_of(deployment, threshold), neighbourhood=settings.neighbourhood)
-        return Auditor(deployment, settings, deployment.starter_rules if rules is None else rules, options)
+        return Auditor(deployment, settings, deployment.starter_rules if rules is None else rules, options, recorded)
 
     chosen = desk.home.deployment(model)
     if people is not None:
@@ -46,6 +49,8 @@ def portfolio(
     for decided in decisions.every(desk):
         under = model or decided.model_name, decided.decision.threshold if threshold is None else threshold
         groups[under].append(Applicant(decided.record, decided.application))
+        if under == (decided.model_name, decided.decision.threshold):
+            recorded[decided.application] = decided.approved
     if not groups:
         dataset, test = chosen.dataset, sorted(map(int, chosen.dataset.split[1]))
         ids = list(map(dataset.id_of, test))
@@ -120,11 +125,7 @@ def export(desk: Desk, audited: Portfolio) -> bytes:
 @allowed(*STAFF)
 def open_case(desk: Desk, audited: Portfolio, at: tuple[int, int]) -> Case:
     auditor, people = audited.groups[at[0]]
-    claims = Claims(rules=auditor.rules)
-    inquiry = Inquiry(
-        auditor.deployment, desk.home.settings, people.applicant(at[1]), claims, auditor.options, recorded=None
-    )
-    return disputes.open_review(desk, inquiry, demo=audited.test_rows)
+    return disputes.open_review(desk, auditor.inquiry(people.applicant(at[1])), demo=audited.test_rows)
 
 
 def _log(desk: Desk, action: str, audited: Portfolio) -> None:

@@ -7,8 +7,9 @@ from contest_core.cases import Case, Claim, Entry, Review, Snapshot
 from contest_core.evidence.overruling import break_even_ratio
 from contest_core.rules import read_rules
 from contest_core.schema import Applicant
+from contest_core.services.failures import spared
 from contest_core.services.home import Home
-from contest_core.services.inquiry import Inquiry, spared
+from contest_core.services.inquiry import Inquiry
 from contest_core.services.request import Claims, Options
 from contest_core.services.settings import Settings
 from contest_core.verdict import phrases

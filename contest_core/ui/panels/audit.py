@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from contest_core.cases.wording import STRENGTHS
 from contest_core.intervals import Share
 from contest_core.services.audit.running import Portfolio
 from contest_core.services.audit.summary import LISTED, Summary, Totals
@@ -21,6 +22,12 @@ _PAGE, _BARS = 10, 8
 
 
 def headline(totals: Totals) -> None:
+    if totals.mismatches:
+        blocks.banner(
+            "maybe",
+            f"Recorded decisions that are not the model's: {totals.mismatches:,}.",
+            "Something else decided them, so no model can vouch for them. The refusals among them are listed first.",
+        )
     remembered = f"{totals.training_rows:,} refusals are training rows, whose vote counts for nothing."
     blocks.banner(
         "maybe" if totals.grounds else "info",
@@ -98,14 +105,16 @@ def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
     marks = [chip("Grounds to overturn", "good")] if Rung(row["level"]).overturns and not row["approved"] else []
     marks += [
         chip(name, "warn")
-        for name, on in (("Close call", row["close_call"]), ("Training row", row["training_row"]))
-        if on
+        for key, name in {"mismatch": STRENGTHS[-1], "close_call": "Close call", "training_row": "Training row"}.items()
+        if row[key]
     ]
     facts = (
         f"Score {phrases.score(row['probability_good'], row['threshold'])}, {phrases.outcome(row['approved'])}. "
         f"{row['rivals_approve']} of {row['rivals']} rivals approve."
     )
-    if row["counterfactual"]:
+    if row["mismatch"]:
+        facts = f"{phrases.mismatch(not row['approved'])} {facts}"
+    elif row["counterfactual"]:
         record = people.applicant(row["at"][1]).values
         facts += f" It flips with {phrases.changes(people.schema, record, json.loads(row['counterfactual']))}."
     blocks.say(

@@ -38,17 +38,23 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
     words = grounds.measured_in_words(inquiry.schema, result)
     if inquiry.memorised:
         blocks.banner("info", words, phrases.MEMORISED)
+    elif inquiry.mismatch:
+        blocks.banner("info", "An officer has to weigh this.", phrases.NOT_THE_MODELS)
+        return
     elif not (finding := inquiry.evidence_finding()):
         blocks.banner("no", "This does not overrule the decision.", grounds.measured_note(inquiry.schema, result))
-    elif inquiry.decision.approved:
-        blocks.banner("maybe", "This evidence speaks against your approval.", words)
+    elif inquiry.approved:
+        blocks.banner("maybe", "This evidence speaks against your approval.", finding.summary)
+    elif finding.falls:
+        together = grounds.measured_note(inquiry.schema, result)
+        blocks.banner("maybe", "Your claims do not overrule the decision together.", together, finding.summary)
     else:
         blocks.banner(
             "yes", "This overrules the decision, if you can prove it.", words, phrases.shared(finding, approved=False)
         )
     show(evidence_shift(result.averaged.tolist(), result.with_evidence.tolist(), inquiry.options.threshold), words)
-    if inquiry.corrected.corrections:
-        blocks.aside("Your corrections are included, with and without the evidence.")
+    if inquiry.claimed.moves and not result.corrected:
+        blocks.aside("This is on the lender's record. It holds with your corrections too.")
 
 
 def judged(journey: Journey, inquiry: Inquiry) -> None:
@@ -62,6 +68,8 @@ def judged(journey: Journey, inquiry: Inquiry) -> None:
         journey.describe_evidence,
         max_chars=MAX_TEXT,
     )
+    if inquiry.mismatch:
+        return
     basis = inquiry.judged_basis
     blocks.banner(
         "info",

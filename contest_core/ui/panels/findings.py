@@ -14,11 +14,17 @@ PROVES = {
 }
 
 
-def finding_card(finding: Finding, approved: bool) -> None:
-    tone = "" if not finding.level.overturns else "warn" if finding.conditional else "good"
-    strength = chip(phrases.standing(finding), tone)
+def _tone(finding: Finding, verdict: Verdict) -> str:
+    if not (verdict.refused and finding.level.overturns):
+        return ""
+    return "warn" if finding.conditional or finding.falls else "good"
+
+
+def finding_card(finding: Finding, verdict: Verdict) -> None:
+    strength = chip(phrases.standing(finding, verdict.refused), _tone(finding, verdict))
     title = tag("p", tag("strong", phrases.GROUNDS[finding.ground]), " ", strength)
-    small = [tag("p", text, kind="aside") for text in (finding.assumption, phrases.shared(finding, approved)) if text]
+    shared = phrases.shared(finding, verdict.approved)
+    small = [tag("p", text, kind="aside") for text in (finding.assumption, shared) if text]
     st.html(tag("div", title, tag("p", finding.summary), *small, kind="card"))
 
 
@@ -30,12 +36,13 @@ def conflict(finding: Finding, approved: bool) -> None:
 def ladder(verdict: Verdict) -> None:
     def rung(level: Rung) -> blocks.Html:
         found = [finding for finding in verdict.findings if finding.level == level]
-        if any(not finding.conditional for finding in found):
+        holding = [finding for finding in found if not finding.falls]
+        if any(not finding.conditional for finding in holding):
             state, mark = "reached", chip("✓ Found", "good" if level.overturns else "")
+        elif found:
+            state, mark = "pending", chip("? If proven" if holding else "? Not with all your claims", "warn")
         else:
-            state, mark = (
-                ("pending", chip("? If proven", "warn")) if found else ("", tag("span", "Not found", kind="aside"))
-            )
+            state, mark = "", tag("span", "Not found", kind="aside")
         return tag(
             "li",
             tag("span", level.height, kind="height"),

@@ -29,17 +29,24 @@ _SPREADS = {
 
 def vote(inquiry: Inquiry) -> None:
     words = grounds.vote_in_words(inquiry.vote)
+    theirs = grounds.corrected_vote(inquiry.claimed.vote) if inquiry.claimed.moves else ""
     if inquiry.memorised:
         blocks.banner("info", words, phrases.MEMORISED)
-    elif inquiry.decision.approved:
+    elif inquiry.mismatch:
+        blocks.banner("info", words, phrases.NOT_THE_MODELS)
+    elif inquiry.approved:
         blocks.banner("approved", words, "You were approved, so this only shows how firm that is.")
-    elif finding := inquiry.vote_finding():
+    elif (finding := inquiry.vote_finding()) and finding.conditional:
+        blocks.banner("maybe", f"On the lender's record, {words}", finding.summary, finding.assumption)
+    elif finding and finding.falls:
+        blocks.banner("maybe", f"On the record that you call wrong, {words}", finding.assumption)
+    elif finding:
         detail = "This is a ground to overturn the decision: a good chance that it is wrong, though not a proof."
         blocks.banner("yes", words, detail, finding.assumption, phrases.shared(finding, approved=False))
     elif inquiry.close_call:
-        blocks.banner("maybe", f"A close call. {words}", inquiry.close_call.removeprefix(words))
+        blocks.banner("maybe", f"A close call. {words}", inquiry.close_call.removeprefix(words), theirs)
     else:
-        blocks.banner("no", words, "That is no ground against the decision.")
+        blocks.banner("no", words, "That is no ground against the decision.", theirs)
     blocks.say(_STAND_INS if inquiry.vote.stand_ins else _RIVALS)
     show(charts.ballot(inquiry.vote), words)
 

@@ -63,9 +63,9 @@ def listing(desk: Desk, wanted: Filter) -> None:
 def _row(desk: Desk, row: Row, assignee: str) -> None:
     strength = -row.weakness
     marks = [status_chip(row.status), *([due_chip(row.due, desk.today)] if row.is_open else [])]
-    marks += [chip(STRENGTHS[strength], ("", "", "warn", "warn", "good")[strength])]
+    marks += [chip(STRENGTHS[strength], ("", "", "warn", "warn", "warn", "good", "bad")[strength])]
     marks += [chip(name) for name, on in (("Erasure requested", row.erasure_requested), ("Demo", row.demo)) if on]
-    facts = [GROUNDS[row.ground] if strength not in (0, 2) else "", assignee or "Not assigned"]
+    facts = [GROUNDS[row.ground] if strength not in (0, 2, 6) else "", assignee or "Not assigned"]
     title = tag(
         "p", tag("strong", row.reference), " ", row.name, tag("span", *(f" · {f}" for f in facts if f), kind="aside")
     )

@@ -18,20 +18,22 @@ def outcome(inquiry: Inquiry) -> None:
         "the lender wants to see passed."
     )
     if inquiry.mismatch:
-        blocks.banner("maybe", phrases.MISMATCH, f"By the model: {phrases.decided(decision)}", meaning)
+        blocks.say(phrases.by_model(decision), " ", meaning)
     elif decision.approved:
         blocks.banner(
             "approved", phrases.decided(decision), "There is nothing to contest, but you can still explore.", meaning
         )
     else:
         blocks.banner("refused", phrases.decided(decision), meaning)
-    show(charts.score_bars({"Your score": decision}), phrases.decided(decision))
+    show(
+        charts.score_bars({"By the model" if inquiry.mismatch else "Your score": decision}), phrases.by_model(decision)
+    )
     if inquiry.memorised:
         blocks.banner("info", "This is a training row.", phrases.MEMORISED)
 
 
 def main_reasons(inquiry: Inquiry) -> None:
-    st.header("The main reasons", anchor=False)
+    st.header("The model's main reasons" if inquiry.mismatch else "The main reasons", anchor=False)
     reasons, approved = inquiry.explanations.reasons, inquiry.decision.approved
     largest = sorted(reasons.effects, key=lambda reason: -abs(reason.effect))[:_REASONS]
     shown = sorted((r for r in largest if abs(r.effect) >= 0.005), key=lambda r: r.effect, reverse=approved)

@@ -69,16 +69,15 @@ def rescored(screen: Screen, review: Review) -> None:
         "yes" if review.advice == "overturn" else "maybe" if review.advice == "judge" or waiting else "no",
         ("So far: " if waiting else "") + ADVICE[review.advice],
         f"Claims that are not accepted or rejected yet count for nothing: {waiting}." if waiting else "",
-        phrases.MISMATCH if review.verdict.mismatch else "",
         f"Scored by the model that decided (“{frozen.model_name}”, {frozen.decision.model}), at its threshold.",
     )
-    scores = {"As recorded": frozen.decision, "If every correction is true": frozen.corrected}
+    scores = {"The model, on the record": frozen.decision, "If every correction is true": frozen.corrected}
     shown = {name: score for name, score in scores.items() if score}
     shown |= {"As verified": review.decision} if frozen.corrected else {}
     show(score_bars(shown), " ".join(f"{name}: {phrases.decided(score)}" for name, score in shown.items()))
     with st.expander("The findings, as the applicant would read them", expanded=review.advice != "uphold"):
         for finding in review.verdict.findings:
-            findings.finding_card(finding, review.verdict.approved)
+            findings.finding_card(finding, review.verdict)
         missing = [f"Not checked: {name.lower()}." for name in review.verdict.missing]
         blocks.bullets([*filter(None, [review.verdict.close_call]), *review.verdict.notes, *missing])
 

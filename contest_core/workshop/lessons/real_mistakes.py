@@ -12,7 +12,8 @@ from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array
 from contest_core.services.deployment import Deployment
-from contest_core.services.inquiry import Inquiry, spared
+from contest_core.services.failures import spared
+from contest_core.services.inquiry import Inquiry
 from contest_core.services.request import Claims, Options
 from contest_core.services.settings import Settings
 from contest_core.verdict import phrases
