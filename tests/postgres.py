@@ -33,10 +33,10 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--wait", "--mode=fast")
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         server, name = f"postgresql://contest@127.0.0.1:{self.port}", f"test_{secrets.token_hex(6)}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING '{encoding}'")
         return f"{server}/{name}"
 
 

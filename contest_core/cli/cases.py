@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, group, open_desk, print_rows
+from contest_core.errors import InputError
 
 if TYPE_CHECKING:
+    from contest_core.services.desk import Desk
     from contest_core.store.verification import Verification
 
 cases = group("Look at the queue, or fill it with demo cases.")
@@ -53,10 +55,10 @@ def verify(
     ] = None,
     home: HomeOption = None,
 ) -> None:
-    """Check that no log entry, case or attachment was altered or removed, and print the log's head."""
+    """Check that no log entry, case, attachment or letter was altered or removed, and print the log's head."""
     from contest_core.services.desk import admin
 
-    _report(admin.verify(open_desk(), receipt or ()))
+    _report(admin.verify(_desk_in_use(), receipt or ()))
 
 
 def backup(
@@ -67,7 +69,7 @@ def backup(
     from contest_core.services.desk import admin
 
     file = file or Path(f"contest-backup-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
-    admin.back_up(open_desk(), file)
+    admin.back_up(_desk_in_use(), file)
     typer.echo(file)
 
 
@@ -78,8 +80,17 @@ def restore(file: Annotated[Path, typer.Argument(help="A backup.")], home: HomeO
     _report(admin.restore(open_desk(), file))
 
 
+def _desk_in_use() -> "Desk":
+    from contest_core.services.home import home_path
+
+    if not home_path().is_dir():
+        raise InputError(f"There is no workspace at {home_path()}.")
+    (desk := open_desk()).home.require_records()
+    return desk
+
+
 def _report(result: "Verification") -> None:
-    for line in result.faults or [f"Intact: {result.entries:,} log entries and {result.cases:,} cases."]:
+    for line in result.faults or [f"Intact: {result.extent}."]:
         typer.echo(line)
     typer.echo(f"Head: {result.head}")
     if result.faults:

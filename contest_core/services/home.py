@@ -78,6 +78,15 @@ class Home:
         url = os.environ.get("CONTEST_DATABASE_URL") or self.settings.database_url
         return Database(url or sqlite_url(self.path / "cases.db"))
 
+    def require_records(self) -> None:
+        """A mistyped folder or a lost database must not pass for a sound workspace."""
+        from contest_core.store.tables import cases, decisions, log
+
+        if not self.database.holds(log, cases):
+            raise InputError(f"The database of the workspace {self.path} holds no records. Is it the right one?")
+        if self.database.holds(decisions, cases) and not self.models.is_dir():
+            raise InputError(f"{self.path} holds none of the models behind the database. Is it the right workspace?")
+
     @property
     def described(self) -> Dataset:
         """The data as `dataset.toml` describes it now. The next model is made for this."""

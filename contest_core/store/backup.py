@@ -15,7 +15,7 @@ import sqlalchemy as sa
 import tomlkit
 
 from contest_core.errors import InputError
-from contest_core.store import chain
+from contest_core.store import chain, tables
 from contest_core.store.database import Database, migrate, revision_of
 from contest_core.store.files import replacing
 from contest_core.store.verification import Verification, verify
@@ -23,7 +23,7 @@ from contest_core.store.verification import Verification, verify
 FORMAT = 1
 #: What is kept besides the database. Drafts, classes and sign-in secrets are not.
 KEPT = ("settings.toml", "dataset.toml", "models", "data")
-_NOT_KEPT = ("alembic_version", "sessions", "attempts")
+_NOT_KEPT = ("sessions", "attempts")
 
 
 def write_backup(database: Database, home: Path, target: Path) -> None:
@@ -69,9 +69,9 @@ def restore_backup(database: Database, home: Path, source: Path) -> Verification
 
 
 def _tables(connection: sa.Connection) -> list[sa.Table]:
-    """As the database has them, which for an old backup is not as this version does."""
+    """Contest's own, as the database has them, which for an old backup is not as this version does."""
     found = sa.MetaData()
-    found.reflect(connection, only=lambda name, _: name not in _NOT_KEPT)
+    found.reflect(connection, only=lambda name, _: name in tables.metadata.tables and name not in _NOT_KEPT)
     return found.sorted_tables
 
 
@@ -80,11 +80,11 @@ def _empty(connection: sa.Connection) -> None:
         return
     if chain.last(connection)[0]:
         raise InputError("This workspace is in use. Restore into a new folder, with a new database.")
-    found = sa.MetaData()
-    found.reflect(connection)
-    found.drop_all(connection)
+    migrate(connection)  # only then is every table that has one of Contest's names known to be Contest's
+    tables.metadata.drop_all(connection)
+    connection.execute(sa.text("DROP TABLE alembic_version"))
     if connection.dialect.name == "postgresql":
-        connection.execute(sa.text("DROP FUNCTION refuse"))
+        connection.execute(sa.text("DROP FUNCTION refuse()"))
 
 
 def _load(connection: sa.Connection, table: sa.Table, archive: zipfile.ZipFile) -> None:

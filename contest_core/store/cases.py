@@ -10,10 +10,7 @@ import sqlalchemy as sa
 from contest_core.cases import Case
 from contest_core.cases.wording import strength
 from contest_core.store.chain import digest
-from contest_core.store.tables import attachments, cases, papers, referrals, tags
-
-#: The state of an erased case in the log.
-ERASED = "erased"
+from contest_core.store.tables import attachments, cases, tags
 
 
 def words(text: str) -> list[str]:
@@ -90,15 +87,3 @@ def latest_by_owner(connection: sa.Connection) -> dict[str, Case]:
 def attachment(connection: sa.Connection, reference: str, number: int) -> bytes | None:
     query = sa.select(attachments.c.content).where(attachments.c.reference == reference, attachments.c.number == number)
     return connection.scalar(query)
-
-
-def erase(connection: sa.Connection, reference: str) -> None:
-    """The reference, dates, ground and outcome stay, for the overview."""
-    blank = {"data": None, "owner": "", "name": "", "application": "", "erasure_requested": False}
-    connection.execute(
-        sa.update(cases).where(cases.c.reference == reference).values(blank | {"status": ERASED, "is_open": False})
-    )
-    for table in (attachments, papers, tags, referrals):
-        connection.execute(sa.delete(table).where(table.c.reference == reference))
-    kept = [{"kind": "word", "value": word, "reference": reference} for word in set(words(reference))]
-    connection.execute(sa.insert(tags), kept)

@@ -21,6 +21,23 @@ _WAIT_SECONDS = 30
 _PATIENCE = {"lock_timeout": f"{_WAIT_SECONDS}s", "idle_in_transaction_session_timeout": "5min"}
 # Alembic keeps the running migration in a global.
 _ONE_MIGRATION = threading.Lock()
+_SHARED = "The database holds tables of another program that are in Contest's way. Give Contest a database of its own."
+_NO_RIGHT = "The database's user needs the right to create tables in its schema, and to read and write them."
+_NOT_UTF8 = "The database is not in UTF-8, so it cannot hold every name. Use one that is created with ENCODING 'UTF8'."
+_DAMAGED = "The case database is damaged. Restore a backup into a new workspace."
+_FULL = "The case database's disk is full."
+#: By PostgreSQL's SQLSTATE, or SQLite's name of the error.
+_CAUSES = {
+    "42P07": _SHARED,
+    "42723": _SHARED,
+    "42501": _NO_RIGHT,
+    "3F000": _NO_RIGHT,
+    "22P05": _NOT_UTF8,
+    "53100": _FULL,
+    "SQLITE_FULL": _FULL,
+    "SQLITE_NOTADB": _DAMAGED,
+    "SQLITE_CORRUPT": _DAMAGED,
+}
 log = logging.getLogger(__name__)
 
 
@@ -64,6 +81,14 @@ class Database:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
 
+    def holds(self, *wanted: sa.Table) -> bool:
+        """Whether any of these tables has a row. Asking makes no database where there is none."""
+        if self.is_sqlite and not ((file := Path(str(self.engine.url.database))).exists() and file.stat().st_size):
+            return False
+        with self._transaction() as connection:
+            rows = (connection.scalar(sa.select(sa.exists().select_from(table))) for table in wanted)
+            return revision_of(connection) is not None and any(rows)
+
     def scrub(self) -> None:
         """Clear what was deleted out of SQLite's write-ahead log. PostgreSQL does so as it vacuums."""
         if self.is_sqlite:
@@ -83,28 +108,42 @@ class Database:
         try:
             with self.engine.connect().execution_options(**options) as connection, connection.begin():
                 yield connection
-        except (sa.exc.IntegrityError, sa.exc.ProgrammingError, sa.exc.DataError):
-            raise
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
-            log.error("The database failed: %s", str(getattr(error, "orig", error)).partition("\n")[0])
+            cause = getattr(error, "orig", error)
+            if known := _CAUSES.get(getattr(cause, "sqlite_errorname" if self.is_sqlite else "sqlstate", "")):
+                raise UnavailableError(known) from None
+            if isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError | sa.exc.DataError):
+                raise
+            log.error("The database failed: %s", str(cause).partition("\n")[0])
             raise UnavailableError("The case database cannot be reached just now.") from None
 
 
 def revision_of(connection: sa.Connection) -> str | None:
-    known = sa.inspect(connection).has_table("alembic_version")
-    return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if known else None
+    if not (database := sa.inspect(connection)).has_table("alembic_version"):
+        return None
+    if not database.has_table(tables.head.name):
+        raise UnavailableError(_SHARED)
+    return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
 
 
 def migrate(connection: sa.Connection, revision: str = REVISION) -> None:
     present = revision_of(connection)
     if max(present or "", revision) > REVISION:
         raise InputError("This database was written by a newer version of Contest.")
+    if present is None:
+        _require_utf8(connection)
     if present != revision:
         from alembic import command, config
 
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", "contest_core.store:migrations")
         command.upgrade(settings, revision)
+
+
+def _require_utf8(connection: sa.Connection) -> None:
+    """Asked of a new database only, so that one in use can still be backed up."""
+    if connection.dialect.name == "postgresql" and connection.scalar(sa.text("SHOW server_encoding")) != "UTF8":
+        raise UnavailableError(_NOT_UTF8)
 
 
 def _engine(text: str) -> sa.Engine:
@@ -120,7 +159,7 @@ def _engine(text: str) -> sa.Engine:
             isolation_level="READ COMMITTED",  # a writer must see what the one before it wrote
             pool_pre_ping=True,
             hide_parameters=True,
-            connect_args={"connect_timeout": 5},
+            connect_args={"connect_timeout": 5, "client_encoding": "utf8"},
         )
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise InputError("database_url: only PostgreSQL and SQLite files are supported.")

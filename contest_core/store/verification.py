@@ -1,13 +1,15 @@
-"""Hold the log against itself, the cases and attachments against the log, and the log against receipts."""
+"""Hold the log against itself, all that is stored of a case against the log, and the log against receipts."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.store import cases, chain, tables
+from contest_core.plurals import counted
+from contest_core.store import cases, chain, erasure, tables
 
 
 @dataclass(frozen=True)
@@ -17,9 +19,13 @@ class Verification:
     head: str
     faults: list[str]
 
+    @property
+    def extent(self) -> str:
+        return f"{counted(self.entries, 'log entry', 'log entries')} and {counted(self.cases, 'case')}"
+
 
 def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verification:
-    faults, states = [], {}
+    faults, states, barred = [], {}, 0
     unmet = {"".join(receipt.lower().split()) for receipt in receipts}
     number, previous = 0, chain.START
     for entry in chain.entries(connection):
@@ -29,12 +35,15 @@ def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verificat
             faults.append(f"Entry {entry.number} of the log was altered.")
         if entry.state:
             states[entry.subject] = entry.state
+        barred += entry.detail == erasure.BARRED
         unmet.discard(entry.hash)
         number, previous = entry.number, entry.hash
     if (recorded := chain.last(connection)) != (number, previous):
         cut_short = recorded[0] > number
         faults.append(_missing(number + 1, recorded[0]) if cut_short else "The log does not end at its recorded head.")
     faults += [f"The receipt {receipt} is not in the log." for receipt in sorted(unmet)]
+    if barred != connection.scalar(sa.select(sa.func.count()).select_from(tables.erasures)):
+        faults.append("The list of erased applications was altered.")
     return Verification(number, len(states), previous, [*faults, *_case_faults(connection, dict(states))])
 
 
@@ -43,16 +52,49 @@ def _missing(first: int, last: int) -> str:
 
 
 def _case_faults(connection: sa.Connection, states: dict[str, str]) -> Iterator[str]:
-    for row in connection.execute(sa.select(tables.cases).execution_options(yield_per=200)):
-        state = cases.ERASED if row.data is None else chain.digest(row.data)
-        if state != states.pop(row.reference, None):
+    """`states` are in the order of filing."""
+    numbers = {reference: number for number, reference in enumerate(states, 1)}
+    decided = tables.cases.outerjoin(tables.decisions, tables.decisions.c.key == tables.cases.c.owner)
+    query = sa.select(tables.cases, tables.decisions.c.application.label("owners_application")).select_from(decided)
+    for row in connection.execute(query.execution_options(yield_per=200)):
+        fitting = (erasure.state_of(row), erasure.ERASED) if row.data is None else (chain.digest(row.data),)
+        if states.pop(row.reference, None) not in fitting:
             yield f"Case {row.reference} is not as the log last recorded it."
-        elif row.data is not None:
-            case = Case.model_validate_json(row.data)
-            if (row.status, row.is_open, row.due) != (case.status, case.is_open, case.round.due):
-                yield f"The queue's status or due date of case {row.reference} was altered."
-            for attachment in case.attachments:
-                content = cases.attachment(connection, case.reference, attachment.number)
-                if content is None or hashlib.sha256(content).hexdigest() != attachment.sha256:
-                    yield f"Attachment {attachment.number} of case {case.reference} was altered or removed."
+        else:
+            case = None if row.data is None else Case.model_validate_json(row.data)
+            yield from _queue_faults(connection, row, case, numbers[row.reference])
+            yield from _file_faults(connection, row.reference, case)
     yield from (f"Case {reference} was removed." for reference in states)
+    for table in (tables.tags, tables.attachments, tables.papers):
+        if connection.execute(sa.select(table.c.reference).except_(sa.select(tables.cases.c.reference))).first():
+            yield f"There are {table.name} that belong to no case."
+
+
+def _queue_faults(connection: sa.Connection, row: sa.Row[Any], case: Case | None, number: int) -> Iterator[str]:
+    # The log vouches for `data` as it was written. Written today, it would also hold the defaults of newer fields.
+    columns = (cases.columns(case) if case else erasure.BLANK) | {"data": row.data, "number": number}
+    altered = [name.replace("_", " ") for name, value in columns.items() if getattr(row, name) != value]
+    if case and not case.demo and row.owners_application != case.snapshot.application:
+        altered.append("owner")
+    tags = cases.tags_of(case) if case else erasure.tags_left(row.reference)
+    stored = connection.execute(sa.select(tables.tags).where(tables.tags.c.reference == row.reference))
+    if {frozenset(tag.items()) for tag in stored.mappings()} != {frozenset(tag.items()) for tag in tags}:
+        altered.append("tags")
+    if altered:
+        yield f"The queue's copy of case {row.reference} was altered: {', '.join(altered)}."
+
+
+def _file_faults(connection: sa.Connection, reference: str, case: Case | None) -> Iterator[str]:
+    attached = {attachment.number: attachment.sha256 for attachment in case.attachments} if case else {}
+    issued = {paper.sha256: paper.sha256 for paper in case.papers} if case else {}
+    for number in _differing(connection, tables.attachments.c.number, reference, attached):
+        yield f"Attachment {number} of case {reference} was altered, added or removed."
+    if _differing(connection, tables.papers.c.sha256, reference, issued):
+        yield f"A letter or dossier of case {reference} was altered, added or removed."
+
+
+def _differing(connection: sa.Connection, key: sa.Column[Any], reference: str, digests: dict[Any, str]) -> list[Any]:
+    """The keys of the files that are not as `digests` has them. SQLite lets an edit put text in place of bytes."""
+    query = sa.select(key, sa.cast(key.table.c.content, sa.LargeBinary)).where(key.table.c.reference == reference)
+    found = {name: hashlib.sha256(content).hexdigest() for name, content in connection.execute(query)}
+    return sorted({name for name, _ in found.items() ^ digests.items()}, key=str)

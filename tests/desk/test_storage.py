@@ -50,7 +50,7 @@ def test_the_log_is_append_only(office, statement):
         ("DELETE FROM log WHERE number = 2", "Entry 2 of the log was removed"),
         ("DELETE FROM log WHERE number = 4", "Entry 4 of the log was removed"),
         ("UPDATE cases SET data = replace(data, 'Test applicant', 'Another')", "is not as the log last recorded"),
-        ("UPDATE cases SET is_open = false", "status or due date"),
+        ("UPDATE cases SET is_open = false", "was altered: is open"),
         ("DELETE FROM cases", "was removed"),
         ("UPDATE attachments SET number = 2", "Attachment 1"),
     ],
@@ -70,6 +70,7 @@ def test_only_a_receipt_shows_a_log_that_was_cut_back_with_care(office, contest)
     with tampering(office) as execute:
         execute("DELETE FROM log WHERE number > 3")
         execute("DELETE FROM cases")
+        execute("DELETE FROM tags")
         execute("UPDATE head SET number = 3, hash = (SELECT hash FROM log WHERE number = 3)")
     assert (contest("verify")[0], contest("verify", "--receipt", head)[0]) == (0, 1)
 

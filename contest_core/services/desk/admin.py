@@ -12,7 +12,7 @@ from contest_core.errors import InputError
 from contest_core.services.desk import decisions, records
 from contest_core.services.desk.access import Desk, allowed
 from contest_core.services.settings import change_settings
-from contest_core.store import backup, cases, tables, verification
+from contest_core.store import backup, cases, erasure, verification
 from contest_core.store.drafts import DraftFile
 
 _ONLY_IN_THE_FILE = {"mode", "database_url"}
@@ -47,13 +47,10 @@ def _erase(desk: Desk, connection: sa.Connection, owner: str, owned: Sequence[Ca
     if held := [f"Case {case.reference} is under a legal hold: {case.hold}" for case in owned if case.hold]:
         raise InputError(*held)
     for case in owned:
-        cases.erase(connection, case.reference)
-        desk.log(connection, "erased", case.reference, state=cases.ERASED)
+        desk.log(connection, "erased", case.reference, state=erasure.erase_case(connection, case.reference))
         shutil.rmtree(desk.drafts / case.reference, ignore_errors=True)
-    connection.execute(sa.delete(tables.queries).where(tables.queries.c.decision == owner))
-    connection.execute(sa.delete(tables.sessions).where(tables.sessions.c.holder == owner))
-    if connection.execute(sa.delete(tables.decisions).where(tables.decisions.c.key == owner)).rowcount:
-        desk.log(connection, "decision erased", owner)
+    if erasure.erase_decision(connection, owner):
+        desk.log(connection, "decision erased", owner, erasure.BARRED)
     DraftFile(desk.drafts, owner).delete()
     shutil.rmtree(desk.audits, ignore_errors=True)
 

@@ -85,5 +85,5 @@ def care(desk: Desk) -> None:
         if result.faults:
             blocks.banner("error", "The stored data was altered.", *result.faults[:25])
         else:
-            counts = f"Intact: {result.entries:,} entries and {result.cases:,} cases."
-            blocks.banner("yes", counts, f"Keep this head somewhere else, as a receipt: {result.head}")
+            receipt = f"Keep this head somewhere else, as a receipt: {result.head}"
+            blocks.banner("yes", f"Intact: {result.extent}.", receipt)

@@ -1,0 +1,70 @@
+"""What erasure takes out of the database, and what it leaves."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+import sqlalchemy as sa
+
+from contest_core.store.cases import words
+from contest_core.store.chain import digest
+from contest_core.store.tables import (
+    attachments,
+    cases,
+    decisions,
+    erasures,
+    papers,
+    queries,
+    referrals,
+    sessions,
+    tags,
+)
+
+#: An erased case's status. The first release logged it as the case's state, too.
+ERASED = "erased"
+#: The log's detail for each row of `erasures`.
+BARRED = "barred from imports"
+BLANK = {
+    "data": None,
+    "owner": "",
+    "name": "",
+    "application": "",
+    "erasure_requested": False,
+    "status": ERASED,
+    "is_open": False,
+}
+# These stay, for the overview. The log holds their digest, so neither the list nor an erased case's values may change.
+_KEPT = "demo assignee received due weakness ground outcome days_to_answer against_advice"
+
+
+def erase_case(connection: sa.Connection, reference: str) -> str:
+    """Gives its state for the log."""
+    connection.execute(sa.update(cases).where(cases.c.reference == reference).values(BLANK))
+    for table in (attachments, papers, tags, referrals):
+        connection.execute(sa.delete(table).where(table.c.reference == reference))
+    connection.execute(sa.insert(tags), tags_left(reference))
+    return state_of(connection.execute(sa.select(cases).where(cases.c.reference == reference)).one())
+
+
+def state_of(row: sa.Row[Any]) -> str:
+    return digest(json.dumps([getattr(row, name) for name in _KEPT.split()], default=str))
+
+
+def tags_left(reference: str) -> list[dict[str, str]]:
+    return [{"kind": "word", "value": word, "reference": reference} for word in set(words(reference))]
+
+
+def erase_decision(connection: sa.Connection, key: str) -> bool:
+    """Whether there was one. The digest of its id stays."""
+    connection.execute(sa.delete(queries).where(queries.c.decision == key))
+    connection.execute(sa.delete(sessions).where(sessions.c.holder == key))
+    application = connection.scalar(sa.select(decisions.c.application).where(decisions.c.key == key))
+    connection.execute(sa.delete(decisions).where(decisions.c.key == key))
+    if application is not None:
+        connection.execute(sa.insert(erasures), {"digest": digest(application)})
+    return application is not None
+
+
+def erased_among(connection: sa.Connection, applications: Collection[str]) -> set[str]:
+    names = {digest(application): application for application in applications}
+    return {names[found] for found in connection.scalars(sa.select(erasures).where(erasures.c.digest.in_(names)))}
