@@ -18,6 +18,8 @@ from contest_core.ui.menu import Venue
 from contest_core.workshop.classroom import students
 
 T = TypeVar("T")
+#: The part of the address that names the class in which a teacher is hearing a case.
+HEARING = "class"
 
 
 @st.cache_resource(show_spinner=False)
@@ -57,28 +59,45 @@ def is_exposed() -> bool:
     return not is_loopback(host())
 
 
-def _find(workspace: Home, secret: str, session: str | None, exposed: bool) -> tuple[Desk, students.Place | None]:
+def _find(
+    workspace: Home, secret: str, session: str | None, exposed: bool, hearing: str
+) -> tuple[Desk, students.Place | None]:
     if workspace.mode == "desk":
         desk = Desk.of(workspace)
         return desk.acting(gate.identify(desk, session)), None
-    found = students.place_of(workspace, secret)
+    found = _place(workspace, secret, hearing)
     return found.desk if found else demo.desk_of(workspace, secret, exposed), found
+
+
+def _place(workspace: Home, secret: str, hearing: str) -> students.Place | None:
+    return students.place_of(workspace, secret) or students.teachers_place(workspace, secret, hearing)
+
+
+def _hearing() -> str:
+    return st.query_params.get(HEARING, "")
+
+
+def current_place() -> students.Place | None:
+    """As it is now, and not as it was when the page was drawn."""
+    return _place(home(), visitor(), _hearing())
 
 
 def desk_finder() -> Callable[[], Desk]:
     """Finds out afresh who this visitor is. A download calls it later, outside the page's run."""
-    who = home(), visitor(), token(), is_exposed()
+    who = home(), visitor(), token(), is_exposed(), _hearing()
     return lambda: _find(*who)[0]
 
 
 def identify() -> Desk:
     """Called before every page. Nothing that one person left in the tab is kept for the next."""
-    found, seat = _find(home(), visitor(), token(), is_exposed())
+    found, seat = _find(home(), visitor(), token(), is_exposed(), _hearing())
+    earlier: students.Place | None = st.session_state.get("place")
+    moved = earlier is not None and (seat is None or seat.seat.key != earlier.seat.key)
     before: Desk | None = st.session_state.get("desk")
     if before and _person(before) != _person(found):
         for key in set(st.session_state) - {"visitor", "token"}:
             del st.session_state[key]
-    st.session_state.update(desk=found, place=seat)
+    st.session_state.update(desk=found, place=seat, reseated=moved)
     return found
 
 
@@ -93,6 +112,11 @@ def desk() -> Desk:
 def place() -> students.Place | None:
     """A student's place in their class."""
     return st.session_state["place"]
+
+
+def reseated() -> bool:
+    """Whether the place in a class that this tab last showed is theirs no more."""
+    return st.session_state["reseated"]
 
 
 def venue() -> Venue:

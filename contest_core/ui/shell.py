@@ -44,7 +44,9 @@ def _surroundings(desk: Desk, name: str) -> None:
             entrance.signed_in(desk)
         blocks.aside(desk.home.dataset.about.credit)
         blocks.aside(NO_LEGAL_ADVICE)
-    if place:
+    if place and session.reseated() and name != "class":
+        menu.open_page("class")
+    elif place:
         student.strip(place, name)
     elif desk.demo and student.lost_place():
         st.stop()
@@ -59,7 +61,11 @@ def _show(desk: Desk, name: str, page: st.Page) -> None:
         if "journey" in st.session_state:
             session.journey().refresh()
         page.run()
-    elif name in ("start", "sign-in") and role != "visitor":
+    elif (
+        (name in ("start", "sign-in") and role != "visitor")
+        or session.reseated()
+        or (venue == "class" and venue in entry.venues)
+    ):
         menu.open_page(menu.first_page(role, venue))
     elif (name, venue) == ("class", "demo"):
         menu.open_page("join")

@@ -26,8 +26,7 @@ else:
         choices = {"options": list(names), "format_func": names.get}
         bound(st.selectbox, "Class", "which", class_.code, lambda code: st.query_params.update(code=code), **choices)
     blocks.say(blocks.tag("strong", class_.title), f" · Round {class_.round}")
-    if not class_.revealed:
-        teacher.invitation(class_)
+    teacher.invitation(class_)
     teacher.controls(desk, class_)
     teacher.live_board(desk, class_.code)
     teacher.removal(desk, class_.code)

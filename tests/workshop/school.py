@@ -17,7 +17,13 @@ class School:
             students.join(self.home, name, self.code, name)
 
     def place(self, name):
-        return students.place_of(self.home, name)
+        return students.place_of(self.home, name) or students.teachers_place(self.home, name, self.code)
+
+    def remove(self, name):
+        teaching.remove_student(self.teacher, self.code, self.place(name).seat.key)
+
+    def appeal(self, name, case):
+        return disputes.appeal(self.place(name).desk, case.reference, "Look again.")
 
     @property
     def board(self):

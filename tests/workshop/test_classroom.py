@@ -44,10 +44,22 @@ def test_each_brief_leads_where_it_says_and_the_truth_is_the_borrowers(school, g
     assert found == {"evidence": {"overruling", False}, "no_ground": {False}}
 
 
+def test_a_large_class_shares_no_borrower_and_every_evidence_brief_overturns(school, german):
+    school.join(*map(str, range(48)))
+    seats = school.board.class_.applicants
+    assert len({seat.brief.row for seat in seats}) == 24
+    for seat in (seat for seat in seats if seat.brief.kind == "evidence"):
+        brief = seat.brief
+        assert (brief.decided.record | brief.provable).items() <= german.applicant(brief.row).values.items()
+        assert not school.journey(seat.nickname).claimed.verdict.if_proven.overturns
+        officer = school.board.class_.officer_of(seat).nickname
+        assert school.decide(officer, school.file(seat.nickname), "overturned").round.reply.review.advice == "overturn"
+
+
 def test_odd_and_late_students_get_a_place_and_keep_it(school):
     school.join("a")
     school.file("a")
-    assert school.pairs == [("a", "")]
+    assert school.pairs == [("a", "The teacher")]
     school.join("b", "c")
     assert school.pairs == [("a", "b"), ("c", "b")]
     school.file("c")
@@ -72,7 +84,7 @@ def test_whoever_comes_and_goes_every_applicant_has_an_officer_if_there_is_one(h
         if (dice := rng.random()) < 0.55 or not before:
             class_ = seating.seated(class_, str(step), str(step), lambda _: brief)
         elif dice < 0.95:
-            class_ = seating.without(class_, class_.seats[rng.integers(len(before))])
+            class_ = seating.without(class_, class_.seats[rng.integers(len(before))], lambda _: brief)
         else:
             class_ = seating.next_round(class_, lambda _: brief)
             assert {seat.holder for seat in class_.seats} == before
@@ -94,6 +106,7 @@ def test_thirty_students_join_at_once(school):
         (None, " \u200b", "Choose a nickname"),
         (None, "b" * 31, "30"),
         (None, " A", "has that"),
+        (None, "the Teacher", "has that"),
     ],
 )
 def test_a_bad_join_names_its_cause(school, code, nickname, cause):
@@ -172,6 +185,25 @@ def test_a_forgotten_class_expires(school):
     os.utime(school.home.path / "classes" / school.code / "class.json", (0, 0))
     new = teaching.open_class(school.teacher)
     assert teaching.mine(school.teacher) == [new]
+
+
+def test_a_reset_leads_each_student_to_their_new_role(school):
+    school.join("a", "b")
+    tabs = {"officer": Visitor("a").open("my-case"), "applicant": Visitor("b").open("queue")}
+    teaching.reset(school.teacher, school.code)
+    for role, tab in tabs.items():
+        assert f"You are the {role}" in tab.run().text
+    assert "You are the officer" in Visitor("a").open("verdict").text
+
+
+def test_the_reveal_reaches_the_pages_where_students_finish_and_keeps_the_code(school):
+    school.join("a", "b")
+    case = school.decide("b", school.file("a"), "upheld")
+    teaching.reveal(school.teacher, school.code)
+    assert "The borrower that a played" in Visitor("a").open("my-case").text
+    assert "The borrower that a played" in Visitor("b").open("case", reference=case.reference).text
+    assert "The truth is revealed" in Visitor("b").open("lesson-4").text
+    assert f"The class code is: {school.code}" in Visitor("the teacher").open("teach").text
 
 
 def test_a_student_gets_no_page_outside_the_class(school):

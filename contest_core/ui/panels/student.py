@@ -1,6 +1,7 @@
 """What a student sees of their class: the way in, their brief, and the reveal."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from contest_core.cases.wording import STATUSES
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import confirmed, refusing
 from contest_core.workshop.classroom import students
-from contest_core.workshop.classroom.record import KINDS, Brief, Kind
+from contest_core.workshop.classroom.record import KINDS, Brief, Kind, Seat
 from contest_core.workshop.classroom.students import Place
 
 _BRIEFS: dict[Kind, tuple[str, str]] = {
@@ -32,7 +33,7 @@ _BRIEFS: dict[Kind, tuple[str, str]] = {
     ),
 }
 #: The pages on which a student waits for somebody else.
-_LIVE = ("class", "my-case", "queue")
+_LIVE = ("class", "my-case", "queue", "case")
 
 
 def invitation() -> None:
@@ -64,32 +65,60 @@ def lost_place() -> bool:
 
 
 def strip(place: Place, page: str) -> None:
-    """On a phone the menu is hidden, so the way back to the brief stands on every page."""
+    """On a phone the menu is hidden, so the way back to the brief stands on every page, with the class's news."""
     who = f" {place.class_.title}: {place.seat.nickname}, {place.seat.actor.role}."
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        blocks.say(blocks.tag("strong", "Demo."), who, kind="demo")
+    with st.container():  # one element, so that news does not reset a form below
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            blocks.say(blocks.tag("strong", "Demo."), who, kind="demo")
+            if page != "class":
+                st.page_link(menu.page("class"), label="My class")
+            _follow(_news(place, page), page)
         if page != "class":
-            st.page_link(menu.page("class"), label="My class")
-        if page in _LIVE:
-            _follow(_news(place))
+            _notices(place, page)
 
 
-def _news(place: Place | None) -> object:
+def _notices(place: Place, page: str) -> None:
+    if page in _LIVE:
+        reveal(place)
+    elif place.class_.revealed:
+        blocks.banner("info", "The truth is revealed. See it under My class.")
+    if not place.seat.brief:
+        shown = st.query_params.get("reference", "").strip().upper() if page == "case" else ""
+        for seat, case in place.to_do:
+            if case.reference != shown and page != "queue":
+                review_row(place, seat, case)
+        for case in place.filed.values():
+            if case.reference == shown and case.is_open and case.assignee != place.seat.actor.id:
+                blocks.banner("info", f"This case is with {_holder(place, case)}.", "Nobody else can answer it.")
+                st.stop()
+
+
+def _holder(place: Place, case: Case) -> str:
+    return place.class_.name_of(case.assignee) or "the next officer to join"
+
+
+def _news(place: Place | None, page: str) -> object:
     if place is None:
         return None
-    disputes = [(seat.key, seat.officer, case and (case.reference, case.version)) for seat, case in place.disputes]
-    return place.seat.key, place.class_.revealed, disputes
+    disputes = place.disputes if page in _LIVE or not place.seat.brief else []
+    states = [(seat.key, seat.officer, case and (case.reference, case.version)) for seat, case in disputes]
+    return place.seat.key, place.class_.revealed, states
 
 
 @st.fragment(run_every=3)
-def _follow(shown: object) -> None:
-    if _news(students.place_of(session.home(), session.visitor())) != shown:
+def _follow(shown: object, page: str) -> None:
+    if _news(session.current_place(), page) != shown:
         st.rerun()
 
 
 def brief(place: Place, own: Brief) -> None:
     officer, ((_, case),) = place.class_.officer_of(place.seat), place.disputes
-    whom = f"Your officer is {officer.nickname}." if officer else "The next student to join will be your officer."
+    if case and case.is_open:
+        whom = f"Your {'appeal' if case.is_appeal else 'dispute'} is with {_holder(place, case)}."
+    elif officer:
+        whom = f"Your officer is {officer.nickname}."
+    else:
+        whom = "The teacher is your officer, until another student joins."
     blocks.banner("refused", "You are the applicant, and a model refused your loan.", whom)
     st.header("Your private brief", anchor=False)
     situation, hint = _BRIEFS[own.kind]
@@ -112,14 +141,23 @@ def duties(place: Place) -> None:
     if not (disputes := place.disputes):
         blocks.say("The next student to join will be your applicant.")
     for seat, case in disputes:
-        with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-            status = blocks.chip(STATUSES[case.status] if case else "Not filed yet")
-            blocks.say(blocks.tag("strong", seat.nickname), " ", status)
-            if case and st.button("Review", key=f"review-{seat.key}", type="primary" if case.is_open else "secondary"):
-                menu.open_page("case", reference=case.reference)
+        review_row(place, seat, case)
     if not any(case for _, case in disputes):
-        blocks.say("This page tells you when a dispute arrives. Until then, see which evidence to trust.")
+        blocks.say("Every page tells you when a dispute arrives. Until then, see which evidence to trust.")
         menu.go_to("lesson-3", "Open lesson 3", primary=False)
+
+
+def review_row(place: Place, applicant: Seat, case: Case | None) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+        status = blocks.chip(STATUSES[case.status] if case else "Not filed yet")
+        elsewhere = case and case.is_open and case.assignee != place.seat.actor.id
+        whose = f" with {_holder(place, case)}" if case and elsewhere else ""
+        blocks.say(blocks.tag("strong", applicant.nickname), " ", status, whose)
+        kind: Literal["primary", "secondary"] = "primary" if case and case.is_open else "secondary"
+        if case and not elsewhere and st.button("Review", key=f"review-{applicant.key}", type=kind):
+            st.session_state.get("seen", {}).pop(case.reference, None)
+            as_teacher = {session.HEARING: place.class_.code} if place.seat == place.class_.teachers_seat else {}
+            menu.open_page("case", reference=case.reference, **as_teacher)
 
 
 def reveal(place: Place) -> None:

@@ -5,7 +5,8 @@ import streamlit as st
 from contest_core.services.desk import Desk
 from contest_core.ui import blocks, files, menu, session
 from contest_core.ui.inputs import confirmed, refusing
-from contest_core.workshop.classroom import address, teaching
+from contest_core.ui.panels import student
+from contest_core.workshop.classroom import address, students, teaching
 from contest_core.workshop.classroom.board import DECIDED, Board, Pair
 from contest_core.workshop.classroom.record import KINDS, Class
 
@@ -32,9 +33,13 @@ def opening(desk: Desk) -> None:
 
 
 def invitation(class_: Class) -> None:
+    """After the reveal it shrinks to a line, so that the results fit on the projector."""
     import segno
 
     link = address.join_link(st.context.url or "", st.get_option("server.address"), class_.code)
+    if class_.revealed:
+        blocks.say("The class code is: ", blocks.tag("strong", class_.code), f" · {link}")
+        return
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(width=330, gap="xsmall"):
             blocks.say("Scan the square, or open this address. The class code is:")
@@ -51,17 +56,21 @@ def live_board(desk: Desk, code: str) -> None:
     if code not in [class_.code for class_ in teaching.mine(desk)]:  # deleted in another tab
         st.rerun()
     board = teaching.board(desk, code)
-    students, decided = len(board.class_.seats), board.stages[DECIDED]
+    present, decided = len(board.class_.seats), board.stages[DECIDED]
     if board.class_.revealed:
         _outcomes(board)
-    elif students:
-        finding = f"Students: {students}. Disputes decided: {decided} of {len(board.pairs)}."
+    elif present or board.pairs:
+        finding = f"Students: {present}. Disputes decided: {decided} of {len(board.pairs)}."
         blocks.banner("info", finding, "Briefs and repayments stay hidden until you reveal them.")
         blocks.say(
             *(blocks.chip(f"{stage}: {n}", "good" if n else "") for stage, n in board.stages.items()), kind="big"
         )
     else:
         blocks.banner("info", "Nobody has joined yet.", "Students pair up as they come, and may come late.")
+    if (place := students.teachers_place(desk.home, session.visitor(), code)) and place.to_do:
+        blocks.say("No student can hear these cases, so they are yours:")
+        for seat, case in place.to_do:
+            student.review_row(place, seat, case)
     if board.pairs:
         last = "Truth" if board.class_.revealed else "Outcome"
         blocks.table(["Applicant", "Officer", "Stage", last], map(_line, board.pairs), even=True)
@@ -73,7 +82,8 @@ def _line(pair: Pair) -> tuple[object, ...]:
         return pair.applicant, pair.officer or "waiting", pair.stage, outcome
     mark = "" if pair.right is None else blocks.chip(*(("✓ right", "good") if pair.right else ("✕ wrong", "bad")))
     truth = f"{KINDS[pair.truth.kind]}; {'repaid' if pair.truth.repaid else 'did not repay'} "
-    return pair.applicant, pair.officer, outcome.capitalize() or pair.stage, blocks.tag("span", truth, mark)
+    stage = outcome.capitalize() if pair.stage == DECIDED else pair.stage
+    return pair.applicant, pair.officer, stage, blocks.tag("span", truth, mark)
 
 
 def _outcomes(board: Board) -> None:

@@ -10,11 +10,12 @@ from contest_core.store.drafts import DraftFile
 from contest_core.workshop.classroom import cases, storage
 from contest_core.workshop.classroom.record import KINDS, Class, Kind, Seat
 
-STAGES = READING, PREPARING, FILED, REVIEWING, DECIDED = (
+STAGES = READING, PREPARING, FILED, REVIEWING, APPEALED, DECIDED = (
     "Reading the brief",
     "Preparing the dispute",
     "Filed",
     "Under review",
+    "Under appeal",
     "Decided",
 )
 
@@ -90,16 +91,17 @@ def _share(flags: list[bool | None]) -> Share:
 
 
 def board_of(home: Home, class_: Class) -> Board:
-    filed = cases.latest(home, class_)
-    return Board(class_, tuple(pair_of(home, class_, seat, filed.get(seat.key)) for seat in class_.applicants))
+    filed = cases.attended(home, class_)
+    return Board(class_, tuple(pair_of(home, class_, seat, filed.get(seat.key)) for seat in class_.disputants))
 
 
 def pair_of(home: Home, class_: Class, applicant: Seat, case: Case | None) -> Pair:
     replies = [round_.reply for round_ in case.rounds if round_.reply] if case else []
     officer, brief = class_.officer_of(applicant), applicant.brief
+    name = replies[-1].by.name if replies else officer.nickname if officer else ""
     return Pair(
         applicant=applicant.nickname,
-        officer=replies[-1].by.name if replies else officer.nickname if officer else "",
+        officer=class_.name_of(case.assignee) if case and case.is_open else name,
         stage=_stage(home, class_, applicant, case),
         overturned=replies[-1].outcome == "overturned" if replies else None,
         against_advice=bool(replies) and replies[-1].against_advice,
@@ -109,7 +111,7 @@ def pair_of(home: Home, class_: Class, applicant: Seat, case: Case | None) -> Pa
 
 def _stage(home: Home, class_: Class, applicant: Seat, case: Case | None) -> str:
     if case and case.is_open:
-        return REVIEWING if case.round.rulings or case.is_appeal else FILED
+        return APPEALED if case.is_appeal else REVIEWING if case.round.rulings else FILED
     if case and case.rounds[0].reply:
         return DECIDED
     drafts = storage.desk_of(home, class_, applicant.actor).drafts

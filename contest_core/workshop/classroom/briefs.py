@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from contest_core.verdict import phrases
 from contest_core.workshop.classroom.record import KINDS, Brief, Kind
 
 MODEL = "standard"
+#: Few refusals at the usual threshold are overruled by the borrower's real evidence, so stricter lenders add more.
+_STRICTER = (0.55, 0.6, 0.65, 0.7, 0.75, 0.8)
 
 
 def deal(deployment: Deployment, code: str, number: int) -> Brief:
@@ -44,7 +47,7 @@ def _brief(deployment: Deployment, row: int) -> Brief | None:
     record = Applicant({name: value for name, value in whole.items() if name not in unseen})
     inquiry = Inquiry(deployment, Settings(), record, Claims(evidence=unseen), Options(), recorded=None)
     if inquiry.decision.approved:
-        return next(_wrong_entries(inquiry, row), None)
+        return next(chain(_stricter_lenders(inquiry, row), _wrong_entries(inquiry, row)), None)
     if _is_split(inquiry):
         return _made("split_vote", inquiry, row, {})
     if inquiry.measured and inquiry.measured.overrules:
@@ -54,6 +57,16 @@ def _brief(deployment: Deployment, row: int) -> Brief | None:
 
 def _is_split(inquiry: Inquiry) -> bool:
     return inquiry.vote.dissent.low >= inquiry.settings.dissent.close_call
+
+
+def _stricter_lenders(usual: Inquiry, row: int) -> Iterator[Brief]:
+    """Only the threshold is changed, so the record, the evidence and the repayment are all the real borrower's."""
+    measured = usual.measured
+    for threshold in _STRICTER:
+        strict = replace(usual, options=Options(threshold=threshold))
+        overruled = measured and not strict.decision.approved and replace(measured, decision=strict.decision).overrules
+        if overruled and not _is_split(strict):
+            yield _made("evidence", strict, row, dict(usual.claims.evidence))
 
 
 def _wrong_entries(true: Inquiry, row: int) -> Iterator[Brief]:

@@ -1,11 +1,13 @@
-"""The students' cases, as the classroom needs them."""
+"""The students' cases, and whose turn it is to hear each."""
+
+from dataclasses import replace
 
 from contest_core.cases import Case, steps
 from contest_core.services.desk import Actor, records
 from contest_core.services.home import Home
 from contest_core.store import cases
 from contest_core.workshop.classroom import storage
-from contest_core.workshop.classroom.record import Class
+from contest_core.workshop.classroom.record import Class, Seat
 
 _CLASSROOM = Actor("officer", "(the classroom)", "The classroom")
 
@@ -16,6 +18,39 @@ def latest(home: Home, class_: Class) -> dict[str, Case]:
         return cases.latest_by_owner(connection)
 
 
+def attended(home: Home, class_: Class) -> dict[str, Case]:
+    """The latest cases, after any that its officer let go has been given out again."""
+    filed = latest(home, class_)
+    if not _moves(filed, class_, class_):
+        return filed
+    with storage.one_writer(home):
+        if now := storage.read(home, class_.code):
+            hand_over(home, now, now)
+    return latest(home, class_)
+
+
+def first_reviewer(class_: Class, applicant: Seat) -> str:
+    return (class_.officer_of(applicant) or class_.teachers_seat).actor.id
+
+
+def second_reviewer(class_: Class, case: Case) -> str:
+    """The officer after the one who decided, so that appeals spread. Empty if only the teacher is there, and did."""
+    reply, officers = case.rounds[0].reply, [seat.actor.id for seat in class_.officers]
+    first = reply.by.username if reply else ""
+    at = officers.index(first) if first in officers else 0
+    return next((name for name in (*officers[at:], *class_.reviewers) if name != first), "")
+
+
+def has_part(officer: Seat, case: Case) -> bool:
+    return officer.actor.id in (case.assignee, *(round_.reply.by.username for round_ in case.rounds if round_.reply))
+
+
+def busy(home: Home, class_: Class) -> set[str]:
+    """The students with a part in a dispute that is open or answered."""
+    filed = {key: case for key, case in latest(home, class_).items() if case.is_open or case.rounds[0].reply}
+    return {*filed, *(seat.key for seat in class_.officers if any(has_part(seat, case) for case in filed.values()))}
+
+
 def under_way(home: Home, class_: Class) -> set[str]:
     """The applicants on whose case an officer has done something."""
     begun = {key for key, case in latest(home, class_).items() if case.rounds[0].rulings or case.rounds[0].reply}
@@ -23,14 +58,22 @@ def under_way(home: Home, class_: Class) -> set[str]:
 
 
 def hand_over(home: Home, before: Class, after: Class) -> None:
-    """An open dispute follows its applicant to a new officer."""
-    earlier, filed = {seat.key: seat.officer for seat in before.applicants}, latest(home, after)
-    for seat in after.applicants:
-        case, officer = filed.get(seat.key), after.officer_of(seat)
-        if case and case.is_open and not case.is_appeal and earlier.get(seat.key) != seat.officer:
-            _assign(home, after, case, officer.actor.id if officer else "")
+    """A dispute follows its applicant to a new officer, and no open case stays with somebody who is gone."""
+    for reference, username in _moves(latest(home, after), before, after).items():
+        _assign(home, after, reference, username)
 
 
-def _assign(home: Home, class_: Class, case: Case, username: str) -> None:
-    desk = storage.desk_of(home, class_, _CLASSROOM)
-    records.change(desk, case.reference, "assigned", lambda now: steps.assign(now, username) if now.is_open else now)
+def _moves(filed: dict[str, Case], before: Class, after: Class) -> dict[str, str]:
+    earlier, reviewers, moves = {seat.key: seat.officer for seat in before.disputants}, after.reviewers, {}
+    for seat in after.disputants:
+        if (case := filed.get(seat.key)) and case.is_open:
+            new_pair = not case.is_appeal and earlier.get(seat.key) != seat.officer
+            if new_pair or case.assignee not in reviewers:
+                username = second_reviewer(after, case) if case.is_appeal else first_reviewer(after, seat)
+                moves |= {case.reference: username} if username != case.assignee else {}
+    return moves
+
+
+def _assign(home: Home, class_: Class, reference: str, username: str) -> None:
+    desk = replace(storage.desk_of(home, class_, _CLASSROOM), assigned_only=False)
+    records.change(desk, reference, "assigned", lambda now: steps.assign(now, username) if now.is_open else now)

@@ -63,6 +63,8 @@ class Class(Frozen):
     dealt: int = 0
     revealed: bool = False
     seats: tuple[Seat, ...] = ()
+    #: Applicants who were taken out after filing. Their disputes still count.
+    left: tuple[Seat, ...] = ()
 
     @property
     def applicants(self) -> list[Seat]:
@@ -72,11 +74,28 @@ class Class(Frozen):
     def officers(self) -> list[Seat]:
         return [seat for seat in self.seats if not seat.brief]
 
+    @property
+    def disputants(self) -> list[Seat]:
+        return [*self.applicants, *self.left]
+
+    @property
+    def teachers_seat(self) -> Seat:
+        """The teacher is the officer for any case that no student can hear."""
+        return Seat(key="teacher", holder=self.teacher, nickname="The teacher")
+
+    @property
+    def reviewers(self) -> dict[str, Seat]:
+        """By the username that a case is assigned to."""
+        return {seat.actor.id: seat for seat in (*self.officers, self.teachers_seat)}
+
     def officer_of(self, applicant: Seat) -> Seat | None:
         return next((seat for seat in self.seats if seat.key == applicant.officer), None)
 
     def applicants_of(self, officer: Seat) -> list[Seat]:
         return [seat for seat in self.seats if seat.officer == officer.key]
+
+    def name_of(self, username: str) -> str:
+        return seat.nickname if (seat := self.reviewers.get(username)) else ""
 
     def held_by(self, holder: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.holder == holder), None)

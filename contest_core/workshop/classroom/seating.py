@@ -19,17 +19,28 @@ def seated(class_: Class, holder: str, nickname: str, deal: Dealer, under_way: C
     return class_.changed(seats=(*class_.seats, seat), dealt=class_.dealt + 1)
 
 
-def without(class_: Class, leaver: Seat) -> Class:
-    return _all_served(class_.changed(seats=tuple(seat for seat in class_.seats if seat.key != leaver.key)))
+def without(
+    class_: Class, leaver: Seat, deal: Dealer, under_way: Collection[str] = (), busy: Collection[str] = ()
+) -> Class:
+    """An officer who is left with nothing is seated anew. `busy` are the students with a part in some dispute."""
+    stays = [leaver] if leaver.brief and leaver.key in busy else []
+    rest, partner = _unseated(class_, leaver).changed(left=(*class_.left, *stays)), class_.officer_of(leaver)
+    if partner and partner.key not in busy and not rest.applicants_of(partner):
+        rest = seated(_unseated(rest, partner), partner.holder, partner.nickname, deal, under_way)
+    return _all_served(rest)
 
 
 def next_round(class_: Class, deal: Dealer) -> Class:
     """New cases, with the roles swapped."""
     students = filter(None, chain.from_iterable(zip_longest(class_.officers, class_.applicants)))
-    fresh = class_.changed(round=class_.round + 1, revealed=False, seats=())
+    fresh = class_.changed(round=class_.round + 1, revealed=False, seats=(), left=())
     for student in students:
         fresh = seated(fresh, student.holder, student.nickname, deal)
     return fresh
+
+
+def _unseated(class_: Class, leaver: Seat) -> Class:
+    return class_.changed(seats=tuple(seat for seat in class_.seats if seat.key != leaver.key))
 
 
 def _all_served(class_: Class) -> Class:

@@ -82,8 +82,8 @@ def _changed(folder: Path) -> float:
 
 def desk_of(home: Home, class_: Class, actor: Actor) -> Desk:
     room = _room(home, class_.code, class_.round)
-    cast = tuple(seat.actor for seat in class_.officers)
-    return Desk(room, room.database, room.drafts, actor, cast, exposed=True, demo=True)
+    cast = tuple(seat.actor for seat in class_.reviewers.values())
+    return Desk(room, room.database, room.drafts, actor, cast, exposed=True, demo=True, assigned_only=True)
 
 
 @lru_cache(maxsize=32)

@@ -3,12 +3,13 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import Upload, describe
 from contest_core.errors import InputError
 from contest_core.services.desk import Desk
+from contest_core.services.desk.disputes import mine
 from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.services.desk.tokens import as_printed
 from contest_core.services.draft import ENTERED, Draft, Personal
@@ -31,16 +32,30 @@ class Place:
 
     @property
     def desk(self) -> Desk:
-        officer = self.class_.officer_of(self.seat)
         desk = storage.desk_of(self.home, self.class_, self.seat.actor)
-        return replace(desk, first_reviewer=officer.actor.id if officer else "")
+        if not self.seat.brief:
+            return desk
+        second = next((cases.second_reviewer(self.class_, case) for case in mine(desk)), "")
+        return replace(desk, first_reviewer=cases.first_reviewer(self.class_, self.seat), second_reviewer=second)
+
+    @cached_property
+    def filed(self) -> dict[str, Case]:
+        """The whole class's cases, by the applicant's key."""
+        return cases.attended(self.home, self.class_)
 
     @property
     def disputes(self) -> list[tuple[Seat, Case | None]]:
-        """An applicant's own, or those of an officer's applicants."""
-        filed = cases.latest(self.home, self.class_)
-        seats = [self.seat] if self.seat.brief else self.class_.applicants_of(self.seat)
-        return [(seat, filed.get(seat.key)) for seat in seats]
+        """An applicant's own. For an officer, those of their applicants, and any other that came to them."""
+        return [
+            (seat, case)
+            for seat, case in ((seat, self.filed.get(seat.key)) for seat in self.class_.disputants)
+            if self.seat.key in (seat.key, seat.officer) or (case and cases.has_part(self.seat, case))
+        ]
+
+    @property
+    def to_do(self) -> list[tuple[Seat, Case]]:
+        me = self.seat.actor.id
+        return [(seat, case) for seat, case in self.disputes if case and case.is_open and case.assignee == me]
 
     @property
     def pairs(self) -> list[Pair]:
@@ -48,7 +63,7 @@ class Place:
 
     def proven_by(self, case: Case) -> str:
         """What the applicant's own document proves, if they attached it."""
-        for brief in (seat.brief for seat in self.class_.seats if seat.brief):
+        for brief in (seat.brief for seat in self.class_.disputants if seat.brief):
             if brief.decided.application == case.snapshot.application and brief.document:
                 return brief.proof if is_attached(brief.document, case.attachments) else ""
         return ""
@@ -81,6 +96,11 @@ def place_of(home: Home, visitor: str) -> Place | None:
     return Place(home, class_, seat) if class_ and (seat := class_.held_by(digest(visitor))) else None
 
 
+def teachers_place(home: Home, visitor: str, code: str) -> Place | None:
+    class_ = storage.read(home, code)
+    return Place(home, class_, class_.teachers_seat) if class_ and class_.teacher == digest(visitor) else None
+
+
 def lost_place(home: Home, visitor: str) -> bool:
     """Whether the teacher deleted this student's class, or took them out of it."""
     return _membership(home, visitor).read() is not None and place_of(home, visitor) is None
@@ -109,7 +129,7 @@ def _checked(class_: Class, nickname: str) -> str:
     name = " ".join("".join(c for c in unicodedata.normalize("NFC", nickname) if c.isprintable()).split())
     if not 0 < len(name) <= LONGEST_NICKNAME:
         raise InputError(f"Choose a nickname of up to {LONGEST_NICKNAME} characters.")
-    if name.casefold() in [seat.nickname.casefold() for seat in class_.seats]:
+    if name.casefold() in [seat.nickname.casefold() for seat in (*class_.seats, class_.teachers_seat)]:
         raise InputError("Somebody in this class has that nickname. Choose another.")
     if len(class_.seats) >= MOST_STUDENTS:
         raise InputError(f"This class is full: it holds {MOST_STUDENTS} students.")

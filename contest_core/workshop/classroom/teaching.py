@@ -68,8 +68,10 @@ def export(desk: Desk, code: str) -> bytes:
 @allowed("teacher")
 def remove_student(desk: Desk, code: str, key: str) -> None:
     with _changing(desk, code) as class_:
+        deal = partial(briefs.deal, desk.home.deployment(briefs.MODEL), code)
+        begun, busy = cases.under_way(desk.home, class_), cases.busy(desk.home, class_)
         for leaver in (seat for seat in class_.seats if seat.key == key):
-            storage.save(desk.home, rest := seating.without(class_, leaver))
+            storage.save(desk.home, rest := seating.without(class_, leaver, deal, begun, busy))
             cases.hand_over(desk.home, class_, rest)
 
 
