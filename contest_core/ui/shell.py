@@ -57,15 +57,12 @@ def _surroundings(desk: Desk, name: str) -> None:
 
 def _show(desk: Desk, name: str, page: st.Page) -> None:
     role, venue, entry = desk.actor.role, session.venue(), menu.PAGES[name]
+    changed_role = session.reseated() or (venue == "class" and venue in entry.venues)
     if role in entry.roles and venue in entry.venues:
         if "journey" in st.session_state:
             session.journey().refresh()
         page.run()
-    elif (
-        (name in ("start", "sign-in") and role != "visitor")
-        or session.reseated()
-        or (venue == "class" and venue in entry.venues)
-    ):
+    elif (name in ("start", "sign-in") and role != "visitor") or changed_role:
         menu.open_page(menu.first_page(role, venue))
     elif (name, venue) == ("class", "demo"):
         menu.open_page("join")

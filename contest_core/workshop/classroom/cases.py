@@ -64,7 +64,8 @@ def hand_over(home: Home, before: Class, after: Class) -> None:
 
 
 def _moves(filed: dict[str, Case], before: Class, after: Class) -> dict[str, str]:
-    earlier, reviewers, moves = {seat.key: seat.officer for seat in before.disputants}, after.reviewers, {}
+    earlier, reviewers = {seat.key: seat.officer for seat in before.disputants}, after.reviewers
+    moves: dict[str, str] = {}
     for seat in after.disputants:
         if (case := filed.get(seat.key)) and case.is_open:
             new_pair = not case.is_appeal and earlier.get(seat.key) != seat.officer
