@@ -70,6 +70,10 @@ class Visitor:
 
     @property
     def text(self):
-        bodies = [element.proto.body for element in self.app.get("html") if not element.proto.body.startswith("<style")]
+        bodies = [
+            element.proto.body
+            for element in self.app.get("html")
+            if not element.proto.body.startswith(("<style", "<script"))
+        ]
         bodies += [heading.value for heading in (*self.app.title, *self.app.header, *self.app.subheader)]
         return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", " ".join(bodies))).split())

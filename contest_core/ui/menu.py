@@ -3,8 +3,9 @@
 from typing import Literal, NamedTuple
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from contest_core.paths import APP_FOLDER
+from contest_core.paths import APP_FOLDER, ASSETS
 from contest_core.services.desk.access import STAFF, Role
 
 #: Where a visitor is: at a lender's desk, in the demo, or in a class on the demo's server.
@@ -96,10 +97,19 @@ def navigate(role: Role, venue: Venue) -> tuple[str, st.Page]:
         section = entry.section if visible and role != "visitor" else ""
         sections.setdefault(section, []).append(page(name, visible=visible))
     chosen = st.navigation(sections, expanded=True)
+    st.sidebar.html(f"<script>{(ASSETS / 'menu.js').read_text()}</script>", unsafe_allow_javascript=True)
+    for _ in range(st.session_state.get("switches", 0) % 4):  # a fragment is known by its place: see `open_page`
+        st.empty()
     return chosen.url_path or "start", chosen
 
 
 def open_page(name: str, **query: str) -> None:
+    """Until the browser hears of the switch, its timers ask for the old page's fragments. To answer one would blank
+    the new page. Streamlit ignores fragments that it does not know, so these are forgotten and the next get new places.
+    """
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
+    st.session_state["switches"] = st.session_state.get("switches", 0) + 1
     st.switch_page(page(name), query_params=query)
 
 

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.actions import MARKUP, choose, click, see, settle, type_in
 from tests.servers import serving
@@ -20,13 +21,61 @@ SCRIPTS = (
 )
 
 
-def test_only_a_persons_own_action_writes_however_late_a_control_loads(new_page, tmp_path, monkeypatch):
+def serving_script(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
-    script = Path(__file__).with_name("controls.py")
     quiet = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
-    with serving(
-        [sys.executable, "-m", "streamlit", "run", script, *quiet], tmp_path / "x", "--server.port"
-    ) as address:
+    command = [sys.executable, "-m", "streamlit", "run", Path(__file__).with_name(name), *quiet]
+    return serving(command, tmp_path / "x", "--server.port")
+
+
+class SlowLine:
+    """A page's connection, on which the server's answers can be held up."""
+
+    def __init__(self, page):
+        self.page, self.held = page, None
+        page.route_web_socket("**/stream", self._connect)
+
+    def _connect(self, socket):
+        self.socket = socket
+        socket.connect_to_server().on_message(lambda m: socket.send(m) if self.held is None else self.held.append(m))
+
+    def release(self):
+        while self.held:
+            self.socket.send(message := self.held.pop(0))
+            if ForwardMsg.FromString(message).HasField("navigation"):
+                self.page.wait_for_timeout(500)
+        self.held = None
+
+
+def test_a_late_timer_does_not_blank_the_next_page_and_a_narrow_menu_closes(new_page, tmp_path, monkeypatch):
+    with serving_script("ticking.py", tmp_path, monkeypatch) as address:
+        for on_both in (False, True):
+            line = SlowLine(page := new_page(390))
+            page.goto(address)
+            see(page, "Go on")
+            if on_both:
+                click(page, "Follow on both")
+            line.held = []
+            page.get_by_role("button", name="Go on").click()
+            page.wait_for_timeout(2000)
+            line.release()
+            settle(page)
+            expect(page.get_by_role("heading", level=1)).to_have_text("dispute")
+
+        phone = new_page(390, user_agent="Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Mobile/15E148")
+        for page, narrow in ((new_page(390), True), (phone, True), (new_page(), False)):
+            page.goto(f"{address}/dispute")
+            see(page, "Go on")
+            if narrow:
+                page.get_by_test_id("stExpandSidebarButton").click()
+            page.get_by_role("link", name="verdict").click()
+            expect(page.get_by_role("heading", level=1)).to_have_text("verdict")
+            settle(page)
+            expect(page.get_by_test_id("stExpandSidebarButton")).to_have_count(int(narrow))
+
+
+def test_only_a_persons_own_action_writes_however_late_a_control_loads(new_page, tmp_path, monkeypatch):
+    with serving_script("controls.py", tmp_path, monkeypatch) as address:
         page, held = new_page(), []
         late, writes = re.compile(rf"/({'|'.join(SCRIPTS)})\.[\w-]+\.js"), page.locator("p.writes")
         page.route(late, lambda route: held.append(route))
