@@ -38,7 +38,17 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {what} {name!r}. {hint}")
 
 
-def relabelled(error: InputError, labels: Mapping[str, str]) -> InputError:
-    """A problem starts with its field's name, where a page shows the label."""
-    parts = (problem.partition(":") for problem in error.problems)
-    return InputError(*(labels.get(name, name) + colon + rest for name, colon, rest in parts))
+class Problem(str):
+    """A problem that starts with a name in the code, which a page gives in `words`."""
+
+    words: str
+
+
+def in_words(error: Exception, labels: Mapping[str, str]) -> list[str]:
+    """The problems as a page shows them. Each starts with its place, where a field's name gives way to its label."""
+
+    def worded(problem: str) -> str:
+        *places, fault = (problem.words if isinstance(problem, Problem) else problem).split(": ")
+        return ": ".join([*(labels.get(place, place) for place in places), fault])
+
+    return str(InputError(*map(worded, error.problems)) if isinstance(error, InputError) else error).splitlines()

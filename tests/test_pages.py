@@ -3,6 +3,7 @@ import os
 import pytest
 
 from contest_core.cases.attachments import Upload
+from contest_core.errors import InputError, in_words
 from contest_core.explainers import anchors
 from contest_core.services.desk import admin, disputes, downloads
 from contest_core.services.desk.access import DEMO_STAFF
@@ -171,6 +172,31 @@ def test_a_changed_record_has_the_last_ones_claims_only_if_it_is_the_same_person
     assert visitor.click(answer).journey.claimed.applicant.values["age"] == 61
     assert visitor.journey.personal.corrections == ({"duration": 6} if kept else {})
     assert is_on_disk(folder) == kept
+
+
+def test_a_correction_and_evidence_cannot_give_one_field_two_values(visitor, german):
+    label = german.schema["savings_status"].label
+    visitor.open("corrections").click("wrong-savings_status").set("claim-savings_status", "A64")
+    assert f"{label}: your correction says" in visitor.open("evidence").set("evidence-savings_status", "A65").text
+    visitor.set("evidence-savings_status", "A64").open("corrections")
+    assert f"{label}: your correction says" in visitor.set("claim-savings_status", "A62").text
+    assert visitor.journey.personal.corrections == visitor.journey.personal.evidence == {"savings_status": "A64"}
+
+
+def test_a_refusal_names_things_as_the_page_does(visitor, german):
+    visitor.open("intuitions").click("rule-1-edit").set("rule-1-field", "checking_status")
+    assert f"applied. {german.schema['checking_status'].label}: one rule says" in visitor.text
+    visitor.click("add-reason").set("rule-6-0-field", "age").set("rule-6-0-age-at_most", "")
+    assert "applied. Age: a condition on a number needs a lower or an upper limit." in visitor.text
+    with pytest.raises(InputError, match="other_evidence") as refusal:
+        visitor.journey.describe_evidence("x" * 2001)
+    assert in_words(refusal.value, {}) == ["Other evidence: it may have at most 2,000 characters."]
+
+
+@pytest.mark.parametrize("step", ["start", "intuitions", "corrections"])
+def test_each_button_has_a_name_of_its_own(visitor, step):
+    names = [button.label for button in visitor.open(step).app.button]
+    assert len(set(names)) == len(names)
 
 
 def test_drafts_expire(home):

@@ -44,7 +44,7 @@ def read_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
 def check_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
     """Check each rule against the schema and against the others."""
     if len(entries) > MAX_RULES:
-        raise InputError(f"rules: there are {len(entries)}, and the limit is {MAX_RULES}.")
+        raise InputError(f"There are {len(entries)} rules, and the limit is {MAX_RULES}.")
     rules, problems = [], []
     for number, entry in enumerate(entries, 1):
         try:

@@ -37,9 +37,10 @@ class Condition(Frozen):
             given = {read_values(schema, {field.name: level})[field.name] for level in self.levels}
             return self.model_copy(update={"field": field.name, "levels": tuple(c for c in field.codes if c in given)})
         if self.levels is not None or not has_bound:
-            raise InputError(f"{field.name}: a condition on a number needs 'above' or 'at_most'.")
+            raise InputError(f"{field.name}: a condition on a number needs a lower or an upper limit.")
         if self.above is not None and self.at_most is not None and self.above >= self.at_most:
-            raise InputError(f"{field.name}: no value is above {self.above:g} and at most {self.at_most:g}.")
+            limits = f"above {field.show(self.above)} and at most {field.show(self.at_most)}"
+            raise InputError(f"{field.name}: no value is {limits}.")
         return self.model_copy(update={"field": field.name})
 
     def holds(self, field: Field, column: Array) -> Flags:

@@ -10,7 +10,7 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from contest_core.errors import InputError, unknown
+from contest_core.errors import InputError, Problem, unknown
 
 #: A number, a level's code, or None for a blank.
 Value: TypeAlias = int | float | str | None
@@ -32,11 +32,24 @@ def parse_as(kind: type[M], data: Any, source: str = "") -> M:
     try:
         return kind.model_validate(data)
     except pydantic.ValidationError as error:
-        problems = []
-        for fault in error.errors():
-            place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
-            problems.append(": ".join(filter(None, [source, place, fault["msg"].removeprefix("Value error, ")])))
-        raise InputError(*problems) from None
+        raise InputError(*(_problem(fault, source) for fault in error.errors())) from None
+
+
+def _problem(fault: Mapping[str, Any], source: str) -> Problem:
+    """pydantic's own messages speak of Python's types."""
+    limits, message = fault.get("ctx", {}), fault["msg"].removeprefix("Value error, ")
+    if fault["type"] in ("string_too_long", "too_long"):
+        unit = "entries" if fault["type"] == "too_long" else "characters"
+        message = f"it may have at most {limits['max_length']:,} {unit}."
+    elif limits.get("min_length") == 1:
+        message = "it must not be empty."
+    elif message.startswith("Input should"):
+        message = f"it{message.removeprefix('Input')}."
+    place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+    names = [part.replace("_", " ").capitalize() for part in fault["loc"] if isinstance(part, str)]
+    problem = Problem(": ".join(filter(None, [source, place, message])))
+    problem.words = str(problem) if source else ": ".join([*names[-1:], message])
+    return problem
 
 
 def name_key(name: object) -> str:

@@ -149,7 +149,10 @@ class Journey:
         self._change_personal(disputed=tuple(dict.fromkeys([*self.personal.disputed, self.schema[name].name])))
 
     def correct(self, name: str, text: object) -> None:
-        self._change_personal(corrections=self.personal.corrections | read_values(self.schema, {name: text}))
+        new = read_values(self.schema, {name: text})
+        if self.claimed:
+            Claims(corrections=new, evidence=self.claimed.claims.evidence).require_one_value_each(self.schema)
+        self._change_personal(corrections=self.personal.corrections | new)
 
     def revert(self, *names: str) -> None:
         corrections = {name: value for name, value in self.personal.corrections.items() if name not in names}
@@ -160,7 +163,9 @@ class Journey:
     def offer(self, name: str, text: object) -> None:
         """Offer a value as measured evidence, or take it back with an empty one."""
         kept = {other: value for other, value in self.personal.evidence.items() if other != name}
-        self._change_personal(evidence=kept | (read_evidence(self.deployment, {name: text}) if text else {}))
+        new = read_evidence(self.deployment, {name: text}) if text else {}
+        Claims(corrections=self.personal.corrections, evidence=new).require_one_value_each(self.schema)
+        self._change_personal(evidence=kept | new)
 
     def describe_evidence(self, text: str) -> None:
         self._change_personal(other_evidence=text)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from contest_core.errors import UnavailableError
+from contest_core.errors import UnavailableError, in_words
 from contest_core.models.training import Progress
 from contest_core.services.failures import log_failure
 
@@ -78,7 +78,10 @@ def banner(tone: Tone, headline: str, *details: str) -> None:
 
 
 def refusal(error: Exception, headline: str = "That was not applied.") -> None:
-    banner("error", headline, *str(error).splitlines())
+    """An applicant reads a field's label. Staff work with files, and read the name that stands there."""
+    journey = st.session_state.get("journey")
+    labels = {field.name: field.label for field in journey.schema.fields} if journey else {}
+    banner("error", headline, *in_words(error, labels))
 
 
 def remarks(notes: Sequence[str], most: int = 30) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.errors import InputError, UnavailableError, relabelled
+from contest_core.errors import InputError, UnavailableError
 from contest_core.schema import Field, Value
 from contest_core.services.desk.notepad import Notepad
 from contest_core.ui.blocks import about, plain, refusal, say
@@ -155,7 +155,6 @@ def value_input(
     **options: Any,
 ) -> None:
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
-    save = partial(_by_label, field, save)
     if not field.levels:
         unit = f" ({field.unit})" if field.unit else ""
         hint = "A number, or the word blank" if field.may_be_blank else None
@@ -165,10 +164,3 @@ def value_input(
     chosen = text if text in names else None
     options |= {"options": list(names), "format_func": names.get, "index": None, "placeholder": empty}
     bound(st.selectbox, label, key, chosen, save, **options)
-
-
-def _by_label(field: Field, save: Callable[[Any], object], value: Any) -> None:
-    try:
-        save(value)
-    except InputError as error:
-        raise relabelled(error, {field.name: field.label}) from None

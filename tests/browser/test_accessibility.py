@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -24,6 +25,8 @@ def faults(page):
     for chart in page.get_by_test_id("stPlotlyChart").all():
         if len((chart.get_attribute("aria-label") or "").split()) < 2:
             yield "a chart has no finding in words"
+    if re.search(r'^ *- \'?[a-z]+ "[^"]*\\\\', page.get_by_test_id("stMain").aria_snapshot(), re.MULTILINE):
+        yield "an accessible name holds a backslash"
     for broken in ("Something went wrong", "could not be worked out"):
         if page.get_by_text(broken).count():
             yield broken

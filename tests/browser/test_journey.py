@@ -68,6 +68,14 @@ def test_all_eight_steps(new_page, folder, width, tmp_path):
             click(page, "Save these findings")
         assert "6 months instead of 36 months" in " ".join(Path(download.value.path()).read_text().split())
 
+        click(page, "File a dispute")
+        see(page, "Documents that prove")
+        page.locator("input[type=file]").set_input_files({"name": "slip.txt", "mimeType": "text/plain", "buffer": b"x"})
+        see(page, "Ready to send")
+        page.reload()
+        expect(page.get_by_role("button", name="Remove (slip.txt)")).to_be_visible()
+        assert fits_the_screen(page)
+
         stranger = new_page()
         stranger.goto(f"{address}/verdict")
         see(stranger, "Choose an applicant first.")

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from contest_core.errors import InputError, relabelled
 from contest_core.services.journey import Journey
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, bound, show_refusal, value_input
@@ -87,13 +86,10 @@ def _form(journey: Journey) -> None:
 
 
 def _submit(journey: Journey, same_person: bool | None = None) -> None:
-    try:
-        if same_person is None and journey.form_would_erase():
-            st.session_state["whose-record"] = True
-            return
-        journey.submit_form(same_person=bool(same_person))
-    except InputError as error:
-        raise relabelled(error, {field.name: field.label for field in journey.schema.fields}) from None
+    if same_person is None and journey.form_would_erase():
+        st.session_state["whose-record"] = True
+        return
+    journey.submit_form(same_person=bool(same_person))
     st.session_state["choosing"] = False
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from contest_core.errors import InputError
 from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Condition, Schema, read_values
 from contest_core.services.journey import Journey
@@ -39,7 +40,10 @@ class Editor:
     def change(self, **changes: Any) -> None:
         rules: list[Any] = list(self.journey.rules)
         rules[self.place] = rules[self.place].model_dump() | changes
-        self.journey.set_rules(rules)
+        try:
+            self.journey.set_rules(rules)
+        except InputError as error:  # the page numbers no rules
+            raise InputError(*(each.removeprefix(f"Rule {self.place + 1}: ") for each in error.problems)) from None
 
     def remove(self) -> None:
         self.journey.set_rules([rule for place, rule in enumerate(self.journey.rules) if place != self.place])
