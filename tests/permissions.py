@@ -13,6 +13,7 @@ CALLS = {
     **_each(ADMIN, "admin", "hold erase erase_application configure verify back_up restore"),
     **_each(STAFF, "casework", "page overview assign rule extend review draft decide"),
     **_each(STAFF, "decisions", "record issue_codes count every refused_without_code"),
+    **_each(STAFF, "batches", "listing unused put_by unsaved mark_saved"),
     **_each(STAFF, "importing", "import_decisions"),
     **_each(STAFF, "audits", "portfolio to_file run result state find export open_case"),
     **_each(ADMIN, "own_data", "taking describe change_field"),

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -14,8 +14,12 @@ from contest_core.cli.common import (
     group,
     open_desk,
     print_table,
+    warn,
 )
 from contest_core.errors import InputError
+
+if TYPE_CHECKING:
+    from contest_core.services.desk.decisions import Code
 
 staff = group("Manage the accounts of officers and admins.")
 Username = Annotated[str, typer.Argument(help="The name to sign in with.")]
@@ -81,25 +85,44 @@ def codes(
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of people, with ids.")] = None,
     application: Annotated[str | None, typer.Option(metavar="ID", help="A decision that is stored already.")] = None,
     refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has no code yet.")] = False,
+    reissue: Annotated[str | None, typer.Option(metavar="BATCH", help="The unused codes of a lost batch.")] = None,
+    list_batches: Annotated[bool, typer.Option("--batches", help="Only list the batches with unused codes.")] = False,
     model: ModelOption = None,
     threshold: ThresholdOption = None,
     labels: LabelsOption = None,
     home: HomeOption = None,
 ) -> None:
     """Print a new access code for each decision, as CSV. It replaces any earlier one."""
-    from contest_core.reports.spreadsheet import write_csv
-    from contest_core.services.desk import decisions
-    from contest_core.services.people import people_from
+    from contest_core.services.desk import batches, decisions, importing
+    from contest_core.services.people import lines_from
     from contest_core.services.request import threshold_of
 
-    if [row, applicant, application, refused or None].count(None) != 3:
-        raise InputError("Give one of --refused, --row N, --applicant FILE and --application ID.")
+    if [row, applicant, application, reissue, refused or None, list_batches or None].count(None) != 5:
+        raise InputError("Give one of --refused, --row N, --applicant FILE, --application ID, --reissue and --batches.")
     desk, names = open_desk(), [application or ""]
-    if refused:
-        names = decisions.refused_without_code(desk)
-    elif application is None:
-        deployment = desk.home.deployment(model)
-        people = people_from(deployment, applicant, labels) if row is None else [deployment.dataset.applicant(row)]
-        made = decisions.record(desk, deployment, list(people), threshold_of(deployment, threshold))
-        names = [decided.application for decided in made]
-    write_csv(sys.stdout, [decisions.Code._fields, *decisions.issue_codes(desk, names, only_first=refused)])
+    if list_batches:
+        rows = [batch._asdict() for batch in batches.listing(desk)]
+        print_table(rows, batches.Batch._fields, "No batch has an unused code.")
+        return
+    if refused and not (names := decisions.refused_without_code(desk)):
+        warn(["No refusal is without a code. If a batch is lost, see: contest codes --batches"])
+    elif reissue is not None:
+        names = batches.unused(desk, reissue)
+    elif applicant:
+        result = importing.import_decisions(
+            desk, lines_from(applicant), model=model, threshold=threshold, labels=labels
+        )
+        warn([*result.notes, *([result.summary] if result.erased else [])])
+        names = [decided.application for decided in result.made]
+    elif row is not None:
+        person = (deployment := desk.home.deployment(model)).dataset.applicant(row)
+        decisions.record(desk, deployment, [person], threshold_of(deployment, threshold))
+        names = [person.id]
+    decisions.issue_codes(desk, names, only_first=refused, deliver=_print_codes)
+
+
+def _print_codes(issued: "list[Code]") -> None:
+    from contest_core.reports.spreadsheet import write_csv
+    from contest_core.services.desk.decisions import Code
+
+    write_csv(sys.stdout, [Code._fields, *issued])

@@ -6,6 +6,7 @@ import typer
 
 from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, open_home, print_measures, repeated, warn
 from contest_core.errors import InputError
+from contest_core.plurals import counted
 
 
 def fairness(
@@ -29,7 +30,7 @@ def fairness(
     lines = experiment.run(Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar("Runs"))
     for key, people in lines[0]["people"].items():
         if few := ", ".join(people["too_few"]):
-            count = f"{people['deprived']:,} in this group, and {people['favoured']:,} others"
+            count = f"{people['deprived']:,} in this group, and {counted(people['favoured'], 'other')}"
             warn([f"{title(key, groups, data.schema)}: {count}. That is too few for an interval of {few}."])
     shown = [
         {"accuracy": line["accuracy"], **line["gaps"], "mean size of the gaps": line["width"]}

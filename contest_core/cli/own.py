@@ -17,6 +17,7 @@ from contest_core.cli.common import (
     warn,
 )
 from contest_core.errors import InputError
+from contest_core.plurals import counted
 
 if TYPE_CHECKING:
     from contest_core.services.desk.own_models import Order
@@ -95,7 +96,7 @@ def init(
             own_models.activate(desk, name)
     fields = [field.model_dump() | {"levels": len(field.levels) or None} for field in dataset.schema.fields]
     print_table(fields, ["name", "kind", "levels", "use", "protected", "change", "may_be_blank"])
-    repaid = f"{len(dataset.rows):,} rows, of which {dataset.repaid.mean():.0%} have the good outcome."
+    repaid = f"{counted(len(dataset.rows), 'row')}, of which {dataset.repaid.mean():.0%} have the good outcome."
     typer.echo(f"\n{repaid} {'Next: contest models train --activate' if no_model else f'Model {name} is active.'}")
     typer.echo(f"Review the description in {desk.home.description}")
 

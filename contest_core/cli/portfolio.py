@@ -48,7 +48,7 @@ def import_decisions(
         skip_bad_rows=skip_bad_rows,
     )
     warn(result.notes)
-    typer.echo(f"Stored {len(result.made):,} decisions, of which {len(result.refused):,} are refusals.")
+    typer.echo(result.summary)
     typer.echo("For their access codes: contest codes --refused")
 
 

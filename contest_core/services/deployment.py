@@ -5,9 +5,10 @@ import threading
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from contest_core.advice.typicality import Repayers
 from contest_core.datasets import Dataset, ModelSpec
@@ -27,9 +28,16 @@ if TYPE_CHECKING:
     from contest_core.models.foreign.cloning import OwnRecipe
 
 RIVALS = 200
+TRAINING = "training.npz"
+#: The origin of a row that a review of the first release added, which may be any dispute or none.
+UNKNOWN_CASE = "?"
 MOST_TEST_ROWS = 2000
 PanelName = Literal["rivals", "witnesses"]
 log = logging.getLogger(__name__)
+
+
+def pack_training(rows: Array, repaid: Flags, origins: NDArray[np.str_]) -> Stored:
+    return Stored({"rows": rows, "repaid": repaid, "origins": origins}, {})
 
 
 @dataclass(eq=False)
@@ -68,10 +76,19 @@ class Deployment:
         return self.dataset.space(self.dataset.split[0])
 
     @cached_property
+    def _reviewed(self) -> dict[str, Any]:
+        return load(self.folder / TRAINING).arrays if (self.folder / TRAINING).exists() else {}
+
+    @cached_property
     def training(self) -> Space:
         """What the model and its rivals learn from: the training rows, unless a review has changed them."""
-        path = self.folder / "training.npz"
-        return Space(self.schema, **load(path).arrays) if path.exists() else self.space
+        return Space(self.schema, self._reviewed["rows"], self._reviewed["repaid"]) if self._reviewed else self.space
+
+    @cached_property
+    def origins(self) -> NDArray[np.str_]:
+        """For each of those rows, the reference of the dispute that it was made from, if any."""
+        added = np.arange(len(self.training.rows)) >= len(self.space.rows)
+        return self._reviewed.get("origins", np.where(added, UNKNOWN_CASE, ""))
 
     @cached_property
     def test(self) -> Space:
@@ -85,7 +102,7 @@ class Deployment:
     @cached_property
     def _stored(self) -> Stored:
         path = self.folder / "model.npz"
-        first_draw = not (self.spec.imported or (self.folder / "training.npz").exists())
+        first_draw = not (self.spec.imported or (self.folder / TRAINING).exists())
         return load_or_train(path, self._first_draw) if first_draw else load(path)
 
     @cached_property

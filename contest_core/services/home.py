@@ -14,7 +14,7 @@ from contest_core.datasets.description import parse_description, read_toml
 from contest_core.errors import InputError, unknown
 from contest_core.models.training import Progress
 from contest_core.rules import Rule
-from contest_core.services.deployment import Deployment
+from contest_core.services.deployment import TRAINING, Deployment
 from contest_core.services.settings import Mode, Settings, load_settings
 from contest_core.store import files, versions
 
@@ -37,6 +37,7 @@ class _Known:
     settings: tuple[object, Settings | None] = (None, None)
     described: tuple[object, Dataset | None] = (None, None)
     deployments: dict[str, Deployment] = field(default_factory=dict)
+    trainings: dict[str, object] = field(default_factory=dict)
 
 
 class Home:
@@ -126,8 +127,13 @@ class Home:
         name = name or self.active
         with self._lock:
             described = self.described
+            if name in self._known.deployments and self._known.trainings.get(name) != _stamp(
+                self.models / name / TRAINING
+            ):
+                del self._known.deployments[name]  # an erasure took rows out
             if name not in self.guests and name not in self._known.deployments:
                 self._known.deployments[name] = self._open(name, described)
+                self._known.trainings[name] = _stamp(self.models / name / TRAINING)
             return self.guests.get(name) or self._known.deployments[name]
 
     def _open(self, name: str, described: Dataset) -> Deployment:

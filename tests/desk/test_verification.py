@@ -1,6 +1,7 @@
 """What `verify`, `backup` and `restore` vouch for, and which databases they refuse."""
 
 import hashlib
+import shutil
 import zipfile
 from datetime import timedelta
 from pathlib import Path
@@ -43,7 +44,7 @@ def edits(connection, reference):
 
 
 @pytest.mark.parametrize("erased", [False, True], ids=["kept", "erased"])
-def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased):
+def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased, monkeypatch, tmp_path):
     case = office.file(office.applicant(), uploads=[PROOF])
     office.file(office.applicant(929))
     paper = Paper(kind="letter", round=0, sha256=hashlib.sha256(b"%PDF").hexdigest())
@@ -64,6 +65,10 @@ def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased):
                 unnoticed += [] if verification.verify(connection).faults else [name]
                 attempt.rollback()
     assert unnoticed == []
+    shutil.rmtree(office.home.models)
+    admin.back_up(office.admin, backup := tmp_path / "backup.zip")
+    monkeypatch.delenv("CONTEST_DATABASE_URL", raising=False)
+    assert admin.restore(Office(tmp_path / "new").admin, backup).faults == []
 
 
 @pytest.mark.parametrize("state", ["mistyped", "empty file", "never used", "on postgresql"])

@@ -8,7 +8,7 @@ from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.schema import Condition
 from contest_core.services.desk import admin, demo, own_models
 from contest_core.services.desk.fairness import candidates, overview, referrals, reviews
-from contest_core.store import chain
+from contest_core.store import chain, models
 from tests.lender import history
 from tests.office import Office
 from tests.pages import Visitor
@@ -77,6 +77,39 @@ def test_a_dispute_is_asked_about_never_labelled_by_its_outcome_and_can_be_erase
     admin.erase(office.admin, case.reference)
     assert len(reviews.resume(office.first, 1).learned().rows) == size
     assert admin.verify(office.admin).faults == []
+
+
+@sqlite
+@pytest.mark.parametrize("when", ["afterwards", "while it is saved", "in the first release's format"])
+def test_a_saved_candidate_keeps_no_row_of_an_erased_person(office, few_rivals, when):
+    def amounts(name):
+        stored = models.load(office.home.models / name / "training.npz").arrays["rows"]
+        assert stored.tolist() == office.home.deployment(name).training.rows.tolist()
+        return stored[800:, office.home.dataset.schema.column("credit_amount")].tolist()
+
+    cases = [office.file(office.applicant(row)) for row in (735, 125)]
+    own, other = ([case.snapshot.record["credit_amount"]] * 2 for case in cases)
+    for case in cases:
+        referrals.refer(office.first, case.reference, "biased")
+    course = reviews.answer(office.first, reviews.answer(office.first, begin(office), "biased"), "biased")
+    if when == "while it is saved":
+        admin.erase(office.admin, cases[0].reference)
+        assert amounts(candidates.keep(office.first, course)) == other
+        return
+    name = candidates.keep(office.first, course)
+    assert amounts(name) == own + other
+    if when != "afterwards":
+        arrays = models.load(path := office.home.models / name / "training.npz").arrays
+        models.save(path, models.Stored({"rows": arrays["rows"], "repaid": arrays["repaid"]}, {}))
+        other = []  # nothing says whose its rows are
+    for case in cases:
+        referrals.refer(office.first, case.reference, None)
+    own_models.activate(office.admin, name)
+    child = candidates.keep(office.first, reviews.answer(office.first, begin(office), "right"))
+    fingerprint = office.home.deployment(name).model.fingerprint
+    admin.erase(Office(office.home.path).admin, cases[0].reference)
+    assert amounts(name) == amounts(child) == other
+    assert office.home.decider(name, fingerprint)
 
 
 @sqlite

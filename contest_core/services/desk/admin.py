@@ -11,6 +11,7 @@ from contest_core.cases import Case, steps
 from contest_core.errors import InputError
 from contest_core.services.desk import decisions, records
 from contest_core.services.desk.access import Desk, allowed
+from contest_core.services.desk.fairness.forgetting import forget_erased
 from contest_core.services.settings import change_settings
 from contest_core.store import backup, cases, erasure, verification
 from contest_core.store.drafts import DraftFile
@@ -51,6 +52,7 @@ def _erase(desk: Desk, connection: sa.Connection, owner: str, owned: Sequence[Ca
         shutil.rmtree(desk.drafts / case.reference, ignore_errors=True)
     if erasure.erase_decision(connection, owner):
         desk.log(connection, "decision erased", owner, erasure.BARRED)
+    forget_erased(desk.home, connection)
     DraftFile(desk.drafts, owner).delete()
     shutil.rmtree(desk.audits, ignore_errors=True)
 

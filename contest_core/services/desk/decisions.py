@@ -1,21 +1,23 @@
 """The lender's decisions, the access codes that open them, and the what-if queries asked about them."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 
-from contest_core.errors import DeniedError, InputError
+from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.models import Decision, DecisionModel
 from contest_core.schema import Applicant, Frozen, Value
 from contest_core.services.deployment import Deployment
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.services.desk.tokens import code_hash, new_code
-from contest_core.store.tables import decisions, queries, sessions
+from contest_core.store import chain, erasure
+from contest_core.store.tables import cases, decisions, queries, sessions
 
+ISSUED = "code issued"
 _LONGEST_ID = 100
 
 
@@ -49,7 +51,7 @@ def record(
     threshold: float,
     recorded: Sequence[bool | None] | None = None,
 ) -> list[Decided]:
-    """Store all decisions or none. Storing one again changes nothing."""
+    """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
     desk.require_private()
     model = DecisionModel(deployment.model, threshold)
     scores = model.score(np.array([deployment.schema.encode(applicant.values) for applicant in applicants]))
@@ -64,33 +66,47 @@ def record(
         for applicant, score, own in zip(applicants, scores, recorded or [None] * len(scores), strict=True)
     ]
     with desk.database.writing() as connection:
-        if new := _new(connection, made):
-            connection.execute(sa.insert(decisions), new)
+        known, erased = _known(connection, [decided.application for decided in made])
+        made = [decided for decided in made if decided.application not in erased]
+        merged = _merged(known, made)
+        if new := [decided for name, decided in merged.items() if name not in known]:
+            rows = [
+                {"key": secrets.token_hex(16), "application": d.application, "data": d.model_dump_json()} for d in new
+            ]
+            connection.execute(sa.insert(decisions), rows)
             desk.log(connection, "decisions recorded", deployment.name, str(len(new)))
-    return made
+        if completed := [merged[name] for name in known if merged[name] != known[name]]:
+            for decided in completed:
+                stored = decisions.c.application == decided.application
+                connection.execute(sa.update(decisions).where(stored).values(data=decided.model_dump_json()))
+            desk.log(connection, "the lender's own decisions added", deployment.name, str(len(completed)))
+    return [merged[decided.application] for decided in made]
 
 
-def _new(connection: sa.Connection, made: Sequence[Decided]) -> list[dict[str, str]]:
-    known: dict[str, Decided] = {}
-    for start in range(0, len(made), 500):
-        names = [decided.application for decided in made[start : start + 500]]
-        for name, data in connection.execute(
-            sa.select(decisions.c.application, decisions.c.data).where(decisions.c.application.in_(names))
-        ):
-            known[name] = Decided.model_validate_json(data)
-    rows, problems = [], []
+def _known(connection: sa.Connection, names: Sequence[str]) -> tuple[dict[str, Decided], set[str]]:
+    """Those that are stored, and those that were erased."""
+    known, erased = dict[str, Decided](), set[str]()
+    for some in (names[start : start + 500] for start in range(0, len(names), 500)):
+        query = sa.select(decisions.c.application, decisions.c.data).where(decisions.c.application.in_(some))
+        known |= {name: Decided.model_validate_json(data) for name, data in connection.execute(query)}
+        erased |= erasure.erased_among(connection, some)
+    return known, erased
+
+
+def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Decided]:
+    """The lender's recorded decision may be added to a stored one, and is never dropped or changed."""
+    merged, problems = dict(known), []
     for decided in made:
-        name = decided.application
+        old = merged.setdefault(name := decided.application, decided)
+        recorded = {"recorded": decided.recorded if old.recorded is None else old.recorded}
+        merged[name] = old.model_copy(update=recorded)
         if not 0 < len(name) <= _LONGEST_ID:
             problems.append(f"Application {name[:_LONGEST_ID]!r}: its id must have 1 to {_LONGEST_ID} characters.")
-        elif name not in known:
-            known[name] = decided
-            rows.append({"key": secrets.token_hex(16), "application": name, "data": decided.model_dump_json()})
-        elif known[name] != decided:
+        elif merged[name] != (decided.model_copy(update=recorded) if decided.recorded is None else decided):
             problems.append(f"Application {name}: another record or decision has this id. Each needs its own.")
     if problems:
         raise InputError(*problems)
-    return rows
+    return merged
 
 
 @allowed(*STAFF)
@@ -114,25 +130,54 @@ def refused_without_code(desk: Desk) -> list[str]:
 
 
 @allowed(*STAFF)
-def issue_codes(desk: Desk, applications: Sequence[str], *, only_first: bool = False) -> list[Code]:
-    """A code is shown this once. Unless `only_first`, it replaces an earlier one and ends that one's sessions."""
+def issue_codes(
+    desk: Desk,
+    applications: Sequence[str],
+    *,
+    only_first: bool = False,
+    deliver: Callable[[list[Code]], object] = lambda _: None,
+) -> list[Code]:
+    """One batch. Unless `only_first`, a code replaces an earlier one and ends that one's sessions.
+
+    The codes come into force only once `deliver` has put them somewhere. It runs before the write, so that a slow
+    reader holds nobody up.
+    """
     expires = desk.today + timedelta(days=desk.home.settings.code_days)
-    codes, due = [], decisions.c.code_hash.is_(None) if only_first else sa.true()
+    with desk.database.reading() as connection:
+        found = [_stored(connection, name) for name in dict.fromkeys(applications)]
+    due = [row for row in found if not (only_first and row.code_hash)]
+    codes = [Code(row.application, new_code(), max(expires, row.code_expires or expires)) for row in due]
+    deliver(codes)
     with desk.database.writing() as connection:
-        for name in dict.fromkeys(applications):
-            key, code = key_of(connection, name), new_code()
-            values = {"code_hash": code_hash(code), "code_expires": expires}
-            if connection.execute(sa.update(decisions).where(decisions.c.key == key, due).values(values)).rowcount:
-                connection.execute(sa.delete(sessions).where(sessions.c.holder == key))
-                desk.log(connection, "code issued", key)
-                codes.append(Code(name, code, expires))
+        batch = str(chain.last(connection)[0] + 1)
+        for row, code in zip(due, codes, strict=True):
+            unchanged = (decisions.c.key == row.key, decisions.c.code_hash == row.code_hash)
+            values = {"code_hash": code_hash(code.code), "code_expires": code.expires}
+            if not connection.execute(sa.update(decisions).where(*unchanged).values(values)).rowcount:
+                raise ConflictError(
+                    f"Application {row.application} changed meanwhile, so none of these codes is valid."
+                )
+            connection.execute(sa.delete(sessions).where(sessions.c.holder == row.key))
+            desk.log(connection, ISSUED, row.key, batch)
     return codes
 
 
 def key_of(connection: sa.Connection, application: str) -> str:
-    if key := connection.scalar(sa.select(decisions.c.key).where(decisions.c.application == application.strip())):
-        return key
-    raise InputError(f"No decision is stored for application {application.strip()!r}.")
+    return _stored(connection, application).key
+
+
+def _stored(connection: sa.Connection, application: str) -> sa.Row[Any]:
+    name, but_data = application.strip(), (column for column in decisions.c if column.name != "data")
+    if row := connection.execute(sa.select(*but_data).where(decisions.c.application == name)).first():
+        return row
+    if erasure.erased_among(connection, [name]):
+        raise InputError(f"Application {name!r} was erased.")
+    raise InputError(f"No decision is stored for application {name!r}.")
+
+
+def code_is_valid(today: date) -> sa.ColumnElement[bool]:
+    """No code expires while its case is open, however late the reply is."""
+    return (decisions.c.code_expires >= today) | sa.exists().where(cases.c.owner == decisions.c.key, cases.c.is_open)
 
 
 def keep_code_valid(desk: Desk, connection: sa.Connection, key: str, due: date) -> None:

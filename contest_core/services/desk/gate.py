@@ -12,6 +12,7 @@ from argon2.exceptions import VerificationError
 from contest_core.errors import DeniedError
 from contest_core.services.desk import guessing
 from contest_core.services.desk.access import VISITOR, Actor, Desk
+from contest_core.services.desk.decisions import code_is_valid
 from contest_core.services.desk.tokens import code_hash
 from contest_core.store.chain import digest
 from contest_core.store.tables import decisions, sessions, staff
@@ -34,7 +35,7 @@ def identify(desk: Desk, token: str | None) -> Actor:
             return VISITOR
         if session.kind == "staff":
             return _actor(_account(connection, staff.c.username == session.holder))
-        valid = sa.exists().where(decisions.c.key == session.holder, decisions.c.code_expires >= desk.today)
+        valid = sa.exists().where(decisions.c.key == session.holder, code_is_valid(desk.today))
         return Actor("applicant", session.holder) if connection.scalar(sa.select(valid)) else VISITOR
 
 
@@ -80,10 +81,10 @@ def sign_in_by_provider(desk: Desk, claims: Claims, user_info: Callable[[], Clai
 def enter(desk: Desk, code: str, address: str) -> str:
     attempt = guessing.at_code(desk.database, desk.clock(), address)
     with desk.database.writing() as connection:
-        found = connection.execute(sa.select(decisions).where(decisions.c.code_hash == code_hash(code))).first()
-        if not found:
+        query = sa.select(decisions.c.key, code_is_valid(desk.today).label("valid"))
+        if not (found := connection.execute(query.where(decisions.c.code_hash == code_hash(code))).first()):
             raise DeniedError("This access code is not known. Check it against your letter.")
-        if found.code_expires < desk.today:
+        if not found.valid:
             raise DeniedError("This access code has expired. Ask the lender for a new one.")
         attempt.succeed(connection)
         return _start(desk.acting(Actor("applicant", found.key)), connection, "applicant")

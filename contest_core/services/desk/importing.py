@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from contest_core.datasets.applicants import People, read_people
 from contest_core.datasets.files import Line
 from contest_core.errors import InputError, unknown
+from contest_core.plurals import counted
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
 from contest_core.services.desk import decisions
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.services.people import remarks
 from contest_core.services.request import threshold_of
+from contest_core.store import cases
 from contest_core.verdict import phrases
 
 _COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecision")
@@ -22,10 +24,17 @@ _NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied
 class Imported:
     made: list[decisions.Decided]
     notes: list[str]
+    #: How many were left out, because they were erased.
+    erased: int
 
     @property
     def refused(self) -> list[str]:
         return [decided.application for decided in self.made if not decided.approved]
+
+    @property
+    def summary(self) -> str:
+        stored = f"Stored {counted(len(self.made), 'decision')}, including {counted(len(self.refused), 'refusal')}."
+        return stored + (f" Left out {counted(self.erased, 'erased application')}." if self.erased else "")
 
 
 @allowed(*STAFF)
@@ -48,14 +57,27 @@ def import_decisions(
     made = decisions.record(desk, deployment, list(people), threshold_of(deployment, threshold), recorded)
     notes = remarks(deployment, people, [name or ""])
     notes += [] if people.has_ids else ["The table has no id column, so applications are numbered from 0."]
-    notes += [] if name else ["The table has no decision column, so the model's decisions are taken as the lender's."]
+    if not name and any(decided.recorded is None for decided in made):
+        notes.append("The table has no decision column, so the model's decisions are taken as the lender's.")
+    differing = [decided for decided in made if decided.approved != decided.decision.approved]
+    notes += _filed_too_early(desk, differing)
     notes += [
         f"Application {decided.application} is recorded as {phrases.outcome(decided.approved)}, but the model's "
         f"score of {phrases.score_of(decided.decision)} means {phrases.outcome(decided.decision.approved)}."
-        for decided in made
-        if decided.approved != decided.decision.approved
+        for decided in differing
     ]
-    return Imported(made, notes)
+    return Imported(made, notes, len(people) - len(made))
+
+
+def _filed_too_early(desk: Desk, differing: list[decisions.Decided]) -> list[str]:
+    with desk.database.reading() as connection:
+        return [
+            f"Case {case.reference} shows the model's decision on application {decided.application}, since it was "
+            "filed without yours, which differs."
+            for decided in differing
+            for case in cases.owned_by(connection, decisions.key_of(connection, decided.application))
+            if not case.snapshot.verdict.mismatch
+        ]
 
 
 def _column(people: People, stated: str | None) -> str | None:

@@ -11,13 +11,13 @@ from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.schema import Array, Flags
-from contest_core.services.deployment import Deployment
+from contest_core.services.deployment import Deployment, pack_training
 from contest_core.services.desk import own_models
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.services.desk.fairness import reviews
 from contest_core.services.desk.fairness.course import Course
+from contest_core.services.desk.fairness.forgetting import forget_erased
 from contest_core.services.desk.fairness.overview import Comparison, compare
-from contest_core.store.models import Stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +87,15 @@ def contrast(desk: Desk, course: Course) -> Contrast:
 def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
     """Store the candidate as a version, with rivals that learn from the same changed rows."""
     desk.require_private()
-    review, old, space = course.review, course.deployment, course.learned(whole_pool=True)
+    review, old, (space, origins) = course.review, course.deployment, course.traced(whole_pool=True)
     if not review.answered:
         raise InputError("Answer at least one question first.")
-    files = old.packed(course.fitted(space)) | {"training": Stored({"rows": space.rows, "repaid": space.repaid}, {})}
+    files = old.packed(course.fitted(space)) | {"training": pack_training(space.rows, space.repaid, origins)}
     summary = f"Model {old.name}, after round {len(review.answered)} of fairness review {review.number}."
     name = own_models.store(
         desk, None, old.spec.model_copy(update={"summary": summary}), old.dataset, lambda _: files, progress
     )
+    with desk.database.writing() as connection:  # somebody may have been erased while the rivals trained
+        forget_erased(desk.home, connection)
     reviews.save(desk, review.model_copy(update={"candidate": name}), "candidate saved", name)
     return name

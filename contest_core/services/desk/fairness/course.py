@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from contest_core.fairness import loop
 from contest_core.fairness.explanation import biased_by, shap_values
@@ -46,6 +47,10 @@ class Course:
 
     def learned(self, *, whole_pool: bool = False) -> Space:
         """With `whole_pool`, the rows that were not asked about go back in, with their known outcomes."""
+        return self.traced(whole_pool=whole_pool)[0]
+
+    def traced(self, *, whole_pool: bool) -> tuple[Space, NDArray[np.str_]]:
+        """Those rows, and the reference of the dispute that each was made from, if any."""
         base = self.deployment.training
         kept, labels, added = np.ones(len(base.rows), bool), base.repaid.copy(), []
         kept[list(self.review.pool)] = whole_pool
@@ -53,12 +58,14 @@ class Course:
             if round_.answer == "skipped" or (round_.row is None and round_.reference not in self.referred):
                 continue
             if round_.row is None:
-                added.append(((point := self.referred[round_.reference].point)[None], round_.label))
+                added.append((point := self.referred[round_.reference].point, round_))
             else:
                 point, kept[round_.row], labels[round_.row] = base.rows[round_.row], True, round_.label
-            added.append((self._counterexamples(number, round_, point), round_.label))
-        rows = np.vstack([base.rows[kept], *(rows for rows, _ in added)])
-        return Space(base.schema, rows, np.concatenate([labels[kept], *(np.full(len(r), label) for r, label in added)]))
+            added += [(row, round_) for row in self._counterexamples(number, round_, point)]
+        rows = np.vstack([base.rows[kept], *(row for row, _ in added)])
+        repaid = np.append(labels[kept], np.array([round_.label for _, round_ in added], bool))
+        origins = np.append(self.deployment.origins[kept], np.array([round_.reference for _, round_ in added], str))
+        return Space(base.schema, rows, repaid), origins
 
     def _counterexamples(self, number: int, round_: Round, point: Array) -> Array:
         space, rng = self.deployment.space, np.random.default_rng([self.review.number, number])

@@ -15,6 +15,7 @@ from contest_core.services.desk.fairness.course import Referred
 from contest_core.store.tables import cases, referrals
 
 Reason = Literal["corrected", "biased"]
+QUEUED = "queued for the fairness review"
 REASONS = {"corrected": "Its corrections were verified", "biased": "An officer marked its explanation as biased"}
 
 
@@ -32,7 +33,7 @@ def refer(desk: Desk, reference: str, reason: Reason | None) -> None:
         connection.execute(sa.delete(referrals).where(referrals.c.reference == case.reference))
         if reason:
             connection.execute(sa.insert(referrals), {"reference": case.reference, "reason": reason})
-        desk.log(connection, "queued for the fairness review" if reason else "taken off that queue", case.reference)
+        desk.log(connection, QUEUED if reason else "taken off that queue", case.reference)
 
 
 @allowed(*STAFF)
