@@ -36,14 +36,20 @@ class Office:
         self.hire(desk)
         return gate.sign_in(self.visitor, desk.actor.id, PASSWORD, "here")
 
-    def code(self, row, model=None, threshold=0.5):
+    def code(self, row, model=None, threshold=0.5, recorded=None, application=None):
         applicant = self.home.dataset.applicant(row)
-        decisions.record(self.operator, self.home.deployment(model), [applicant], threshold)
+        applicant = replace(applicant, id=application or applicant.id)
+        decisions.record(self.operator, self.home.deployment(model), [applicant], threshold, [recorded])
         return decisions.issue_codes(self.operator, [applicant.id])[0].code
 
-    def applicant(self, row=735, **decided):
-        token = gate.enter(self.visitor, self.code(row, **decided), "here")
+    def entry(self, row=735, **decided):
+        return gate.enter(self.visitor, self.code(row, **decided), "here")
+
+    def holder(self, token):
         return self.visitor.acting(gate.identify(self.visitor, token))
+
+    def applicant(self, row=735, **decided):
+        return self.holder(self.entry(row, **decided))
 
     def file(self, applicant, correct=None, other="", rules=(), **filing):
         journey = OwnJourney(applicant)
@@ -60,8 +66,7 @@ class Office:
 
     def decide(self, case, outcome, officer=None, reasons="For these reasons."):
         officer, reference = officer or self.first, case.reference
-        letter = casework.draft(officer, reference, outcome, reasons)
-        return casework.decide(officer, reference, records.read(officer, reference).version, outcome, reasons, letter)
+        return casework.decide(officer, reference, records.read(officer, reference).version, outcome, reasons)
 
 
 def pdf_text(content):

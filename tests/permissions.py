@@ -11,7 +11,7 @@ CALLS = {
     **_each(ADMIN, "accounts", "add set_password set_active listing"),
     **_each(STAFF, "accounts", "colleagues"),
     **_each(ADMIN, "admin", "hold erase erase_application configure verify back_up restore"),
-    **_each(STAFF, "casework", "page overview assign rule extend review draft decide"),
+    **_each(STAFF, "casework", "page total overview assign rule write extend review draft decide"),
     **_each(STAFF, "decisions", "record issue_codes count every refused_without_code"),
     **_each(STAFF, "batches", "listing unused put_by unsaved mark_saved"),
     **_each(STAFF, "importing", "import_decisions"),
@@ -26,7 +26,7 @@ CALLS = {
     **_each(STAFF, "overview", "of_active"),
     **_each(STAFF, "disputes", "open_review"),
     **_each(APPLICANT, "decisions", "own ask"),
-    **_each(APPLICANT, "disputes", "file mine answer withdraw appeal request_erasure"),
+    **_each(APPLICANT, "disputes", "file mine unsent amend answer withdraw appeal request_erasure"),
     **_each(APPLICANT | STAFF, "downloads", "dossier letter attachment"),
     **_each(APPLICANT, "downloads", "everything"),
     **_each(STAFF, "downloads", "queue_rows queue_csv claims_csv"),
@@ -35,7 +35,11 @@ CALLS = {
 }
 OPEN_TO_ALL = set(_each(None, "gate", "identify sign_in sign_in_by_provider enter sign_out"))
 #: Parts of other calls, which no page or command uses.
-INTERNAL = {"records.load", "records.change", "decisions.keep_code_valid"}
+INTERNAL = {
+    *_each(None, "records", "load change save shown log_of"),
+    *_each(None, "papers", "issue issue_now content"),
+    "decisions.keep_code_valid",
+}
 
 PAGE_ROLES = {
     **dict.fromkeys(["start", "decision", "intuitions", "explanations", "corrections", "opinions"], APPLICANT),

@@ -15,6 +15,7 @@ Name = Annotated[str, pydantic.StringConstraints(max_length=MAX_NAME, strip_whit
 Words = Annotated[str, pydantic.StringConstraints(max_length=MAX_WORDS, strip_whitespace=True)]
 Outcome = Literal["upheld", "overturned"]
 Status = Literal["open", "proof_requested", "appealed", "upheld", "overturned", "withdrawn", "erased"]
+PaperKind = Literal["dossier", "letter"]
 OPEN: tuple[Status, ...] = ("open", "proof_requested", "appealed")
 
 
@@ -55,14 +56,14 @@ class Attachment(Frozen):
 class Paper(Frozen):
     """A PDF as it was issued. The case holds its digest, and so the log vouches for it."""
 
-    kind: Literal["dossier", "letter"]
-    round: int
+    kind: PaperKind
+    edition: int
     sha256: str
 
 
 class Message(Frozen):
     on: date
-    kind: Literal["proof_request", "answer", "extension", "withdrawal", "erasure_request", "hold"]
+    kind: Literal["proof_request", "answer", "amendment", "note", "extension", "withdrawal", "erasure_request", "hold"]
     text: Words
     #: None is the applicant.
     by: Staff | None = None
@@ -128,6 +129,28 @@ class Case(Frozen):
         return self.status in OPEN
 
     @property
+    def heard(self) -> Round:
+        """The round that counts. A withdrawn appeal leaves the first."""
+        return self.round if self.is_open or self.round.reply else self.rounds[0]
+
+    @property
+    def reply(self) -> Reply | None:
+        """The reply that stands."""
+        return self.heard.reply
+
+    @property
+    def erasure_due(self) -> date | None:
+        """A legal hold answers a request for erasure, and lifting it starts the time again."""
+        if self.hold or not self.erasure_requested:
+            return None
+        return self.deadlines.due(max(m.on for m in self.messages if m.kind in ("erasure_request", "hold")))
+
+    @property
+    def due(self) -> date | None:
+        """When the lender must next act, if it still has to."""
+        return min(filter(None, [self.round.due if self.is_open else None, self.erasure_due]), default=None)
+
+    @property
     def is_appeal(self) -> bool:
         return len(self.rounds) > 1
 
@@ -142,14 +165,21 @@ class Case(Frozen):
 
     @property
     def ground(self) -> Ground | Literal["none"]:
-        """The strongest ground at filing."""
+        """The strongest ground that was filed."""
         findings = self.snapshot.verdict.findings
         return findings[0].ground if findings else "none"
 
     def answered(self, *answers: str | None) -> list[Claim]:
         """The claims with one of these answers. None is no answer yet."""
-        given = {key: ruling.answer for key, ruling in self.round.rulings.items()}
+        given = {key: ruling.answer for key, ruling in self.heard.rulings.items()}
         return [claim for claim in self.claims if given.get(claim.key) in answers]
+
+    def edition(self, kind: PaperKind) -> int:
+        """The latest. Each round has its letter, and each message or appeal gives a new dossier."""
+        return len(self.rounds) - 1 + (len(self.messages) if kind == "dossier" else 0)
+
+    def paper(self, kind: PaperKind, edition: int) -> Paper | None:
+        return next((paper for paper in self.papers if (paper.kind, paper.edition) == (kind, edition)), None)
 
     def changed(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)

@@ -1,12 +1,11 @@
-"""The first draft of a reply, for the officer to edit. A line that ends in a colon becomes a heading.
+"""The body of a reply. A line that ends in a colon becomes a heading.
 
-The outcome, the data used, who decided and where to go next are added when the letter is issued, so
-no edit can lose them.
+An officer writes the reasons. All else follows from the case, so no letter can state two outcomes or lose a claim.
 """
 
 from contest_core.cases.case import Case, Claim, Outcome
 from contest_core.cases.snapshot import Review
-from contest_core.cases.wording import ANSWERS, day
+from contest_core.cases.wording import ANSWERS, day, first_decision
 from contest_core.verdict import phrases
 
 
@@ -17,12 +16,14 @@ def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str) -> 
         "Our reasons": [reasons.strip()],
         "Your claims": [_answer(case, claim) for claim in case.claims],
         "Corrections": _corrections(case, review),
-        "Second opinions": _second_opinions(review),
+        "What our checks found": _grounds(review),
         "How the first decision was made": _automation(case),
     }
-    parts = [f"Dear {case.name},", f"We have reviewed your {what} of {day(case.round.received)}. {result}"]
+    occasion = f"We have reviewed your {what} of {day(case.round.received)}."
     if case.opened_by and not case.is_appeal:
-        parts = ["Dear applicant,", f"We have looked at our decision on your application again, unasked. {result}"]
+        occasion = "We have looked at our decision on your application again, unasked."
+    parts = [f"Dear {'applicant' if case.opened_by else case.name},", f"{occasion} {result}"]
+    parts += [phrases.mismatch(review.verdict.refused)] if review.verdict.mismatch else []
     for title, paragraphs in sections.items():
         parts += [f"{title}:", *paragraphs] if paragraphs else []
     return "\n\n".join(parts)
@@ -34,32 +35,37 @@ def _answer(case: Case, claim: Claim) -> str:
     record = f", where your record has “{claim.recorded}”" if claim.kind == "correction" else ""
     judged = ruling.answer == "accepted" and ruling.ratio
     weight = f" We judge it to be {ruling.ratio:g} times as common in people who repay." if judged else ""
-    return f"{claim.title}: you state “{said}”{record}.\n{ANSWERS[ruling.answer]}. {ruling.reason}{weight}"
+    source = "the model was tested against this expectation, and breaks it:" if claim.kind == "rule" else "you state"
+    return f"{claim.title}: {source} “{said}”{record}.\n{ANSWERS[ruling.answer]}. {ruling.reason}{weight}"
 
 
 def _corrections(case: Case, review: Review) -> list[str]:
     made = [f"{c.title.lower()} to “{c.claimed}”" for c in case.answered("accepted") if c.kind == "correction"]
     if not made:
-        return [] if case.opened_by else ["No entry in your record was found to be wrong."]
+        return ["We have not accepted any correction."] if any(c.kind == "correction" for c in case.claims) else []
     return [
-        f"We will correct {phrases.listed(made)}, and tell those who received the wrong data. On the corrected "
-        f"record, the same model gives this result. {phrases.decided(review.decision)}"
+        f"We will correct {phrases.listed(made)}, and tell those who received the wrong data. We scored the corrected "
+        f"record with the same model. {phrases.by_model(review.decision)}"
     ]
 
 
-def _second_opinions(review: Review) -> list[str]:
-    found = [finding.summary for finding in review.verdict.findings if finding.ground == "multiplicity"]
+def _grounds(review: Review) -> list[str]:
+    verdict = review.verdict
+    found = [f"{phrases.GROUNDS[f.ground]}. {f.summary}" for f in verdict.findings if f.level.overturns]
     close = "Other models disagree about your application, so we treated it as a close call."
-    return found or ([close] if review.verdict.close_call and review.advice == "judge" else [])
+    return found or ([close] if verdict.close_call and review.advice == "judge" else [])
 
 
 def _automation(case: Case) -> list[str]:
-    decision = case.snapshot.decision
-    reasons = [f"{entry.label.lower()} ({entry.shown})" for entry in case.snapshot.main_reasons(4)]
+    frozen = case.snapshot
+    scored = "A computer model, trained on past loans, scored your application from 0 to 1 for the chance of repayment."
+    by_hand = "This review was done by a person, who could change the decision."
+    if frozen.verdict.mismatch:
+        return [f"{scored} {phrases.by_model(frozen.decision)} The decision did not follow that score. {by_hand}"]
+    reasons = [f"{entry.label.lower()} ({entry.shown})" for entry in frozen.main_reasons(4)]
     return [
-        "A computer model, trained on past loans, scored your application from 0 to 1 for the chance of repayment. "
-        f"The score alone decided. {phrases.decided(decision)} This review was done by a person, who could change it.",
-        f"What counted most {'for' if decision.approved else 'against'} you: {phrases.listed(reasons)}."
+        f"{scored} The score alone decided. {first_decision(frozen)} {by_hand}",
+        f"What counted most {'for' if frozen.decision.approved else 'against'} you: {phrases.listed(reasons)}."
         if reasons
         else "No single entry counted much towards this result.",
     ]

@@ -28,7 +28,7 @@ class Entry(Frozen):
 
 
 class Snapshot(Frozen):
-    """The decision and its assessment at the moment of filing."""
+    """The decision and its assessment at the moment of filing, or of the last claim that was added."""
 
     #: The lender's own number for the application.
     application: str

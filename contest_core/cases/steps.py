@@ -1,14 +1,17 @@
 """Each step of the procedure: a case goes in, and the changed case comes out or the step is refused."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 
-from contest_core.cases.case import Attachment, Case, Claim, Message, Reply, Round, Ruling, Staff, Status
-from contest_core.cases.wording import STATUSES, day
+from contest_core.cases.case import MAX_WORDS, Attachment, Case, Claim, Message, Reply, Round, Ruling, Staff, Status
+from contest_core.cases.snapshot import Snapshot
+from contest_core.cases.wording import KEPT, STATUSES, claim_in_words, day
 from contest_core.errors import InputError
 from contest_core.schema import parse_as
 
 MAX_MESSAGES = 100
+#: Each scores the claims once more, which the limit on what-if queries does not count.
+MAX_AMENDMENTS = 10
 
 
 def _require(condition: object, refusal: str) -> None:
@@ -29,6 +32,10 @@ def _message(today: date, kind: str, text: str, by: Staff | None = None) -> Mess
     return parse_as(Message, {"on": today, "kind": kind, "text": text, "by": by})
 
 
+def _count(case: Case, kind: str) -> int:
+    return sum(message.kind == kind for message in case.messages)
+
+
 def _under_review(case: Case) -> Status:
     return "appealed" if case.is_appeal else "open"
 
@@ -44,9 +51,11 @@ def rule(case: Case, rulings: Mapping[str, Ruling], by: Staff, today: date) -> C
     claims = {claim.key: claim for claim in case.claims}
     if problems := [fault for key, ruling in rulings.items() if (fault := _ruling_fault(claims.get(key), ruling))]:
         raise InputError(*problems)
-    asked = [key for key, r in rulings.items() if r.answer == "proof_requested" and r != case.round.rulings.get(key)]
+    asked = [key for key, r in rulings.items() if r.answer == "proof_requested"]
     for key in asked:
-        case = case.noting(_message(today, "proof_request", f"{claims[key].title}: {rulings[key].reason}", by))
+        case = case.noting(
+            _message(today, "proof_request", f"{claims[key].title}: {rulings[key].reason}"[:MAX_WORDS], by)
+        )
     case = case.with_round(rulings=case.round.rulings | dict(rulings))
     waiting = asked or (case.status == "proof_requested" and case.answered("proof_requested"))
     return case.changed(
@@ -68,10 +77,46 @@ def answer(case: Case, text: str, attachments: tuple[Attachment, ...], today: da
     """The applicant adds words or documents, whether or not they were asked to."""
     require_open(case)
     _require(text.strip() or attachments, "Write something, or attach a file.")
-    _require(len(case.messages) < MAX_MESSAGES, f"A case holds at most {MAX_MESSAGES} messages.")
+    _require(_count(case, "answer") < MAX_MESSAGES, f"A case holds at most {MAX_MESSAGES} messages of yours.")
     names = f"Attached: {', '.join(attachment.name for attachment in attachments)}" if attachments else ""
     case = case.noting(_message(today, "answer", text.strip() or names))
     return case.changed(status=_under_review(case), attachments=case.attachments + attachments)
+
+
+def unsent(case: Case, claims: Sequence[Claim]) -> list[Claim]:
+    """Those of the applicant's present claims that the case does not hold."""
+
+    def said(claim: Claim) -> tuple[object, ...]:
+        return claim.kind, claim.field, claim.value if claim.field else claim.claimed
+
+    return [claim for claim in claims if said(claim) not in map(said, case.claims)]
+
+
+def amended_claims(case: Case, claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    """A claim replaces an earlier one on the same point. It gets a new key, so that no earlier answer applies to it."""
+    require_open(case)
+    number = _count(case, "amendment") + 1
+    _require(number <= MAX_AMENDMENTS, f"Claims can be added {MAX_AMENDMENTS} times. Write a message instead.")
+    _require(new := unsent(case, claims), "Your case holds all of this already.")
+
+    def replaces(claim: Claim, old: Claim) -> bool:
+        return claim.field == old.field and (claim.kind == old.kind or claim.value != old.value)
+
+    kept = [old for old in case.claims if not any(replaces(claim, old) for claim in new)]
+    return (*kept, *(claim.model_copy(update={"key": f"{claim.key}+{number}"}) for claim in new))
+
+
+def amend(case: Case, claims: tuple[Claim, ...], snapshot: Snapshot, today: date) -> Case:
+    added = "\n".join(claim_in_words(claim) for claim in claims if claim not in case.claims)
+    case = case.noting(_message(today, "amendment", added[:MAX_WORDS])).changed(claims=claims, snapshot=snapshot)
+    return case if case.answered("proof_requested") else case.changed(status=_under_review(case))
+
+
+def write(case: Case, text: str, by: Staff, today: date) -> Case:
+    """An officer writes to the applicant."""
+    _require_reviewer(case, by.username)
+    _require(text.strip(), "Write your message first.")
+    return case.noting(_message(today, "note", text, by)).changed(assignee=case.assignee or by.username)
 
 
 def extend(case: Case, reason: str, by: Staff, today: date) -> Case:
@@ -94,14 +139,13 @@ def require_answers(case: Case, username: str) -> None:
 def decide(case: Case, reply: Reply) -> Case:
     require_answers(case, reply.by.username)
     _require(reply.reasons, "Give the reasons for your decision.")
-    _require(reply.letter.strip(), "The letter is empty.")
     return case.with_round(reply=reply).changed(status=reply.outcome, assignee=reply.by.username)
 
 
 def withdraw(case: Case, today: date) -> Case:
     require_open(case)
     what = "The appeal was withdrawn, so the first reply stands." if case.is_appeal else "The dispute was withdrawn."
-    return case.noting(_message(today, "withdrawal", what)).changed(status="withdrawn")
+    return case.noting(_message(today, "withdrawal", what)).changed(status="upheld" if case.is_appeal else "withdrawn")
 
 
 def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], today: date) -> Case:
@@ -117,12 +161,14 @@ def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], toda
 
 def request_erasure(case: Case, today: date) -> Case:
     _require(not case.erasure_requested, "Erasure has been asked for already.")
-    notice = f"Erasure was asked for. An answer is due by {day(case.deadlines.due(today))}."
-    return case.noting(_message(today, "erasure_request", notice)).changed(erasure_requested=True)
+    answer = KEPT if case.hold else f"An answer is due by {day(case.deadlines.due(today))}."
+    case = case.noting(_message(today, "erasure_request", f"Erasure was asked for. {answer}"))
+    return case.changed(erasure_requested=True, assignee=case.assignee if case.is_open else "")
 
 
 def hold(case: Case, reason: str, by: Staff, today: date) -> Case:
     """Place a legal hold, or lift it with an empty reason."""
     _require(reason.strip() or case.hold, "Give the legal duty or claim that requires keeping the data.")
-    notice = f"The data must be kept for now. {reason.strip()}" if reason.strip() else "The legal hold was lifted."
-    return case.noting(_message(today, "hold", notice, by)).changed(hold=reason.strip())
+    notice = KEPT if reason.strip() else "The legal hold was lifted."
+    case = case.noting(_message(today, "hold", notice, by))
+    return case.changed(hold=reason.strip(), assignee=case.assignee if case.is_open else "")

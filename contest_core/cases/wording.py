@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from contest_core.cases.case import Case, Status
+from contest_core.cases.case import Case, Claim, Status
+from contest_core.cases.snapshot import Snapshot
 from contest_core.verdict import Verdict, phrases
 
 STATUSES: dict[Status, str] = {
@@ -19,6 +20,8 @@ KINDS = {"correction": "Wrong data", "evidence": "New evidence", "other_evidence
 MESSAGES = {
     "proof_request": "Request for proof",
     "answer": "From the applicant",
+    "amendment": "Added by the applicant",
+    "note": "From the lender",
     "extension": "More time",
     "withdrawal": "Withdrawal",
     "erasure_request": "Request for erasure",
@@ -35,6 +38,7 @@ ADVICE = {
     "uphold": "Contest finds no ground to overturn the decision.",
     "judge": "Contest gives no advice. This case needs your judgement.",
 }
+KEPT = "The data must be kept for now, because of a legal duty or claim (GDPR Art. 17(3))."
 
 
 def strength(verdict: Verdict) -> int:
@@ -46,6 +50,17 @@ def strength(verdict: Verdict) -> int:
 
 def day(when: date) -> str:
     return f"{when.day} {when:%B %Y}"
+
+
+def claim_in_words(claim: Claim) -> str:
+    return f"{claim.title}: {claim.claimed}" + (f" (the record has: {claim.recorded})" if claim.recorded else "")
+
+
+def first_decision(frozen: Snapshot) -> str:
+    """The lender's decision, and then the model's."""
+    verdict = frozen.verdict
+    outcome = f"The application was {phrases.outcome(not verdict.refused)}."
+    return f"{phrases.mismatch(verdict.refused) if verdict.mismatch else outcome} {phrases.by_model(frozen.decision)}"
 
 
 def outcome_in_words(outcome: str) -> str:

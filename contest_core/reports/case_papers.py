@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from contest_core.cases import Case, Lender, Snapshot
-from contest_core.cases.wording import KINDS, MESSAGES, day, outcome_in_words, where_to_go
+from contest_core.cases.wording import KINDS, MESSAGES, day, first_decision, outcome_in_words, where_to_go
 from contest_core.models import Decision
 from contest_core.reports.pdf import Block, render
 from contest_core.verdict import guidance, phrases
@@ -31,7 +31,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
     blocks = [
         *_opening(case, f"{'Review' if case.opened_by else 'Dispute'} of a loan decision"),
         _table(["Case", case.reference], [fact for fact in facts if fact[1]]),
-        _block("box", answer.headline, detail="This is the finding of Contest at filing. A person decides."),
+        _block("box", answer.headline, detail="This is what Contest found in the claims as filed. A person decides."),
         *_section("The applicant's statement", [_block("text", first.statement)] if first.statement else []),
         *_section("The decision", _decision(frozen, {"As claimed": frozen.corrected})),
         *_section("The applicant's claims", _claims(case)),
@@ -112,18 +112,18 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
     decision = frozen.decision
     rows = [
         {
-            "label": f"{name}: {phrases.score_of(d)}, {phrases.outcome(d.approved)}",
+            "label": f"{name}: {phrases.score_of(d)}, {'above' if d.approved else 'not above'} the line",
             "value": d.probability_good,
             "good": d.approved,
         }
-        for name, d in {"As recorded": decision, **others}.items()
+        for name, d in {"On the record": decision, **others}.items()
         if d
     ]
     note = f"The bar runs from 0 to 1. The line is the threshold, {phrases.threshold(decision.threshold)}."
     alt = " ".join([*(f"{row['label']}." for row in rows), note])
     meaning = "The score is the model's estimate that the loan will be repaid."
     scores = {"kind": "scores", "rows": rows, "threshold": decision.threshold, "note": note, "alt": alt}
-    return [_block("text", f"{phrases.decided(decision)} {meaning}"), scores, *_effects(frozen)]
+    return [_block("text", f"{first_decision(frozen)} {meaning}"), scores, *_effects(frozen)]
 
 
 def _effects(frozen: Snapshot) -> list[Block]:

@@ -10,6 +10,8 @@ from contest_core.explainers.subject import Subject
 from contest_core.rules.definitions import ReasonRule
 from contest_core.schema import all_hold
 
+SMALLEST_GROUP = 10
+
 
 @dataclass(frozen=True)
 class TrainingCounts:
@@ -21,10 +23,10 @@ class TrainingCounts:
     both: int
 
     @property
-    def smallest_group(self) -> int | None:
-        """The fewest people that these counts single out."""
+    def single_out(self) -> bool:
+        """Whether these counts could give away somebody's record."""
         groups = [self.both, self.anchor - self.both, self.rule - self.both, self.rule]
-        return min(filter(None, groups), default=None)
+        return any(0 < size < SMALLEST_GROUP for size in groups)
 
 
 @dataclass(frozen=True)

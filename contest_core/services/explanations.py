@@ -18,7 +18,6 @@ from contest_core.rules.reason import ReasonCheck, check_reason, may_conflict
 from contest_core.services.request import Options
 from contest_core.verdict.conflicts import Check
 
-SMALLEST_GROUP = 10
 #: The most entries in which a near twin differs. Limits on advice do not apply to it.
 TWIN_CHANGES = 3
 
@@ -79,8 +78,7 @@ class Explanations:
 
     def reason(self, rule: ReasonRule) -> ReasonCheck:
         check = check_reason(self.subject, rule, self.anchor, self.nearby(), self.rng("reason"))
-        smallest = check.counts and check.counts.smallest_group
-        return replace(check, counts=None) if self.discreet and smallest and smallest < SMALLEST_GROUP else check
+        return replace(check, counts=None) if self.discreet and check.counts and check.counts.single_out else check
 
     def conflict(self, rule: Rule) -> Check | None:
         """The rule's check, if it found a conflict."""

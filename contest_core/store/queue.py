@@ -24,7 +24,7 @@ _ORDERS = {"due": ("due", "number"), "strength": ("weakness", "due", "number"), 
 
 class Filter(Frozen):
     search: str = ""
-    #: `pending` is every open case.
+    #: `pending` is every case that is open, or waits to be erased.
     show: Literal["pending", "overdue", "closed", "erasure_requested", "all"] | Status = "pending"
     #: None is anyone, and empty is nobody.
     assignee: str | None = None
@@ -65,6 +65,11 @@ def page(connection: sa.Connection, wanted: Filter, today: date, after: Bookmark
         query = query.where(place < after if wanted.order == "newest" else place > after)
     rows = [Row(**row) for row in connection.execute(query.limit(PAGE + 1)).mappings()]
     return Page(rows[:PAGE], tuple(getattr(rows[PAGE - 1], name) for name in names) if len(rows) > PAGE else None)
+
+
+def total(connection: sa.Connection, wanted: Filter, today: date) -> int:
+    query = _query(connection, wanted, today).order_by(None)
+    return connection.scalar(query.with_only_columns(sa.func.count(), maintain_column_froms=True)) or 0
 
 
 def every_row(connection: sa.Connection, wanted: Filter, today: date) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from contest_core.services.deployment import Deployment, PanelName
 from contest_core.services.inquiry import Inquiry
 from contest_core.ui import blocks, session
 from contest_core.ui.menu import PAGES, go_to, open_page
+from contest_core.ui.panels import unsent
 from contest_core.verdict import phrases
 
 STEPS = ("start", "decision", "intuitions", "explanations", "corrections", "opinions", "evidence", "verdict")
@@ -27,6 +28,7 @@ def heading(name: str) -> None:
     st.title(PAGES[name].title, anchor=False)
     if inquiry and name != "verdict":  # which leads with it anyway
         mismatch(inquiry)
+    unsent.prompt()
     if inquiry is not journey.claimed:
         blocks.banner(
             "maybe",

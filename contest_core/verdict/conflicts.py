@@ -5,7 +5,7 @@ from dataclasses import asdict
 from contest_core.explainers.subject import Subject
 from contest_core.rules.continuity import ContinuityCheck
 from contest_core.rules.monotonicity import MonotonicityCheck
-from contest_core.rules.reason import ReasonCheck
+from contest_core.rules.reason import ReasonCheck, TrainingCounts
 from contest_core.schema import Schema
 from contest_core.verdict import phrases
 from contest_core.verdict.ladder import Finding, Rung
@@ -66,6 +66,10 @@ def _reason(subject: Subject, check: ReasonCheck) -> tuple[str, dict[str, object
     )
     numbers: dict[str, object] = {"overlap": check.overlap, "delta": check.delta, "applies": check.applies}
     if counts := check.counts:
-        summary += f" Of {counts.rule} past borrowers who met it, {counts.rule_repaid} repaid."
+        summary += counts_in_words(counts)
         numbers["training_rows"] = asdict(counts)
     return summary, numbers
+
+
+def counts_in_words(counts: TrainingCounts) -> str:
+    return f" Of {counts.rule} past borrowers who met it, {counts.rule_repaid} repaid."

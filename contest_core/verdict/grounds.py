@@ -68,7 +68,7 @@ def correction_finding(schema: Schema, corrected: Corrected, proven: bool) -> Fi
         level=Rung.EPISTEMIC,
         conditional=not proven,
         summary=f"With {difference}, the same model scores {phrases.score_of(corrected.after)} instead of "
-        f"{phrases.score_of(corrected.before)}, and the loan is {phrases.outcome(corrected.after.approved)}.",
+        f"{phrases.score_of(corrected.before)}, and would {phrases.verb(corrected.after.approved)} the loan.",
         assumption=f"{condition} {unseen(schema, corrected)}".strip(),
         numbers={"probability_good": corrected.after.probability_good, "smallest_sets": corrected.smallest_sets},
     )

@@ -29,7 +29,8 @@ class Answer(NamedTuple):
 
 def answer(verdict: Verdict) -> Answer:
     if verdict.mismatch and verdict.refused:
-        ground = " The refusal also goes against a rule of the lender's own." * verdict.if_proven.overturns
+        adopted = any(finding.numbers.get("adopted") for finding in verdict.findings)
+        ground = " The refusal also goes against a rule of the lender's own." * adopted
         return Answer(
             "maybe",
             f"{phrases.mismatch(refused=True)} Ask for a review.",

@@ -60,6 +60,10 @@ def outcome(approved: bool) -> str:
     return "approved" if approved else "refused"
 
 
+def verb(approved: bool) -> str:
+    return "approve" if approved else "refuse"
+
+
 def decided(decision: Decision) -> str:
     relation = "above" if decision.approved else "not above"
     return (
@@ -69,7 +73,7 @@ def decided(decision: Decision) -> str:
 
 
 def by_model(decision: Decision) -> str:
-    """For where the lender decided otherwise."""
+    """Names no outcome, for where a person or the lender has the last word."""
     relation = "above" if decision.approved else "not above"
     return f"The model's score of {score_of(decision)} is {relation} the threshold of {threshold(decision.threshold)}."
 
@@ -116,7 +120,7 @@ def shared(finding: Finding, approved: bool) -> str:
     if finding.shared_by is None:
         return ""
     hits, trials = finding.shared_by.hits, finding.shared_by.trials
-    group = f"past borrowers whom this model would {'approve' if approved else 'refuse'}"
+    group = f"past borrowers whom this model would {verb(approved)}"
     if finding.shared_by.too_few:
         return f"There are too few {group} ({trials}) to say how common this is."
     same = {"correction": " with the same values", "overruling": " with the same evidence"}.get(finding.ground, "")

@@ -2,14 +2,16 @@ import streamlit as st
 
 from contest_core.services.desk import disputes
 from contest_core.ui import blocks, menu, session, steps
-from contest_core.ui.panels import filing
+from contest_core.ui.panels import filing, unsent
 
 desk, journey = session.desk(), session.journey()
 st.title("File a dispute", anchor=False)
 inquiry = steps.need_applicant(journey.claimed)
+steps.mismatch(inquiry)
 if case := disputes.standing(disputes.about(inquiry, disputes.mine(desk))):
     blocks.banner("info", f"You have disputed this decision, in case {case.reference}.")
-    if st.button("See my case", type="primary"):
+    unsent.prompt()
+    if st.button("See my case"):
         menu.open_page("my-case", reference=case.reference)
 elif steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evidence else "rivals"):
     blocks.say("You may ask for a person to review the decision, whatever the verdict was.", kind="lead")

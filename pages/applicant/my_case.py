@@ -3,7 +3,7 @@ import streamlit as st
 from contest_core.services.desk import disputes, downloads
 from contest_core.ui import blocks, files, menu, session
 from contest_core.ui.inputs import bound
-from contest_core.ui.panels import case_facts, my_case
+from contest_core.ui.panels import case_facts, my_case, unsent
 
 desk = session.desk()
 cases = {case.reference: case for case in disputes.mine(desk)}
@@ -19,6 +19,8 @@ if len(cases) > 1:
     bound(st.selectbox, "Case", "which", case.reference, lambda r: st.query_params.update(reference=r), options=cases)
 blocks.say(blocks.tag("strong", case.reference), " ", *case_facts.chips(case, desk.today))
 my_case.standing(case)
+case_facts.mismatch(case)
+unsent.prompt()
 files.papers(case)
 my_case.replies(case)
 my_case.next_move(desk, case)

@@ -13,10 +13,11 @@ screen = Screen.open(desk, st.query_params.get("reference", ""))
 case = screen.case
 case_handling.summary(screen)
 with st.container():  # keeps its place, so that what appears in it does not reset the form below
+    case_facts.mismatch(case)
     screen.changes()
     screen.unsent()
     reviewing.replies(screen)
-    review = case.round.reply.review if case.round.reply else None
+    review = case.reply.review if case.reply else None
     with refusing("The case cannot be scored again."):
         review = review or casework.review(desk, case.reference)
 files.papers(case)
@@ -26,6 +27,7 @@ case_facts.correspondence(case)
 if case.attachments:
     st.header("Attachments", anchor=False)
     files.attachments(case)
+case_handling.message(screen)
 student.proof_check(case)
 
 reviewing.claims(screen, review)

@@ -72,8 +72,8 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
         officer.get_by_text("Overturn it").click()
         type_in(officer, "Your reasons", "The duration was recorded wrongly.")
         click(officer, "Draft the letter")
-        letter = officer.get_by_role("textbox", name="The letter").input_value()
-        type_in(officer, "The letter", f"{letter}\n\nWe are sorry.")
+        see(officer, "We have overturned the decision.")
+        type_in(officer, "Your reasons", "The duration was recorded wrongly. We are sorry.")
         click(officer, "Issue the letter")
         see(officer, "Decided by Test first")
 
@@ -89,14 +89,21 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_no_address_opens_without_a_sign_in_on_a_cold_server(new_page, office, folder):
+    office.hire(office.first)
     reference = office.file(office.applicant(), name="Secret name").reference
     with serving(DESK, folder) as address:
         page = new_page()
         for name in ["case", "officer/case", "my_case", *PAGE_ROLES]:
             page.goto(f"{address}/{name}?reference={reference}")
-            if "/" not in name:
+            if "/" in name:  # a page's file, which is no address
+                page.wait_for_load_state("networkidle")
+            else:
                 see(page, "Username" if "applicant" not in PAGE_ROLES.get(name, {"applicant"}) else "No code?")
+                settle(page)
             assert "Secret name" not in page.content()
+        sign_in(page, f"{address}/case?reference={reference}", "first")
+        see(page, "Secret name")
+        assert "Secret name" in page.content()
 
 
 def test_the_demo_switches_roles_and_fills_its_queue(new_page, folder):

@@ -72,7 +72,7 @@ def test_one_appeal_to_another_officer(office):
     for step in (
         lambda: office.rule(case, "rejected"),
         lambda: casework.assign(office.second, case.reference, case.version, "first"),
-        lambda: casework.decide(office.first, case.reference, case.version, "upheld", "Again.", "No."),
+        lambda: casework.decide(office.first, case.reference, case.version, "upheld", "Again."),
     ):
         with pytest.raises(InputError, match="another officer"):
             step()
@@ -161,7 +161,14 @@ def test_the_queue_and_the_overview_against_the_cases_themselves(office, refused
     references = [case.reference for case in cases]
     assert listed(show="all") == references
     assert listed(show="all", order="newest") == references[::-1]
-    assert sorted(listed(show="all", order="strength")) == sorted(references)
+    by_reference = {case.reference: case.snapshot.verdict for case in cases}
+    ordered = [by_reference[reference] for reference in listed(show="all", order="strength")]
+    weights = [
+        (v.if_proven.overturns, v.level.overturns, bool(v.close_call and not v.if_proven.overturns)) for v in ordered
+    ]
+    assert (len(ordered), weights) == (len(cases), sorted(weights, reverse=True))
+    assert len(set(weights)) > 2
+    assert [casework.total(office.first, Filter(**f)) for f in ({}, {"search": "zoe", "show": "all"})] == [PAGE, 5]
     assert listed(show="all", search="ZOE te") == references[::5]
     assert listed(search=references[9].lower()) == [references[9]]
     assert listed(assignee="first") == [references[7]]

@@ -65,12 +65,13 @@ def test_verify_finds_tampering(office, contest, statement, fault):
 
 def test_only_a_receipt_shows_a_log_that_was_cut_back_with_care(office, contest):
     case = office.file(office.applicant())
-    head = contest("verify")[1].split()[-1]
+    (head,) = (entry.hash for entry in records.history(office.first, case.reference) if entry.action == "filed")
     assert head in pdf_text(downloads.dossier(office.first, case.reference)).replace(" ", "")
     with tampering(office) as execute:
         execute("DELETE FROM log WHERE number > 3")
         execute("DELETE FROM cases")
         execute("DELETE FROM tags")
+        execute("DELETE FROM papers")
         execute("UPDATE head SET number = 3, hash = (SELECT hash FROM log WHERE number = 3)")
     assert (contest("verify")[0], contest("verify", "--receipt", head)[0]) == (0, 1)
 

@@ -47,7 +47,7 @@ def edits(connection, reference):
 def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased, monkeypatch, tmp_path):
     case = office.file(office.applicant(), uploads=[PROOF])
     office.file(office.applicant(929))
-    paper = Paper(kind="letter", round=0, sha256=hashlib.sha256(b"%PDF").hexdigest())
+    paper = Paper(kind="letter", edition=0, sha256=hashlib.sha256(b"%PDF").hexdigest())
     records.change(office.first, case.reference, "tested", lambda case: case.changed(papers=(*case.papers, paper)))
     with office.home.database.writing() as connection:
         connection.execute(

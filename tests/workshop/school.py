@@ -50,4 +50,4 @@ class School:
         if case.claims:
             answers = {claim.key: {"answer": "accepted", "reason": "Seen."} for claim in case.claims}
             case = casework.rule(desk, case.reference, case.version, answers)
-        return casework.decide(desk, case.reference, case.version, outcome, "Reasons.", "A letter.")
+        return casework.decide(desk, case.reference, case.version, outcome, "Reasons.")

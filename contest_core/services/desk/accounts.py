@@ -7,8 +7,9 @@ import sqlalchemy as sa
 from argon2 import PasswordHasher
 
 from contest_core.errors import InputError, unknown
+from contest_core.services.desk import records
 from contest_core.services.desk.access import STAFF, Actor, Desk, allowed
-from contest_core.store.tables import sessions, staff
+from contest_core.store.tables import cases, sessions, staff
 
 SHORTEST_PASSWORD = 12
 
@@ -40,6 +41,7 @@ def set_password(desk: Desk, username: str, password: str) -> None:
 
 @allowed("admin")
 def set_active(desk: Desk, username: str, active: bool) -> None:
+    """A disabled account's open cases go back to the queue."""
     _change(desk, username, "account enabled" if active else "account disabled", active=active)
 
 
@@ -74,3 +76,12 @@ def _change(desk: Desk, username: str, action: str, **values: Any) -> None:
             raise unknown("account", username, connection.scalars(sa.select(staff.c.username)))
         connection.execute(sa.delete(sessions).where(sessions.c.holder == username))
         desk.log(connection, action, username)
+        if values.get("active") is False:
+            _hand_back(desk, connection, username)
+
+
+def _hand_back(desk: Desk, connection: sa.Connection, username: str) -> None:
+    query = sa.select(cases.c.reference).where(cases.c.assignee == username, cases.c.is_open)
+    for reference in connection.scalars(query).all():
+        case, owner = records.load(desk, connection, reference)
+        records.save(desk, connection, case.changed(assignee="", version=case.version + 1), owner, "unassigned")

@@ -8,7 +8,7 @@ from contest_core.cases.case import Outcome
 from contest_core.cases.letter import draft_letter
 from contest_core.errors import InputError
 from contest_core.schema import parse_as
-from contest_core.services.desk import accounts, freezing, records
+from contest_core.services.desk import accounts, freezing, papers, records
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.store import queue
 
@@ -17,6 +17,12 @@ from contest_core.store import queue
 def page(desk: Desk, wanted: queue.Filter, after: queue.Bookmark | None = None) -> queue.Page:
     with desk.database.reading() as connection:
         return queue.page(connection, wanted, desk.today, after)
+
+
+@allowed(*STAFF)
+def total(desk: Desk, wanted: queue.Filter) -> int:
+    with desk.database.reading() as connection:
+        return queue.total(connection, wanted, desk.today)
 
 
 @allowed(*STAFF)
@@ -49,6 +55,12 @@ def rule(desk: Desk, reference: str, seen: int, answers: Mapping[str, Mapping[st
 
 
 @allowed(*STAFF)
+def write(desk: Desk, reference: str, seen: int, text: str) -> Case:
+    staff = desk.actor.staff
+    return records.change(desk, reference, "message sent", lambda c: steps.write(c, text, staff, desk.today), seen=seen)
+
+
+@allowed(*STAFF)
 def extend(desk: Desk, reference: str, seen: int, reason: str) -> Case:
     staff = desk.actor.staff
     return records.change(desk, reference, "extended", lambda c: steps.extend(c, reason, staff, desk.today), seen=seen)
@@ -60,18 +72,21 @@ def review(desk: Desk, reference: str) -> Review:
 
 
 @allowed(*STAFF)
-def draft(desk: Desk, reference: str, outcome: Outcome, reasons: str) -> str:
+def draft(desk: Desk, reference: str, outcome: Outcome, reasons: str) -> Reply:
     case = records.read(desk, reference)
     steps.require_answers(case, desk.actor.id)
     if not reasons.strip():
         raise InputError("Give the reasons for your decision.")
-    return draft_letter(case, freezing.review(desk.home, case), outcome, reasons)
+    review = freezing.review(desk.home, case)
+    written = {"outcome": outcome, "reasons": reasons, "letter": draft_letter(case, review, outcome, reasons)}
+    signed = {"on": desk.today, "by": desk.actor.staff, "lender": desk.home.settings.lender}
+    return parse_as(Reply, written | signed | {"review": review})
 
 
 @allowed(*STAFF)
-def decide(desk: Desk, reference: str, seen: int, outcome: Outcome, reasons: str, letter: str) -> Case:
+def decide(desk: Desk, reference: str, seen: int, outcome: Outcome, reasons: str) -> Case:
     """Close the round and issue its letter. The tool's advice is kept beside the outcome."""
-    written = {"on": desk.today, "outcome": outcome, "reasons": reasons, "letter": letter, "by": desk.actor.staff}
-    reply = parse_as(Reply, written | {"lender": desk.home.settings.lender, "review": review(desk, reference)})
+    reply = draft(desk, reference, outcome, reasons)
     detail = "against the advice" if reply.against_advice else ""
-    return records.change(desk, reference, outcome, lambda case: steps.decide(case, reply), seen=seen, detail=detail)
+    case = records.change(desk, reference, outcome, lambda case: steps.decide(case, reply), seen=seen, detail=detail)
+    return papers.issue_now(desk, case, "letter")

@@ -190,7 +190,11 @@ def keep_code_valid(desk: Desk, connection: sa.Connection, key: str, due: date) 
 @allowed("applicant")
 def own(desk: Desk) -> Decided:
     with desk.database.reading() as connection:
-        data = connection.scalar(sa.select(decisions.c.data).where(decisions.c.key == desk.actor.id))
+        return stored(connection, desk.actor.id)
+
+
+def stored(connection: sa.Connection, key: str) -> Decided:
+    data = connection.scalar(sa.select(decisions.c.data).where(decisions.c.key == key))
     if data is None:
         raise DeniedError("Enter with the access code from your letter.")
     return Decided.model_validate_json(data)

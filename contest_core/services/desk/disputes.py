@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from contest_core.cases import Case, steps
+from contest_core.cases import Case, Claim, steps
 from contest_core.cases.attachments import Upload, describe
-from contest_core.errors import DeniedError, InputError
+from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.schema import parse_as
-from contest_core.services.desk import decisions, freezing
+from contest_core.services.desk import decisions, freezing, papers, records
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.services.desk.records import change
 from contest_core.services.desk.tokens import new_reference
@@ -27,15 +27,16 @@ def file(
     """File a dispute, whatever its verdict. The same filing, sent again, gives the same case."""
     if not name.strip():
         raise InputError("Give your name, so that the reply can be addressed to you.")
-    if not desk.demo:
-        decided = decisions.own(desk)
-        if (decided.record, decided.decision.model, decided.decision.threshold) != _what_was_decided(inquiry):
-            raise DeniedError("You can dispute your own decision only.")
+    if inquiry.claims.proven or inquiry.claims.judged_ratio is not None:
+        raise DeniedError("Only an officer can accept a claim.")
+    if not desk.demo and not _is_stored(decisions.own(desk), inquiry):
+        raise DeniedError("You can dispute your own decision only.")
     case = _new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
     case = case.changed(assignee=desk.first_reviewer)
     with desk.database.writing() as connection:
         earlier = about(inquiry, cases.owned_by(connection, desk.actor.id))
-        return _filed_before(case, earlier) or _save_new(desk, connection, case, desk.actor.id, uploads)
+        case = _filed_before(case, earlier) or _save_new(desk, connection, case, desk.actor.id, uploads)
+    return records.shown(desk, papers.issue_now(desk, case, "dossier"))
 
 
 @allowed(*STAFF)
@@ -46,8 +47,11 @@ def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
     case = case.changed(demo=demo, assignee=desk.actor.id)
     with desk.database.writing() as connection:
         owner = f"test row {application}" if demo else decisions.key_of(connection, application)
+        if not demo and not _is_stored(decisions.stored(connection, owner), inquiry):
+            raise InputError("This audit used another model or threshold than the decision did, so it opens no case.")
         running = [other for other in about(inquiry, cases.owned_by(connection, owner)) if other.is_open]
-        return running[0] if running else _save_new(desk, connection, case, owner)
+        case = running[0] if running else _save_new(desk, connection, case, owner)
+    return papers.issue_now(desk, case, "dossier")
 
 
 def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> Case:
@@ -68,14 +72,17 @@ def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> 
 def _save_new(desk: Desk, connection: sa.Connection, case: Case, owner: str, uploads: Sequence[Upload] = ()) -> Case:
     while cases.find(connection, case.reference):
         case = case.changed(reference=new_reference())
-    state = cases.save(connection, case, new_owner=owner, files=[upload.content for upload in uploads])
-    decisions.keep_code_valid(desk, connection, owner, case.round.due)
-    desk.log(connection, "filed", case.reference, state=state)
+    records.save(desk, connection, case, owner, "filed", uploads=uploads)
     return case
 
 
 def _what_was_decided(inquiry: Inquiry) -> tuple[object, ...]:
     return dict(inquiry.applicant.values), inquiry.decision.model, inquiry.decision.threshold
+
+
+def _is_stored(decided: decisions.Decided, inquiry: Inquiry) -> bool:
+    same = (decided.record, decided.decision.model, decided.decision.threshold) == _what_was_decided(inquiry)
+    return same and inquiry.recorded == decided.approved
 
 
 def about(inquiry: Inquiry, owned: Sequence[Case]) -> list[Case]:
@@ -103,7 +110,31 @@ def _filed_before(new: Case, earlier: Sequence[Case]) -> Case | None:
 @allowed("applicant")
 def mine(desk: Desk) -> list[Case]:
     with desk.database.reading() as connection:
-        return cases.owned_by(connection, desk.actor.id)
+        return [records.shown(desk, case) for case in cases.owned_by(connection, desk.actor.id)]
+
+
+@allowed("applicant")
+def unsent(desk: Desk, inquiry: Inquiry) -> tuple[Case, list[Claim]] | None:
+    """The case about this decision, and the corrections and evidence that were entered since it was filed."""
+    case = standing(about(inquiry, mine(desk)))
+    return (case, steps.unsent(case, freezing.claims(inquiry, test_rules=False))) if case else None
+
+
+@allowed("applicant")
+def amend(desk: Desk, reference: str, inquiry: Inquiry) -> Case:
+    """Add them to the case. Nothing is taken out of it, since a draft can expire while a case runs."""
+    case = records.read(desk, reference)
+    if not about(inquiry, [case]):
+        raise DeniedError("This case is about another decision.")
+    claims = steps.amended_claims(case, freezing.claims(inquiry, test_rules=False))
+    snapshot = freezing.rejudged(desk.home, case, claims)
+
+    def step(latest: Case) -> Case:
+        if steps.amended_claims(latest, freezing.claims(inquiry, test_rules=False)) != claims:
+            raise ConflictError("Your case changed meanwhile. Please send this again.")
+        return steps.amend(latest, claims, snapshot, desk.today)
+
+    return change(desk, reference, "claims added", step)
 
 
 @allowed("applicant")

@@ -7,46 +7,45 @@ from dataclasses import asdict
 
 from contest_core.cases import Case
 from contest_core.cases.attachments import file_name
-from contest_core.cases.wording import GROUNDS, STRENGTHS
+from contest_core.cases.case import PaperKind
+from contest_core.cases.wording import GROUNDS, STRENGTHS, first_decision
 from contest_core.errors import InputError
-from contest_core.reports import case_papers
 from contest_core.reports.spreadsheet import csv_bytes
-from contest_core.services.desk import decisions, records
+from contest_core.services.desk import decisions, papers, records
 from contest_core.services.desk.access import STAFF, Desk, allowed
-from contest_core.store import cases, chain, queue
+from contest_core.store import cases, queue
 from contest_core.store.drafts import DraftFile
 
 
-def _take(desk: Desk, reference: str, what: str) -> tuple[Case, list[chain.LogEntry]]:
+def _take(desk: Desk, reference: str, what: str) -> Case:
     with desk.database.writing() as connection:
         case = records.load(desk, connection, reference)[0]
         desk.log(connection, "downloaded", case.reference, what)
-        return case, list(chain.entries(connection, case.reference))
+        return case
 
 
-def _receipt(entries: list[chain.LogEntry], actions: tuple[str, ...], which: int = 0) -> case_papers.Receipt:
-    entry = [entry for entry in entries if entry.action in actions][which]
-    return case_papers.Receipt(entry.number, entry.hash)
+def _paper(desk: Desk, case: Case, kind: PaperKind, edition: int) -> bytes:
+    return papers.content(desk, case.reference, papers.issue(desk, case.reference, kind, edition).paper(kind, edition))
 
 
 @allowed("applicant", *STAFF)
 def dossier(desk: Desk, reference: str) -> bytes:
-    case, entries = _take(desk, reference, "dossier")
-    return case_papers.dossier(case, _receipt(entries, ("filed",)))
+    case = _take(desk, reference, "dossier")
+    return _paper(desk, case, "dossier", case.edition("dossier"))
 
 
 @allowed("applicant", *STAFF)
 def letter(desk: Desk, reference: str, round_: int = 0) -> bytes:
     """The reply to the dispute (round 0), or to the appeal (1)."""
-    case, entries = _take(desk, reference, "letter")
+    case = _take(desk, reference, "letter")
     if not (0 <= round_ < len(case.rounds) and case.rounds[round_].reply):
         raise InputError("No reply has been issued yet.")
-    return case_papers.letter(case, round_, _receipt(entries, ("upheld", "overturned"), round_))
+    return _paper(desk, case, "letter", round_)
 
 
 @allowed("applicant", *STAFF)
 def attachment(desk: Desk, reference: str, number: int) -> bytes:
-    case = _take(desk, reference, f"attachment {number:d}")[0]
+    case = _take(desk, reference, f"attachment {number:d}")
     with desk.database.reading() as connection:
         content = cases.attachment(connection, case.reference, number)
     if content is None:
@@ -58,9 +57,9 @@ def attachment(desk: Desk, reference: str, number: int) -> bytes:
 def everything(desk: Desk) -> bytes:
     """All that is held about this applicant, as a ZIP file."""
     with desk.database.writing() as connection:
-        owned = cases.owned_by(connection, desk.actor.id)
+        owned = [records.shown(desk, case) for case in cases.owned_by(connection, desk.actor.id)]
         desk.log(connection, "own data downloaded", "" if desk.demo else desk.actor.id)
-        log = list(chain.entries(connection, desk.actor.id, *(case.reference for case in owned)))
+        log = records.log_of(desk, connection, desk.actor.id, *(case.reference for case in owned))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         if not desk.demo:
@@ -71,6 +70,11 @@ def everything(desk: Desk) -> bytes:
             name = case.reference
             archive.writestr(f"{name}/case.json", case.model_dump_json(indent=2))
             archive.writestr(f"{name}/dossier.pdf", dossier(desk, name))
+            for paper in case.papers:
+                if paper.kind == "dossier" and paper.edition != case.edition("dossier"):
+                    archive.writestr(
+                        f"{name}/earlier/dossier-{paper.edition + 1}.pdf", papers.content(desk, name, paper)
+                    )
             for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
                 archive.writestr(f"{name}/reply-{at + 1}.pdf", letter(desk, name, at))
             for attached in case.attachments:
@@ -105,10 +109,12 @@ def queue_csv(desk: Desk, wanted: queue.Filter) -> bytes:
 @allowed(*STAFF)
 def claims_csv(desk: Desk, reference: str) -> bytes:
     """Record and claim side by side, for correcting the lender's own systems."""
-    case = _take(desk, reference, "claims")[0]
-    rows: list[list[object]] = [["reference", "received", "model", "kind", "entry", "record", "claim", "answer"]]
+    case = _take(desk, reference, "claims")
+    header = ["reference", "received", "model", "kind", "entry", "record", "claim", "answer", "decision"]
+    rows: list[list[object]] = []
     for claim in case.claims:
-        ruling = case.round.rulings.get(claim.key)
+        ruling = case.heard.rulings.get(claim.key)
         about = [case.reference, case.round.received, case.snapshot.decision.model]
-        rows.append([*about, claim.kind, claim.title, claim.recorded, claim.claimed, ruling.answer if ruling else ""])
-    return csv_bytes(rows)
+        stated = [claim.kind, claim.title, claim.recorded, claim.claimed]
+        rows.append([*about, *stated, ruling.answer if ruling else "", first_decision(case.snapshot)])
+    return csv_bytes([header, *rows])

@@ -1,6 +1,6 @@
 """Turn an inquiry into what a case keeps, and a kept case back into an inquiry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from contest_core.cases import Case, Claim, Entry, Review, Snapshot
@@ -10,7 +10,7 @@ from contest_core.schema import Applicant
 from contest_core.services.failures import spared
 from contest_core.services.home import Home
 from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
+from contest_core.services.request import MAX_TEXT, Claims, Options
 from contest_core.services.settings import Settings
 from contest_core.verdict import phrases
 
@@ -75,29 +75,35 @@ def _broken_rules(inquiry: Inquiry) -> Iterator[Claim]:
             )
 
 
+def rejudged(home: Home, case: Case, claims: Sequence[Claim]) -> Snapshot:
+    """The snapshot as it would be, had these claims been filed."""
+    inquiry = _reopened(home, case, claims)
+    corrected = inquiry.corrected.after if inquiry.corrected.corrections else None
+    return case.snapshot.model_copy(update={"verdict": inquiry.verdict, "corrected": corrected})
+
+
 def review(home: Home, case: Case) -> Review:
-    """Only accepted claims count, and only the settings that the case froze."""
-    frozen, accepted = case.snapshot, case.answered("accepted")
-    deployment = home.decider(frozen.model_name, frozen.decision.model)
-    verified = Claims(
-        rules=read_rules([claim.rule for claim in accepted if claim.rule], deployment.schema),
-        corrections={claim.field: claim.value for claim in accepted if claim.kind == "correction"},
-        evidence={claim.field: claim.value for claim in accepted if claim.kind == "evidence"},
-        proven=True,
-        judged_ratio=next((case.round.rulings[c.key].ratio for c in accepted if c.kind == "other_evidence"), None),
-    )
-    settings, options = Settings.model_validate(frozen.settings), Options.model_validate(frozen.options)
-    options = options.model_copy(update={"anchors": "builtin"})  # alibi may be gone, or not licensed here
-    inquiry = Inquiry(
-        deployment,
-        settings,
-        Applicant(frozen.record),
-        verified,
-        options,
-        recorded=frozen.verdict.approved != frozen.verdict.mismatch,
-    )
+    """Only accepted claims count."""
+    accepted = case.answered("accepted")
+    ratio = next((case.heard.rulings[claim.key].ratio for claim in accepted if claim.kind == "other_evidence"), None)
+    inquiry = _reopened(home, case, accepted, proven=True, judged_ratio=ratio, other_evidence=())
     return Review(
         decision=inquiry.corrected.after,
         verdict=inquiry.judge(count_peers=False),
         break_even=break_even_ratio(inquiry.judged_basis),
     )
+
+
+def _reopened(home: Home, case: Case, claims: Sequence[Claim], **standing: object) -> Inquiry:
+    """With the model, and only the settings, that the case froze."""
+    frozen = case.snapshot
+    deployment = home.decider(frozen.model_name, frozen.decision.model)
+    stated = Claims(
+        rules=read_rules([claim.rule for claim in claims if claim.rule], deployment.schema),
+        corrections={claim.field: claim.value for claim in claims if claim.kind == "correction"},
+        evidence={claim.field: claim.value for claim in claims if claim.kind == "evidence"},
+        other_evidence=tuple(claim.claimed[:MAX_TEXT] for claim in claims if claim.kind == "other_evidence"),
+    ).model_copy(update=standing)
+    settings, options = Settings.model_validate(frozen.settings), Options.model_validate(frozen.options)
+    options = options.model_copy(update={"anchors": "builtin"})  # alibi may be gone, or not licensed here
+    return Inquiry(deployment, settings, Applicant(frozen.record), stated, options, recorded=not frozen.verdict.refused)

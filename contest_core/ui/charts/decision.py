@@ -11,7 +11,7 @@ from contest_core.verdict import phrases
 
 def score_bars(decisions: Mapping[str, Decision]) -> Figure:
     """One bar for each named decision, on the scale from 0 to 1."""
-    labels = [f"{name}: {phrases.score_of(d)}, {phrases.outcome(d.approved)}" for name, d in decisions.items()]
+    labels = [f"{name}: {phrases.score_of(d)}, would {phrases.verb(d.approved)}" for name, d in decisions.items()]
     scores = [decision.probability_good for decision in decisions.values()]
     track = bar([1] * len(scores), "rgba(138,148,163,0.18)")
     filled = bar(scores, [GOOD if decision.approved else BAD for decision in decisions.values()])

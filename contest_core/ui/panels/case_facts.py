@@ -9,6 +9,7 @@ from contest_core.cases.wording import ANSWERS, KINDS, MESSAGES, STATUSES, day
 from contest_core.services.desk import Desk, records
 from contest_core.ui import blocks
 from contest_core.ui.blocks import Html, chip, tag
+from contest_core.verdict import phrases
 
 _TONES = {"accepted": "good", "overturned": "good", "rejected": "bad", "proof_requested": "warn"}
 
@@ -25,9 +26,15 @@ def due_chip(due: date, today: date) -> Html:
 
 
 def chips(case: Case, today: date) -> list[Html]:
-    marks = [status_chip(case.status), *([due_chip(case.round.due, today)] if case.is_open else [])]
+    marks = [status_chip(case.status), *([due_chip(case.due, today)] if case.due else [])]
     flags = {"Demo": case.demo, "Legal hold": case.hold, "Erasure requested": case.erasure_requested}
     return [*marks, *(chip(name) for name, shown in flags.items() if shown)]
+
+
+def mismatch(case: Case) -> None:
+    if case.snapshot.verdict.mismatch:
+        frozen = case.snapshot
+        blocks.banner("maybe", phrases.mismatch(frozen.verdict.refused), phrases.by_model(frozen.decision))
 
 
 def quote(heading: str, text: str) -> None:

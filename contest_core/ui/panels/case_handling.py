@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from contest_core.cases.case import MAX_NAME
+from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import day
 from contest_core.services.desk import accounts, admin, casework, downloads
 from contest_core.ui import blocks, files, menu
@@ -19,7 +19,12 @@ def summary(screen: Screen) -> None:
     about = [case.contact, application, f"received {day(case.rounds[0].received)}"]
     blocks.say(blocks.tag("strong", case.name), *(f" · {fact}" for fact in about if fact))
     if case.is_open and not screen.may_work:
-        blocks.banner("info", "You decided this case, so another officer must hear the appeal.")
+        alone = all(actor.id == case.barred for actor in accounts.colleagues(screen.desk))
+        lack = "No other account is active. An admin can add one: contest staff add" if alone else ""
+        blocks.banner("info", "You decided this case, so another officer must hear the appeal.", lack)
+    if case.erasure_due:
+        act = "An admin must erase the case or place a legal hold, at the foot of this page"
+        blocks.banner("maybe", "The applicant asked for erasure.", f"{act}, by {day(case.erasure_due)}.")
 
 
 def assignment(screen: Screen) -> None:
@@ -34,12 +39,21 @@ def assignment(screen: Screen) -> None:
         screen.save(casework.assign, chosen)
 
 
+def message(screen: Screen) -> None:
+    if screen.may_work:
+        with st.expander("Write to the applicant"):
+            text = noted(st.text_area, "Your message", screen.pad, "note", max_chars=MAX_WORDS, height=100)
+            blocks.aside("They read it under My case. Contest sends no e-mail, and the deadline does not move.")
+            if st.button("Send the message"):
+                screen.save(casework.write, text, clear=("note",))
+
+
 def record(screen: Screen) -> None:
     frozen = screen.case.snapshot
     claimed = {claim.field: claim.claimed for claim in screen.case.claims if claim.field}
     with st.expander("The whole record, and the main reasons"):
         reasons = [f"{entry.label.lower()} ({entry.shown})" for entry in frozen.main_reasons(4)]
-        blocks.say(f"What counted most towards the decision: {'; '.join(reasons) or 'no single entry'}.")
+        blocks.say(f"What counted most towards the model's score: {'; '.join(reasons) or 'no single entry'}.")
         rows = [
             (entry.label + ("" if entry.used else " (not used)"), entry.shown, claimed.get(entry.field, ""))
             for entry in frozen.entries
@@ -71,7 +85,7 @@ def erasure(screen: Screen) -> None:
             if st.button("Lift the hold"):
                 screen.save(admin.hold, "")
         else:
-            label = "The legal duty or claim that requires keeping it"
+            label = "The legal duty or claim that requires keeping it (only staff see this)"
             reason = noted(st.text_input, label, screen.pad, "hold", max_chars=MAX_NAME)
             if st.button("Place a legal hold"):
                 screen.save(admin.hold, reason, clear=("hold",))

@@ -42,7 +42,7 @@ class Screen:
     def changes(self) -> None:
         if self.seen[self.case.reference] == self.case.version:
             return
-        last = [entry for entry in records.history(self.desk, self.case.reference) if entry.state][-1]
+        last = records.last_step(records.history(self.desk, self.case.reference))
         blocks.banner(
             "maybe",
             f"Somebody else saved first: {last.action}, by {last.actor.strip('()')}.",
@@ -51,7 +51,8 @@ class Screen:
         st.button("I have read it. Go on", on_click=self.seen.update, args=[{self.case.reference: self.case.version}])
 
     def unsent(self) -> None:
-        """Text that has lost its form, because the case was closed meanwhile."""
-        texts = [text for key, text in self.pad.all().items() if key.startswith(("reason", "letter")) and text]
-        if texts and not self.may_work:
+        """Text that has lost its form: the case was closed meanwhile, or it is a letter that format 2 let one edit."""
+        lost = ("letter",) if self.may_work else ("letter", "reason", "note")
+        texts = [text for key, text in self.pad.all().items() if key.startswith(lost) and text]
+        if texts:
             case_facts.quote("Your text, which was not sent", "\n\n".join(texts))

@@ -25,7 +25,9 @@ def result(inquiry: Inquiry) -> None:
             "Mark the entry and give its true value. Your record stays as it is: your claim is kept beside it.",
         )
         return
-    if finding := grounds.correction_finding(inquiry.schema, corrected, proven=False):
+    if inquiry.mismatch:
+        blocks.banner("info", "An officer has to weigh your corrections.", grounds.correction_note(corrected, True))
+    elif finding := grounds.correction_finding(inquiry.schema, corrected, proven=False):
         if corrected.after.approved:
             blocks.banner(
                 "yes",
@@ -40,7 +42,7 @@ def result(inquiry: Inquiry) -> None:
     else:
         blocks.banner("no", "The decision would stay the same.", grounds.correction_note(corrected))
     chart = score_bars({"As recorded": corrected.before, "As you claim": corrected.after})
-    show(chart, f"As recorded: {phrases.decided(corrected.before)} As you claim: {phrases.decided(corrected.after)}")
+    show(chart, f"As recorded: {phrases.by_model(corrected.before)} As you claim: {phrases.by_model(corrected.after)}")
 
 
 def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
@@ -97,6 +99,6 @@ def _effect(inquiry: Inquiry, correction: Correction) -> None:
     mark += [chip("never seen in training", "warn")] if correction.unseen else []
     total = (
         f"With all your corrections: {phrases.score_of(before)} → {phrases.score_of(after)}, "
-        f"{phrases.outcome(after.approved)}."
+        f"which the model would {phrases.verb(after.approved)}."
     )
     blocks.say(*mark, f"On its own, this {alone}. {total}")

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
-from contest_core.cases.wording import day
+from contest_core.cases.wording import claim_in_words, day
 from contest_core.services.desk import Desk, disputes, freezing
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.journey import Journey
@@ -17,10 +17,7 @@ from contest_core.ui.panels import student
 def contents(journey: Journey, inquiry: Inquiry) -> None:
     st.header("What your dispute will say", anchor=False)
     shown = journey.inquiry is inquiry  # past the what-if limit, conflicts would be one more answer
-    lines = [
-        f"{claim.title}: {claim.claimed}" + (f" (your record has: {claim.recorded})" if claim.recorded else "")
-        for claim in freezing.claims(inquiry, test_rules=shown)
-    ]
+    lines = map(claim_in_words, freezing.claims(inquiry, test_rules=shown))
     blocks.bullets(["You ask for a person to review the decision, with all that Contest found.", *lines])
     with st.container(horizontal=True):
         menu.go_to("corrections", "Correct my data", primary=False)

@@ -25,16 +25,24 @@ def standing(case: Case) -> None:
     elif case.is_open:
         what = "appeal" if case.is_appeal else "dispute"
         blocks.banner("info", f"Your {what} is filed. Its reference is {case.reference}.", due)
-    elif reply := case.round.reply:
-        blocks.banner("yes" if reply.outcome == "overturned" else "no", outcome_in_words(reply.outcome), reply.reasons)
+    elif reply := case.reply:
+        tone: blocks.Tone = "yes" if reply.outcome == "overturned" else "no"
+        withdrawn = "" if case.round.reply else "You withdrew your appeal, so this is the first reply."
+        blocks.banner(tone, outcome_in_words(reply.outcome), withdrawn, reply.reasons)
     else:
-        blocks.banner("no", f"You withdrew this {'appeal' if case.is_appeal else 'dispute'}.")
+        blocks.banner("no", "You withdrew this dispute.")
+    last = next((message for message in reversed(case.messages) if message.kind in ("note", "answer")), None)
+    if case.is_open and last and last.kind == "note" and last.on >= case.round.received:
+        blocks.banner("maybe", "The lender has written to you.", last.text, "You can answer below.")
+    if case.erasure_requested:
+        answer = f"An answer is due by {day(case.erasure_due)}." if case.erasure_due else case.hold
+        blocks.banner("info", "You asked for erasure.", answer)
 
 
 def replies(case: Case) -> None:
     for place, round_ in reversed(list(enumerate(case.rounds))):
         if reply := round_.reply:
-            with st.expander("The reply to the appeal" if place else "The reply", expanded=round_ is case.round):
+            with st.expander("The reply to the appeal" if place else "The reply", expanded=round_ is case.heard):
                 blocks.say(reply.letter, kind="typed")
                 blocks.aside(f"Decided by {reply.by.name} on {day(reply.on)}.")
                 blocks.bullets(where_to_go(case, reply.lender.authority, case.may_appeal))
@@ -70,7 +78,7 @@ def contents(case: Case) -> None:
         st.header("Your claims", anchor=False)
     for claim in case.claims:
         with st.container(border=True, gap="xsmall"):
-            case_facts.claim(claim, case.round.rulings.get(claim.key))
+            case_facts.claim(claim, case.heard.rulings.get(claim.key))
     if case.messages or case.attachments or any(round_.statement for round_ in case.rounds):
         st.header("Messages and documents", anchor=False)
     case_facts.correspondence(case)
@@ -81,7 +89,8 @@ def own_data(desk: Desk, case: Case) -> None:
     st.header("Your data", anchor=False)
     with refusing(), st.container(horizontal=True):
         files.download("All my data (ZIP)", "my-data.zip", downloads.everything)
-        if case.is_open and confirmed("Withdraw", "The officer will not answer. Withdraw it?", "Yes, withdraw"):
+        withdrawal = "The first reply will stand." if case.is_appeal else "The officer will not answer."
+        if case.is_open and confirmed("Withdraw", f"{withdrawal} Withdraw it?", "Yes, withdraw"):
             disputes.withdraw(desk, case.reference)
             st.rerun()
         warning = (

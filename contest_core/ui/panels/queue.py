@@ -49,6 +49,9 @@ def listing(desk: Desk, wanted: Filter) -> None:
     page = casework.page(desk, wanted, bookmarks[-1])
     if not page.rows:
         blocks.banner("info", "No open cases." if wanted == Filter() else "No case matches.")
+    else:
+        total = casework.total(desk, wanted)
+        blocks.aside(f"{total:,} case{'s' * (total != 1)}")
     people = {actor.id: actor.name for actor in accounts.colleagues(desk)}
     with st.container(gap="xsmall"):
         for row in page.rows:

@@ -1,12 +1,11 @@
 """Reviewing a case: the claims, the result on what was verified, and the decision."""
 
-import json
 from typing import Any
 
 import streamlit as st
 
 from contest_core.cases import Claim, Review
-from contest_core.cases.case import MAX_LETTER, MAX_WORDS
+from contest_core.cases.case import MAX_WORDS
 from contest_core.cases.wording import ADVICE, day, outcome_in_words
 from contest_core.services.desk import casework
 from contest_core.ui import blocks
@@ -28,11 +27,11 @@ def claims(screen: Screen, review: Review | None) -> None:
         asked = f"{by.name} opened this case from an audit." if by else "The applicant asks for a person to review it."
         blocks.say(f"There is no claim about the record. {asked}")
         return
-    answers = {}
+    answers, earlier = {}, screen.case.rounds[0]
     for claim in screen.case.claims:
         with st.container(border=True, gap="xsmall", key=f"claim-card-{claim.key}"):
-            case_facts.claim(claim, screen.case.round.rulings.get(claim.key))
-            if screen.case.is_appeal and (first := screen.case.rounds[0].rulings.get(claim.key)):
+            case_facts.claim(claim, screen.case.heard.rulings.get(claim.key))
+            if screen.case.heard is not earlier and (first := earlier.rulings.get(claim.key)):
                 blocks.aside(f"The first officer {first.answer} it: {first.reason}")
             if screen.may_work and (answer := _answer(screen, claim, review)):
                 answers[claim.key] = answer
@@ -74,7 +73,7 @@ def rescored(screen: Screen, review: Review) -> None:
     scores = {"The model, on the record": frozen.decision, "If every correction is true": frozen.corrected}
     shown = {name: score for name, score in scores.items() if score}
     shown |= {"As verified": review.decision} if frozen.corrected else {}
-    show(score_bars(shown), " ".join(f"{name}: {phrases.decided(score)}" for name, score in shown.items()))
+    show(score_bars(shown), " ".join(f"{name}: {phrases.by_model(score)}" for name, score in shown.items()))
     with st.expander("The findings, as the applicant would read them", expanded=review.advice != "uphold"):
         for finding in review.verdict.findings:
             findings.finding_card(finding, review.verdict)
@@ -92,30 +91,21 @@ def decision(screen: Screen, review: Review) -> None:
     outcome = noted(st.segmented_control, "Outcome", pad, "outcome", None, **options)
     if review.is_opposed_by(outcome):
         blocks.banner("maybe", "This goes against the advice.", "You may do that. It is recorded with your reasons.")
-    reasons = noted(st.text_area, "Your reasons, for the applicant", pad, "reasons", max_chars=MAX_WORDS)
-    basis = json.dumps([outcome, reasons, {key: r.model_dump() for key, r in case.round.rulings.items()}])
-    letter, outdated = pad.get("letter"), pad.get("basis") != basis
-    if letter and outdated:
-        blocks.banner("maybe", "The outcome, reasons or answers changed after the letter was drafted.")
-    with st.container(horizontal=True):
-        again = st.button(
-            "Draft the letter again" if letter else "Draft the letter",
-            type="primary" if outdated else "secondary",
-            disabled=outcome is None,
-        )
-        if letter and outdated and outcome and st.button("Keep my wording"):
-            pad.put("basis", basis)
-            st.rerun()
-    if again:
-        with refusing("No letter was drafted."):
-            pad.put("letter", casework.draft(screen.desk, case.reference, outcome, reasons))
-            pad.put("basis", basis)
-            st.rerun()
-    if letter:
-        letter = noted(st.text_area, "The letter", pad, "letter", max_chars=MAX_LETTER, height=420)
-        blocks.aside("The PDF adds the outcome, your name, where to go next, the charts and the data used.")
-        if st.button("Issue the letter and close the case", type="primary", disabled=outdated):
-            screen.save(casework.decide, outcome, reasons, letter, clear=("",))
+    if outcome is None:
+        return
+    # Each outcome has its own reasons, so that a change of mind cannot carry one's words into the other's letter.
+    label, earlier = "Your reasons, for the applicant", pad.get("reasons")
+    reasons = noted(st.text_area, label, pad, f"reasons {outcome}", max_chars=MAX_WORDS)
+    if earlier:
+        case_facts.quote("Reasons that you wrote earlier", earlier)
+    if pad.get("drafted") != outcome:
+        st.button("Draft the letter", type="primary", on_click=pad.put, args=["drafted", outcome])
+        return
+    with refusing("No letter was drafted."):
+        case_facts.quote("The letter", casework.draft(screen.desk, case.reference, outcome, reasons).letter)
+        blocks.aside("It follows your reasons and answers. The PDF adds your name, where to go next and the data used.")
+        if st.button("Issue the letter and close the case", type="primary"):
+            screen.save(casework.decide, outcome, reasons, clear=("",))
 
 
 def replies(screen: Screen) -> None:

@@ -1,7 +1,10 @@
-"""Papers as they were issued, and the applications that were erased."""
+"""Papers as they were issued, the applications that were erased, and the queue's finer order."""
 
 import sqlalchemy as sa
 from alembic import op
+
+from contest_core.cases import Case
+from contest_core.store.cases import columns
 
 revision = "0003"
 down_revision = "0002"
@@ -15,3 +18,10 @@ def upgrade() -> None:
         sa.Column("content", sa.LargeBinary, nullable=False),
     )
     op.create_table("erasures", sa.Column("digest", sa.Text, primary_key=True))
+    op.execute("UPDATE cases SET weakness = weakness - 1 WHERE weakness <= -3")  # an erased case keeps its rank's name
+    connection, copies = op.get_bind(), ("is_open", "due", "weakness")
+    cases = sa.Table("cases", sa.MetaData(), autoload_with=connection)
+    for reference in connection.scalars(sa.select(cases.c.reference).where(cases.c.data.is_not(None))).all():
+        this = cases.c.reference == reference
+        row = columns(Case.model_validate_json(connection.execute(sa.select(cases.c.data).where(this)).scalar_one()))
+        connection.execute(sa.update(cases).where(this).values({name: row[name] for name in copies}))

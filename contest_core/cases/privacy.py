@@ -1,0 +1,49 @@
+"""A case as its applicant may see it: without usernames, a legal hold's reason, or counts that single somebody out."""
+
+from contest_core.cases.case import Case, Message, Round, Staff
+from contest_core.cases.wording import KEPT
+from contest_core.rules.reason import TrainingCounts
+from contest_core.verdict import Finding, Verdict
+from contest_core.verdict.conflicts import counts_in_words
+
+
+def for_applicant(case: Case) -> Case:
+    return case.changed(
+        assignee="",
+        hold=case.hold and KEPT,
+        opened_by=_staff(case.opened_by),
+        messages=tuple(map(_message, case.messages)),
+        rounds=tuple(map(_round, case.rounds)),
+        snapshot=case.snapshot.model_copy(update={"verdict": _verdict(case.snapshot.verdict)}),
+    )
+
+
+def _staff(staff: Staff | None) -> Staff | None:
+    return staff and Staff(username="", name="An officer" if staff.name == staff.username else staff.name)
+
+
+def _message(message: Message) -> Message:
+    """Format 2 put a hold's reason after the notice."""
+    placed = message.kind == "hold" and message.text.startswith("The data must be kept")
+    return message.model_copy(update={"by": _staff(message.by), "text": KEPT if placed else message.text})
+
+
+def _round(round_: Round) -> Round:
+    if not (reply := round_.reply):
+        return round_
+    review = reply.review.model_copy(update={"verdict": _verdict(reply.review.verdict)})
+    return round_.model_copy(update={"reply": reply.model_copy(update={"by": _staff(reply.by), "review": review})})
+
+
+def _verdict(verdict: Verdict) -> Verdict:
+    return verdict.model_copy(update={"findings": tuple(map(_finding, verdict.findings))})
+
+
+def _finding(finding: Finding) -> Finding:
+    """Format 2 stored counts of any size."""
+    numbers = dict(finding.numbers)
+    stored = numbers.pop("training_rows", None)
+    if not stored or not (counts := TrainingCounts(**stored)).single_out:
+        return finding
+    summary = finding.summary.removesuffix(counts_in_words(counts))
+    return finding.model_copy(update={"summary": summary, "numbers": numbers})
