@@ -45,9 +45,9 @@ def test_each_brief_leads_where_it_says_and_the_truth_is_the_borrowers(school, g
 
 
 def test_a_large_class_shares_no_borrower_and_every_evidence_brief_overturns(school, german):
-    school.join(*map(str, range(48)))
+    school.join(*map(str, range(64)))
     seats = school.board.class_.applicants
-    assert len({seat.brief.row for seat in seats}) == 24
+    assert len({seat.brief.row for seat in seats}) == 32
     for seat in (seat for seat in seats if seat.brief.kind == "evidence"):
         brief = seat.brief
         assert (brief.decided.record | brief.provable).items() <= german.applicant(brief.row).values.items()

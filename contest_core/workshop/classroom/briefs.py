@@ -19,7 +19,7 @@ from contest_core.workshop.classroom.record import KINDS, Brief, Kind
 
 MODEL = "standard"
 #: Few refusals at the usual threshold are overruled by the borrower's real evidence, so stricter lenders add more.
-_STRICTER = (0.55, 0.6, 0.65, 0.7, 0.75, 0.8)
+_STRICTER = [hundredths / 100 for hundredths in range(51, 91)]
 
 
 def deal(deployment: Deployment, code: str, number: int) -> Brief:
@@ -61,12 +61,12 @@ def _is_split(inquiry: Inquiry) -> bool:
 
 def _stricter_lenders(usual: Inquiry, row: int) -> Iterator[Brief]:
     """Only the threshold is changed, so the record, the evidence and the repayment are all the real borrower's."""
-    measured = usual.measured
     for threshold in _STRICTER:
-        strict = replace(usual, options=Options(threshold=threshold))
-        overruled = measured and not strict.decision.approved and replace(measured, decision=strict.decision).overrules
-        if overruled and not _is_split(strict):
-            yield _made("evidence", strict, row, dict(usual.claims.evidence))
+        decision = replace(usual.decision, threshold=threshold)
+        if not decision.approved and usual.measured and replace(usual.measured, decision=decision).overrules:
+            strict = replace(usual, options=Options(threshold=threshold))
+            if not _is_split(strict):
+                yield _made("evidence", strict, row, dict(usual.claims.evidence))
 
 
 def _wrong_entries(true: Inquiry, row: int) -> Iterator[Brief]:
