@@ -9,6 +9,7 @@ from contest_core.ui.menu import LESSONS
 from contest_core.workshop.lessons import bounds, nine_of_ten, real_mistakes
 from contest_core.workshop.lessons import simulated_lender as world
 from contest_core.workshop.lessons.salary_and_dogs import MODELS, Household, Way
+from contest_core.workshop.lessons.tent import Tent
 from tests.pages import Visitor
 
 
@@ -87,3 +88,10 @@ def test_a_lesson_reveals_only_after_a_prediction_and_takes_any_setting(folder, 
             texts.add(visitor.set(slider.key, type(slider.value)(end)).text)
     assert len(texts) > 2
     assert all("Discuss" in text for text in texts)
+
+
+def test_the_guides_person_is_wrongly_approved_and_has_no_twin():
+    """The tent gives 0.4 a score of 0.8, and everybody within 0.1 of it more than 0.6."""
+    person = Tent(0.4)
+    assert (person.decision.approved, person.wrong_for_you, person.continuity.twin) == (True, True, None)
+    assert [finding.ground for finding in person.verdict.findings] == ["reason"]

@@ -34,7 +34,7 @@ def test_an_appeal_reaches_another_officer_or_else_the_teacher(school, names, se
 def test_the_pages_lead_the_teacher_to_an_appeal_and_back(school):
     school.join("a", "b")
     case = school.appeal("a", school.decide("b", school.file("a"), "upheld"))
-    assert "Your appeal is with The teacher" in Visitor("a").open("class").text
+    assert "Your appeal is with the teacher" in Visitor("a").open("class").text
     teacher = Visitor(TEACHER).open("teach").click("Review")
     assert all(part in teacher.text for part in (f"Case {case.reference}", "The demo document is genuine"))
     teacher.app.query_params.clear()

@@ -73,6 +73,9 @@ def strip(place: Place, page: str) -> None:
             if page != "class":
                 st.page_link(menu.page("class"), label="My class")
             _follow(_news(place, page), page)
+        if place.class_.revealed and not st.session_state.get("told"):  # they may have scrolled far down
+            st.session_state["told"] = True
+            st.toast("The truth is revealed. See the top of this page.", duration="long")
         if page != "class":
             _notices(place, page)
 
@@ -89,11 +92,15 @@ def _notices(place: Place, page: str) -> None:
                 review_row(place, seat, case)
         for case in place.filed.values():
             if case.reference == shown and case.is_open and case.assignee != place.seat.actor.id:
+                st.session_state.get("seen", {}).pop(shown, None)
+                st.title(f"Case {shown}", anchor=False)
                 blocks.banner("info", f"This case is with {_holder(place, case)}.", "Nobody else can answer it.")
                 st.stop()
 
 
 def _holder(place: Place, case: Case) -> str:
+    if case.assignee == place.class_.teachers_seat.actor.id:
+        return "the teacher"
     return place.class_.name_of(case.assignee) or "the next officer to join"
 
 
