@@ -71,7 +71,7 @@ def audit(
     from contest_core.datasets.files import read_bytes
     from contest_core.errors import InputError
     from contest_core.rules import load_rules
-    from contest_core.services.desk import audits
+    from contest_core.services.desk import audits, importing
     from contest_core.services.people import people_from
 
     if file and out.exists() and out.resolve() == file.resolve():
@@ -79,7 +79,12 @@ def audit(
     deployment = (desk := open_desk()).home.deployment(model)
     people = people_from(deployment, file, labels, skip_bad_rows) if file else None
     chosen = load_rules(read_bytes(rules), deployment.schema) if rules else None
-    portfolio = audits.portfolio(desk, people, model=model, threshold=threshold, rules=chosen)
+    try:
+        recorded = importing.recorded_in(people) if people is not None and model is None and threshold is None else {}
+    except InputError:
+        recorded = {}
+        warn(["The decision column is unclear, so the model's decisions are audited. See: contest decisions import"])
+    portfolio = audits.portfolio(desk, people, model=model, threshold=threshold, rules=chosen, recorded=recorded)
     summary = audits.to_file(
         desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("Auditing")
     )

@@ -1,7 +1,9 @@
+import json
 import os
 import shutil
+import sqlite3
 import zipfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -140,6 +142,17 @@ def test_a_backup_holds_no_database_password(office, tmp_path):
 def test_a_workspace_of_each_stored_format_opens_whole(stored, tmp_path):
     shutil.unpack_archive(stored, tmp_path)
     check_stored(Office(tmp_path), stored)
+
+
+def test_an_upgrade_brings_an_unanswered_request_for_erasure_back_to_the_queue(tmp_path):
+    shutil.unpack_archive(STORED / "workspace-2.zip", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "cases.db")) as old, old:
+        reference, data = old.execute("SELECT reference, data FROM cases WHERE status = 'overturned'").fetchone()
+        asked = {"erasure_requested": True, "messages": [{"on": "2027-05-03", "kind": "erasure_request", "text": ""}]}
+        old.execute("UPDATE cases SET data = ? WHERE reference = ?", [json.dumps(json.loads(data) | asked), reference])
+    assert (reference, "2027-06-03") in [
+        (r.reference, str(r.due)) for r in casework.page(Office(tmp_path).admin, Filter()).rows
+    ]
 
 
 @pytest.mark.parametrize("stored", sorted(STORED.glob("backup-*.zip")), ids=lambda path: path.stem)

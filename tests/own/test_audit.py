@@ -123,3 +123,14 @@ def test_an_unclear_decision_column_is_not_guessed(contest, people):
     file = people([735, 30], decision=np.array([2, 1]))
     assert "--approved" in contest("decisions", "import", file)[2]
     assert contest("decisions", "import", file, "--approved", 1)[::2] == (0, "")
+
+
+@pytest.mark.parametrize("stored", [True, False])
+def test_the_audit_holds_the_lenders_decisions_and_not_the_models(contest, people, tmp_path, stored):
+    file, out = people([735, 30, 6, 125], Decision=["refused", "approved", "refused", "approved"]), tmp_path / "out.csv"
+    if stored:
+        contest("decisions", "import", file)
+    totals = json.loads(contest("audit", *([] if stored else [file]), "--out", out, "--json")[1].splitlines()[0])
+    rows = pd.read_csv(out).set_index("id")
+    assert (set(rows.index[~rows.approved]), set(rows.index[rows.mismatch])) == ({"A735", "A6"}, {"A6", "A125"})
+    assert (totals["refused"], totals["mismatches"], totals["grounds"]) == (2, 2, 0)

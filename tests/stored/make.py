@@ -10,8 +10,9 @@ import pytest
 from contest_core.cli.main import main
 from contest_core.schema import Condition
 from contest_core.services import deployment
-from contest_core.services.desk import admin, disputes, own_models
+from contest_core.services.desk import admin, casework, disputes, own_models
 from contest_core.services.desk.fairness import referrals, reviews
+from contest_core.services.desk.own_journey import OwnJourney
 from tests.lender import INIT, history
 from tests.office import PROOF, Office
 
@@ -23,6 +24,9 @@ with tempfile.TemporaryDirectory() as folder:
         applicant = office.applicant(row, model="paper-shallow", threshold=0.8)
         claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.home.starter_rules}
         case = office.file(applicant, **claims, statement="A test.", uploads=[PROOF])
+        (journey := OwnJourney(applicant)).correct("duration", 6)
+        case = disputes.amend(applicant, case.reference, journey.claimed)
+        casework.write(office.first, case.reference, case.version, "A test message.")
         if outcome:
             office.rule(case, "accepted", ratio=1.2)
             office.decide(case, outcome)

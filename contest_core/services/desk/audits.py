@@ -3,6 +3,7 @@
 import io
 import shutil
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,12 +31,13 @@ def portfolio(
     model: str | None = None,
     threshold: float | None = None,
     rules: tuple[Rule, ...] | None = None,
+    recorded: Mapping[str, bool] | None = None,
 ) -> Portfolio:
     """These people; or else the stored decisions, each under its own model; or else the test rows.
 
     Another model or threshold asks what that one would have decided, so the recorded decisions do not apply.
     """
-    recorded: dict[str, bool] = {}
+    recorded = dict(recorded or {})
 
     def auditor(deployment: Deployment, threshold: float | None) -> Auditor:
         settings = desk.home.settings.model_copy(update={"database_url": ""})

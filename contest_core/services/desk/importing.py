@@ -69,6 +69,13 @@ def import_decisions(
     return Imported(made, notes, len(people) - len(made))
 
 
+def recorded_in(people: People) -> dict[str, bool]:
+    """By application, what a table's own decision column says."""
+    name = _column(people, None)
+    given = zip(people.ids, _recorded(name, people, None), strict=True) if name else ()
+    return {application: approved for application, approved in given if approved is not None}
+
+
 def _filed_too_early(desk: Desk, differing: list[decisions.Decided]) -> list[str]:
     with desk.database.reading() as connection:
         return [
