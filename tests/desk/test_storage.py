@@ -150,9 +150,8 @@ def test_an_upgrade_brings_an_unanswered_request_for_erasure_back_to_the_queue(t
         reference, data = old.execute("SELECT reference, data FROM cases WHERE status = 'overturned'").fetchone()
         asked = {"erasure_requested": True, "messages": [{"on": "2027-05-03", "kind": "erasure_request", "text": ""}]}
         old.execute("UPDATE cases SET data = ? WHERE reference = ?", [json.dumps(json.loads(data) | asked), reference])
-    assert (reference, "2027-06-03") in [
-        (r.reference, str(r.due)) for r in casework.page(Office(tmp_path).admin, Filter()).rows
-    ]
+    rows = casework.page(Office(tmp_path).admin, Filter()).rows
+    assert (reference, "2027-06-03") in [(row.reference, str(row.due)) for row in rows]
 
 
 @pytest.mark.parametrize("stored", sorted(STORED.glob("backup-*.zip")), ids=lambda path: path.stem)
