@@ -9,6 +9,7 @@ from contest_core.errors import ConflictError
 from contest_core.plurals import counted
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.services.desk import batches, decisions, importing
+from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, files, session
 from contest_core.ui.inputs import confirmed, refusing
 
@@ -67,12 +68,13 @@ if earlier := {batch.batch: batch for batch in batches.listing(desk)}:
         if confirmed("Issue this batch again", warning, "Yes, replace them", f"reissue {name}"):
             with refusing("No code was issued."):
                 issue(batches.unused(desk, name))
-                st.rerun()
+                blocks.banner("yes", "The batch is replaced.", "Download its new codes above.")
 
 if codes := batches.unsaved(desk):
     with to_save:
         count = counted(len(codes), "code")
-        blocks.banner("maybe", f"You have {count} to save.", "A code waits here until you say that it is saved.")
+        waits = f"A code waits here until you say that it is saved, for up to {KEPT_DAYS} days."
+        blocks.banner("maybe", f"You have {count} to save.", waits)
         table = csv_bytes([decisions.Code._fields, *codes])
         with st.container(horizontal=True):
             files.download("Access codes (CSV)", "access-codes.csv", lambda _: table, primary=True)
