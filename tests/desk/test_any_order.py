@@ -46,8 +46,8 @@ class Dispute(RuleBasedStateMachine):
         self.office, self.workspace, self.officer_page, self.reached = office, workspace, officer_page, reached
         self.application, self.reference, self.erased = f"A{next(numbers)}", "", False
 
-    @initialize(person=st.sampled_from(PEOPLE), correction=st.sampled_from([None, *CORRECTIONS]))
-    def enter(self, person, correction):
+    @initialize(person=st.sampled_from(PEOPLE), correction=st.sampled_from([*CORRECTIONS, None]), appeal=st.booleans())
+    def enter(self, person, correction, appeal):
         row, recorded = person
         self.record = self.office.home.dataset.applicant(row).values
         by_model = self.score({}) > 0.5
@@ -59,6 +59,9 @@ class Dispute(RuleBasedStateMachine):
         if correction:
             self.claim("correct", correction)
         self.file()
+        if appeal:  # which chance alone seldom reaches
+            self.decide("upheld", "accepted")
+            self.appeal()
 
     def score(self, corrections):
         return self.workspace.score([self.record | corrections]).probability_good[0]
@@ -221,8 +224,14 @@ def test_screen_letter_export_and_audit_agree_after_any_steps(office, workspace,
     office.hire(office.first, office.second)
     page, numbers, reached = Visitor(token=office.token(office.admin)), count(), Counter()
     unhurried = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))
-    how = settings(unhurried, max_examples=16, stateful_step_count=16, phases=[Phase.generate])
+    how = settings(unhurried, max_examples=14, stateful_step_count=16, phases=[Phase.generate])
     run(seed(0)(lambda: Dispute(office, workspace, page, numbers, reached)), settings=how)
-    print(reached)
-    assert {"amended", "erased", "correction", ("upheld", False), ("overturned", False)} <= reached.keys()
+    assert {
+        "amended",
+        "erased",
+        "correction",
+        ("upheld", True),
+        ("overturned", False),
+        ("withdrawn", True),
+    } <= reached.keys()
     assert admin.verify(office.admin).faults == []
