@@ -163,7 +163,7 @@ def request_erasure(case: Case, today: date) -> Case:
     _require(not case.erasure_requested, "Erasure has been asked for already.")
     answer = KEPT if case.hold else f"An answer is due by {day(case.deadlines.due(today))}."
     case = case.noting(_message(today, "erasure_request", f"Erasure was asked for. {answer}"))
-    return case.changed(erasure_requested=True, assignee=case.assignee if case.is_open else "")
+    return case.changed(erasure_requested=True)
 
 
 def hold(case: Case, reason: str, by: Staff, today: date) -> Case:
@@ -171,4 +171,4 @@ def hold(case: Case, reason: str, by: Staff, today: date) -> Case:
     _require(reason.strip() or case.hold, "Give the legal duty or claim that requires keeping the data.")
     notice = KEPT if reason.strip() else "The legal hold was lifted."
     case = case.noting(_message(today, "hold", notice, by))
-    return case.changed(hold=reason.strip(), assignee=case.assignee if case.is_open else "")
+    return case.changed(hold=reason.strip())

@@ -29,7 +29,7 @@ def columns(case: Case) -> dict[str, Any]:
         "application": case.snapshot.application,
         "status": case.status,
         "is_open": case.due is not None,
-        "assignee": case.assignee,
+        "assignee": "" if case.due and not case.is_open else case.assignee,  # an erasure is any admin's
         "received": case.rounds[0].received,
         "due": case.due or case.round.due,
         "weakness": -strength(case.snapshot.verdict),

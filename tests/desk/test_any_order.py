@@ -226,12 +226,6 @@ def test_screen_letter_export_and_audit_agree_after_any_steps(office, workspace,
     unhurried = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))
     how = settings(unhurried, max_examples=14, stateful_step_count=16, phases=[Phase.generate])
     run(seed(0)(lambda: Dispute(office, workspace, page, numbers, reached)), settings=how)
-    assert {
-        "amended",
-        "erased",
-        "correction",
-        ("upheld", True),
-        ("overturned", False),
-        ("withdrawn", True),
-    } <= reached.keys()
+    rare = {"amended", "erased", "correction", ("upheld", True), ("overturned", False), ("withdrawn", True)}
+    assert rare - reached.keys() == set()
     assert admin.verify(office.admin).faults == []

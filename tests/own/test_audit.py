@@ -109,7 +109,8 @@ def test_imported_decisions_are_checked_coded_audited_and_reviewed(contest, peop
     assert "its model approves" in guidance.answer(OwnJourney(enter("A6")).inquiry.verdict).headline
     assert casework.review(office.first, office.file(enter("A6")).reference).advice == "judge"
     audits.run(office.first, portfolio := audits.portfolio(office.first))
-    weakest = audits.result(office.first, portfolio).weakest[0]
+    differing, weakest, *_ = audits.result(office.first, portfolio).weakest
+    assert differing["id"] == "A6"
     case = audits.open_case(office.first, portfolio, weakest["at"])
     assert (case.snapshot.application, casework.review(office.first, case.reference).advice) == ("A125", "overturn")
     assert audits.open_case(office.first, portfolio, weakest["at"]).reference == case.reference

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import sqlalchemy as sa
+
 from contest_core.cases import Case
 from contest_core.datasets.applicants import People
 from contest_core.errors import InputError
@@ -21,6 +23,7 @@ from contest_core.services.desk import decisions, disputes
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.services.request import Options, threshold_of
 from contest_core.store.files import replacing
+from contest_core.store.tables import log
 
 
 @allowed(*STAFF)
@@ -104,7 +107,9 @@ def result(desk: Desk, audited: Portfolio) -> summary.Summary | None:
 @allowed(*STAFF)
 def state(desk: Desk) -> tuple[object, ...]:
     """Changes whenever the default portfolio does."""
-    return decisions.count(desk), desk.home.deployment(), desk.home.settings
+    about_decisions = sa.select(sa.func.count()).where(log.c.action.contains("decision"))
+    with desk.database.reading() as connection:
+        return connection.scalar(about_decisions), desk.home.deployment(), desk.home.settings
 
 
 @allowed(*STAFF)

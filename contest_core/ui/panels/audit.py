@@ -8,6 +8,7 @@ import streamlit as st
 
 from contest_core.cases.wording import STRENGTHS
 from contest_core.intervals import Share
+from contest_core.plurals import counted
 from contest_core.services.audit.running import Portfolio
 from contest_core.services.audit.summary import LISTED, Summary, Totals
 from contest_core.services.desk import Desk, audits
@@ -28,10 +29,10 @@ def headline(totals: Totals) -> None:
             f"Recorded decisions that are not the model's: {totals.mismatches:,}.",
             "Something else decided them, so no model can vouch for them. The refusals among them are listed first.",
         )
-    remembered = f"{totals.training_rows:,} refusals are training rows, whose vote counts for nothing."
+    remembered = f"Training rows, whose vote counts for nothing: {counted(totals.training_rows, 'refusal')}."
     blocks.banner(
         "maybe" if totals.grounds else "info",
-        f"{totals.grounds:,} of {totals.refused:,} refusals have grounds to overturn, on the record alone.",
+        f"Grounds to overturn, on the record alone: {totals.grounds:,} of {counted(totals.refused, 'refusal')}.",
         f"Close calls among the rest: {totals.close_calls:,}.",
         "Wrong data and new evidence can only come from the applicant.",
         remembered if totals.training_rows else "",
@@ -53,7 +54,7 @@ def disagreement(summary: Summary) -> None:
             {name: totals.discrepancy for name, totals in summary.groups.items()},
         ),
         "Weak refusals": (
-            f"{everyone.grounds + everyone.close_calls:,} refusals have grounds or are close calls.",
+            f"With grounds, or a close call: {counted(everyone.grounds + everyone.close_calls, 'refusal')}.",
             "weak",
             {name: Share(t.grounds + t.close_calls, t.refused) for name, t in summary.groups.items()},
         ),

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from contest_core.cases.wording import GROUNDS, STATUSES, STRENGTHS
+from contest_core.plurals import counted
 from contest_core.services.desk import Desk, accounts, casework, seeding
 from contest_core.store.queue import Filter, Row
 from contest_core.ui import blocks, menu, steps
@@ -50,8 +51,7 @@ def listing(desk: Desk, wanted: Filter) -> None:
     if not page.rows:
         blocks.banner("info", "No open cases." if wanted == Filter() else "No case matches.")
     else:
-        total = casework.total(desk, wanted)
-        blocks.aside(f"{total:,} case{'s' * (total != 1)}")
+        blocks.aside(counted(casework.total(desk, wanted), "case"))
     people = {actor.id: actor.name for actor in accounts.colleagues(desk)}
     with st.container(gap="xsmall"):
         for row in page.rows:
