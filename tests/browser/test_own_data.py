@@ -52,7 +52,7 @@ def from_table_to_audit(page, address, file, target, good, field):
 
     page.get_by_role("link", name="Audit").click()
     page.get_by_role("button", name="Run the audit").click()
-    expect(page.get_by_text("refusals have grounds to overturn")).to_be_visible(timeout=600_000)
+    expect(page.get_by_text("Grounds to overturn, on the record alone")).to_be_visible(timeout=600_000)
     with page.expect_download() as download:
         click(page, "Every person's result")
     results = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
