@@ -1,6 +1,6 @@
 from contest_core.services.desk import casework, demo, disputes
 from contest_core.services.home import Home
-from contest_core.workshop.classroom import students, teaching
+from contest_core.workshop.classroom import cases, students, teaching
 
 
 class School:
@@ -23,7 +23,13 @@ class School:
         teaching.remove_student(self.teacher, self.code, self.place(name).seat.key)
 
     def appeal(self, name, case):
-        return disputes.appeal(self.place(name).desk, case.reference, "Look again.")
+        disputes.appeal(self.place(name).desk, case.reference, "Look again.")
+        return self.stored(name)
+
+    def stored(self, name):
+        """The applicant's case as officers see it."""
+        place = self.place(name)
+        return cases.latest(self.home, place.class_)[place.seat.key]
 
     @property
     def board(self):
@@ -43,7 +49,8 @@ class School:
         for field, value in brief.provable.items():
             (journey.correct if brief.kind == "wrong_entry" else journey.offer)(field, value)
         uploads = [brief.document] if brief.document else []
-        return disputes.file(self.place(name).desk, journey.claimed, name=journey.personal.name, uploads=uploads)
+        disputes.file(self.place(name).desk, journey.claimed, name=journey.personal.name, uploads=uploads)
+        return self.stored(name)
 
     def decide(self, name, case, outcome):
         desk = self.place(name).desk

@@ -18,6 +18,12 @@ def latest(home: Home, class_: Class) -> dict[str, Case]:
         return cases.latest_by_owner(connection)
 
 
+def owned(home: Home, class_: Class, applicant: Seat) -> list[Case]:
+    """Newest first, and with the usernames that the applicant's own copies lack."""
+    with storage.desk_of(home, class_, _CLASSROOM).database.reading() as connection:
+        return cases.owned_by(connection, applicant.key)
+
+
 def attended(home: Home, class_: Class) -> dict[str, Case]:
     """The latest cases, after any that its officer let go has been given out again."""
     filed = latest(home, class_)

@@ -9,7 +9,6 @@ from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import Upload, describe
 from contest_core.errors import InputError
 from contest_core.services.desk import Desk
-from contest_core.services.desk.disputes import mine
 from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.services.desk.tokens import as_printed
 from contest_core.services.draft import ENTERED, Draft, Personal
@@ -35,7 +34,8 @@ class Place:
         desk = storage.desk_of(self.home, self.class_, self.seat.actor)
         if not self.seat.brief:
             return desk
-        second = next((cases.second_reviewer(self.class_, case) for case in mine(desk)), "")
+        own = cases.owned(self.home, self.class_, self.seat)
+        second = cases.second_reviewer(self.class_, own[0]) if own else ""
         return replace(desk, first_reviewer=cases.first_reviewer(self.class_, self.seat), second_reviewer=second)
 
     @cached_property
