@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -18,7 +17,7 @@ MAX_UPLOAD_MB = 50
 TABLE_TYPES = ["csv", "tsv", "txt", "data", "xlsx", "xls", "ods", "parquet", "arff", "json"]
 
 
-def attach(purpose: str, present: Sequence[Attachment] = ()) -> Any:
+def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
     """The `Tray` of documents that wait to be sent. The widget only hands them over, and is then replaced."""
     state, desk = st.session_state, session.desk()
     tray, turn = Tray(DraftFile(desk.drafts, desk.actor.id), purpose), f"upload-turn-{purpose}"

@@ -9,6 +9,9 @@ import pytest
 from contest_core.cases.attachments import MAX_COUNT, Upload
 from contest_core.errors import InputError
 from contest_core.services.desk import admin, casework, disputes, downloads, records
+from contest_core.services.desk.notepad import Notepad
+from contest_core.services.tray import Tray
+from contest_core.store.drafts import DraftFile
 from contest_core.store.queue import PAGE, Filter
 from tests.office import PROOF, pdf_text
 
@@ -128,12 +131,24 @@ def test_all_of_an_applicants_data_and_nobody_elses(office):
     applicant, other = office.applicant(), office.file(office.applicant(929), name="Somebody else")
     case = office.file(applicant, uploads=[PROOF])
     office.decide(case, "upheld")
+    Notepad(applicant, case).put("message", "Not sent yet.")
+    Tray(DraftFile(applicant.drafts, applicant.actor.id), case.reference).add([Upload("later.txt", b"Later.")])
     with zipfile.ZipFile(io.BytesIO(downloads.everything(applicant))) as archive:
         files = {name.removeprefix(f"{case.reference}/"): archive.read(name) for name in archive.namelist()}
     assert files["attachments/1-proof.pdf"] == PROOF.content
     assert json.loads(files["decision.json"])["record"] == case.snapshot.record
     assert {"dossier.pdf", "reply-1.pdf", "case.json", "draft.json"} < files.keys()
+    assert (b"Not sent" in files["unsent.json"], files[f"unsent/{case.reference}/1-later.txt"]) == (True, b"Later.")
     assert other.reference.encode() not in b"".join(files.values())
+
+
+def test_a_tab_that_was_left_open_writes_nothing_back_after_an_erasure(office):
+    case = office.file(office.applicant())
+    pad = Notepad(office.first, case)
+    admin.erase(office.admin, case.reference)
+    with pytest.raises(InputError, match="erased"):
+        pad.put("note", "About the applicant.")
+    assert pad.all() == {}
 
 
 def test_the_queue_and_the_overview_against_the_cases_themselves(office, refused):

@@ -3,16 +3,19 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from contest_core.cases import Case
-from contest_core.cases.attachments import file_name
+from contest_core.cases.attachments import describe, file_name
 from contest_core.cases.case import PaperKind
 from contest_core.cases.wording import GROUNDS, STRENGTHS, first_decision
 from contest_core.errors import InputError
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.services.desk import decisions, papers, records
 from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.services.desk.notepad import Notepad
+from contest_core.services.tray import Tray
 from contest_core.store import cases, queue
 from contest_core.store.drafts import DraftFile
 
@@ -60,26 +63,33 @@ def everything(desk: Desk) -> bytes:
         owned = [records.shown(desk, case) for case in cases.owned_by(connection, desk.actor.id)]
         desk.log(connection, "own data downloaded", "" if desk.demo else desk.actor.id)
         log = records.log_of(desk, connection, desk.actor.id, *(case.reference for case in owned))
-    content = io.BytesIO()
+    draft, content = DraftFile(desk.drafts, desk.actor.id), io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         if not desk.demo:
             archive.writestr("decision.json", decisions.own(desk).model_dump_json(indent=2))
-        archive.writestr("draft.json", DraftFile(desk.drafts, desk.actor.id).read() or b"{}")
+        archive.writestr("draft.json", draft.read() or b"{}")
         archive.writestr("log.json", json.dumps([asdict(entry) for entry in log], indent=2))
+        for purpose in ("dispute", *(case.reference for case in owned)):
+            uploads = list(Tray(draft, purpose))
+            for attached, upload in zip(describe(uploads), uploads, strict=True):
+                archive.writestr(f"unsent/{purpose}/{file_name(attached)}", upload.content)
         for case in owned:
-            name = case.reference
-            archive.writestr(f"{name}/case.json", case.model_dump_json(indent=2))
-            archive.writestr(f"{name}/dossier.pdf", dossier(desk, name))
-            for paper in case.papers:
-                if paper.kind == "dossier" and paper.edition != case.edition("dossier"):
-                    archive.writestr(
-                        f"{name}/earlier/dossier-{paper.edition + 1}.pdf", papers.content(desk, name, paper)
-                    )
-            for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
-                archive.writestr(f"{name}/reply-{at + 1}.pdf", letter(desk, name, at))
-            for attached in case.attachments:
-                archive.writestr(f"{name}/attachments/{file_name(attached)}", attachment(desk, name, attached.number))
+            for name, held in _files_of(desk, case):
+                archive.writestr(f"{case.reference}/{name}", held)
     return content.getvalue()
+
+
+def _files_of(desk: Desk, case: Case) -> Iterator[tuple[str, str | bytes]]:
+    yield "case.json", case.model_dump_json(indent=2)
+    yield "unsent.json", json.dumps(Notepad(desk, case).all(), indent=2)
+    yield "dossier.pdf", dossier(desk, case.reference)
+    for paper in case.papers:
+        if paper.kind == "dossier" and paper.edition != case.edition("dossier"):
+            yield f"earlier/dossier-{paper.edition + 1}.pdf", papers.content(desk, case.reference, paper)
+    for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
+        yield f"reply-{at + 1}.pdf", letter(desk, case.reference, at)
+    for attached in case.attachments:
+        yield f"attachments/{file_name(attached)}", attachment(desk, case.reference, attached.number)
 
 
 @allowed(*STAFF)

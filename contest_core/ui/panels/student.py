@@ -6,8 +6,8 @@ from typing import Literal
 import streamlit as st
 
 from contest_core.cases import Attachment, Case
-from contest_core.cases.attachments import Upload
 from contest_core.cases.wording import STATUSES
+from contest_core.services.tray import Tray
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import confirmed, refusing
 from contest_core.workshop.classroom import students
@@ -185,7 +185,7 @@ def leaving() -> None:
         menu.open_page("start")
 
 
-def offer_document(uploads: list[Upload], sent: Sequence[Attachment] = ()) -> None:
+def offer_document(uploads: Tray, sent: Sequence[Attachment] = ()) -> None:
     place = session.place()
     document = place.seat.brief.document if place and place.seat.brief else None
     if document and document not in uploads and not students.is_attached(document, sent):
