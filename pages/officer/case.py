@@ -21,7 +21,7 @@ with st.container():  # keeps its place, so that what appears in it does not res
     with refusing("The case cannot be scored again."):
         review = review or casework.review(desk, case.reference)
 files.papers(case)
-if case.is_open:
+if case.is_open and session.venue() != "class":
     case_handling.assignment(screen)
 case_facts.correspondence(case)
 if case.attachments:
