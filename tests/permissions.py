@@ -26,7 +26,7 @@ CALLS = {
     **_each(STAFF, "overview", "of_active"),
     **_each(STAFF, "disputes", "open_review"),
     **_each(APPLICANT, "decisions", "own ask"),
-    **_each(APPLICANT, "disputes", "file mine unsent amend answer withdraw appeal request_erasure"),
+    **_each(APPLICANT, "disputes", "file mine unsent amend answer withdraw appeal request_erasure take_back_erasure"),
     **_each(APPLICANT | STAFF, "downloads", "dossier letter attachment"),
     **_each(APPLICANT, "downloads", "everything"),
     **_each(STAFF, "downloads", "queue_rows queue_csv claims_csv"),

@@ -90,6 +90,8 @@ class Round(Frozen):
     due: date
     extended: bool = False
     statement: Words
+    #: How many messages came before it. Format 2 has only their dates.
+    earlier_messages: int | None = None
     rulings: dict[str, Ruling] = {}
     reply: Reply | None = None
 
@@ -164,10 +166,18 @@ class Case(Frozen):
         return self.rounds[0].reply.by.username if self.is_appeal and self.rounds[0].reply else ""
 
     @property
-    def ground(self) -> Ground | Literal["none"]:
+    def ground(self) -> Ground | Literal["none", "mismatch"]:
         """The strongest ground that was filed."""
         findings = self.snapshot.verdict.findings
+        if self.snapshot.verdict.mismatch:
+            return "mismatch"
         return findings[0].ground if findings else "none"
+
+    @property
+    def round_start(self) -> int:
+        """The place of this round's first message."""
+        by_date = sum(message.on < self.round.received for message in self.messages)
+        return by_date if self.round.earlier_messages is None else self.round.earlier_messages
 
     def answered(self, *answers: str | None) -> list[Claim]:
         """The claims with one of these answers. None is no answer yet."""

@@ -14,16 +14,18 @@ def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str) -> 
     result = "We have overturned the decision." if outcome == "overturned" else "We uphold the decision."
     sections = {
         "Our reasons": [reasons.strip()],
-        "Your claims": [_answer(case, claim) for claim in case.claims],
+        "Our answer to each point": [_answer(case, claim) for claim in case.claims],
         "Corrections": _corrections(case, review),
-        "What our checks found": _grounds(review),
+        "What our checks found": _grounds(review, outcome),
         "How the first decision was made": _automation(case),
     }
     occasion = f"We have reviewed your {what} of {day(case.round.received)}."
     if case.opened_by and not case.is_appeal:
         occasion = "We have looked at our decision on your application again, unasked."
     parts = [f"Dear {'applicant' if case.opened_by else case.name},", f"{occasion} {result}"]
-    parts += [phrases.mismatch(review.verdict.refused)] if review.verdict.mismatch else []
+    if review.verdict.mismatch:
+        ours, models = phrases.outcome(not review.verdict.refused), phrases.verb(review.verdict.approved)
+        parts.append(f"We had {ours} your application, although our model would {models} it.")
     for title, paragraphs in sections.items():
         parts += [f"{title}:", *paragraphs] if paragraphs else []
     return "\n\n".join(parts)
@@ -49,9 +51,11 @@ def _corrections(case: Case, review: Review) -> list[str]:
     ]
 
 
-def _grounds(review: Review) -> list[str]:
+def _grounds(review: Review, outcome: Outcome) -> list[str]:
     verdict = review.verdict
     found = [f"{phrases.GROUNDS[f.ground]}. {f.summary}" for f in verdict.findings if f.level.overturns]
+    if found and outcome == "upheld":
+        found.append("We have weighed this, and uphold the decision all the same, for the reasons above.")
     close = "Other models disagree about your application, so we treated it as a close call."
     return found or ([close] if verdict.close_call and review.advice == "judge" else [])
 

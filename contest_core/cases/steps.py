@@ -153,7 +153,8 @@ def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], toda
     _require(not case.is_appeal, "A decision can be appealed once.")
     _require(case.may_appeal, "Only a decision that was upheld can be appealed.")
     _require(statement.strip(), "Say why you appeal.")
-    second = parse_as(Round, {"received": today, "due": case.deadlines.due(today), "statement": statement})
+    times = {"received": today, "due": case.deadlines.due(today), "earlier_messages": len(case.messages)}
+    second = parse_as(Round, times | {"statement": statement})
     return case.changed(
         rounds=(*case.rounds, second), status="appealed", assignee="", attachments=case.attachments + attachments
     )
@@ -161,9 +162,16 @@ def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], toda
 
 def request_erasure(case: Case, today: date) -> Case:
     _require(not case.erasure_requested, "Erasure has been asked for already.")
+    _require(_count(case, "erasure_request") < MAX_MESSAGES, "Please write to the lender about erasure.")
     answer = KEPT if case.hold else f"An answer is due by {day(case.deadlines.due(today))}."
     case = case.noting(_message(today, "erasure_request", f"Erasure was asked for. {answer}"))
     return case.changed(erasure_requested=True)
+
+
+def take_back_erasure(case: Case, today: date) -> Case:
+    _require(case.erasure_requested, "Erasure has not been asked for.")
+    notice = _message(today, "erasure_request", "The request for erasure was taken back.")
+    return case.noting(notice).changed(erasure_requested=False)
 
 
 def hold(case: Case, reason: str, by: Staff, today: date) -> Case:

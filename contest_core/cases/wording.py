@@ -28,6 +28,7 @@ MESSAGES = {
     "hold": "Legal hold",
 }
 GROUNDS: dict[str, str] = {**{str(name): words for name, words in phrases.GROUNDS.items()}, "none": "No finding"}
+GROUNDS["mismatch"] = "Decision and model differ"
 #: By `strength`.
 STRENGTHS = (
     *("No finding", "Not enough to overturn", "Close call", "Grounds, unless the claims are true"),
@@ -53,7 +54,19 @@ def day(when: date) -> str:
 
 
 def claim_in_words(claim: Claim) -> str:
-    return f"{claim.title}: {claim.claimed}" + (f" (the record has: {claim.recorded})" if claim.recorded else "")
+    differs = claim.recorded not in ("", claim.claimed)
+    return f"{claim.title}: {claim.claimed}" + (f" (the record has: {claim.recorded})" if differs else "")
+
+
+def since_filing(case: Case) -> list[tuple[str, str]]:
+    """The messages and the appeal in their order, each with a heading."""
+    told = [
+        (", ".join([MESSAGES[message.kind], day(message.on), *([message.by.name] if message.by else [])]), message.text)
+        for message in case.messages
+    ]
+    if case.is_appeal:
+        told.insert(case.round_start, (f"Appeal, {day(case.round.received)}", case.round.statement))
+    return told
 
 
 def first_decision(frozen: Snapshot) -> str:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from contest_core.cases import Case, Lender, Snapshot
-from contest_core.cases.wording import KINDS, MESSAGES, day, first_decision, outcome_in_words, where_to_go
+from contest_core.cases.wording import KINDS, day, first_decision, outcome_in_words, since_filing, where_to_go
 from contest_core.models import Decision
 from contest_core.reports.pdf import Block, render
 from contest_core.verdict import guidance, phrases
@@ -37,7 +37,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         *_section("The applicant's claims", _claims(case)),
         *_section("What was found", list(_findings(frozen))),
         *_section("Attachments", _list([f"{a.name} ({a.size:,} bytes)" for a in case.attachments])),
-        *_section("Since filing", _list(list(_since_filing(case)))),
+        *_section("Since filing", _list([f"{heading}. {text}" for heading, text in since_filing(case)])),
         *_section("The record", _record(frozen)),
         *_section("The rules that the model was held against", _list(list(frozen.rules))),
         *_section("Your rights", _list([f"{right}. {basis}" for right, basis in guidance.RIGHTS.items()])),
@@ -156,11 +156,6 @@ def _findings(frozen: Snapshot) -> Iterator[Block]:
     if frozen.vote:
         alt = f"{frozen.vote.hits} of {frozen.vote.trials} other models approve."
         yield {"kind": "vote", "yes": frozen.vote.hits, "total": frozen.vote.trials, "alt": alt}
-
-
-def _since_filing(case: Case) -> Iterator[str]:
-    yield from (f"{day(message.on)}. {MESSAGES[message.kind]}. {message.text}" for message in case.messages)
-    yield from (f"{day(second.received)}. Appeal. {second.statement}" for second in case.rounds[1:])
 
 
 def _record(frozen: Snapshot) -> list[Block]:

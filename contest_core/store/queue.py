@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from contest_core.cases import Status
+from contest_core.cases import Case, Status
 from contest_core.intervals import Share
 from contest_core.schema import Frozen
 from contest_core.store.cases import words
@@ -127,13 +127,14 @@ def overview(connection: sa.Connection, today: date) -> Overview:
         query = sa.select(column, sa.func.count()).where(column.is_not(None), *tests).group_by(column)
         return {row[0]: row[1] for row in connection.execute(query.order_by(sa.func.count().desc(), column))}
 
+    asking = connection.scalars(sa.select(cases.c.data).where(cases.c.erasure_requested == sa.true())).all()
     overturned = tally(cases.c.ground, cases.c.outcome == "overturned")
     decided = tally(cases.c.ground, cases.c.outcome.is_not(None))
     return Overview(
         by_status=tally(cases.c.status),
         open=count(cases.c.is_open),
         overdue=count(cases.c.is_open, cases.c.due < today),
-        erasures_requested=count(cases.c.erasure_requested),
+        erasures_requested=sum(bool(Case.model_validate_json(data).erasure_due) for data in asking),
         against_advice=count(cases.c.against_advice),
         days_to_answer=tally(cases.c.days_to_answer),
         overturned={ground: Share(overturned.get(ground, 0), total) for ground, total in decided.items()},

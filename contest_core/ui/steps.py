@@ -28,7 +28,7 @@ def heading(name: str) -> None:
     st.title(PAGES[name].title, anchor=False)
     if inquiry and name != "verdict":  # which leads with it anyway
         mismatch(inquiry)
-    unsent.prompt()
+    unsent.prompt(on_a_step=True)
     if inquiry is not journey.claimed:
         blocks.banner(
             "maybe",

@@ -25,7 +25,7 @@ def conflict_finding(schema: Schema, subject: Subject, check: Check) -> Finding:
         ground=check.rule.kind,
         level=Rung.SOMEWHERE_INACCURATE if isinstance(check, MonotonicityCheck) else Rung.SOMEWHERE_CONTESTABLE,
         summary=summary,
-        assumption=f"If your rule is right. {check.rule.words(schema)}",
+        assumption=f"This holds only if the following rule is right. {check.rule.words(schema)}",
         numbers=numbers,
     )
 
@@ -59,10 +59,9 @@ def _monotonicity(schema: Schema, subject: Subject, check: MonotonicityCheck) ->
 
 
 def _reason(subject: Subject, check: ReasonCheck) -> tuple[str, dict[str, object]]:
-    who = "You meet the rule" if check.applies else "The rule covers people near you, but not you"
+    who = f"The lender's record of you {'meets it too' if check.applies else 'does not meet it'}"
     summary = (
-        f"Some people like you meet your rule, and are {phrases.outcome(subject.decision.approved)} all the same. "
-        f"{who}."
+        f"Some people like you meet the rule, and are {phrases.outcome(subject.decision.approved)} all the same. {who}."
     )
     numbers: dict[str, object] = {"overlap": check.overlap, "delta": check.delta, "applies": check.applies}
     if counts := check.counts:

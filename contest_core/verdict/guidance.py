@@ -83,7 +83,7 @@ def answer(verdict: Verdict) -> Answer:
         "That does not prove the decision right."
         if verdict.level == Rung.NONE
         else (
-            "If your rules are right, the model makes mistakes for people like you. That does not show that it made "
+            "If the rules are right, the model makes mistakes for people like you. That does not show that it made "
             "one for you."
         )
     )

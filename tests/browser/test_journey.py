@@ -39,7 +39,7 @@ def test_all_eight_steps(new_page, folder, width, tmp_path):
         page.get_by_role("tab", name="Direction").click()
         see(page, "of how the score varies")
         page.get_by_role("tab", name="Deciding rule").click()
-        see(page, "Conflict. Some people like you meet your rule")
+        see(page, "Conflict. Some people like you meet the rule")
 
         onward("Correct my data")
         click(page, "This is wrong", page.locator(".st-key-entry-duration"))

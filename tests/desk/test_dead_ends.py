@@ -74,9 +74,27 @@ def test_a_request_for_erasure_stays_in_the_queue_until_it_is_answered(office):
     office.now += timedelta(days=40)
     assert len(queued(office, show="overdue")) == 1
     case = admin.hold(office.admin, case.reference, case.version, "A lawsuit.")
-    assert queued(office) == []
+    assert (queued(office), casework.overview(office.admin).erasures_requested) == ([], 0)
     admin.hold(office.admin, case.reference, case.version, "")
     assert queued(office) == [(case.reference, case.deadlines.due(applicant.today))]
+    assert casework.overview(office.admin).erasures_requested == 1
+    disputes.take_back_erasure(applicant, case.reference)
+    assert queued(office) == []
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_after_a_reply_the_pages_point_to_it_and_an_appeal_keeps_its_place(office, desk_mode):
+    case = office.file(applicant := office.holder(token := office.entry()), {"duration": 6})
+    casework.write(office.first, case.reference, case.version, "We are looking.")
+    office.decide(office.rule(case, "accepted"), "upheld")
+    page = Visitor(token=token)
+    assert "The decision stands. This page only tries out" in page.open("verdict").text
+    assert "uphold the decision all the same" in page.open("my-case").text
+    disputes.appeal(applicant, case.reference, "Think again.")
+    disputes.answer(applicant, case.reference, "And more.")
+    text = page.open("my-case").text
+    assert text.index("We are looking.") < text.index("Think again.") < text.index("And more.")
+    assert "The first officer accepted this one" in text
 
 
 def test_a_disabled_officers_open_cases_go_back_to_the_queue(office):

@@ -162,3 +162,8 @@ def appeal(desk: Desk, reference: str, statement: str, uploads: Sequence[Upload]
 @allowed("applicant")
 def request_erasure(desk: Desk, reference: str) -> Case:
     return change(desk, reference, "erasure requested", lambda case: steps.request_erasure(case, desk.today))
+
+
+@allowed("applicant")
+def take_back_erasure(desk: Desk, reference: str) -> Case:
+    return change(desk, reference, "erasure taken back", lambda case: steps.take_back_erasure(case, desk.today))

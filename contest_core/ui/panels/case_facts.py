@@ -4,8 +4,8 @@ from datetime import date
 
 import streamlit as st
 
-from contest_core.cases import Case, Claim, Ruling
-from contest_core.cases.wording import ANSWERS, KINDS, MESSAGES, STATUSES, day
+from contest_core.cases import Case, Claim
+from contest_core.cases.wording import ANSWERS, KINDS, STATUSES, day, since_filing
 from contest_core.services.desk import Desk, records
 from contest_core.ui import blocks
 from contest_core.ui.blocks import Html, chip, tag
@@ -18,16 +18,17 @@ def status_chip(status: str) -> Html:
     return chip(STATUSES[status], _TONES.get(status, ""))  # type: ignore[index]
 
 
-def due_chip(due: date, today: date) -> Html:
+def due_chip(due: date, today: date, what: str = "Answer") -> Html:
     left = (due - today).days
     if left < 0:
-        return chip(f"Overdue since {day(due)}", "bad")
-    return chip(f"Due {day(due)}", "warn" if left <= 7 else "")
+        return chip(f"{what} overdue since {day(due)}", "bad")
+    return chip(f"{what} due {day(due)}", "warn" if left <= 7 else "")
 
 
 def chips(case: Case, today: date) -> list[Html]:
-    marks = [status_chip(case.status), *([due_chip(case.due, today)] if case.due else [])]
-    flags = {"Demo": case.demo, "Legal hold": case.hold, "Erasure requested": case.erasure_requested}
+    marks = [status_chip(case.status), *([due_chip(case.round.due, today)] if case.is_open else [])]
+    marks += [due_chip(case.erasure_due, today, "Erasure")] if case.erasure_due else []
+    flags = {"Demo": case.demo, "Legal hold": case.hold, "Erasure requested": case.erasure_requested and case.hold}
     return [*marks, *(chip(name) for name, shown in flags.items() if shown)]
 
 
@@ -41,8 +42,9 @@ def quote(heading: str, text: str) -> None:
     st.html(tag("div", tag("p", heading, kind="aside"), tag("p", text, kind="typed"), kind="card"))
 
 
-def claim(stated: Claim, ruling: Ruling | None) -> None:
+def claim(case: Case, stated: Claim) -> None:
     """Record beside claim, and the answer so far."""
+    ruling, first = case.heard.rulings.get(stated.key), case.rounds[0].rulings.get(stated.key)
     answer = chip(ANSWERS[ruling.answer], _TONES[ruling.answer]) if ruling else chip("Not answered yet")
     blocks.say(tag("strong", stated.title), " ", chip(KINDS[stated.kind]), answer)
     if stated.field:
@@ -52,15 +54,16 @@ def claim(stated: Claim, ruling: Ruling | None) -> None:
     if ruling:
         ratio = f" Judged {ruling.ratio:g} times as common in those who repay." if ruling.ratio else ""
         blocks.say(tag("span", "Officer: ", kind="aside"), ruling.reason, ratio, kind="typed")
+    if first and case.heard is not case.rounds[0]:
+        blocks.aside(f"An appeal answers each point anew. The first officer {first.answer} this one: {first.reason}")
 
 
 def correspondence(case: Case) -> None:
-    for place, round_ in enumerate(case.rounds):
-        if round_.statement:
-            quote(f"{'Appeal' if place else 'Statement'}, {day(round_.received)}", round_.statement)
-    for message in case.messages:
-        by = f", {message.by.name}" if message.by else ""
-        quote(f"{MESSAGES[message.kind]}, {day(message.on)}{by}", message.text)
+    with st.container():  # keeps its place, so that a new message closes nothing below it
+        if (first := case.rounds[0]).statement:
+            quote(f"Statement, {day(first.received)}", first.statement)
+        for heading, text in since_filing(case):
+            quote(heading, text)
 
 
 def history(desk: Desk, case: Case) -> None:

@@ -40,7 +40,7 @@ def ladder(verdict: Verdict) -> None:
         if any(not finding.conditional for finding in holding):
             state, mark = "reached", chip("✓ Found", "good" if level.overturns else "")
         elif found:
-            state, mark = "pending", chip("? If proven" if holding else "? Not with all your claims", "warn")
+            state, mark = "pending", chip("? If proven" if holding else "Falls if your claims are true", "warn")
         else:
             state, mark = "", tag("span", "Not found", kind="aside")
         return tag(

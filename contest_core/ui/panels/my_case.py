@@ -31,8 +31,8 @@ def standing(case: Case) -> None:
         blocks.banner(tone, outcome_in_words(reply.outcome), withdrawn, reply.reasons)
     else:
         blocks.banner("no", "You withdrew this dispute.")
-    last = next((message for message in reversed(case.messages) if message.kind in ("note", "answer")), None)
-    if case.is_open and last and last.kind == "note" and last.on >= case.round.received:
+    last = next((m for m in reversed(case.messages[case.round_start :]) if m.kind in ("note", "answer")), None)
+    if case.is_open and last and last.kind == "note":
         blocks.banner("maybe", "The lender has written to you.", last.text, "You can answer below.")
     if case.erasure_requested:
         answer = f"An answer is due by {day(case.erasure_due)}." if case.erasure_due else case.hold
@@ -75,10 +75,10 @@ def _send(
 
 def contents(case: Case) -> None:
     if case.claims:
-        st.header("Your claims", anchor=False)
+        st.header("The points of your case", anchor=False)
     for claim in case.claims:
         with st.container(border=True, gap="xsmall"):
-            case_facts.claim(claim, case.heard.rulings.get(claim.key))
+            case_facts.claim(case, claim)
     if case.messages or case.attachments or any(round_.statement for round_ in case.rounds):
         st.header("Messages and documents", anchor=False)
     case_facts.correspondence(case)
@@ -97,6 +97,9 @@ def own_data(desk: Desk, case: Case) -> None:
             "The lender will delete this case and its documents, unless the law requires keeping them. An open case "
             "then gets no answer, and your access ends. Download your data first."
         )
+        if case.erasure_requested and st.button("Take back my request for erasure"):
+            disputes.take_back_erasure(desk, case.reference)
+            st.rerun()
         if not case.erasure_requested and confirmed("Ask for erasure", warning, "Yes, ask for erasure"):
             disputes.request_erasure(desk, case.reference)
             st.rerun()

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from contest_core.cases.case import OPEN
 from contest_core.cases.wording import GROUNDS, STATUSES, STRENGTHS
 from contest_core.plurals import counted
 from contest_core.services.desk import Desk, accounts, casework, seeding
@@ -65,7 +66,8 @@ def listing(desk: Desk, wanted: Filter) -> None:
 
 def _row(desk: Desk, row: Row, assignee: str) -> None:
     strength = -row.weakness
-    marks = [status_chip(row.status), *([due_chip(row.due, desk.today)] if row.is_open else [])]
+    due = due_chip(row.due, desk.today, "Answer" if row.status in OPEN else "Erasure")
+    marks = [status_chip(row.status), *([due] if row.is_open else [])]
     marks += [chip(STRENGTHS[strength], ("", "", "warn", "warn", "warn", "good", "bad")[strength])]
     marks += [chip(name) for name, on in (("Erasure requested", row.erasure_requested), ("Demo", row.demo)) if on]
     facts = [GROUNDS[row.ground] if strength not in (0, 2, 6) else "", assignee or "Not assigned"]

@@ -27,12 +27,10 @@ def claims(screen: Screen, review: Review | None) -> None:
         asked = f"{by.name} opened this case from an audit." if by else "The applicant asks for a person to review it."
         blocks.say(f"There is no claim about the record. {asked}")
         return
-    answers, earlier = {}, screen.case.rounds[0]
+    answers = {}
     for claim in screen.case.claims:
         with st.container(border=True, gap="xsmall", key=f"claim-card-{claim.key}"):
-            case_facts.claim(claim, screen.case.heard.rulings.get(claim.key))
-            if screen.case.heard is not earlier and (first := earlier.rulings.get(claim.key)):
-                blocks.aside(f"The first officer {first.answer} it: {first.reason}")
+            case_facts.claim(screen.case, claim)
             if screen.may_work and (answer := _answer(screen, claim, review)):
                 answers[claim.key] = answer
     if screen.may_work and st.button("Save the answers", type="primary"):

@@ -1,17 +1,22 @@
-"""Claims that were entered after filing, which no officer sees until they are sent."""
+"""How the applicant's pages stand to their case: they know nothing of its answer, and no officer sees them."""
 
 import streamlit as st
 
-from contest_core.cases.wording import claim_in_words
+from contest_core.cases.wording import claim_in_words, outcome_in_words
 from contest_core.services.desk import disputes
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import refusing
 
 
-def prompt() -> None:
+def prompt(*, on_a_step: bool = False) -> None:
     with st.container():  # keeps its place, so that the form below is not reset when this appears
         desk, inquiry = session.desk(), session.journey().claimed
         case, claims = (inquiry and disputes.unsent(desk, inquiry)) or (None, [])
+        if on_a_step and case and (case.reply or case.heard.rulings):
+            scope = "This page only tries out what is entered now. It does not know what the officer accepted."
+            answer = outcome_in_words(case.reply.outcome) if case.reply else ""
+            blocks.banner("info", f"An officer has answered in case {case.reference}. {answer}", scope)
+            st.page_link(menu.page("my-case"), label="See my case", query_params={"reference": case.reference})
         if not (inquiry and case and claims):
             return
         if case.is_open:

@@ -19,7 +19,7 @@ def upgrade() -> None:
     )
     op.create_table("erasures", sa.Column("digest", sa.Text, primary_key=True))
     op.execute("UPDATE cases SET weakness = weakness - 1 WHERE weakness <= -3")  # an erased case keeps its rank's name
-    connection, copies = op.get_bind(), ("is_open", "due", "weakness", "assignee")
+    connection, copies = op.get_bind(), ("is_open", "due", "weakness", "assignee", "ground")
     cases = sa.Table("cases", sa.MetaData(), autoload_with=connection)
     for reference in connection.scalars(sa.select(cases.c.reference).where(cases.c.data.is_not(None))).all():
         this = cases.c.reference == reference
