@@ -17,7 +17,7 @@ from contest_core.services.assessment import assessment
 from contest_core.services.deployment import Deployment
 from contest_core.services.home import Home
 from contest_core.services.inquiry import Inquiry
-from contest_core.services.people import people_from
+from contest_core.services.people import lines_from, people_from
 from contest_core.services.request import Claims, Options, read_evidence, threshold_of
 from contest_core.services.scoring import score_columns
 from contest_core.verdict import guidance
@@ -147,6 +147,7 @@ class Workspace:
         threshold: float = 0.5,
         good_class: object = None,
         activate: bool = True,
+        holdout: Any = None,
     ) -> str:
         """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
 
@@ -160,7 +161,10 @@ class Workspace:
         foreign = (
             formats.from_file(read_bytes(Path(model)), Path(model).name) if is_file else formats.from_object(model)
         )
-        order = own_models.Order(foreign, name, threshold, None if good_class is None else str(good_class))
+        unseen = None if holdout is None else lines_from(holdout)
+        order = own_models.Order(
+            foreign, name, threshold, None if good_class is None else str(good_class), holdout=unseen
+        )
         name, notes = own_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
         for note in notes:
             warnings.warn(note, stacklevel=2)

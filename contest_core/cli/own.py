@@ -31,6 +31,7 @@ Function = Annotated[
 Pickle = Annotated[bool, typer.Option("--allow-pickle", help="Load a pickle, which runs its code.")]
 Good = Annotated[str | None, typer.Option("--model-good", metavar="CLASS", help="The model's class for repayment.")]
 ProcessFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The training process, as TOML.")]
+Holdout = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows with outcomes that the model never saw.")]
 Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
 
 
@@ -42,18 +43,21 @@ def _order(
     threshold: float,
     good: str | None,
     process: Path | None,
+    holdout: Path | None,
 ) -> "Order":
     from contest_core.datasets.description import read_toml
     from contest_core.datasets.files import read_bytes
     from contest_core.models.foreign import formats
     from contest_core.services.desk.own_models import Order
+    from contest_core.services.people import lines_from
 
     if file and function:
         raise InputError("Give either a model file or a function.")
     foreign = formats.from_file(read_bytes(file), file.name, allow_pickle=allow_pickle) if file else None
     if function:
         foreign = formats.from_object(formats.imported(function))
-    return Order(foreign, name, threshold, good, read_toml(read_bytes(process), process.name) if process else None)
+    declared = read_toml(read_bytes(process), process.name) if process else None
+    return Order(foreign, name, threshold, good, declared, holdout=lines_from(holdout) if holdout else None)
 
 
 def init(
@@ -72,6 +76,7 @@ def init(
     allow_pickle: Pickle = False,
     model_good: Good = None,
     process: ProcessFile = None,
+    holdout: Holdout = None,
     threshold: Threshold = 0.5,
     name: Name = None,
     no_model: Annotated[bool, typer.Option("--no-model", help="Only propose the description, for review.")] = False,
@@ -86,7 +91,7 @@ def init(
     named = {"protected": protected, "evidence": evidence, "categories": category, "drop": drop}
     stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal}
     choices = Choices.model_validate(stated | {"skip_bad_rows": skip_bad_rows} | {k: v or () for k, v in named.items()})
-    order, desk = _order(model_file, function, allow_pickle, name, threshold, model_good, process), open_desk()
+    order, desk = _order(model_file, function, allow_pickle, name, threshold, model_good, process, holdout), open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
     warn(proposal.notes)
     with own_data.taking(desk, proposal) as dataset:
@@ -116,11 +121,12 @@ def train(
     name: Name = None,
     threshold: Threshold = 0.5,
     process: ProcessFile = None,
+    holdout: Holdout = None,
     activate: Activate = False,
     home: HomeOption = None,
 ) -> None:
     """Train a new version on the data as it is described now, and print its name."""
-    _add(_order(None, None, False, name, threshold, None, process), activate)
+    _add(_order(None, None, False, name, threshold, None, process, holdout), activate)
 
 
 @models.command()
@@ -130,6 +136,7 @@ def add(
     allow_pickle: Pickle = False,
     model_good: Good = None,
     process: ProcessFile = None,
+    holdout: Holdout = None,
     name: Name = None,
     threshold: Threshold = 0.5,
     activate: Activate = False,
@@ -138,7 +145,7 @@ def add(
     """Import your model as a new version, and print its name."""
     if not (file or function):
         raise InputError("Give a model file, or --model-function.")
-    _add(_order(file, function, allow_pickle, name, threshold, model_good, process), activate)
+    _add(_order(file, function, allow_pickle, name, threshold, model_good, process, holdout), activate)
 
 
 @models.command("activate")

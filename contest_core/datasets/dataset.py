@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,12 @@ from contest_core.schema.cells import Spelling, read_cell
 Rows = NDArray[np.intp]
 
 
+class Holdout(NamedTuple):
+    rows: Array
+    repaid: Flags
+    ids: NDArray[np.str_]
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     about: Description
@@ -29,6 +35,12 @@ class Dataset:
     split: tuple[Rows, Rows]
     #: The lender's own ids, if it has any.
     ids: Sequence[str] = ()
+    #: Set where the lender has named the test rows.
+    holdout: Holdout | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.about is built_in().about
 
     def space(self, numbers: Rows) -> Space:
         return Space(self.schema, self.rows[numbers], self.repaid[numbers])

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from contest_core.intervals import Share
-from contest_core.models import Decision, Panel, approves
+from contest_core.models import Decision, approves
 from contest_core.schema import Array
 
 # The middle 80% of scores count as bunched within this width, and a vote as split from this minority.
@@ -20,6 +20,8 @@ class Vote:
     decision: Decision
     #: Set where the deployed model's own process is not known.
     stand_ins: bool = False
+    #: Why these models are not like the deployed one, if they are not. Their vote then shows nothing.
+    unlike: str = ""
 
     @property
     def approval(self) -> Share:
@@ -57,7 +59,3 @@ class Vote:
         approved, families = approves(self.scores, self.decision.threshold), np.array(self.families)
         members = {family: approved[families == family] for family in sorted(set(self.families))}
         return {family: Share(int(votes.sum()), len(votes)) for family, votes in members.items()}
-
-
-def vote(rivals: Panel, point: Array, decision: Decision, stand_ins: bool = False) -> Vote:
-    return Vote(rivals.scores(point[None])[:, 0], rivals.families, decision, stand_ins)

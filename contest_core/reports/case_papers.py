@@ -32,6 +32,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         *_opening(case, f"{'Review' if case.opened_by else 'Dispute'} of a loan decision"),
         _table(["Case", case.reference], [fact for fact in facts if fact[1]]),
         _block("box", answer.headline, detail="This is what Contest found in the claims as filed. A person decides."),
+        *([_block("text", answer.detail)] if frozen.verdict.lacking else []),
         *_section("The applicant's statement", [_block("text", first.statement)] if first.statement else []),
         *_section("The decision", _decision(frozen, {"As claimed": frozen.corrected})),
         *_section("The applicant's claims", _claims(case)),

@@ -49,7 +49,7 @@ def verdict_data(verdict: Verdict) -> Json:
         "verdict": {
             "level": verdict.level.value,
             "if_proven": verdict.if_proven.value,
-            "answer": answer.headline,
+            "answer": f"{answer.headline} {answer.detail}" if verdict.lacking else answer.headline,
             "close_call": bool(verdict.close_call),
             "notes": [*filter(None, [verdict.close_call]), *verdict.notes],
             "missing": list(verdict.missing),
@@ -142,6 +142,7 @@ def _multiplicity(inquiry: Inquiry) -> Json:
         "dissent_interval": [vote.dissent.low, vote.dissent.high],
         "spread": vote.spread,
         "stand_ins": vote.stand_ins,
+        "unlike": vote.unlike,
         "families": {name: {"models": share.trials, "approve": share.hits} for name, share in vote.by_family.items()},
     }
 

@@ -12,9 +12,13 @@ from numpy.typing import NDArray
 
 from contest_core.advice.typicality import Repayers
 from contest_core.datasets import Dataset, ModelSpec
+from contest_core.datasets.dataset import Holdout
+from contest_core.datasets.holdout import with_holdout
+from contest_core.evidence.likeness import less_skill, other_approvals
+from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.overruling import DRAWS, Witnesses
 from contest_core.evidence.track_record import TrackRecord
-from contest_core.models import CompiledModel, Panel, Scorer
+from contest_core.models import CompiledModel, Decision, Panel, Scorer
 from contest_core.models.encoder import Encoder, alphabetical, one_hot
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
@@ -28,7 +32,7 @@ if TYPE_CHECKING:
     from contest_core.models.foreign.cloning import OwnRecipe
 
 RIVALS = 200
-TRAINING = "training.npz"
+TRAINING, HOLDOUT = "training.npz", "holdout.npz"
 #: The origin of a row that a review of the first release added, which may be any dispute or none.
 UNKNOWN_CASE = "?"
 MOST_TEST_ROWS = 2000
@@ -52,12 +56,17 @@ class Deployment:
     progress: dict[PanelName, tuple[int, int]] = field(default_factory=dict)
     training_failed: bool = False
     _panels: dict[PanelName, Panel] = field(default_factory=dict)
+    _unlike: dict[tuple[PanelName, float], str] = field(default_factory=dict)
     _background: threading.Lock = field(default_factory=threading.Lock)
+
+    def __post_init__(self) -> None:
+        if not self.dataset.holdout and (self.folder / HOLDOUT).exists():
+            self.dataset = with_holdout(self.dataset, Holdout(**load(self.folder / HOLDOUT).arrays))
 
     def __getstate__(self) -> dict[str, object]:
         """For an audit's workers: the models themselves, with no file to go back to."""
         loaded = {name: getattr(self, name) for name in ("name", "spec", "dataset", "model", "space", "training")}
-        return loaded | {"_panels": {"rivals": self.rivals}}
+        return loaded | {"_panels": {"rivals": self.rivals}, "_unlike": self._unlike}
 
     @property
     def schema(self) -> Schema:
@@ -147,6 +156,22 @@ class Deployment:
     @cached_property
     def track_record(self) -> TrackRecord:
         return TrackRecord(self.test_scores, self.rivals.scores(self.test.rows), self.test.repaid)
+
+    def unlike(self, panel: PanelName, threshold: float) -> str:
+        """Why these models cannot stand for this one, if so. Draws from Contest's own training always can."""
+        if not self.spec.imported:
+            return ""
+        if (panel, threshold) not in self._unlike:
+            record = TrackRecord(self.test_scores, self._panel(panel).scores(self.test.rows), self.test.repaid)
+            skill = less_skill(record, threshold) if panel == "rivals" else ""
+            flattered = "" if self.dataset.holdout else " That model may have learned from these very borrowers."
+            self._unlike[panel, threshold] = skill + flattered if skill else other_approvals(record, threshold)
+        return self._unlike[panel, threshold]
+
+    def vote(self, point: Array, decision: Decision, scores: Array | None = None) -> Vote:
+        """`scores` are the rivals', if they are known already."""
+        scores = self.rivals.scores(point[None])[:, 0] if scores is None else scores
+        return Vote(scores, self.rivals.families, decision, self.stand_ins, self.unlike("rivals", decision.threshold))
 
     @cached_property
     def repayers(self) -> Repayers:

@@ -93,7 +93,7 @@ def _split_vote(refused: list[Inquiry]) -> Iterator[Example]:
             yes = inquiry.vote.approval
             story = (
                 f"The lender's model refuses, but {yes.hits} of {yes.trials} "
-                f"{phrases.rivals(inquiry.vote.stand_ins)} would approve."
+                f"{phrases.rivals(inquiry.vote)} would approve."
             )
             upshot = "Grounds to overturn" if strong else "A close call"
             yield Example("Second opinions", story, upshot, _row(inquiry))
@@ -121,6 +121,6 @@ def _nothing(refused: list[Inquiry]) -> Iterator[Example]:
             yes = inquiry.vote.approval
             story = (
                 f"No rule is broken, and {yes.trials - yes.hits} of {yes.trials} "
-                f"{phrases.rivals(inquiry.vote.stand_ins)} refuse too."
+                f"{phrases.rivals(inquiry.vote)} refuse too."
             )
             yield Example("Nothing found", story, "No grounds", _row(inquiry))

@@ -119,7 +119,7 @@ class Home:
     @property
     def model_names(self) -> list[str]:
         """The models on offer. The built-in ones leave once the lender's own data is in use."""
-        own = self.deployment().dataset is not built_in()
+        own = not self.deployment().dataset.is_built_in
         added = [name for name, version in self.versions.items() if bool(version.about) == own]
         return [*([] if own else built_in().about.models), *added, *self.guests]
 

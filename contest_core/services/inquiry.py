@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from contest_core.errors import InputError
+from contest_core.evidence.blanks import lacks
 from contest_core.evidence.corrections import Corrected
-from contest_core.evidence.multiplicity import Vote, vote
+from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.overruling import Measured
 from contest_core.explainers.anchors import with_alibi
 from contest_core.explainers.counterfactual import rooms_within
@@ -17,6 +18,7 @@ from contest_core.services import judging
 from contest_core.services.alternatives import Alternatives
 from contest_core.services.deployment import Deployment
 from contest_core.services.explanations import Explanations
+from contest_core.services.failures import spared
 from contest_core.services.request import Claims, Options
 from contest_core.services.settings import Settings
 from contest_core.services.supposition import Supposition
@@ -97,20 +99,34 @@ class Inquiry:
         """On the record, which only verified corrections replace."""
         if self.claims.proven:
             return self.claimed.vote
-        return vote(self.deployment.rivals, self.subject.point, self.decision, self.deployment.stand_ins)
+        return self.deployment.vote(self.subject.point, self.decision)
 
     @property
     def measured(self) -> Measured | None:
         return self.claimed.measured
 
     @property
+    def retrained_unlike(self) -> str:
+        why = self.deployment.unlike("witnesses", self.options.threshold)
+        return why and f"The retrained models are not like the lender's, so they cannot weigh your evidence. {why}"
+
+    @property
     def close_call(self) -> str:
         settled = self.memorised or self.mismatch or (self.claims.proven and self.corrected.flips)
-        return "" if settled else grounds.close_call(self.vote, self.settings.dissent)
+        return "" if settled or self.vote.unlike else grounds.close_call(self.vote, self.settings.dissent)
 
     @cached_property
     def verdict(self) -> Verdict:
-        return self.judge()
+        return self.judge().model_copy(update={"lacking": self.lacking})
+
+    @cached_property
+    def lacking(self) -> tuple[str, str] | None:
+        """That a blank is a main reason for the refusal, and what would get the loan; until the person fills it in."""
+        blank = {name for name in self.deployment.fields if self.applicant.values[name] is None}
+        if self.approved or self.mismatch or not blank - self.claims.corrections.keys():
+            return None
+        found = spared("The blanks", lambda: list(lacks(self.subject, self.explanations.reasons))) or []
+        return grounds.lacking(self.schema, [lack for lack in found if lack.field not in self.claims.corrections])
 
     def judge(self, *, count_peers: bool = True) -> Verdict:
         self.claims.require_one_value_each(self.schema)

@@ -111,6 +111,8 @@ def second_opinions(inquiry: "Inquiry") -> Results:
         yield f"{words} {phrases.MEMORISED}"
     elif inquiry.mismatch:
         yield f"{words} {phrases.NOT_THE_MODELS}"
+    elif inquiry.vote.unlike:
+        yield f"{words} {phrases.UNLIKE} {inquiry.vote.unlike}"
     elif inquiry.claims.proven and claimed.corrected.flips:  # the model was not unlucky: its data were wrong
         yield grounds.corrected_vote(claimed.vote)
     elif finding := grounds.multiplicity_finding(inquiry.vote, levels):
@@ -166,6 +168,8 @@ def measured_evidence(inquiry: "Inquiry") -> Iterator[Found | str]:
         yield f"{grounds.measured_in_words(inquiry.schema, measured)} It counts for nothing on a training row."
     elif inquiry.mismatch:
         yield f"Your new evidence is for an officer to weigh. {phrases.NOT_THE_MODELS}"
+    elif inquiry.retrained_unlike:
+        yield f"{inquiry.retrained_unlike} An officer has to."
     else:
         found = _together_or_alone(inquiry, test)
         yield from [found] if found else []

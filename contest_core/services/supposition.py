@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from contest_core.evidence.corrections import Corrected, correct, with_values
-from contest_core.evidence.multiplicity import Vote, vote
+from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.overruling import Measured
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Value
@@ -52,7 +52,7 @@ class Supposition:
 
     @cached_property
     def vote(self) -> Vote:
-        return vote(self.deployment.rivals, self._point, self.recorded.decision, self.deployment.stand_ins)
+        return self.deployment.vote(self._point, self.recorded.decision)
 
     @cached_property
     def measured(self) -> Measured | None:

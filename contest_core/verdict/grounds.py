@@ -1,7 +1,10 @@
 """Findings that can overturn a decision, and notes on evidence that falls short."""
 
+from collections.abc import Sequence
+
 import pydantic
 
+from contest_core.evidence.blanks import Lack
 from contest_core.evidence.corrections import Corrected
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.overruling import NEEDED_SHARE, Measured, break_even_ratio
@@ -20,7 +23,7 @@ class DissentLevels(Frozen):
 
 
 def vote_in_words(vote: Vote) -> str:
-    return f"{vote.approval.hits} of {vote.approval.trials} {phrases.rivals(vote.stand_ins)} would approve you."
+    return f"{vote.approval.hits} of {vote.approval.trials} {phrases.rivals(vote)} would approve you."
 
 
 def corrected_vote(vote: Vote) -> str:
@@ -100,6 +103,26 @@ def correction_note(corrected: Corrected, mismatch: bool = False) -> str:
         return f"Your corrections {moved}. {phrases.NOT_THE_MODELS}"
     partial = " Only some of them would change it, but a review must use all that are true."
     return f"Your corrections {moved}, and the decision stays the same.{partial if corrected.smallest_sets else ''}"
+
+
+def lacking(schema: Schema, lacks: Sequence[Lack]) -> tuple[str, str] | None:
+    """A headline, and the values that would get the loan."""
+
+    def values(lack: Lack) -> str:
+        spans = [
+            " to ".join(dict.fromkeys(phrases.value(schema, lack.field, end) for end in span))
+            for span in lack.approving[:3]
+        ]
+        listed = phrases.listed([*spans, *(["some other values"] if lack.approving[3:] else [])], "or")
+        return f"With {schema[lack.field].label.lower()} at {listed}, the same model would approve you."
+
+    if not lacks:
+        return None
+    entries = phrases.listed(schema[lack.field].label.lower() for lack in lacks)
+    enough = " ".join(values(lack) for lack in lacks if lack.approving)
+    helps = enough or "No value alone would get you the loan."
+    headline = f"The lender had no value for {entries}, and that counted against you."
+    return headline, f"{helps} If you have a value, give it as a correction."
 
 
 def measured_in_words(schema: Schema, measured: Measured) -> str:

@@ -28,6 +28,15 @@ class Answer(NamedTuple):
 
 
 def answer(verdict: Verdict) -> Answer:
+    found = _on_the_grounds(verdict)
+    if not verdict.lacking:
+        return found
+    headline, values = verdict.lacking
+    besides = "Without it, no grounds to overturn this decision were found." if found.tone == "no" else found.headline
+    return Answer("yes" if found.tone == "yes" else "maybe", headline, f"{values} {besides}")
+
+
+def _on_the_grounds(verdict: Verdict) -> Answer:
     if verdict.mismatch and verdict.refused:
         adopted = any(finding.numbers.get("adopted") for finding in verdict.findings)
         ground = " The refusal also goes against a rule of the lender's own." * adopted
@@ -96,7 +105,7 @@ def next_steps(verdict: Verdict) -> list[str]:
     if not verdict.refused:
         return ["Check your record all the same. You may have wrong data corrected whatever the decision."]
     strong = {finding.ground for finding in verdict.findings if finding.level.overturns and not finding.falls}
-    steps = []
+    steps = ["Give the missing value under Correct my data, if you have one."] if verdict.lacking else []
     if "correction" in strong or any(f.ground == "multiplicity" and f.conditional for f in verdict.findings):
         steps.append("Gather documents that prove your corrections, such as a bank statement or a contract.")
     if "overruling" in strong:

@@ -53,6 +53,8 @@ class Verdict(Frozen):
     notes: tuple[str, ...] = ()
     #: The checks that could not be run.
     missing: tuple[str, ...] = ()
+    #: Set when a blank is a main reason for the refusal: a sentence that says so, and the values that would help.
+    lacking: tuple[str, str] | None = None
 
     @property
     def refused(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from contest_core.evidence.multiplicity import Vote
 from contest_core.models import Decision
 from contest_core.schema import Schema, Value
 from contest_core.verdict.ladder import Finding, Ground, Rung
@@ -32,11 +33,12 @@ MEMORISED = (
 STEPS = "Differences are measured in steps. One step is about how far a typical borrower is from the average."
 RETRAINED = "The retrained models are stand-ins, since the lender's own cannot be shown more fields."
 FALLS = "It does not hold if all your claims are true, and a review uses all that are."
+UNLIKE = "That is no ground, because these models are not like the lender's."
 NOT_THE_MODELS = "The lender did not follow its model here, so no model can show whether its decision was right."
 
 
-def rivals(stand_ins: bool) -> str:
-    return "stand-in models" if stand_ins else "equally good models"
+def rivals(vote: Vote) -> str:
+    return "other models" if vote.unlike else "stand-in models" if vote.stand_ins else "equally good models"
 
 
 def score(value: float, threshold: float) -> str:

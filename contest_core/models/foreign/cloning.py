@@ -2,14 +2,14 @@
 
 import pickle
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from contest_core.errors import InputError
-from contest_core.models import CompiledModel
+from contest_core.models import CompiledModel, Scorer
 from contest_core.models.bank import Bank
 from contest_core.models.encoder import Encoder, Input
 from contest_core.models.foreign.compiling import compile_model
@@ -22,6 +22,7 @@ from contest_core.schema import Array, Flags, Schema, Space
 
 #: Rivals of a large model are fewer, so that together they fit in memory. Too few give way to stand-ins.
 FEWEST, _MOST_BYTES = 25, 400_000_000
+_COMPARED = 20_000
 _LIGHTGBM_SETTINGS = (
     *("boosting", "num_iterations", "learning_rate", "num_leaves", "max_depth", "min_data_in_leaf", "max_bin"),
     *("min_sum_hessian_in_leaf", "bagging_fraction", "bagging_freq", "feature_fraction", "feature_fraction_bynode"),
@@ -73,6 +74,22 @@ def _lightgbm_estimator(foreign: Foreign) -> Any:
 
     settings = {name: value for name, value in foreign.model.params.items() if name in _LIGHTGBM_SETTINGS}
     return LGBMClassifier(verbose=-1, **settings | {"num_iterations": foreign.model.current_iteration()})
+
+
+def balanced(own: OwnRecipe, model: Scorer, space: Space) -> OwnRecipe | None:
+    """The recipe with balanced class weights, if that scores more like the model. A file may not record weights."""
+    from sklearn.base import clone
+
+    names = [name for name, value in own.estimator.get_params().items() if name.endswith("class_weight") and not value]
+    rows, repaid = space.rows[:_COMPARED], space.repaid[:_COMPARED]
+
+    def gap(recipe: OwnRecipe) -> float:
+        return float(abs(recipe.fit(rows, repaid, 0).score(rows).mean() - model.score(rows).mean()))
+
+    if not names or (plain := gap(own)) < 0.01:
+        return None
+    weighted = replace(own, estimator=clone(own.estimator).set_params(**{names[-1]: "balanced"}))
+    return weighted if gap(weighted) < plain / 2 else None
 
 
 def affordable(model: Any, wanted: int) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from contest_core.datasets.applicants import People
-from contest_core.evidence.multiplicity import Vote
 from contest_core.explainers.counterfactual import Search, nearest
 from contest_core.explainers.subject import Subject
 from contest_core.models import approves
@@ -46,6 +45,9 @@ class Auditor:
     #: By application: whether the lender approved. Empty where no real decision is audited.
     recorded: Mapping[str, bool]
 
+    def __post_init__(self) -> None:
+        self.deployment.unlike("rivals", self.options.threshold)  # once, and not in each worker
+
     def inquiry(self, person: Applicant) -> Inquiry:
         claims, recorded = Claims(rules=self.rules), self.recorded.get(person.id)
         return Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=recorded)
@@ -56,8 +58,8 @@ class Auditor:
         return [self._one(self.inquiry(person), own) for person, own in zip(people, scores, strict=True)]
 
     def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:
-        decision, rivals = inquiry.decision, self.deployment.rivals
-        inquiry.vote = vote = Vote(scores, rivals.families, decision, self.deployment.stand_ins)
+        decision = inquiry.decision
+        inquiry.vote = vote = self.deployment.vote(inquiry.subject.point, decision, scores)
         budget = _BUDGET_APPROVED if decision.approved else _BUDGET_REFUSED
         search = nearest(inquiry.subject, inquiry.alternatives.rooms, TWIN_CHANGES, budget=budget)
         inquiry.explanations = Explanations(

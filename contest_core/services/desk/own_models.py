@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from contest_core.datasets import Dataset, ModelSpec, built_in
+from contest_core.datasets.files import Line
+from contest_core.datasets.holdout import read_holdout, with_holdout
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel
 from contest_core.models.foreign import cloning
@@ -18,7 +20,7 @@ from contest_core.models.process import FAMILY_NAMES, Process, Recipe, mixed_pro
 from contest_core.models.training import Progress, fit
 from contest_core.schema import parse_as
 from contest_core.services import packing
-from contest_core.services.deployment import RIVALS, Deployment
+from contest_core.services.deployment import HOLDOUT, RIVALS, Deployment
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.store import models, versions
 from contest_core.store.files import write
@@ -37,12 +39,15 @@ class Order:
     good_class: str | None = None
     #: The process that the lender declares.
     process: Mapping[str, Any] | None = None
+    #: A table of applications with outcomes that the model never saw.
+    holdout: list[Line] | None = None
 
 
 @allowed("admin")
 def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
     """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
     desk.require_private()
+    dataset = with_holdout(dataset, read_holdout(order.holdout, dataset)) if order.holdout else dataset
     space, notes = dataset.space(dataset.split[0]), list[str]()
     process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
     recipe = process.first(next(iter(process.families)))
@@ -71,7 +76,8 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
     files |= {"recipe": packing.pack_recipe(own)} if own else {}
     if isinstance(model, ForeignModel) and not files["model"].file:
         return _guest(desk, order.name, spec, dataset, model, files["model"]), notes
-    return store(desk, order.name, spec, dataset, lambda _: files, progress), notes
+    name = store(desk, order.name, spec, dataset, lambda _: files, progress)
+    return name, [*notes, *_on_the_rivals(desk.home.deployment(name))]
 
 
 @allowed(*STAFF)
@@ -85,10 +91,12 @@ def store(
 ) -> str:
     home = desk.home
     name = versions.new_name(home.models, name, [*built_in().about.models, *home.guests])
-    about = None if dataset is built_in() else dataset.about.model_dump(mode="json")
+    about = None if dataset.is_built_in else dataset.about.model_dump(mode="json")
     with versions.adding(home.models / name, versions.Version(created=desk.clock(), spec=spec, about=about)) as folder:
         for part, stored in files(Deployment(name, spec, dataset, folder)).items():
             models.save(folder / f"{part}.npz", stored)
+        if dataset.holdout:
+            models.save(folder / HOLDOUT, models.Stored(dataset.holdout._asdict(), {}))
         (new := Deployment(name, spec, dataset, folder, progress or home.on_progress)).train()
         with desk.database.writing() as connection:
             desk.log(connection, "model added", name, new.model.fingerprint)
@@ -122,7 +130,7 @@ def listing(desk: Desk) -> list[dict[str, Any]]:
     return [
         {"name": name, "active": name == home.active, "data": title}
         | spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
-        for name, (spec, title) in ((built if home.dataset is built_in() else {}) | added).items()
+        for name, (spec, title) in ((built if home.dataset.is_built_in else {}) | added).items()
     ]
 
 
@@ -154,10 +162,20 @@ def _clonable(
         notes.append(f"The model is so large that only {count} of its kind fit in memory as rivals.")
     try:
         own.fit(dataset.rows[dataset.split[0][:2000]], dataset.repaid[dataset.split[0][:2000]])
+        weighted = cloning.balanced(own, model, dataset.space(dataset.split[0]))
     except Exception as error:  # whatever the lender's recipe raises
         notes.append(f"Its recipe cannot be trained here: {' '.join(str(error).split())[:200]}")
         return None
-    return own if count >= cloning.FEWEST else None
+    if weighted:
+        notes.append("It scores like a model that was trained with balanced class weights, so its rivals get them too.")
+    return (weighted or own) if count >= cloning.FEWEST else None
+
+
+def _on_the_rivals(deployment: Deployment) -> list[str]:
+    if not (why := deployment.unlike("rivals", deployment.spec.threshold)):
+        return []
+    remedy = "" if deployment.dataset.holdout else " If it did not learn from all rows, name the others with --holdout."
+    return [f"Its rivals are not like it, so their vote will be no ground for anyone. {why}{remedy}"]
 
 
 def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> list[str]:

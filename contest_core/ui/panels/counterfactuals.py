@@ -115,10 +115,7 @@ def _advice(inquiry: Inquiry) -> None:
     robust = alternatives.robust_advice
 
     def card(advice: Advice) -> None:
-        votes = (
-            f"{advice.rivals.hits} of {advice.rivals.trials} {phrases.rivals(inquiry.deployment.stand_ins)} would "
-            "approve too."
-        )
+        votes = f"{advice.rivals.hits} of {advice.rivals.trials} {phrases.rivals(inquiry.vote)} would approve too."
         mark = [chip("nearest found that most models accept", "good")] if advice is robust else []
         _card(inquiry, advice.counterfactual, *mark, notes=(f"{votes} {phrases.typical(advice.typicality)}",))
 

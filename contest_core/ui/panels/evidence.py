@@ -41,6 +41,9 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
     elif inquiry.mismatch:
         blocks.banner("info", "An officer has to weigh this.", phrases.NOT_THE_MODELS)
         return
+    elif inquiry.retrained_unlike:
+        blocks.banner("info", "An officer has to weigh this.", inquiry.retrained_unlike)
+        return
     elif not (finding := inquiry.evidence_finding()):
         blocks.banner("no", "This does not overrule the decision.", grounds.measured_note(inquiry.schema, result))
     elif inquiry.approved:

@@ -17,8 +17,8 @@ _RIVALS = (
     "each about you."
 )
 _STAND_INS = (
-    "How the lender trained its model is not known. So we trained other models on the same past loans, as stand-ins "
-    "for its rivals, and asked each about you."
+    "How the lender trained its model is not fully known. So we trained other models on the same past loans, as "
+    "stand-ins for its rivals, and asked each about you."
 )
 _SPREADS = {
     "agreed": "Nearly all are on the same side of the threshold.",
@@ -34,6 +34,8 @@ def vote(inquiry: Inquiry) -> None:
         blocks.banner("info", words, phrases.MEMORISED)
     elif inquiry.mismatch:
         blocks.banner("info", words, phrases.NOT_THE_MODELS)
+    elif inquiry.vote.unlike:
+        blocks.banner("info", words, phrases.UNLIKE, inquiry.vote.unlike)
     elif inquiry.approved:
         blocks.banner("approved", words, "You were approved, so this only shows how firm that is.")
     elif (finding := inquiry.vote_finding()) and finding.conditional:
@@ -47,7 +49,7 @@ def vote(inquiry: Inquiry) -> None:
         blocks.banner("maybe", f"A close call. {words}", inquiry.close_call.removeprefix(words), theirs)
     else:
         blocks.banner("no", words, "That is no ground against the decision.", theirs)
-    blocks.say(_STAND_INS if inquiry.vote.stand_ins else _RIVALS)
+    blocks.say(_STAND_INS if inquiry.vote.stand_ins or inquiry.vote.unlike else _RIVALS)
     show(charts.ballot(inquiry.vote), words)
 
 
@@ -76,7 +78,7 @@ def spread(inquiry: Inquiry) -> None:
 
 def quality(inquiry: Inquiry) -> None:
     st.header("Are they really as good?", anchor=False)
-    record = inquiry.deployment.track_record
+    deployment, record = inquiry.deployment, inquiry.deployment.track_record
     own, others = record.accuracies(inquiry.options.threshold)
     finding = (
         f"On {len(record.repaid):,} borrowers whom no rival had seen, the lender's model decides {own:.1%} rightly, "
@@ -90,7 +92,7 @@ def quality(inquiry: Inquiry) -> None:
         "close or better."
     )
     seen = " The lender's model may have learned from these borrowers, which would flatter it."
-    blocks.say(finding, " ", noise, seen if inquiry.deployment.spec.imported else "")
+    blocks.say(finding, " ", noise, seen if deployment.spec.imported and not deployment.dataset.holdout else "")
     show(charts.quality(record, inquiry.vote.families), finding)
 
 

@@ -17,6 +17,8 @@ def outcome(inquiry: Inquiry) -> None:
         "The score is the model's estimate, from 0 to 1, that the loan will be repaid. The threshold is the score that "
         "the lender wants to see passed."
     )
+    if inquiry.lacking:
+        blocks.banner("maybe", *inquiry.lacking)
     if inquiry.mismatch:
         blocks.say(phrases.by_model(decision), " ", meaning)
     elif decision.approved:

@@ -1,0 +1,56 @@
+"""Whether other models can stand for an imported one: as skilled on the test rows, and approving as many."""
+
+import numpy as np
+
+from contest_core.evidence.track_record import TrackRecord, auc
+from contest_core.models import approves
+from contest_core.models.process import TOLERANCE
+from contest_core.schema import Array
+
+#: A gap in approvals counts from this part of the model's refusals, or of its approvals if those are fewer.
+_APPROVALS = 0.1
+#: A gap in the share of right decisions counts from this size.
+_ACCURACY = 0.02
+_RESAMPLES = 200
+
+
+def _beyond(differences: Array, allowed: float) -> bool:
+    """Whether the mean of these paired differences is above `allowed`, and above zero by more than chance."""
+    return bool(differences.mean() > max(allowed, 1.96 * differences.std() / np.sqrt(len(differences))))
+
+
+def other_approvals(record: TrackRecord, threshold: float) -> str:
+    own, theirs = approves(record.deployed, threshold), approves(record.rivals, threshold).mean(axis=0)
+    allowed = _APPROVALS * min(own.mean(), 1 - own.mean())
+    if not (_beyond(theirs - own, allowed) or _beyond(own - theirs, allowed)):
+        return ""
+    return (
+        f"They approve {theirs.mean():.1%} of {len(own):,} test borrowers and the lender's model {own.mean():.1%}, so "
+        f"they are {'more lenient' if theirs.mean() > own.mean() else 'stricter'} with everyone."
+    )
+
+
+def less_skill(record: TrackRecord, threshold: float) -> str:
+    own = approves(record.deployed, threshold) == record.repaid
+    theirs = (approves(record.rivals, threshold) == record.repaid).mean(axis=0)
+    if _beyond(own - theirs, _ACCURACY):
+        right = f"{theirs.mean():.1%} of {len(own):,} test borrowers rightly"
+        return f"They decide {right}, and the lender's model {own.mean():.1%}."
+    middle = np.argsort(record.rival_aucs)[len(record.rivals) // 2]
+    if (gap := record.deployed_auc - record.rival_aucs[middle]) > TOLERANCE and gap > 1.96 * _noise(record, middle):
+        return (
+            f"They are less skilled at telling who repays: {record.rival_aucs[middle]:.2f} against the lender's "
+            f"model's {record.deployed_auc:.2f}, where 1 is perfect."
+        )
+    return ""
+
+
+def _noise(record: TrackRecord, rival: int) -> float:
+    """The standard error of the gap in AUC, from resampling each outcome's rows."""
+    rng, gaps = np.random.default_rng(0), []
+    groups = [np.flatnonzero(record.repaid == outcome) for outcome in (False, True)]
+    for _ in range(_RESAMPLES):
+        rows = np.concatenate([rng.choice(group, len(group)) for group in groups])
+        own, other = (auc(scores[rows], record.repaid[rows]) for scores in (record.deployed, record.rivals[rival]))
+        gaps.append(own - other)
+    return float(np.std(gaps))
