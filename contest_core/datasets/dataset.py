@@ -100,8 +100,9 @@ def _encoded(field: Field, cells: list[str]) -> Array:
     spelling, codes, values = Spelling(("",), "."), set(field.codes), {}
     for cell in dict.fromkeys(cells):
         try:
-            values[cell] = field.encode(cell if cell in codes else read_cell(field, _typed(field, cell), spelling))
-            if np.isnan(values[cell]) and not field.may_be_blank:
+            value = cell if cell in codes else read_cell(field, _typed(field, cell), spelling, on_record=True)
+            values[cell] = field.encode(value)
+            if value is None and not field.takes_blank:
                 raise InputError(f"{field.name}: it is blank, so the field needs may_be_blank = true.")
         except InputError as error:
             raise InputError(f"dataset.toml does not fit row {cells.index(cell)}. {error}") from None

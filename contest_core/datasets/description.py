@@ -19,7 +19,11 @@ _GUIDE = """\
 #   protected     true for sex, age and the like.
 #   relevant      false if it has no bearing on repayment, and only goes along with it.
 #   change        "up", "down" or "any", if a person can change it. Only such fields appear in advice.
-#   unknown_code  a number that stands for "unknown".
+#   unknown_code  a number that stands for "unknown". Any further ones are other_codes.
+#   inferred      the limits that were only seen to hold so far, and refuse no record. Take one out to enforce it:
+#                 "bounds" (minimum and maximum), "decimals" (whole numbers), "filled" (never blank).
+#
+# The proposals at the end say why Contest chose as it did. The page Data and model shows them, and can reverse each.
 
 """
 _ALWAYS_WRITTEN = {"use", "protected", "relevant", "unit"}
@@ -46,6 +50,24 @@ class ModelSpec(Frozen):
     rivals: Literal["process", "recipe", "stand_ins"] = "process"
 
 
+class Proposed(Frozen):
+    """Something that only the lender can know. Whether it stands is read off the description: see `review`."""
+
+    topic: Literal["left_out", "leak", "protected", "reading", "advice"]
+    column: str
+    evidence: str
+    #: Empty for what cannot be reversed without bringing the table again.
+    action: str = ""
+    #: What it sets in the column's field; the first tells whether it stands. Reversed, they are `otherwise` or default.
+    settings: dict[str, Any] = {}
+    otherwise: dict[str, Any] = {}
+    #: Or the starter rule that it adds, or the field that it leaves out.
+    rule: dict[str, Any] = {}
+    spare: Field | None = None
+    #: Whether it reads cells as one blank that the lender's model may tell apart.
+    merges: bool = False
+
+
 class Description(Frozen):
     model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
 
@@ -68,6 +90,7 @@ class Description(Frozen):
     models: dict[str, ModelSpec] = {}
     rules: tuple[dict[str, Any], ...] = ()
     fields: tuple[Field, ...] = pydantic.Field(min_length=1)
+    proposals: tuple[Proposed, ...] = ()
 
     @pydantic.model_validator(mode="after")
     def _check(self) -> Self:
@@ -82,7 +105,7 @@ class Description(Frozen):
     @property
     def structure(self) -> tuple[object, ...]:
         """All that a model's numbers depend on. The rest is wording."""
-        return self.rows, self.target, self.good, [(f.name, f.kind, f.codes, f.unknown_code) for f in self.fields]
+        return self.rows, self.target, self.good, [(f.name, f.kind, f.codes, f.special_codes) for f in self.fields]
 
     def as_toml(self) -> str:
         import tomlkit

@@ -1,14 +1,71 @@
-"""What a column's name suggests. Each hint is only a proposal, which the lender reviews."""
+"""What a column's name or levels suggest, in the commonest languages of lenders' tables. Each is only a proposal."""
 
 import re
+import unicodedata
+from collections.abc import Collection
+
+# A pattern matches the start of a word. One that begins with \w* also matches inside a compound.
+_ID = (
+    r"(?:cust(?:omer)?|client|applica(?:nt|tion)|app|loan|member|user|account|contract|kunden|case)?id\b|[ug]uid"
+    r"|identif|(?:kunden|konto|vertrags|antrags|kredit|klant)(?:nummer|nr)|(?:ssn|cpf|dni|nif|iban|pesel)\b|unnamed"
+)
+_NUMBERED = (
+    r"(?:index|row|key|ref(?:erence)?|no|nr|num(?:ber|ero|mer)?)$"
+    r"|(?:n|no|nr|num|numero|cod|code|codigo|codice)(?: d[eio])? (?:client|contra[ct]|dossier|cuenta|conta|compte)"
+)
+_QUANTITY = r"days?\b|months?\b|years?\b|cnt|count\b|am(?:oun|n)?t\b|flag|has\b"
+_AGE = (
+    r"age\b|(?:applicant|customer|client|borrower)age\b|(?:lebens|kunden)?alter\b|edad\b|idade\b|eta\b|leeftijd|wiek\b"
+    r"|alder\b|birth|dob\b|yob\b|born\b|geburt|geboorte|naissance|nacimiento|nasc|возраст|\w*年龄"
+)
+_NOT_AGE = (
+    r"account|credit(?! applicant)|loan|line|file|history|car\b|vehic|property|trade|cl\b|business|company|firm"
+    r"|building|house|konto|fahrzeug|compte|cuenta|country|place|city|lieu|pays|pais|lugar|geburts(?:ort|land)"
+)
+_PROTECTED = (
+    r"sex|gender|(?:fe)?male\b|race\b|ethni|religi|marital|marri|na[tcz]ional|foreign|citizen|disab|pregnan|veteran"
+    r"|(?:personal|family|civil) status|birth|geburt|naissance|nacimiento|geschlecht|familienstand|staatsang|konfession"
+    r"|\w*behinder|herkunft|e(?:tat|stado) civil|stato civile|situation (?:de )?famil|matrimon|handicap|gen(?:ero|re)\b"
+    r"|sesso|raza\b|raca\b|etnia|discapac|geslacht|burgerlijke|płec|stan cywilny|пол\b|семейное|\w*(?:性别|婚姻)"
+)
+_PROTECTED_LEVELS = (
+    r"(?:fe)?male|(?:wo)?man|mannlich|weiblich|homme|femme|hombre|mujer|masculino?|fem[ei]nino?|vrouw",
+    r"married|single|divorced|widow\w*|ledig|verheiratet|geschieden|marie\w?|celibataire|casad[oa]|soltei?r[oa]",
+    r"christian|catholic|protestant|muslim|jewish|hindu|buddhist|katholisch|evangelisch",
+    r"(?:black|african american)\b.*|asian|hispanic\b.*|latino|caucasian",
+)
+_AFTERWARDS = (
+    r"recover|recuper|recouvr|charged? ?off|writ(?:e|ten) ?off|(?:total|last) (?:pymnt|rec\b)|out prncp|settlement"
+    r"|collection (?:fee|cost)|loss\b|lgd\b|\w*abschreib|\w*verwertung|inkasso|castig"
+)
+_EARLIER = r"id\b|past|prev|prior|hist|length|age\b|since|last\b|within"
+_INCOME = (
+    r"income|inc\b|salar|wage|earning|saving|\w*einkommen|\w*gehalt|\w*lohn|erspar|sparguthaben|revenu|salaire|epargne"
+    r"|ingreso|sueldo|ahorro|renda|rendimento|poupanca|reddito|stipendio|risparmi|inkomen|dochod|доход|\w*收入"
+)
+_DEBT = r"debt|dti|util(?:i[sz]|\b)|\w*schuld|dette|endett|deuda|endeud|divida|debit[oi]\b|auslastung"
+_BURDEN = r"(?:to|percent|pct|of) income"
+_ARREARS = (
+    r"delinq|derog|late\b|overdue|past due|arrear|bankrupt|n?inq|missed|pub rec|\w*verzug|mahnung|retard|impaye|atraso"
+)
+_ASKED = (
+    r"^(?:loan|amount|betrag|montant|monto|importe|importo|kredit|darlehen|principal)$"
+    r"|(?:loan|credit|funded|requested|financed) ?(?:am(?:oun|n)?t|size|sum|value)"
+    r"|am(?:oun|n)?t (?:of )?(?:loan|credit$|req|financ|borrow|appl)|(?:kredit|darlehens?) ?(?:betrag|summe|hohe)"
+    r"|(?:montant|monto|importe|importo|valor)(?: d\w{1,2})? (?:pret|credit|prest|empr|solicit|demand|financ|richiest)"
+    r"|leenbedrag|kwota kredytu|сумма кредита|贷款金额"
+)
+_TERM = r"duration|term\b|tenor|\w*laufzeit|duree|plazo|prazo|durata|looptijd"
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)).lower()
+    bare = "".join(sign for sign in unicodedata.normalize("NFKD", name) if unicodedata.category(sign) != "Mn")
+    return " ".join(
+        re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", bare))
+    ).lower()
 
 
 def _has(pattern: str, name: str) -> bool:
-    """Whether a word of the name starts like this."""
     return bool(re.search(rf"\b(?:{pattern})", _words(name)))
 
 
@@ -18,43 +75,79 @@ def label(name: str) -> str:
 
 
 def is_identifier(name: str) -> bool:
-    return _has(r"(?:customer|client|applicant|loan|member)?id\b|uuid|index$|row$|ref(?:erence)?\b|no$|nr$", name)
+    return _has(_ID, name) and not _has(_QUANTITY, name)
+
+
+def is_numbered(name: str) -> bool:
+    """Whether it is an id, if most of its values differ."""
+    return _has(_NUMBERED, name)
 
 
 def is_age(name: str) -> bool:
-    return _has(r"age\b", name) and not _has("account|credit|loan|line|file|history|car|vehicle|property|trade", name)
+    return _has(_AGE, name) and not _has(_NOT_AGE, name)
 
 
 def is_protected(name: str) -> bool:
-    marks = r"sex|gender|race\b|ethnic|religio|marital|marri|national|foreign|citizen|disab|pregnan|personal status"
-    return is_age(name) or _has(marks, name)
+    return is_age(name) or _has(_PROTECTED, name)
+
+
+def are_protected(levels: Collection[str]) -> bool:
+    """Whether the levels tell a person's sex, marriage, faith or race, whatever their column is called."""
+    words = {_words(level) for level in levels if not re.search(r"\d", level)}
+    found = [sum(bool(re.fullmatch(kind, word)) for word in words) for kind in _PROTECTED_LEVELS]
+    initials = len(words & {"m", "f", "w"}) * ("m" in words)
+    return max(initials, *found) >= max(2, 0.4 * len(levels))
 
 
 def is_coded(name: str) -> bool:
     """Whether a few whole numbers under this name are codes, and no amounts."""
     codes = r"educat|type|code|categor|region|purpose|job$|occupation|branch|channel|product|housing|reason|state$"
-    return _has(codes, name) or (is_protected(name) and not is_age(name))
+    return _has(rf"{codes}|flag|(?:is|has)\b", name) or is_identifier(name) or (is_protected(name) and not is_age(name))
+
+
+def is_count(name: str) -> bool:
+    return _has(rf"{_ARREARS}|n\b|num|cnt|count\b|anzahl|nombre|nb\b", name)
 
 
 def is_irrelevant(name: str) -> bool:
-    return _has(r"(?:tele)?phone|mail|browser|device|weekday|zip|post(?:al|code)", name)
+    return _has(r"(?:tele)?phone|telefon|e?mail|browser|device|weekday|zip|post(?:al|code|leitzahl)|plz\b", name)
+
+
+def is_afterwards(name: str) -> bool:
+    """Whether it sounds like something that is recorded once the loan runs."""
+    return _has(_AFTERWARDS, name) and not _has(r"past|prev|prior|hist|within", name)
+
+
+def is_running(status: str) -> bool:
+    """Whether a loan with this status has not ended yet."""
+    running = (
+        r"current|running|open|active|ongoing|live|pending|issued|outstanding|performing|in (?:grace|progress|repay)"
+    )
+    elsewhere = (
+        r"laufend|offen|aktiv|en c(?:ours|urso)|vigente|a[ct]+iv[oa]|em (?:dia|aberto|andamento)|in corso|lopend"
+    )
+    return _has(rf"^(?:{running}|late\b|{elsewhere})", status)
+
+
+def is_amount_asked(name: str) -> bool:
+    return _has(_ASKED, name) and not _has(rf"{_EARLIER}|existing|other", name)
 
 
 def change(name: str) -> str | None:
-    """How a person could change this number before applying again."""
-    if _has(r"id\b|past|prev|hist|length|age\b", name):
+    """How a person could change this before applying again."""
+    if _has(_EARLIER, name):
         return None
-    if _has("debt|dti|utili[sz]|balance$|outstanding|bill", name):
+    if is_amount_asked(name) or _has(rf"{_DEBT}|{_BURDEN}|(?:revol|card|loan|credit) bal|outstanding|bill|limit", name):
         return "down"
-    if _has(r"income|salary|saving|deposit|down payment|pay amt", name):
+    if _has(rf"{_INCOME}|deposit|down payment|pay amt|eigenkapital|anzahlung|apport", name):
         return "up"
-    return "any" if _has(r"loan$|(?:loan|credit) (?:am|size)|amount$|duration|term$|tenor|limit", name) else None
+    return "any" if _has(_TERM, name) and not _has(r"employ|emploi|job|residen|address|call", name) else None
 
 
 def direction(name: str) -> int:
     """Whether more of it should help (1) or hurt (-1), as far as common sense goes."""
     if _has(r"since|last\b", name):
         return 0
-    if _has(r"delinq|derog|debt|dti|late\b|overdue|past due|arrear|bankrupt|n?inq|utili[sz]|missed", name):
+    if is_amount_asked(name) or _has(f"{_ARREARS}|{_DEBT}|{_BURDEN}", name):
         return -1
-    return 1 if _has(r"income|salary|saving|score|fico|pay amt", name) else 0
+    return 1 if _has(rf"{_INCOME}|score|fico|pay amt", name) else 0

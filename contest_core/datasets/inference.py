@@ -1,89 +1,44 @@
-"""Propose a field from one column's cells."""
+"""What one column's values show: its levels, its limits, codes among its numbers, and how much it gives away."""
 
 import math
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from contest_core.datasets import hints
+from contest_core.datasets.notation import natural_order
 from contest_core.errors import InputError
-from contest_core.schema import Array, Field, Level
+from contest_core.schema import Array, Field, Flags, Level
 
 MAX_LEVELS = 100
 #: Whole numbers with at most this many values may be codes.
 FEW = 12
-_UNKNOWN_CODES = (-1, -9, -99, -999, -9999, -99999, -999999, 99, 999, 9999, 99999, 999999, 9999999)
-_SCALES = [
-    "none, very low, low, medium, moderate, average, high, very high",
-    "very poor, poor, bad, fair, average, good, very good, excellent",
-    "none, little, moderate, quite rich, rich",
-    "small, medium, large",
-    "a, b, c, d, e, f, g",
-    "primary, secondary, high school, college, bachelor, master, phd, doctorate",
-]
-
-
-def _first_number(text: str) -> float | None:
-    found = re.search(r"(?:^-)?\d+(?:\.\d+)?", text.replace(",", ""))
-    return float(found[0]) if found else None
-
-
-def natural_order(codes: Collection[str]) -> list[str] | None:
-    """The levels from low to high, if they are words of one scale or bands of numbers."""
-    for scale in (text.split(", ") for text in _SCALES):
-        if all(code.casefold() in scale for code in codes):
-            return sorted(codes, key=lambda code: scale.index(code.casefold()))
-    numbers = {code: _first_number(code) for code in codes}
-    banded = any(re.search(r"[<>+]|\d\s*(?:-|–|to)\s*\d|\d\s*(?:year|month)", code) for code in codes)
-    if banded and None not in numbers.values():
-        return sorted(codes, key=lambda code: (numbers[code], not re.match(r"\s*(?:<|under|less|up to)", code), code))
-    return None
+_LEAK, _SOME_SIGNAL = 0.95, 0.55
 
 
 def levels_of(name: str, codes: Collection[str]) -> tuple[Level, ...]:
     if len(codes) > MAX_LEVELS:
         raise InputError(f"{name} has {len(codes):,} levels, and the limit is {MAX_LEVELS}. Leave it out with --drop.")
-    numeric = all(re.fullmatch(r"-?[\d.]*\d", code) for code in codes)
-    ordered = natural_order(codes) or sorted(codes, key=lambda code: (_first_number(code) if numeric else 0, code))
+    numeric = all(re.fullmatch(r"-?\d*\.?\d+", code) for code in codes)
+    ordered = natural_order(codes) or sorted(codes, key=lambda code: (float(code) if numeric else 0, code))
     return tuple(Level(code=code, label=code) for code in ordered)
 
 
-def text_field(name: str, cells: Sequence[str]) -> dict[str, Any]:
-    codes = set(cells) - {""}
-    kind = "ordered" if len(codes) > 2 and natural_order(codes) else "unordered"
-    return {"kind": kind, "levels": levels_of(name, codes), "may_be_blank": "" in cells}
-
-
-def are_codes(name: str, values: Array, protected: bool) -> bool:
-    seen = set(np.unique(values[~np.isnan(values)]).tolist())
-    few = len(seen) <= FEW and all(value.is_integer() for value in seen)
-    return seen == {0, 1} or (few and (hints.is_coded(name) or (protected and not hints.is_age(name))))
-
-
-def number_field(name: str, values: Array, unit: str) -> dict[str, Any]:
-    """Bounds leave room for applicants well beyond all past ones, and still catch a slipped digit or sign."""
-    code = None if np.isnan(values).any() else _unknown_code(values)
-    known = values[~np.isnan(values) & (values != code)]
+def limits(name: str, values: Array, codes: Collection[float] = ()) -> dict[str, Any]:
+    """Bounds leave room for applicants well beyond all past ones, and still catch a claim's slipped digit or sign."""
+    known = values[~np.isnan(values) & ~np.isin(values, list(codes))]
     low, high = float(known.min()), float(known.max())
-    bounds = (0 if low >= 0 else -_roomy(-low), _roomy(max(high, -low, 1)))
-    return {
-        "kind": "number",
-        **dict(
-            zip(
-                ("minimum", "maximum"),
-                (0, 120) if hints.is_age(name) and 0 < low < high <= 120 else bounds,
-                strict=True,
-            )
-        ),
-        "decimals": _decimals(known),
-        "unit": unit,
-        "may_be_blank": len(known) < len(values),
-        "unknown_code": code,
-        "change": hints.change(name),
-    }
+    bounds, inferred = (0 if low >= 0 else -_roomy(-low), _roomy(max(high, -low, 1))), ["bounds", "decimals", "filled"]
+    if hints.is_age(name) and 0 < low < high <= 120 and high > 18:
+        bounds, inferred = (0, 120), inferred[1:]
+    elif set(np.unique(known)) == {0, 1} and not hints.is_count(name):
+        bounds = 0, 1
+    elif high <= 0 > low:
+        bounds = bounds[0], 0
+    found = {"minimum": bounds[0], "maximum": bounds[1], "decimals": _decimals(known), "inferred": inferred}
+    return found | {"may_be_blank": len(known) < len(values)}
 
 
 def _roomy(size: float) -> int:
@@ -91,22 +46,52 @@ def _roomy(size: float) -> int:
 
 
 def _decimals(values: Array) -> int:
-    """As many as the data have, up to cents or a thousandth of their spread."""
-    enough = int(np.clip(math.ceil(3 - math.log10(values.std() or 1)), 2, 9))
+    """As many as the data have, up to cents or a hundredth of their spread."""
+    enough = int(np.clip(math.ceil(2 - math.log10(values.std() or 1)), 2, 9))
     return next((digits for digits in range(enough) if np.array_equal(values.round(digits), values)), enough)
 
 
-def _unknown_code(values: Array) -> float | None:
-    counts = Counter(values.tolist())
-    for code in _UNKNOWN_CODES:
-        others = values[values != code]
-        apart = others.min(initial=0) >= 0 if code < 0 else code > 3 * others.max(initial=0)
-        if counts[code] >= 3 and len(counts) > FEW and apart:
-            return float(code)
-    return None
+def special_codes(values: Array) -> list[float]:
+    """Up to four whole numbers at either end that recur, and lie apart from all the others. The commonest is first."""
+    seen, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    times, found = dict(zip(seen.tolist(), counts.tolist(), strict=True)), list[float]()
+    for sign in (1, -1):
+        rest = [value for value in seen.tolist()[::sign] if value not in found]
+        for size in range(min(4, len(rest) - 3), 0, -1):
+            if all(_is_code(value, times[value], rest[:-size], len(values)) for value in rest[-size:]):
+                found += rest[-size:]
+                break
+    return sorted(found, key=lambda code: -times[code])
 
 
-def gives_away(field: Field, column: Array, repaid: np.ndarray) -> float:
+def _is_code(value: float, times: int, others: list[float], rows: int) -> bool:
+    low, high = sorted((others[0], others[-1]))
+    gap, nines = max(value - high, low - value), bool(re.fullmatch(r"-?9+[6-9]", f"{value:.0f}"))
+    if not value or not value.is_integer() or times < (1 if nines and abs(value) > 900 else 3):
+        return False
+    if value < 0 <= low:  # a few steps of -2, -1, 0, 1 are a scale
+        return len(others) > FEW or gap > 2
+    return gap > high - low if nines else gap > 3 * (high - low) and times >= rows / 100
+
+
+def leak(field: Field, column: Array, repaid: Flags) -> str:
+    """The evidence, if any, that the field was recorded after the loan was given."""
+    filled = np.where(np.isnan(column), np.inf, column)
+    values, counts = np.unique(filled, return_counts=True)
+    usual = values[counts.argmax()]
+    for outcome, ended in ((repaid, "were repaid"), (~repaid, "were not repaid")):
+        count, alike = int((filled != usual).sum()), int(outcome[filled != usual].sum())
+        if alike >= 0.98 * count and outcome.mean() ** alike < 1e-9 and outcome.mean() < 0.95:
+            shown = field.show(field.decode(usual if usual < np.inf else np.nan))
+            return f"of the {count:,} loans where it is not {shown}, {alike:,} {ended}"
+    if (auc := _skill(field, column, repaid)) >= _LEAK:
+        return f"alone it nearly gives the outcome away (AUC {auc:.2f})"
+    if hints.is_afterwards(field.name) and auc >= _SOME_SIGNAL:
+        return f"its name suggests so, and it goes with the outcome (AUC {auc:.2f})"
+    return ""
+
+
+def _skill(field: Field, column: Array, repaid: Flags) -> float:
     """How well this field alone ranks the outcome (AUC), learned on half the rows and measured on the others."""
     from sklearn.metrics import roc_auc_score
 

@@ -3,24 +3,26 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
-from contest_core.datasets import hints, inference
+from contest_core.datasets import drafting, hints, review, screening
 from contest_core.datasets.csv_lines import csv_lines
-from contest_core.datasets.description import Description
+from contest_core.datasets.description import Description, Proposed
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, History, decimal_mark, plain_cells
+from contest_core.datasets.inference import FEW, MAX_LEVELS
 from contest_core.errors import InputError
 from contest_core.schema import Field, Flags, Frozen
 from contest_core.schema.cells import as_text
 
 FEWEST_OF_EACH = 15
-_LEAK = 0.95
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|[a-z]{3}[- ]\d{4}$|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}", re.I)
+_NAMED_PARTS = ("protected", "evidence", "categories", "drop", "keep")
+Cells = dict[str, list[str]]
 
 
 class Choices(Frozen):
@@ -28,11 +30,15 @@ class Choices(Frozen):
 
     target: str
     good: str
+    #: The outcomes of loans that were not repaid. Rows with any third one are left out.
+    bad: tuple[str, ...] = ()
     identifier: str | None = None
     protected: tuple[str, ...] = ()
     evidence: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+    #: Inputs, whatever they look like.
+    keep: tuple[str, ...] = ()
     decimal: Literal["point", "comma"] | None = None
     skip_bad_rows: bool = False
 
@@ -43,138 +49,171 @@ class Proposal:
     #: The rows as they are stored.
     rows: bytes
     repaid: Flags
+    #: How the file was read. What was proposed is in `about`.
     notes: list[str]
 
 
 def propose(history: History, title: str, choices: Choices) -> Proposal:
-    target, notes = history[choices.target], []
+    target = history[choices.target]
     stated = {part: [history[name].name for name in getattr(choices, part)] for part in _NAMED_PARTS}
     identifier = history[choices.identifier] if choices.identifier else None
     if identifier is target or any(target.name in names for names in stated.values()):
         raise InputError(f"{target.name} is the outcome, so it can be nothing else.")
-    candidates = []
-    for column in (c for c in history.columns if c not in (target, identifier) and c.name not in stated["drop"]):
-        if _is_identifier(column):
-            notes.append(f"{column.name} looks like an identifier, so it is no field.")
-            identifier = identifier or column
-        elif reason := _useless(column):
-            notes.append(f"{column.name} is left out: {reason}.")
-        else:
-            candidates.append(column)
-    if not candidates:
-        raise InputError(*notes, "The table has no column that could be a field.")
-    cells, skipped = _cells(history, candidates, target, identifier, choices)
-    good, bad = _outcomes(target.name, cells[target.name], choices.good)
+    others = [c for c in history.columns if c not in (target, identifier) and c.name not in stated["drop"]]
+    doubted = [c for c in others if c.name not in (*stated["keep"], *stated["categories"], *stated["evidence"])]
+    ids = {c: sign for c in doubted if (sign := screening.like_an_id(c, not screening.is_unnamed(target)))}
+    left = {c: f"{c.name} looks like an identifier: {sign}." for c, sign in ids.items()}
+    left |= {c: f"{c.name} is left out: {why}." for c in doubted if c not in ids and (why := screening.useless(c))}
+    identifier = identifier or min(filter(screening.is_unique, ids), key=screening.is_unnamed, default=None)
+    if not (candidates := [column for column in others if column not in left]):
+        raise InputError(*left.values(), "The table has no column that could be a field.")
+    spares = [column for column in left if _could_be_a_field(column, column is identifier)]
+    cells, skipped = _cells(history, [*candidates, *spares], target, identifier, choices)
+    problems: list[str] = []
+    try:
+        good, bad, running = _outcomes(target.name, cells[target.name], choices)
+    except InputError as error:
+        problems += error.problems
+    else:
+        cells = _ended(cells, target.name, good, bad)
+    plain = {}
+    for column in [*candidates, *spares]:
+        try:
+            if any(cells[column.name]):
+                plain[column] = drafting.plain_field(column, cells[column.name], column.name in stated["categories"])
+            else:
+                left.setdefault(column, f"{column.name} is left out: it is blank in every row that is used.")
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*problems)
     repaid = np.array(cells[target.name]) == good
-    fields = [_field(column, cells[column.name], stated) for column in candidates]
-    columns = {field.name: _encoded(field, cells[field.name]) for field in fields}
+    drafts = [_drafted(field, cells[c.name], repaid, stated) for c, field in plain.items() if c not in left]
+    fields, offers = [field for field, _ in drafts], [offer for _, offers in drafts for offer in offers]
+    unused = [_left_out(c.name, evidence, plain.get(c), c is identifier) for c, evidence in left.items()]
     table = "".join(csv_lines([cells, *zip(*cells.values(), strict=True)])).encode()
     about = Description(
         title=title,
         rows=f"rows-{hashlib.sha256(table).hexdigest()[:12]}.csv",
         target=target.name,
         good=good,
-        bad=bad,
+        bad=bad[0],
         identifier=identifier.name if identifier else "",
-        left_out=tuple(column.name for column in history.columns if column.name not in cells),
-        headline=tuple(field.name for field in fields if not field.protected)[:4],
-        rules=({"kind": "continuity", "epsilon": 0.25}, *_rules(fields, columns, repaid)),
+        left_out=tuple(c.name for c in history.columns if c.name in stated["drop"] or c in left),
+        headline=tuple(field.name for field in fields if not field.protected and field.use != "record")[:4],
+        rules=({"kind": "continuity", "epsilon": 0.25}, *(p.rule for p, taken in offers if taken and p.rule)),
         fields=tuple(fields),
+        proposals=(*running, *unused, *(proposed for proposed, _ in offers)),
     )
-    notes += [note for field in fields for note in _doubts(field, columns[field.name], repaid)]
-    return Proposal(about, table, repaid, skipped + notes)
+    return Proposal(about, table, repaid, skipped)
 
 
-_NAMED_PARTS = ("protected", "evidence", "categories", "drop")
-
-
-def _is_identifier(column: Column) -> bool:
-    count = len(column.cells)
-    if len(column.counts) < 0.95 * count:
-        return False
+def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:
+    """Such a column is stored, so that leaving it out can be reversed. Names and people's own numbers are not."""
     if column.numbers is None:
-        return not any(_DATE.match(as_text(cell)) for cell in list(column.counts)[:5])
-    values = np.array([read.get(".", np.nan) for read in column.numbers.values()])
-    return bool((values % 1 == 0).all() and (hints.is_identifier(column.name) or np.ptp(values) < 2 * count))
+        return 1 < len(column.counts) <= min(MAX_LEVELS, max(FEW, len(column.cells) / 2))
+    private = hints.is_identifier(column.name) and screening.is_unique(column) and not stored_anyway
+    return len(column.numbers) > 1 and all("." in read for read in column.numbers.values()) and not private
 
 
-def _useless(column: Column) -> str:
-    distinct = len(column.numbers if column.numbers is not None else set(column.spelled().values()))
-    if distinct < 2 and (not distinct or column.counts.total() == len(column.cells)):
-        return "it is the same in every row"
-    if column.numbers is None and all(_DATE.match(as_text(cell)) for cell in list(column.counts)[:20]):
-        return "it holds dates. To use it, add a column of days or years"
-    if column.numbers is None and distinct > max(inference.FEW, column.counts.total() / 2):
-        return "it holds names or free text"
-    return ""
+def _left_out(name: str, evidence: str, spare: Field | None, is_the_id: bool) -> Proposed:
+    action = "Take it as the application's id, and as no input" if is_the_id else "Keep it out of the fields"
+    return Proposed(
+        topic="left_out",
+        column=name,
+        evidence=evidence + " It is the application's id." * (is_the_id and not spare),
+        action=action if spare else "",
+        otherwise={"identifier": True} if is_the_id else {},
+        spare=spare,
+    )
+
+
+def _drafted(
+    field: Field, cells: list[str], repaid: Flags, stated: Mapping[str, Collection[str]]
+) -> tuple[Field, list[drafting.Offer]]:
+    """Each step sees the field as the steps before have left it."""
+    protected, kept = (field.name in stated[part] for part in ("protected", "keep"))
+    field = field.model_copy(update={"use": "evidence" if field.name in stated["evidence"] else "model"})
+    offers = []
+    for step in (
+        partial(drafting.readings, protected=protected),
+        partial(drafting.uses, repaid=repaid, protected=protected, kept=kept),
+        partial(drafting.advice, repaid=repaid),
+    ):
+        for proposed, taken in step(field, cells):
+            offers.append((proposed, taken))
+            field = review.applied(field, proposed, taken) if taken else field
+    return field, offers
 
 
 def _cells(
     history: History, candidates: list[Column], target: Column, identifier: Column | None, choices: Choices
-) -> tuple[dict[str, list[str]], list[str]]:
+) -> tuple[Cells, list[str]]:
     """The columns as they are stored, and the rows that were skipped."""
     mark = {"point": ".", "comma": ",", None: decimal_mark(candidates)}[choices.decimal]
-    cells, faults = {}, dict(history.faults)
-    for column in filter(None, [identifier, *candidates, target]):
-        stored, wrong = (column.spelled(), {}) if column is identifier else plain_cells(column, mark)
+    cells, faults, unclear = {}, dict(history.faults), list[str]()
+    for column in filter(None, dict.fromkeys([identifier, *candidates, target])):
+        try:
+            stored, wrong = (column.spelled(), {}) if column is identifier else plain_cells(column, mark)
+        except InputError as error:
+            unclear += error.problems
+            continue
         cells[column.name] = [stored.get(cell, "") for cell in column.cells]
         for line, cell in zip(history.lines, column.cells, strict=True):
             if cell in wrong or (column is target and cell not in stored):
-                faults.setdefault(line, f"Line {line}, {wrong.get(cell, f'{column.name}: the outcome is missing.')}")
+                fault = wrong.get(cell, f"{column.name}: the outcome is missing.")
+                faults[line] = f"{faults[line]} {fault}" if line in faults else f"Line {line}, {fault}"
+    if unclear:
+        raise InputError(*unclear)
     skipped = refuse_or_list([faults[line] for line in sorted(faults)], choices.skip_bad_rows)
-    kept = [line not in faults for line in history.lines]
-    return {n: [c for c, keep in zip(column, kept, strict=True) if keep] for n, column in cells.items()}, skipped
+    return _only(cells, [line not in faults for line in history.lines]), skipped
 
 
-def _outcomes(name: str, cells: list[str], stated: str) -> tuple[str, str]:
+def _only(cells: Cells, kept: list[bool]) -> Cells:
+    return {name: [cell for cell, keep in zip(column, kept, strict=True) if keep] for name, column in cells.items()}
+
+
+def _ended(cells: Cells, target: str, good: str, bad: list[str]) -> Cells:
+    """The loans that have ended, each with one of two outcomes."""
+    cells = _only(cells, [cell == good or cell in bad for cell in cells[target]])
+    return cells | {target: [good if cell == good else bad[0] for cell in cells[target]]}
+
+
+def likely_bad(statuses: Iterable[str], good: str) -> list[str]:
+    """The one status that can mean "not repaid", if all the rest sound like loans that still run."""
+    others = [status for status in statuses if status != good]
+    ended = others if len(others) == 1 else [status for status in others if not hints.is_running(status)]
+    return ended if len(ended) == 1 else []
+
+
+def _outcomes(name: str, cells: list[str], choices: Choices) -> tuple[str, list[str], list[Proposed]]:
+    """The good outcome, the bad ones, and a word on any others."""
     counts = Counter(cells)
-    found = ", ".join(f"{value!r} ({count:,})" for value, count in counts.most_common(8))
-    if len(counts) != 2:
-        raise InputError(f"{name} must hold two outcomes, and holds {len(counts):,}: {found}.")
-    wanted = re.sub(r"(?<=\d)[.,]0+$", "", as_text(stated))
-    good, bad = sorted(counts, key=lambda value: as_text(value) != wanted)
-    if as_text(good) != wanted:
-        raise InputError(f"{name} never has the good outcome {stated!r}. It holds {found}.")
-    if min(counts.values()) < FEWEST_OF_EACH:
-        raise InputError(f"{name} holds {found}. It takes at least {FEWEST_OF_EACH} rows of each outcome.")
-    return good, bad
 
+    def listed(values: Collection[str]) -> str:
+        return ", ".join([f"{value!r} ({n:,})" for value, n in counts.most_common() if value in values][:FEW])
 
-def _field(column: Column, cells: list[str], stated: dict[str, list[str]]) -> Field:
-    name = column.name
-    protected = name in stated["protected"] or hints.is_protected(name)
-    values = None if column.numbers is None else np.array([float(cell or "nan") for cell in cells])
-    if values is None or name in stated["categories"] or inference.are_codes(name, values, protected):
-        kind = inference.text_field(name, cells)
-    else:
-        kind = inference.number_field(name, values, column.unit)
-    use = "evidence" if name in stated["evidence"] else "record" if protected and not hints.is_age(name) else "model"
-    marks = {"protected": protected, "relevant": not hints.is_irrelevant(name), "use": use}
-    return Field.model_validate({"name": name, "label": hints.label(name)} | kind | marks)
+    def find(stated: str, kind: str) -> str:
+        for value in counts:
+            if as_text(value) == re.sub(r"(?<=\d)[.,]0+$", "", as_text(stated)):
+                return value
+        raise InputError(f"{name} never has the {kind} outcome {stated!r}. It holds {listed(counts)}.")
 
-
-def _encoded(field: Field, cells: list[str]) -> np.ndarray:
-    known = {cell: field.encode(cell or None) for cell in set(cells)}
-    column = np.array([known[cell] for cell in cells])
-    return np.where(column == field.unknown_code, np.nan, column)
-
-
-def _rules(fields: list[Field], columns: dict[str, np.ndarray], repaid: Flags) -> Iterator[dict[str, Any]]:
-    """A rule is proposed where the name and the repayment rates agree on a direction."""
-    for field in (field for field in fields if field.kind == "number" and field.should_matter):
-        column, sign = columns[field.name], hints.direction(field.name)
-        if sign and sign * np.nansum((column - np.nanmean(column)) * repaid) > 0:
-            yield {"kind": "monotonicity", "field": field.name, "more": "never_hurts" if sign > 0 else "never_helps"}
-
-
-def _doubts(field: Field, column: np.ndarray, repaid: Flags) -> Iterator[str]:
-    if (auc := inference.gives_away(field, column, repaid)) >= _LEAK:
-        yield (
-            f"{field.name} may be a leak: alone it nearly gives the outcome away (AUC {auc:.2f}). If it was recorded "
-            "after the decision, leave it out."
+    if not 2 <= len(counts) <= 2 * FEW:
+        raise InputError(f"{name} must hold two outcomes, and holds {len(counts):,}: {listed(counts)}.")
+    good = find(choices.good, "good")
+    if not (bad := sorted({find(value, "bad") for value in choices.bad}) or likely_bad(counts, good)):
+        raise InputError(
+            f"{name} must hold two outcomes, and holds {len(counts):,}: {listed(counts)}. Name each one that means "
+            "not repaid with --bad. Loans with any other are left out."
         )
-    if field.unknown_code is not None:
-        yield f"{field.name}: {field.unknown_code:g} is taken to mean unknown."
-    distinct = len(np.unique(column[~np.isnan(column)]))
-    if field.kind == "number" and field.decimals == 0 and distinct <= inference.FEW // 2:
-        yield f"{field.name} is taken as a number, and has only {distinct} values. If they are codes, change its kind."
+    if good in bad:
+        raise InputError(f"{name}: {good!r} cannot be both the good outcome and a bad one.")
+    if min(counts[good], sum(counts[value] for value in bad)) < FEWEST_OF_EACH:
+        raise InputError(f"{name} holds {listed(counts)}. It takes at least {FEWEST_OF_EACH} rows of each outcome.")
+    rest = listed(counts.keys() - {good, *bad})
+    evidence = (
+        f"Loans whose {name} is {rest} are left out, as still running. {listed(bad)} counts as not repaid. To count "
+        "others too, bring the table again and name each with --bad."
+    )
+    return good, bad, [Proposed(topic="left_out", column=name, evidence=evidence)] if rest else []

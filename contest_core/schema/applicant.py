@@ -29,7 +29,10 @@ def read_values(
     table: str | None = None,
     spelling: Spelling | None = None,
 ) -> dict[str, Value]:
-    """Check every cell, and report all faults at once. Fields outside `needed` may be left empty."""
+    """Check every cell, and report all faults at once.
+
+    With `needed`, the cells are somebody's record, and the other fields may be left empty.
+    """
     known = {name: cell for name, cell in cells.items() if schema.find(name)}
     spelling = spelling or settle(schema, {name: [cell] for name, cell in known.items()}, table)
     values: dict[str, Value] = {}
@@ -40,8 +43,9 @@ def read_values(
             field = schema[name]
             if field.name in values:
                 raise InputError(f"{field.name}: given twice.")
-            value = read_cell(field, cell, spelling)
-            if value is not None or field.may_be_blank:
+            value = read_cell(field, cell, spelling, on_record=needed is not None)
+            stated = field.name in (needed or ()) and name not in absent
+            if value is not None or (field.takes_blank if stated else field.may_be_blank):
                 values[field.name] = value
             elif needed is None or field.name in needed:
                 raise InputError(f"{field.name}: a value is needed.")

@@ -1,8 +1,7 @@
 """Turn what a person typed into a field's value."""
 
-import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 
@@ -12,10 +11,14 @@ from contest_core.schema.fields import Field, Schema, Value
 # A level of the same spelling wins, so a level called "None" or "NA" stays a level.
 BLANKS = frozenset(
     {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none", "blank", "<na>", ".", "unknown", "missing"}
+    | {"--", "n.a.", "n/d", "k.a.", "not available", "keine angabe", "unbekannt", "inconnu", "desconocido"}
 )
+LARGEST = 1e15
 _SPACES = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _NUMBER = {
-    mark: re.compile(rf"[+-]?(?:[1-9]\d{{0,2}}(?:\{group}\d{{3}})+|\d*)(?:\{mark}\d+)?(?:e[+-]?\d+)?")
+    mark: re.compile(
+        rf"[+-]?(?:[1-9]\d{{0,2}}(?:(?:\{group}\d{{3}})+|(?:\{group}\d\d)+\{group}\d{{3}})|\d*)(?:\{mark}\d+)?(?:e[+-]?\d+)?"
+    )
     for mark, group in [(".", ","), (",", ".")]
 }
 
@@ -47,9 +50,9 @@ def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str |
     return Spelling(best, marks.pop() if len(marks) == 1 else ".,")
 
 
-def read_cell(field: Field, cell: object, spelling: Spelling) -> Value:
-    """The value of one cell, or None if it is blank."""
-    if isinstance(cell, float) and not field.levels and cell != field.unknown_code and not _fault(field, cell):
+def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool = False) -> Value:
+    """The value of one cell, or None if it is blank. What is `on_record` is a fact, which outranks inferred bounds."""
+    if isinstance(cell, float) and not field.levels and cell not in field.special_codes and not _fault(field, cell):
         return field.decode(cell)
     text = as_text(cell)
     if field.levels:
@@ -64,7 +67,8 @@ def read_cell(field: Field, cell: object, spelling: Spelling) -> Value:
     if field.levels:
         known = "; ".join(_choice(field, position, spelling.tables[0]) for position in range(len(field.levels)))
         raise InputError(f"{field.name}: {_quote(cell)} is not one of: {known}.")
-    return _number(field, cell, readings(text, spelling.decimal_marks if isinstance(cell, str) else ".", field.unit))
+    read = readings(text, spelling.decimal_marks if isinstance(cell, str) else ".", field.unit)
+    return _number(field, cell, read, {*field.inferred} - (set() if on_record else {"bounds"}))
 
 
 def as_text(cell: object) -> str:
@@ -99,8 +103,13 @@ def _level(field: Field, text: str, table: str) -> str | None:
 
 def readings(text: str, marks: str, unit: str = "") -> dict[str, float]:
     """The number that `text` spells under each decimal mark that fits it."""
-    unit = unit.casefold()
-    text = _SPACES.sub("", text.removeprefix(unit).removesuffix(unit).strip()).replace("\u2212", "-")
+    if unit and (found := re.fullmatch(rf"([^\d]*){re.escape(unit.casefold())} ?(.*)", text)):
+        text = found[1].strip() + found[2]
+    elif unit:
+        text = re.sub(rf" ?{re.escape(unit.casefold())}(?=[)-]?$)", "", text)
+    text = _SPACES.sub("", text).replace("\u2212", "-")
+    if text.endswith((")", "-")):  # as accountants write a negative amount
+        text = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]*\d)-$", r"-\1\2", text)
     if not re.match(r"[+-]?[.,]?\d", text):
         return {}
     return {
@@ -110,22 +119,24 @@ def readings(text: str, marks: str, unit: str = "") -> dict[str, float]:
     }
 
 
-def _number(field: Field, cell: object, read: dict[str, float]) -> Value:
+def _number(field: Field, cell: object, read: dict[str, float], waived: Collection[str]) -> Value:
     numbers = sorted(set(read.values()))
-    if field.unknown_code in numbers:
+    if any(code in numbers for code in field.special_codes):
         return None
     if not numbers:
         raise InputError(f"{field.name}: {_quote(cell)} is not a number.")
     legal = [number for number in numbers if not _fault(field, number)]
+    legal = legal or [number for number in numbers if not _fault(field, number, waived)]
     if not legal:
-        raise InputError(f"{field.name}: {_quote(cell)} {_fault(field, numbers[0])}.")
+        raise InputError(f"{field.name}: {_quote(cell)} {_fault(field, numbers[0], waived)}.")
     if len(legal) > 1:
         either = " or ".join(str(field.decode(number)) for number in legal)
         raise InputError(f"{field.name}: {_quote(cell)} could be {either}. Write it without a thousands separator.")
     return field.decode(legal[0])
 
 
-def _fault(field: Field, number: float) -> str:
-    if not (math.isfinite(number) and field.minimum <= number <= field.maximum):
+def _fault(field: Field, number: float, waived: Collection[str] = ()) -> str:
+    if not (field.minimum <= number <= field.maximum or ("bounds" in waived and abs(number) < LARGEST)):
         return f"is outside the possible range, {field.show(field.minimum)} to {field.show(field.maximum)}"
-    return "must be a whole number" if field.decimals == 0 and not number.is_integer() else ""
+    whole = field.decimals == 0 and "decimals" not in waived
+    return "must be a whole number" if whole and not number.is_integer() else ""

@@ -84,6 +84,10 @@ class Field(Frozen):
     may_be_blank: bool = False
     #: A number that the lender's tables hold in place of a blank.
     unknown_code: float | None = None
+    #: Further such numbers.
+    other_codes: tuple[float, ...] = ()
+    #: The limits that were only seen to hold in past rows. They guide searches, and refuse nobody's record.
+    inferred: tuple[Literal["bounds", "decimals", "filled"], ...] = ()
     #: For the next model: shown to it, held back as evidence, or only kept in the record.
     use: Literal["model", "evidence", "record"] = "model"
     protected: bool = False
@@ -116,6 +120,15 @@ class Field(Frozen):
     @property
     def should_matter(self) -> bool:
         return self.relevant and not self.protected
+
+    @property
+    def takes_blank(self) -> bool:
+        """Whether a record is accepted with a blank here."""
+        return self.may_be_blank or "filled" in self.inferred
+
+    @property
+    def special_codes(self) -> tuple[float, ...]:
+        return () if self.unknown_code is None else (self.unknown_code, *self.other_codes)
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -152,15 +165,19 @@ class Field(Frozen):
             return self.levels[int(number)].code
         return int(number) if float(number).is_integer() else float(number)
 
-    def show(self, value: Value) -> str:
-        """A value in plain words, with every digit that it has."""
+    def show(self, value: Value, beside: Value = None) -> str:
+        """A value in plain words. A number keeps the decimals of a change, and any that tell it from `beside`."""
         if value is None:
             return "blank" if self.unknown_code is None else "unknown"
         if self.levels:
             return self.levels[self.codes.index(str(value))].label
         number = float(value)
-        digits = f"{int(number) if number.is_integer() else number:,}"
-        return f"{self.unit}{digits}" if self.unit in ("$", "£") else f"{digits} {self.unit}".strip()
+        others = {0.0, float(beside or 0)} - {number}
+        enough = (n for n in range(max(self.decimals, 2), 17) if all(round(number, n) != round(o, n) for o in others))
+        whole, _, part = f"{abs(number):,.{next(enough, 17)}f}".rstrip("0").partition(".")
+        sign, leads = "-" * (number < 0), self.unit.endswith(("$", "£", "¥", "₹"))
+        digits = f"{whole}.{part.ljust(2 if leads else 0, '0')}" if part else whole
+        return f"{sign}{self.unit}{digits}" if leads else f"{sign}{digits} {self.unit}".strip()
 
 
 class Schema(Frozen):

@@ -5,15 +5,19 @@ from typing import Any
 
 import streamlit as st
 
+from contest_core.datasets.review import gaps
 from contest_core.schema import Field
 from contest_core.services.desk import Desk, own_data
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import bound, refusing
+from contest_core.ui.panels import own_proposals
 
 _KINDS = {"number": "A number", "ordered": "Levels, in order", "unordered": "Levels, in no order"}
 _USES = {"model": "Shown to the model", "evidence": "Held back as evidence", "record": "Only in the record"}
 _CHANGES = {"": "Cannot be changed", "up": "Can be raised", "down": "Can be lowered", "any": "Can be changed"}
+#: A limit that the lender sets is no longer an inferred one.
+_LIMITS = {"minimum": "bounds", "maximum": "bounds", "may_be_blank": "filled"}
 
 
 def review(desk: Desk) -> None:
@@ -24,7 +28,8 @@ def review(desk: Desk) -> None:
         f": {len(dataset.rows):,} loans. {dataset.repaid.mean():.0%} were repaid, which is {about.target} = "
         f"{about.good}.",
     )
-    blocks.remarks(st.session_state.get("table-notes", []))
+    blocks.remarks([*st.session_state.get("table-notes", []), *gaps(about)])
+    own_proposals.show(desk)
     blocks.table(["Field", "Holds", "Use"], [(field.label, _holds(field), _marks(field)) for field in fields.values()])
     if name := st.selectbox(
         "Change a field, by its column", list(fields), index=None, key="edited", bind="query-params"
@@ -44,6 +49,7 @@ def _holds(field: Field) -> str:
     labels = [level.label for level in field.levels]
     levels = (" < " if field.has_order else ", ").join([*labels[:6], *(["…"] if labels[6:] else [])])
     values = levels or f"{field.show(field.minimum)} to {field.show(field.maximum)}"
+    values = f"expected: {values}" if "bounds" in field.inferred and not levels else values
     return values + (f", or {field.show(None)}" if field.may_be_blank else "")
 
 
@@ -54,7 +60,8 @@ def _marks(field: Field) -> blocks.Html:
 
 def _editor(desk: Desk, field: Field) -> None:
     def save(name: str, value: Any) -> None:
-        own_data.change_field(desk, field.name, {name: (value or None) if name == "change" else value})
+        stated = {"inferred": [limit for limit in field.inferred if limit != _LIMITS[name]]} if name in _LIMITS else {}
+        own_data.change_field(desk, field.name, {name: (value or None) if name == "change" else value} | stated)
 
     def edit(widget: Any, label: str, name: str, **options: Any) -> None:
         value = getattr(field, name)
@@ -83,7 +90,10 @@ def _editor(desk: Desk, field: Field) -> None:
             edit(st.text_input, "Unit", "unit", max_chars=20)
             edit(st.number_input, "Lowest possible", "minimum", format="%g")
             edit(st.number_input, "Highest possible", "maximum", format="%g")
-    blocks.aside("Each change is saved at once. Kind, use and the order of levels apply from the next model on.")
+    blocks.aside(
+        "Each change is saved at once. Kind, use and the order of levels apply from the next model on. Limits that "
+        "Contest inferred refuse no record, and those that you set do."
+    )
 
 
 def _levels(text: str) -> list[dict[str, str]]:

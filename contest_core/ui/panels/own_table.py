@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from contest_core.datasets import hints
 from contest_core.datasets.files import read_lines
 from contest_core.datasets.history import History, read_history
-from contest_core.datasets.proposal import Choices, propose
+from contest_core.datasets.proposal import Choices, likely_bad, propose
 from contest_core.services.desk import Desk, own_data
 from contest_core.ui import blocks
 from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES
@@ -43,12 +42,21 @@ def _choices(history: History) -> Choices | None:
         return None
     values = list(dict.fromkeys(history[target].spelled().values()))[:50]
     good = st.selectbox("Which of its values means repaid?", values, index=None)
+    bad = _bad(values, good) if good is not None and len(values) > 2 else []
     others = [name for name in names if name != target]
-    protected = st.multiselect("Protected columns", others, [name for name in others if hints.is_protected(name)])
+    protected = st.multiselect("Protected columns", others, placeholder="Any that their names do not give away")
     with st.expander("More choices", expanded=bool(history.faults)):
         identifier = st.selectbox("The application's id", others, index=None, placeholder="Work it out")
         drop = st.multiselect("Columns to leave out", others)
+        keep = st.multiselect("Columns to keep, though they look like ids or leaks", others)
         decimal = st.selectbox("Decimal mark", list(_MARKS), format_func=_MARKS.__getitem__)
         skip = st.checkbox("Skip rows that cannot be read, and list them")
     stated = {"target": target, "good": good, "identifier": identifier, "protected": protected, "drop": drop}
-    return None if good is None else Choices.model_validate(stated | {"decimal": decimal, "skip_bad_rows": skip})
+    more = {"bad": bad, "keep": keep, "decimal": decimal, "skip_bad_rows": skip}
+    return None if good is None else Choices.model_validate(stated | more)
+
+
+def _bad(values: list[str], good: str) -> list[str]:
+    bad = st.multiselect("Which values mean not repaid?", [v for v in values if v != good], likely_bad(values, good))
+    blocks.aside("Loans with any other value are left out, as still running.")
+    return bad

@@ -1,0 +1,68 @@
+"""Take or reverse what was proposed about a table."""
+
+from typing import Any
+
+from contest_core.datasets.description import Description, Proposed
+from contest_core.schema import Field, Level, parse_as
+
+
+def stands(about: Description, proposed: Proposed) -> bool:
+    """The description decides, so an edit by any other way shows here too."""
+    field = next((field for field in about.fields if field.name == proposed.column), None)
+    if proposed.rule:
+        return proposed.rule in about.rules
+    if not proposed.settings:
+        return field is None
+    name, value = next(iter(proposed.settings.items()))
+    return field is not None and getattr(field, name) == value
+
+
+def applied(field: Field, proposed: Proposed, taken: bool) -> Field:
+    data: dict[str, Any] = {name: value for name, value in field if name not in proposed.settings}
+    data |= proposed.settings if taken else proposed.otherwise
+    if "levels" in proposed.settings and data["kind"] != "number":  # each keeps its label
+        codes = dict.fromkeys([*(() if taken else field.codes), *data.get("levels", ())])
+        known = {level.code: level for level in field.levels}
+        data["levels"] = [known.get(code) or Level(code=code, label=code) for code in codes]
+    if data["kind"] == "unordered" and data.get("change") != "any":
+        data["change"] = None
+    return parse_as(Field, data)
+
+
+def decided(about: Description, proposed: Proposed, taken: bool) -> Description:
+    name, fields, rules = proposed.column, list(about.fields), [rule for rule in about.rules if rule != proposed.rule]
+    changes: dict[str, Any] = {}
+    if proposed.rule:
+        rules += [proposed.rule] * taken
+    elif proposed.spare:
+        fields = [field for field in fields if field.name != name] + [proposed.spare] * (not taken)
+        changes["headline"] = [other for other in about.headline if other != name]
+        if about.identifier in ("", name) and proposed.otherwise.get("identifier"):
+            changes["identifier"] = name if taken else ""
+    else:
+        fields = [applied(field, proposed, taken) if field.name == name else field for field in fields]
+    if not proposed.rule and not any(field.name == name and field.has_order for field in fields):
+        rules = [rule for rule in rules if rule.get("field") != name]
+    return parse_as(Description, dict(about) | changes | {"fields": fields, "rules": rules})
+
+
+def lines(about: Description) -> list[str]:
+    """All proposals as text. The same advice about several columns takes one line."""
+    columns: dict[str, list[str]] = {}
+    for proposed in about.proposals:
+        start, action = "Proposed:" if stands(about, proposed) else "You could", proposed.action
+        text = proposed.evidence + (f" {start} {action[0].lower()}{action[1:]}." if action else "")
+        columns.setdefault(text, []).extend([proposed.column] * (proposed.topic == "advice"))
+    return [f"{', '.join(names)}: {text}" if names else text for text, names in columns.items()] + gaps(about)
+
+
+def gaps(about: Description) -> list[str]:
+    """What the names did not show."""
+    changeable = any(field.change and field.should_matter and field.use == "model" for field in about.fields)
+    missing = {
+        "No field is marked as one that a person can change, so applicants will get no advice.": changeable,
+        "No field is marked as protected. If one tells sex, age or the like, mark it.": any(
+            field.protected for field in about.fields
+        ),
+    }
+    return [text for text, found in missing.items() if not found]
