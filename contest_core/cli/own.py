@@ -64,11 +64,15 @@ def init(
     data: Annotated[Path, typer.Option(metavar="FILE", help="A table of past applications.")],
     target: Annotated[str, typer.Option(metavar="COLUMN", help="The column that says how each loan ended.")],
     good: Annotated[str, typer.Option(metavar="VALUE", help="Its value for a loan that was repaid.")],
+    bad: Annotated[
+        list[str] | None, repeated("VALUE", "Its value for a loan that was not, if it has over two.")
+    ] = None,
     identifier: Annotated[str | None, typer.Option("--id", metavar="COLUMN", help="The application's id.")] = None,
     protected: Annotated[list[str] | None, repeated("COLUMN", "Sex, age and the like.")] = None,
     evidence: Annotated[list[str] | None, repeated("COLUMN", "Held back, for applicants to offer.")] = None,
     category: Annotated[list[str] | None, repeated("COLUMN", "Numbers that are codes.")] = None,
     drop: Annotated[list[str] | None, repeated("COLUMN", "A column to leave out.")] = None,
+    keep: Annotated[list[str] | None, repeated("COLUMN", "An input, though it looks like a leak or an id.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The mark, where it is unclear.")] = None,
     skip_bad_rows: SkipOption = False,
     model_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Your model. Default: train one.")] = None,
@@ -83,18 +87,27 @@ def init(
     home: HomeOption = None,
 ) -> None:
     """Read past applications, propose a description of them, and train or import a model."""
+    from contest_core.datasets import review
     from contest_core.datasets.history import read_history
     from contest_core.datasets.proposal import Choices, propose
     from contest_core.services.desk import own_data, own_models
     from contest_core.services.people import lines_from
 
-    named = {"protected": protected, "evidence": evidence, "categories": category, "drop": drop}
+    named = {
+        "protected": protected,
+        "evidence": evidence,
+        "categories": category,
+        "drop": drop,
+        "keep": keep,
+        "bad": bad,
+    }
     stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal}
     choices = Choices.model_validate(stated | {"skip_bad_rows": skip_bad_rows} | {k: v or () for k, v in named.items()})
     order, desk = _order(model_file, function, allow_pickle, name, threshold, model_good, process, holdout), open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
     warn(proposal.notes)
     with own_data.taking(desk, proposal) as dataset:
+        warn(review.lines(dataset.about))
         if not no_model:
             name, notes = own_models.add(desk, dataset, order)
             warn(notes)
@@ -103,7 +116,7 @@ def init(
     print_table(fields, ["name", "kind", "levels", "use", "protected", "change", "may_be_blank"])
     repaid = f"{counted(len(dataset.rows), 'row')}, of which {dataset.repaid.mean():.0%} have the good outcome."
     typer.echo(f"\n{repaid} {'Next: contest models train --activate' if no_model else f'Model {name} is active.'}")
-    typer.echo(f"Review the description in {desk.home.description}")
+    typer.echo(f"Review the proposals on the page Data and model, or in {desk.home.description}")
 
 
 def _add(order: "Order", activate_it: bool) -> None:

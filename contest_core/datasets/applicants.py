@@ -41,7 +41,7 @@ class People:
 
     def applicant(self, at: int) -> Applicant:
         values = self.schema.decode(self.rows[at])
-        known = [name for name in self.given if values[name] is not None or self.schema[name].may_be_blank]
+        known = [name for name in self.given if values[name] is not None or self.schema[name].takes_blank]
         return Applicant({name: values[name] for name in known}, self.ids[at])
 
     @staticmethod

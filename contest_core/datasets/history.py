@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import mode
 
 from contest_core.datasets.files import HEADER_WITHIN, Line, is_filled, misfit
+from contest_core.datasets.notation import unit_of
 from contest_core.errors import InputError, unknown
 from contest_core.schema.cells import BLANKS, as_text, readings
 from contest_core.schema.fields import name_key
 
 MAX_FIELDS = 200
-_UNIT = re.compile(r"^[$€£¥₹]|[$€£¥₹%]$")
 # A column is one of numbers if this share of its filled cells are. The others are then faults.
 _MOSTLY = 0.9
 
@@ -29,7 +30,7 @@ class Column:
 
     @cached_property
     def unit(self) -> str:
-        return next((found[0] for cell in self.counts if (found := _UNIT.search(as_text(cell)))), "")
+        return unit_of(islice(self.counts, 1000))
 
     @cached_property
     def numbers(self) -> dict[object, dict[str, float]] | None:
