@@ -33,7 +33,9 @@ _SCALES = [
     "aucun, faible, moyen, élevé",
     "bajo, baixo, basso, medio, médio, alto",
 ]
-_BAND = re.compile(r"[<>+≤≥]|\d\s*k?\s*(?:-|–|to|bis|à|a)\s*\D?\d|^\d+ \w|\d\s*(?:y(?:ea)?r|mo)|^\D+ \d+ \w")
+_BAND = re.compile(
+    r"[<>+≤≥]|^[(\[].*\d.*[)\]]$|\d\s*k?\s*(?:-|–|to|bis|à|a)\s*\D?\d|^\d+ \w|\d\s*(?:y(?:ea)?r|mo)|^\D+ \d+ \w"
+)
 _BELOW = re.compile(r"[<≤]|under|less|below|up to|unter|bis|weniger|moins|menos|hasta|até|meno")
 _ABOVE = re.compile(r"[>+≥]|over|more|above|über|mehr|plus|más|mais|oltre")
 _SIZES = {
@@ -67,7 +69,9 @@ def are_dates(cells: Iterable[object]) -> bool:
 def _place(band: str) -> tuple[float, int] | None:
     """Where a band starts, so that 6 months come before 1 year, and "under 5" before "5 to 9"."""
     text = re.sub(r"(?<=\d)[.,' ](?=\d{3}(?!\d))", "", band.casefold())
-    if not (found := re.search(r"(?:^-|(?<=[(\[<>= ])-)?\d+(?:[.,]\d+(?![\d.]*[\])]))?", text)):
+    if interval := re.fullmatch(r"[(\[](-inf|-?\d+(?:\.\d+)?), ?[^,]+[)\]]", band.casefold()):
+        return float(interval[1]), 0
+    if not (found := re.search(r"(?:^-|(?<=[<>= ])-)?\d+(?:[.,]\d+)?", text)):
         return (0, -2) if text in ("none", "keine", "aucun") else None
     word = re.search(r"\d\+?\s*(?!(?:to|bis|or|and|à|a)\b)([^\W\d].*)", text)
     size = next((size for start, size in _SIZES.items() if word and re.match(start, word[1])), 1)

@@ -199,14 +199,12 @@ def _outcomes(name: str, cells: list[str], choices: Choices) -> tuple[str, list[
                 return value
         raise InputError(f"{name} never has the {kind} outcome {stated!r}. It holds {listed(counts)}.")
 
+    not_two = f"{name} must hold two outcomes, and holds {len(counts):,}: {listed(counts)}."
     if not 2 <= len(counts) <= 2 * FEW:
-        raise InputError(f"{name} must hold two outcomes, and holds {len(counts):,}: {listed(counts)}.")
+        raise InputError(not_two)
     good = find(choices.good, "good")
     if not (bad := sorted({find(value, "bad") for value in choices.bad}) or likely_bad(counts, good)):
-        raise InputError(
-            f"{name} must hold two outcomes, and holds {len(counts):,}: {listed(counts)}. Name each one that means "
-            "not repaid with --bad. Loans with any other are left out."
-        )
+        raise InputError(f"{not_two} Name each that means not repaid with --bad. Loans with any other are left out.")
     if good in bad:
         raise InputError(f"{name}: {good!r} cannot be both the good outcome and a bad one.")
     if min(counts[good], sum(counts[value] for value in bad)) < FEWEST_OF_EACH:

@@ -62,7 +62,7 @@ def test_every_form_of_a_history_gives_the_same_data_set(name, tmp_path):
         (lambda t: t, ["--good", "fine"], "never has the good outcome 'fine'"),
         (lambda t: t, ["--target", "Outcom"], "Did you mean 'Outcome'"),
         (lambda t: t, ["--protected", "Shoes"], "Unknown column 'Shoes'"),
-        (lambda t: t.assign(Outcome=t.Grade), [], "must hold two outcomes"),
+        (lambda t: t.assign(Outcome=t.Grade), ["--good", "low"], "must hold two outcomes"),
         (lambda t: t[:20], [], "at least 15 rows"),
         (lambda t: t.assign(Outcome=t.Outcome.mask(t.index == 3)), [], "Line 5, Outcome: the outcome is missing"),
         (lambda t: t.assign(Age=t.Age.astype(str).mask(t.index == 3, "old")), [], "Line 5, Age: 'old' is not"),

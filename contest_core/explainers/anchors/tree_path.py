@@ -53,7 +53,7 @@ def _all_agree(subject: Subject, model: CompiledModel, kept: dict[int, Flags]) -
                 return False
             continue
         column, left = model.encoder.inputs[bank.input[node]].column, _splits(model, node)
-        possible = np.append(np.ones(len(left) - 1, dtype=bool), model.schema.fields[column].may_be_blank)
+        possible = np.append(np.ones(len(left) - 1, dtype=bool), model.schema.fields[column].takes_blank)
         for child, side in ((bank.left[node], left), (bank.right[node], ~left)):
             if (narrowed := cells.get(column, True) & side & possible).any():
                 waiting.append((child, cells | {column: narrowed}))
@@ -64,7 +64,7 @@ def _condition(field: Field, examples: Array, kept: Flags) -> Condition:
     inside = np.flatnonzero(kept[:-1])
     if not len(inside):
         return Condition(field=field.name, blank="only")
-    blank: Blank = "also" if kept[-1] and field.may_be_blank else "no"
+    blank: Blank = "also" if kept[-1] and field.takes_blank else "no"
     if field.levels:
         return Condition(field=field.name, levels=tuple(field.codes[at] for at in inside), blank=blank)
 

@@ -57,7 +57,8 @@ def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
     for column, field in enumerate(subject.schema.fields):
         limit = by_column.get(column, Limit())
         levels = tuple(subject.space.seen[column]) if field.levels else None
-        room = _limited(subject, Room(column, subject.point[column], *field.bounds, levels), limit)
+        own, (low, high) = subject.point[column], field.bounds  # a record may lie beyond inferred bounds
+        room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels), limit)
         if column in subject.columns and not limit.locked:
             rooms.append(room)
     return rooms
@@ -73,7 +74,7 @@ def _limited(subject: Subject, room: Room, limit: Limit) -> Room:
         raise InputError(f"{field.name}: its levels have no order, so it can be locked but has no range or direction.")
     low, high = (
         default if end is None else field.encode(read_values(subject.schema, {field.name: end})[field.name])
-        for end, default in zip((limit.minimum, limit.maximum), field.bounds, strict=True)
+        for end, default in zip((limit.minimum, limit.maximum), (room.low, room.high), strict=True)
     )
     if low > high:
         raise InputError(f"{field.name}: the lowest value allowed is above the highest.")

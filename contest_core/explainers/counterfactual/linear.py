@@ -146,14 +146,14 @@ class _Solver:
                 least = spent + _relaxed(rest, left)[0]
                 if least >= self.best * (1 - _SAME):  # the bound is convex, so it only grows from here
                     break
-                moved = {slope.column: _legal(field, own + count * slope.step, slope.step)} if count else {}
+                moved = {slope.column: _legal(field, own, count * slope.step)} if count else {}
                 self.settle(rest, left, spent, fixed | moved)
 
 
-def _legal(field: Field, value: float, step: float) -> float:
+def _legal(field: Field, own: float, move: float) -> float:
     """A record may hold more decimals than a change does. Rounding then goes on in the direction of the move."""
-    value = round(value, field.decimals + 4)
-    return float(np.clip(field.ceil(value) if step > 0 else field.floor(value), *field.bounds))
+    value, (low, high) = round(own + move, field.decimals + 4), field.bounds
+    return float(min(field.ceil(value), max(high, own)) if move > 0 else max(field.floor(value), min(low, own)))
 
 
 def _relaxed(slopes: list[_Slope], need: float) -> tuple[float, float]:
