@@ -50,7 +50,7 @@ def readings(field: Field, cells: Sequence[str], protected: bool) -> Iterator[Of
                     action="Keep this order" + "".join(f", and read “{code}” as blank" for code in blanks),
                     settings={"kind": "ordered", "levels": order, "may_be_blank": field.may_be_blank or bool(blanks)},
                     otherwise={"kind": "unordered", "levels": blanks, "may_be_blank": field.may_be_blank},
-                    merges=not _READ_AS_BLANK.issuperset(blanks),
+                    merges=len(blanks) + field.may_be_blank > 1 and not _READ_AS_BLANK.issuperset(blanks),
                 ),
                 True,
             )

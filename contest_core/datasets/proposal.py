@@ -63,7 +63,7 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
     doubted = [c for c in others if c.name not in (*stated["keep"], *stated["categories"], *stated["evidence"])]
     ids = {c: sign for c in doubted if (sign := screening.like_an_id(c, not screening.is_unnamed(target)))}
     left = {c: f"{c.name} looks like an identifier: {sign}." for c, sign in ids.items()}
-    left |= {c: f"{c.name} is left out: {why}." for c in doubted if c not in ids and (why := screening.useless(c))}
+    left |= {c: f"{c.name}: {why}." for c in doubted if c not in ids and (why := screening.useless(c))}
     identifier = identifier or min(filter(screening.is_unique, ids), key=screening.is_unnamed, default=None)
     if not (candidates := [column for column in others if column not in left]):
         raise InputError(*left.values(), "The table has no column that could be a field.")
@@ -82,7 +82,7 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
             if any(cells[column.name]):
                 plain[column] = drafting.plain_field(column, cells[column.name], column.name in stated["categories"])
             else:
-                left.setdefault(column, f"{column.name} is left out: it is blank in every row that is used.")
+                left.setdefault(column, f"{column.name}: it is blank in every row that is used.")
         except InputError as error:
             problems += error.problems
     if problems:
@@ -117,11 +117,12 @@ def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:
 
 
 def _left_out(name: str, evidence: str, spare: Field | None, is_the_id: bool) -> Proposed:
-    action = "Take it as the application's id, and as no input" if is_the_id else "Keep it out of the fields"
+    action = "Take it as the application's id, and as no input" if is_the_id else "Leave it out"
+    settled = "It is the application's id." if is_the_id else f"{name} is left out."
     return Proposed(
         topic="left_out",
         column=name,
-        evidence=evidence + " It is the application's id." * (is_the_id and not spare),
+        evidence=evidence if spare else f"{evidence} {settled}",
         action=action if spare else "",
         otherwise={"identifier": True} if is_the_id else {},
         spare=spare,

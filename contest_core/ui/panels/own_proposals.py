@@ -36,7 +36,7 @@ def show(desk: Desk) -> None:
                     if proposed.action:
                         label, ticked = f"{proposed.column}: {proposed.action}", review.stands(about, proposed)
                         bound(st.checkbox, label, f"proposal {about.rows} {at}", ticked, partial(_save, desk, proposed))
-                    blocks.say(proposed.evidence, kind="aside evidence" if proposed.action else "")
+                    blocks.aside(proposed.evidence)
 
 
 def _save(desk: Desk, proposed: Proposed, taken: bool) -> None:
