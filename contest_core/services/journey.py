@@ -126,7 +126,8 @@ class Journey:
         self._change(form=self.draft.form | {name: text or ""})
 
     def _entered(self) -> dict[str, Value]:
-        return read_values(self.schema, self.draft.form, needed=self.deployment.fields)
+        filled = {name: text for name, text in self.draft.form.items() if text or self.schema[name].may_be_blank}
+        return read_values(self.schema, filled, needed=self.deployment.fields)
 
     def form_would_erase(self) -> bool:
         """Whether the form holds another record than the one that claims were made for."""

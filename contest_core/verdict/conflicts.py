@@ -51,8 +51,9 @@ def _monotonicity(schema: Schema, subject: Subject, check: MonotonicityCheck) ->
         return f"For people like you, the score {moves} as {field.label.lower()} gets {field.more}.", numbers
     worse, better = field.decode(reversal.worse), field.decode(reversal.better)
     summary = (
-        f"With all else as in your record, {phrases.values(schema, {field.name: worse})} scores "
-        f"{phrases.score(reversal.worse_score, threshold)}, but {phrases.value(schema, field.name, better)} "
+        f"With all else as in your record, {field.label.lower()} {phrases.value(schema, field.name, worse, better)} "
+        f"scores {phrases.score(reversal.worse_score, threshold)}, "
+        f"but {phrases.value(schema, field.name, better, worse)} "
         f"scores only {phrases.score(reversal.better_score, threshold)}. That is the wrong way round."
     )
     return summary, numbers | {"reversal": asdict(reversal) | {"worse": worse, "better": better}}

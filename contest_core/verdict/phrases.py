@@ -91,9 +91,10 @@ def listed(items: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(most)} {joint} {last}" if most else last
 
 
-def value(schema: Schema, name: str, given: Value) -> str:
+def value(schema: Schema, name: str, given: Value, beside: Value = None) -> str:
     """A value as it reads inside a sentence."""
-    return f"“{schema[name].show(given)}”" if schema[name].levels and given is not None else schema[name].show(given)
+    shown = schema[name].show(given, beside)
+    return f"“{shown}”" if schema[name].levels and given is not None else shown
 
 
 def values(schema: Schema, given: Mapping[str, Value]) -> str:
@@ -102,7 +103,8 @@ def values(schema: Schema, given: Mapping[str, Value]) -> str:
 
 def changes(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value]) -> str:
     return listed(
-        f"{schema[name].label.lower()} {value(schema, name, new)} instead of {value(schema, name, before.get(name))}"
+        f"{schema[name].label.lower()} {value(schema, name, new, before.get(name))} "
+        f"instead of {value(schema, name, before.get(name), new)}"
         for name, new in after.items()
     )
 

@@ -61,8 +61,8 @@ def _about_fields(inquiry: Inquiry) -> Iterator[Claim]:
     for kind, values in (("correction", corrections), ("evidence", inquiry.claims.evidence)):
         for name, value in values.items():
             field = inquiry.schema[name]
-            recorded = field.show(record[name]) if name in record else "not on file"
-            words = {"title": field.label, "recorded": recorded, "claimed": field.show(value)}
+            recorded = field.show(record[name], value) if name in record else "not on file"
+            words = {"title": field.label, "recorded": recorded, "claimed": field.show(value, record.get(name))}
             yield Claim.model_validate(words | {"key": f"{kind}-{name}", "kind": kind, "field": name, "value": value})
 
 

@@ -60,7 +60,7 @@ def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Html, notes: t
 
     schema, decision = inquiry.schema, inquiry.decision
     lines = [
-        line(schema[n].label, schema[n].show(inquiry.applicant.values[n]), schema[n].show(v))
+        line(schema[n].label, schema[n].show(inquiry.applicant.values[n], v), schema[n].show(v))
         for n, v in found.changes.items()
     ]
     after = f"{phrases.score(found.probability_good, decision.threshold)}, {phrases.outcome(not decision.approved)}"
