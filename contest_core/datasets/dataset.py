@@ -1,8 +1,8 @@
 """A data set: its description, and past applications with how they ended."""
 
 import csv
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,6 +44,16 @@ class Dataset:
 
     def space(self, numbers: Rows) -> Space:
         return Space(self.schema, self.rows[numbers], self.repaid[numbers])
+
+    def taking_blanks(self, names: Collection[str]) -> "Dataset":
+        """For a model that can score a blank only in these of the fields that never had one."""
+
+        def limited(field: Field) -> Field:
+            return field.model_copy(update={"inferred": tuple(limit for limit in field.inferred if limit != "filled")})
+
+        fields = tuple(field if field.name in names else limited(field) for field in self.schema.fields)
+        schema = Schema(fields=fields, table=self.schema.table, identifier=self.schema.identifier)
+        return self if fields == self.schema.fields else replace(self, schema=schema)
 
     def id_of(self, row: int) -> str:
         return (self.ids[row] if self.ids else "") or str(row)

@@ -46,6 +46,8 @@ class ModelSpec(Frozen):
     alphabetical: str | None = None
     #: Whether the model was trained elsewhere.
     imported: bool = False
+    #: The fields where such a model can score a blank, though no past application had one.
+    blanks: tuple[str, ...] = ()
     #: Where rivals come from: the process, the imported model's own recipe, or neither.
     rivals: Literal["process", "recipe", "stand_ins"] = "process"
 

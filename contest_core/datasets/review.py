@@ -1,9 +1,13 @@
 """Take or reverse what was proposed about a table."""
 
+from collections.abc import Collection
 from typing import Any
 
+from contest_core.datasets import hints
 from contest_core.datasets.description import Description, Proposed
+from contest_core.datasets.drafting import AGE
 from contest_core.schema import Field, Level, parse_as
+from contest_core.schema.fields import name_key
 
 
 def stands(about: Description, proposed: Proposed) -> bool:
@@ -44,6 +48,36 @@ def decided(about: Description, proposed: Proposed, taken: bool) -> Description:
     if not proposed.rule and not any(field.name == name and field.has_order for field in fields):
         rules = [rule for rule in rules if rule.get("field") != name]
     return parse_as(Description, dict(about) | changes | {"fields": fields, "rules": rules})
+
+
+def for_own_model(about: Description, inputs: object) -> tuple[Description, list[str]]:
+    """A lender's model gets each column that it names among its `inputs`, and tells apart all that the table does."""
+    named, notes = [name_key(name) for name in inputs] if isinstance(inputs, list) else None, []
+    for proposed in about.proposals:
+        key = name_key(proposed.column)
+        levels = proposed.spare.codes if proposed.spare else ()
+        needed = not {key, *(key + name_key(code) for code in levels)}.isdisjoint(named or ())
+        if proposed.spare and needed and stands(about, proposed):
+            notes.append(f"The model uses {proposed.column}, which should be no input. {proposed.evidence}")
+            about = decided(about, proposed, False)
+        elif proposed.merges and stands(about, proposed) and (named is None or any(n.startswith(key) for n in named)):
+            notes.append(
+                f"{proposed.column} has several ways to say unknown. Your model may tell them apart, so for it they "
+                "stay as written, and distances in this field mean less."
+            )
+            about = decided(about, proposed, False)
+    return about, notes
+
+
+def on_inputs(about: Description, shown: Collection[str]) -> list[str]:
+    """What the lender should know about a model that is shown these fields."""
+    fields = {field.name: field for field in about.fields if field.name in shown}
+    ages = [name for name in fields if hints.is_age(name)]
+    leaks = [p for p in about.proposals if p.topic == "leak" and p.column in fields and stands(about, p)]
+    return [
+        *([f"The model uses age ({', '.join(ages)}). {AGE}"] if ages else []),
+        *(f"The model uses {p.column}, which a new applicant may not have. {p.evidence}" for p in leaks),
+    ]
 
 
 def lines(about: Description) -> list[str]:

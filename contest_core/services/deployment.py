@@ -60,6 +60,8 @@ class Deployment:
     _background: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
+        if self.spec.imported:
+            self.dataset = self.dataset.taking_blanks(self.spec.blanks)
         if not self.dataset.holdout and (self.folder / HOLDOUT).exists():
             self.dataset = with_holdout(self.dataset, Holdout(**load(self.folder / HOLDOUT).arrays))
 

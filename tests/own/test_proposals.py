@@ -5,6 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from skops import io as skops
 
 from contest_core import InputError, open_workspace
 from contest_core.datasets import load_dataset, review
@@ -280,3 +285,43 @@ def test_numbers_are_shown_short_and_advice_holds_as_shown(init, contest, folder
     advised = income.show(result["counterfactuals"][0]["changes"]["income"])
     assert len(advised.partition(".")[2]) <= 2
     assert open_workspace(folder).score({"income": advised}).approved[0]
+
+
+def own_model(init, tmp_path, frame, model, inputs):
+    skops.dump(model.fit(frame[inputs], frame.Outcome), tmp_path / "m.skops")
+    code, _, warnings = init("--model-file", tmp_path / "m.skops", table=frame)
+    assert code == 0, warnings
+    return warnings
+
+
+def test_a_lenders_model_gets_all_that_it_used_with_a_warning(init, folder, tmp_path):
+    frame = table(
+        client_id=NOISE // 30,
+        recoveries=np.where(REPAID | (AT % 2 > 0), 0, NOISE),
+        dob_years=20 + NOISE % 50,
+        sex=NOISE % 2,
+        months=np.where(AT % 4, NOISE % 40, np.where(REPAID, -7, -9)),
+    )
+    inputs, model = list(frame.columns.drop("Outcome")), RandomForestClassifier(8, max_depth=5, random_state=0)
+    warnings = own_model(init, tmp_path, frame, model, inputs)
+    expected = ["uses client_id", "uses recoveries", "uses age (dob_years)", "protected fields", "months has several"]
+    assert [words for words in expected if words not in warnings] == []
+    scores = open_workspace(folder).score(frame[inputs]).probability_good
+    assert np.allclose(scores, model.predict_proba(frame[inputs])[:, 1])
+
+
+def test_a_model_that_contest_trains_warns_of_age_too(init):
+    assert "The model uses age (Alter)" in init(table=table(Alter=20 + NOISE % 50))[2]
+
+
+@pytest.mark.parametrize("imputes", [True, False])
+def test_a_first_blank_is_scored_as_the_lenders_model_does_or_else_refused(init, folder, tmp_path, imputes):
+    model = make_pipeline(*[SimpleImputer(strategy="constant", fill_value=900)] * imputes, LogisticRegression())
+    warnings = own_model(init, tmp_path, table(x=NOISE), model, ["income", "x"])
+    assert "proven" not in warnings
+    new = pd.DataFrame({"income": [np.nan, 2000.5], "x": [-3, np.nan]})
+    if imputes:
+        assert np.allclose(open_workspace(folder).score(new).probability_good, model.predict_proba(new)[:, 1])
+    else:
+        with pytest.raises(InputError, match="income: a value is needed"):
+            open_workspace(folder).score(new)

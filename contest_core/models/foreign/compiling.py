@@ -80,7 +80,7 @@ def _probe(prepare: Callable[[Array], Array], space: Space) -> tuple[tuple[Input
     base, tried = np.array([known[len(known) // 2] for known in space.known]), []
     for column, field in enumerate(space.schema.fields):
         values = space.seen[column] if field.levels else space.seen[column][[0, -1]]
-        tried.append(np.array([*values, *([np.nan] if field.may_be_blank else [])]))
+        tried.append(np.array([*values, *([np.nan] if field.takes_blank else [])]))
     rows, starts = np.tile(base, (sum(map(len, tried)), 1)), np.cumsum([0, *map(len, tried)])
     for column, values in enumerate(tried):
         rows[starts[column] : starts[column + 1], column] = values
@@ -89,7 +89,7 @@ def _probe(prepare: Callable[[Array], Array], space: Space) -> tuple[tuple[Input
         moved = [c for c, block in enumerate(blocks) if len(np.unique(block[:, output])) > 1]
         (column,) = moved or [inputs[0].column if inputs else 0]
         field, x, y = space.schema.fields[column], tried[column], blocks[column][:, output]
-        blank = y[-1] if field.may_be_blank else np.nan
+        blank = y[-1] if field.takes_blank else np.nan
         if field.levels:
             table = _by_level(prepare, base, column, len(field.levels), dict(zip(x, y, strict=True)), output)
             inputs.append(Input(column=column, by_level=table, if_blank=None if np.isnan(blank) else blank))

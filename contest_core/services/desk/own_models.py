@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from contest_core.datasets import Dataset, ModelSpec, built_in
+from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, review
 from contest_core.datasets.files import Line
 from contest_core.datasets.holdout import read_holdout, with_holdout
 from contest_core.errors import InputError
@@ -16,6 +16,7 @@ from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to
 from contest_core.models.foreign.formats import Foreign
 from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.foreign.unfilled import scorable_blanks
 from contest_core.models.process import FAMILY_NAMES, Process, Recipe, mixed_process
 from contest_core.models.training import Progress, fit
 from contest_core.schema import parse_as
@@ -47,8 +48,10 @@ class Order:
 def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
     """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
     desk.require_private()
+    about, notes = review.for_own_model(dataset.about, order.foreign.inputs) if order.foreign else (dataset.about, [])
+    dataset = load_dataset(about.model_dump(), desk.home.data) if notes else dataset
     dataset = with_holdout(dataset, read_holdout(order.holdout, dataset)) if order.holdout else dataset
-    space, notes = dataset.space(dataset.split[0]), list[str]()
+    space = dataset.space(dataset.split[0])
     process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
     recipe = process.first(next(iter(process.families)))
     if order.process:
@@ -56,12 +59,14 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
     if order.foreign is None:
         shown = [field.name for field in dataset.schema.fields if field.use == "model"]
         spec = _spec(dataset, shown, order, summary=f"{FAMILY_NAMES[recipe.family]}, trained by Contest.")
+        notes += review.on_inputs(dataset.about, shown)
         return store(
             desk, order.name, spec, dataset, lambda new: {"model": new.fitted(process, recipe)}, progress
         ), notes
 
     original = fit_to(order.foreign, dataset, order.good_class, notes)
-    model = compile_model(original, space) or original
+    blanks = scorable_blanks(original, space.rows)
+    model = compile_model(original, dataset.taking_blanks(blanks).space(dataset.split[0])) or original
     own = None if order.process else _clonable(original, model, dataset, notes)
     spec = _spec(
         dataset,
@@ -69,6 +74,7 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
         order,
         summary=f"The lender's own {_FORMATS[order.foreign.kind]} model.",
         imported=True,
+        blanks=blanks,
         rivals="recipe" if own else "process" if order.process else "stand_ins",
     )
     notes += _remarks(model, spec, dataset)
@@ -190,7 +196,8 @@ def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Data
             spec.rivals == "stand_ins"
         ),
     }
-    return [text for text, applies in remarks.items() if applies]
+    found = [text for text, applies in remarks.items() if applies]
+    return [*found, *review.on_inputs(dataset.about, [field.name for field in used])]
 
 
 def _guest(
