@@ -46,4 +46,5 @@ def _round_values(known: Array, legal: Callable[[Array], Array]) -> Array:
         return known
     values = np.concatenate([known[:: len(known) // _VALUES + 1], np.linspace(known[0], known[-1], _VALUES)])
     rounded = legal(np.array([float(f"{value:.3g}") for value in values]))
-    return np.unique(np.clip(rounded, known[0], known[-1]))
+    inside = rounded[(rounded >= known[0]) & (rounded <= known[-1])]
+    return np.unique(inside if len(inside) else known)

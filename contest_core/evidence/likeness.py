@@ -26,7 +26,7 @@ def other_approvals(record: TrackRecord, threshold: float) -> str:
         return ""
     return (
         f"They approve {theirs.mean():.1%} of {len(own):,} test borrowers and the lender's model {own.mean():.1%}, so "
-        f"they are {'more lenient' if theirs.mean() > own.mean() else 'stricter'} with everyone."
+        f"they are {'more lenient' if theirs.mean() > own.mean() else 'stricter'} on the whole."
     )
 
 

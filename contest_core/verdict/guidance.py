@@ -32,7 +32,7 @@ def answer(verdict: Verdict) -> Answer:
     if not verdict.lacking:
         return found
     headline, values = verdict.lacking
-    besides = "Without it, no grounds to overturn this decision were found." if found.tone == "no" else found.headline
+    besides = "As the record stands, no grounds to overturn were found." if found.tone == "no" else found.headline
     return Answer("yes" if found.tone == "yes" else "maybe", headline, f"{values} {besides}")
 
 

@@ -89,7 +89,7 @@ def balanced(own: OwnRecipe, model: Scorer, space: Space) -> OwnRecipe | None:
     if not names or (plain := gap(own)) < 0.01:
         return None
     weighted = replace(own, estimator=clone(own.estimator).set_params(**{names[-1]: "balanced"}))
-    return weighted if gap(weighted) < plain / 2 else None
+    return weighted if gap(weighted) < min(plain / 2, 0.02) else None
 
 
 def affordable(model: Any, wanted: int) -> int:
