@@ -16,14 +16,14 @@ _NUMBERED = (
 _QUANTITY = r"days?\b|months?\b|years?\b|cnt|count\b|am(?:oun|n)?t\b|flag|has\b"
 _AGE = (
     r"age\b|(?:applicant|customer|client|borrower)age\b|(?:lebens|kunden)?alter\b|edad\b|idade\b|eta\b|leeftijd|wiek\b"
-    r"|alder\b|birth|dob\b|yob\b|born\b|geburt|geboorte|naissance|nacimiento|nasc|возраст|\w*年龄"
+    r"|alder\b|birth(?!place)|dob\b|yob\b|born\b|geburt|geboorte|naissance|nacimiento|nasc|возраст|\w*年龄"
 )
 _NOT_AGE = (
     r"account|credit(?! applicant)|loan|line|file|history|car\b|vehic|property|trade|cl\b|business|company|firm"
     r"|building|house|konto|fahrzeug|compte|cuenta|country|place|city|lieu|pays|pais|lugar|geburts(?:ort|land)"
 )
 _PROTECTED = (
-    r"sex|gender|(?:fe)?male\b|race\b|ethni|religi|marital|marri|na[tcz]ional|foreign|citizen|disab|pregnan|veteran"
+    r"sex|gender|(?:fe)?male\b|race\b|ethni|religi|marital|marri|na[tcz]ional|foreign(?:er|$| work| born| nat)|citizen|disab|pregnan|veteran"
     r"|(?:personal|family|civil) status|birth|geburt|naissance|nacimiento|geschlecht|familienstand|staatsang|konfession"
     r"|\w*behinder|herkunft|e(?:tat|stado) civil|stato civile|situation (?:de )?famil|matrimon|handicap|gen(?:ero|re)\b"
     r"|sesso|raza\b|raca\b|etnia|discapac|geslacht|burgerlijke|płec|stan cywilny|пол\b|семейное|\w*(?:性别|婚姻)"
@@ -44,6 +44,7 @@ _INCOME = (
     r"|ingreso|sueldo|ahorro|renda|rendimento|poupanca|reddito|stipendio|risparmi|inkomen|dochod|доход|\w*收入"
 )
 _DEBT = r"debt|dti|util(?:i[sz]|\b)|\w*schuld|dette|endett|deuda|endeud|divida|debit[oi]\b|auslastung"
+_TURNED = r"to debt|free\b|flag|type\b"
 _BURDEN = r"(?:to|percent|pct|of) income"
 _ARREARS = (
     r"delinq|derog|late\b|overdue|past due|arrear|bankrupt|n?inq|missed|pub rec|\w*verzug|mahnung|retard|impaye|atraso"
@@ -130,12 +131,12 @@ def is_running(status: str) -> bool:
 
 
 def is_amount_asked(name: str) -> bool:
-    return _has(_ASKED, name) and not _has(rf"{_EARLIER}|existing|other", name)
+    return _has(_ASKED, name) and not _has(rf"{_EARLIER}|{_TERM}|existing|other|bureau", name)
 
 
 def change(name: str) -> str | None:
     """How a person could change this before applying again."""
-    if _has(_EARLIER, name):
+    if _has(f"{_EARLIER}|{_TURNED}", name):
         return None
     if is_amount_asked(name) or _has(rf"{_DEBT}|{_BURDEN}|(?:revol|card|loan|credit) bal|outstanding|bill|limit", name):
         return "down"
@@ -146,7 +147,7 @@ def change(name: str) -> str | None:
 
 def direction(name: str) -> int:
     """Whether more of it should help (1) or hurt (-1), as far as common sense goes."""
-    if _has(r"since|last\b", name):
+    if _has(rf"since|last\b|{_TURNED}", name):
         return 0
     if is_amount_asked(name) or _has(f"{_ARREARS}|{_DEBT}|{_BURDEN}", name):
         return -1

@@ -12,10 +12,13 @@ _CURRENCY = re.compile(
     r"%|usd|eur|euros?|gbp|chf|jpy|cny|rmb|inr|brl|mxn|cad|aud|nzd|sek|nok|dkk|pln|czk|huf|ron|rub|uah|zar|ngn|kes|idr"
     r"|php|krw|vnd|thb|myr|sgd|hkd|aed|sar|cop|clp|ars|try|kr|zł|kč|ft|lei|rs|rp|rm|dm|fr|tl|ksh|руб|元|円"
 )
-_MONTH = (
-    r"(?:jan|[eg]en|ene|f[eé][bv]|m[aä]r|mrz|mrt|a[pbv]r|m[ae][iyg]|ju[nli]|giu|lug|aug|ago|ao[uû]|se[pt]|o[ckut]t"
-    r"|nov|d[eéi][cz])[a-zéû]{0,7}\.?"
+_MONTHS = (
+    "january february march april may june july august september october november december "
+    "februar märz mrz mai juni juli oktober dezember janvier février mars avril juin juillet août septembre octobre "
+    "novembre décembre enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre "
+    "janeiro fevereiro setembro outubro dezembro gennaio maggio giugno luglio ottobre mrt mei"
 )
+_MONTH = rf"(?:{'|'.join({name[:end] for name in _MONTHS.split() for end in (3, 4, None)})})\.?"
 _DATE = re.compile(
     rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}|\d{{4}}[-/.]\d\d?[-/.]\d"
     rf"|(?:\d\d?\.?[-/ ]?)?{_MONTH}[-/ ']?(?:\d\d?,? )?\d{{2,4}}"
@@ -34,7 +37,8 @@ _SCALES = [
     "bajo, baixo, basso, medio, médio, alto",
 ]
 _BAND = re.compile(
-    r"[<>+≤≥]|^[(\[].*\d.*[)\]]$|\d\s*k?\s*(?:-|–|to|bis|à|a)\s*\D?\d|^\d+ \w|\d\s*(?:y(?:ea)?r|mo)|^\D+ \d+ \w"
+    r"[<>+≤≥]|^[(\[].*\d.*[)\]]$|^\D*[\d.,]+\s*k?\s*(?:-|–|to|bis|à|a)\s*\D?[\d.,]+\D*$"
+    r"|\d\s*(?:y(?:ea)?r|jahr|jaar|an(?:s|os?|n[io])?\b|año|mo(?:n|is|s?\b)|m[eê]s|maand|week|days?\b|tage?\b)"
 )
 _BELOW = re.compile(r"[<≤]|under|less|below|up to|unter|bis|weniger|moins|menos|hasta|até|meno")
 _ABOVE = re.compile(r"[>+≥]|over|more|above|über|mehr|plus|más|mais|oltre")

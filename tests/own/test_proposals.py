@@ -16,11 +16,13 @@ from contest_core.datasets import load_dataset, review
 from contest_core.datasets.dataset import draw_split
 from contest_core.datasets.description import read_toml
 from contest_core.datasets.history import read_history
-from contest_core.datasets.notation import natural_order
+from contest_core.datasets.notation import are_dates, natural_order
 from contest_core.datasets.proposal import Choices, propose
 from contest_core.schema import Field, read_values
+from contest_core.services.desk import demo
 from contest_core.services.home import Home
 from contest_core.services.people import lines_from
+from tests.pages import Visitor
 
 ROWS = 300
 RNG = np.random.default_rng(3)
@@ -193,11 +195,18 @@ def test_bands_are_ordered(bands):
     assert natural_order(sorted(bands.split("|"), reverse=True)) == bands.split("|")
 
 
+def test_labels_with_digits_are_neither_bands_nor_dates():
+    assert [natural_order(codes.split("|")) for codes in ("1 Owner|2 Renter", "12-34-A|13-22-B", "A11|A12")] == [
+        None
+    ] * 3
+    assert not are_dates(["market 12", "marine 20"])
+
+
 def test_bands_stay_ordered_beside_a_blank_and_a_term_can_be_changed(read):
     schema = read(table(job=among("10+ years", "n/a", "< 1 year"), Laufzeit=among(" 60 Monate", " 36 Monate"))).schema
     assert (schema["job"].kind, schema["job"].codes) == ("ordered", ("< 1 year", "10+ years"))
     assert read_values(schema, {"job": "n/a"}) == {"job": None}
-    assert (schema["Laufzeit"].change, natural_order(["A11", "A12", "A13"])) == ("any", None)
+    assert schema["Laufzeit"].change == "any"
 
 
 def test_running_loans_are_left_out_and_several_endings_are_asked_about(read):
@@ -244,6 +253,17 @@ def test_every_proposal_can_be_reversed_and_taken_again(read):
         assert (again.about.structure, again.about.identifier) == (about.structure, about.identifier)
         if proposed.column in ("ref", "client_id", "days"):
             assert np.array_equal(column(other, proposed.column), columns[proposed.column])
+
+
+def test_the_review_screen_gives_the_evidence_and_reverses_a_proposal(init, folder):
+    init("--no-model", table=table(recoveries=np.where(REPAID, 0, NOISE)))
+    demo.take_role(home := Home(folder), "a visitor", "Demo admin")
+    page, lost = Visitor().open("data"), (~REPAID).sum()
+    assert f"of the {lost} loans where it is not 0, {lost} were not repaid" in page.text
+    for ticked, use in ((False, "model"), (True, "record")):
+        next(box for box in page.app.checkbox if box.label.startswith("recoveries")).set_value(ticked)
+        page.run()
+        assert home.described.schema["recoveries"].use == use
 
 
 @pytest.mark.parametrize("name", ["loan_amnt", "Kreditbetrag", "montant du prêt", "AMT_CREDIT", "valor_emprestimo"])
