@@ -154,7 +154,7 @@ class Workspace:
         A function that another process could not import serves this `Workspace` object only.
         """
         from contest_core.models.foreign import formats
-        from contest_core.services.desk import own_models
+        from contest_core.services.desk import model_versions, own_models
         from contest_core.services.desk.access import OPERATOR, Desk
 
         is_file = isinstance(model, str | os.PathLike)
@@ -169,7 +169,7 @@ class Workspace:
         for note in notes:
             warnings.warn(note, stacklevel=2)
         if activate:
-            own_models.activate(desk, name)
+            model_versions.activate(desk, name)
         return name
 
 

@@ -90,7 +90,7 @@ def init(
     from contest_core.datasets import review
     from contest_core.datasets.history import read_history
     from contest_core.datasets.proposal import Choices, propose
-    from contest_core.services.desk import own_data, own_models
+    from contest_core.services.desk import model_versions, own_data, own_models
     from contest_core.services.people import lines_from
 
     named = {
@@ -111,7 +111,7 @@ def init(
         if not no_model:
             name, notes = own_models.add(desk, dataset, order)
             warn(notes)
-            own_models.activate(desk, name)
+            model_versions.activate(desk, name)
     fields = [field.model_dump() | {"levels": len(field.levels) or None} for field in dataset.schema.fields]
     print_table(fields, ["name", "kind", "levels", "use", "protected", "change", "may_be_blank"])
     repaid = f"{counted(len(dataset.rows), 'row')}, of which {dataset.repaid.mean():.0%} have the good outcome."
@@ -120,12 +120,12 @@ def init(
 
 
 def _add(order: "Order", activate_it: bool) -> None:
-    from contest_core.services.desk import own_models
+    from contest_core.services.desk import model_versions, own_models
 
     name, notes = own_models.add(desk := open_desk(), desk.home.described, order)
     warn(notes)
     if activate_it:
-        own_models.activate(desk, name)
+        model_versions.activate(desk, name)
     typer.echo(name)
 
 
@@ -164,14 +164,14 @@ def add(
 @models.command("activate")
 def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home: HomeOption = None) -> None:
     """Use this version for new decisions. No stored decision or case changes."""
-    from contest_core.services.desk import own_models
+    from contest_core.services.desk import model_versions
 
-    own_models.activate(open_desk(), name)
+    model_versions.activate(open_desk(), name)
 
 
 @models.command("list")
 def list_models(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the versions."""
-    from contest_core.services.desk import own_models
+    from contest_core.services.desk import model_versions
 
-    print_rows(own_models.listing(open_desk()), as_json, ["name", "active", "threshold", "rivals", "summary"])
+    print_rows(model_versions.listing(open_desk()), as_json, ["name", "active", "threshold", "rivals", "summary"])

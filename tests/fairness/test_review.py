@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.schema import Condition
-from contest_core.services.desk import admin, demo, own_models
+from contest_core.services.desk import admin, demo, model_versions
 from contest_core.services.desk.fairness import candidates, overview, referrals, reviews
 from contest_core.store import chain, models
 from tests.lender import history
@@ -104,7 +104,7 @@ def test_a_saved_candidate_keeps_no_row_of_an_erased_person(office, few_rivals, 
         other = []  # nothing says whose its rows are
     for case in cases:
         referrals.refer(office.first, case.reference, None)
-    own_models.activate(office.admin, name)
+    model_versions.activate(office.admin, name)
     child = candidates.keep(office.first, reviews.answer(office.first, begin(office), "right"))
     fingerprint = office.home.deployment(name).model.fingerprint
     admin.erase(Office(office.home.path).admin, cases[0].reference)
@@ -126,8 +126,8 @@ def test_the_candidate_is_what_was_compared_and_only_an_admin_activates_it(offic
     assert [int(line[0]) for line in contrast.changed] == old.dataset.split[1][flipped].tolist()
     assert sum(sum(contrast.changes("age", side)[1:]) for side in (True, False)) == flipped.sum()
     with pytest.raises(DeniedError):
-        own_models.activate(office.first, name)
-    own_models.activate(office.admin, name)
+        model_versions.activate(office.first, name)
+    model_versions.activate(office.admin, name)
     with office.home.database.reading() as connection:
         assert [(e.action, e.actor) for e in chain.entries(connection, name)][-1] == ("model activated", "admin")
     assert new.model.fingerprint in contest("assess", "--row", 735, "--json")[1]

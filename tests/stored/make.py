@@ -10,7 +10,7 @@ import pytest
 from contest_core.cli.main import main
 from contest_core.schema import Condition
 from contest_core.services import deployment
-from contest_core.services.desk import admin, casework, disputes, own_models
+from contest_core.services.desk import admin, casework, disputes, model_versions
 from contest_core.services.desk.fairness import referrals, reviews
 from contest_core.services.desk.own_journey import OwnJourney
 from tests.lender import INIT, history
@@ -32,7 +32,7 @@ with tempfile.TemporaryDirectory() as folder:
             office.decide(case, outcome)
         if outcome == "upheld":
             disputes.appeal(applicant, case.reference, "Please look again.")
-    own_models.activate(office.admin, "paper-shallow")
+    model_versions.activate(office.admin, "paper-shallow")
     referrals.refer(office.first, case.reference, "biased")
     course = reviews.resume(office.first, reviews.start(office.first, [Condition(field="age", at_most=25)]).number)
     for answer in ("wrong", "biased", "other_fields"):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from contest_core.fairness.gaps import GAPS
-from contest_core.services.desk import Desk, own_models
+from contest_core.services.desk import Desk, model_versions
 from contest_core.services.desk.fairness import candidates
 from contest_core.services.desk.fairness.candidates import Contrast
 from contest_core.services.desk.fairness.course import Course
@@ -59,5 +59,5 @@ def version(desk: Desk, course: Course) -> None:
         warning = "New decisions will use this model. Stored decisions and cases keep their own. This is logged."
         if desk.actor.role == "admin" and confirmed(f"Activate {name}", warning, "Yes, activate"):
             with refusing():
-                own_models.activate(desk, name)
+                model_versions.activate(desk, name)
                 st.rerun()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from contest_core.models.foreign import formats
-from contest_core.services.desk import Desk, own_models
+from contest_core.services.desk import Desk, model_versions, own_models
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.files import MAX_UPLOAD_MB
@@ -32,12 +32,12 @@ def add(desk: Desk) -> None:
 
 def versions(desk: Desk) -> None:
     blocks.aside("New decisions use the active model. Stored decisions and cases keep the one that made them.")
-    for row in reversed(own_models.listing(desk)):
+    for row in reversed(model_versions.listing(desk)):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             marks = [chip("Active", "good")] if row["active"] else []
             marks += [chip(f"Threshold {row['threshold']:g}"), chip(_RIVALS[row["rivals"]])]
             blocks.say(tag("strong", row["name"]), f" {row['data']}. {row['summary']} ", *marks, kind="rule")
             if not row["active"] and st.button(f"Activate {row['name']}"):
                 with refusing():
-                    own_models.activate(desk, row["name"])
+                    model_versions.activate(desk, row["name"])
                     st.rerun()
