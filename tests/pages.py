@@ -49,6 +49,12 @@ class Visitor:
         next(b for b in self.app.button if name in (b.label, b.label.partition(" *(")[0], b.key)).click()
         return self.run()
 
+    def wait(self):
+        """Until the work that a button started has ended."""
+        for job in self.app.session_state["desk"].home.jobs.latest.values():
+            assert job.ended.wait(600)
+        return self.run()
+
     def set(self, key, value):
         kinds = (
             "text_input",

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -5,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from autograd import grad
 from sklearn.linear_model import LogisticRegression
@@ -162,12 +164,13 @@ def test_the_measures_against_direct_answers(line, credit):
 
 def test_a_round_changes_only_those_who_take_advice(line):
     before = line.split.training
-    (after,) = dynamics.rounds_of(toy(), line, "logistic", "wachter", 1)
+    ((after, valid),) = dynamics.rounds_of(toy(), line, "logistic", "wachter", 1)
     moved = (after.split.training.rows != before.rows).any(axis=1)
     assert moved.sum() == round(dynamics.SHARE * (line.model.score(before.rows) <= 0.5).sum())
     assert (after.split.training.repaid == before.repaid | moved).all()
     assert (line.model.score(before.rows[moved]) <= 0.5).all()
-    (still,) = dynamics.rounds_of(toy().locking("savings").locking("years"), line, "logistic", "wachter", 1)
+    ((still, none),) = dynamics.rounds_of(toy().locking("savings").locking("years"), line, "logistic", "wachter", 1)
+    assert (valid, none) == (1, 0)
     assert dynamics.effects(line, still)["model_shift"] == 0
 
 
@@ -211,12 +214,17 @@ def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatc
     assert not any("could not be worked out" in visitor.open(step).text for step in STEPS[1:])
 
 
-def test_the_page_runs_each_study(folder):
+def test_the_page_runs_each_study_and_keeps_its_results(folder):
     demo.take_role(Home(folder), "a visitor", "Demo officer 1")
     visitor = Visitor().open("recourse").set("lab seeds", 2).set("compare kind", "logistic")
-    assert "Unfaithfulness" in visitor.click("Compare the generators").text
-    assert "Shift in the model" in visitor.open("recourse", study="Dynamics").click("Run the rounds").text
-    assert "Accuracy under attack" in visitor.open("recourse", study="Training").click("Train both ways").text
+    assert "Unfaithfulness" in visitor.click("Compare the generators").wait().text
+    assert "Shift in the model" in visitor.open("recourse", study="Dynamics").click("Run the rounds").wait().text
+    assert "Accuracy under attack" in visitor.open("recourse", study="Training").click("Train both ways").wait().text
+    assert "The smallest changes came from “Contest, nearest”" in Visitor().open("recourse").text
+    (run,) = lab.runs(Desk.of(Home(folder), OPERATOR), "compare")
+    table = pd.read_csv(io.BytesIO(run.as_csv())).set_index(["method", "measure"])
+    costs = [comparison._one_seed(toy(), "logistic", seed)["wachter"]["cost"] for seed in (0, 1)]
+    assert table["mean"]["wachter", "cost"] == pytest.approx(np.mean(costs))
 
 
 def test_nothing_of_the_lab_is_imported_before_it_is_opened():
@@ -234,3 +242,5 @@ def test_a_gain_in_plausibility_that_costs_validity_says_so(monkeypatch, validit
     study = training_study.compare(toy(), "years", 3)
     assert study.held
     assert ("counts only valid advice" in study.details[-1]) == warned
+    but = ", but only 60% of people got valid advice from counterfactual training"
+    assert study.answer.endswith(f"held here{but * warned}.")

@@ -120,12 +120,12 @@ def init(
 
 
 def _add(order: "Order", activate_it: bool) -> None:
-    from contest_core.services.desk import model_versions, own_models
+    from contest_core.services.desk import own_models
 
     name, notes = own_models.add(desk := open_desk(), desk.home.described, order)
     warn(notes)
     if activate_it:
-        model_versions.activate(desk, name)
+        activate_model(name)
     typer.echo(name)
 
 
@@ -166,7 +166,9 @@ def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home
     """Use this version for new decisions. No stored decision or case changes."""
     from contest_core.services.desk import model_versions
 
-    model_versions.activate(open_desk(), name)
+    told = model_versions.consequences(desk := open_desk(), name)
+    model_versions.activate(desk, name)
+    typer.echo("\n".join(told), err=True)
 
 
 @models.command("list")
@@ -174,4 +176,5 @@ def list_models(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the versions."""
     from contest_core.services.desk import model_versions
 
-    print_rows(model_versions.listing(open_desk()), as_json, ["name", "active", "threshold", "rivals", "summary"])
+    columns = ["name", "active", "added", "source", "accuracy", "threshold", "rivals", "summary"]
+    print_rows(model_versions.listing(open_desk()), as_json, columns)

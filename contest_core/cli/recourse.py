@@ -44,6 +44,7 @@ def _world(toy: bool, lock: list[str] | None, ranges: list[str] | None, directio
 
 
 def _print(study: "Study", name: str, measures: Sequence[str], as_json: bool) -> None:
+    typer.echo(f"{study.finding}\n", err=as_json)
     print_measures(study.lines, as_json, {line[name]: {key: line[key] for key in measures} for line in study.lines})
     typer.echo("\n".join([study.answer, *study.details]), err=as_json)
 

@@ -1,11 +1,12 @@
 """The generators side by side. Cost and the two distances are of the advice that is valid."""
 
 from functools import partial
+from typing import Any
 
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
-from contest_core.recourse.advising import advise, refused, setting_for
-from contest_core.recourse.claims import Study, Test
+from contest_core.recourse.advising import TITLES, advise, refused, setting_for
+from contest_core.recourse.claims import Study, Test, percent
 from contest_core.recourse.generators import GENERATORS
 from contest_core.recourse.learning import Kind
 from contest_core.recourse.world import World
@@ -41,4 +42,17 @@ def compare(world: World, kind: Kind, count: int, progress: Progress | None = No
         Test("ECCCo is less unfaithful than Wachter", faithful, seeds.below(faithful)),
         Test("it is less implausible than the model's own samples", plausible, seeds.below(plausible)),
     )
-    return Study(lines, "faithful counterfactuals are as plausible as the model permits", tests)
+    claim = "faithful counterfactuals are as plausible as the model permits"
+    validity = {TITLES[name]: seeds.summary(runs, name)["validity"] for name in ("eccco", "wachter")}
+    return Study(lines, _finding(lines), claim, tests, validity)
+
+
+def _finding(lines: list[dict[str, Any]]) -> str:
+    if not (advising := [line for line in lines if line["cost"]["mean"] is not None]):
+        return "No method found advice that gets anybody the loan."
+
+    def best(measure: str) -> str:
+        line = min(advising, key=lambda line: line[measure]["mean"])
+        return f"“{TITLES[line['generator']]}”, whose advice got {percent(line['validity'])} of people the loan"
+
+    return f"The smallest changes came from {best('cost')}. The most lifelike came from {best('implausibility')}."

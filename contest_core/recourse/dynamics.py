@@ -6,26 +6,31 @@ from functools import partial
 
 import numpy as np
 
+from contest_core.intervals import Mean
 from contest_core.models import approves
 from contest_core.models.training import Progress
+from contest_core.plurals import counted
 from contest_core.recourse import measures, seeds
-from contest_core.recourse.advising import advise, setting_for
-from contest_core.recourse.claims import Study, Test
+from contest_core.recourse.advising import TITLES, advise, setting_for
+from contest_core.recourse.claims import Study, Test, percent
 from contest_core.recourse.generators import Setting
 from contest_core.recourse.learning import Kind, trained, untrained
 from contest_core.recourse.world import World
 from contest_core.schema import Space
 
 METHODS = ("wachter", "gravitational", "claproar", "nearest", "typical")
-MEASURES = ("data_shift", "model_shift", "accuracy_loss", "cost")
+MEASURES = ("data_shift", "model_shift", "accuracy_loss", "cost", "validity")
 ROUNDS = 10
 #: In each round, this share of those whom the first model refused take advice.
 SHARE = 0.05
 
 
-def rounds_of(world: World, first: Setting, kind: Kind, method: str, rounds: int) -> Iterator[Setting]:
-    """Every refit starts from the same weights, so without advice the model would not move at all."""
-    now, original = first, first.split.training
+def rounds_of(world: World, first: Setting, kind: Kind, method: str, rounds: int) -> Iterator[tuple[Setting, float]]:
+    """The state after each round, and the share of all advice so far that was valid.
+
+    Every refit starts from the same weights, so without advice the model would not move at all.
+    """
+    now, original, valid = first, first.split.training, list[bool]()
     start, order = untrained(original, world.columns, kind, first.seed), np.arange(len(original.rows))
     batch = max(1, round(SHARE * (~approves(first.model.score(original.rows), world.threshold)).sum()))
     for _ in range(rounds):
@@ -34,9 +39,10 @@ def rounds_of(world: World, first: Setting, kind: Kind, method: str, rounds: int
         if len(chosen):
             found, order = advise(world, now, method, rows[chosen]), np.setdiff1d(order, chosen)
             rows[chosen[found.valid]], repaid[chosen[found.valid]] = found.rows[found.valid], True
+            valid.extend(found.valid)
             training = Space(original.schema, rows, repaid)
             now = replace(now, model=trained(start, training), split=replace(now.split, training=training))
-        yield now
+        yield now, seeds.mean_of(valid)
 
 
 def effects(first: Setting, now: Setting) -> dict[str, float]:
@@ -54,7 +60,10 @@ def effects(first: Setting, now: Setting) -> dict[str, float]:
 
 def _one_seed(world: World, kind: Kind, rounds: int, seed: int) -> list[seeds.Figures]:
     first = setting_for(world, kind, seed)
-    courses = {name: [effects(first, now) for now in rounds_of(world, first, kind, name, rounds)] for name in METHODS}
+    courses = {
+        name: [effects(first, now) | {"validity": valid} for now, valid in rounds_of(world, first, kind, name, rounds)]
+        for name in METHODS
+    }
     return [{name: course[at] for name, course in courses.items()} for at in range(rounds)]
 
 
@@ -76,4 +85,22 @@ def simulate(world: World, kind: Kind, count: int, rounds: int = ROUNDS, progres
         Test("it loses more than Gravitational's", more, seeds.above(more)),
         Test("it moves the model more than Gravitational's", moved, seeds.above(moved)),
     )
-    return Study(lines, "implausible advice is costly", tests)
+    validity = {TITLES[name]: seeds.summary(last, name)["validity"] for name in ("wachter", "gravitational")}
+    finding = _finding(seeds.summary(last, "nearest"), rounds)
+    return Study(lines, finding, "implausible advice is costly", tests, validity)
+
+
+def _finding(own: dict[str, Mean], rounds: int) -> str:
+    loss = own["accuracy_loss"]
+    size = f"{100 * abs(loss['mean'] or 0):.1f} points of accuracy"
+    change = (
+        f"lost {size}"
+        if seeds.above(loss)
+        else f"gained {size}"
+        if seeds.below(loss)
+        else "showed no clear change in accuracy"
+    )
+    return (
+        f"After {counted(rounds, 'round')} of people following Contest's nearest advice, the refitted model {change}. "
+        f"That advice got {percent(own['validity'])} of them the loan."
+    )

@@ -45,4 +45,5 @@ def paths(kind: Kind) -> list[dict[str, Array]]:
 def course(method: str) -> list[Scene]:
     """Before any advice, and after each round."""
     first = scene("logistic")
-    return [first, *map(Scene, dynamics.rounds_of(toy(), first.setting, "logistic", method, dynamics.ROUNDS))]
+    rounds = dynamics.rounds_of(toy(), first.setting, "logistic", method, dynamics.ROUNDS)
+    return [first, *(Scene(setting) for setting, _ in rounds)]

@@ -9,7 +9,7 @@ from contest_core.models.network import NetworkModel
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, refused, setting_for
-from contest_core.recourse.claims import Study, Test
+from contest_core.recourse.claims import Study, Test, percent
 from contest_core.recourse.counterfactual_training import trained_with_counterfactuals
 from contest_core.recourse.learning import untrained
 from contest_core.recourse.world import World
@@ -64,5 +64,12 @@ def compare(world: World, fixed: str, count: int, progress: Progress | None = No
         Test(f"its accuracy falls by under {_MARGIN}", gains["accuracy"], seeds.above(gains["accuracy"], -_MARGIN)),
     )
     claim = "counterfactual training gives more plausible counterfactuals without losing accuracy"
-    fewer = f"But validity changes by {in_words(gains['validity'], '+.2f')}, and plausibility counts only valid advice."
-    return Study(lines, claim, tests, fewer if seeds.below(gains["validity"]) else "")
+    plain, taught = (seeds.summary(runs, name) for name in TITLES)
+    finding = (
+        f"Trained with counterfactuals, the network gave {percent(taught['validity'])} of refused people advice that "
+        f"gets the loan, and decided {percent(taught['accuracy'])} of cases rightly. Trained plainly, that was "
+        f"{percent(plain['validity'])} and {percent(plain['accuracy'])}."
+    )
+    validity = {"counterfactual training": taught["validity"], "plain training": plain["validity"]}
+    fewer = f"Validity changes by {in_words(gains['validity'], '+.2f')}, and plausibility counts only valid advice."
+    return Study(lines, finding, claim, tests, validity, fewer if seeds.below(gains["validity"]) else "")

@@ -2,21 +2,25 @@
 
 import os
 import threading
+import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from contest_core.datasets import Dataset, built_in, load_dataset
+from contest_core.datasets import Dataset, Description, built_in, load_dataset
 from contest_core.datasets.description import parse_description, read_toml
 from contest_core.errors import InputError, unknown
 from contest_core.models.training import Progress
-from contest_core.rules import Rule
+from contest_core.rules import Rule, read_rules
 from contest_core.services.deployment import TRAINING, Deployment
+from contest_core.services.jobs import Jobs
+from contest_core.services.rewording import reworded
 from contest_core.services.settings import Mode, Settings, load_settings
-from contest_core.store import files, versions
+from contest_core.store import descriptions, files, versions
 
 if TYPE_CHECKING:
     from contest_core.store.database import Database
@@ -35,7 +39,8 @@ class _Known:
     """What was read, with the stamps of the files that it was read from."""
 
     settings: tuple[object, Settings | None] = (None, None)
-    described: tuple[object, Dataset | None] = (None, None)
+    described: tuple[object, Dataset | InputError | None] = (None, None)
+    descriptions: tuple[Description, ...] = ()
     deployments: dict[str, Deployment] = field(default_factory=dict)
     trainings: dict[str, object] = field(default_factory=dict)
 
@@ -55,6 +60,7 @@ class Home:
         #: Models that exist in this process only.
         self.guests: dict[str, Deployment] = {}
         self.active_guest: str | None = None
+        self.jobs = Jobs()
         self._known, self._lock = _Known(), threading.RLock()
 
     @property
@@ -91,12 +97,40 @@ class Home:
     @property
     def described(self) -> Dataset:
         """The data as `dataset.toml` describes it now. The next model is made for this."""
+        if isinstance(found := self._read_description(), InputError):
+            raise InputError(*found.problems)
+        return found
+
+    @property
+    def descriptions(self) -> tuple[Description, ...]:
+        """Each structure that the data has had, as it was last worded. The latest that worked comes last."""
         with self._lock:
-            if (stamp := _stamp(self.description)) != self._known.described[0]:
-                data = stamp and read_toml(self.description.read_bytes(), self.description.name)
-                self._known.described = stamp, None if data is None else load_dataset(data, self.data)
-                self._known.deployments = {n: d for n, d in self._known.deployments.items() if d.dataset is built_in()}
-            return self._known.described[1] or built_in()
+            self._read_description()
+            return self._known.descriptions
+
+    def _read_description(self) -> Dataset | InputError:
+        with self._lock:
+            known, stamp = self._known, _stamp(self.description)
+            if known.described[1] is not None and known.described[0] == stamp:
+                return known.described[1]
+            found: Dataset | InputError = built_in()
+            earlier = descriptions.read(self.data)
+            try:
+                if stamp:
+                    found = self.checked(self.description.read_bytes())
+                    earlier = descriptions.add(self.data, earlier, found.about)
+            except InputError as error:
+                found = error
+                warnings.warn(f"{error} Until that is mended, models keep their last wording.", stacklevel=1)
+            known.described, known.descriptions = (stamp, found), earlier
+            known.deployments = {n: d for n, d in known.deployments.items() if d.dataset is built_in()}
+            return found
+
+    def checked(self, description: bytes) -> Dataset:
+        """The data set that this content of `dataset.toml` would give."""
+        dataset = load_dataset(read_toml(description, self.description.name), self.data)
+        read_rules(dataset.about.rules, dataset.schema)
+        return dataset
 
     @property
     def has_own_data(self) -> bool:
@@ -126,28 +160,40 @@ class Home:
     def deployment(self, name: str | None = None) -> Deployment:
         name = name or self.active
         with self._lock:
-            described = self.described
+            self._read_description()
             if name in self._known.deployments and self._known.trainings.get(name) != _stamp(
                 self.models / name / TRAINING
             ):
                 del self._known.deployments[name]  # an erasure took rows out
             if name not in self.guests and name not in self._known.deployments:
-                self._known.deployments[name] = self._open(name, described)
+                self._known.deployments[name] = self._open(name)
                 self._known.trainings[name] = _stamp(self.models / name / TRAINING)
             return self.guests.get(name) or self._known.deployments[name]
 
-    def _open(self, name: str, described: Dataset) -> Deployment:
+    def _open(self, name: str) -> Deployment:
         if spec := built_in().about.models.get(name):
             return Deployment(name, spec, built_in(), self.models / name, self.on_progress)
         if name not in versions.names(self.models):
             if name == self.active:
                 raise InputError(f"The active model, {name}, is not in the workspace. Restore it from a backup.")
             raise unknown("model", name, self.model_names)
-        version, dataset = versions.read(self.models / name), built_in()
-        if version.about:  # today's wording, unless the numbers would then mean something else
-            same = parse_description(version.about).structure == described.about.structure
-            dataset = described if same else load_dataset(version.about, self.data)
+        version = versions.read(self.models / name)
+        dataset = self._worded_as_today(parse_description(version.about)) if version.about else built_in()
         return Deployment(name, version.spec, dataset, self.models / name, self.on_progress)
+
+    def _worded_as_today(self, then: Description) -> Dataset:
+        """A model keeps the structure that gives its numbers their meaning."""
+        since = list(dropwhile(lambda about: about.structure != then.structure, self.descriptions))
+        about = reworded(since[0], since[1:]) if since else reworded(then, self.descriptions)
+        if any(level.named for field in then.fields for level in field.levels):  # a model may read these labels
+            levels = (
+                new.model_copy(update={"levels": old.levels})
+                for new, old in zip(about.fields, then.fields, strict=True)
+            )
+            about = about.model_copy(update={"fields": tuple(levels)})
+        today = self._read_description()
+        same = isinstance(today, Dataset) and today.about == about
+        return self.described if same else load_dataset(about.model_dump(), self.data)
 
     def decider(self, name: str, fingerprint: str) -> Deployment:
         """The very model that made a decision. No other may stand in for it."""

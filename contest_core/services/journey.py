@@ -47,7 +47,7 @@ class Journey:
         self.refresh()
 
     def _read_from(self) -> tuple[object, ...]:
-        return self.home.settings, self.home.deployment(), self.home.described
+        return self.home.settings, self.home.deployment(), self.home.descriptions
 
     def refresh(self) -> None:
         """Take up what was saved, perhaps from another tab, and any new settings, wording or model."""

@@ -11,6 +11,7 @@ import streamlit as st
 from contest_core.errors import UnavailableError, in_words
 from contest_core.models.training import Progress
 from contest_core.services.failures import log_failure
+from contest_core.ui.wording import for_page
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
 _MARKS: dict[Tone, str] = {
@@ -81,14 +82,13 @@ def refusal(error: Exception, headline: str = "That was not applied.") -> None:
     """An applicant reads a field's label. Staff work with files, and read the name that stands there."""
     journey = st.session_state.get("journey")
     labels = {field.name: field.label for field in journey.schema.fields} if journey else {}
-    banner("error", headline, *in_words(error, labels))
+    banner("error", headline, *map(for_page, in_words(error, labels)))
 
 
 def remarks(notes: Sequence[str], most: int = 30) -> None:
     if notes:
-        banner(
-            "maybe", "Please check these.", *notes[:most], f"And {len(notes) - most:,} more." if notes[most:] else ""
-        )
+        more = f"And {len(notes) - most:,} more." if notes[most:] else ""
+        banner("maybe", "Please check these.", *map(for_page, notes[:most]), more)
 
 
 def bullets(items: Iterable[object], *, numbered: bool = False) -> None:

@@ -32,6 +32,8 @@ else:
                 found = session.kept("fairness", (active, groups), lambda: of_active(desk, groups))
             overview.panel(active, found)
             choice.start(desk, groups)
+        else:
+            overview.nothing_chosen(active)
         for field in active.schema.fields:
             if field.protected and field.note and field.name not in [group.field for group in groups]:
                 blocks.aside(f"{field.label}: {field.note}")

@@ -6,18 +6,18 @@ from contest_core.ui.panels import lab
 desk = session.desk()
 st.title("Recourse lab", anchor=False)
 blocks.say(
-    "Where there is no ground to contest, an applicant gets advice. Cheap advice that only fools the model harms the "
-    "lender and later applicants. Nothing here touches the active model.",
+    "Is the advice that refused people get realistic, or does it only fool the model? This lab tries it out on "
+    "models of its own, and never touches the active one.",
     kind="lead",
 )
 chosen = lab.choices(desk)
 first, second, third = st.tabs(["Compare", "Dynamics", "Training"], key="study", on_change="rerun", bind="query-params")
 if second.open:
     with second:
-        lab.simulate(chosen)
+        lab.simulate(desk, chosen)
 elif third.open:
     with third:
         lab.train(desk, chosen)
 else:
     with first:
-        lab.compare(chosen)
+        lab.compare(desk, chosen)

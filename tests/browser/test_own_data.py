@@ -18,9 +18,11 @@ def from_table_to_audit(page, address, file, target, good, field):
     click(page, "Propose a description")
     choose(page, "Change a field", field)
     type_in(page, "Its name", "Test label")
-    page.get_by_role("button", name="Train a model").click()
+    click(page, "Train a model")
+    page.reload()
     expect(page.get_by_text("Model v1 was added")).to_be_visible(timeout=600_000)
     click(page, "Activate v1")
+    click(page, "Yes, activate")
 
     choose(page, "Your role", "Applicant")
     expect(page.get_by_text("Wrong data").first).to_be_visible(timeout=200_000)

@@ -118,7 +118,7 @@ def test_wording_applies_at_once_and_a_new_kind_from_the_next_model(init, contes
     assert home.described.schema["Income"].label == "Monthly pay"
     file.write_text(file.read_text().replace("maximum = 120.0", "maximum = 30"))
     with pytest.raises(InputError, match=r"does not fit row \d+. Age"):
-        home.deployment()
+        _ = home.described
 
 
 def test_the_stored_split_is_scikit_learns(german):

@@ -85,8 +85,11 @@ class Desk:
 
     @property
     def today(self) -> date:
+        return self.day_of(self.clock())
+
+    def day_of(self, moment: datetime) -> date:
         zone = self.home.settings.time_zone
-        return self.clock().astimezone(ZoneInfo(zone) if zone else None).date()
+        return moment.astimezone(ZoneInfo(zone) if zone else None).date()
 
     def require_private(self) -> None:
         if self.exposed:

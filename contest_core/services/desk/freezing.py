@@ -5,7 +5,6 @@ from functools import partial
 
 from contest_core.cases import Case, Claim, Entry, Review, Snapshot
 from contest_core.evidence.overruling import break_even_ratio
-from contest_core.rules import read_rules
 from contest_core.schema import Applicant
 from contest_core.services.failures import spared
 from contest_core.services.home import Home
@@ -98,8 +97,9 @@ def _reopened(home: Home, case: Case, claims: Sequence[Claim], **standing: objec
     """With the model, and only the settings, that the case froze."""
     frozen = case.snapshot
     deployment = home.decider(frozen.model_name, frozen.decision.model)
+    rules = [claim.rule for claim in claims if claim.rule]  # checked on filing, against the bounds of that day
     stated = Claims(
-        rules=read_rules([claim.rule for claim in claims if claim.rule], deployment.schema),
+        rules=Claims.model_validate({"rules": rules}).rules,
         corrections={claim.field: claim.value for claim in claims if claim.kind == "correction"},
         evidence={claim.field: claim.value for claim in claims if claim.kind == "evidence"},
         other_evidence=tuple(claim.claimed[:MAX_TEXT] for claim in claims if claim.kind == "other_evidence"),

@@ -2,17 +2,75 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
 
 from contest_core.datasets import ModelSpec
 from contest_core.explainers.counterfactual import Limit
 from contest_core.models.process import mixed_process
 from contest_core.models.training import Progress
 from contest_core.recourse import rivals
+from contest_core.recourse.claims import Study
+from contest_core.recourse.wording import MEASURES
 from contest_core.recourse.world import World, toy
-from contest_core.schema import Space
+from contest_core.reports.spreadsheet import csv_bytes
+from contest_core.schema import Frozen, Space
 from contest_core.services import packing
 from contest_core.services.desk import own_models
 from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.store.files import write
+
+#: Of each study.
+KEPT_RUNS = 20
+
+
+class Run(Frozen):
+    """A study's result, with the settings that gave it."""
+
+    format: Literal[1] = 1
+    ended: datetime
+    settings: str
+    lines: list[dict[str, Any]]
+    finding: str
+    answer: str
+    details: list[str]
+
+    def as_csv(self) -> bytes:
+        """A figure without a round is the final one."""
+        rows = [
+            (
+                self.settings,
+                line.get("generator") or line["training"],
+                measure,
+                round_ or "",
+                *figures[measure].values(),
+            )
+            for line in self.lines
+            for round_, figures in enumerate([line, *line.get("by_round", ())])
+            for measure in MEASURES
+            if measure in figures
+        ]
+        return csv_bytes([("settings", "method", "measure", "round", "mean", "low", "high"), *rows])
+
+
+@allowed(*STAFF)
+def keep(desk: Desk, study: str, settings: str, result: Study) -> None:
+    words = {name: getattr(result, name) for name in ("lines", "finding", "answer", "details")}
+    run = Run(ended=desk.clock(), settings=settings, **words)
+    write(desk.home.path / "lab" / f"{study}-{run.ended:%Y%m%d-%H%M%S-%f}.json", run.model_dump_json().encode())
+    for path in _files(desk, study)[KEPT_RUNS:]:
+        path.unlink(missing_ok=True)
+
+
+@allowed(*STAFF)
+def runs(desk: Desk, study: str) -> list[Run]:
+    """Newest first."""
+    return [Run.model_validate_json(path.read_bytes()) for path in _files(desk, study)]
+
+
+def _files(desk: Desk, study: str) -> list[Path]:
+    return sorted(desk.home.path.glob(f"lab/{study}-*.json"), reverse=True)
 
 
 @allowed(*STAFF)

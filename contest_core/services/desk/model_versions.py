@@ -1,11 +1,26 @@
 """The model versions side by side, and choosing the active one."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
-from contest_core.datasets import built_in
+import numpy as np
+
+from contest_core.datasets import ModelSpec, built_in
 from contest_core.errors import InputError
+from contest_core.models import approves
+from contest_core.plurals import counted
+from contest_core.schema import Array, Flags, Value, read_values
+from contest_core.services.deployment import TRAINING, Deployment
+from contest_core.services.desk import decisions
 from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.services.home import Home
 from contest_core.store.files import write
+
+_MOST_COMPARED = 5000
 
 
 @allowed("admin")
@@ -28,12 +43,83 @@ def activate(desk: Desk, name: str) -> None:
 
 @allowed(*STAFF)
 def listing(desk: Desk) -> list[dict[str, Any]]:
-    """Oldest first."""
+    """Oldest first. A model that cannot be loaded has no accuracy."""
     home = desk.home
-    built = {name: (spec, built_in().about.title) for name, spec in built_in().about.models.items()}
-    added = {n: (v.spec, v.about["title"] if v.about else built_in().about.title) for n, v in home.versions.items()}
-    return [
-        {"name": name, "active": name == home.active, "data": title}
-        | spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
-        for name, (spec, title) in ((built if home.dataset is built_in() else {}) | added).items()
+
+    def row(name: str, spec: ModelSpec, title: str, created: datetime | None) -> dict[str, Any]:
+        accuracy = None
+        with suppress(InputError):
+            accuracy = _accuracy(home, name, created)
+        added = created and desk.day_of(created).isoformat()
+        facts = {"added": added, "source": _source(home, name, spec), "accuracy": accuracy}
+        shown = spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
+        return {"name": name, "active": name == home.active, "data": title} | shown | facts
+
+    title, built = built_in().about.title, built_in().about.models if home.dataset.is_built_in else {}
+    return [row(name, spec, title, None) for name, spec in built.items()] + [
+        row(name, version.spec, version.about["title"] if version.about else title, version.created)
+        for name, version in home.versions.items()
     ]
+
+
+@lru_cache(maxsize=256)
+def _accuracy(home: Home, name: str, _created: datetime | None) -> float:
+    model = home.deployment(name)
+    return float(np.mean(approves(model.test_scores, model.spec.threshold) == model.test.repaid))
+
+
+def _source(home: Home, name: str, spec: ModelSpec) -> str:
+    if name in built_in().about.models:
+        return "built in"
+    if (home.models / name / TRAINING).exists():
+        return "fairness review"
+    if not spec.imported:
+        return "trained here"
+    return (
+        "recourse lab" if spec.rivals == "recipe" and not (home.models / name / "recipe.npz").exists() else "imported"
+    )
+
+
+@allowed(*STAFF)
+def consequences(desk: Desk, name: str) -> list[str]:
+    """How many decisions this model would make otherwise: than the active one, and than those that are stored."""
+    home, new = desk.home, desk.home.deployment(name)
+    if name == home.active:
+        return [f"Model {name} is active already."]
+    told = [f"Model {name} cannot be compared with {home.active}, which needs other data or cannot be loaded."]
+    with suppress(InputError):
+        old = home.deployment()
+        known, before = _decide(old, map(new.schema.decode, new.test.rows))
+        if known.any():
+            after = approves(new.test_scores[known], new.spec.threshold)
+            told = [_changes(f"Model {name} would change", f"that {old.name} makes on test rows", before, after)]
+    if total := decisions.count(desk):
+        stored = list(islice(decisions.every(desk), _MOST_COMPARED))
+        known, after = _decide(new, (decided.record for decided in stored))
+        before = np.array([decided.approved for decided in stored])[known]
+        if known.any():
+            told.append(_changes("It would have changed", "on file", before, after))
+        if left := total - int(known.sum()):
+            why = "have values that it cannot score" if total == len(stored) else "were not compared"
+            told.append(f"Stored decisions that {why}: {left:,}.")
+    return told
+
+
+def _decide(model: Deployment, records: Iterable[Mapping[str, Value]]) -> tuple[Flags, Flags]:
+    """Which records hold all that the model needs, and its decision on each of those."""
+    rows = [_point(model, record) for record in records]
+    known = np.array([row is not None for row in rows], bool)
+    points = np.array([row for row in rows if row is not None])
+    return known, approves(model.model.score(points) if known.any() else np.empty(0), model.spec.threshold)
+
+
+def _point(model: Deployment, record: Mapping[str, Value]) -> Array | None:
+    with suppress(KeyError, InputError):
+        return model.schema.encode(read_values(model.schema, {name: record[name] for name in model.fields}))
+    return None
+
+
+def _changes(verb: str, which: str, before: Flags, after: Flags) -> str:
+    gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
+    ways = f": {gained:,} to an approval, and {lost:,} to a refusal" if gained + lost else ""
+    return f"{verb} {gained + lost:,} of the {counted(len(before), 'decision')} {which}{ways}."

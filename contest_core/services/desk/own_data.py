@@ -1,19 +1,22 @@
 """A lender's own table of past applications, and its description."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+
 from contest_core.datasets import Dataset, Description, load_dataset
 from contest_core.datasets.dataset import draw_split
-from contest_core.datasets.description import read_toml
 from contest_core.datasets.proposal import Proposal
 from contest_core.errors import InputError
-from contest_core.rules import read_rules
+from contest_core.schema import Array, Field
+from contest_core.services import rewording
 from contest_core.services.desk.access import Desk, allowed
 from contest_core.store.files import write
 
-_WORDING = {"label", "unit", "more", "less", "note", "protected", "relevant", "change", "use"}
+#: What a field loses when its numbers become levels, or its levels numbers.
+_OF_ITS_KIND = {"levels", "change_to", "unit", "unknown_code"}
 
 
 @allowed("admin")
@@ -27,8 +30,10 @@ def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
         write(new[1], draw_split(proposal.repaid).encode())
         write(path, proposal.rows)
     try:
-        about = _reworded(proposal.about, home.described.about if home.description.exists() else None)
-        yield (dataset := load_dataset(about.model_dump(), home.data))
+        dataset = load_dataset(proposal.about.model_dump(), home.data)
+        if earlier := home.descriptions:
+            dataset = load_dataset(_as_before(dataset, earlier).model_dump(), home.data)
+        yield dataset
     except BaseException:
         if not any(version.about and version.about["rows"] == path.name for version in home.versions.values()):
             for file in new:
@@ -37,29 +42,34 @@ def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
     describe(desk, dataset.about.as_toml())
 
 
-def _reworded(new: Description, old: Description | None) -> Description:
-    """What the lender wrote about the same fields before is kept."""
-    if old is None or [field.name for field in old.fields] != [field.name for field in new.fields]:
-        return new
+def _as_before(proposed: Dataset, earlier: Sequence[Description]) -> Description:
+    """What the lender wrote about the same fields before is kept, unless it now states otherwise."""
+    new = proposed.about
+    before = {name: field for about in earlier for name, field in rewording.namesakes(new, about).items()}
+    kinds = (_same_kind(f, before.get(f.name, f), proposed.rows[:, at]) for at, f in enumerate(new.fields))
+    about = rewording.reworded(new.model_copy(update={"fields": tuple(kinds)}), earlier)
     fields = []
-    for field, before in zip(new.fields, old.fields, strict=True):
-        if set(field.codes) <= set(before.codes) and bool(field.levels) == bool(before.levels):
-            kept = {name: getattr(before, name) for name in (*_WORDING, "kind", "levels")}
-            stated = {"protected": field.protected or before.protected} | (
-                {} if field.use == "model" else {"use": field.use}
-            )
-            field = field.model_copy(update=kept | stated)
-        fields.append(field)
-    same_kinds = [field.kind for field in fields] == [field.kind for field in old.fields]
-    return new.model_copy(update={"fields": tuple(fields)} | ({"rules": old.rules} if same_kinds else {}))
+    for field, proposal in zip(about.fields, new.fields, strict=True):
+        stated = proposal.use == "evidence" or proposal.protected > field.protected
+        marks = {"use": proposal.use, "protected": proposal.protected or field.protected}
+        fields.append(field.model_copy(update=marks) if stated else field)
+    return about.model_copy(update={"fields": tuple(fields)})
+
+
+def _same_kind(field: Field, before: Field, column: Array) -> Field:
+    """Levels stay levels, in their order, while the table holds no others."""
+    values = {str(field.decode(number)) for number in np.unique(column[~np.isnan(column)])} if before.levels else None
+    if values is None or field.unknown_code is not None or not values <= set(before.codes):
+        return field
+    return field.model_copy(update={name: getattr(before, name) for name in ("kind", *_OF_ITS_KIND)})
 
 
 @allowed("admin")
 def describe(desk: Desk, text: str) -> None:
     """Replace `dataset.toml`, if the text fits the rows. The one before it is kept."""
     home = desk.home
-    dataset = load_dataset(read_toml(text.encode(), home.description.name), home.data)
-    read_rules(dataset.about.rules, dataset.schema)
+    dataset = home.checked(text.encode())
+    _ = home.descriptions  # takes note of an edit by hand
     with desk.database.writing() as connection:
         desk.log(connection, "data described", dataset.about.rows)
         if home.description.exists():
@@ -69,12 +79,23 @@ def describe(desk: Desk, text: str) -> None:
 
 @allowed("admin")
 def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
-    """A rule that the field no longer fits goes with the change."""
-    about = desk.home.described.about
-    if not desk.home.description.exists():
+    """A rule that a new kind does not fit goes with the change. With the old kind, all that went comes back."""
+    home, about = desk.home, desk.home.described.about
+    if not home.description.exists():
         raise InputError("The built-in data set cannot be changed.")
-    data = about.model_dump()
-    data["fields"] = [field | changes if field["name"] == name else field for field in data["fields"]]
-    if changes.get("kind") == "unordered":
-        data["rules"] = [rule for rule in about.rules if rule.get("field") != name]
-    describe(desk, load_dataset(data, desk.home.data).about.as_toml())
+
+    def changed(changes: Mapping[str, Any]) -> Description:
+        data = about.model_dump()
+        data["fields"] = [field | changes if field["name"] == name else field for field in data["fields"]]
+        return load_dataset(data, home.data).about
+
+    if "kind" not in changes:
+        describe(desk, changed(changes).as_toml())
+        return
+    same_table = [old for old in home.descriptions if old.rows == about.rows]
+    former = [(old, f) for old in same_table for f in old.fields if f.name == name]
+    alike = [field for _, field in former if bool(field.levels) == (changes["kind"] != "number")]
+    new = changed((alike[-1].model_dump(include=_OF_ITS_KIND) if alike else {"change_to": None}) | dict(changes))
+    lost = next((old.rules for old, field in reversed(former) if field.kind == changes["kind"]), ())
+    rules = rewording.rules_from(about, new.model_copy(update={"rules": lost}))
+    describe(desk, new.model_copy(update={"rules": rules}).as_toml())

@@ -43,6 +43,18 @@ def choose_groups(deployment: Deployment) -> list[Condition]:
     return [_group(deployment, name, f"{key} {name}") for name in names]
 
 
+def nothing_chosen(deployment: Deployment) -> None:
+    unmarked = (
+        "No field of this data is marked as protected. An admin can mark one under Data and model. If the table has no "
+        "column for sex, age or the like, it takes a table that has one: the model need not be shown it."
+    )
+    blocks.banner(
+        "info",
+        "Choose a field in the box “Protected fields”, to compare one group with everybody else.",
+        "" if any(field.protected for field in deployment.schema.fields) else unmarked,
+    )
+
+
 def _group(deployment: Deployment, name: str, key: str) -> Condition:
     field, usual = deployment.schema[name], grouping.suggested(deployment.space, name)
     label = blocks.plain(f"{field.label}: the group that may be treated worse")

@@ -3,15 +3,17 @@
 import streamlit as st
 
 from contest_core.fairness.gaps import GAPS
-from contest_core.services.desk import Desk, model_versions
+from contest_core.models.training import Progress
+from contest_core.services.desk import Desk
 from contest_core.services.desk.fairness import candidates
 from contest_core.services.desk.fairness.candidates import Contrast
 from contest_core.services.desk.fairness.course import Course
-from contest_core.ui import blocks, files
+from contest_core.services.jobs import Job
+from contest_core.ui import blocks, files, jobs
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.fairness import gap_dots
 from contest_core.ui.fairness.overview import in_words
-from contest_core.ui.inputs import confirmed, refusing
+from contest_core.ui.panels.own_models import activation
 
 
 def comparison(contrast: Contrast) -> None:
@@ -48,16 +50,16 @@ def version(desk: Desk, course: Course) -> None:
     st.header("Put it to use", anchor=False)
     if not (name := course.review.candidate):
         blocks.say("Saving makes a model version and trains its rivals. The active model stays as it is.")
-        if st.button("Save as a model version", type="primary"):
-            with refusing("Nothing was saved."), blocks.progress("Training its rivals. Keep this page open") as report:
-                candidates.keep(desk, course, report)
-                st.rerun()
+
+        def keep(report: Progress) -> tuple[()]:
+            candidates.keep(desk, course, report)
+            return ()
+
+        job = Job(f"review {course.review.number}", "Training the candidate's rivals")
+        jobs.offer(desk, jobs.MODELS, job, "Save as a model version", keep, failed="Nothing was saved.")
     elif name == desk.home.active:
         blocks.banner("yes", f"The candidate is the active model, {name}.")
     else:
         blocks.banner("yes", f"The candidate is saved as model {name}.", "Only an admin can activate it.")
-        warning = "New decisions will use this model. Stored decisions and cases keep their own. This is logged."
-        if desk.actor.role == "admin" and confirmed(f"Activate {name}", warning, "Yes, activate"):
-            with refusing():
-                model_versions.activate(desk, name)
-                st.rerun()
+        if desk.actor.role == "admin":
+            activation(desk, name)

@@ -1,4 +1,4 @@
-"""The recourse lab's three studies. Each runs on a click, and is kept until its settings change."""
+"""The recourse lab's three studies. Each runs on a click, and its results are kept with their settings."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.cases.wording import day
 from contest_core.explainers.counterfactual import Limit
 from contest_core.intervals import Mean, in_words
 from contest_core.models.training import Progress
@@ -17,10 +18,10 @@ from contest_core.recourse.learning import Kind
 from contest_core.recourse.wording import MEASURES
 from contest_core.recourse.world import World
 from contest_core.services.desk import Desk, lab
-from contest_core.ui import blocks
+from contest_core.services.jobs import Job
+from contest_core.ui import blocks, files, jobs
 from contest_core.ui.charts import recourse as charts
 from contest_core.ui.charts.base import show
-from contest_core.ui.inputs import refusing
 
 _KINDS: dict[Kind, str] = {
     "logistic": "Logistic regression",
@@ -34,8 +35,7 @@ class Choices:
     world: World
     on_toy: bool
     seeds: int
-    #: Changes whenever a result would.
-    basis: tuple[object, ...]
+    in_words: str
 
 
 def choices(desk: Desk) -> Choices:
@@ -48,7 +48,9 @@ def choices(desk: Desk) -> Choices:
     label, key = "Fields that advice must leave alone", f"locks {on_toy} {active.name}"
     locks = st.multiselect(label, free.changeable, format_func=lambda name: free.data.schema[name].label, key=key)
     world = lab.world(desk, on_toy=on_toy, limits=dict.fromkeys(locks, Limit(locked=True)))
-    return Choices(world, on_toy, seeds, (active, on_toy, seeds, tuple(locks)))
+    data = names[on_toy] + ("" if on_toy else f", as model {active.name} sees it")
+    locked = [f"{free.data.schema[name].label} left alone" for name in locks]
+    return Choices(world, on_toy, seeds, "; ".join([data, f"{seeds} splits", *locked]))
 
 
 def _kind(key: str, default: Kind) -> Kind:
@@ -57,15 +59,26 @@ def _kind(key: str, default: Kind) -> Kind:
     return st.selectbox(label, kinds, kinds.index(default), _KINDS.__getitem__, key=key, persist_state="session")
 
 
-def _study(label: str, basis: tuple[object, ...], run: Callable[[Progress], Study]) -> Study | None:
-    done = st.session_state.setdefault("studies", {})
-    if (label, basis) not in done and st.button(label, type="primary"):
-        with refusing("That could not be run."), blocks.progress("Random splits") as report:
-            done[label, basis] = run(report)
-            st.rerun()
-    if study := done.get((label, basis)):
-        blocks.banner("yes" if study.held and not study.caveat else "maybe", study.answer, *study.details)
-    return study
+def _study(desk: Desk, name: str, label: str, settings: str, run: Callable[[Progress], Study]) -> lab.Run | None:
+    def work(report: Progress) -> tuple[()]:
+        lab.keep(desk, name, settings, run(report))
+        return ()
+
+    jobs.offer(desk, "lab", Job(name, "Running a study's random splits"), label, work, failed="That could not be run.")
+    if not (runs := lab.runs(desk, name)):
+        return None
+    titles = [f"Run {len(runs) - at}, {day(desk.day_of(r.ended))}: {r.settings}" for at, r in enumerate(runs)]
+    key = f"run {name} {runs[0].ended}"
+    shown = runs[
+        st.selectbox("Result shown", range(len(runs)), format_func=titles.__getitem__, key=key) if runs[1:] else 0
+    ]
+    blocks.banner("info", shown.finding, shown.answer)
+    blocks.aside(f"Run on {day(desk.day_of(shown.ended))}: {shown.settings}.")
+    with blocks.workings(name):
+        blocks.say("The claim is from a talk by Altmeyer, van Deursen and Liem. Brackets hold 95% intervals.")
+        blocks.bullets(shown.details)
+    files.download("These results (CSV)", f"recourse-{name}.csv", lambda _: shown.as_csv())
+    return shown
 
 
 def _meanings(measures: Sequence[str]) -> None:
@@ -85,11 +98,13 @@ def paths(kind: Kind) -> None:
     blocks.table(["Generator", "Its idea"], [(generator.title, generator.idea) for generator in GENERATORS.values()])
 
 
-def compare(chosen: Choices) -> None:
+def compare(desk: Desk, chosen: Choices) -> None:
+    blocks.say("Seven methods advise the same refused people. Whose advice works, asks least, and is most lifelike?")
     kind = _kind("compare kind", "ensemble")
     run = partial(comparison.compare, chosen.world, kind, chosen.seeds)
-    if study := _study("Compare the generators", (*chosen.basis, kind), run):
-        own = "an exact search" if kind == "logistic" else "a search that only asks for scores"
+    settings = f"{chosen.in_words}; {_KINDS[kind].lower()}"
+    if study := _study(desk, "compare", "Compare the generators", settings, run):
+        own = "an exact search" if study.lines[0]["model"] == "logistic" else "a search that only asks for scores"
         blocks.aside(f"“{TITLES['nearest']}” is what applicants get. On this model, that is {own}.")
         for measure in comparison.MEASURES:
             (title, meaning), figures = (
@@ -112,20 +127,20 @@ def _extremes(figures: Mapping[str, Mean]) -> str:
     return f"Lowest: {min(known, key=known.__getitem__)}. Highest: {max(known, key=known.__getitem__)}."
 
 
-def simulate(chosen: Choices) -> None:
+def simulate(desk: Desk, chosen: Choices) -> None:
     blocks.say(
         f"In each of {dynamics.ROUNDS} rounds, {dynamics.SHARE:.0%} of the refused follow their advice and are "
         "recorded as good. Then the model is refitted, and tested on people who took no advice."
     )
     kind = _kind("dynamics kind", "logistic")
     run = partial(dynamics.simulate, chosen.world, kind, chosen.seeds, dynamics.ROUNDS)
-    if study := _study("Run the rounds", (*chosen.basis, kind), run):
+    if study := _study(desk, "dynamics", "Run the rounds", f"{chosen.in_words}; {_KINDS[kind].lower()}", run):
         lines = {TITLES[line["generator"]]: line for line in study.lines}
         for measure in dynamics.MEASURES:
             title, meaning = MEASURES[measure]
             st.subheader(title, anchor=False)
             blocks.say(meaning, " ", finding := _extremes({name: line[measure] for name, line in lines.items()}))
-            if measure != "cost":
+            if measure not in ("cost", "validity"):
                 courses = {name: [each[measure] for each in line["by_round"]] for name, line in lines.items()}
                 show(charts.over_rounds(courses, title), finding, key=measure)
             blocks.table(
@@ -141,13 +156,18 @@ def train(desk: Desk, chosen: Choices) -> None:
         "A field that cannot change", fields, fields.index(usual), lambda n: world.data.schema[n].label
     )
     run = partial(training_study.compare, world, fixed, chosen.seeds)
-    if not (study := _study("Train both ways", (*chosen.basis, fixed), run)):
+    settings = f"{chosen.in_words}; {world.data.schema[fixed].label} fixed"
+    if not (study := _study(desk, "train", "Train both ways", settings, run)):
         return
     plain, taught = study.lines
     rows = [(MEASURES[m][0], in_words(plain[m]), in_words(taught[m])) for m in training_study.MEASURES]
     blocks.table(["Measure", *training_study.TITLES.values()], rows, even=True)
     _meanings(training_study.MEASURES)
-    if not chosen.on_toy and st.button("Save such a network as a model version"):
-        with refusing("Nothing was saved."), blocks.progress("Training its rivals. Keep this page open") as report:
-            name = lab.keep_network(desk, world, fixed, report)
-            blocks.banner("yes", f"It is saved as model {name}.", "An admin can activate it, under Data and model.")
+
+    def keep(report: Progress) -> list[str]:
+        name = lab.keep_network(desk, world, fixed, report)
+        return [f"It is saved as model {name}.", "An admin can activate it, under Data and model."]
+
+    if not chosen.on_toy and study.settings == settings:
+        job, label = Job(settings, "Training the network's rivals"), "Save such a network as a model version"
+        jobs.offer(desk, jobs.MODELS, job, label, keep, failed="Nothing was saved.", primary=False)

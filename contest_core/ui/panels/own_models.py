@@ -1,43 +1,79 @@
 """Model versions: add one, and choose the active one."""
 
+from datetime import date
+from typing import Any
+
 import streamlit as st
 
+from contest_core.cases.wording import day
 from contest_core.models.foreign import formats
-from contest_core.services.desk import Desk, model_versions, own_models
-from contest_core.ui import blocks
+from contest_core.models.training import Progress
+from contest_core.services.desk import Desk, decisions, model_versions, own_models
+from contest_core.services.jobs import Job
+from contest_core.ui import blocks, jobs, session
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.files import MAX_UPLOAD_MB
 from contest_core.ui.inputs import refusing
+from contest_core.ui.wording import OPTIONS
 
 _RIVALS = {"process": "Rivals from its process", "recipe": "Rivals from its recipe", "stand_ins": "Stand-in rivals"}
 
 
 def add(desk: Desk) -> None:
-    home = desk.home
-    warning = st.empty()
-    if home.described.about.structure != home.dataset.about.structure:
-        with warning:
-            blocks.banner("maybe", "No active model fits this description yet.", "Add one here, and activate it.")
+    home, dataset = desk.home, desk.home.described
+    if dataset.about.structure != home.dataset.about.structure:
+        blocks.banner("maybe", "No active model fits this description yet.", "Add one here, and activate it.")
     file = st.file_uploader("Your model: skops, ONNX, XGBoost or LightGBM (optional)", max_upload_size=MAX_UPLOAD_MB)
-    threshold = st.number_input("It approves a score above", 0.0, 1.0, 0.5, 0.01)
-    good = st.text_input("Its class for repayment, if that is not the table's", max_chars=100) if file else ""
-    if st.button("Import this model" if file else "Train a model", type="primary"):
-        with refusing("No model was added."), blocks.progress("Training its rivals. Keep this page open") as report:
-            foreign = formats.from_file(file.getvalue(), file.name) if file else None
-            order = own_models.Order(foreign, threshold=threshold, good_class=good.strip() or None)
-            name, notes = own_models.add(desk, home.described, order, report)
-            warning.empty()
-            blocks.banner("yes", f"Model {name} was added. Activate it below.", *notes)
+    threshold = st.number_input(OPTIONS["--threshold"], 0.0, 1.0, 0.5, 0.01)
+    good = st.text_input(OPTIONS["--model-good"], max_chars=100) if file else ""
+
+    def work(report: Progress) -> list[str]:
+        foreign = formats.from_file(file.getvalue(), file.name) if file else None
+        order = own_models.Order(foreign, threshold=threshold, good_class=good.strip() or None)
+        name, notes = own_models.add(desk, dataset, order, report)
+        return [f"Model {name} was added. It is listed under Versions.", *notes]
+
+    job, label = Job("added", "Training the new model's rivals"), "Import this model" if file else "Train a model"
+    jobs.offer(desk, jobs.MODELS, job, label, work, failed="No model was added.")
 
 
 def versions(desk: Desk) -> None:
     blocks.aside("New decisions use the active model. Stored decisions and cases keep the one that made them.")
-    for row in reversed(model_versions.listing(desk)):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+    with st.spinner("Testing the models"):
+        rows = model_versions.listing(desk)
+    for row in reversed(rows):
+        with st.container(border=True):
             marks = [chip("Active", "good")] if row["active"] else []
             marks += [chip(f"Threshold {row['threshold']:g}"), chip(_RIVALS[row["rivals"]])]
             blocks.say(tag("strong", row["name"]), f" {row['data']}. {row['summary']} ", *marks, kind="rule")
-            if not row["active"] and st.button(f"Activate {row['name']}"):
-                with refusing():
-                    model_versions.activate(desk, row["name"])
-                    st.rerun()
+            blocks.aside(_facts(row))
+            if not row["active"]:
+                activation(desk, row["name"])
+
+
+def _facts(row: dict[str, Any]) -> str:
+    when = f", {day(date.fromisoformat(row['added']))}" if row["added"] else ""
+    if row["accuracy"] is None:
+        return f"{row['source'].capitalize()}{when}. It cannot be loaded."
+    seen = ", which it may have been trained on" if row["source"] == "imported" else ""
+    return f"{row['source'].capitalize()}{when}. Right about {row['accuracy']:.1%} of the test rows{seen}."
+
+
+def activation(desk: Desk, name: str) -> None:
+    """The first click says what would change, and the second does it."""
+    state, asked = st.session_state, (name, desk.home.active)
+    if state.get("activating") != asked:
+        st.button(f"Activate {name}", on_click=state.update, args=[{"activating": asked}])
+        return
+    with refusing("It was not activated."):
+        with st.spinner("Comparing"):
+            basis = *asked, desk.home.descriptions, decisions.count(desk)
+            told = session.kept("consequences", basis, lambda: model_versions.consequences(desk, name))
+        blocks.banner("maybe", *told, "Only new decisions will use it. Stored decisions and cases stay as they are.")
+        with st.container(horizontal=True):
+            sure = st.button("Yes, activate", type="primary")
+            st.button("Cancel", on_click=state.pop, args=["activating", None])
+        if sure:
+            model_versions.activate(desk, name)
+            del state["activating"]
+            st.rerun()

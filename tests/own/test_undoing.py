@@ -1,0 +1,206 @@
+"""An admin's edits stay, mistakes can be taken back, and neither stops a case."""
+
+import ast
+import json
+import re
+import threading
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import contest_core
+from contest_core import InputError
+from contest_core.rules import read_rules
+from contest_core.services.desk import casework, demo, freezing, model_versions, own_data, own_models
+from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.services.home import Home
+from contest_core.ui.wording import KEYS, OPTIONS, for_page
+from tests.lender import history, score
+from tests.office import Office
+from tests.pages import Visitor
+
+EDITS = {
+    "Income": {"label": "Monthly pay", "unit": "€", "change": "up"},
+    "Late payments": {"label": "Missed", "unit": "times", "relevant": False},
+    "Job": {"label": "Work", "protected": True},
+}
+TABLES = {
+    "more": lambda t: t.assign(Pets=np.arange(len(t)) % 17),
+    "fewer": lambda t: t.drop(columns=["Income"]),
+    "reordered": lambda t: t[t.columns[::-1]],
+    "another level": lambda t: t.assign(Job=t.Job.mask(t.index < 30, "Farm")),
+}
+
+
+@pytest.fixture
+def edited(init, folder):
+    """Model v1, and edits that were made after it."""
+    assert init("--model-function", "tests.lender:score")[0] == 0
+    office = Office(folder)
+    levels = [{"code": code, "label": f"In {code}"} for code in office.home.dataset.schema["Job"].codes]
+    for name, changes in [*EDITS.items(), ("Job", {"levels": levels})]:
+        own_data.change_field(office.admin, name, changes)
+    return office
+
+
+def has_the_edits(schema):
+    wanted = {name: changes for name, changes in EDITS.items() if name in schema.names}
+    assert {name: schema[name].model_dump(include=set(changes)) for name, changes in wanted.items()} == wanted
+    return schema["Job"].show("Office") == "In Office"
+
+
+def admins_page(folder):
+    demo.take_role(Home(folder), "a visitor", "Demo admin")
+    return Visitor().open("data")
+
+
+def test_edits_stay_through_any_new_table_and_come_back_with_their_column(edited, init, folder):
+    scores = edited.home.deployment().test_scores
+    for change in [*TABLES.values(), lambda t: t]:
+        assert init("--no-model", table=change(history(seed=1)))[0] == 0
+        home = Home(folder)
+        assert has_the_edits(home.described.schema)
+        assert has_the_edits(home.deployment("v1").schema)
+        assert np.array_equal(home.deployment("v1").test_scores, scores)
+    own_data.change_field(edited.admin, "Age", {"label": "Years"})
+    assert edited.home.deployment("v1").schema["Age"].label == "Years"
+
+
+def test_a_change_of_kind_loses_nothing_and_can_be_taken_back(edited, init):
+    home, before = edited.home, edited.home.described.about
+    assert any(rule.get("field") == "Late payments" for rule in before.rules)
+    own_data.change_field(edited.admin, "Late payments", {"kind": "unordered"})
+    assert has_the_edits(home.deployment().schema)
+    assert sorted(map(str, home.dataset.about.rules)) == sorted(map(str, before.rules))
+    assert init("--no-model", table=history()[:400])[0] == 0
+    assert home.described.schema["Late payments"].kind == "unordered"
+    assert init("--no-model")[0] == 0
+    own_data.change_field(edited.admin, "Late payments", {"kind": "number"})
+    assert home.described.about.fields == before.fields
+    assert sorted(map(str, home.described.about.rules)) == sorted(map(str, before.rules))
+
+
+def test_numbered_columns_keep_their_labels_only_in_their_places(init, folder):
+    def take(*columns):
+        table = history()[["Outcome", *columns]].to_csv(index=False, header=False).encode()
+        assert init("--no-model", "--target", "1", table=table)[0] == 0
+
+    take("Income", "Age", "Late payments")
+    own_data.change_field(Office(folder).admin, "column 2", {"label": "Pay"})
+    take("Age", "Late payments")
+    assert Home(folder).described.schema["column 2"].label != "Pay"
+
+
+@pytest.mark.filterwarnings("ignore:(?s).*last wording")
+def test_no_edit_of_the_description_stops_a_case(edited, folder):
+    dataset, file = edited.home.dataset, edited.home.description
+    row = int(dataset.split[1][np.argmin(edited.home.deployment().test_scores)])
+    applicant, good = edited.applicant(row), file.read_text()
+    case = edited.file(applicant, {"Income": 9000})
+    rule = {"kind": "continuity", "exempt": [{"field": "Income", "at": 9000}]}
+    rule = read_rules([rule], dataset.schema)[0].model_dump(mode="json")
+    case = edited.rule(case, "accepted")
+    with_rule = [*case.claims, case.claims[0].model_copy(update={"kind": "rule", "rule": rule})]
+    expected = casework.review(edited.first, case.reference).decision
+    for text in [
+        "not [ toml",
+        good.replace('kind = "continuity"', 'kind = "nonsense"'),
+        good.replace("rows-", "lost-"),
+        re.sub(r'(name = "Income".*?maximum = )\S+', r"\g<1>8000", good, count=1, flags=re.S),
+        None,
+    ]:
+        file.unlink() if text is None else file.write_text(text)
+        office = Office(folder)
+        assert casework.review(office.first, case.reference).decision == expected
+        assert freezing.rejudged(office.home, case, with_rule).corrected == expected
+        assert has_the_edits(OwnJourney(office.visitor.acting(applicant.actor)).schema)
+
+
+def test_the_page_mends_a_broken_description(edited, folder):
+    good = edited.home.description.read_text()
+    assert edited.home.descriptions
+    edited.home.description.write_bytes(b"\xff [")
+    with pytest.warns(UserWarning, match="not valid TOML"):
+        page = admins_page(folder)
+    assert "The description cannot be used" in page.text
+    assert "Monthly pay" in page.click("Go back to the last one that worked").text
+    assert edited.home.description.read_text() == good
+
+
+def test_training_outlasts_its_page_and_tells_how_it_ended(init, folder, monkeypatch):
+    init("--no-model")
+    go, add = threading.Event(), own_models.add
+    monkeypatch.setattr(own_models, "add", lambda *given: go.wait() and add(*given))
+    page = admins_page(folder).click("Train a model")
+    assert next(button for button in page.app.button if button.label == "Train a model").disabled
+    page.open("queue")
+    go.set()
+    assert "Model v1 was added" in admins_page(folder).wait().text
+    assert "cannot be compared with standard" in page.open("data").click("Activate v1").text
+    assert Home(folder).active == "standard"
+    page.click("Yes, activate")
+    assert Home(folder).active == "v1"
+    for error, words in [(InputError("Use --drop."), "Use the box “Columns to leave out”."), (KeyError(), "KeyError")]:
+        monkeypatch.setattr(own_models, "add", lambda *_, error=error: (_ for _ in ()).throw(error))
+        page.click("Train a model")
+        assert all(part in admins_page(folder).wait().text for part in ("No model was added", words))
+
+
+def test_versions_tell_their_accuracy_and_what_activating_changes(init, contest, folder):
+    init("--model-function", "tests.lender:score")
+    contest("models", "add", "--model-function", "tests.lender:score", "--threshold", 0.8)
+    office, table = Office(folder), history()
+    test = table.iloc[office.home.dataset.split[1]]
+    rows = [json.loads(line) for line in contest("models", "list", "--json")[1].splitlines()]
+    assert [row["accuracy"] for row in rows] == [
+        ((score(test) > t) == (test.Outcome == "repaid")).mean() for t in (0.5, 0.8)
+    ]
+    assert {(row["source"], row["added"]) for row in rows} == {("imported", date.today().isoformat())}
+    for row in range(20):
+        office.code(row)
+    tested, stored = (score(part).between(0.5, 0.8, "right").sum() for part in (test, table[:20]))
+    assert model_versions.consequences(office.admin, "v2") == [
+        f"Model v2 would change {tested} of the 100 decisions that v1 makes on test rows: 0 to an approval, and "
+        f"{tested} to a refusal.",
+        f"It would have changed {stored} of the 20 decisions on file: 0 to an approval, and {stored} to a refusal.",
+    ]
+    assert f"would change {tested} of" in contest("models", "activate", "v2")[2]
+
+
+def test_an_empty_fairness_page_says_what_to_do(init, folder):
+    init("--model-function", "tests.lender:score", "--drop", "Age", "--drop", "Sex")
+    assert "An admin can mark one under Data and model" in admins_page(folder).open("fairness").text
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("Say which with --decimal point or comma.", "Say which with the box “Decimal mark” (point or comma)."),
+        ("--approved: 'a --drop b' is unclear.", "The box “Its value for an approval”: 'a --drop b' is unclear."),
+        ("Say which with --labels.", "Say which with the command line's --labels."),
+        ("It needs may_be_blank = true.", "It needs the box “May be blank” (ticked)."),
+        ("dataset.toml does not fit row 3.", "The description does not fit row 3."),
+        ("dataset.toml: fields 2: Age: it is wrong.", "Age: it is wrong."),
+        ("dataset.toml: fields 2 minimum: it is no number.", "The box “Lowest possible”: it is no number."),
+    ],
+)
+def test_a_page_names_its_boxes(message, shown):
+    assert for_page(message) == shown
+
+
+def test_each_box_that_a_message_can_name_is_on_a_page_and_each_option_has_one():
+    root = Path(contest_core.__file__).parent
+
+    def texts(paths):
+        nodes = (node for path in paths for node in ast.walk(ast.parse(path.read_text())))
+        return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+
+    pages = {*root.glob("ui/panels/*.py"), *root.parent.glob("pages/*/*.py")}
+    drawn = texts(pages)
+    assert [name for name, label in (OPTIONS | KEYS).items() if not {label, name[:2] == "--" and name} & drawn] == []
+    engine = (path for path in root.rglob("*.py") if path.relative_to(root).parts[0] not in ("cli", "ui"))
+    named = {option for text in texts(engine) for option in re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)}
+    only_commands = {"--allow-pickle", "--help", "--json", "--labels", "--mode", "--out", "--scheduler"}
+    assert named - OPTIONS.keys() - only_commands == set()
