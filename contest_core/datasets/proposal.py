@@ -51,6 +51,8 @@ class Proposal:
     repaid: Flags
     #: How the file was read. What was proposed is in `about`.
     notes: list[str]
+    #: The columns that the lender named, for each of its choices.
+    stated: Mapping[str, Collection[str]]
 
 
 def propose(history: History, title: str, choices: Choices) -> Proposal:
@@ -105,7 +107,7 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
         fields=tuple(fields),
         proposals=(*running, *unused, *(proposed for proposed, _ in offers)),
     )
-    return Proposal(about, table, repaid, skipped)
+    return Proposal(about, table, repaid, skipped, stated)
 
 
 def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:

@@ -121,7 +121,7 @@ class Home:
                     earlier = descriptions.add(self.data, earlier, found.about)
             except InputError as error:
                 found = error
-                warnings.warn(f"{error} Until that is mended, models keep their last wording.", stacklevel=1)
+                warnings.warn(f"Models keep their last wording until this is mended: {error}", stacklevel=1)
             known.described, known.descriptions = (stamp, found), earlier
             known.deployments = {n: d for n, d in known.deployments.items() if d.dataset is built_in()}
             return found

@@ -6,6 +6,9 @@ import re
 OPTIONS = {
     "--target": "Which column says how the loan ended?",
     "--good": "Which of its values means repaid?",
+    "--bad": "Which values mean not repaid?",
+    "--keep": "Columns to keep, though they look like ids or leaks",
+    "--holdout": "Past loans that the model never saw (optional)",
     "--protected": "Protected columns",
     "--id": "The application's id",
     "--drop": "Columns to leave out",

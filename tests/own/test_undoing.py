@@ -12,6 +12,7 @@ import pytest
 
 import contest_core
 from contest_core import InputError
+from contest_core.datasets import review
 from contest_core.rules import read_rules
 from contest_core.services.desk import casework, demo, freezing, model_versions, own_data, own_models
 from contest_core.services.desk.own_journey import OwnJourney
@@ -80,6 +81,22 @@ def test_a_change_of_kind_loses_nothing_and_can_be_taken_back(edited, init):
     own_data.change_field(edited.admin, "Late payments", {"kind": "number"})
     assert home.described.about.fields == before.fields
     assert sorted(map(str, home.described.about.rules)) == sorted(map(str, before.rules))
+
+
+def test_a_reversed_proposal_stays_reversed_unless_the_lender_says_otherwise(init, folder):
+    def take(rows, *options):
+        table = history(rows).assign(Savings=lambda t: np.where(t.index % 9, t.index * 7 % 311, -999))
+        assert init("--no-model", *options, table=table)[0] == 0
+        schema = Home(folder).described.schema
+        return schema["Sex"].protected, schema["Sex"].use, schema["Savings"].unknown_code
+
+    assert take(500) == (True, "record", -999)
+    admin = Office(folder).admin
+    for proposed in admin.home.described.about.proposals:
+        if proposed.topic in ("protected", "reading") and proposed.column in ("Sex", "Savings"):
+            own_data.describe(admin, review.decided(admin.home.described.about, proposed, False).as_toml())
+    assert take(450) == (False, "model", None)
+    assert take(400, "--protected", "Sex") == (True, "record", None)
 
 
 def test_numbered_columns_keep_their_labels_only_in_their_places(init, folder):

@@ -14,7 +14,7 @@ from contest_core.errors import InputError
 from contest_core.models import approves
 from contest_core.plurals import counted
 from contest_core.schema import Array, Flags, Value, read_values
-from contest_core.services.deployment import TRAINING, Deployment
+from contest_core.services.deployment import HOLDOUT, TRAINING, Deployment
 from contest_core.services.desk import decisions
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.services.home import Home
@@ -51,7 +51,8 @@ def listing(desk: Desk) -> list[dict[str, Any]]:
         with suppress(InputError):
             accuracy = _accuracy(home, name, created)
         added = created and desk.day_of(created).isoformat()
-        facts = {"added": added, "source": _source(home, name, spec), "accuracy": accuracy}
+        facts: dict[str, Any] = {"added": added, "source": _source(home, name, spec), "accuracy": accuracy}
+        facts["holdout"] = (home.models / name / HOLDOUT).exists()
         shown = spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
         return {"name": name, "active": name == home.active, "data": title} | shown | facts
 

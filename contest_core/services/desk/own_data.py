@@ -1,22 +1,17 @@
 """A lender's own table of past applications, and its description."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
-
-import numpy as np
 
 from contest_core.datasets import Dataset, Description, load_dataset
 from contest_core.datasets.dataset import draw_split
 from contest_core.datasets.proposal import Proposal
 from contest_core.errors import InputError
-from contest_core.schema import Array, Field
 from contest_core.services import rewording
 from contest_core.services.desk.access import Desk, allowed
+from contest_core.services.inheritance import OF_ITS_KIND, inherited
 from contest_core.store.files import write
-
-#: What a field loses when its numbers become levels, or its levels numbers.
-_OF_ITS_KIND = {"levels", "change_to", "unit", "unknown_code"}
 
 
 @allowed("admin")
@@ -30,38 +25,14 @@ def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
         write(new[1], draw_split(proposal.repaid).encode())
         write(path, proposal.rows)
     try:
-        dataset = load_dataset(proposal.about.model_dump(), home.data)
-        if earlier := home.descriptions:
-            dataset = load_dataset(_as_before(dataset, earlier).model_dump(), home.data)
-        yield dataset
+        about = inherited(proposal, home.descriptions, home.data) if home.descriptions else proposal.about
+        yield (dataset := load_dataset(about.model_dump(), home.data))
     except BaseException:
         if not any(version.about and version.about["rows"] == path.name for version in home.versions.values()):
             for file in new:
                 file.unlink()
         raise
     describe(desk, dataset.about.as_toml())
-
-
-def _as_before(proposed: Dataset, earlier: Sequence[Description]) -> Description:
-    """What the lender wrote about the same fields before is kept, unless it now states otherwise."""
-    new = proposed.about
-    before = {name: field for about in earlier for name, field in rewording.namesakes(new, about).items()}
-    kinds = (_same_kind(f, before.get(f.name, f), proposed.rows[:, at]) for at, f in enumerate(new.fields))
-    about = rewording.reworded(new.model_copy(update={"fields": tuple(kinds)}), earlier)
-    fields = []
-    for field, proposal in zip(about.fields, new.fields, strict=True):
-        stated = proposal.use == "evidence" or proposal.protected > field.protected
-        marks = {"use": proposal.use, "protected": proposal.protected or field.protected}
-        fields.append(field.model_copy(update=marks) if stated else field)
-    return about.model_copy(update={"fields": tuple(fields)})
-
-
-def _same_kind(field: Field, before: Field, column: Array) -> Field:
-    """Levels stay levels, in their order, while the table holds no others."""
-    values = {str(field.decode(number)) for number in np.unique(column[~np.isnan(column)])} if before.levels else None
-    if values is None or field.unknown_code is not None or not values <= set(before.codes):
-        return field
-    return field.model_copy(update={name: getattr(before, name) for name in ("kind", *_OF_ITS_KIND)})
 
 
 @allowed("admin")
@@ -95,7 +66,7 @@ def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
     same_table = [old for old in home.descriptions if old.rows == about.rows]
     former = [(old, f) for old in same_table for f in old.fields if f.name == name]
     alike = [field for _, field in former if bool(field.levels) == (changes["kind"] != "number")]
-    new = changed((alike[-1].model_dump(include=_OF_ITS_KIND) if alike else {"change_to": None}) | dict(changes))
+    new = changed((alike[-1].model_dump(include=OF_ITS_KIND) if alike else {"change_to": None}) | dict(changes))
     lost = next((old.rules for old, field in reversed(former) if field.kind == changes["kind"]), ())
     rules = rewording.rules_from(about, new.model_copy(update={"rules": lost}))
     describe(desk, new.model_copy(update={"rules": rules}).as_toml())

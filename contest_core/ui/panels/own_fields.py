@@ -10,8 +10,8 @@ from contest_core.schema import Field
 from contest_core.services.desk import Desk, own_data
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
-from contest_core.ui.inputs import bound, refusing
-from contest_core.ui.panels import own_proposals
+from contest_core.ui.inputs import bound
+from contest_core.ui.panels import own_description, own_proposals
 
 _KINDS = {"number": "A number", "ordered": "Levels, in order", "unordered": "Levels, in no order"}
 _USES = {"model": "Shown to the model", "evidence": "Held back as evidence", "record": "Only in the record"}
@@ -37,12 +37,7 @@ def review(desk: Desk) -> None:
         with st.container(border=True):
             _editor(desk, fields[name])
     with st.expander("Edit the whole description, with the starter rules"):
-        text = desk.home.description.read_text("utf-8-sig")
-        typed = st.text_area("dataset.toml", text, height=400, key=f"description-{hash(text)}")
-        if st.button("Save the description"):
-            with refusing("It was not saved. Your text is kept."):
-                own_data.describe(desk, typed)
-                st.rerun()
+        own_description.editor(desk)
 
 
 def _holds(field: Field) -> str:

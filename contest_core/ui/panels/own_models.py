@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from contest_core.cases.wording import day
+from contest_core.datasets.files import read_lines
 from contest_core.models.foreign import formats
 from contest_core.models.training import Progress
 from contest_core.services.desk import Desk, decisions, model_versions, own_models
 from contest_core.services.jobs import Job
 from contest_core.ui import blocks, jobs, session
 from contest_core.ui.blocks import chip, tag
-from contest_core.ui.files import MAX_UPLOAD_MB
+from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES
 from contest_core.ui.inputs import refusing
 from contest_core.ui.wording import OPTIONS
 
@@ -26,10 +27,12 @@ def add(desk: Desk) -> None:
     file = st.file_uploader("Your model: skops, ONNX, XGBoost or LightGBM (optional)", max_upload_size=MAX_UPLOAD_MB)
     threshold = st.number_input(OPTIONS["--threshold"], 0.0, 1.0, 0.5, 0.01)
     good = st.text_input(OPTIONS["--model-good"], max_chars=100) if file else ""
+    unseen = st.file_uploader(OPTIONS["--holdout"], TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB) if file else None
 
     def work(report: Progress) -> list[str]:
         foreign = formats.from_file(file.getvalue(), file.name) if file else None
-        order = own_models.Order(foreign, threshold=threshold, good_class=good.strip() or None)
+        holdout = read_lines(unseen.getvalue(), unseen.name) if unseen else None
+        order = own_models.Order(foreign, threshold=threshold, good_class=good.strip() or None, holdout=holdout)
         name, notes = own_models.add(desk, dataset, order, report)
         return [f"Model {name} was added. It is listed under Versions.", *notes]
 
@@ -56,7 +59,8 @@ def _facts(row: dict[str, Any]) -> str:
     if row["accuracy"] is None:
         return f"{row['source'].capitalize()}{when}. It cannot be loaded."
     seen = ", which it may have been trained on" if row["source"] == "imported" else ""
-    return f"{row['source'].capitalize()}{when}. Right about {row['accuracy']:.1%} of the test rows{seen}."
+    rows = "your holdout" if row["holdout"] else f"the test rows{seen}"
+    return f"{row['source'].capitalize()}{when}. Accuracy: {row['accuracy']:.1%} on {rows}."
 
 
 def activation(desk: Desk, name: str) -> None:

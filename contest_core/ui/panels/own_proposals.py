@@ -9,6 +9,7 @@ from contest_core.datasets.description import Proposed
 from contest_core.services.desk import Desk, own_data
 from contest_core.ui import blocks
 from contest_core.ui.inputs import bound
+from contest_core.ui.wording import for_page
 
 _TOPICS = {
     "leak": "Known only afterwards?",
@@ -36,7 +37,7 @@ def show(desk: Desk) -> None:
                     if proposed.action:
                         label, ticked = f"{proposed.column}: {proposed.action}", review.stands(about, proposed)
                         bound(st.checkbox, label, f"proposal {about.rows} {at}", ticked, partial(_save, desk, proposed))
-                    blocks.aside(proposed.evidence)
+                    blocks.aside(for_page(proposed.evidence))
 
 
 def _save(desk: Desk, proposed: Proposed, taken: bool) -> None:
