@@ -23,7 +23,8 @@ _NOT_AGE = (
     r"|building|house|konto|fahrzeug|compte|cuenta|country|place|city|lieu|pays|pais|lugar|geburts(?:ort|land)"
 )
 _PROTECTED = (
-    r"sex|gender|(?:fe)?male\b|race\b|ethni|religi|marital|marri|na[tcz]ional|foreign(?:er|$| work| born| nat)|citizen|disab|pregnan|veteran"
+    r"sex|gender|(?:fe)?male\b|race\b|ethni|religi|marital|marri|na[tcz]ional"
+    r"|foreign(?:er|$| work| born| nat)|citizen|disab|pregnan|veteran"
     r"|(?:personal|family|civil) status|birth|geburt|naissance|nacimiento|geschlecht|familienstand|staatsang|konfession"
     r"|\w*behinder|herkunft|e(?:tat|stado) civil|stato civile|situation (?:de )?famil|matrimon|handicap|gen(?:ero|re)\b"
     r"|sesso|raza\b|raca\b|etnia|discapac|geslacht|burgerlijke|płec|stan cywilny|пол\b|семейное|\w*(?:性别|婚姻)"

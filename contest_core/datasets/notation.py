@@ -37,7 +37,7 @@ _SCALES = [
     "bajo, baixo, basso, medio, médio, alto",
 ]
 _BAND = re.compile(
-    r"[<>+≤≥]|^[(\[].*\d.*[)\]]$|^\D*[\d.,]+\s*k?\s*(?:-|–|to|bis|à|a)\s*\D?[\d.,]+\D*$"
+    r"[<>+≤≥]|^[(\[].*\d.*[)\]]$|^\D*[\d.,]+\s*k?\s*(?:-|–|to|bis|à|a)\s*\D?[\d.,]+[^\d-]*$"
     r"|\d\s*(?:y(?:ea)?r|jahr|jaar|an(?:s|os?|n[io])?\b|año|mo(?:n|is|s?\b)|m[eê]s|maand|week|days?\b|tage?\b)"
 )
 _BELOW = re.compile(r"[<≤]|under|less|below|up to|unter|bis|weniger|moins|menos|hasta|até|meno")

@@ -196,9 +196,7 @@ def test_bands_are_ordered(bands):
 
 
 def test_labels_with_digits_are_neither_bands_nor_dates():
-    assert [natural_order(codes.split("|")) for codes in ("1 Owner|2 Renter", "12-34-A|13-22-B", "A11|A12")] == [
-        None
-    ] * 3
+    assert not any(natural_order(codes.split("|")) for codes in ("1 Owner|2 Renter", "12-34-A|13-22-B", "A11|A12"))
     assert not are_dates(["market 12", "marine 20"])
 
 
