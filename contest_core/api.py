@@ -148,9 +148,11 @@ class Workspace:
         good_class: object = None,
         activate: bool = True,
         holdout: Any = None,
+        scores: str | None = None,
     ) -> str:
         """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
 
+        `scores` names the column of the past applications with your own scores, which the model must reproduce.
         A function that another process could not import serves this `Workspace` object only.
         """
         from contest_core.models.foreign import formats
@@ -163,7 +165,7 @@ class Workspace:
         )
         unseen = None if holdout is None else lines_from(holdout)
         order = own_models.Order(
-            foreign, name, threshold, None if good_class is None else str(good_class), holdout=unseen
+            foreign, name, threshold, None if good_class is None else str(good_class), holdout=unseen, scores=scores
         )
         name, notes = own_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
         for note in notes:

@@ -30,6 +30,9 @@ Function = Annotated[
 ]
 Pickle = Annotated[bool, typer.Option("--allow-pickle", help="Load a pickle, which runs its code.")]
 Good = Annotated[str | None, typer.Option("--model-good", metavar="CLASS", help="The model's class for repayment.")]
+Scores = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="Your own scores in the table, which the model must reproduce.")
+]
 ProcessFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The training process, as TOML.")]
 Holdout = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows with outcomes that the model never saw.")]
 Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
@@ -44,6 +47,7 @@ def _order(
     good: str | None,
     process: Path | None,
     holdout: Path | None,
+    scores: str | None = None,
 ) -> "Order":
     from contest_core.datasets.description import read_toml
     from contest_core.datasets.files import read_bytes
@@ -57,7 +61,9 @@ def _order(
     if function:
         foreign = formats.from_object(formats.imported(function))
     declared = read_toml(read_bytes(process), process.name) if process else None
-    return Order(foreign, name, threshold, good, declared, holdout=lines_from(holdout) if holdout else None)
+    return Order(
+        foreign, name, threshold, good, declared, holdout=lines_from(holdout) if holdout else None, scores=scores
+    )
 
 
 def init(
@@ -79,6 +85,7 @@ def init(
     function: Function = None,
     allow_pickle: Pickle = False,
     model_good: Good = None,
+    scores: Scores = None,
     process: ProcessFile = None,
     holdout: Holdout = None,
     threshold: Threshold = 0.5,
@@ -101,9 +108,10 @@ def init(
         "keep": keep,
         "bad": bad,
     }
-    stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal}
+    stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal, "scores": scores}
     choices = Choices.model_validate(stated | {"skip_bad_rows": skip_bad_rows} | {k: v or () for k, v in named.items()})
-    order, desk = _order(model_file, function, allow_pickle, name, threshold, model_good, process, holdout), open_desk()
+    order = _order(model_file, function, allow_pickle, name, threshold, model_good, process, holdout, scores)
+    desk = open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
     warn(proposal.notes)
     with own_data.taking(desk, proposal) as dataset:
@@ -148,6 +156,7 @@ def add(
     function: Function = None,
     allow_pickle: Pickle = False,
     model_good: Good = None,
+    scores: Scores = None,
     process: ProcessFile = None,
     holdout: Holdout = None,
     name: Name = None,
@@ -158,7 +167,7 @@ def add(
     """Import your model as a new version, and print its name."""
     if not (file or function):
         raise InputError("Give a model file, or --model-function.")
-    _add(_order(file, function, allow_pickle, name, threshold, model_good, process, holdout), activate)
+    _add(_order(file, function, allow_pickle, name, threshold, model_good, process, holdout, scores), activate)
 
 
 @models.command("activate")
@@ -176,5 +185,5 @@ def list_models(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the versions."""
     from contest_core.services.desk import model_versions
 
-    columns = ["name", "active", "added", "source", "accuracy", "threshold", "rivals", "summary"]
+    columns = ["name", "active", "added", "source", "accuracy", "threshold", "checked", "rivals", "summary"]
     print_rows(model_versions.listing(open_desk()), as_json, columns)

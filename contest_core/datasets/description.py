@@ -48,6 +48,8 @@ class ModelSpec(Frozen):
     imported: bool = False
     #: The fields where such a model can score a blank, though no past application had one.
     blanks: tuple[str, ...] = ()
+    #: Whether it was seen to reproduce the lender's own scores.
+    checked: bool = False
     #: Where rivals come from: the process, the imported model's own recipe, or neither.
     rivals: Literal["process", "recipe", "stand_ins"] = "process"
 
@@ -83,6 +85,10 @@ class Description(Frozen):
     good: str
     bad: str = "bad"
     identifier: str = ""
+    #: The column of the lender's own scores. It is no field.
+    scores: str = ""
+    #: For a lender's own model: how the table spelled a level that was tidied, or under "" a blank.
+    written: dict[str, dict[str, str]] = {}
     #: Columns that are no field.
     left_out: tuple[str, ...] = ()
     table: str = "default"

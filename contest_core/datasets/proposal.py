@@ -16,6 +16,7 @@ from contest_core.datasets.description import Description, Proposed
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, History, decimal_mark, plain_cells
 from contest_core.datasets.inference import FEW, MAX_LEVELS
+from contest_core.datasets.recorded import written
 from contest_core.errors import InputError
 from contest_core.schema import Field, Flags, Frozen
 from contest_core.schema.cells import as_text
@@ -33,6 +34,8 @@ class Choices(Frozen):
     #: The outcomes of loans that were not repaid. Rows with any third one are left out.
     bad: tuple[str, ...] = ()
     identifier: str | None = None
+    #: The column of its own model's scores.
+    scores: str | None = None
     protected: tuple[str, ...] = ()
     evidence: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
@@ -59,9 +62,10 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
     target = history[choices.target]
     stated = {part: [history[name].name for name in getattr(choices, part)] for part in _NAMED_PARTS}
     identifier = history[choices.identifier] if choices.identifier else None
-    if identifier is target or any(target.name in names for names in stated.values()):
+    scored = [history[choices.scores]] if choices.scores else []
+    if target in (identifier, *scored) or any(target.name in names for names in stated.values()):
         raise InputError(f"{target.name} is the outcome, so it can be nothing else.")
-    others = [c for c in history.columns if c not in (target, identifier) and c.name not in stated["drop"]]
+    others = [c for c in history.columns if c not in (target, identifier, *scored) and c.name not in stated["drop"]]
     doubted = [c for c in others if c.name not in (*stated["keep"], *stated["categories"], *stated["evidence"])]
     ids = {c: sign for c in doubted if (sign := screening.like_an_id(c, not screening.is_unnamed(target)))}
     left = {c: f"{c.name} looks like an identifier: {sign}." for c, sign in ids.items()}
@@ -70,7 +74,7 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
     if not (candidates := [column for column in others if column not in left]):
         raise InputError(*left.values(), "The table has no column that could be a field.")
     spares = [column for column in left if _could_be_a_field(column, column is identifier)]
-    cells, skipped = _cells(history, [*candidates, *spares], target, identifier, choices)
+    cells, skipped = _cells(history, [*candidates, *spares, *scored], target, identifier, choices)
     problems: list[str] = []
     try:
         good, bad, running = _outcomes(target.name, cells[target.name], choices)
@@ -102,6 +106,8 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
         bad=bad[0],
         identifier=identifier.name if identifier else "",
         left_out=tuple(c.name for c in history.columns if c.name in stated["drop"] or c in left),
+        scores=scored[0].name if scored else "",
+        written=written(history, fields),
         headline=tuple(field.name for field in fields if not field.protected and field.use != "record")[:4],
         rules=({"kind": "continuity", "epsilon": 0.25}, *(p.rule for p, taken in offers if taken and p.rule)),
         fields=tuple(fields),

@@ -1,4 +1,4 @@
-"""Copy XGBoost's and LightGBM's trees into plain arrays."""
+"""Copy XGBoost's and LightGBM's models into plain arrays."""
 
 import json
 import math
@@ -6,20 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from contest_core.models.bank import Bank, Tree, tree_bank
+from contest_core.models.bank import Bank, Tree, linear_bank, tree_bank
 from contest_core.models.from_sklearn import double_precision
 
 
 def xgboost_bank(booster: Any, width: int) -> Bank:
     learner = json.loads(booster.save_raw("json"))["learner"]
-    model, trees = learner["gradient_booster"]["model"], []
-    for tree in model["trees"][: model["iteration_indptr"][getattr(booster, "best_iteration", -2) + 1]]:
+    model, trees, objective = learner["gradient_booster"]["model"], [], learner["objective"]["name"]
+    bases = [float(base) for base in learner["learner_model_param"]["base_score"].strip("[]").split(",")]
+    # With an output for each class, the log-odds are the second less the first.
+    signs = np.array([-1, 1] if objective == "multi:softprob" else [1])
+    base = math.log(bases[0] / (1 - bases[0])) if objective.endswith("logistic") else float(np.sum(signs * bases))
+    if "weights" in model:
+        *weights, bias = np.reshape(model["weights"], (width + 1, -1)) @ signs
+        return linear_bank(base + bias, np.array(weights), np.zeros(width))
+    count = model["iteration_indptr"][getattr(booster, "best_iteration", -2) + 1]
+    for tree, output in zip(model["trees"][:count], model["tree_info"], strict=False):
         left, cuts = np.array(tree["left_children"]), np.array(tree["split_conditions"], np.float32)
         below = double_precision(np.nextafter(cuts, np.float32(-np.inf)).astype(float))  # it tests x < cut
-        inputs = np.where(left < 0, -1, tree["split_indices"])
-        trees.append(Tree(inputs, np.where(left < 0, cuts, below), left, tree["right_children"], tree["default_left"]))
-    base = float(learner["learner_model_param"]["base_score"].strip("[]"))
-    return tree_bank(trees, width, boosted_from=math.log(base / (1 - base)))
+        inputs, values = np.where(left < 0, -1, tree["split_indices"]), np.where(left < 0, signs[output] * cuts, below)
+        trees.append(Tree(inputs, values, left, tree["right_children"], tree["default_left"]))
+    return tree_bank(trees, width, boosted_from=base)
 
 
 def lightgbm_bank(booster: Any, width: int) -> Bank:

@@ -27,7 +27,7 @@ _BEYOND = 1e300
 
 def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> CompiledModel | None:
     rng, rows = np.random.default_rng(0), space.rows[:checked]
-    rows = np.concatenate([rows, rng.permuted(rows, axis=0), _between(space, rows, rng)])
+    rows = np.concatenate([rows, rng.permuted(rows, axis=0), _between(space, rows, rng), _edges(space, rows)])
     try:
         with warnings.catch_warnings(action="ignore"):
             prepare, final = _parts(model)
@@ -52,6 +52,15 @@ def _between(space: Space, rows: Array, rng: np.random.Generator) -> Array:
     return moved
 
 
+def _edges(space: Space, rows: Array) -> Array:
+    """Zeros and blanks, which a library can treat apart, though no past borrower may have had one."""
+    blocks = [rows[:0]]
+    for column, field in enumerate(space.schema.fields):
+        for value in [0.0] * (field.bounds[0] <= 0 and not field.levels) + [np.nan] * field.takes_blank:
+            blocks.append(np.where(np.arange(rows.shape[1]) == column, value, rows[:20]))
+    return np.concatenate(blocks)
+
+
 def _parts(model: ForeignModel) -> tuple[Callable[[Array], Array], Any]:
     final, steps = model.foreign.model, list[Any]()
     while hasattr(final, "steps"):
@@ -67,11 +76,11 @@ def _parts(model: ForeignModel) -> tuple[Callable[[Array], Array], Any]:
 
 
 def _read(final: Any, width: int) -> Bank:
-    if hasattr(final, "coef_"):
-        return linear_bank(float(final.intercept_[0]), final.coef_[0], np.zeros(width))
     booster = final.get_booster() if hasattr(final, "get_booster") else getattr(final, "booster_", final)
     if hasattr(booster, "save_raw"):
         return xgboost_bank(booster, width)
+    if hasattr(final, "coef_"):
+        return linear_bank(float(final.intercept_[0]), final.coef_[0], np.zeros(width))
     return lightgbm_bank(booster, width) if hasattr(booster, "dump_model") else read_trees(final, width)
 
 

@@ -1,7 +1,8 @@
-"""Check a lender's model against the schema, and the direction of its labels against the past outcomes."""
+"""Find how a lender's model wants its table, and check it against the past outcomes and the lender's own scores."""
 
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,57 +10,149 @@ import numpy as np
 from contest_core.datasets import Dataset
 from contest_core.errors import InputError
 from contest_core.models.foreign.formats import Foreign
-from contest_core.models.foreign.layout import ForeignModel, layouts
-from contest_core.schema import Array
+from contest_core.models.foreign.layout import ForeignModel, Layout
+from contest_core.models.foreign.readings import Change, Reading, readings
+from contest_core.models.parity import compare
+from contest_core.plurals import counted
+from contest_core.schema import Array, Flags
 from contest_core.schema.cells import as_text
 
 CHECKED_ROWS = 3000
 _WEAK = 0.55
+#: The gain in AUC at which another reading is worth a warning, and a refusal.
+_BETTER, _FAR_BETTER = 0.01, 0.03
+_SETTLE = "Give your own scores with --scores COLUMN to settle it."
 
 
-def fit_to(foreign: Foreign, dataset: Dataset, good_class: str | None, notes: list[str]) -> ForeignModel:
-    """`good_class` is the model's own label for repayment, where the lender states it."""
-    from sklearn.metrics import roc_auc_score
-
+def fit_to(
+    foreign: Foreign, dataset: Dataset, good_class: str | None, recorded: Array | None, notes: list[str]
+) -> ForeignModel:
+    """`good_class` is the model's own label for repayment, and `recorded` the lender's scores, where it gives them."""
     if len(foreign.classes) != 2:
         raise InputError(f"The model has {len(foreign.classes)} classes, and it must have two.")
     chosen = np.concatenate(dataset.split[::-1])[:CHECKED_ROWS]
-    rows, repaid, failure = dataset.rows[chosen], dataset.repaid[chosen], None
-    working: list[tuple[ForeignModel, float]] = []
-    for layout in layouts(foreign, dataset.schema, notes):
-        if layout.table in [model.layout.table for model, _ in working]:
-            continue
-        model = ForeignModel(foreign, layout, dataset.schema)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                working.append((model, float(roc_auc_score(repaid, _probabilities(model, rows)))))
-        except InputError:
-            raise
-        except Exception as error:  # whatever the lender's model raises
-            failure = failure or f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
-    if not working:
-        raise InputError(*notes, f"The model cannot score the past applications. {failure}")
-    model, auc = max(working, key=lambda pair: abs(pair[1] - 0.5))
-    second_is_good = _second_is_good(foreign, dataset, good_class)
+    rows, repaid, failures = dataset.rows[chosen], dataset.repaid[chosen], list[str]()
+    notes += filter(None, [foreign.caveat])
+    with warnings.catch_warnings(action="ignore"):
+        tables = readings(foreign, dataset, notes)
+        working = [found for tried in tables if (found := _working(tried, rows, recorded is not None, failures))]
+        if not working:
+            raise InputError(*notes, f"The model cannot score the past applications. {failures[0]}")
+        if recorded is None:
+            reading = max(working, key=lambda reading: _skill(reading.model.score(rows), repaid))
+            model = reading.model
+            notes += [*reading.notes, *_doubts(reading, rows, repaid)]
+        else:
+            closest = [(*_closest(reading, dataset.rows, recorded), reading) for reading in working]
+            miss, model, changes, reading = min(closest, key=lambda found: found[0])
+            notes += reading.notes if miss else [f"Your scores show that it was given {change}." for change in changes]
+        model = _directed(model, dataset, good_class, _auc(_probabilities(model, rows), repaid), notes)
+        return replace(model, columns=_columns(model, rows))
+
+
+def _attempt(model: ForeignModel, rows: Array, failures: list[str]) -> Array | None:
+    try:
+        scores = model.score(rows)
+    except InputError:
+        raise
+    except Exception as error:  # whatever the lender's model raises
+        failures.append(f"{type(error).__name__}: {' '.join(str(error).split())[:300]}")
+        return None
+    if scores.shape == (len(rows),) and ((scores >= 0) & (scores <= 1)).all():
+        return scores
+    failures.insert(0, "The model must give one probability, from 0 to 1, for each row.")
+    return None
+
+
+def _working(tried: list[Reading], rows: Array, checked: bool, failures: list[str]) -> Reading | None:
+    """The first reading that the model accepts. A remote one counts only where scores will test it."""
+
+    def changed(readings: list[Reading]) -> Iterator[Reading]:
+        yield from readings
+        for reading in readings:
+            changes = (change for change in reading.whole if checked or change.doubt != "remote")
+            yield from (replace(reading, model=change.on(reading.model)) for change in changes)
+
+    ordered = (found for coded in (False, True) for found in changed([r for r in tried if r.coded == coded]))
+    return next((found for found in ordered if _attempt(found.model, rows, failures) is not None), None)
+
+
+def _closest(reading: Reading, rows: Array, recorded: Array) -> tuple[float, ForeignModel, list[Change]]:
+    """Make the change that brings the scores nearest to the recorded ones, until they match or none helps."""
+    model, made = reading.model, list[Change]()
+    while True:
+        if (scores := _attempt(model, rows, [])) is None:
+            return np.inf, model, made
+        if not (parity := compare(scores, recorded)).differing:
+            return 0.0, model, made
+        known = np.flatnonzero(~np.isnan(recorded))
+        sample = np.union1d(known[:: 1 + len(known) // 400], parity.differing[:100])
+        misses: dict[tuple[Layout, Foreign], tuple[float, Change]] = {}
+        for change in (*reading.whole, *reading.single):
+            if (key := ((other := change.on(model)).layout, other.foreign)) not in misses:
+                tried = _attempt(other, rows[sample], [])
+                misses[key] = np.inf if tried is None else compare(tried, recorded[sample]).excess.sum(), change
+        best = min(misses.values(), key=lambda found: found[0])[1]
+        tried = _attempt(best.on(model), rows, [])
+        if tried is None or compare(tried, recorded).excess.sum() > 0.99 * parity.excess.sum():
+            return float(parity.excess.sum()), model, made
+        model, made = best.on(model), [*made, best]
+
+
+def _doubts(reading: Reading, rows: Array, repaid: Flags) -> Iterator[str]:
+    """Without the lender's scores, say what the file leaves open. Refuse where the likeliest way is only a guess."""
+    scores, found = reading.model.score(rows), list[tuple[float, int, Change]]()
+    now = _skill(scores, repaid)
+    for change in reading.whole:
+        other = _attempt(change.on(reading.model), rows, [])
+        if other is not None and (moved := int(np.sum(np.abs(other - scores) > 1e-6))):
+            # More rounds always fit the rows that they were trained on better.
+            found.append((0 if change.foreign else _skill(other, repaid) - now, moved, change))
+    if coded := dict.fromkeys(name for _, _, change in found if change.doubt == "blind" for name in change.fields):
+        raise InputError(
+            f"The model takes {', '.join(coded)} as numbers, and does not record which level has which. Give your "
+            "own scores with --scores COLUMN, and Contest finds out. Or put those numbers in the table."
+        )
+    for place, (gain, moved, change) in enumerate(sorted(found, key=lambda entry: -entry[0])):
+        doubt = f"The model does not record whether it was given {change}. That would change {moved:,} of "
+        doubt += counted(len(rows), "past score")
+        if better := gain > _BETTER and place == 0:
+            doubt += f", and fit the outcomes better (AUC {now + gain:.2f} against {now:.2f})"
+        if gain > _FAR_BETTER:
+            raise InputError(f"{doubt}. {_SETTLE}")
+        if better or change.doubt == "open":
+            yield f"{doubt}. Contest assumes that it was not. {_SETTLE}"
+
+
+def _auc(scores: Array, repaid: Flags) -> float:
+    from sklearn.metrics import roc_auc_score
+
+    return float(roc_auc_score(repaid, scores))
+
+
+def _skill(scores: Array, repaid: Flags) -> float:
+    """The AUC, whichever way the labels run."""
+    return 0.5 + abs(_auc(scores, repaid) - 0.5)
+
+
+def _probabilities(model: ForeignModel, rows: Array) -> Array:
+    scores = model.score(rows)
+    if not np.allclose(np.concatenate([model.score(rows[[at]]) for at in (2, 1, 0)]), scores[2::-1], atol=1e-6):
+        raise InputError("The model scores a person differently alone than in a batch, so no score could be repeated.")
+    return scores
+
+
+def _directed(model: ForeignModel, dataset: Dataset, stated: str | None, auc: float, notes: list[str]) -> ForeignModel:
+    second_is_good = _second_is_good(model.foreign, dataset, stated)
     if (auc := auc if second_is_good else 1 - auc) < 0.5:
-        other = foreign.classes[not second_is_good]
+        other = model.foreign.classes[not second_is_good]
         raise InputError(
             f"The model's labels run the wrong way: it scores those who repaid lower (AUC {auc:.2f}). Check the good "
             f"outcome. If the model's class {other} means repayment, say so with --model-good {other}."
         )
     if auc < _WEAK:
         notes.append(f"The model barely tells the outcomes apart (AUC {auc:.2f}). Is it the model for this data?")
-    model = replace(model, layout=model.layout.model_copy(update={"second_is_good": second_is_good}))
-    return replace(model, columns=_columns(model, rows))
-
-
-def _probabilities(model: ForeignModel, rows: Array) -> Array:
-    scores = model.score(rows)
-    if scores.shape != (len(rows),) or not ((scores >= 0) & (scores <= 1)).all():
-        raise InputError("The model must give one probability, from 0 to 1, for each row.")
-    if not np.allclose(np.concatenate([model.score(rows[[at]]) for at in (2, 1, 0)]), scores[2::-1], atol=1e-6):
-        raise InputError("The model scores a person differently alone than in a batch, so no score could be repeated.")
-    return scores
+    return replace(model, layout=model.layout.model_copy(update={"second_is_good": second_is_good}))
 
 
 def _second_is_good(foreign: Foreign, dataset: Dataset, stated: str | None) -> bool:

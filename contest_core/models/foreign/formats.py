@@ -3,33 +3,51 @@
 import importlib
 import io
 import json
+import re
+import warnings
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from itertools import pairwise
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from contest_core.errors import InputError
+from contest_core.models.foreign.trust import is_trusted, other_version
+from contest_core.models.foreign.wrappers import Cutoff, parts_of, unwrapped
 from contest_core.schema import Array
 
 PICKLES = (".pkl", ".pickle", ".joblib", ".sav")
-_HARMLESS = {
-    *("numpy.dtype", "builtins.bytearray", "collections.OrderedDict", "collections.defaultdict"),
-    *("xgboost.core.Booster", "xgboost.sklearn.XGBClassifier", "xgboost.sklearn.XGBRFClassifier"),
-    *("lightgbm.basic.Booster", "lightgbm.sklearn.LGBMClassifier"),
-}
+_OBJECTIVES = ("binary:logistic", "reg:logistic", "binary:logitraw", "multi:softprob")
+Form = Literal["number", "text", "category"]
 
 
 @dataclass(eq=False)
 class Foreign:
     kind: ClassVar[str]
     model: Any
+    #: The threshold that the model carries, if it does.
+    cutoff: Cutoff | None = None
+    #: The model as it was given, where its own `predict` decides.
+    decider: Any = None
+    #: A warning about the file that it came from.
+    caveat: str = ""
 
     @property
     def inputs(self) -> list[str] | int | None:
         """The names of its inputs, or else their number. None takes every field."""
         return None
+
+    @property
+    def forms(self) -> list[Form] | None:
+        """How it takes each input, if it says."""
+        return None
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        """The levels that it knows, as it spells them: a list for each column of text."""
+        return []
 
     @property
     def classes(self) -> list[Any]:
@@ -55,24 +73,68 @@ class Estimator(Foreign):
     def classes(self) -> list[Any]:
         return np.asarray(self.model.classes_).tolist()
 
+    @property
+    def forms(self) -> list[Form] | None:
+        first = self.model.steps[0][1] if hasattr(self.model, "steps") else self.model
+        if booster := _booster_in(first):
+            return booster.forms
+        if getattr(first, "is_categorical_", None) is not None and isinstance(first.categorical_features, str):
+            return ["category" if flag else "number" for flag in first.is_categorical_]
+        return None
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        parts = list(parts_of(self.model))
+        encoded = [list(levels) for part in parts for levels in vars(part).get("categories_", ())]
+        return encoded + [levels for part in parts if (found := _booster_in(part)) for levels in found.vocabularies]
+
     def predict(self, frame: Any) -> Array:
-        return self.model.predict_proba(frame)[:, 1]
+        last = self.model.steps[-1][1] if hasattr(self.model, "steps") else self.model
+        return _chance(self.model.predict_proba(frame)[:, 1], getattr(last, "objective", None))
 
     def dump(self) -> bytes:
         return to_skops(self.model)
 
 
 class XGBoost(Foreign):
+    """It stops at the booster's best round, if that is marked."""
+
     kind = "xgboost"
+
+    @cached_property
+    def _learner(self) -> Any:
+        return json.loads(self.model.save_config())["learner"]
 
     @property
     def inputs(self) -> list[str] | int:
         return self.model.feature_names or self.model.num_features()
 
+    @property
+    def forms(self) -> list[Form]:
+        kinds = (self.model.feature_names and self.model.feature_types) or ["float"] * self.model.num_features()
+        return ["category" if kind == "c" else "number" for kind in kinds]
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        """XGBoost cuts short a list that is not all ASCII, so such a one says nothing."""
+        booster = json.loads(self.model.save_raw("json"))["learner"]["gradient_booster"]
+        return [
+            [bytes(entry["values"][start:end]).decode() for start, end in pairwise(entry["offsets"])]
+            for entry in booster.get("gbtree", booster)["model"].get("cats", {}).get("enc", ())
+            if entry.get("offsets") and min(entry["values"], default=0) >= 0
+        ]
+
     def predict(self, frame: Any) -> Array:
-        if (objective := json.loads(self.model.save_config())["learner"]["objective"]["name"]) != "binary:logistic":
-            raise InputError(f"The model's objective is {objective}, and it must be binary:logistic.")
-        return self.model.inplace_predict(frame, iteration_range=(0, getattr(self.model, "best_iteration", -1) + 1))
+        import xgboost
+
+        if (objective := self._learner["objective"]["name"]) not in _OBJECTIVES:
+            raise InputError(f"The model's objective is {objective}, and it must be one of {', '.join(_OBJECTIVES)}.")
+        if self._learner["gradient_booster"]["name"] == "gblinear":
+            scores = self.model.predict(xgboost.DMatrix(frame, nthread=1))
+        else:
+            rounds = getattr(self.model, "best_iteration", -1) + 1
+            scores = self.model.inplace_predict(frame, iteration_range=(0, rounds))
+        return _chance(_second(scores, len(frame)), objective)
 
     def dump(self) -> bytes:
         return bytes(self.model.save_raw("ubj"))
@@ -85,8 +147,20 @@ class LightGBM(Foreign):
     def inputs(self) -> list[str] | int:
         return _named(self.model.feature_name()) or self.model.num_feature()
 
+    @property
+    def forms(self) -> list[Form] | None:
+        settings, count = self.model.params, len(self.vocabularies)
+        places = settings.get("categorical_feature", settings.get("categorical_column", ())) if count else ()
+        if len(places) != count or not all(isinstance(place, int) for place in places):
+            return None
+        return ["category" if place in places else "number" for place in range(self.model.num_feature())]
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        return self.model.pandas_categorical or []
+
     def predict(self, frame: Any) -> Array:
-        return self.model.predict(frame, num_threads=1)
+        return _second(self.model.predict(frame, num_threads=1), len(frame))
 
     def dump(self) -> bytes:
         return self.model.model_to_string().encode()
@@ -115,6 +189,22 @@ class Onnx(Foreign):
         first, *others = self._session.get_inputs()
         return [entry.name for entry in (first, *others)] if others else first.shape[-1]
 
+    @property
+    def forms(self) -> list[Form] | None:
+        entries = self._session.get_inputs()
+        return ["text" if "string" in entry.type else "number" for entry in entries] if len(entries) > 1 else None
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        """The runtime does not show an encoder's levels. In the file, each is a tag, its length and its text."""
+        found = []
+        for start in re.finditer(rb"\x0a\x0c(?:cats|keys)_strings", self.model):
+            at, levels = start.end(), []
+            while self.model[at : at + 1] == b"\x4a" and (length := self.model[at + 1]) < 128:
+                levels.append(self.model[at + 2 : (at := at + 2 + length)].decode())
+            found.append(levels)
+        return found
+
     def _run(self, frame: Any) -> Any:
         entries, feed = self._session.get_inputs(), {}
         for entry in entries:
@@ -127,9 +217,7 @@ class Onnx(Foreign):
     def predict(self, frame: Any) -> Array:
         scores = self._run(frame)
         table = np.array([[row[key] for key in sorted(row)] for row in scores]) if isinstance(scores, list) else scores
-        if table.reshape(len(frame), -1).shape[1] > 2:
-            raise InputError("The model has more than two classes.")
-        return table.reshape(len(frame), -1)[:, -1]
+        return _second(table, len(frame))
 
     def dump(self) -> bytes:
         return self.model
@@ -152,6 +240,24 @@ class Function(Foreign):
             return b""
 
 
+def _second(scores: Any, rows: int) -> Array:
+    if (table := scores.reshape(rows, -1)).shape[1] > 2:
+        raise InputError("The model has more than two classes.")
+    return table[:, -1]
+
+
+def _chance(scores: Array, objective: object) -> Array:
+    from scipy.special import expit
+
+    return expit(scores.astype(float)) if objective == "binary:logitraw" else scores
+
+
+def _booster_in(estimator: Any) -> Foreign | None:
+    """Only a fitted one has it."""
+    booster = getattr(estimator, "__dict__", {}).get("_Booster")
+    return None if booster is None else from_object(booster)
+
+
 def _named(names: Any) -> list[str] | None:
     """LightGBM makes up names where it was given none."""
     return None if names is None or names[0] == "Column_0" else list(map(str, names))
@@ -169,7 +275,9 @@ def from_object(model: Any) -> Foreign:
     if hasattr(model, "predict_proba"):
         if not hasattr(model, "classes_"):
             raise InputError("The model has not been fitted.")
-        return Estimator(getattr(model, "best_estimator_", model))
+        return Estimator(*unwrapped(model), decider=model)
+    if booster := _booster_in(model):
+        return booster
     if type(model).__name__ == "Booster":
         return XGBoost(model) if hasattr(model, "save_raw") else LightGBM(model)
     if callable(model):
@@ -178,24 +286,34 @@ def from_object(model: Any) -> Foreign:
 
 
 def from_file(content: bytes, name: str, *, allow_pickle: bool = False) -> Foreign:
-    """The content decides the format, so that a pickle under another name is refused too."""
+    caveat = ""
     try:
-        if content.startswith(b"\x80") or name.lower().endswith(PICKLES):
-            if not allow_pickle:
-                raise InputError(
-                    f"{name} is a pickle, and loading one runs its code. Save the model with skops; or, if you trust "
-                    "the file, pass --allow-pickle on the command line."
-                )
-            import joblib
-
-            return from_object(joblib.load(io.BytesIO(content)))
-        starts = {b"PK": "skops", b"{": "xgboost", b"tree": "lightgbm"}
-        return load(next((kind for start, kind in starts.items() if content.startswith(start)), "onnx"), content)
-    except InputError:
-        raise
+        caveat = other_version(content)
+        with warnings.catch_warnings(action="ignore"):
+            foreign = _read(content, name, allow_pickle)
+    except InputError as error:
+        raise InputError(*filter(None, [caveat]), *error.problems) from None
     except Exception as error:  # each library has its own errors for a damaged file
         cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"{name} cannot be read as a skops, ONNX, XGBoost or LightGBM model: {cause}") from None
+        fault = f"{name} cannot be read as a skops, ONNX, XGBoost or LightGBM model: {cause}"
+        raise InputError(*filter(None, [caveat]), fault) from None
+    foreign.caveat = caveat
+    return foreign
+
+
+def _read(content: bytes, name: str, allow_pickle: bool) -> Foreign:
+    """The content decides the format, so that a pickle under another name is refused too."""
+    if content.startswith(b"\x80") or name.lower().endswith(PICKLES):
+        if not allow_pickle:
+            raise InputError(
+                f"{name} is a pickle, and loading one runs its code. Save the model with skops; or, if you trust "
+                "the file, pass --allow-pickle on the command line."
+            )
+        import joblib
+
+        return from_object(joblib.load(io.BytesIO(content)))
+    starts = {b"PK": "skops", b"{": "xgboost", b"tree": "lightgbm"}
+    return load(next((kind for start, kind in starts.items() if content.startswith(start)), "onnx"), content)
 
 
 def load(kind: str, content: bytes) -> Foreign:
@@ -225,17 +343,11 @@ def from_skops(content: bytes) -> Any:
     from skops import io as skops
 
     types = skops.get_untrusted_types(data=content)
-    if unsafe := [name for name in types if name not in _HARMLESS and not _is_sklearn_class(name)]:
+    if unsafe := [name for name in types if not is_trusted(name)]:
+        if all(name.startswith("sklearn.") for name in unsafe) and other_version(content):
+            raise InputError(f"This release of scikit-learn cannot load the model's {', '.join(unsafe)}.")
         raise InputError(
             f"The model holds code that Contest will not load: {', '.join(unsafe)}. Export it to ONNX, or give it as "
             "a Python function."
         )
     return skops.loads(content, trusted=types)
-
-
-def _is_sklearn_class(name: str) -> bool:
-    module, _, last = name.rpartition(".")
-    if not module.startswith("sklearn.") or "test" in module or "extern" in module:
-        return False
-    found = getattr(importlib.import_module(module), last, None)
-    return isinstance(found, type) and found.__module__ == module

@@ -1,16 +1,15 @@
 """How a lender's model wants its table: which column comes from which field, and in which spelling."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
-from contest_core.errors import InputError
 from contest_core.models.foreign.formats import Foreign
 from contest_core.schema import Array, Field, Frozen, Schema
-from contest_core.schema.fields import name_key
+
+Cell = bool | int | float | str | None
 
 
 class Column(Frozen):
@@ -18,6 +17,15 @@ class Column(Frozen):
     field: str
     #: Set for a one-hot column: its level's code, or empty for a blank.
     level: str | None = None
+    #: What the model gets for each level. None is a blank. Without them, `level` and the layout's `dress` decide.
+    values: tuple[Cell, ...] | None = None
+    #: What it gets for a blank, if that is not NaN or the field's code for unknown.
+    blank: Cell = None
+    #: Whether a blank is Python's None, which an encoder tells from NaN.
+    blank_is_none: bool = False
+    #: Whether the field's code for unknown is a blank to the model too.
+    without_code: bool = False
+    category: bool = False
 
 
 class Layout(Frozen):
@@ -28,6 +36,8 @@ class Layout(Frozen):
     table: str | None = None
     #: Which fields of levels it gets as pandas categories, or as text although they are digits.
     dress: Literal["plain", "text categories", "categories", "text"] = "plain"
+    #: A number that the model takes for a blank, in any column.
+    missing: float | None = None
     #: Whether repayment is the model's second class.
     second_is_good: bool = True
 
@@ -35,15 +45,24 @@ class Layout(Frozen):
         import pandas as pd
 
         cells = {c.name: self._cells(c, schema[c.field], rows[:, schema.column(c.field)]) for c in self.columns}
+        if self.missing is not None:
+            cells = {
+                column.name: given if column.category else np.where(given == self.missing, np.nan, given)
+                for column, given in zip(self.columns, cells.values(), strict=True)
+            }
         return pd.DataFrame(cells) if self.named else pd.DataFrame(cells).to_numpy()
 
     def _cells(self, column: Column, field: Field, values: Array) -> Any:
         import pandas as pd
 
+        if column.values is not None:
+            return _spelled(column, column.values, values)
         if column.level is not None:
             return (values == field.encode(column.level) if column.level else np.isnan(values)).astype(float)
         if not field.levels:
-            return values if field.unknown_code is None else np.where(np.isnan(values), field.unknown_code, values)
+            blank: Any = field.unknown_code if column.blank is None and not column.without_code else column.blank
+            values = values if blank is None else np.where(np.isnan(values), blank, values)
+            return pd.Categorical(values) if column.category else values
         raw: list[Any] = [
             level.named.get(self.table, level.label) if self.table else level.code for level in field.levels
         ]
@@ -54,6 +73,17 @@ class Layout(Frozen):
         if self.dress == "categories" or (self.dress == "text categories" and isinstance(raw[0], str)):
             return cells.astype(pd.CategoricalDtype(sorted(raw)))
         return cells if isinstance(raw[0], str) else cells.infer_objects()
+
+
+def _spelled(column: Column, levels: tuple[Cell, ...], values: Array) -> Any:
+    import pandas as pd
+
+    known: list[Any] = [*levels, column.blank]
+    table = np.array([np.nan if cell is None and not column.blank_is_none else cell for cell in known], object)
+    cells = pd.Series(table[np.where(np.isnan(values), -1, values).astype(np.intp)], dtype=object)
+    if column.category:
+        return cells.astype(pd.CategoricalDtype(sorted(set(known) - {None})))
+    return cells if any(isinstance(cell, str) for cell in known) else cells.infer_objects()
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,40 +101,3 @@ class ForeignModel:
             return np.empty(0)
         second = np.asarray(self.foreign.predict(self.layout.frame(self.schema, rows)), float)
         return second if self.layout.second_is_good else 1 - second
-
-
-def layouts(foreign: Foreign, schema: Schema, notes: list[str]) -> Iterator[Layout]:
-    """The ways that the model might want its table, likeliest first."""
-    inputs = foreign.inputs
-    if isinstance(inputs, list):
-        columns = [column for name in inputs if (column := _column(name, schema))]
-        if strangers := [name for name in inputs if name not in [column.name for column in columns]]:
-            notes.append(f"The model names inputs that are no field: {', '.join(strangers[:10])}.")
-        if not columns:
-            raise InputError(notes[-1], f"The fields are: {', '.join(schema.names)}.")
-    else:
-        fields = [field for field in schema.fields if inputs in (None, len(schema.fields)) or field.use == "model"]
-        if inputs not in (None, len(fields)):
-            raise InputError(
-                f"The model takes {inputs} unnamed inputs, and the data has {len(schema.fields)} fields. Train it on a "
-                "DataFrame, or in a pipeline that does the encoding."
-            )
-        columns = [Column(name=field.name, field=field.name) for field in fields]
-        if inputs:
-            notes.append("The model does not name its inputs, so it gets the fields in the order of the table.")
-    for table in (None, *(schema.tables if len(schema.tables) > 1 else ())):
-        for dress in ("plain", "text categories", "categories", "text"):
-            chosen = {"columns": columns, "named": not isinstance(inputs, int), "table": table, "dress": dress}
-            yield Layout.model_validate(chosen)
-
-
-def _column(name: str, schema: Schema) -> Column | None:
-    """A field by its name, or one of its levels as `pandas.get_dummies` names it."""
-    if field := schema.find(name):
-        return Column(name=name, field=field.name)
-    dummies = [(field, code) for field in schema.fields if field.levels for code in (*field.codes, "")]
-    for spell in (str, name_key):
-        for field, code in dummies:
-            if spell(name) in (spell(f"{field.name}_{code or 'nan'}"), spell(f"{field.name}_{code}.0")):
-                return Column(name=name, field=field.name, level=code)
-    return None

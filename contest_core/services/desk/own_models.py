@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, review
 from contest_core.datasets.files import Line
 from contest_core.datasets.holdout import read_holdout, with_holdout
+from contest_core.datasets.recorded import with_scores
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel
-from contest_core.models.foreign import cloning
+from contest_core.models.foreign import cloning, deciding
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to
 from contest_core.models.foreign.formats import Foreign
@@ -19,9 +22,10 @@ from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.foreign.unfilled import scorable_blanks
 from contest_core.models.process import FAMILY_NAMES, Process, Recipe, mixed_process
 from contest_core.models.training import Progress, fit
-from contest_core.schema import parse_as
+from contest_core.schema import Array, parse_as
 from contest_core.services import packing
 from contest_core.services.deployment import HOLDOUT, RIVALS, Deployment
+from contest_core.services.desk import own_data
 from contest_core.services.desk.access import STAFF, Desk, allowed
 from contest_core.store import models, versions
 
@@ -34,22 +38,40 @@ class Order:
 
     foreign: Foreign | None = None
     name: str | None = None
-    threshold: float = 0.5
+    #: A model's own threshold takes the place of the default, and must agree with any other.
+    threshold: float = deciding.DEFAULT
     #: The imported model's own label for repayment.
     good_class: str | None = None
     #: The process that the lender declares.
     process: Mapping[str, Any] | None = None
     #: A table of applications with outcomes that the model never saw.
     holdout: list[Line] | None = None
+    #: The column of the past applications with the scores that the imported model must reproduce.
+    scores: str | None = None
 
 
 @allowed("admin")
 def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
     """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
     desk.require_private()
+    if not (order.foreign and order.scores):
+        return _add(desk, dataset, order, None, progress)
+    scored, recorded = with_scores(dataset, order.scores, desk.home.data)
+    name, notes = _add(desk, scored, order, recorded, progress)
+    if scored.schema.names != dataset.schema.names:
+        own_data.describe(desk, scored.about.as_toml())
+        notes.append(f"{scored.about.scores} holds scores, so it is no longer a field.")
+    return name, notes
+
+
+def _add(
+    desk: Desk, dataset: Dataset, order: Order, recorded: Array | None, progress: Progress | None
+) -> tuple[str, list[str]]:
     about, notes = review.for_own_model(dataset.about, order.foreign.inputs) if order.foreign else (dataset.about, [])
     dataset = load_dataset(about.model_dump(), desk.home.data) if notes else dataset
     dataset = with_holdout(dataset, read_holdout(order.holdout, dataset)) if order.holdout else dataset
+    if recorded is not None:  # a holdout's new rows come last
+        recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
     space = dataset.space(dataset.split[0])
     process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
     recipe = process.first(next(iter(process.families)))
@@ -63,17 +85,21 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
             desk, order.name, spec, dataset, lambda new: {"model": new.fitted(process, recipe)}, progress
         ), notes
 
-    original = fit_to(order.foreign, dataset, order.good_class, notes)
+    original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
     blanks = scorable_blanks(original, space.rows)
     model = compile_model(original, dataset.taking_blanks(blanks).space(dataset.split[0])) or original
+    scores = model.score(dataset.rows)
+    deciding.check_scores(scores, recorded, dataset, notes)
+    order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
     own = None if order.process else _clonable(original, model, dataset, notes)
     spec = _spec(
         dataset,
         [dataset.schema.names[column] for column in model.columns],
         order,
-        summary=f"The lender's own {_FORMATS[order.foreign.kind]} model.",
+        summary=f"The lender's own {_FORMATS[original.foreign.kind]} model.",
         imported=True,
         blanks=blanks,
+        checked=recorded is not None,
         rivals="recipe" if own else "process" if order.process else "stand_ins",
     )
     notes += _remarks(model, spec, dataset)

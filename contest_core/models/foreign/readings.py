@@ -1,0 +1,170 @@
+"""All the ways in which a model might want its table. Its file records only part of that."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from contest_core.datasets import Dataset
+from contest_core.errors import InputError
+from contest_core.models.foreign.formats import Foreign, Form, XGBoost
+from contest_core.models.foreign.layout import Column, ForeignModel, Layout
+from contest_core.models.foreign.spelling import Doubt, Levels, Way, number_ways
+from contest_core.schema import Schema
+from contest_core.schema.cells import BLANKS, as_text
+from contest_core.schema.fields import name_key
+
+#: The forms to try for levels that are words and for those that are digits, where the model does not say.
+_FORMS: tuple[tuple[Form, Form], ...] = (
+    *(("text", "number"), ("category", "number"), ("category", "category"), ("text", "text"), ("number", "number")),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """Another way to give the model its table."""
+
+    #: Completes "if it was given ...".
+    words: str
+    doubt: Doubt
+    #: The fields that it concerns, and their columns by name.
+    fields: tuple[str, ...] = ()
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    missing: float | None = None
+    foreign: Foreign | None = None
+
+    def __str__(self) -> str:
+        return f"{self.words} ({', '.join(self.fields)})" if self.fields else self.words
+
+    def on(self, model: ForeignModel) -> ForeignModel:
+        columns = tuple(self.columns.get(column.name, column) for column in model.layout.columns)
+        missing = model.layout.missing if self.missing is None else self.missing
+        layout = model.layout.model_copy(update={"columns": columns, "missing": missing})
+        return replace(model, layout=layout, foreign=self.foreign or model.foreign)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The likeliest way, once each column's form is chosen, and what else it could be."""
+
+    model: ForeignModel
+    #: Changes that a lender would make to the whole table, and the same for one field at a time.
+    whole: list[Change]
+    single: list[Change]
+    #: Levels that the model and the table do not share.
+    notes: list[str]
+
+    @property
+    def coded(self) -> bool:
+        return any(change.doubt == "blind" for change in self.whole)
+
+
+def readings(foreign: Foreign, dataset: Dataset, notes: list[str]) -> Iterator[list[Reading]]:
+    """For each code table, the readings to try in turn."""
+    schema, (foreign, others) = dataset.schema, _rounds(foreign)
+    columns, vocabularies = _columns(foreign, schema, notes), foreign.vocabularies
+    names = foreign.inputs if isinstance(foreign.inputs, list) else [column.name for column in columns]
+    stated = dict(zip(names, foreign.forms or (), strict=False))
+    for table in (None, *(schema.tables if len(schema.tables) > 1 else ())):
+        layout = Layout(columns=tuple(columns), named=not isinstance(foreign.inputs, int), table=table)
+        model = ForeignModel(foreign, layout, schema)
+        yield [_reading(model, dataset, vocabularies, stated, forms, others) for forms in _FORMS[: 1 if stated else 9]]
+
+
+def _rounds(foreign: Foreign) -> tuple[Foreign, list[Change]]:
+    """After early stopping, XGBoost's estimators stop at the best round, and a bare booster goes on to the last."""
+    if not isinstance(foreign, XGBoost):
+        return foreign, []
+    changes = [Change("0 as a blank, by missing=0 or a sparse matrix", "open", missing=0)]
+    changes += [Change(f"{code} as a blank, by missing={code}", "open", missing=code) for code in (-1, -999, -9999)]
+    best, last = getattr(foreign.model, "best_iteration", None), foreign.model.num_boosted_rounds()
+    if best is None or best + 1 >= last:
+        return foreign, changes
+    (whole := XGBoost(foreign.model.copy())).model.set_attr(best_iteration=None)
+    if foreign.model.attr("scikit_learn"):
+        return foreign, [*changes, Change(f"all {last} rounds, despite early stopping", "open", foreign=whole)]
+    return whole, [*changes, Change(f"only the {best + 1} rounds that early stopping chose", "open", foreign=foreign)]
+
+
+def _reading(
+    model: ForeignModel,
+    dataset: Dataset,
+    vocabularies: list[list[Any]],
+    stated: Mapping[str, Form],
+    forms: tuple[Form, Form],
+    others: list[Change],
+) -> Reading:
+    single, notes, table = list[Change](), list[str](), model.layout.table
+    for name in dict.fromkeys(column.field for column in model.layout.columns):
+        about, past = model.schema[name], dataset.rows[:, model.schema.column(name)]
+        labels = [level.named.get(table, level.label) if table else level.code for level in about.levels]
+        levels = Levels(about, labels, dataset.about.written.get(name, {}), past)
+        columns = [column for column in model.layout.columns if column.field == name]
+        options: list[tuple[Way, list[Column]]] = []
+        if dummies := [column for column in columns if column.level is not None]:
+            words: Sequence[Any] = [column.level for column in dummies]
+            options = [(way, _dummies(dummies, way)) for way in levels.dummy_ways(words)]
+        else:
+            words = levels.vocabulary(vocabularies) if labels else ()
+            guess: Form = "number" if not labels else forms[bool(levels.numbers) and not words]
+            form = stated.get(columns[0].name, guess)
+            for way in levels.ways(form, words) if labels else number_ways(about, past):
+                settings = way.settings | {"category": form == "category"}
+                options.append((way, [column.model_copy(update=settings) for column in columns]))
+        changes = [Change(way.words, way.doubt, (name,), {c.name: c for c in new}) for way, new in options]
+        model, single = changes[0].on(model), single + changes
+        notes += levels.misfits(words)
+    whole: dict[str, Change] = {}
+    for change in single:
+        joined = whole.get(change.words, replace(change, fields=(), columns={}))
+        differs = change.on(model).layout != model.layout
+        whole[change.words] = replace(
+            joined,
+            fields=joined.fields + change.fields * differs,
+            columns={**joined.columns, **change.columns},
+            doubt=change.doubt if differs and change.doubt != "remote" else joined.doubt,
+        )
+    return Reading(model, [*others, *(change for change in whole.values() if change.fields)], single, notes)
+
+
+def _dummies(columns: list[Column], way: Way) -> list[Column]:
+    values, blank = way.settings["values"], way.settings["blank"]
+    return [
+        c.model_copy(update={"values": tuple(float(v == c.level) for v in values), "blank": float(blank == c.level)})
+        for c in columns
+    ]
+
+
+def _columns(foreign: Foreign, schema: Schema, notes: list[str]) -> list[Column]:
+    inputs = foreign.inputs
+    if isinstance(inputs, list):
+        columns = [column for name in inputs if (column := _column(name, schema))]
+        if strangers := [name for name in inputs if name not in [column.name for column in columns]]:
+            notes.append(f"The model names inputs that are no field: {', '.join(strangers[:10])}.")
+        if not columns:
+            raise InputError(notes[-1], f"The fields are: {', '.join(schema.names)}.")
+        return columns
+    fields = [field for field in schema.fields if inputs in (None, len(schema.fields)) or field.use == "model"]
+    if inputs not in (None, len(fields)):
+        raise InputError(
+            f"The model takes {inputs} unnamed inputs, and the data has {len(schema.fields)} fields. Train it on a "
+            "DataFrame, or in a pipeline that does the encoding."
+        )
+    if inputs:
+        notes.append("The model does not name its inputs, so it gets the fields in the order of the table.")
+    return [Column(name=field.name, field=field.name) for field in fields]
+
+
+def _column(name: str, schema: Schema) -> Column | None:
+    """A field by its name, or one of its levels as `pandas.get_dummies` names it. `level` is as the name spells it."""
+    if found := schema.find(name):
+        return Column(name=name, field=found.name)
+    cuts = [(name[:at], name[at + 1 :]) for at, mark in enumerate(name) if mark in "_= "]
+    for spell in (as_text, name_key):
+        for start, rest in cuts:
+            if (found := schema.find(start)) and found.levels:
+                codes = [code for code in found.codes if spell(rest) in (spell(code), spell(f"{code}.0"))]
+                if spell is as_text and (codes or as_text(rest) in BLANKS):
+                    return Column(name=name, field=found.name, level=rest)
+                if len(codes) == 1:
+                    return Column(name=name, field=found.name, level=codes[0])
+    return None

@@ -1,0 +1,46 @@
+"""Which of the names in a skops file may be loaded. None of them reads files, opens sockets or runs given code."""
+
+import importlib
+import inspect
+import io
+import re
+import zipfile
+
+_HARMLESS = {
+    *("numpy.dtype", "numpy.number", "numpy.integer", "numpy.floating", "numpy.object_", "functools.partial"),
+    *("builtins.bytearray", "builtins.object", "builtins.range", "collections.OrderedDict", "collections.defaultdict"),
+    *("xgboost.core.Booster", "xgboost.sklearn.XGBClassifier", "xgboost.sklearn.XGBRFClassifier"),
+    *("xgboost.sklearn.XGBRegressor", "lightgbm.basic.Booster", "lightgbm.sklearn.LGBMClassifier"),
+    *("sklearn.utils.validation.check_array", "_loss.CyHalfBinomialLoss"),
+}
+#: Their public functions only calculate. Searches and selectors keep one as their measure.
+_MEASURES = (
+    *("sklearn.metrics._classification", "sklearn.metrics._ranking", "sklearn.metrics._regression"),
+    *("sklearn.feature_selection._univariate_selection", "sklearn.feature_selection._mutual_info"),
+)
+
+
+def is_trusted(name: str) -> bool:
+    module, _, last = name.rpartition(".")
+    if not module.startswith("sklearn.") or "test" in module or "extern" in module or name in _HARMLESS:
+        return name in _HARMLESS
+    try:
+        found = getattr(importlib.import_module(module), last)
+    except (ImportError, AttributeError):
+        return False
+    measure = module in _MEASURES and inspect.isfunction(found) and not last.startswith("_")
+    return (isinstance(found, type) or measure) and found.__module__ == module
+
+
+def other_version(content: bytes) -> str:
+    """What to say about a skops file or a pickle from another release of scikit-learn, if it is one."""
+    import sklearn
+
+    text = zipfile.ZipFile(io.BytesIO(content)).read("schema.json") if content.startswith(b"PK") else content
+    found = re.search(rb"(?s)_sklearn_version.{1,400}?(\d+\.\d+)\.\w+", text)
+    if not found or sklearn.__version__.startswith(f"{(saved := found[1].decode())}."):
+        return ""
+    return (
+        f"The model was saved by scikit-learn {saved}, and Contest runs on {sklearn.__version__}, which may read it "
+        f"otherwise. Train it again under {sklearn.__version__}, or export it to ONNX."
+    )

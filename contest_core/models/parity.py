@@ -1,0 +1,83 @@
+"""Whether a model gives the scores that its lender recorded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from contest_core.schema import Array
+
+#: Some libraries add in single precision.
+_NOISE = 1e-5
+_MOST_DIGITS = 9
+
+
+def _of_log_odds(values: Array) -> Array:
+    return 0.5 + np.tanh(values / 2) / 2
+
+
+#: What a recorded score can be, and the chance of repayment that it then stands for.
+_MEANINGS: dict[str, Callable[[Array], Array]] = {
+    "the chance of repayment": lambda values: values,
+    "the chance of default": lambda values: 1 - values,
+    "the chance of repayment in percent": lambda values: values / 100,
+    "the chance of default in percent": lambda values: 1 - values / 100,
+    "the log-odds of repayment": _of_log_odds,
+    "the log-odds of default": lambda values: _of_log_odds(-values),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Parity:
+    #: How the recorded scores were read, such as "the chance of default".
+    meaning: str
+    #: The recorded scores and the model's, as chances of repayment.
+    theirs: Array
+    ours: Array
+    #: How far each row differs beyond its rounding. Zero where it agrees or has no recorded score.
+    excess: Array
+
+    @property
+    def compared(self) -> int:
+        return int(np.sum(~np.isnan(self.theirs)))
+
+    @property
+    def differing(self) -> list[int]:
+        """Row numbers, the worst first."""
+        return np.argsort(-self.excess, kind="stable")[: np.count_nonzero(self.excess)].tolist()
+
+    def worst(self, name_of: Callable[[int], str], most: int = 5) -> list[str]:
+        return [
+            f"{name_of(row)}: your chance of repayment is {self.theirs[row]:.5f}, and Contest's {self.ours[row]:.5f}."
+            for row in self.differing[:most]
+        ]
+
+
+def compare(ours: Array, recorded: Array) -> Parity:
+    """`ours` are chances of repayment. `recorded` has NaN for a blank, and is read in the way that fits best."""
+    slack, found = _rounding(recorded), []
+    for meaning, chance in _MEANINGS.items():
+        low, high = np.sort([chance(recorded - slack), chance(recorded + slack)], axis=0)
+        beyond = np.maximum(low - ours, ours - high) - _NOISE
+        found.append(Parity(meaning, chance(recorded), ours, np.where(beyond > 0, beyond, 0.0)))
+    known = recorded[~np.isnan(recorded)]
+    chances = ((known >= 0) & (known <= 1)).all()
+    # A scale is not taken because it happens to miss by less than the plain one.
+    plausible = [p for at, p in enumerate(found) if not chances or at < 2 or not p.excess.any()]
+    return min(plausible, key=lambda parity: parity.excess.sum())
+
+
+def _rounding(recorded: Array) -> Array:
+    """Half the last digit that the column shows, whether it keeps a number of decimals or of significant digits."""
+
+    def fewest(values: Any) -> int:
+        values = values[~np.isnan(values)]
+        fits = (n for n in range(_MOST_DIGITS) if np.allclose(values.round(n), values, rtol=2e-7, atol=0))
+        return next(fits, _MOST_DIGITS)
+
+    largest = np.nanmax(np.abs(recorded), initial=0)
+    if largest <= 1 and not fewest(recorded):  # only 0 and 1: decisions must not pass for rounded scores
+        return np.zeros(len(recorded))
+    size = 10 ** np.ceil(np.log10(np.maximum(np.abs(recorded), 1e-30)))
+    return np.maximum(10.0 ** -fewest(recorded), size * 10.0 ** -max(2, fewest(recorded / size))) / 2

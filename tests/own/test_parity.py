@@ -1,0 +1,290 @@
+"""Contest scores and decides as the lender's own library does, or says that it cannot."""
+
+import io
+import json
+import re
+import zipfile
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+import pandas as pd
+import pytest
+import xgboost
+from scipy.special import logit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV, TunedThresholdClassifierCV
+from sklearn.preprocessing import LabelEncoder
+from sklearn.svm import SVC
+from skops import io as skops
+
+from contest_core import open_workspace
+from contest_core.models import CompiledModel
+from contest_core.models.parity import compare
+from contest_core.services.deployment import Deployment
+from contest_core.services.home import Home
+from tests.lender import NUMBERS
+from tests.own.zoo import GOOD, KINDS, NEW, TABLE, categories, dummies, pipeline, plain, saved, to_onnx
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+MANUAL = (Path(__file__).parents[2] / "docs" / "own-data.md").read_text()
+BLANK_JOBS = TABLE.assign(
+    Job=TABLE.Job.replace({"None": "Sales", "NA": "Other", "Café": "Manager"}).mask(TABLE.Age < 28)
+)
+PADDED = TABLE.assign(Job=TABLE.Job.str.ljust(8), Grade=TABLE.Grade.str.rjust(8))
+
+
+@pytest.fixture(autouse=True)
+def _no_rivals(monkeypatch):
+    monkeypatch.setattr(Deployment, "train", lambda *_: None)
+
+
+@pytest.fixture
+def bring(init, tmp_path):
+    """`contest init` with a model file. Gives the exit code and what was said."""
+
+    def run(content, *options, table=TABLE, scores=None):
+        (tmp_path / "model").write_bytes(content)
+        if scores is not None:
+            table, options = table.assign(Score=scores), (*options, "--scores", "Score")
+        return init("--model-file", tmp_path / "model", *options, table=table)[::2]
+
+    return run
+
+
+def scored(folder, table):
+    return open_workspace(folder).score(table.drop(columns="Outcome", errors="ignore"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_manual_says_what_each_kind_of_model_gets(init, folder, tmp_path, kind):
+    model, expected = KINDS[kind]()
+    if isinstance(model, bytes):
+        (file := tmp_path / "model").write_bytes(model)
+    init("--no-model")
+    open_workspace(folder).add_model(file if isinstance(model, bytes) else model)
+    gap, deployment = np.abs(scored(folder, NEW).probability_good - expected).max(), Home(folder).deployment()
+    scores = "exact" if gap < 1e-12 else "to single precision" if gap < 2e-6 else f"off by {gap}"
+    proven = "yes" if isinstance(deployment.model, CompiledModel) else "no"
+    rivals = {"recipe": "its own", "stand_ins": "stand-ins"}[deployment.spec.rivals]
+    row = f"| {kind} | {scores} | {proven} | {rivals} |"
+    assert row in MANUAL.splitlines(), row
+
+
+def test_the_manual_lists_no_other_kind():
+    table = MANUAL[MANUAL.index("| Your model |") :].partition("\n\n")[0]
+    assert [line.split(" | ")[0][2:] for line in table.splitlines()[2:]] == list(KINDS)
+
+
+def reread(table, **options):
+    return pd.read_csv(io.StringIO(table.to_csv(index=False)), **options)
+
+
+def boosted(frame, **settings):
+    model = xgboost.XGBClassifier(n_estimators=15, max_depth=4, n_jobs=1, **settings).fit(frame, GOOD)
+    return saved(model), model.predict_proba(frame)[:, 1]
+
+
+def coded(table, code):
+    return plain(table).assign(Job=code(table.Job), Grade=code(table.Grade))
+
+
+def cat_codes(column):
+    return column.astype("category").cat.codes
+
+
+def stopped_early(only_the_best):
+    whole = xgboost.DMatrix(dummies(TABLE), GOOD)
+    old, held = whole.slice(range(400)), whole.slice(range(400, 500))
+    settings = {"objective": "binary:logistic", "nthread": 1}
+    booster = xgboost.train(settings, old, 99, evals=[(held, "held")], early_stopping_rounds=3, verbose_eval=False)
+    return saved(booster), booster.predict(whole, iteration_range=(0, only_the_best * (booster.best_iteration + 1)))
+
+
+def estimator_stopped_early():
+    frame, model = dummies(TABLE), xgboost.XGBClassifier(early_stopping_rounds=3, n_jobs=1)
+    model.fit(frame[:400], GOOD[:400], eval_set=[(frame[400:], GOOD[400:])], verbose=False)
+    return saved(model), model.predict_proba(frame)[:, 1]
+
+
+def piped(frame, onnx=False):
+    model = pipeline(LogisticRegression(), indicator=False).fit(plain(frame), GOOD)
+    return to_onnx(model, plain(frame)) if onnx else skops.dumps(model), model.predict_proba(frame)[:, 1]
+
+
+def light(frame):
+    model = lightgbm.LGBMClassifier(n_estimators=15, min_data_per_group=5, verbose=-1).fit(frame, GOOD)
+    return model.booster_.model_to_string().encode(), model.predict_proba(frame)[:, 1]
+
+
+def filled_with_the_median():
+    frame = TABLE[NUMBERS].fillna(TABLE[NUMBERS].median())
+    model = LogisticRegression().fit(frame, GOOD)
+    return skops.dumps(model), model.predict_proba(frame)[:, 1]
+
+
+#: The table, and a model whose file tells how it was given that table.
+TOLD = {
+    "padding into a pipeline": (PADDED, lambda: piped(PADDED)),
+    "padding into ONNX": (PADDED, lambda: piped(PADDED, onnx=True)),
+    "padding into LightGBM": (PADDED, lambda: light(categories(PADDED))),
+    "padding into dummies": (PADDED, lambda: boosted(dummies(PADDED))),
+    "padding that the lender stripped": (PADDED, lambda: piped(TABLE)),
+    "capitals": (TABLE, lambda: piped(TABLE.assign(Job=TABLE.Job.str.upper()))),
+    "None read as a blank": (TABLE, lambda: piped(reread(TABLE))),
+    "None as a blank into LightGBM": (TABLE, lambda: light(categories(reread(TABLE)))),
+    "None as a blank into XGBoost": (TABLE, lambda: boosted(categories(reread(TABLE)), enable_categorical=True)),
+    "None as a blank into dummies": (TABLE, lambda: boosted(pd.get_dummies(plain(reread(TABLE)), dummy_na=True))),
+    "digits as text": (TABLE, lambda: piped(TABLE.astype({"Sex": str}))),
+    "blank text into ONNX": (BLANK_JOBS, lambda: piped(BLANK_JOBS, onnx=True)),
+    "blanks as None": (BLANK_JOBS, lambda: piped(BLANK_JOBS.replace({"Job": {np.nan: None}}))),
+    "blanks as a word": (BLANK_JOBS, lambda: piped(BLANK_JOBS.fillna({"Job": "Missing"}))),
+    "a booster stopped early": (TABLE, lambda: stopped_early(False)),
+    "an estimator stopped early": (TABLE, estimator_stopped_early),
+}
+#: The same where only scores can tell, and the cause that is named without them.
+UNTOLD = {
+    "missing=0": (TABLE, lambda: boosted(dummies(TABLE), missing=0), "missing=0"),
+    "cat.codes": (BLANK_JOBS, lambda: boosted(coded(BLANK_JOBS, cat_codes)), "Job, Grade as numbers"),
+    "cat.codes of None": (TABLE, lambda: boosted(coded(reread(TABLE), cat_codes)), "Job, Grade as numbers"),
+    "factorize": (BLANK_JOBS, lambda: boosted(coded(BLANK_JOBS, lambda c: c.factorize()[0])), "as numbers"),
+    "LabelEncoder": (BLANK_JOBS, lambda: light(coded(BLANK_JOBS, LabelEncoder().fit_transform)), "as numbers"),
+    "codes and missing=0": (TABLE, lambda: boosted(coded(TABLE, lambda c: c.factorize()[0]), missing=0), "as numbers"),
+    "the best round": (TABLE, lambda: stopped_early(True), "early stopping"),
+    "the median for a blank": (TABLE, filled_with_the_median, "NaN"),
+}
+
+
+@pytest.mark.parametrize("case", TOLD)
+def test_what_the_file_tells_needs_no_scores(bring, folder, case):
+    table, (content, expected) = TOLD[case][0], TOLD[case][1]()
+    code, said = bring(content, table=table)
+    assert code == 0, said
+    assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
+    assert ("marked unchecked" in said, Home(folder).deployment().spec.checked) == (True, False)
+
+
+@pytest.mark.parametrize("case", UNTOLD)
+def test_what_the_file_leaves_open_is_named_and_scores_settle_it(bring, folder, case):
+    table, make, cause = UNTOLD[case]
+    content, expected = make()
+    assert cause in bring(content, table=table)[1]
+    code, said = bring(content, table=table, scores=(1 - expected).round(4))
+    assert (code, "as the chance of default" in said) == (0, True), said
+    assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
+    assert Home(folder).deployment().spec.checked
+
+
+def test_a_function_gets_the_tables_own_spelling(init, folder):
+    init("--no-model", table=(table := TABLE.assign(Job=PADDED.Job)))
+    model = pipeline(LogisticRegression()).fit(table, GOOD)
+    (workspace := open_workspace(folder)).add_model(lambda frame: model.predict_proba(frame))
+    assert workspace.score(TABLE).probability_good.to_numpy() == pytest.approx(model.predict_proba(table)[:, 1])
+
+
+def test_spellings_that_only_the_model_tells_apart_are_named(bring):
+    table = TABLE.assign(Job=TABLE.Job.mask((TABLE.Job == "Office") & (TABLE.Age < 30), "office"))
+    for content, scores in (piped(table), boosted(dummies(table))):
+        assert "tells 'Office' from 'office'" in bring(content, table=table)[1]
+        code, said = bring(content, table=table, scores=scores)
+        assert (code, "tells 'Office' from 'office'" in said) == (2, True)
+
+
+def test_a_model_that_misses_the_scores_is_refused_with_the_worst_rows(bring, folder):
+    content, scores = piped(TABLE)
+    scores[[7, 300]] += np.where(scores[[7, 300]] < 0.5, 1, -1) * [0.002, 0.3]
+    code, said = bring(content, scores=scores.round(3))
+    assert (code, "2 of 500 rows" in said) == (2, True)
+    assert re.findall(r"Application (\d+)", said) == [str(TABLE["Customer no"][row]) for row in (300, 7)]
+    assert not Home(folder).versions
+
+
+def test_scores_that_init_did_not_know_are_found_or_asked_for(init, contest, folder, tmp_path):
+    content, scores = piped(TABLE)
+    (file := tmp_path / "model").write_bytes(content)
+    init("--no-model", "--drop", "Score", table=TABLE.assign(Score=scores))
+    assert '--scores "Score" --no-model' in contest("models", "add", file, "--scores", "score")[2]
+    assert "Unknown column 'PD'" in contest("models", "add", file, "--scores", "PD")[2]
+    init("--no-model", table=TABLE.assign(Score=scores))
+    assert open_workspace(folder).add_model(file, scores="Score") == "v1"
+    assert contest("models", "add", file)[0] == 0
+    assert "Score" not in Home(folder).described.schema.names + Home(folder).deployment().schema.names
+    assert [json.loads(line)["checked"] for line in contest("models", "list", "--json")[1].splitlines()] == [
+        True,
+        False,
+    ]
+
+
+OURS = np.random.default_rng(0).beta(5, 1, 300)
+
+
+@pytest.mark.parametrize(
+    ("recorded", "meaning"),
+    [
+        (OURS.astype(np.float32).astype(float), "the chance of repayment"),
+        (np.where(OURS > 0.9, np.nan, OURS.round(2)), "the chance of repayment"),
+        (np.array([float(f"{value:.3g}") for value in 1 - OURS]), "the chance of default"),
+        ((100 - 100 * OURS).round(), "the chance of default in percent"),
+        (logit(OURS).round(3), "the log-odds of repayment"),
+    ],
+)
+def test_scores_are_read_on_their_scale_and_to_their_rounding(recorded, meaning):
+    parity = compare(OURS, recorded)
+    assert (parity.meaning, parity.differing) == (meaning, [])
+    assert compare(OURS - 0.02 * (np.arange(300) == (row := int(OURS.argmin()))), recorded).differing == [row]
+
+
+def test_decisions_and_points_do_not_pass_for_scores():
+    assert all(len(compare(OURS, other).differing) > 290 for other in (OURS.round(), (300 + 500 * OURS).round()))
+
+
+def votes():
+    """Its scores are tenths, so many lie on the threshold."""
+    return pipeline(RandomForestClassifier(10, random_state=0))
+
+
+@pytest.mark.parametrize(
+    ("model", "good"),
+    [
+        (FixedThresholdClassifier(votes(), threshold=0.7), 1),
+        (FixedThresholdClassifier(votes(), threshold=0.2), 0),
+        (FixedThresholdClassifier(votes(), threshold=0.9), 0),
+        (FixedThresholdClassifier(votes(), threshold=0.3, pos_label=0), 1),
+        (FixedThresholdClassifier(votes()), 1),
+        (GridSearchCV(FixedThresholdClassifier(votes()), {"threshold": [0.6]}, cv=2), 1),
+        (pipeline(FixedThresholdClassifier(LogisticRegression(), threshold=1, response_method="decision_function")), 0),
+        (TunedThresholdClassifierCV(votes(), cv=2, thresholds=11), 0),
+    ],
+)
+def test_a_models_own_threshold_decides(bring, folder, model, good):
+    model.fit(plain(TABLE), GOOD if good else 1 - GOOD)
+    code, said = bring(skops.dumps(model), "--model-good", good)
+    assert code == 0, said
+    assert scored(folder, NEW).approved.tolist() == (model.predict(plain(NEW)) == good).tolist()
+
+
+def test_a_threshold_that_cannot_be_followed_is_refused(bring):
+    content = skops.dumps(FixedThresholdClassifier(votes(), threshold=0.2).fit(plain(TABLE), 1 - GOOD))
+    assert "repayment above 0.8" in bring(content, "--model-good", 0, "--threshold", 0.2)[1]
+    assert bring(content, "--model-good", 0, "--threshold", 0.8)[0] == 0
+    margins = FixedThresholdClassifier(SVC(probability=True), threshold=0.8, response_method="decision_function")
+    assert "no threshold on its chance" in bring(skops.dumps(pipeline(margins).fit(plain(TABLE), GOOD)))[1]
+
+
+def test_a_file_from_another_release_names_it(bring):
+    def as_of_an_older_release(*changes):
+        with zipfile.ZipFile(io.BytesIO(piped(TABLE)[0])) as old, zipfile.ZipFile(content := io.BytesIO(), "w") as new:
+            for name in old.namelist():
+                part = old.read(name)
+                for pattern, text in changes if name == "schema.json" else ():
+                    part = re.sub(pattern, text, part)
+                new.writestr(name, part)
+        return bring(content.getvalue())
+
+    release = rb"(?s)(_sklearn_version.{1,400}?)\d+\.\d+\.\w+", rb"\g<1>1.5.2"
+    code, said = as_of_an_older_release(release, (b'"StandardScaler"', b'"_SinceRemoved"'))
+    assert (code, "scikit-learn 1.5" in said, "holds code" in said) == (2, True, False)
+    code, said = as_of_an_older_release(release)
+    assert (code, "scikit-learn 1.5" in said) == (0, True)
+    assert "scikit-learn" not in as_of_an_older_release()[1]
