@@ -1,12 +1,16 @@
 import io
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks import limits
 from contest_core import InputError
-from contest_core.datasets.files import read_bytes
+from contest_core.datasets import files
+from contest_core.datasets.files import read_bytes, read_lines
+from contest_core.datasets.history import read_history
 
 ROWS = [929, 735, 0, 1, 4]
 
@@ -46,6 +50,7 @@ FORMS = {
     ),
     "title.csv": lambda p, s: b"Applications, 2024\n\n" + text(p).replace(b"\n", b"\n\n") + b",,,\n",
     "totals.csv": lambda p, s: text(p) + b"Total,60,,,9000" + b"," * 15,
+    "units.csv": lambda p, s: text(p).replace(b"\n", b"\ncode,months,,,DM" + b"," * 15 + b"\n", 1),
     "shuffled.csv": lambda p, s: text(
         p[p.columns[::-1]].rename(columns=lambda n: f" {n.upper().replace('_', ' ')} ")
     ).lower(),
@@ -93,6 +98,56 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     (tmp_path / "big").write_bytes(b"x" * 11)
     with pytest.raises(InputError, match="larger than the limit"):
         read_bytes(tmp_path / "big", 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "write", "message"),
+    [
+        ("a.xlsx", partial(limits.stray, "XFD5000"), "stray cell"),
+        ("a.xlsx", partial(limits.stray, "XFD1048576"), "stray cell"),
+        ("a.xlsx", partial(limits.stray, "ZZ70"), "500 columns, in line 70"),
+        ("a.json", limits.FILES["40,000 keys.json"], "500 columns"),
+        ("a.parquet", partial(limits.constant, "x" * 4000, 500_000, 1), "once it is unpacked"),
+        ("a.parquet", partial(limits.constant, "x", 500_000, 31), "15,000,000 cells"),
+        ("a.csv", limits.text(lambda: "a,b\n" + "1,2\n" * 200 + "1," * 501), "500 columns, in line 202"),
+        ("a.xlsx", limits.text(lambda: "a,b"), "cannot be read as a table"),
+    ],
+)
+def test_a_small_file_cannot_take_the_memory(name, write, message, tmp_path):
+    write(tmp_path / name)
+    with pytest.raises(InputError, match=message):
+        read_lines((tmp_path / name).read_bytes(), name)
+
+
+@pytest.mark.parametrize("name", ["title.csv", "headless.data", "book.xlsx", "table.parquet", "weka.arff", "list.json"])
+def test_the_limit_on_rows_is_exact(name, people, german, monkeypatch):
+    content = FORMS[name](people, german.schema)
+    monkeypatch.setattr(files, "MAX_ROWS", len(ROWS))
+    assert len(read_history(read_lines(content, name)).lines) == len(ROWS)
+    monkeypatch.setattr(files, "MAX_ROWS", len(ROWS) - 1)
+    with pytest.raises(InputError, match="limit of 4 rows"):
+        read_lines(content, name)
+
+
+def test_a_workbooks_lines_have_the_numbers_of_its_rows(people):
+    content = saved(lambda file: people.to_excel(file, index=False, startrow=2, startcol=3))
+    assert read_history(read_lines(content, "a.xlsx")).lines == [4, 5, 6, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("top", "names", "rows"),
+    [
+        (",X1,Y\nID,income,y", ["ID", "income", "y"], 4),
+        ("ID,income,y\nnumber,EUR,outcome", ["ID", "income", "y"], 4),
+        ("Loan,Loan,Result\nID,income,y", ["ID", "income", "y"], 4),
+        (",income,y", ["column 1", "income", "y"], 4),
+        ("Past loans,,\n,income,y", ["column 1", "income", "y"], 4),
+        ("ID,income,y\nnew,typo,good", ["ID", "income", "y"], 5),
+    ],
+)
+def test_the_header_is_told_from_the_rows(top, names, rows):
+    history = read_history(read_lines(f"{top}\n0,40,good\n2,35,bad\n3,29,good\n7,20,bad".encode(), "a.csv"))
+    assert ([column.name for column in history.columns], len(history.lines)) == (names, rows)
 
 
 @pytest.mark.parametrize("name", ["german.data", "credit-g.arff"])

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from contest_core.datasets.files import HEADER_WITHIN, Line, is_filled, misfit, refuse_or_list, trimmed
+from contest_core.datasets.files import misfit, refuse_or_list, trimmed
+from contest_core.datasets.lines import HEADER_WITHIN, Line, is_filled, is_second_header
 from contest_core.errors import InputError
 from contest_core.schema import Applicant, Array, Schema, read_values
 from contest_core.schema.cells import settle
@@ -64,6 +65,7 @@ def read_people(
     header, body = _header(lines, schema)
     places, id_at = _places(header, schema, needed), _id_place(header, schema)
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
+    spare = [body.pop(0)] if body and is_second_header(header, body[0], body[1:]) else []
     totals = [body.pop()] if _ends_in_totals(body, schema) else []
     if not body:
         raise InputError("The table has a header but no applicants.")
@@ -86,6 +88,7 @@ def read_people(
     problems = [f"Row {row} (line {body[row].number}){fault}" for row in sorted(faults) for fault in faults[row]]
     kept = [row for row in fitting if row not in faults]
     skipped = refuse_or_list(problems, skip_bad_rows and bool(kept))
+    skipped += [f"Skipped: line {line.number} is a second header." for line in spare]
     skipped += [f"Skipped: line {line.number} holds totals, and no applicant." for line in totals]
     others = {
         str(name).strip(): [body[row].cells[at] for row in kept]

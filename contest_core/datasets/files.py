@@ -1,26 +1,27 @@
-"""Open a table in any of the formats that people keep, as numbered lines of cells."""
+"""Open a table in any of the formats that people keep, as numbered lines of cells. Limits apply as it is read."""
 
 import csv
 import io
-import json
 import re
 import sys
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
+from contest_core.datasets.lines import HEADER_WITHIN, Line, heading, is_filled
+from contest_core.datasets.unpacking import unpack
 from contest_core.errors import InputError
 
 MAX_BYTES = 200_000_000
 MAX_COLUMNS, MAX_ROWS = 500, 500_000
-HEADER_WITHIN = 50
-_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+#: Text pays for each cell with its size. A packed file does not, so it may have fewer.
+MAX_CELLS, MAX_PACKED_CELLS = 50_000_000, 15_000_000
+#: With the empty ones, of which a spreadsheet may write a whole sheet.
+_MAX_LINES = 1_100_000
+_PACKED = {".parquet": "parquet", ".json": "json"} | dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook")
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-
-
-class Line(NamedTuple):
-    number: int
-    cells: Sequence[object]
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -37,25 +38,15 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 def read_lines(content: bytes, name: str) -> list[Line]:
     """The lines that hold something, with the numbers that an editor or spreadsheet shows for them."""
     suffix = Path(name).suffix.lower()
-    readers = {".parquet": _parquet, ".json": _json, ".arff": _arff} | dict.fromkeys(_SPREADSHEETS, _spreadsheet)
-    if suffix not in readers and content.count(b"\n") > 2 * MAX_ROWS:
-        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
     try:
-        lines = readers.get(suffix, _delimited)(content)
-    except Exception as error:  # each library has its own errors for a damaged file
+        lines = _packed(content, _PACKED[suffix]) if suffix in _PACKED else _text(content, suffix == ".arff")
+    except _LimitError as error:
+        raise InputError(f"{name} has more than the limit of {error}") from None
+    except (ValueError, csv.Error) as error:
         raise InputError(f"{name} cannot be read as a table: {error}") from None
-    lines = [line for line in lines if any(is_filled(cell) for cell in line.cells)]
     if not lines:
         raise InputError(f"{name} is empty.")
-    if len(lines) > MAX_ROWS + HEADER_WITHIN:
-        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
-    if (width := max(sum(map(is_filled, line.cells)) for line in lines[:100])) > MAX_COLUMNS:
-        raise InputError(f"{name} has {width} columns, and the limit is {MAX_COLUMNS}.")
     return lines
-
-
-def is_filled(cell: object) -> bool:
-    return cell is not None and bool(str(cell).strip())
 
 
 def trimmed(cells: Sequence[object]) -> Sequence[object]:
@@ -80,68 +71,104 @@ def refuse_or_list(faults: list[str], skip: bool) -> list[str]:
     return [f"Skipped: {fault}" for fault in faults]
 
 
-def _decode(content: bytes) -> str:
+class _LimitError(Exception):
+    pass
+
+
+def _limit(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise _LimitError(f"{most:,} {what}.")
+
+
+def _within_limits(lines: Iterable[Line]) -> Iterator[Line]:
+    filled = (_narrow(line) for line in lines if _holds_something(line.cells))
+    head = list(islice(filled, 2 * HEADER_WITHIN))
+    for count, line in enumerate(chain(head, filled), 1 - (heading(head).length if head else 0)):
+        _limit(count, MAX_ROWS, "rows")
+        yield line
+
+
+def _holds_something(cells: Sequence[object]) -> bool:
+    return cells.count("") < len(cells) and any(map(is_filled, cells))  # counting is far quicker
+
+
+def _narrow(line: Line) -> Line:
+    if len(line.cells) <= MAX_COLUMNS:
+        return line
+    if _holds_something(line.cells[MAX_COLUMNS:]):
+        raise _LimitError(f"{MAX_COLUMNS} columns, in line {line.number}.")
+    return Line(line.number, line.cells[:MAX_COLUMNS])
+
+
+def _packed(content: bytes, kind: str) -> list[Line]:
+    with closing(unpack(kind, content)) as rows:
+        extent = next(rows)
+        _limit(extent.rows, MAX_ROWS, "rows")
+        _limit(extent.columns, MAX_COLUMNS, "columns")
+        _limit(extent.cells, MAX_PACKED_CELLS, "cells, counting empty ones. Save the table as CSV")
+        lines, size = [], 0
+        for line in _within_limits(Line(*row) for row in enumerate(rows, kind == "workbook")):
+            size += sum(len(cell) for cell in line.cells if isinstance(cell, str))
+            _limit(size, MAX_BYTES, "characters, once it is unpacked")
+            lines.append(line)
+        return lines
+
+
+def _text(content: bytes, is_arff: bool) -> list[Line]:
+    """A file with more lines than the limit allows rows is counted before any of it is kept."""
+    breaks = max(content.count(b"\n"), content.count(b"\r"))
+    if breaks > _MAX_LINES:
+        _limit(breaks, MAX_ROWS, "rows")
+    encoding = _encoding(content)
+
+    def opened() -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(content), encoding)
+
+    delimiter, quote = _arff_dialect(content) if is_arff else _dialect(opened().read(200_000))
+    _limit(content.count(delimiter.encode()), MAX_CELLS, "cells")
+
+    def lines() -> Iterator[Line]:
+        return _within_limits((_arff if is_arff else _split)(opened(), delimiter, quote))
+
+    if breaks >= MAX_ROWS:
+        deque(lines(), maxlen=0)
+    return [Line(number, tuple(map(sys.intern, map(str, cells)))) for number, cells in lines()]  # most cells repeat
+
+
+def _encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if text is None:
+    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if found is None:
         raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(text)
+    return found.encoding.replace("utf_8", "utf_8_sig")
 
 
-def _split(text: str, delimiter: str, quote: str) -> list[Line]:
-    text = re.sub(r"(?m) +(?=\r?$)", "", text) if delimiter == " " else text
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, quotechar=quote, skipinitialspace=True)
-    return [Line(reader.line_num, tuple(map(sys.intern, cells))) for cells in reader]  # most cells repeat
-
-
-def _delimited(content: bytes) -> list[Line]:
+def _dialect(start: str) -> tuple[str, str]:
     from clevercsv import Detector
 
-    text = _decode(content)
-    filled = [line for line in text[:200_000].splitlines()[:60] if line.strip()]
+    filled = [line for line in start.splitlines()[:60] if line.strip()]
     # Titles and notes are short, and would mislead the detector.
     longest = max(map(len, filled), default=0)
-    sample = "\n".join(line.strip() for line in filled if len(line) * 5 >= longest)
+    sample = "\n".join(line.strip() for line in filled if len(line) * 5 >= longest)[:20_000]
     marks = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in filled) >= len(filled)] or [" "]
     dialect = Detector().detect(sample, delimiters=marks, method="consistency") if sample else None
-    return _split(text, (dialect and dialect.delimiter) or marks[0], (dialect and dialect.quotechar) or '"')
+    return (dialect and dialect.delimiter) or marks[0], (dialect and dialect.quotechar) or '"'
 
 
-def _arff(content: bytes) -> list[Line]:
-    text = _decode(content)
-    names = [name.strip("'\"") for name in re.findall(r"""(?im)^\s*@attribute\s+('.*?'|".*?"|\S+)""", text)]
-    body = re.sub(r"(?m)^[ \t]*[%@].*$", "", text)
-    return [Line(0, names), *_split(body, ",", "'" if body.count("'") >= body.count('"') else '"')]
+def _split(text: Iterable[str], delimiter: str, quote: str) -> Iterator[Line]:
+    text = (line.rstrip(" \n") + "\n" for line in text) if delimiter == " " else text
+    reader = csv.reader(text, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    return (Line(reader.line_num, cells) for cells in reader)
 
 
-def _spreadsheet(content: bytes) -> list[Line]:
-    from python_calamine import CalamineWorkbook
-
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
-    widest = max(sheets, key=lambda rows: len(rows[0]) if rows else 0)
-    return [Line(number, cells) for number, cells in enumerate(widest, 1)]
+def _arff_dialect(content: bytes) -> tuple[str, str]:
+    rows = re.sub(rb"(?m)^[ \t]*[%@].*$", b"", content)
+    return ",", "'" if rows.count(b"'") >= rows.count(b'"') else '"'
 
 
-def _parquet(content: bytes) -> list[Line]:
-    from pyarrow import parquet
-
-    file = parquet.ParquetFile(io.BytesIO(content))
-    if file.metadata.num_rows > MAX_ROWS or file.metadata.num_columns > MAX_COLUMNS:
-        raise ValueError(f"it is past the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS} columns.")
-    return _records(file.read().to_pylist())
-
-
-def _json(content: bytes) -> list[Line]:
-    data = json.loads(content)
-    records = data if isinstance(data, list) else [data]
-    if not all(isinstance(record, dict) for record in records):
-        raise ValueError("it must hold one object, or a list of objects.")
-    return _records(records)
-
-
-def _records(records: list[dict[str, object]]) -> list[Line]:
-    names = list(dict.fromkeys(name for record in records for name in record))
-    rows = ([str(v) if isinstance(v := record.get(name), list | dict) else v for name in names] for record in records)
-    return [Line(0, names), *(Line(number, cells) for number, cells in enumerate(rows, 1))]
+def _arff(text: io.TextIOWrapper, delimiter: str, quote: str) -> Iterator[Line]:
+    declared = (re.match(r"""(?i)\s*@attribute\s+('.*?'|".*?"|\S+)""", line) for line in text)
+    yield Line(0, [found[1].strip("'\"") for found in declared if found])
+    text.seek(0)
+    yield from _split(("\n" if line.lstrip().startswith(("%", "@")) else line for line in text), delimiter, quote)

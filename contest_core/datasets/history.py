@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import islice
 from statistics import mode
 
-from contest_core.datasets.files import HEADER_WITHIN, Line, is_filled, misfit
+from contest_core.datasets.files import misfit
+from contest_core.datasets.lines import Line, heading, is_filled
 from contest_core.datasets.notation import unit_of
 from contest_core.errors import InputError, unknown
 from contest_core.schema.cells import BLANKS, as_text, readings
@@ -57,6 +58,7 @@ class History:
     lines: list[int]
     #: Lines that do not fit the header, and are not among the rows.
     faults: dict[int, str]
+    notes: Sequence[str] = ()
 
     def __getitem__(self, name: str) -> Column:
         for key in (name_key(name), f"column{name.strip()}"):
@@ -67,8 +69,9 @@ class History:
 
 
 def read_history(lines: list[Line]) -> History:
-    header, body = _header(lines)
-    body = [line for line in body if list(line.cells) != list(header)]
+    names, spare, length = heading(lines)
+    header = names.cells if names else [f"column {at}" for at in range(1, len(lines[length].cells) + 1)]
+    body = [line for line in lines[length:] if list(line.cells) != list(header)]
     if not body:
         raise InputError("The table has a header but no rows.")
     usual = mode(len(line.cells) for line in body)
@@ -84,16 +87,8 @@ def read_history(lines: list[Line]) -> History:
     keys = Counter(name_key(column.name) for column in columns)
     if twice := [repr(column.name) for column in columns if keys[name_key(column.name)] > 1]:
         raise InputError(f"These columns have the same name, or nearly: {', '.join(twice)}. Rename one.")
-    return History(columns, [line.number for line in body], faults)
-
-
-def _header(lines: list[Line]) -> tuple[Sequence[object], list[Line]]:
-    """The first line that is about as full as the rest. If it holds numbers, the table has no header."""
-    filled = [sum(map(is_filled, line.cells)) for line in lines[: 2 * HEADER_WITHIN]]
-    at = next(at for at, count in enumerate(filled) if count >= 0.7 * max(mode(filled), min(2, max(filled))))
-    if 4 * sum(bool(readings(as_text(cell), ".,")) for cell in lines[at].cells) > filled[at]:
-        return [f"column {number}" for number in range(1, len(lines[at].cells) + 1)], lines[at:]
-    return lines[at].cells, lines[at + 1 :]
+    notes = [f"The table has two headers. The names in line {names.number} are used."] if names and spare else []
+    return History(columns, [line.number for line in body], faults, notes)
 
 
 def decimal_mark(columns: Collection[Column]) -> str | None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from contest_core.datasets.applicants import People, frame_lines, read_people
-from contest_core.datasets.files import Line, read_bytes, read_lines
+from contest_core.datasets.files import read_bytes, read_lines
+from contest_core.datasets.lines import Line
 from contest_core.schema import read_applicant
 from contest_core.schema.fields import name_key
 from contest_core.services.deployment import Deployment

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from contest_core.datasets.applicants import People, read_people
-from contest_core.datasets.files import Line
+from contest_core.datasets.lines import Line
 from contest_core.errors import InputError, unknown
 from contest_core.plurals import counted
 from contest_core.schema.cells import as_text
