@@ -110,7 +110,7 @@ def codes(
         names = batches.unused(desk, reissue)
     elif applicant:
         result = importing.import_decisions(
-            desk, lines_from(applicant), model=model, threshold=threshold, labels=labels
+            desk, lines_from(applicant), source=applicant.name, model=model, threshold=threshold, labels=labels
         )
         warn([*result.notes, *([result.summary] if result.erased else [])])
         names = [decided.application for decided in result.made]

@@ -1,7 +1,7 @@
 """`contest decisions` and `contest audit`: many applications at once."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -27,6 +27,10 @@ def import_decisions(
     file: Annotated[Path, typer.Argument(help="A table of decided applications, with ids.")],
     decision: Annotated[str | None, typer.Option(metavar="COLUMN", help="The lender's recorded decision.")] = None,
     approved: Annotated[str | None, typer.Option(metavar="VALUE", help="Its value for an approval.")] = None,
+    scores: Annotated[str | None, typer.Option(metavar="COLUMN", help="The lender's scores, to check.")] = None,
+    dates: Annotated[
+        Literal["day-first", "month-first", "year-first"] | None, typer.Option(help="How to read 01/02/24.")
+    ] = None,
     model: ModelOption = None,
     threshold: ThresholdOption = None,
     labels: LabelsOption = None,
@@ -40,6 +44,9 @@ def import_decisions(
     result = importing.import_decisions(
         open_desk(),
         lines_from(file),
+        source=file.name,
+        scores=scores,
+        dates=dates,
         model=model,
         threshold=threshold,
         column=decision,
@@ -48,8 +55,30 @@ def import_decisions(
         skip_bad_rows=skip_bad_rows,
     )
     warn(result.notes)
-    typer.echo(result.summary)
+    typer.echo("\n".join([result.summary, *result.details]))
     typer.echo("For their access codes: contest codes --refused")
+
+
+@decisions.command("list")
+def list_decisions(
+    batch: Annotated[int | None, typer.Argument(help="List this batch's decisions instead.")] = None,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """List the imports, each of which is a batch."""
+    from contest_core.services.desk import imports
+
+    desk = open_desk()
+    rows = [found._asdict() for found in imports.listing(desk)] if batch is None else imports.export(desk, batch)
+    print_rows(rows, as_json, list(rows[0]) if rows else [], "No decision is stored.")
+
+
+@decisions.command()
+def remove(batch: Annotated[int, typer.Argument(help="From: contest decisions list")], home: HomeOption = None) -> None:
+    """Remove a mistaken batch that has no cases, with its access codes. Its ids can be imported again."""
+    from contest_core.services.desk import imports
+
+    typer.echo(imports.remove(open_desk(), batch))
 
 
 def audit(

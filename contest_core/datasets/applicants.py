@@ -11,7 +11,7 @@ from contest_core.datasets.files import misfit, refuse_or_list, trimmed
 from contest_core.datasets.lines import HEADER_WITHIN, Line, is_filled, is_second_header
 from contest_core.errors import InputError
 from contest_core.schema import Applicant, Array, Schema, read_values
-from contest_core.schema.cells import settle
+from contest_core.schema.cells import as_text, settle
 from contest_core.schema.fields import name_key
 
 if TYPE_CHECKING:
@@ -97,7 +97,15 @@ def read_people(
     }
     ids = [_identifier(body[row], id_at, row) for row in kept]
     given = [name for name in schema.names if name in places]
-    return People(schema, ids, rows[kept], given, id_at is not None, others, skipped)
+    return People(schema, ids, rows[kept], given, not _only_counts(header, body, id_at), others, skipped)
+
+
+def _only_counts(header: Sequence[object], body: list[Line], id_at: int | None) -> bool:
+    """An index without a name, which runs from 0 or 1, tells nobody apart from those in another file."""
+    if id_at is None or name_key(header[id_at] or "") not in ("", "unnamed0", "row"):
+        return id_at is None
+    cells = [as_text(line.cells[id_at]) for line in body]
+    return any(cells == list(map(str, range(start, start + len(cells)))) for start in (0, 1))
 
 
 def _ends_in_totals(body: list[Line], schema: Schema) -> bool:

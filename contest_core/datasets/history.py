@@ -24,6 +24,8 @@ _MOSTLY = 0.9
 class Column:
     name: str
     cells: Sequence[object]
+    #: What a second header calls it.
+    alias: str = ""
 
     @cached_property
     def counts(self) -> Counter[object]:
@@ -65,6 +67,8 @@ class History:
             for column in self.columns:
                 if name_key(column.name) == key:
                     return column
+        if len(called := [column for column in self.columns if column.alias and column.alias == name_key(name)]) == 1:
+            return called[0]
         raise unknown("column", name, [column.name for column in self.columns])
 
 
@@ -77,8 +81,9 @@ def read_history(lines: list[Line]) -> History:
     usual = mode(len(line.cells) for line in body)
     faults = {line.number: f"Line {line.number} {fault}" for line in body if (fault := misfit(line, header, usual))}
     body = [line for line in body if line.number not in faults]
+    aliases = {at: name_key(cell or "") for at, cell in enumerate(spare.cells if spare else (), 1)}
     columns = [
-        Column(" ".join(str(name).split()) if name_key(name or "") else f"column {at}", cells)
+        Column(" ".join(str(name).split()) if name_key(name or "") else f"column {at}", cells, aliases.get(at, ""))
         for at, (name, *cells) in enumerate(zip(header, *(line.cells for line in body), strict=False), 1)
         if name_key(name or "") or any(map(is_filled, cells))
     ]

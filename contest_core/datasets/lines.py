@@ -8,7 +8,7 @@ from typing import NamedTuple
 from contest_core.schema.cells import BLANKS, as_text, readings
 
 HEADER_WITHIN = 50
-_PLACEHOLDER = re.compile(r"([a-z]|var|col|column|field|feature|attr|attribute|unnamed:)?[ _]?\d*")
+_PLACEHOLDER = re.compile(r"(([a-z]|var|col|column|field|feature|attr|attribute|unnamed:)?[ _]?\d+)?")
 
 
 class Line(NamedTuple):
@@ -39,12 +39,12 @@ def heading(lines: Sequence[Line]) -> Heading:
     ]
     at = next(at for at, count in enumerate(with_index) if count >= enough)
     first, below = lines[at], lines[at + 1 :]
+    if below and is_second_header(first.cells, below[0], below[1:]):
+        names, spare = sorted([first, below[0]], key=lambda line: -_names(line))
+        return Heading(names, spare, at + 2)
     if 4 * sum(map(_is_number, first.cells)) > filled[at]:
         return Heading(None, None, at)
-    if not (below and is_second_header(first.cells, below[0], below[1:])):
-        return Heading(first, None, at + 1)
-    names, spare = sorted([first, below[0]], key=lambda line: -_names(line))
-    return Heading(names, spare, at + 2)
+    return Heading(first, None, at + 1)
 
 
 def is_second_header(header: Sequence[object], line: Line, rows: Sequence[Line]) -> bool:

@@ -34,6 +34,8 @@ class Journey:
     is_bound = False
     #: Whether the lender approved, where the decision is a real one.
     recorded: bool | None = None
+    #: What else the lender's files say of a real decision, each with its title.
+    particulars: Sequence[tuple[str, str]] = ()
     #: Known once a limited what-if query has been asked.
     queries_left: int | None = None
 

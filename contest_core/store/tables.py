@@ -16,6 +16,9 @@ decisions = Table(
     Column("data", Text, nullable=False),
     Column("code_hash", Text, unique=True),
     Column("code_expires", Date),
+    # The log entry of the import that brought it, and that import's file.
+    Column("batch", Integer, nullable=False, server_default="0", index=True),
+    Column("source", Text, nullable=False, server_default=""),
 )
 
 #: The distinct what-if queries asked about each decision, as digests.

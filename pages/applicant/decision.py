@@ -1,5 +1,5 @@
 from contest_core.ui import blocks, session, steps
-from contest_core.ui.panels import choosing, record
+from contest_core.ui.panels import case_facts, choosing, record
 
 journey = session.journey()
 inquiry = journey.inquiry
@@ -13,6 +13,7 @@ if inquiry:
             blocks.chip("Demo case"), f" {journey.personal.example}. Follow the steps, or go straight to the verdict."
         )
     record.outcome(inquiry)
+    case_facts.particulars(journey.particulars)
     with blocks.on_its_own("The main reasons"):
         record.main_reasons(inquiry)
     record.record(inquiry)

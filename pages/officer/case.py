@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.services.desk import casework
+from contest_core.services.desk import casework, decisions
 from contest_core.ui import files, menu, session
 from contest_core.ui.fairness import choice
 from contest_core.ui.inputs import refusing
@@ -13,6 +13,7 @@ screen = Screen.open(desk, st.query_params.get("reference", ""))
 case = screen.case
 case_handling.summary(screen)
 with st.container():  # keeps its place, so that what appears in it does not reset the form below
+    case_facts.particulars(decisions.particulars_of(desk, case.reference).in_words())
     case_facts.mismatch(case)
     screen.changes()
     screen.unsent()

@@ -4,14 +4,14 @@ from functools import partial
 import streamlit as st
 
 from contest_core.cases.wording import day
-from contest_core.datasets.files import read_lines
 from contest_core.errors import ConflictError
 from contest_core.plurals import counted
 from contest_core.reports.spreadsheet import csv_bytes
-from contest_core.services.desk import batches, decisions, importing
+from contest_core.services.desk import batches, decisions
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, files, session
 from contest_core.ui.inputs import confirmed, refusing
+from contest_core.ui.panels import imports
 
 desk = session.desk()
 issue = partial(decisions.issue_codes, desk, deliver=partial(batches.put_by, desk))
@@ -20,23 +20,8 @@ blocks.say("An access code lets one applicant see and dispute one decision. Prin
 if desk.demo:
     blocks.banner("info", "The demo needs no codes.", "They open a decision in desk mode: contest serve --mode desk")
 
-st.header("Import decisions", anchor=False)
-with st.form("import"):
-    label = f"Applications that model “{blocks.plain(desk.home.active)}” decided, with their ids"
-    file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
-    with st.container(horizontal=True):
-        column = st.text_input("Column of your decision", placeholder="decision", max_chars=100)
-        approved = st.text_input("Its value for an approval", placeholder="approved", max_chars=100)
-    skip = st.checkbox("Skip rows that cannot be read, and list them")
-    sent = st.form_submit_button("Import", type="primary")
-if sent and file:
-    with refusing("Nothing was imported."), st.spinner("Importing"):
-        lines = read_lines(file.getvalue(), file.name)
-        result = importing.import_decisions(
-            desk, lines, column=column.strip() or None, approved=approved.strip() or None, skip_bad_rows=skip
-        )
-        blocks.banner("yes", result.summary)
-        blocks.remarks(result.notes)
+imports.form(desk)
+imports.stored(desk)
 
 st.header("Codes for new refusals", anchor=False)
 waiting = decisions.refused_without_code(desk)

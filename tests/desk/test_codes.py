@@ -95,7 +95,7 @@ def test_codes_outlast_a_reload_until_the_officer_has_saved_them(office, contest
     assert "You have 2 codes to save" in page.text
     first = batches.unsaved(office.first)
     assert batches.unsaved(office.second) == []
-    page.app.selectbox[0].set_value(batches.listing(office.first)[0].batch)
+    page.app.selectbox[-1].set_value(batches.listing(office.first)[0].batch)
     assert "The batch is replaced" in page.run().click("Yes, replace them").text
     again = batches.unsaved(office.first)
     assert [opens(office, code.code) for code in (*first, *again)] == [False, False, True, True]

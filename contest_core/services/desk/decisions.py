@@ -1,5 +1,6 @@
 """The lender's decisions, the access codes that open them, and the what-if queries asked about them."""
 
+import json
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
@@ -13,6 +14,7 @@ from contest_core.models import Decision, DecisionModel
 from contest_core.schema import Applicant, Frozen, Value
 from contest_core.services.deployment import Deployment
 from contest_core.services.desk.access import STAFF, Desk, allowed
+from contest_core.services.desk.particulars import Particulars
 from contest_core.services.desk.tokens import code_hash, new_code
 from contest_core.store import chain, erasure
 from contest_core.store.tables import cases, decisions, queries, sessions
@@ -31,6 +33,7 @@ class Decided(Frozen):
     decision: Decision
     #: Whether the lender's own files say that it approved, where they say so.
     recorded: bool | None = None
+    particulars: Particulars = Particulars()
 
     @property
     def approved(self) -> bool:
@@ -50,6 +53,10 @@ def record(
     applicants: Sequence[Applicant],
     threshold: float,
     recorded: Sequence[bool | None] | None = None,
+    *,
+    particulars: Sequence[Particulars] = (),
+    source: str = "",
+    has_ids: bool = True,
 ) -> list[Decided]:
     """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
     desk.require_private()
@@ -61,11 +68,13 @@ def record(
             record=dict(applicant.values),
             model_name=deployment.name,
             decision=Decision(float(score), threshold, deployment.model.fingerprint),
-            recorded=own,
+            recorded=recorded[at] if recorded else None,
+            particulars=particulars[at] if particulars else Particulars(),
         )
-        for applicant, score, own in zip(applicants, scores, recorded or [None] * len(scores), strict=True)
+        for at, (applicant, score) in enumerate(zip(applicants, scores, strict=True))
     ]
     with desk.database.writing() as connection:
+        made = made if has_ids else _numbered(connection, made)
         known, erased = _known(connection, [decided.application for decided in made])
         made = [decided for decided in made if decided.application not in erased]
         merged = _merged(known, made)
@@ -73,7 +82,8 @@ def record(
             rows = [
                 {"key": secrets.token_hex(16), "application": d.application, "data": d.model_dump_json()} for d in new
             ]
-            connection.execute(sa.insert(decisions), rows)
+            batch = {"batch": chain.last(connection)[0] + 1, "source": source[:_LONGEST_ID]}
+            connection.execute(sa.insert(decisions), [row | batch for row in rows])
             desk.log(connection, "decisions recorded", deployment.name, str(len(new)))
         if completed := [merged[name] for name in known if merged[name] != known[name]]:
             for decided in completed:
@@ -81,6 +91,23 @@ def record(
                 connection.execute(sa.update(decisions).where(stored).values(data=decided.model_dump_json()))
             desk.log(connection, "the lender's own decisions added", deployment.name, str(len(completed)))
     return [merged[decided.application] for decided in made]
+
+
+def _numbered(connection: sa.Connection, made: list[Decided]) -> list[Decided]:
+    """Rows without ids keep their numbers, unless other people have them. Then the file's digest goes in front."""
+    mark = chain.digest(json.dumps([decided.record for decided in made], sort_keys=True))[:8]
+    marked = [decided.model_copy(update={"application": f"{mark}-{decided.application}"}) for decided in made]
+    if any(_known(connection, [decided.application for decided in marked])):
+        return marked
+    known, erased = _known(connection, [decided.application for decided in made])
+    if any(known.get(decided.application, decided).record != decided.record for decided in made):
+        return marked
+    if erased and not known:
+        raise InputError(
+            f"The table has no ids, and application {min(erased)} was erased. Contest cannot tell whether that person "
+            "is in it. Add a column headed id."
+        )
+    return made
 
 
 def _known(connection: sa.Connection, names: Sequence[str]) -> tuple[dict[str, Decided], set[str]]:
@@ -94,16 +121,25 @@ def _known(connection: sa.Connection, names: Sequence[str]) -> tuple[dict[str, D
 
 
 def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Decided]:
-    """The lender's recorded decision may be added to a stored one, and is never dropped or changed."""
+    """The lender's recorded decision and the particulars may be added later, and are never dropped or changed."""
+
+    def completed(one: Decided, other: Decided) -> Decided:
+        recorded = other.recorded if one.recorded is None else one.recorded
+        particulars = other.particulars.model_copy(update=one.particulars.stated())
+        return one.model_copy(update={"recorded": recorded, "particulars": particulars})
+
     merged, problems = dict(known), []
     for decided in made:
         old = merged.setdefault(name := decided.application, decided)
-        recorded = {"recorded": decided.recorded if old.recorded is None else old.recorded}
-        merged[name] = old.model_copy(update=recorded)
         if not 0 < len(name) <= _LONGEST_ID:
             problems.append(f"Application {name[:_LONGEST_ID]!r}: its id must have 1 to {_LONGEST_ID} characters.")
-        elif merged[name] != (decided.model_copy(update=recorded) if decided.recorded is None else decided):
-            problems.append(f"Application {name}: another record or decision has this id. Each needs its own.")
+        elif old is not decided:
+            merged[name] = completed(old, decided)
+            if merged[name] != completed(decided, old):
+                undo = " If the stored one is a mistake, remove its batch first." if name in known else ""
+                problems.append(
+                    f"Application {name}: another record or decision has this id. Each needs its own.{undo}"
+                )
     if problems:
         raise InputError(*problems)
     return merged
@@ -191,6 +227,15 @@ def keep_code_valid(desk: Desk, connection: sa.Connection, key: str, due: date) 
 def own(desk: Desk) -> Decided:
     with desk.database.reading() as connection:
         return stored(connection, desk.actor.id)
+
+
+@allowed(*STAFF)
+def particulars_of(desk: Desk, reference: str) -> Particulars:
+    """Those of the decision that a case disputes."""
+    query = sa.select(decisions.c.data).join(cases, cases.c.owner == decisions.c.key)
+    with desk.database.reading() as connection:
+        data = connection.scalar(query.where(cases.c.reference == reference))
+    return Decided.model_validate_json(data).particulars if data else Particulars()
 
 
 def stored(connection: sa.Connection, key: str) -> Decided:

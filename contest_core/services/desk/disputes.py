@@ -34,6 +34,8 @@ def file(
     case = _new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
     case = case.changed(assignee=desk.first_reviewer)
     with desk.database.writing() as connection:
+        if not desk.demo:  # its batch may have been removed meanwhile
+            decisions.stored(connection, desk.actor.id)
         earlier = about(inquiry, cases.owned_by(connection, desk.actor.id))
         case = _filed_before(case, earlier) or _save_new(desk, connection, case, desk.actor.id, uploads)
     return records.shown(desk, papers.issue_now(desk, case, "dossier"))

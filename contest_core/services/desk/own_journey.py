@@ -6,7 +6,7 @@ from contest_core.errors import DeniedError
 from contest_core.schema import Applicant
 from contest_core.services.desk import decisions
 from contest_core.services.desk.access import Desk
-from contest_core.services.draft import ENTERED, Draft
+from contest_core.services.draft import ENTERED, Draft, Personal
 from contest_core.services.inquiry import Inquiry
 from contest_core.services.journey import Journey
 from contest_core.store.chain import digest
@@ -28,6 +28,7 @@ class OwnJourney(Journey):
         self._desk, self._decided = desk, decided or decisions.own(desk)
         desk.home.decider(self._decided.model_name, self._decided.decision.model)
         self.recorded = self._decided.approved
+        self.particulars = self._decided.particulars.in_words()
         super().__init__(desk.home, desk.actor.id, desk.drafts)
         blank = self._blank()
         self._plain = self._inquiry(blank, self.deployment.schema)
@@ -53,7 +54,7 @@ class OwnJourney(Journey):
     def _blank(self, model: str | None = None) -> Draft:
         decided, blank = self._decided, super()._blank(self._decided.model_name)
         options = blank.options.model_copy(update={"threshold": decided.decision.threshold})
-        fixed = {"who": ENTERED, "options": options}
+        fixed = {"who": ENTERED, "options": options, "people": {ENTERED: Personal(name=decided.particulars.name)}}
         return blank.model_copy(update=fixed)
 
     def _change(self, **changes: Any) -> None:

@@ -1,5 +1,6 @@
 """A case as the applicant and the officer both see it."""
 
+from collections.abc import Sequence
 from datetime import date
 
 import streamlit as st
@@ -36,6 +37,11 @@ def mismatch(case: Case) -> None:
     if case.snapshot.verdict.mismatch:
         frozen = case.snapshot
         blocks.banner("maybe", phrases.mismatch(frozen.verdict.refused), phrases.by_model(frozen.decision))
+
+
+def particulars(stated: Sequence[tuple[str, str]]) -> None:
+    if stated:
+        blocks.table(["In the lender's files", "Recorded"], stated)
 
 
 def quote(heading: str, text: str) -> None:

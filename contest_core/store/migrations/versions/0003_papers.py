@@ -1,4 +1,4 @@
-"""Papers as they were issued, the applications that were erased, and the queue's finer order."""
+"""Papers as they were issued, the applications that were erased, batches of decisions, and the queue's finer order."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,6 +18,9 @@ def upgrade() -> None:
         sa.Column("content", sa.LargeBinary, nullable=False),
     )
     op.create_table("erasures", sa.Column("digest", sa.Text, primary_key=True))
+    op.add_column("decisions", sa.Column("batch", sa.Integer, nullable=False, server_default="0"))
+    op.add_column("decisions", sa.Column("source", sa.Text, nullable=False, server_default=""))
+    op.create_index("ix_decisions_batch", "decisions", ["batch"])
     op.execute("UPDATE cases SET weakness = weakness - 1 WHERE weakness <= -3")  # an erased case keeps its rank's name
     connection, copies = op.get_bind(), ("is_open", "due", "weakness", "assignee", "ground")
     cases = sa.Table("cases", sa.MetaData(), autoload_with=connection)

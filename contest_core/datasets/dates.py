@@ -1,0 +1,56 @@
+"""Read a column of dates. Which comes first, day or month, is settled by the whole column and never guessed."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Literal
+
+from contest_core.errors import InputError
+from contest_core.schema.cells import BLANKS, as_text
+
+Order = Literal["day-first", "month-first", "year-first"]
+_NUMBERS = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d\d)(?:[ t,]+\d{1,2}:\d\d.*)?")
+_PLACES: dict[Order, tuple[int, int, int]] = {"day-first": (3, 2, 1), "month-first": (3, 1, 2), "year-first": (1, 2, 3)}
+
+
+def read_dates(name: str, cells: Iterable[object], order: Order | None, today: date) -> dict[object, date | None]:
+    """Each distinct cell that is not blank, and its date. None if it is no date up to `today`."""
+    texts = {cell: text for cell in cells if (text := as_text(cell)) not in BLANKS}
+    numeric = {cell: found for cell, text in texts.items() if (found := _NUMBERS.fullmatch(text))}
+    read = {o: {cell: _in_order(found, o, today) for cell, found in numeric.items()} for o in _PLACES}
+    counts = {o: sum(map(bool, read[o].values())) for o in _PLACES}
+    fitting = [order] if order else [o for o in _PLACES if counts[o] == max(counts.values())]
+    for cell in numeric:
+        if len(meant := dict.fromkeys(read[o][cell] for o in fitting)) > 1:
+            either = " or ".join(f"{when.day} {when:%B %Y}" if when else "a mistake" for when in meant)
+            raise InputError(
+                f"{name}: the date {str(cell).strip()!r} could be {either}, and no other row settles the order of day "
+                f"and month. Say which with --dates {' or '.join(fitting)}."
+            )
+    return {cell: read[fitting[0]][cell] if cell in numeric else _spelled(text, today) for cell, text in texts.items()}
+
+
+def _in_order(found: re.Match[str], order: Order, today: date) -> date | None:
+    year, month, day = (int(found[place]) for place in _PLACES[order])
+    with suppress(ValueError):
+        return _past(date(year + 2000 * (year < 100), month, day), today)
+    return None
+
+
+def _spelled(text: str, today: date) -> date | None:
+    """With the year in front or the month as a word. Two defaults show whether a part is missing."""
+    from dateutil.parser import parse
+
+    text = re.sub(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)[ t]\d\d?:.*", r"\1-\2-\3", text[:60])
+    with suppress(ValueError, OverflowError):
+        one, other = (parse(text, default=datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3))
+        by_place = re.match(r"(\d{4})(\d\d|\D\d\d?\D)", text)
+        if one == other and (int(by_place[2].strip("-/. ")) == one.month if by_place else re.search("[a-z]{3}", text)):
+            return _past(one, today)
+    return None
+
+
+def _past(when: date, today: date) -> date | None:
+    """It may be tomorrow already where the file was written."""
+    return when if when.year >= 1970 and (when - today).days <= 1 else None

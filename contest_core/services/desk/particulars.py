@@ -1,0 +1,98 @@
+"""What a file of decisions says besides the record: the date, the product, the name and the lender's reasons."""
+
+import re
+from collections.abc import Collection
+from datetime import date
+
+from contest_core.cases.case import MAX_NAME, MAX_WORDS
+from contest_core.cases.wording import day
+from contest_core.datasets.applicants import People
+from contest_core.datasets.dates import Order, read_dates
+from contest_core.errors import InputError
+from contest_core.schema import Frozen
+from contest_core.schema.cells import as_text
+from contest_core.schema.fields import name_key
+
+#: The headings of each part. Where several fit, the earlier one counts.
+_HEADINGS = {
+    "date": (
+        "decision(date|time|timestamp)|dateof(the)?decision|datedecided|decided(on|at|date)",
+        "date",
+        "applicationdate|appliedon",
+    ),
+    "product": ("(loan|credit)?product(name|type)?", "(loan|credit)type", "productcode"),
+    "name": ("(applicant|customer|borrower|client)?(full)?name",),
+    "first name": ("(first|given|fore)names?",),
+    "last name": ("(last|family|sur)name",),
+    "reasons": (r"(adverseaction|decline|denial|refusal|rejection|reject|decision)?reasons?\d*(codes?)?\d*|rc\d+",),
+}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_NOTHING = ("", "-", "n/a", "#n/a", "nan", "<na>")
+
+
+class Particulars(Frozen):
+    dated: date | None = None
+    product: str = ""
+    name: str = ""
+    reasons: tuple[str, ...] = ()
+
+    def stated(self) -> dict[str, object]:
+        return {part: value for part, value in self if value}
+
+    def in_words(self) -> list[tuple[str, str]]:
+        parts = {
+            "Name": self.name,
+            "Product": self.product,
+            "Date": day(self.dated) if self.dated else "",
+            "Reasons that the lender recorded": "; ".join(self.reasons),
+        }
+        return [(title, text) for title, text in parts.items() if text]
+
+
+def columns_of(people: People, past: Collection[str]) -> dict[str, list[str]]:
+    """`past` are columns of the past applications, where a plain "reason" is what the loan was for."""
+    found, known = {}, set(map(name_key, past)) & {"reason"}
+    for part, headings in _HEADINGS.items():
+        fits = ([name for name in people.others if re.fullmatch(heading, name_key(name))] for heading in headings)
+        if names := [name for name in next(filter(None, fits), []) if name_key(name) not in known]:
+            found[part] = names if part == "reasons" else names[:1]
+    halves = [name for part in ("first name", "last name") for name in found.pop(part, [])]
+    if halves and (len(halves) == 2 or "name" not in found):
+        found["name"] = halves
+    elif halves:  # beside a first name, "name" is the last
+        found["name"] = sorted([*halves, *found["name"]], key=list(people.others).index)
+    return found
+
+
+def read(people: People, columns: dict[str, list[str]], order: Order | None, today: date) -> list[Particulars | str]:
+    """For each person their particulars, or else what is wrong with them."""
+    dates = {name: read_dates(name, people.others[name], order, today) for name in columns.get("date", ())}
+
+    def texts(part: str, row: int) -> list[str]:
+        cells = (people.others[name][row] for name in columns.get(part, ()))
+        shown = (
+            " ".join(_CONTROL.sub(" ", cell).split()) if isinstance(cell, str) else as_text(cell) for cell in cells
+        )
+        found = [text for text in shown if text.casefold() not in _NOTHING]
+        if len(" ".join(found)) > (most := MAX_WORDS if part == "reasons" else MAX_NAME):
+            raise InputError(f"{columns[part][0]}: it has more than {most:,} characters.")
+        return found
+
+    def dated(row: int) -> date | None:
+        for name, known in dates.items():
+            if (cell := people.others[name][row]) in known and not known[cell]:
+                raise InputError(
+                    f"{name}: {str(cell).strip()[:60]!r} is not a past date, or not in the order of the other rows. "
+                    "Write it as 2024-01-31."
+                )
+            return known.get(cell)
+        return None
+
+    def of(row: int) -> Particulars | str:
+        try:
+            name, product = (" ".join(texts(part, row)) for part in ("name", "product"))
+            return Particulars(dated=dated(row), product=product, name=name, reasons=tuple(texts("reasons", row)))
+        except InputError as error:
+            return f"Application {people.ids[row]}, {error}"
+
+    return list(map(of, range(len(people))))
