@@ -113,7 +113,7 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
         fields=tuple(fields),
         proposals=(*running, *unused, *(proposed for proposed, _ in offers)),
     )
-    return Proposal(about, table, repaid, skipped, stated)
+    return Proposal(about, table, repaid, [*history.notes, *skipped], stated)
 
 
 def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:

@@ -30,8 +30,8 @@ class Import(NamedTuple):
 def listing(desk: Desk) -> list[Import]:
     """Newest first."""
     batch, count = decisions.c.batch, sa.func.count
-    about = (sa.func.min(column) for column in (log.c.at, log.c.actor, decisions.c.source, log.c.subject))
-    query = sa.select(batch, *about, count(), count(decisions.c.code_hash))
+    at, by, file, model = map(sa.func.min, (log.c.at, log.c.actor, decisions.c.source, log.c.subject))
+    query = sa.select(batch, at, by, file, model, count(), count(decisions.c.code_hash))
     query = query.outerjoin_from(decisions, log, log.c.number == batch).group_by(batch).order_by(batch.desc())
     disputed = sa.select(batch).join_from(cases, decisions, decisions.c.key == cases.c.owner)
     with desk.database.reading() as connection:
