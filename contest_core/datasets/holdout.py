@@ -6,7 +6,7 @@ import numpy as np
 
 from contest_core.datasets.applicants import read_people
 from contest_core.datasets.dataset import Dataset, Holdout
-from contest_core.datasets.files import Line
+from contest_core.datasets.lines import Line
 from contest_core.errors import InputError
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key

@@ -16,6 +16,7 @@ OPTIONS = {
     "--skip-bad-rows": "Skip rows that cannot be read, and list them",
     "--threshold": "It approves a score above",
     "--model-good": "Its class for repayment, if that is not the table's",
+    "--dates": "Order of dates",
     "--decision": "Column of your decision",
     "--approved": "Its value for an approval",
 }
@@ -35,7 +36,7 @@ KEYS = {
 _NAMES = re.compile(
     r"""(?P<quoted> (?<!\w)'[^']*'(?!\w) | “[^”]*” )   # a person's own text
     | (?<![\w-]) (?P<option> --[a-z]+(?:-[a-z]+)* )
-      (?: \ [A-Z]{3,}\b | \ (?P<value> (?!instead)[^\s,;]+? (?:\ or\ \w+)? ) (?=[.,;](?:\s|$)|$) )?
+      (?: \ [A-Z]{3,}\b | \ (?P<value> (?!instead)[^\s,;]+? (?:\ or\ [\w-]+)* ) (?=[.,;](?:\s|$)|$) )?
     | `(?P<key>\w+)` | \b(?P<set>\w+)\ =\ (?P<to> true | false | "[^"]*" )
     | (?P<place> ^dataset\.toml:\ (?: fields\ \d+(?:\ (?P<at>\w+))?:\ )? )
     | (?P<file> (?:\bin\ )?dataset\.toml )

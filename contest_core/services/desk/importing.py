@@ -67,7 +67,8 @@ def import_decisions(
     """`column` holds the lender's own decision, and `approved` is its word for an approval."""
     deployment = desk.home.deployment(model)
     people = read_people(lines, deployment.schema, deployment.fields, labels, skip_bad_rows=skip_bad_rows)
-    name, scored = _column(people, column, _COLUMNS), _column(people, scores, _SCORES)
+    name, known = _column(people, column, _COLUMNS), name_key(deployment.dataset.about.scores)
+    scored = _column(people, scores, (known, *_SCORES) if known else _SCORES)
     recorded = _recorded(name, people, approved) if name else [None] * len(people)
     checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
     columns = particulars.columns_of(people, deployment.dataset.about.left_out)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, review
-from contest_core.datasets.files import Line
 from contest_core.datasets.holdout import read_holdout, with_holdout
+from contest_core.datasets.lines import Line
 from contest_core.datasets.recorded import with_scores
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel
