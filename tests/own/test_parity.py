@@ -23,8 +23,9 @@ from contest_core import open_workspace
 from contest_core.models import CompiledModel
 from contest_core.models.parity import compare
 from contest_core.services.deployment import Deployment
+from contest_core.services.desk import own_models
 from contest_core.services.home import Home
-from tests.lender import NUMBERS
+from tests.lender import NUMBERS, history
 from tests.own.zoo import GOOD, KINDS, NEW, TABLE, categories, dummies, pipeline, plain, saved, to_onnx
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -38,6 +39,7 @@ PADDED = TABLE.assign(Job=TABLE.Job.str.ljust(8), Grade=TABLE.Grade.str.rjust(8)
 @pytest.fixture(autouse=True)
 def _no_rivals(monkeypatch):
     monkeypatch.setattr(Deployment, "train", lambda *_: None)
+    monkeypatch.setattr(own_models, "_on_the_rivals", lambda _: [])
 
 
 @pytest.fixture
@@ -162,6 +164,7 @@ def test_what_the_file_tells_needs_no_scores(bring, folder, case):
     code, said = bring(content, table=table)
     assert code == 0, said
     assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
+    assert "renamed" not in said
     assert ("marked unchecked" in said, Home(folder).deployment().spec.checked) == (True, False)
 
 
@@ -191,6 +194,11 @@ def test_spellings_that_only_the_model_tells_apart_are_named(bring):
         assert (code, "tells 'Office' from 'office'" in said) == (2, True)
 
 
+def test_renamed_levels_are_named(bring):
+    assert "table lacks: 'Clerk'" in bring(piped(TABLE.replace("Office", "Clerk"))[0])[1]
+    assert "no field has: 'h', 'l', 'm'" in bring(piped(TABLE.assign(Grade=TABLE.Grade.str[0]))[0])[1]
+
+
 def test_a_model_that_misses_the_scores_is_refused_with_the_worst_rows(bring, folder):
     content, scores = piped(TABLE)
     scores[[7, 300]] += np.where(scores[[7, 300]] < 0.5, 1, -1) * [0.002, 0.3]
@@ -198,6 +206,12 @@ def test_a_model_that_misses_the_scores_is_refused_with_the_worst_rows(bring, fo
     assert (code, "2 of 500 rows" in said) == (2, True)
     assert re.findall(r"Application (\d+)", said) == [str(TABLE["Customer no"][row]) for row in (300, 7)]
     assert not Home(folder).versions
+
+
+def test_scores_are_checked_beside_a_holdout(bring, tmp_path):
+    history(200, seed=2).to_csv(holdout := tmp_path / "holdout.csv", index=False)
+    content, scores = piped(TABLE)
+    assert "in all 500 rows" in bring(content, "--holdout", holdout, scores=scores)[1]
 
 
 def test_scores_that_init_did_not_know_are_found_or_asked_for(init, contest, folder, tmp_path):

@@ -70,7 +70,7 @@ def _working(tried: list[Reading], rows: Array, checked: bool, failures: list[st
     def changed(readings: list[Reading]) -> Iterator[Reading]:
         yield from readings
         for reading in readings:
-            changes = (change for change in reading.whole if checked or change.doubt != "remote")
+            changes = (change for change in reading.whole if checked or change.doubt in ("open", "blind"))
             yield from (replace(reading, model=change.on(reading.model)) for change in changes)
 
     ordered = (found for coded in (False, True) for found in changed([r for r in tried if r.coded == coded]))
@@ -103,16 +103,17 @@ def _doubts(reading: Reading, rows: Array, repaid: Flags) -> Iterator[str]:
     """Without the lender's scores, say what the file leaves open. Refuse where the likeliest way is only a guess."""
     scores, found = reading.model.score(rows), list[tuple[float, int, Change]]()
     now = _skill(scores, repaid)
-    for change in reading.whole:
+    for change in (change for change in reading.whole if change.doubt != "far"):
         other = _attempt(change.on(reading.model), rows, [])
         if other is not None and (moved := int(np.sum(np.abs(other - scores) > 1e-6))):
+            if change.doubt == "blind":
+                coded = dict.fromkeys(name for c in reading.single if c.doubt == "blind" for name in c.fields)
+                raise InputError(
+                    f"The model takes {', '.join(coded)} as numbers, and does not record which level has which. "
+                    f"{_SETTLE} Or put those numbers in the table."
+                )
             # More rounds always fit the rows that they were trained on better.
             found.append((0 if change.foreign else _skill(other, repaid) - now, moved, change))
-    if coded := dict.fromkeys(name for _, _, change in found if change.doubt == "blind" for name in change.fields):
-        raise InputError(
-            f"The model takes {', '.join(coded)} as numbers, and does not record which level has which. Give your "
-            "own scores with --scores COLUMN, and Contest finds out. Or put those numbers in the table."
-        )
     for place, (gain, moved, change) in enumerate(sorted(found, key=lambda entry: -entry[0])):
         doubt = f"The model does not record whether it was given {change}. That would change {moved:,} of "
         doubt += counted(len(rows), "past score")

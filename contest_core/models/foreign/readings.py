@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, get_args
 
 from contest_core.datasets import Dataset
 from contest_core.errors import InputError
@@ -67,7 +67,8 @@ def readings(foreign: Foreign, dataset: Dataset, notes: list[str]) -> Iterator[l
     for table in (None, *(schema.tables if len(schema.tables) > 1 else ())):
         layout = Layout(columns=tuple(columns), named=not isinstance(foreign.inputs, int), table=table)
         model = ForeignModel(foreign, layout, schema)
-        yield [_reading(model, dataset, vocabularies, stated, forms, others) for forms in _FORMS[: 1 if stated else 9]]
+        tried = _FORMS[:1] if stated else _FORMS
+        yield [_reading(model, dataset, vocabularies, stated, forms, others) for forms in tried]
 
 
 def _rounds(foreign: Foreign) -> tuple[Foreign, list[Change]]:
@@ -93,7 +94,7 @@ def _reading(
     forms: tuple[Form, Form],
     others: list[Change],
 ) -> Reading:
-    single, notes, table = list[Change](), list[str](), model.layout.table
+    single, notes, table, spare = list[Change](), list[str](), model.layout.table, list(vocabularies)
     for name in dict.fromkeys(column.field for column in model.layout.columns):
         about, past = model.schema[name], dataset.rows[:, model.schema.column(name)]
         labels = [level.named.get(table, level.label) if table else level.code for level in about.levels]
@@ -107,23 +108,30 @@ def _reading(
             words = levels.vocabulary(vocabularies) if labels else ()
             guess: Form = "number" if not labels else forms[bool(levels.numbers) and not words]
             form = stated.get(columns[0].name, guess)
+            spare = [other for other in spare if not labels or not levels.vocabulary([other])]
+            if isinstance(model.foreign, XGBoost) and form == "category" and not words and not levels.numbers:
+                notes.append(f"{name}: Contest cannot read the model's categories, and takes them in sorted order.")
             for way in levels.ways(form, words) if labels else number_ways(about, past):
                 settings = way.settings | {"category": form == "category"}
                 options.append((way, [column.model_copy(update=settings) for column in columns]))
         changes = [Change(way.words, way.doubt, (name,), {c.name: c for c in new}) for way, new in options]
         model, single = changes[0].on(model), single + changes
         notes += levels.misfits(words)
+    for texts in filter(None, ([repr(word) for word in other if isinstance(word, str)] for other in spare)):
+        notes.append(f"The model knows levels that no field has: {', '.join(texts[:10])}. Were they renamed?")
+    return Reading(model, [*others, *_joined(single, model)], single, notes)
+
+
+def _joined(single: list[Change], model: ForeignModel) -> list[Change]:
+    """Each way for all fields that have it. The greatest doubt about any of them counts."""
     whole: dict[str, Change] = {}
     for change in single:
-        joined = whole.get(change.words, replace(change, fields=(), columns={}))
-        differs = change.on(model).layout != model.layout
-        whole[change.words] = replace(
-            joined,
-            fields=joined.fields + change.fields * differs,
-            columns={**joined.columns, **change.columns},
-            doubt=change.doubt if differs and change.doubt != "remote" else joined.doubt,
-        )
-    return Reading(model, [*others, *(change for change in whole.values() if change.fields)], single, notes)
+        joined = whole.get(change.words, Change(change.words, "far"))
+        if change.on(model).layout != model.layout:
+            doubt = max(joined.doubt, change.doubt, key=get_args(Doubt).index)
+            joined = replace(joined, fields=joined.fields + change.fields, doubt=doubt)
+        whole[change.words] = replace(joined, columns={**joined.columns, **change.columns})
+    return [change for change in whole.values() if change.fields]
 
 
 def _dummies(columns: list[Column], way: Way) -> list[Column]:

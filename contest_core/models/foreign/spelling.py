@@ -16,7 +16,7 @@ from contest_core.schema.cells import BLANKS, as_text
 
 #: pandas reads these as blanks, unless it is told not to.
 _READ_AS_BLANK = {"#N/A", "#NA", "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"}
-Doubt = Literal["remote", "open", "blind"]
+Doubt = Literal["far", "remote", "open", "blind"]
 
 
 class Way(NamedTuple):
@@ -24,7 +24,8 @@ class Way(NamedTuple):
     words: str
     #: Settings of a `Column`.
     settings: dict[str, Any]
-    #: How it stands against the first way. Open: nothing speaks against it. Blind: the first is no likelier.
+    #: How it stands against the first way. Far: only the lender's scores could show it. Remote: so could the
+    #: outcomes. Open: nothing speaks against it. Blind: the first is no likelier.
     doubt: Doubt = "remote"
 
 
@@ -70,17 +71,17 @@ class Levels:
         return None
 
     def vocabulary(self, among: Sequence[Sequence[Any]]) -> Sequence[Any]:
-        """The model's list of levels that belongs to this field, if one does."""
+        """The model's list of levels that belongs to this field, if one does and holds text."""
         keys = set(map(_key, self.names))
 
         def fit(words: Sequence[Any]) -> tuple[float, int]:
-            own = {_key(word) for word in words if isinstance(word, str)}
+            own = {_key(str(word)) for word in words if word is not None and word == word}
             shared = len(own & keys)
             likeness = shared / max(1, min(len(own), len(keys))) + shared / len(own | keys)
             return likeness, sum(word in self.raw for word in words)
 
         best = max(among, key=fit, default=())
-        return best if fit(best)[0] > 0.75 else ()
+        return best if fit(best)[0] > 0.75 and any(isinstance(word, str) for word in best) else ()
 
     def spelled_by(self, words: Sequence[Any]) -> list[str | None]:
         """Each level among the model's words, or None if it is not there."""
@@ -105,7 +106,7 @@ class Levels:
             yield Way("levels as they are", {"values": tuple(self.numbers)})
             if form == "number":
                 yield from (Way(w.words, w.settings | {"values": tuple(self.numbers)}) for w in self._filled())
-                yield from (way._replace(doubt="remote") for way in self._coded())
+                yield from (way._replace(doubt="far" if at else "remote") for at, way in enumerate(self._coded()))
         elif form == "number":
             yield from self._coded()
         else:
@@ -119,10 +120,13 @@ class Levels:
 
     def misfits(self, words: Sequence[Any]) -> Iterator[str]:
         texts, name = [word for word in words if isinstance(word, str)], self.field.name
-        for level in self.names:
-            if len(same := [repr(word) for word in texts if _key(word) == _key(level)]) > 1:
+        alike = [[repr(word) for word in texts if _key(word) == _key(level)] for level in self.names]
+        if self.written.get("") in texts:
+            alike.append([*map(repr, self.blanks_among(words)), *("a blank" for word in words if word != word)])
+        for same in alike:
+            if len(same) > 1:
                 yield (
-                    f"{name}: the model tells {' from '.join(same)}, and to Contest they are one level, so some people "
+                    f"{name}: the model tells {' from '.join(same)}, and to Contest they are the same, so some people "
                     "get another score than yours. Spell them alike, and train the model again."
                 )
         known = [*map(_key, self.names), *map(_key, self.blanks_among(words))]
@@ -147,7 +151,7 @@ class Levels:
             given = tuple(blank if value is None else value for value in values)
             name = "a blank as it is" if blank is None else f"{blank!r} for a blank"
             yield Way(name, {"values": given, "blank": blank, "blank_is_none": none})
-        for word in (word for word in values if word is not None):
+        for word in filter(None, values) if None in values or np.isnan(self.past).any() else ():
             yield Way(f"{word!r} for a blank", {"values": tuple(v or word for v in values), "blank": word})
 
     def _unknown(self) -> Iterator[Way]:
