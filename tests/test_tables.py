@@ -1,6 +1,7 @@
 import io
 import json
 from functools import partial
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,10 @@ import pytest
 from benchmarks import limits
 from contest_core import InputError
 from contest_core.datasets import files
+from contest_core.datasets.applicants import read_people
 from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.history import read_history
+from contest_core.schema import Field, Schema
 
 ROWS = [929, 735, 0, 1, 4]
 
@@ -79,6 +82,7 @@ def test_every_form_of_a_table_scores_alike(name, people, german, home, workspac
         (lambda p: text(p).replace(b"1344", b"1,344"), r"line 2\) has 21 cells"),
         (lambda p: text(p.assign(AGE=3)), "age: the table has two columns"),
         (lambda p: text(p[:0]), "no applicants"),
+        (lambda p: text(p).replace(b"1344", b"13\x0044"), "line 2 holds a NUL"),
         (lambda p: b"", "empty"),
         (lambda p: bytes(range(256)) * 9, "cannot be read|No header"),
     ],
@@ -140,6 +144,7 @@ def test_a_workbooks_lines_have_the_numbers_of_its_rows(people):
         (",X1,Y\nID,income,y", ["ID", "income", "y"], 4),
         ("ID,income,y\nnumber,EUR,outcome", ["ID", "income", "y"], 4),
         ("Loan,Loan,Result\nID,income,y", ["ID", "income", "y"], 4),
+        ("ID,income,y\n-,$,", ["ID", "income", "y"], 4),
         (",income,y", ["column 1", "income", "y"], 4),
         ("Past loans,,\n,income,y", ["column 1", "income", "y"], 4),
         ("ID,income,y\nnew,typo,good", ["ID", "income", "y"], 5),
@@ -148,6 +153,19 @@ def test_a_workbooks_lines_have_the_numbers_of_its_rows(people):
 def test_the_header_is_told_from_the_rows(top, names, rows):
     history = read_history(read_lines(f"{top}\n0,40,good\n2,35,bad\n3,29,good\n7,20,bad".encode(), "a.csv"))
     assert ([column.name for column in history.columns], len(history.lines)) == (names, rows)
+
+
+def test_a_last_row_of_totals_is_no_past_application():
+    history = read_history(read_lines(b"ID,income,y\n1,40,good\n2,35,bad\nTotal,75,", "a.csv"))
+    assert (history.lines, "line 4 holds totals" in history.notes[0]) == ([2, 3], True)
+
+
+@pytest.mark.parametrize(("known", "written"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_an_accent_is_the_same_however_it_is_stored(known, written):
+    levels = [{"code": code, "label": code} for code in ("Bern", normalize(known, "Zürich"))]
+    field = Field(name=normalize(known, "Wohnstätte"), label="Home", kind="unordered", levels=levels)
+    lines = read_lines(normalize(written, "id,Wohnstätte\n1,Zürich").encode(), "a.csv")
+    assert read_people(lines, Schema(fields=[field]), [field.name]).rows.tolist() == [[1]]
 
 
 @pytest.mark.parametrize("name", ["german.data", "credit-g.arff"])

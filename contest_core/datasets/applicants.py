@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from contest_core.datasets.files import misfit, refuse_or_list, trimmed
-from contest_core.datasets.lines import HEADER_WITHIN, Line, is_filled, is_second_header
+from contest_core.datasets.lines import HEADER_WITHIN, Line, is_filled, is_second_header, totals_label
 from contest_core.errors import InputError
 from contest_core.schema import Applicant, Array, Schema, read_values
 from contest_core.schema.cells import as_text, settle
@@ -17,7 +17,6 @@ from contest_core.schema.fields import name_key
 if TYPE_CHECKING:
     import pandas as pd
 
-_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 _ID_NAMES = ("id", "applicantid", "applicationid", "application", "row")
 
 
@@ -109,8 +108,8 @@ def _only_counts(header: Sequence[object], body: list[Line], id_at: int | None) 
 
 
 def _ends_in_totals(body: list[Line], schema: Schema) -> bool:
-    label = name_key(next(filter(is_filled, body[-1].cells), "")) if len(body) > 1 else ""
-    return label in _TOTALS and not any(name_key(code) == label for field in schema.fields for code in field.codes)
+    label = totals_label(body)
+    return bool(label) and not any(name_key(code) == label for field in schema.fields for code in field.codes)
 
 
 def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[Line]]:

@@ -120,6 +120,9 @@ def _text(content: bytes, is_arff: bool) -> list[Line]:
     if breaks > _MAX_LINES:
         _limit(breaks, MAX_ROWS, "rows")
     encoding = _encoding(content)
+    if "16" not in encoding and (at := content.find(b"\0")) >= 0:
+        line = content.count(b"\n", 0, at) + 1
+        raise ValueError(f"line {line} holds a NUL character, so the file is damaged or is no text.")
 
     def opened() -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(content), encoding)
@@ -147,7 +150,7 @@ def _encoding(content: bytes) -> str:
 def _dialect(start: str) -> tuple[str, str]:
     from clevercsv import Detector
 
-    filled = [line for line in start.splitlines()[:60] if line.strip()]
+    filled = [line for line in start.replace("\0", "").splitlines()[:60] if line.strip()]
     # Titles and notes are short, and would mislead the detector.
     longest = max(map(len, filled), default=0)
     sample = "\n".join(line.strip() for line in filled if len(line) * 5 >= longest)[:20_000]

@@ -9,7 +9,7 @@ from itertools import islice
 from statistics import mode
 
 from contest_core.datasets.files import misfit
-from contest_core.datasets.lines import Line, heading, is_filled
+from contest_core.datasets.lines import Line, heading, is_filled, totals_label
 from contest_core.datasets.notation import unit_of
 from contest_core.errors import InputError, unknown
 from contest_core.schema.cells import BLANKS, as_text, readings
@@ -78,6 +78,9 @@ def read_history(lines: list[Line]) -> History:
     body = [line for line in lines[length:] if list(line.cells) != list(header)]
     if not body:
         raise InputError("The table has a header but no rows.")
+    notes = [f"The table has two headers. The names in line {names.number} are used."] if names and spare else []
+    if (label := totals_label(body)) and not any(name_key(line.cells[0]) == label for line in body[:-1]):
+        notes.append(f"Skipped: line {body.pop().number} holds totals, and no application.")
     usual = mode(len(line.cells) for line in body)
     faults = {line.number: f"Line {line.number} {fault}" for line in body if (fault := misfit(line, header, usual))}
     body = [line for line in body if line.number not in faults]
@@ -92,7 +95,6 @@ def read_history(lines: list[Line]) -> History:
     keys = Counter(name_key(column.name) for column in columns)
     if twice := [repr(column.name) for column in columns if keys[name_key(column.name)] > 1]:
         raise InputError(f"These columns have the same name, or nearly: {', '.join(twice)}. Rename one.")
-    notes = [f"The table has two headers. The names in line {names.number} are used."] if names and spare else []
     return History(columns, [line.number for line in body], faults, notes)
 
 

@@ -6,8 +6,10 @@ from statistics import mode
 from typing import NamedTuple
 
 from contest_core.schema.cells import BLANKS, as_text, readings
+from contest_core.schema.fields import name_key
 
 HEADER_WITHIN = 50
+_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 _PLACEHOLDER = re.compile(r"(([a-z]|var|col|column|field|feature|attr|attribute|unnamed:)?[ _]?\d+)?")
 
 
@@ -51,11 +53,17 @@ def is_second_header(header: Sequence[object], line: Line, rows: Sequence[Line])
     """It has words where the rows have numbers, and no number, and no value that a row has."""
     columns = list(zip(line.cells, *(row.cells for row in rows[:HEADER_WITHIN]), strict=False))
     said = [(as_text(cell), below) for cell, *below in columns if as_text(cell) not in BLANKS]
-    if len(said) < 2 or list(line.cells) == list(header):
+    if list(line.cells) == list(header):
         return False
     if any(re.match(r"\W*\d", text) or text in map(as_text, below) for text, below in said):
         return False
     return any(2 * sum(map(_is_number, below)) > len(below) for _, below in said)
+
+
+def totals_label(rows: Sequence[Line]) -> str:
+    """The word that the last row starts with, if it is one for totals."""
+    label = name_key(next(filter(is_filled, rows[-1].cells), "")) if len(rows) > 1 else ""
+    return label if label in _TOTALS else ""
 
 
 def _is_number(cell: object) -> bool:

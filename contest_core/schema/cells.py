@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
+from unicodedata import normalize
 
 from contest_core.errors import InputError, unknown
 from contest_core.schema.fields import Field, Schema, Value
@@ -74,7 +75,7 @@ def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool
 def as_text(cell: object) -> str:
     if isinstance(cell, Real) and not isinstance(cell, bool):
         return str(cell).removesuffix(".0")
-    return " ".join(str("" if cell is None else cell).split()).casefold()
+    return normalize("NFC", " ".join(str("" if cell is None else cell).split()).casefold())
 
 
 def _quote(cell: object) -> str:
@@ -90,11 +91,11 @@ def _choice(field: Field, position: int, table: str) -> str:
 def _level(field: Field, text: str, table: str) -> str | None:
     whole = re.sub(r"(?<=\d)[.,]0+$", "", text)
     for level in field.levels:
-        if level.code.casefold() in (text, whole):
+        if normalize("NFC", level.code.casefold()) in (text, whole):
             return level.code
     for level in field.levels:
         names = [level.named[table]] if table in level.named else [level.label, *level.aliases]
-        if text.replace("\u2013", "-") in (name.casefold().replace("\u2013", "-") for name in names):
+        if text.replace("\u2013", "-") in (as_text(name).replace("\u2013", "-") for name in names):
             return level.code
     if text in ("true", "false"):  # as a spreadsheet rewrites yes and no
         return _level(field, "yes" if text == "true" else "no", table) or _level(field, str(int(text == "true")), table)

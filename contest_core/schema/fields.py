@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 import pydantic
@@ -54,7 +55,7 @@ def _problem(fault: Mapping[str, Any], source: str) -> Problem:
 
 def name_key(name: object) -> str:
     """Make `Credit Amount`, `credit_amount` and `creditAmount` the same name."""
-    return re.sub(r"[\W_]+", "", str(name).casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFC", str(name).casefold()))
 
 
 class Level(Frozen):

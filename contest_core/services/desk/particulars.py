@@ -83,7 +83,7 @@ def read(people: People, columns: dict[str, list[str]], order: Order | None, tod
             if (cell := people.others[name][row]) in known and not known[cell]:
                 raise InputError(
                     f"{name}: {str(cell).strip()[:60]!r} is not a past date, or not in the order of the other rows. "
-                    "Write it as 2024-01-31."
+                    "Write it as 2024-01-31, and not as a spreadsheet's day number."
                 )
             return known.get(cell)
         return None
