@@ -138,9 +138,8 @@ def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -
 
 def _id_place(header: Sequence[object], schema: Schema) -> int | None:
     keys = [name_key(cell or "") for cell in header]
-    names = [
-        name for name in (name_key(schema.identifier), *_ID_NAMES) if name in keys and name and not schema.find(name)
-    ]
+    usual = [name for name in _ID_NAMES if not schema.find(name)]
+    names = [name for name in (name_key(schema.identifier), *usual) if name and name in keys]
     return keys.index(names[0]) if names else 0 if keys[0] in ("", "unnamed0") else None
 
 

@@ -50,23 +50,29 @@ def decided(about: Description, proposed: Proposed, taken: bool) -> Description:
     return parse_as(Description, dict(about) | changes | {"fields": fields, "rules": rules})
 
 
-def for_own_model(about: Description, inputs: object) -> tuple[Description, list[str]]:
-    """A lender's model gets each column that it names among its `inputs`, and tells apart all that the table does."""
-    named, notes = [name_key(name) for name in inputs] if isinstance(inputs, list) else None, []
+def unmerged(about: Description, inputs: object) -> tuple[Description, list[str]]:
+    """A lender's model may tell apart what is read as one blank. `inputs` are its own, if it names them."""
+    notes = []
     for proposed in about.proposals:
-        key = name_key(proposed.column)
-        levels = proposed.spare.codes if proposed.spare else ()
-        needed = not {key, *(key + name_key(code) for code in levels)}.isdisjoint(named or ())
-        if proposed.spare and needed and stands(about, proposed):
-            notes.append(f"The model uses {proposed.column}, which should be no input. {proposed.evidence}")
-            about = decided(about, proposed, False)
-        elif proposed.merges and stands(about, proposed) and (named is None or any(n.startswith(key) for n in named)):
+        used = not isinstance(inputs, list) or any(name_key(n).startswith(name_key(proposed.column)) for n in inputs)
+        if proposed.merges and used and stands(about, proposed):
             notes.append(
                 f"{proposed.column} has several ways to say unknown. Your model may tell them apart, so for it they "
                 "stay as written, and distances in this field mean less."
             )
             about = decided(about, proposed, False)
     return about, notes
+
+
+def restored(about: Description, inputs: object) -> tuple[Description, list[str]]:
+    """With the columns that were left out, and that a lender's model names as they are or one level at a time."""
+    named, notes, wider = set(map(name_key, inputs)) if isinstance(inputs, list) else set(), [], about
+    for proposed in about.proposals:
+        endings = ("", *proposed.spare.codes) if proposed.spare else ()
+        if named & {name_key(proposed.column + ending) for ending in endings} and stands(about, proposed):
+            notes.append(f"The model uses {proposed.column}, which should be no input. {proposed.evidence}")
+            wider = decided(wider, proposed, False)
+    return wider.model_copy(update={"identifier": about.identifier}), notes
 
 
 def on_inputs(about: Description, shown: Collection[str]) -> list[str]:

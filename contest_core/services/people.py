@@ -2,13 +2,16 @@
 
 import os
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from contest_core.datasets.applicants import People, frame_lines, read_people
 from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.lines import Line
+from contest_core.plurals import counted
 from contest_core.schema import read_applicant
 from contest_core.schema.fields import name_key
 from contest_core.services.deployment import Deployment
@@ -32,8 +35,19 @@ def people_from(deployment: Deployment, source: Any, labels: str | None = None, 
 
 
 def remarks(deployment: Deployment, people: People, used: Collection[str] = ()) -> list[str]:
-    """All that was in the table and is not in `people`."""
+    """All that was in the table and is not in `people`, or is there against expectation."""
     about = deployment.dataset.about
     expected = {name_key(name) for name in (about.target, *about.left_out, *used)}
     ignored = ", ".join(repr(name) for name in people.others if name_key(name) not in expected)
-    return [*people.skipped, *([f"Ignored columns that are no known field: {ignored}."] if ignored else [])]
+    others = [f"Ignored columns that are no known field: {ignored}."] if ignored else []
+    return [*people.skipped, *others, *_unexpected(deployment, people)]
+
+
+def _unexpected(deployment: Deployment, people: People) -> Iterator[str]:
+    """An inferred limit refuses no row. What lies beyond it may still be a slip, or a new code."""
+    for field in (deployment.schema[name] for name in deployment.fields):
+        column = people.rows[:, people.schema.column(field.name)]
+        odd = (column < field.bounds[0]) | (column > field.bounds[1]) | (np.isnan(column) & (not field.may_be_blank))
+        if field.inferred and len(found := np.flatnonzero(odd)):
+            first = f"{field.show(field.decode(column[found[0]]))} (id {people.ids[found[0]]})"
+            yield f"{field.name} is unlike all past values in {counted(len(found), 'row')}, taken as given: {first}."

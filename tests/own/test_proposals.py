@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -275,8 +276,9 @@ def test_an_inferred_limit_refuses_no_record_and_a_stated_one_does(init, contest
     init(table=table(pub_rec=1 * (NOISE % 7 == 0), pets=NOISE % 2, job=among("a", "b")))
     new = tmp_path / "new.csv"
     new.write_text("income,pub_rec,pets,job\n47597.57,2,3,a\n-20,0,0,\n,0,0,b\n9000000,0,0,a\n")
-    code, scores, _ = contest("score", new)
+    code, scores, warnings = contest("score", new)
     assert (code, len(scores.splitlines())) == (0, 5)
+    assert "income is unlike all past values in 3 rows, taken as given: -20 (id 1)" in warnings
     workspace = open_workspace(folder)
     for income in (-20.5, None):
         record = {"income": income, "pub_rec": 2, "pets": 3, "job": None}
@@ -314,7 +316,7 @@ def own_model(init, tmp_path, frame, model, inputs):
 
 def test_a_lenders_model_gets_all_that_it_used_with_a_warning(init, folder, tmp_path):
     frame = table(
-        client_id=NOISE // 30,
+        client_id=AT * 7,
         recoveries=np.where(REPAID | (AT % 2 > 0), 0, NOISE),
         dob_years=20 + NOISE % 50,
         sex=NOISE % 2,
@@ -324,8 +326,15 @@ def test_a_lenders_model_gets_all_that_it_used_with_a_warning(init, folder, tmp_
     warnings = own_model(init, tmp_path, frame, model, inputs)
     expected = ["uses client_id", "uses recoveries", "uses age (dob_years)", "protected fields", "months has several"]
     assert [words for words in expected if words not in warnings] == []
-    scores = open_workspace(folder).score(frame[inputs]).probability_good
-    assert np.allclose(scores, model.predict_proba(frame[inputs])[:, 1])
+    scored = open_workspace(folder).score(frame[inputs])
+    assert np.allclose(scored.probability_good, model.predict_proba(frame[inputs])[:, 1])
+    assert list(map(int, scored.id)) == list(frame.client_id)
+
+
+def test_an_id_that_a_pipeline_only_drops_stays_out(init, folder, tmp_path):
+    model = make_pipeline(make_column_transformer(("passthrough", ["income"])), LogisticRegression())
+    assert "uses client_id" not in own_model(init, tmp_path, table(client_id=AT), model, ["client_id", "income"])
+    assert Home(folder).dataset.schema.names == ("income",)
 
 
 def test_a_model_that_contest_trains_warns_of_age_too(init):

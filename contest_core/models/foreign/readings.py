@@ -151,7 +151,9 @@ def _columns(foreign: Foreign, schema: Schema, notes: list[str]) -> list[Column]
         if not columns:
             raise InputError(notes[-1], f"The fields are: {', '.join(schema.names)}.")
         return columns
-    fields = [field for field in schema.fields if inputs in (None, len(schema.fields)) or field.use == "model"]
+    shown = [field for field in schema.fields if field.use == "model"]
+    with_leaks = [f for f in schema.fields if f.use == "model" or (f.use == "record" and not f.protected)]
+    fields = next((some for some in (schema.fields, shown, with_leaks) if inputs in (None, len(some))), shown)
     if inputs not in (None, len(fields)):
         raise InputError(
             f"The model takes {inputs} unnamed inputs, and the data has {len(schema.fields)} fields. Train it on a "

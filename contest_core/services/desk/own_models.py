@@ -67,8 +67,7 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
 def _add(
     desk: Desk, dataset: Dataset, order: Order, recorded: Array | None, progress: Progress | None
 ) -> tuple[str, list[str]]:
-    about, notes = review.for_own_model(dataset.about, order.foreign.inputs) if order.foreign else (dataset.about, [])
-    dataset = load_dataset(about.model_dump(), desk.home.data) if notes else dataset
+    dataset, notes = _as_it_needs(desk, dataset, order, recorded)
     dataset = with_holdout(dataset, read_holdout(order.holdout, dataset)) if order.holdout else dataset
     if recorded is not None:  # a holdout's new rows come last
         recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
@@ -109,6 +108,21 @@ def _add(
         return _guest(desk, order.name, spec, dataset, model, files["model"]), notes
     name = store(desk, order.name, spec, dataset, lambda _: files, progress)
     return name, [*notes, *_on_the_rivals(desk.home.deployment(name))]
+
+
+def _as_it_needs(desk: Desk, dataset: Dataset, order: Order, recorded: Array | None) -> tuple[Dataset, list[str]]:
+    """The data with all that an imported model uses. A pipeline can name a column that it only drops."""
+    if order.foreign is None:
+        return dataset, []
+    about, notes = review.unmerged(dataset.about, order.foreign.inputs)
+    dataset = load_dataset(about.model_dump(), desk.home.data) if notes else dataset
+    wider, more = review.restored(about, order.foreign.inputs)
+    if more:
+        try:
+            fit_to(order.foreign, dataset, order.good_class, recorded, [])
+        except InputError:
+            return load_dataset(wider.model_dump(), desk.home.data), notes + more
+    return dataset, notes
 
 
 @allowed(*STAFF)
