@@ -38,12 +38,12 @@ def with_scores(dataset: Dataset, column: str, folder: Path) -> tuple[Dataset, A
     if name is None:
         raise InputError(
             *unknown("column", column, stored or dataset.schema.names).problems,
-            "Add your scores to the table of past applications, and bring it again: contest init --scores COLUMN",
+            "Add your scores to the table of past applications, bring it again, and name them with --scores COLUMN.",
         )
     if name not in stored:
         raise InputError(
-            f"{name} was left out when the table was read, so it is not stored. Run the same contest init again, with "
-            f'--scores "{name}" --no-model, and then add the model.'
+            f"{name} was left out when the table was read, so it is not stored. Bring the table again, and name that "
+            "column with --scores COLUMN."
         )
     if name in (about.target, about.identifier):
         raise InputError(f"{name} is the {'outcome' if name == about.target else 'id'}, and holds no scores.")

@@ -8,6 +8,7 @@ OPTIONS = {
     "--good": "Which of its values means repaid?",
     "--bad": "Which values mean not repaid?",
     "--keep": "Columns to keep, though they look like ids or leaks",
+    "--scores": "Column of your own scores",
     "--holdout": "Past loans that the model never saw (optional)",
     "--protected": "Protected columns",
     "--id": "The application's id",
@@ -36,7 +37,8 @@ KEYS = {
 _NAMES = re.compile(
     r"""(?P<quoted> (?<!\w)'[^']*'(?!\w) | “[^”]*” )   # a person's own text
     | (?<![\w-]) (?P<option> --[a-z]+(?:-[a-z]+)* )
-      (?: \ [A-Z]{3,}\b | \ (?P<value> (?!instead)[^\s,;]+? (?:\ or\ [\w-]+)* ) (?=[.,;](?:\s|$)|$) )?
+      (?: \ [A-Z]{3,}\b
+        | \ (?P<value> [\d.]*\d(?=\ ) | (?!instead)[^\s,;]+? (?:\ or\ [\w-]+)* (?=[.,;](?:\s|$)|$) ) )?
     | `(?P<key>\w+)` | \b(?P<set>\w+)\ =\ (?P<to> true | false | "[^"]*" )
     | (?P<place> ^dataset\.toml:\ (?: fields\ \d+(?:\ (?P<at>\w+))?:\ )? )
     | (?P<file> (?:\bin\ )?dataset\.toml )

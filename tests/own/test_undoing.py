@@ -13,6 +13,7 @@ import pytest
 import contest_core
 from contest_core import InputError
 from contest_core.datasets import review
+from contest_core.models.foreign import formats
 from contest_core.rules import read_rules
 from contest_core.services.desk import casework, demo, freezing, model_versions, own_data, own_models
 from contest_core.services.desk.own_journey import OwnJourney
@@ -184,6 +185,21 @@ def test_versions_tell_their_accuracy_and_what_activating_changes(init, contest,
         f"It would have changed {stored} of the 20 decisions on file: 0 to an approval, and {stored} to a refusal.",
     ]
     assert f"would change {tested} of" in contest("models", "activate", "v2")[2]
+
+
+def test_an_edit_made_while_a_checked_model_trains_is_kept(init, folder):
+    init("--no-model", "--keep", "Own", table=history().assign(Own=score))
+    admin = Office(folder).admin
+
+    def edit(*_):
+        own_data.change_field(admin, "Income", {"label": "Monthly pay"})
+
+    for column in ("Own", None):
+        order = own_models.Order(formats.from_object(score), scores=column)
+        own_models.add(admin, admin.home.described, order, edit if column else None)
+    schema = admin.home.described.schema
+    assert (schema["Income"].label, "Own" in schema.names) == ("Monthly pay", False)
+    assert re.search("v2 .* Unchecked .* v1 .* Reproduces your scores", admins_page(folder).text)
 
 
 def test_an_empty_fairness_page_says_what_to_do(init, folder):

@@ -53,7 +53,7 @@ def listing(desk: Desk) -> list[dict[str, Any]]:
         added = created and desk.day_of(created).isoformat()
         facts: dict[str, Any] = {"added": added, "source": _source(home, name, spec), "accuracy": accuracy}
         facts["holdout"] = (home.models / name / HOLDOUT).exists()
-        facts["checked"] = spec.checked if spec.imported else None
+        facts["checked"] = spec.checked if facts["source"] == "imported" else None
         shown = spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
         return {"name": name, "active": name == home.active, "data": title} | shown | facts
 

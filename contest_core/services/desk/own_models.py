@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -59,8 +60,9 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
     scored, recorded = with_scores(dataset, order.scores, desk.home.data)
     name, notes = _add(desk, scored, order, recorded, progress)
     if scored.schema.names != dataset.schema.names:
-        own_data.describe(desk, scored.about.as_toml())
-        notes.append(f"{scored.about.scores} holds scores, so it is no longer a field.")
+        with suppress(InputError):  # as it is by now, since an admin can go on editing while the rivals train
+            own_data.describe(desk, with_scores(desk.home.described, order.scores, desk.home.data)[0].about.as_toml())
+            notes.append(f"{scored.about.scores} holds scores, so it is no longer a field.")
     return name, notes
 
 
@@ -150,7 +152,7 @@ def store(
 
 def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> ModelSpec:
     if not shown:
-        raise InputError('No field is left for the model. Give at least one the use "model".')
+        raise InputError('No field is left for the model. At least one needs use = "model".')
     unseen = [field for field in dataset.schema.fields if field.name not in shown]
     evidence = [field.name for field in unseen if field.use != "record" and not field.protected]
     without = [field.name for field in unseen if field.name not in evidence]

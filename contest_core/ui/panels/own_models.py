@@ -18,6 +18,7 @@ from contest_core.ui.inputs import refusing
 from contest_core.ui.wording import OPTIONS
 
 _RIVALS = {"process": "Rivals from its process", "recipe": "Rivals from its recipe", "stand_ins": "Stand-in rivals"}
+_CHECKED = {True: ("Reproduces your scores", "good"), False: ("Unchecked", "warn")}
 
 
 def add(desk: Desk) -> None:
@@ -27,17 +28,26 @@ def add(desk: Desk) -> None:
     file = st.file_uploader("Your model: skops, ONNX, XGBoost or LightGBM (optional)", max_upload_size=MAX_UPLOAD_MB)
     threshold = st.number_input(OPTIONS["--threshold"], 0.0, 1.0, 0.5, 0.01)
     good = st.text_input(OPTIONS["--model-good"], max_chars=100) if file else ""
+    about = dataset.about
+    columns = [about.scores, *about.left_out, *(field.name for field in about.fields if not field.levels)]
+    scores = scores_box(columns, about.scores, "None: leave the model unchecked") if file else None
     unseen = st.file_uploader(OPTIONS["--holdout"], TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB) if file else None
 
     def work(report: Progress) -> list[str]:
         foreign = formats.from_file(file.getvalue(), file.name) if file else None
         holdout = read_lines(unseen.getvalue(), unseen.name) if unseen else None
-        order = own_models.Order(foreign, threshold=threshold, good_class=good.strip() or None, holdout=holdout)
+        order = own_models.Order(foreign, None, threshold, good.strip() or None, holdout=holdout, scores=scores)
         name, notes = own_models.add(desk, dataset, order, report)
         return [f"Model {name} was added. It is listed under Versions.", *notes]
 
     job, label = Job("added", "Training the new model's rivals"), "Import this model" if file else "Train a model"
     jobs.offer(desk, jobs.MODELS, job, label, work, failed="No model was added.")
+
+
+def scores_box(columns: list[str], known: str, without: str) -> str | None:
+    options = list(dict.fromkeys(["", *columns]))
+    start = options.index(known) if known in options else 0
+    return st.selectbox(OPTIONS["--scores"], options, start, lambda name: name or without) or None
 
 
 def versions(desk: Desk) -> None:
@@ -47,6 +57,7 @@ def versions(desk: Desk) -> None:
     for row in reversed(rows):
         with st.container(border=True):
             marks = [chip("Active", "good")] if row["active"] else []
+            marks += [] if row["checked"] is None else [chip(*_CHECKED[row["checked"]])]
             marks += [chip(f"Threshold {row['threshold']:g}"), chip(_RIVALS[row["rivals"]])]
             blocks.say(tag("strong", row["name"]), f" {row['data']}. {row['summary']} ", *marks, kind="rule")
             blocks.aside(_facts(row))

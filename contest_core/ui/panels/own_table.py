@@ -9,6 +9,7 @@ from contest_core.services.desk import Desk, own_data
 from contest_core.ui import blocks
 from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES
 from contest_core.ui.inputs import refusing
+from contest_core.ui.panels.own_models import scores_box
 
 _MARKS = {None: "Work it out", "point": "A point, as in 1,234.5", "comma": "A comma, as in 1.234,5"}
 
@@ -24,7 +25,7 @@ def upload(desk: Desk) -> None:
             with st.spinner("Reading the table"):
                 st.session_state["history"] = file.file_id, read_history(read_lines(file.getvalue(), file.name))
         history = st.session_state["history"][1]
-        choices = _choices(history)
+        choices = _choices(history, "".join(about.scores for about in desk.home.descriptions[-1:]))
         if st.button("Propose a description", type="primary", disabled=choices is None) and choices:
             with st.spinner("Looking at each column"):
                 proposal = propose(history, file.name.rpartition(".")[0], choices)
@@ -33,7 +34,7 @@ def upload(desk: Desk) -> None:
             st.rerun()
 
 
-def _choices(history: History) -> Choices | None:
+def _choices(history: History, scored: str) -> Choices | None:
     names = [column.name for column in history.columns]
     blocks.aside(f"{len(history.lines) + len(history.faults):,} rows and {len(names)} columns.")
     likeliest = sorted(names, key=lambda name: len(history[name].counts) != 2)
@@ -47,12 +48,13 @@ def _choices(history: History) -> Choices | None:
     protected = st.multiselect("Protected columns", others, placeholder="Any that their names do not give away")
     with st.expander("More choices", expanded=bool(history.faults)):
         identifier = st.selectbox("The application's id", others, index=None, placeholder="Work it out")
+        scores = scores_box(others, scored, "It has none")
         drop = st.multiselect("Columns to leave out", others)
         keep = st.multiselect("Columns to keep, though they look like ids or leaks", others)
         decimal = st.selectbox("Decimal mark", list(_MARKS), format_func=_MARKS.__getitem__)
         skip = st.checkbox("Skip rows that cannot be read, and list them")
     stated = {"target": target, "good": good, "identifier": identifier, "protected": protected, "drop": drop}
-    more = {"bad": bad, "keep": keep, "decimal": decimal, "skip_bad_rows": skip}
+    more = {"bad": bad, "keep": keep, "decimal": decimal, "skip_bad_rows": skip, "scores": scores}
     return None if good is None else Choices.model_validate(stated | more)
 
 
