@@ -16,11 +16,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import HOME, machine, print_table, timed
 from benchmarks.peers import Peers
 from contest_core.datasets import Dataset
+from contest_core.desk import Desk
+from contest_core.desk.access import OPERATOR
+from contest_core.oversight import audits
 from contest_core.rules import Monotonicity
 from contest_core.schema import Array
-from contest_core.services.desk import Desk, audits
-from contest_core.services.desk.access import OPERATOR
-from contest_core.services.home import Home
+from contest_core.workspace.folder import WorkspaceFolder
 
 _PEER_PEOPLE = 60
 
@@ -40,8 +41,8 @@ def by_the_peers(peers: Peers, point: Array) -> None:
     peers.predict_proba(np.concatenate(batches))
 
 
-def against_the_peers(home: Home) -> None:
-    portfolio, peers = audits.portfolio(Desk.of(home, OPERATOR)), Peers(home.deployment())
+def against_the_peers(workspace: WorkspaceFolder) -> None:
+    portfolio, peers = audits.portfolio(Desk.of(workspace, OPERATOR)), Peers(workspace.deployment())
     auditor, people = portfolio.groups[0]
     with threadpool_limits(1):
         auditor.measure(portfolio.people(0))
@@ -86,20 +87,24 @@ def row(name: str, own: Array, base: Array) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", default=["peers", "growth", "init"])
-    only, home, header = parser.parse_args().only, Home(HOME), ["Run", "Time", "Ratio", "Memory", "Ratio"]
+    only, workspace, header = (
+        parser.parse_args().only,
+        WorkspaceFolder(HOME),
+        ["Run", "Time", "Ratio", "Memory", "Ratio"],
+    )
     warnings.simplefilter("ignore")
     print(machine())
     if "peers" in only:
-        against_the_peers(home)
+        against_the_peers(workspace)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 
         def audit(count: int, workers: int) -> Array:
-            file = resampled(home.dataset, count, folder / "people.csv")
+            file = resampled(workspace.dataset, count, folder / "people.csv")
             return cost("audit", file, "--out", folder / "out.parquet", "--workers", workers, "--home", HOME)
 
         def init(count: int) -> Array:
-            file = resampled(home.dataset, count, folder / "history.csv")
+            file = resampled(workspace.dataset, count, folder / "history.csv")
             return cost("init", "--data", file, "--target", "repaid", "--good", "true", "--home", folder / str(count))
 
         if "growth" in only:

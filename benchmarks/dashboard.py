@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from contest_core.services.deployment import Deployment
+    from contest_core.workspace.deployment import Deployment
 
 
 def prepare(deployment: "Deployment", path: Path) -> None:

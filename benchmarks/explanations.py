@@ -18,24 +18,26 @@ from contest_core.api import Assessment
 from contest_core.explainers import anchors, sampling
 from contest_core.explainers.counterfactual import Limit, nearest, rooms_within
 from contest_core.explainers.subject import Subject
-from contest_core.services.deployment import Deployment
-from contest_core.services.home import Home
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
 
 FRESH = 10_000
 Results = dict[str, list[Any]]
 
 
-def compare(home: Home, deployment: Deployment, count: int) -> Results:
+def compare(workspace: WorkspaceFolder, deployment: Deployment, count: int) -> Results:
     def inquiry(row: int) -> Inquiry:
-        claims = Claims(rules=home.starter_rules)
-        return Inquiry(deployment, home.settings, home.dataset.applicant(row), claims, Options(), recorded=None)
+        claims = Claims(rules=workspace.starter_rules)
+        return Inquiry(
+            deployment, workspace.settings, workspace.dataset.applicant(row), claims, Options(), recorded=None
+        )
 
     peers = Peers(deployment)
     # Load and compile both sides on somebody else, under another seed, so that no answer is reused.
     other = replace(
-        inquiry(int(home.dataset.split[0][deployment.model.score(deployment.space.rows).argmin()])),
+        inquiry(int(workspace.dataset.split[0][deployment.model.score(deployment.space.rows).argmin()])),
         options=Options(seed=1),
     )
     Assessment(other)
@@ -43,7 +45,7 @@ def compare(home: Home, deployment: Deployment, count: int) -> Results:
     _ = peers.weights(other.subject.point), peers.counterfactuals(other.subject.point)
 
     results: Results = defaultdict(list)
-    refused = [row for row in map(int, home.dataset.split[1]) if not inquiry(row).decision.approved][:count]
+    refused = [row for row in map(int, workspace.dataset.split[1]) if not inquiry(row).decision.approved][:count]
     for row in tqdm(refused, desc=deployment.name, mininterval=10):
         for name, value in _one(inquiry(row), peers).items():
             results[name].append(value)
@@ -162,15 +164,15 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=["standard", "paper-deep", "boosting", "memory", "growth"])
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    home = Home(HOME)
-    boosted = home.deployment().spec.model_copy(update={"family": "boosting"})
-    deployments = {name: home.deployment(name) for name in home.model_names} | {
-        "boosting": Deployment("boosting", boosted, home.dataset, HOME / "models" / "boosting")
+    workspace = WorkspaceFolder(HOME)
+    boosted = workspace.deployment().spec.model_copy(update={"family": "boosting"})
+    deployments = {name: workspace.deployment(name) for name in workspace.model_names} | {
+        "boosting": Deployment("boosting", boosted, workspace.dataset, HOME / "models" / "boosting")
     }
     print(f"CPU time on one thread; {machine()}.")
     with threadpool_limits(1):
         columns = {
-            name: summary(compare(home, deployments[name], arguments.applicants))
+            name: summary(compare(workspace, deployments[name], arguments.applicants))
             for name in arguments.only
             if name in deployments
         }

@@ -6,20 +6,20 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import HOME, machine, print_table, timed
+from contest_core.desk.access import OPERATOR, Desk
 from contest_core.models.training import fitted
+from contest_core.oversight.fairness import reviews
 from contest_core.schema import Condition
-from contest_core.services.desk.access import OPERATOR, Desk
-from contest_core.services.desk.fairness import reviews
-from contest_core.services.home import Home
+from contest_core.workspace.folder import WorkspaceFolder
 
 ROUNDS = 20
 
 
 def main() -> None:
-    _ = Home(HOME).deployment("standard").model
+    _ = WorkspaceFolder(HOME).deployment("standard").model
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "models").symlink_to(HOME / "models")
-        desk, ratios = Desk.of(Home(folder), OPERATOR), []
+        desk, ratios = Desk.of(WorkspaceFolder(folder), OPERATOR), []
         number = reviews.start(desk, [Condition(field="age", at_most=25)]).number
         course = reviews.resume(desk, number)
 

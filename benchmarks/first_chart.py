@@ -9,21 +9,21 @@ from statistics import median
 from benchmarks import dashboard
 from benchmarks.clients import Dashboard, Tab, serving
 from benchmarks.common import HOME, machine, print_table
-from contest_core.services.desk import demo
-from contest_core.services.home import Home
-from contest_core.services.journey import Journey
+from contest_core.desk import demo
+from contest_core.inquiry.journey import Journey
+from contest_core.workspace.folder import WorkspaceFolder
 
 STARTS, EDITS = 5, 20
 
 
-async def contest(home: Home) -> tuple[float, float]:
+async def contest(workspace: WorkspaceFolder) -> tuple[float, float]:
     """Both waits are for the whole page."""
     secret = secrets.token_urlsafe(32)
-    journey = Journey(home, demo.desk_of(home, secret, exposed=False).actor.id)
+    journey = Journey(workspace, demo.desk_of(workspace, secret, exposed=False).actor.id)
     journey.choose_row(735)
     journey.dispute("duration")
     start = time.perf_counter()
-    with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(home.path)) as (port, _):
+    with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, _):
         tab = await Tab.open(port, secret, "decision")
         started, charts = time.perf_counter() - start, [tab.has_chart]
         tab.page, waits = "corrections", []
@@ -52,10 +52,12 @@ async def peer(file: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    home = Home(HOME)
-    home.deployment("standard").train()
-    dashboard.prepare(home.deployment("standard"), file := HOME / "explainer.joblib")
-    runs = [(asyncio.run(contest(home)), asyncio.run(peer(file))) for _ in range(STARTS + 1)][1:]  # one warms the disk
+    workspace = WorkspaceFolder(HOME)
+    workspace.deployment("standard").train()
+    dashboard.prepare(workspace.deployment("standard"), file := HOME / "explainer.joblib")
+    runs = [(asyncio.run(contest(workspace)), asyncio.run(peer(file))) for _ in range(STARTS + 1)][
+        1:
+    ]  # one warms the disk
     rows = []
     for at, name in enumerate(("Process start to first chart", "One edit to its result")):
         ours, theirs = (median(run[side][at] for run in runs) for side in (0, 1))

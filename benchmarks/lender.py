@@ -1,14 +1,14 @@
 """How often each ground points at a real mistake, in the workshop's simulated lender."""
 
 from benchmarks.common import HOME, print_table
-from contest_core.services.home import Home
 from contest_core.workshop.lessons import bounds
 from contest_core.workshop.lessons.real_mistakes import ERROR_RATE, refusals, tally
 from contest_core.workshop.lessons.simulated_lender import simulated_lender
+from contest_core.workspace.folder import WorkspaceFolder
 
 
 def main() -> None:
-    lender = simulated_lender(Home(HOME))
+    lender = simulated_lender(WorkspaceFolder(HOME))
     full, record = (tally(refusals(lender), ERROR_RATE, yardstick) for yardstick in ("everything", "record"))
     rows = [(name, share, record.by_ground[name]) for name, share in full.by_ground.items()]
     header = ["Ground", "Wrong, given everything", "Wrong, given the true record"]

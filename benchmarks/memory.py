@@ -7,27 +7,29 @@ from pathlib import Path
 
 from benchmarks.common import HOME, print_table
 from contest_core.api import Assessment
-from contest_core.services.home import Home
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
+from contest_core.workspace.folder import WorkspaceFolder
 
 
 def _use(side: str) -> None:
-    home = Home(HOME)
-    claims = Claims(rules=home.starter_rules)
+    workspace = WorkspaceFolder(HOME)
+    claims = Claims(rules=workspace.starter_rules)
     for library in ("streamlit", "plotly.graph_objects", "pandas"):
         importlib.import_module(library)
-    for deployment in map(home.deployment, home.model_names) if side == "ours" else [home.deployment()]:
-        rows = home.dataset.split[1][deployment.test_scores.argsort()[[0, 1, 2, -1]]]
+    for deployment in map(workspace.deployment, workspace.model_names) if side == "ours" else [workspace.deployment()]:
+        rows = workspace.dataset.split[1][deployment.test_scores.argsort()[[0, 1, 2, -1]]]
         inquiries = [
-            Inquiry(deployment, home.settings, home.dataset.applicant(int(row)), claims, Options(), recorded=None)
+            Inquiry(
+                deployment, workspace.settings, workspace.dataset.applicant(int(row)), claims, Options(), recorded=None
+            )
             for row in rows
         ]
         if side == "ours":
             _ = (
                 list(map(Assessment, inquiries)),
                 deployment.track_record,
-                deployment.spec.evidence and deployment.witnesses,
+                deployment.spec.evidence and deployment.retrained,
             )
         else:
             from benchmarks.peers import Peers

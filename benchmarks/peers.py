@@ -11,7 +11,7 @@ import pandas as pd
 from contest_core.explainers.anchors.with_alibi import read_rule
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition
-from contest_core.services.deployment import Deployment
+from contest_core.workspace.deployment import Deployment
 
 
 class Peers:

@@ -12,13 +12,13 @@ import numpy as np
 import sqlalchemy as sa
 
 from benchmarks.common import HOME, machine, print_table
-from contest_core.services.desk import Desk, casework, seeding
-from contest_core.services.desk.access import OPERATOR
-from contest_core.services.desk.tokens import new_reference
-from contest_core.services.home import Home
+from contest_core.desk import Desk, casework, seeding
+from contest_core.desk.access import OPERATOR
+from contest_core.desk.tokens import new_reference
 from contest_core.store import cases, tables
 from contest_core.store.database import Database, sqlite_url
 from contest_core.store.queue import Filter
+from contest_core.workspace.folder import WorkspaceFolder
 
 VIEWS = {
     "Open, due first": Filter(),
@@ -65,7 +65,7 @@ def compare(desks: list[Desk], wanted: Filter) -> tuple[str, str]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         urls = sys.argv[1:] or [sqlite_url(Path(folder, name)) for name in ("small.db", "large.db")]
-        desks = [replace(Desk.of(Home(HOME), OPERATOR), database=Database(url)) for url in urls]
+        desks = [replace(Desk.of(WorkspaceFolder(HOME), OPERATOR), database=Database(url)) for url in urls]
         for desk, size in zip(desks, (1000, 100_000), strict=True):
             fill(desk, [cases.columns(case) for case in seeding.seed(desk, 12)], 13, size + 1)
         rows = [(name, *compare(desks, wanted)) for name, wanted in VIEWS.items()]

@@ -4,17 +4,17 @@ from functools import partial
 from statistics import mean
 
 from benchmarks.common import HOME, machine, print_table, timed
+from contest_core.desk.access import OPERATOR, Desk
+from contest_core.oversight import lab
 from contest_core.recourse.advising import advise, refused, setting_for
 from contest_core.recourse.generators import GENERATORS
-from contest_core.services.desk import lab
-from contest_core.services.desk.access import OPERATOR, Desk
-from contest_core.services.home import Home
+from contest_core.workspace.folder import WorkspaceFolder
 
 
 def main() -> None:
     from threadpoolctl import threadpool_limits
 
-    world = lab.world(Desk.of(Home(HOME), OPERATOR), on_toy=False)
+    world = lab.world(Desk.of(WorkspaceFolder(HOME), OPERATOR), on_toy=False)
     setting = setting_for(world, "ensemble", 0)
     rows, lines = world.data.rows[setting.model.score(world.data.rows) <= world.threshold][:100], []
     with threadpool_limits(1):

@@ -9,12 +9,12 @@ import psutil
 from benchmarks import dashboard
 from benchmarks.clients import Dashboard, Tab, serving
 from benchmarks.common import HOME, machine, print_table
+from contest_core.desk import demo
 from contest_core.models import DecisionModel
-from contest_core.services.desk import demo
-from contest_core.services.home import Home
 from contest_core.verdict import phrases
 from contest_core.workshop.classroom import students, teaching
 from contest_core.workshop.classroom.record import Brief
+from contest_core.workspace.folder import WorkspaceFolder
 
 STUDENTS, ROUNDS = 30, 3
 #: The other pages that each student has opened before memory is read.
@@ -26,19 +26,19 @@ def months(student: int, round_: int) -> int:
     return 73 + (student + 7 * round_) % 47
 
 
-def seat_applicants(home: Home, code: str) -> dict[str, tuple[str, Brief]]:
+def seat_applicants(workspace: WorkspaceFolder, code: str) -> dict[str, tuple[str, Brief]]:
     """Half of a class are officers, so it takes twice as many for thirty to edit a record."""
     seated = {}
     for number in range(2 * STUDENTS):
-        students.join(home, secret := secrets.token_urlsafe(32), code, f"student-{number:02}")
-        if (place := students.place_of(home, secret)) and (brief := place.seat.brief):
+        students.join(workspace, secret := secrets.token_urlsafe(32), code, f"student-{number:02}")
+        if (place := students.place_of(workspace, secret)) and (brief := place.seat.brief):
             students.ClassJourney(place.desk, brief).dispute("duration")
             seated[secret] = place.seat.nickname, brief
     return seated
 
 
-def is_own_result(home: Home, tab: Tab, nickname: str, brief: Brief, claimed: int) -> bool:
-    deployment = home.deployment("standard")
+def is_own_result(workspace: WorkspaceFolder, tab: Tab, nickname: str, brief: Brief, claimed: int) -> bool:
+    deployment = workspace.deployment("standard")
     after = DecisionModel(deployment.model).decide(
         deployment.schema.encode(brief.decided.record | {"duration": claimed})
     )
@@ -47,16 +47,16 @@ def is_own_result(home: Home, tab: Tab, nickname: str, brief: Brief, claimed: in
     return whole and scores in tab.text and tab.text.count("student-") == tab.text.count(nickname) == 1
 
 
-async def contest(home: Home, seated: dict[str, tuple[str, Brief]]) -> tuple[list[float], int, int]:
+async def contest(workspace: WorkspaceFolder, seated: dict[str, tuple[str, Brief]]) -> tuple[list[float], int, int]:
     """The waits, how many results or drafts were not the student's own, and the most memory in bytes."""
     waits, faults = [], 0
-    with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(home.path)) as (port, pid):
+    with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, pid):
         tabs = await asyncio.gather(*(Tab.open(port, secret, "corrections") for secret in seated))
         for round_ in range(ROUNDS + 1):
             edits = (tab.run(**{"claim-duration": str(months(at, round_))}) for at, tab in enumerate(tabs))
             waits.append(await asyncio.gather(*edits))
             for at, (tab, (nickname, brief)) in enumerate(zip(tabs, seated.values(), strict=True)):
-                faults += not is_own_result(home, tab, nickname, brief, months(at, round_))
+                faults += not is_own_result(workspace, tab, nickname, brief, months(at, round_))
         memory = []
         for page in JOURNEY:
             for tab in tabs:
@@ -65,14 +65,14 @@ async def contest(home: Home, seated: dict[str, tuple[str, Brief]]) -> tuple[lis
             faults += sum("banner error" in tab.text for tab in tabs)
             memory.append(sum(p.memory_info().rss for p in [psutil.Process(pid), *psutil.Process(pid).children(True)]))
     for at, (secret, (_, brief)) in enumerate(seated.items()):
-        saved = (place := students.place_of(home, secret)) and students.ClassJourney(place.desk, brief).personal
+        saved = (place := students.place_of(workspace, secret)) and students.ClassJourney(place.desk, brief).personal
         faults += not saved or saved.corrections != {"duration": months(at, ROUNDS)}
     return [wait for round_ in waits[1:] for wait in round_], faults, max(memory)
 
 
-async def peer(home: Home) -> tuple[list[float], list[float], int]:
+async def peer(workspace: WorkspaceFolder) -> tuple[list[float], list[float], int]:
     """The waits for the prediction and for the whole page, and the memory."""
-    dashboard.prepare(home.deployment("standard"), file := HOME / "explainer.joblib")
+    dashboard.prepare(workspace.deployment("standard"), file := HOME / "explainer.joblib")
     waits = []
     with serving("benchmarks.dashboard", file) as (port, pid):
         pages = [Dashboard(port) for _ in range(STUDENTS)]
@@ -88,16 +88,16 @@ async def peer(home: Home) -> tuple[list[float], list[float], int]:
 
 
 def main() -> None:
-    home = Home(HOME)
-    home.deployment("standard").train()
-    demo.take_role(home, secret := secrets.token_urlsafe(32), "Teacher")
-    teacher = demo.desk_of(home, secret, exposed=False)
+    workspace = WorkspaceFolder(HOME)
+    workspace.deployment("standard").train()
+    demo.take_role(workspace, secret := secrets.token_urlsafe(32), "Teacher")
+    teacher = demo.desk_of(workspace, secret, exposed=False)
     code = teaching.open_class(teacher, "Benchmark").code
     try:
-        ours, faults, memory = asyncio.run(contest(home, seat_applicants(home, code)))
+        ours, faults, memory = asyncio.run(contest(workspace, seat_applicants(workspace, code)))
     finally:
         teaching.delete(teacher, code)
-    prediction, page, peer_memory = asyncio.run(peer(home))
+    prediction, page, peer_memory = asyncio.run(peer(workspace))
     rows = [
         (
             name,

@@ -4,19 +4,21 @@ from collections import Counter
 
 from benchmarks.common import HOME, print_table
 from contest_core.evidence.track_record import calibration
-from contest_core.services.home import Home
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
 from contest_core.verdict import Rung
+from contest_core.workspace.folder import WorkspaceFolder
 
 
 def main() -> None:
-    home = Home(HOME)
-    deployment, levels, with_evidence, close_calls = home.deployment(), Counter[Rung](), Counter[Rung](), 0
-    for row in home.dataset.split[1]:
-        applicant = home.dataset.applicant(int(row))
-        claims = Claims(rules=home.starter_rules, evidence={n: applicant.values[n] for n in deployment.spec.evidence})
-        inquiry = Inquiry(deployment, home.settings, applicant, claims, Options(), recorded=None)
+    workspace = WorkspaceFolder(HOME)
+    deployment, levels, with_evidence, close_calls = workspace.deployment(), Counter[Rung](), Counter[Rung](), 0
+    for row in workspace.dataset.split[1]:
+        applicant = workspace.dataset.applicant(int(row))
+        claims = Claims(
+            rules=workspace.starter_rules, evidence={n: applicant.values[n] for n in deployment.spec.evidence}
+        )
+        inquiry = Inquiry(deployment, workspace.settings, applicant, claims, Options(), recorded=None)
         if not inquiry.decision.approved:
             verdict = inquiry.judge(count_peers=False)
             levels[verdict.level] += 1

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
+from contest_core.inquiry.assessment import assessment
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options, read_evidence, threshold_of
 from contest_core.reports.text import report
 from contest_core.rules import Rule, load_rules, read_rules
 from contest_core.rules.file import MAX_BYTES
 from contest_core.schema import parse_as, read_values
-from contest_core.services.assessment import assessment
-from contest_core.services.deployment import Deployment
-from contest_core.services.home import Home
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.people import lines_from, people_from
-from contest_core.services.request import Claims, Options, read_evidence, threshold_of
-from contest_core.services.scoring import score_columns
 from contest_core.verdict import guidance
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.people import lines_from, people_from
+from contest_core.workspace.scoring import score_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,7 +58,7 @@ class Assessment(Mapping[str, Any]):
 class Workspace:
     """A lender's data set, settings and models. Get one from `open_workspace`."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: WorkspaceFolder) -> None:
         self._home = home
 
     @property
@@ -155,19 +155,19 @@ class Workspace:
         `scores` names the column of the past applications with your own scores, which the model must reproduce.
         A function that another process could not import serves this `Workspace` object only.
         """
+        from contest_core.desk import model_versions, new_models
+        from contest_core.desk.access import OPERATOR, Desk
         from contest_core.models.foreign import formats
-        from contest_core.services.desk import model_versions, own_models
-        from contest_core.services.desk.access import OPERATOR, Desk
 
         is_file = isinstance(model, str | os.PathLike)
         foreign = (
             formats.from_file(read_bytes(Path(model)), Path(model).name) if is_file else formats.from_object(model)
         )
         unseen = None if holdout is None else lines_from(holdout)
-        order = own_models.Order(
+        order = new_models.Order(
             foreign, name, threshold, None if good_class is None else str(good_class), holdout=unseen, scores=scores
         )
-        name, notes = own_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
+        name, notes = new_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
         for note in notes:
             warnings.warn(note, stacklevel=2)
         if activate:
@@ -177,7 +177,7 @@ class Workspace:
 
 def open_workspace(home: FilePath | None = None) -> Workspace:
     """Open the workspace in `home`, or `CONTEST_HOME`, or the user's data folder. An empty one holds German Credit."""
-    _ = (opened := Home(home)).settings  # a bad file is refused now
+    _ = (opened := WorkspaceFolder(home)).settings  # a bad file is refused now
     return Workspace(opened)
 
 

@@ -6,10 +6,10 @@ import pytest
 from contest_core import open_workspace
 from contest_core.cli.main import main
 from contest_core.datasets import built_in
+from contest_core.desk import new_models
 from contest_core.models.foreign import cloning
-from contest_core.services import deployment
-from contest_core.services.desk import own_models
-from contest_core.services.home import Home
+from contest_core.workspace import deployment
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import INIT, history
 from tests.office import Office
 from tests.postgres import running_postgres
@@ -44,9 +44,9 @@ def link_models(path, trained):
 def home(trained, tmp_path_factory):
     path = tmp_path_factory.mktemp("home")
     link_models(path, trained)
-    home = Home(path)
+    home = WorkspaceFolder(path)
     assert home.deployment().rivals
-    assert home.deployment().witnesses
+    assert home.deployment().retrained
     return home
 
 
@@ -90,7 +90,7 @@ def contest(folder, capsys):
 
 @pytest.fixture
 def few_rivals(monkeypatch):
-    for module, name in [(deployment, "RIVALS"), (deployment, "DRAWS"), (own_models, "RIVALS"), (cloning, "FEWEST")]:
+    for module, name in [(deployment, "RIVALS"), (deployment, "DRAWS"), (new_models, "RIVALS"), (cloning, "FEWEST")]:
         monkeypatch.setattr(module, name, 4)
 
 
@@ -127,4 +127,4 @@ def office(request, home, folder, monkeypatch):
         monkeypatch.setenv("CONTEST_DATABASE_URL", request.getfixturevalue("postgres").new_database())
     office = Office(folder, home)
     yield office
-    office.home.database.engine.dispose()
+    office.workspace.database.engine.dispose()

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from pypdf import PdfReader
 
 from contest_core.cases.attachments import Upload
-from contest_core.services.desk import Desk, accounts, casework, decisions, disputes, gate, records
-from contest_core.services.desk.access import OPERATOR, Actor
-from contest_core.services.desk.own_journey import OwnJourney
-from contest_core.services.home import Home
+from contest_core.desk import Desk, accounts, casework, decisions, disputes, gate, records
+from contest_core.desk.access import OPERATOR, Actor
+from contest_core.desk.journey import DeskJourney
+from contest_core.workspace.folder import WorkspaceFolder
 
 PASSWORD = "a long test password"
 PROOF = Upload("proof.pdf", b"%PDF-1.7 the contract says six months")
@@ -18,10 +18,10 @@ PROOF = Upload("proof.pdf", b"%PDF-1.7 the contract says six months")
 
 class Office:
     def __init__(self, folder, trained=None):
-        self.home, self.now = Home(folder), datetime.now(UTC)
+        self.workspace, self.now = WorkspaceFolder(folder), datetime.now(UTC)
         if trained:  # the same models, already loaded
-            self.home._known.deployments.update(trained._known.deployments)
-        self.visitor = replace(Desk.of(self.home), clock=lambda: self.now)
+            self.workspace._known.deployments.update(trained._known.deployments)
+        self.visitor = replace(Desk.of(self.workspace), clock=lambda: self.now)
         self.operator = self.visitor.acting(OPERATOR)
         self.first, self.second, self.admin = (
             self.visitor.acting(Actor(role, name, f"Test {name}"))
@@ -37,9 +37,9 @@ class Office:
         return gate.sign_in(self.visitor, desk.actor.id, PASSWORD, "here")
 
     def code(self, row, model=None, threshold=0.5, recorded=None, application=None):
-        applicant = self.home.dataset.applicant(row)
+        applicant = self.workspace.dataset.applicant(row)
         applicant = replace(applicant, id=application or applicant.id)
-        decisions.record(self.operator, self.home.deployment(model), [applicant], threshold, [recorded])
+        decisions.record(self.operator, self.workspace.deployment(model), [applicant], threshold, [recorded])
         return decisions.issue_codes(self.operator, [applicant.id])[0].code
 
     def entry(self, row=735, **decided):
@@ -52,7 +52,7 @@ class Office:
         return self.holder(self.entry(row, **decided))
 
     def file(self, applicant, correct=None, other="", rules=(), **filing):
-        journey = OwnJourney(applicant)
+        journey = DeskJourney(applicant)
         journey.set_rules(rules)
         journey.describe_evidence(other)
         for name, value in (correct or {}).items():

@@ -51,7 +51,7 @@ class Visitor:
 
     def wait(self):
         """Until the work that a button started has ended."""
-        for job in self.app.session_state["desk"].home.jobs.latest.values():
+        for job in self.app.session_state["desk"].workspace.jobs.latest.values():
             assert job.ended.wait(600)
         return self.run()
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from contest_core.explainers.subject import Subject
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
 from contest_core.models import CompiledModel, DecisionModel, FunctionModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.from_sklearn import compile_estimator
 from contest_core.models.process import Recipe
 from contest_core.schema import Field, Level, Schema, Space
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
 
 SETTINGS = {
     "tree": {"max_depth": 6},

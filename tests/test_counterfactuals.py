@@ -5,8 +5,8 @@ from contest_core import InputError
 from contest_core.explainers.counterfactual import Limit, nearest, rooms_within, several
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel, DecisionModel
-from contest_core.models.bank import linear_bank
 from contest_core.models.encoder import one_hot
+from contest_core.models.flat import flat_linear
 from contest_core.schema import Schema, Space
 from tests.support import SETTINGS, black_box, every_record, fitted, inquire, number, small_space, uniform_space
 
@@ -75,7 +75,7 @@ def test_a_linear_model_on_cents_meets_the_closed_form():
     schema = Schema(fields=tuple(number(name, -1e7, 1e7, decimals=2) for name in "abc"))
     space = Space(schema, np.round(rng.normal(0, [5e4, 2e4, 9e3], (500, 3)), 2), rng.random(500) < 0.5)
     weights = np.array([1e-5, -4e-5, 6e-5])
-    model = CompiledModel(schema, one_hot(space, range(3)), linear_bank(-2.0, weights, np.zeros(3)))
+    model = CompiledModel(schema, one_hot(space, range(3)), flat_linear(-2.0, weights, np.zeros(3)))
     subject = Subject(DecisionModel(model), space, np.zeros(3))
     (found,) = nearest(subject, rooms_within(subject, {}), 3).found
     assert found.proven_nearest

@@ -73,13 +73,13 @@ def test_an_edit_to_any_level_scores_like_the_model_itself(home):
 
 @pytest.mark.parametrize("offered", [{"savings_status": "A65"}, {"savings_status": "A65", "other_parties": "A103"}])
 def test_averaging_out_is_the_mean_over_training_rows(home, offered):
-    inquiry, witnesses = inquire(home, 929, evidence=offered), home.deployment().witnesses
+    inquiry, retrained = inquire(home, 929, evidence=offered), home.deployment().retrained
     rows = inquiry.subject.copies(800)
-    rows[:, [5, 9]] = witnesses.space.rows[:, [5, 9]]
-    assert inquiry.measured.averaged == pytest.approx(witnesses.panel.scores(rows).mean(axis=1))
+    rows[:, [5, 9]] = retrained.space.rows[:, [5, 9]]
+    assert inquiry.measured.averaged == pytest.approx(retrained.panel.scores(rows).mean(axis=1))
     for name, value in offered.items():
         rows[:, inquiry.schema.column(name)] = inquiry.schema[name].encode(value)
-    assert inquiry.measured.with_evidence == pytest.approx(witnesses.panel.scores(rows).mean(axis=1))
+    assert inquiry.measured.with_evidence == pytest.approx(retrained.panel.scores(rows).mean(axis=1))
 
 
 def test_evidence_must_cross_in_four_of_five_draws():

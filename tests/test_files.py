@@ -11,19 +11,19 @@ from types import SimpleNamespace
 import pytest
 
 from contest_core.errors import UnavailableError
-from contest_core.services import deployment
-from contest_core.services.home import Home
 from contest_core.store import files, versions
+from contest_core.workspace import deployment
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.pages import Visitor
 from tests.servers import CONTEST
 
 WRITER = """
 import sys
 from datetime import datetime
-from contest_core.services.home import Home
+from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.store import files, versions
 
-home = Home(sys.argv[1])
+home = WorkspaceFolder(sys.argv[1])
 version = versions.Version(created=datetime.now(), spec=home.deployment().spec, about=None)
 with versions.adding(home.models / "v1", version), files.replacing(home.path / "out" / "killed.zip"):
     print(flush=True)
@@ -60,7 +60,7 @@ def test_truncated_rivals_are_named_with_the_remedy(folder, left):
     path = own_copy(folder, "standard") / "rivals.npz"
     os.truncate(path, left if left >= 1 else int(left * path.stat().st_size))
     with pytest.raises(UnavailableError, match=r"standard/rivals\.npz is damaged.*delete it"):
-        _ = Home(folder).deployment().rivals
+        _ = WorkspaceFolder(folder).deployment().rivals
 
 
 @pytest.mark.parametrize("file", ["model.npz", "version.json"])
@@ -80,7 +80,7 @@ def test_output_that_cannot_be_written_gives_one_line(folder):
 
 def test_what_a_killed_run_left_goes_and_what_a_live_one_writes_stays(tmp_path):
     def after_another_run():
-        Home(tmp_path)
+        WorkspaceFolder(tmp_path)
         files.write(tmp_path / "out" / "other.zip", b"")
         return {path.parent.name for path in tmp_path.rglob(".*")}
 
@@ -113,6 +113,6 @@ def test_a_failed_training_run_says_so_stores_nothing_and_is_tried_again(folder,
         assert "could not be trained" in visitor.open("opinions").text
         with pytest.raises(ZeroDivisionError):
             contest("models", "train")
-    assert (rivals.exists(), Home(folder).versions, list((folder / "models").glob(".*"))) == (False, {}, [])
+    assert (rivals.exists(), WorkspaceFolder(folder).versions, list((folder / "models").glob(".*"))) == (False, {}, [])
     assert "could not be trained" not in visitor.run().text
     assert rivals.exists()

@@ -7,7 +7,7 @@ import json
 import numpy as np
 
 from contest_core import open_workspace
-from contest_core.services.desk import casework, downloads, records
+from contest_core.desk import casework, downloads, records
 from contest_core.verdict import phrases
 from tests.lender import history
 from tests.office import Office, pdf_text

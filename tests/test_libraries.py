@@ -13,13 +13,13 @@ import sqlalchemy as sa
 from sklearn.tree import DecisionTreeClassifier
 
 from contest_core import InputError
+from contest_core.desk import admin, casework, decisions
 from contest_core.explainers.anchors import with_alibi
 from contest_core.fairness.explanation import shap_values
 from contest_core.models import CompiledModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.from_sklearn import compile_estimator
 from contest_core.schema import Schema, Space
-from contest_core.services.desk import admin, casework, decisions
 from contest_core.store import tables
 from contest_core.store.database import Database
 from contest_core.ui import session
@@ -104,7 +104,7 @@ def test_text_erased_while_sqlite_is_read_is_reported_and_goes_with_the_next_bac
 
     office = Office(folder, home)
     case = office.file(office.applicant(), name="Marker name")
-    with office.home.database.reading() as connection:
+    with office.workspace.database.reading() as connection:
         connection.execute(sa.select(tables.head)).all()
         admin.erase(office.admin, case.reference)
     assert is_on_disk()
@@ -120,14 +120,14 @@ def test_writers_take_turns_whatever_postgresqls_default_isolation(folder, home,
     office = Office(folder, home)
 
     def write(_number):
-        with office.home.database.writing() as connection:
+        with office.workspace.database.writing() as connection:
             office.first.log(connection, "tested")
             return connection.scalar(sa.text("SHOW lock_timeout"))
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(write, range(40))) == {"30s"}
     assert admin.verify(office.admin).faults == []
-    office.home.database.engine.dispose()
+    office.workspace.database.engine.dispose()
 
 
 def test_a_password_that_sqlalchemy_would_take_for_a_host_is_refused():

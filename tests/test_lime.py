@@ -8,10 +8,10 @@ from contest_core.explainers import lime
 from contest_core.explainers.curve import Curve
 from contest_core.explainers.reasons import main_reasons
 from contest_core.explainers.sampling import Neighbourhood
+from contest_core.inquiry.explanations import Explanations
+from contest_core.inquiry.request import Options
 from contest_core.rules import Monotonicity
 from contest_core.rules.monotonicity import find_reversal
-from contest_core.services.explanations import Explanations
-from contest_core.services.request import Options
 from tests.support import black_box, uniform_space
 
 SPACE = uniform_space("a", "b", "c")

@@ -9,8 +9,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from contest_core.models import DecisionModel, FunctionModel
-from contest_core.models.bank import Bank
 from contest_core.models.encoder import one_hot
+from contest_core.models.flat import FlatModels
 from contest_core.models.process import Process, Range
 from contest_core.models.training import holdout_auc, train_panel
 from tests.support import SETTINGS, every_record, fitted, small_space
@@ -30,19 +30,19 @@ def test_both_fast_paths_score_like_scikit_learn(family, blanks):
     model, reference = fitted(space, family)
     rows = rng.permutation(every_record(space))[:4000]
     # Values on a split, and the doubles on either side of it, where single precision would round.
-    splits = model.bank.cut[model.bank.input == 1] if model.trees else [1.5]
+    splits = model.flat.cut[model.flat.input == 1] if model.trees else [1.5]
     middles = np.arange(1.05, 2.2, 0.1)
     on = rng.choice([*splits, *middles, *middles.astype(np.float32)], 3000)
     rows[:3000, 1] = np.nextafter(on, on + rng.integers(-1, 2, 3000))
     tolerance = 0 if family in ("tree", "forest") else 1e-12
     assert np.abs(model.score(rows) - reference(rows)).max() <= tolerance
-    assert np.abs(model.bank.score(model.encoder.transform(rows))[0] - reference(rows)).max() <= tolerance
+    assert np.abs(model.flat.score(model.encoder.transform(rows))[0] - reference(rows)).max() <= tolerance
 
 
 def test_joined_models_score_as_they_do_alone():
     space = small_space(np.random.default_rng(0), blanks=True)
     models = [fitted(space, family) for family in ("logistic", "forest", "logistic", "boosting", "tree")]
-    scores = Bank.join([model.bank for model, _ in models]).score(models[0][0].encoder.transform(space.rows))
+    scores = FlatModels.join([model.flat for model, _ in models]).score(models[0][0].encoder.transform(space.rows))
     assert np.allclose(scores, [reference(space.rows) for _, reference in models], rtol=0, atol=1e-12)
 
 

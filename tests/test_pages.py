@@ -3,14 +3,14 @@ import os
 import pytest
 
 from contest_core.cases.attachments import Upload
+from contest_core.desk import admin, disputes, downloads
+from contest_core.desk.access import DEMO_STAFF
+from contest_core.desk.notepad import Notepad
 from contest_core.errors import InputError, in_words
 from contest_core.explainers import anchors
-from contest_core.services.desk import admin, disputes, downloads
-from contest_core.services.desk.access import DEMO_STAFF
-from contest_core.services.desk.notepad import Notepad
-from contest_core.services.journey import Journey
+from contest_core.inquiry.journey import Journey
+from contest_core.ui.applicant.steps import STEPS
 from contest_core.ui.menu import PAGES
-from contest_core.ui.steps import STEPS
 from tests.pages import Visitor
 
 VIEWS = ["Small changes", "Direction", "Deciding rule"]
@@ -132,7 +132,7 @@ def test_an_unsent_reply_and_its_documents_go_with_the_draft(visitor, folder, en
     else:
         for path in (folder / "drafts").rglob("*.json"):
             os.utime(path, (0, 0))
-        Journey(desk.home, "somebody else")
+        Journey(desk.workspace, "somebody else")
     assert not is_on_disk(folder)
 
 

@@ -15,5 +15,5 @@ def test_one_is_singular_and_every_other_count_plural():
 
 def test_no_command_or_store_puts_a_plural_after_a_bare_count():
     assert BARE.search('f"Stored {len(made):,} decisions"')
-    paths = [path for part in ("cli", "store", "services/desk") for path in (PACKAGE / part).rglob("*.py")]
+    paths = [path for part in ("cli", "store", "desk") for path in (PACKAGE / part).rglob("*.py")]
     assert [found for path in paths for found in BARE.findall(path.read_text("utf-8"))] == []

@@ -11,9 +11,12 @@ import pytest
 from autograd import grad
 from sklearn.linear_model import LogisticRegression
 
+from contest_core.desk import Desk, demo
+from contest_core.desk.access import OPERATOR
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.subject import Subject
 from contest_core.models import DecisionModel
+from contest_core.oversight import lab
 from contest_core.paths import APP_FOLDER
 from contest_core.recourse import comparison, conformal, dynamics, learning, measures, rivals, training_study
 from contest_core.recourse.advising import TITLES, advise, refused, setting_for
@@ -23,10 +26,8 @@ from contest_core.recourse.region import Region
 from contest_core.recourse.search import STRIDE, search
 from contest_core.recourse.world import World, toy
 from contest_core.schema import Space, read_values
-from contest_core.services.desk import Desk, demo, lab
-from contest_core.services.desk.access import OPERATOR
-from contest_core.services.home import Home
-from contest_core.ui.steps import STEPS
+from contest_core.ui.applicant.steps import STEPS
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.pages import Visitor
 from tests.support import small_space
 
@@ -203,7 +204,7 @@ def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatc
     monkeypatch.setattr(rivals, "RIVALS", 2)
     code, out, _ = contest("recourse", "train", "--seeds", 1, "--save", "--json")
     assert (code, [json.loads(line)["fixed"] for line in out.splitlines()]) == (0, ["age", "age"])
-    saved = Home(folder).deployment("v1")
+    saved = WorkspaceFolder(folder).deployment("v1")
     row = int(saved.dataset.split[1][np.flatnonzero(saved.test_scores <= 0.5)[0]])
     result = json.loads(contest("assess", "--row", row, "--model", "v1", "--json")[1])
     assert (result["failed"], result["multiplicity"]["models"], result["multiplicity"]["stand_ins"]) == ([], 2, False)
@@ -215,13 +216,13 @@ def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatc
 
 
 def test_the_page_runs_each_study_and_keeps_its_results(folder):
-    demo.take_role(Home(folder), "a visitor", "Demo officer 1")
+    demo.take_role(WorkspaceFolder(folder), "a visitor", "Demo officer 1")
     visitor = Visitor().open("recourse").set("lab seeds", 2).set("compare kind", "logistic")
     assert "Unfaithfulness" in visitor.click("Compare the generators").wait().text
     assert "Shift in the model" in visitor.open("recourse", study="Dynamics").click("Run the rounds").wait().text
     assert "Accuracy under attack" in visitor.open("recourse", study="Training").click("Train both ways").wait().text
     assert "The smallest changes came from “Contest, nearest”" in Visitor().open("recourse").text
-    (run,) = lab.runs(Desk.of(Home(folder), OPERATOR), "compare")
+    (run,) = lab.runs(Desk.of(WorkspaceFolder(folder), OPERATOR), "compare")
     table = pd.read_csv(io.BytesIO(run.as_csv())).set_index(["method", "measure"])
     costs = [comparison._one_seed(toy(), "logistic", seed)["wachter"]["cost"] for seed in (0, 1)]
     assert table["mean"]["wachter", "cost"] == pytest.approx(np.mean(costs))

@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 from contest_core import open_workspace
 from contest_core.evidence.overruling import break_even_ratio
 from contest_core.explainers import lime
-from contest_core.services.examples import examples
+from contest_core.inquiry.examples import examples
 from contest_core.verdict import guidance, phrases
 from tests.support import inquire
 

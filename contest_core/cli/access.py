@@ -19,7 +19,7 @@ from contest_core.cli.common import (
 from contest_core.errors import InputError
 
 if TYPE_CHECKING:
-    from contest_core.services.desk.decisions import Code
+    from contest_core.desk.decisions import Code
 
 staff = group("Manage the accounts of officers and admins.")
 Username = Annotated[str, typer.Argument(help="The name to sign in with.")]
@@ -41,7 +41,7 @@ def add(
     home: HomeOption = None,
 ) -> None:
     """Add an account. The password is asked for, or read from standard input."""
-    from contest_core.services.desk import accounts
+    from contest_core.desk import accounts
 
     accounts.add(open_desk(), username, role, name, password=None if email else _password(), email=email)
 
@@ -49,7 +49,7 @@ def add(
 @staff.command()
 def password(username: Username, home: HomeOption = None) -> None:
     """Set a new password, and sign the account out everywhere."""
-    from contest_core.services.desk import accounts
+    from contest_core.desk import accounts
 
     accounts.set_password(open_desk(), username, _password())
 
@@ -57,7 +57,7 @@ def password(username: Username, home: HomeOption = None) -> None:
 @staff.command()
 def disable(username: Username, home: HomeOption = None) -> None:
     """Lock an account out at once."""
-    from contest_core.services.desk import accounts
+    from contest_core.desk import accounts
 
     accounts.set_active(open_desk(), username, False)
 
@@ -65,7 +65,7 @@ def disable(username: Username, home: HomeOption = None) -> None:
 @staff.command()
 def enable(username: Username, home: HomeOption = None) -> None:
     """Let a disabled account in again."""
-    from contest_core.services.desk import accounts
+    from contest_core.desk import accounts
 
     accounts.set_active(open_desk(), username, True)
 
@@ -73,7 +73,7 @@ def enable(username: Username, home: HomeOption = None) -> None:
 @staff.command("list")
 def list_staff(home: HomeOption = None) -> None:
     """List the accounts."""
-    from contest_core.services.desk import accounts
+    from contest_core.desk import accounts
 
     print_table(
         accounts.listing(open_desk()), ["username", "role", "active", "email", "name"], "There are no accounts."
@@ -93,9 +93,9 @@ def codes(
     home: HomeOption = None,
 ) -> None:
     """Print a new access code for each decision, as CSV. It replaces any earlier one."""
-    from contest_core.services.desk import batches, decisions, importing
-    from contest_core.services.people import lines_from
-    from contest_core.services.request import threshold_of
+    from contest_core.desk import batches, decisions, importing
+    from contest_core.inquiry.request import threshold_of
+    from contest_core.workspace.people import lines_from
 
     if [row, applicant, application, reissue, refused or None, list_batches or None].count(None) != 5:
         raise InputError("Give one of --refused, --row N, --applicant FILE, --application ID, --reissue and --batches.")
@@ -115,14 +115,14 @@ def codes(
         warn([*result.notes, *([result.summary] if result.erased else [])])
         names = [decided.application for decided in result.made]
     elif row is not None:
-        person = (deployment := desk.home.deployment(model)).dataset.applicant(row)
+        person = (deployment := desk.workspace.deployment(model)).dataset.applicant(row)
         decisions.record(desk, deployment, [person], threshold_of(deployment, threshold))
         names = [person.id]
     decisions.issue_codes(desk, names, only_first=refused, deliver=_print_codes)
 
 
 def _print_codes(issued: "list[Code]") -> None:
+    from contest_core.desk.decisions import Code
     from contest_core.reports.spreadsheet import write_csv
-    from contest_core.services.desk.decisions import Code
 
     write_csv(sys.stdout, [Code._fields, *issued])

@@ -18,7 +18,7 @@ from contest_core.cli.common import (
     SkipOption,
     ThresholdOption,
     limits_from,
-    open_home,
+    open_folder,
     pairs,
     repeated,
 )
@@ -53,7 +53,7 @@ def assess(
 
     if (row is None) == (applicant is None):
         raise InputError("Give either --row N or --applicant FILE.")
-    results = Workspace(open_home()).assess_each(
+    results = Workspace(open_folder()).assess_each(
         row,
         applicant=applicant,
         model=model,
@@ -87,7 +87,7 @@ def score(
     from contest_core.api import Workspace
     from contest_core.reports.spreadsheet import write_csv
 
-    table = Workspace(open_home()).score(
+    table = Workspace(open_folder()).score(
         file, model=model, threshold=threshold, labels=labels, skip_bad_rows=skip_bad_rows
     )
     write_csv(sys.stdout, [list(table.columns), *table.itertuples(index=False)])

@@ -10,7 +10,7 @@ from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, group, 
 from contest_core.errors import InputError
 
 if TYPE_CHECKING:
-    from contest_core.services.desk import Desk
+    from contest_core.desk import Desk
     from contest_core.store.verification import Verification
 
 cases = group("Look at the queue, or fill it with demo cases.")
@@ -21,7 +21,7 @@ def seed(
     count: Annotated[int, typer.Option(metavar="N", help="How many to add.")] = 12, home: HomeOption = None
 ) -> None:
     """File demo cases, each from a real assessment, and print their references."""
-    from contest_core.services.desk import seeding
+    from contest_core.desk import seeding
 
     for case in seeding.seed(open_desk(), count, ProgressBar("Filing demo cases")):
         typer.echo(case.reference)
@@ -30,7 +30,7 @@ def seed(
 @cases.command("list")
 def list_cases(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List all cases, by due date."""
-    from contest_core.services.desk import downloads
+    from contest_core.desk import downloads
     from contest_core.store.queue import Filter
 
     rows = downloads.queue_rows(open_desk(), Filter(show="all"))
@@ -43,7 +43,7 @@ def erase(
     home: HomeOption = None,
 ) -> None:
     """Erase a decision and all cases about it, for good."""
-    from contest_core.services.desk import admin
+    from contest_core.desk import admin
 
     admin.erase_application(open_desk(), application)
 
@@ -56,7 +56,7 @@ def verify(
     home: HomeOption = None,
 ) -> None:
     """Check that no log entry, case, attachment or letter was altered or removed, and print the log's head."""
-    from contest_core.services.desk import admin
+    from contest_core.desk import admin
 
     _report(admin.verify(_desk_in_use(), receipt or ()))
 
@@ -66,7 +66,7 @@ def backup(
     home: HomeOption = None,
 ) -> None:
     """Save cases, attachments, accounts, settings, data and models. The app may keep running."""
-    from contest_core.services.desk import admin
+    from contest_core.desk import admin
 
     file = file or Path(f"contest-backup-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
     admin.back_up(_desk_in_use(), file)
@@ -75,17 +75,17 @@ def backup(
 
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")], home: HomeOption = None) -> None:
     """Fill a new workspace from a backup, and verify it."""
-    from contest_core.services.desk import admin
+    from contest_core.desk import admin
 
     _report(admin.restore(open_desk(), file))
 
 
 def _desk_in_use() -> "Desk":
-    from contest_core.services.home import home_path
+    from contest_core.workspace.folder import home_path
 
     if not home_path().is_dir():
         raise InputError(f"There is no workspace at {home_path()}.")
-    (desk := open_desk()).home.require_records()
+    (desk := open_desk()).workspace.require_records()
     return desk
 
 

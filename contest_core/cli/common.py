@@ -12,8 +12,8 @@ from contest_core.errors import InputError
 from contest_core.intervals import Mean, in_words
 
 if TYPE_CHECKING:
-    from contest_core.services.desk import Desk
-    from contest_core.services.home import Home
+    from contest_core.desk import Desk
+    from contest_core.workspace.folder import WorkspaceFolder
 
 
 def _choose_home(path: Path | None) -> None:
@@ -55,18 +55,18 @@ class ProgressBar:
             self._bar = None
 
 
-def open_home() -> "Home":
-    from contest_core.services.home import Home
+def open_folder() -> "WorkspaceFolder":
+    from contest_core.workspace.folder import WorkspaceFolder
 
-    home = Home(on_progress=ProgressBar("Training rival models (once)"))
+    home = WorkspaceFolder(on_progress=ProgressBar("Training rival models (once)"))
     _ = home.settings  # a bad file is refused now
     return home
 
 
 def open_desk() -> "Desk":
-    from contest_core.services.desk.access import OPERATOR, Desk
+    from contest_core.desk.access import OPERATOR, Desk
 
-    return Desk.of(open_home(), OPERATOR)
+    return Desk.of(open_folder(), OPERATOR)
 
 
 def group(text: str) -> typer.Typer:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, open_home, print_measures, repeated, warn
+from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, open_folder, print_measures, repeated, warn
 from contest_core.errors import InputError
 from contest_core.plurals import counted
 
@@ -24,7 +24,7 @@ def fairness(
 
     if len(protected) != len(deprived):
         raise InputError("Give one --deprived for each --protected, in the same order.")
-    data = open_home().described
+    data = open_folder().described
     groups = [read_group(data.schema, name, text) for name, text in zip(protected, deprived, strict=True)]
     warn(filter(None, (data.schema[group.field].note for group in groups)))
     lines = experiment.run(Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar("Runs"))

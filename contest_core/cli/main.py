@@ -11,8 +11,8 @@ from contest_core.cli.access import codes, staff
 from contest_core.cli.assess import assess, score
 from contest_core.cli.cases import backup, cases, restore, verify
 from contest_core.cli.common import HomeOption, warn
+from contest_core.cli.data_and_models import init, models
 from contest_core.cli.fairness import fairness
-from contest_core.cli.own import init, models
 from contest_core.cli.portfolio import audit, decisions
 from contest_core.cli.recourse import recourse
 from contest_core.cli.reproduce import reproduce

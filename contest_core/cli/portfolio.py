@@ -38,8 +38,8 @@ def import_decisions(
     home: HomeOption = None,
 ) -> None:
     """Store decisions, and warn where the recorded one is not the model's."""
-    from contest_core.services.desk import importing
-    from contest_core.services.people import lines_from
+    from contest_core.desk import importing
+    from contest_core.workspace.people import lines_from
 
     result = importing.import_decisions(
         open_desk(),
@@ -66,7 +66,7 @@ def list_decisions(
     home: HomeOption = None,
 ) -> None:
     """List the imports, each of which is a batch."""
-    from contest_core.services.desk import imports
+    from contest_core.desk import imports
 
     desk = open_desk()
     rows = [found._asdict() for found in imports.listing(desk)] if batch is None else imports.export(desk, batch)
@@ -76,7 +76,7 @@ def list_decisions(
 @decisions.command()
 def remove(batch: Annotated[int, typer.Argument(help="From: contest decisions list")], home: HomeOption = None) -> None:
     """Remove a mistaken batch that has no cases, with its access codes. Its ids can be imported again."""
-    from contest_core.services.desk import imports
+    from contest_core.desk import imports
 
     typer.echo(imports.remove(open_desk(), batch))
 
@@ -98,14 +98,15 @@ def audit(
 ) -> None:
     """Find the refusals that would not survive a challenge. Run it again to resume."""
     from contest_core.datasets.files import read_bytes
+    from contest_core.desk import importing
     from contest_core.errors import InputError
+    from contest_core.oversight import audits
     from contest_core.rules import load_rules
-    from contest_core.services.desk import audits, importing
-    from contest_core.services.people import people_from
+    from contest_core.workspace.people import people_from
 
     if file and out.exists() and out.resolve() == file.resolve():
         raise InputError("--out is the file to audit. Give another name.")
-    deployment = (desk := open_desk()).home.deployment(model)
+    deployment = (desk := open_desk()).workspace.deployment(model)
     people = people_from(deployment, file, labels, skip_bad_rows) if file else None
     chosen = load_rules(read_bytes(rules), deployment.schema) if rules else None
     try:

@@ -33,8 +33,8 @@ Seeds = Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Random s
 
 def _world(toy: bool, lock: list[str] | None, ranges: list[str] | None, directions: list[str] | None) -> "World":
     from contest_core.explainers.counterfactual import Limit
+    from contest_core.oversight import lab
     from contest_core.schema import parse_as
-    from contest_core.services.desk import lab
 
     given = limits_from(ranges, directions)
     given |= {name: given.get(name, {}) | {"locked": True} for name in lock or ()}
@@ -99,8 +99,8 @@ def train(
     home: HomeOption = None,
 ) -> None:
     """Compare a network with and without counterfactual training."""
+    from contest_core.oversight import lab
     from contest_core.recourse import training_study
-    from contest_core.services.desk import lab
 
     if save and toy:
         raise InputError("--save: a model of the toy cannot decide your applicants. Leave out --toy.")

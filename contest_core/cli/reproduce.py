@@ -2,14 +2,14 @@
 
 import typer
 
-from contest_core.cli.common import HomeOption, JsonOption, open_home, print_rows
+from contest_core.cli.common import HomeOption, JsonOption, open_folder, print_rows
 
 
 def reproduce(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Compute the paper's figures and Contest's own afresh, each beside its expected value. Exit 1 if any differs."""
     from contest_core.workshop.lessons.reproduction import everything
 
-    figures = everything(open_home())
+    figures = everything(open_folder())
     rows = [figure.as_data() if as_json else figure.as_text() for figure in figures]
     print_rows(rows, as_json, ["name", "source", "expected", "ours", "tolerance", "matches"])
     if not all(figure.matches for figure in figures):

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from contest_core.cli.common import HomeOption, open_home
+from contest_core.cli.common import HomeOption, open_folder
 from contest_core.errors import InputError
 from contest_core.paths import APP_FOLDER
 
@@ -24,12 +24,12 @@ def serve(
     gc.set_threshold(50_000)  # at Python's 700, collections take a fifth of the time to the first chart
     from streamlit.web import cli
 
-    from contest_core.services.desk.access import require_fit_for_demo
+    from contest_core.desk.access import require_fit_for_demo
     from contest_core.workshop.classroom.address import reachable_at
 
     if mode:
         os.environ["CONTEST_MODE"] = mode
-    workspace = open_home()  # a bad workspace is refused here, and not on the first page
+    workspace = open_folder()  # a bad workspace is refused here, and not on the first page
     workspace.deployment()
     if workspace.mode == "demo":
         require_fit_for_demo(workspace, host)

@@ -41,7 +41,7 @@ class Measured:
 
 
 @dataclass(frozen=True, eq=False)
-class Witnesses:
+class RetrainedModels:
     """Models from the deployed model's process that were also shown the held-back fields."""
 
     panel: Panel

@@ -9,7 +9,7 @@ import numpy as np
 from contest_core.fairness.groups import Groups, sides_of
 from contest_core.global_random import ONE_AT_A_TIME
 from contest_core.models import CompiledModel, Scorer
-from contest_core.models.bank import Bank
+from contest_core.models.flat import FlatModels
 from contest_core.schema import Array, Schema, Space
 
 #: A protected field counts from this share of the row's total absolute attribution.
@@ -22,26 +22,26 @@ _MOST_NODES = 2**15 - 1
 def shap_values(model: Scorer, space: Space, point: Array) -> dict[str, float]:
     """How far each field moves the score from that of some past borrowers."""
     background = space.rows[:_BACKGROUND]
-    if isinstance(model, CompiledModel) and model.trees and _largest(model.bank) <= _MOST_NODES:
+    if isinstance(model, CompiledModel) and model.trees and _largest(model.flat) <= _MOST_NODES:
         effects = _of_trees(model, background, point)
     else:
         effects = _of_any_model(model, background, point)
     return {space.schema.names[column]: float(effects[column]) for column in model.columns}
 
 
-def _largest(bank: Bank) -> int:
-    return int(np.diff([*bank.root, len(bank.cut)]).max())
+def _largest(flat: FlatModels) -> int:
+    return int(np.diff([*flat.root, len(flat.cut)]).max())
 
 
 def _of_trees(model: CompiledModel, background: Array, point: Array) -> Array:
     """Exact for each input. A field of levels gets the sum of its indicators."""
     import shap
 
-    bank, logistic = model.bank, bool(model.bank.logistic[0])
-    cuts = np.unique(bank.cut[bank.input >= 0])  # shap rounds to float32, so it is given ranks among these
+    flat, logistic = model.flat, bool(model.flat.logistic[0])
+    cuts = np.unique(flat.cut[flat.input >= 0])  # shap rounds to float32, so it is given ranks among these
     trees = {
-        "trees": [_tree(bank, cuts, start, end) for start, end in pairwise([*bank.root, len(bank.cut)])],
-        "base_offset": bank.intercept[0],
+        "trees": [_tree(flat, cuts, start, end) for start, end in pairwise([*flat.root, len(flat.cut)])],
+        "base_offset": flat.intercept[0],
         "tree_output": "log_odds" if logistic else "probability",
         "objective": "binary_crossentropy",
     }
@@ -53,16 +53,16 @@ def _of_trees(model: CompiledModel, background: Array, point: Array) -> Array:
     return np.bincount([entry.column for entry in model.encoder.inputs], effects, len(point)).astype(float)
 
 
-def _tree(bank: Bank, cuts: Array, start: int, end: int) -> dict[str, Any]:
-    leaf, cut = bank.input[start:end] < 0, bank.cut[start:end]
-    left, right = (np.where(leaf, -1, side[start:end] - start) for side in (bank.left, bank.right))
+def _tree(flat: FlatModels, cuts: Array, start: int, end: int) -> dict[str, Any]:
+    leaf, cut = flat.input[start:end] < 0, flat.cut[start:end]
+    left, right = (np.where(leaf, -1, side[start:end] - start) for side in (flat.left, flat.right))
     return {
         "children_left": left,
         "children_right": right,
-        "children_default": np.where(bank.blank_left[start:end], left, right),
-        "features": bank.input[start:end],
+        "children_default": np.where(flat.blank_left[start:end], left, right),
+        "features": flat.input[start:end],
         "thresholds": np.searchsorted(cuts, cut) + 0.5,
-        "values": np.where(leaf, cut / bank.divisor[0], 0)[:, None],
+        "values": np.where(leaf, cut / flat.divisor[0], 0)[:, None],
         "node_sample_weight": np.ones(len(cut)),
     }
 

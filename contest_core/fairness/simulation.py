@@ -67,8 +67,8 @@ class Trial:
     def _fit(self, space: Space, weights: Array | None = None, without: Sequence[str] = ()) -> DecisionModel:
         encoder = one_hot(self.data, [self.data.schema.column(name) for name in self.fields if name not in without])
         recipe = self.recipe.model_copy(update={"settings": self.recipe.settings | {"random_state": self.seed}})
-        bank = fit(recipe, encoder.transform(space.rows), space.repaid, weights)
-        return DecisionModel(CompiledModel(space.schema, encoder, bank, passing=True))
+        flat = fit(recipe, encoder.transform(space.rows), space.repaid, weights)
+        return DecisionModel(CompiledModel(space.schema, encoder, flat, passing=True))
 
     def _ask(self, labelled: Space, pool: Space, corrects_reasons: bool) -> DecisionModel:
         """As published, one counterexample takes the place of the row, so both loops end with as many rows."""

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from contest_core.models.bank import Bank
 from contest_core.models.encoder import Encoder
+from contest_core.models.flat import FlatModels
 from contest_core.models.leaf_table import LeafTable, build_table
 from contest_core.schema import Array, Schema
 
@@ -17,7 +17,7 @@ _FEW_ROWS = 256
 class CompiledModel:
     schema: Schema
     encoder: Encoder
-    bank: Bank
+    flat: FlatModels
     #: Set for a model that scores a few batches and is then dropped, which does not repay building an index.
     passing: bool = False
     _boundaries: dict[float, float] = field(default_factory=dict, repr=False)
@@ -28,7 +28,7 @@ class CompiledModel:
         for entry in self.encoder.inputs:
             source = self.schema.fields[entry.column]
             digest.update(repr((source.name, source.codes, entry.by_level, entry.if_blank)).encode())
-        for array in self.bank.arrays().values():
+        for array in self.flat.arrays().values():
             digest.update(array.tobytes())
         return digest.hexdigest()[:16]
 
@@ -38,26 +38,26 @@ class CompiledModel:
 
     @property
     def trees(self) -> int:
-        return len(self.bank.root)
+        return len(self.flat.root)
 
     @cached_property
     def table(self) -> LeafTable | None:
-        return build_table(self.bank, self.encoder, self.schema) if self.trees else None
+        return build_table(self.flat, self.encoder, self.schema) if self.trees else None
 
     @cached_property
     def mirrored_table(self) -> LeafTable | None:
         """The index with leaves negated, which bounds scores from below."""
-        return build_table(self.bank, self.encoder, self.schema, -1.0) if self.trees else None
+        return build_table(self.flat, self.encoder, self.schema, -1.0) if self.trees else None
 
     def score(self, rows: Array) -> Array:
         from contest_core.models.kernels import look_up
 
         table = self.table if (len(rows) > _FEW_ROWS and not self.passing) or "table" in vars(self) else None
         if table is None:
-            return self.bank.score(self.encoder.transform(rows))[0]
+            return self.flat.score(self.encoder.transform(rows))[0]
         cells = table.all_cells(rows)
-        bank = self.bank
-        return look_up(cells, table.masks, table.values, bank.intercept[0], bank.divisor[0], bank.logistic[0])
+        flat = self.flat
+        return look_up(cells, table.masks, table.values, flat.intercept[0], flat.divisor[0], flat.logistic[0])
 
     def boundary(self, threshold: float) -> float:
         """The largest sum of leaves, or log-odds, that is still rejected."""
@@ -68,7 +68,7 @@ class CompiledModel:
     def _bisect(self, threshold: float) -> float:
         from contest_core.models.kernels import link
 
-        divisor, logistic = self.bank.divisor[0], self.bank.logistic[0]
+        divisor, logistic = self.flat.divisor[0], self.flat.logistic[0]
         low, high = -1e6, 1e6
         while low < (middle := (low + high) / 2) < high:
             low, high = (low, middle) if link(middle, divisor, logistic) > threshold else (middle, high)

@@ -4,30 +4,30 @@ from typing import Any
 
 import numpy as np
 
-from contest_core.models.bank import Bank, Tree, linear_bank, tree_bank
+from contest_core.models.flat import FlatModels, Tree, flat_linear, flat_trees
 from contest_core.schema import Array
 
 
-def compile_estimator(estimator: Any, inputs: Array) -> Bank:
+def compile_estimator(estimator: Any, inputs: Array) -> FlatModels:
     """The estimator's `Bank`. It is checked on `inputs`, since boosting is read from private attributes."""
     width, steps = inputs.shape[1], getattr(estimator, "steps", None)
-    bank = _linear(*(step for _, step in steps), width=width) if steps else read_trees(estimator, width)
+    flat = _linear(*(step for _, step in steps), width=width) if steps else read_trees(estimator, width)
     sample = inputs[:50]
-    if not np.allclose(bank.score(sample)[0], estimator.predict_proba(sample)[:, 1], rtol=0, atol=1e-9):
+    if not np.allclose(flat.score(sample)[0], estimator.predict_proba(sample)[:, 1], rtol=0, atol=1e-9):
         raise RuntimeError(f"This version of scikit-learn keeps a {type(estimator).__name__} in an unknown form.")
-    return bank
+    return flat
 
 
-def read_trees(estimator: Any, width: int) -> Bank:
+def read_trees(estimator: Any, width: int) -> FlatModels:
     if hasattr(estimator, "_predictors"):
         trees = [_boosted_tree(predictor.nodes) for (predictor,) in estimator._predictors]
-        return tree_bank(trees, width, boosted_from=float(estimator._baseline_prediction.item()))
+        return flat_trees(trees, width, boosted_from=float(estimator._baseline_prediction.item()))
     if hasattr(estimator, "init_"):  # classic gradient boosting
         trees = [_tree(m.tree_, estimator.learning_rate * m.tree_.value[:, 0, 0]) for (m,) in estimator.estimators_]
         bad, good = estimator.init_.class_prior_
-        return tree_bank(trees, width, boosted_from=float(np.log(good / bad)))
+        return flat_trees(trees, width, boosted_from=float(np.log(good / bad)))
     members = getattr(estimator, "estimators_", [estimator])
-    return tree_bank([_tree(member.tree_, member.tree_.value[:, 0, 1]) for member in members], width)
+    return flat_trees([_tree(member.tree_, member.tree_.value[:, 0, 1]) for member in members], width)
 
 
 def _tree(tree: Any, values: Array) -> Tree:
@@ -61,9 +61,9 @@ def _boosted_tree(nodes: Any) -> Tree:
     )
 
 
-def _linear(imputer: Any, scaler: Any, regression: Any, *, width: int) -> Bank:
+def _linear(imputer: Any, scaler: Any, regression: Any, *, width: int) -> FlatModels:
     """Fold the filling of blanks, their indicators and the scaling into one weight for each input."""
     weights = regression.coef_[0] / scaler.scale_
     blank_terms = weights[:width] * imputer.statistics_
     blank_terms[imputer.indicator_.features_] += weights[width:]
-    return linear_bank(float(regression.intercept_[0] - weights @ scaler.mean_), weights[:width], blank_terms)
+    return flat_linear(float(regression.intercept_[0] - weights @ scaler.mean_), weights[:width], blank_terms)

@@ -13,8 +13,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from contest_core.models.bank import Bank
 from contest_core.models.encoder import Encoder
+from contest_core.models.flat import FlatModels
 from contest_core.schema import Array, Schema
 
 MAX_BYTES = 128_000_000
@@ -52,35 +52,35 @@ class LeafTable:
         return np.array(layout), joined
 
 
-def build_table(bank: Bank, encoder: Encoder, schema: Schema, sign: float = 1.0) -> LeafTable | None:
+def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float = 1.0) -> LeafTable | None:
     """Index one tree model, with its leaves times `sign`. None if the index would be too large."""
-    leaves = np.flatnonzero(bank.input < 0)
-    tree = np.searchsorted(bank.root, leaves, side="right") - 1
-    order = np.lexsort((-sign * bank.cut[leaves], tree))
+    leaves = np.flatnonzero(flat.input < 0)
+    tree = np.searchsorted(flat.root, leaves, side="right") - 1
+    order = np.lexsort((-sign * flat.cut[leaves], tree))
     leaves, tree = leaves[order], tree[order]
     rank = np.arange(len(leaves)) - np.searchsorted(tree, tree)
-    trees, words = len(bank.root), int(rank.max()) // 64 + 1
+    trees, words = len(flat.root), int(rank.max()) // 64 + 1
 
-    column_of = np.array([entry.column for entry in encoder.inputs] + [-1])[bank.input]
-    cuts = {c: None if schema.fields[c].levels else np.unique(bank.cut[column_of == c]) for c in encoder.columns}
+    column_of = np.array([entry.column for entry in encoder.inputs] + [-1])[flat.input]
+    cuts = {c: None if schema.fields[c].levels else np.unique(flat.cut[column_of == c]) for c in encoder.columns}
     examples = {c: _examples(cuts[c], len(schema.fields[c].levels)) for c in cuts}
     starts = np.cumsum([0, *map(len, examples.values())])
     if starts[-1] * trees * words * 8 > MAX_BYTES:
         return None
 
     values = np.zeros((trees, 64 * words))
-    values[tree, rank] = sign * bank.cut[leaves]
-    under = _leaves_under(bank, leaves, rank, words)
+    values[tree, rank] = sign * flat.cut[leaves]
+    under = _leaves_under(flat, leaves, rank, words)
     masks = np.empty((starts[-1], words, trees), np.uint64)
-    masks[:] = under[bank.root].T
+    masks[:] = under[flat.root].T
     offsets = dict(zip(cuts, map(int, starts), strict=False))
     for at, entry in enumerate(encoder.inputs):
         x = entry.of(examples[entry.column])[:, None]
         block = masks[offsets[entry.column] :][: len(x)]
-        nodes = np.flatnonzero(bank.input == at)
-        for node, owner in zip(nodes, np.searchsorted(bank.root, nodes, side="right") - 1, strict=True):
-            goes_left = (x <= bank.cut[node]) | (np.isnan(x) & bank.blank_left[node])
-            block[:, :, owner] &= ~np.where(goes_left, under[bank.right[node]], under[bank.left[node]])
+        nodes = np.flatnonzero(flat.input == at)
+        for node, owner in zip(nodes, np.searchsorted(flat.root, nodes, side="right") - 1, strict=True):
+            goes_left = (x <= flat.cut[node]) | (np.isnan(x) & flat.blank_left[node])
+            block[:, :, owner] &= ~np.where(goes_left, under[flat.right[node]], under[flat.left[node]])
     return LeafTable(cuts, offsets, masks.reshape(len(masks), -1), values)
 
 
@@ -89,14 +89,14 @@ def _examples(cuts: Array | None, levels: int) -> Array:
     return np.array([np.nan, *(range(levels) if cuts is None else [*cuts, np.finfo(float).max])])
 
 
-def _leaves_under(bank: Bank, leaves: NDArray[np.intp], rank: NDArray[np.intp], words: int) -> Masks:
+def _leaves_under(flat: FlatModels, leaves: NDArray[np.intp], rank: NDArray[np.intp], words: int) -> Masks:
     """For each node, the bits of the leaves below it."""
-    under = np.zeros((len(bank.cut), words), np.uint64)
+    under = np.zeros((len(flat.cut), words), np.uint64)
     under[leaves, rank // 64] = np.uint64(1) << (rank % 64).astype(np.uint64)
-    layers, nodes = [], bank.root
-    while len(nodes := nodes[bank.input[nodes] >= 0]):
+    layers, nodes = [], flat.root
+    while len(nodes := nodes[flat.input[nodes] >= 0]):
         layers.append(nodes)
-        nodes = np.concatenate([bank.left[nodes], bank.right[nodes]])
+        nodes = np.concatenate([flat.left[nodes], flat.right[nodes]])
     for nodes in reversed(layers):
-        under[nodes] = under[bank.left[nodes]] | under[bank.right[nodes]]
+        under[nodes] = under[flat.left[nodes]] | under[flat.right[nodes]]
     return under

@@ -32,11 +32,11 @@ class Selection(Frozen):
 @dataclass(frozen=True, eq=False)
 class Panel:
     encoder: Encoder
-    bank: Members
+    flat: Members
     selection: Selection
 
     def __len__(self) -> int:
-        return len(self.bank)
+        return len(self.flat)
 
     @cached_property
     def families(self) -> tuple[str, ...]:
@@ -44,4 +44,4 @@ class Panel:
 
     def scores(self, rows: Array, first: int | None = None) -> Array:
         """One row of scores for each model."""
-        return self.bank.score(self.encoder.transform(rows), first)
+        return self.flat.score(self.encoder.transform(rows), first)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from contest_core.errors import InputError
-from contest_core.models.bank import Bank
 from contest_core.models.encoder import Encoder
+from contest_core.models.flat import FlatModels
 from contest_core.models.from_sklearn import compile_estimator
 from contest_core.models.panel import Panel, Selection
 from contest_core.models.process import Process, Recipe
@@ -41,7 +41,7 @@ def fitted(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None =
         return estimator.fit(inputs, repaid, **{name: weights})
 
 
-def fit(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None = None) -> Bank:
+def fit(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None = None) -> FlatModels:
     estimator = fitted(recipe, inputs, repaid, weights)
     with one_thread():
         return compile_estimator(estimator, inputs)
@@ -66,7 +66,7 @@ def holdout_auc(recipe: Recipe, inputs: Array, repaid: Flags) -> float:
     return holdout(inputs, repaid, learn)
 
 
-def _attempt(inputs: Array, repaid: Flags, recipe: Recipe, floor: float) -> tuple[float, Bank | None]:
+def _attempt(inputs: Array, repaid: Flags, recipe: Recipe, floor: float) -> tuple[float, FlatModels | None]:
     auc = holdout_auc(recipe, inputs, repaid)
     return auc, fit(recipe, inputs, repaid) if auc >= floor else None
 
@@ -108,5 +108,5 @@ def train_panel(
 ) -> Panel:
     inputs = encoder.transform(space.rows)
     attempt, reference = partial(_attempt, inputs, space.repaid), holdout_auc(deployed, inputs, space.repaid)
-    selection, banks = select(process.draw, attempt, reference, process.tolerance, size, progress)
-    return Panel(encoder, Bank.join(banks), selection)
+    selection, flats = select(process.draw, attempt, reference, process.tolerance, size, progress)
+    return Panel(encoder, FlatModels.join(flats), selection)

@@ -10,8 +10,8 @@ from autograd import grad
 from autograd.misc.optimizers import adam
 
 from contest_core.models import CompiledModel, Scorer
-from contest_core.models.bank import linear_bank
 from contest_core.models.encoder import one_hot
+from contest_core.models.flat import flat_linear
 from contest_core.models.network import Layers, NetworkModel, Networks, Scaling, forward
 from contest_core.schema import Array, Flags, Space
 
@@ -82,5 +82,5 @@ def for_the_products_search(model: NetworkModel) -> Scorer:
     blank_terms = slopes * scaling.centre
     blank_terms[scaling.blanks] += weights[len(slopes) :]
     return CompiledModel(
-        model.schema, model.encoder, linear_bank(intercept[0] - slopes @ scaling.centre, slopes, blank_terms)
+        model.schema, model.encoder, flat_linear(intercept[0] - slopes @ scaling.centre, slopes, blank_terms)
     )

@@ -58,7 +58,7 @@ class World:
     def require_something_to_change(self) -> None:
         if not self.changeable:
             raise InputError(
-                "No field can be changed, so there is no advice. Unlock one, or allow a change with `change` in dataset.toml."
+                "No field can be changed, so there is no advice. Unlock one, or set a field's `change` in dataset.toml."
             )
 
     def rooms(self, subject: Subject) -> list[Room]:

@@ -26,7 +26,7 @@ KEPT = ("settings.toml", "dataset.toml", "models", "data")
 _NOT_KEPT = ("sessions", "attempts")
 
 
-def write_backup(database: Database, home: Path, target: Path) -> None:
+def write_backup(database: Database, workspace: Path, target: Path) -> None:
     with replacing(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with database.reading() as connection:
             about = {"format": FORMAT, "revision": revision_of(connection), "head": chain.last(connection)[1]}
@@ -35,18 +35,21 @@ def write_backup(database: Database, home: Path, target: Path) -> None:
                 with archive.open(f"tables/{table.name}.jsonl", "w", force_zip64=True) as lines:
                     for row in connection.execute(sa.select(table).execution_options(yield_per=20)).mappings():
                         lines.write(json.dumps(dict(row), default=_as_text).encode() + b"\n")
-        for path in _files(home):  # after the cases, so that every model that they name is there
-            name = f"files/{path.relative_to(home).as_posix()}"
+        for path in _files(workspace):  # after the cases, so that every model that they name is there
+            name = f"files/{path.relative_to(workspace).as_posix()}"
             if name == "files/settings.toml":
                 archive.writestr(name, _with_database(path.read_text("utf-8-sig"), None))
             else:
                 archive.write(path, name)
 
 
-def restore_backup(database: Database, home: Path, source: Path) -> Verification:
+def restore_backup(database: Database, workspace: Path, source: Path) -> Verification:
     """Fill a workspace that holds no cases. If the backup is damaged, nothing changes."""
     try:
-        with zipfile.ZipFile(source) as archive, tempfile.TemporaryDirectory(dir=home, prefix=".restore") as staging:
+        with (
+            zipfile.ZipFile(source) as archive,
+            tempfile.TemporaryDirectory(dir=workspace, prefix=".restore") as staging,
+        ):
             about = json.loads(archive.read("backup.json"))
             if about["format"] > FORMAT:
                 raise InputError(f"{source.name} was written by a newer version of Contest.")
@@ -58,7 +61,7 @@ def restore_backup(database: Database, home: Path, source: Path) -> Verification
                 for table in _tables(connection):
                     _load(connection, table, archive)
                 migrate(connection)
-                _move_in(Path(staging, "files"), home)
+                _move_in(Path(staging, "files"), workspace)
                 return verify(connection, [about["head"]] if about["head"] != chain.START else [])
     except InputError:
         raise
@@ -104,8 +107,8 @@ def _as_text(value: bytes | date) -> str:
     return value.isoformat() if isinstance(value, date) else base64.b64encode(value).decode()
 
 
-def _files(home: Path) -> Iterator[Path]:
-    for top in (home / name for name in KEPT):
+def _files(workspace: Path) -> Iterator[Path]:
+    for top in (workspace / name for name in KEPT):
         for path in sorted([top, *top.glob("*/*"), *top.glob("*")]):
             if (
                 path.is_file()
@@ -115,15 +118,15 @@ def _files(home: Path) -> Iterator[Path]:
                 yield path
 
 
-def _move_in(staged: Path, home: Path) -> None:
-    settings, own = staged / "settings.toml", home / "settings.toml"
+def _move_in(staged: Path, workspace: Path) -> None:
+    settings, own = staged / "settings.toml", workspace / "settings.toml"
     if settings.exists() and own.exists():
         url = tomlkit.parse(own.read_text("utf-8-sig")).get("database_url")
         settings.write_text(_with_database(settings.read_text("utf-8"), url), "utf-8")
     for folder in staged.glob("models/*"):  # rivals of another model must not stay behind
-        shutil.rmtree(home / folder.relative_to(staged), ignore_errors=True)
+        shutil.rmtree(workspace / folder.relative_to(staged), ignore_errors=True)
     for path in list(_files(staged)):
-        with replacing(home / path.relative_to(staged)) as file, path.open("rb") as content:
+        with replacing(workspace / path.relative_to(staged)) as file, path.open("rb") as content:
             shutil.copyfileobj(content, file)
 
 

@@ -10,8 +10,8 @@ import streamlit as st
 
 from contest_core.errors import UnavailableError, in_words
 from contest_core.models.training import Progress
-from contest_core.services.failures import log_failure
 from contest_core.ui.wording import for_page
+from contest_core.workspace.failures import log_failure
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
 _MARKS: dict[Tone, str] = {

@@ -7,8 +7,8 @@ import streamlit as st
 
 from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import LIMITS, MAX_MEGABYTES, TYPES, Upload, file_name
-from contest_core.services.desk import Desk, downloads
-from contest_core.services.tray import Tray
+from contest_core.desk import Desk, downloads
+from contest_core.inquiry.tray import Tray
 from contest_core.store.drafts import DraftFile
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import attempt, show_refusal

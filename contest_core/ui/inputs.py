@@ -9,9 +9,9 @@ from typing import Any
 
 import streamlit as st
 
+from contest_core.desk.notepad import Notepad
 from contest_core.errors import InputError, UnavailableError
 from contest_core.schema import Field, Value
-from contest_core.services.desk.notepad import Notepad
 from contest_core.ui.blocks import about, plain, refusal, say
 
 BLANK = "blank"

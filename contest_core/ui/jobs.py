@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from contest_core.services.desk import Desk
-from contest_core.services.jobs import Job, Work
+from contest_core.desk import Desk
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
 from contest_core.ui.wording import for_page
+from contest_core.workspace.jobs import Job, Work
 
 #: All that adds a model version takes turns, since each takes the next free name.
 MODELS = "models"
@@ -14,7 +14,7 @@ MODELS = "models"
 
 def offer(desk: Desk, lane: str, job: Job, label: str, work: Work, *, failed: str, primary: bool = True) -> None:
     """`work` runs outside the page, so it must not use Streamlit."""
-    jobs = desk.home.jobs
+    jobs = desk.workspace.jobs
     if st.button(label, type="primary" if primary else "secondary", disabled=bool(jobs.running(lane))):
         with refusing("It was not started."):
             jobs.start(lane, job, work)

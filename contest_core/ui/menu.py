@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from contest_core.desk.access import STAFF, Role
 from contest_core.paths import APP_FOLDER, ASSETS
-from contest_core.services.desk.access import STAFF, Role
 
 #: Where a visitor is: at a lender's desk, in the demo, or in a class on the demo's server.
 Venue = Literal["desk", "demo", "class"]

@@ -8,14 +8,14 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from contest_core.services.desk import Actor, Desk, demo, gate
-from contest_core.services.desk.access import is_loopback
-from contest_core.services.desk.own_journey import OwnJourney
-from contest_core.services.home import Home, home_path
-from contest_core.services.journey import Journey
+from contest_core.desk import Actor, Desk, demo, gate
+from contest_core.desk.access import is_loopback
+from contest_core.desk.journey import DeskJourney
+from contest_core.inquiry.journey import Journey
 from contest_core.ui import cookies
 from contest_core.ui.menu import Venue
 from contest_core.workshop.classroom import students
+from contest_core.workspace.folder import WorkspaceFolder, home_path
 
 T = TypeVar("T")
 #: The part of the address that names the class in which a teacher is hearing a case.
@@ -23,11 +23,11 @@ HEARING = "class"
 
 
 @st.cache_resource(show_spinner=False)
-def _open(path: Path) -> Home:
-    return Home(path)
+def _open(path: Path) -> WorkspaceFolder:
+    return WorkspaceFolder(path)
 
 
-def home() -> Home:
+def workspace() -> WorkspaceFolder:
     return _open(home_path())
 
 
@@ -60,7 +60,7 @@ def is_exposed() -> bool:
 
 
 def _find(
-    workspace: Home, secret: str, session: str | None, exposed: bool, hearing: str
+    workspace: WorkspaceFolder, secret: str, session: str | None, exposed: bool, hearing: str
 ) -> tuple[Desk, students.Place | None]:
     if workspace.mode == "desk":
         desk = Desk.of(workspace)
@@ -69,7 +69,7 @@ def _find(
     return found.desk if found else demo.desk_of(workspace, secret, exposed), found
 
 
-def _place(workspace: Home, secret: str, hearing: str) -> students.Place | None:
+def _place(workspace: WorkspaceFolder, secret: str, hearing: str) -> students.Place | None:
     return students.place_of(workspace, secret) or students.teachers_place(workspace, secret, hearing)
 
 
@@ -79,18 +79,18 @@ def _hearing() -> str:
 
 def current_place() -> students.Place | None:
     """As it is now, and not as it was when the page was drawn."""
-    return _place(home(), visitor(), _hearing())
+    return _place(workspace(), visitor(), _hearing())
 
 
 def desk_finder() -> Callable[[], Desk]:
     """Finds out afresh who this visitor is. A download calls it later, outside the page's run."""
-    who = home(), visitor(), token(), is_exposed(), _hearing()
+    who = workspace(), visitor(), token(), is_exposed(), _hearing()
     return lambda: _find(*who)[0]
 
 
 def identify() -> Desk:
     """Called before every page. Nothing that one person left in the tab is kept for the next."""
-    found, seat = _find(home(), visitor(), token(), is_exposed(), _hearing())
+    found, seat = _find(workspace(), visitor(), token(), is_exposed(), _hearing())
     earlier: students.Place | None = st.session_state.get("place")
     moved = earlier is not None and (seat is None or seat.seat.key != earlier.seat.key)
     before: Desk | None = st.session_state.get("desk")
@@ -132,7 +132,7 @@ def journey() -> Journey:
 def _new_journey(at: Desk, student: students.Place | None) -> Journey:
     if student and student.seat.brief:
         return students.ClassJourney(at, student.seat.brief)
-    return Journey(at.home, at.actor.id) if at.demo else OwnJourney(at)
+    return Journey(at.workspace, at.actor.id) if at.demo else DeskJourney(at)
 
 
 def kept(name: str, basis: object, make: Callable[[], T]) -> T:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from contest_core.desk import Desk
+from contest_core.desk.access import require_fit_for_demo
 from contest_core.errors import InputError, UnavailableError
 from contest_core.paths import ASSETS
-from contest_core.services.desk import Desk
-from contest_core.services.desk.access import require_fit_for_demo
-from contest_core.ui import blocks, inputs, menu, session
-from contest_core.ui.panels import entrance, student
+from contest_core.ui import blocks, entrance, inputs, menu, session
+from contest_core.ui.workshop import student
 from contest_core.verdict.guidance import NO_LEGAL_ADVICE
 
 
@@ -17,8 +17,8 @@ def run_page() -> None:
     st.html(ASSETS / "style.css")
     page = None
     try:
-        if session.home().mode == "demo":
-            require_fit_for_demo(session.home(), session.host())
+        if session.workspace().mode == "demo":
+            require_fit_for_demo(session.workspace(), session.host())
         desk = session.identify()
         inputs.save_changes()
         name, page = menu.navigate(desk.actor.role, session.venue())
@@ -42,7 +42,7 @@ def _surroundings(desk: Desk, name: str) -> None:
             entrance.role_switch(desk)
         elif not desk.demo:
             entrance.signed_in(desk)
-        blocks.aside(desk.home.dataset.about.credit)
+        blocks.aside(desk.workspace.dataset.about.credit)
         blocks.aside(NO_LEGAL_ADVICE)
     if place and session.reseated() and name != "class":
         menu.open_page("class")

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from contest_core.ui import session, steps
-from contest_core.ui.panels import corrections
+from contest_core.ui import session
+from contest_core.ui.applicant import corrections, steps
 
 journey = session.journey()
 inquiry = steps.begin("corrections")

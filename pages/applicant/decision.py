@@ -1,5 +1,5 @@
-from contest_core.ui import blocks, session, steps
-from contest_core.ui.panels import case_facts, choosing, record
+from contest_core.ui import blocks, case_facts, session
+from contest_core.ui.applicant import choosing, record, steps
 
 journey = session.journey()
 inquiry = journey.inquiry

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from contest_core.services.desk import disputes
-from contest_core.ui import blocks, menu, session, steps
-from contest_core.ui.panels import filing, unsent
+from contest_core.desk import disputes
+from contest_core.ui import blocks, menu, session
+from contest_core.ui.applicant import filing, steps, unsent
 
 desk, journey = session.desk(), session.journey()
 st.title("File a dispute", anchor=False)
@@ -13,7 +13,7 @@ if case := disputes.standing(disputes.about(inquiry, disputes.mine(desk))):
     unsent.prompt()
     if st.button("See my case"):
         menu.open_page("my-case", reference=case.reference)
-elif steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evidence else "rivals"):
+elif steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evidence else "rivals"):
     blocks.say("You may ask for a person to review the decision, whatever the verdict was.", kind="lead")
     filing.contents(journey, inquiry)
     filing.form(desk, journey, inquiry)

@@ -1,5 +1,5 @@
-from contest_core.ui import blocks, session, steps
-from contest_core.ui.panels import evidence
+from contest_core.ui import blocks, session
+from contest_core.ui.applicant import evidence, steps
 
 journey = session.journey()
 inquiry = steps.begin("evidence")

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from contest_core.ui import blocks, session, steps
-from contest_core.ui.panels import anchor, counterfactuals, direction
+from contest_core.ui import blocks, session
+from contest_core.ui.applicant import anchor, counterfactuals, direction, steps
 
 journey = session.journey()
 inquiry = steps.begin("explanations")

@@ -1,9 +1,9 @@
 import streamlit as st
 
 from contest_core.rules import dump_rules, load_rules
-from contest_core.ui import blocks, session, steps
+from contest_core.ui import blocks, session
+from contest_core.ui.applicant import rule_editor, steps
 from contest_core.ui.inputs import attempt, show_refusal
-from contest_core.ui.panels import rule_editor
 
 journey = session.journey()
 steps.heading("intuitions")

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from contest_core.services.desk import disputes, downloads
-from contest_core.ui import blocks, files, menu, session
+from contest_core.desk import disputes, downloads
+from contest_core.ui import blocks, case_facts, files, menu, session
+from contest_core.ui.applicant import my_case, unsent
 from contest_core.ui.inputs import bound
-from contest_core.ui.panels import case_facts, my_case, unsent
 
 desk = session.desk()
 cases = {case.reference: case for case in disputes.mine(desk)}

@@ -1,5 +1,5 @@
-from contest_core.ui import blocks, steps
-from contest_core.ui.panels import opinions
+from contest_core.ui import blocks
+from contest_core.ui.applicant import opinions, steps
 
 inquiry = steps.begin("opinions")
 if steps.trained(inquiry.deployment, "rivals"):

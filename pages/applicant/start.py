@@ -1,10 +1,11 @@
 import streamlit as st
 
-from contest_core.services.desk import disputes
+from contest_core.desk import disputes
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, menu, session
+from contest_core.ui.applicant import examples, my_case
 from contest_core.ui.inputs import confirmed
-from contest_core.ui.panels import examples, my_case, student
+from contest_core.ui.workshop import student
 
 journey = session.journey()
 st.title("Refused a loan by a computer model?", anchor=False)

@@ -1,12 +1,12 @@
 import streamlit as st
 
 from contest_core.api import Assessment
-from contest_core.ui import blocks, files, menu, steps
-from contest_core.ui.panels import findings
+from contest_core.ui import blocks, files, findings, menu
+from contest_core.ui.applicant import steps
 from contest_core.verdict import guidance, phrases
 
 inquiry = steps.begin("verdict")
-if steps.trained(inquiry.deployment, "rivals", "witnesses" if inquiry.claims.evidence else "rivals"):
+if steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evidence else "rivals"):
     with st.spinner("Weighing everything"):
         verdict = inquiry.verdict
     blocks.banner(*guidance.answer(verdict))

@@ -1,12 +1,13 @@
 import streamlit as st
 
-from contest_core.services.desk import audits
-from contest_core.ui import blocks, files, session, steps
-from contest_core.ui.panels import audit
+from contest_core.oversight import audits
+from contest_core.ui import blocks, files, session
+from contest_core.ui.applicant import steps
+from contest_core.ui.officer import audit
 
 desk = session.desk()
 st.title("Audit", anchor=False)
-if not steps.trained(desk.home.deployment(), "rivals"):
+if not steps.trained(desk.workspace.deployment(), "rivals"):
     st.stop()
 portfolio = session.kept("portfolio", audits.state(desk), lambda: audits.portfolio(desk))
 whom = "test borrowers, since no decisions are stored" if portfolio.test_rows else "stored decisions"

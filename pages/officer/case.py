@@ -1,11 +1,12 @@
 import streamlit as st
 
-from contest_core.services.desk import casework, decisions
-from contest_core.ui import files, menu, session
-from contest_core.ui.fairness import choice
+from contest_core.desk import casework, decisions
+from contest_core.ui import case_facts, files, menu, session
 from contest_core.ui.inputs import refusing
-from contest_core.ui.panels import case_facts, case_handling, reviewing, student
-from contest_core.ui.panels.case_screen import Screen
+from contest_core.ui.officer import case_handling, reviewing
+from contest_core.ui.officer.case_screen import Screen
+from contest_core.ui.officer.fairness import choice
+from contest_core.ui.workshop import student
 
 desk = session.desk()
 st.page_link(menu.page("queue"), label="Back to the queue", icon=":material/arrow_back:")

@@ -4,14 +4,14 @@ from functools import partial
 import streamlit as st
 
 from contest_core.cases.wording import day
+from contest_core.desk import batches, decisions
 from contest_core.errors import ConflictError
 from contest_core.plurals import counted
 from contest_core.reports.spreadsheet import csv_bytes
-from contest_core.services.desk import batches, decisions
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, files, session
 from contest_core.ui.inputs import confirmed, refusing
-from contest_core.ui.panels import imports
+from contest_core.ui.officer import imports
 
 desk = session.desk()
 issue = partial(decisions.issue_codes, desk, deliver=partial(batches.put_by, desk))

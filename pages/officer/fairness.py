@@ -1,13 +1,13 @@
 import streamlit as st
 
-from contest_core.services.desk.fairness import candidates
-from contest_core.services.desk.fairness.overview import of_active
+from contest_core.oversight.fairness import candidates
+from contest_core.oversight.fairness.overview import of_active
 from contest_core.ui import blocks, session
-from contest_core.ui.fairness import choice, overview, result, rounds
 from contest_core.ui.inputs import refusing
+from contest_core.ui.officer.fairness import choice, overview, result, rounds
 
 desk = session.desk()
-active = desk.home.deployment()
+active = desk.workspace.deployment()
 st.title("Fairness", anchor=False)
 first, second, third = st.tabs(["Overview", "Review", "Result"], key="part", on_change="rerun", bind="query-params")
 if second.open:

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.cases.wording import GROUNDS, STATUSES
-from contest_core.services.desk import casework
+from contest_core.desk import casework
 from contest_core.ui import blocks, session
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.counts import count_bars, share_dots

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from contest_core.services.desk import downloads
+from contest_core.desk import downloads
 from contest_core.ui import files, session
-from contest_core.ui.panels import queue
+from contest_core.ui.officer import queue
 
 desk = session.desk()
 st.title("Queue", anchor=False)

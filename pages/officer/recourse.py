@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.ui import blocks, session
-from contest_core.ui.panels import lab
+from contest_core.ui.officer import lab
 
 desk = session.desk()
 st.title("Recourse lab", anchor=False)

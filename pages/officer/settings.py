@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.ui import session
-from contest_core.ui.panels import settings
+from contest_core.ui.officer import settings
 
 desk = session.desk()
 st.title("Settings", anchor=False)

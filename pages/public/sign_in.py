@@ -1,4 +1,3 @@
-from contest_core.ui import session
-from contest_core.ui.panels import entrance
+from contest_core.ui import entrance, session
 
 entrance.sign_in_form(session.desk())

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from contest_core.ui.lessons import cheap_advice as panels
-from contest_core.ui.lessons import frame
-from contest_core.ui.panels import lab
+from contest_core.ui.officer import lab
+from contest_core.ui.workshop import cheap_advice as panels
+from contest_core.ui.workshop import frame
 
 frame.heading(
     "lesson-6",

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from contest_core.ui import session
-from contest_core.ui.lessons import figure_one as panels
-from contest_core.ui.lessons import frame
+from contest_core.ui.workshop import figure_one as panels
+from contest_core.ui.workshop import frame
 from contest_core.verdict import phrases
 from contest_core.workshop.lessons.figure_one import figure_one
 
@@ -14,7 +14,7 @@ frame.heading(
 answers = {True: "Yes, that is enough", False: "No, that is not enough"}
 question = "One of them would be approved by asking for slightly more money. Can that overturn the refusal?"
 guess = frame.predict("lesson-1", question, list(answers.values()))
-one = figure_one(session.home())
+one = figure_one(session.workspace())
 with st.spinner("Assessing both people"):
     levels = [case.verdict.level for case in (one.twin_case, one.anchor_case)]
 frame.reveal(

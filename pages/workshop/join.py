@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.ui import menu, session
-from contest_core.ui.panels import student
+from contest_core.ui.workshop import student
 
 if (place := session.place()) and st.query_params.get("code") == place.class_.code:
     menu.open_page("class")

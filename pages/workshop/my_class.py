@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.ui import menu, session
-from contest_core.ui.panels import student
+from contest_core.ui.workshop import student
 
 if place := session.place():
     st.title("My class", anchor=False)

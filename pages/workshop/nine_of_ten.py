@@ -1,5 +1,5 @@
-from contest_core.ui.lessons import frame
-from contest_core.ui.lessons import nine_of_ten as panels
+from contest_core.ui.workshop import frame
+from contest_core.ui.workshop import nine_of_ten as panels
 from contest_core.workshop.lessons.nine_of_ten import GridRule, chance_of_at_least
 
 rule = GridRule()

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from contest_core.ui.lessons import frame
-from contest_core.ui.lessons import salary_and_dogs as panels
+from contest_core.ui.workshop import frame
+from contest_core.ui.workshop import salary_and_dogs as panels
 from contest_core.workshop.lessons.salary_and_dogs import ENOUGH, Household
 
 start = Household()

@@ -1,8 +1,9 @@
 import streamlit as st
 
-from contest_core.ui import blocks, session, steps
+from contest_core.ui import blocks, session
+from contest_core.ui.applicant import steps
 from contest_core.ui.inputs import bound
-from contest_core.ui.panels import teacher
+from contest_core.ui.workshop import teacher
 from contest_core.workshop.classroom import briefs, teaching
 from contest_core.workshop.lessons.real_mistakes import prepare_in_background
 from contest_core.workshop.lessons.simulated_lender import simulated_lender
@@ -16,10 +17,10 @@ if not classes:
         "and officer. Only this browser controls a class that it opens.",
         kind="lead",
     )
-    if steps.trained(desk.home.deployment(briefs.MODEL), "rivals", "witnesses"):
+    if steps.trained(desk.workspace.deployment(briefs.MODEL), "rivals", "retrained"):
         teacher.opening(desk)
 else:
-    prepare_in_background(simulated_lender(desk.home))
+    prepare_in_background(simulated_lender(desk.workspace))
     class_ = classes.get(st.query_params.get("code", ""), next(iter(classes.values())))
     names = {code: f"{other.title} ({code})" for code, other in classes.items()}
     if len(classes) > 1:

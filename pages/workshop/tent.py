@@ -1,7 +1,7 @@
 import streamlit as st
 
-from contest_core.ui.lessons import frame
-from contest_core.ui.lessons import tent as panels
+from contest_core.ui.workshop import frame
+from contest_core.ui.workshop import tent as panels
 from contest_core.workshop.lessons.tent import COUNTEREXAMPLES, Tent
 
 frame.heading(

@@ -3,8 +3,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from contest_core.desk import accounts, gate
 from contest_core.errors import DeniedError
-from contest_core.services.desk import accounts, gate
 from tests.browser.provider import identity_provider
 from tests.office import PASSWORD
 from tests.servers import CONTEST, free_port, serving

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from contest_core.services.home import Home
 from contest_core.workshop.classroom import storage
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.browser.actions import choose, click, fits_the_screen, see, settle, type_in
 from tests.browser.test_desk import downloaded
 from tests.servers import CONTEST, serving
@@ -25,7 +25,7 @@ def test_a_teacher_and_two_students_play_to_the_reveal(new_page, folder, german)
         see(applicant, "Your officer is Second")
         see(teacher, NICKNAME)
 
-        brief = storage.every(Home(folder))[0].seats[0].brief
+        brief = storage.every(WorkspaceFolder(folder))[0].seats[0].brief
         ((name, value),) = brief.provable.items()
         field = german.schema[name]
         applicant.goto(address)

@@ -10,10 +10,8 @@ import pytest
 import sqlalchemy as sa
 from argon2 import PasswordHasher
 
-from contest_core.errors import DeniedError, InputError
-from contest_core.rules import ReasonRule
-from contest_core.services import desk as package
-from contest_core.services.desk import (
+import contest_core
+from contest_core.desk import (
     Actor,
     accounts,
     admin,
@@ -21,12 +19,14 @@ from contest_core.services.desk import (
     disputes,
     downloads,
     gate,
-    own_data,
-    own_models,
+    new_models,
+    past_loans,
     records,
 )
-from contest_core.services.desk.access import require_fit_for_demo
-from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.desk.access import require_fit_for_demo
+from contest_core.desk.journey import DeskJourney
+from contest_core.errors import DeniedError, InputError
+from contest_core.rules import ReasonRule
 from contest_core.store import tables
 from contest_core.ui.menu import PAGES
 from tests.office import PASSWORD, PROOF
@@ -37,7 +37,9 @@ from tests.support import inquire
 
 def service_calls():
     """Every function of the services that takes a desk first."""
-    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+    for found in pkgutil.walk_packages(contest_core.__path__, "contest_core."):
+        if found.name.split(".")[1] not in ("desk", "oversight"):
+            continue
         module = importlib.import_module(found.name)
         for name, call in inspect.getmembers(module, inspect.isfunction):
             first = next(iter(inspect.signature(call).parameters), "")
@@ -96,8 +98,8 @@ def test_one_applicant_gets_nothing_of_another(office):
         with pytest.raises(DeniedError, match="no such case"):
             call(stranger, case.reference, *arguments)
     with pytest.raises(DeniedError, match="own decision"):
-        disputes.file(stranger, inquire(office.home, 735), name="Test")
-    journey = OwnJourney(stranger)
+        disputes.file(stranger, inquire(office.workspace, 735), name="Test")
+    journey = DeskJourney(stranger)
     assert (journey.inquiry.applicant.id, journey.personal.other_evidence, disputes.mine(stranger)) == ("929", "", [])
     for step in (
         journey.roster,
@@ -111,17 +113,19 @@ def test_one_applicant_gets_nothing_of_another(office):
 
 
 def test_a_rule_cannot_single_out_a_past_borrower(office):
-    amount = office.home.dataset.rows[office.home.dataset.split[0], office.home.dataset.schema.column("credit_amount")]
+    amount = office.workspace.dataset.rows[
+        office.workspace.dataset.split[0], office.workspace.dataset.schema.column("credit_amount")
+    ]
     rule = ReasonRule(decision="approve", conditions=[{"field": "credit_amount", "above": amount.max() - 1}])
-    assert inquire(office.home, 735).explanations.reason(rule).counts.rule == 1
-    assert OwnJourney(office.applicant()).inquiry.explanations.reason(rule).counts is None
+    assert inquire(office.workspace, 735).explanations.reason(rule).counts.rule == 1
+    assert DeskJourney(office.applicant()).inquiry.explanations.reason(rule).counts is None
 
 
 def test_what_if_queries_run_out_but_claims_are_still_filed(office):
     admin.configure(office.admin, {"what_if_limit": 2})
     applicant = office.applicant()
     for months, answered in [(30, True), (24, True), (6, False), (30, True), (7, False)]:
-        journey = OwnJourney(applicant)  # a new tab is no way round it
+        journey = DeskJourney(applicant)  # a new tab is no way round it
         journey.correct("duration", months)
         assert journey.inquiry.claims.corrections == ({"duration": months} if answered else {})
     assert disputes.file(applicant, journey.claimed, name="Test").claims[0].value == 7
@@ -131,7 +135,7 @@ def test_codes_are_forgiving_to_type_stored_as_hashes_and_expire(office):
     code = office.code(735)
     token = gate.enter(office.visitor, f" {code.lower().replace('-', ' ').replace('0', 'o')} ", "here")
     assert gate.identify(office.visitor, token).role == "applicant"
-    with office.home.database.reading() as connection:
+    with office.workspace.database.reading() as connection:
         stored = repr([connection.execute(sa.select(table)).all() for table in tables.metadata.sorted_tables])
     assert not any(secret in stored for secret in (code, code.replace("-", ""), token))
     (new,) = decisions.issue_codes(office.first, ["735"])
@@ -253,25 +257,25 @@ def test_accounts_from_the_command_line(office, contest, monkeypatch):
     assert "at least 12" in contest("staff", "add", "third")[2]
     assert contest("staff", "add", "third", "--role", "admin")[0] == 0
     assert gate.identify(office.visitor, gate.sign_in(office.visitor, "third", PASSWORD, "here")).role == "admin"
-    with office.home.database.reading() as connection:
+    with office.workspace.database.reading() as connection:
         assert connection.scalar(sa.select(tables.staff.c.password_hash)).startswith("$argon2id$")
 
 
 def test_the_demo_refuses_real_data_other_than_on_loopback(office):
-    require_fit_for_demo(office.home, "0.0.0.0")
+    require_fit_for_demo(office.workspace, "0.0.0.0")
     office.code(735)
-    require_fit_for_demo(office.home, "127.0.0.1")
+    require_fit_for_demo(office.workspace, "127.0.0.1")
     for host in ("0.0.0.0", None, "desk.example.org"):
         with pytest.raises(InputError, match="--mode desk"):
-            require_fit_for_demo(office.home, host)
+            require_fit_for_demo(office.workspace, host)
 
 
 def test_a_demo_that_is_open_to_the_network_takes_no_real_data(office):
-    exposed, applicant = replace(office.admin, exposed=True), office.home.dataset.applicant(735)
+    exposed, applicant = replace(office.admin, exposed=True), office.workspace.dataset.applicant(735)
     with pytest.raises(DeniedError, match="open to the network"):
-        decisions.record(exposed, office.home.deployment(), [applicant], 0.5)
+        decisions.record(exposed, office.workspace.deployment(), [applicant], 0.5)
     with pytest.raises(DeniedError, match="open to the network"):
-        own_models.add(exposed, office.home.dataset, own_models.Order())
-    with pytest.raises(DeniedError, match="open to the network"), own_data.taking(exposed, None):
+        new_models.add(exposed, office.workspace.dataset, new_models.Order())
+    with pytest.raises(DeniedError, match="open to the network"), past_loans.taking(exposed, None):
         pass
-    require_fit_for_demo(office.home, "0.0.0.0")
+    require_fit_for_demo(office.workspace, "0.0.0.0")

@@ -13,9 +13,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from hypothesis.stateful import run_state_machine_as_test as run
 
 from contest_core.cases.wording import GROUNDS
+from contest_core.desk import accounts, admin, casework, disputes, downloads, records
+from contest_core.desk.journey import DeskJourney
 from contest_core.errors import InputError
-from contest_core.services.desk import accounts, admin, audits, casework, disputes, downloads, records
-from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.oversight import audits
 from contest_core.store.queue import Filter
 from contest_core.verdict import phrases
 from tests.office import PROOF, pdf_text
@@ -49,13 +50,13 @@ class Dispute(RuleBasedStateMachine):
     @initialize(person=st.sampled_from(PEOPLE), correction=st.sampled_from([*CORRECTIONS, None]), appeal=st.booleans())
     def enter(self, person, correction, appeal):
         row, recorded = person
-        self.record = self.office.home.dataset.applicant(row).values
+        self.record = self.office.workspace.dataset.applicant(row).values
         by_model = self.score({}) > 0.5
         self.refused = not (by_model if recorded is None else recorded)
         self.mismatch = self.refused == by_model
         self.token = self.office.entry(row, recorded=recorded, application=self.application)
         self.applicant, self.filings = self.office.holder(self.token), 0
-        OwnJourney(self.applicant).set_rules(())
+        DeskJourney(self.applicant).set_rules(())
         if correction:
             self.claim("correct", correction)
         self.file()
@@ -76,13 +77,13 @@ class Dispute(RuleBasedStateMachine):
 
     def claim(self, how, claim):
         with suppress(InputError):  # one field cannot have two values
-            getattr(OwnJourney(self.applicant), how)(*claim)
+            getattr(DeskJourney(self.applicant), how)(*claim)
 
     @precondition(lambda self: not self.erased)
     @rule(claim=st.sampled_from([*(("correct", c) for c in CORRECTIONS), *(("offer", e) for e in EVIDENCE)]))
     def claim_and_send(self, claim):
         self.claim(*claim)
-        inquiry = OwnJourney(self.applicant).claimed
+        inquiry = DeskJourney(self.applicant).claimed
         if self.running and disputes.unsent(self.applicant, inquiry)[1]:
             disputes.amend(self.applicant, self.reference, inquiry)
             held = {(claim.field, claim.value) for claim in self.case.claims}
@@ -92,7 +93,7 @@ class Dispute(RuleBasedStateMachine):
     @precondition(lambda self: has_case(self) and not (self.running or self.outcomes) and self.filings < 3)
     @rule()
     def file(self):
-        self.reference = disputes.file(self.applicant, OwnJourney(self.applicant).claimed, name="Test").reference
+        self.reference = disputes.file(self.applicant, DeskJourney(self.applicant).claimed, name="Test").reference
         self.running, self.appealed, self.outcomes, self.filings = True, False, [], self.filings + 1
         self.asked_erasure = self.held = False
 

@@ -9,8 +9,8 @@ from datetime import timedelta
 import pandas as pd
 import pytest
 
+from contest_core.desk import admin, batches, decisions, gate
 from contest_core.errors import ConflictError, DeniedError
-from contest_core.services.desk import admin, batches, decisions, gate
 from tests.pages import Visitor
 
 sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
@@ -102,7 +102,7 @@ def test_codes_outlast_a_reload_until_the_officer_has_saved_them(office, contest
     admin.erase_application(office.admin, "125")
     assert "You have 1 code to save" in page.run().text
     assert "to save" not in page.click("Yes, it is saved").text
-    on_disk = b"".join(path.read_bytes() for path in office.home.drafts.rglob("*") if path.is_file())
+    on_disk = b"".join(path.read_bytes() for path in office.workspace.drafts.rglob("*") if path.is_file())
     assert not any(code.code.encode() in on_disk for code in again)
 
 
@@ -143,7 +143,7 @@ def test_an_erased_person_stays_erased_also_after_a_restore(office, contest, tab
     assert codes_in(contest("codes", "--applicant", table(735, 125))).keys() == {"125"}
     assert contest("codes", "--row", 735) == (2, "", "Error: Application '735' was erased.\n")
     assert recorded(office).keys() == {"125"}
-    for link in office.home.models.iterdir():
+    for link in office.workspace.models.iterdir():
         link.unlink()
     assert contest("backup", backup := tmp_path / "backup.zip")[0] == 0
     monkeypatch.delenv("CONTEST_DATABASE_URL", raising=False)

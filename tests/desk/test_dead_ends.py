@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from contest_core.cases.steps import MAX_AMENDMENTS
+from contest_core.desk import accounts, admin, casework, disputes, records
+from contest_core.desk.journey import DeskJourney
 from contest_core.errors import InputError
-from contest_core.services.desk import accounts, admin, casework, disputes, records
-from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.store.queue import Filter
 from tests.pages import Visitor
 
@@ -40,7 +40,7 @@ def test_a_correction_made_after_filing_reaches_the_officer(office, desk_mode):
 def test_a_changed_claim_needs_a_new_answer_and_changes_end_somewhere(office):
     applicant = office.applicant()
     case = office.rule(office.file(applicant, {"duration": 6, "credit_amount": 900}), "accepted")
-    journey = OwnJourney(applicant)
+    journey = DeskJourney(applicant)
     journey.revert("credit_amount")
     for months in range(7, 7 + MAX_AMENDMENTS):
         journey.correct("duration", months)

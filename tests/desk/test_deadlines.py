@@ -4,9 +4,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from contest_core.cases.deadlines import Deadlines
+from contest_core.desk import admin, gate
 from contest_core.errors import DeniedError, InputError
 from contest_core.schema import parse_as
-from contest_core.services.desk import admin, gate
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from contest_core.desk import admin, casework, disputes, gate, records
+from contest_core.desk.journey import DeskJourney
 from contest_core.errors import ConflictError
 from contest_core.explainers import lime
-from contest_core.services.desk import admin, casework, disputes, gate, records
-from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.store import chain
 from contest_core.store.queue import Filter
 from tests.office import PROOF
@@ -18,13 +18,13 @@ WRITER = """
 import sys
 from dataclasses import replace
 from itertools import count
-from contest_core.services.desk import disputes
-from contest_core.services.desk.access import DEMO_STAFF, Actor
+from contest_core.desk import disputes
+from contest_core.desk.access import DEMO_STAFF, Actor
 from tests.office import PROOF, Office
 from tests.support import inquire
 
 office = Office(None)
-inquiry = inquire(office.home, 735, "paper-shallow", rules=())
+inquiry = inquire(office.workspace, 735, "paper-shallow", rules=())
 for number in count():
     desk = replace(office.visitor, actor=Actor("applicant", f"{sys.argv[1]} {number}"), demo=True)
     print(disputes.file(desk, inquiry, name="Test", uploads=[PROOF]).reference, flush=True)
@@ -33,7 +33,7 @@ for number in count():
 
 def test_a_double_click_files_one_case(office):
     applicant = office.applicant()
-    inquiry = OwnJourney(applicant).claimed
+    inquiry = DeskJourney(applicant).claimed
     with ThreadPoolExecutor(4) as pool:
         filed = list(pool.map(lambda _: disputes.file(applicant, inquiry, name="Test", uploads=[PROOF]), range(4)))
     assert len({case.reference for case in filed}) == len(casework.page(office.first, Filter()).rows) == 1
@@ -67,7 +67,7 @@ def test_the_second_officer_is_told_and_keeps_their_text(office, monkeypatch):
 
 
 def test_killed_writers_lose_no_acknowledged_case(office):
-    assert office.home.deployment("paper-shallow").rivals
+    assert office.workspace.deployment("paper-shallow").rivals
     options = {"stdout": subprocess.PIPE, "text": True, "cwd": Path(__file__).parents[2]}
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, name], **options) for name in "ab"]
     acknowledged = [writer.stdout.readline().strip() for writer in writers for _ in range(15)]
@@ -108,6 +108,6 @@ def test_a_database_that_is_down_gives_a_message_and_keeps_the_draft(office, pos
 
 def test_filing_works_though_an_explainer_breaks(office, monkeypatch):
     monkeypatch.setattr(lime, "explain", lambda *_, **__: 1 / 0)
-    case = office.file(office.applicant(), {"duration": 6}, rules=office.home.starter_rules)
+    case = office.file(office.applicant(), {"duration": 6}, rules=office.workspace.starter_rules)
     assert case.snapshot.verdict.missing
     assert case.snapshot.verdict.if_proven == "epistemic"

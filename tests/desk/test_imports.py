@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from contest_core.datasets.dates import read_dates
+from contest_core.desk import admin, decisions, downloads, gate, imports
+from contest_core.desk.journey import DeskJourney
 from contest_core.errors import DeniedError, InputError
-from contest_core.services.desk import admin, decisions, downloads, gate, imports
-from contest_core.services.desk.own_journey import OwnJourney
 from tests.pages import Visitor
 
 sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
@@ -63,7 +63,7 @@ def test_particulars_reach_the_applicant_and_the_officer_and_are_erased(office, 
     bring()
     assert bring(Name="Somebody else")[0] == 2
     applicant = office.holder(token := enter(office, "735"))
-    assert OwnJourney(applicant).personal.name == "Test *one*"
+    assert DeskJourney(applicant).personal.name == "Test *one*"
     case = office.file(applicant)
     officer = Visitor(token=office.token(office.first)).open("case", reference=case.reference)
     for text in (Visitor(token=token).open("decision").text, officer.text):
@@ -71,7 +71,7 @@ def test_particulars_reach_the_applicant_and_the_officer_and_are_erased(office, 
     held = json.loads(zipfile.ZipFile(io.BytesIO(downloads.everything(applicant))).read("decision.json"))
     assert held["particulars"]["dated"] == "2024-02-03"
     admin.erase(office.admin, case.reference)
-    files = [path for path in office.home.path.rglob("*") if path.is_file()]
+    files = [path for path in office.workspace.path.rglob("*") if path.is_file()]
     assert [any(name in path.read_bytes() for path in files) for name in (b"Test *one*", b"Test two")] == [False, True]
 
 

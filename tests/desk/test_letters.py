@@ -5,10 +5,11 @@ import zipfile
 
 import pytest
 
+from contest_core.desk import admin, casework, disputes, downloads, records
+from contest_core.desk.journey import DeskJourney
 from contest_core.errors import DeniedError, InputError
+from contest_core.oversight import audits
 from contest_core.reports import case_papers
-from contest_core.services.desk import admin, audits, casework, disputes, downloads, records
-from contest_core.services.desk.own_journey import OwnJourney
 from contest_core.store import tables
 from tests.office import pdf_text
 from tests.pages import Visitor
@@ -35,7 +36,7 @@ def test_a_change_of_mind_leaves_no_word_of_the_other_outcome(office, monkeypatc
 def test_a_letter_names_an_adopted_rule_and_puts_no_rule_in_the_applicants_mouth(office):
     rule = {"kind": "reason", "conditions": [{"field": "duration", "above": 30}], "decision": "approve"}
     admin.configure(office.admin, {"adopted_rules": [rule]})
-    case = office.file(office.applicant(), rules=office.home.starter_rules)
+    case = office.file(office.applicant(), rules=office.workspace.starter_rules)
     office.rule(case, "rejected")
     reply = office.decide(case, "overturned").reply
     assert (reply.review.advice, {claim.kind for claim in case.claims}) == ("overturn", {"rule"})
@@ -55,7 +56,7 @@ def test_an_upgrade_redraws_no_paper(office, monkeypatch):
     with zipfile.ZipFile(io.BytesIO(downloads.everything(applicant))) as archive:
         assert archive.read(f"{case.reference}/earlier/dossier-1.pdf") == first
     assert admin.verify(office.admin).faults == []
-    with office.home.database.writing() as connection:
+    with office.workspace.database.writing() as connection:
         connection.execute(tables.papers.update().values(content=b"%PDF forged"))
     assert admin.verify(office.admin).faults != []
 
@@ -71,14 +72,14 @@ def test_a_paper_that_cannot_be_drawn_stops_no_step(office, monkeypatch):
 
 @pytest.mark.parametrize("claimed", [{"proven": True}, {"judged_ratio": 50.0}])
 def test_an_applicant_cannot_accept_their_own_claims(office, claimed):
-    inquiry = OwnJourney(applicant := office.applicant()).claimed
+    inquiry = DeskJourney(applicant := office.applicant()).claimed
     inquiry.claims = inquiry.claims.model_copy(update=claimed)
     with pytest.raises(DeniedError, match="Only an officer"):
         disputes.file(applicant, inquiry, name="Test")
 
 
 def test_no_case_is_opened_on_another_decision_than_the_stored_one(office):
-    inquiry = OwnJourney(applicant := office.applicant(6, recorded=False)).claimed
+    inquiry = DeskJourney(applicant := office.applicant(6, recorded=False)).claimed
     inquiry.recorded = True
     with pytest.raises(DeniedError, match="own decision"):
         disputes.file(applicant, inquiry, name="Test")

@@ -6,10 +6,10 @@ import zipfile
 import pytest
 
 from contest_core.cases.privacy import for_applicant
+from contest_core.desk import admin, casework, disputes, downloads, records
+from contest_core.desk.access import Actor
+from contest_core.oversight.fairness import referrals
 from contest_core.rules import read_rules
-from contest_core.services.desk import admin, casework, disputes, downloads, records
-from contest_core.services.desk.access import Actor
-from contest_core.services.desk.fairness import referrals
 from contest_core.verdict import Finding
 from tests.office import PROOF, pdf_text
 from tests.pages import Visitor
@@ -36,7 +36,7 @@ def test_no_step_shows_an_applicant_what_is_the_lenders_or_another_persons(offic
     first = office.visitor.acting(Actor("officer", "login-one", "login-one"))
     boss = office.visitor.acting(Actor("admin", "login-two", "Test admin"))
     office.hire(first, boss)
-    applicant, rules = office.holder(token := office.entry()), read_rules([RULE], office.home.dataset.schema)
+    applicant, rules = office.holder(token := office.entry()), read_rules([RULE], office.workspace.dataset.schema)
     case, page = office.file(applicant, {"duration": 6}, rules=rules), Visitor(token=token)
     assert [claim.kind for claim in case.claims] == ["correction", "rule"]
 

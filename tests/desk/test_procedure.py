@@ -7,10 +7,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from contest_core.cases.attachments import MAX_COUNT, Upload
+from contest_core.desk import admin, casework, disputes, downloads, records
+from contest_core.desk.notepad import Notepad
 from contest_core.errors import InputError
-from contest_core.services.desk import admin, casework, disputes, downloads, records
-from contest_core.services.desk.notepad import Notepad
-from contest_core.services.tray import Tray
+from contest_core.inquiry.tray import Tray
 from contest_core.store.drafts import DraftFile
 from contest_core.store.queue import PAGE, Filter
 from tests.office import PROOF, pdf_text
@@ -49,7 +49,7 @@ def test_a_review_uses_the_model_threshold_and_settings_of_the_decision(office, 
 
 def test_no_other_model_stands_in_for_the_one_that_decided(office):
     case = office.file(office.applicant())
-    office.home._known.deployments["standard"] = office.home.deployment("paper-deep")
+    office.workspace._known.deployments["standard"] = office.workspace.deployment("paper-deep")
     with pytest.raises(InputError, match="is not in the workspace"):
         casework.review(office.first, case.reference)
     assert case.reference in pdf_text(downloads.dossier(office.first, case.reference))

@@ -11,10 +11,10 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from contest_core.desk import admin, casework, decisions, disputes, downloads, gate, records
+from contest_core.desk.notepad import Notepad
 from contest_core.errors import DeniedError, InputError
-from contest_core.services.desk import admin, casework, decisions, disputes, downloads, gate, records
-from contest_core.services.desk.fairness import reviews
-from contest_core.services.desk.notepad import Notepad
+from contest_core.oversight.fairness import reviews
 from contest_core.store import tables
 from contest_core.store.queue import Filter
 from tests.office import PASSWORD, PROOF, Office, pdf_text
@@ -26,22 +26,22 @@ PAPERS = (downloads.dossier, downloads.letter)
 @contextmanager
 def tampering(office):
     """As somebody with the database's own password could."""
-    with office.home.database.writing() as connection:
-        sqlite = office.home.database.is_sqlite
+    with office.workspace.database.writing() as connection:
+        sqlite = office.workspace.database.is_sqlite
         for trigger in ["log_no_update", "log_no_delete"] if sqlite else ["log_no_change ON log"]:
             connection.exec_driver_sql(f"DROP TRIGGER {trigger}")
         yield connection.exec_driver_sql
 
 
 def test_the_migrations_give_the_tables_that_the_code_uses(office):
-    with office.home.database.reading() as connection:
+    with office.workspace.database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
 
 
 @pytest.mark.parametrize("statement", ["UPDATE log SET actor = 'x'", "DELETE FROM log"])
 def test_the_log_is_append_only(office, statement):
     office.code(735)
-    with pytest.raises(sa.exc.DBAPIError, match="append-only"), office.home.database.writing() as connection:
+    with pytest.raises(sa.exc.DBAPIError, match="append-only"), office.workspace.database.writing() as connection:
         connection.exec_driver_sql(statement)
 
 
@@ -90,9 +90,9 @@ def test_erasure_leaves_no_personal_data_and_a_valid_chain(office):
     admin.hold(office.admin, case.reference, 3, "")
     admin.erase(office.admin, case.reference)
 
-    with office.home.database.reading() as connection:
+    with office.workspace.database.reading() as connection:
         rows = repr([connection.execute(sa.select(table)).all() for table in tables.metadata.sorted_tables])
-    stored = rows.encode() + b"".join(path.read_bytes() for path in office.home.path.rglob("*") if path.is_file())
+    stored = rows.encode() + b"".join(path.read_bytes() for path in office.workspace.path.rglob("*") if path.is_file())
     assert b"Kept" in stored
     assert b"marker" not in stored.lower()
     assert PROOF.content not in stored
@@ -104,7 +104,7 @@ def test_erasure_leaves_no_personal_data_and_a_valid_chain(office):
 
 @pytest.mark.parametrize("target", ["sqlite", "postgresql"])
 def test_a_backup_restores_onto_either_database(office, contest, postgres, monkeypatch, tmp_path, target):
-    models = office.home.path / "models"
+    models = office.workspace.path / "models"
     case = office.file(office.applicant(model="paper-shallow"), {"duration": 6}, uploads=[PROOF])
     for name in ("standard", "all-fields", "paper-deep"):
         (models / name).unlink()
@@ -123,17 +123,17 @@ def test_a_backup_restores_onto_either_database(office, contest, postgres, monke
     assert (tmp_path / "new/models/paper-shallow/rivals.npz").exists()
     assert records.read(restored.first, case.reference) == records.read(office.first, case.reference)
     assert downloads.attachment(restored.first, case.reference, 1) == PROOF.content
-    assert restored.home.settings.lender.name == "Test lender"
+    assert restored.workspace.settings.lender.name == "Test lender"
     assert gate.sign_in(restored.visitor, "first", PASSWORD, "here")
     restored.rule(case, "accepted")
     assert casework.review(restored.first, case.reference).decision == case.snapshot.corrected
-    restored.home.database.engine.dispose()
+    restored.workspace.database.engine.dispose()
 
 
 def test_a_backup_holds_no_database_password(office, tmp_path):
-    shutil.rmtree(office.home.models)
+    shutil.rmtree(office.workspace.models)
     url = os.environ.get("CONTEST_DATABASE_URL") or f"sqlite:///{tmp_path}/secret.db"
-    (office.home.path / "settings.toml").write_text(f'database_url = "{url}"\ncode_days = 5\n')
+    (office.workspace.path / "settings.toml").write_text(f'database_url = "{url}"\ncode_days = 5\n')
     admin.back_up(office.admin, tmp_path / "backup.zip")
     assert zipfile.ZipFile(tmp_path / "backup.zip").read("files/settings.toml") == b"code_days = 5\n"
 
@@ -165,8 +165,8 @@ def test_a_lenders_own_data_and_models_of_each_stored_format_open_whole(stored, 
     shutil.unpack_archive(stored, tmp_path)
     office = Office(tmp_path)
     assert admin.verify(office.admin).faults == []
-    assert (office.home.active, office.home.model_names) == ("v1", ["v1", "v2"])
-    assert office.home.dataset.rows.shape == (500, 8)
+    assert (office.workspace.active, office.workspace.model_names) == ("v1", ["v1", "v2"])
+    assert office.workspace.dataset.rows.shape == (500, 8)
     assert len(decisions.issue_codes(office.operator, ["7000", "7052"])) == 2
     rows = casework.page(office.first, Filter()).rows
     assert len(rows) == 2
@@ -200,4 +200,4 @@ def check_stored(office, stored):
         verified = case.round.reply.review.decision if case.round.reply else case.snapshot.decision
         assert casework.review(office.first, row.reference).decision == verified
     office.rule(records.read(office.first, rows[1].reference), "rejected", office.second)
-    office.home.database.engine.dispose()
+    office.workspace.database.engine.dispose()

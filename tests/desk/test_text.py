@@ -10,8 +10,8 @@ import pytest
 from pypdf import PdfReader
 
 from contest_core.cases.attachments import Upload
+from contest_core.desk import casework, downloads
 from contest_core.reports.pdf import render
-from contest_core.services.desk import casework, downloads
 from contest_core.store.queue import Filter
 from tests.office import pdf_text
 

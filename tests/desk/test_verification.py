@@ -11,8 +11,8 @@ import pytest
 import sqlalchemy as sa
 
 from contest_core.cases.case import Paper
+from contest_core.desk import admin, records
 from contest_core.errors import UnavailableError
-from contest_core.services.desk import admin, records
 from contest_core.store import tables, verification
 from tests.office import PROOF, Office
 
@@ -49,14 +49,14 @@ def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased, 
     office.file(office.applicant(929))
     paper = Paper(kind="letter", edition=0, sha256=hashlib.sha256(b"%PDF").hexdigest())
     records.change(office.first, case.reference, "tested", lambda case: case.changed(papers=(*case.papers, paper)))
-    with office.home.database.writing() as connection:
+    with office.workspace.database.writing() as connection:
         connection.execute(
             sa.insert(tables.papers).values(reference=case.reference, sha256=paper.sha256, content=b"%PDF")
         )
     if erased:
         admin.erase(office.admin, case.reference)
     unnoticed = []
-    with office.home.database.writing() as connection:
+    with office.workspace.database.writing() as connection:
         assert verification.verify(connection).faults == []
         forgetting = [("no erasures", sa.delete(tables.erasures))] * erased
         for name, edit in [*edits(connection, case.reference), *forgetting]:
@@ -65,7 +65,7 @@ def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased, 
                 unnoticed += [] if verification.verify(connection).faults else [name]
                 attempt.rollback()
     assert unnoticed == []
-    shutil.rmtree(office.home.models)
+    shutil.rmtree(office.workspace.models)
     admin.back_up(office.admin, backup := tmp_path / "backup.zip")
     monkeypatch.delenv("CONTEST_DATABASE_URL", raising=False)
     assert admin.restore(Office(tmp_path / "new").admin, backup).faults == []
@@ -110,9 +110,9 @@ def test_a_file_that_is_no_database_is_called_damaged(contest, folder):
 
 def test_a_full_database_says_so(folder):
     office = Office(folder)
-    with office.home.database.writing() as connection:
+    with office.workspace.database.writing() as connection:
         connection.exec_driver_sql("PRAGMA max_page_count = 1")
-    with pytest.raises(UnavailableError, match="disk is full"), office.home.database.writing() as connection:
+    with pytest.raises(UnavailableError, match="disk is full"), office.workspace.database.writing() as connection:
         office.first.log(connection, "tested", detail="x" * 100_000)
 
 
@@ -127,9 +127,9 @@ def sql(url, statement):
 def test_backup_and_restore_leave_other_tables_alone(office, contest, postgres, monkeypatch, tmp_path, opened):
     payroll = "CREATE TABLE payroll AS SELECT 7 AS pay"
     office.code(735)
-    with office.home.database.writing() as connection:
+    with office.workspace.database.writing() as connection:
         connection.exec_driver_sql(payroll)
-    for link in office.home.models.iterdir():
+    for link in office.workspace.models.iterdir():
         link.unlink()
     admin.back_up(office.admin, backup := tmp_path / "backup.zip")
     assert "tables/payroll.jsonl" not in zipfile.ZipFile(backup).namelist()
@@ -171,6 +171,6 @@ def test_a_database_in_use_that_is_not_in_utf8_still_opens_and_explains_a_letter
         Office(folder).hire(Office(folder).first)
     office = Office(folder)
     assert admin.verify(office.admin).faults == []
-    with pytest.raises(UnavailableError, match="UTF8"), office.home.database.writing() as connection:
+    with pytest.raises(UnavailableError, match="UTF8"), office.workspace.database.writing() as connection:
         office.first.log(connection, "Łódź")
     assert sql(url, "SELECT count(*) FROM log") == [(1,)]

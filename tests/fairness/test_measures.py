@@ -6,6 +6,7 @@ import pytest
 from fairlearn import metrics
 from sklearn.metrics import precision_score
 
+from contest_core.desk import demo
 from contest_core.errors import InputError
 from contest_core.fairness import gaps, groups, loop
 from contest_core.fairness.explanation import biased_by, shap_values
@@ -13,8 +14,7 @@ from contest_core.fairness.proxies import Guess, proxies
 from contest_core.fairness.simulation import Trial, reweighing
 from contest_core.models.process import Recipe
 from contest_core.schema import Condition, Schema, Space
-from contest_core.services.desk import demo
-from contest_core.services.home import Home
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import history
 from tests.pages import Visitor
 from tests.support import fitted, number, small_space
@@ -205,7 +205,7 @@ def test_the_command_counts_a_small_group_and_keeps_intervals_within_what_can_be
 
 
 def test_the_page_claims_nothing_about_a_group_of_one(rare, folder):
-    demo.take_role(Home(folder), "a visitor", "Demo officer 1")
+    demo.take_role(WorkspaceFolder(folder), "a visitor", "Demo officer 1")
     visitor = Visitor().open("fairness")
     key = visitor.app.multiselect[0].key
     text = visitor.set(key, ["Age"]).set(f"{key} Age", "80").text

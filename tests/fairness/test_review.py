@@ -4,10 +4,10 @@ import skops.io
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
+from contest_core.desk import admin, demo, model_versions
 from contest_core.errors import ConflictError, DeniedError, InputError
+from contest_core.oversight.fairness import candidates, overview, referrals, reviews
 from contest_core.schema import Condition
-from contest_core.services.desk import admin, demo, model_versions
-from contest_core.services.desk.fairness import candidates, overview, referrals, reviews
 from contest_core.store import chain, models
 from tests.lender import history
 from tests.office import Office
@@ -33,7 +33,7 @@ def test_each_answer_teaches_its_rows_and_undo_takes_it_back(office):
     assert np.diff([*sizes, len(course.learned().rows)]).tolist() == [1, 2, 1, 6, 0]
     labels = course.learned(whole_pool=True).repaid
     assert [labels[q.row] == q.decision.approved for q in asked[:4]] == [False, True, True, True]
-    resumed = reviews.resume(Office(office.home.path).second, course.review.number)
+    resumed = reviews.resume(Office(office.workspace.path).second, course.review.number)
     assert (resumed.review, resumed.measures) == (course.review, course.review.course[-1])
     review = reviews.undo(office.first, reviews.undo(office.first, course.review))
     assert reviews.resume(office.first, review.number).question.effects == asked[3].effects
@@ -83,9 +83,9 @@ def test_a_dispute_is_asked_about_never_labelled_by_its_outcome_and_can_be_erase
 @pytest.mark.parametrize("when", ["afterwards", "while it is saved", "in the first release's format"])
 def test_a_saved_candidate_keeps_no_row_of_an_erased_person(office, few_rivals, when):
     def amounts(name):
-        stored = models.load(office.home.models / name / "training.npz").arrays["rows"]
-        assert stored.tolist() == office.home.deployment(name).training.rows.tolist()
-        return stored[800:, office.home.dataset.schema.column("credit_amount")].tolist()
+        stored = models.load(office.workspace.models / name / "training.npz").arrays["rows"]
+        assert stored.tolist() == office.workspace.deployment(name).training.rows.tolist()
+        return stored[800:, office.workspace.dataset.schema.column("credit_amount")].tolist()
 
     cases = [office.file(office.applicant(row)) for row in (735, 125)]
     own, other = ([case.snapshot.record["credit_amount"]] * 2 for case in cases)
@@ -99,17 +99,17 @@ def test_a_saved_candidate_keeps_no_row_of_an_erased_person(office, few_rivals, 
     name = candidates.keep(office.first, course)
     assert amounts(name) == own + other
     if when != "afterwards":
-        arrays = models.load(path := office.home.models / name / "training.npz").arrays
+        arrays = models.load(path := office.workspace.models / name / "training.npz").arrays
         models.save(path, models.Stored({"rows": arrays["rows"], "repaid": arrays["repaid"]}, {}))
         other = []  # nothing says whose its rows are
     for case in cases:
         referrals.refer(office.first, case.reference, None)
     model_versions.activate(office.admin, name)
     child = candidates.keep(office.first, reviews.answer(office.first, begin(office), "right"))
-    fingerprint = office.home.deployment(name).model.fingerprint
-    admin.erase(Office(office.home.path).admin, cases[0].reference)
+    fingerprint = office.workspace.deployment(name).model.fingerprint
+    admin.erase(Office(office.workspace.path).admin, cases[0].reference)
     assert amounts(name) == amounts(child) == other
-    assert office.home.decider(name, fingerprint)
+    assert office.workspace.decider(name, fingerprint)
 
 
 @sqlite
@@ -119,7 +119,7 @@ def test_the_candidate_is_what_was_compared_and_only_an_admin_activates_it(offic
     for given in ("biased", "wrong"):
         course = reviews.answer(office.first, course, given)
     contrast, name = candidates.contrast(office.first, course), candidates.keep(office.first, course)
-    new, old = office.home.deployment(name), office.home.deployment()
+    new, old = office.workspace.deployment(name), office.workspace.deployment()
     assert (old.name, len(new.training.rows)) == ("standard", 801)
     assert new.test_scores == pytest.approx(contrast.after.scores)
     flipped = (new.test_scores > 0.5) != (old.test_scores > 0.5)
@@ -128,7 +128,7 @@ def test_the_candidate_is_what_was_compared_and_only_an_admin_activates_it(offic
     with pytest.raises(DeniedError):
         model_versions.activate(office.first, name)
     model_versions.activate(office.admin, name)
-    with office.home.database.reading() as connection:
+    with office.workspace.database.reading() as connection:
         assert [(e.action, e.actor) for e in chain.entries(connection, name)][-1] == ("model activated", "admin")
     assert new.model.fingerprint in contest("assess", "--row", 735, "--json")[1]
 
@@ -145,7 +145,7 @@ def test_an_imported_model_with_a_recipe_is_reviewed_for_two_fields(init, folder
     course = reviews.answer(office.first, course, "biased")
     assert list(course.review.start.gaps) == ["Age", "Sex", "all at once"]
     scores = candidates.contrast(office.first, course).after.scores
-    assert office.home.deployment(candidates.keep(office.first, course)).test_scores == pytest.approx(scores)
+    assert office.workspace.deployment(candidates.keep(office.first, course)).test_scores == pytest.approx(scores)
 
 
 def test_a_model_without_a_recipe_gets_the_overview_and_the_reason(init, folder):
@@ -154,6 +154,6 @@ def test_a_model_without_a_recipe_gets_the_overview_and_the_reason(init, folder)
     assert overview.of_active(office.first, older).comparisons["Age"].gaps["statistical_parity"].interval
     with pytest.raises(InputError, match="cannot train it again"):
         reviews.start(office.first, older)
-    demo.take_role(office.home, "a visitor", "Demo officer 1")
+    demo.take_role(office.workspace, "a visitor", "Demo officer 1")
     text = Visitor().open("fairness").text
     assert all(part in text for part in ("Statistical parity", "There is no review loop", "cannot train it again"))

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from contest_core.services.audit import running
-from contest_core.services.desk import audits, casework, disputes, gate
-from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.desk import casework, disputes, gate
+from contest_core.desk.journey import DeskJourney
+from contest_core.oversight import audits
+from contest_core.oversight.audit import running
 from contest_core.verdict import guidance
 from tests.office import Office
 from tests.servers import CONTEST
@@ -106,7 +107,7 @@ def test_imported_decisions_are_checked_coded_audited_and_reviewed(contest, peop
     def enter(application):
         return office.visitor.acting(gate.identify(office.visitor, gate.enter(office.visitor, codes[application], "")))
 
-    assert "its model approves" in guidance.answer(OwnJourney(enter("A6")).inquiry.verdict).headline
+    assert "its model approves" in guidance.answer(DeskJourney(enter("A6")).inquiry.verdict).headline
     assert casework.review(office.first, office.file(enter("A6")).reference).advice == "judge"
     audits.run(office.first, portfolio := audits.portfolio(office.first))
     differing, weakest, *_ = audits.result(office.first, portfolio).weakest

@@ -6,8 +6,8 @@ import pytest
 from contest_core import InputError, open_workspace
 from contest_core.datasets.history import read_history
 from contest_core.datasets.proposal import Choices, propose
-from contest_core.services.home import Home
-from contest_core.services.people import lines_from
+from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.people import lines_from
 from tests.lender import history
 from tests.test_tables import arff, saved, text
 
@@ -23,7 +23,7 @@ def test_the_proposed_description(init, folder):
         "2024-01-" + (table.Age % 28 + 1).astype(str),
     )
     code, _, warnings = init("--no-model", table=table)
-    dataset = Home(folder).described
+    dataset = WorkspaceFolder(folder).described
     schema = dataset.schema
     assert (code, schema.identifier, dataset.id_of(1)) == (0, "Customer no", "7013")
     assert (schema["Grade"].kind, schema["Grade"].codes) == ("ordered", ("low", "medium", "high"))
@@ -75,7 +75,7 @@ def test_every_form_of_a_history_gives_the_same_data_set(name, tmp_path):
 def test_a_bad_table_names_its_fault_and_leaves_the_workspace_alone(init, folder, damage, options, cause):
     code, _, errors = init(*options, table=damage(history()))
     assert (code, cause in errors) == (2, True), errors
-    assert not Home(folder).has_own_data
+    assert not WorkspaceFolder(folder).has_lender_data
     assert list(folder.glob("data/*")) == []
 
 
@@ -84,14 +84,14 @@ def test_ragged_lines_are_named_or_skipped_and_listed(init, contest, folder, tmp
     lines[19] += b",extra"
     assert "Line 20 has 11 cells" in init(table=b"\n".join(lines))[2]
     code, _, warnings = init("--skip-bad-rows", table=b"\n".join(lines))
-    assert (code, "Skipped: Line 20" in warnings, len(Home(folder).dataset.rows)) == (0, True, 499)
+    assert (code, "Skipped: Line 20" in warnings, len(WorkspaceFolder(folder).dataset.rows)) == (0, True, 499)
     code, scores, warnings = contest("score", tmp_path / "loans.csv", "--skip-bad-rows")
     assert (len(scores.splitlines()), scores.splitlines()[1][:5], "line 20" in warnings) == (500, "7000,", True)
 
 
 def test_a_blank_can_be_corrected_and_a_level_is_one_however_it_is_written(init, contest, folder):
     init("--evidence", "Grade")
-    workspace, dataset = open_workspace(folder), Home(folder).dataset
+    workspace, dataset = open_workspace(folder), WorkspaceFolder(folder).dataset
     row = next(int(row) for row in dataset.split[1] if dataset.applicant(row).values["Debt ratio"] is None)
     result = json.loads(
         contest("assess", "--row", row, "--correct", "debt ratio=12", "--evidence", "Grade=high", "--json")[1]
@@ -106,7 +106,7 @@ def test_a_blank_can_be_corrected_and_a_level_is_one_however_it_is_written(init,
 
 def test_wording_applies_at_once_and_a_new_kind_from_the_next_model(init, contest, folder):
     init()
-    home = Home(folder)
+    home = WorkspaceFolder(folder)
     before, file = home.deployment().test_scores, home.description
     file.write_text(file.read_text().replace('label = "Income"', 'label = "Monthly pay"'))
     assert home.deployment().schema["Income"].label == "Monthly pay"

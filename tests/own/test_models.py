@@ -16,9 +16,9 @@ from skops import io as skops
 from xgboost import XGBClassifier
 
 from contest_core import InputError, open_workspace
+from contest_core.desk import casework
 from contest_core.models import CompiledModel
-from contest_core.services.desk import casework
-from contest_core.services.home import Home
+from contest_core.workspace.folder import WorkspaceFolder
 from tests import lender
 from tests.lender import LEVELS, NUMBERS, history
 from tests.office import Office
@@ -78,7 +78,7 @@ def test_an_imported_model_scores_as_in_its_own_library(init, folder, tmp_path, 
     (tmp_path / "model").write_bytes(content)
     code, _, errors = init("--model-file", tmp_path / "model")
     assert code == 0, errors
-    workspace, deployment = open_workspace(folder), Home(folder).deployment()
+    workspace, deployment = open_workspace(folder), WorkspaceFolder(folder).deployment()
     assert (isinstance(deployment.model, CompiledModel), deployment.spec.rivals) == (readable, rivals)
     assert workspace.score(NEW).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
     result = workspace.assess(int(deployment.dataset.split[1][deployment.test_scores.argsort()[8]]), rules=[])
@@ -90,7 +90,7 @@ def test_an_imported_model_scores_as_in_its_own_library(init, folder, tmp_path, 
 def test_cloned_rivals_are_the_recipe_under_other_seeds(init, folder):
     init("--no-model")
     open_workspace(folder).add_model(pipeline(RandomForestClassifier(10, max_depth=4)).fit(TABLE, TABLE.Outcome))
-    deployment = Home(folder).deployment()
+    deployment = WorkspaceFolder(folder).deployment()
     train, seed = TABLE.iloc[deployment.dataset.split[0]], deployment.rivals.selection.recipes[2].settings
     again = pipeline(RandomForestClassifier(10, max_depth=4, **seed)).fit(train, train.Outcome)
     assert deployment.rivals.scores(deployment.dataset.rows)[2] == pytest.approx(again.predict_proba(TABLE)[:, 1])
@@ -152,7 +152,7 @@ def test_a_declared_process_gives_the_rivals(init, folder, tmp_path):
     assert "max_dept" in init("--model-file", tmp_path / "model", "--process", process)[2]
     process.write_text("[families.boosting]\nmax_iter = 9\nmax_depth = { low = 2, high = 4, whole = true }\n")
     init("--model-file", tmp_path / "model", "--process", process)
-    deployment = Home(folder).deployment()
+    deployment = WorkspaceFolder(folder).deployment()
     assert not deployment.stand_ins
     assert {(r.family, r.settings["max_iter"]) for r in deployment.rivals.selection.recipes} == {("boosting", 9)}
 
@@ -170,5 +170,5 @@ def test_a_new_model_or_data_set_changes_no_old_case(init, contest, folder, tmp_
     contest("backup", tmp_path / "backup.zip")
     assert contest("restore", tmp_path / "backup.zip", "--home", tmp_path / "new")[0] == 0
     for desk in (office.first, Office(tmp_path / "new").first):
-        assert desk.home.active == "v2"
+        assert desk.workspace.active == "v2"
         assert all(casework.review(desk, case.reference) == review for case, review in cases)

@@ -20,11 +20,11 @@ from sklearn.svm import SVC
 from skops import io as skops
 
 from contest_core import open_workspace
+from contest_core.desk import new_models
 from contest_core.models import CompiledModel
 from contest_core.models.parity import compare
-from contest_core.services.deployment import Deployment
-from contest_core.services.desk import own_models
-from contest_core.services.home import Home
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import NUMBERS, history
 from tests.own.zoo import GOOD, KINDS, NEW, TABLE, categories, dummies, pipeline, plain, saved, to_onnx
 
@@ -39,7 +39,7 @@ PADDED = TABLE.assign(Job=TABLE.Job.str.ljust(8), Grade=TABLE.Grade.str.rjust(8)
 @pytest.fixture(autouse=True)
 def _no_rivals(monkeypatch):
     monkeypatch.setattr(Deployment, "train", lambda *_: None)
-    monkeypatch.setattr(own_models, "_on_the_rivals", lambda _: [])
+    monkeypatch.setattr(new_models, "_on_the_rivals", lambda _: [])
 
 
 @pytest.fixture
@@ -66,7 +66,10 @@ def test_the_manual_says_what_each_kind_of_model_gets(init, folder, tmp_path, ki
         (file := tmp_path / "model").write_bytes(model)
     init("--no-model")
     open_workspace(folder).add_model(file if isinstance(model, bytes) else model)
-    gap, deployment = np.abs(scored(folder, NEW).probability_good - expected).max(), Home(folder).deployment()
+    gap, deployment = (
+        np.abs(scored(folder, NEW).probability_good - expected).max(),
+        WorkspaceFolder(folder).deployment(),
+    )
     scores = "exact" if gap < 1e-12 else "to single precision" if gap < 2e-6 else f"off by {gap}"
     proven = "yes" if isinstance(deployment.model, CompiledModel) else "no"
     rivals = {"recipe": "its own", "stand_ins": "stand-ins"}[deployment.spec.rivals]
@@ -165,7 +168,7 @@ def test_what_the_file_tells_needs_no_scores(bring, folder, case):
     assert code == 0, said
     assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
     assert "renamed" not in said
-    assert ("marked unchecked" in said, Home(folder).deployment().spec.checked) == (True, False)
+    assert ("marked unchecked" in said, WorkspaceFolder(folder).deployment().spec.checked) == (True, False)
 
 
 @pytest.mark.parametrize("case", UNTOLD)
@@ -176,7 +179,7 @@ def test_what_the_file_leaves_open_is_named_and_scores_settle_it(bring, folder, 
     code, said = bring(content, table=table, scores=(1 - expected).round(4))
     assert (code, "as the chance of default" in said) == (0, True), said
     assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
-    assert Home(folder).deployment().spec.checked
+    assert WorkspaceFolder(folder).deployment().spec.checked
 
 
 def test_a_function_gets_the_tables_own_spelling(init, folder):
@@ -205,7 +208,7 @@ def test_a_model_that_misses_the_scores_is_refused_with_the_worst_rows(bring, fo
     code, said = bring(content, scores=scores.round(3))
     assert (code, "2 of 500 rows" in said) == (2, True)
     assert re.findall(r"Application (\d+)", said) == [str(TABLE["Customer no"][row]) for row in (300, 7)]
-    assert not Home(folder).versions
+    assert not WorkspaceFolder(folder).versions
 
 
 def test_scores_are_checked_beside_a_holdout(bring, tmp_path):
@@ -223,7 +226,10 @@ def test_scores_that_init_did_not_know_are_found_or_asked_for(init, contest, fol
     init("--no-model", table=TABLE.assign(Score=scores))
     assert open_workspace(folder).add_model(file, scores="Score") == "v1"
     assert contest("models", "add", file)[0] == 0
-    assert "Score" not in Home(folder).described.schema.names + Home(folder).deployment().schema.names
+    assert (
+        "Score"
+        not in WorkspaceFolder(folder).described.schema.names + WorkspaceFolder(folder).deployment().schema.names
+    )
     assert [json.loads(line)["checked"] for line in contest("models", "list", "--json")[1].splitlines()] == [
         True,
         False,

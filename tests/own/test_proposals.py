@@ -19,10 +19,10 @@ from contest_core.datasets.description import read_toml
 from contest_core.datasets.history import read_history
 from contest_core.datasets.notation import are_dates, natural_order
 from contest_core.datasets.proposal import Choices, propose
+from contest_core.desk import demo
 from contest_core.schema import Field, read_values
-from contest_core.services.desk import demo
-from contest_core.services.home import Home
-from contest_core.services.people import lines_from
+from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.people import lines_from
 from tests.pages import Visitor
 
 ROWS = 300
@@ -256,7 +256,7 @@ def test_every_proposal_can_be_reversed_and_taken_again(read):
 
 def test_the_review_screen_gives_the_evidence_and_reverses_a_proposal(init, folder):
     init("--no-model", table=table(recoveries=np.where(REPAID, 0, NOISE)))
-    demo.take_role(home := Home(folder), "a visitor", "Demo admin")
+    demo.take_role(home := WorkspaceFolder(folder), "a visitor", "Demo admin")
     page, lost = Visitor().open("data"), (~REPAID).sum()
     assert f"of the {lost} loans where it is not 0, {lost} were not repaid" in page.text
     for ticked, use in ((False, "model"), (True, "record")):
@@ -288,7 +288,7 @@ def test_an_inferred_limit_refuses_no_record_and_a_stated_one_does(init, contest
     with pytest.raises(InputError, match="job: a value is needed"):
         workspace.score({"income": 1, "pub_rec": 0, "pets": 0})
     assert "outside the possible range" in contest("assess", "--row", 0, "--correct", "income=-5")[2]
-    file = Home(folder).description
+    file = WorkspaceFolder(folder).description
     file.write_text(file.read_text().replace('inferred = ["bounds", "decimals", "filled"]', "", 1))
     assert contest("score", new)[2].count("income:") == 4
 
@@ -299,7 +299,7 @@ def test_numbers_are_shown_short_and_advice_holds_as_shown(init, contest, folder
     assert shown == ["127.77", "127.768", "0.00004", "1,000"]
     assert field.model_copy(update={"unit": "$"}).show(-1400.2) == "-$1,400.20"
     init(table=table(income=INCOME / 7.0001))
-    row, income = int(INCOME.argmin()), Home(folder).dataset.schema["income"]
+    row, income = int(INCOME.argmin()), WorkspaceFolder(folder).dataset.schema["income"]
     result = json.loads(contest("assess", "--row", row, "--json")[1])
     assert result["record"]["income"] == INCOME[row] / 7.0001
     advised = income.show(result["counterfactuals"][0]["changes"]["income"])
@@ -334,7 +334,7 @@ def test_a_lenders_model_gets_all_that_it_used_with_a_warning(init, folder, tmp_
 def test_an_id_that_a_pipeline_only_drops_stays_out(init, folder, tmp_path):
     model = make_pipeline(make_column_transformer(("passthrough", ["income"])), LogisticRegression())
     assert "uses client_id" not in own_model(init, tmp_path, table(client_id=AT), model, ["client_id", "income"])
-    assert Home(folder).dataset.schema.names == ("income",)
+    assert WorkspaceFolder(folder).dataset.schema.names == ("income",)
 
 
 def test_a_model_that_contest_trains_warns_of_age_too(init):

@@ -11,16 +11,17 @@ from sklearn.metrics import accuracy_score
 from xgboost import XGBClassifier
 
 from contest_core import InputError, open_workspace
+from contest_core.desk import Desk, new_models
+from contest_core.desk.access import OPERATOR
 from contest_core.evidence.likeness import less_skill, other_approvals
 from contest_core.evidence.track_record import TrackRecord
+from contest_core.inquiry.request import Claims
+from contest_core.oversight import audits
+from contest_core.oversight.fairness import candidates, reviews
 from contest_core.schema import Condition
-from contest_core.services import deployment as deployments
-from contest_core.services.desk import Desk, audits, own_models
-from contest_core.services.desk.access import OPERATOR
-from contest_core.services.desk.fairness import candidates, reviews
-from contest_core.services.home import Home
-from contest_core.services.people import people_from
-from contest_core.services.request import Claims
+from contest_core.workspace import deployment as deployments
+from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.people import people_from
 from tests.lender import NUMBERS, history
 from tests.office import Office
 
@@ -30,7 +31,7 @@ GOOD = (TABLE.Outcome == "repaid").astype(int)
 
 @pytest.fixture
 def workspace(init, folder, monkeypatch):
-    for module in (deployments, own_models):
+    for module in (deployments, new_models):
         monkeypatch.setattr(module, "RIVALS", 8)  # enough for a unanimous vote to be a ground
     assert init("--no-model", table=TABLE)[0] == 0
     return open_workspace(folder)
@@ -41,7 +42,9 @@ def test_rivals_that_are_more_lenient_with_everyone_give_no_ground(workspace, tm
     model.save_model(file := tmp_path / "model.json")
     with pytest.warns(UserWarning, match="no ground for anyone. They approve .* more lenient"):
         workspace.add_model(file, holdout=UNSEEN)
-    portfolio = audits.portfolio(Desk.of(home := Home(), OPERATOR), people_from(home.deployment(), UNSEEN[:60]))
+    portfolio = audits.portfolio(
+        Desk.of(home := WorkspaceFolder(), OPERATOR), people_from(home.deployment(), UNSEEN[:60])
+    )
     auditor, people = portfolio.groups[0]
     outvoted = [inquiry for inquiry in map(auditor.inquiry, people) if inquiry.vote.dissent.low > 0.5]
     assert len(outvoted) > 8
@@ -56,15 +59,15 @@ def test_class_weights_that_a_file_does_not_record_are_found_again(workspace, tm
     for weight in ("balanced", None):
         model = LGBMClassifier(n_estimators=30, num_leaves=6, class_weight=weight, verbose=-1)
         model.fit(TABLE[NUMBERS], GOOD).booster_.save_model(file := tmp_path / "model.txt")
-        deployment = Home().deployment(workspace.add_model(file, holdout=UNSEEN))
-        assert (deployment.own_recipe.estimator.class_weight, deployment.unlike("rivals", 0.5)) == (weight, "")
+        deployment = WorkspaceFolder().deployment(workspace.add_model(file, holdout=UNSEEN))
+        assert (deployment.lender_recipe.estimator.class_weight, deployment.unlike("rivals", 0.5)) == (weight, "")
 
 
 def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(workspace, folder):
     model = RandomForestClassifier(9, random_state=0).fit(TABLE[NUMBERS], GOOD)
     with pytest.warns(UserWarning, match="rightly.*may have learned from.*--holdout"):
         workspace.add_model(model)
-    deployment = Home().deployment(workspace.add_model(model, holdout=UNSEEN))
+    deployment = WorkspaceFolder().deployment(workspace.add_model(model, holdout=UNSEEN))
     own = accuracy_score(UNSEEN.Outcome == "repaid", model.predict(UNSEEN[NUMBERS]))
     assert deployment.track_record.accuracies(0.5)[0] == pytest.approx(own)
     assert (deployment.unlike("rivals", 0.5), len(deployment.training.rows)) == ("", len(TABLE))
@@ -73,13 +76,13 @@ def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(works
     course = reviews.resume(office.first, reviews.start(office.first, [Condition(field="Age", at_most=30)]).number)
     course = reviews.answer(office.first, course, "right")
     assert candidates.contrast(office.first, course).before.right.value == pytest.approx(own)
-    assert len(Home().deployment(candidates.keep(office.first, course)).test.rows) == len(UNSEEN)
+    assert len(WorkspaceFolder().deployment(candidates.keep(office.first, course)).test.rows) == len(UNSEEN)
 
 
 def test_a_holdout_from_the_past_applications_is_taken_out_of_training(workspace, contest, tmp_path):
     TABLE[1000:].rename(columns=str.upper).to_csv(file := tmp_path / "held.csv", index=False, sep=";")
     assert contest("models", "train", "--holdout", file, "--activate")[0] == 0
-    training, test = Home().dataset.split
+    training, test = WorkspaceFolder().dataset.split
     assert (sorted(training), sorted(test)) == (list(range(1000)), list(range(1000, 1500)))
 
 
@@ -95,7 +98,7 @@ def test_a_holdout_from_the_past_applications_is_taken_out_of_training(workspace
 def test_a_holdout_that_cannot_serve_is_refused(workspace, table, cause):
     with pytest.raises(InputError, match=cause):
         workspace.add_model(RandomForestClassifier(2).fit(TABLE[NUMBERS], GOOD), holdout=table)
-    assert Home().versions == {}
+    assert WorkspaceFolder().versions == {}
 
 
 def test_models_that_differ_by_chance_alone_are_seldom_called_unlike():

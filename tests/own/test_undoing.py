@@ -13,12 +13,12 @@ import pytest
 import contest_core
 from contest_core import InputError
 from contest_core.datasets import review
+from contest_core.desk import casework, demo, freezing, model_versions, new_models, past_loans
+from contest_core.desk.journey import DeskJourney
 from contest_core.models.foreign import formats
 from contest_core.rules import read_rules
-from contest_core.services.desk import casework, demo, freezing, model_versions, own_data, own_models
-from contest_core.services.desk.own_journey import OwnJourney
-from contest_core.services.home import Home
 from contest_core.ui.wording import KEYS, OPTIONS, for_page
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import history, score
 from tests.office import Office
 from tests.pages import Visitor
@@ -41,9 +41,9 @@ def edited(init, folder):
     """Model v1, and edits that were made after it."""
     assert init("--model-function", "tests.lender:score")[0] == 0
     office = Office(folder)
-    levels = [{"code": code, "label": f"In {code}"} for code in office.home.dataset.schema["Job"].codes]
+    levels = [{"code": code, "label": f"In {code}"} for code in office.workspace.dataset.schema["Job"].codes]
     for name, changes in [*EDITS.items(), ("Job", {"levels": levels})]:
-        own_data.change_field(office.admin, name, changes)
+        past_loans.change_field(office.admin, name, changes)
     return office
 
 
@@ -54,32 +54,32 @@ def has_the_edits(schema):
 
 
 def admins_page(folder):
-    demo.take_role(Home(folder), "a visitor", "Demo admin")
+    demo.take_role(WorkspaceFolder(folder), "a visitor", "Demo admin")
     return Visitor().open("data")
 
 
 def test_edits_stay_through_any_new_table_and_come_back_with_their_column(edited, init, folder):
-    scores = edited.home.deployment().test_scores
+    scores = edited.workspace.deployment().test_scores
     for change in [*TABLES.values(), lambda t: t]:
         assert init("--no-model", table=change(history(seed=1)))[0] == 0
-        home = Home(folder)
+        home = WorkspaceFolder(folder)
         assert has_the_edits(home.described.schema)
         assert has_the_edits(home.deployment("v1").schema)
         assert np.array_equal(home.deployment("v1").test_scores, scores)
-    own_data.change_field(edited.admin, "Age", {"label": "Years"})
-    assert edited.home.deployment("v1").schema["Age"].label == "Years"
+    past_loans.change_field(edited.admin, "Age", {"label": "Years"})
+    assert edited.workspace.deployment("v1").schema["Age"].label == "Years"
 
 
 def test_a_change_of_kind_loses_nothing_and_can_be_taken_back(edited, init):
-    home, before = edited.home, edited.home.described.about
+    home, before = edited.workspace, edited.workspace.described.about
     assert any(rule.get("field") == "Late payments" for rule in before.rules)
-    own_data.change_field(edited.admin, "Late payments", {"kind": "unordered"})
+    past_loans.change_field(edited.admin, "Late payments", {"kind": "unordered"})
     assert has_the_edits(home.deployment().schema)
     assert sorted(map(str, home.dataset.about.rules)) == sorted(map(str, before.rules))
     assert init("--no-model", table=history()[:400])[0] == 0
     assert home.described.schema["Late payments"].kind == "unordered"
     assert init("--no-model")[0] == 0
-    own_data.change_field(edited.admin, "Late payments", {"kind": "number"})
+    past_loans.change_field(edited.admin, "Late payments", {"kind": "number"})
     assert home.described.about.fields == before.fields
     assert sorted(map(str, home.described.about.rules)) == sorted(map(str, before.rules))
 
@@ -88,14 +88,14 @@ def test_a_reversed_proposal_stays_reversed_unless_the_lender_says_otherwise(ini
     def take(rows, *options):
         table = history(rows).assign(Savings=lambda t: np.where(t.index % 9, t.index * 7 % 311, -999))
         assert init("--no-model", *options, table=table)[0] == 0
-        schema = Home(folder).described.schema
+        schema = WorkspaceFolder(folder).described.schema
         return schema["Sex"].protected, schema["Sex"].use, schema["Savings"].unknown_code
 
     assert take(500) == (True, "record", -999)
     admin = Office(folder).admin
-    for proposed in admin.home.described.about.proposals:
+    for proposed in admin.workspace.described.about.proposals:
         if proposed.topic in ("protected", "reading") and proposed.column in ("Sex", "Savings"):
-            own_data.describe(admin, review.decided(admin.home.described.about, proposed, False).as_toml())
+            past_loans.describe(admin, review.decided(admin.workspace.described.about, proposed, False).as_toml())
     assert take(450) == (False, "model", None)
     assert take(400, "--protected", "Sex") == (True, "record", None)
 
@@ -106,15 +106,15 @@ def test_numbered_columns_keep_their_labels_only_in_their_places(init, folder):
         assert init("--no-model", "--target", "1", table=table)[0] == 0
 
     take("Income", "Age", "Late payments")
-    own_data.change_field(Office(folder).admin, "column 2", {"label": "Pay"})
+    past_loans.change_field(Office(folder).admin, "column 2", {"label": "Pay"})
     take("Age", "Late payments")
-    assert Home(folder).described.schema["column 2"].label != "Pay"
+    assert WorkspaceFolder(folder).described.schema["column 2"].label != "Pay"
 
 
 @pytest.mark.filterwarnings("ignore:(?s).*last wording")
 def test_no_edit_of_the_description_stops_a_case(edited, folder):
-    dataset, file = edited.home.dataset, edited.home.description
-    row = int(dataset.split[1][np.argmin(edited.home.deployment().test_scores)])
+    dataset, file = edited.workspace.dataset, edited.workspace.description
+    row = int(dataset.split[1][np.argmin(edited.workspace.deployment().test_scores)])
     applicant, good = edited.applicant(row), file.read_text()
     case = edited.file(applicant, {"Income": 9000})
     rule = {"kind": "continuity", "exempt": [{"field": "Income", "at": 9000}]}
@@ -132,36 +132,36 @@ def test_no_edit_of_the_description_stops_a_case(edited, folder):
         file.unlink() if text is None else file.write_text(text)
         office = Office(folder)
         assert casework.review(office.first, case.reference).decision == expected
-        assert freezing.rejudged(office.home, case, with_rule).corrected == expected
-        assert has_the_edits(OwnJourney(office.visitor.acting(applicant.actor)).schema)
+        assert freezing.rejudged(office.workspace, case, with_rule).corrected == expected
+        assert has_the_edits(DeskJourney(office.visitor.acting(applicant.actor)).schema)
 
 
 def test_the_page_mends_a_broken_description(edited, folder):
-    good = edited.home.description.read_text()
-    assert edited.home.descriptions
-    edited.home.description.write_bytes(b"\xff [")
+    good = edited.workspace.description.read_text()
+    assert edited.workspace.descriptions
+    edited.workspace.description.write_bytes(b"\xff [")
     with pytest.warns(UserWarning, match="not valid TOML"):
         page = admins_page(folder)
     assert "The description cannot be used" in page.text
     assert "Monthly pay" in page.click("Go back to the last one that worked").text
-    assert edited.home.description.read_text() == good
+    assert edited.workspace.description.read_text() == good
 
 
 def test_training_outlasts_its_page_and_tells_how_it_ended(init, folder, monkeypatch):
     init("--no-model")
-    go, add = threading.Event(), own_models.add
-    monkeypatch.setattr(own_models, "add", lambda *given: go.wait() and add(*given))
+    go, add = threading.Event(), new_models.add
+    monkeypatch.setattr(new_models, "add", lambda *given: go.wait() and add(*given))
     page = admins_page(folder).click("Train a model")
     assert next(button for button in page.app.button if button.label == "Train a model").disabled
     page.open("queue")
     go.set()
     assert "Model v1 was added" in admins_page(folder).wait().text
     assert "cannot be compared with standard" in page.open("data").click("Activate v1").text
-    assert Home(folder).active == "standard"
+    assert WorkspaceFolder(folder).active == "standard"
     page.click("Yes, activate")
-    assert Home(folder).active == "v1"
+    assert WorkspaceFolder(folder).active == "v1"
     for error, words in [(InputError("Use --drop."), "Use the box “Columns to leave out”."), (KeyError(), "KeyError")]:
-        monkeypatch.setattr(own_models, "add", lambda *_, error=error: (_ for _ in ()).throw(error))
+        monkeypatch.setattr(new_models, "add", lambda *_, error=error: (_ for _ in ()).throw(error))
         page.click("Train a model")
         assert all(part in admins_page(folder).wait().text for part in ("No model was added", words))
 
@@ -170,7 +170,7 @@ def test_versions_tell_their_accuracy_and_what_activating_changes(init, contest,
     init("--model-function", "tests.lender:score")
     contest("models", "add", "--model-function", "tests.lender:score", "--threshold", 0.8)
     office, table = Office(folder), history()
-    test = table.iloc[office.home.dataset.split[1]]
+    test = table.iloc[office.workspace.dataset.split[1]]
     rows = [json.loads(line) for line in contest("models", "list", "--json")[1].splitlines()]
     assert [row["accuracy"] for row in rows] == [
         ((score(test) > t) == (test.Outcome == "repaid")).mean() for t in (0.5, 0.8)
@@ -192,12 +192,12 @@ def test_an_edit_made_while_a_checked_model_trains_is_kept(init, folder):
     admin = Office(folder).admin
 
     def edit(*_):
-        own_data.change_field(admin, "Income", {"label": "Monthly pay"})
+        past_loans.change_field(admin, "Income", {"label": "Monthly pay"})
 
     for column in ("Own", None):
-        order = own_models.Order(formats.from_object(score), scores=column)
-        own_models.add(admin, admin.home.described, order, edit if column else None)
-    schema = admin.home.described.schema
+        order = new_models.Order(formats.from_object(score), scores=column)
+        new_models.add(admin, admin.workspace.described, order, edit if column else None)
+    schema = admin.workspace.described.schema
     assert (schema["Income"].label, "Own" in schema.names) == ("Monthly pay", False)
     assert re.search("v2 .* Unchecked .* v1 .* Reproduces your scores", admins_page(folder).text)
 
@@ -230,7 +230,7 @@ def test_each_box_that_a_message_can_name_is_on_a_page_and_each_option_has_one()
         nodes = (node for path in paths for node in ast.walk(ast.parse(path.read_text())))
         return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
-    pages = {*root.glob("ui/panels/*.py"), *root.parent.glob("pages/*/*.py")}
+    pages = {*root.glob("ui/officer/*.py"), *root.parent.glob("pages/*/*.py")}
     drawn = texts(pages)
     assert [name for name, label in (OPTIONS | KEYS).items() if not {label, name[:2] == "--" and name} & drawn] == []
     engine = (path for path in root.rglob("*.py") if path.relative_to(root).parts[0] not in ("cli", "ui"))

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from contest_core.cli.main import main
+from contest_core.desk import admin, casework, disputes, model_versions
+from contest_core.desk.journey import DeskJourney
+from contest_core.oversight.fairness import referrals, reviews
 from contest_core.schema import Condition
-from contest_core.services import deployment
-from contest_core.services.desk import admin, casework, disputes, model_versions
-from contest_core.services.desk.fairness import referrals, reviews
-from contest_core.services.desk.own_journey import OwnJourney
+from contest_core.workspace import deployment
 from tests.lender import INIT, history
 from tests.office import PROOF, Office
 
@@ -22,9 +22,9 @@ with tempfile.TemporaryDirectory() as folder:
     admin.configure(office.admin, {"lender": {"name": "Test lender"}, "deadlines": {"country": "DE"}})
     for row, outcome in [(735, "overturned"), (929, "upheld"), (10, None)]:
         applicant = office.applicant(row, model="paper-shallow", threshold=0.8)
-        claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.home.starter_rules}
+        claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.workspace.starter_rules}
         case = office.file(applicant, **claims, statement="A test.", uploads=[PROOF])
-        (journey := OwnJourney(applicant)).correct("duration", 6)
+        (journey := DeskJourney(applicant)).correct("duration", 6)
         case = disputes.amend(applicant, case.reference, journey.claimed)
         casework.write(office.first, case.reference, case.version, "A test message.")
         if outcome:
@@ -39,7 +39,7 @@ with tempfile.TemporaryDirectory() as folder:
         course = reviews.answer(office.first, course, answer, ["duration"])
     admin.erase(office.admin, case.reference)
     admin.back_up(office.admin, here / f"backup-{sys.argv[1]}.zip")
-    office.home.database.engine.dispose()
+    office.workspace.database.engine.dispose()
     shutil.make_archive(str(here / f"workspace-{sys.argv[1]}"), "zip", folder)
 
 with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
@@ -57,5 +57,5 @@ with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as s
     office = Office(folder)
     for row, model in [(10, "v1"), (11, "v2")]:
         office.file(office.applicant(row, model=model, threshold=0.99), {"Debt ratio": 12})
-    office.home.database.engine.dispose()
+    office.workspace.database.engine.dispose()
     shutil.make_archive(str(here / f"own-{sys.argv[1]}"), "zip", folder)

@@ -13,5 +13,5 @@ with tempfile.TemporaryDirectory() as folder:
     school.join("a", "b", "c")
     school.decide("b", school.file("a"), "overturned")
     teaching.reveal(school.teacher, school.code)
-    storage.desk_of(school.home, school.board.class_, school.teacher.actor).database.engine.dispose()
+    storage.desk_of(school.workspace, school.board.class_, school.teacher.actor).database.engine.dispose()
     shutil.make_archive(str(Path(__file__).with_name(f"class-{sys.argv[1]}")), "zip", folder, "classes")

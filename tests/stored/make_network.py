@@ -5,14 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+from contest_core.oversight import lab
 from contest_core.recourse import rivals
-from contest_core.services import deployment
-from contest_core.services.desk import lab
+from contest_core.workspace import deployment
 from tests.office import Office
 
 with tempfile.TemporaryDirectory() as folder:
     office, rivals.RIVALS, deployment.DRAWS = Office(folder), 2, 2
     name = lab.keep_network(office.first, lab.world(office.first, on_toy=False), "age")
     office.file(office.applicant(735, model=name, threshold=0.99), {"duration": 6})
-    office.home.database.engine.dispose()
+    office.workspace.database.engine.dispose()
     shutil.make_archive(str(Path(__file__).with_name(f"network-{sys.argv[1]}")), "zip", folder)

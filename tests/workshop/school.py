@@ -1,23 +1,23 @@
-from contest_core.services.desk import casework, demo, disputes
-from contest_core.services.home import Home
+from contest_core.desk import casework, demo, disputes
 from contest_core.workshop.classroom import cases, students, teaching
+from contest_core.workspace.folder import WorkspaceFolder
 
 
 class School:
     """A demo server with one teacher and one class. A student's nickname is also their browser's secret."""
 
     def __init__(self, path, teacher="the teacher"):
-        self.home = Home(path)
-        demo.take_role(self.home, teacher, "Teacher")
-        self.teacher = demo.desk_of(self.home, teacher, exposed=False)
+        self.workspace = WorkspaceFolder(path)
+        demo.take_role(self.workspace, teacher, "Teacher")
+        self.teacher = demo.desk_of(self.workspace, teacher, exposed=False)
         self.code = teaching.open_class(self.teacher, "Test class").code
 
     def join(self, *names):
         for name in names:
-            students.join(self.home, name, self.code, name)
+            students.join(self.workspace, name, self.code, name)
 
     def place(self, name):
-        return students.place_of(self.home, name) or students.teachers_place(self.home, name, self.code)
+        return students.place_of(self.workspace, name) or students.teachers_place(self.workspace, name, self.code)
 
     def remove(self, name):
         teaching.remove_student(self.teacher, self.code, self.place(name).seat.key)
@@ -29,7 +29,7 @@ class School:
     def stored(self, name):
         """The applicant's case as officers see it."""
         place = self.place(name)
-        return cases.latest(self.home, place.class_)[place.seat.key]
+        return cases.latest(self.workspace, place.class_)[place.seat.key]
 
     @property
     def board(self):

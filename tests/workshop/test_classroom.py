@@ -12,8 +12,8 @@ import numpy as np
 import psutil
 import pytest
 
+from contest_core.desk import casework, demo, records
 from contest_core.errors import DeniedError, InputError
-from contest_core.services.desk import casework, demo, records
 from contest_core.store.queue import Filter
 from contest_core.workshop.classroom import address, briefs, seating, students, teaching
 from contest_core.workshop.classroom.record import Class
@@ -70,9 +70,9 @@ def test_odd_and_late_students_get_a_place_and_keep_it(school):
     school.join("f")  # nothing is left to review, so f gets a case
     assert school.pairs[-2:] == [("e", "d"), ("f", "b")]
     seat = school.place("c").seat
-    students.leave(school.home, "c")
+    students.leave(school.workspace, "c")
     assert school.place("c") is None
-    students.join(school.home, "c", f" {school.code.lower()} ", "")
+    students.join(school.workspace, "c", f" {school.code.lower()} ", "")
     assert school.place("c").seat == seat
 
 
@@ -112,7 +112,7 @@ def test_thirty_students_join_at_once(school):
 def test_a_bad_join_names_its_cause(school, code, nickname, cause):
     school.join("a")
     with pytest.raises(InputError, match=cause):
-        students.join(school.home, "b", code or school.code, nickname)
+        students.join(school.workspace, "b", code or school.code, nickname)
     assert school.pairs == [("a", "")]
 
 
@@ -153,7 +153,7 @@ def test_only_the_class_s_own_teacher_has_its_controls(school, folder):
 
 def test_classes_see_neither_each_other_nor_a_real_case(office):
     real = office.file(office.applicant())
-    one, two = School(office.home.path), School(office.home.path, "another teacher")
+    one, two = School(office.workspace.path), School(office.workspace.path, "another teacher")
     one.join("a", "b")
     two.join("c", "d")
     cases = {one.place("b").desk: one.file("a"), two.place("d").desk: two.file("c"), office.first: real}
@@ -166,7 +166,7 @@ def test_classes_see_neither_each_other_nor_a_real_case(office):
 
 def test_reset_swaps_roles_and_delete_leaves_nothing(school):
     def stored():
-        return b"".join(path.read_bytes() for path in school.home.path.rglob("*") if path.is_file())
+        return b"".join(path.read_bytes() for path in school.workspace.path.rglob("*") if path.is_file())
 
     school.join("first student", "second student")
     reference = school.file("first student").reference
@@ -175,14 +175,14 @@ def test_reset_swaps_roles_and_delete_leaves_nothing(school):
     assert (school.pairs, school.board.class_.revealed) == ([("second student", "first student")], False)
     assert reference.encode() not in stored()
     teaching.remove_student(school.teacher, school.code, school.place("first student").seat.key)
-    assert (school.pairs, students.lost_place(school.home, "first student")) == ([("second student", "")], True)
+    assert (school.pairs, students.lost_place(school.workspace, "first student")) == ([("second student", "")], True)
     teaching.delete(school.teacher, school.code)
     assert b"student" not in stored()
     assert "Your class has ended" in Visitor("second student").text
 
 
 def test_a_forgotten_class_expires(school):
-    os.utime(school.home.path / "classes" / school.code / "class.json", (0, 0))
+    os.utime(school.workspace.path / "classes" / school.code / "class.json", (0, 0))
     new = teaching.open_class(school.teacher)
     assert teaching.mine(school.teacher) == [new]
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from contest_core.desk import casework, disputes
 from contest_core.errors import DeniedError
-from contest_core.services.desk import casework, disputes
 from contest_core.workshop.classroom import cases, students, teaching
 from tests.pages import Visitor
 from tests.workshop.school import School
@@ -39,7 +39,7 @@ def test_the_pages_lead_the_teacher_to_an_appeal_and_back(school):
     assert all(part in teacher.text for part in (f"Case {case.reference}", "The demo document is genuine"))
     teacher.app.query_params.clear()
     assert "The class code is" in teacher.open("queue").text
-    assert students.teachers_place(school.home, "a", school.code) is None
+    assert students.teachers_place(school.workspace, "a", school.code) is None
 
 
 def test_no_officer_can_touch_another_pairs_case(school):
@@ -104,7 +104,7 @@ def test_whatever_happens_every_open_case_is_on_one_list(school):
     rng, seen = np.random.default_rng(0), set()
     for step in range(70):
         class_ = school.board.class_
-        filed, names = cases.latest(school.home, class_), [seat.nickname for seat in class_.seats]
+        filed, names = cases.latest(school.workspace, class_), [seat.nickname for seat in class_.seats]
         to_do = [(name, case) for name in (*names, TEACHER) for _, case in school.place(name).to_do]
         nobody = [c for c in filed.values() if not class_.officers and c.barred == class_.teachers_seat.actor.id]
         assert sorted(case.reference for _, case in to_do) == sorted(

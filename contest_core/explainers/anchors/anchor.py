@@ -54,7 +54,7 @@ def find_anchor(
         return anchor(rule, measure(subject, rule, sampler, rng, error=ERROR), "alibi", 4)
     found = []
     scorer = subject.model.scorer
-    if isinstance(scorer, CompiledModel) and scorer.trees == 1 and not scorer.bank.logistic[0]:
+    if isinstance(scorer, CompiledModel) and scorer.trees == 1 and not scorer.flat.logistic[0]:
         found.append(anchor(path_anchor(subject, scorer), CERTAIN, "tree path", None))
     if sampler.joint or not found:
         found.append(anchor(*_search(subject, sampler, rng, target), "builtin", BINS))

@@ -10,14 +10,14 @@ from contest_core.schema.condition import Blank
 
 def path_anchor(subject: Subject, model: CompiledModel) -> tuple[Condition, ...]:
     """The path's conditions, one to a field, without those that the decision does not need."""
-    bank, node = model.bank, 0
+    flat, node = model.flat, 0
     inputs = model.encoder.transform(subject.point[None])[0]
     kept: dict[int, Flags] = {}
-    while (at := bank.input[node]) >= 0:
+    while (at := flat.input[node]) >= 0:
         column = model.encoder.inputs[at].column
         went_left = bool(_goes_left(model, node, inputs[[at]])[0])
         kept[column] = kept.get(column, True) & (_splits(model, node) == went_left)
-        node = bank.left[node] if went_left else bank.right[node]
+        node = flat.left[node] if went_left else flat.right[node]
     for column in reversed(list(kept)):
         rest = {other: cells for other, cells in kept.items() if other != column}
         if _all_agree(subject, model, rest):
@@ -28,33 +28,33 @@ def path_anchor(subject: Subject, model: CompiledModel) -> tuple[Condition, ...]
 def _examples(model: CompiledModel, column: int) -> Array:
     """One value from each of the field's cells, then a blank."""
     own_inputs = [at for at, entry in enumerate(model.encoder.inputs) if entry.column == column]
-    cuts = np.unique(model.bank.cut[np.isin(model.bank.input, own_inputs)])
+    cuts = np.unique(model.flat.cut[np.isin(model.flat.input, own_inputs)])
     levels = len(model.schema.fields[column].levels)
     return np.array([*(range(levels) if levels else [*cuts[np.abs(cuts) < 1e15], 1e15]), np.nan])
 
 
 def _goes_left(model: CompiledModel, node: int, inputs: Array) -> Flags:
-    return (inputs <= model.bank.cut[node]) | (np.isnan(inputs) & model.bank.blank_left[node])
+    return (inputs <= model.flat.cut[node]) | (np.isnan(inputs) & model.flat.blank_left[node])
 
 
 def _splits(model: CompiledModel, node: int) -> Flags:
     """Which cells of the node's field go left. A blank that cannot occur goes with none."""
-    entry = model.encoder.inputs[model.bank.input[node]]
+    entry = model.encoder.inputs[model.flat.input[node]]
     return _goes_left(model, node, entry.of(_examples(model, entry.column)))
 
 
 def _all_agree(subject: Subject, model: CompiledModel, kept: dict[int, Flags]) -> bool:
     """Whether every leaf that these cells can reach decides as for the person."""
-    bank, waiting = model.bank, [(0, kept)]
+    flat, waiting = model.flat, [(0, kept)]
     while waiting:
         node, cells = waiting.pop()
-        if bank.input[node] < 0:
-            if approves(bank.cut[node], subject.model.threshold) != subject.decision.approved:
+        if flat.input[node] < 0:
+            if approves(flat.cut[node], subject.model.threshold) != subject.decision.approved:
                 return False
             continue
-        column, left = model.encoder.inputs[bank.input[node]].column, _splits(model, node)
+        column, left = model.encoder.inputs[flat.input[node]].column, _splits(model, node)
         possible = np.append(np.ones(len(left) - 1, dtype=bool), model.schema.fields[column].takes_blank)
-        for child, side in ((bank.left[node], left), (bank.right[node], ~left)):
+        for child, side in ((flat.left[node], left), (flat.right[node], ~left)):
             if (narrowed := cells.get(column, True) & side & possible).any():
                 waiting.append((child, cells | {column: narrowed}))
     return True

@@ -58,7 +58,7 @@ def search(
 ) -> tuple[Array | None, bool]:
     """The nearest flip found, and whether the search was complete."""
     sign = -1.0 if subject.decision.approved else 1.0
-    total = model.bank.intercept[0] + sum(_terms(model, c, subject.point[[c]])[0] for c in model.columns)
+    total = model.flat.intercept[0] + sum(_terms(model, c, subject.point[[c]])[0] for c in model.columns)
     need = sign * (model.boundary(subject.model.threshold) - total) + 1e-12
     moves = [move for room in rooms if (move := _move(subject, model, room, sign))]
     solver = _Solver(subject, sorted(moves, key=lambda move: isinstance(move, _Slope)), closer_than**2, budget)
@@ -75,7 +75,7 @@ def _terms(model: CompiledModel, column: int, values: Array) -> Array:
     for at, entry in enumerate(model.encoder.inputs):
         if entry.column == column:
             x = entry.of(values)
-            total += np.where(np.isnan(x), model.bank.blank_terms[0, at], model.bank.weights[0, at] * x)
+            total += np.where(np.isnan(x), model.flat.blank_terms[0, at], model.flat.weights[0, at] * x)
     return total
 
 

@@ -22,7 +22,7 @@ def search(
     """The nearest flip found, and whether the search was complete."""
     from contest_core.explainers.counterfactual.branch_and_bound import branch_and_bound
 
-    goal, start = model.boundary(subject.model.threshold), model.bank.intercept[0]
+    goal, start = model.boundary(subject.model.threshold), model.flat.intercept[0]
     table = model.mirrored_table if subject.decision.approved else model.table
     if subject.decision.approved:  # "at most the boundary" is "above its mirror image"
         goal, start = np.nextafter(-goal, -np.inf), -start

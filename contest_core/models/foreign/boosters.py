@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from contest_core.models.bank import Bank, Tree, linear_bank, tree_bank
+from contest_core.models.flat import FlatModels, Tree, flat_linear, flat_trees
 from contest_core.models.from_sklearn import double_precision
 
 
-def xgboost_bank(booster: Any, width: int) -> Bank:
+def flat_xgboost(booster: Any, width: int) -> FlatModels:
     learner = json.loads(booster.save_raw("json"))["learner"]
     model, trees, objective = learner["gradient_booster"]["model"], [], learner["objective"]["name"]
     bases = [float(base) for base in learner["learner_model_param"]["base_score"].strip("[]").split(",")]
@@ -19,19 +19,19 @@ def xgboost_bank(booster: Any, width: int) -> Bank:
     base = math.log(bases[0] / (1 - bases[0])) if objective.endswith("logistic") else float(np.sum(signs * bases))
     if "weights" in model:
         *weights, bias = np.reshape(model["weights"], (width + 1, -1)) @ signs
-        return linear_bank(base + bias, np.array(weights), np.zeros(width))
+        return flat_linear(base + bias, np.array(weights), np.zeros(width))
     count = model["iteration_indptr"][getattr(booster, "best_iteration", -2) + 1]
     for tree, output in zip(model["trees"][:count], model["tree_info"], strict=False):
         left, cuts = np.array(tree["left_children"]), np.array(tree["split_conditions"], np.float32)
         below = double_precision(np.nextafter(cuts, np.float32(-np.inf)).astype(float))  # it tests x < cut
         inputs, values = np.where(left < 0, -1, tree["split_indices"]), np.where(left < 0, signs[output] * cuts, below)
         trees.append(Tree(inputs, values, left, tree["right_children"], tree["default_left"]))
-    return tree_bank(trees, width, boosted_from=base)
+    return flat_trees(trees, width, boosted_from=base)
 
 
-def lightgbm_bank(booster: Any, width: int) -> Bank:
+def flat_lightgbm(booster: Any, width: int) -> FlatModels:
     trees = [_flattened(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    return tree_bank(trees, width, boosted_from=0.0)
+    return flat_trees(trees, width, boosted_from=0.0)
 
 
 def _flattened(root: dict[str, Any]) -> Tree:

@@ -10,8 +10,8 @@ import numpy as np
 
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel, Scorer
-from contest_core.models.bank import Bank
 from contest_core.models.encoder import Encoder, Input
+from contest_core.models.flat import FlatModels
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.formats import Estimator, Foreign, from_skops, to_skops
 from contest_core.models.foreign.layout import ForeignModel, Layout
@@ -32,7 +32,7 @@ _LIGHTGBM_SETTINGS = (
 
 
 @dataclass(frozen=True, eq=False)
-class OwnRecipe:
+class LenderRecipe:
     #: Not fitted.
     estimator: Any
     classes: list[Any]
@@ -56,7 +56,7 @@ class OwnRecipe:
         return holdout(space.rows, space.repaid, lambda rows, repaid: self.fit(rows, repaid, seed).score)
 
 
-def recipe_of(model: ForeignModel) -> OwnRecipe | None:
+def recipe_of(model: ForeignModel) -> LenderRecipe | None:
     """An XGBoost or ONNX file, or a function, does not say how it was trained."""
     from sklearn.base import clone
 
@@ -66,7 +66,7 @@ def recipe_of(model: ForeignModel) -> OwnRecipe | None:
         to_skops(estimator)
     except (TypeError, RuntimeError, InputError):
         return None
-    return OwnRecipe(estimator, foreign.classes, model.layout, model.schema)
+    return LenderRecipe(estimator, foreign.classes, model.layout, model.schema)
 
 
 def _lightgbm_estimator(foreign: Foreign) -> Any:
@@ -76,14 +76,14 @@ def _lightgbm_estimator(foreign: Foreign) -> Any:
     return LGBMClassifier(verbose=-1, **settings | {"num_iterations": foreign.model.current_iteration()})
 
 
-def balanced(own: OwnRecipe, model: Scorer, space: Space) -> OwnRecipe | None:
+def balanced(own: LenderRecipe, model: Scorer, space: Space) -> LenderRecipe | None:
     """The recipe with balanced class weights, if that scores more like the model. A file may not record weights."""
     from sklearn.base import clone
 
     names = [name for name, value in own.estimator.get_params().items() if name.endswith("class_weight") and not value]
     rows, repaid = space.rows[:_COMPARED], space.repaid[:_COMPARED]
 
-    def gap(recipe: OwnRecipe) -> float:
+    def gap(recipe: LenderRecipe) -> float:
         return float(abs(recipe.fit(rows, repaid, 0).score(rows).mean() - model.score(rows).mean()))
 
     if not names or (plain := gap(own)) < 0.01:
@@ -93,7 +93,7 @@ def balanced(own: OwnRecipe, model: Scorer, space: Space) -> OwnRecipe | None:
 
 
 def affordable(model: Any, wanted: int) -> int:
-    held = model.bank.arrays() if isinstance(model, CompiledModel) else model.foreign.model
+    held = model.flat.arrays() if isinstance(model, CompiledModel) else model.foreign.model
     return min(wanted, _MOST_BYTES // len(pickle.dumps(held)))
 
 
@@ -120,7 +120,9 @@ class BlackBoxes:
         return BlackBoxes([ForeignModel(Estimator(model), layout, schema) for model in from_skops(content)], size)
 
 
-def _attempt(own: OwnRecipe, space: Space, encoder: Encoder | None, recipe: Recipe, floor: float) -> tuple[float, Any]:
+def _attempt(
+    own: LenderRecipe, space: Space, encoder: Encoder | None, recipe: Recipe, floor: float
+) -> tuple[float, Any]:
     seed = int(recipe.settings["random_state"])
     if (auc := own.holdout_auc(space, seed)) < floor:
         return auc, None
@@ -128,10 +130,10 @@ def _attempt(own: OwnRecipe, space: Space, encoder: Encoder | None, recipe: Reci
     if encoder is None:
         return auc, model
     compiled = compile_model(model, space, checked=100)
-    return auc, compiled.bank if compiled and compiled.encoder == encoder else None
+    return auc, compiled.flat if compiled and compiled.encoder == encoder else None
 
 
-def clone_panel(own: OwnRecipe, space: Space, size: int, progress: Progress | None) -> Panel:
+def clone_panel(own: LenderRecipe, space: Space, size: int, progress: Progress | None) -> Panel:
     def draw(rng: np.random.Generator) -> Recipe:
         return Recipe(family="own", settings={"random_state": int(rng.integers(2**31))})
 
@@ -148,6 +150,6 @@ def clone_panel(own: OwnRecipe, space: Space, size: int, progress: Progress | No
         copies = {"recipes": selection.recipes * size, "holdout_auc": selection.holdout_auc * size, "drawn": size}
         selection = selection.model_copy(update=copies)
     if encoder:
-        return Panel(encoder, Bank.join(members * (size // len(members))), selection)
+        return Panel(encoder, FlatModels.join(members * (size // len(members))), selection)
     whole = Encoder(inputs=tuple(Input(column=column) for column in range(len(space.schema.fields))))
     return Panel(whole, BlackBoxes(members, size), selection)

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from contest_core.models import CompiledModel
-from contest_core.models.bank import Bank, linear_bank
 from contest_core.models.encoder import Encoder, Input
-from contest_core.models.foreign.boosters import lightgbm_bank, xgboost_bank
+from contest_core.models.flat import FlatModels, flat_linear
+from contest_core.models.foreign.boosters import flat_lightgbm, flat_xgboost
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.from_sklearn import read_trees
 from contest_core.schema import Array, Space
@@ -32,10 +32,10 @@ def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> Com
         with warnings.catch_warnings(action="ignore"):
             prepare, final = _parts(model)
             inputs, lines = _probe(prepare, space)
-            bank = _folded(_read(final, len(inputs)), lines)
-            compiled = CompiledModel(space.schema, Encoder(inputs=inputs), _towards_good(bank, model))
+            flat = _folded(_read(final, len(inputs)), lines)
+            compiled = CompiledModel(space.schema, Encoder(inputs=inputs), _towards_good(flat, model))
             same = (
-                np.abs(compiled.bank.score(compiled.encoder.transform(rows))[0] - model.score(rows)).max() <= TOLERANCE
+                np.abs(compiled.flat.score(compiled.encoder.transform(rows))[0] - model.score(rows)).max() <= TOLERANCE
             )
     except Exception:  # it has some other form, and stays a black box
         return None
@@ -75,13 +75,13 @@ def _parts(model: ForeignModel) -> tuple[Callable[[Array], Array], Any]:
     return prepare, final
 
 
-def _read(final: Any, width: int) -> Bank:
+def _read(final: Any, width: int) -> FlatModels:
     booster = final.get_booster() if hasattr(final, "get_booster") else getattr(final, "booster_", final)
     if hasattr(booster, "save_raw"):
-        return xgboost_bank(booster, width)
+        return flat_xgboost(booster, width)
     if hasattr(final, "coef_"):
-        return linear_bank(float(final.intercept_[0]), final.coef_[0], np.zeros(width))
-    return lightgbm_bank(booster, width) if hasattr(booster, "dump_model") else read_trees(final, width)
+        return flat_linear(float(final.intercept_[0]), final.coef_[0], np.zeros(width))
+    return flat_lightgbm(booster, width) if hasattr(booster, "dump_model") else read_trees(final, width)
 
 
 def _probe(prepare: Callable[[Array], Array], space: Space) -> tuple[tuple[Input, ...], Array]:
@@ -122,25 +122,25 @@ def _by_level(
     return tuple(float(known[level]) for level in range(count))
 
 
-def _folded(bank: Bank, lines: Array) -> Bank:
+def _folded(flat: FlatModels, lines: Array) -> FlatModels:
     """The same model, on the raw numbers."""
     slope, offset, blank = lines.T
-    weights, split = bank.weights[0], bank.input >= 0
-    a, b, c = (part[bank.input] for part in (slope, offset, blank))
+    weights, split = flat.weights[0], flat.input >= 0
+    a, b, c = (part[flat.input] for part in (slope, offset, blank))
     with np.errstate(divide="ignore", invalid="ignore"):
-        cut = np.where(a == 0, np.where(b <= bank.cut, _BEYOND, -_BEYOND), (bank.cut - b) / a)
+        cut = np.where(a == 0, np.where(b <= flat.cut, _BEYOND, -_BEYOND), (flat.cut - b) / a)
     return replace(
-        bank,
-        intercept=bank.intercept + weights @ offset,
+        flat,
+        intercept=flat.intercept + weights @ offset,
         weights=(weights * slope)[None],
         blank_terms=np.nan_to_num(weights * (blank - offset))[None],
-        cut=np.where(split, cut, bank.cut),
-        blank_left=np.where(np.isnan(c), bank.blank_left, c <= bank.cut),
+        cut=np.where(split, cut, flat.cut),
+        blank_left=np.where(np.isnan(c), flat.blank_left, c <= flat.cut),
     )
 
 
-def _towards_good(bank: Bank, model: ForeignModel) -> Bank:
+def _towards_good(flat: FlatModels, model: ForeignModel) -> FlatModels:
     if model.layout.second_is_good:
-        return bank
-    cut = np.where(bank.input < 0, -bank.cut if bank.logistic[0] else 1 - bank.cut, bank.cut)
-    return replace(bank, intercept=0.0 - bank.intercept, weights=-bank.weights, blank_terms=-bank.blank_terms, cut=cut)
+        return flat
+    cut = np.where(flat.input < 0, -flat.cut if flat.logistic[0] else 1 - flat.cut, flat.cut)
+    return replace(flat, intercept=0.0 - flat.intercept, weights=-flat.weights, blank_terms=-flat.blank_terms, cut=cut)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from contest_core.cases import Case
 from contest_core.intervals import Share
-from contest_core.services.home import Home
 from contest_core.store.drafts import DraftFile
 from contest_core.workshop.classroom import cases, storage
 from contest_core.workshop.classroom.record import KINDS, Class, Kind, Seat
+from contest_core.workspace.folder import WorkspaceFolder
 
 STAGES = READING, PREPARING, FILED, REVIEWING, APPEALED, DECIDED = (
     "Reading the brief",
@@ -90,29 +90,29 @@ def _share(flags: list[bool | None]) -> Share:
     return Share(flags.count(True), len(flags) - flags.count(None))
 
 
-def board_of(home: Home, class_: Class) -> Board:
-    filed = cases.attended(home, class_)
-    return Board(class_, tuple(pair_of(home, class_, seat, filed.get(seat.key)) for seat in class_.disputants))
+def board_of(workspace: WorkspaceFolder, class_: Class) -> Board:
+    filed = cases.attended(workspace, class_)
+    return Board(class_, tuple(pair_of(workspace, class_, seat, filed.get(seat.key)) for seat in class_.disputants))
 
 
-def pair_of(home: Home, class_: Class, applicant: Seat, case: Case | None) -> Pair:
+def pair_of(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Pair:
     replies = [round_.reply for round_ in case.rounds if round_.reply] if case else []
     officer, brief = class_.officer_of(applicant), applicant.brief
     name = replies[-1].by.name if replies else officer.nickname if officer else ""
     return Pair(
         applicant=applicant.nickname,
         officer=class_.name_of(case.assignee) if case and case.is_open else name,
-        stage=_stage(home, class_, applicant, case),
+        stage=_stage(workspace, class_, applicant, case),
         overturned=replies[-1].outcome == "overturned" if replies else None,
         against_advice=bool(replies) and replies[-1].against_advice,
         truth=Truth(brief.kind, brief.repaid) if brief and class_.revealed else None,
     )
 
 
-def _stage(home: Home, class_: Class, applicant: Seat, case: Case | None) -> str:
+def _stage(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> str:
     if case and case.is_open:
         return APPEALED if case.is_appeal else REVIEWING if case.round.rulings else FILED
     if case and case.rounds[0].reply:
         return DECIDED
-    drafts = storage.desk_of(home, class_, applicant.actor).drafts
+    drafts = storage.desk_of(workspace, class_, applicant.actor).drafts
     return PREPARING if case or DraftFile(drafts, applicant.key).read() else READING

@@ -8,14 +8,14 @@ from itertools import chain
 
 import numpy as np
 
+from contest_core.desk.decisions import Decided
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
 from contest_core.schema import Applicant, Value
-from contest_core.services.deployment import Deployment
-from contest_core.services.desk.decisions import Decided
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
-from contest_core.services.settings import Settings
 from contest_core.verdict import phrases
 from contest_core.workshop.classroom.record import KINDS, Brief, Kind
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.settings import Settings
 
 MODEL = "standard"
 #: Few refusals at the usual threshold are overruled by the borrower's real evidence, so stricter lenders add more.

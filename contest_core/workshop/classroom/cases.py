@@ -3,36 +3,36 @@
 from dataclasses import replace
 
 from contest_core.cases import Case, steps
-from contest_core.services.desk import Actor, records
-from contest_core.services.home import Home
+from contest_core.desk import Actor, records
 from contest_core.store import cases
 from contest_core.workshop.classroom import storage
 from contest_core.workshop.classroom.record import Class, Seat
+from contest_core.workspace.folder import WorkspaceFolder
 
 _CLASSROOM = Actor("officer", "(the classroom)", "The classroom")
 
 
-def latest(home: Home, class_: Class) -> dict[str, Case]:
+def latest(workspace: WorkspaceFolder, class_: Class) -> dict[str, Case]:
     """By the applicant's key."""
-    with storage.desk_of(home, class_, _CLASSROOM).database.reading() as connection:
+    with storage.desk_of(workspace, class_, _CLASSROOM).database.reading() as connection:
         return cases.latest_by_owner(connection)
 
 
-def owned(home: Home, class_: Class, applicant: Seat) -> list[Case]:
+def owned(workspace: WorkspaceFolder, class_: Class, applicant: Seat) -> list[Case]:
     """Newest first, and with the usernames that the applicant's own copies lack."""
-    with storage.desk_of(home, class_, _CLASSROOM).database.reading() as connection:
+    with storage.desk_of(workspace, class_, _CLASSROOM).database.reading() as connection:
         return cases.owned_by(connection, applicant.key)
 
 
-def attended(home: Home, class_: Class) -> dict[str, Case]:
+def attended(workspace: WorkspaceFolder, class_: Class) -> dict[str, Case]:
     """The latest cases, after any that its officer let go has been given out again."""
-    filed = latest(home, class_)
+    filed = latest(workspace, class_)
     if not _moves(filed, class_, class_):
         return filed
-    with storage.one_writer(home):
-        if now := storage.read(home, class_.code):
-            hand_over(home, now, now)
-    return latest(home, class_)
+    with storage.one_writer(workspace):
+        if now := storage.read(workspace, class_.code):
+            hand_over(workspace, now, now)
+    return latest(workspace, class_)
 
 
 def first_reviewer(class_: Class, applicant: Seat) -> str:
@@ -51,22 +51,22 @@ def has_part(officer: Seat, case: Case) -> bool:
     return officer.actor.id in (case.assignee, *(round_.reply.by.username for round_ in case.rounds if round_.reply))
 
 
-def busy(home: Home, class_: Class) -> set[str]:
+def busy(workspace: WorkspaceFolder, class_: Class) -> set[str]:
     """The students with a part in a dispute that is open or answered."""
-    filed = {key: case for key, case in latest(home, class_).items() if case.is_open or case.rounds[0].reply}
+    filed = {key: case for key, case in latest(workspace, class_).items() if case.is_open or case.rounds[0].reply}
     return {*filed, *(seat.key for seat in class_.officers if any(has_part(seat, case) for case in filed.values()))}
 
 
-def under_way(home: Home, class_: Class) -> set[str]:
+def under_way(workspace: WorkspaceFolder, class_: Class) -> set[str]:
     """The applicants on whose case an officer has done something."""
-    begun = {key for key, case in latest(home, class_).items() if case.rounds[0].rulings or case.rounds[0].reply}
+    begun = {key for key, case in latest(workspace, class_).items() if case.rounds[0].rulings or case.rounds[0].reply}
     return {seat.key for seat in class_.applicants if seat.key in begun and seat.officer}
 
 
-def hand_over(home: Home, before: Class, after: Class) -> None:
+def hand_over(workspace: WorkspaceFolder, before: Class, after: Class) -> None:
     """A dispute follows its applicant to a new officer, and no open case stays with somebody who is gone."""
-    for reference, username in _moves(latest(home, after), before, after).items():
-        _assign(home, after, reference, username)
+    for reference, username in _moves(latest(workspace, after), before, after).items():
+        _assign(workspace, after, reference, username)
 
 
 def _moves(filed: dict[str, Case], before: Class, after: Class) -> dict[str, str]:
@@ -81,6 +81,6 @@ def _moves(filed: dict[str, Case], before: Class, after: Class) -> dict[str, str
     return moves
 
 
-def _assign(home: Home, class_: Class, reference: str, username: str) -> None:
-    desk = replace(storage.desk_of(home, class_, _CLASSROOM), assigned_only=False)
+def _assign(workspace: WorkspaceFolder, class_: Class, reference: str, username: str) -> None:
+    desk = replace(storage.desk_of(workspace, class_, _CLASSROOM), assigned_only=False)
     records.change(desk, reference, "assigned", lambda now: steps.assign(now, username) if now.is_open else now)

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from contest_core.cases.attachments import Upload
+from contest_core.desk import Actor
+from contest_core.desk.decisions import Decided
 from contest_core.schema import Frozen, Value
-from contest_core.services.desk import Actor
-from contest_core.services.desk.decisions import Decided
 
 Kind = Literal["wrong_entry", "evidence", "split_vote", "no_ground"]
 KINDS: dict[Kind, str] = {

@@ -10,21 +10,21 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from contest_core.services.deployment import Deployment
-from contest_core.services.desk import Actor, Desk
-from contest_core.services.home import Home
+from contest_core.desk import Actor, Desk
 from contest_core.store.database import Database, sqlite_url
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.store.files import write
 from contest_core.workshop.classroom.record import Class
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
 
 CODE_LENGTH = 6
 
 
-class ClassHome(Home):
+class ClassHome(WorkspaceFolder):
     """Default settings and cases of its own. It borrows the server's built-in models, and nothing else."""
 
-    def __init__(self, path: Path, server: Home) -> None:
+    def __init__(self, path: Path, server: WorkspaceFolder) -> None:
         super().__init__(path)
         self._server = server
 
@@ -36,24 +36,26 @@ class ClassHome(Home):
         return self._server.deployment(super().deployment(name).name)
 
 
-def _root(home: Home) -> Path:
-    return home.path / "classes"
+def _root(workspace: WorkspaceFolder) -> Path:
+    return workspace.path / "classes"
 
 
-def _file(home: Home, code: str) -> Path:
-    return _root(home) / code / "class.json"
+def _file(workspace: WorkspaceFolder, code: str) -> Path:
+    return _root(workspace) / code / "class.json"
 
 
 @contextmanager
-def one_writer(home: Home) -> Iterator[None]:
-    _root(home).mkdir(exist_ok=True)
-    with FileLock(_root(home) / ".lock").acquire(poll_interval=0.01):
+def one_writer(workspace: WorkspaceFolder) -> Iterator[None]:
+    _root(workspace).mkdir(exist_ok=True)
+    with FileLock(_root(workspace) / ".lock").acquire(poll_interval=0.01):
         yield
 
 
-def read(home: Home, code: str) -> Class | None:
+def read(workspace: WorkspaceFolder, code: str) -> Class | None:
     try:
-        return _parsed(_file(home, code).read_bytes()) if re.fullmatch(f"[0-9A-Z]{{{CODE_LENGTH}}}", code) else None
+        return (
+            _parsed(_file(workspace, code).read_bytes()) if re.fullmatch(f"[0-9A-Z]{{{CODE_LENGTH}}}", code) else None
+        )
     except FileNotFoundError:
         return None
 
@@ -63,14 +65,14 @@ def _parsed(content: bytes) -> Class:
     return Class.model_validate_json(content)
 
 
-def save(home: Home, class_: Class) -> None:
-    write(_file(home, class_.code), class_.model_dump_json().encode())
+def save(workspace: WorkspaceFolder, class_: Class) -> None:
+    write(_file(workspace, class_.code), class_.model_dump_json().encode())
 
 
-def every(home: Home) -> list[Class]:
+def every(workspace: WorkspaceFolder) -> list[Class]:
     """The one that changed last comes first."""
-    folders = sorted(_root(home).glob("[!.]*"), key=_changed, reverse=True)
-    return [class_ for folder in folders if (class_ := read(home, folder.name))]
+    folders = sorted(_root(workspace).glob("[!.]*"), key=_changed, reverse=True)
+    return [class_ for folder in folders if (class_ := read(workspace, folder.name))]
 
 
 def _changed(folder: Path) -> float:
@@ -80,30 +82,30 @@ def _changed(folder: Path) -> float:
         return 0
 
 
-def desk_of(home: Home, class_: Class, actor: Actor) -> Desk:
-    room = _room(home, class_.code, class_.round)
-    cast = tuple(seat.actor for seat in class_.reviewers.values())
-    return Desk(room, room.database, room.drafts, actor, cast, exposed=True, demo=True, assigned_only=True)
+def desk_of(workspace: WorkspaceFolder, class_: Class, actor: Actor) -> Desk:
+    room = _room(workspace, class_.code, class_.round)
+    demo_staff = tuple(seat.actor for seat in class_.reviewers.values())
+    return Desk(room, room.database, room.drafts, actor, demo_staff, exposed=True, demo=True, assigned_only=True)
 
 
 @lru_cache(maxsize=32)
-def _room(home: Home, code: str, round_: int) -> ClassHome:
-    return ClassHome(_root(home) / code / f"round-{round_}", home)
+def _room(workspace: WorkspaceFolder, code: str, round_: int) -> ClassHome:
+    return ClassHome(_root(workspace) / code / f"round-{round_}", workspace)
 
 
-def remove_round(home: Home, class_: Class) -> None:
-    room = _room(home, class_.code, class_.round)
+def remove_round(workspace: WorkspaceFolder, class_: Class) -> None:
+    room = _room(workspace, class_.code, class_.round)
     room.database.engine.dispose()
     shutil.rmtree(room.path, ignore_errors=True)
 
 
-def remove(home: Home, class_: Class) -> None:
-    _file(home, class_.code).unlink()
-    remove_round(home, class_)
-    shutil.rmtree(_root(home) / class_.code, ignore_errors=True)
+def remove(workspace: WorkspaceFolder, class_: Class) -> None:
+    _file(workspace, class_.code).unlink()
+    remove_round(workspace, class_)
+    shutil.rmtree(_root(workspace) / class_.code, ignore_errors=True)
 
 
-def remove_expired(home: Home) -> None:
-    for folder in _root(home).glob("[!.]*"):
+def remove_expired(workspace: WorkspaceFolder) -> None:
+    for folder in _root(workspace).glob("[!.]*"):
         if time.time() - _changed(folder) > KEPT_DAYS * 86_400:
             shutil.rmtree(folder, ignore_errors=True)

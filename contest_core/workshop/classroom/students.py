@@ -7,41 +7,41 @@ from functools import cached_property, partial
 
 from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import Upload, describe
+from contest_core.desk import Desk
+from contest_core.desk.journey import DeskJourney
+from contest_core.desk.tokens import as_printed
 from contest_core.errors import InputError
-from contest_core.services.desk import Desk
-from contest_core.services.desk.own_journey import OwnJourney
-from contest_core.services.desk.tokens import as_printed
-from contest_core.services.draft import ENTERED, Draft, Personal
-from contest_core.services.home import Home
-from contest_core.services.inquiry import Inquiry
+from contest_core.inquiry.draft import ENTERED, Draft, Personal
+from contest_core.inquiry.inquiry import Inquiry
 from contest_core.store.chain import digest
 from contest_core.store.drafts import DraftFile
 from contest_core.workshop.classroom import briefs, cases, seating, storage
 from contest_core.workshop.classroom.board import Pair, pair_of
 from contest_core.workshop.classroom.record import Brief, Class, Seat
+from contest_core.workspace.folder import WorkspaceFolder
 
 MOST_STUDENTS, LONGEST_NICKNAME = 200, 30
 
 
 @dataclass(frozen=True)
 class Place:
-    home: Home
+    workspace: WorkspaceFolder
     class_: Class
     seat: Seat
 
     @property
     def desk(self) -> Desk:
-        desk = storage.desk_of(self.home, self.class_, self.seat.actor)
+        desk = storage.desk_of(self.workspace, self.class_, self.seat.actor)
         if not self.seat.brief:
             return desk
-        own = cases.owned(self.home, self.class_, self.seat)
+        own = cases.owned(self.workspace, self.class_, self.seat)
         second = cases.second_reviewer(self.class_, own[0]) if own else ""
         return replace(desk, first_reviewer=cases.first_reviewer(self.class_, self.seat), second_reviewer=second)
 
     @cached_property
     def filed(self) -> dict[str, Case]:
         """The whole class's cases, by the applicant's key."""
-        return cases.attended(self.home, self.class_)
+        return cases.attended(self.workspace, self.class_)
 
     @property
     def disputes(self) -> list[tuple[Seat, Case | None]]:
@@ -59,7 +59,7 @@ class Place:
 
     @property
     def pairs(self) -> list[Pair]:
-        return [pair_of(self.home, self.class_, seat, case) for seat, case in self.disputes]
+        return [pair_of(self.workspace, self.class_, seat, case) for seat, case in self.disputes]
 
     def proven_by(self, case: Case) -> str:
         """What the applicant's own document proves, if they attached it."""
@@ -73,7 +73,7 @@ def is_attached(document: Upload, attachments: Sequence[Attachment]) -> bool:
     return describe([document])[0].sha256 in [attachment.sha256 for attachment in attachments]
 
 
-class ClassJourney(OwnJourney):
+class ClassJourney(DeskJourney):
     """One given decision, as at the desk, but with no limit on what-if queries."""
 
     def __init__(self, desk: Desk, brief: Brief) -> None:
@@ -87,42 +87,42 @@ class ClassJourney(OwnJourney):
         return super()._blank().model_copy(update={"people": {ENTERED: Personal(name=self._desk.actor.name)}})
 
 
-def _membership(home: Home, visitor: str) -> DraftFile:
-    return DraftFile(home.drafts, f"class of {visitor}")
+def _membership(workspace: WorkspaceFolder, visitor: str) -> DraftFile:
+    return DraftFile(workspace.drafts, f"class of {visitor}")
 
 
-def place_of(home: Home, visitor: str) -> Place | None:
-    class_ = storage.read(home, (_membership(home, visitor).read() or b"").decode())
-    return Place(home, class_, seat) if class_ and (seat := class_.held_by(digest(visitor))) else None
+def place_of(workspace: WorkspaceFolder, visitor: str) -> Place | None:
+    class_ = storage.read(workspace, (_membership(workspace, visitor).read() or b"").decode())
+    return Place(workspace, class_, seat) if class_ and (seat := class_.held_by(digest(visitor))) else None
 
 
-def teachers_place(home: Home, visitor: str, code: str) -> Place | None:
-    class_ = storage.read(home, code)
-    return Place(home, class_, class_.teachers_seat) if class_ and class_.teacher == digest(visitor) else None
+def teachers_place(workspace: WorkspaceFolder, visitor: str, code: str) -> Place | None:
+    class_ = storage.read(workspace, code)
+    return Place(workspace, class_, class_.teachers_seat) if class_ and class_.teacher == digest(visitor) else None
 
 
-def lost_place(home: Home, visitor: str) -> bool:
+def lost_place(workspace: WorkspaceFolder, visitor: str) -> bool:
     """Whether the teacher deleted this student's class, or took them out of it."""
-    return _membership(home, visitor).read() is not None and place_of(home, visitor) is None
+    return _membership(workspace, visitor).read() is not None and place_of(workspace, visitor) is None
 
 
-def any_class(home: Home) -> bool:
-    return bool(storage.every(home))
+def any_class(workspace: WorkspaceFolder) -> bool:
+    return bool(storage.every(workspace))
 
 
-def join(home: Home, visitor: str, code: str, nickname: str) -> None:
+def join(workspace: WorkspaceFolder, visitor: str, code: str, nickname: str) -> None:
     """A student who was in this class before gets their place back."""
-    with storage.one_writer(home):
-        if not (class_ := storage.read(home, as_printed(code))):
+    with storage.one_writer(workspace):
+        if not (class_ := storage.read(workspace, as_printed(code))):
             raise InputError("No class has this code. Check it on the teacher's screen.")
         if class_.teacher == digest(visitor):
             raise InputError("You teach this class. To try it as a student, use a private window or a phone.")
         if not class_.held_by(digest(visitor)):
-            deal = partial(briefs.deal, home.deployment(briefs.MODEL), class_.code)
-            name, begun = _checked(class_, nickname), cases.under_way(home, class_)
-            storage.save(home, grown := seating.seated(class_, digest(visitor), name, deal, begun))
-            cases.hand_over(home, class_, grown)
-    _membership(home, visitor).write(class_.code)
+            deal = partial(briefs.deal, workspace.deployment(briefs.MODEL), class_.code)
+            name, begun = _checked(class_, nickname), cases.under_way(workspace, class_)
+            storage.save(workspace, grown := seating.seated(class_, digest(visitor), name, deal, begun))
+            cases.hand_over(workspace, class_, grown)
+    _membership(workspace, visitor).write(class_.code)
 
 
 def _checked(class_: Class, nickname: str) -> str:
@@ -136,6 +136,6 @@ def _checked(class_: Class, nickname: str) -> str:
     return name
 
 
-def leave(home: Home, visitor: str) -> None:
+def leave(workspace: WorkspaceFolder, visitor: str) -> None:
     """The seat stays theirs, so that a slip of the thumb loses nothing."""
-    _membership(home, visitor).delete()
+    _membership(workspace, visitor).delete()

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from contest_core.desk import Desk
+from contest_core.desk.access import allowed
+from contest_core.desk.tokens import random_letters
 from contest_core.errors import DeniedError, InputError
 from contest_core.reports.spreadsheet import csv_bytes
-from contest_core.services.desk import Desk
-from contest_core.services.desk.access import allowed
-from contest_core.services.desk.tokens import random_letters
 from contest_core.workshop.classroom import briefs, cases, seating, storage
 from contest_core.workshop.classroom.board import Board, board_of
 from contest_core.workshop.classroom.record import Class
@@ -20,24 +20,24 @@ MOST_CLASSES, LONGEST_TITLE = 200, 60
 def open_class(desk: Desk, title: str = "") -> Class:
     if len(title := " ".join(title.split())) > LONGEST_TITLE:
         raise InputError(f"A class's name has up to {LONGEST_TITLE} characters.")
-    with storage.one_writer(desk.home):
-        storage.remove_expired(desk.home)
-        if len(taken := [class_.code for class_ in storage.every(desk.home)]) >= MOST_CLASSES:
+    with storage.one_writer(desk.workspace):
+        storage.remove_expired(desk.workspace)
+        if len(taken := [class_.code for class_ in storage.every(desk.workspace)]) >= MOST_CLASSES:
             raise InputError(f"This server holds {MOST_CLASSES} classes already. Delete one first.")
         while (code := random_letters(storage.CODE_LENGTH)) in taken:
             pass
-        storage.save(desk.home, class_ := Class(code=code, title=title or f"Class {code}", teacher=desk.actor.id))
-    briefs.deal(desk.home.deployment(briefs.MODEL), code, 0)  # so that the first student does not wait
+        storage.save(desk.workspace, class_ := Class(code=code, title=title or f"Class {code}", teacher=desk.actor.id))
+    briefs.deal(desk.workspace.deployment(briefs.MODEL), code, 0)  # so that the first student does not wait
     return class_
 
 
 @allowed("teacher")
 def mine(desk: Desk) -> list[Class]:
-    return [class_ for class_ in storage.every(desk.home) if class_.teacher == desk.actor.id]
+    return [class_ for class_ in storage.every(desk.workspace) if class_.teacher == desk.actor.id]
 
 
 def _own(desk: Desk, code: str) -> Class:
-    class_ = storage.read(desk.home, code)
+    class_ = storage.read(desk.workspace, code)
     if class_ is None or class_.teacher != desk.actor.id:
         raise DeniedError("You have no such class.")
     return class_
@@ -45,19 +45,19 @@ def _own(desk: Desk, code: str) -> Class:
 
 @contextmanager
 def _changing(desk: Desk, code: str) -> Iterator[Class]:
-    with storage.one_writer(desk.home):
+    with storage.one_writer(desk.workspace):
         yield _own(desk, code)
 
 
 @allowed("teacher")
 def board(desk: Desk, code: str) -> Board:
-    return board_of(desk.home, _own(desk, code))
+    return board_of(desk.workspace, _own(desk, code))
 
 
 @allowed("teacher")
 def reveal(desk: Desk, code: str) -> None:
     with _changing(desk, code) as class_:
-        storage.save(desk.home, class_.changed(revealed=True))
+        storage.save(desk.workspace, class_.changed(revealed=True))
 
 
 @allowed("teacher")
@@ -68,22 +68,22 @@ def export(desk: Desk, code: str) -> bytes:
 @allowed("teacher")
 def remove_student(desk: Desk, code: str, key: str) -> None:
     with _changing(desk, code) as class_:
-        deal = partial(briefs.deal, desk.home.deployment(briefs.MODEL), code)
-        begun, busy = cases.under_way(desk.home, class_), cases.busy(desk.home, class_)
+        deal = partial(briefs.deal, desk.workspace.deployment(briefs.MODEL), code)
+        begun, busy = cases.under_way(desk.workspace, class_), cases.busy(desk.workspace, class_)
         for leaver in (seat for seat in class_.seats if seat.key == key):
-            storage.save(desk.home, rest := seating.without(class_, leaver, deal, begun, busy))
-            cases.hand_over(desk.home, class_, rest)
+            storage.save(desk.workspace, rest := seating.without(class_, leaver, deal, begun, busy))
+            cases.hand_over(desk.workspace, class_, rest)
 
 
 @allowed("teacher")
 def reset(desk: Desk, code: str) -> None:
     with _changing(desk, code) as class_:
-        deal = partial(briefs.deal, desk.home.deployment(briefs.MODEL), code)
-        storage.save(desk.home, seating.next_round(class_, deal))
-        storage.remove_round(desk.home, class_)
+        deal = partial(briefs.deal, desk.workspace.deployment(briefs.MODEL), code)
+        storage.save(desk.workspace, seating.next_round(class_, deal))
+        storage.remove_round(desk.workspace, class_)
 
 
 @allowed("teacher")
 def delete(desk: Desk, code: str) -> None:
     with _changing(desk, code) as class_:
-        storage.remove(desk.home, class_)
+        storage.remove(desk.workspace, class_)

@@ -9,8 +9,8 @@ import numpy as np
 from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.schema import Array
-from contest_core.services.deployment import Deployment
 from contest_core.workshop.lessons import simulated_lender as world
+from contest_core.workspace.deployment import Deployment
 
 _BANDS = (0, 0.05, 0.2, 0.35, 0.5)
 
@@ -57,7 +57,7 @@ class Errors:
 
 @lru_cache(maxsize=4)
 def _trained_scores(lender: Deployment) -> list[Array]:
-    return [lender.witnesses.panel.scores(world.with_hidden(lender.test.rows, value)) for value in (0, 1)]
+    return [lender.retrained.panel.scores(world.with_hidden(lender.test.rows, value)) for value in (0, 1)]
 
 
 def theorem_6(lender: Deployment, threshold: float, *, weighted: bool, trained: bool = False) -> Errors:

@@ -9,15 +9,15 @@ import numpy as np
 
 from contest_core.explainers.counterfactual import Counterfactual, nearest, rooms_within
 from contest_core.explainers.subject import Subject
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
 from contest_core.models import Decision, DecisionModel, approves
 from contest_core.rules import ReasonRule
 from contest_core.rules.reason import ReasonCheck
 from contest_core.schema import Array
-from contest_core.services.deployment import Deployment
-from contest_core.services.home import Home
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
-from contest_core.services.settings import Settings
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.settings import Settings
 
 TWIN_ROW, ANCHOR_ROW, AMOUNT = 929, 735, "credit_amount"
 PAPER_SEED, SEEDS = 42, 100
@@ -89,7 +89,7 @@ class FigureOne:
 
     def _amount_weight(self, explainer: Any, row: int) -> float:
         def chances(inputs: Array) -> Array:
-            good = self.deep.compiled.bank.score(inputs)[0]
+            good = self.deep.compiled.flat.score(inputs)[0]
             return np.column_stack([1 - good, good])
 
         point = self._inputs(self.deep.dataset.rows[[row]])[0]
@@ -103,5 +103,5 @@ def _inquiry(deployment: Deployment, row: int) -> Inquiry:
 
 
 @lru_cache(maxsize=4)
-def figure_one(home: Home) -> FigureOne:
-    return FigureOne(home.deployment("paper-deep"), home.deployment("paper-shallow"))
+def figure_one(workspace: WorkspaceFolder) -> FigureOne:
+    return FigureOne(workspace.deployment("paper-deep"), workspace.deployment("paper-shallow"))

@@ -7,18 +7,18 @@ from typing import Literal
 
 import numpy as np
 
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
 from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array
-from contest_core.services.deployment import Deployment
-from contest_core.services.failures import spared
-from contest_core.services.inquiry import Inquiry
-from contest_core.services.request import Claims, Options
-from contest_core.services.settings import Settings
 from contest_core.verdict import phrases
 from contest_core.verdict.ladder import Ground
 from contest_core.workshop.lessons import simulated_lender as world
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.failures import try_or_none
+from contest_core.workspace.settings import Settings
 
 #: The share of records with a wrong entry: to begin with, and at most.
 ERROR_RATE, MOST_ERRORS = 0.15, 0.3
@@ -93,7 +93,7 @@ def prepare_in_background(lender: Deployment) -> None:
         lender.train()
         refusals(lender)
 
-    threading.Thread(target=spared, args=("Preparing the simulated lender", prepare), daemon=True).start()
+    threading.Thread(target=try_or_none, args=("Preparing the simulated lender", prepare), daemon=True).start()
 
 
 @lru_cache(maxsize=4)

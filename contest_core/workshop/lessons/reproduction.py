@@ -10,9 +10,9 @@ from contest_core.evidence.track_record import auc
 from contest_core.models import approves
 from contest_core.models.training import fit
 from contest_core.schema import Condition
-from contest_core.services.deployment import Deployment
-from contest_core.services.home import Home
 from contest_core.workshop.lessons.figure_one import AMOUNT, FigureOne, figure_one
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ def of_figure_one(one: FigureOne) -> list[Figure]:
     return [*_trees(one), *_twin(one), *_lime(one), *_anchor(one)]
 
 
-def everything(home: Home) -> list[Figure]:
-    return [*_data(home.deployment("standard")), *of_figure_one(figure_one(home)), *_held_back(home)]
+def everything(workspace: WorkspaceFolder) -> list[Figure]:
+    return [*_data(workspace.deployment("standard")), *of_figure_one(figure_one(workspace)), *_held_back(workspace)]
 
 
 def _data(deployment: Deployment) -> Iterator[Figure]:
@@ -70,8 +70,8 @@ def _trees(one: FigureOne) -> Iterator[Figure]:
 
 
 def _depth(tree: Deployment, node: int) -> int:
-    bank = tree.compiled.bank
-    return 0 if bank.input[node] < 0 else 1 + max(_depth(tree, bank.left[node]), _depth(tree, bank.right[node]))
+    flat = tree.compiled.flat
+    return 0 if flat.input[node] < 0 else 1 + max(_depth(tree, flat.left[node]), _depth(tree, flat.right[node]))
 
 
 def _twin(one: FigureOne) -> Iterator[Figure]:
@@ -111,9 +111,9 @@ def _short(condition: Condition) -> str:
     return " and ".join(f"{condition.field} {sign} {end:g}" for sign, end in ends.items() if end is not None)
 
 
-def _held_back(home: Home) -> Iterator[Figure]:
+def _held_back(workspace: WorkspaceFolder) -> Iterator[Figure]:
     """The expected values came from other folds and another forest, so these two can agree only roughly."""
-    standard = home.deployment("standard")
+    standard = workspace.deployment("standard")
     for name, more, stated in (("without", (), 0.781), ("with", standard.spec.evidence, 0.791)):
         title = f"Cross-validated AUC {name} savings and guarantors"
         yield Figure(title, "contest", stated, _cross_validated(standard, (*standard.fields, *more)), 0.01)

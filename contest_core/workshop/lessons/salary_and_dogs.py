@@ -9,8 +9,8 @@ import numpy as np
 from contest_core.explainers.counterfactual import Counterfactual, Room, nearest, rooms_within
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel, DecisionModel
-from contest_core.models.bank import linear_bank
 from contest_core.models.encoder import one_hot
+from contest_core.models.flat import flat_linear
 from contest_core.rules.kinds import Kind, contesting_rooms, feasible_rooms, kind_of
 from contest_core.schema import Field, Schema, Space
 
@@ -53,7 +53,7 @@ class Household:
     @cached_property
     def subject(self) -> Subject:
         intercept, *weights = MODELS[self.model]
-        scorer = CompiledModel(SCHEMA, one_hot(_SPACE, (0, 1)), linear_bank(intercept, np.array(weights), np.zeros(2)))
+        scorer = CompiledModel(SCHEMA, one_hot(_SPACE, (0, 1)), flat_linear(intercept, np.array(weights), np.zeros(2)))
         return Subject(DecisionModel(scorer), _SPACE, np.array([self.salary, self.dogs], dtype=float))
 
     @cached_property

@@ -9,8 +9,8 @@ import numpy as np
 
 from contest_core.datasets import Dataset, Description, ModelSpec
 from contest_core.schema import Array, Field, Level, Schema
-from contest_core.services.deployment import Deployment
-from contest_core.services.home import Home
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
 
 BORROWERS, APPLICANTS = 600, 1500
 HIDDEN, HAVE_IT = "guarantor", 0.25
@@ -73,6 +73,6 @@ def _dataset() -> Dataset:
 
 
 @lru_cache(maxsize=4)
-def simulated_lender(home: Home) -> Deployment:
+def simulated_lender(workspace: WorkspaceFolder) -> Deployment:
     """Its model and rivals come from the same process as the default model's."""
-    return Deployment(_NAME, ModelSpec(evidence=(HIDDEN,)), _dataset(), home.path / "lessons" / _NAME)
+    return Deployment(_NAME, ModelSpec(evidence=(HIDDEN,)), _dataset(), workspace.path / "lessons" / _NAME)

@@ -7,14 +7,14 @@ import numpy as np
 
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.explainers.subject import Subject
+from contest_core.inquiry.explanations import Explanations
+from contest_core.inquiry.request import Options
 from contest_core.models import Decision, DecisionModel, FunctionModel, approves
 from contest_core.rules import Continuity, Monotonicity, ReasonRule
 from contest_core.rules.continuity import ContinuityCheck
 from contest_core.rules.monotonicity import MonotonicityCheck
 from contest_core.rules.reason import ReasonCheck
 from contest_core.schema import Array, Condition, Field, Flags, Schema, Space
-from contest_core.services.explanations import Explanations
-from contest_core.services.request import Options
 from contest_core.verdict import Verdict
 from contest_core.verdict.conflicts import conflict_finding
 

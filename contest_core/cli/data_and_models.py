@@ -1,0 +1,189 @@
+"""`contest init` and `contest models`: a lender's own data and model."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from contest_core.cli.common import (
+    HomeOption,
+    JsonOption,
+    SkipOption,
+    group,
+    open_desk,
+    print_rows,
+    print_table,
+    repeated,
+    warn,
+)
+from contest_core.errors import InputError
+from contest_core.plurals import counted
+
+if TYPE_CHECKING:
+    from contest_core.desk.new_models import Order
+
+models = group("List, add and activate model versions.")
+Name = Annotated[str | None, typer.Option(help="The version's name. Default: v1, v2, ...")]
+Threshold = Annotated[float, typer.Option(metavar="T", help="The model approves a score strictly above this.")]
+Function = Annotated[
+    str | None, typer.Option("--model-function", metavar="MODULE:NAME", help="A function that scores a DataFrame.")
+]
+Pickle = Annotated[bool, typer.Option("--allow-pickle", help="Load a pickle, which runs its code.")]
+Good = Annotated[str | None, typer.Option("--model-good", metavar="CLASS", help="The model's class for repayment.")]
+Scores = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="Your own scores in the table, which the model must reproduce.")
+]
+ProcessFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The training process, as TOML.")]
+Holdout = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows with outcomes that the model never saw.")]
+Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
+
+
+def _order(
+    file: Path | None,
+    function: str | None,
+    allow_pickle: bool,
+    name: str | None,
+    threshold: float,
+    good: str | None,
+    process: Path | None,
+    holdout: Path | None,
+    scores: str | None = None,
+) -> "Order":
+    from contest_core.datasets.description import read_toml
+    from contest_core.datasets.files import read_bytes
+    from contest_core.desk.new_models import Order
+    from contest_core.models.foreign import formats
+    from contest_core.workspace.people import lines_from
+
+    if file and function:
+        raise InputError("Give either a model file or a function.")
+    foreign = formats.from_file(read_bytes(file), file.name, allow_pickle=allow_pickle) if file else None
+    if function:
+        foreign = formats.from_object(formats.imported(function))
+    declared = read_toml(read_bytes(process), process.name) if process else None
+    return Order(
+        foreign, name, threshold, good, declared, holdout=lines_from(holdout) if holdout else None, scores=scores
+    )
+
+
+def init(
+    data: Annotated[Path, typer.Option(metavar="FILE", help="A table of past applications.")],
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column that says how each loan ended.")],
+    good: Annotated[str, typer.Option(metavar="VALUE", help="Its value for a loan that was repaid.")],
+    bad: Annotated[
+        list[str] | None, repeated("VALUE", "Its value for a loan that was not, if it has over two.")
+    ] = None,
+    identifier: Annotated[str | None, typer.Option("--id", metavar="COLUMN", help="The application's id.")] = None,
+    protected: Annotated[list[str] | None, repeated("COLUMN", "Sex, age and the like.")] = None,
+    evidence: Annotated[list[str] | None, repeated("COLUMN", "Held back, for applicants to offer.")] = None,
+    category: Annotated[list[str] | None, repeated("COLUMN", "Numbers that are codes.")] = None,
+    drop: Annotated[list[str] | None, repeated("COLUMN", "A column to leave out.")] = None,
+    keep: Annotated[list[str] | None, repeated("COLUMN", "An input, though it looks like a leak or an id.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The mark, where it is unclear.")] = None,
+    skip_bad_rows: SkipOption = False,
+    model_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Your model. Default: train one.")] = None,
+    function: Function = None,
+    allow_pickle: Pickle = False,
+    model_good: Good = None,
+    scores: Scores = None,
+    process: ProcessFile = None,
+    holdout: Holdout = None,
+    threshold: Threshold = 0.5,
+    name: Name = None,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Only propose the description, for review.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """Read past applications, propose a description of them, and train or import a model."""
+    from contest_core.datasets import review
+    from contest_core.datasets.history import read_history
+    from contest_core.datasets.proposal import Choices, propose
+    from contest_core.desk import model_versions, new_models, past_loans
+    from contest_core.workspace.people import lines_from
+
+    named = {
+        "protected": protected,
+        "evidence": evidence,
+        "categories": category,
+        "drop": drop,
+        "keep": keep,
+        "bad": bad,
+    }
+    stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal, "scores": scores}
+    choices = Choices.model_validate(stated | {"skip_bad_rows": skip_bad_rows} | {k: v or () for k, v in named.items()})
+    order = _order(model_file, function, allow_pickle, name, threshold, model_good, process, holdout, scores)
+    desk = open_desk()
+    proposal = propose(read_history(lines_from(data)), data.stem, choices)
+    warn(proposal.notes)
+    with past_loans.taking(desk, proposal) as dataset:
+        warn(review.lines(dataset.about))
+        if not no_model:
+            name, notes = new_models.add(desk, dataset, order)
+            warn(notes)
+            model_versions.activate(desk, name)
+    fields = [field.model_dump() | {"levels": len(field.levels) or None} for field in dataset.schema.fields]
+    print_table(fields, ["name", "kind", "levels", "use", "protected", "change", "may_be_blank"])
+    repaid = f"{counted(len(dataset.rows), 'row')}, of which {dataset.repaid.mean():.0%} have the good outcome."
+    typer.echo(f"\n{repaid} {'Next: contest models train --activate' if no_model else f'Model {name} is active.'}")
+    typer.echo(f"Review the proposals on the page Data and model, or in {desk.workspace.description}")
+
+
+def _add(order: "Order", activate_it: bool) -> None:
+    from contest_core.desk import new_models
+
+    name, notes = new_models.add(desk := open_desk(), desk.workspace.described, order)
+    warn(notes)
+    if activate_it:
+        activate_model(name)
+    typer.echo(name)
+
+
+@models.command()
+def train(
+    name: Name = None,
+    threshold: Threshold = 0.5,
+    process: ProcessFile = None,
+    holdout: Holdout = None,
+    activate: Activate = False,
+    home: HomeOption = None,
+) -> None:
+    """Train a new version on the data as it is described now, and print its name."""
+    _add(_order(None, None, False, name, threshold, None, process, holdout), activate)
+
+
+@models.command()
+def add(
+    file: Annotated[Path | None, typer.Argument(help="A skops, ONNX, XGBoost or LightGBM file.")] = None,
+    function: Function = None,
+    allow_pickle: Pickle = False,
+    model_good: Good = None,
+    scores: Scores = None,
+    process: ProcessFile = None,
+    holdout: Holdout = None,
+    name: Name = None,
+    threshold: Threshold = 0.5,
+    activate: Activate = False,
+    home: HomeOption = None,
+) -> None:
+    """Import your model as a new version, and print its name."""
+    if not (file or function):
+        raise InputError("Give a model file, or --model-function.")
+    _add(_order(file, function, allow_pickle, name, threshold, model_good, process, holdout, scores), activate)
+
+
+@models.command("activate")
+def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home: HomeOption = None) -> None:
+    """Use this version for new decisions. No stored decision or case changes."""
+    from contest_core.desk import model_versions
+
+    told = model_versions.consequences(desk := open_desk(), name)
+    model_versions.activate(desk, name)
+    typer.echo("\n".join(told), err=True)
+
+
+@models.command("list")
+def list_models(as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """List the versions."""
+    from contest_core.desk import model_versions
+
+    columns = ["name", "active", "added", "source", "accuracy", "threshold", "checked", "rivals", "summary"]
+    print_rows(model_versions.listing(open_desk()), as_json, columns)

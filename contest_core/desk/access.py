@@ -1,0 +1,131 @@
+"""Who is acting, and what they may do."""
+
+import ipaddress
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from functools import wraps
+from pathlib import Path
+from typing import Concatenate, Literal, ParamSpec, TypeVar
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+
+from contest_core.cases.case import Staff
+from contest_core.errors import DeniedError, InputError
+from contest_core.store import chain, tables
+from contest_core.store.database import Database
+from contest_core.workspace.folder import WorkspaceFolder
+
+Role = Literal["visitor", "applicant", "officer", "admin", "teacher"]
+STAFF: tuple[Role, ...] = ("officer", "admin")
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Actor:
+    role: Role
+    #: A username; for an applicant, the key of their decision, or of their browser in the demo.
+    id: str = ""
+    name: str = ""
+
+    @property
+    def staff(self) -> Staff:
+        return Staff(username=self.id, name=self.name)
+
+
+VISITOR = Actor("visitor")
+#: Whoever can run a command can read the workspace's files anyway. No username looks like these.
+OPERATOR = Actor("admin", "(command line)", "The operator")
+DEMO_STAFF = (
+    Actor("officer", "(demo officer 1)", "Demo officer 1"),
+    Actor("officer", "(demo officer 2)", "Demo officer 2"),
+    Actor("admin", "(demo admin)", "Demo admin"),
+)
+
+
+_SAFER = "Use --mode desk, or listen on 127.0.0.1 and open that address."
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Desk:
+    workspace: WorkspaceFolder
+    database: Database
+    drafts: Path
+    actor: Actor = VISITOR
+    #: The staff that there are, where nobody signs in.
+    demo_staff: tuple[Actor, ...] = ()
+    clock: Callable[[], datetime] = _now
+    #: Set where other machines can reach the demo.
+    exposed: bool = False
+    #: Set where nobody signs in. Cases filed here are marked as demo.
+    demo: bool = False
+    #: The officers to whom this applicant's dispute and appeal go, if that is known beforehand.
+    first_reviewer: str = ""
+    second_reviewer: str = ""
+    #: Set where an officer may change only the cases that are assigned to them.
+    assigned_only: bool = False
+
+    @staticmethod
+    def of(workspace: WorkspaceFolder, actor: Actor = VISITOR, *, demo: bool = False) -> "Desk":
+        return Desk(workspace, workspace.database, workspace.drafts, actor, DEMO_STAFF if demo else (), demo=demo)
+
+    def acting(self, actor: Actor) -> "Desk":
+        return replace(self, actor=actor)
+
+    @property
+    def audits(self) -> Path:
+        """Where the latest audit's results wait."""
+        return self.drafts.with_name("audit")
+
+    @property
+    def today(self) -> date:
+        return self.day_of(self.clock())
+
+    def day_of(self, moment: datetime) -> date:
+        zone = self.workspace.settings.time_zone
+        return moment.astimezone(ZoneInfo(zone) if zone else None).date()
+
+    def require_private(self) -> None:
+        if self.exposed:
+            raise DeniedError(f"This demo is open to the network, so it takes no data or model of yours. {_SAFER}")
+
+    def log(self, connection: sa.Connection, action: str, subject: str = "", detail: str = "", state: str = "") -> None:
+        """`detail` must hold nothing about an applicant, since the log cannot be erased."""
+        who = self.actor.id if self.actor.role in STAFF else f"({self.actor.role})"
+        chain.append(connection, self.clock(), who, action, subject, detail, state)
+
+
+def allowed(*roles: Role) -> Callable[[Callable[Concatenate[Desk, P], R]], Callable[Concatenate[Desk, P], R]]:
+    def guard(call: Callable[Concatenate[Desk, P], R]) -> Callable[Concatenate[Desk, P], R]:
+        @wraps(call)
+        def checked(desk: Desk, /, *arguments: P.args, **options: P.kwargs) -> R:
+            if desk.actor.role not in roles:
+                raise DeniedError(f"Only the {' or '.join(roles)} may do this.")
+            return call(desk, *arguments, **options)
+
+        return checked
+
+    return guard
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "0.0.0.0").is_loopback
+    except ValueError:  # some other name
+        return False
+
+
+def require_fit_for_demo(workspace: WorkspaceFolder, host: str | None) -> None:
+    """The demo lets anyone be an officer, so real people's data must not be reachable through it."""
+    if is_loopback(host):
+        return
+    with workspace.database.reading() as connection:
+        real = [sa.exists().where(~tables.cases.c.demo), sa.exists(sa.select(tables.decisions))]
+        if workspace.has_lender_data or any(connection.scalar(sa.select(test)) for test in real):
+            raise InputError(f"This workspace holds a lender's own data, and demo mode has no sign-in. {_SAFER}")

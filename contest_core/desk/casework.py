@@ -1,0 +1,92 @@
+"""What an officer does at the desk. `seen` is the version of the case that they were looking at."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from contest_core.cases import Case, Reply, Review, Ruling, steps
+from contest_core.cases.case import Outcome
+from contest_core.cases.letter import draft_letter
+from contest_core.desk import accounts, freezing, papers, records
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.errors import InputError
+from contest_core.schema import parse_as
+from contest_core.store import queue
+
+
+@allowed(*STAFF)
+def page(desk: Desk, wanted: queue.Filter, after: queue.Bookmark | None = None) -> queue.Page:
+    with desk.database.reading() as connection:
+        return queue.page(connection, wanted, desk.today, after)
+
+
+@allowed(*STAFF)
+def total(desk: Desk, wanted: queue.Filter) -> int:
+    with desk.database.reading() as connection:
+        return queue.total(connection, wanted, desk.today)
+
+
+@allowed(*STAFF)
+def overview(desk: Desk) -> queue.Overview:
+    with desk.database.reading() as connection:
+        return queue.overview(connection, desk.today)
+
+
+@allowed(*STAFF)
+def assign(desk: Desk, reference: str, seen: int, username: str) -> Case:
+    if username and username not in [colleague.id for colleague in accounts.colleagues(desk)]:
+        raise InputError(f"{username!r} is no active account.")
+    return records.change(desk, reference, "assigned", lambda c: steps.assign(c, username), seen=seen, detail=username)
+
+
+@allowed(*STAFF)
+def rule(desk: Desk, reference: str, seen: int, answers: Mapping[str, Mapping[str, Any]]) -> Case:
+    """Accept, reject or ask for proof of claims, given by their keys."""
+    if not answers:
+        raise InputError("Choose an answer to at least one claim.")
+    rulings = {key: parse_as(Ruling, answer) for key, answer in answers.items()}
+    asks = any(ruling.answer == "proof_requested" for ruling in rulings.values())
+    return records.change(
+        desk,
+        reference,
+        "proof requested" if asks else "claims answered",
+        lambda case: steps.rule(case, rulings, desk.actor.staff, desk.today),
+        seen=seen,
+    )
+
+
+@allowed(*STAFF)
+def write(desk: Desk, reference: str, seen: int, text: str) -> Case:
+    staff = desk.actor.staff
+    return records.change(desk, reference, "message sent", lambda c: steps.write(c, text, staff, desk.today), seen=seen)
+
+
+@allowed(*STAFF)
+def extend(desk: Desk, reference: str, seen: int, reason: str) -> Case:
+    staff = desk.actor.staff
+    return records.change(desk, reference, "extended", lambda c: steps.extend(c, reason, staff, desk.today), seen=seen)
+
+
+@allowed(*STAFF)
+def review(desk: Desk, reference: str) -> Review:
+    return freezing.review(desk.workspace, records.read(desk, reference))
+
+
+@allowed(*STAFF)
+def draft(desk: Desk, reference: str, outcome: Outcome, reasons: str) -> Reply:
+    case = records.read(desk, reference)
+    steps.require_answers(case, desk.actor.id)
+    if not reasons.strip():
+        raise InputError("Give the reasons for your decision.")
+    review = freezing.review(desk.workspace, case)
+    written = {"outcome": outcome, "reasons": reasons, "letter": draft_letter(case, review, outcome, reasons)}
+    signed = {"on": desk.today, "by": desk.actor.staff, "lender": desk.workspace.settings.lender}
+    return parse_as(Reply, written | signed | {"review": review})
+
+
+@allowed(*STAFF)
+def decide(desk: Desk, reference: str, seen: int, outcome: Outcome, reasons: str) -> Case:
+    """Close the round and issue its letter. The tool's advice is kept beside the outcome."""
+    reply = draft(desk, reference, outcome, reasons)
+    detail = "against the advice" if reply.against_advice else ""
+    case = records.change(desk, reference, outcome, lambda case: steps.decide(case, reply), seen=seen, detail=detail)
+    return papers.issue_now(desk, case, "letter")

@@ -1,0 +1,258 @@
+"""The lender's decisions, the access codes that open them, and the what-if queries asked about them."""
+
+import json
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, timedelta
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import sqlalchemy as sa
+
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.particulars import Particulars
+from contest_core.desk.tokens import code_hash, new_code
+from contest_core.errors import ConflictError, DeniedError, InputError
+from contest_core.models import Decision, DecisionModel
+from contest_core.schema import Applicant, Frozen, Value
+from contest_core.store import chain, erasure
+from contest_core.store.tables import cases, decisions, queries, sessions
+from contest_core.workspace.deployment import Deployment
+
+ISSUED = "code issued"
+_LONGEST_ID = 100
+
+
+class Decided(Frozen):
+    """One application, and the model and threshold that decided it."""
+
+    format: Literal[1] = 1
+    application: str
+    record: dict[str, Value]
+    model_name: str
+    decision: Decision
+    #: Whether the lender's own files say that it approved, where they say so.
+    recorded: bool | None = None
+    particulars: Particulars = Particulars()
+
+    @property
+    def approved(self) -> bool:
+        return self.decision.approved if self.recorded is None else self.recorded
+
+
+class Code(NamedTuple):
+    application: str
+    code: str
+    expires: date
+
+
+@allowed(*STAFF)
+def record(
+    desk: Desk,
+    deployment: Deployment,
+    applicants: Sequence[Applicant],
+    threshold: float,
+    recorded: Sequence[bool | None] | None = None,
+    *,
+    particulars: Sequence[Particulars] = (),
+    source: str = "",
+    has_ids: bool = True,
+) -> list[Decided]:
+    """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
+    desk.require_private()
+    model = DecisionModel(deployment.model, threshold)
+    scores = model.score(np.array([deployment.schema.encode(applicant.values) for applicant in applicants]))
+    made = [
+        Decided(
+            application=applicant.id,
+            record=dict(applicant.values),
+            model_name=deployment.name,
+            decision=Decision(float(score), threshold, deployment.model.fingerprint),
+            recorded=recorded[at] if recorded else None,
+            particulars=particulars[at] if particulars else Particulars(),
+        )
+        for at, (applicant, score) in enumerate(zip(applicants, scores, strict=True))
+    ]
+    with desk.database.writing() as connection:
+        made = made if has_ids else _numbered(connection, made)
+        known, erased = _known(connection, [decided.application for decided in made])
+        made = [decided for decided in made if decided.application not in erased]
+        merged = _merged(known, made)
+        if new := [decided for name, decided in merged.items() if name not in known]:
+            rows = [
+                {"key": secrets.token_hex(16), "application": d.application, "data": d.model_dump_json()} for d in new
+            ]
+            batch = {"batch": chain.last(connection)[0] + 1, "source": source[:_LONGEST_ID]}
+            connection.execute(sa.insert(decisions), [row | batch for row in rows])
+            desk.log(connection, "decisions recorded", deployment.name, str(len(new)))
+        if completed := [merged[name] for name in known if merged[name] != known[name]]:
+            for decided in completed:
+                stored = decisions.c.application == decided.application
+                connection.execute(sa.update(decisions).where(stored).values(data=decided.model_dump_json()))
+            desk.log(connection, "the lender's own decisions added", deployment.name, str(len(completed)))
+    return [merged[decided.application] for decided in made]
+
+
+def _numbered(connection: sa.Connection, made: list[Decided]) -> list[Decided]:
+    """Rows without ids keep their numbers, unless other people have them. Then the file's digest goes in front."""
+    mark = chain.digest(json.dumps([decided.record for decided in made], sort_keys=True))[:8]
+    marked = [decided.model_copy(update={"application": f"{mark}-{decided.application}"}) for decided in made]
+    if any(_known(connection, [decided.application for decided in marked])):
+        return marked
+    known, erased = _known(connection, [decided.application for decided in made])
+    if any(known.get(decided.application, decided).record != decided.record for decided in made):
+        return marked
+    if erased and not known:
+        raise InputError(
+            f"The table has no ids, and application {min(erased)} was erased. Contest cannot tell whether that person "
+            "is in it. Add a column headed id."
+        )
+    return made
+
+
+def _known(connection: sa.Connection, names: Sequence[str]) -> tuple[dict[str, Decided], set[str]]:
+    """Those that are stored, and those that were erased."""
+    known, erased = dict[str, Decided](), set[str]()
+    for some in (names[start : start + 500] for start in range(0, len(names), 500)):
+        query = sa.select(decisions.c.application, decisions.c.data).where(decisions.c.application.in_(some))
+        known |= {name: Decided.model_validate_json(data) for name, data in connection.execute(query)}
+        erased |= erasure.erased_among(connection, some)
+    return known, erased
+
+
+def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Decided]:
+    """The lender's recorded decision and the particulars may be added later, and are never dropped or changed."""
+
+    def completed(one: Decided, other: Decided) -> Decided:
+        recorded = other.recorded if one.recorded is None else one.recorded
+        particulars = other.particulars.model_copy(update=one.particulars.stated())
+        return one.model_copy(update={"recorded": recorded, "particulars": particulars})
+
+    merged, problems = dict(known), []
+    for decided in made:
+        old = merged.setdefault(name := decided.application, decided)
+        if not 0 < len(name) <= _LONGEST_ID:
+            problems.append(f"Application {name[:_LONGEST_ID]!r}: its id must have 1 to {_LONGEST_ID} characters.")
+        elif old is not decided:
+            merged[name] = completed(old, decided)
+            if merged[name] != completed(decided, old):
+                undo = " If the stored one is a mistake, remove its batch first." if name in known else ""
+                problems.append(
+                    f"Application {name}: another record or decision has this id. Each needs its own.{undo}"
+                )
+    if problems:
+        raise InputError(*problems)
+    return merged
+
+
+@allowed(*STAFF)
+def count(desk: Desk) -> int:
+    with desk.database.reading() as connection:
+        return connection.scalar(sa.select(sa.func.count()).select_from(decisions)) or 0
+
+
+@allowed(*STAFF)
+def every(desk: Desk, *, without_code: bool = False) -> Iterator[Decided]:
+    """By id, with shorter ones first, so that numbers are in order."""
+    query = sa.select(decisions.c.data).where(decisions.c.code_hash.is_(None) if without_code else sa.true())
+    query = query.order_by(sa.func.length(decisions.c.application), decisions.c.application)
+    with desk.database.reading() as connection:
+        yield from map(Decided.model_validate_json, connection.scalars(query.execution_options(yield_per=1000)))
+
+
+@allowed(*STAFF)
+def refused_without_code(desk: Desk) -> list[str]:
+    return [decided.application for decided in every(desk, without_code=True) if not decided.approved]
+
+
+@allowed(*STAFF)
+def issue_codes(
+    desk: Desk,
+    applications: Sequence[str],
+    *,
+    only_first: bool = False,
+    deliver: Callable[[list[Code]], object] = lambda _: None,
+) -> list[Code]:
+    """One batch. Unless `only_first`, a code replaces an earlier one and ends that one's sessions.
+
+    The codes come into force only once `deliver` has put them somewhere. It runs before the write, so that a slow
+    reader holds nobody up.
+    """
+    expires = desk.today + timedelta(days=desk.workspace.settings.code_days)
+    with desk.database.reading() as connection:
+        found = [_stored(connection, name) for name in dict.fromkeys(applications)]
+    due = [row for row in found if not (only_first and row.code_hash)]
+    codes = [Code(row.application, new_code(), max(expires, row.code_expires or expires)) for row in due]
+    deliver(codes)
+    with desk.database.writing() as connection:
+        batch = str(chain.last(connection)[0] + 1)
+        for row, code in zip(due, codes, strict=True):
+            unchanged = (decisions.c.key == row.key, decisions.c.code_hash == row.code_hash)
+            values = {"code_hash": code_hash(code.code), "code_expires": code.expires}
+            if not connection.execute(sa.update(decisions).where(*unchanged).values(values)).rowcount:
+                raise ConflictError(
+                    f"Application {row.application} changed meanwhile, so none of these codes is valid."
+                )
+            connection.execute(sa.delete(sessions).where(sessions.c.holder == row.key))
+            desk.log(connection, ISSUED, row.key, batch)
+    return codes
+
+
+def key_of(connection: sa.Connection, application: str) -> str:
+    return _stored(connection, application).key
+
+
+def _stored(connection: sa.Connection, application: str) -> sa.Row[Any]:
+    name, but_data = application.strip(), (column for column in decisions.c if column.name != "data")
+    if row := connection.execute(sa.select(*but_data).where(decisions.c.application == name)).first():
+        return row
+    if erasure.erased_among(connection, [name]):
+        raise InputError(f"Application {name!r} was erased.")
+    raise InputError(f"No decision is stored for application {name!r}.")
+
+
+def code_is_valid(today: date) -> sa.ColumnElement[bool]:
+    """No code expires while its case is open, however late the reply is."""
+    return (decisions.c.code_expires >= today) | sa.exists().where(cases.c.owner == decisions.c.key, cases.c.is_open)
+
+
+def keep_code_valid(desk: Desk, connection: sa.Connection, key: str, due: date) -> None:
+    """A code outlasts its case, so that the applicant can read the reply and appeal."""
+    until = max(due, desk.today) + timedelta(days=desk.workspace.settings.code_days)
+    shorter = (decisions.c.key == key, decisions.c.code_expires < until)
+    connection.execute(sa.update(decisions).where(*shorter).values(code_expires=until))
+
+
+@allowed("applicant")
+def own(desk: Desk) -> Decided:
+    with desk.database.reading() as connection:
+        return stored(connection, desk.actor.id)
+
+
+@allowed(*STAFF)
+def particulars_of(desk: Desk, reference: str) -> Particulars:
+    """Those of the decision that a case disputes."""
+    query = sa.select(decisions.c.data).join(cases, cases.c.owner == decisions.c.key)
+    with desk.database.reading() as connection:
+        data = connection.scalar(query.where(cases.c.reference == reference))
+    return Decided.model_validate_json(data).particulars if data else Particulars()
+
+
+def stored(connection: sa.Connection, key: str) -> Decided:
+    data = connection.scalar(sa.select(decisions.c.data).where(decisions.c.key == key))
+    if data is None:
+        raise DeniedError("Enter with the access code from your letter.")
+    return Decided.model_validate_json(data)
+
+
+@allowed("applicant")
+def ask(desk: Desk, digest: str) -> int | None:
+    """Count a what-if query. Gives how many are left, or None if this one is past the limit. Repeats are free."""
+    limit = desk.workspace.settings.what_if_limit
+    with desk.database.writing() as connection:
+        asked = set(connection.scalars(sa.select(queries.c.digest).where(queries.c.decision == desk.actor.id)))
+        if digest not in asked:
+            if len(asked) >= limit:
+                return None
+            connection.execute(sa.insert(queries), {"decision": desk.actor.id, "digest": digest})
+        return max(0, limit - len(asked | {digest}))

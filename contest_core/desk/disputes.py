@@ -1,0 +1,171 @@
+"""What an applicant does at the desk."""
+
+import secrets
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from contest_core.cases import Case, Claim, steps
+from contest_core.cases.attachments import Upload, describe
+from contest_core.desk import decisions, freezing, papers, records
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.records import change
+from contest_core.desk.tokens import new_reference
+from contest_core.errors import ConflictError, DeniedError, InputError
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.schema import parse_as
+from contest_core.store import cases
+
+#: Each filing scores the claims once more, so withdrawing and filing again must end somewhere.
+MOST_FILINGS = 3
+
+
+@allowed("applicant")
+def file(
+    desk: Desk, inquiry: Inquiry, *, name: str, contact: str = "", statement: str = "", uploads: Sequence[Upload] = ()
+) -> Case:
+    """File a dispute, whatever its verdict. The same filing, sent again, gives the same case."""
+    if not name.strip():
+        raise InputError("Give your name, so that the reply can be addressed to you.")
+    if inquiry.claims.proven or inquiry.claims.judged_ratio is not None:
+        raise DeniedError("Only an officer can accept a claim.")
+    if not desk.demo and not _is_stored(decisions.own(desk), inquiry):
+        raise DeniedError("You can dispute your own decision only.")
+    case = _new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
+    case = case.changed(assignee=desk.first_reviewer)
+    with desk.database.writing() as connection:
+        if not desk.demo:  # its batch may have been removed meanwhile
+            decisions.stored(connection, desk.actor.id)
+        earlier = about(inquiry, cases.owned_by(connection, desk.actor.id))
+        case = _filed_before(case, earlier) or _save_new(desk, connection, case, desk.actor.id, uploads)
+    return records.shown(desk, papers.issue_now(desk, case, "dossier"))
+
+
+@allowed(*STAFF)
+def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
+    """The lender looks at a decision again, unasked. If a case about it is open, that one is given."""
+    application = inquiry.applicant.id
+    case = _new_case(desk, inquiry, "", name=f"Application {application}", opened_by=desk.actor.staff)
+    case = case.changed(demo=demo, assignee=desk.actor.id)
+    with desk.database.writing() as connection:
+        owner = f"test row {application}" if demo else decisions.key_of(connection, application)
+        if not demo and not _is_stored(decisions.stored(connection, owner), inquiry):
+            raise InputError("This audit used another model or threshold than the decision did, so it opens no case.")
+        running = [other for other in about(inquiry, cases.owned_by(connection, owner)) if other.is_open]
+        case = running[0] if running else _save_new(desk, connection, case, owner)
+    return papers.issue_now(desk, case, "dossier")
+
+
+def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> Case:
+    settings, today = desk.workspace.settings, desk.today
+    filing = {
+        "reference": new_reference(),
+        "salt": secrets.token_hex(16),
+        "demo": desk.demo,
+        "lender": settings.lender,
+        "deadlines": settings.deadlines,
+        "snapshot": freezing.snapshot(inquiry),
+        "claims": () if "opened_by" in given else freezing.claims(inquiry),
+        "rounds": [{"received": today, "due": settings.deadlines.due(today), "statement": statement}],
+    }
+    return parse_as(Case, filing | given)
+
+
+def _save_new(desk: Desk, connection: sa.Connection, case: Case, owner: str, uploads: Sequence[Upload] = ()) -> Case:
+    while cases.find(connection, case.reference):
+        case = case.changed(reference=new_reference())
+    records.save(desk, connection, case, owner, "filed", uploads=uploads)
+    return case
+
+
+def _what_was_decided(inquiry: Inquiry) -> tuple[object, ...]:
+    return dict(inquiry.applicant.values), inquiry.decision.model, inquiry.decision.threshold
+
+
+def _is_stored(decided: decisions.Decided, inquiry: Inquiry) -> bool:
+    same = (decided.record, decided.decision.model, decided.decision.threshold) == _what_was_decided(inquiry)
+    return same and inquiry.recorded == decided.approved
+
+
+def about(inquiry: Inquiry, owned: Sequence[Case]) -> list[Case]:
+    """The cases that dispute this decision."""
+    wanted = _what_was_decided(inquiry)
+    return [c for c in owned if (c.snapshot.record, c.snapshot.decision.model, c.snapshot.decision.threshold) == wanted]
+
+
+def standing(earlier: Sequence[Case]) -> Case | None:
+    """The case that keeps another from being filed. The lender's own review uses up no right."""
+    return next((c for c in earlier if not c.opened_by and (c.status != "withdrawn" or c.is_appeal)), None)
+
+
+def _filed_before(new: Case, earlier: Sequence[Case]) -> Case | None:
+    def content(case: Case) -> tuple[object, ...]:
+        return case.name, case.contact, case.claims, case.attachments, case.rounds[0].statement
+
+    if (case := standing(earlier)) and content(case) != content(new):
+        raise InputError(f"You have disputed this decision already, in case {case.reference}. Nothing new was filed.")
+    if not case and sum(not other.opened_by for other in earlier) >= MOST_FILINGS:
+        raise InputError(f"A decision can be disputed here {MOST_FILINGS} times. Please write to the lender.")
+    return case
+
+
+@allowed("applicant")
+def mine(desk: Desk) -> list[Case]:
+    with desk.database.reading() as connection:
+        return [records.shown(desk, case) for case in cases.owned_by(connection, desk.actor.id)]
+
+
+@allowed("applicant")
+def unsent(desk: Desk, inquiry: Inquiry) -> tuple[Case, list[Claim]] | None:
+    """The case about this decision, and the corrections and evidence that were entered since it was filed."""
+    case = standing(about(inquiry, mine(desk)))
+    return (case, steps.unsent(case, freezing.claims(inquiry, test_rules=False))) if case else None
+
+
+@allowed("applicant")
+def amend(desk: Desk, reference: str, inquiry: Inquiry) -> Case:
+    """Add them to the case. Nothing is taken out of it, since a draft can expire while a case runs."""
+    case = records.read(desk, reference)
+    if not about(inquiry, [case]):
+        raise DeniedError("This case is about another decision.")
+    claims = steps.amended_claims(case, freezing.claims(inquiry, test_rules=False))
+    snapshot = freezing.rejudged(desk.workspace, case, claims)
+
+    def step(latest: Case) -> Case:
+        if steps.amended_claims(latest, freezing.claims(inquiry, test_rules=False)) != claims:
+            raise ConflictError("Your case changed meanwhile. Please send this again.")
+        return steps.amend(latest, claims, snapshot, desk.today)
+
+    return change(desk, reference, "claims added", step)
+
+
+@allowed("applicant")
+def answer(desk: Desk, reference: str, text: str, uploads: Sequence[Upload] = ()) -> Case:
+    def step(case: Case) -> Case:
+        return steps.answer(case, text, describe(uploads, case.attachments), desk.today)
+
+    return change(desk, reference, "answered", step, uploads=uploads)
+
+
+@allowed("applicant")
+def withdraw(desk: Desk, reference: str) -> Case:
+    return change(desk, reference, "withdrawn", lambda case: steps.withdraw(case, desk.today))
+
+
+@allowed("applicant")
+def appeal(desk: Desk, reference: str, statement: str, uploads: Sequence[Upload] = ()) -> Case:
+    def step(case: Case) -> Case:
+        case = steps.appeal(case, statement, describe(uploads, case.attachments), desk.today)
+        return steps.assign(case, desk.second_reviewer)
+
+    return change(desk, reference, "appealed", step, uploads=uploads)
+
+
+@allowed("applicant")
+def request_erasure(desk: Desk, reference: str) -> Case:
+    return change(desk, reference, "erasure requested", lambda case: steps.request_erasure(case, desk.today))
+
+
+@allowed("applicant")
+def take_back_erasure(desk: Desk, reference: str) -> Case:
+    return change(desk, reference, "erasure taken back", lambda case: steps.take_back_erasure(case, desk.today))

@@ -1,0 +1,177 @@
+"""Import a file of decided applications, and hold the lender's recorded decisions against the model's."""
+
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from contest_core.datasets.applicants import People, read_people
+from contest_core.datasets.dates import Order
+from contest_core.datasets.files import refuse_or_list
+from contest_core.datasets.history import Column, decimal_mark, plain_cells
+from contest_core.datasets.lines import Line
+from contest_core.desk import decisions, particulars
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.errors import InputError, unknown
+from contest_core.inquiry.request import threshold_of
+from contest_core.models.parity import compare
+from contest_core.plurals import counted
+from contest_core.schema.cells import as_text
+from contest_core.schema.fields import name_key
+from contest_core.store import cases
+from contest_core.verdict import phrases
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.people import remarks
+from contest_core.workspace.scoring import score_columns
+
+_COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecision")
+_SCORES = ("probabilitygood", "modelscore", "score", "probability", "pd", "probdefault", "probabilityofdefault")
+_YES = {"approved", "approve", "accepted", "accept", "granted"}
+_NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
+
+
+@dataclass(frozen=True)
+class Imported:
+    made: list[decisions.Decided]
+    notes: list[str]
+    #: How many were left out, because they were erased.
+    erased: int
+    #: What was checked, and what was kept.
+    details: list[str]
+
+    @property
+    def refused(self) -> list[str]:
+        return [decided.application for decided in self.made if not decided.approved]
+
+    @property
+    def summary(self) -> str:
+        stored = f"Stored {counted(len(self.made), 'decision')}, including {counted(len(self.refused), 'refusal')}."
+        return stored + (f" Left out {counted(self.erased, 'erased application')}." if self.erased else "")
+
+
+@allowed(*STAFF)
+def import_decisions(
+    desk: Desk,
+    lines: list[Line],
+    *,
+    source: str = "",
+    model: str | None = None,
+    threshold: float | None = None,
+    column: str | None = None,
+    approved: str | None = None,
+    scores: str | None = None,
+    dates: Order | None = None,
+    labels: str | None = None,
+    skip_bad_rows: bool = False,
+) -> Imported:
+    """`column` holds the lender's own decision, and `approved` is its word for an approval."""
+    deployment = desk.workspace.deployment(model)
+    people = read_people(lines, deployment.schema, deployment.fields, labels, skip_bad_rows=skip_bad_rows)
+    name, known = _column(people, column, _COLUMNS), name_key(deployment.dataset.about.scores)
+    scored = _column(people, scores, (known, *_SCORES) if known else _SCORES)
+    recorded = _recorded(name, people, approved) if name else [None] * len(people)
+    checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
+    columns = particulars.columns_of(people, deployment.dataset.about.left_out)
+    read = particulars.read(people, columns, dates, desk.today)
+    kept = {row: about for row, about in enumerate(read) if not isinstance(about, str)}
+    skipped = refuse_or_list([fault for fault in read if isinstance(fault, str)], skip_bad_rows and bool(kept))
+    made = decisions.record(
+        desk,
+        deployment,
+        list(map(people.applicant, kept)),
+        threshold_of(deployment, threshold),
+        [recorded[row] for row in kept],
+        particulars=list(kept.values()),
+        source=source,
+        has_ids=people.has_ids,
+    )
+    notes = [*skipped, *remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])]
+    if scored and not checked:
+        notes.append(f"{scored} holds no chances from 0 to 1, so it was not checked against the model.")
+    if made and not people.has_ids:
+        notes.append(
+            f"The table has no id column, so its applications are numbered {made[0].application} to "
+            f"{made[-1].application}. If you change it and import it again, they are stored a second time."
+        )
+    if not name and any(decided.recorded is None for decided in made):
+        notes.append("The table has no decision column, so the model's decisions are taken as the lender's.")
+    differing = [decided for decided in made if decided.approved != decided.decision.approved]
+    notes += _filed_too_early(desk, differing)
+    notes += [
+        f"Application {decided.application} is recorded as {phrases.outcome(decided.approved)}, but the model's "
+        f"score of {phrases.score_of(decided.decision)} means {phrases.outcome(decided.decision.approved)}."
+        for decided in differing
+    ]
+    stored = "; ".join(f"the {part} from {', '.join(names)}" for part, names in columns.items())
+    return Imported(made, notes, len(kept) - len(made), list(filter(None, [checked, stored and f"Kept {stored}."])))
+
+
+def recorded_in(people: People) -> dict[str, bool]:
+    """By application, what a table's own decision column says."""
+    name = _column(people, None, _COLUMNS)
+    given = zip(people.ids, _recorded(name, people, None), strict=True) if name else ()
+    return {application: approved for application, approved in given if approved is not None}
+
+
+def _filed_too_early(desk: Desk, differing: list[decisions.Decided]) -> list[str]:
+    with desk.database.reading() as connection:
+        return [
+            f"Case {case.reference} shows the model's decision on application {decided.application}, since it was "
+            "filed without yours, which differs."
+            for decided in differing
+            for case in cases.owned_by(connection, decisions.key_of(connection, decided.application))
+            if not case.snapshot.verdict.mismatch
+        ]
+
+
+def _column(people: People, stated: str | None, usual: tuple[str, ...]) -> str | None:
+    found = [
+        name for key in ([name_key(stated)] if stated else usual) for name in people.others if name_key(name) == key
+    ]
+    if stated and not found:
+        if people.schema.find(stated):
+            raise InputError(f"{stated} is a field of the record, so it cannot be your decision or score.")
+        raise unknown("column", stated, people.others)
+    return found[0] if found else None
+
+
+def _check_scores(deployment: Deployment, people: People, name: str, *, stated: bool) -> str:
+    """Says what was found. Unless it was `stated`, a column of points or grades is passed over."""
+    column = Column(name, people.others[name])
+    plain, faults = plain_cells(column, decimal_mark([column]) or ".") if column.numbers else ({}, {})
+    theirs = np.array([float(plain.get(cell) or "nan") for cell in column.cells])
+    if np.isnan(theirs).all():
+        if stated:
+            raise InputError(f"{name} must hold the model's scores as numbers.")
+        return ""
+    parity = compare(np.array(score_columns(deployment, people, 0.5)["probability_good"]), theirs)
+    if parity.differing and not stated and not column.unit and (np.nanmin(theirs) < 0 or np.nanmax(theirs) > 1):
+        return ""
+    if parity.differing:
+        raise InputError(
+            f"Model {deployment.name} does not reproduce {name}: {len(parity.differing):,} of "
+            f"{counted(parity.compared, 'row')} differ beyond rounding. The column comes closest as {parity.meaning}. "
+            "The worst:",
+            *parity.worst(lambda row: f"Application {people.ids[row]}"),
+            "Import them under the model that decided them. If the column holds something else, give it another name.",
+        )
+    if faults:
+        raise InputError(*faults.values())
+    return f"The model reproduces {name}, as {parity.meaning}, in {parity.compared:,} of {counted(len(people), 'row')}."
+
+
+def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
+    """A 1 or a yes means approval only under a heading that says so."""
+    cells = [as_text(cell) for cell in people.others[name]]
+    seen, yes, no = set(cells) - {""}, _YES, _NO
+    if stated is not None:
+        yes = {as_text(stated).removesuffix(".0")}
+        no = seen - yes if len(seen - yes) == 1 and (yes & seen or len(seen) == 1) else _NO - yes
+    elif name_key(name) in ("approved", "accepted"):
+        yes, no = yes | {"1", "yes", "y", "true"}, no | {"0", "no", "n", "false"}
+    if unclear := sorted(seen - yes - no):
+        raise InputError(
+            f"{name}: it is not clear whether {', '.join(map(repr, unclear[:5]))} means approved. The column must "
+            "hold two values; name the one that approves with --approved."
+        )
+    return [cell in yes if cell else None for cell in cells]

@@ -1,0 +1,129 @@
+"""The model versions side by side, and choosing the active one."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from contest_core.datasets import ModelSpec, built_in
+from contest_core.desk import decisions
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.errors import InputError
+from contest_core.models import approves
+from contest_core.plurals import counted
+from contest_core.schema import Array, Flags, Value, read_values
+from contest_core.store.files import write
+from contest_core.workspace.deployment import HOLDOUT, TRAINING, Deployment
+from contest_core.workspace.folder import WorkspaceFolder
+
+_MOST_COMPARED = 5000
+
+
+@allowed("admin")
+def activate(desk: Desk, name: str) -> None:
+    """New decisions use this model. Stored decisions and cases keep their own."""
+    deployment = desk.workspace.deployment(name)
+    if name in desk.workspace.in_memory:
+        desk.workspace.active_in_memory = name
+        return
+    for rule in desk.workspace.settings.adopted_rules:
+        try:
+            rule.checked(deployment.schema)
+        except InputError as error:
+            raise InputError(f"An adopted rule does not fit model {name}. Remove it first.", *error.problems) from None
+    with desk.database.writing() as connection:
+        desk.log(connection, "model activated", name, deployment.model.fingerprint)
+        write(desk.workspace.active_file, name.encode())
+    desk.workspace.active_in_memory = None
+
+
+@allowed(*STAFF)
+def listing(desk: Desk) -> list[dict[str, Any]]:
+    """Oldest first. A model that cannot be loaded has no accuracy."""
+    workspace = desk.workspace
+
+    def row(name: str, spec: ModelSpec, title: str, created: datetime | None) -> dict[str, Any]:
+        accuracy = None
+        with suppress(InputError):
+            accuracy = _accuracy(workspace, name, created)
+        added = created and desk.day_of(created).isoformat()
+        facts: dict[str, Any] = {"added": added, "source": _source(workspace, name, spec), "accuracy": accuracy}
+        facts["holdout"] = (workspace.models / name / HOLDOUT).exists()
+        facts["checked"] = spec.checked if facts["source"] == "imported" else None
+        shown = spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
+        return {"name": name, "active": name == workspace.active, "data": title} | shown | facts
+
+    title, built = built_in().about.title, built_in().about.models if workspace.dataset.is_built_in else {}
+    return [row(name, spec, title, None) for name, spec in built.items()] + [
+        row(name, version.spec, version.about["title"] if version.about else title, version.created)
+        for name, version in workspace.versions.items()
+    ]
+
+
+@lru_cache(maxsize=256)
+def _accuracy(workspace: WorkspaceFolder, name: str, _created: datetime | None) -> float:
+    model = workspace.deployment(name)
+    return float(np.mean(approves(model.test_scores, model.spec.threshold) == model.test.repaid))
+
+
+def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> str:
+    if name in built_in().about.models:
+        return "built in"
+    if (workspace.models / name / TRAINING).exists():
+        return "fairness review"
+    if not spec.imported:
+        return "trained here"
+    return (
+        "recourse lab"
+        if spec.rivals == "recipe" and not (workspace.models / name / "recipe.npz").exists()
+        else "imported"
+    )
+
+
+@allowed(*STAFF)
+def consequences(desk: Desk, name: str) -> list[str]:
+    """How many decisions this model would make otherwise: than the active one, and than those that are stored."""
+    workspace, new = desk.workspace, desk.workspace.deployment(name)
+    if name == workspace.active:
+        return [f"Model {name} is active already."]
+    told = [f"Model {name} cannot be compared with {workspace.active}, which needs other data or cannot be loaded."]
+    with suppress(InputError):
+        old = workspace.deployment()
+        known, before = _decide(old, map(new.schema.decode, new.test.rows))
+        if known.any():
+            after = approves(new.test_scores[known], new.spec.threshold)
+            told = [_changes(f"Model {name} would change", f"that {old.name} makes on test rows", before, after)]
+    if total := decisions.count(desk):
+        stored = list(islice(decisions.every(desk), _MOST_COMPARED))
+        known, after = _decide(new, (decided.record for decided in stored))
+        before = np.array([decided.approved for decided in stored])[known]
+        if known.any():
+            told.append(_changes("It would have changed", "on file", before, after))
+        if left := total - int(known.sum()):
+            why = "have values that it cannot score" if total == len(stored) else "were not compared"
+            told.append(f"Stored decisions that {why}: {left:,}.")
+    return told
+
+
+def _decide(model: Deployment, records: Iterable[Mapping[str, Value]]) -> tuple[Flags, Flags]:
+    """Which records hold all that the model needs, and its decision on each of those."""
+    rows = [_point(model, record) for record in records]
+    known = np.array([row is not None for row in rows], bool)
+    points = np.array([row for row in rows if row is not None])
+    return known, approves(model.model.score(points) if known.any() else np.empty(0), model.spec.threshold)
+
+
+def _point(model: Deployment, record: Mapping[str, Value]) -> Array | None:
+    with suppress(KeyError, InputError):
+        return model.schema.encode(read_values(model.schema, {name: record[name] for name in model.fields}))
+    return None
+
+
+def _changes(verb: str, which: str, before: Flags, after: Flags) -> str:
+    gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
+    ways = f": {gained:,} to an approval, and {lost:,} to a refusal" if gained + lost else ""
+    return f"{verb} {gained + lost:,} of the {counted(len(before), 'decision')} {which}{ways}."

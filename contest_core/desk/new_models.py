@@ -1,0 +1,230 @@
+"""Adding model versions, by training or by import."""
+
+import tempfile
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, review
+from contest_core.datasets.holdout import read_holdout, with_holdout
+from contest_core.datasets.lines import Line
+from contest_core.datasets.recorded import with_scores
+from contest_core.desk import past_loans
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.errors import InputError
+from contest_core.models import CompiledModel
+from contest_core.models.foreign import cloning, deciding
+from contest_core.models.foreign.compiling import compile_model
+from contest_core.models.foreign.fitting import fit_to
+from contest_core.models.foreign.formats import Foreign
+from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.foreign.unfilled import scorable_blanks
+from contest_core.models.process import FAMILY_NAMES, Process, Recipe, mixed_process
+from contest_core.models.training import Progress, fit
+from contest_core.schema import Array, parse_as
+from contest_core.store import models, versions
+from contest_core.workspace import packing
+from contest_core.workspace.deployment import HOLDOUT, RIVALS, Deployment
+
+_FORMATS = {"skops": "scikit-learn", "xgboost": "XGBoost", "lightgbm": "LightGBM", "onnx": "ONNX", "function": "Python"}
+
+
+@dataclass(frozen=True)
+class Order:
+    """A model to add. Without `foreign`, Contest trains one."""
+
+    foreign: Foreign | None = None
+    name: str | None = None
+    #: A model's own threshold takes the place of the default, and must agree with any other.
+    threshold: float = deciding.DEFAULT
+    #: The imported model's own label for repayment.
+    good_class: str | None = None
+    #: The process that the lender declares.
+    process: Mapping[str, Any] | None = None
+    #: A table of applications with outcomes that the model never saw.
+    holdout: list[Line] | None = None
+    #: The column of the past applications with the scores that the imported model must reproduce.
+    scores: str | None = None
+
+
+@allowed("admin")
+def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
+    """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
+    desk.require_private()
+    if not (order.foreign and order.scores):
+        return _add(desk, dataset, order, None, progress)
+    scored, recorded = with_scores(dataset, order.scores, desk.workspace.data)
+    name, notes = _add(desk, scored, order, recorded, progress)
+    if scored.schema.names != dataset.schema.names:
+        with suppress(InputError):  # as it is by now, since an admin can go on editing while the rivals train
+            past_loans.describe(
+                desk, with_scores(desk.workspace.described, order.scores, desk.workspace.data)[0].about.as_toml()
+            )
+            notes.append(f"{scored.about.scores} holds scores, so it is no longer a field.")
+    return name, notes
+
+
+def _add(
+    desk: Desk, dataset: Dataset, order: Order, recorded: Array | None, progress: Progress | None
+) -> tuple[str, list[str]]:
+    dataset, notes = _as_it_needs(desk, dataset, order, recorded)
+    dataset = with_holdout(dataset, read_holdout(order.holdout, dataset)) if order.holdout else dataset
+    if recorded is not None:  # a holdout's new rows come last
+        recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
+    space = dataset.space(dataset.split[0])
+    process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
+    recipe = process.first(next(iter(process.families)))
+    if order.process:
+        _try_out(process, dataset)
+    if order.foreign is None:
+        shown = [field.name for field in dataset.schema.fields if field.use == "model"]
+        spec = _spec(dataset, shown, order, summary=f"{FAMILY_NAMES[recipe.family]}, trained by Contest.")
+        notes += review.on_inputs(dataset.about, shown)
+        return store(
+            desk, order.name, spec, dataset, lambda new: {"model": new.fitted(process, recipe)}, progress
+        ), notes
+
+    original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
+    blanks = scorable_blanks(original, space.rows)
+    model = compile_model(original, dataset.taking_blanks(blanks).space(dataset.split[0])) or original
+    scores = model.score(dataset.rows)
+    deciding.check_scores(scores, recorded, dataset, notes)
+    order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
+    own = None if order.process else _clonable(original, model, dataset, notes)
+    spec = _spec(
+        dataset,
+        [dataset.schema.names[column] for column in model.columns],
+        order,
+        summary=f"The lender's own {_FORMATS[original.foreign.kind]} model.",
+        imported=True,
+        blanks=blanks,
+        checked=recorded is not None,
+        rivals="recipe" if own else "process" if order.process else "stand_ins",
+    )
+    notes += _remarks(model, spec, dataset)
+    files = {"model": packing.pack_model(model, space, process, recipe)}
+    files |= {"recipe": packing.pack_recipe(own)} if own else {}
+    if isinstance(model, ForeignModel) and not files["model"].file:
+        return _guest(desk, order.name, spec, dataset, model, files["model"]), notes
+    name = store(desk, order.name, spec, dataset, lambda _: files, progress)
+    return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
+
+
+def _as_it_needs(desk: Desk, dataset: Dataset, order: Order, recorded: Array | None) -> tuple[Dataset, list[str]]:
+    """The data with all that an imported model uses. A pipeline can name a column that it only drops."""
+    if order.foreign is None:
+        return dataset, []
+    about, notes = review.unmerged(dataset.about, order.foreign.inputs)
+    dataset = load_dataset(about.model_dump(), desk.workspace.data) if notes else dataset
+    wider, more = review.restored(about, order.foreign.inputs)
+    if more:
+        try:
+            fit_to(order.foreign, dataset, order.good_class, recorded, [])
+        except InputError:
+            return load_dataset(wider.model_dump(), desk.workspace.data), notes + more
+    return dataset, notes
+
+
+@allowed(*STAFF)
+def store(
+    desk: Desk,
+    name: str | None,
+    spec: ModelSpec,
+    dataset: Dataset,
+    files: Callable[[Deployment], Mapping[str, models.Stored]],
+    progress: Progress | None = None,
+) -> str:
+    workspace = desk.workspace
+    name = versions.new_name(workspace.models, name, [*built_in().about.models, *workspace.in_memory])
+    about = None if dataset.is_built_in else dataset.about.model_dump(mode="json")
+    with versions.adding(
+        workspace.models / name, versions.Version(created=desk.clock(), spec=spec, about=about)
+    ) as folder:
+        for part, stored in files(Deployment(name, spec, dataset, folder)).items():
+            models.save(folder / f"{part}.npz", stored)
+        if dataset.holdout:
+            models.save(folder / HOLDOUT, models.Stored(dataset.holdout._asdict(), {}))
+        (new := Deployment(name, spec, dataset, folder, progress or workspace.on_progress)).train()
+        with desk.database.writing() as connection:
+            desk.log(connection, "model added", name, new.model.fingerprint)
+    return name
+
+
+def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> ModelSpec:
+    if not shown:
+        raise InputError('No field is left for the model. At least one needs use = "model".')
+    unseen = [field for field in dataset.schema.fields if field.name not in shown]
+    evidence = [field.name for field in unseen if field.use != "record" and not field.protected]
+    without = [field.name for field in unseen if field.name not in evidence]
+    return parse_as(ModelSpec, {"without": without, "evidence": evidence, "threshold": order.threshold} | more)
+
+
+def _try_out(process: Process, dataset: Dataset) -> None:
+    rows = dataset.split[0][:300]
+    for family in process.families:
+        recipe: Recipe = process.first(family)
+        try:
+            fit(recipe, dataset.rows[rows], dataset.repaid[rows])
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"process, {family}: {error}") from None
+
+
+def _clonable(
+    original: ForeignModel, model: CompiledModel | ForeignModel, dataset: Dataset, notes: list[str]
+) -> cloning.LenderRecipe | None:
+    if not (own := cloning.recipe_of(original)):
+        return None
+    if (count := cloning.affordable(model, RIVALS)) < RIVALS:
+        notes.append(f"The model is so large that only {count} of its kind fit in memory as rivals.")
+    try:
+        own.fit(dataset.rows[dataset.split[0][:2000]], dataset.repaid[dataset.split[0][:2000]])
+        weighted = cloning.balanced(own, model, dataset.space(dataset.split[0]))
+    except Exception as error:  # whatever the lender's recipe raises
+        notes.append(f"Its recipe cannot be trained here: {' '.join(str(error).split())[:200]}")
+        return None
+    if weighted:
+        notes.append("It scores like a model that was trained with balanced class weights, so its rivals get them too.")
+    return (weighted or own) if count >= cloning.FEWEST else None
+
+
+def _on_the_rivals(deployment: Deployment) -> list[str]:
+    if not (why := deployment.unlike("rivals", deployment.spec.threshold)):
+        return []
+    remedy = "" if deployment.dataset.holdout else " If it did not learn from all rows, name the others with --holdout."
+    return [f"Its rivals are not like it, so their vote will be no ground for anyone. {why}{remedy}"]
+
+
+def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> list[str]:
+    used = [dataset.schema.fields[column] for column in model.columns]
+    protected = ", ".join(field.name for field in used if field.protected)
+    remarks = {
+        f"The model is shown protected fields: {protected}.": protected,
+        "Contest cannot read the model's inside, so no counterfactual is proven nearest.": isinstance(
+            model, ForeignModel
+        ),
+        "Its training process is not known, so its rivals are stand-ins. Declare the process to change that.": (
+            spec.rivals == "stand_ins"
+        ),
+    }
+    found = [text for text, applies in remarks.items() if applies]
+    return [*found, *review.on_inputs(dataset.about, [field.name for field in used])]
+
+
+def _guest(
+    desk: Desk, name: str | None, spec: ModelSpec, dataset: Dataset, model: ForeignModel, stored: models.Stored
+) -> str:
+    """A function that no other process could import serves this one only."""
+    name = versions.new_name(
+        desk.workspace.models, name or f"function-{len(desk.workspace.in_memory) + 1}", list(desk.workspace.in_memory)
+    )
+    folder = tempfile.TemporaryDirectory(prefix="contest-")
+    models.save(Path(folder.name, "model.npz"), stored)
+    added = desk.workspace.in_memory[name] = Deployment(
+        name, spec, dataset, Path(folder.name), desk.workspace.on_progress
+    )
+    vars(added).update(model=replace(model, fingerprint=stored.header["fingerprint"]), kept_until_collected=folder)
+    return name

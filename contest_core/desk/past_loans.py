@@ -1,0 +1,74 @@
+"""A lender's own table of past applications, and its description."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from contest_core.datasets import Dataset, Description, load_dataset
+from contest_core.datasets.dataset import draw_split
+from contest_core.datasets.proposal import Proposal
+from contest_core.desk.access import Desk, allowed
+from contest_core.errors import InputError
+from contest_core.store.files import write
+from contest_core.workspace import rewording
+from contest_core.workspace.inheritance import OF_ITS_KIND, inherited
+
+
+@allowed("admin")
+@contextmanager
+def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
+    """The proposed data set. It becomes the workspace's if the block ends well, and else leaves no trace."""
+    desk.require_private()
+    workspace, path = desk.workspace, desk.workspace.data / proposal.about.rows
+    new = [] if path.exists() else [path, path.with_suffix(".split")]
+    if new:
+        write(new[1], draw_split(proposal.repaid).encode())
+        write(path, proposal.rows)
+    try:
+        about = (
+            inherited(proposal, workspace.descriptions, workspace.data) if workspace.descriptions else proposal.about
+        )
+        yield (dataset := load_dataset(about.model_dump(), workspace.data))
+    except BaseException:
+        if not any(version.about and version.about["rows"] == path.name for version in workspace.versions.values()):
+            for file in new:
+                file.unlink()
+        raise
+    describe(desk, dataset.about.as_toml())
+
+
+@allowed("admin")
+def describe(desk: Desk, text: str) -> None:
+    """Replace `dataset.toml`, if the text fits the rows. The one before it is kept."""
+    workspace = desk.workspace
+    dataset = workspace.checked(text.encode())
+    _ = workspace.descriptions  # takes note of an edit by hand
+    with desk.database.writing() as connection:
+        desk.log(connection, "data described", dataset.about.rows)
+        if workspace.description.exists():
+            write(workspace.data / "dataset-before.toml", workspace.description.read_bytes())
+        write(workspace.description, text.encode())
+
+
+@allowed("admin")
+def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
+    """A rule that a new kind does not fit goes with the change. With the old kind, all that went comes back."""
+    workspace, about = desk.workspace, desk.workspace.described.about
+    if not workspace.description.exists():
+        raise InputError("The built-in data set cannot be changed.")
+
+    def changed(changes: Mapping[str, Any]) -> Description:
+        data = about.model_dump()
+        data["fields"] = [field | changes if field["name"] == name else field for field in data["fields"]]
+        return load_dataset(data, workspace.data).about
+
+    if "kind" not in changes:
+        describe(desk, changed(changes).as_toml())
+        return
+    same_table = [old for old in workspace.descriptions if old.rows == about.rows]
+    former = [(old, f) for old in same_table for f in old.fields if f.name == name]
+    alike = [field for _, field in former if bool(field.levels) == (changes["kind"] != "number")]
+    new = changed((alike[-1].model_dump(include=OF_ITS_KIND) if alike else {"change_to": None}) | dict(changes))
+    lost = next((old.rules for old, field in reversed(former) if field.kind == changes["kind"]), ())
+    rules = rewording.rules_from(about, new.model_copy(update={"rules": lost}))
+    describe(desk, new.model_copy(update={"rules": rules}).as_toml())

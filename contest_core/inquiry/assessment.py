@@ -1,0 +1,168 @@
+"""A whole assessment as plain data: the JSON that `contest assess --json` prints."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from contest_core.advice.advice import Advice
+from contest_core.evidence.overruling import break_even_ratio
+from contest_core.explainers.counterfactual import Counterfactual
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.rules import ReasonRule
+from contest_core.verdict import Verdict, guidance
+from contest_core.workspace.failures import log_failure
+
+Json = dict[str, Any]
+FORMAT = 1
+
+
+def assessment(inquiry: Inquiry) -> Json:
+    """A part that breaks is null and is named under `failed`. The other parts stand."""
+    result = _basics(inquiry)
+    parts: dict[str, Callable[[Inquiry], Any]] = {
+        "reasons": lambda i: [asdict(reason) for reason in i.explanations.reasons.effects],
+        "counterfactuals": lambda i: [_counterfactual(i, c) for c in i.alternatives.of_any_kind.found],
+        "counterfactual_search": lambda i: i.alternatives.of_any_kind.outcome,
+        "advice": _advice,
+        "contesting": _contesting,
+        "lime": _lime,
+        "anchor": _anchor,
+        "multiplicity": _multiplicity,
+        "corrections": _corrections,
+        "evidence": _evidence,
+    }
+    failed = []
+    for name, part in parts.items():
+        try:
+            result[name] = part(inquiry)
+        except Exception as error:
+            log_failure(name, error)
+            result[name] = None
+            failed.append(name)
+    return result | verdict_data(inquiry.verdict) | {"failed": failed}
+
+
+def verdict_data(verdict: Verdict) -> Json:
+    answer = guidance.answer(verdict)
+    return {
+        "findings": [finding.model_dump(mode="json") for finding in verdict.findings],
+        "verdict": {
+            "level": verdict.level.value,
+            "if_proven": verdict.if_proven.value,
+            "answer": f"{answer.headline} {answer.detail}" if verdict.lacking else answer.headline,
+            "close_call": bool(verdict.close_call),
+            "notes": [*filter(None, [verdict.close_call]), *verdict.notes],
+            "missing": list(verdict.missing),
+        },
+    }
+
+
+def _basics(inquiry: Inquiry) -> Json:
+    return {
+        "format": FORMAT,
+        "id": inquiry.applicant.id,
+        "record": dict(inquiry.applicant.values),
+        "training_row": inquiry.memorised,
+        "unseen": inquiry.unseen,
+        "decision": asdict(inquiry.decision) | {"approved": inquiry.approved, "mismatch": inquiry.mismatch},
+        "settings": {"model": inquiry.deployment.name, **inquiry.options.model_dump(mode="json")},
+        "rules": [rule.model_dump(mode="json", exclude_none=True) for rule in inquiry.claims.rules],
+    }
+
+
+def _counterfactual(inquiry: Inquiry, counterfactual: Counterfactual) -> Json:
+    return asdict(counterfactual) | {"kind": inquiry.alternatives.kind(counterfactual)}
+
+
+def _advice(inquiry: Inquiry) -> Json:
+    def data(advice: Advice) -> Json:
+        weighed = {"typicality": advice.typicality, "rivals_approve": advice.rivals.hits}
+        return _counterfactual(inquiry, advice.counterfactual) | weighed
+
+    alternatives = inquiry.alternatives
+    return {
+        "search": alternatives.feasible.outcome,
+        "found": [data(advice) for advice in alternatives.advice],
+        "most_rivals_accept": data(alternatives.robust_advice) if alternatives.robust_advice else None,
+    }
+
+
+def _contesting(inquiry: Inquiry) -> Json:
+    alternatives = inquiry.alternatives
+    return {
+        "search": alternatives.contesting.outcome,
+        "found": [_counterfactual(inquiry, found) for found in alternatives.contesting.found],
+        "protected_alone": [flip.changes for flip in alternatives.protected_flips],
+        "contradictions": [
+            {"field": pair.field, "up": pair.up.changes, "down": pair.down.changes}
+            for pair in alternatives.contradictions
+        ],
+    }
+
+
+def _lime(inquiry: Inquiry) -> Json:
+    surrogate = inquiry.explanations.surrogate
+    return asdict(surrogate) | {"neighbourhood": surrogate.neighbourhood.model_dump()}
+
+
+def _anchor(inquiry: Inquiry) -> Json:
+    explanations, anchor = inquiry.explanations, inquiry.explanations.anchor
+    checks = [explanations.reason(rule) for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
+    return {
+        "conditions": [condition.to_dict() for condition in anchor.conditions],
+        "precision": anchor.agreement.precision,
+        "precision_low": anchor.agreement.low,
+        "samples": anchor.agreement.samples,
+        "eligible": anchor.eligible,
+        **{name: getattr(anchor, name) for name in ("coverage", "target", "sampler", "engine", "bins")},
+        "steps": [
+            {"precision": agreement.precision, "precision_low": agreement.low, "coverage": coverage}
+            for agreement, coverage in explanations.anchor_steps
+        ],
+        "reason_rules": [
+            {
+                "overlap": c.overlap,
+                "delta": c.delta,
+                "conflict": c.conflict,
+                "training_rows": c.counts and asdict(c.counts),
+            }
+            for c in checks
+        ],
+    }
+
+
+def _multiplicity(inquiry: Inquiry) -> Json:
+    vote = inquiry.vote
+    return {
+        "models": vote.approval.trials,
+        "approve": vote.approval.hits,
+        "theta": vote.theta,
+        "theta_interval": list(vote.theta_interval),
+        "dissent": vote.dissent.value,
+        "dissent_interval": [vote.dissent.low, vote.dissent.high],
+        "spread": vote.spread,
+        "stand_ins": vote.stand_ins,
+        "unlike": vote.unlike,
+        "families": {name: {"models": share.trials, "approve": share.hits} for name, share in vote.by_family.items()},
+    }
+
+
+def _corrections(inquiry: Inquiry) -> Json:
+    corrected = inquiry.corrected
+    return {
+        "fields": [asdict(correction) for correction in corrected.corrections],
+        "probability_good": corrected.after.probability_good,
+        "approved": corrected.after.approved,
+        "smallest_sets": [list(names) for names in corrected.smallest_sets],
+    }
+
+
+def _evidence(inquiry: Inquiry) -> Json:
+    measured = None
+    if found := inquiry.measured:
+        measured = {"values": dict(found.values), "models": found.crossed.trials, "crossed": found.crossed.hits}
+    return {
+        "measured": measured,
+        "other": list(inquiry.claims.other_evidence),
+        "break_even_ratio": break_even_ratio(inquiry.judged_basis),
+    }

@@ -1,0 +1,56 @@
+"""The data set's rows as a list to pick an applicant from."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from contest_core.models import approves
+from contest_core.schema import Array, Schema
+from contest_core.verdict import phrases
+from contest_core.workspace.deployment import Deployment
+
+
+@lru_cache(maxsize=8)
+def _scores(deployment: Deployment) -> Array:
+    return deployment.model.score(deployment.dataset.rows)
+
+
+@dataclass(frozen=True)
+class Roster:
+    deployment: Deployment
+    schema: Schema
+    threshold: float
+
+    def matching(self, search: str, approved: bool | None, with_training: bool) -> list[int]:
+        """Rows in order. A search for a row's number or id finds that row whatever the filters, and puts it first."""
+        dataset = self.deployment.dataset
+        rows = np.arange(len(dataset.rows)) if with_training else np.sort(dataset.split[1])
+        if approved is not None:
+            rows = rows[approves(_scores(self.deployment)[rows], self.threshold) == approved]
+        words = search.casefold().replace(",", "").removeprefix("row").split()
+        for word in words:
+            rows = rows[self._mentions(rows, word)]
+        number = int(words[0]) if len(words) == 1 and words[0].isdecimal() else len(dataset.rows)
+        named = [dataset.ids.index(search.strip())] if search.strip() and search.strip() in dataset.ids else []
+        return list(dict.fromkeys([*([number] if number < len(dataset.rows) else []), *named, *rows.tolist()]))
+
+    def _mentions(self, rows: np.ndarray, word: str) -> np.ndarray:
+        found = np.zeros(len(rows), dtype=bool)
+        for name in self.deployment.dataset.about.headline:
+            field, column = self.schema[name], self.deployment.dataset.rows[rows, self.schema.column(name)]
+            texts = {value: field.show(field.decode(value)).casefold().replace(",", "") for value in np.unique(column)}
+            found |= np.isin(
+                column, [v for v, text in texts.items() if word in (text if field.levels else text.split())]
+            )
+        return found
+
+    def line(self, row: int) -> str:
+        dataset = self.deployment.dataset
+        values = dataset.applicant(row).values
+        outcome = phrases.outcome(approves(_scores(self.deployment)[row], self.threshold))
+        kind = "" if row in dataset.split[1] else " (training row)"
+        fields = [self.schema[name] for name in dataset.about.headline]
+        facts = ", ".join(("" if f.unit or f.levels else f"{f.label} ") + f.show(values[f.name]) for f in fields)
+        kind += f" (id {dataset.id_of(row)})" if dataset.ids else ""
+        return f"Row {row}{kind}, {outcome}: {facts}"

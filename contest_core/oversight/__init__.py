@@ -1,0 +1,1 @@
+"""Looking at many decisions at once: the audit, the fairness review and the recourse lab."""

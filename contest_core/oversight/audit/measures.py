@@ -1,0 +1,118 @@
+"""What the audit finds for each person. It takes the same path as an applicant's own check."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from contest_core.datasets.applicants import People
+from contest_core.explainers.counterfactual import Search, nearest
+from contest_core.explainers.subject import Subject
+from contest_core.inquiry.explanations import TWIN_CHANGES, Explanations
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import Claims, Options
+from contest_core.models import approves
+from contest_core.rules import Rule
+from contest_core.schema import Applicant, Array
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.settings import Settings
+
+#: The output's columns, with their types in Parquet.
+COLUMNS = {
+    **{"id": "string", "probability_good": "double", "approved": "bool", "threshold": "double", "model": "string"},
+    **{"level": "string", "close_call": "bool", "training_row": "bool"},
+    **{"rivals": "int64", "rivals_approve": "int64", "dissent": "double", "dissent_low": "double", "theta": "double"},
+    **{"counterfactual": "string", "distance": "double", "kind": "string", "proven_nearest": "bool"},
+    **{"search": "string", "conflicts": "string", "fragile_fields": "string", "mismatch": "bool"},
+}
+#: A small error in a number is at most this many standard deviations.
+SMALL = 0.25
+_SHIFTS = np.linspace(-1, 1, 9)
+# A search in an audit stops sooner than one for an applicant, and says so.
+_BUDGET_REFUSED, _BUDGET_APPROVED = 500_000, 30_000
+
+
+@dataclass(frozen=True, eq=False)
+class Auditor:
+    """All that a worker needs. It is sent whole, so workers share no files with the workspace."""
+
+    deployment: Deployment
+    settings: Settings
+    rules: tuple[Rule, ...]
+    options: Options
+    #: By application: whether the lender approved. Empty where no real decision is audited.
+    recorded: Mapping[str, bool]
+
+    def __post_init__(self) -> None:
+        self.deployment.unlike("rivals", self.options.threshold)  # once, and not in each worker
+
+    def inquiry(self, person: Applicant) -> Inquiry:
+        claims, recorded = Claims(rules=self.rules), self.recorded.get(person.id)
+        return Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=recorded)
+
+    def measure(self, people: People) -> list[dict[str, Any]]:
+        """Besides `COLUMNS`, each has `dissenters`: a bit for each rival that decides otherwise."""
+        scores = self.deployment.rivals.scores(people.rows).T
+        return [self._one(self.inquiry(person), own) for person, own in zip(people, scores, strict=True)]
+
+    def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:
+        decision = inquiry.decision
+        inquiry.vote = vote = self.deployment.vote(inquiry.subject.point, decision, scores)
+        budget = _BUDGET_APPROVED if decision.approved else _BUDGET_REFUSED
+        search = nearest(inquiry.subject, inquiry.alternatives.rooms, TWIN_CHANGES, budget=budget)
+        inquiry.explanations = Explanations(
+            inquiry.subject, self.options, check_stability=False, exact_only=decision.approved, nearest=search
+        )
+        verdict = inquiry.judge(count_peers=False)
+        if verdict.missing:
+            raise RuntimeError(f"The audit could not check: {', '.join(verdict.missing)}")
+        broken = [rule.words(inquiry.schema) for rule in self.rules if inquiry.explanations.conflict(rule)]
+        return {
+            "id": inquiry.applicant.id,
+            **vars(decision),
+            "approved": inquiry.approved,
+            "mismatch": inquiry.mismatch,
+            "level": verdict.level.value,
+            "close_call": bool(verdict.close_call),
+            "training_row": inquiry.memorised,
+            "rivals": len(scores),
+            "rivals_approve": vote.approval.hits,
+            "dissent": vote.dissent.value,
+            "dissent_low": vote.dissent.low,
+            "theta": vote.theta,
+            **_counterfactual(inquiry, search),
+            "conflicts": json.dumps(broken, ensure_ascii=False),
+            "fragile_fields": json.dumps(fragile_fields(inquiry.subject), ensure_ascii=False),
+            "dissenters": np.packbits(approves(scores, decision.threshold) != decision.approved).tobytes().hex(),
+        }
+
+
+def _counterfactual(inquiry: Inquiry, search: Search) -> dict[str, Any]:
+    found = next(iter(search.found), None)
+    return {
+        "counterfactual": found and json.dumps(found.changes, ensure_ascii=False),
+        "distance": found and found.distance,
+        "kind": found and inquiry.alternatives.kind(found),
+        "proven_nearest": found and found.proven_nearest,
+        "search": search.outcome,
+    }
+
+
+def fragile_fields(subject: Subject) -> list[str]:
+    """The fields in which one small error flips the decision: a number a little off, the next rank, another level."""
+    columns, values = [], []
+    for column in subject.columns:
+        field, own = subject.schema.fields[column], subject.point[column]
+        if field.kind == "unordered":
+            tried = subject.space.seen[column]
+        else:
+            reach = max(field.step, 1 if field.levels else SMALL * subject.space.scale[column])
+            tried = np.round(own + reach * (_SHIFTS[::4] if field.levels else _SHIFTS), field.decimals)
+            tried = tried[(tried >= field.bounds[0]) & (tried <= field.bounds[1])]
+        columns += [column] * len(tried)
+        values.append(tried)
+    rows = subject.copies(len(columns))
+    rows[np.arange(len(columns)), columns] = np.concatenate(values)
+    return [subject.schema.names[column] for column in np.unique(np.array(columns, int)[~subject.agrees(rows)])]

@@ -1,0 +1,165 @@
+"""Run an audit in chunks, here or on a Dask cluster. Each chunk is saved as it ends, so a run can be resumed."""
+
+import hashlib
+import json
+import pickle
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from contest_core.datasets.applicants import People
+from contest_core.errors import InputError, UnavailableError
+from contest_core.models.training import Progress
+from contest_core.oversight.audit.measures import Auditor
+from contest_core.store.files import write
+from contest_core.workers import on_cores
+
+CHUNK = 100
+Result = list[dict[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Portfolio:
+    """People to audit, grouped by the model and threshold that decided them."""
+
+    groups: Sequence[tuple[Auditor, People]]
+    #: Set where they are past borrowers, and no real decisions.
+    test_rows: bool = False
+
+    def __len__(self) -> int:
+        return sum(len(people) for _, people in self.groups)
+
+    @cached_property
+    def key(self) -> str:
+        """Changes with anything that a result depends on."""
+        digest = hashlib.sha256(version("contest").encode())
+        for auditor, people in self.groups:
+            deployment, settings = auditor.deployment, auditor.settings
+            parts = [deployment.model.fingerprint, deployment.rivals.selection, deployment.schema.fields, auditor.rules]
+            parts += [auditor.options, settings.dissent, settings.adopted_rules, people.ids, people.given]
+            parts += [[auditor.recorded.get(name) for name in people.ids]]
+            digest.update(repr(parts).encode() + people.rows.tobytes())
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def chunks(self) -> list[tuple[int, int]]:
+        """Each chunk's group and first row."""
+        return [(at, start) for at, (_, people) in enumerate(self.groups) for start in range(0, len(people), CHUNK)]
+
+    def people(self, chunk: int) -> People:
+        group, start = self.chunks[chunk]
+        people, rows = self.groups[group][1], slice(start, start + CHUNK)
+        return replace(people, ids=people.ids[rows], rows=people.rows[rows], others={}, skipped=())
+
+    def path(self, folder: Path, chunk: int) -> Path:
+        return folder / f"{self.key}-{chunk:06d}.json"
+
+    def missing(self, folder: Path) -> list[int]:
+        return [chunk for chunk in range(len(self.chunks)) if not self.path(folder, chunk).exists()]
+
+    def result(self, folder: Path, chunk: int) -> Result:
+        return json.loads(self.path(folder, chunk).read_bytes())
+
+    def results(self, folder: Path) -> Iterator[tuple[People, Result]]:
+        return ((self.people(chunk), self.result(folder, chunk)) for chunk in range(len(self.chunks)))
+
+
+def run(
+    portfolio: Portfolio,
+    folder: Path,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> None:
+    todo = portfolio.missing(folder)
+    done = len(portfolio) - sum(len(portfolio.people(chunk)) for chunk in todo)
+    if not todo:
+        return
+    if progress:
+        progress(done, len(portfolio))
+    if scheduler:
+        results = _on_cluster(portfolio, todo, scheduler)
+    elif workers == 1 or len(todo) <= 3:  # starting workers would take longer
+        auditors = [auditor for auditor, _ in portfolio.groups]
+        results = (_measure(auditors, *_task(portfolio, chunk)) for chunk in todo)
+    else:
+        results = _on_cores(portfolio, todo, workers)
+    for chunk, result in results:
+        write(portfolio.path(folder, chunk), json.dumps(result).encode())
+        done += len(result)
+        if progress:
+            progress(done, len(portfolio))
+
+
+def _task(portfolio: Portfolio, chunk: int) -> tuple[int, int, People]:
+    return chunk, portfolio.chunks[chunk][0], portfolio.people(chunk)
+
+
+def _measure(auditors: Sequence[Auditor], chunk: int, group: int, people: People) -> tuple[int, Result]:
+    with threadpool_limits(1):
+        return chunk, auditors[group].measure(people)
+
+
+def _packed(portfolio: Portfolio) -> bytes:
+    return pickle.dumps([auditor for auditor, _ in portfolio.groups])
+
+
+@lru_cache(maxsize=1)
+def _unpacked(path: Path) -> list[Auditor]:
+    return pickle.loads(path.read_bytes())  # written a moment ago, by the parent, in a private folder
+
+
+def _measure_locally(path: Path, *task: Any) -> tuple[int, Result]:
+    return _measure(_unpacked(path), *task)
+
+
+def _on_cores(portfolio: Portfolio, todo: list[int], workers: int | None) -> Iterator[tuple[int, Result]]:
+    from joblib import delayed
+
+    with tempfile.TemporaryDirectory(prefix="contest-") as folder:
+        (path := Path(folder, "auditors")).write_bytes(_packed(portfolio))
+        yield from on_cores(workers, in_order=False)(
+            delayed(_measure_locally)(path, *_task(portfolio, c)) for c in todo
+        )
+
+
+def _on_cluster(portfolio: Portfolio, todo: list[int], address: str) -> Iterator[tuple[int, Result]]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install it with: pip install 'dask[distributed]'") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"No Dask scheduler answers at {address}.") from None
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        # A task and not scattered data, so that the scheduler can make it again when a worker dies.
+        auditors = client.submit(pickle.loads, _packed(portfolio), pure=False)
+        tasks = (client.submit(_measure, auditors, *_task(portfolio, chunk), pure=False) for chunk in todo)
+        finished = as_completed(tasks, loop=client.loop)
+        for _ in todo:
+            with suppress(OSError):
+                _wait(client, finished.has_ready, address)
+            if not finished.has_ready() or (future := next(finished)).cancelled():
+                raise UnavailableError(f"Lost the Dask scheduler at {address}. Run the audit again to resume.")
+            yield future.result()
+
+
+def _wait(client: Any, is_ready: Callable[[], bool], address: str) -> None:
+    """No workers is no error, since a cluster may start them only once it has work."""
+    said = False
+    while not is_ready():
+        if not said and (said := not client.nthreads()):
+            warnings.warn(f"The Dask scheduler has no workers. Waiting for one: dask worker {address}", stacklevel=1)
+        time.sleep(0.1)

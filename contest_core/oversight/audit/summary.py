@@ -1,0 +1,103 @@
+"""A portfolio's totals, for everyone and for each protected group."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from contest_core.intervals import Share
+from contest_core.oversight.audit.running import Portfolio
+from contest_core.schema import Space
+from contest_core.verdict import Rung
+from contest_core.workspace.groups import groups_of
+
+EVERYONE = "Everyone"
+LISTED = 1000
+
+
+@dataclass
+class Totals:
+    people: int = 0
+    refused: int = 0
+    ambiguous: int = 0
+    #: Decisions that are not the model's, either way.
+    mismatches: int = 0
+    #: These count refusals only.
+    grounds: int = 0
+    close_calls: int = 0
+    training_rows: int = 0
+    rules: Counter[str] = field(default_factory=Counter)
+    fragile: Counter[str] = field(default_factory=Counter)
+    #: For each model, how many of its decisions each rival reverses.
+    reversed_by: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, row: dict[str, Any], space: Space) -> None:
+        dissenters = np.unpackbits(np.frombuffer(bytes.fromhex(row["dissenters"]), np.uint8)).astype(int)
+        self.reversed_by[row["model"]] = self.reversed_by.get(row["model"], 0) + dissenters
+        self.people += 1
+        self.ambiguous += row["dissent"] > 0
+        self.mismatches += row["mismatch"]
+        if not row["approved"]:
+            self.refused += 1
+            self.grounds += Rung(row["level"]).overturns
+            self.close_calls += row["close_call"]
+            self.training_rows += row["training_row"]
+            self.rules.update(json.loads(row["conflicts"]))
+            self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
+
+    @property
+    def ambiguity(self) -> Share:
+        """The people whom at least one rival decides otherwise (Marx, Calmon and Ustun, 2020)."""
+        return Share(self.ambiguous, self.people)
+
+    @property
+    def discrepancy(self) -> Share:
+        """The most decisions that one rival reverses."""
+        return Share(sum(int(counts.max()) for counts in self.reversed_by.values()), self.people)
+
+    def as_data(self) -> dict[str, Any]:
+        names = ("people", "refused", "mismatches", "grounds", "close_calls", "training_rows")
+        counts = {name: getattr(self, name) for name in names}
+        shares = {"ambiguity": self.ambiguity.value, "discrepancy": self.discrepancy.value}
+        return counts | shares | {"rules": dict(self.rules.most_common()), "fields": dict(self.fragile.most_common())}
+
+
+@dataclass
+class Summary:
+    #: Everyone comes first.
+    groups: dict[str, Totals]
+    #: The refusals with the strongest grounds, each with its place in the portfolio under `at`.
+    weakest: list[dict[str, Any]]
+
+    @property
+    def everyone(self) -> Totals:
+        return self.groups[EVERYONE]
+
+
+def summarise(portfolio: Portfolio, folder: Path, listed: int = LISTED) -> Summary:
+    groups: dict[str, Totals] = defaultdict(Totals, {EVERYONE: Totals()})
+    weakest: list[dict[str, Any]] = []
+    for (group, start), (people, rows) in zip(portfolio.chunks, portfolio.results(folder), strict=True):
+        space = portfolio.groups[group][0].deployment.space
+        for at, (row, *names) in enumerate(zip(rows, *_memberships(space, people), strict=True), start):
+            for name in (EVERYONE, *names):
+                groups[name].add(row, space)
+            weakest += [] if row["approved"] else [row | {"at": (group, at)}]
+        weakest = sorted(weakest, key=_strength, reverse=True)[:listed]
+    return Summary({EVERYONE: groups.pop(EVERYONE), **dict(sorted(groups.items()))}, weakest)
+
+
+def _memberships(space: Space, people: Any) -> Iterator[list[str]]:
+    for column, protected in enumerate(space.schema.fields):
+        if protected.protected and protected.name in people.given:
+            yield [f"{protected.label}: {name}" for name in groups_of(space, column, people.rows[:, column])]
+
+
+def _strength(row: dict[str, Any]) -> tuple[Any, ...]:
+    level = Rung(row["level"])
+    dissent = 0 if row["training_row"] else row["dissent"]
+    return row["mismatch"], level.overturns, row["close_call"], dissent, level.height

@@ -1,0 +1,140 @@
+"""Audits at the desk: whom they cover, where their results wait, and opening a case from one."""
+
+import io
+import shutil
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from contest_core.cases import Case
+from contest_core.datasets.applicants import People
+from contest_core.desk import decisions, disputes
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.errors import InputError
+from contest_core.inquiry.request import Options, threshold_of
+from contest_core.models.training import Progress
+from contest_core.oversight.audit import output, running, summary
+from contest_core.oversight.audit.measures import Auditor
+from contest_core.oversight.audit.running import Portfolio
+from contest_core.rules import Rule
+from contest_core.schema import Applicant
+from contest_core.store.files import replacing
+from contest_core.store.tables import log
+from contest_core.workspace.deployment import Deployment
+
+
+@allowed(*STAFF)
+def portfolio(
+    desk: Desk,
+    people: People | None = None,
+    *,
+    model: str | None = None,
+    threshold: float | None = None,
+    rules: tuple[Rule, ...] | None = None,
+    recorded: Mapping[str, bool] | None = None,
+) -> Portfolio:
+    """These people; or else the stored decisions, each under its own model; or else the test rows.
+
+    Another model or threshold asks what that one would have decided, so the recorded decisions do not apply.
+    """
+    recorded = dict(recorded or {})
+
+    def auditor(deployment: Deployment, threshold: float | None) -> Auditor:
+        settings = desk.workspace.settings.model_copy(update={"database_url": ""})
+        options = Options(threshold=threshold_of(deployment, threshold), neighbourhood=settings.neighbourhood)
+        return Auditor(deployment, settings, deployment.starter_rules if rules is None else rules, options, recorded)
+
+    chosen = desk.workspace.deployment(model)
+    if people is not None:
+        return Portfolio([(auditor(chosen, threshold), people)])
+    groups: dict[tuple[str, float], list[Applicant]] = defaultdict(list)
+    for decided in decisions.every(desk):
+        under = model or decided.model_name, decided.decision.threshold if threshold is None else threshold
+        groups[under].append(Applicant(decided.record, decided.application))
+        if under == (decided.model_name, decided.decision.threshold):
+            recorded[decided.application] = decided.approved
+    if not groups:
+        dataset, test = chosen.dataset, sorted(map(int, chosen.dataset.split[1]))
+        ids = list(map(dataset.id_of, test))
+        return Portfolio(
+            [(auditor(chosen, threshold), People(dataset.schema, ids, dataset.rows[test], dataset.schema.names))],
+            test_rows=True,
+        )
+    audited = [(desk.workspace.deployment(name), own, members) for (name, own), members in groups.items()]
+    try:
+        return Portfolio([(auditor(d, own), People.of(d.schema, members)) for d, own, members in audited])
+    except ValueError:
+        raise InputError(f"The stored decisions hold values that model {model} does not know.") from None
+
+
+@allowed(*STAFF)
+def to_file(desk: Desk, audited: Portfolio, out: Path, **how: Any) -> summary.Summary:
+    """Finished chunks wait beside `out` until it is whole."""
+    if out.suffix.lower() not in output.WRITERS or out.is_dir():
+        raise InputError(f"--out {out}: give the name of a .csv or .parquet file.")
+    parts = out.with_name(f"{out.name}.parts")
+    try:
+        parts.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    _log(desk, "audit run", audited)
+    running.run(audited, parts, **how)
+    with replacing(out) as file:
+        output.WRITERS[out.suffix.lower()](file, (rows for _, rows in audited.results(parts)))
+    totals = summary.summarise(audited, parts, listed=0)
+    shutil.rmtree(parts)
+    return totals
+
+
+@allowed(*STAFF)
+def run(desk: Desk, audited: Portfolio, progress: Progress | None = None) -> None:
+    """Keep the results in the workspace, in place of any earlier audit's."""
+    for path in desk.audits.glob("*.json"):
+        if not path.name.startswith(audited.key):
+            path.unlink(missing_ok=True)
+    _log(desk, "audit run", audited)
+    running.run(audited, desk.audits, progress=progress)
+
+
+@allowed(*STAFF)
+def result(desk: Desk, audited: Portfolio) -> summary.Summary | None:
+    return None if audited.missing(desk.audits) else summary.summarise(audited, desk.audits)
+
+
+@allowed(*STAFF)
+def state(desk: Desk) -> tuple[object, ...]:
+    """Changes whenever the default portfolio does."""
+    about_decisions = sa.select(sa.func.count()).where(log.c.action.contains("decision"))
+    with desk.database.reading() as connection:
+        return connection.scalar(about_decisions), desk.workspace.deployment(), desk.workspace.settings
+
+
+@allowed(*STAFF)
+def find(desk: Desk, audited: Portfolio, application: str) -> list[dict[str, Any]]:
+    found = []
+    for chunk, (group, start) in enumerate(audited.chunks):
+        if application in audited.people(chunk).ids:
+            rows = enumerate(audited.result(desk.audits, chunk), start)
+            found += [row | {"at": (group, at)} for at, row in rows if row["id"] == application]
+    return found
+
+
+@allowed(*STAFF)
+def export(desk: Desk, audited: Portfolio) -> bytes:
+    _log(desk, "audit exported", audited)
+    output.as_csv(file := io.BytesIO(), (rows for _, rows in audited.results(desk.audits)))
+    return file.getvalue()
+
+
+@allowed(*STAFF)
+def open_case(desk: Desk, audited: Portfolio, at: tuple[int, int]) -> Case:
+    auditor, people = audited.groups[at[0]]
+    return disputes.open_review(desk, auditor.inquiry(people.applicant(at[1])), demo=audited.test_rows)
+
+
+def _log(desk: Desk, action: str, audited: Portfolio) -> None:
+    with desk.database.writing() as connection:
+        desk.log(connection, action, detail=str(len(audited)))

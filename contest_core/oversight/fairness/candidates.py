@@ -1,0 +1,101 @@
+"""The model that a review leads to, beside the active one. Saving it activates nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from contest_core.desk import new_models
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.forgetting import forget_erased
+from contest_core.errors import InputError
+from contest_core.fairness.groups import comparisons
+from contest_core.intervals import Share
+from contest_core.models import approves
+from contest_core.models.training import Progress
+from contest_core.oversight.fairness import reviews
+from contest_core.oversight.fairness.course import Course
+from contest_core.oversight.fairness.overview import Comparison, compare
+from contest_core.reports.spreadsheet import csv_bytes
+from contest_core.schema import Array, Flags
+from contest_core.workspace.deployment import Deployment, pack_training
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    scores: Array
+    approved: Flags
+    right: Share
+    comparisons: dict[str, Comparison]
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """Both models on the test rows."""
+
+    course: Course
+    against: Deployment
+    before: Side
+    after: Side
+
+    def changes(self, key: str, deprived: bool) -> tuple[int, int, int]:
+        """On one side of a comparison: how many there are, how many gain a loan, and how many lose one."""
+        test = self.against.test
+        sides = comparisons(self.course.review.groups, test.schema, test.rows)[key]
+        old, new = (side.approved[sides.deprived if deprived else sides.favoured] for side in (self.before, self.after))
+        return len(old), int((new & ~old).sum()), int((old & ~new).sum())
+
+    @property
+    def changed(self) -> list[tuple[str, float, float, bool, bool]]:
+        """Each person whose decision changes: their id, both scores, whether now approved, and whether they repaid."""
+        data, before, after = self.against.dataset, self.before, self.after
+        return [
+            (
+                data.id_of(row),
+                float(before.scores[at]),
+                float(after.scores[at]),
+                bool(after.approved[at]),
+                bool(data.repaid[row]),
+            )
+            for at in np.flatnonzero(before.approved != after.approved)
+            for row in [int(data.split[1][at])]
+        ]
+
+    def as_csv(self) -> bytes:
+        return csv_bytes(
+            [("id", "active_probability_good", "candidate_probability_good", "now_approved", "repaid"), *self.changed]
+        )
+
+
+@allowed(*STAFF)
+def contrast(desk: Desk, course: Course) -> Contrast:
+    """Against the active model; or, if that is for other data by now, against the one that was reviewed."""
+    reviewed, active = course.deployment, desk.workspace.deployment()
+    against = active if active.dataset.about.structure == reviewed.dataset.about.structure else reviewed
+    test = against.test
+
+    def side(scores: Array, threshold: float) -> Side:
+        approved = approves(scores, threshold)
+        right = Share(int((approved == test.repaid).sum()), len(approved))
+        return Side(scores, approved, right, compare(course.review.groups, test, approved))
+
+    new = course.fitted(course.learned(whole_pool=True))
+    before = side(against.test_scores, against.spec.threshold)
+    return Contrast(course, against, before, side(new.score(test.rows), reviewed.spec.threshold))
+
+
+@allowed(*STAFF)
+def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
+    """Store the candidate as a version, with rivals that learn from the same changed rows."""
+    desk.require_private()
+    review, old, (space, origins) = course.review, course.deployment, course.traced(whole_pool=True)
+    if not review.answered:
+        raise InputError("Answer at least one question first.")
+    files = old.packed(course.fitted(space)) | {"training": pack_training(space.rows, space.repaid, origins)}
+    summary = f"Model {old.name}, after round {len(review.answered)} of fairness review {review.number}."
+    name = new_models.store(
+        desk, None, old.spec.model_copy(update={"summary": summary}), old.dataset, lambda _: files, progress
+    )
+    with desk.database.writing() as connection:  # somebody may have been erased while the rivals trained
+        forget_erased(desk.workspace, connection)
+    reviews.save(desk, review.model_copy(update={"candidate": name}), "candidate saved", name)
+    return name

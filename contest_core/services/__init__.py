@@ -1,1 +1,0 @@
-"""What pages, commands and the Python interface call."""

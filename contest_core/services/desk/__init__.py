@@ -1,5 +1,0 @@
-"""The case desk. Each call takes a `Desk`, which says who is acting, and checks that they may."""
-
-from contest_core.services.desk.access import Actor, Desk
-
-__all__ = ["Actor", "Desk"]

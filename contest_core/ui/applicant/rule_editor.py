@@ -1,0 +1,255 @@
+"""Rules as sentences built from menus. Every change that makes sense is saved at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from contest_core.errors import InputError
+from contest_core.inquiry.journey import Journey
+from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.schema import Condition, Schema, read_values
+from contest_core.ui import blocks
+from contest_core.ui.inputs import as_text, attempt, bound, show_refusal, value_input
+from contest_core.verdict import phrases
+
+KINDS = {
+    "continuity": (
+        "Similar people, same decision",
+        f"Two people who barely differ should not get opposite decisions. {phrases.STEPS}",
+    ),
+    "monotonicity": ("The expected direction", "More of something should never help, or never hurt."),
+    "reason": ("A reason that is enough", "Some facts should settle the matter, whatever else is true."),
+}
+
+
+@dataclass(frozen=True)
+class Editor:
+    journey: Journey
+    place: int
+
+    @property
+    def schema(self) -> Schema:
+        return self.journey.schema
+
+    def key(self, part: str) -> str:
+        return f"rule-{self.place}-{part}"
+
+    def change(self, **changes: Any) -> None:
+        rules: list[Any] = list(self.journey.rules)
+        rules[self.place] = rules[self.place].model_dump() | changes
+        try:
+            self.journey.set_rules(rules)
+        except InputError as error:  # the page numbers no rules
+            raise InputError(*(each.removeprefix(f"Rule {self.place + 1}: ") for each in error.problems)) from None
+
+    def remove(self) -> None:
+        self.journey.set_rules([rule for place, rule in enumerate(self.journey.rules) if place != self.place])
+        st.session_state.pop("editing", None)
+
+    def field_menu(self, label: str, part: str, name: str, save: Callable[[str], object], *, ordered: bool) -> None:
+        labels = {field.name: field.label for field in self.schema.fields if field.has_order or not ordered}
+        bound(st.selectbox, label, self.key(part), name, save, options=list(labels), format_func=labels.get)
+
+
+def rule_card(journey: Journey, place: int) -> None:
+    editor, rule = Editor(journey, place), journey.rules[place]
+    editing = st.session_state.get("editing") == place
+    with st.container(border=True, key=editor.key("card")):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            blocks.say(words := rule.words(journey.schema), kind="rule")
+            label, toggle = blocks.about("Done" if editing else "Edit", words), {"editing": None if editing else place}
+            st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
+            st.button(blocks.about("Remove", words), key=editor.key("remove"), type="tertiary", on_click=editor.remove)
+        if journey.rules.count(rule) > 1:
+            blocks.aside("Another of your rules says the same. They count as one.")
+        if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.fields:
+            blocks.aside("This model does not use that entry, so it cannot break the rule.")
+        if editing and isinstance(rule, Continuity):
+            _continuity(editor, rule)
+        elif editing and isinstance(rule, Monotonicity):
+            _monotonicity(editor, rule)
+        elif editing and isinstance(rule, ReasonRule):
+            _reason(editor, rule)
+
+
+def add_button(journey: Journey, kind: str) -> None:
+    def add() -> None:
+        journey.set_rules([*journey.rules, _new_rule(journey, kind)])
+        st.session_state["editing"] = len(journey.rules) - 1
+
+    label = blocks.about("Add a rule", KINDS[kind][0])
+    st.button(label, key=f"add-{kind}", icon=":material/add:", on_click=attempt, args=[f"add-{kind}", add])
+    show_refusal(f"add-{kind}")
+
+
+def _new_rule(journey: Journey, kind: str) -> Rule:
+    """A first rule of this kind that is not there yet."""
+    fields, rules = journey.schema.fields, journey.rules
+    ruled = {rule.field for rule in rules if isinstance(rule, Monotonicity)}
+    offers: dict[str, list[Rule]] = {
+        "continuity": [Continuity(epsilon=step / 20) for step in range(5, 41)],
+        "monotonicity": [
+            Monotonicity(field=field.name, more="never_hurts")
+            for field in sorted(fields, key=lambda field: field.name in ruled)
+            if field.has_order
+        ],
+        "reason": [ReasonRule(conditions=(_new_condition(journey, field.name),)) for field in fields],
+    }
+    return next((rule for rule in offers[kind] if rule not in rules), offers[kind][0])
+
+
+def _new_condition(journey: Journey, name: str) -> Condition:
+    field = journey.schema[name]
+    if field.levels:
+        return Condition(field=name, levels=field.codes[-1:])
+    return Condition(
+        field=name, at_most=float(field.floor(np.median(journey.deployment.space.known[journey.schema.column(name)])))
+    )
+
+
+def _continuity(editor: Editor, rule: Continuity) -> None:
+    schema, space = editor.schema, editor.journey.deployment.space
+    labels = {field.name: field.label for field in schema.fields}
+    slider = {"min_value": 0.01, "max_value": max(2.0, rule.epsilon), "step": 0.01}
+    bound(
+        st.slider,
+        "How slight, in steps",
+        editor.key("epsilon"),
+        rule.epsilon,
+        lambda e: editor.change(epsilon=round(e, 2)),
+        **slider,
+    )
+    sizes = [
+        f"{field.show(field.floor(rule.epsilon * scale))} in {field.label.lower()}"
+        for field, scale in zip(schema.fields, space.scale, strict=True)
+        if not field.levels and (not rule.fields or field.name in rule.fields)
+    ]
+    blocks.aside(
+        "One step is a typical gap between two borrowers.",
+        f" This allows about {', or '.join(sizes[:3])}." if sizes else "",
+    )
+    menu = {"options": list(labels), "format_func": labels.get, "placeholder": "Any entry"}
+    bound(
+        st.multiselect,
+        "They may differ in",
+        editor.key("fields"),
+        list(rule.fields),
+        lambda f: editor.change(fields=f),
+        **menu,
+    )
+    exempt = [exemption.model_dump() for exemption in rule.exempt]
+
+    def first_step(name: str) -> dict[str, Any]:
+        known = space.known[schema.column(name)]
+        return {"field": name, "at": schema[name].decode(known[len(known) // 2])}
+
+    def exemption_row(at: int, name: str) -> None:
+        def put(*entries: dict[str, Any]) -> None:
+            editor.change(exempt=[*exempt[:at], *entries, *exempt[at + 1 :]])
+
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            editor.field_menu("Unless", f"exempt-{at}", name, lambda other: put(first_step(other)), ordered=True)
+            key, text = editor.key(f"exempt-{at}-{name}"), as_text(exempt[at]["at"])
+            value_input(schema[name], "reaches", key, text, lambda value: put({"field": name, "at": value}))
+            st.button(
+                blocks.about("Drop", schema[name].label),
+                key=editor.key(f"exempt-{at}-drop"),
+                type="tertiary",
+                on_click=put,
+            )
+
+    for at, exemption in enumerate(rule.exempt):
+        exemption_row(at, exemption.field)
+    if ordered := [field.name for field in schema.fields if field.has_order]:
+        more = {"exempt": [*exempt, first_step(ordered[0])]}
+        st.button(
+            "Allow for a justified step, such as turning 18",
+            key=editor.key("exempt"),
+            on_click=editor.change,
+            kwargs=more,
+        )
+
+
+def _monotonicity(editor: Editor, rule: Monotonicity) -> None:
+    more = editor.schema[rule.field].more
+    ways = {"never_hurts": f"{more} should never hurt", "never_helps": f"{more} should never help"}
+    left, right = st.columns(2)
+    with left:
+        editor.field_menu("Entry", "field", rule.field, lambda name: editor.change(field=name), ordered=True)
+    with right:
+        key = editor.key(f"more-{rule.field}")
+        bound(
+            st.selectbox,
+            "Direction",
+            key,
+            rule.more,
+            lambda way: editor.change(more=way),
+            options=list(ways),
+            format_func=ways.get,
+        )
+
+
+def _reason(editor: Editor, rule: ReasonRule) -> None:
+    for at in range(len(rule.conditions)):
+        _condition(editor, rule, at)
+    taken = {condition.field for condition in rule.conditions}
+    if free := [name for name in editor.schema.names if name not in taken]:
+        more = [*rule.conditions, _new_condition(editor.journey, free[0])]
+        key = editor.key("condition")
+        st.button("Add a condition", key=key, on_click=attempt, args=[key, lambda: editor.change(conditions=more)])
+        show_refusal(key)
+    outcomes = {"options": ["approve", "reject"], "format_func": {"approve": "approved", "reject": "refused"}.get}
+    bound(
+        st.selectbox,
+        "Then the loan should be",
+        editor.key("decision"),
+        rule.decision,
+        lambda d: editor.change(decision=d),
+        **outcomes,
+    )
+
+
+def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
+    condition, field = rule.conditions[at], editor.schema[rule.conditions[at].field]
+
+    def put(*entries: Any) -> None:
+        editor.change(conditions=[*rule.conditions[:at], *entries, *rule.conditions[at + 1 :]])
+
+    def set_bound(end: str) -> Callable[[str], None]:
+        def save(text: str) -> None:
+            number = read_values(editor.schema, {field.name: text}, needed=()).get(field.name)
+            put(condition.model_dump() | {end: number})
+
+        return save
+
+    key = editor.key(f"{at}-{field.name}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        editor.field_menu(
+            "And" if at else "If",
+            f"{at}-field",
+            field.name,
+            lambda n: put(_new_condition(editor.journey, n)),
+            ordered=False,
+        )
+        if len(rule.conditions) > 1:
+            st.button(blocks.about("Drop", field.label), key=f"{key}-drop", type="tertiary", on_click=put)
+    if field.levels:
+        menu = {"options": field.codes, "format_func": field.show}
+        bound(
+            st.multiselect,
+            "is one of",
+            key,
+            list(condition.levels or ()),
+            lambda v: put({"field": field.name, "levels": v}),
+            **menu,
+        )
+        return
+    for column, end, label in zip(st.columns(2), ("above", "at_most"), ("is above", "and at most"), strict=True):
+        with column:
+            number = getattr(condition, end)
+            value_input(
+                field, label, f"{key}-{end}", "" if number is None else as_text(field.decode(number)), set_bound(end)
+            )

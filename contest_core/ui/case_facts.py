@@ -1,0 +1,83 @@
+"""A case as the applicant and the officer both see it."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import streamlit as st
+
+from contest_core.cases import Case, Claim
+from contest_core.cases.wording import ANSWERS, KINDS, STATUSES, day, since_filing
+from contest_core.desk import Desk, records
+from contest_core.ui import blocks
+from contest_core.ui.blocks import Html, chip, tag
+from contest_core.verdict import phrases
+
+_TONES = {"accepted": "good", "overturned": "good", "rejected": "bad", "proof_requested": "warn"}
+
+
+def status_chip(status: str) -> Html:
+    return chip(STATUSES[status], _TONES.get(status, ""))  # type: ignore[index]
+
+
+def due_chip(due: date, today: date, what: str = "Answer") -> Html:
+    left = (due - today).days
+    if left < 0:
+        return chip(f"{what} overdue since {day(due)}", "bad")
+    return chip(f"{what} due {day(due)}", "warn" if left <= 7 else "")
+
+
+def chips(case: Case, today: date) -> list[Html]:
+    marks = [status_chip(case.status), *([due_chip(case.round.due, today)] if case.is_open else [])]
+    marks += [due_chip(case.erasure_due, today, "Erasure")] if case.erasure_due else []
+    flags = {"Demo": case.demo, "Legal hold": case.hold, "Erasure requested": case.erasure_requested and case.hold}
+    return [*marks, *(chip(name) for name, shown in flags.items() if shown)]
+
+
+def mismatch(case: Case) -> None:
+    if case.snapshot.verdict.mismatch:
+        frozen = case.snapshot
+        blocks.banner("maybe", phrases.mismatch(frozen.verdict.refused), phrases.by_model(frozen.decision))
+
+
+def particulars(stated: Sequence[tuple[str, str]]) -> None:
+    if stated:
+        blocks.table(["In the lender's files", "Recorded"], stated)
+
+
+def quote(heading: str, text: str) -> None:
+    st.html(tag("div", tag("p", heading, kind="aside"), tag("p", text, kind="typed"), kind="card"))
+
+
+def claim(case: Case, stated: Claim) -> None:
+    """Record beside claim, and the answer so far."""
+    ruling, first = case.heard.rulings.get(stated.key), case.rounds[0].rulings.get(stated.key)
+    answer = chip(ANSWERS[ruling.answer], _TONES[ruling.answer]) if ruling else chip("Not answered yet")
+    blocks.say(tag("strong", stated.title), " ", chip(KINDS[stated.kind]), answer)
+    if stated.field:
+        blocks.table(["The record says", "The applicant says"], [(stated.recorded, tag("strong", stated.claimed))])
+    else:
+        blocks.say(stated.claimed, kind="typed")
+    if ruling:
+        ratio = f" Judged {ruling.ratio:g} times as common in those who repay." if ruling.ratio else ""
+        blocks.say(tag("span", "Officer: ", kind="aside"), ruling.reason, ratio, kind="typed")
+    if first and case.heard is not case.rounds[0]:
+        blocks.aside(f"An appeal answers each point anew. The first officer {first.answer} this one: {first.reason}")
+
+
+def correspondence(case: Case) -> None:
+    with st.container():  # keeps its place, so that a new message closes nothing below it
+        if (first := case.rounds[0]).statement:
+            quote(f"Statement, {day(first.received)}", first.statement)
+        for heading, text in since_filing(case):
+            quote(heading, text)
+
+
+def history(desk: Desk, case: Case) -> None:
+    with st.expander("History of this case"):
+        entries = records.history(desk, case.reference)
+        rows = [
+            (f"{e.at[:16].replace('T', ' ')} UTC", f"{e.action} {e.detail.strip('()')}", e.actor.strip("()"))
+            for e in entries
+        ]
+        blocks.table(["When", "What", "Who"], rows)
+        blocks.aside(f"Each step is in a log that shows any later change. Receipt of the last: {entries[-1].hash}")

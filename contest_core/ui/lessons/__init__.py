@@ -1,1 +1,0 @@
-"""What each lesson shows. A lesson asks for a prediction, and only then reveals."""

@@ -1,0 +1,57 @@
+"""The officer's view of one case, and the bookkeeping that keeps two officers from overwriting each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from contest_core.cases import Case
+from contest_core.desk import Desk, records
+from contest_core.desk.notepad import Notepad
+from contest_core.ui import blocks, case_facts
+from contest_core.ui.inputs import refusing
+
+
+@dataclass
+class Screen:
+    desk: Desk
+    case: Case
+    pad: Notepad
+    #: The version of each case that this officer knows of. A rerun alone does not move it.
+    seen: dict[str, int]
+
+    @staticmethod
+    def open(desk: Desk, reference: str) -> "Screen":
+        case, seen = records.read(desk, reference), st.session_state.setdefault("seen", {})
+        seen.setdefault(case.reference, case.version)
+        return Screen(desk, case, Notepad(desk, case), seen)
+
+    @property
+    def may_work(self) -> bool:
+        return self.case.is_open and self.desk.actor.id != self.case.barred
+
+    def save(self, call: Callable[..., Case], *arguments: Any, clear: tuple[str, ...] = ()) -> None:
+        reference = self.case.reference
+        with refusing("That was not saved. Your text is kept."):
+            self.seen[reference] = call(self.desk, reference, self.seen[reference], *arguments).version
+            self.pad.clear(*clear)
+            st.rerun()
+
+    def changes(self) -> None:
+        if self.seen[self.case.reference] == self.case.version:
+            return
+        last = records.last_step(records.history(self.desk, self.case.reference))
+        blocks.banner(
+            "maybe",
+            f"Somebody else saved first: {last.action}, by {last.actor.strip('()')}.",
+            "The page now shows their change. Your own text is kept, and nothing is saved until you go on.",
+        )
+        st.button("I have read it. Go on", on_click=self.seen.update, args=[{self.case.reference: self.case.version}])
+
+    def unsent(self) -> None:
+        """Text that has lost its form: the case was closed meanwhile, or it is a letter that format 2 let one edit."""
+        lost = ("letter",) if self.may_work else ("letter", "reason", "note")
+        texts = [text for key, text in self.pad.all().items() if key.startswith(lost) and text]
+        if texts:
+            case_facts.quote("Your text, which was not sent", "\n\n".join(texts))

@@ -1,0 +1,40 @@
+"""The description as its file, and the way back from one that is broken."""
+
+import streamlit as st
+
+from contest_core.desk import Desk, past_loans
+from contest_core.errors import InputError
+from contest_core.ui import blocks
+from contest_core.ui.inputs import refusing
+
+
+def is_sound(desk: Desk) -> bool:
+    """If it is not, say why, and offer to mend it."""
+    try:
+        _ = desk.workspace.described
+    except InputError as error:
+        still = "Cases and decisions are not affected. Models keep the last wording that worked."
+        blocks.banner("error", "The description cannot be used.", *str(error).splitlines(), still)
+        if (earlier := desk.workspace.descriptions) and st.button(
+            "Go back to the last one that worked", type="primary"
+        ):
+            with refusing():
+                past_loans.describe(desk, earlier[-1].as_toml())
+                st.rerun()
+        editor(desk)
+        return False
+    return True
+
+
+def editor(desk: Desk) -> None:
+    """Here the file's own keys are what an error has to name."""
+    text = desk.workspace.description.read_text("utf-8-sig", "replace")
+    typed = st.text_area("dataset.toml", text, height=400, key=f"description-{hash(text)}")
+    if st.button("Save the description"):
+        with refusing(headline := "It was not saved. Your text is kept."):
+            try:
+                past_loans.describe(desk, typed)
+            except InputError as error:
+                blocks.banner("error", headline, *str(error).splitlines())
+            else:
+                st.rerun()

@@ -1,0 +1,1 @@
+"""The parts of the lessons, and of the pages for a class."""

@@ -1,0 +1,215 @@
+"""A workspace folder, opened: its data set, settings and models. Files are read again when they change."""
+
+import os
+import threading
+import warnings
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import dropwhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_data_path
+
+from contest_core.datasets import Dataset, Description, built_in, load_dataset
+from contest_core.datasets.description import parse_description, read_toml
+from contest_core.errors import InputError, unknown
+from contest_core.models.training import Progress
+from contest_core.rules import Rule, read_rules
+from contest_core.store import descriptions, files, versions
+from contest_core.workspace.deployment import TRAINING, Deployment
+from contest_core.workspace.jobs import Jobs
+from contest_core.workspace.rewording import reworded
+from contest_core.workspace.settings import Mode, Settings, load_settings
+
+if TYPE_CHECKING:
+    from contest_core.store.database import Database
+
+
+def home_path(given: str | os.PathLike[str] | None = None) -> Path:
+    return Path(given or os.environ.get("CONTEST_HOME") or user_data_path("contest", appauthor=False)).expanduser()
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    return ((status := path.stat()).st_mtime_ns, status.st_ino) if path.exists() else None
+
+
+@dataclass
+class _Known:
+    """What was read, with the stamps of the files that it was read from."""
+
+    settings: tuple[object, Settings | None] = (None, None)
+    described: tuple[object, Dataset | InputError | None] = (None, None)
+    descriptions: tuple[Description, ...] = ()
+    deployments: dict[str, Deployment] = field(default_factory=dict)
+    trainings: dict[str, object] = field(default_factory=dict)
+
+
+class WorkspaceFolder:
+    def __init__(self, path: str | os.PathLike[str] | None = None, on_progress: Progress | None = None) -> None:
+        self.path, self.on_progress = home_path(path).absolute(), on_progress
+        try:
+            self.path.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise InputError(f"Cannot use {self.path} as a workspace: {error.strerror}.") from None
+        self.drafts, self.models, self.data = self.path / "drafts", self.path / "models", self.path / "data"
+        self.description, self.active_file = self.path / "dataset.toml", self.data / "active-model"
+        for folder, unlocked in ((self.path, ".restore????????"), (self.models, ".new????????")):
+            files.sweep(folder)
+            files.sweep(folder, unlocked)  # as the first release named them
+        #: Models that exist in this process only.
+        self.in_memory: dict[str, Deployment] = {}
+        self.active_in_memory: str | None = None
+        self.jobs = Jobs()
+        self._known, self._lock = _Known(), threading.RLock()
+
+    @property
+    def settings(self) -> Settings:
+        path, (stamp, known) = self.path / "settings.toml", self._known.settings
+        if known is None or stamp != _stamp(path):
+            stamp, known = _stamp(path), load_settings(path)
+            self._known.settings = stamp, known
+        return known
+
+    @property
+    def mode(self) -> Mode:
+        chosen = os.environ.get("CONTEST_MODE") or self.settings.mode
+        if chosen not in ("demo", "desk"):
+            raise unknown("mode", chosen, ["demo", "desk"])
+        return "demo" if chosen == "demo" else "desk"
+
+    @cached_property
+    def database(self) -> "Database":
+        from contest_core.store.database import Database, sqlite_url
+
+        url = os.environ.get("CONTEST_DATABASE_URL") or self.settings.database_url
+        return Database(url or sqlite_url(self.path / "cases.db"))
+
+    def require_records(self) -> None:
+        """A mistyped folder or a lost database must not pass for a sound workspace."""
+        from contest_core.store.tables import cases, decisions, log
+
+        if not self.database.holds(log, cases):
+            raise InputError(f"The database of the workspace {self.path} holds no records. Is it the right one?")
+        if self.database.holds(decisions, cases) and not self.models.is_dir():
+            raise InputError(f"{self.path} holds none of the models behind the database. Is it the right workspace?")
+
+    @property
+    def described(self) -> Dataset:
+        """The data as `dataset.toml` describes it now. The next model is made for this."""
+        if isinstance(found := self._read_description(), InputError):
+            raise InputError(*found.problems)
+        return found
+
+    @property
+    def descriptions(self) -> tuple[Description, ...]:
+        """Each structure that the data has had, as it was last worded. The latest that worked comes last."""
+        with self._lock:
+            self._read_description()
+            return self._known.descriptions
+
+    def _read_description(self) -> Dataset | InputError:
+        with self._lock:
+            known, stamp = self._known, _stamp(self.description)
+            if known.described[1] is not None and known.described[0] == stamp:
+                return known.described[1]
+            found: Dataset | InputError = built_in()
+            earlier = descriptions.read(self.data)
+            try:
+                if stamp:
+                    found = self.checked(self.description.read_bytes())
+                    earlier = descriptions.add(self.data, earlier, found.about)
+            except InputError as error:
+                found = error
+                warnings.warn(f"Models keep their last wording until this is mended: {error}", stacklevel=1)
+            known.described, known.descriptions = (stamp, found), earlier
+            known.deployments = {n: d for n, d in known.deployments.items() if d.dataset is built_in()}
+            return found
+
+    def checked(self, description: bytes) -> Dataset:
+        """The data set that this content of `dataset.toml` would give."""
+        dataset = load_dataset(read_toml(description, self.description.name), self.data)
+        read_rules(dataset.about.rules, dataset.schema)
+        return dataset
+
+    @property
+    def has_lender_data(self) -> bool:
+        return self.description.exists() or any(v.about or v.spec.imported for v in self.versions.values())
+
+    @property
+    def versions(self) -> dict[str, versions.Version]:
+        """The models that were added to this workspace, oldest first."""
+        found = {name: versions.read(self.models / name) for name in versions.names(self.models)}
+        return dict(sorted(found.items(), key=lambda entry: entry[1].created))
+
+    @property
+    def active(self) -> str:
+        if self.active_in_memory:
+            return self.active_in_memory
+        return (
+            self.active_file.read_text().strip() if self.active_file.exists() else next(iter(built_in().about.models))
+        )
+
+    @property
+    def model_names(self) -> list[str]:
+        """The models on offer. The built-in ones leave once the lender's own data is in use."""
+        own = not self.deployment().dataset.is_built_in
+        added = [name for name, version in self.versions.items() if bool(version.about) == own]
+        return [*([] if own else built_in().about.models), *added, *self.in_memory]
+
+    def deployment(self, name: str | None = None) -> Deployment:
+        name = name or self.active
+        with self._lock:
+            self._read_description()
+            if name in self._known.deployments and self._known.trainings.get(name) != _stamp(
+                self.models / name / TRAINING
+            ):
+                del self._known.deployments[name]  # an erasure took rows out
+            if name not in self.in_memory and name not in self._known.deployments:
+                self._known.deployments[name] = self._open(name)
+                self._known.trainings[name] = _stamp(self.models / name / TRAINING)
+            return self.in_memory.get(name) or self._known.deployments[name]
+
+    def _open(self, name: str) -> Deployment:
+        if spec := built_in().about.models.get(name):
+            return Deployment(name, spec, built_in(), self.models / name, self.on_progress)
+        if name not in versions.names(self.models):
+            if name == self.active:
+                raise InputError(f"The active model, {name}, is not in the workspace. Restore it from a backup.")
+            raise unknown("model", name, self.model_names)
+        version = versions.read(self.models / name)
+        dataset = self._worded_as_today(parse_description(version.about)) if version.about else built_in()
+        return Deployment(name, version.spec, dataset, self.models / name, self.on_progress)
+
+    def _worded_as_today(self, then: Description) -> Dataset:
+        """A model keeps the structure that gives its numbers their meaning."""
+        since = list(dropwhile(lambda about: about.structure != then.structure, self.descriptions))
+        about = reworded(since[0], since[1:]) if since else reworded(then, self.descriptions)
+        if any(level.named for field in then.fields for level in field.levels):  # a model may read these labels
+            levels = (
+                new.model_copy(update={"levels": old.levels})
+                for new, old in zip(about.fields, then.fields, strict=True)
+            )
+            about = about.model_copy(update={"fields": tuple(levels)})
+        today = self._read_description()
+        same = isinstance(today, Dataset) and today.about == about
+        return self.described if same else load_dataset(about.model_dump(), self.data)
+
+    def decider(self, name: str, fingerprint: str) -> Deployment:
+        """The very model that made a decision. No other may stand in for it."""
+        known = name in (*built_in().about.models, *versions.names(self.models))
+        if not known or self.deployment(name).model.fingerprint != fingerprint:
+            raise InputError(
+                f"The model that made this decision ({name}, {fingerprint}) is not in the workspace. "
+                "Restore it from a backup."
+            )
+        return self.deployment(name)
+
+    @property
+    def dataset(self) -> Dataset:
+        """The active model's."""
+        return self.deployment().dataset
+
+    @property
+    def starter_rules(self) -> tuple[Rule, ...]:
+        return self.deployment().starter_rules

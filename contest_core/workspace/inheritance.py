@@ -1,0 +1,51 @@
+"""A new table takes over what the lender decided about the same columns before."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from contest_core.datasets import Description, load_dataset, review
+from contest_core.datasets.proposal import Proposal
+from contest_core.schema import Array, Field
+from contest_core.workspace.rewording import namesakes, reworded
+
+#: What a field loses when its numbers become levels, or its levels numbers.
+OF_ITS_KIND = {"levels", "change_to", "unit", "unknown_code", "other_codes"}
+
+
+def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) -> Description:
+    """Only what it states now, or a warning that it has not seen yet, goes before that."""
+    about, stated = proposal.about, {name for names in proposal.stated.values() for name in names}
+    answers = {(p.column, p.action): review.stands(old, p) for old in earlier for p in old.proposals}
+    warned = set[str]()
+    for proposed in proposal.about.proposals:
+        answer, stands = answers.get((proposed.column, proposed.action)), review.stands(about, proposed)
+        if proposed.topic == "leak" and stands and answer is None:
+            warned.add(proposed.column)
+        elif proposed.topic in ("left_out", "reading") and proposed.action and proposed.column not in stated:
+            about = review.decided(about, proposed, not stands) if answer == (not stands) else about
+    rows = load_dataset(about.model_dump(), folder).rows
+    before = {name: field for old in earlier for name, field in namesakes(about, old).items()}
+    fields = [_same_kind(field, before.get(field.name, field), rows[:, at]) for at, field in enumerate(about.fields)]
+    about = reworded(about.model_copy(update={"fields": tuple(fields)}), earlier)
+
+    def restated(kept: Field, new: Field) -> Field:
+        protected = new.name in proposal.stated["protected"] and not kept.protected
+        used = {*proposal.stated["evidence"], *proposal.stated["keep"], *(warned if kept.use == "model" else ())}
+        marks = {
+            "protected": kept.protected or protected,
+            "use": new.use if protected or new.name in used else kept.use,
+        }
+        return kept.model_copy(update=marks)
+
+    return about.model_copy(update={"fields": tuple(map(restated, about.fields, fields))})
+
+
+def _same_kind(field: Field, before: Field, column: Array) -> Field:
+    """Levels stay levels, in their order, while the table holds no others."""
+    if not before.levels or field.special_codes:
+        return field
+    if not {str(field.decode(number)) for number in np.unique(column[~np.isnan(column)])} <= set(before.codes):
+        return field
+    return field.model_copy(update={name: getattr(before, name) for name in ("kind", *OF_ITS_KIND)})

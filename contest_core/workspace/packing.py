@@ -1,0 +1,80 @@
+"""Models, recipes and panels, to and from their stored form."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from contest_core.errors import InputError
+from contest_core.models import CompiledModel, Panel, Scorer
+from contest_core.models.encoder import Encoder
+from contest_core.models.flat import FlatModels
+from contest_core.models.foreign import formats
+from contest_core.models.foreign.cloning import BlackBoxes, LenderRecipe
+from contest_core.models.foreign.layout import ForeignModel, Layout
+from contest_core.models.network import NetworkModel, Networks
+from contest_core.models.panel import Selection
+from contest_core.models.process import Process, Recipe
+from contest_core.schema import Schema, Space
+from contest_core.store.models import Stored
+
+_PROBES = 200
+
+
+def pack_model(
+    model: CompiledModel | NetworkModel | ForeignModel, space: Space, process: Process, recipe: Recipe
+) -> Stored:
+    header: dict[str, Any] = {"process": process.model_dump(), "recipe": recipe.model_dump()}
+    if isinstance(model, CompiledModel):
+        return Stored(model.flat.arrays(), header | {"encoder": model.encoder.model_dump()})
+    if isinstance(model, NetworkModel):
+        return Stored(model.networks.arrays(), header | {"encoder": model.encoder.model_dump()})
+    content, probes = model.foreign.dump(), model.score(space.rows[:_PROBES])
+    header |= {"kind": model.foreign.kind, "layout": model.layout.model_dump(), "columns": model.columns}
+    fingerprint = hashlib.sha256(content + probes.tobytes()).hexdigest()[:16]
+    return Stored.of_file(content, header | {"probes": probes.tolist(), "fingerprint": fingerprint})
+
+
+def unpack_model(stored: Stored, space: Space) -> Scorer:
+    """A black box runs on code that can change, so it must still give the scores that it gave on import."""
+    header = stored.header
+    if "layer_0" in stored.arrays:
+        return NetworkModel(space.schema, Encoder.model_validate(header["encoder"]), Networks.read(stored.arrays))
+    if "encoder" in header:
+        return CompiledModel(space.schema, Encoder.model_validate(header["encoder"]), FlatModels(**stored.arrays))
+    foreign, layout = formats.load(header["kind"], stored.file), Layout.model_validate(header["layout"])
+    model = ForeignModel(foreign, layout, space.schema, tuple(header["columns"]), header["fingerprint"])
+    if not np.allclose(model.score(space.rows[:_PROBES]), header["probes"], rtol=0, atol=1e-6):
+        raise InputError(
+            f"Model {model.fingerprint} no longer scores as it did when it was added. Put its code and libraries back "
+            "as they were, or add it as a new version."
+        )
+    return model
+
+
+def pack_recipe(recipe: LenderRecipe) -> Stored:
+    header = {"classes": recipe.classes, "layout": recipe.layout.model_dump()}
+    return Stored.of_file(formats.to_skops(recipe.estimator), header)
+
+
+def unpack_recipe(stored: Stored, schema: Schema) -> LenderRecipe:
+    layout = Layout.model_validate(stored.header["layout"])
+    return LenderRecipe(formats.from_skops(stored.file), stored.header["classes"], layout, schema)
+
+
+def pack_panel(panel: Panel) -> Stored:
+    header = {"encoder": panel.encoder.model_dump(), "selection": panel.selection.model_dump()}
+    if isinstance(panel.flat, BlackBoxes):
+        header["layout"] = panel.flat.models[0].layout.model_dump()
+    return Stored(panel.flat.arrays(), header)
+
+
+def unpack_panel(stored: Stored, schema: Schema) -> Panel:
+    header = stored.header
+    encoder, selection = Encoder.model_validate(header["encoder"]), Selection.model_validate(header["selection"])
+    if "layer_0" in stored.arrays:
+        return Panel(encoder, Networks.read(stored.arrays), selection)
+    if "layout" not in header:
+        return Panel(encoder, FlatModels(**stored.arrays), selection)
+    layout = Layout.model_validate(header["layout"])
+    return Panel(encoder, BlackBoxes.read(stored.file, layout, schema, len(selection.recipes)), selection)

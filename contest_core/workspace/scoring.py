@@ -1,0 +1,18 @@
+"""Decisions for many people at once, without explanations."""
+
+from typing import Any
+
+from contest_core.datasets.applicants import People
+from contest_core.models import DecisionModel, approves
+from contest_core.workspace.deployment import Deployment
+
+
+def score_columns(deployment: Deployment, people: People, threshold: float) -> dict[str, Any]:
+    scores = DecisionModel(deployment.model, threshold).score(people.rows)
+    return {
+        "id": people.ids,
+        "probability_good": scores.tolist(),
+        "approved": approves(scores, threshold).tolist(),
+        "threshold": [threshold] * len(scores),
+        "model": [deployment.model.fingerprint] * len(scores),
+    }
