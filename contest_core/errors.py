@@ -1,7 +1,10 @@
 """Errors whose text is meant for the person who caused or met them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Literal
+
+from contest_core.wording import Text
 
 _SHOWN = 25
 
@@ -13,9 +16,13 @@ class InputError(ValueError):
         super().__init__(*problems)
         self.problems = problems
 
-    def __str__(self) -> str:
+    @property
+    def shown(self) -> list[str]:
         hidden = len(self.problems) - _SHOWN
-        return "\n".join([*self.problems[:_SHOWN], *([f"... and {hidden} more."] if hidden > 0 else [])])
+        return [*self.problems[:_SHOWN], *([Text("common.more-problems", n=hidden)] if hidden > 0 else [])]
+
+    def __str__(self) -> str:
+        return "\n".join(self.shown)
 
 
 class DeniedError(InputError):
@@ -30,25 +37,11 @@ class UnavailableError(Exception):
     """The database is down. The call was done whole or not at all, and may work later."""
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+def unknown(
+    what: Literal["account", "column", "field", "kind", "mode", "model", "table"], name: str, known: Iterable[str]
+) -> InputError:
     """Refuse a name, and point to the one that was probably meant."""
     names = list(known)
     close = get_close_matches(name, names, n=1)
-    hint = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."
-    return InputError(f"Unknown {what} {name!r}. {hint}")
-
-
-class Problem(str):
-    """A problem that starts with a name in the code, which a page gives in `words`."""
-
-    words: str
-
-
-def in_words(error: Exception, labels: Mapping[str, str]) -> list[str]:
-    """The problems as a page shows them. Each starts with its place, where a field's name gives way to its label."""
-
-    def worded(problem: str) -> str:
-        *places, fault = (problem.words if isinstance(problem, Problem) else problem).split(": ")
-        return ": ".join([*(labels.get(place, place) for place in places), fault])
-
-    return str(InputError(*map(worded, error.problems)) if isinstance(error, InputError) else error).splitlines()
+    hint = Text("common.meant", name=close[0]) if close else Text("common.choose", names=names)
+    return InputError(Text(f"common.unknown.{what}", name=name, hint=hint))

@@ -6,7 +6,7 @@ import pydantic
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.explainers.counterfactual import Limit
-from contest_core.inquiry.request import Claims, Options, Text
+from contest_core.inquiry.request import Claims, Options, Prose
 from contest_core.schema import Frozen, Value
 
 ENTERED = "entered"
@@ -19,7 +19,7 @@ class Personal(Frozen):
     #: Fields marked as wrong, with or without a true value yet.
     disputed: tuple[str, ...] = ()
     evidence: dict[str, Value] = {}
-    other_evidence: Text = ""
+    other_evidence: Prose = ""
     limits: dict[str, Limit] = {}
     #: The dispute, while it is being written.
     name: str = pydantic.Field(default="", max_length=MAX_NAME)
@@ -38,7 +38,7 @@ class Draft(Frozen):
     claims: Claims
     #: A row number, or ENTERED for the record from the form.
     who: int | Literal["entered"] | None = None
-    form: dict[str, Text] = {}
+    form: dict[str, Prose] = {}
     entered: dict[str, Value] = {}
     people: dict[str, Personal] = pydantic.Field(default_factory=dict)
 

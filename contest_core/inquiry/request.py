@@ -14,7 +14,7 @@ from contest_core.schema import Frozen, Schema, Value, parse_as, read_values
 from contest_core.workspace.deployment import Deployment
 
 MAX_TEXT = 2000
-Text = Annotated[str, pydantic.StringConstraints(max_length=MAX_TEXT)]
+Prose = Annotated[str, pydantic.StringConstraints(max_length=MAX_TEXT)]
 
 
 class Options(Frozen):
@@ -33,7 +33,7 @@ class Claims(Frozen):
     #: Values of fields that the lender's history holds and the model is not shown.
     evidence: dict[str, Value] = {}
     #: Anything else, in the person's own words.
-    other_evidence: tuple[Text, ...] = pydantic.Field(default=(), max_length=20)
+    other_evidence: tuple[Prose, ...] = pydantic.Field(default=(), max_length=20)
     #: Set on review: that all of the above was verified, and the officer's likelihood ratio for the other evidence.
     proven: bool = False
     judged_ratio: float | None = pydantic.Field(default=None, gt=0)

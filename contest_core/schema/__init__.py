@@ -2,10 +2,11 @@
 
 from contest_core.schema.applicant import Applicant, read_applicant, read_values
 from contest_core.schema.condition import Condition, all_hold
-from contest_core.schema.fields import Array, Field, Flags, Frozen, Level, Schema, Value, parse_as
+from contest_core.schema.fields import STORING, Array, Field, Flags, Frozen, Level, Schema, Value, Worded, parse_as
 from contest_core.schema.space import Space
 
 __all__ = [
+    "STORING",
     "Applicant",
     "Array",
     "Condition",
@@ -16,6 +17,7 @@ __all__ = [
     "Schema",
     "Space",
     "Value",
+    "Worded",
     "all_hold",
     "parse_as",
     "read_applicant",

@@ -36,7 +36,7 @@ class Spelling:
 def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str | None = None) -> Spelling:
     """Work out one code table and decimal mark from all cells, since a single cell can fit several."""
     if table is not None and table not in schema.tables:
-        raise unknown("code table", table, schema.tables)
+        raise unknown("table", table, schema.tables)
     fits = dict.fromkeys([table] if table else schema.tables, 0)
     marks: set[str] = set()
     for name, cells in columns.items():

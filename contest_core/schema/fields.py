@@ -4,20 +4,30 @@ import math
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Literal, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 from unicodedata import normalize
 
 import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from contest_core.errors import InputError, Problem, unknown
+from contest_core.errors import InputError, unknown
+from contest_core.wording import Text
+from contest_core.wording.text import from_data, to_data
 
 #: A number, a level's code, or None for a blank.
 Value: TypeAlias = int | float | str | None
 #: Records in bulk: one column for each field, levels as their position, blanks as NaN.
 Array: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
+
+#: In a stored type: a `Text`, or a plain string. With the context STORING a `Text` is dumped as its code and values.
+STORING = "storing"
+Worded: TypeAlias = Annotated[
+    str,
+    pydantic.WrapValidator(lambda data, check: text if isinstance(text := from_data(data), Text) else check(data)),
+    pydantic.PlainSerializer(lambda text, info: to_data(text) if info.context == STORING else str(text)),
+]
 
 M = TypeVar("M", bound=pydantic.BaseModel)
 
@@ -36,21 +46,24 @@ def parse_as(kind: type[M], data: Any, source: str = "") -> M:
         raise InputError(*(_problem(fault, source) for fault in error.errors())) from None
 
 
-def _problem(fault: Mapping[str, Any], source: str) -> Problem:
+def _problem(fault: Mapping[str, Any], source: str) -> Text:
     """pydantic's own messages speak of Python's types."""
     limits, message = fault.get("ctx", {}), fault["msg"].removeprefix("Value error, ")
     if fault["type"] in ("string_too_long", "too_long"):
-        unit = "entries" if fault["type"] == "too_long" else "characters"
-        message = f"it may have at most {limits['max_length']:,} {unit}."
+        message = Text(f"common.invalid.{fault['type']}", max_length=limits["max_length"])
     elif limits.get("min_length") == 1:
-        message = "it must not be empty."
+        message = Text("common.invalid.empty")
     elif message.startswith("Input should"):
         message = f"it{message.removeprefix('Input')}."
     place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
     names = [part.replace("_", " ").capitalize() for part in fault["loc"] if isinstance(part, str)]
-    problem = Problem(": ".join(filter(None, [source, place, message])))
-    problem.words = str(problem) if source else ": ".join([*names[-1:], message])
-    return problem
+    if source or not names:
+        return (
+            Text("common.at", place=": ".join(filter(None, [source, place])), fault=message)
+            if source or place
+            else message
+        )
+    return Text("common.at-key", place=place, name=names[-1], fault=message)
 
 
 def name_key(name: object) -> str:

@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from contest_core.errors import UnavailableError, in_words
+from contest_core.errors import InputError, UnavailableError
 from contest_core.models.training import Progress
-from contest_core.ui.wording import for_page
+from contest_core.wording.text import on_page
 from contest_core.workspace.failures import log_failure
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
@@ -82,13 +82,14 @@ def refusal(error: Exception, headline: str = "That was not applied.") -> None:
     """An applicant reads a field's label. Staff work with files, and read the name that stands there."""
     journey = st.session_state.get("journey")
     labels = {field.name: field.label for field in journey.schema.fields} if journey else {}
-    banner("error", headline, *map(for_page, in_words(error, labels)))
+    problems = error.shown if isinstance(error, InputError) else map(str, error.args[:1])
+    banner("error", headline, *(on_page(problem, labels) for problem in problems))
 
 
 def remarks(notes: Sequence[str], most: int = 30) -> None:
     if notes:
         more = f"And {len(notes) - most:,} more." if notes[most:] else ""
-        banner("maybe", "Please check these.", *map(for_page, notes[:most]), more)
+        banner("maybe", "Please check these.", *map(on_page, notes[:most]), more)
 
 
 def bullets(items: Iterable[object], *, numbered: bool = False) -> None:

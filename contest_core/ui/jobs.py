@@ -5,7 +5,7 @@ import streamlit as st
 from contest_core.desk import Desk
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
-from contest_core.ui.wording import for_page
+from contest_core.wording.text import on_page
 from contest_core.workspace.jobs import Job, Work
 
 #: All that adds a model version takes turns, since each takes the next free name.
@@ -26,7 +26,7 @@ def offer(desk: Desk, lane: str, job: Job, label: str, work: Work, *, failed: st
     elif latest.subject == job.subject and latest.error:
         blocks.refusal(latest.error, failed)
     elif latest.subject == job.subject and latest.result:
-        blocks.banner("yes", *map(for_page, latest.result))
+        blocks.banner("yes", *map(on_page, latest.result))
 
 
 @st.fragment(run_every=1)

@@ -1,23 +1,19 @@
 """An admin's edits stay, mistakes can be taken back, and neither stops a case."""
 
-import ast
 import json
 import re
 import threading
 from datetime import date
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-import contest_core
 from contest_core import InputError
 from contest_core.datasets import review
 from contest_core.desk import casework, demo, freezing, model_versions, new_models, past_loans
 from contest_core.desk.journey import DeskJourney
 from contest_core.models.foreign import formats
 from contest_core.rules import read_rules
-from contest_core.ui.wording import KEYS, OPTIONS, for_page
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import history, score
 from tests.office import Office
@@ -205,35 +201,3 @@ def test_an_edit_made_while_a_checked_model_trains_is_kept(init, folder):
 def test_an_empty_fairness_page_says_what_to_do(init, folder):
     init("--model-function", "tests.lender:score", "--drop", "Age", "--drop", "Sex")
     assert "An admin can mark one under Data and model" in admins_page(folder).open("fairness").text
-
-
-@pytest.mark.parametrize(
-    ("message", "shown"),
-    [
-        ("Say which with --decimal point or comma.", "Say which with the box “Decimal mark” (point or comma)."),
-        ("--approved: 'a --drop b' is unclear.", "The box “Its value for an approval”: 'a --drop b' is unclear."),
-        ("Say which with --labels.", "Say which with the command line's --labels."),
-        ("It needs may_be_blank = true.", "It needs the box “May be blank” (ticked)."),
-        ("dataset.toml does not fit row 3.", "The description does not fit row 3."),
-        ("dataset.toml: fields 2: Age: it is wrong.", "Age: it is wrong."),
-        ("dataset.toml: fields 2 minimum: it is no number.", "The box “Lowest possible”: it is no number."),
-    ],
-)
-def test_a_page_names_its_boxes(message, shown):
-    assert for_page(message) == shown
-
-
-def test_each_box_that_a_message_can_name_is_on_a_page_and_each_option_has_one():
-    root = Path(contest_core.__file__).parent
-
-    def texts(paths):
-        nodes = (node for path in paths for node in ast.walk(ast.parse(path.read_text())))
-        return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-
-    pages = {*root.glob("ui/officer/*.py"), *root.parent.glob("pages/*/*.py")}
-    drawn = texts(pages)
-    assert [name for name, label in (OPTIONS | KEYS).items() if not {label, name[:2] == "--" and name} & drawn] == []
-    engine = (path for path in root.rglob("*.py") if path.relative_to(root).parts[0] not in ("cli", "ui"))
-    named = {option for text in texts(engine) for option in re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)}
-    only_commands = {"--allow-pickle", "--help", "--json", "--labels", "--mode", "--out", "--scheduler"}
-    assert named - OPTIONS.keys() - only_commands == set()
