@@ -25,6 +25,8 @@ from contest_core.workspace.people import people_from
 from tests.lender import NUMBERS, history
 from tests.office import Office
 
+pytestmark = pytest.mark.usefixtures("few_rivals")
+
 TABLE, UNSEEN = history(1500), history(600, seed=1).assign(**{"Customer no": range(600)})
 GOOD = (TABLE.Outcome == "repaid").astype(int)
 

@@ -19,6 +19,8 @@ from contest_core.verdict import guidance
 from tests.office import Office
 from tests.servers import CONTEST
 
+pytestmark = pytest.mark.usefixtures("few_rivals")
+
 
 @pytest.fixture
 def people(german, tmp_path):

@@ -23,6 +23,8 @@ from tests import lender
 from tests.lender import LEVELS, NUMBERS, history
 from tests.office import Office
 
+pytestmark = pytest.mark.usefixtures("few_rivals")
+
 TABLE, NEW = history(), history(200, seed=1).drop(columns="Outcome")
 GOOD = (TABLE.Outcome == "repaid").astype(int)
 

@@ -19,6 +19,8 @@ from tests.lender import history, score
 from tests.office import Office
 from tests.pages import Visitor
 
+pytestmark = pytest.mark.usefixtures("few_rivals")
+
 EDITS = {
     "Income": {"label": "Monthly pay", "unit": "€", "change": "up"},
     "Late payments": {"label": "Missed", "unit": "times", "relevant": False},

@@ -8,8 +8,10 @@ from contest_core.datasets.history import read_history
 from contest_core.datasets.proposal import Choices, propose
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import lines_from
+from tests.datasets.test_files import arff, saved, text
 from tests.lender import history
-from tests.test_tables import arff, saved, text
+
+pytestmark = pytest.mark.usefixtures("few_rivals")
 
 
 def proposed(source, **choices):

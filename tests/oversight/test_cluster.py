@@ -3,6 +3,8 @@ import pytest
 
 from contest_core.cli import main
 
+pytestmark = pytest.mark.usefixtures("few_rivals")
+
 
 @pytest.mark.parametrize("then", ["a worker joins", "the scheduler stops"])
 def test_a_cluster_without_workers_says_so(contest, tmp_path, monkeypatch, german, then):

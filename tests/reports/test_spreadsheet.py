@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from contest_core.reports.spreadsheet import csv_bytes
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 @settings(derandomize=True, deadline=None, database=None)

@@ -26,7 +26,9 @@ from contest_core.models.parity import compare
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import NUMBERS, history
-from tests.own.zoo import GOOD, KINDS, NEW, TABLE, categories, dummies, pipeline, plain, saved, to_onnx
+from tests.models.zoo import GOOD, KINDS, NEW, TABLE, categories, dummies, pipeline, plain, saved, to_onnx
+
+pytestmark = pytest.mark.usefixtures("few_rivals")
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 MANUAL = (Path(__file__).parents[2] / "docs" / "own-data.md").read_text()

@@ -25,6 +25,8 @@ from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import lines_from
 from tests.pages import Visitor
 
+pytestmark = pytest.mark.usefixtures("few_rivals")
+
 ROWS = 300
 RNG = np.random.default_rng(3)
 INCOME, NOISE = RNG.integers(1000, 5000, ROWS), RNG.integers(100, 6000, ROWS)
