@@ -6,30 +6,40 @@ from datetime import date
 import streamlit as st
 
 from contest_core.cases import Case, Claim
-from contest_core.cases.wording import ANSWERS, KINDS, STATUSES, day, since_filing
+from contest_core.cases.wording import ANSWERS, KINDS, STATUSES, since_filing
 from contest_core.desk import Desk, records
 from contest_core.ui import blocks
 from contest_core.ui.blocks import Html, chip, tag
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 _TONES = {"accepted": "good", "overturned": "good", "rejected": "bad", "proof_requested": "warn"}
+
+
+def dotted(*facts: str) -> list[str]:
+    """Those that are not empty, with dots between them."""
+    return [part for fact in facts if fact for part in (" · ", fact)][1:]
 
 
 def status_chip(status: str) -> Html:
     return chip(STATUSES[status], _TONES.get(status, ""))  # type: ignore[index]
 
 
-def due_chip(due: date, today: date, what: str = "Answer") -> Html:
+def due_chip(due: date, today: date, what: str = "answer") -> Html:
     left = (due - today).days
     if left < 0:
-        return chip(f"{what} overdue since {day(due)}", "bad")
-    return chip(f"{what} due {day(due)}", "warn" if left <= 7 else "")
+        return chip(Text(f"mycase.overdue.{what.lower()}", due=due), "bad")
+    return chip(Text(f"mycase.due.{what.lower()}", due=due), "warn" if left <= 7 else "")
 
 
 def chips(case: Case, today: date) -> list[Html]:
     marks = [status_chip(case.status), *([due_chip(case.round.due, today)] if case.is_open else [])]
-    marks += [due_chip(case.erasure_due, today, "Erasure")] if case.erasure_due else []
-    flags = {"Demo": case.demo, "Legal hold": case.hold, "Erasure requested": case.erasure_requested and case.hold}
+    marks += [due_chip(case.erasure_due, today, "erasure")] if case.erasure_due else []
+    flags = {
+        Text("mycase.demo"): case.demo,
+        Text("mycase.legal-hold"): case.hold,
+        Text("mycase.erasure-requested"): case.erasure_requested and case.hold,
+    }
     return [*marks, *(chip(name) for name, shown in flags.items() if shown)]
 
 
@@ -41,7 +51,7 @@ def mismatch(case: Case) -> None:
 
 def particulars(stated: Sequence[tuple[str, str]]) -> None:
     if stated:
-        blocks.table(["In the lender's files", "Recorded"], stated)
+        blocks.table([Text("mycase.lenders-files"), Text("mycase.recorded")], stated)
 
 
 def quote(heading: str, text: str) -> None:
@@ -51,33 +61,45 @@ def quote(heading: str, text: str) -> None:
 def claim(case: Case, stated: Claim) -> None:
     """Record beside claim, and the answer so far."""
     ruling, first = case.heard.rulings.get(stated.key), case.rounds[0].rulings.get(stated.key)
-    answer = chip(ANSWERS[ruling.answer], _TONES[ruling.answer]) if ruling else chip("Not answered yet")
+    answer = chip(ANSWERS[ruling.answer], _TONES[ruling.answer]) if ruling else chip(Text("mycase.unanswered"))
     blocks.say(tag("strong", stated.title), " ", chip(KINDS[stated.kind]), answer)
     if stated.field:
-        blocks.table(["The record says", "The applicant says"], [(stated.recorded, tag("strong", stated.claimed))])
+        blocks.table(
+            [Text("mycase.record-says"), Text("mycase.applicant-says")],
+            [(stated.recorded, tag("strong", stated.claimed))],
+        )
     else:
         blocks.say(stated.claimed, kind="typed")
     if ruling:
-        ratio = f" Judged {ruling.ratio:g} times as common in those who repay." if ruling.ratio else ""
-        blocks.say(tag("span", "Officer: ", kind="aside"), ruling.reason, ratio, kind="typed")
+        ratio = Text("mycase.judged-ratio", ratio=ruling.ratio) if ruling.ratio else ""
+        blocks.say(
+            tag("span", Text("mycase.officer"), kind="aside"),
+            " ",
+            Text("common.sentences", parts=[ruling.reason, ratio]),
+            kind="typed",
+        )
     if first and case.heard is not case.rounds[0]:
-        blocks.aside(f"An appeal answers each point anew. The first officer {first.answer} this one: {first.reason}")
+        blocks.aside(Text(f"mycase.first-answer.{first.answer}", reason=first.reason))
 
 
 def correspondence(case: Case) -> None:
     with st.container():  # keeps its place, so that a new message closes nothing below it
         if (first := case.rounds[0]).statement:
-            quote(f"Statement, {day(first.received)}", first.statement)
+            quote(Text("mycase.statement", received=first.received), first.statement)
         for heading, text in since_filing(case):
             quote(heading, text)
 
 
 def history(desk: Desk, case: Case) -> None:
-    with st.expander("History of this case"):
+    with st.expander(Text("mycase.history")):
         entries = records.history(desk, case.reference)
         rows = [
-            (f"{e.at[:16].replace('T', ' ')} UTC", f"{e.action} {e.detail.strip('()')}", e.actor.strip("()"))
+            (
+                Text("mycase.time", time=e.at[:16].replace("T", " ")),
+                f"{e.action} {e.detail.strip('()')}",
+                e.actor.strip("()"),
+            )
             for e in entries
         ]
-        blocks.table(["When", "What", "Who"], rows)
-        blocks.aside(f"Each step is in a log that shows any later change. Receipt of the last: {entries[-1].hash}")
+        blocks.table([Text("mycase.when"), Text("mycase.what"), Text("mycase.who")], rows)
+        blocks.aside(Text("mycase.receipt", hash=entries[-1].hash))

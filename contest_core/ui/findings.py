@@ -2,16 +2,18 @@
 
 import streamlit as st
 
+from contest_core.evidence.multiplicity import Vote
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.verdict import Finding, Rung, Verdict, phrases
+from contest_core.wording import Text
 
-PROVES = {
-    Rung.SOMEWHERE_CONTESTABLE: "If your rule is right, the model decides someone like you wrongly. That need not be "
-    "you, so it is not enough to overturn your decision.",
-    Rung.SOMEWHERE_INACCURATE: "If your rule is right, the model's score is off somewhere near you. No decision need "
-    "be wrong for that, so it is not enough to overturn yours.",
-}
+
+def kind_of_rivals(vote: Vote) -> str:
+    """The last part of the code of a sentence that names them."""
+    if vote.unlike:
+        return "unlike"
+    return "stand-ins" if vote.stand_ins else "equal"
 
 
 def _tone(finding: Finding, verdict: Verdict) -> str:
@@ -30,7 +32,10 @@ def finding_card(finding: Finding, verdict: Verdict) -> None:
 
 def conflict(finding: Finding, approved: bool) -> None:
     """A conflict with a rule, and what it does and does not prove."""
-    blocks.banner("maybe", f"Conflict. {finding.summary}", PROVES[finding.level], phrases.shared(finding, approved))
+    proves = Text(
+        "claims.proves-wrong-decision" if finding.level == Rung.SOMEWHERE_CONTESTABLE else "claims.proves-wrong-score"
+    )
+    blocks.banner("maybe", Text("claims.conflict", summary=finding.summary), proves, phrases.shared(finding, approved))
 
 
 def ladder(verdict: Verdict) -> None:
@@ -38,11 +43,14 @@ def ladder(verdict: Verdict) -> None:
         found = [finding for finding in verdict.findings if finding.level == level]
         holding = [finding for finding in found if not finding.falls]
         if any(not finding.conditional for finding in holding):
-            state, mark = "reached", chip("✓ Found", "good" if level.overturns else "")
+            state, mark = "reached", chip(Text("claims.rung-found"), "good" if level.overturns else "")
         elif found:
-            state, mark = "pending", chip("? If proven" if holding else "Falls if your claims are true", "warn")
+            state, mark = (
+                "pending",
+                chip(Text("claims.rung-if-proven") if holding else Text("claims.rung-falls"), "warn"),
+            )
         else:
-            state, mark = "", tag("span", "Not found", kind="aside")
+            state, mark = "", tag("span", Text("claims.rung-not-found"), kind="aside")
         return tag(
             "li",
             tag("span", level.height, kind="height"),
@@ -52,7 +60,7 @@ def ladder(verdict: Verdict) -> None:
         )
 
     parts = []
-    for title, overturns in (("Can overturn a decision", True), ("Shows a fault, but cannot overturn", False)):
+    for title, overturns in ((Text("claims.can-overturn"), True), (Text("claims.cannot-overturn"), False)):
         levels = [level for level in reversed(Rung) if level != Rung.NONE and level.overturns == overturns]
         parts += [tag("p", title, kind="group"), tag("ul", *map(rung, levels), kind="top" if overturns else "")]
     st.html(tag("div", *parts, kind="ladder"))

@@ -2,6 +2,7 @@ import streamlit as st
 
 from contest_core.ui import session
 from contest_core.ui.applicant import corrections, steps
+from contest_core.wording import Text
 
 journey = session.journey()
 inquiry = steps.begin("corrections")
@@ -9,12 +10,12 @@ with st.container():
     corrections.result(inquiry)
 
 used = inquiry.deployment.fields
-for title, shown in (("What the model used", True), ("What it did not use", False)):
+for title, shown in ((Text("journey.used"), True), (Text("journey.unused"), False)):
     if fields := [field for field in inquiry.schema.fields if (field.name in used) == shown]:
         st.header(title, anchor=False)
         with st.container(gap="xsmall"):
             for field in fields:
                 corrections.entry(journey, inquiry, field)
 if journey.personal.disputed:
-    st.button("Revert all corrections", on_click=journey.revert, args=journey.personal.disputed)
+    st.button(Text("claims.revert-all"), on_click=journey.revert, args=journey.personal.disputed)
 steps.onward("corrections")

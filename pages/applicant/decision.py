@@ -1,5 +1,6 @@
 from contest_core.ui import blocks, case_facts, session
 from contest_core.ui.applicant import choosing, record, steps
+from contest_core.wording import Text
 
 journey = session.journey()
 inquiry = journey.inquiry
@@ -10,11 +11,11 @@ if not journey.is_bound:
 if inquiry:
     if journey.personal.example:
         blocks.aside(
-            blocks.chip("Demo case"), f" {journey.personal.example}. Follow the steps, or go straight to the verdict."
+            blocks.chip(Text("journey.demo-case")), " ", Text("journey.demo-guide", title=journey.personal.example)
         )
     record.outcome(inquiry)
     case_facts.particulars(journey.particulars)
-    with blocks.on_its_own("The main reasons"):
+    with blocks.on_its_own(Text("journey.reasons")):
         record.main_reasons(inquiry)
     record.record(inquiry)
     steps.onward("decision")

@@ -4,17 +4,19 @@ from contest_core.rules import dump_rules, load_rules
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import rule_editor, steps
 from contest_core.ui.inputs import attempt, show_refusal
+from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 journey = session.journey()
 steps.heading("intuitions")
 blocks.banner(
     "info",
-    "What would you expect of a sensible lender?",
-    "The next step holds the model against these rules. They are a sensible start, so you can leave them as they are.",
+    Text("intuitions.question"),
+    Text("intuitions.purpose"),
 )
-for kind, (title, meaning) in rule_editor.KINDS.items():
-    st.header(title, anchor=False)
-    blocks.aside(meaning)
+for kind in rule_editor.KINDS:
+    st.header(Text(f"intuitions.kind.{kind}"), anchor=False)
+    blocks.aside(Text(f"intuitions.meaning.{kind}", steps=phrases.STEPS))
     for place, rule in enumerate(journey.rules):
         if rule.kind == kind:
             rule_editor.rule_card(journey, place)
@@ -26,14 +28,19 @@ def load() -> None:
         journey.set_rules(load_rules(upload.getvalue(), journey.schema))
 
 
-with st.expander("Save, load or reset your rules", key="rules-files"):
+with st.expander(Text("intuitions.files"), key="rules-files"):
     with st.container(horizontal=True):
         st.download_button(
-            "Save to a file", dump_rules(journey.rules), "rules.json", "application/json", on_click="ignore"
+            Text("intuitions.save"), dump_rules(journey.rules), "rules.json", "application/json", on_click="ignore"
         )
-        st.button("Go back to the starting rules", on_click=journey.set_rules, args=[journey.deployment.starter_rules])
+        st.button(Text("intuitions.reset"), on_click=journey.set_rules, args=[journey.deployment.starter_rules])
     st.file_uploader(
-        "Load from a file", type="json", key="rules-file", max_upload_size=1, on_change=attempt, args=("load", load)
+        Text("intuitions.load"),
+        type="json",
+        key="rules-file",
+        max_upload_size=1,
+        on_change=attempt,
+        args=("load", load),
     )
-    show_refusal("load", "That file was not loaded. Your rules are unchanged.")
+    show_refusal("load", Text("intuitions.not-loaded"))
 steps.onward("intuitions")

@@ -4,19 +4,27 @@ from contest_core.desk import disputes, downloads
 from contest_core.ui import blocks, case_facts, files, menu, session
 from contest_core.ui.applicant import my_case, unsent
 from contest_core.ui.inputs import bound
+from contest_core.wording import Text
 
 desk = session.desk()
 cases = {case.reference: case for case in disputes.mine(desk)}
-st.title("My case", anchor=False)
+st.title(Text("mycase.title"), anchor=False)
 if not cases:
-    blocks.banner("info", "You have not filed a dispute.")
-    menu.go_to("dispute", "File a dispute")
-    files.download("All my data (ZIP)", "my-data.zip", downloads.everything)
+    blocks.banner("info", Text("mycase.none-filed"))
+    menu.go_to("dispute", Text("mycase.file-a-dispute"))
+    files.download(Text("mycase.all-data"), "my-data.zip", downloads.everything)
     st.stop()
 
 case = cases.get(st.query_params.get("reference", ""), next(iter(cases.values())))
 if len(cases) > 1:
-    bound(st.selectbox, "Case", "which", case.reference, lambda r: st.query_params.update(reference=r), options=cases)
+    bound(
+        st.selectbox,
+        Text("mycase.case"),
+        "which",
+        case.reference,
+        lambda r: st.query_params.update(reference=r),
+        options=cases,
+    )
 blocks.say(blocks.tag("strong", case.reference), " ", *case_facts.chips(case, desk.today))
 my_case.standing(case)
 case_facts.mismatch(case)

@@ -7,9 +7,10 @@ from contest_core.ui.officer import case_handling, reviewing
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.ui.officer.fairness import choice
 from contest_core.ui.workshop import student
+from contest_core.wording import Text
 
 desk = session.desk()
-st.page_link(menu.page("queue"), label="Back to the queue", icon=":material/arrow_back:")
+st.page_link(menu.page("queue"), label=Text("review.back"), icon=":material/arrow_back:")
 screen = Screen.open(desk, st.query_params.get("reference", ""))
 case = screen.case
 case_handling.summary(screen)
@@ -20,14 +21,14 @@ with st.container():  # keeps its place, so that what appears in it does not res
     screen.unsent()
     reviewing.replies(screen)
     review = case.reply.review if case.reply else None
-    with refusing("The case cannot be scored again."):
+    with refusing(Text("review.not-rescored")):
         review = review or casework.review(desk, case.reference)
 files.papers(case)
 if case.is_open and session.venue() != "class":
     case_handling.assignment(screen)
 case_facts.correspondence(case)
 if case.attachments:
-    st.header("Attachments", anchor=False)
+    st.header(Text("review.attachments"), anchor=False)
     files.attachments(case)
 case_handling.message(screen)
 student.proof_check(case)

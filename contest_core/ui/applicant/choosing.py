@@ -8,18 +8,21 @@ import streamlit as st
 from contest_core.inquiry.journey import Journey
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, bound, show_refusal, value_input
+from contest_core.wording import Text
 
 _LISTED = 300
-_OUTCOMES = {"Refused": False, "Approved": True, "All": None}
+_OUTCOMES = {"refused": False, "approved": True, "all": None}
 
 
 def choices(journey: Journey) -> None:
     if journey.inquiry is None:
-        blocks.say("Pick one of the past borrowers, or enter a record yourself.")
+        blocks.say(Text("journey.pick-or-enter"))
         st.session_state["choosing"] = True
-    with st.expander("Choose the applicant", key="choosing", on_change="rerun", icon=":material/person_search:"):
+    with st.expander(
+        Text("journey.choose-applicant"), key="choosing", on_change="rerun", icon=":material/person_search:"
+    ):
         pick, enter = st.tabs(
-            ["Pick from the data", "Enter a record"], key="way", on_change="rerun", bind="query-params"
+            [Text("journey.pick-tab"), Text("journey.enter-tab")], key="way", on_change="rerun", bind="query-params"
         )
         if enter.open:
             with enter:
@@ -27,24 +30,30 @@ def choices(journey: Journey) -> None:
         else:
             with pick:
                 _picker(journey)
-    with st.expander("Choose the model and threshold", key="modelling", icon=":material/tune:"):
+    with st.expander(Text("journey.choose-model"), key="modelling", icon=":material/tune:"):
         _model_choice(journey)
 
 
 def _picker(journey: Journey) -> None:
     roster = journey.roster()
-    search = st.text_input("Search by row number or details", key="search", max_chars=100, persist_state="session")
+    search = st.text_input(Text("journey.search"), key="search", max_chars=100, persist_state="session")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         outcome = st.segmented_control(
-            "Outcome", list(_OUTCOMES), default="Refused", required=True, key="outcome", persist_state="session"
+            Text("journey.outcome-label"),
+            list(_OUTCOMES),
+            default="refused",
+            format_func=lambda code: Text(f"journey.outcome.{code}"),
+            required=True,
+            key="outcome",
+            persist_state="session",
         )
-        with_training = st.toggle("Include training rows", key="with-training", persist_state="session")
-    rows = roster.matching(search, _OUTCOMES[outcome or "All"], with_training)
+        with_training = st.toggle(Text("journey.with-training"), key="with-training", persist_state="session")
+    rows = roster.matching(search, _OUTCOMES[outcome or "all"], with_training)
     if not rows:
-        blocks.banner("info", "No applicant matches.", "Change the search or the filters.")
+        blocks.banner("info", Text("journey.no-match"), Text("journey.change-search"))
         return
     listed, who = rows[:_LISTED], journey.draft.who
-    label = f"Applicant ({len(rows):,} found{f', first {_LISTED} listed' if len(rows) > _LISTED else ''})"
+    label = Text("journey.found-many" if len(rows) > _LISTED else "journey.found", found=len(rows), listed=_LISTED)
     bound(
         st.selectbox,
         label,
@@ -53,9 +62,13 @@ def _picker(journey: Journey) -> None:
         journey.choose_row,
         options=listed,
         format_func=roster.line,
-        placeholder="Choose an applicant",
+        placeholder=Text("journey.choose-an-applicant"),
     )
-    st.button("Pick one at random", icon=":material/casino:", on_click=lambda: journey.choose_row(random.choice(rows)))
+    st.button(
+        Text("journey.pick-at-random"),
+        icon=":material/casino:",
+        on_click=lambda: journey.choose_row(random.choice(rows)),
+    )
 
 
 def _form(journey: Journey) -> None:
@@ -64,24 +77,23 @@ def _form(journey: Journey) -> None:
     for place, field in enumerate(sorted(journey.schema.fields, key=lambda field: field.name not in used)):
         if place % 2 == 0:
             columns = st.columns(2)
-        label = field.label if field.name in used else f"{field.label} (optional)"
+        label = field.label if field.name in used else Text("journey.optional", label=field.label)
         with columns[place % 2]:
             text = journey.draft.form.get(field.name, "")
             save = partial(journey.type_in_form, field.name)
-            value_input(
-                field, label, f"form-{field.name}", text, save, empty="(blank)" if field.may_be_blank else "Choose"
-            )
-    st.button("See the decision", type="primary", on_click=attempt, args=["form", _submit, journey])
-    earlier = " The decision below is still about the earlier applicant." if journey.inquiry else ""
-    show_refusal("form", f"Please mend these entries, so that this record can be scored.{earlier}")
+            empty = Text("journey.blank") if field.may_be_blank else Text("journey.choose")
+            value_input(field, label, f"form-{field.name}", text, save, empty=empty)
+    st.button(Text("journey.see-decision"), type="primary", on_click=attempt, args=["form", _submit, journey])
+    earlier = Text("journey.still-earlier") if journey.inquiry else ""
+    show_refusal("form", Text("common.sentences", parts=[Text("journey.mend"), earlier]))
     if st.session_state.pop("whose-record", False):
         blocks.banner(
             "maybe",
-            "Is this the same person as in the record that you entered before?",
-            f"You gave claims, words or documents for that record.{earlier}",
+            Text("journey.same-person-question"),
+            Text("common.sentences", parts=[Text("journey.earlier-claims"), earlier]),
         )
         with st.container(horizontal=True):
-            for label, same in (("The same person: keep them", True), ("Somebody else: delete them", False)):
+            for label, same in ((Text("journey.same-person"), True), (Text("journey.somebody-else"), False)):
                 st.button(label, on_click=attempt, args=["form", _submit, journey, same])
 
 
@@ -95,11 +107,18 @@ def _submit(journey: Journey, same_person: bool | None = None) -> None:
 
 def _model_choice(journey: Journey) -> None:
     draft, schema = journey.draft, journey.deployment.schema
-    bound(st.selectbox, "Model", "model", draft.model, journey.choose_model, options=journey.workspace.model_names)
+    bound(
+        st.selectbox,
+        Text("journey.model"),
+        "model",
+        draft.model,
+        journey.choose_model,
+        options=journey.workspace.model_names,
+    )
     blocks.aside(journey.deployment.spec.summary)
     bound(
         st.slider,
-        "Threshold: a score above this is approved",
+        Text("journey.threshold"),
         "threshold",
         draft.options.threshold,
         lambda threshold: journey.set_options(threshold=round(threshold, 2)),
@@ -110,7 +129,7 @@ def _model_choice(journey: Journey) -> None:
     if len(schema.tables) > 1:
         bound(
             st.radio,
-            "Labels of the levels",
+            Text("journey.level-labels"),
             "labels",
             draft.table,
             journey.choose_labels,

@@ -14,6 +14,7 @@ from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import score_bars
 from contest_core.ui.inputs import BLANK, as_text, value_input
 from contest_core.verdict import grounds, phrases
+from contest_core.wording import Text
 
 
 def result(inquiry: Inquiry) -> None:
@@ -21,53 +22,57 @@ def result(inquiry: Inquiry) -> None:
     if not corrected.corrections:
         blocks.banner(
             "info",
-            "Is anything in your record wrong?",
-            "Mark the entry and give its true value. Your record stays as it is: your claim is kept beside it.",
+            Text("claims.anything-wrong"),
+            Text("claims.how-to-correct"),
         )
         return
     if inquiry.mismatch:
-        blocks.banner("info", "An officer has to weigh your corrections.", grounds.correction_note(corrected, True))
+        blocks.banner("info", Text("claims.officer-weighs-corrections"), grounds.correction_note(corrected, True))
     elif finding := grounds.correction_finding(inquiry.schema, corrected, proven=False):
         if corrected.after.approved:
             blocks.banner(
                 "yes",
-                "With your corrections, you would be approved.",
+                Text("claims.corrected-approved"),
                 finding.summary,
-                "This is a ground to overturn the decision, if you can prove it. "
-                + grounds.proof(inquiry.schema, corrected),
+                Text("claims.ground-if-proven", proof=grounds.proof(inquiry.schema, corrected)),
                 grounds.unseen(inquiry.schema, corrected),
             )
         else:
-            blocks.banner("maybe", "With your corrections, you would be refused.", finding.summary)
+            blocks.banner("maybe", Text("claims.corrected-refused"), finding.summary)
     else:
-        blocks.banner("no", "The decision would stay the same.", grounds.correction_note(corrected))
-    chart = score_bars({"As recorded": corrected.before, "As you claim": corrected.after})
-    show(chart, f"As recorded: {phrases.by_model(corrected.before)} As you claim: {phrases.by_model(corrected.after)}")
+        blocks.banner("no", Text("claims.corrected-same"), grounds.correction_note(corrected))
+    chart = score_bars({Text("claims.as-recorded"): corrected.before, Text("claims.as-claimed"): corrected.after})
+    show(
+        chart,
+        Text("claims.both-scores", before=phrases.by_model(corrected.before), after=phrases.by_model(corrected.after)),
+    )
 
 
 def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
     name, disputed = field.name, field.name in journey.personal.disputed
-    recorded = field.show(inquiry.applicant.values[name]) if name in inquiry.applicant.values else "not given"
+    recorded = (
+        field.show(inquiry.applicant.values[name]) if name in inquiry.applicant.values else Text("journey.not-given")
+    )
     with st.container(border=disputed, key=f"entry-{name}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            value = tag("span", "Recorded: " if disputed else "", tag("strong", recorded))
+            value = tag("span", Text("claims.recorded") if disputed else "", " ", tag("strong", recorded))
             blocks.say(tag("span", field.label, kind="name"), value, kind="change")
             if disputed:
-                label = blocks.about("Revert", field.label)
+                label = blocks.about(Text("claims.revert"), field.label)
                 st.button(label, key=f"revert-{name}", icon=":material/undo:", on_click=journey.revert, args=[name])
             else:
-                label = blocks.about("This is wrong", field.label)
+                label = blocks.about(Text("claims.this-is-wrong"), field.label)
                 st.button(label, key=f"wrong-{name}", on_click=journey.dispute, args=[name])
         if disputed:
             claimed = journey.personal.corrections
             text = BLANK if claimed.get(name, "") is None else as_text(claimed.get(name))
             value_input(
                 field,
-                f"Your claim for {field.label.lower()}",
+                Text("claims.your-claim", label=field.label),
                 f"claim-{name}",
                 text,
                 partial(_save, journey, field),
-                empty="Choose the true value",
+                empty=Text("claims.choose-true-value"),
             )
             if correction := next((c for c in inquiry.corrected.corrections if c.field == name), None):
                 _effect(inquiry, correction)
@@ -84,21 +89,26 @@ def _save(journey: Journey, field: Field, text: str | None) -> None:
 
 def _effect(inquiry: Inquiry, correction: Correction) -> None:
     if not correction.used:
-        offer = " You can offer it under New evidence." if correction.field in inquiry.deployment.spec.evidence else ""
-        blocks.aside(f"The model does not use this entry, so the score stays the same.{offer}")
+        offerable = correction.field in inquiry.deployment.spec.evidence
+        blocks.aside(Text("claims.unused"), " ", Text("claims.offer-it") if offerable else "")
         return
-    before, after, size = inquiry.corrected.before, inquiry.corrected.after, abs(correction.effect)
-    amount = f"{size:.2f}" if size >= 0.005 else "less than 0.01"
-    alone = (
-        f"{'raises' if correction.effect > 0 else 'lowers'} the score by {amount}"
-        if size
-        else "does not move the score"
+    before, after = inquiry.corrected.before, inquiry.corrected.after
+    mark = [chip(Text("claims.decisive"), "good")] if correction.decisive else []
+    mark += (
+        [chip(Text("claims.enough-alone"), "good")] if (correction.field,) in inquiry.corrected.smallest_sets else []
     )
-    mark = [chip("decisive", "good")] if correction.decisive else []
-    mark += [chip("enough alone", "good")] if (correction.field,) in inquiry.corrected.smallest_sets else []
-    mark += [chip("never seen in training", "warn")] if correction.unseen else []
-    total = (
-        f"With all your corrections: {phrases.score_of(before)} → {phrases.score_of(after)}, "
-        f"which the model would {phrases.verb(after.approved)}."
+    mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []
+    total = Text(
+        "claims.all-approve" if after.approved else "claims.all-refuse",
+        before=phrases.score_of(before),
+        after=phrases.score_of(after),
     )
-    blocks.say(*mark, f"On its own, this {alone}. {total}")
+    blocks.say(*mark, _alone(correction.effect), " ", total)
+
+
+def _alone(effect: float) -> Text:
+    if not effect:
+        return Text("claims.no-effect")
+    if abs(effect) < 0.005:
+        return Text("claims.barely-raises" if effect > 0 else "claims.barely-lowers")
+    return Text("claims.raises" if effect > 0 else "claims.lowers", amount=abs(effect))

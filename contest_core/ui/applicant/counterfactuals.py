@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from contest_core.advice.advice import Advice
 from contest_core.explainers.counterfactual import Counterfactual, Limit
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
@@ -14,12 +13,7 @@ from contest_core.ui.applicant import steps
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import as_text, bound, value_input
 from contest_core.verdict import phrases
-
-_KINDS = {
-    "feasible": "within your power",
-    "contesting": "should not have mattered",
-    "mixed": "neither advice nor a clear fault",
-}
+from contest_core.wording import Text
 
 
 def panel(journey: Journey, inquiry: Inquiry) -> None:
@@ -30,27 +24,19 @@ def panel(journey: Journey, inquiry: Inquiry) -> None:
     _faults(inquiry)
     _limits(journey, inquiry)
     with blocks.workings("counterfactuals"):
-        blocks.say(
-            "These are counterfactuals. Distance is Euclidean over steps: a change in a number or rank divided by its "
-            "standard deviation in training, or 1 for any other change. “Proven nearest” means that an exact search "
-            "ruled out everything nearer within the limits. Each later one leaves alone the entry that moved most "
-            "before."
-        )
-        blocks.say(
-            "A counterfactual nearer than a rule's ε conflicts with that rule (Theorem 1). Your limits do not apply "
-            "to that test."
-        )
-        blocks.say("The nearest of any kind, within your limits:")
+        blocks.say(Text("explanations.counterfactual-workings"))
+        blocks.say(Text("explanations.twin-workings"))
+        blocks.say(Text("explanations.nearest-of-any-kind"))
         search = inquiry.alternatives.of_any_kind
         for found in search.found:
-            _card(inquiry, found, chip(_KINDS[inquiry.alternatives.kind(found)]))
+            _card(inquiry, found, chip(Text(f"explanations.kind.{inquiry.alternatives.kind(found)}")))
         if not search.found:
             blocks.say(phrases.NOT_FOUND[search.outcome])
 
 
-def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Html, notes: tuple[str, ...] = ()) -> None:
+def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Html, note: str = "") -> None:
     def line(label: str, before: str, after: str) -> blocks.Html:
-        arrow = tag("span", "→", role="img", aria_label="becomes")
+        arrow = tag("span", "→", role="img", aria_label=Text("explanations.becomes"))
         return tag(
             "p",
             tag("span", label, kind="name"),
@@ -63,85 +49,77 @@ def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Html, notes: t
         line(schema[n].label, schema[n].show(inquiry.applicant.values[n], v), schema[n].show(v))
         for n, v in found.changes.items()
     ]
-    after = f"{phrases.score(found.probability_good, decision.threshold)}, {phrases.outcome(not decision.approved)}"
-    lines.append(line("Score", f"{phrases.score_of(decision)}, {phrases.outcome(decision.approved)}", after))
+    before, after = phrases.score_of(decision), phrases.score(found.probability_good, decision.threshold)
+    lines.append(
+        line(Text("explanations.score"), _decided(before, decision.approved), _decided(after, not decision.approved))
+    )
     badges = [
         *marks,
-        *([chip("proven nearest")] if found.proven_nearest else []),
-        chip(f"{found.distance:.3g} steps away"),
+        *([chip(Text("explanations.proven-nearest"))] if found.proven_nearest else []),
+        chip(Text("explanations.distance", distance=found.distance)),
     ]
-    st.html(tag("div", tag("p", *badges), *lines, *(tag("p", note, kind="aside") for note in notes), kind="card"))
+    st.html(tag("div", tag("p", *badges), *lines, tag("p", note, kind="aside") if note else "", kind="card"))
+
+
+def _decided(score: str, approved: bool) -> Text:
+    return Text("explanations.score-approved" if approved else "explanations.score-refused", score=score)
 
 
 def _twins(inquiry: Inquiry) -> None:
-    st.header("Do you have a near twin?", anchor=False)
+    st.header(Text("explanations.twin-heading"), anchor=False)
     rules = [rule for rule in inquiry.claims.rules if isinstance(rule, Continuity)]
     for rule in rules:
-        blocks.aside(f"Your rule: {rule.words(inquiry.schema)}")
+        blocks.aside(Text("explanations.your-rule", rule=rule.words(inquiry.schema)))
         check = inquiry.explanations.continuity(rule)
         if check.twin and (finding := inquiry.rule_finding(rule)):
             findings.conflict(finding, inquiry.decision.approved)
             _card(inquiry, check.twin)
+        elif check.search.outcome == "none_exists":
+            why = Text("explanations.no-twin", n=inquiry.options.max_changes)
+            blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=why))
         else:
-            proven = check.search.outcome == "none_exists"
-            reach = f"who differs in up to {inquiry.options.max_changes} entries gets the other decision"
-            detail = f"Nobody that close {reach}." if proven else phrases.NOT_FOUND["stopped"]
-            blocks.banner(
-                "no",
-                "No conflict." if proven else "No conflict was found.",
-                f"{detail} That does not prove your decision right.",
-            )
+            detail = Text("explanations.proves-nothing", why=phrases.NOT_FOUND["stopped"])
+            blocks.banner("no", Text("explanations.no-conflict-found"), detail)
     if not rules:
-        blocks.say("You have no rule about similar people, so there is nothing to test.")
+        blocks.say(Text("explanations.no-continuity-rule"))
 
 
 def _advice(inquiry: Inquiry) -> None:
-    st.header("What you could change", anchor=False)
+    st.header(Text("explanations.advice-heading"), anchor=False)
     alternatives = inquiry.alternatives
     if not alternatives.feasible.found:
-        blocks.say(
-            "No change within your power was found that gets the loan. "
-            f"{phrases.NOT_FOUND[alternatives.feasible.outcome]}"
-        )
+        blocks.say(Text("explanations.no-advice", not_found=phrases.NOT_FOUND[alternatives.feasible.outcome]))
         return
-    blocks.say(
-        "With any of these, this model would approve. This is advice: it takes the decision as right, and promises "
-        "nothing about a new application."
-    )
+    blocks.say(Text("explanations.advice-caution"))
     if not steps.trained(inquiry.deployment, "rivals"):
         for found in alternatives.feasible.found:
             _card(inquiry, found)
         return
-    robust = alternatives.robust_advice
-
-    def card(advice: Advice) -> None:
-        votes = f"{advice.rivals.hits} of {advice.rivals.trials} {phrases.rivals(inquiry.vote)} would approve too."
-        mark = [chip("nearest found that most models accept", "good")] if advice is robust else []
-        _card(inquiry, advice.counterfactual, *mark, notes=(f"{votes} {phrases.typical(advice.typicality)}",))
-
+    robust, kind = alternatives.robust_advice, findings.kind_of_rivals(inquiry.vote)
     for advice in alternatives.advice_in_order:
-        card(advice)
+        votes = Text(f"explanations.approve-too.{kind}", hits=advice.rivals.hits, trials=advice.rivals.trials)
+        mark = [chip(Text("explanations.robust-advice"), "good")] if advice is robust else []
+        _card(
+            inquiry,
+            advice.counterfactual,
+            *mark,
+            note=Text("common.sentences", parts=[votes, phrases.typical(advice.typicality)]),
+        )
     if robust is None:
-        blocks.aside("No change was found that most of the other models accept.")
+        blocks.aside(Text("explanations.no-robust-advice"))
 
 
 def _faults(inquiry: Inquiry) -> None:
-    st.header("What should not have mattered", anchor=False)
+    st.header(Text("explanations.faults-heading"), anchor=False)
     alternatives, schema = inquiry.alternatives, inquiry.schema
     if alternatives.contesting.found:
-        blocks.say(
-            "These change the decision through something irrelevant, or against one of your rules. They are signs "
-            "of a fault in the model, and not advice."
-        )
+        blocks.say(Text("explanations.faults"))
     else:
-        blocks.say(
-            "No irrelevant entry, and no move against your rules, was found to change the decision. "
-            f"{phrases.NOT_FOUND[alternatives.contesting.outcome]}"
-        )
+        blocks.say(Text("explanations.no-faults", not_found=phrases.NOT_FOUND[alternatives.contesting.outcome]))
     for found in alternatives.contesting.found:
-        _card(inquiry, found, chip("not advice", "warn"))
+        _card(inquiry, found, chip(Text("explanations.not-advice"), "warn"))
     for flip in alternatives.protected_flips:
-        caution = "You can raise this with the lender as a question of equal treatment. Alone, it overturns nothing."
+        caution = Text("explanations.equal-treatment")
         blocks.banner("maybe", phrases.protected_flip(schema, inquiry.applicant.values, flip.changes), caution)
     for pair in alternatives.contradictions:
         blocks.banner("info", phrases.contradiction(schema, pair.field, pair.up.changes, pair.down.changes))
@@ -149,11 +127,11 @@ def _faults(inquiry: Inquiry) -> None:
 
 def _limits(journey: Journey, inquiry: Inquiry) -> None:
     limits, labels = journey.personal.limits, {name: inquiry.schema[name].label for name in inquiry.deployment.fields}
-    with st.expander("Set limits on what may change", key="limits"):
+    with st.expander(Text("explanations.limits"), key="limits"):
         most = {"min_value": 1, "max_value": max(5, inquiry.options.max_changes)}
         bound(
             st.slider,
-            "Most entries changed at once",
+            Text("explanations.most-changes"),
             "max-changes",
             inquiry.options.max_changes,
             lambda k: journey.set_options(max_changes=k),
@@ -162,37 +140,52 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
         locked = [name for name in labels if limits.get(name, Limit()).locked]
         bound(
             st.multiselect,
-            "Leave these as they are",
+            Text("explanations.locks"),
             "locks",
             locked,
             journey.lock,
             options=list(labels),
             format_func=labels.get,
-            placeholder="Nothing is locked",
+            placeholder=Text("explanations.nothing-locked"),
         )
         free = [name for name in labels if inquiry.schema[name].has_order and name not in locked]
         if name := st.selectbox(
-            "Give a range or direction to", free, format_func=labels.__getitem__, index=None, key="ranged"
+            Text("explanations.limited-entry"), free, format_func=labels.__getitem__, index=None, key="ranged"
         ):
             field, limit = inquiry.schema[name], limits.get(name, Limit())
-            ends = {"minimum": "From", "maximum": "To"}
+            ends = {"minimum": Text("explanations.limit-from"), "maximum": Text("explanations.limit-to")}
             *columns, last = st.columns(3)
             for column, end in zip(columns, ends, strict=True):
                 with column:
                     save = partial(lambda end, text: journey.limit(name, **{end: text or None}), end)
-                    value_input(field, ends[end], f"{end}-{name}", as_text(getattr(limit, end)), save, empty="No limit")
-            ways = {"up": f"Only {field.more}", "down": f"Only {field.less}"}
+                    value_input(
+                        field,
+                        ends[end],
+                        f"{end}-{name}",
+                        as_text(getattr(limit, end)),
+                        save,
+                        empty=Text("explanations.no-limit"),
+                    )
+            ways = {
+                "up": Text("explanations.only-up", more=field.more),
+                "down": Text("explanations.only-down", less=field.less),
+            }
             with last:
-                menu = {"options": list(ways), "format_func": ways.get, "index": None, "placeholder": "Either way"}
+                menu = {
+                    "options": list(ways),
+                    "format_func": ways.get,
+                    "index": None,
+                    "placeholder": Text("explanations.either-way"),
+                }
                 bound(
                     st.selectbox,
-                    "Direction",
+                    Text("explanations.direction"),
                     f"direction-{name}",
                     limit.direction,
                     lambda way: journey.limit(name, direction=way),
                     **menu,
                 )
         if ranged := [
-            labels[n].lower() for n, limit in limits.items() if n in labels and not limit.locked and limit != Limit()
+            labels[n] for n, limit in limits.items() if n in labels and not limit.locked and limit != Limit()
         ]:
-            blocks.aside(f"A range or direction is set for {phrases.listed(ranged)}.")
+            blocks.aside(Text("explanations.limited", labels=ranged))

@@ -14,22 +14,22 @@ from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import evidence_shift
 from contest_core.ui.inputs import as_text, bound, value_input
 from contest_core.verdict import grounds, phrases
+from contest_core.wording import Text
 
 
 def measured(journey: Journey, inquiry: Inquiry) -> None:
-    st.header("Facts that can be measured", anchor=False)
+    st.header(Text("claims.measured-heading"), anchor=False)
     if not inquiry.deployment.spec.evidence:
-        blocks.say("The lender's history holds nothing that this model was not shown and that you could offer.")
+        blocks.say(Text("claims.nothing-to-offer"))
         return
-    blocks.say(
-        "The lender knows these facts about past borrowers, but its model was not shown them. Give yours, and see "
-        "if they would have mattered."
-    )
+    blocks.say(Text("claims.measured-invitation"))
     for name in inquiry.deployment.spec.evidence:
         field, text = inquiry.schema[name], as_text(journey.personal.evidence.get(name))
-        value_input(field, field.label, f"evidence-{name}", text, partial(journey.offer, name), empty="Not offered")
+        value_input(
+            field, field.label, f"evidence-{name}", text, partial(journey.offer, name), empty=Text("claims.not-offered")
+        )
         if name in inquiry.applicant.values:
-            blocks.aside(f"On file, but not shown to the model: {field.show(inquiry.applicant.values[name])}.")
+            blocks.aside(Text("claims.on-file", value=field.show(inquiry.applicant.values[name])))
     if (
         not inquiry.claims.evidence
         or not steps.trained(inquiry.deployment, "retrained")
@@ -40,30 +40,28 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
     if inquiry.memorised:
         blocks.banner("info", words, phrases.MEMORISED)
     elif inquiry.mismatch:
-        blocks.banner("info", "An officer has to weigh this.", phrases.NOT_THE_MODELS)
+        blocks.banner("info", Text("claims.officer-weighs"), phrases.NOT_THE_MODELS)
         return
     elif inquiry.retrained_unlike:
-        blocks.banner("info", "An officer has to weigh this.", inquiry.retrained_unlike)
+        blocks.banner("info", Text("claims.officer-weighs"), inquiry.retrained_unlike)
         return
     elif not (finding := inquiry.evidence_finding()):
-        blocks.banner("no", "This does not overrule the decision.", grounds.measured_note(inquiry.schema, result))
+        blocks.banner("no", Text("claims.does-not-overrule"), grounds.measured_note(inquiry.schema, result))
     elif inquiry.approved:
-        blocks.banner("maybe", "This evidence speaks against your approval.", finding.summary)
+        blocks.banner("maybe", Text("claims.against-approval"), finding.summary)
     elif finding.falls:
         together = grounds.measured_note(inquiry.schema, result)
-        blocks.banner("maybe", "Your claims do not overrule the decision together.", together, finding.summary)
+        blocks.banner("maybe", Text("claims.not-together"), together, finding.summary)
     else:
-        blocks.banner(
-            "yes", "This overrules the decision, if you can prove it.", words, phrases.shared(finding, approved=False)
-        )
+        blocks.banner("yes", Text("claims.overrules"), words, phrases.shared(finding, approved=False))
     show(evidence_shift(result.averaged.tolist(), result.with_evidence.tolist(), inquiry.options.threshold), words)
     if inquiry.claimed.moves and not result.corrected:
-        blocks.aside("This is on the lender's record. It holds with your corrections too.")
+        blocks.aside(Text("claims.holds-with-corrections"))
 
 
 def judged(journey: Journey, inquiry: Inquiry) -> None:
-    st.header("Anything else", anchor=False)
-    label = "What else should the lender know? For example, a new job contract."
+    st.header(Text("claims.judged-heading"), anchor=False)
+    label = Text("claims.judged-question")
     bound(
         st.text_area,
         label,
@@ -77,25 +75,18 @@ def judged(journey: Journey, inquiry: Inquiry) -> None:
     basis = inquiry.judged_basis
     blocks.banner(
         "info",
-        "An officer has to weigh this. Until then it does not change the verdict.",
-        f"How strong must it be? {grounds.break_even_in_words(basis)}",
+        Text("claims.officer-weighs-judged"),
+        Text("claims.how-strong", answer=grounds.break_even_in_words(basis)),
     )
     if (ratio := break_even_ratio(basis)) and 1.05 < ratio < 9 and not basis.approved:
-        blocks.aside(
-            f"For example: if 10 in 100 such people who do not repay have it, more than {10 * ratio:.0f} in 100 who "
-            "repay must have it."
-        )
+        blocks.aside(Text("claims.break-even-example", repaying=10 * ratio))
 
 
 def workings(inquiry: Inquiry) -> None:
     with blocks.workings("evidence"):
+        blocks.say(Text("claims.measured-workings", needed_share=NEEDED_SHARE))
         blocks.say(
-            "Measured evidence (Theorem 6): models from the lender's own process are trained with the extra facts. "
-            "Each scores you with your values, and with the facts averaged over past borrowers. The evidence overrules "
-            f"if at least {NEEDED_SHARE:.0%} of them change the decision, since a single refit is mostly noise."
-        )
-        blocks.say(
-            "Anything else: the number is the likelihood ratio that lifts your score to the threshold, "
-            "odds(threshold) / odds(score). It assumes that the score is a true chance of repayment. ",
+            Text("claims.judged-workings"),
+            " ",
             inquiry.deployment.dataset.about.caveat,
         )

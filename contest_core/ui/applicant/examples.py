@@ -7,11 +7,12 @@ from contest_core.inquiry.journey import Journey
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
 from contest_core.ui.inputs import confirmed
+from contest_core.wording import Text
 
 
 def panel(journey: Journey) -> None:
-    st.header("Or open a demo case", anchor=False)
-    with st.spinner("Finding examples among past borrowers"):
+    st.header(Text("journey.demo-heading"), anchor=False)
+    with st.spinner(Text("journey.demo-searching")):
         found, waiting = journey.examples()
     for example in found:
         with st.container(border=True):
@@ -19,7 +20,7 @@ def panel(journey: Journey) -> None:
                 blocks.tag("strong", example.title),
                 " ",
                 blocks.chip(example.upshot),
-                blocks.chip(f"Demo, row {example.row}"),
+                blocks.chip(Text("journey.demo-row", row=example.row)),
             )
             with st.container(horizontal=True, vertical_alignment="center"):
                 blocks.say(example.story, kind="rule")
@@ -30,13 +31,20 @@ def panel(journey: Journey) -> None:
 
 def _ways_in(journey: Journey, example: Example) -> None:
     key, worked = f"example-{example.row}", journey.has_worked_on(example)
-    if st.button(blocks.about("Go on with this case" if worked else "Open this case", example.title), key=key):
+    if st.button(
+        blocks.about(Text("journey.demo-resume") if worked else Text("journey.demo-open"), example.title), key=key
+    ):
         if worked:
             journey.choose_row(example.row)
         else:
             journey.open_example(example)
         menu.open_page("decision")
-    warning = f"What you typed and attached for row {example.row} is deleted, and the demo case starts again."
-    if worked and confirmed(blocks.about("Start afresh", example.title), warning, "Yes, start afresh", f"anew-{key}"):
+    warning = Text("journey.demo-restart-warning", row=example.row)
+    if worked and confirmed(
+        blocks.about(Text("journey.demo-restart"), example.title),
+        warning,
+        Text("journey.demo-restart-confirm"),
+        f"anew-{key}",
+    ):
         journey.open_example(example)
         menu.open_page("decision")

@@ -13,16 +13,9 @@ from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Condition, Schema, read_values
 from contest_core.ui import blocks
 from contest_core.ui.inputs import as_text, attempt, bound, show_refusal, value_input
-from contest_core.verdict import phrases
+from contest_core.wording import Text
 
-KINDS = {
-    "continuity": (
-        "Similar people, same decision",
-        f"Two people who barely differ should not get opposite decisions. {phrases.STEPS}",
-    ),
-    "monotonicity": ("The expected direction", "More of something should never help, or never hurt."),
-    "reason": ("A reason that is enough", "Some facts should settle the matter, whatever else is true."),
-}
+KINDS = ("continuity", "monotonicity", "reason")
 
 
 @dataclass(frozen=True)
@@ -60,13 +53,21 @@ def rule_card(journey: Journey, place: int) -> None:
     with st.container(border=True, key=editor.key("card")):
         with st.container(horizontal=True, vertical_alignment="center"):
             blocks.say(words := rule.words(journey.schema), kind="rule")
-            label, toggle = blocks.about("Done" if editing else "Edit", words), {"editing": None if editing else place}
+            label, toggle = (
+                blocks.about(Text("intuitions.done") if editing else Text("intuitions.edit"), words),
+                {"editing": None if editing else place},
+            )
             st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
-            st.button(blocks.about("Remove", words), key=editor.key("remove"), type="tertiary", on_click=editor.remove)
+            st.button(
+                blocks.about(Text("intuitions.remove"), words),
+                key=editor.key("remove"),
+                type="tertiary",
+                on_click=editor.remove,
+            )
         if journey.rules.count(rule) > 1:
-            blocks.aside("Another of your rules says the same. They count as one.")
+            blocks.aside(Text("intuitions.repeated"))
         if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.fields:
-            blocks.aside("This model does not use that entry, so it cannot break the rule.")
+            blocks.aside(Text("intuitions.entry-unused"))
         if editing and isinstance(rule, Continuity):
             _continuity(editor, rule)
         elif editing and isinstance(rule, Monotonicity):
@@ -80,7 +81,7 @@ def add_button(journey: Journey, kind: str) -> None:
         journey.set_rules([*journey.rules, _new_rule(journey, kind)])
         st.session_state["editing"] = len(journey.rules) - 1
 
-    label = blocks.about("Add a rule", KINDS[kind][0])
+    label = blocks.about(Text("intuitions.add-rule"), Text(f"intuitions.kind.{kind}"))
     st.button(label, key=f"add-{kind}", icon=":material/add:", on_click=attempt, args=[f"add-{kind}", add])
     show_refusal(f"add-{kind}")
 
@@ -116,25 +117,26 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
     slider = {"min_value": 0.01, "max_value": max(2.0, rule.epsilon), "step": 0.01}
     bound(
         st.slider,
-        "How slight, in steps",
+        Text("intuitions.epsilon"),
         editor.key("epsilon"),
         rule.epsilon,
         lambda e: editor.change(epsilon=round(e, 2)),
         **slider,
     )
     sizes = [
-        f"{field.show(field.floor(rule.epsilon * scale))} in {field.label.lower()}"
+        Text("intuitions.size", amount=field.show(field.floor(rule.epsilon * scale)), label=field.label)
         for field, scale in zip(schema.fields, space.scale, strict=True)
         if not field.levels and (not rule.fields or field.name in rule.fields)
     ]
     blocks.aside(
-        "One step is a typical gap between two borrowers.",
-        f" This allows about {', or '.join(sizes[:3])}." if sizes else "",
+        Text("intuitions.step-meaning"),
+        " ",
+        Text("intuitions.allows", sizes=sizes[:3]) if sizes else "",
     )
-    menu = {"options": list(labels), "format_func": labels.get, "placeholder": "Any entry"}
+    menu = {"options": list(labels), "format_func": labels.get, "placeholder": Text("intuitions.any-entry")}
     bound(
         st.multiselect,
-        "They may differ in",
+        Text("intuitions.differing-entries"),
         editor.key("fields"),
         list(rule.fields),
         lambda f: editor.change(fields=f),
@@ -151,11 +153,23 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
             editor.change(exempt=[*exempt[:at], *entries, *exempt[at + 1 :]])
 
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            editor.field_menu("Unless", f"exempt-{at}", name, lambda other: put(first_step(other)), ordered=True)
+            editor.field_menu(
+                Text("intuitions.exempt-entry"),
+                f"exempt-{at}",
+                name,
+                lambda other: put(first_step(other)),
+                ordered=True,
+            )
             key, text = editor.key(f"exempt-{at}-{name}"), as_text(exempt[at]["at"])
-            value_input(schema[name], "reaches", key, text, lambda value: put({"field": name, "at": value}))
+            value_input(
+                schema[name],
+                Text("intuitions.exempt-value"),
+                key,
+                text,
+                lambda value: put({"field": name, "at": value}),
+            )
             st.button(
-                blocks.about("Drop", schema[name].label),
+                blocks.about(Text("intuitions.drop"), schema[name].label),
                 key=editor.key(f"exempt-{at}-drop"),
                 type="tertiary",
                 on_click=put,
@@ -166,7 +180,7 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
     if ordered := [field.name for field in schema.fields if field.has_order]:
         more = {"exempt": [*exempt, first_step(ordered[0])]}
         st.button(
-            "Allow for a justified step, such as turning 18",
+            Text("intuitions.add-exemption"),
             key=editor.key("exempt"),
             on_click=editor.change,
             kwargs=more,
@@ -175,15 +189,20 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
 
 def _monotonicity(editor: Editor, rule: Monotonicity) -> None:
     more = editor.schema[rule.field].more
-    ways = {"never_hurts": f"{more} should never hurt", "never_helps": f"{more} should never help"}
+    ways = {
+        "never_hurts": Text("intuitions.never-hurts", more=more),
+        "never_helps": Text("intuitions.never-helps", more=more),
+    }
     left, right = st.columns(2)
     with left:
-        editor.field_menu("Entry", "field", rule.field, lambda name: editor.change(field=name), ordered=True)
+        editor.field_menu(
+            Text("intuitions.entry"), "field", rule.field, lambda name: editor.change(field=name), ordered=True
+        )
     with right:
         key = editor.key(f"more-{rule.field}")
         bound(
             st.selectbox,
-            "Direction",
+            Text("intuitions.direction"),
             key,
             rule.more,
             lambda way: editor.change(more=way),
@@ -199,12 +218,17 @@ def _reason(editor: Editor, rule: ReasonRule) -> None:
     if free := [name for name in editor.schema.names if name not in taken]:
         more = [*rule.conditions, _new_condition(editor.journey, free[0])]
         key = editor.key("condition")
-        st.button("Add a condition", key=key, on_click=attempt, args=[key, lambda: editor.change(conditions=more)])
+        st.button(
+            Text("intuitions.add-condition"),
+            key=key,
+            on_click=attempt,
+            args=[key, lambda: editor.change(conditions=more)],
+        )
         show_refusal(key)
-    outcomes = {"options": ["approve", "reject"], "format_func": {"approve": "approved", "reject": "refused"}.get}
+    outcomes = {"options": ["approve", "reject"], "format_func": lambda code: Text(f"intuitions.decision.{code}")}
     bound(
         st.selectbox,
-        "Then the loan should be",
+        Text("intuitions.decision-label"),
         editor.key("decision"),
         rule.decision,
         lambda d: editor.change(decision=d),
@@ -228,28 +252,29 @@ def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
     key = editor.key(f"{at}-{field.name}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         editor.field_menu(
-            "And" if at else "If",
+            Text("intuitions.condition", number=at + 1),
             f"{at}-field",
             field.name,
             lambda n: put(_new_condition(editor.journey, n)),
             ordered=False,
         )
         if len(rule.conditions) > 1:
-            st.button(blocks.about("Drop", field.label), key=f"{key}-drop", type="tertiary", on_click=put)
+            st.button(
+                blocks.about(Text("intuitions.drop"), field.label), key=f"{key}-drop", type="tertiary", on_click=put
+            )
     if field.levels:
         menu = {"options": field.codes, "format_func": field.show}
         bound(
             st.multiselect,
-            "is one of",
+            Text("intuitions.levels"),
             key,
             list(condition.levels or ()),
             lambda v: put({"field": field.name, "levels": v}),
             **menu,
         )
         return
-    for column, end, label in zip(st.columns(2), ("above", "at_most"), ("is above", "and at most"), strict=True):
+    for column, end in zip(st.columns(2), ("above", "at_most"), strict=True):
         with column:
             number = getattr(condition, end)
-            value_input(
-                field, label, f"{key}-{end}", "" if number is None else as_text(field.decode(number)), set_bound(end)
-            )
+            text = "" if number is None else as_text(field.decode(number))
+            value_input(field, Text(f"intuitions.bound.{end}"), f"{key}-{end}", text, set_bound(end))

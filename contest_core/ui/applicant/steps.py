@@ -3,10 +3,11 @@
 import streamlit as st
 
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.ui import blocks, session
+from contest_core.ui import blocks, case_facts, session
 from contest_core.ui.applicant import unsent
 from contest_core.ui.menu import PAGES, go_to, open_page
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment, PanelName
 
 STEPS = ("start", "decision", "intuitions", "explanations", "corrections", "opinions", "evidence", "verdict")
@@ -16,15 +17,10 @@ _FEW_QUERIES = 10
 def heading(name: str) -> None:
     """The step's title, under a line that says where we are and whom it is about."""
     journey = session.journey()
-    where, inquiry = f"Step {STEPS.index(name) + 1} of {len(STEPS)}", journey.inquiry
-    if inquiry and journey.is_bound:
-        where += f" · Application {inquiry.applicant.id}, {phrases.outcome(inquiry.approved)}"
-    elif inquiry:
-        who = "Your entry" if inquiry.applicant.row is None else f"Row {inquiry.applicant.row}"
-        where += f" · {who}, {phrases.outcome(inquiry.decision.approved)} by model “{inquiry.deployment.name}”"
-    if journey.queries_left is not None and journey.queries_left <= _FEW_QUERIES:
-        where += f" · Changes left to try: {journey.queries_left}"
-    blocks.say(where, kind="where")
+    inquiry, left = journey.inquiry, journey.queries_left
+    step = Text("journey.step", number=STEPS.index(name) + 1, steps=len(STEPS))
+    tries = Text("journey.tries-left", left=left) if left is not None and left <= _FEW_QUERIES else ""
+    blocks.say(*case_facts.dotted(step, _about_whom(inquiry, journey.is_bound) if inquiry else "", tries), kind="where")
     st.title(PAGES[name].title, anchor=False)
     if inquiry and name != "verdict":  # which leads with it anyway
         mismatch(inquiry)
@@ -32,16 +28,30 @@ def heading(name: str) -> None:
     if inquiry is not journey.claimed:
         blocks.banner(
             "maybe",
-            "You have tried as many changes as the lender allows.",
-            "What you enter is still kept, and is scored when you file a dispute. These pages now leave it out.",
+            Text("journey.no-tries-left"),
+            Text("journey.kept-but-left-out"),
         )
+
+
+def _about_whom(inquiry: Inquiry, is_bound: bool) -> Text:
+    applicant, model = inquiry.applicant, inquiry.deployment.name
+    if is_bound:
+        return Text(
+            "journey.application-approved" if inquiry.approved else "journey.application-refused", id=applicant.id
+        )
+    who = "entry" if applicant.row is None else "row"
+    return Text(
+        f"journey.approved.{who}" if inquiry.decision.approved else f"journey.refused.{who}",
+        row=applicant.row,
+        model=model,
+    )
 
 
 def mismatch(inquiry: Inquiry) -> None:
     if inquiry.mismatch:
-        ask = "The approval stands." if inquiry.approved else "Ask for a review, and for the real reasons."
-        scope = "Scores, reasons and charts here describe the model, and not the lender's decision."
-        blocks.banner("maybe", phrases.mismatch(not inquiry.approved), f"{ask} {scope}")
+        ask = Text("journey.approval-stands") if inquiry.approved else Text("journey.ask-for-review")
+        scope = Text("journey.describes-the-model")
+        blocks.banner("maybe", phrases.mismatch(not inquiry.approved), Text("common.sentences", parts=[ask, scope]))
 
 
 def begin(name: str) -> Inquiry:
@@ -52,8 +62,8 @@ def begin(name: str) -> Inquiry:
 
 def need_applicant(inquiry: Inquiry | None) -> Inquiry:
     if inquiry is None:
-        blocks.banner("info", "Choose an applicant first.", "This step is about one person's decision.")
-        go_to("decision", "Choose an applicant")
+        blocks.banner("info", Text("journey.applicant-needed"), Text("journey.about-one-person"))
+        go_to("decision", Text("journey.choose-an-applicant"))
         st.stop()
     return inquiry
 
@@ -62,10 +72,10 @@ def onward(name: str) -> None:
     before, _, after = (*STEPS, "dispute")[STEPS.index(name) - 1 :][:3]
     st.divider()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        go_to(before, "Back", primary=False)
-        go_to(after, f"Next: {PAGES[after].title}")
+        go_to(before, Text("journey.back"), primary=False)
+        go_to(after, Text("journey.next", title=PAGES[after].title))
     if after not in ("verdict", "dispute") and st.button(
-        "Skip to the verdict", type="tertiary", icon=":material/balance:"
+        Text("journey.skip-to-verdict"), type="tertiary", icon=":material/balance:"
     ):
         open_page("verdict")
 
@@ -84,10 +94,9 @@ def _progress(deployment: Deployment, panels: tuple[PanelName, ...]) -> None:
     if all(map(deployment.is_trained, panels)):
         st.rerun()
     if deployment.training_failed:
-        blocks.banner("error", "The rival models could not be trained.", "The server's log says where it failed.")
+        blocks.banner("error", Text("journey.training-failed"), Text("journey.see-log"))
         return
     panel: PanelName = "retrained" if deployment.is_trained("rivals") else "rivals"
     done, total = deployment.progress.get(panel, (0, 0))
-    what = "rival models" if panel == "rivals" else "models for new evidence"
-    count = f": {done} of {total}" if total else ""
-    st.progress(done / (total or 1), f"Training {what}{count}. This happens once, and you can go on meanwhile.")
+    label = Text(f"journey.training-count.{panel}" if total else f"journey.training.{panel}", done=done, total=total)
+    st.progress(done / (total or 1), label)

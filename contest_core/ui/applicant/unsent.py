@@ -6,6 +6,7 @@ from contest_core.cases.wording import claim_in_words, outcome_in_words
 from contest_core.desk import disputes
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import refusing
+from contest_core.wording import Text
 
 
 def prompt(*, on_a_step: bool = False) -> None:
@@ -13,20 +14,25 @@ def prompt(*, on_a_step: bool = False) -> None:
         desk, inquiry = session.desk(), session.journey().claimed
         case, claims = (inquiry and disputes.unsent(desk, inquiry)) or (None, [])
         if on_a_step and case and (case.reply or case.heard.rulings):
-            scope = "This page only tries out what is entered now. It does not know what the officer accepted."
+            scope = Text("mycase.only-trying-out")
             answer = outcome_in_words(case.reply.outcome) if case.reply else ""
-            blocks.banner("info", f"An officer has answered in case {case.reference}. {answer}", scope)
-            st.page_link(menu.page("my-case"), label="See my case", query_params={"reference": case.reference})
+            answered = Text("mycase.officer-answered", reference=case.reference)
+            blocks.banner("info", Text("common.sentences", parts=[answered, answer]), scope)
+            st.page_link(
+                menu.page("my-case"), label=Text("mycase.see-case"), query_params={"reference": case.reference}
+            )
         if not (inquiry and case and claims):
             return
         if case.is_open:
             advice = ""
         elif case.may_appeal:
-            advice = "Your case is closed. Appeal under My case, and then add this."
+            advice = Text("mycase.closed-appeal")
         else:
-            advice = "Your case is closed, so write to the lender about this."
-        blocks.banner("maybe", f"This is not in your case {case.reference} yet.", *map(claim_in_words, claims), advice)
-        if case.is_open and st.button("Add it to my case", type="primary"):
-            with refusing("That was not added. What you entered is kept."), st.spinner("Adding"):
+            advice = Text("mycase.closed-write")
+        blocks.banner(
+            "maybe", Text("mycase.not-in-case", reference=case.reference), *map(claim_in_words, claims), advice
+        )
+        if case.is_open and st.button(Text("mycase.add-to-case"), type="primary"):
+            with refusing(Text("mycase.not-added")), st.spinner(Text("mycase.adding")):
                 disputes.amend(desk, case.reference, inquiry)
                 menu.open_page("my-case", reference=case.reference)

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 #: Plotly's own description of a figure: `data` and `layout`.
 Figure = dict[str, Any]
@@ -88,7 +89,12 @@ def threshold_line(threshold: float, axis: str = "x") -> dict[str, Any]:
     """The dashed line and its label, as parts of a layout."""
     other = "y" if axis == "x" else "x"
     line = {"type": "line", f"{axis}0": threshold, f"{axis}1": threshold, f"{other}0": 0, f"{other}1": 1}
-    label = {"text": f"Threshold {phrases.threshold(threshold)}", axis: threshold, other: 1, "yanchor": "bottom"}
+    label = {
+        "text": Text("charts.threshold", threshold=phrases.threshold(threshold)),
+        axis: threshold,
+        other: 1,
+        "yanchor": "bottom",
+    }
     paper = {f"{other}ref": "paper"}
     return {
         "shapes": [line | paper | {"line": {"dash": "dash", "color": NEUTRAL, "width": 2}}],

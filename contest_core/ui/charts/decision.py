@@ -5,13 +5,17 @@ from collections.abc import Mapping, Sequence
 from contest_core.explainers.reasons import Reason
 from contest_core.models import Decision, approves
 from contest_core.schema import Schema
-from contest_core.ui.charts.base import BAD, GOOD, Figure, bar, figure, row_ticks, rows_figure, threshold_line
+from contest_core.ui.charts.base import BAD, GOOD, NEUTRAL, Figure, bar, figure, row_ticks, rows_figure, threshold_line
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 
 def score_bars(decisions: Mapping[str, Decision]) -> Figure:
     """One bar for each named decision, on the scale from 0 to 1."""
-    labels = [f"{name}: {phrases.score_of(d)}, would {phrases.verb(d.approved)}" for name, d in decisions.items()]
+    labels = [
+        Text("charts.would-approve" if d.approved else "charts.would-refuse", name=name, score=phrases.score_of(d))
+        for name, d in decisions.items()
+    ]
     scores = [decision.probability_good for decision in decisions.values()]
     track = bar([1] * len(scores), "rgba(138,148,163,0.18)")
     filled = bar(scores, [GOOD if decision.approved else BAD for decision in decisions.values()])
@@ -24,7 +28,7 @@ def score_bars(decisions: Mapping[str, Decision]) -> Figure:
 
 
 def reason_bars(schema: Schema, reasons: Sequence[Reason], digits: int = 2) -> Figure:
-    labels = [f"{schema[r.field].label}: {schema[r.field].show(r.value)}" for r in reasons]
+    labels = [Text("charts.entry", label=schema[r.field].label, value=schema[r.field].show(r.value)) for r in reasons]
     effects = [reason.effect for reason in reasons]
     reach = (1.15 + 0.1 * digits) * max(map(abs, effects), default=0) or 1
     bars = bar(
@@ -33,7 +37,7 @@ def reason_bars(schema: Schema, reasons: Sequence[Reason], digits: int = 2) -> F
         text=[f"{e:+.{digits}f}" for e in effects],
         textposition="outside",
     )
-    axis = {"range": [-reach, reach], "title": {"text": "← lowers the score · raises it →"}, "showticklabels": False}
+    axis = {"range": [-reach, reach], "title": {"text": Text("charts.effect-axis")}, "showticklabels": False}
     return rows_figure(labels, [bars], axis)
 
 
@@ -41,8 +45,8 @@ def evidence_shift(without: Sequence[float], with_it: Sequence[float], threshold
     """A line for each retrained model, from its score without the evidence to its score with it."""
     traces = []
     for crosses, name, colour, dash in (
-        (False, "Same decision", "#8a94a3", "dot"),
-        (True, "Decision changes", GOOD, "solid"),
+        (False, Text("charts.same-decision"), NEUTRAL, "dot"),
+        (True, Text("charts.decision-changes"), GOOD, "solid"),
     ):
         pairs = [
             (a, b)
@@ -52,5 +56,11 @@ def evidence_shift(without: Sequence[float], with_it: Sequence[float], threshold
         points = {"x": [0, 1, None] * len(pairs), "y": [value for pair in pairs for value in (*pair, None)]}
         style = {"line": {"color": colour, "width": 1.3, "dash": dash}, "hoverinfo": "skip"}
         traces.append({"type": "scatter", "mode": "lines", "name": name} | points | style)
-    x = {"tickvals": [0, 1], "ticktext": ["Without it", "With it"], "range": [-0.1, 1.1]}
-    return figure(traces, 320, x=x, y={"title": {"text": "Score"}}, showlegend=True, **threshold_line(threshold, "y"))
+    x = {
+        "tickvals": [0, 1],
+        "ticktext": [Text("charts.without-evidence"), Text("charts.with-evidence")],
+        "range": [-0.1, 1.1],
+    }
+    return figure(
+        traces, 320, x=x, y={"title": {"text": Text("charts.score")}}, showlegend=True, **threshold_line(threshold, "y")
+    )

@@ -27,6 +27,7 @@ from contest_core.ui.charts.base import (
     threshold_line,
     whiskers,
 )
+from contest_core.wording import Text
 
 
 def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping[str, int]) -> Figure:
@@ -34,8 +35,12 @@ def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping
 
     def label(name: str, weight: Weight) -> str:
         field = schema[name]
-        what = f"{field.label}, {field.more}" if field.has_order else f"{field.label}, as yours"
-        return what + ("" if weight.stable else " (unstable)")
+        what = (
+            Text("charts.weight-of-more", label=field.label, more=field.more)
+            if field.has_order
+            else Text("charts.weight-of-level", label=field.label)
+        )
+        return what if weight.stable else Text("charts.unstable", label=what)
 
     values = [weight.weight for weight in weights.values()]
     lows, highs = [w.low for w in weights.values()], [w.high for w in weights.values()]
@@ -45,9 +50,9 @@ def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping
     bars = bar(values, None, marker=marker, error_x=whiskers(values, lows, highs), showlegend=False)
     ruled = {row: expected[name] for row, name in enumerate(weights) if name in expected}
     symbols = ["triangle-right" if sign > 0 else "triangle-left" for sign in ruled.values()]
-    arrows = {"type": "scatter", "mode": "markers", "name": "Direction that your rule expects", "hoverinfo": "skip"}
+    arrows = {"type": "scatter", "mode": "markers", "name": Text("charts.expected-direction"), "hoverinfo": "skip"}
     places = {"x": [0.94 * reach * sign for sign in ruled.values()], "y": list(ruled)}
-    axis = {"range": [-reach, reach], "title": {"text": "← lowers the score · raises it →"}, "nticks": 5}
+    axis = {"range": [-reach, reach], "title": {"text": Text("charts.effect-axis")}, "nticks": 5}
     data = [bars, arrows | places | {"marker": {"symbol": symbols, "size": 14, "color": ACCENT}}]
     return rows_figure([label(*entry) for entry in weights.items()], data, axis, showlegend=bool(ruled))
 
@@ -60,26 +65,34 @@ def field_curve(field: Field, curve: Curve, own: float, threshold: float, revers
     corners = np.r_[True, np.diff(scores) != 0] | np.r_[np.diff(scores) != 0, True] | bool(field.levels)
     mode = "lines+markers" if field.levels else "lines"
     data = [
-        points("Score", values[corners], scores[corners], mode=mode, line={"color": ACCENT}, showlegend=False),
         points(
-            "You", [own], curve.scores[curve.values == own], marker={"size": 13, "color": ACCENT, "symbol": "diamond"}
+            Text("charts.score"), values[corners], scores[corners], mode=mode, line={"color": ACCENT}, showlegend=False
+        ),
+        points(
+            Text("charts.you"),
+            [own],
+            curve.scores[curve.values == own],
+            marker={"size": 13, "color": ACCENT, "symbol": "diamond"},
         ),
     ]
     if reversal:
         pair = [reversal.worse, reversal.better], [reversal.worse_score, reversal.better_score]
-        data.append(points("Wrong way round", *pair, marker={"size": 12, "color": BAD, "symbol": "x"}))
+        data.append(points(Text("charts.reversal"), *pair, marker={"size": 12, "color": BAD, "symbol": "x"}))
     x: dict[str, Any] = {"title": {"text": literal(f"{field.label} ({field.unit})" if field.unit else field.label)}}
     if field.levels:
         ticks = ["<br>".join(map(literal, textwrap.wrap(level.label, 12))) for level in field.levels]
         x |= {"tickvals": list(range(len(ticks))), "ticktext": ticks, "tickangle": 0}
     layout = threshold_line(threshold, "y")
     layout["shapes"].append(area((near[0], near[-1]), (0, 1), ACCENT) | {"yref": "paper"})
-    return figure(data, 300, x=x, y={"title": {"text": "Score"}}, showlegend=True, **layout)
+    return figure(data, 300, x=x, y={"title": {"text": Text("charts.score")}}, showlegend=True, **layout)
 
 
 def anchor_steps(labels: Sequence[str], steps: Sequence[Agreement], target: float) -> Figure:
     values, lows = [step.precision for step in steps], [step.low for step in steps]
-    texts = [f"{label}: {s.precision:.1%} (at least {s.low:.1%})" for label, s in zip(labels, steps, strict=True)]
+    texts = [
+        Text("charts.anchor-step", label=label, precision=s.precision, low=s.low)
+        for label, s in zip(labels, steps, strict=True)
+    ]
     bars = bar(values, [ACCENT if low >= target else NEUTRAL for low in lows], error_x=whiskers(values, lows, values))
     line = {
         "type": "line",
@@ -90,7 +103,7 @@ def anchor_steps(labels: Sequence[str], steps: Sequence[Agreement], target: floa
         "yref": "paper",
         "line": {"dash": "dash", "color": NEUTRAL},
     }
-    axis = {"range": [0, 1], "tickformat": ".0%", "title": {"text": f"Same decision as yours (target {target:.0%})"}}
+    axis = {"range": [0, 1], "tickformat": ".0%", "title": {"text": Text("charts.anchor-axis", target=target)}}
     return rows_figure(texts, [bars], axis, shapes=[line])
 
 
@@ -98,11 +111,14 @@ def overlap_bars(counts: TrainingCounts) -> Figure:
     """Two bars that overlap by the number of people who meet both."""
     start = counts.anchor - counts.both
     labels = [
-        f"Meet the model's rule: {counts.anchor}",
-        f"Meet your rule: {counts.rule}, of whom {counts.both} meet both",
+        Text("charts.meet-anchor", anchor=counts.anchor),
+        Text("charts.meet-rule", rule=counts.rule, both=counts.both),
     ]
     bars = bar([counts.anchor, counts.rule], [NEUTRAL, ACCENT], base=[0, start])
     both = bar([counts.both] * 2, None, base=[start] * 2, marker={"color": BAD, "pattern": {"shape": "x"}})
     return rows_figure(
-        labels, [bars, both], {"title": {"text": "Past borrowers"}, "rangemode": "tozero"}, barmode="overlay"
+        labels,
+        [bars, both],
+        {"title": {"text": Text("charts.past-borrowers")}, "rangemode": "tozero"},
+        barmode="overlay",
     )

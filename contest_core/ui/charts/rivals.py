@@ -20,6 +20,7 @@ from contest_core.ui.charts.base import (
     threshold_line,
 )
 from contest_core.ui.charts.counts import share_dots
+from contest_core.wording import Text
 
 _ACROSS = 20
 
@@ -27,9 +28,14 @@ _ACROSS = 20
 def ballot(vote: Vote) -> Figure:
     """One mark for each model."""
     yes, total = vote.approval.hits, vote.approval.trials
-    groups = [("Approve", range(yes), "circle", GOOD), ("Refuse", range(yes, total), "x", BAD)]
+    groups = [("approve", range(yes), "circle", GOOD), ("refuse", range(yes, total), "x", BAD)]
     data = [
-        {"type": "scatter", "mode": "markers", "name": f"{name}: {len(seats)}", "hoverinfo": "skip"}
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": Text(f"charts.ballot.{name}", count=len(seats)),
+            "hoverinfo": "skip",
+        }
         | {"x": [*(seat % _ACROSS for seat in seats), None], "y": [*(-(seat // _ACROSS) for seat in seats), None]}
         | {"marker": {"symbol": symbol, "color": colour, "size": 12}}
         for name, seats, symbol, colour in groups
@@ -59,8 +65,11 @@ def score_spread(vote: Vote) -> Figure:
         "y": [0],
         "marker": {"symbol": "diamond", "size": 15, "color": ACCENT},
     }
-    data.append({"type": "scatter", "mode": "markers", "name": "The lender's model", "cliponaxis": False} | own)
-    x, y = {"range": [-0.02, 1.02], "title": {"text": "Score"}}, {"title": {"text": "Models"}, "rangemode": "tozero"}
+    data.append({"type": "scatter", "mode": "markers", "name": Text("charts.lenders-model"), "cliponaxis": False} | own)
+    x, y = (
+        {"range": [-0.02, 1.02], "title": {"text": Text("charts.score")}},
+        {"title": {"text": Text("charts.models")}, "rangemode": "tozero"},
+    )
     chart = figure(data, 300, x=x, y=y, showlegend=True, barmode="overlay", **threshold_line(threshold))
     chart["layout"]["legend"] = chart["layout"]["legend"] | {"y": 1.1}
     return chart
@@ -68,7 +77,10 @@ def score_spread(vote: Vote) -> Figure:
 
 def family_bars(vote: Vote) -> Figure:
     shares = vote.by_family
-    labels = [f"{FAMILY_NAMES[family]}: {share.hits} of {share.trials} approve" for family, share in shares.items()]
+    labels = [
+        Text("charts.family-vote", family=FAMILY_NAMES[family], hits=share.hits, trials=share.trials)
+        for family, share in shares.items()
+    ]
     data = [bar([1] * len(shares), "rgba(138,148,163,0.18)"), bar([share.value for share in shares.values()], GOOD)]
     return rows_figure(labels, data, {"range": [0, 1], "tickformat": ".0%"}, barmode="overlay")
 
@@ -82,14 +94,20 @@ def quality(record: TrackRecord, families: Sequence[str]) -> Figure:
         dots | {"x": [record.deployed_auc], "y": [0], "marker": {"symbol": "diamond", "size": 15, "color": ACCENT}},
         dots | {"x": record.rival_aucs.tolist(), "y": rows, "marker": {"color": NEUTRAL, "size": 6, "opacity": 0.6}},
     ]
-    axis = {"range": [min(0.5, record.rival_aucs.min()), 1], "title": {"text": "Skill: 0.5 is guessing, 1 is perfect"}}
-    return rows_figure(["The lender's model", *(FAMILY_NAMES[name] for name in names)], data, axis)
+    axis = {"range": [min(0.5, record.rival_aucs.min()), 1], "title": {"text": Text("charts.skill-axis")}}
+    return rows_figure([Text("charts.lenders-model"), *(FAMILY_NAMES[name] for name in names)], data, axis)
 
 
 def calibration(bands: Sequence[Band]) -> Figure:
-    chart = share_dots({f"Score {band.low:.1f} to {band.high:.1f}": band.repaid for band in bands}, "repaid")
-    chart["data"][0]["name"] = "Repaid"
-    promised = {"x": [band.mean_score for band in bands], "y": list(range(len(bands))), "name": "Average score"}
+    chart = share_dots(
+        {Text("charts.score-band", low=band.low, high=band.high): band.repaid for band in bands}, "repaid"
+    )
+    chart["data"][0]["name"] = Text("charts.repaid")
+    promised = {
+        "x": [band.mean_score for band in bands],
+        "y": list(range(len(bands))),
+        "name": Text("charts.average-score"),
+    }
     chart["data"].append(
         {"type": "scatter", "mode": "markers", "marker": {"symbol": "x", "size": 10, "color": BAD}} | promised
     )

@@ -3,93 +3,103 @@
 import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
-from contest_core.cases.wording import day
 from contest_core.desk import accounts, admin, casework, downloads
 from contest_core.ui import blocks, case_facts, files, menu
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.officer.case_screen import Screen
+from contest_core.wording import Text
 
 
 def summary(screen: Screen) -> None:
     case = screen.case
-    st.title(f"Case {case.reference}", anchor=False)
+    st.title(Text("review.title", reference=case.reference), anchor=False)
     blocks.say(*case_facts.chips(case, screen.desk.today))
-    application = f"application {case.snapshot.application}" if case.snapshot.application and not case.opened_by else ""
-    about = [case.contact, application, f"received {day(case.rounds[0].received)}"]
-    blocks.say(blocks.tag("strong", case.name), *(f" · {fact}" for fact in about if fact))
+    application = (
+        Text("review.application", application=case.snapshot.application)
+        if case.snapshot.application and not case.opened_by
+        else ""
+    )
+    about = [case.contact, application, Text("review.received", received=case.rounds[0].received)]
+    blocks.say(*case_facts.dotted(blocks.tag("strong", case.name), *about))
     if case.is_open and not screen.may_work:
         alone = all(actor.id == case.barred for actor in accounts.colleagues(screen.desk))
-        lack = "No other account is active. An admin can add one: contest staff add" if alone else ""
-        blocks.banner("info", "You decided this case, so another officer must hear the appeal.", lack)
+        lack = Text("review.no-colleague") if alone else ""
+        blocks.banner("info", Text("review.barred"), lack)
     if case.erasure_due:
-        act = "An admin must erase the case or place a legal hold, at the foot of this page"
-        blocks.banner("maybe", "The applicant asked for erasure.", f"{act}, by {day(case.erasure_due)}.")
+        act = Text("review.erasure-due", due=case.erasure_due)
+        blocks.banner("maybe", Text("review.erasure-asked"), act)
 
 
 def assignment(screen: Screen) -> None:
     case = screen.case
     others = {actor.id: actor.name for actor in accounts.colleagues(screen.desk) if actor.id != case.barred}
-    names = {"": "Nobody", case.assignee: case.assignee or "Nobody"} | others
+    names = {"": Text("review.nobody"), case.assignee: case.assignee or Text("review.nobody")} | others
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key, at = f"assignee-{case.reference}-{case.assignee}", list(names).index(case.assignee)
-        chosen = st.selectbox("Assigned to", list(names), at, format_func=names.__getitem__, key=key)
-        assign = st.button("Assign", disabled=chosen == case.assignee)
+        chosen = st.selectbox(Text("review.assignee"), list(names), at, format_func=names.__getitem__, key=key)
+        assign = st.button(Text("review.assign"), disabled=chosen == case.assignee)
     if assign:
         screen.save(casework.assign, chosen)
 
 
 def message(screen: Screen) -> None:
     if screen.may_work:
-        with st.expander("Write to the applicant"):
-            text = noted(st.text_area, "Your message", screen.pad, "note", max_chars=MAX_WORDS, height=100)
-            blocks.aside("They read it under My case. Contest sends no e-mail, and the deadline does not move.")
-            if st.button("Send the message"):
+        with st.expander(Text("review.write")):
+            text = noted(st.text_area, Text("review.message"), screen.pad, "note", max_chars=MAX_WORDS, height=100)
+            blocks.aside(Text("review.message-meaning"))
+            if st.button(Text("review.send")):
                 screen.save(casework.write, text, clear=("note",))
 
 
 def record(screen: Screen) -> None:
     frozen = screen.case.snapshot
     claimed = {claim.field: claim.claimed for claim in screen.case.claims if claim.field}
-    with st.expander("The whole record, and the main reasons"):
-        reasons = [f"{entry.label.lower()} ({entry.shown})" for entry in frozen.main_reasons(4)]
-        blocks.say(f"What counted most towards the model's score: {'; '.join(reasons) or 'no single entry'}.")
+    with st.expander(Text("review.whole-record")):
+        reasons = [Text("review.main-reason", label=entry.label, value=entry.shown) for entry in frozen.main_reasons(4)]
+        blocks.say(Text("review.main-reasons" if reasons else "review.no-main-reason", reasons=reasons))
         rows = [
-            (entry.label + ("" if entry.used else " (not used)"), entry.shown, claimed.get(entry.field, ""))
+            (
+                entry.label if entry.used else Text("review.unused", label=entry.label),
+                entry.shown,
+                claimed.get(entry.field, ""),
+            )
             for entry in frozen.entries
         ]
-        blocks.table(["Entry", "The record says", "The applicant says"], rows)
+        blocks.table([Text("review.entry"), Text("mycase.record-says"), Text("mycase.applicant-says")], rows)
         reference = screen.case.reference
-        files.download("Claims (CSV)", f"{reference}-claims.csv", lambda desk: downloads.claims_csv(desk, reference))
+        files.download(
+            Text("review.claims-csv"), f"{reference}-claims.csv", lambda desk: downloads.claims_csv(desk, reference)
+        )
 
 
 def extension(screen: Screen) -> None:
     case = screen.case
     if not screen.may_work or case.round.extended or not case.deadlines.extension_months:
         return
-    with st.expander("Extend the time to answer"):
+    with st.expander(Text("review.extension")):
         later = case.deadlines.due(case.round.received, extended=True)
-        blocks.say(f"This moves the deadline to {day(later)}. The notice must go out by {day(case.round.due)}.")
-        reason = noted(st.text_area, "Why more time is needed", screen.pad, "delay", max_chars=2000, height=68)
-        if st.button("Extend, and tell the applicant"):
+        blocks.say(Text("review.extension-meaning", later=later, due=case.round.due))
+        reason = noted(st.text_area, Text("review.extension-reason"), screen.pad, "delay", max_chars=2000, height=68)
+        if st.button(Text("review.extend")):
             screen.save(casework.extend, reason, clear=("delay",))
 
 
 def erasure(screen: Screen) -> None:
     case = screen.case
-    with st.expander("Legal hold and erasure", expanded=case.erasure_requested):
+    with st.expander(Text("review.hold-and-erasure"), expanded=case.erasure_requested):
         if screen.desk.actor.role != "admin":
-            blocks.say("An admin places legal holds and erases cases.")
+            blocks.say(Text("review.admin-only"))
         elif case.hold:
-            blocks.say(f"This case cannot be erased: {case.hold}")
-            if st.button("Lift the hold"):
+            blocks.say(Text("review.held", hold=case.hold))
+            if st.button(Text("review.lift-hold")):
                 screen.save(admin.hold, "")
         else:
-            label = "The legal duty or claim that requires keeping it (only staff see this)"
+            label = Text("review.hold-reason")
             reason = noted(st.text_input, label, screen.pad, "hold", max_chars=MAX_NAME)
-            if st.button("Place a legal hold"):
+            if st.button(Text("review.place-hold")):
                 screen.save(admin.hold, reason, clear=("hold",))
-            warning = "This deletes the case, its attachments and the decision behind it, for good."
-            if confirmed("Erase", warning, "Yes, erase for good"):
-                with refusing("Nothing was erased."):
+            warning = Text("review.erase-warning")
+            if confirmed(Text("review.erase"), warning, Text("review.erase-confirm")):
+                with refusing(Text("review.not-erased")):
                     admin.erase(screen.desk, case.reference)
                     menu.open_page("queue")

@@ -11,6 +11,7 @@ from contest_core.desk import Desk, records
 from contest_core.desk.notepad import Notepad
 from contest_core.ui import blocks, case_facts
 from contest_core.ui.inputs import refusing
+from contest_core.wording import Text
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Screen:
 
     def save(self, call: Callable[..., Case], *arguments: Any, clear: tuple[str, ...] = ()) -> None:
         reference = self.case.reference
-        with refusing("That was not saved. Your text is kept."):
+        with refusing(Text("review.not-saved")):
             self.seen[reference] = call(self.desk, reference, self.seen[reference], *arguments).version
             self.pad.clear(*clear)
             st.rerun()
@@ -44,14 +45,14 @@ class Screen:
         last = records.last_step(records.history(self.desk, self.case.reference))
         blocks.banner(
             "maybe",
-            f"Somebody else saved first: {last.action}, by {last.actor.strip('()')}.",
-            "The page now shows their change. Your own text is kept, and nothing is saved until you go on.",
+            Text("review.saved-first", action=last.action, actor=last.actor.strip("()")),
+            Text("review.text-kept"),
         )
-        st.button("I have read it. Go on", on_click=self.seen.update, args=[{self.case.reference: self.case.version}])
+        st.button(Text("review.go-on"), on_click=self.seen.update, args=[{self.case.reference: self.case.version}])
 
     def unsent(self) -> None:
         """Text that has lost its form: the case was closed meanwhile, or it is a letter that format 2 let one edit."""
         lost = ("letter",) if self.may_work else ("letter", "reason", "note")
         texts = [text for key, text in self.pad.all().items() if key.startswith(lost) and text]
         if texts:
-            case_facts.quote("Your text, which was not sent", "\n\n".join(texts))
+            case_facts.quote(Text("review.unsent-text"), "\n\n".join(texts))
