@@ -15,6 +15,7 @@ from contest_core.cases.case import Staff
 from contest_core.errors import DeniedError, InputError
 from contest_core.store import chain, tables
 from contest_core.store.database import Database
+from contest_core.wording import Text
 from contest_core.workspace.folder import WorkspaceFolder
 
 Role = Literal["visitor", "applicant", "officer", "admin", "teacher"]
@@ -36,16 +37,14 @@ class Actor:
 
 
 VISITOR = Actor("visitor")
-#: Whoever can run a command can read the workspace's files anyway. No username looks like these.
+#: Whoever can run a command can read the workspace's files anyway. No username looks like these, and their
+#: names go into cases as any account's does.
 OPERATOR = Actor("admin", "(command line)", "The operator")
 DEMO_STAFF = (
     Actor("officer", "(demo officer 1)", "Demo officer 1"),
     Actor("officer", "(demo officer 2)", "Demo officer 2"),
     Actor("admin", "(demo admin)", "Demo admin"),
 )
-
-
-_SAFER = "Use --mode desk, or listen on 127.0.0.1 and open that address."
 
 
 def _now() -> datetime:
@@ -93,7 +92,7 @@ class Desk:
 
     def require_private(self) -> None:
         if self.exposed:
-            raise DeniedError(f"This demo is open to the network, so it takes no data or model of yours. {_SAFER}")
+            raise DeniedError(Text("desk.demo-exposed"))
 
     def log(self, connection: sa.Connection, action: str, subject: str = "", detail: str = "", state: str = "") -> None:
         """`detail` must hold nothing about an applicant, since the log cannot be erased."""
@@ -106,7 +105,7 @@ def allowed(*roles: Role) -> Callable[[Callable[Concatenate[Desk, P], R]], Calla
         @wraps(call)
         def checked(desk: Desk, /, *arguments: P.args, **options: P.kwargs) -> R:
             if desk.actor.role not in roles:
-                raise DeniedError(f"Only the {' or '.join(roles)} may do this.")
+                raise DeniedError(Text("desk.only-for", roles=[Text(f"desk.role.{role}") for role in roles]))
             return call(desk, *arguments, **options)
 
         return checked
@@ -128,4 +127,4 @@ def require_fit_for_demo(workspace: WorkspaceFolder, host: str | None) -> None:
     with workspace.database.reading() as connection:
         real = [sa.exists().where(~tables.cases.c.demo), sa.exists(sa.select(tables.decisions))]
         if workspace.has_lender_data or any(connection.scalar(sa.select(test)) for test in real):
-            raise InputError(f"This workspace holds a lender's own data, and demo mode has no sign-in. {_SAFER}")
+            raise InputError(Text("desk.unfit-for-demo"))

@@ -10,6 +10,7 @@ from contest_core.desk import records
 from contest_core.desk.access import STAFF, Actor, Desk, allowed
 from contest_core.errors import InputError, unknown
 from contest_core.store.tables import cases, sessions, staff
+from contest_core.wording import Text
 
 SHORTEST_PASSWORD = 12
 
@@ -21,15 +22,15 @@ def add(
     """With an `email`, the person can sign in through the OIDC provider."""
     username, email = username.strip().lower(), email.strip().lower() if email else None
     if not re.fullmatch(r"[\w.@-]{1,64}", username):
-        raise InputError("A username has up to 64 letters, digits and the marks . @ - _")
+        raise InputError(Text("desk.bad-username"))
     if email is not None and not re.fullmatch(r"[^@\s]+@[^@\s]+", email):
-        raise InputError(f"{email!r} is not an e-mail address.")
+        raise InputError(Text("desk.bad-email", email=email))
     row = {"username": username, "name": name.strip() or username, "role": role, "email": email, "active": True}
     hashed = None if email and password is None else _hashed(password or "")
     with desk.database.writing() as connection:
         same = (staff.c.username == username) | (staff.c.email == (email or ""))
         if taken := connection.scalar(sa.select(staff.c.username).where(same)):
-            raise InputError(f"The account {taken!r} has that username or e-mail address already.")
+            raise InputError(Text("desk.account-taken", username=taken))
         connection.execute(sa.insert(staff), row | {"password_hash": hashed})
         desk.log(connection, "account added", username, role)
 
@@ -64,7 +65,7 @@ def colleagues(desk: Desk) -> list[Actor]:
 
 def _hashed(password: str) -> str:
     if len(password) < SHORTEST_PASSWORD:
-        raise InputError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+        raise InputError(Text("desk.short-password", shortest=SHORTEST_PASSWORD))
     return PasswordHasher().hash(password)
 
 

@@ -14,6 +14,7 @@ from contest_core.desk.forgetting import forget_erased
 from contest_core.errors import InputError
 from contest_core.store import backup, cases, erasure, verification
 from contest_core.store.drafts import DraftFile
+from contest_core.wording import Text
 from contest_core.workspace.settings import change_settings
 
 _ONLY_IN_THE_FILE = {"mode", "database_url"}
@@ -45,7 +46,7 @@ def erase_application(desk: Desk, application: str) -> None:
 
 
 def _erase(desk: Desk, connection: sa.Connection, owner: str, owned: Sequence[Case]) -> None:
-    if held := [f"Case {case.reference} is under a legal hold: {case.hold}" for case in owned if case.hold]:
+    if held := [Text("desk.under-hold", reference=case.reference, reason=case.hold) for case in owned if case.hold]:
         raise InputError(*held)
     for case in owned:
         desk.log(connection, "erased", case.reference, state=erasure.erase_case(connection, case.reference))
@@ -61,7 +62,7 @@ def _erase(desk: Desk, connection: sa.Connection, owner: str, owned: Sequence[Ca
 def configure(desk: Desk, changes: Mapping[str, Any]) -> None:
     """Cases that are filed already keep the settings that they froze."""
     if refused := _ONLY_IN_THE_FILE & changes.keys():
-        raise InputError(f"{', '.join(sorted(refused))}: change this in settings.toml.")
+        raise InputError(Text("desk.only-in-file", keys=sorted(refused)))
     with desk.database.writing() as connection:
         desk.log(connection, "settings changed", detail=", ".join(changes))
         change_settings(desk.workspace.path / "settings.toml", desk.workspace.dataset.schema, changes)
@@ -76,11 +77,11 @@ def verify(desk: Desk, receipts: Sequence[str] = ()) -> verification.Verificatio
 @allowed("admin")
 def back_up(desk: Desk, target: Path) -> None:
     if target.exists():
-        raise InputError(f"{target} exists already. Give another name.")
+        raise InputError(Text("desk.backup-exists", target=target))
     try:
         backup.write_backup(desk.database, desk.workspace.path, target)
     except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}.") from None
+        raise InputError(Text("desk.backup-unwritable", target=target, reason=error.strerror)) from None
     desk.database.scrub()  # an erasure meanwhile could not
 
 

@@ -11,9 +11,10 @@ from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.desk.decisions import ISSUED, Code
 from contest_core.desk.tokens import code_hash
 from contest_core.errors import InputError
-from contest_core.store import files
+from contest_core.store import chain, files
 from contest_core.store.drafts import DraftFile
 from contest_core.store.tables import decisions, log
+from contest_core.wording import Text
 
 # The first release named no batch, so there the minute stands for it.
 _NAME = sa.func.coalesce(sa.func.nullif(log.c.detail, ""), sa.func.substr(log.c.at, 1, 16)).label("batch")
@@ -43,7 +44,7 @@ def listing(desk: Desk) -> list[Batch]:
     query = _unused(_NAME, sa.func.min(log.c.at), log.c.actor, sa.func.count()).group_by(_NAME, log.c.actor)
     with desk.database.reading() as connection:
         rows = connection.execute(query.order_by(sa.func.min(log.c.number).desc()))
-        return [Batch(name, f"{at[:10]} {at[11:16]} UTC", by, unused) for name, at, by, unused in rows]
+        return [Batch(name, chain.minute(at), by, unused) for name, at, by, unused in rows]
 
 
 @allowed(*STAFF)
@@ -54,7 +55,7 @@ def unused(desk: Desk, batch: str) -> list[str]:
             connection.scalars(_unused(decisions.c.application).where(_NAME.in_([batch])).order_by(log.c.number))
         )
     if not found:
-        raise InputError(f"There is no batch {batch!r} with an unused code.")
+        raise InputError(Text("desk.no-unused-code", batch=batch))
     return found
 
 

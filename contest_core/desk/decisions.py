@@ -17,6 +17,7 @@ from contest_core.models import Decision, DecisionModel
 from contest_core.schema import Applicant, Frozen, Value
 from contest_core.store import chain, erasure
 from contest_core.store.tables import cases, decisions, queries, sessions
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 ISSUED = "code issued"
@@ -103,10 +104,7 @@ def _numbered(connection: sa.Connection, made: list[Decided]) -> list[Decided]:
     if any(known.get(decided.application, decided).record != decided.record for decided in made):
         return marked
     if erased and not known:
-        raise InputError(
-            f"The table has no ids, and application {min(erased)} was erased. Contest cannot tell whether that person "
-            "is in it. Add a column headed id."
-        )
+        raise InputError(Text("imports.no-ids-and-erased", application=min(erased)))
     return made
 
 
@@ -132,14 +130,11 @@ def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Dec
     for decided in made:
         old = merged.setdefault(name := decided.application, decided)
         if not 0 < len(name) <= _LONGEST_ID:
-            problems.append(f"Application {name[:_LONGEST_ID]!r}: its id must have 1 to {_LONGEST_ID} characters.")
+            problems.append(Text("imports.bad-id", application=name[:_LONGEST_ID], longest=_LONGEST_ID))
         elif old is not decided:
             merged[name] = completed(old, decided)
             if merged[name] != completed(decided, old):
-                undo = " If the stored one is a mistake, remove its batch first." if name in known else ""
-                problems.append(
-                    f"Application {name}: another record or decision has this id. Each needs its own.{undo}"
-                )
+                problems.append(Text("imports.id-stored" if name in known else "imports.id-taken", application=name))
     if problems:
         raise InputError(*problems)
     return merged
@@ -190,9 +185,7 @@ def issue_codes(
             unchanged = (decisions.c.key == row.key, decisions.c.code_hash == row.code_hash)
             values = {"code_hash": code_hash(code.code), "code_expires": code.expires}
             if not connection.execute(sa.update(decisions).where(*unchanged).values(values)).rowcount:
-                raise ConflictError(
-                    f"Application {row.application} changed meanwhile, so none of these codes is valid."
-                )
+                raise ConflictError(Text("desk.changed-meanwhile", application=row.application))
             connection.execute(sa.delete(sessions).where(sessions.c.holder == row.key))
             desk.log(connection, ISSUED, row.key, batch)
     return codes
@@ -207,8 +200,8 @@ def _stored(connection: sa.Connection, application: str) -> sa.Row[Any]:
     if row := connection.execute(sa.select(*but_data).where(decisions.c.application == name)).first():
         return row
     if erasure.erased_among(connection, [name]):
-        raise InputError(f"Application {name!r} was erased.")
-    raise InputError(f"No decision is stored for application {name!r}.")
+        raise InputError(Text("desk.application-erased", application=name))
+    raise InputError(Text("desk.no-decision", application=name))
 
 
 def code_is_valid(today: date) -> sa.ColumnElement[bool]:
@@ -241,7 +234,7 @@ def particulars_of(desk: Desk, reference: str) -> Particulars:
 def stored(connection: sa.Connection, key: str) -> Decided:
     data = connection.scalar(sa.select(decisions.c.data).where(decisions.c.key == key))
     if data is None:
-        raise DeniedError("Enter with the access code from your letter.")
+        raise DeniedError(Text("desk.enter-code"))
     return Decided.model_validate_json(data)
 
 

@@ -16,6 +16,7 @@ from contest_core.desk.tokens import code_hash
 from contest_core.errors import DeniedError
 from contest_core.store.chain import digest
 from contest_core.store.tables import decisions, sessions, staff
+from contest_core.wording import Text
 
 #: Streamlit keeps an identity for 30 days, and only a new one starts a session. Entra ID dates it five minutes back.
 _FRESH_SECONDS = 900
@@ -51,7 +52,7 @@ def sign_in(desk: Desk, username: str, password: str, address: str, browser: str
         if account:
             with desk.database.writing() as connection:
                 desk.log(connection, "sign-in failed", username)
-        raise DeniedError("The username or the password is wrong.") from None
+        raise DeniedError(Text("desk.wrong-password")) from None
     with desk.database.writing() as connection:
         attempt.succeed(connection)
         guessing.remember(connection, desk.clock(), username, browser)
@@ -61,20 +62,20 @@ def sign_in(desk: Desk, username: str, password: str, address: str, browser: str
 def sign_in_by_provider(desk: Desk, claims: Claims, user_info: Callable[[], Claims] = dict) -> str:
     """`claims` are those of a checked OIDC identity token. `user_info` asks the provider for what a thin one lacks."""
     if desk.clock().timestamp() - claims.get("iat", 0) > _FRESH_SECONDS:
-        raise DeniedError("Your sign-in has expired. Sign in again.")
+        raise DeniedError(Text("desk.sign-in-expired"))
     # An address and the word that it is verified must come together, and be about this person (OIDC Core, 5.3.2).
     if _verified(claims) is None and (fuller := user_info()).get("sub") == claims.get("sub"):
         claims = fuller
     if (verified := _verified(claims)) is None:
         raise DeniedError(
-            "Your identity provider did not say whether your e-mail address is verified.",
-            "Ask an admin to set it up as the section on OIDC in Contest's manual says.",
+            Text("desk.provider-silent"),
+            Text("desk.provider-set-up"),
         )
     if not verified:
-        raise DeniedError("Your identity provider has not verified your e-mail address.")
+        raise DeniedError(Text("desk.email-unverified"))
     with desk.database.writing() as connection:
         if not (account := _account(connection, staff.c.email == str(claims["email"]).lower())):
-            raise DeniedError("No staff account has your e-mail address. Ask an admin to add one.")
+            raise DeniedError(Text("desk.email-unknown"))
         return _start(desk.acting(_actor(account)), connection, "staff")
 
 
@@ -83,9 +84,9 @@ def enter(desk: Desk, code: str, address: str) -> str:
     with desk.database.writing() as connection:
         query = sa.select(decisions.c.key, code_is_valid(desk.today).label("valid"))
         if not (found := connection.execute(query.where(decisions.c.code_hash == code_hash(code))).first()):
-            raise DeniedError("This access code is not known. Check it against your letter.")
+            raise DeniedError(Text("desk.code-unknown"))
         if not found.valid:
-            raise DeniedError("This access code has expired. Ask the lender for a new one.")
+            raise DeniedError(Text("desk.code-expired"))
         attempt.succeed(connection)
         return _start(desk.acting(Actor("applicant", found.key)), connection, "applicant")
 

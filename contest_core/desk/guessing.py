@@ -14,6 +14,7 @@ from contest_core.errors import DeniedError
 from contest_core.store.chain import digest
 from contest_core.store.database import Database
 from contest_core.store.tables import attempts, sessions
+from contest_core.wording import Text
 
 MINUTES = 15
 #: Failures within those minutes. Many people can share one address, and it takes ten to use up an account's.
@@ -78,6 +79,6 @@ def _count(database: Database, now: datetime, limits: Mapping[str, int]) -> Atte
         connection.execute(sa.delete(attempts).where(attempts.c.at < at - 60 * MINUTES))
         for key, limit in limits.items():
             if (connection.scalar(sa.select(sa.func.count()).where(attempts.c.key == key)) or 0) >= limit:
-                raise DeniedError(f"Too many failed attempts. Wait {MINUTES} minutes, and try again.")
+                raise DeniedError(Text("desk.too-many-attempts", minutes=MINUTES))
         connection.execute(sa.insert(attempts), [{"key": key, "at": at} for key in limits])
     return Attempt(list(limits), at)

@@ -15,11 +15,11 @@ from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
 from contest_core.models.parity import compare
-from contest_core.plurals import counted
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
 from contest_core.store import cases
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.people import remarks
 from contest_core.workspace.scoring import score_columns
@@ -45,8 +45,10 @@ class Imported:
 
     @property
     def summary(self) -> str:
-        stored = f"Stored {counted(len(self.made), 'decision')}, including {counted(len(self.refused), 'refusal')}."
-        return stored + (f" Left out {counted(self.erased, 'erased application')}." if self.erased else "")
+        n, refusals = len(self.made), len(self.refused)
+        stored = Text("imports.stored-one-refusal" if refusals == 1 else "imports.stored", n=n, refusals=refusals)
+        erased = Text("imports.left-out", n=self.erased)
+        return Text("common.sentences", parts=[stored, erased]) if self.erased else stored
 
 
 @allowed(*STAFF)
@@ -87,23 +89,18 @@ def import_decisions(
     )
     notes = [*skipped, *remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])]
     if scored and not checked:
-        notes.append(f"{scored} holds no chances from 0 to 1, so it was not checked against the model.")
+        notes.append(Text("imports.scores-unchecked", column=scored))
     if made and not people.has_ids:
-        notes.append(
-            f"The table has no id column, so its applications are numbered {made[0].application} to "
-            f"{made[-1].application}. If you change it and import it again, they are stored a second time."
-        )
+        notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
     if not name and any(decided.recorded is None for decided in made):
-        notes.append("The table has no decision column, so the model's decisions are taken as the lender's.")
+        notes.append(Text("imports.no-decision-column"))
     differing = [decided for decided in made if decided.approved != decided.decision.approved]
     notes += _filed_too_early(desk, differing)
-    notes += [
-        f"Application {decided.application} is recorded as {phrases.outcome(decided.approved)}, but the model's "
-        f"score of {phrases.score_of(decided.decision)} means {phrases.outcome(decided.decision.approved)}."
-        for decided in differing
-    ]
-    stored = "; ".join(f"the {part} from {', '.join(names)}" for part, names in columns.items())
-    return Imported(made, notes, len(kept) - len(made), list(filter(None, [checked, stored and f"Kept {stored}."])))
+    for decided in differing:
+        outcome, score = "approved" if decided.approved else "refused", phrases.score_of(decided.decision)
+        notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
+    stored = Text("common.sentences", parts=[Text(f"imports.kept.{part}", columns=c) for part, c in columns.items()])
+    return Imported(made, notes, len(kept) - len(made), list(filter(None, [checked, stored])))
 
 
 def recorded_in(people: People) -> dict[str, bool]:
@@ -116,11 +113,10 @@ def recorded_in(people: People) -> dict[str, bool]:
 def _filed_too_early(desk: Desk, differing: list[decisions.Decided]) -> list[str]:
     with desk.database.reading() as connection:
         return [
-            f"Case {case.reference} shows the model's decision on application {decided.application}, since it was "
-            "filed without yours, which differs."
+            Text("imports.filed-too-early", reference=case.reference, application=decided.application)
             for decided in differing
             for case in cases.owned_by(connection, decisions.key_of(connection, decided.application))
-            if not case.snapshot.verdict.mismatch
+            if case.snapshot.verdict.refused == decided.approved
         ]
 
 
@@ -130,7 +126,7 @@ def _column(people: People, stated: str | None, usual: tuple[str, ...]) -> str |
     ]
     if stated and not found:
         if people.schema.find(stated):
-            raise InputError(f"{stated} is a field of the record, so it cannot be your decision or score.")
+            raise InputError(Text("imports.column-is-field", column=stated))
         raise unknown("column", stated, people.others)
     return found[0] if found else None
 
@@ -142,22 +138,27 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
     theirs = np.array([float(plain.get(cell) or "nan") for cell in column.cells])
     if np.isnan(theirs).all():
         if stated:
-            raise InputError(f"{name} must hold the model's scores as numbers.")
+            raise InputError(Text("imports.scores-not-numbers", column=name))
         return ""
     parity = compare(np.array(score_columns(deployment, people, 0.5)["probability_good"]), theirs)
     if parity.differing and not stated and not column.unit and (np.nanmin(theirs) < 0 or np.nanmax(theirs) > 1):
         return ""
     if parity.differing:
         raise InputError(
-            f"Model {deployment.name} does not reproduce {name}: {len(parity.differing):,} of "
-            f"{counted(parity.compared, 'row')} differ beyond rounding. The column comes closest as {parity.meaning}. "
-            "The worst:",
-            *parity.worst(lambda row: f"Application {people.ids[row]}"),
-            "Import them under the model that decided them. If the column holds something else, give it another name.",
+            Text(
+                "imports.scores-differ",
+                model=deployment.name,
+                column=name,
+                differing=len(parity.differing),
+                n=parity.compared,
+                meaning=parity.meaning,
+            ),
+            *parity.worst(lambda row: Text("imports.application", id=people.ids[row])),
+            Text("imports.use-deciding-model"),
         )
     if faults:
         raise InputError(*faults.values())
-    return f"The model reproduces {name}, as {parity.meaning}, in {parity.compared:,} of {counted(len(people), 'row')}."
+    return Text("imports.scores-agree", column=name, meaning=parity.meaning, compared=parity.compared, n=len(people))
 
 
 def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
@@ -170,8 +171,5 @@ def _recorded(name: str, people: People, stated: str | None) -> list[bool | None
     elif name_key(name) in ("approved", "accepted"):
         yes, no = yes | {"1", "yes", "y", "true"}, no | {"0", "no", "n", "false"}
     if unclear := sorted(seen - yes - no):
-        raise InputError(
-            f"{name}: it is not clear whether {', '.join(map(repr, unclear[:5]))} means approved. The column must "
-            "hold two values; name the one that approves with --approved."
-        )
+        raise InputError(Text("imports.unclear-decision", column=name, cells=unclear[:5]))
     return [cell in yes if cell else None for cell in cells]

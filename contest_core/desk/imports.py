@@ -9,9 +9,10 @@ import sqlalchemy as sa
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.desk.decisions import Decided
 from contest_core.errors import InputError
-from contest_core.plurals import counted
+from contest_core.store import chain
 from contest_core.store.drafts import DraftFile
 from contest_core.store.tables import cases, decisions, log, queries, sessions
+from contest_core.wording import Text
 
 
 class Import(NamedTuple):
@@ -37,7 +38,7 @@ def listing(desk: Desk) -> list[Import]:
     with desk.database.reading() as connection:
         filed = Counter(connection.scalars(disputed))
         return [
-            Import(n, f"{at[:10]} {at[11:16]} UTC" if at else "", by or "", file, model or "", size, codes, filed[n])
+            Import(n, chain.minute(at), by or "", file, model or "", size, codes, filed[n])
             for n, at, by, file, model, size, codes in connection.execute(query)
         ]
 
@@ -78,9 +79,7 @@ def remove(desk: Desk, batch: int) -> str:
     keys = sa.select(decisions.c.key).where(within)
     with desk.database.writing() as connection:
         if filed := connection.scalars(sa.select(cases.c.reference).where(cases.c.owner.in_(keys))).all():
-            raise InputError(
-                f"Batch {batch} stays, since it has {counted(len(filed), 'case')}: {', '.join(filed[:5])}."
-            )
+            raise InputError(Text("imports.batch-stays", batch=batch, n=len(filed), references=filed[:5]))
         coded = connection.scalars(keys.where(decisions.c.code_hash.is_not(None))).all()
         connection.execute(sa.delete(queries).where(queries.c.decision.in_(keys)))
         connection.execute(sa.delete(sessions).where(sessions.c.holder.in_(keys)))
@@ -91,7 +90,8 @@ def remove(desk: Desk, batch: int) -> str:
             DraftFile(desk.drafts, key).delete()
         shutil.rmtree(desk.audits, ignore_errors=True)
     desk.database.scrub()
-    return f"Removed {counted(count, 'decision')}" + (f" and {counted(len(coded), 'access code')}." if coded else ".")
+    codes = [Text("imports.count-codes", n=len(coded))] if coded else []
+    return Text("imports.removed", counts=[Text("imports.count-decisions", n=count), *codes])
 
 
 def _bounded(batch: int) -> int:
@@ -101,4 +101,4 @@ def _bounded(batch: int) -> int:
 
 
 def _unknown(batch: int) -> InputError:
-    return InputError(f"There is no batch {batch} of decisions.")
+    return InputError(Text("imports.no-batch", batch=batch))

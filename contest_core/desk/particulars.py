@@ -12,6 +12,7 @@ from contest_core.errors import InputError
 from contest_core.schema import Frozen
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
 
 #: The headings of each part. Where several fit, the earlier one counts.
 _HEADINGS = {
@@ -40,13 +41,9 @@ class Particulars(Frozen):
         return {part: value for part, value in self if value}
 
     def in_words(self) -> list[tuple[str, str]]:
-        parts = {
-            "Name": self.name,
-            "Product": self.product,
-            "Date": day(self.dated) if self.dated else "",
-            "Reasons that the lender recorded": "; ".join(self.reasons),
-        }
-        return [(title, text) for title, text in parts.items() if text]
+        dated = day(self.dated) if self.dated else ""
+        parts = {"name": self.name, "product": self.product, "date": dated, "reasons": "; ".join(self.reasons)}
+        return [(Text(f"imports.particular.{part}"), text) for part, text in parts.items() if text]
 
 
 def columns_of(people: People, past: Collection[str]) -> dict[str, list[str]]:
@@ -75,16 +72,13 @@ def read(people: People, columns: dict[str, list[str]], order: Order | None, tod
         )
         found = [text for text in shown if text.casefold() not in _NOTHING]
         if len(" ".join(found)) > (most := MAX_WORDS if part == "reasons" else MAX_NAME):
-            raise InputError(f"{columns[part][0]}: it has more than {most:,} characters.")
+            raise InputError(Text("imports.too-long", column=columns[part][0], most=most))
         return found
 
     def dated(row: int) -> date | None:
         for name, known in dates.items():
             if (cell := people.others[name][row]) in known and not known[cell]:
-                raise InputError(
-                    f"{name}: {str(cell).strip()[:60]!r} is not a past date, or not in the order of the other rows. "
-                    "Write it as 2024-01-31, and not as a spreadsheet's day number."
-                )
+                raise InputError(Text("imports.bad-date", column=name, cell=str(cell).strip()[:60]))
             return known.get(cell)
         return None
 
@@ -93,6 +87,6 @@ def read(people: People, columns: dict[str, list[str]], order: Order | None, tod
             name, product = (" ".join(texts(part, row)) for part in ("name", "product"))
             return Particulars(dated=dated(row), product=product, name=name, reasons=tuple(texts("reasons", row)))
         except InputError as error:
-            return f"Application {people.ids[row]}, {error}"
+            return Text("imports.at-application", id=people.ids[row], fault=error.problems[0])
 
     return list(map(of, range(len(people))))

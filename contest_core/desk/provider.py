@@ -3,6 +3,7 @@
 from typing import Any
 
 from contest_core.errors import UnavailableError
+from contest_core.wording import Text
 
 
 def user_info(metadata_url: str, access_token: str | None) -> dict[str, Any]:
@@ -16,4 +17,4 @@ def user_info(metadata_url: str, access_token: str | None) -> dict[str, Any]:
             answer = client.get(endpoint, headers={"Authorization": f"Bearer {access_token}"})
             return dict(answer.raise_for_status().json())
     except (httpx.HTTPError, KeyError, TypeError, ValueError):
-        raise UnavailableError("Your identity provider did not answer when asked for your e-mail address.") from None
+        raise UnavailableError(Text("desk.provider-unreachable")) from None

@@ -13,6 +13,7 @@ from contest_core.inquiry.examples import refused_test_applicants, wrong_data
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.models.training import Progress
 from contest_core.store import queue
+from contest_core.wording import Text
 
 MOST = 5000
 _PROOF = Upload("demo-proof.txt", b"A demo document. It stands for the proof that an applicant would attach.\n")
@@ -21,17 +22,18 @@ _PROOF = Upload("demo-proof.txt", b"A demo document. It stands for the proof tha
 @allowed(*STAFF)
 def seed(desk: Desk, count: int, progress: Progress | None = None) -> list[Case]:
     if not 1 <= count <= MOST:
-        raise InputError(f"count: give a number from 1 to {MOST:,}.")
+        raise InputError(Text("desk.seed-count", most=MOST))
     if not (refused := refused_test_applicants(desk.workspace)):
-        raise InputError("The model refuses no test borrower, so there is nothing to dispute.")
+        raise InputError(Text("desk.seed-no-refusal"))
     with desk.database.reading() as connection:
         start = sum(queue.overview(connection, desk.today).by_status.values())
     filed = []
     for number, turn in zip(range(start, start + count), cycle(range(4))):
-        inquiry, statement, uploads = _story(refused[number % len(refused)], turn)
+        inquiry, story, uploads = _story(refused[number % len(refused)], turn)
         applicant = replace(desk, actor=Actor("applicant", secrets.token_hex(16)), demo=True)
-        name = f"Demo applicant {number + 1}"
-        filed.append(disputes.file(applicant, inquiry, name=name, statement=f"Demo: {statement}", uploads=uploads))
+        statement = Text(f"desk.seed-statement.{story}")
+        name = Text("desk.seed-name", number=number + 1)
+        filed.append(disputes.file(applicant, inquiry, name=name, statement=statement, uploads=uploads))
         if progress:
             progress(len(filed), count)
     return filed
@@ -42,10 +44,10 @@ def _story(inquiry: Inquiry, turn: int) -> tuple[Inquiry, str, list[Upload]]:
         return replace(inquiry, claims=inquiry.claims.model_copy(update=claims))
 
     if turn == 0 and (example := next(wrong_data([inquiry]), None)):
-        return claiming(corrections=example.corrections), "an entry in my record is wrong.", [_PROOF]
+        return claiming(corrections=example.corrections), "correction", [_PROOF]
     if turn == 1 and (names := inquiry.deployment.spec.evidence):
         evidence = {name: inquiry.applicant.values[name] for name in names}
-        return claiming(evidence=evidence), "please consider what the model was not shown.", [_PROOF]
+        return claiming(evidence=evidence), "evidence", [_PROOF]
     if turn == 2:
-        return claiming(other_evidence=("Demo: I have signed a new job contract.",)), "my situation has changed.", []
-    return inquiry, "I would like a person to review this decision.", []
+        return claiming(other_evidence=(Text("desk.seed-evidence"),)), "change", []
+    return inquiry, "review", []

@@ -19,6 +19,7 @@ from contest_core.store import chain, tables
 from contest_core.store.database import Database, migrate, revision_of
 from contest_core.store.files import replacing
 from contest_core.store.verification import Verification, verify
+from contest_core.wording import Text
 
 FORMAT = 1
 #: What is kept besides the database. Drafts, classes and sign-in secrets are not.
@@ -52,7 +53,7 @@ def restore_backup(database: Database, workspace: Path, source: Path) -> Verific
         ):
             about = json.loads(archive.read("backup.json"))
             if about["format"] > FORMAT:
-                raise InputError(f"{source.name} was written by a newer version of Contest.")
+                raise InputError(Text("store.newer-file", file=source.name))
             kept = [name for name in archive.namelist() if name.startswith(tuple(f"files/{k}" for k in KEPT))]
             archive.extractall(staging, kept)
             with database.migrating() as connection:
@@ -66,9 +67,9 @@ def restore_backup(database: Database, workspace: Path, source: Path) -> Verific
     except InputError:
         raise
     except OSError as error:
-        raise InputError(f"Cannot restore {source}: {error.strerror}.") from None
+        raise InputError(Text("store.cannot-restore", file=source, reason=error.strerror)) from None
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, sa.exc.IntegrityError):
-        raise InputError(f"{source.name} is not a whole backup of Contest.") from None
+        raise InputError(Text("store.broken-backup", file=source.name)) from None
 
 
 def _tables(connection: sa.Connection) -> list[sa.Table]:
@@ -82,7 +83,7 @@ def _empty(connection: sa.Connection) -> None:
     if revision_of(connection) is None:
         return
     if chain.last(connection)[0]:
-        raise InputError("This workspace is in use. Restore into a new folder, with a new database.")
+        raise InputError(Text("store.workspace-in-use"))
     migrate(connection)  # only then is every table that has one of Contest's names known to be Contest's
     tables.metadata.drop_all(connection)
     connection.execute(sa.text("DROP TABLE alembic_version"))

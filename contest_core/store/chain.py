@@ -17,6 +17,11 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def minute(at: str | None) -> str:
+    """An entry's time, for a list."""
+    return f"{at[:10]} {at[11:16]} UTC" if at else ""
+
+
 @dataclass(frozen=True)
 class LogEntry:
     number: int

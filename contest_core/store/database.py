@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from contest_core.errors import InputError, UnavailableError
 from contest_core.store import tables
+from contest_core.wording import Text
 
 #: The latest migration.
 REVISION = "0003"
@@ -21,22 +22,17 @@ _WAIT_SECONDS = 30
 _PATIENCE = {"lock_timeout": f"{_WAIT_SECONDS}s", "idle_in_transaction_session_timeout": "5min"}
 # Alembic keeps the running migration in a global.
 _ONE_MIGRATION = threading.Lock()
-_SHARED = "The database holds tables of another program that are in Contest's way. Give Contest a database of its own."
-_NO_RIGHT = "The database's user needs the right to create tables in its schema, and to read and write them."
-_NOT_UTF8 = "The database is not in UTF-8, so it cannot hold every name. Use one that is created with ENCODING 'UTF8'."
-_DAMAGED = "The case database is damaged. Restore a backup into a new workspace."
-_FULL = "The case database's disk is full."
 #: By PostgreSQL's SQLSTATE, or SQLite's name of the error.
 _CAUSES = {
-    "42P07": _SHARED,
-    "42723": _SHARED,
-    "42501": _NO_RIGHT,
-    "3F000": _NO_RIGHT,
-    "22P05": _NOT_UTF8,
-    "53100": _FULL,
-    "SQLITE_FULL": _FULL,
-    "SQLITE_NOTADB": _DAMAGED,
-    "SQLITE_CORRUPT": _DAMAGED,
+    "42P07": "shared",
+    "42723": "shared",
+    "42501": "no-right",
+    "3F000": "no-right",
+    "22P05": "not-utf8",
+    "53100": "full",
+    "SQLITE_FULL": "full",
+    "SQLITE_NOTADB": "damaged",
+    "SQLITE_CORRUPT": "damaged",
 }
 log = logging.getLogger(__name__)
 
@@ -111,25 +107,25 @@ class Database:
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             cause = getattr(error, "orig", error)
             if known := _CAUSES.get(getattr(cause, "sqlite_errorname" if self.is_sqlite else "sqlstate", "")):
-                raise UnavailableError(known) from None
+                raise UnavailableError(Text(f"store.database.{known}")) from None
             if isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError | sa.exc.DataError):
                 raise
             log.error("The database failed: %s", str(cause).partition("\n")[0])
-            raise UnavailableError("The case database cannot be reached just now.") from None
+            raise UnavailableError(Text("store.database.unreachable")) from None
 
 
 def revision_of(connection: sa.Connection) -> str | None:
     if not (database := sa.inspect(connection)).has_table("alembic_version"):
         return None
     if not database.has_table(tables.head.name):
-        raise UnavailableError(_SHARED)
+        raise UnavailableError(Text("store.database.shared"))
     return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
 
 
 def migrate(connection: sa.Connection, revision: str = REVISION) -> None:
     present = revision_of(connection)
     if max(present or "", revision) > REVISION:
-        raise InputError("This database was written by a newer version of Contest.")
+        raise InputError(Text("store.database.newer"))
     if present is None:
         _require_utf8(connection)
     if present != revision:
@@ -143,17 +139,17 @@ def migrate(connection: sa.Connection, revision: str = REVISION) -> None:
 def _require_utf8(connection: sa.Connection) -> None:
     """Asked of a new database only, so that one in use can still be backed up."""
     if connection.dialect.name == "postgresql" and connection.scalar(sa.text("SHOW server_encoding")) != "UTF8":
-        raise UnavailableError(_NOT_UTF8)
+        raise UnavailableError(Text("store.database.not-utf8"))
 
 
 def _engine(text: str) -> sa.Engine:
     try:
         url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError):
-        raise InputError("database_url: write it as postgresql://user:password@host/name.") from None
+        raise InputError(Text("store.url-malformed")) from None
     if url.get_backend_name() in ("postgresql", "postgres"):
         if "@" in (url.host or ""):  # the rest of the password would be logged as an unknown host
-            raise InputError("database_url: write an @ in the password as %40.")
+            raise InputError(Text("store.url-at-sign"))
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
             isolation_level="READ COMMITTED",  # a writer must see what the one before it wrote
@@ -162,7 +158,7 @@ def _engine(text: str) -> sa.Engine:
             connect_args={"connect_timeout": 5, "client_encoding": "utf8"},
         )
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise InputError("database_url: only PostgreSQL and SQLite files are supported.")
+        raise InputError(Text("store.url-unsupported"))
     engine = sa.create_engine(url, hide_parameters=True, max_overflow=-1, connect_args={"timeout": _WAIT_SECONDS})
     sa.event.listen(engine, "connect", _prepare_sqlite)
     sa.event.listen(engine, "begin", _begin_sqlite)

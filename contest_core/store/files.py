@@ -11,6 +11,7 @@ from typing import IO
 from filelock import FileLock
 
 from contest_core.errors import UnavailableError
+from contest_core.wording import Text
 
 _UNFINISHED = ".contest-unfinished-"
 
@@ -22,8 +23,9 @@ def writing_in(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        reason = error.strerror or "the write failed"
-        raise UnavailableError(f"Cannot write in the folder “{folder.absolute().name}”: {reason}.") from error
+        name, reason = folder.absolute().name, error.strerror
+        fault = Text("store.cannot-write" if reason else "store.write-failed", folder=name, reason=reason)
+        raise UnavailableError(fault) from error
 
 
 @contextmanager

@@ -10,9 +10,9 @@ from filelock import FileLock
 
 from contest_core.errors import InputError, UnavailableError
 from contest_core.store.files import replacing, writing_in
+from contest_core.wording import Text
 
 FORMAT = 1
-_RESTORE = "Restore it from a backup."
 
 
 class Stored(NamedTuple):
@@ -35,7 +35,7 @@ def load_or_train(path: Path, train: Callable[[], Stored]) -> Stored:
         with writing_in(path.parent), FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 save(path, train())
-    return load(path, "Restore it from a backup, or delete it to train it again.")
+    return load(path, trainable=True)
 
 
 def save(path: Path, stored: Stored) -> None:
@@ -44,19 +44,20 @@ def save(path: Path, stored: Stored) -> None:
         np.savez(file, header=np.frombuffer(header, np.uint8), **stored.arrays)
 
 
-def damaged(path: Path, remedy: str = _RESTORE) -> UnavailableError:
-    return UnavailableError(f"The model file {path.parent.name}/{path.name} is damaged or missing. {remedy}")
+def damaged(path: Path, *, trainable: bool = False) -> UnavailableError:
+    file = f"{path.parent.name}/{path.name}"
+    return UnavailableError(Text("store.model-damaged-trainable" if trainable else "store.model-damaged", file=file))
 
 
-def load(path: Path, remedy: str = _RESTORE) -> Stored:
+def load(path: Path, *, trainable: bool = False) -> Stored:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
             arrays = dict(archive)
         header = json.loads(arrays.pop("header").tobytes())
     except PermissionError:
-        raise UnavailableError(f"The model file {path.parent.name}/{path.name} may not be read by this user.") from None
+        raise UnavailableError(Text("store.model-unreadable", file=f"{path.parent.name}/{path.name}")) from None
     except Exception:  # zipfile and NumPy each have many errors for a damaged file
-        raise damaged(path, remedy) from None
+        raise damaged(path, trainable=trainable) from None
     if header["format"] > FORMAT:
-        raise InputError(f"{path} was written by a newer version of Contest.")
+        raise InputError(Text("store.newer-file", file=path))
     return Stored(arrays, header)

@@ -19,7 +19,7 @@ PAGE = 20
 Bookmark = tuple[Any, ...]
 # A word that finds more cases than this is quicker to test on the queue's own order.
 _RARE = 200
-_ORDERS = {"due": ("due", "number"), "strength": ("weakness", "due", "number"), "newest": ("number",)}
+ORDERS = {"due": ("due", "number"), "strength": ("weakness", "due", "number"), "newest": ("number",)}
 
 
 class Filter(Frozen):
@@ -59,7 +59,7 @@ class Page:
 
 
 def page(connection: sa.Connection, wanted: Filter, today: date, after: Bookmark | None = None) -> Page:
-    query, names = _query(connection, wanted, today), _ORDERS[wanted.order]
+    query, names = _query(connection, wanted, today), ORDERS[wanted.order]
     if after:
         place = sa.tuple_(*(cases.c[name] for name in names))
         query = query.where(place < after if wanted.order == "newest" else place > after)
@@ -89,7 +89,7 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
     tests += [] if wanted.assignee is None else [cases.c.assignee == wanted.assignee]
     tests += [cases.c.weakness <= -wanted.least_strength] if wanted.least_strength else []
     tests += [_mentions(connection, word) for word in words(wanted.search)[:8]]
-    order = [cases.c.number.desc()] if wanted.order == "newest" else [cases.c[n] for n in _ORDERS[wanted.order]]
+    order = [cases.c.number.desc()] if wanted.order == "newest" else [cases.c[n] for n in ORDERS[wanted.order]]
     return sa.select(*(cases.c[field.name] for field in fields(Row))).where(*tests).order_by(*order)
 
 

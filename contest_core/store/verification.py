@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.plurals import counted
 from contest_core.store import cases, chain, erasure, tables
+from contest_core.wording import Text
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,21 @@ class Verification:
 
     @property
     def extent(self) -> str:
-        return f"{counted(self.entries, 'log entry', 'log entries')} and {counted(self.cases, 'case')}"
+        return Text(
+            "store.extent",
+            counts=[Text("store.count-entries", n=self.entries), Text("queue.count-cases", n=self.cases)],
+        )
 
 
 def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verification:
-    faults, states, barred = [], {}, 0
+    faults, states, barred = list[str](), {}, 0
     unmet = {"".join(receipt.lower().split()) for receipt in receipts}
     number, previous = 0, chain.START
     for entry in chain.entries(connection):
         if entry.number != number + 1:
             faults.append(_missing(number + 1, entry.number - 1))
         elif entry.hash != entry.hash_after(previous):
-            faults.append(f"Entry {entry.number} of the log was altered.")
+            faults.append(Text("store.entry-altered", number=entry.number))
         if entry.state:
             states[entry.subject] = entry.state
         barred += entry.detail == erasure.BARRED
@@ -40,15 +43,19 @@ def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verificat
         number, previous = entry.number, entry.hash
     if (recorded := chain.last(connection)) != (number, previous):
         cut_short = recorded[0] > number
-        faults.append(_missing(number + 1, recorded[0]) if cut_short else "The log does not end at its recorded head.")
-    faults += [f"The receipt {receipt} is not in the log." for receipt in sorted(unmet)]
+        faults.append(_missing(number + 1, recorded[0]) if cut_short else Text("store.wrong-head"))
+    faults += [Text("store.receipt-unmet", receipt=receipt) for receipt in sorted(unmet)]
     if barred != connection.scalar(sa.select(sa.func.count()).select_from(tables.erasures)):
-        faults.append("The list of erased applications was altered.")
+        faults.append(Text("store.erasures-altered"))
     return Verification(number, len(states), previous, [*faults, *_case_faults(connection, dict(states))])
 
 
 def _missing(first: int, last: int) -> str:
-    return f"Entry {first} of the log was removed." if first >= last else f"Entries {first} to {last} were removed."
+    return (
+        Text("store.entry-removed", number=first)
+        if first >= last
+        else Text("store.entries-removed", first=first, last=last)
+    )
 
 
 def _case_faults(connection: sa.Connection, states: dict[str, str]) -> Iterator[str]:
@@ -59,15 +66,15 @@ def _case_faults(connection: sa.Connection, states: dict[str, str]) -> Iterator[
     for row in connection.execute(query.execution_options(yield_per=200)):
         fitting = (erasure.state_of(row), erasure.ERASED) if row.data is None else (chain.digest(row.data),)
         if states.pop(row.reference, None) not in fitting:
-            yield f"Case {row.reference} is not as the log last recorded it."
+            yield Text("store.case-altered", reference=row.reference)
         else:
             case = None if row.data is None else Case.model_validate_json(row.data)
             yield from _queue_faults(connection, row, case, numbers[row.reference])
             yield from _file_faults(connection, row.reference, case)
-    yield from (f"Case {reference} was removed." for reference in states)
+    yield from (Text("store.case-removed", reference=reference) for reference in states)
     for table in (tables.tags, tables.attachments, tables.papers):
         if connection.execute(sa.select(table.c.reference).except_(sa.select(tables.cases.c.reference))).first():
-            yield f"There are {table.name} that belong to no case."
+            yield Text(f"store.stray.{table.name}")
 
 
 def _queue_faults(connection: sa.Connection, row: sa.Row[Any], case: Case | None, number: int) -> Iterator[str]:
@@ -81,16 +88,16 @@ def _queue_faults(connection: sa.Connection, row: sa.Row[Any], case: Case | None
     if {frozenset(tag.items()) for tag in stored.mappings()} != {frozenset(tag.items()) for tag in tags}:
         altered.append("tags")
     if altered:
-        yield f"The queue's copy of case {row.reference} was altered: {', '.join(altered)}."
+        yield Text("store.queue-altered", reference=row.reference, columns=list(altered))
 
 
 def _file_faults(connection: sa.Connection, reference: str, case: Case | None) -> Iterator[str]:
     attached = {attachment.number: attachment.sha256 for attachment in case.attachments} if case else {}
     issued = {paper.sha256: paper.sha256 for paper in case.papers} if case else {}
     for number in _differing(connection, tables.attachments.c.number, reference, attached):
-        yield f"Attachment {number} of case {reference} was altered, added or removed."
+        yield Text("store.attachment-altered", number=number, reference=reference)
     if _differing(connection, tables.papers.c.sha256, reference, issued):
-        yield f"A letter or dossier of case {reference} was altered, added or removed."
+        yield Text("store.paper-altered", reference=reference)
 
 
 def _differing(connection: sa.Connection, key: sa.Column[Any], reference: str, digests: dict[Any, str]) -> list[Any]:

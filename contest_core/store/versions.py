@@ -13,6 +13,7 @@ from contest_core.errors import InputError
 from contest_core.schema import Frozen, parse_as
 from contest_core.store.files import scratch, write
 from contest_core.store.models import damaged
+from contest_core.wording import Text
 
 FILE = "version.json"
 
@@ -34,7 +35,7 @@ def read(folder: Path) -> Version:
         data = json.loads((folder / FILE).read_bytes())
     except ValueError:
         raise damaged(folder / FILE) from None
-    return parse_as(Version, data, f"Model {folder.name}")
+    return parse_as(Version, data, Text("store.model", name=folder.name))
 
 
 def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:
@@ -42,9 +43,9 @@ def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:
     if wanted is None:
         return next(name for number in range(1, len(used) + 2) if (name := f"v{number}") not in used)
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", wanted):
-        raise InputError("A model's name has up to 40 letters, digits and the marks . - _")
+        raise InputError(Text("store.bad-model-name"))
     if wanted.lower() in used:
-        raise InputError(f"There is a model {wanted!r} already, and a version never changes. Give another name.")
+        raise InputError(Text("store.model-name-taken", name=wanted))
     return wanted
 
 
@@ -60,4 +61,4 @@ def adding(folder: Path, version: Version) -> Iterator[Path]:
         except OSError:
             if not folder.exists():
                 raise
-            raise InputError(f"Somebody else has just added a model {folder.name!r}. Try again.") from None
+            raise InputError(Text("store.model-just-added", name=folder.name)) from None

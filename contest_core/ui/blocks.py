@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
 from typing import Any, Literal
 
 import streamlit as st
+from markupsafe import Markup, escape
 
 from contest_core.errors import InputError, UnavailableError
 from contest_core.models.training import Progress
+from contest_core.wording import Text
 from contest_core.wording.text import on_page
 from contest_core.workspace.failures import log_failure
 
@@ -32,18 +33,14 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+Html = Markup
 
 
-class Html(str):
-    """Markup that is already safe."""
-
-
-def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Html:
-    """An element whose content is escaped, unless it is `Html` itself."""
+def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Markup:
+    """An element whose content is escaped, unless it is `Markup` itself."""
     named = {"class": kind, **{key.replace("_", "-"): value for key, value in attributes.items()}}
-    opening = "".join(f' {key}="{escape(value)}"' for key, value in named.items() if value)
-    inner = "".join(part if isinstance(part, Html) else escape(str(part)) for part in content)
-    return Html(f"<{name}{opening}>{inner}</{name}>")
+    opening = Markup().join(Markup(' {}="{}"').format(key, value) for key, value in named.items() if value)
+    return Markup("<{0}{1}>{2}</{0}>").format(name, opening, Markup().join(map(escape, content)))
 
 
 def plain(text: str) -> str:
@@ -59,7 +56,7 @@ def about(label: str, subject: str) -> str:
     return f"{label} *({plain(subject)})*"
 
 
-def chip(text: str, tone: str = "") -> Html:
+def chip(text: str, tone: str = "") -> Markup:
     return tag("span", text, kind=f"chip {tone}")
 
 
@@ -78,18 +75,18 @@ def banner(tone: Tone, headline: str, *details: str) -> None:
     st.html(tag("div", mark, text, kind=f"banner {tone}", role="alert" if tone == "error" else "status"))
 
 
-def refusal(error: Exception, headline: str = "That was not applied.") -> None:
+def refusal(error: Exception, headline: str = "") -> None:
     """An applicant reads a field's label. Staff work with files, and read the name that stands there."""
     journey = st.session_state.get("journey")
     labels = {field.name: field.label for field in journey.schema.fields} if journey else {}
-    problems = error.shown if isinstance(error, InputError) else map(str, error.args[:1])
-    banner("error", headline, *(on_page(problem, labels) for problem in problems))
+    problems = error.shown if isinstance(error, InputError) else error.args[:1]
+    banner("error", headline or Text("shell.not-applied"), *(on_page(problem, labels) for problem in problems))
 
 
 def remarks(notes: Sequence[str], most: int = 30) -> None:
     if notes:
-        more = f"And {len(notes) - most:,} more." if notes[most:] else ""
-        banner("maybe", "Please check these.", *map(on_page, notes[:most]), more)
+        more = Text("shell.more-remarks", count=len(notes) - most) if notes[most:] else ""
+        banner("maybe", Text("shell.please-check"), *map(on_page, notes[:most]), more)
 
 
 def bullets(items: Iterable[object], *, numbered: bool = False) -> None:
@@ -105,7 +102,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, even: bool
 
 def workings(key: str) -> Any:
     """Where theorems, Greek letters and settings go."""
-    return st.expander("How this was worked out", key=f"workings-{key}")
+    return st.expander(Text("shell.workings"), key=f"workings-{key}")
 
 
 @contextmanager
@@ -119,8 +116,8 @@ def on_its_own(name: str) -> Iterator[None]:
         log_failure(name, error)
         banner(
             "error",
-            f"{name} could not be worked out.",
-            "Everything else still works, and the verdict names any check that is missing.",
+            Text("shell.panel-failed", panel=name),
+            Text("shell.rest-works"),
         )
 
 
@@ -130,7 +127,7 @@ def progress(label: str) -> Iterator[Progress]:
     bar = st.progress(0.0, label)
 
     def report(done: int, total: int) -> None:
-        bar.progress(min(1.0, done / (total or 1)), f"{label}: {done:,} of {total:,}")
+        bar.progress(min(1.0, done / (total or 1)), Text("shell.progress", label=label, done=done, total=total))
 
     try:
         yield report

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from http.cookies import SimpleCookie
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
@@ -16,8 +17,10 @@ _HEADER = "x-contest-session"
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 
 
-def _cookie(name: str, value: str, *rules: str) -> str:
-    return "; ".join([f"{name}={value}", "Path=/", "HttpOnly", "SameSite=Lax", *rules])
+def _setting(name: str, token: str, seconds: int | None = None) -> Response:
+    response = Response(status_code=204)
+    response.set_cookie(name, token, seconds, httponly=True, samesite="lax")
+    return response
 
 
 def _is_encrypted(request: HTTPConnection) -> bool:
@@ -28,7 +31,8 @@ def _is_encrypted(request: HTTPConnection) -> bool:
 
 
 def _secured(cookie: bytes) -> bytes:
-    return cookie if re.search(rb"(?i);\s*secure\s*(;|$)", cookie) else cookie + b"; Secure"
+    is_secure = any(morsel["secure"] for morsel in SimpleCookie(cookie.decode("latin-1")).values())
+    return cookie if is_secure else cookie + b"; Secure"
 
 
 class Cookies:
@@ -46,7 +50,7 @@ class Cookies:
                     # Renewed on every load, since a draft's days count from its last use.
                     held = request.cookies.get(VISITOR, "")
                     secret = held if _TOKEN.fullmatch(held) else secrets.token_urlsafe(32)
-                    headers.append("set-cookie", _cookie(VISITOR, secret, f"Max-Age={KEPT_DAYS * 86_400}"))
+                    headers.append("set-cookie", _setting(VISITOR, secret, KEPT_DAYS * 86_400).headers["set-cookie"])
                 if _is_encrypted(request):
                     message["headers"] = [(k, _secured(v) if k.lower() == b"set-cookie" else v) for k, v in headers.raw]
             await send(message)
@@ -62,9 +66,7 @@ def keeping_script(token: str) -> str:
 async def _keep_session(request: Request) -> Response:
     """The token comes in a header of our own, which a browser lets no other site send."""
     token = request.headers.get(_HEADER, "")
-    if not _TOKEN.fullmatch(token):
-        return Response(status_code=400)
-    return Response(status_code=204, headers={"set-cookie": _cookie(SESSION, token)})
+    return _setting(SESSION, token) if _TOKEN.fullmatch(token) else Response(status_code=400)
 
 
 SESSION_ROUTE = Route("/keep-session", _keep_session, methods=["POST"])

@@ -12,6 +12,7 @@ from contest_core.inquiry.tray import Tray
 from contest_core.store.drafts import DraftFile
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import attempt, show_refusal
+from contest_core.wording import Text
 
 MAX_UPLOAD_MB = 50
 TABLE_TYPES = ["csv", "tsv", "txt", "data", "xlsx", "xls", "ods", "parquet", "arff", "json"]
@@ -25,18 +26,18 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
         attempt(purpose, tray.add, [Upload(file.name, file.getvalue()) for file in chosen], present)
         state[turn] += 1
     st.file_uploader(
-        "Documents that prove what you say",
+        Text("shell.documents"),
         type=list(TYPES),
         accept_multiple_files=True,
         max_upload_size=MAX_MEGABYTES,
         key=f"upload-{purpose}-{state[turn]}",
     )
     blocks.aside(LIMITS)
-    show_refusal(purpose, "Those files were not attached.")
+    show_refusal(purpose, Text("shell.not-attached"))
     for key, name in tray.names().items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            blocks.say(blocks.chip("Ready to send"), name)
-            label = blocks.about("Remove", name)
+            blocks.say(blocks.chip(Text("shell.ready-to-send")), name)
+            label = blocks.about(Text("shell.remove"), name)
             st.button(label, key=f"remove-{key}", type="tertiary", on_click=tray.remove, args=[key])
     return tray
 
@@ -60,15 +61,19 @@ def papers(case: Case) -> None:
     reference = case.reference
     with st.container(horizontal=True):
         for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
-            label = "Reply to the appeal (PDF)" if at else "Reply (PDF)"
+            label = Text("shell.appeal-reply-pdf") if at else Text("shell.reply-pdf")
             name = f"{reference}-reply-{at + 1}.pdf"
             download(label, name, partial(downloads.letter, reference=reference, round_=at), primary=True)
-        download("Dossier (PDF)", f"{reference}-dossier.pdf", lambda desk: downloads.dossier(desk, reference))
+        download(Text("shell.dossier-pdf"), f"{reference}-dossier.pdf", lambda desk: downloads.dossier(desk, reference))
 
 
 def attachments(case: Case) -> None:
     for attached in case.attachments:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            blocks.say(attached.name, " ", blocks.tag("span", f"{-(-attached.size // 1000):,} kB", kind="aside"))
+            blocks.say(
+                attached.name,
+                " ",
+                blocks.tag("span", Text("shell.kilobytes", size=-(-attached.size // 1000)), kind="aside"),
+            )
             make = partial(downloads.attachment, reference=case.reference, number=attached.number)
-            download(blocks.about("Download", attached.name), file_name(attached), make)
+            download(blocks.about(Text("shell.download"), attached.name), file_name(attached), make)

@@ -13,9 +13,10 @@ from contest_core.desk.notepad import Notepad
 from contest_core.errors import InputError, UnavailableError
 from contest_core.schema import Field, Value
 from contest_core.ui.blocks import about, plain, refusal, say
+from contest_core.wording import Text
 
 BLANK = "blank"
-_CLEAR = "(Clear this choice)"
+_CLEAR = "(clear)"
 
 
 @dataclass
@@ -40,7 +41,7 @@ def attempt(key: str, action: Callable[..., object], *arguments: Any) -> None:
         st.session_state.pop(f"refused-{key}", None)
 
 
-def show_refusal(key: str, headline: str = "That was not applied.") -> None:
+def show_refusal(key: str, headline: str = "") -> None:
     if error := st.session_state.pop(f"refused-{key}", None):
         refusal(error, headline)
 
@@ -95,7 +96,7 @@ def _start(widget: Callable[..., Any], value: Any, names: dict[Any, str], option
     if value not in names:
         return {"index": None}
     if options.get("index", 0) is None:  # Streamlit offers no way to clear a menu that has a default
-        names = names | {_CLEAR: _CLEAR}
+        names = names | {_CLEAR: Text("shell.clear-choice")}
     return {"index": list(names).index(value), "options": list(names), "format_func": names.get}
 
 
@@ -119,18 +120,22 @@ def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, defaul
     bound(widget, label, f"{pad.reference} {key}", pad.get(key, default), partial(pad.put, key), **options)
     if widget == st.number_input and default is None and pad.get(key, None) is not None:  # it cannot be emptied by hand
         st.button(
-            about("Clear this number", label), key=f"clear {key}", type="tertiary", on_click=pad.put, args=[key, None]
+            about(Text("shell.clear-number"), label),
+            key=f"clear {key}",
+            type="tertiary",
+            on_click=pad.put,
+            args=[key, None],
         )
     return pad.get(key, default)
 
 
 @contextmanager
-def refusing(headline: str = "That was not done.") -> Iterator[None]:
+def refusing(headline: str = "") -> Iterator[None]:
     """Show why the block was refused, and go on with the page."""
     try:
         yield
     except (InputError, UnavailableError) as error:
-        refusal(error, headline)
+        refusal(error, headline or Text("shell.not-done"))
 
 
 def confirmed(label: str, warning: str, confirmation: str, key: str | None = None) -> bool:
@@ -151,16 +156,18 @@ def value_input(
     text: str,
     save: Callable[[Any], object],
     *,
-    empty: str = "Choose",
+    empty: str = "",
     **options: Any,
 ) -> None:
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
     if not field.levels:
-        unit = f" ({field.unit})" if field.unit else ""
-        hint = "A number, or the word blank" if field.may_be_blank else None
-        bound(st.text_input, label + unit, key, text, save, max_chars=40, placeholder=hint, **options)
+        label = Text("shell.label-with-unit", label=label, unit=field.unit) if field.unit else label
+        hint = Text("shell.number-or-blank") if field.may_be_blank else None
+        bound(st.text_input, label, key, text, save, max_chars=40, placeholder=hint, **options)
         return
-    names = {level.code: level.label for level in field.levels} | ({BLANK: "(blank)"} if field.may_be_blank else {})
-    chosen = text if text in names else None
+    names = {level.code: level.label for level in field.levels}
+    if field.may_be_blank:
+        names[BLANK] = Text("shell.blank")
+    chosen, empty = text if text in names else None, empty or Text("shell.choose")
     options |= {"options": list(names), "format_func": names.get, "index": None, "placeholder": empty}
     bound(st.selectbox, label, key, chosen, save, **options)

@@ -7,6 +7,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from contest_core.desk.access import STAFF, Role
 from contest_core.paths import APP_FOLDER, ASSETS
+from contest_core.wording import Text
 
 #: Where a visitor is: at a lender's desk, in the demo, or in a class on the demo's server.
 Venue = Literal["desk", "demo", "class"]
@@ -15,7 +16,7 @@ _ANYONE: tuple[Role, ...] = ("applicant", *STAFF, "teacher")
 
 
 class Entry(NamedTuple):
-    title: str
+    address: str
     icon: str
     #: The file under `pages`.
     script: str
@@ -24,53 +25,57 @@ class Entry(NamedTuple):
     listed: bool = True
     venues: tuple[Venue, ...] = ("desk", "demo", "class")
 
+    @property
+    def title(self) -> str:
+        return Text(f"shell.page.{self.address}")
+
     def is_listed(self, role: Role, venue: Venue) -> bool:
         """Anyone in the demo may open a lesson, but only a teacher's or student's menu is lengthened by them."""
-        wanted = self.section != "Lessons" or role == "teacher" or venue == "class"
+        wanted = self.section != "lessons" or role == "teacher" or venue == "class"
         return self.listed and wanted and role in self.roles and venue in self.venues
 
 
-def _applicant(title: str, icon: str, script: str, section: str = "Check the decision") -> Entry:
-    return Entry(title, icon, f"applicant/{script}", ("applicant",), section)
+def _applicant(address: str, icon: str, script: str, section: str = "check") -> Entry:
+    return Entry(address, icon, f"applicant/{script}", ("applicant",), section)
 
 
-def _lesson(title: str, icon: str, script: str) -> Entry:
-    return Entry(title, icon, f"workshop/{script}", _ANYONE, "Lessons", venues=("demo", "class"))
+def _lesson(address: str, icon: str, script: str) -> Entry:
+    return Entry(address, icon, f"workshop/{script}", _ANYONE, "lessons", venues=("demo", "class"))
 
 
-#: By address.
-PAGES = {
-    "class": Entry("My class", "school", "workshop/my_class", ("applicant", "officer"), venues=("class",)),
-    "teach": Entry("Classroom", "school", "workshop/teach", ("teacher",), venues=("demo",)),
-    "join": Entry("Join a class", "login", "workshop/join", _ANYONE, listed=False, venues=("demo", "class")),
-    "start": _applicant("Start", "home", "start")._replace(venues=_OUTSIDE_CLASS),
-    "decision": _applicant("My decision", "description", "decision"),
-    "intuitions": _applicant("My intuitions", "lightbulb", "intuitions"),
-    "explanations": _applicant("Explanations", "search", "explanations"),
-    "corrections": _applicant("Correct my data", "edit", "corrections"),
-    "opinions": _applicant("Second opinions", "groups", "opinions"),
-    "evidence": _applicant("New evidence", "note_add", "evidence"),
-    "verdict": _applicant("Verdict", "balance", "verdict"),
-    "dispute": _applicant("File a dispute", "send", "dispute", "Dispute it"),
-    "my-case": _applicant("My case", "folder", "my_case", "Dispute it"),
-    "queue": Entry("Queue", "inbox", "officer/queue", STAFF, "Disputes"),
-    "case": Entry("Case", "folder", "officer/case", STAFF, "Disputes", listed=False),
-    "overview": Entry("Overview", "monitoring", "officer/overview", STAFF, "Disputes", venues=_OUTSIDE_CLASS),
-    "codes": Entry("Decisions and codes", "key", "officer/codes", STAFF, "Disputes", venues=_OUTSIDE_CLASS),
-    "audit": Entry("Audit", "fact_check", "officer/audit", STAFF, "Oversight", venues=_OUTSIDE_CLASS),
-    "fairness": Entry("Fairness", "diversity_3", "officer/fairness", STAFF, "Oversight", venues=_OUTSIDE_CLASS),
-    "recourse": Entry("Recourse lab", "science", "officer/recourse", STAFF, "Oversight", venues=_OUTSIDE_CLASS),
-    "data": Entry("Data and model", "database", "officer/data", ("admin",), "Admin", venues=_OUTSIDE_CLASS),
-    "settings": Entry("Settings", "settings", "officer/settings", ("admin",), "Admin", venues=_OUTSIDE_CLASS),
-    "sign-in": Entry("Staff sign-in", "login", "public/sign_in", ("visitor",)),
-    "lesson-1": _lesson("Three conflicts", "counter_1", "figure_one"),
-    "lesson-2": _lesson("Wrong somewhere, right for you", "counter_2", "tent"),
-    "lesson-3": _lesson("Which evidence finds mistakes?", "counter_3", "real_mistakes"),
-    "lesson-4": _lesson("Nine out of ten is not 90%", "counter_4", "nine_of_ten"),
-    "lesson-5": _lesson("Salary and dogs", "counter_5", "salary_and_dogs"),
-    "lesson-6": _lesson("Cheap advice", "counter_6", "cheap_advice"),
-}
-LESSONS = [name for name, entry in PAGES.items() if entry.section == "Lessons"]
+_ENTRIES = (
+    Entry("class", "school", "workshop/my_class", ("applicant", "officer"), venues=("class",)),
+    Entry("teach", "school", "workshop/teach", ("teacher",), venues=("demo",)),
+    Entry("join", "login", "workshop/join", _ANYONE, listed=False, venues=("demo", "class")),
+    _applicant("start", "home", "start")._replace(venues=_OUTSIDE_CLASS),
+    _applicant("decision", "description", "decision"),
+    _applicant("intuitions", "lightbulb", "intuitions"),
+    _applicant("explanations", "search", "explanations"),
+    _applicant("corrections", "edit", "corrections"),
+    _applicant("opinions", "groups", "opinions"),
+    _applicant("evidence", "note_add", "evidence"),
+    _applicant("verdict", "balance", "verdict"),
+    _applicant("dispute", "send", "dispute", "dispute"),
+    _applicant("my-case", "folder", "my_case", "dispute"),
+    Entry("queue", "inbox", "officer/queue", STAFF, "disputes"),
+    Entry("case", "folder", "officer/case", STAFF, "disputes", listed=False),
+    Entry("overview", "monitoring", "officer/overview", STAFF, "disputes", venues=_OUTSIDE_CLASS),
+    Entry("codes", "key", "officer/codes", STAFF, "disputes", venues=_OUTSIDE_CLASS),
+    Entry("audit", "fact_check", "officer/audit", STAFF, "oversight", venues=_OUTSIDE_CLASS),
+    Entry("fairness", "diversity_3", "officer/fairness", STAFF, "oversight", venues=_OUTSIDE_CLASS),
+    Entry("recourse", "science", "officer/recourse", STAFF, "oversight", venues=_OUTSIDE_CLASS),
+    Entry("data", "database", "officer/data", ("admin",), "admin", venues=_OUTSIDE_CLASS),
+    Entry("settings", "settings", "officer/settings", ("admin",), "admin", venues=_OUTSIDE_CLASS),
+    Entry("sign-in", "login", "public/sign_in", ("visitor",)),
+    _lesson("lesson-1", "counter_1", "figure_one"),
+    _lesson("lesson-2", "counter_2", "tent"),
+    _lesson("lesson-3", "counter_3", "real_mistakes"),
+    _lesson("lesson-4", "counter_4", "nine_of_ten"),
+    _lesson("lesson-5", "counter_5", "salary_and_dogs"),
+    _lesson("lesson-6", "counter_6", "cheap_advice"),
+)
+PAGES = {entry.address: entry for entry in _ENTRIES}
+LESSONS = [name for name, entry in PAGES.items() if entry.section == "lessons"]
 
 
 def first_page(role: Role, venue: Venue) -> str:
@@ -96,7 +101,7 @@ def navigate(role: Role, venue: Venue) -> tuple[str, st.Page]:
         visible = entry.is_listed(role, venue) or (name, role) == ("start", "visitor")
         section = entry.section if visible and role != "visitor" else ""
         sections.setdefault(section, []).append(page(name, visible=visible))
-    chosen = st.navigation(sections, expanded=True)
+    chosen = st.navigation({s and Text(f"shell.section.{s}"): pages for s, pages in sections.items()}, expanded=True)
     st.sidebar.html(f"<script>{(ASSETS / 'menu.js').read_text()}</script>", unsafe_allow_javascript=True)
     for _ in range(st.session_state.get("switches", 0) % 4):  # a fragment is known by its place: see `open_page`
         st.empty()

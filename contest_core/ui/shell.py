@@ -9,6 +9,7 @@ from contest_core.paths import ASSETS
 from contest_core.ui import blocks, entrance, inputs, menu, session
 from contest_core.ui.workshop import student
 from contest_core.verdict.guidance import NO_LEGAL_ADVICE
+from contest_core.wording import Text
 
 
 def run_page() -> None:
@@ -22,17 +23,17 @@ def run_page() -> None:
         desk = session.identify()
         inputs.save_changes()
         name, page = menu.navigate(desk.actor.role, session.venue())
-        st.set_page_config(page_title=f"{page.title} · Contest")
+        st.set_page_config(page_title=Text("shell.tab-title", title=page.title))
         _surroundings(desk, name)
         _show(desk, name, page)
     except (InputError, UnavailableError) as error:
         if page is None:  # keep the address, so that trying again returns to it
             menu.navigate("visitor", "desk")
         if isinstance(error, InputError):
-            blocks.refusal(error, "This page cannot be shown.")
+            blocks.refusal(error, Text("shell.page-refused"))
         else:
-            blocks.banner("error", str(error), "What you typed is kept.")
-            st.button("Try again", type="primary")
+            blocks.banner("error", error.args[0], Text("shell.typing-kept"))
+            st.button(Text("shell.try-again"), type="primary")
 
 
 def _surroundings(desk: Desk, name: str) -> None:
@@ -51,8 +52,8 @@ def _surroundings(desk: Desk, name: str) -> None:
     elif desk.demo and student.lost_place():
         st.stop()
     elif desk.demo and "desk" in menu.PAGES[name].venues:  # the workshop's pages file nothing
-        warning = " Nobody signs in, so anyone can read what you file. Enter no real personal data."
-        blocks.say(blocks.tag("strong", "Demo."), warning, kind="demo")
+        warning = Text("shell.demo-warning")
+        blocks.say(blocks.tag("strong", Text("shell.demo")), " ", warning, kind="demo")
 
 
 def _show(desk: Desk, name: str, page: st.Page) -> None:
@@ -77,7 +78,5 @@ def _show(desk: Desk, name: str, page: st.Page) -> None:
 
 
 def on_error(error: Exception) -> bool:
-    blocks.banner(
-        "error", "Something went wrong on this page.", "What you typed is saved. Reload the page to try again."
-    )
+    blocks.banner("error", Text("shell.page-failed"), Text("shell.reload"))
     return True

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from contest_core.intervals import Share
 from contest_core.ui.charts.base import ACCENT, Figure, bar, row_ticks, rows_figure, whiskers
+from contest_core.wording import Text
 
 
 def count_bars(counts: Mapping[str, int], unit: str) -> Figure:
-    labels = [f"{name}: {count:,}" for name, count in counts.items()]
+    labels = [Text("shell.count", name=name, count=count) for name, count in counts.items()]
     axis = {"title": {"text": unit}, "rangemode": "tozero", "showticklabels": False, "showgrid": False}
     return rows_figure(labels, [bar(list(counts.values()), ACCENT)], axis)
 
@@ -15,12 +16,13 @@ def count_bars(counts: Mapping[str, int], unit: str) -> Figure:
 def share_dots(groups: Mapping[str, Share], verb: str, baseline: float | None = None) -> Figure:
     """Each group's share, with its interval. A group that is too small gets its count, and no mark."""
     labels = [
-        f"{name}: {s.hits:,} of {s.trials:,} {verb}{' (too few)' if s.too_few else ''}" for name, s in groups.items()
+        Text("shell.share-too-few" if s.too_few else "shell.share", name=name, hits=s.hits, trials=s.trials, verb=verb)
+        for name, s in groups.items()
     ]
     shown = {row: share for row, share in enumerate(groups.values()) if not share.too_few}
     values = [share.value for share in shown.values()]
     spread = whiskers(values, [s.low for s in shown.values()], [s.high for s in shown.values()])
     dots = {"type": "scatter", "mode": "markers", "x": values, "y": list(shown), "error_x": spread, "hoverinfo": "x"}
-    axis = {"range": [-0.02, 1.02], "tickformat": ".0%", "title": {"text": f"Share {verb}, with 95% interval"}}
+    axis = {"range": [-0.02, 1.02], "tickformat": ".0%", "title": {"text": Text("shell.share-axis", verb=verb)}}
     lines = [] if baseline is None else row_ticks(baseline, len(labels))
     return rows_figure(labels, [dots | {"marker": {"size": 11, "color": ACCENT}}], axis, shapes=lines)

@@ -7,40 +7,31 @@ import streamlit as st
 from contest_core.cases.case import OPEN
 from contest_core.cases.wording import GROUNDS, STATUSES, STRENGTHS
 from contest_core.desk import Desk, accounts, casework, seeding
-from contest_core.plurals import counted
-from contest_core.store.queue import Filter, Row
+from contest_core.store.queue import ORDERS, Filter, Row
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.case_facts import due_chip, status_chip
 from contest_core.ui.inputs import refusing
+from contest_core.wording import Text
 
-_SHOW: dict[Any, str] = {"pending": "Open", "overdue": "Overdue", "closed": "Closed", "all": "All"}
-_SHOW |= {"erasure_requested": "Erasure requested"}
-_SHOW |= STATUSES
-_ORDERS = {"due": "Due first", "strength": "Strongest first", "newest": "Newest first"}
+_SHOW = ("pending", "overdue", "closed", "all", "erasure_requested")
 _ANYONE = "(anyone)"
 
 
 def filters(desk: Desk) -> Filter:
-    def choice(label: str, options: dict[Any, str]) -> Any:
-        return st.selectbox(
-            label,
-            list(options),
-            format_func=options.__getitem__,
-            key=f"queue {label}",
-            persist_state="session",
-            width=160,
-        )
+    def choice(name: str, options: dict[Any, str]) -> Any:
+        label, key = Text(f"queue.filter.{name}"), f"queue {name}"
+        return st.selectbox(label, options, 0, options.__getitem__, key, persist_state="session", width=160)
 
-    label = "Search by name, reference or application"
-    search = st.text_input(label, max_chars=100, key="queue search", persist_state="session")
-    people = {actor.id: actor.name for actor in accounts.colleagues(desk)}
+    search = st.text_input(Text("queue.search"), max_chars=100, key="queue search", persist_state="session")
+    people: dict[str, str] = {_ANYONE: Text("queue.anyone"), "": Text("queue.nobody"), desk.actor.id: ""}
+    people |= {actor.id: actor.name for actor in accounts.colleagues(desk)}
     with st.container(horizontal=True):
-        show = choice("Show", _SHOW)
-        assignee = choice("Assigned to", {_ANYONE: "Anyone", "": "Nobody", desk.actor.id: ""} | people)
-        least = choice("Grounds, at least", dict(enumerate(["Any", *STRENGTHS[1:]])))
-        order = choice("Order", _ORDERS)
+        show = choice("show", {**{code: Text(f"queue.show.{code}") for code in _SHOW}, **STATUSES})
+        assignee = choice("assignee", people)
+        least = choice("strength", dict(enumerate([Text("queue.any-strength"), *STRENGTHS[1:]])))
+        order = choice("order", {code: Text(f"queue.order.{code}") for code in ORDERS})
     assignee = None if assignee == _ANYONE else assignee
     return Filter(search=search, show=show, assignee=assignee, least_strength=least, order=order)
 
@@ -51,18 +42,18 @@ def listing(desk: Desk, wanted: Filter) -> None:
     bookmarks = st.session_state["bookmarks"]
     page = casework.page(desk, wanted, bookmarks[-1])
     if not page.rows:
-        blocks.banner("info", "No open cases." if wanted == Filter() else "No case matches.")
+        blocks.banner("info", Text("queue.no-open-cases") if wanted == Filter() else Text("queue.no-match"))
     else:
-        blocks.aside(counted(casework.total(desk, wanted), "case"))
+        blocks.aside(Text("queue.count-cases", n=casework.total(desk, wanted)))
     people = {actor.id: actor.name for actor in accounts.colleagues(desk)}
     with st.container(gap="xsmall"):
         for row in page.rows:
             _row(desk, row, people.get(row.assignee, row.assignee))
     if page.next or len(bookmarks) > 1:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Previous", disabled=len(bookmarks) == 1, on_click=bookmarks.pop)
-            st.button("Next", disabled=page.next is None, on_click=bookmarks.append, args=[page.next])
-            blocks.aside(f"Page {len(bookmarks)}")
+            st.button(Text("queue.previous"), disabled=len(bookmarks) == 1, on_click=bookmarks.pop)
+            st.button(Text("queue.next"), disabled=page.next is None, on_click=bookmarks.append, args=[page.next])
+            blocks.aside(Text("queue.page", number=len(bookmarks)))
 
 
 def _row(desk: Desk, row: Row, assignee: str) -> None:
@@ -70,20 +61,21 @@ def _row(desk: Desk, row: Row, assignee: str) -> None:
     due = due_chip(row.due, desk.today, "Answer" if row.status in OPEN else "Erasure")
     marks = [status_chip(row.status), *([due] if row.is_open else [])]
     marks += [chip(STRENGTHS[strength], ("", "", "warn", "warn", "warn", "good", "bad")[strength])]
-    marks += [chip(name) for name, on in (("Erasure requested", row.erasure_requested), ("Demo", row.demo)) if on]
-    facts = [GROUNDS[row.ground] if strength not in (0, 2, 6) else "", assignee or "Not assigned"]
+    marks += [chip(Text("queue.show.erasure_requested"))] if row.erasure_requested else []
+    marks += [chip(Text("queue.demo"))] if row.demo else []
+    facts = [GROUNDS[row.ground] if strength not in (0, 2, 6) else "", assignee or Text("queue.not-assigned")]
     title = tag(
         "p", tag("strong", row.reference), " ", row.name, tag("span", *(f" · {f}" for f in facts if f), kind="aside")
     )
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         st.html(tag("div", title, tag("p", *marks), kind="row"))
-        if row.status != "erased" and st.button("Review", key=f"open-{row.reference}"):
+        if row.status != "erased" and st.button(Text("queue.review"), key=f"open-{row.reference}"):
             st.session_state.get("seen", {}).pop(row.reference, None)
             menu.open_page("case", reference=row.reference)
 
 
 def seed_button(desk: Desk) -> None:
-    if steps.trained(desk.workspace.deployment(), "rivals", "retrained") and st.button("Add 12 demo cases"):
-        with refusing(), blocks.progress("Assessing refused test borrowers") as report:
+    if steps.trained(desk.workspace.deployment(), "rivals", "retrained") and st.button(Text("queue.add-demo-cases")):
+        with refusing(), blocks.progress(Text("queue.seeding")) as report:
             seeding.seed(desk, 12, report)
             st.rerun()
