@@ -4,33 +4,37 @@ from contest_core.ui import blocks, session
 from contest_core.ui.applicant import steps
 from contest_core.ui.inputs import bound
 from contest_core.ui.workshop import teacher
+from contest_core.wording import Text
 from contest_core.workshop.classroom import briefs, teaching
 from contest_core.workshop.lessons.real_mistakes import prepare_in_background
 from contest_core.workshop.lessons.simulated_lender import simulated_lender
 
 desk = session.desk()
-st.title("Classroom", anchor=False)
+st.title(Text("classroom.heading"), anchor=False)
 classes = {class_.code: class_ for class_ in teaching.mine(desk)}
 if not classes:
-    blocks.say(
-        "Show why explaining a decision is not enough to contest it. Students join on their phones, and play applicant "
-        "and officer. Only this browser controls a class that it opens.",
-        kind="lead",
-    )
+    blocks.say(Text("classroom.pitch"), kind="lead")
     if steps.trained(desk.workspace.deployment(briefs.MODEL), "rivals", "retrained"):
         teacher.opening(desk)
 else:
     prepare_in_background(simulated_lender(desk.workspace))
     class_ = classes.get(st.query_params.get("code", ""), next(iter(classes.values())))
-    names = {code: f"{other.title} ({code})" for code, other in classes.items()}
+    names = {code: f"{other.name} ({code})" for code, other in classes.items()}
     if len(classes) > 1:
         choices = {"options": list(names), "format_func": names.get}
-        bound(st.selectbox, "Class", "which", class_.code, lambda code: st.query_params.update(code=code), **choices)
-    blocks.say(blocks.tag("strong", class_.title), f" · Round {class_.round}")
+        bound(
+            st.selectbox,
+            Text("classroom.which"),
+            "which",
+            class_.code,
+            lambda code: st.query_params.update(code=code),
+            **choices,
+        )
+    blocks.say(blocks.tag("strong", class_.name), " · ", Text("classroom.round", number=class_.round))
     teacher.invitation(class_)
     teacher.controls(desk, class_)
     teacher.live_board(desk, class_.code)
     teacher.removal(desk, class_.code)
-    with st.expander("Open another class"):
+    with st.expander(Text("classroom.open-another")):
         teacher.opening(desk)
 teacher.plan()

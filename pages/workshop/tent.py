@@ -2,23 +2,15 @@ import streamlit as st
 
 from contest_core.ui.workshop import frame
 from contest_core.ui.workshop import tent as panels
+from contest_core.wording import Text
 from contest_core.workshop.lessons.tent import COUNTEREXAMPLES, Tent
 
-frame.heading(
-    "lesson-2",
-    "In this made-up world we know the truth: a person's chance of repaying is one number, x. The model has learned it "
-    "badly. Its score rises too fast, and then falls again.",
-)
+frame.heading("lesson-2", Text("lessons.tent.story"))
 worlds = [Tent(x) for x in COUNTEREXAMPLES.values()]
-answers = ["None of them", "One", "Two", "All three"]
-question = "Three people each find a true conflict with a true rule. How many of them were decided wrongly?"
-guess = frame.predict("lesson-2", question, answers)
-frame.reveal(
-    guess,
-    [answers[sum(world.wrong_for_you for world in worlds)]],
-    f"Of the three, {sum(bool(world.verdict.findings) for world in worlds)} have a conflict, and "
-    f"{sum(world.wrong_nearby for world in worlds)} have a neighbour who is decided wrongly.",
-)
-st.header("Move things", anchor=False)
+prediction = frame.predict("lesson-2", Text("lessons.tent.question"), frame.out_of_three())
+conflicts, neighbours = sum(bool(w.verdict.findings) for w in worlds), sum(w.wrong_nearby for w in worlds)
+moral = Text("lessons.tent.moral", conflicts=conflicts, neighbours=neighbours)
+prediction.reveal([sum(world.wrong_for_you for world in worlds)], moral)
+st.header(Text("lessons.move-things"), anchor=False)
 panels.picture(panels.controls())
-frame.close("lesson-2", "Find a person who is decided wrongly, and has no twin. What does a missing twin prove?")
+frame.close("lesson-2", Text("lessons.tent.discuss"))

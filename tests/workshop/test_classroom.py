@@ -1,6 +1,7 @@
 import csv
 import inspect
 import io
+import json
 import os
 import shutil
 import socket
@@ -19,11 +20,6 @@ from contest_core.workshop.classroom import address, briefs, seating, students, 
 from contest_core.workshop.classroom.record import Class
 from tests.pages import Visitor
 from tests.workshop.school import School
-
-
-@pytest.fixture
-def school(folder):
-    return School(folder)
 
 
 def test_each_brief_leads_where_it_says_and_the_truth_is_the_borrowers(school, german):
@@ -151,7 +147,7 @@ def test_only_the_class_s_own_teacher_has_its_controls(school, folder):
     assert "admin" not in [actor.role for actor in demo.roles("a", exposed=True)]
 
 
-def test_classes_see_neither_each_other_nor_a_real_case(office):
+def test_classes_see_neither_each_other_nor_a_real_case(office, shared_models):
     real = office.file(office.applicant())
     one, two = School(office.workspace.path), School(office.workspace.path, "another teacher")
     one.join("a", "b")
@@ -179,6 +175,17 @@ def test_reset_swaps_roles_and_delete_leaves_nothing(school):
     teaching.delete(school.teacher, school.code)
     assert b"student" not in stored()
     assert "Your class has ended" in Visitor("second student").text
+
+
+def test_a_new_class_stores_no_wording(school, german):
+    school.code = teaching.open_class(school.teacher).code
+    school.join("a")
+    stored = json.loads((school.workspace.path / "classes" / school.code / "class.json").read_bytes())
+    assert (stored["title"], stored["seats"][0]["brief"]["proof"]) == ("", "")
+    assert school.board.class_.name == f"Class {school.code}"
+    assert f"Class {school.code}: a, applicant." in (text := Visitor("a").open("class").text)
+    ((name, _),) = school.place("a").seat.brief.provable.items()
+    assert f"The truth is: {german.schema[name].label.lower()} " in text
 
 
 def test_a_forgotten_class_expires(school):
@@ -229,7 +236,7 @@ def test_the_link_names_the_machine_and_not_localhost(monkeypatch):
 
 
 @pytest.mark.parametrize("archive", sorted(Path(__file__).parents[1].glob("stored/class-*.zip")), ids=lambda p: p.stem)
-def test_a_stored_class_opens_and_goes_on(folder, archive):
+def test_a_stored_class_opens_and_goes_on(folder, shared_models, archive):
     shutil.unpack_archive(archive, folder)
     school = School(folder)
     (school.code,) = {class_.code for class_ in teaching.mine(school.teacher)} - {school.code}
@@ -238,3 +245,7 @@ def test_a_stored_class_opens_and_goes_on(folder, archive):
         ("a", "b", "overturned", "wrong_entry"),
         ("c", "d", "", "evidence"),
     ]
+    assert (
+        school.place("b").proven_by(school.stored("a"))
+        == "current account “200 DM or more, or salary paid in for a year”"
+    )

@@ -31,8 +31,8 @@ def test_the_grid_and_its_known_answer():
 
 
 def test_salary_and_dogs_give_the_papers_three_scenarios():
-    assert Household("Only the salary").ways == [Way("feasible", 50, 0)]
-    assert Household("Only the dogs", dogs=1).ways == [Way("contesting", 44, 2)]
+    assert Household("salary").ways == [Way("feasible", 50, 0)]
+    assert Household("dogs", dogs=1).ways == [Way("contesting", 44, 2)]
     assert Household().ways == [Way("feasible", 50, 0), Way("contesting", 44, 2), Way("mixed", 47, 1)]
     assert [way.adversarial for way in Household().ways] == [False, True, True]
     for model in MODELS:
@@ -60,9 +60,9 @@ def test_the_tally_agrees_with_a_direct_count(lender):
     assert real_mistakes.tally(refusals, 0, "outcome").base.hits == lender.test.repaid[refused].sum()
     votes = approves(lender.rivals.scores(rows[refused]), 0.5).sum(axis=0)
     outvoted = stats.binom.sf(votes - 1, len(lender.rivals), 0.5) < 0.025
-    assert clean.by_ground["Second opinions"].trials == outvoted.sum()
+    assert clean.by_ground["multiplicity"].trials == outvoted.sum()
     spoilt = real_mistakes.tally(refusals, 0.3, "everything")
-    assert clean.by_ground["Wrong data"].trials == 0 < spoilt.by_ground["Wrong data"].trials
+    assert clean.by_ground["correction"].trials == 0 < spoilt.by_ground["correction"].trials
 
 
 def test_the_bounds_of_theorems_4_and_6_hold(lender):
@@ -75,8 +75,7 @@ def test_the_bounds_of_theorems_4_and_6_hold(lender):
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_reveals_only_after_a_prediction_and_takes_any_setting(folder, lender, monkeypatch, name):
-    monkeypatch.setattr(world, "simulated_lender", lambda _: lender)
+def test_a_lesson_reveals_only_after_a_prediction_and_takes_any_setting(shared_models, lender, name):
     visitor = Visitor().open(name)
     assert "Discuss" not in visitor.text
     question = visitor.app.radio[0]

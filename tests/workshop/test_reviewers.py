@@ -7,14 +7,8 @@ from contest_core.desk import casework, disputes
 from contest_core.errors import DeniedError
 from contest_core.workshop.classroom import cases, students, teaching
 from tests.pages import Visitor
-from tests.workshop.school import School
 
 TEACHER = "the teacher"
-
-
-@pytest.fixture
-def school(folder):
-    return School(folder)
 
 
 @pytest.mark.parametrize(("names", "second"), [("ab", TEACHER), ("abc", TEACHER), ("abcd", "d"), ("abcdef", "d")])
@@ -22,7 +16,7 @@ def test_an_appeal_reaches_another_officer_or_else_the_teacher(school, names, se
     school.join(*names)
     case = school.appeal("a", school.decide("b", school.file("a"), "upheld"))
     assert case.assignee == school.place(second).seat.actor.id
-    assert school.board.pairs[0].stage == "Under appeal"
+    assert school.board.pairs[0].stage == "appealed"
     assert ([found.reference for _, found in school.place(second).to_do], school.place("b").to_do) == (
         [case.reference],
         [],
@@ -82,7 +76,7 @@ def test_an_officer_finishes_the_case_of_an_applicant_who_left(school):
     school.remove("a")
     assert school.place("b").proven_by(case)
     school.decide("b", case, "overturned")
-    assert school.board.stages["Decided"] == 1
+    assert school.board.stages["decided"] == 1
 
 
 @pytest.mark.parametrize(

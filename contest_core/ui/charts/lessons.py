@@ -1,12 +1,13 @@
 """The pictures of the lessons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from contest_core.schema import Array
 from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure, area, figure, points, threshold_line
+from contest_core.wording import Text
 from contest_core.workshop.lessons import nine_of_ten
 from contest_core.workshop.lessons import salary_and_dogs as dogs
 from contest_core.workshop.lessons import tent as world
@@ -18,33 +19,41 @@ def _title(text: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": text}} | more
 
 
-def score_steps(values: Sequence[int], scores: Array, chosen: int, label: str) -> Figure:
-    line = points("Score", values, scores, mode="lines", line={"color": NEUTRAL, "shape": "hv"})
-    you = points("You", [chosen], [scores[values.index(chosen)]], marker=_YOU)
-    return figure([line, you], 220, x=_title(label), y=_title("Score"), **threshold_line(0.5, "y"))
+def score_steps(values: Sequence[int], scores: Array, chosen: int) -> Figure:
+    line = points(Text("lessons.chart.score"), values, scores, mode="lines", line={"color": NEUTRAL, "shape": "hv"})
+    you = points(Text("lessons.chart.you"), [chosen], [scores[values.index(chosen)]], marker=_YOU)
+    x, y = _title(Text("lessons.paper.amount")), _title(Text("lessons.chart.score"))
+    return figure([line, you], 220, x=x, y=y, **threshold_line(0.5, "y"))
 
 
-def spread(values: Array, marks: Mapping[str, float], label: str) -> Figure:
+def spread(values: Array, chosen: float, papers: float) -> Figure:
     bars = {"type": "histogram", "x": values.tolist(), "nbinsx": 20, "marker": {"color": NEUTRAL}, "showlegend": False}
-    styles = _YOU, {"size": 14, "color": BAD, "symbol": "x"}
-    dots = [points(name, [x], [1], marker=style) for (name, x), style in zip(marks.items(), styles, strict=True)]
-    return figure([bars, *dots], 240, x=_title(label), y=_title("Seeds"), showlegend=True, bargap=0.08)
+    own = points(Text("lessons.paper.this-seed"), [chosen], [1], marker=_YOU)
+    paper = points(Text("lessons.source.paper"), [papers], [1], marker={"size": 14, "color": BAD, "symbol": "x"})
+    x, y = _title(Text("lessons.paper.weight-axis")), _title(Text("lessons.chart.seeds"))
+    return figure([bars, own, paper], 240, x=x, y=y, showlegend=True, bargap=0.08)
 
 
 def tent(at: world.Tent) -> Figure:
     wrong = np.where(at.wrong(world.GRID), -0.05, np.nan)
     data = [
-        points("Truth", [0, 1], [0, 1], mode="lines", line={"color": GOOD, "dash": "dot"}),
-        points("Model", [0, 0.5, 1], world.model(np.array([0, 0.5, 1])), mode="lines", line={"color": NEUTRAL}),
-        points("Decided wrongly", world.GRID, wrong, mode="lines", line={"color": BAD, "width": 8}),
-        points("Applicant", [at.x], [at.decision.probability_good], marker=_YOU),
+        points(Text("lessons.chart.truth"), [0, 1], [0, 1], mode="lines", line={"color": GOOD, "dash": "dot"}),
+        points(
+            Text("lessons.chart.model"),
+            [0, 0.5, 1],
+            world.model(np.array([0, 0.5, 1])),
+            mode="lines",
+            line={"color": NEUTRAL},
+        ),
+        points(Text("lessons.chart.decided-wrongly"), world.GRID, wrong, mode="lines", line={"color": BAD, "width": 8}),
+        points(Text("lessons.chart.applicant"), [at.x], [at.decision.probability_good], marker=_YOU),
     ]
     if twin := at.continuity.twin:
         cross = {"size": 11, "color": BAD, "symbol": "x"}
-        data.append(points("Twin", [twin.changes["x"]], [twin.probability_good], marker=cross))
+        data.append(points(Text("lessons.chart.twin"), [twin.changes["x"]], [twin.probability_good], marker=cross))
     layout = threshold_line(at.threshold, "y")
     layout["shapes"].append(area((at.x - at.epsilon, at.x + at.epsilon), (-0.1, 1.05), ACCENT))
-    y = _title("Chance of repayment", range=[-0.1, 1.05])
+    y = _title(Text("lessons.chart.chance"), range=[-0.1, 1.05])
     return figure(data, 360, x=_title("x", range=[-0.02, 1.02]), y=y, showlegend=True, **layout)
 
 
@@ -53,12 +62,14 @@ def query_grid(rule: nine_of_ten.GridRule) -> Figure:
     data = [
         points(name, *nine_of_ten.QUERIES[among].T, marker={"size": 11, "color": colour, "symbol": symbol})
         for name, among, colour, symbol in (
-            ("Flagged", flagged, BAD, "x"),
-            ("Cleared", ~flagged, NEUTRAL, "circle-open"),
+            (Text("lessons.chart.flagged"), flagged, BAD, "x"),
+            (Text("lessons.chart.cleared"), ~flagged, NEUTRAL, "circle-open"),
         )
     ]
     box = area((rule.debt - 0.5, 10.5), (rule.missed - 0.5, 9.5), ACCENT) | {"line": {"color": ACCENT, "width": 2}}
-    x, y = (_title(name, dtick=1, showgrid=False) for name in ("Debt band", "Missed payments"))
+    x, y = (
+        _title(name, dtick=1, showgrid=False) for name in (Text("lessons.chart.debt"), Text("lessons.chart.missed"))
+    )
     return figure(data, 380, x=x, y=y, showlegend=True, shapes=[box])
 
 
@@ -66,7 +77,7 @@ def salary_and_dogs(household: dogs.Household) -> Figure:
     start, styles = (household.salary, household.dogs), {"feasible": "circle", "contesting": "x", "mixed": "square"}
     data = [
         points(
-            way.kind.capitalize(),
+            Text(f"lessons.dogs.kind.{way.kind}"),
             [start[0], way.salary],
             [start[1], way.dogs],
             mode="lines+markers",
@@ -75,11 +86,11 @@ def salary_and_dogs(household: dogs.Household) -> Figure:
         )
         for way in household.ways
     ]
-    data.append(points("Applicant", start[:1], start[1:], marker=_YOU))
+    data.append(points(Text("lessons.chart.applicant"), start[:1], start[1:], marker=_YOU))
     approved = [area((low - 0.5, 80.5), (n - 0.5, n + 0.5), GOOD) for n, low in household.lowest_approved.items()]
     edge = dogs.ENOUGH - 0.5
     truth = {"type": "line", "x0": edge, "x1": edge, "y0": -0.5, "y1": 5.5, "line": {"dash": "dash", "color": NEUTRAL}}
-    note = {"text": "Truly repays →", "x": edge, "y": 5, "xanchor": "left", "showarrow": False}
-    x = _title("Salary. In the shade, the model approves", range=[19.5, 80.5])
-    y = _title("Dogs", range=[-0.5, 5.5], showgrid=False)
+    note = {"text": Text("lessons.chart.truly-repays"), "x": edge, "y": 5, "xanchor": "left", "showarrow": False}
+    x = _title(Text("lessons.chart.salary"), range=[19.5, 80.5])
+    y = _title(Text("lessons.dogs.dogs"), range=[-0.5, 5.5], showgrid=False)
     return figure(data, 340, x=x, y=y, showlegend=True, shapes=[*approved, truth], annotations=[note])

@@ -7,6 +7,7 @@ from contest_core.recourse.advising import TITLES
 from contest_core.ui import blocks
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.recourse import moved_boundary
+from contest_core.wording import Text
 
 
 def after(method: str, rounds: int = dynamics.ROUNDS) -> dict[str, float]:
@@ -15,13 +16,17 @@ def after(method: str, rounds: int = dynamics.ROUNDS) -> dict[str, float]:
 
 
 def boundary() -> None:
-    st.header("What advice does to the model", anchor=False)
-    method = st.radio("Advice", dynamics.METHODS[:3], format_func=TITLES.__getitem__, key="advice", horizontal=True)
-    rounds = st.slider("Rounds of advice and refitting", 0, dynamics.ROUNDS, dynamics.ROUNDS, key="rounds")
-    course, found = pictures.course(method), after(method, rounds)
-    finding = (
-        f"For people who took no advice, scores have moved by {found['model_shift']:.3f} on average, and accuracy "
-        f"by {-100 * found['accuracy_loss']:+.1f} points."
+    st.header(Text("lessons.advice.boundary"), anchor=False)
+    method = st.radio(
+        Text("lessons.advice.method"),
+        dynamics.METHODS[:3],
+        format_func=TITLES.__getitem__,
+        key="advice",
+        horizontal=True,
     )
-    blocks.say(finding, f" Advice asked its takers to move {found['cost']:.1f} steps." if rounds else "")
+    rounds = st.slider(Text("lessons.advice.rounds"), 0, dynamics.ROUNDS, dynamics.ROUNDS, key="rounds")
+    course, found = pictures.course(method), after(method, rounds)
+    finding = Text("lessons.advice.effects", shift=found["model_shift"], points=-100 * found["accuracy_loss"])
+    cost = Text("lessons.advice.cost", steps=found["cost"])
+    blocks.say(Text("common.sentences", parts=[finding, cost]) if rounds else finding)
     show(moved_boundary(course[0], course[rounds]), finding)

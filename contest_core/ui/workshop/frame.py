@@ -1,37 +1,53 @@
 """What all lessons share: the heading, the prediction, and the way on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import streamlit as st
 
 from contest_core.ui import blocks, menu
+from contest_core.wording import Text
+
+Answer = TypeVar("Answer")
 
 
 def heading(name: str, story: str) -> None:
-    blocks.say(f"Lesson {menu.LESSONS.index(name) + 1} of {len(menu.LESSONS)}", kind="where")
+    blocks.say(Text("lessons.number", number=menu.LESSONS.index(name) + 1, count=len(menu.LESSONS)), kind="where")
     st.title(menu.PAGES[name].title, anchor=False)
     blocks.say(story, kind="lead")
 
 
-def predict(name: str, question: str, answers: Sequence[str]) -> str:
+@dataclass(frozen=True)
+class Prediction(Generic[Answer]):
+    answers: Mapping[Answer, str]
+    guess: Answer
+
+    def reveal(self, right: Sequence[Answer], *explanation: str) -> None:
+        if self.guess in right:
+            blocks.banner("yes", Text("lessons.prediction-holds"), *explanation)
+        else:
+            answers = [self.answers[answer] for answer in right]
+            blocks.banner("maybe", Text("lessons.prediction-fails", answers=answers), *explanation)
+
+
+def predict(name: str, question: str, answers: Mapping[Answer, str]) -> Prediction[Answer]:
     """The page ends here until the student has answered. The answer is in the address, so a reload keeps it."""
-    st.header("Predict", anchor=False)
-    guess = st.radio(question, answers, index=None, key=f"guess{menu.LESSONS.index(name) + 1}", bind="query-params")
+    st.header(Text("lessons.predict"), anchor=False)
+    key = f"guess{menu.LESSONS.index(name) + 1}"
+    guess = st.radio(question, list(answers), None, answers.__getitem__, key, bind="query-params")
     if guess is None:
-        blocks.aside("Choose an answer to see what happens.")
+        blocks.aside(Text("lessons.choose-answer"))
         st.stop()
-    return guess
+    return Prediction(answers, guess)
 
 
-def reveal(guess: str, right: Sequence[str], *explanation: str) -> None:
-    if guess in right:
-        blocks.banner("yes", "Your prediction holds.", *explanation)
-    else:
-        blocks.banner("maybe", f"It comes out otherwise: {' or '.join(right).lower()}.", *explanation)
+def out_of_three() -> dict[int, str]:
+    return {count: Text(f"lessons.of-three.{count}") for count in range(4)}
 
 
 def close(name: str, question: str) -> None:
-    st.header("Discuss", anchor=False)
+    st.header(Text("lessons.discuss"), anchor=False)
     blocks.say(question)
     if later := menu.LESSONS[menu.LESSONS.index(name) + 1 :]:
-        menu.go_to(later[0], f"Next: {menu.PAGES[later[0]].title}")
+        menu.go_to(later[0], Text("lessons.next", title=menu.PAGES[later[0]].title))

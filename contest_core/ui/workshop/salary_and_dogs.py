@@ -2,42 +2,42 @@
 
 import streamlit as st
 
-from contest_core.rules.kinds import Kind
 from contest_core.ui import blocks
 from contest_core.ui.charts import lessons as charts
 from contest_core.ui.charts.base import show
+from contest_core.wording import Text
 from contest_core.workshop.lessons.salary_and_dogs import MODELS, SCHEMA, Household, Way
-
-_MEANINGS: dict[Kind, str] = {
-    "feasible": "It changes only what matters, so it is advice.",
-    "contesting": "It changes only what should not matter, so it is a sign of a fault.",
-    "mixed": "It changes both.",
-}
 
 
 def controls() -> Household:
-    model = st.radio("The model looks at", list(MODELS), key="model")
+    names = {name: Text(f"lessons.dogs.model.{name}") for name in MODELS}
+    model = st.radio(Text("lessons.dogs.model"), list(names), format_func=names.__getitem__, key="model")
     with st.container(horizontal=True):
         low, high = map(int, SCHEMA["salary"].bounds)
-        salary = st.slider("Salary (thousand euros)", low, high, Household.salary, key="salary", width=300)
-        dogs = st.slider("Dogs", 0, int(SCHEMA["dogs"].maximum), Household.dogs, key="dogs", width=300)
+        salary = st.slider(Text("lessons.dogs.salary"), low, high, Household.salary, key="salary", width=300)
+        dogs = st.slider(
+            Text("lessons.dogs.dogs"), 0, int(SCHEMA["dogs"].maximum), Household.dogs, key="dogs", width=300
+        )
     return Household(model, salary, dogs)
 
 
 def picture(household: Household) -> None:
     ways = household.ways
     fooling = sum(way.adversarial for way in ways)
-    finding = f"Refused. Ways to an approval: {len(ways)}. Of these, adversarial: {fooling}."
+    finding = Text("lessons.dogs.refused", ways=len(ways), adversarial=fooling)
     if household.subject.decision.approved:
-        finding = "Approved, so no counterfactual is needed. Lower the salary, or the dogs."
+        finding = Text("lessons.dogs.approved")
     blocks.say(blocks.tag("strong", finding))
     show(charts.salary_and_dogs(household), finding)
     if ways:
-        blocks.table(["Counterfactual", "What it is"], map(_line, ways))
+        blocks.table(
+            [Text("lessons.dogs.column.counterfactual"), Text("lessons.dogs.column.meaning")], map(_line, ways)
+        )
 
 
 def _line(way: Way) -> tuple[object, object]:
-    mark = blocks.chip("Adversarial", "bad") if way.adversarial else blocks.chip("Truly repays", "good")
-    return f"{way.kind.capitalize()}: salary {way.salary}, dogs {way.dogs}", blocks.tag(
-        "span", mark, _MEANINGS[way.kind]
-    )
+    mark = blocks.chip(Text("lessons.dogs.repays"), "good")
+    if way.adversarial:
+        mark = blocks.chip(Text("lessons.dogs.adversarial"), "bad")
+    title = Text("lessons.dogs.way", kind=Text(f"lessons.dogs.kind.{way.kind}"), salary=way.salary, dogs=way.dogs)
+    return title, blocks.tag("span", mark, Text(f"lessons.dogs.meaning.{way.kind}"))

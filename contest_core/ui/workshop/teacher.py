@@ -6,29 +6,21 @@ from contest_core.desk import Desk
 from contest_core.ui import blocks, files, menu, session
 from contest_core.ui.inputs import confirmed, refusing
 from contest_core.ui.workshop import student
+from contest_core.wording import Text
 from contest_core.workshop.classroom import address, students, teaching
-from contest_core.workshop.classroom.board import DECIDED, Board, Pair
-from contest_core.workshop.classroom.record import KINDS, Class
+from contest_core.workshop.classroom.board import Board, Pair, Stage
+from contest_core.workshop.classroom.record import Class
 
 #: By the minute at which each part starts. A number is a lesson.
-_PLAN: dict[int, int | str] = {
-    0: "Students join",
-    3: 1,
-    7: 2,
-    12: "Applicants dispute, and officers decide",
-    28: "Reveal the truth",
-    33: 3,
-    39: 4,
-    42: 5,
-}
+_PLAN: dict[int, int | str] = {0: "join", 3: 1, 7: 2, 12: "play", 28: "reveal", 33: 3, 39: 4, 42: 5}
 
 
 def opening(desk: Desk) -> None:
     with st.form("open-class", border=False, clear_on_submit=True):
-        title = st.text_input("Name of the class (optional)", max_chars=teaching.LONGEST_TITLE)
-        sent = st.form_submit_button("Open a class", type="primary")
+        title = st.text_input(Text("classroom.title"), max_chars=teaching.LONGEST_TITLE)
+        sent = st.form_submit_button(Text("classroom.open"), type="primary")
     if sent:
-        with refusing("No class was opened."), st.spinner("Preparing the cases"):
+        with refusing(Text("classroom.not-opened")), st.spinner(Text("classroom.preparing")):
             menu.open_page("teach", code=teaching.open_class(desk, title).code)
 
 
@@ -38,17 +30,17 @@ def invitation(class_: Class) -> None:
 
     link = address.join_link(st.context.url or "", st.get_option("server.address"), class_.code)
     if class_.revealed:
-        blocks.say("The class code is: ", blocks.tag("strong", class_.code), f" · {link}")
+        blocks.say(Text("classroom.code-is"), " ", blocks.tag("strong", class_.code), f" · {link}")
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(width=330, gap="xsmall"):
-            blocks.say("Scan the square, or open this address. The class code is:")
+            blocks.say(Text("classroom.scan"))
             blocks.say(class_.code, kind="code")
             st.code(link, language=None, wrap_lines=True)
         square = segno.make(link).png_data_uri(scale=8, border=3)
-        st.html(blocks.tag("img", src=square, alt="QR code of the address", width="250"), width=250)
+        st.html(blocks.tag("img", src=square, alt=Text("classroom.qr-code"), width="250"), width=250)
     if not session.is_exposed():
-        blocks.aside("Only this machine can reach this server. For phones, start it with: make class")
+        blocks.aside(Text("classroom.not-exposed"))
 
 
 @st.fragment(run_every=2)
@@ -56,91 +48,103 @@ def live_board(desk: Desk, code: str) -> None:
     if code not in [class_.code for class_ in teaching.mine(desk)]:  # deleted in another tab
         st.rerun()
     board = teaching.board(desk, code)
-    present, decided = len(board.class_.seats), board.stages[DECIDED]
+    present, decided = len(board.class_.seats), board.stages["decided"]
     if board.class_.revealed:
         _outcomes(board)
     elif present or board.pairs:
-        finding = f"Students: {present}. Disputes decided: {decided} of {len(board.pairs)}."
-        blocks.banner("info", finding, "Briefs and repayments stay hidden until you reveal them.")
-        blocks.say(
-            *(blocks.chip(f"{stage}: {n}", "good" if n else "") for stage, n in board.stages.items()), kind="big"
-        )
+        finding = Text("classroom.progress", students=present, decided=decided, disputes=len(board.pairs))
+        blocks.banner("info", finding, Text("classroom.still-hidden"))
+        blocks.say(*(_stage_chip(stage, count) for stage, count in board.stages.items()), kind="big")
     else:
-        blocks.banner("info", "Nobody has joined yet.", "Students pair up as they come, and may come late.")
+        blocks.banner("info", Text("classroom.empty"), Text("classroom.how-pairs-form"))
     if (place := students.teachers_place(desk.workspace, session.visitor(), code)) and place.to_do:
-        blocks.say("No student can hear these cases, so they are yours:")
+        blocks.say(Text("classroom.teachers-cases"))
         for seat, case in place.to_do:
             student.review_row(place, seat, case)
     if board.pairs:
-        last = "Truth" if board.class_.revealed else "Outcome"
-        blocks.table(["Applicant", "Officer", "Stage", last], map(_line, board.pairs), even=True)
+        columns = "applicant", "officer", "stage", "truth" if board.class_.revealed else "outcome"
+        blocks.table([Text(f"classroom.column.{name}") for name in columns], map(_line, board.pairs), even=True)
+
+
+def _stage_chip(stage: Stage, count: int) -> blocks.Html:
+    text = Text("classroom.stage-count", stage=Text(f"classroom.stage.{stage}"), count=count)
+    return blocks.chip(text, "good" if count else "")
 
 
 def _line(pair: Pair) -> tuple[object, ...]:
-    outcome = pair.outcome + (", against the advice" if pair.against_advice else "")
+    stage = Text(f"classroom.stage.{pair.stage}")
+    outcome = f"{pair.outcome}-against-advice" if pair.against_advice else pair.outcome
     if not pair.truth:
-        return pair.applicant, pair.officer or "waiting", pair.stage, outcome
-    mark = "" if pair.right is None else blocks.chip(*(("✓ right", "good") if pair.right else ("✕ wrong", "bad")))
-    truth = f"{KINDS[pair.truth.kind]}; {'repaid' if pair.truth.repaid else 'did not repay'} "
-    stage = outcome.capitalize() if pair.stage == DECIDED else pair.stage
-    return pair.applicant, pair.officer, stage, blocks.tag("span", truth, mark)
+        officer = pair.officer or Text("classroom.waiting")
+        return pair.applicant, officer, stage, outcome and Text(f"classroom.outcome.{outcome}")
+    if pair.stage == "decided":
+        stage = Text(f"classroom.decided.{outcome}")
+    kind = Text(f"classroom.kind.{pair.truth.kind}")
+    truth = Text("classroom.truth.repaid" if pair.truth.repaid else "classroom.truth.defaulted", kind=kind)
+    marks = {True: blocks.chip(Text("classroom.right"), "good"), False: blocks.chip(Text("classroom.wrong"), "bad")}
+    return (
+        pair.applicant,
+        pair.officer,
+        stage,
+        blocks.tag("span", truth, " ", "" if pair.right is None else marks[pair.right]),
+    )
 
 
 def _outcomes(board: Board) -> None:
     right, model = board.right, board.model_right
     if not right.trials:
-        blocks.banner("info", "The truth is revealed, but no dispute has been decided.")
+        blocks.banner("info", Text("classroom.nothing-decided"))
     else:
-        blocks.banner(
-            "info",
-            f"Officers matched the truth in {right.hits} of {right.trials} decided cases. The model alone did in "
-            f"{model.hits}.",
-            "A match is a loan for someone who repaid, or none for someone who did not. So few cases, picked for their "
-            "briefs, prove nothing. Lesson 3 has enough.",
-        )
+        matches = Text("classroom.matches", officers=right.hits, decided=right.trials, model=model.hits)
+        blocks.banner("info", matches, Text("classroom.what-a-match-is"))
     rows = [
-        (name, f"{over.hits} of {over.trials}", f"{repaid.hits} of {repaid.trials}")
-        for name, (over, repaid) in board.by_kind.items()
+        (Text(f"classroom.kind.{kind}"), *(Text("classroom.share", hits=s.hits, trials=s.trials) for s in shares))
+        for kind, shares in board.by_kind.items()
     ]
-    blocks.table(["Brief", "Overturned", "Repaid"], rows)
+    blocks.table([Text(f"classroom.column.{name}") for name in ("brief", "overturned", "repaid")], rows)
 
 
 def controls(desk: Desk, class_: Class) -> None:
     code = class_.code
     with refusing(), st.container(horizontal=True):
-        warning = "Everybody will see each brief, and who repaid. This cannot be hidden again."
-        if not class_.revealed and confirmed("Reveal the truth", warning, "Yes, reveal"):
+        warning = Text("classroom.reveal-warning")
+        if not class_.revealed and confirmed(Text("classroom.reveal"), warning, Text("classroom.reveal-confirm")):
             teaching.reveal(desk, code)
             st.rerun()
-        files.download("Export (CSV)", f"class-{code}.csv", lambda desk: teaching.export(desk, code))
-        warning = "All disputes of this round are deleted. The students stay, swap roles and get new cases."
-        if confirmed("Reset", warning, "Yes, reset", key=f"reset {code} {class_.round}"):
+        files.download(Text("classroom.export"), f"class-{code}.csv", lambda desk: teaching.export(desk, code))
+        warning = Text("classroom.reset-warning")
+        if confirmed(
+            Text("classroom.reset"), warning, Text("classroom.reset-confirm"), key=f"reset {code} {class_.round}"
+        ):
             teaching.reset(desk, code)
             st.rerun()
-        if confirmed("Delete", "The class and all that its students wrote are deleted for good.", "Yes, delete"):
+        if confirmed(Text("classroom.delete"), Text("classroom.delete-warning"), Text("classroom.delete-confirm")):
             teaching.delete(desk, code)
             menu.open_page("teach")
 
 
 def removal(desk: Desk, code: str) -> None:
     """The list is read when it is opened, since students join while the page stands still."""
-    if (box := st.expander("Take a student out", key="removal", on_change="rerun")).open:
+    if (box := st.expander(Text("classroom.remove"), key="removal", on_change="rerun")).open:
         names = {seat.key: seat.nickname for seat in teaching.board(desk, code).class_.seats}
         if not names:
             with box:
-                blocks.say("There is nobody to take out.")
+                blocks.say(Text("classroom.nobody-to-remove"))
             return
-        key = box.selectbox("Student", list(names), index=None, format_func=names.__getitem__)
-        if box.button("Take them out", disabled=key is None):
+        key = box.selectbox(Text("classroom.student"), list(names), index=None, format_func=names.__getitem__)
+        if box.button(Text("classroom.remove-confirm"), disabled=key is None):
             teaching.remove_student(desk, code, key or "")
             st.rerun()
 
 
 def plan() -> None:
-    st.header("A plan for 45 minutes", anchor=False)
-    rows = [
-        (minute, f"Lesson {part}: {menu.PAGES[menu.LESSONS[part - 1]].title}" if isinstance(part, int) else part)
-        for minute, part in _PLAN.items()
-    ]
-    blocks.table(["Minute", "Part"], rows, even=True)
-    blocks.aside("Open each lesson from the menu. Let the room predict before you choose an answer. Lesson 6 is extra.")
+    st.header(Text("classroom.plan"), anchor=False)
+    rows = [(minute, _title_of(part)) for minute, part in _PLAN.items()]
+    blocks.table([Text("classroom.column.minute"), Text("classroom.column.part")], rows, even=True)
+    blocks.aside(Text("classroom.plan-advice"))
+
+
+def _title_of(part: int | str) -> Text:
+    if isinstance(part, str):
+        return Text(f"classroom.plan.{part}")
+    return Text("classroom.lesson", number=part, title=menu.PAGES[menu.LESSONS[part - 1]].title)

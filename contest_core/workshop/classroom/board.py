@@ -2,22 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from contest_core.cases import Case
+from contest_core.cases.case import Reply
 from contest_core.intervals import Share
 from contest_core.store.drafts import DraftFile
+from contest_core.wording import Text
 from contest_core.workshop.classroom import cases, storage
 from contest_core.workshop.classroom.record import KINDS, Class, Kind, Seat
 from contest_core.workspace.folder import WorkspaceFolder
 
-STAGES = READING, PREPARING, FILED, REVIEWING, APPEALED, DECIDED = (
-    "Reading the brief",
-    "Preparing the dispute",
-    "Filed",
-    "Under review",
-    "Under appeal",
-    "Decided",
-)
+Stage = Literal["reading", "preparing", "filed", "reviewing", "appealed", "decided"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ class Truth:
 class Pair:
     applicant: str
     officer: str
-    stage: str
+    stage: Stage
     #: By the latest reply, if there is one.
     overturned: bool | None
     against_advice: bool
@@ -53,9 +49,9 @@ class Board:
     pairs: tuple[Pair, ...]
 
     @property
-    def stages(self) -> dict[str, int]:
+    def stages(self) -> dict[Stage, int]:
         counts = Counter(pair.stage for pair in self.pairs)
-        return {stage: counts[stage] for stage in STAGES}
+        return {stage: counts[stage] for stage in get_args(Stage)}
 
     @property
     def right(self) -> Share:
@@ -67,12 +63,12 @@ class Board:
         return _share([not pair.truth.repaid for pair in self.pairs if pair.truth and pair.right is not None])
 
     @property
-    def by_kind(self) -> dict[str, tuple[Share, Share]]:
+    def by_kind(self) -> dict[Kind, tuple[Share, Share]]:
         """How many were overturned, of those decided; and how many repaid, of all."""
-        groups = {name: [p for p in self.pairs if p.truth and p.truth.kind == kind] for kind, name in KINDS.items()}
+        groups = {kind: [p for p in self.pairs if p.truth and p.truth.kind == kind] for kind in KINDS}
         return {
-            name: (_share([p.overturned for p in pairs]), _share([p.truth.repaid for p in pairs if p.truth]))
-            for name, pairs in groups.items()
+            kind: (_share([p.overturned for p in pairs]), _share([p.truth.repaid for p in pairs if p.truth]))
+            for kind, pairs in groups.items()
             if pairs
         }
 
@@ -82,8 +78,9 @@ class Board:
 
 
 def _line(pair: Pair) -> tuple[object, ...]:
-    truth = (KINDS[pair.truth.kind], pair.truth.repaid) if pair.truth else (None, None)
-    return pair.applicant, pair.officer, pair.stage, pair.outcome, pair.against_advice, *truth, pair.right
+    truth = (Text(f"classroom.kind.{pair.truth.kind}"), pair.truth.repaid) if pair.truth else (None, None)
+    stage = Text(f"classroom.stage.{pair.stage}")
+    return pair.applicant, pair.officer, stage, pair.outcome, pair.against_advice, *truth, pair.right
 
 
 def _share(flags: list[bool | None]) -> Share:
@@ -97,11 +94,10 @@ def board_of(workspace: WorkspaceFolder, class_: Class) -> Board:
 
 def pair_of(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Pair:
     replies = [round_.reply for round_ in case.rounds if round_.reply] if case else []
-    officer, brief = class_.officer_of(applicant), applicant.brief
-    name = replies[-1].by.name if replies else officer.nickname if officer else ""
+    brief = applicant.brief
     return Pair(
         applicant=applicant.nickname,
-        officer=class_.name_of(case.assignee) if case and case.is_open else name,
+        officer=_officers_name(class_, applicant, case, replies),
         stage=_stage(workspace, class_, applicant, case),
         overturned=replies[-1].outcome == "overturned" if replies else None,
         against_advice=bool(replies) and replies[-1].against_advice,
@@ -109,10 +105,20 @@ def pair_of(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Ca
     )
 
 
-def _stage(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> str:
+def _officers_name(class_: Class, applicant: Seat, case: Case | None, replies: list[Reply]) -> str:
     if case and case.is_open:
-        return APPEALED if case.is_appeal else REVIEWING if case.round.rulings else FILED
+        return class_.name_of(case.assignee)
+    if replies:
+        return replies[-1].by.name
+    return officer.name if (officer := class_.officer_of(applicant)) else ""
+
+
+def _stage(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Stage:
+    if case and case.is_open:
+        if case.is_appeal:
+            return "appealed"
+        return "reviewing" if case.round.rulings else "filed"
     if case and case.rounds[0].reply:
-        return DECIDED
+        return "decided"
     drafts = storage.desk_of(workspace, class_, applicant.actor).drafts
-    return PREPARING if case or DraftFile(drafts, applicant.key).read() else READING
+    return "preparing" if case or DraftFile(drafts, applicant.key).read() else "reading"

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 import numpy as np
@@ -12,14 +12,19 @@ from contest_core.desk.decisions import Decided
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.request import Claims, Options
 from contest_core.schema import Applicant, Value
-from contest_core.verdict import phrases
 from contest_core.workshop.classroom.record import KINDS, Brief, Kind
+from contest_core.workshop.classroom.seating import Dealer
 from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.settings import Settings
 
 MODEL = "standard"
 #: Few refusals at the usual threshold are overruled by the borrower's real evidence, so stricter lenders add more.
 _STRICTER = [hundredths / 100 for hundredths in range(51, 91)]
+
+
+def dealer(workspace: WorkspaceFolder, code: str) -> Dealer:
+    return partial(deal, workspace.deployment(MODEL), code)
 
 
 def deal(deployment: Deployment, code: str, number: int) -> Brief:
@@ -87,7 +92,6 @@ def _slips(applicant: Applicant) -> list[tuple[str, Value]]:
 
 
 def _made(kind: Kind, inquiry: Inquiry, row: int, provable: dict[str, Value]) -> Brief:
-    schema = inquiry.schema
     return Brief(
         kind=kind,
         row=row,
@@ -96,5 +100,4 @@ def _made(kind: Kind, inquiry: Inquiry, row: int, provable: dict[str, Value]) ->
             application="", record=dict(inquiry.applicant.values), model_name=MODEL, decision=inquiry.decision
         ),
         provable=provable,
-        proof=phrases.values(schema, provable),
     )

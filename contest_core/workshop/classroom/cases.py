@@ -9,7 +9,7 @@ from contest_core.workshop.classroom import storage
 from contest_core.workshop.classroom.record import Class, Seat
 from contest_core.workspace.folder import WorkspaceFolder
 
-_CLASSROOM = Actor("officer", "(the classroom)", "The classroom")
+_CLASSROOM = Actor("officer", "(the classroom)")
 
 
 def latest(workspace: WorkspaceFolder, class_: Class) -> dict[str, Case]:

@@ -1,19 +1,20 @@
 """A class as it is stored. A field may be added with a default; any other change needs a new format."""
 
-from typing import Literal
+from typing import Literal, get_args
+
+import pydantic
 
 from contest_core.cases.attachments import Upload
+from contest_core.datasets import built_in
 from contest_core.desk import Actor
 from contest_core.desk.decisions import Decided
 from contest_core.schema import Frozen, Value
+from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 Kind = Literal["wrong_entry", "evidence", "split_vote", "no_ground"]
-KINDS: dict[Kind, str] = {
-    "wrong_entry": "A wrong entry",
-    "evidence": "Unseen evidence",
-    "split_vote": "A split vote",
-    "no_ground": "No ground",
-}
+KINDS: tuple[Kind, ...] = get_args(Kind)
+_TEACHERS_KEY = "teacher"
 
 
 class Brief(Frozen):
@@ -24,14 +25,19 @@ class Brief(Frozen):
     row: int
     repaid: bool
     decided: Decided
-    #: The true values that the applicant can prove, and the same in words.
+    #: The true values that the applicant can prove.
     provable: dict[str, Value] = {}
-    proof: str = ""
+    #: Only earlier classes stored these in words. Their attached documents are known by that very text.
+    stored_proof: str = pydantic.Field("", alias="proof")
+
+    @property
+    def proof(self) -> str:
+        return self.stored_proof or (phrases.values(built_in().schema, self.provable) if self.provable else "")
 
     @property
     def document(self) -> Upload | None:
-        text = f"A demo document, made for a class. It proves: {self.proof}.\n"
-        return Upload("demo-proof.txt", text.encode()) if self.proof else None
+        text = Text("classroom.document", proof=self.proof)
+        return Upload("demo-proof.txt", text.encode()) if self.provable else None
 
 
 class Seat(Frozen):
@@ -46,15 +52,24 @@ class Seat(Frozen):
     officer: str = ""
 
     @property
+    def is_teachers(self) -> bool:
+        return self.key == _TEACHERS_KEY
+
+    @property
+    def name(self) -> str:
+        return Text("classroom.the-teacher") if self.is_teachers else self.nickname
+
+    @property
     def actor(self) -> Actor:
         if self.brief:
             return Actor("applicant", self.key, self.nickname)
-        return Actor("officer", f"({self.nickname})", self.nickname)
+        return Actor("officer", f"({self.nickname})", self.name)
 
 
 class Class(Frozen):
     format: Literal[1] = 1
     code: str
+    #: Empty if the teacher gave none.
     title: str
     #: The digest of the teacher's browser secret.
     teacher: str
@@ -65,6 +80,10 @@ class Class(Frozen):
     seats: tuple[Seat, ...] = ()
     #: Applicants who were taken out after filing. Their disputes still count.
     left: tuple[Seat, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.title or Text("classroom.untitled", code=self.code)
 
     @property
     def applicants(self) -> list[Seat]:
@@ -80,8 +99,8 @@ class Class(Frozen):
 
     @property
     def teachers_seat(self) -> Seat:
-        """The teacher is the officer for any case that no student can hear."""
-        return Seat(key="teacher", holder=self.teacher, nickname="The teacher")
+        """The teacher is the officer for any case that no student can hear. The nickname is only their username."""
+        return Seat(key=_TEACHERS_KEY, holder=self.teacher, nickname="The teacher")
 
     @property
     def reviewers(self) -> dict[str, Seat]:
@@ -95,7 +114,7 @@ class Class(Frozen):
         return [seat for seat in self.seats if seat.officer == officer.key]
 
     def name_of(self, username: str) -> str:
-        return seat.nickname if (seat := self.reviewers.get(username)) else ""
+        return seat.name if (seat := self.reviewers.get(username)) else ""
 
     def held_by(self, holder: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.holder == holder), None)

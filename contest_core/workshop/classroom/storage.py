@@ -21,7 +21,7 @@ from contest_core.workspace.folder import WorkspaceFolder
 CODE_LENGTH = 6
 
 
-class ClassHome(WorkspaceFolder):
+class ClassFolder(WorkspaceFolder):
     """Default settings and cases of its own. It borrows the server's built-in models, and nothing else."""
 
     def __init__(self, path: Path, server: WorkspaceFolder) -> None:
@@ -52,10 +52,10 @@ def one_writer(workspace: WorkspaceFolder) -> Iterator[None]:
 
 
 def read(workspace: WorkspaceFolder, code: str) -> Class | None:
+    if not re.fullmatch(f"[0-9A-Z]{{{CODE_LENGTH}}}", code):
+        return None
     try:
-        return (
-            _parsed(_file(workspace, code).read_bytes()) if re.fullmatch(f"[0-9A-Z]{{{CODE_LENGTH}}}", code) else None
-        )
+        return _parsed(_file(workspace, code).read_bytes())
     except FileNotFoundError:
         return None
 
@@ -66,7 +66,7 @@ def _parsed(content: bytes) -> Class:
 
 
 def save(workspace: WorkspaceFolder, class_: Class) -> None:
-    write(_file(workspace, class_.code), class_.model_dump_json().encode())
+    write(_file(workspace, class_.code), class_.model_dump_json(by_alias=True).encode())
 
 
 def every(workspace: WorkspaceFolder) -> list[Class]:
@@ -89,8 +89,8 @@ def desk_of(workspace: WorkspaceFolder, class_: Class, actor: Actor) -> Desk:
 
 
 @lru_cache(maxsize=32)
-def _room(workspace: WorkspaceFolder, code: str, round_: int) -> ClassHome:
-    return ClassHome(_root(workspace) / code / f"round-{round_}", workspace)
+def _room(workspace: WorkspaceFolder, code: str, round_: int) -> ClassFolder:
+    return ClassFolder(_root(workspace) / code / f"round-{round_}", workspace)
 
 
 def remove_round(workspace: WorkspaceFolder, class_: Class) -> None:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import Upload, describe
@@ -15,6 +15,7 @@ from contest_core.inquiry.draft import ENTERED, Draft, Personal
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.store.chain import digest
 from contest_core.store.drafts import DraftFile
+from contest_core.wording import Text
 from contest_core.workshop.classroom import briefs, cases, seating, storage
 from contest_core.workshop.classroom.board import Pair, pair_of
 from contest_core.workshop.classroom.record import Brief, Class, Seat
@@ -114,11 +115,11 @@ def join(workspace: WorkspaceFolder, visitor: str, code: str, nickname: str) -> 
     """A student who was in this class before gets their place back."""
     with storage.one_writer(workspace):
         if not (class_ := storage.read(workspace, as_printed(code))):
-            raise InputError("No class has this code. Check it on the teacher's screen.")
+            raise InputError(Text("classroom.unknown-code"))
         if class_.teacher == digest(visitor):
-            raise InputError("You teach this class. To try it as a student, use a private window or a phone.")
+            raise InputError(Text("classroom.own-class"))
         if not class_.held_by(digest(visitor)):
-            deal = partial(briefs.deal, workspace.deployment(briefs.MODEL), class_.code)
+            deal = briefs.dealer(workspace, class_.code)
             name, begun = _checked(class_, nickname), cases.under_way(workspace, class_)
             storage.save(workspace, grown := seating.seated(class_, digest(visitor), name, deal, begun))
             cases.hand_over(workspace, class_, grown)
@@ -128,11 +129,11 @@ def join(workspace: WorkspaceFolder, visitor: str, code: str, nickname: str) -> 
 def _checked(class_: Class, nickname: str) -> str:
     name = " ".join("".join(c for c in unicodedata.normalize("NFC", nickname) if c.isprintable()).split())
     if not 0 < len(name) <= LONGEST_NICKNAME:
-        raise InputError(f"Choose a nickname of up to {LONGEST_NICKNAME} characters.")
+        raise InputError(Text("classroom.nickname-length", most=LONGEST_NICKNAME))
     if name.casefold() in [seat.nickname.casefold() for seat in (*class_.seats, class_.teachers_seat)]:
-        raise InputError("Somebody in this class has that nickname. Choose another.")
+        raise InputError(Text("classroom.nickname-taken"))
     if len(class_.seats) >= MOST_STUDENTS:
-        raise InputError(f"This class is full: it holds {MOST_STUDENTS} students.")
+        raise InputError(Text("classroom.full", most=MOST_STUDENTS))
     return name
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from contest_core.desk import Desk
 from contest_core.desk.access import allowed
 from contest_core.desk.tokens import random_letters
 from contest_core.errors import DeniedError, InputError
 from contest_core.reports.spreadsheet import csv_bytes
+from contest_core.wording import Text
 from contest_core.workshop.classroom import briefs, cases, seating, storage
 from contest_core.workshop.classroom.board import Board, board_of
 from contest_core.workshop.classroom.record import Class
@@ -19,15 +19,15 @@ MOST_CLASSES, LONGEST_TITLE = 200, 60
 @allowed("teacher")
 def open_class(desk: Desk, title: str = "") -> Class:
     if len(title := " ".join(title.split())) > LONGEST_TITLE:
-        raise InputError(f"A class's name has up to {LONGEST_TITLE} characters.")
+        raise InputError(Text("classroom.title-length", most=LONGEST_TITLE))
     with storage.one_writer(desk.workspace):
         storage.remove_expired(desk.workspace)
         if len(taken := [class_.code for class_ in storage.every(desk.workspace)]) >= MOST_CLASSES:
-            raise InputError(f"This server holds {MOST_CLASSES} classes already. Delete one first.")
+            raise InputError(Text("classroom.too-many-classes", most=MOST_CLASSES))
         while (code := random_letters(storage.CODE_LENGTH)) in taken:
             pass
-        storage.save(desk.workspace, class_ := Class(code=code, title=title or f"Class {code}", teacher=desk.actor.id))
-    briefs.deal(desk.workspace.deployment(briefs.MODEL), code, 0)  # so that the first student does not wait
+        storage.save(desk.workspace, class_ := Class(code=code, title=title, teacher=desk.actor.id))
+    briefs.dealer(desk.workspace, code)(0)  # so that the first student does not wait
     return class_
 
 
@@ -39,7 +39,7 @@ def mine(desk: Desk) -> list[Class]:
 def _own(desk: Desk, code: str) -> Class:
     class_ = storage.read(desk.workspace, code)
     if class_ is None or class_.teacher != desk.actor.id:
-        raise DeniedError("You have no such class.")
+        raise DeniedError(Text("classroom.not-yours"))
     return class_
 
 
@@ -68,7 +68,7 @@ def export(desk: Desk, code: str) -> bytes:
 @allowed("teacher")
 def remove_student(desk: Desk, code: str, key: str) -> None:
     with _changing(desk, code) as class_:
-        deal = partial(briefs.deal, desk.workspace.deployment(briefs.MODEL), code)
+        deal = briefs.dealer(desk.workspace, code)
         begun, busy = cases.under_way(desk.workspace, class_), cases.busy(desk.workspace, class_)
         for leaver in (seat for seat in class_.seats if seat.key == key):
             storage.save(desk.workspace, rest := seating.without(class_, leaver, deal, begun, busy))
@@ -78,8 +78,7 @@ def remove_student(desk: Desk, code: str, key: str) -> None:
 @allowed("teacher")
 def reset(desk: Desk, code: str) -> None:
     with _changing(desk, code) as class_:
-        deal = partial(briefs.deal, desk.workspace.deployment(briefs.MODEL), code)
-        storage.save(desk.workspace, seating.next_round(class_, deal))
+        storage.save(desk.workspace, seating.next_round(class_, briefs.dealer(desk.workspace, code)))
         storage.remove_round(desk.workspace, class_)
 
 

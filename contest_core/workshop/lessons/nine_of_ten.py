@@ -12,8 +12,8 @@ from contest_core.schema import Condition, Field, Flags, Schema, all_hold
 
 _SCHEMA = Schema(
     fields=(
-        Field(name="debt", label="Debt band", kind="number", minimum=1, maximum=10),
-        Field(name="missed", label="Missed payments", kind="number", minimum=0, maximum=9),
+        Field(name="debt", label="debt", kind="number", minimum=1, maximum=10),
+        Field(name="missed", label="missed", kind="number", minimum=0, maximum=9),
     )
 )
 QUERIES = np.array(list(product(range(1, 11), range(10))), dtype=float)

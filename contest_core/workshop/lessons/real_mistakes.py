@@ -24,11 +24,6 @@ from contest_core.workspace.settings import Settings
 ERROR_RATE, MOST_ERRORS = 0.15, 0.3
 THRESHOLD = 0.5
 Yardstick = Literal["everything", "record", "outcome"]
-YARDSTICKS: dict[Yardstick, str] = {
-    "everything": "Given everything, they were likely to repay",
-    "record": "Given their true record alone, they were likely to repay",
-    "outcome": "They would in fact have repaid",
-}
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -43,15 +38,15 @@ class Refusal:
 @dataclass(frozen=True)
 class Tally:
     base: Share
-    by_ground: dict[str, Share]
+    by_ground: dict[Ground, Share]
 
     @property
-    def above_base(self) -> list[str]:
+    def above_base(self) -> list[Ground]:
         """The grounds whose interval lies wholly above that of all refusals."""
         return [name for name, share in self.by_ground.items() if not share.too_few and share.low > self.base.high]
 
     @property
-    def best(self) -> list[str]:
+    def best(self) -> list[Ground]:
         """The ground that is most often right, and those that the intervals cannot tell from it."""
         shares = {name: share for name, share in self.by_ground.items() if not share.too_few}
         top = max(shares.values(), key=lambda share: share.low)
@@ -64,8 +59,7 @@ def tally(refusals: list[Refusal], error_rate: float, yardstick: Yardstick) -> T
     def share(group: list[Refusal]) -> Share:
         return Share(sum(yardstick in refusal.wrong for refusal in group), len(group))
 
-    flagged = {name: [r for r in now if ground in r.grounds] for ground, name in phrases.GROUNDS.items()}
-    return Tally(share(now), {name: share(group) for name, group in flagged.items()})
+    return Tally(share(now), {ground: share([r for r in now if ground in r.grounds]) for ground in phrases.GROUNDS})
 
 
 @lru_cache(maxsize=4)
@@ -100,11 +94,8 @@ def prepare_in_background(lender: Deployment) -> None:
 def _refused_records(lender: Deployment) -> list[tuple[int, Array, tuple[float, float]]]:
     """A recording error puts a stranger's value in one field."""
     true, rng = lender.test.rows, np.random.default_rng(1)
-    own_rate, columns, everyone = (
-        1 - rng.random(len(true)),
-        rng.integers(world.VISIBLE, size=len(true)),
-        range(len(true)),
-    )
+    own_rate = 1 - rng.random(len(true))
+    columns, everyone = rng.integers(world.VISIBLE, size=len(true)), range(len(true))
     spoilt = true.copy()
     spoilt[everyone, columns] = world.people(len(true), rng)[everyone, columns]
     records = [(at, true[at], (0.0, own_rate[at])) for at in everyone]

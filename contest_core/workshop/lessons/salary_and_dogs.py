@@ -18,18 +18,14 @@ from contest_core.schema import Field, Schema, Space
 ENOUGH = 50
 SCHEMA = Schema(
     fields=(
-        Field(name="salary", label="Salary", kind="number", minimum=20, maximum=80, unit="thousand", change="up"),
-        Field(name="dogs", label="Dogs", kind="number", minimum=0, maximum=5, relevant=False, change="any"),
+        Field(name="salary", label="salary", kind="number", minimum=20, maximum=80, change="up"),
+        Field(name="dogs", label="dogs", kind="number", minimum=0, maximum=5, relevant=False, change="any"),
     )
 )
 _PEOPLE = np.array(list(product(range(20, 81), range(6))), dtype=float)
 _SPACE = Space(SCHEMA, _PEOPLE, _PEOPLE[:, 0] >= ENOUGH)
 #: The log-odds of each model: an intercept, and the weights of salary and dogs.
-MODELS = {
-    "Salary, and a little the dogs": (0.5 - ENOUGH, 1.0, 3.0),
-    "Only the salary": (0.5 - ENOUGH, 1.0, 0.0),
-    "Only the dogs": (-1.5, 0.0, 1.0),
-}
+MODELS = {"both": (0.5 - ENOUGH, 1.0, 3.0), "salary": (0.5 - ENOUGH, 1.0, 0.0), "dogs": (-1.5, 0.0, 1.0)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ class Way:
 
 @dataclass(frozen=True)
 class Household:
-    model: str = next(iter(MODELS))
+    model: str = "both"
     salary: int = 44
     dogs: int = 0
 

@@ -17,12 +17,13 @@ HIDDEN, HAVE_IT = "guarantor", 0.25
 # Trained models are kept under this name, so it must change whenever the world does.
 _NAME = "simulated-lender-1"
 _NO_YES = (Level(code="no", label="no"), Level(code="yes", label="yes"))
+#: No page shows their labels.
 _FIELDS = (
-    Field(name="income", label="Income", kind="number", minimum=15, maximum=90),
-    Field(name="debt", label="Debt share", kind="number", minimum=0, maximum=60),
-    Field(name="years", label="Years in the job", kind="number", minimum=0, maximum=20),
-    Field(name="amount", label="Loan amount", kind="number", minimum=1, maximum=40),
-    Field(name=HIDDEN, label="Guarantor", kind="unordered", levels=_NO_YES),
+    Field(name="income", label="income", kind="number", minimum=15, maximum=90),
+    Field(name="debt", label="debt", kind="number", minimum=0, maximum=60),
+    Field(name="years", label="years", kind="number", minimum=0, maximum=20),
+    Field(name="amount", label="amount", kind="number", minimum=1, maximum=40),
+    Field(name=HIDDEN, label=HIDDEN, kind="unordered", levels=_NO_YES),
 )
 VISIBLE = len(_FIELDS) - 1
 
@@ -65,9 +66,7 @@ def _true_rules() -> Iterator[dict[str, Any]]:
 def _dataset() -> Dataset:
     rng = np.random.default_rng(0)
     rows = people(BORROWERS + APPLICANTS, rng)
-    about = Description(
-        title="Simulated lender", target="repaid", good="yes", fields=_FIELDS, rules=tuple(_true_rules())
-    )
+    about = Description(title=_NAME, target="repaid", good="yes", fields=_FIELDS, rules=tuple(_true_rules()))
     split = np.arange(BORROWERS), np.arange(BORROWERS, len(rows))
     return Dataset(about, Schema(fields=_FIELDS), rows, rng.random(len(rows)) < chance(rows), split)
 

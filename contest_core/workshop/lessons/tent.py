@@ -17,10 +17,11 @@ from contest_core.rules.reason import ReasonCheck
 from contest_core.schema import Array, Condition, Field, Flags, Schema, Space
 from contest_core.verdict import Verdict
 from contest_core.verdict.conflicts import conflict_finding
+from contest_core.verdict.ladder import Ground
 
 GRID = np.round(np.linspace(0, 1, 1001), 3)
 #: Where the applicant stands in each of the paper's counterexamples. All have ε = 0.1 and the threshold 0.5.
-COUNTEREXAMPLES = {"A near twin": 0.2, "The wrong direction": 0.6, "A sufficient reason": 0.55}
+COUNTEREXAMPLES: dict[Ground, float] = {"continuity": 0.2, "monotonicity": 0.6, "reason": 0.55}
 
 
 def model(x: Array) -> Array:
