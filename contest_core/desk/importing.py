@@ -143,16 +143,10 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
     parity = compare(np.array(score_columns(deployment, people, 0.5)["probability_good"]), theirs)
     if parity.differing and not stated and not column.unit and (np.nanmin(theirs) < 0 or np.nanmax(theirs) > 1):
         return ""
-    if parity.differing:
+    if differing := len(parity.differing):
+        about = {"model": deployment.name, "column": name, "meaning": parity.meaning}
         raise InputError(
-            Text(
-                "imports.scores-differ",
-                model=deployment.name,
-                column=name,
-                differing=len(parity.differing),
-                n=parity.compared,
-                meaning=parity.meaning,
-            ),
+            Text("imports.scores-differ", differing=differing, n=parity.compared, **about),
             *parity.worst(lambda row: Text("imports.application", id=people.ids[row])),
             Text("imports.use-deciding-model"),
         )

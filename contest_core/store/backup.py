@@ -111,11 +111,8 @@ def _as_text(value: bytes | date) -> str:
 def _files(workspace: Path) -> Iterator[Path]:
     for top in (workspace / name for name in KEPT):
         for path in sorted([top, *top.glob("*/*"), *top.glob("*")]):
-            if (
-                path.is_file()
-                and path.suffix != ".lock"
-                and "." not in (path.name[0], path.parent.name[0] if path != top else "")
-            ):
+            hidden = path.name.startswith(".") or (path != top and path.parent.name.startswith("."))
+            if path.is_file() and path.suffix != ".lock" and not hidden:
                 yield path
 
 

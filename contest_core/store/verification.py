@@ -21,10 +21,8 @@ class Verification:
 
     @property
     def extent(self) -> str:
-        return Text(
-            "store.extent",
-            counts=[Text("store.count-entries", n=self.entries), Text("queue.count-cases", n=self.cases)],
-        )
+        counts = [Text("store.count-entries", n=self.entries), Text("queue.count-cases", n=self.cases)]
+        return Text("store.extent", counts=counts)
 
 
 def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verification:
@@ -51,11 +49,7 @@ def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verificat
 
 
 def _missing(first: int, last: int) -> str:
-    return (
-        Text("store.entry-removed", number=first)
-        if first >= last
-        else Text("store.entries-removed", first=first, last=last)
-    )
+    return Text("store.entry-removed" if first >= last else "store.entries-removed", first=first, last=last)
 
 
 def _case_faults(connection: sa.Connection, states: dict[str, str]) -> Iterator[str]:
@@ -88,7 +82,7 @@ def _queue_faults(connection: sa.Connection, row: sa.Row[Any], case: Case | None
     if {frozenset(tag.items()) for tag in stored.mappings()} != {frozenset(tag.items()) for tag in tags}:
         altered.append("tags")
     if altered:
-        yield Text("store.queue-altered", reference=row.reference, columns=list(altered))
+        yield Text("store.queue-altered", reference=row.reference, columns=altered)
 
 
 def _file_faults(connection: sa.Connection, reference: str, case: Case | None) -> Iterator[str]:

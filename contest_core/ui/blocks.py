@@ -15,15 +15,7 @@ from contest_core.wording.text import on_page
 from contest_core.workspace.failures import log_failure
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
-_MARKS: dict[Tone, str] = {
-    "yes": "✓",
-    "approved": "✓",
-    "maybe": "!",
-    "no": "–",
-    "refused": "✕",
-    "info": "i",
-    "error": "!",
-}
+_MARKS = {"yes": "✓", "approved": "✓", "maybe": "!", "no": "–", "refused": "✕", "info": "i", "error": "!"}
 _MARKUP = re.compile(
     r"""[\\`*\[]                     # escapes, code, emphasis, links and images
     | (?<![^\W_])_ | _(?![^\W_])   # an underscore inside a word is no emphasis
@@ -114,11 +106,7 @@ def on_its_own(name: str) -> Iterator[None]:
         raise
     except Exception as error:
         log_failure(name, error)
-        banner(
-            "error",
-            Text("shell.panel-failed", panel=name),
-            Text("shell.rest-works"),
-        )
+        banner("error", Text("shell.panel-failed", panel=name), Text("shell.rest-works"))
 
 
 @contextmanager

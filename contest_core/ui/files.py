@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import ceil
 
 import streamlit as st
 
@@ -61,7 +62,7 @@ def papers(case: Case) -> None:
     reference = case.reference
     with st.container(horizontal=True):
         for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
-            label = Text("shell.appeal-reply-pdf") if at else Text("shell.reply-pdf")
+            label = Text("shell.appeal-reply-pdf" if at else "shell.reply-pdf")
             name = f"{reference}-reply-{at + 1}.pdf"
             download(label, name, partial(downloads.letter, reference=reference, round_=at), primary=True)
         download(Text("shell.dossier-pdf"), f"{reference}-dossier.pdf", lambda desk: downloads.dossier(desk, reference))
@@ -70,10 +71,7 @@ def papers(case: Case) -> None:
 def attachments(case: Case) -> None:
     for attached in case.attachments:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            blocks.say(
-                attached.name,
-                " ",
-                blocks.tag("span", Text("shell.kilobytes", size=-(-attached.size // 1000)), kind="aside"),
-            )
+            size = Text("shell.kilobytes", size=ceil(attached.size / 1000))
+            blocks.say(attached.name, " ", blocks.tag("span", size, kind="aside"))
             make = partial(downloads.attachment, reference=case.reference, number=attached.number)
             download(blocks.about(Text("shell.download"), attached.name), file_name(attached), make)

@@ -119,13 +119,8 @@ def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, defaul
     """A widget whose value lives in a notepad."""
     bound(widget, label, f"{pad.reference} {key}", pad.get(key, default), partial(pad.put, key), **options)
     if widget == st.number_input and default is None and pad.get(key, None) is not None:  # it cannot be emptied by hand
-        st.button(
-            about(Text("shell.clear-number"), label),
-            key=f"clear {key}",
-            type="tertiary",
-            on_click=pad.put,
-            args=[key, None],
-        )
+        clear = about(Text("shell.clear-number"), label)
+        st.button(clear, key=f"clear {key}", type="tertiary", on_click=pad.put, args=[key, None])
     return pad.get(key, default)
 
 

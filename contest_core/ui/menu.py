@@ -99,9 +99,9 @@ def navigate(role: Role, venue: Venue) -> tuple[str, st.Page]:
     sections: dict[str, list[st.Page]] = {}
     for name, entry in PAGES.items():
         visible = entry.is_listed(role, venue) or (name, role) == ("start", "visitor")
-        section = entry.section if visible and role != "visitor" else ""
-        sections.setdefault(section, []).append(page(name, visible=visible))
-    chosen = st.navigation({s and Text(f"shell.section.{s}"): pages for s, pages in sections.items()}, expanded=True)
+        heading = Text(f"shell.section.{entry.section}") if entry.section and visible and role != "visitor" else ""
+        sections.setdefault(heading, []).append(page(name, visible=visible))
+    chosen = st.navigation(sections, expanded=True)
     st.sidebar.html(f"<script>{(ASSETS / 'menu.js').read_text()}</script>", unsafe_allow_javascript=True)
     for _ in range(st.session_state.get("switches", 0) % 4):  # a fragment is known by its place: see `open_page`
         st.empty()

@@ -27,13 +27,9 @@ def form(desk: Desk) -> None:
         approved = right.text_input(Text("imports.approved-value"), placeholder="approved", max_chars=100)
         left, right = st.columns(2)
         scores = left.text_input(Text("imports.scores-column"), placeholder="score", max_chars=100)
-        dates = right.selectbox(
-            Text("imports.date-order"),
-            get_args(Order),
-            None,
-            lambda order: Text(f"imports.order.{order}"),
-            placeholder=Text("imports.as-file-shows"),
-        )
+        orders = {order: Text(f"imports.order.{order}") for order in get_args(Order)}
+        unset = Text("imports.as-file-shows")
+        dates = right.selectbox(Text("imports.date-order"), orders, None, orders.__getitem__, placeholder=unset)
         skip = st.checkbox(Text("imports.skip-bad-rows"))
         sent = st.form_submit_button(Text("imports.import"), type="primary")
     if sent and file:
@@ -61,26 +57,19 @@ def stored(desk: Desk) -> None:
     batch = batches[st.selectbox(Text("imports.which-import"), batches, format_func=lambda n: _title(batches[n]))]
     origin = Text("imports.origin", when=batch.imported, who=batch.by.strip("()"), model=batch.model)
     counts = [Text("imports.count-codes", n=batch.codes), Text("queue.count-cases", n=batch.cases)]
-    blocks.say(
-        Text("common.sentences", parts=[origin if batch.batch else "", Text("imports.batch-has", counts=counts)])
-    )
+    blocks.say(origin if batch.batch else "", " ", Text("imports.batch-has", counts=counts))
     with refusing(Text("imports.not-shown")), st.expander(Text("imports.first-decisions")):
         rows = [
             (d.application, phrases.outcome(d.approved), " · ".join(text for _, text in d.particulars.in_words()))
             for d in imports.entries(desk, batch.batch, _SHOWN)
         ]
-        blocks.table(
-            [Text("imports.column.application"), Text("imports.column.decision"), Text("imports.column.kept")],
-            rows,
-            even=True,
-        )
+        blocks.table([Text(f"imports.column.{name}") for name in ("application", "decision", "kept")], rows, even=True)
     with st.container(horizontal=True):
         files.download(Text("imports.download"), f"batch-{batch.batch}.csv", lambda now: _csv(now, batch.batch))
         warning = Text("imports.removal-warning", n=batch.decisions)
         may = desk.actor.role == "admin" and not batch.cases
-        remove = may and confirmed(
-            Text("imports.remove"), warning, Text("imports.confirm-removal"), f"remove {batch.batch}"
-        )
+        label, key = Text("imports.remove"), f"remove {batch.batch}"
+        remove = may and confirmed(label, warning, Text("imports.confirm-removal"), key)
     if not may:
         blocks.aside(Text("imports.admin-removes"))
     if remove:

@@ -42,7 +42,7 @@ def listing(desk: Desk, wanted: Filter) -> None:
     bookmarks = st.session_state["bookmarks"]
     page = casework.page(desk, wanted, bookmarks[-1])
     if not page.rows:
-        blocks.banner("info", Text("queue.no-open-cases") if wanted == Filter() else Text("queue.no-match"))
+        blocks.banner("info", Text("queue.no-open-cases" if wanted == Filter() else "queue.no-match"))
     else:
         blocks.aside(Text("queue.count-cases", n=casework.total(desk, wanted)))
     people = {actor.id: actor.name for actor in accounts.colleagues(desk)}
@@ -58,7 +58,7 @@ def listing(desk: Desk, wanted: Filter) -> None:
 
 def _row(desk: Desk, row: Row, assignee: str) -> None:
     strength = -row.weakness
-    due = due_chip(row.due, desk.today, "Answer" if row.status in OPEN else "Erasure")
+    due = due_chip(row.due, desk.today, "answer" if row.status in OPEN else "erasure")
     marks = [status_chip(row.status), *([due] if row.is_open else [])]
     marks += [chip(STRENGTHS[strength], ("", "", "warn", "warn", "warn", "good", "bad")[strength])]
     marks += [chip(Text("queue.show.erasure_requested"))] if row.erasure_requested else []
