@@ -35,16 +35,10 @@ def spread(values: Array, chosen: float, papers: float) -> Figure:
 
 
 def tent(at: world.Tent) -> Figure:
-    wrong = np.where(at.wrong(world.GRID), -0.05, np.nan)
+    wrong, corners = np.where(at.wrong(world.GRID), -0.05, np.nan), np.array([0, 0.5, 1])
     data = [
         points(Text("lessons.chart.truth"), [0, 1], [0, 1], mode="lines", line={"color": GOOD, "dash": "dot"}),
-        points(
-            Text("lessons.chart.model"),
-            [0, 0.5, 1],
-            world.model(np.array([0, 0.5, 1])),
-            mode="lines",
-            line={"color": NEUTRAL},
-        ),
+        points(Text("lessons.chart.model"), corners, world.model(corners), mode="lines", line={"color": NEUTRAL}),
         points(Text("lessons.chart.decided-wrongly"), world.GRID, wrong, mode="lines", line={"color": BAD, "width": 8}),
         points(Text("lessons.chart.applicant"), [at.x], [at.decision.probability_good], marker=_YOU),
     ]
@@ -67,9 +61,7 @@ def query_grid(rule: nine_of_ten.GridRule) -> Figure:
         )
     ]
     box = area((rule.debt - 0.5, 10.5), (rule.missed - 0.5, 9.5), ACCENT) | {"line": {"color": ACCENT, "width": 2}}
-    x, y = (
-        _title(name, dtick=1, showgrid=False) for name in (Text("lessons.chart.debt"), Text("lessons.chart.missed"))
-    )
+    x, y = (_title(Text(f"lessons.chart.axis.{name}"), dtick=1, showgrid=False) for name in ("debt", "missed"))
     return figure(data, 380, x=x, y=y, showlegend=True, shapes=[box])
 
 

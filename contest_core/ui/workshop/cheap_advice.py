@@ -17,13 +17,8 @@ def after(method: str, rounds: int = dynamics.ROUNDS) -> dict[str, float]:
 
 def boundary() -> None:
     st.header(Text("lessons.advice.boundary"), anchor=False)
-    method = st.radio(
-        Text("lessons.advice.method"),
-        dynamics.METHODS[:3],
-        format_func=TITLES.__getitem__,
-        key="advice",
-        horizontal=True,
-    )
+    label, methods = Text("lessons.advice.method"), dynamics.METHODS[:3]
+    method = st.radio(label, methods, format_func=TITLES.__getitem__, key="advice", horizontal=True)
     rounds = st.slider(Text("lessons.advice.rounds"), 0, dynamics.ROUNDS, dynamics.ROUNDS, key="rounds")
     course, found = pictures.course(method), after(method, rounds)
     finding = Text("lessons.advice.effects", shift=found["model_shift"], points=-100 * found["accuracy_loss"])

@@ -15,15 +15,10 @@ def grid() -> GridRule:
         debt = st.slider(Text("lessons.grid.least-debt"), 1, 10, GridRule.debt, key="debt", width=300)
         missed = st.slider(Text("lessons.grid.least-missed"), 0, 9, GridRule.missed, key="missed", width=300)
     rule = GridRule(debt, missed)
-    covered, agree = rule.coverage, rule.precision
-    finding = Text(
-        "lessons.grid.finding",
-        covered=covered.hits,
-        queries=covered.trials,
-        coverage=covered.value,
-        flagged=agree.hits,
-        precision=agree.value,
-    )
+    cover, agree = rule.coverage, rule.precision
+    covers = Text("lessons.grid.coverage", hits=cover.hits, trials=cover.trials, share=cover.value)
+    flags = Text("lessons.grid.precision", hits=agree.hits, share=agree.value)
+    finding = Text("common.sentences", parts=[covers, flags])
     blocks.say(blocks.tag("strong", finding), " ", Text("lessons.grid.about-the-model"))
     show(charts.query_grid(rule), finding)
     return rule
@@ -35,20 +30,9 @@ def confidence(rule: GridRule) -> None:
     with st.container(horizontal=True):
         true = st.slider(Text("lessons.grid.true-precision"), 50, 99, 80, format="%d%%", key="true", width=300) / 100
         times = st.slider(Text("lessons.grid.times"), 1, 100, 1, key="times", width=300)
-    needed = rule.queries_to_certify(true)
-    blocks.bullets(
-        [
-            Text(
-                "lessons.grid.by-luck",
-                precision=true,
-                hits=seen.hits,
-                trials=seen.trials,
-                chance=chance_of_at_least(seen, true),
-            ),
-            Text("lessons.grid.bound", hits=seen.hits * times, trials=seen.trials * times, bound=rule.bound(times)),
-            Text("lessons.grid.queries-needed", precision=true, needed=needed)
-            if needed
-            else Text("lessons.grid.never-certified", precision=true),
-        ]
-    )
+    needed, chance = rule.queries_to_certify(true), chance_of_at_least(seen, true)
+    luck = Text("lessons.grid.by-luck", precision=true, hits=seen.hits, trials=seen.trials, chance=chance)
+    bound = Text("lessons.grid.bound", hits=seen.hits * times, trials=seen.trials * times, bound=rule.bound(times))
+    queries = Text("lessons.grid.needed" if needed else "lessons.grid.never-certified", precision=true, needed=needed)
+    blocks.bullets([luck, bound, queries])
     blocks.aside(Text("lessons.grid.why-fresh-samples"))

@@ -26,8 +26,7 @@ def grounds(refusals: list[Refusal]) -> None:
     blocks.say(finding)
     shares = {phrases.GROUNDS[ground]: share for ground, share in found.by_ground.items()}
     groups = {Text("lessons.mistakes.all-refusals"): found.base, **shares}
-    chart = share_dots(groups, Text("lessons.mistakes.truly-wrong"), baseline=found.base.value)
-    show(chart, finding)
+    show(share_dots(groups, Text("lessons.mistakes.truly-wrong"), baseline=found.base.value), finding)
     blocks.aside(Text("lessons.mistakes.ideal-applicants"))
 
 

@@ -15,6 +15,8 @@ from contest_core.workshop.lessons.figure_one import AMOUNT, FigureOne, figure_o
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 
+_LEVEL = "somewhere_contestable"
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -85,9 +87,7 @@ def _twin(one: FigureOne) -> Iterator[Figure]:
     yield Figure(Text("lessons.figure.twin-change"), "paper", f"{AMOUNT} 1344 to 1382", f"{name} {own} to {value}")
     yield Figure(Text("lessons.figure.twin-distance"), "paper", 0.0137, twin.distance, 0.00005)
     yield Figure(Text("lessons.figure.twin-rivals"), "contest", 0, one.twin_case.vote.approval.hits)
-    yield Figure(
-        Text("lessons.figure.twin-verdict"), "contest", "somewhere_contestable", one.twin_case.verdict.level.value
-    )
+    yield Figure(Text("lessons.figure.twin-verdict"), "contest", _LEVEL, one.twin_case.verdict.level.value)
 
 
 def _lime(one: FigureOne) -> Iterator[Figure]:
@@ -106,9 +106,7 @@ def _anchor(one: FigureOne) -> Iterator[Figure]:
         yield Figure(Text("lessons.figure.rule-rows"), "paper", 29, counts.rule)
         yield Figure(Text("lessons.figure.rule-repaid"), "contest", 23, counts.rule_repaid)
         yield Figure(Text("lessons.figure.overlap"), "paper", 10, counts.both)
-    yield Figure(
-        Text("lessons.figure.anchor-verdict"), "contest", "somewhere_contestable", one.anchor_case.verdict.level.value
-    )
+    yield Figure(Text("lessons.figure.anchor-verdict"), "contest", _LEVEL, one.anchor_case.verdict.level.value)
 
 
 def _short(condition: Condition) -> str:
