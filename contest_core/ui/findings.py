@@ -45,10 +45,7 @@ def ladder(verdict: Verdict) -> None:
         if any(not finding.conditional for finding in holding):
             state, mark = "reached", chip(Text("claims.rung-found"), "good" if level.overturns else "")
         elif found:
-            state, mark = (
-                "pending",
-                chip(Text("claims.rung-if-proven") if holding else Text("claims.rung-falls"), "warn"),
-            )
+            state, mark = ("pending", chip(Text("claims.rung-if-proven" if holding else "claims.rung-falls"), "warn"))
         else:
             state, mark = "", tag("span", Text("claims.rung-not-found"), kind="aside")
         return tag(

@@ -10,11 +10,8 @@ from contest_core.wording import Text
 
 journey = session.journey()
 st.title(Text("journey.title"), anchor=False)
-blocks.say(
-    Text("journey.lead"),
-    kind="lead",
-)
-menu.go_to("decision", Text("journey.start") if journey.is_bound or not journey.inquiry else Text("journey.continue"))
+blocks.say(Text("journey.lead"), kind="lead")
+menu.go_to("decision", Text("journey.start" if journey.is_bound or not journey.inquiry else "journey.continue"))
 
 if not journey.is_bound:
     student.invitation()

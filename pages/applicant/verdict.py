@@ -14,11 +14,7 @@ if steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evi
     if verdict.close_call and verdict.refused:
         blocks.banner("maybe", Text("claims.models-disagree"), verdict.close_call)
     if verdict.missing:
-        blocks.banner(
-            "error",
-            Text("claims.not-checked", names=verdict.missing),
-            Text("claims.ground-missed"),
-        )
+        blocks.banner("error", Text("claims.not-checked", names=verdict.missing), Text("claims.ground-missed"))
     if verdict.refused and not verdict.mismatch:
         findings.ladder(verdict)
 

@@ -18,27 +18,16 @@ def panel(inquiry: Inquiry) -> None:
     st.header(Text("explanations.anchor-heading"), anchor=False)
     with st.spinner(Text("explanations.anchor-searching")):
         anchor = inquiry.explanations.anchor
-    approved, sampler, share = inquiry.decision.approved, anchor.sampler, anchor.agreement.precision
+    sampler, share = anchor.sampler, anchor.agreement.precision
+    outcome = "approved" if inquiry.decision.approved else "refused"
     if not anchor.eligible:
-        blocks.banner(
-            "info",
-            Text("explanations.anchor-uncertified"),
-            Text("explanations.anchor-falls-short", target=anchor.target),
-        )
+        shortfall = Text("explanations.anchor-falls-short", target=anchor.target)
+        blocks.banner("info", Text("explanations.anchor-uncertified"), shortfall)
     if not anchor.conditions:
         headline = Text("explanations.no-condition-needed" if anchor.eligible else "explanations.no-condition-helps")
-        blocks.say(
-            headline,
-            " ",
-            Text(
-                f"explanations.all-approved.{sampler}" if approved else f"explanations.all-refused.{sampler}",
-                share=share,
-            ),
-        )
+        blocks.say(headline, " ", Text(f"explanations.of-all.{outcome}.{sampler}", share=share))
     else:
-        finding = Text(
-            f"explanations.approved.{sampler}" if approved else f"explanations.refused.{sampler}", share=share
-        )
+        finding = Text(f"explanations.of-covered.{outcome}.{sampler}", share=share)
         least = Text("explanations.at-least", low=anchor.agreement.low) if anchor.agreement.samples else ""
         blocks.say(finding, " ", least)
         blocks.bullets([condition.words(inquiry.schema) for condition in anchor.conditions], numbered=True)
@@ -86,49 +75,23 @@ def _why_not(inquiry: Inquiry, check: ReasonCheck) -> str:
         return Text("explanations.untestable", labels=[inquiry.schema[n].label for n in check.unknown])
     if not check.anchor_eligible:
         return Text("explanations.anchor-cannot-count")
-    return Text("explanations.few-meet-both") if check.overlap else Text("explanations.none-meet-both")
+    return Text("explanations.few-meet-both" if check.overlap else "explanations.none-meet-both")
 
 
 def workings(journey: Journey, inquiry: Inquiry) -> None:
-    options = inquiry.options
+    options, installed = inquiry.options, with_alibi.is_installed()
+
+    def choice(key: str, option: str, names: list[str], disabled: bool = False) -> None:
+        menu = {name: Text(f"explanations.anchor.{key}.{name}") for name in names}
+        look = {"options": names, "format_func": menu.get, "horizontal": True, "disabled": disabled}
+        label, value = Text(f"explanations.anchor.{key}"), getattr(options, option)
+        bound(st.radio, label, key, value, lambda name: journey.set_options(**{option: name}), **look)
+
     with blocks.workings("anchor"):
         blocks.say(Text("explanations.anchor-workings"))
-        menu = {
-            "options": ["local", "population"],
-            "format_func": lambda name: Text(f"explanations.sampler.{name}"),
-            "horizontal": True,
-        }
-        bound(
-            st.radio,
-            Text("explanations.sampler-label"),
-            "sampler",
-            options.sampler,
-            lambda name: journey.set_options(sampler=name),
-            **menu,
-        )
-        engines = {
-            "options": ["builtin", "alibi"],
-            "format_func": lambda name: Text(f"explanations.engine.{name}"),
-            "horizontal": True,
-        }
-        installed = with_alibi.is_installed()
-        bound(
-            st.radio,
-            Text("explanations.engine-label"),
-            "engine",
-            options.anchors,
-            lambda name: journey.set_options(anchors=name),
-            disabled=not installed,
-            **engines,
-        )
+        choice("sampler", "sampler", ["local", "population"])
+        choice("engine", "anchors", ["builtin", "alibi"], disabled=not installed)
         if not installed:
             blocks.aside(with_alibi.HOW_TO_INSTALL)
-        bound(
-            st.number_input,
-            Text("explanations.seed"),
-            "seed",
-            options.seed,
-            lambda seed: journey.set_options(seed=seed),
-            min_value=0,
-            step=1,
-        )
+        label, limits = Text("explanations.seed"), {"min_value": 0, "step": 1}
+        bound(st.number_input, label, "seed", options.seed, lambda seed: journey.set_options(seed=seed), **limits)

@@ -54,21 +54,10 @@ def _picker(journey: Journey) -> None:
         return
     listed, who = rows[:_LISTED], journey.draft.who
     label = Text("journey.found-many" if len(rows) > _LISTED else "journey.found", found=len(rows), listed=_LISTED)
-    bound(
-        st.selectbox,
-        label,
-        "row",
-        who if who in listed else None,
-        journey.choose_row,
-        options=listed,
-        format_func=roster.line,
-        placeholder=Text("journey.choose-an-applicant"),
-    )
-    st.button(
-        Text("journey.pick-at-random"),
-        icon=":material/casino:",
-        on_click=lambda: journey.choose_row(random.choice(rows)),
-    )
+    menu = {"options": listed, "format_func": roster.line, "placeholder": Text("journey.choose-an-applicant")}
+    bound(st.selectbox, label, "row", who if who in listed else None, journey.choose_row, **menu)
+    label = Text("journey.pick-at-random")
+    st.button(label, icon=":material/casino:", on_click=lambda: journey.choose_row(random.choice(rows)))
 
 
 def _form(journey: Journey) -> None:
@@ -81,7 +70,7 @@ def _form(journey: Journey) -> None:
         with columns[place % 2]:
             text = journey.draft.form.get(field.name, "")
             save = partial(journey.type_in_form, field.name)
-            empty = Text("journey.blank") if field.may_be_blank else Text("journey.choose")
+            empty = Text("journey.blank" if field.may_be_blank else "journey.choose")
             value_input(field, label, f"form-{field.name}", text, save, empty=empty)
     st.button(Text("journey.see-decision"), type="primary", on_click=attempt, args=["form", _submit, journey])
     earlier = Text("journey.still-earlier") if journey.inquiry else ""
@@ -106,33 +95,12 @@ def _submit(journey: Journey, same_person: bool | None = None) -> None:
 
 
 def _model_choice(journey: Journey) -> None:
-    draft, schema = journey.draft, journey.deployment.schema
-    bound(
-        st.selectbox,
-        Text("journey.model"),
-        "model",
-        draft.model,
-        journey.choose_model,
-        options=journey.workspace.model_names,
-    )
+    draft, tables, models = journey.draft, journey.deployment.schema.tables, journey.workspace.model_names
+    bound(st.selectbox, Text("journey.model"), "model", draft.model, journey.choose_model, options=models)
     blocks.aside(journey.deployment.spec.summary)
-    bound(
-        st.slider,
-        Text("journey.threshold"),
-        "threshold",
-        draft.options.threshold,
-        lambda threshold: journey.set_options(threshold=round(threshold, 2)),
-        min_value=0.01,
-        max_value=0.99,
-        step=0.01,
-    )
-    if len(schema.tables) > 1:
-        bound(
-            st.radio,
-            Text("journey.level-labels"),
-            "labels",
-            draft.table,
-            journey.choose_labels,
-            options=schema.tables,
-            horizontal=True,
-        )
+    label, threshold = Text("journey.threshold"), draft.options.threshold
+    scale = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
+    bound(st.slider, label, "threshold", threshold, lambda new: journey.set_options(threshold=round(new, 2)), **scale)
+    if len(tables) > 1:
+        label = Text("journey.level-labels")
+        bound(st.radio, label, "labels", draft.table, journey.choose_labels, options=tables, horizontal=True)

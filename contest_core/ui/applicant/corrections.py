@@ -20,11 +20,7 @@ from contest_core.wording import Text
 def result(inquiry: Inquiry) -> None:
     corrected = inquiry.corrected
     if not corrected.corrections:
-        blocks.banner(
-            "info",
-            Text("claims.anything-wrong"),
-            Text("claims.how-to-correct"),
-        )
+        blocks.banner("info", Text("claims.anything-wrong"), Text("claims.how-to-correct"))
         return
     if inquiry.mismatch:
         blocks.banner("info", Text("claims.officer-weighs-corrections"), grounds.correction_note(corrected, True))

@@ -8,6 +8,7 @@ from contest_core.explainers.counterfactual import Counterfactual, Limit
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Continuity
+from contest_core.schema import Field
 from contest_core.ui import blocks, findings
 from contest_core.ui.applicant import steps
 from contest_core.ui.blocks import chip, tag
@@ -99,12 +100,8 @@ def _advice(inquiry: Inquiry) -> None:
     for advice in alternatives.advice_in_order:
         votes = Text(f"explanations.approve-too.{kind}", hits=advice.rivals.hits, trials=advice.rivals.trials)
         mark = [chip(Text("explanations.robust-advice"), "good")] if advice is robust else []
-        _card(
-            inquiry,
-            advice.counterfactual,
-            *mark,
-            note=Text("common.sentences", parts=[votes, phrases.typical(advice.typicality)]),
-        )
+        note = Text("common.sentences", parts=[votes, phrases.typical(advice.typicality)])
+        _card(inquiry, advice.counterfactual, *mark, note=note)
     if robust is None:
         blocks.aside(Text("explanations.no-robust-advice"))
 
@@ -128,64 +125,32 @@ def _faults(inquiry: Inquiry) -> None:
 def _limits(journey: Journey, inquiry: Inquiry) -> None:
     limits, labels = journey.personal.limits, {name: inquiry.schema[name].label for name in inquiry.deployment.fields}
     with st.expander(Text("explanations.limits"), key="limits"):
-        most = {"min_value": 1, "max_value": max(5, inquiry.options.max_changes)}
-        bound(
-            st.slider,
-            Text("explanations.most-changes"),
-            "max-changes",
-            inquiry.options.max_changes,
-            lambda k: journey.set_options(max_changes=k),
-            **most,
-        )
+        label, most = Text("explanations.most-changes"), inquiry.options.max_changes
+        ends = {"min_value": 1, "max_value": max(5, most)}
+        bound(st.slider, label, "max-changes", most, lambda k: journey.set_options(max_changes=k), **ends)
         locked = [name for name in labels if limits.get(name, Limit()).locked]
-        bound(
-            st.multiselect,
-            Text("explanations.locks"),
-            "locks",
-            locked,
-            journey.lock,
-            options=list(labels),
-            format_func=labels.get,
-            placeholder=Text("explanations.nothing-locked"),
-        )
+        menu = {"options": list(labels), "format_func": labels.get, "placeholder": Text("explanations.nothing-locked")}
+        bound(st.multiselect, Text("explanations.locks"), "locks", locked, journey.lock, **menu)
         free = [name for name in labels if inquiry.schema[name].has_order and name not in locked]
-        if name := st.selectbox(
-            Text("explanations.limited-entry"), free, format_func=labels.__getitem__, index=None, key="ranged"
-        ):
-            field, limit = inquiry.schema[name], limits.get(name, Limit())
-            ends = {"minimum": Text("explanations.limit-from"), "maximum": Text("explanations.limit-to")}
-            *columns, last = st.columns(3)
-            for column, end in zip(columns, ends, strict=True):
-                with column:
-                    save = partial(lambda end, text: journey.limit(name, **{end: text or None}), end)
-                    value_input(
-                        field,
-                        ends[end],
-                        f"{end}-{name}",
-                        as_text(getattr(limit, end)),
-                        save,
-                        empty=Text("explanations.no-limit"),
-                    )
-            ways = {
-                "up": Text("explanations.only-up", more=field.more),
-                "down": Text("explanations.only-down", less=field.less),
-            }
-            with last:
-                menu = {
-                    "options": list(ways),
-                    "format_func": ways.get,
-                    "index": None,
-                    "placeholder": Text("explanations.either-way"),
-                }
-                bound(
-                    st.selectbox,
-                    Text("explanations.direction"),
-                    f"direction-{name}",
-                    limit.direction,
-                    lambda way: journey.limit(name, direction=way),
-                    **menu,
-                )
-        if ranged := [
-            labels[n] for n, limit in limits.items() if n in labels and not limit.locked and limit != Limit()
-        ]:
+        label = Text("explanations.limited-entry")
+        if name := st.selectbox(label, free, format_func=labels.__getitem__, index=None, key="ranged"):
+            _range(journey, inquiry.schema[name], limits.get(name, Limit()))
+        ranged = [labels[n] for n, limit in limits.items() if n in labels and not limit.locked and limit != Limit()]
+        if ranged:
             blocks.aside(Text("explanations.limited", labels=ranged))
+
+
+def _range(journey: Journey, field: Field, limit: Limit) -> None:
+    def save(part: str, text: str | None) -> None:
+        journey.limit(field.name, **{part: text or None})
+
+    *columns, last = st.columns(3)
+    for column, end in zip(columns, ("minimum", "maximum"), strict=True):
+        with column:
+            label, key, text = Text(f"explanations.limit.{end}"), f"{end}-{field.name}", as_text(getattr(limit, end))
+            value_input(field, label, key, text, partial(save, end), empty=Text("explanations.no-limit"))
+    ways = {way: Text(f"explanations.only.{way}", more=field.more, less=field.less) for way in ("up", "down")}
+    menu = {"options": ways, "format_func": ways.get, "index": None, "placeholder": Text("explanations.either-way")}
+    with last:
+        label, key = Text("explanations.direction"), f"direction-{field.name}"
+        bound(st.selectbox, label, key, limit.direction, partial(save, "direction"), **menu)

@@ -49,11 +49,8 @@ def _rule(inquiry: Inquiry, rule: Monotonicity) -> None:
     field, check = inquiry.schema[rule.field], inquiry.explanations.monotonicity(rule)
     st.subheader(blocks.plain(rule.words(inquiry.schema)), anchor=False)
     if check.curve is None:
-        why = (
-            Text("explanations.entry-blank")
-            if rule.field in inquiry.deployment.fields
-            else Text("explanations.entry-unused")
-        )
+        used = rule.field in inquiry.deployment.fields
+        why = Text("explanations.entry-blank" if used else "explanations.entry-unused")
         blocks.banner("no", Text("explanations.no-conflict"), why)
         return
     if finding := inquiry.rule_finding(rule):
@@ -101,14 +98,6 @@ def _workings(journey: Journey, inquiry: Inquiry) -> None:
             ],
         )
         for name, (low, high) in _RANGES.items():
-            value = getattr(neighbourhood, name)
-            bound(
-                st.slider,
-                Text(f"explanations.setting.{name}"),
-                name,
-                value,
-                partial(resize, name),
-                min_value=min(low, value),
-                max_value=max(high, value),
-                step=0.05,
-            )
+            label, value = Text(f"explanations.setting.{name}"), getattr(neighbourhood, name)
+            scale = {"min_value": min(low, value), "max_value": max(high, value), "step": 0.05}
+            bound(st.slider, label, name, value, partial(resize, name), **scale)

@@ -61,15 +61,8 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
 
 def judged(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("claims.judged-heading"), anchor=False)
-    label = Text("claims.judged-question")
-    bound(
-        st.text_area,
-        label,
-        "other-evidence",
-        journey.personal.other_evidence,
-        journey.describe_evidence,
-        max_chars=MAX_TEXT,
-    )
+    label, text = Text("claims.judged-question"), journey.personal.other_evidence
+    bound(st.text_area, label, "other-evidence", text, journey.describe_evidence, max_chars=MAX_TEXT)
     if inquiry.mismatch:
         return
     basis = inquiry.judged_basis
@@ -85,8 +78,4 @@ def judged(journey: Journey, inquiry: Inquiry) -> None:
 def workings(inquiry: Inquiry) -> None:
     with blocks.workings("evidence"):
         blocks.say(Text("claims.measured-workings", needed_share=NEEDED_SHARE))
-        blocks.say(
-            Text("claims.judged-workings"),
-            " ",
-            inquiry.deployment.dataset.about.caveat,
-        )
+        blocks.say(Text("claims.judged-workings"), " ", inquiry.deployment.dataset.about.caveat)

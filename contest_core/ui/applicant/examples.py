@@ -31,9 +31,7 @@ def panel(journey: Journey) -> None:
 
 def _ways_in(journey: Journey, example: Example) -> None:
     key, worked = f"example-{example.row}", journey.has_worked_on(example)
-    if st.button(
-        blocks.about(Text("journey.demo-resume") if worked else Text("journey.demo-open"), example.title), key=key
-    ):
+    if st.button(blocks.about(Text("journey.demo-resume" if worked else "journey.demo-open"), example.title), key=key):
         if worked:
             journey.choose_row(example.row)
         else:

@@ -46,9 +46,7 @@ def standing(case: Case) -> None:
 def replies(case: Case) -> None:
     for place, round_ in reversed(list(enumerate(case.rounds))):
         if reply := round_.reply:
-            with st.expander(
-                Text("mycase.appeal-reply") if place else Text("mycase.reply"), expanded=round_ is case.heard
-            ):
+            with st.expander(Text("mycase.appeal-reply" if place else "mycase.reply"), expanded=round_ is case.heard):
                 blocks.say(reply.letter, kind="typed")
                 blocks.aside(Text("mycase.decided-by", name=reply.by.name, on=reply.on))
                 blocks.bullets(where_to_go(case, reply.lender.authority, case.may_appeal))
@@ -57,8 +55,7 @@ def replies(case: Case) -> None:
 def next_move(desk: Desk, case: Case) -> None:
     if case.is_open:
         st.header(
-            Text("mycase.send-proof") if case.status == "proof_requested" else Text("mycase.add-something"),
-            anchor=False,
+            Text("mycase.send-proof" if case.status == "proof_requested" else "mycase.add-something"), anchor=False
         )
         _send(desk, case, Text("mycase.message"), Text("mycase.send"), disputes.answer)
     elif case.may_appeal:

@@ -38,12 +38,8 @@ def vote(inquiry: Inquiry) -> None:
         detail = Text("claims.vote-is-ground")
         blocks.banner("yes", words, detail, finding.assumption, phrases.shared(finding, approved=False))
     elif inquiry.close_call:
-        blocks.banner(
-            "maybe",
-            Text("claims.close-call", vote=words),
-            Text("claims.close-call-meaning", chance=inquiry.vote.theta),
-            theirs,
-        )
+        meaning = Text("claims.close-call-meaning", chance=inquiry.vote.theta)
+        blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
     else:
         blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
     blocks.say(Text("claims.rivals" if kind == "equal" else "claims.stand-ins"))
@@ -103,15 +99,11 @@ def meaning(inquiry: Inquiry) -> None:
     groups = record.repaid_by_dissent(inquiry.options.threshold)
     few, *_, most = groups.values()
     clear = not (few.too_few or most.too_few) and most.low > few.high
-    lesson = Text("claims.dissent-tells") if clear else Text("claims.dissent-unproven")
+    lesson = Text("claims.dissent-tells" if clear else "claims.dissent-unproven")
     finding = Text("claims.dissent-record", few=few, most=most, lesson=lesson)
     blocks.say(finding)
-    show(
-        share_dots(
-            {Text("claims.dissent-band", band=name.capitalize()): share for name, share in groups.items()}, "repaid"
-        ),
-        finding,
-    )
+    named = {Text(f"claims.dissent-band.{place}"): share for place, share in enumerate(groups.values(), 1)}
+    show(share_dots(named, Text("charts.repaid-share")), finding)
     st.header(Text("claims.calibration-heading"), anchor=False)
     bands = calibration(record.deployed, record.repaid)
     judged = [band for band in bands if not band.repaid.too_few]

@@ -24,7 +24,7 @@ def outcome(inquiry: Inquiry) -> None:
     else:
         blocks.banner("refused", phrases.decided(decision), meaning)
     show(
-        charts.score_bars({Text("journey.by-the-model") if inquiry.mismatch else Text("journey.your-score"): decision}),
+        charts.score_bars({Text("journey.by-the-model" if inquiry.mismatch else "journey.your-score"): decision}),
         phrases.by_model(decision),
     )
     if inquiry.memorised:
@@ -32,7 +32,7 @@ def outcome(inquiry: Inquiry) -> None:
 
 
 def main_reasons(inquiry: Inquiry) -> None:
-    st.header(Text("journey.models-reasons") if inquiry.mismatch else Text("journey.reasons"), anchor=False)
+    st.header(Text("journey.models-reasons" if inquiry.mismatch else "journey.reasons"), anchor=False)
     reasons, approved = inquiry.explanations.reasons, inquiry.decision.approved
     largest = sorted(reasons.effects, key=lambda reason: -abs(reason.effect))[:_REASONS]
     shown = sorted((r for r in largest if abs(r.effect) >= 0.005), key=lambda r: r.effect, reverse=approved)

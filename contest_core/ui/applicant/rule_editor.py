@@ -1,7 +1,8 @@
-"""Rules as sentences built from menus. Every change that makes sense is saved at once."""
+"""Rules, edited with menus. Every change that makes sense is saved at once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,10 @@ class Editor:
         self.journey.set_rules([rule for place, rule in enumerate(self.journey.rules) if place != self.place])
         st.session_state.pop("editing", None)
 
+    def option(self, widget: Callable[..., Any], label: str, part: str, value: object, **look: Any) -> None:
+        """A widget for one attribute of the rule."""
+        bound(widget, label, self.key(part), value, lambda new: self.change(**{part: new}), **look)
+
     def field_menu(self, label: str, part: str, name: str, save: Callable[[str], object], *, ordered: bool) -> None:
         labels = {field.name: field.label for field in self.schema.fields if field.has_order or not ordered}
         bound(st.selectbox, label, self.key(part), name, save, options=list(labels), format_func=labels.get)
@@ -53,17 +58,11 @@ def rule_card(journey: Journey, place: int) -> None:
     with st.container(border=True, key=editor.key("card")):
         with st.container(horizontal=True, vertical_alignment="center"):
             blocks.say(words := rule.words(journey.schema), kind="rule")
-            label, toggle = (
-                blocks.about(Text("intuitions.done") if editing else Text("intuitions.edit"), words),
-                {"editing": None if editing else place},
-            )
+            label = blocks.about(Text("intuitions.done" if editing else "intuitions.edit"), words)
+            toggle = {"editing": None if editing else place}
             st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
-            st.button(
-                blocks.about(Text("intuitions.remove"), words),
-                key=editor.key("remove"),
-                type="tertiary",
-                on_click=editor.remove,
-            )
+            label = blocks.about(Text("intuitions.remove"), words)
+            st.button(label, key=editor.key("remove"), type="tertiary", on_click=editor.remove)
         if journey.rules.count(rule) > 1:
             blocks.aside(Text("intuitions.repeated"))
         if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.fields:
@@ -115,33 +114,16 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
     schema, space = editor.schema, editor.journey.deployment.space
     labels = {field.name: field.label for field in schema.fields}
     slider = {"min_value": 0.01, "max_value": max(2.0, rule.epsilon), "step": 0.01}
-    bound(
-        st.slider,
-        Text("intuitions.epsilon"),
-        editor.key("epsilon"),
-        rule.epsilon,
-        lambda e: editor.change(epsilon=round(e, 2)),
-        **slider,
-    )
+    label, key = Text("intuitions.epsilon"), editor.key("epsilon")
+    bound(st.slider, label, key, rule.epsilon, lambda e: editor.change(epsilon=round(e, 2)), **slider)
     sizes = [
         Text("intuitions.size", amount=field.show(field.floor(rule.epsilon * scale)), label=field.label)
         for field, scale in zip(schema.fields, space.scale, strict=True)
         if not field.levels and (not rule.fields or field.name in rule.fields)
     ]
-    blocks.aside(
-        Text("intuitions.step-meaning"),
-        " ",
-        Text("intuitions.allows", sizes=sizes[:3]) if sizes else "",
-    )
+    blocks.aside(Text("intuitions.step-meaning"), " ", Text("intuitions.allows", sizes=sizes[:3]) if sizes else "")
     menu = {"options": list(labels), "format_func": labels.get, "placeholder": Text("intuitions.any-entry")}
-    bound(
-        st.multiselect,
-        Text("intuitions.differing-entries"),
-        editor.key("fields"),
-        list(rule.fields),
-        lambda f: editor.change(fields=f),
-        **menu,
-    )
+    editor.option(st.multiselect, Text("intuitions.differing-entries"), "fields", list(rule.fields), **menu)
     exempt = [exemption.model_dump() for exemption in rule.exempt]
 
     def first_step(name: str) -> dict[str, Any]:
@@ -153,62 +135,31 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
             editor.change(exempt=[*exempt[:at], *entries, *exempt[at + 1 :]])
 
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            editor.field_menu(
-                Text("intuitions.exempt-entry"),
-                f"exempt-{at}",
-                name,
-                lambda other: put(first_step(other)),
-                ordered=True,
-            )
-            key, text = editor.key(f"exempt-{at}-{name}"), as_text(exempt[at]["at"])
-            value_input(
-                schema[name],
-                Text("intuitions.exempt-value"),
-                key,
-                text,
-                lambda value: put({"field": name, "at": value}),
-            )
-            st.button(
-                blocks.about(Text("intuitions.drop"), schema[name].label),
-                key=editor.key(f"exempt-{at}-drop"),
-                type="tertiary",
-                on_click=put,
-            )
+            label = Text("intuitions.exempt-entry")
+            editor.field_menu(label, f"exempt-{at}", name, lambda other: put(first_step(other)), ordered=True)
+            label, key = Text("intuitions.exempt-value"), editor.key(f"exempt-{at}-{name}")
+            value_input(schema[name], label, key, as_text(exempt[at]["at"]), lambda v: put({"field": name, "at": v}))
+            label = blocks.about(Text("intuitions.drop"), schema[name].label)
+            st.button(label, key=editor.key(f"exempt-{at}-drop"), type="tertiary", on_click=put)
 
     for at, exemption in enumerate(rule.exempt):
         exemption_row(at, exemption.field)
     if ordered := [field.name for field in schema.fields if field.has_order]:
         more = {"exempt": [*exempt, first_step(ordered[0])]}
-        st.button(
-            Text("intuitions.add-exemption"),
-            key=editor.key("exempt"),
-            on_click=editor.change,
-            kwargs=more,
-        )
+        st.button(Text("intuitions.add-exemption"), key=editor.key("exempt"), on_click=editor.change, kwargs=more)
 
 
 def _monotonicity(editor: Editor, rule: Monotonicity) -> None:
     more = editor.schema[rule.field].more
-    ways = {
-        "never_hurts": Text("intuitions.never-hurts", more=more),
-        "never_helps": Text("intuitions.never-helps", more=more),
-    }
+    ways = {way: Text(f"intuitions.way.{way}", more=more) for way in ("never_hurts", "never_helps")}
     left, right = st.columns(2)
     with left:
-        editor.field_menu(
-            Text("intuitions.entry"), "field", rule.field, lambda name: editor.change(field=name), ordered=True
-        )
+        label = Text("intuitions.entry")
+        editor.field_menu(label, "field", rule.field, lambda name: editor.change(field=name), ordered=True)
     with right:
-        key = editor.key(f"more-{rule.field}")
-        bound(
-            st.selectbox,
-            Text("intuitions.direction"),
-            key,
-            rule.more,
-            lambda way: editor.change(more=way),
-            options=list(ways),
-            format_func=ways.get,
-        )
+        label, key = Text("intuitions.direction"), editor.key(f"more-{rule.field}")
+        menu = {"options": list(ways), "format_func": ways.get}
+        bound(st.selectbox, label, key, rule.more, lambda way: editor.change(more=way), **menu)
 
 
 def _reason(editor: Editor, rule: ReasonRule) -> None:
@@ -217,23 +168,11 @@ def _reason(editor: Editor, rule: ReasonRule) -> None:
     taken = {condition.field for condition in rule.conditions}
     if free := [name for name in editor.schema.names if name not in taken]:
         more = [*rule.conditions, _new_condition(editor.journey, free[0])]
-        key = editor.key("condition")
-        st.button(
-            Text("intuitions.add-condition"),
-            key=key,
-            on_click=attempt,
-            args=[key, lambda: editor.change(conditions=more)],
-        )
+        label, key = Text("intuitions.add-condition"), editor.key("condition")
+        st.button(label, key=key, on_click=attempt, args=[key, lambda: editor.change(conditions=more)])
         show_refusal(key)
     outcomes = {"options": ["approve", "reject"], "format_func": lambda code: Text(f"intuitions.decision.{code}")}
-    bound(
-        st.selectbox,
-        Text("intuitions.decision-label"),
-        editor.key("decision"),
-        rule.decision,
-        lambda d: editor.change(decision=d),
-        **outcomes,
-    )
+    editor.option(st.selectbox, Text("intuitions.decision-label"), "decision", rule.decision, **outcomes)
 
 
 def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
@@ -242,39 +181,24 @@ def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
     def put(*entries: Any) -> None:
         editor.change(conditions=[*rule.conditions[:at], *entries, *rule.conditions[at + 1 :]])
 
-    def set_bound(end: str) -> Callable[[str], None]:
-        def save(text: str) -> None:
-            number = read_values(editor.schema, {field.name: text}, needed=()).get(field.name)
-            put(condition.model_dump() | {end: number})
-
-        return save
+    def set_bound(end: str, text: str) -> None:
+        number = read_values(editor.schema, {field.name: text}, needed=()).get(field.name)
+        put(condition.model_dump() | {end: number})
 
     key = editor.key(f"{at}-{field.name}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        editor.field_menu(
-            Text("intuitions.condition", number=at + 1),
-            f"{at}-field",
-            field.name,
-            lambda n: put(_new_condition(editor.journey, n)),
-            ordered=False,
-        )
+        label, start_anew = Text("intuitions.condition", number=at + 1), partial(_new_condition, editor.journey)
+        editor.field_menu(label, f"{at}-field", field.name, lambda name: put(start_anew(name)), ordered=False)
         if len(rule.conditions) > 1:
-            st.button(
-                blocks.about(Text("intuitions.drop"), field.label), key=f"{key}-drop", type="tertiary", on_click=put
-            )
+            label = blocks.about(Text("intuitions.drop"), field.label)
+            st.button(label, key=f"{key}-drop", type="tertiary", on_click=put)
     if field.levels:
+        label, chosen = Text("intuitions.levels"), list(condition.levels or ())
         menu = {"options": field.codes, "format_func": field.show}
-        bound(
-            st.multiselect,
-            Text("intuitions.levels"),
-            key,
-            list(condition.levels or ()),
-            lambda v: put({"field": field.name, "levels": v}),
-            **menu,
-        )
+        bound(st.multiselect, label, key, chosen, lambda v: put({"field": field.name, "levels": v}), **menu)
         return
     for column, end in zip(st.columns(2), ("above", "at_most"), strict=True):
         with column:
             number = getattr(condition, end)
             text = "" if number is None else as_text(field.decode(number))
-            value_input(field, Text(f"intuitions.bound.{end}"), f"{key}-{end}", text, set_bound(end))
+            value_input(field, Text(f"intuitions.bound.{end}"), f"{key}-{end}", text, partial(set_bound, end))

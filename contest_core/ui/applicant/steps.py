@@ -26,11 +26,7 @@ def heading(name: str) -> None:
         mismatch(inquiry)
     unsent.prompt(on_a_step=True)
     if inquiry is not journey.claimed:
-        blocks.banner(
-            "maybe",
-            Text("journey.no-tries-left"),
-            Text("journey.kept-but-left-out"),
-        )
+        blocks.banner("maybe", Text("journey.no-tries-left"), Text("journey.kept-but-left-out"))
 
 
 def _about_whom(inquiry: Inquiry, is_bound: bool) -> Text:
@@ -49,7 +45,7 @@ def _about_whom(inquiry: Inquiry, is_bound: bool) -> Text:
 
 def mismatch(inquiry: Inquiry) -> None:
     if inquiry.mismatch:
-        ask = Text("journey.approval-stands") if inquiry.approved else Text("journey.ask-for-review")
+        ask = Text("journey.approval-stands" if inquiry.approved else "journey.ask-for-review")
         scope = Text("journey.describes-the-model")
         blocks.banner("maybe", phrases.mismatch(not inquiry.approved), Text("common.sentences", parts=[ask, scope]))
 

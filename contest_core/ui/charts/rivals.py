@@ -8,17 +8,7 @@ from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.track_record import Band, TrackRecord
 from contest_core.models import approves
 from contest_core.models.process import FAMILY_NAMES
-from contest_core.ui.charts.base import (
-    ACCENT,
-    BAD,
-    GOOD,
-    NEUTRAL,
-    Figure,
-    bar,
-    figure,
-    rows_figure,
-    threshold_line,
-)
+from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure, bar, figure, rows_figure, threshold_line
 from contest_core.ui.charts.counts import share_dots
 from contest_core.wording import Text
 

@@ -40,19 +40,12 @@ def claims(screen: Screen, review: Review | None) -> None:
 
 def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, Any] | None:
     pad, key = screen.pad, f"{claim.key} "
-    label = Text("review.change-answer") if claim.key in screen.case.round.rulings else Text("review.your-answer")
-    answer = noted(
-        st.segmented_control,
-        label,
-        pad,
-        f"answer {key}",
-        None,
-        options=_ANSWERS,
-        format_func=lambda code: Text(f"review.answer.{code}"),
-    )
+    label = Text("review.change-answer" if claim.key in screen.case.round.rulings else "review.your-answer")
+    menu = {"options": _ANSWERS, "format_func": lambda code: Text(f"review.answer.{code}")}
+    answer = noted(st.segmented_control, label, pad, f"answer {key}", None, **menu)
     if answer is None:
         return None
-    label = Text("review.proof-needed") if answer == "proof_requested" else Text("review.reason")
+    label = Text("review.proof-needed" if answer == "proof_requested" else "review.reason")
     given = {
         "answer": answer,
         "reason": noted(st.text_area, label, pad, f"reason {key}", max_chars=MAX_WORDS, height=68),
@@ -94,15 +87,8 @@ def decision(screen: Screen, review: Review) -> None:
     if case.answered(None, "proof_requested"):
         blocks.say(Text("review.answer-first"))
         return
-    outcome = noted(
-        st.segmented_control,
-        Text("review.outcome-label"),
-        pad,
-        "outcome",
-        None,
-        options=_OUTCOMES,
-        format_func=lambda code: Text(f"review.outcome.{code}"),
-    )
+    menu = {"options": _OUTCOMES, "format_func": lambda code: Text(f"review.outcome.{code}")}
+    outcome = noted(st.segmented_control, Text("review.outcome-label"), pad, "outcome", None, **menu)
     if review.is_opposed_by(outcome):
         blocks.banner("maybe", Text("review.against-advice"), Text("review.against-advice-allowed"))
     if outcome is None:
