@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 
 import streamlit as st
 
@@ -25,11 +26,11 @@ def status_chip(status: str) -> Html:
     return chip(STATUSES[status], _TONES.get(status, ""))  # type: ignore[index]
 
 
-def due_chip(due: date, today: date, what: str = "answer") -> Html:
+def due_chip(due: date, today: date, what: Literal["answer", "erasure"] = "answer") -> Html:
     left = (due - today).days
     if left < 0:
-        return chip(Text(f"mycase.overdue.{what.lower()}", due=due), "bad")
-    return chip(Text(f"mycase.due.{what.lower()}", due=due), "warn" if left <= 7 else "")
+        return chip(Text(f"mycase.overdue.{what}", due=due), "bad")
+    return chip(Text(f"mycase.due.{what}", due=due), "warn" if left <= 7 else "")
 
 
 def chips(case: Case, today: date) -> list[Html]:

@@ -89,9 +89,8 @@ def quality(record: TrackRecord, families: Sequence[str]) -> Figure:
 
 
 def calibration(bands: Sequence[Band]) -> Figure:
-    chart = share_dots(
-        {Text("charts.score-band", low=band.low, high=band.high): band.repaid for band in bands}, "repaid"
-    )
+    shares = {Text("charts.score-band", low=band.low, high=band.high): band.repaid for band in bands}
+    chart = share_dots(shares, Text("charts.repaid-share"))
     chart["data"][0]["name"] = Text("charts.repaid")
     promised = {
         "x": [band.mean_score for band in bands],
