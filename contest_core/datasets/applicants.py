@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from contest_core.datasets.files import misfit, refuse_or_list, trimmed
+from contest_core.datasets.files import fits, refuse_or_list, trimmed
 from contest_core.datasets.lines import HEADER_WITHIN, Line, is_filled, is_second_header, totals_label
 from contest_core.errors import InputError
 from contest_core.schema import Applicant, Array, Schema, read_values
 from contest_core.schema.cells import as_text, settle
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,9 +68,13 @@ def read_people(
     spare = [body.pop(0)] if body and is_second_header(header, body[0], body[1:]) else []
     totals = [body.pop()] if _ends_in_totals(body, schema) else []
     if not body:
-        raise InputError("The table has a header but no applicants.")
+        raise InputError(Text("tables.no-applicants"))
     usual = mode(len(line.cells) for line in body)
-    faults = {row: [f" {fault}"] for row, line in enumerate(body) if (fault := misfit(line, header, usual))}
+    faults: dict[int, list[str]] = {
+        row: [Text("tables.row-misfit", row=row, line=line.number, n=len(line.cells), header=len(header))]
+        for row, line in enumerate(body)
+        if not fits(line, header, usual)
+    }
     fitting = [row for row in range(len(body)) if row not in faults]
     spelling = settle(schema, {name: [body[row].cells[at] for row in fitting] for name, at in places.items()}, table)
     rows = np.full((len(body), len(schema.fields)), np.nan)
@@ -83,12 +88,13 @@ def read_people(
                     known[cell] = schema[name].encode(value)
                 column[row] = known[cell]
             except InputError as error:
-                faults.setdefault(row, []).append(f", {error}")
-    problems = [f"Row {row} (line {body[row].number}){fault}" for row in sorted(faults) for fault in faults[row]]
+                fault = Text("tables.in-row", row=row, line=body[row].number, faults=error.problems)
+                faults.setdefault(row, []).append(fault)
+    problems = [fault for row in sorted(faults) for fault in faults[row]]
     kept = [row for row in fitting if row not in faults]
     skipped = refuse_or_list(problems, skip_bad_rows and bool(kept))
-    skipped += [f"Skipped: line {line.number} is a second header." for line in spare]
-    skipped += [f"Skipped: line {line.number} holds totals, and no applicant." for line in totals]
+    skipped += [Text("tables.skipped-header", line=line.number) for line in spare]
+    skipped += [Text("tables.skipped-totals-of-people", line=line.number) for line in totals]
     others = {
         str(name).strip(): [body[row].cells[at] for row in kept]
         for at, name in enumerate(header)
@@ -121,18 +127,19 @@ def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[L
     spare = len(trimmed(lines[0].cells)) - len(schema.fields)
     if spare in (0, 1):  # one more is the outcome
         return [*schema.names, *[""] * spare], lines
-    raise InputError(f"No header was found. The table needs a line that names its columns: {', '.join(schema.names)}.")
+    raise InputError(Text("tables.no-header", names=list(schema.names)))
 
 
 def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -> dict[str, int]:
     places: dict[str, int] = {}
     for at, cell in enumerate(header):
         if (found := schema.find(cell)) and places.setdefault(found.name, at) != at:
-            raise InputError(f"{found.name}: the table has two columns of this name.")
+            raise InputError(Text("tables.column-twice", field=found.name))
     if missing := [name for name in needed if name not in places]:
-        others = [repr(str(cell)) for cell in header if is_filled(cell) and not schema.find(cell)]
-        hint = f" Columns that are no known field: {', '.join(others)}." if others else ""
-        raise InputError(f"The table has no column for: {', '.join(missing)}.{hint}")
+        others = [str(cell) for cell in header if is_filled(cell) and not schema.find(cell)]
+        raise InputError(
+            Text("tables.columns-unknown" if others else "tables.columns-missing", missing=missing, others=others)
+        )
     return places
 
 
@@ -140,7 +147,9 @@ def _id_place(header: Sequence[object], schema: Schema) -> int | None:
     keys = [name_key(cell or "") for cell in header]
     usual = [name for name in _ID_NAMES if not schema.find(name)]
     names = [name for name in (name_key(schema.identifier), *usual) if name and name in keys]
-    return keys.index(names[0]) if names else 0 if keys[0] in ("", "unnamed0") else None
+    if names:
+        return keys.index(names[0])
+    return 0 if keys[0] in ("", "unnamed0") else None
 
 
 def _identifier(line: Line, at: int | None, row: int) -> str:

@@ -15,6 +15,7 @@ from contest_core.datasets.inference import levels_of
 from contest_core.errors import InputError, unknown
 from contest_core.schema import Applicant, Array, Field, Flags, Schema, Space
 from contest_core.schema.cells import Spelling, read_cell
+from contest_core.wording import Text
 
 Rows = NDArray[np.intp]
 
@@ -60,7 +61,7 @@ class Dataset:
 
     def applicant(self, row: int) -> Applicant:
         if not 0 <= row < len(self.rows):
-            raise InputError(f"There is no row {row}. Rows run from 0 to {len(self.rows) - 1}.")
+            raise InputError(Text("tables.no-such-row", row=row, last=len(self.rows) - 1))
         return Applicant(self.schema.decode(self.rows[row]), self.id_of(row), row)
 
 
@@ -72,15 +73,19 @@ def draw_split(repaid: Flags) -> str:
     return "".join(" ".join(map(str, part)) + "\n" for part in parts)
 
 
+def stored_columns(path: Path) -> dict[str, list[str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
+
+
 def load_dataset(data: dict[str, Any], folder: Path) -> Dataset:
     """`data` is a description, perhaps edited by hand, whose rows are in `folder`."""
     path = folder / Path(str(data.get("rows", "rows.csv"))).name
     try:
-        with path.open(encoding="utf-8", newline="") as file:
-            columns = {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
+        columns = stored_columns(path)
         train, test = (np.array(line.split(), np.intp) for line in path.with_suffix(".split").read_text().splitlines())
     except (OSError, ValueError):
-        raise InputError(f"The past applications in {path} are missing or damaged. Restore a backup.") from None
+        raise InputError(Text("tables.rows-damaged", path=path)) from None
     if isinstance(fields := data.get("fields"), list | tuple):
         data = data | {"fields": [_completed(entry, columns) for entry in fields]}
     about = parse_description(data)
@@ -88,7 +93,7 @@ def load_dataset(data: dict[str, Any], folder: Path) -> Dataset:
         if name not in columns:
             raise unknown("column", name, columns)
     if {about.good, about.bad} != set(columns[about.target]):
-        raise InputError(f"dataset.toml: good and bad must be {' and '.join(sorted(set(columns[about.target])))}.")
+        raise InputError(Text("tables.outcome.others", outcomes=sorted(set(columns[about.target]))))
     rows = np.column_stack([_encoded(field, columns[field.name]) for field in about.fields])
     repaid = np.array(columns[about.target]) == about.good
     schema = Schema(fields=about.fields, table=about.table, identifier=about.identifier)
@@ -113,9 +118,9 @@ def _encoded(field: Field, cells: list[str]) -> Array:
             value = cell if cell in codes else read_cell(field, _typed(field, cell), spelling, on_record=True)
             values[cell] = field.encode(value)
             if value is None and not field.takes_blank:
-                raise InputError(f"{field.name}: it is blank, so the field needs may_be_blank = true.")
+                raise InputError(Text("tables.blank-not-allowed", field=field.name))
         except InputError as error:
-            raise InputError(f"dataset.toml does not fit row {cells.index(cell)}. {error}") from None
+            raise InputError(Text("tables.description-misfit", row=cells.index(cell), faults=error.problems)) from None
     return np.array([values[cell] for cell in cells])
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from contest_core.errors import InputError
 from contest_core.schema.cells import BLANKS, as_text
+from contest_core.wording import Text
 
 Order = Literal["day-first", "month-first", "year-first"]
 _NUMBERS = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d\d)(?:[ t,]+\d{1,2}:\d\d.*)?")
@@ -23,10 +24,9 @@ def read_dates(name: str, cells: Iterable[object], order: Order | None, today: d
     fitting = [order] if order else [o for o in _PLACES if counts[o] == max(counts.values())]
     for cell in numeric:
         if len(meant := dict.fromkeys(read[o][cell] for o in fitting)) > 1:
-            either = " or ".join(f"{when.day} {when:%B %Y}" if when else "a mistake" for when in meant)
+            either = [when or Text("tables.date-mistaken") for when in meant]
             raise InputError(
-                f"{name}: the date {str(cell).strip()!r} could be {either}, and no other row settles the order of day "
-                f"and month. Say which with --dates {' or '.join(fitting)}."
+                Text("tables.date-ambiguous", name=name, cell=str(cell).strip(), either=either, orders=fitting)
             )
     return {cell: read[fitting[0]][cell] if cell in numeric else _spelled(text, today) for cell, text in texts.items()}
 

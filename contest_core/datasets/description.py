@@ -1,32 +1,23 @@
 """`dataset.toml`: the one file that describes a data set. People read and edit it."""
 
+import json
 import tomllib
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
 
 from contest_core.errors import InputError
-from contest_core.schema import Field, Frozen, parse_as
+from contest_core.schema import Field, Frozen, Worded
 from contest_core.schema.fields import name_key
+from contest_core.schema.frozen import Fault, problem, reason
+from contest_core.wording import Text
+from contest_core.wording.text import to_data
 
-_GUIDE = """\
-# Contest reads this file again whenever it changes. Labels, units, marks and rules apply at once.
-# A change of kind, levels, unknown_code or use applies from the next model on: contest models train
-#
-# For each field:
-#   kind          "number", "ordered" or "unordered". Levels are listed lowest first, or else taken from the rows.
-#   use           "model"; "evidence", which the model is not shown and an applicant may offer; or "record" only.
-#   protected     true for sex, age and the like.
-#   relevant      false if it has no bearing on repayment, and only goes along with it.
-#   change        "up", "down" or "any", if a person can change it. Only such fields appear in advice.
-#   unknown_code  a number that stands for "unknown". Any further ones are other_codes.
-#   inferred      the limits that were only seen to hold so far, and refuse no record. Take one out to enforce it:
-#                 "bounds" (minimum and maximum), "decimals" (whole numbers), "filled" (never blank).
-#
-# The proposals at the end say why Contest chose as it did. The page Data and model shows them, and can reverse each.
-
-"""
 _ALWAYS_WRITTEN = {"use", "protected", "relevant", "unit"}
+#: The keys of a field that have a box on the page.
+_BOXES = ("label", "kind", "use", "change", "protected", "relevant", "may_be_blank", "unit", "minimum", "maximum")
+#: A description is dumped only to be stored or read again, so a `Text` in it always keeps its code.
+_Message = Annotated[Worded, pydantic.PlainSerializer(to_data)]
 
 
 class ModelSpec(Frozen):
@@ -59,9 +50,9 @@ class Proposed(Frozen):
 
     topic: Literal["left_out", "leak", "protected", "reading", "advice"]
     column: str
-    evidence: str
+    evidence: _Message
     #: Empty for what cannot be reversed without bringing the table again.
-    action: str = ""
+    action: _Message = ""
     #: What it sets in the column's field; the first tells whether it stands. Reversed, they are `otherwise` or default.
     settings: dict[str, Any] = {}
     otherwise: dict[str, Any] = {}
@@ -70,6 +61,11 @@ class Proposed(Frozen):
     spare: Field | None = None
     #: Whether it reads cells as one blank that the lender's model may tell apart.
     merges: bool = False
+
+    @property
+    def question(self) -> tuple[str, str]:
+        """It is the same when a later table leads to the same proposal."""
+        return self.column, json.dumps(to_data(self.action), sort_keys=True)
 
 
 class Description(Frozen):
@@ -105,9 +101,9 @@ class Description(Frozen):
         names = [field.name for field in self.fields]
         keys = [name_key(name) for name in (*names, self.target)]
         if twice := [name for name in names if keys.count(name_key(name)) > 1]:
-            raise ValueError(f"{twice[0]}: the name is used twice")
+            raise ValueError(Text("fields.name-twice", name=twice[0]))
         if strangers := [name for name in self.headline if name not in names]:
-            raise ValueError(f"headline: {strangers[0]!r} is no field")
+            raise ValueError(Text("fields.headline-unknown", name=strangers[0]))
         return self
 
     @property
@@ -124,15 +120,42 @@ class Description(Frozen):
             if levels := entry.pop("levels", None):
                 entry["levels"] = tomlkit.array().multiline(True)
                 entry["levels"].extend(levels)
-        return _GUIDE + tomlkit.dumps(data)
+        document = tomlkit.item(data)
+        for entry, proposed in zip(document.get("proposals", ()), self.proposals, strict=True):
+            for key in entry.keys() & {"evidence", "action"}:
+                entry[key] = _commented(getattr(proposed, key))
+        return Text("tables.description-guide") + tomlkit.dumps(document)
+
+
+def _commented(message: str) -> Any:
+    """Its code and values on one line, with its words beside them for whoever reads the file."""
+    import tomlkit
+
+    inline = tomlkit.array()
+    inline.append(to_data(message))
+    return inline[0].comment("".join(sign if sign.isprintable() else " " for sign in message))
 
 
 def read_toml(content: bytes, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{name} is not valid TOML in UTF-8: {error}") from None
+        raise InputError(Text("tables.not-toml", name=name, reason=str(error))) from None
 
 
 def parse_description(data: dict[str, Any]) -> Description:
-    return parse_as(Description, data, "dataset.toml")
+    try:
+        return Description.model_validate(data)
+    except pydantic.ValidationError as error:
+        raise InputError(*map(_problem, error.errors())) from None
+
+
+def _problem(fault: Fault) -> str:
+    """A page shows one field at a time, and names its box."""
+    in_file = problem(fault, "dataset.toml")
+    match fault["loc"]:
+        case ("fields", _, key) if key in _BOXES:
+            return Text("tables.fault-in-box", in_file=in_file, box=Text(f"describing.box.{key}"), fault=reason(fault))
+        case () | ("fields", _):
+            return Text("tables.fault-in-description", in_file=in_file, fault=reason(fault))
+    return in_file

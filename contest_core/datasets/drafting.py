@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,8 @@ from contest_core.datasets.history import Column
 from contest_core.datasets.notation import natural_order
 from contest_core.schema import Array, Field, Flags
 from contest_core.schema.cells import BLANKS, as_text
+from contest_core.wording import Text
 
-AGE = "Some laws forbid scoring by age (in Germany, BDSG § 37a): ask your lawyer."
-_CHANGES = {"up": "raise", "down": "lower", "any": "change"}
 #: What pandas reads as a blank. A lender's model will have seen any other spelling as a level.
 _READ_AS_BLANK = {"n/a", "N/A", "NA", "#N/A", "null", "NULL", "nan", "NaN", "None", "<NA>"}
 #: A proposal, and whether it stands until the lender says otherwise.
@@ -38,81 +36,88 @@ def _numbers(cells: Sequence[str]) -> Array:
 
 def readings(field: Field, cells: Sequence[str], protected: bool) -> Iterator[Offer]:
     """What the cells may mean beyond how they are written."""
-    name, offer = field.name, partial(Proposed, topic="reading", column=field.name)
     if field.levels:
         known = [code for code in field.codes if as_text(code) not in BLANKS]
         if order := natural_order(field.codes) or natural_order(known):
-            blanks = [code for code in field.codes if code not in order]
-            shown = "; ".join(order if len(order) < 8 else [*order[:5], "…", order[-1]])
-            yield (
-                offer(
-                    evidence=f"{name} looks ordered: {shown}.",
-                    action="Keep this order" + "".join(f", and read “{code}” as blank" for code in blanks),
-                    settings={"kind": "ordered", "levels": order, "may_be_blank": field.may_be_blank or bool(blanks)},
-                    otherwise={"kind": "unordered", "levels": blanks, "may_be_blank": field.may_be_blank},
-                    merges=len(blanks) + field.may_be_blank > 1 and not _READ_AS_BLANK.issuperset(blanks),
-                ),
-                True,
-            )
+            yield _as_ordered(field, order), True
         return
-    values = _numbers(cells)
+    name, values = field.name, _numbers(cells)
     seen = np.unique(values[~np.isnan(values)])
     few = len(seen) <= inference.FEW and not field.decimals and not field.unit
     coded = few and (hints.is_coded(name) or (protected and not hints.is_age(name)))
     if not coded and (codes := inference.special_codes(values)):
-        rest, limits = seen[~np.isin(seen, codes)], inference.limits(name, values, codes)
-        listed = " or ".join(f"{code:.0f}" for code in codes)
-        yield (
-            offer(
-                evidence=f"{name}: {listed} is taken as a special code. It stands in {np.isin(values, codes).sum():,} "
-                f"of {len(values):,} rows, and all others lie from {field.show(rest[0])} to {field.show(rest[-1])}.",
-                action=f"Read {listed} as unknown",
-                settings={"unknown_code": codes[0], "other_codes": codes[1:]} | limits,
-                otherwise=inference.limits(name, values),
-                merges=len(codes) > 1 or field.may_be_blank,
-            ),
-            True,
-        )
+        yield _as_unknown(field, values, codes), True
     elif coded or (few and 2 < len(seen) <= inference.FEW // 2 and not hints.is_count(name)):
-        yield (
-            offer(
-                evidence=f"{name} holds only {', '.join(f'{value:.0f}' for value in seen)}"
-                + (", and its name suggests codes." if coded else ". They are taken as numbers."),
-                action="Read them as codes, in no order",
-                settings={"kind": "unordered", "levels": [f"{value:.0f}" for value in seen]},
-                otherwise={"kind": "number"},
-            ),
-            coded,
-        )
+        yield _as_codes(name, [f"{value:.0f}" for value in seen], coded), coded
+
+
+def _as_ordered(field: Field, order: list[str]) -> Proposed:
+    blanks = [code for code in field.codes if code not in order]
+    shown = "; ".join(order if len(order) < 8 else [*order[:5], "…", order[-1]])
+    quoted = [Text("fields.quoted", level=code) for code in blanks]
+    return Proposed(
+        topic="reading",
+        column=field.name,
+        evidence=Text("tables.reading.ordered", name=field.name, order=shown),
+        action=Text("tables.action.order-with-blanks", blanks=quoted) if blanks else Text("tables.action.order"),
+        settings={"kind": "ordered", "levels": order, "may_be_blank": field.may_be_blank or bool(blanks)},
+        otherwise={"kind": "unordered", "levels": blanks, "may_be_blank": field.may_be_blank},
+        merges=len(blanks) + field.may_be_blank > 1 and not _READ_AS_BLANK.issuperset(blanks),
+    )
+
+
+def _as_unknown(field: Field, values: Array, codes: list[float]) -> Proposed:
+    name, special = field.name, np.isin(values, codes)
+    low, high = field.show(np.nanmin(values[~special])), field.show(np.nanmax(values[~special]))
+    facts = {"count": int(special.sum()), "rows": len(values), "low": low, "high": high}
+    return Proposed(
+        topic="reading",
+        column=name,
+        evidence=Text("tables.reading.special-code", name=name, codes=codes, **facts),
+        action=Text("tables.action.read-as-unknown", codes=codes),
+        settings={"unknown_code": codes[0], "other_codes": codes[1:]} | inference.limits(name, values, codes),
+        otherwise=inference.limits(name, values),
+        merges=len(codes) > 1 or field.may_be_blank,
+    )
+
+
+def _as_codes(name: str, codes: list[str], by_name: bool) -> Proposed:
+    return Proposed(
+        topic="reading",
+        column=name,
+        evidence=Text("tables.reading.codes" if by_name else "tables.reading.few-numbers", name=name, codes=codes),
+        action=Text("tables.action.read-as-codes"),
+        settings={"kind": "unordered", "levels": codes},
+        otherwise={"kind": "number"},
+    )
 
 
 def uses(field: Field, cells: Sequence[str], repaid: Flags, *, protected: bool, kept: bool) -> Iterator[Offer]:
     """Whether a model should see the field. `protected` and `kept` are what the lender has stated."""
-    name, offer = field.name, partial(Proposed, column=field.name)
-    held_back = {"use": "record"} if field.use == "model" else {}
-    by_levels = hints.are_protected(field.codes)
-    if protected or by_levels or hints.is_protected(name):
-        sign = (
-            "you said so"
-            if protected
-            else f"it holds {', '.join(field.codes[:4])}"
-            if by_levels
-            else "its name says so"
-        )
-        mark = partial(offer, topic="protected", evidence=f"{name} is a protected trait: {sign}.")
-        if hints.is_age(name) or kept or not held_back:
-            yield mark(action="Mark it as protected", settings={"protected": True}), True
+    name, is_shown, held_back = field.name, field.use == "model", {"use": "record"}
+    hold_back = partial(Proposed, column=name, action=Text("tables.action.hold-back"), settings=held_back)
+    if evidence := _sign_of_protection(field, protected):
+        mark, is_age = partial(Proposed, topic="protected", column=name, evidence=evidence), hints.is_age(name)
+        if is_age or kept or not is_shown:
+            yield mark(action=Text("tables.action.protect"), settings={"protected": True}), True
         else:
-            yield mark(action="Protect it, and keep it from the model", settings={"protected": True} | held_back), True
-        if hints.is_age(name) and held_back:
-            yield mark(evidence=f"{name} tells age. {AGE}", action="Keep it from the model", settings=held_back), False
-    elif held_back and (sign := inference.leak(field, _encoded(field, cells), repaid)):
-        evidence = f"{name} may be a leak, known only after the loan was given: {sign}."
+            yield (
+                mark(action=Text("tables.action.protect-and-hold-back"), settings={"protected": True} | held_back),
+                True,
+            )
+        if is_age and is_shown:
+            yield hold_back(topic="protected", evidence=Text("tables.protected.age", name=name)), False
+    elif is_shown and (evidence := inference.leak(field, _encoded(field, cells), repaid)):
         known_before = kept or (hints.direction(name) > 0 and not hints.is_afterwards(name))
-        yield (
-            offer(topic="leak", evidence=evidence, action="Keep it from the model", settings=held_back),
-            not known_before,
-        )
+        yield hold_back(topic="leak", evidence=evidence), not known_before
+
+
+def _sign_of_protection(field: Field, stated: bool) -> str:
+    if stated:
+        return Text("tables.protected.stated", name=field.name)
+    if hints.are_protected(field.codes):
+        return Text("tables.protected.by-levels", name=field.name, levels=field.codes[:4])
+    return Text("tables.protected.by-name", name=field.name) if hints.is_protected(field.name) else ""
 
 
 def _encoded(field: Field, cells: Sequence[str]) -> Array:
@@ -128,18 +133,17 @@ def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]
     if field.protected or field.use == "record":
         return
     if hints.is_irrelevant(name):
-        evidence = "By its name, it has no bearing on repayment."
-        yield offer(evidence=evidence, action="Mark it as irrelevant", settings={"relevant": False}), True
+        evidence, action = Text("tables.advice.irrelevant"), Text("tables.action.irrelevant")
+        yield offer(evidence=evidence, action=action, settings={"relevant": False}), True
         return
     if not field.has_order or (field.levels and not any(map(str.isdigit, "".join(field.codes)))):
         return
     if change := hints.change(name):
-        evidence = f"By its name, a person can {_CHANGES[change]} it."
-        yield offer(evidence=evidence, action=f"Let advice {_CHANGES[change]} it", settings={"change": change}), True
+        evidence, action = Text(f"tables.advice.change-{change}"), Text(f"tables.action.change-{change}")
+        yield offer(evidence=evidence, action=action, settings={"change": change}), True
     if sign := hints.direction(name):
-        column, effect = _encoded(field, cells), "hurt" if sign > 0 else "help"
-        agrees = sign * np.nansum((column - np.nanmean(column)) * repaid) > 0
-        rule: dict[str, Any] = {"kind": "monotonicity", "field": name, "more": f"never_{effect}s"}
-        evidence = f"By its name, more should never {effect}. Past loans {'agree' if agrees else 'say otherwise'}."
-        action = f"Count it as a conflict if more {effect}s"
-        yield offer(evidence=evidence, action=action, rule=rule), bool(agrees) or hints.is_amount_asked(name)
+        column, more = _encoded(field, cells), "never_hurts" if sign > 0 else "never_helps"
+        agrees = bool(sign * np.nansum((column - np.nanmean(column)) * repaid) > 0)
+        evidence = Text(f"tables.advice.{more}" if agrees else f"tables.advice.{more}-despite-past")
+        action, rule = Text(f"tables.action.rule-{more}"), {"kind": "monotonicity", "field": name, "more": more}
+        yield offer(evidence=evidence, action=action, rule=rule), agrees or hints.is_amount_asked(name)

@@ -11,8 +11,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from contest_core.datasets.lines import HEADER_WITHIN, Line, heading, is_filled
-from contest_core.datasets.unpacking import unpack
+from contest_core.datasets.unpacking import UnreadableError, unpack
 from contest_core.errors import InputError
+from contest_core.wording import Text
 
 MAX_BYTES = 200_000_000
 MAX_COLUMNS, MAX_ROWS = 500, 500_000
@@ -29,9 +30,9 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1) if path.stat().st_size <= limit else None
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise InputError(Text("tables.cannot-open", path=path, reason=error.strerror)) from None
     if content is None or len(content) > limit:
-        raise InputError(f"{path.name} is larger than the limit of {limit / 1e6:g} MB.")
+        raise InputError(Text("tables.file-too-large", name=path.name, megabytes=limit / 1000000.0))
     return content
 
 
@@ -40,12 +41,12 @@ def read_lines(content: bytes, name: str) -> list[Line]:
     suffix = Path(name).suffix.lower()
     try:
         lines = _packed(content, _PACKED[suffix]) if suffix in _PACKED else _text(content, suffix == ".arff")
-    except _LimitError as error:
-        raise InputError(f"{name} has more than the limit of {error}") from None
+    except UnreadableError as error:
+        raise InputError(Text(f"tables.unreadable.{error.fault}", name=name, **error.values)) from None
     except (ValueError, csv.Error) as error:
-        raise InputError(f"{name} cannot be read as a table: {error}") from None
+        raise InputError(Text("tables.unreadable.damaged", name=name, reason=str(error))) from None
     if not lines:
-        raise InputError(f"{name} is empty.")
+        raise InputError(Text("tables.empty", name=name))
     return lines
 
 
@@ -53,31 +54,25 @@ def trimmed(cells: Sequence[object]) -> Sequence[object]:
     return cells[: max((at + 1 for at, cell in enumerate(cells) if is_filled(cell)), default=0)]
 
 
-def misfit(line: Line, header: Sequence[object], usual: int) -> str:
+def fits(line: Line, header: Sequence[object], usual: int) -> bool:
     """A line of the wrong length may have its values under the wrong names, even if its last cell is empty.
 
     Only a trailing separator on the header alone, or on the `usual` line, is harmless.
     """
     length = len(line.cells)
-    if length == len(header) or length == usual >= len(trimmed(header)) >= len(trimmed(line.cells)):
-        return ""
-    return f"has {length} cells, but the header has {len(header)}."
+    return length == len(header) or length == usual >= len(trimmed(header)) >= len(trimmed(line.cells))
 
 
 def refuse_or_list(faults: list[str], skip: bool) -> list[str]:
     """No row is dropped silently."""
     if faults and not skip:
         raise InputError(*faults)
-    return [f"Skipped: {fault}" for fault in faults]
-
-
-class _LimitError(Exception):
-    pass
+    return [Text("tables.skipped", fault=fault) for fault in faults]
 
 
 def _limit(count: int, most: int, what: str) -> None:
     if count > most:
-        raise _LimitError(f"{most:,} {what}.")
+        raise UnreadableError(f"too-many-{what}", most=most)
 
 
 def _within_limits(lines: Iterable[Line]) -> Iterator[Line]:
@@ -96,7 +91,7 @@ def _narrow(line: Line) -> Line:
     if len(line.cells) <= MAX_COLUMNS:
         return line
     if _holds_something(line.cells[MAX_COLUMNS:]):
-        raise _LimitError(f"{MAX_COLUMNS} columns, in line {line.number}.")
+        raise UnreadableError("wide-line", most=MAX_COLUMNS, line=line.number)
     return Line(line.number, line.cells[:MAX_COLUMNS])
 
 
@@ -105,11 +100,11 @@ def _packed(content: bytes, kind: str) -> list[Line]:
         extent = next(rows)
         _limit(extent.rows, MAX_ROWS, "rows")
         _limit(extent.columns, MAX_COLUMNS, "columns")
-        _limit(extent.cells, MAX_PACKED_CELLS, "cells, counting empty ones. Save the table as CSV")
+        _limit(extent.cells, MAX_PACKED_CELLS, "packed-cells")
         lines, size = [], 0
         for line in _within_limits(Line(*row) for row in enumerate(rows, kind == "workbook")):
             size += sum(len(cell) for cell in line.cells if isinstance(cell, str))
-            _limit(size, MAX_BYTES, "characters, once it is unpacked")
+            _limit(size, MAX_BYTES, "characters")
             lines.append(line)
         return lines
 
@@ -121,8 +116,7 @@ def _text(content: bytes, is_arff: bool) -> list[Line]:
         _limit(breaks, MAX_ROWS, "rows")
     encoding = _encoding(content)
     if "16" not in encoding and (at := content.find(b"\0")) >= 0:
-        line = content.count(b"\n", 0, at) + 1
-        raise ValueError(f"line {line} holds a NUL character, so the file is damaged or is no text.")
+        raise UnreadableError("nul", line=content.count(b"\n", 0, at) + 1)
 
     def opened() -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(content), encoding)
@@ -143,7 +137,7 @@ def _encoding(content: bytes) -> str:
 
     found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if found is None:
-        raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252.")
+        raise UnreadableError("encoding")
     return found.encoding.replace("utf_8", "utf_8_sig")
 
 

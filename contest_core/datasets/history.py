@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import islice
 from statistics import mode
 
-from contest_core.datasets.files import misfit
+from contest_core.datasets.files import fits
 from contest_core.datasets.lines import Line, heading, is_filled, totals_label
 from contest_core.datasets.notation import unit_of
 from contest_core.errors import InputError, unknown
-from contest_core.schema.cells import BLANKS, as_text, readings
+from contest_core.schema.cells import BLANKS, LARGEST, as_text, excerpt, readings
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
 
 MAX_FIELDS = 200
 # A column is one of numbers if this share of its filled cells are. The others are then faults.
@@ -77,12 +78,16 @@ def read_history(lines: list[Line]) -> History:
     header = names.cells if names else [f"column {at}" for at in range(1, len(lines[length].cells) + 1)]
     body = [line for line in lines[length:] if list(line.cells) != list(header)]
     if not body:
-        raise InputError("The table has a header but no rows.")
-    notes = [f"The table has two headers. The names in line {names.number} are used."] if names and spare else []
+        raise InputError(Text("tables.no-rows"))
+    notes = [Text("tables.two-headers", line=names.number)] if names and spare else []
     if (label := totals_label(body)) and not any(name_key(line.cells[0]) == label for line in body[:-1]):
-        notes.append(f"Skipped: line {body.pop().number} holds totals, and no application.")
+        notes.append(Text("tables.skipped-totals-of-loans", line=body.pop().number))
     usual = mode(len(line.cells) for line in body)
-    faults = {line.number: f"Line {line.number} {fault}" for line in body if (fault := misfit(line, header, usual))}
+    faults: dict[int, str] = {
+        line.number: Text("tables.line-misfit", line=line.number, n=len(line.cells), header=len(header))
+        for line in body
+        if not fits(line, header, usual)
+    }
     body = [line for line in body if line.number not in faults]
     aliases = {at: name_key(cell or "") for at, cell in enumerate(spare.cells if spare else (), 1)}
     columns = [
@@ -91,10 +96,10 @@ def read_history(lines: list[Line]) -> History:
         if name_key(name or "") or any(map(is_filled, cells))
     ]
     if len(columns) > MAX_FIELDS:
-        raise InputError(f"The table has {len(columns)} columns, and the limit for a data set is {MAX_FIELDS}.")
+        raise InputError(Text("tables.too-many-fields", count=len(columns), most=MAX_FIELDS))
     keys = Counter(name_key(column.name) for column in columns)
-    if twice := [repr(column.name) for column in columns if keys[name_key(column.name)] > 1]:
-        raise InputError(f"These columns have the same name, or nearly: {', '.join(twice)}. Rename one.")
+    if twice := [column.name for column in columns if keys[name_key(column.name)] > 1]:
+        raise InputError(Text("tables.names-alike", names=twice))
     return History(columns, [line.number for line in body], faults, notes)
 
 
@@ -110,14 +115,13 @@ def plain_cells(column: Column, mark: str | None) -> tuple[dict[object, str], di
     if column.numbers is None:
         return column.spelled(), {}
     mark = mark or decimal_mark([column])
-    stored, faults = {}, {}
+    stored, faults = {}, dict[object, str]()
     for cell, read in column.numbers.items():
         values = {value for own, value in read.items() if mark in (own, None) or not isinstance(cell, str)}
         if len(values) > 1:
-            either = " or ".join(f"{value:g}" for value in sorted(values))
-            raise InputError(f"{column.name}: {cell!r} could be {either}. Say which with --decimal point or comma.")
-        if values and abs(number := values.pop()) < 1e15:
+            raise InputError(Text("tables.decimal-ambiguous", name=column.name, cell=cell, either=sorted(values)))
+        if values and abs(number := values.pop()) < LARGEST:
             stored[cell] = repr(number).removesuffix(".0")
         else:
-            faults[cell] = f"{column.name}: {str(cell).strip()[:60]!r} is not a number."
+            faults[cell] = Text("fields.no-number", field=column.name, cell=excerpt(cell))
     return stored, faults

@@ -10,6 +10,7 @@ from contest_core.datasets.lines import Line
 from contest_core.errors import InputError
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
 
 _FEWEST = 15
 
@@ -19,16 +20,18 @@ def read_holdout(lines: list[Line], dataset: Dataset) -> Holdout:
     try:
         people = read_people(lines, dataset.schema, dataset.schema.names)
     except InputError as error:
-        raise InputError("The holdout cannot be read.", *error.problems) from None
+        raise InputError(Text("tables.holdout.unreadable"), *error.problems) from None
     cells = next((cells for name, cells in people.others.items() if name_key(name) == name_key(about.target)), None)
     if cells is None:
-        raise InputError(f"The holdout has no column {about.target!r}, which says how each loan ended.")
+        raise InputError(Text("tables.holdout.no-outcome", target=about.target))
     good, bad, *outcomes = (as_text(cell).removesuffix(".0") for cell in (about.good, about.bad, *cells))
     if strange := sorted(set(outcomes) - {good, bad}):
-        raise InputError(f"The holdout's {about.target} must be {about.good} or {about.bad}, not {strange[0]!r}.")
+        raise InputError(
+            Text("tables.holdout.other-outcome", target=about.target, good=about.good, bad=about.bad, found=strange[0])
+        )
     repaid = np.array(outcomes) == good
     if min(repaid.sum(), (~repaid).sum()) < _FEWEST:
-        raise InputError(f"The holdout needs at least {_FEWEST} loans of each outcome.")
+        raise InputError(Text("tables.holdout.too-few", fewest=_FEWEST))
     return Holdout(people.rows, repaid, np.array(people.ids if people.has_ids else [""] * len(people)))
 
 
@@ -46,7 +49,7 @@ def with_holdout(dataset: Dataset, holdout: Holdout) -> Dataset:
     test = np.array([*(number for number in found if number is not None), *range(len(past), len(past) + new.sum())])
     training = np.setdiff1d(np.arange(len(past)), test)
     if min((repaid := dataset.repaid[training]).sum(), (~repaid).sum()) < _FEWEST:
-        raise InputError("The holdout holds nearly all past applications. Give only rows that the model never saw.")
+        raise InputError(Text("tables.holdout.too-many"))
     rng = np.random.RandomState(0)  # whose stream NumPy keeps fixed
     return replace(
         dataset,

@@ -11,6 +11,7 @@ from contest_core.datasets import hints
 from contest_core.datasets.notation import natural_order
 from contest_core.errors import InputError
 from contest_core.schema import Array, Field, Flags, Level
+from contest_core.wording import Text
 
 MAX_LEVELS = 100
 #: Whole numbers with at most this many values may be codes.
@@ -20,7 +21,7 @@ _LEAK, _SOME_SIGNAL = 0.95, 0.55
 
 def levels_of(name: str, codes: Collection[str]) -> tuple[Level, ...]:
     if len(codes) > MAX_LEVELS:
-        raise InputError(f"{name} has {len(codes):,} levels, and the limit is {MAX_LEVELS}. Leave it out with --drop.")
+        raise InputError(Text("tables.too-many-levels", name=name, count=len(codes), most=MAX_LEVELS))
     numeric = all(re.fullmatch(r"-?\d*\.?\d+", code) for code in codes)
     ordered = natural_order(codes) or sorted(codes, key=lambda code: (float(code) if numeric else 0, code))
     return tuple(Level(code=code, label=code) for code in ordered)
@@ -79,15 +80,15 @@ def leak(field: Field, column: Array, repaid: Flags) -> str:
     filled = np.where(np.isnan(column), np.inf, column)
     values, counts = np.unique(filled, return_counts=True)
     usual = values[counts.argmax()]
-    for outcome, ended in ((repaid, "were repaid"), (~repaid, "were not repaid")):
+    for outcome, ended in ((repaid, "repaid"), (~repaid, "lost")):
         count, alike = int((filled != usual).sum()), int(outcome[filled != usual].sum())
         if alike >= 0.98 * count and outcome.mean() ** alike < 1e-9 and outcome.mean() < 0.95:
             shown = field.show(field.decode(usual if usual < np.inf else np.nan))
-            return f"of the {count:,} loans where it is not {shown}, {alike:,} {ended}"
+            return Text(f"tables.leak.nearly-all-{ended}", name=field.name, count=count, usual=shown, alike=alike)
     if (auc := _skill(field, column, repaid)) >= _LEAK:
-        return f"alone it nearly gives the outcome away (AUC {auc:.2f})"
+        return Text("tables.leak.by-skill", name=field.name, auc=auc)
     if hints.is_afterwards(field.name) and auc >= _SOME_SIGNAL:
-        return f"its name suggests so, and it goes with the outcome (AUC {auc:.2f})"
+        return Text("tables.leak.by-name", name=field.name, auc=auc)
     return ""
 
 

@@ -20,6 +20,7 @@ from contest_core.datasets.recorded import written
 from contest_core.errors import InputError
 from contest_core.schema import Field, Flags, Frozen
 from contest_core.schema.cells import as_text
+from contest_core.wording import Text
 
 FEWEST_OF_EACH = 15
 _NAMED_PARTS = ("protected", "evidence", "categories", "drop", "keep")
@@ -64,15 +65,14 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
     identifier = history[choices.identifier] if choices.identifier else None
     scored = [history[choices.scores]] if choices.scores else []
     if target in (identifier, *scored) or any(target.name in names for names in stated.values()):
-        raise InputError(f"{target.name} is the outcome, so it can be nothing else.")
+        raise InputError(Text("tables.outcome.only", name=target.name))
     others = [c for c in history.columns if c not in (target, identifier, *scored) and c.name not in stated["drop"]]
     doubted = [c for c in others if c.name not in (*stated["keep"], *stated["categories"], *stated["evidence"])]
     ids = {c: sign for c in doubted if (sign := screening.like_an_id(c, not screening.is_unnamed(target)))}
-    left = {c: f"{c.name} looks like an identifier: {sign}." for c, sign in ids.items()}
-    left |= {c: f"{c.name}: {why}." for c in doubted if c not in ids and (why := screening.useless(c))}
+    left = ids | {c: why for c in doubted if c not in ids and (why := screening.useless(c))}
     identifier = identifier or min(filter(screening.is_unique, ids), key=screening.is_unnamed, default=None)
     if not (candidates := [column for column in others if column not in left]):
-        raise InputError(*left.values(), "The table has no column that could be a field.")
+        raise InputError(*left.values(), Text("tables.no-fields"))
     spares = [column for column in left if _could_be_a_field(column, column is identifier)]
     cells, skipped = _cells(history, [*candidates, *spares, *scored], target, identifier, choices)
     problems: list[str] = []
@@ -88,7 +88,7 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
             if any(cells[column.name]):
                 plain[column] = drafting.plain_field(column, cells[column.name], column.name in stated["categories"])
             else:
-                left.setdefault(column, f"{column.name}: it is blank in every row that is used.")
+                left.setdefault(column, Text("tables.useless.blank", name=column.name))
         except InputError as error:
             problems += error.problems
     if problems:
@@ -125,12 +125,12 @@ def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:
 
 
 def _left_out(name: str, evidence: str, spare: Field | None, is_the_id: bool) -> Proposed:
-    action = "Take it as the application's id, and as no input" if is_the_id else "Leave it out"
-    settled = "It is the application's id." if is_the_id else f"{name} is left out."
+    action = Text("tables.action.take-as-id") if is_the_id else Text("tables.action.leave-out")
+    settled = Text("tables.is-the-id") if is_the_id else Text("tables.is-left-out", name=name)
     return Proposed(
         topic="left_out",
         column=name,
-        evidence=evidence if spare else f"{evidence} {settled}",
+        evidence=evidence if spare else Text("common.sentences", parts=[evidence, settled]),
         action=action if spare else "",
         otherwise={"identifier": True} if is_the_id else {},
         spare=spare,
@@ -160,7 +160,7 @@ def _cells(
 ) -> tuple[Cells, list[str]]:
     """The columns as they are stored, and the rows that were skipped."""
     mark = {"point": ".", "comma": ",", None: decimal_mark(candidates)}[choices.decimal]
-    cells, faults, unclear = {}, dict(history.faults), list[str]()
+    cells, in_lines, unclear = {}, dict[int, list[str]](), list[str]()
     for column in filter(None, dict.fromkeys([identifier, *candidates, target])):
         try:
             stored, wrong = (column.spelled(), {}) if column is identifier else plain_cells(column, mark)
@@ -170,10 +170,14 @@ def _cells(
         cells[column.name] = [stored.get(cell, "") for cell in column.cells]
         for line, cell in zip(history.lines, column.cells, strict=True):
             if cell in wrong or (column is target and cell not in stored):
-                fault = wrong.get(cell, f"{column.name}: the outcome is missing.")
-                faults[line] = f"{faults[line]} {fault}" if line in faults else f"Line {line}, {fault}"
+                in_lines.setdefault(line, []).append(
+                    wrong.get(cell) or Text("tables.outcome.missing", name=column.name)
+                )
     if unclear:
         raise InputError(*unclear)
+    faults = history.faults | {
+        line: Text("tables.in-line", line=line, faults=found) for line, found in in_lines.items()
+    }
     skipped = refuse_or_list([faults[line] for line in sorted(faults)], choices.skip_bad_rows)
     return _only(cells, [line not in faults for line in history.lines]), skipped
 
@@ -199,28 +203,26 @@ def _outcomes(name: str, cells: list[str], choices: Choices) -> tuple[str, list[
     """The good outcome, the bad ones, and a word on any others."""
     counts = Counter(cells)
 
-    def listed(values: Collection[str]) -> str:
-        return ", ".join([f"{value!r} ({n:,})" for value, n in counts.most_common() if value in values][:FEW])
+    def listed(values: Collection[str]) -> list[Text]:
+        found = [(value, rows) for value, rows in counts.most_common() if value in values]
+        return [Text("tables.outcome.counted", value=value, rows=rows) for value, rows in found[:FEW]]
 
     def find(stated: str, kind: str) -> str:
         for value in counts:
             if as_text(value) == re.sub(r"(?<=\d)[.,]0+$", "", as_text(stated)):
                 return value
-        raise InputError(f"{name} never has the {kind} outcome {stated!r}. It holds {listed(counts)}.")
+        raise InputError(Text(f"tables.outcome.never-{kind}", name=name, stated=stated, held=listed(counts)))
 
-    not_two = f"{name} must hold two outcomes, and holds {len(counts):,}: {listed(counts)}."
+    not_two = Text("tables.outcome.not-two", name=name, count=len(counts), held=listed(counts))
     if not 2 <= len(counts) <= 2 * FEW:
         raise InputError(not_two)
     good = find(choices.good, "good")
     if not (bad := sorted({find(value, "bad") for value in choices.bad}) or likely_bad(counts, good)):
-        raise InputError(f"{not_two} Name each that means not repaid with --bad. Loans with any other are left out.")
+        raise InputError(Text("tables.outcome.name-the-bad", fault=not_two))
     if good in bad:
-        raise InputError(f"{name}: {good!r} cannot be both the good outcome and a bad one.")
+        raise InputError(Text("tables.outcome.good-and-bad", name=name, good=good))
     if min(counts[good], sum(counts[value] for value in bad)) < FEWEST_OF_EACH:
-        raise InputError(f"{name} holds {listed(counts)}. It takes at least {FEWEST_OF_EACH} rows of each outcome.")
+        raise InputError(Text("tables.outcome.too-few", name=name, held=listed(counts), fewest=FEWEST_OF_EACH))
     rest = listed(counts.keys() - {good, *bad})
-    evidence = (
-        f"Loans whose {name} is {rest} are left out, as still running. {listed(bad)} counts as not repaid. To count "
-        "others too, bring the table again and name each with --bad."
-    )
+    evidence = Text("tables.outcome.still-running", name=name, running=rest, bad=listed(bad))
     return good, bad, [Proposed(topic="left_out", column=name, evidence=evidence)] if rest else []

@@ -1,16 +1,16 @@
 """What a table tells about the lender's own model: the scores that it gave, and how it saw each level spelled."""
 
-import csv
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from contest_core.datasets.dataset import Dataset, load_dataset
+from contest_core.datasets.dataset import Dataset, load_dataset, stored_columns
 from contest_core.datasets.history import History
 from contest_core.errors import InputError, unknown
 from contest_core.schema import Array, Field
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
 
 _FEWEST = 30
 
@@ -30,29 +30,23 @@ def written(history: History, fields: Iterable[Field]) -> dict[str, dict[str, st
 
 def with_scores(dataset: Dataset, column: str, folder: Path) -> tuple[Dataset, Array]:
     """The scores in a column, and the data set in which that column is no field. Its rows are in `folder`."""
-    about, stored = dataset.about, dict[str, list[str]]()
-    if (folder / about.rows).exists():
-        with (folder / about.rows).open(encoding="utf-8", newline="") as file:
-            stored = {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
+    about, path = dataset.about, folder / dataset.about.rows
+    stored = stored_columns(path) if path.exists() else {}
     name = next((name for name in (*stored, *about.left_out) if name_key(name) == name_key(column)), None)
     if name is None:
         raise InputError(
-            *unknown("column", column, stored or dataset.schema.names).problems,
-            "Add your scores to the table of past applications, bring it again, and name them with --scores COLUMN.",
+            *unknown("column", column, stored or dataset.schema.names).problems, Text("tables.scores.missing")
         )
     if name not in stored:
-        raise InputError(
-            f"{name} was left out when the table was read, so it is not stored. Bring the table again, and name that "
-            "column with --scores COLUMN."
-        )
+        raise InputError(Text("tables.scores.not-stored", name=name))
     if name in (about.target, about.identifier):
-        raise InputError(f"{name} is the {'outcome' if name == about.target else 'id'}, and holds no scores.")
+        raise InputError(Text("tables.scores.is-outcome" if name == about.target else "tables.scores.is-id", name=name))
     try:
         scores = np.array([float(cell or "nan") for cell in stored[name]])
     except ValueError:
-        raise InputError(f"{name} must hold the model's scores as numbers.") from None
+        raise InputError(Text("tables.scores.not-numbers", name=name)) from None
     if np.isfinite(scores).sum() < _FEWEST:
-        raise InputError(f"{name} must hold a score in at least {_FEWEST} rows.")
+        raise InputError(Text("tables.scores.too-few", name=name, fewest=_FEWEST))
     changes = {
         "scores": name,
         "fields": [field.model_dump() for field in about.fields if field.name != name],

@@ -5,9 +5,9 @@ from typing import Any
 
 from contest_core.datasets import hints
 from contest_core.datasets.description import Description, Proposed
-from contest_core.datasets.drafting import AGE
 from contest_core.schema import Field, Level, parse_as
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
 
 
 def stands(about: Description, proposed: Proposed) -> bool:
@@ -52,25 +52,23 @@ def decided(about: Description, proposed: Proposed, taken: bool) -> Description:
 
 def unmerged(about: Description, inputs: object) -> tuple[Description, list[str]]:
     """A lender's model may tell apart what is read as one blank. `inputs` are its own, if it names them."""
-    notes = []
+    notes: list[str] = []
     for proposed in about.proposals:
         used = not isinstance(inputs, list) or any(name_key(n).startswith(name_key(proposed.column)) for n in inputs)
         if proposed.merges and used and stands(about, proposed):
-            notes.append(
-                f"{proposed.column} has several ways to say unknown. Your model may tell them apart, so for it they "
-                "stay as written, and distances in this field mean less."
-            )
+            notes.append(Text("tables.several-unknowns", column=proposed.column))
             about = decided(about, proposed, False)
     return about, notes
 
 
 def restored(about: Description, inputs: object) -> tuple[Description, list[str]]:
     """With the columns that were left out, and that a lender's model names as they are or one level at a time."""
-    named, notes, wider = set(map(name_key, inputs)) if isinstance(inputs, list) else set(), [], about
+    named = set(map(name_key, inputs)) if isinstance(inputs, list) else set()
+    notes, wider = list[str](), about
     for proposed in about.proposals:
         endings = ("", *proposed.spare.codes) if proposed.spare else ()
         if named & {name_key(proposed.column + ending) for ending in endings} and stands(about, proposed):
-            notes.append(f"The model uses {proposed.column}, which should be no input. {proposed.evidence}")
+            notes.append(Text("tables.model-uses.left-out", column=proposed.column, evidence=proposed.evidence))
             wider = decided(wider, proposed, False)
     return wider.model_copy(update={"identifier": about.identifier}), notes
 
@@ -81,8 +79,8 @@ def on_inputs(about: Description, shown: Collection[str]) -> list[str]:
     ages = [name for name in fields if hints.is_age(name)]
     leaks = [p for p in about.proposals if p.topic == "leak" and p.column in fields and stands(about, p)]
     return [
-        *([f"The model uses age ({', '.join(ages)}). {AGE}"] if ages else []),
-        *(f"The model uses {p.column}, which a new applicant may not have. {p.evidence}" for p in leaks),
+        *([Text("tables.model-uses.age", names=ages)] if ages else []),
+        *(Text("tables.model-uses.leak", column=p.column, evidence=p.evidence) for p in leaks),
     ]
 
 
@@ -90,19 +88,23 @@ def lines(about: Description) -> list[str]:
     """All proposals as text. The same advice about several columns takes one line."""
     columns: dict[str, list[str]] = {}
     for proposed in about.proposals:
-        start, action = "Proposed:" if stands(about, proposed) else "You could", proposed.action
-        text = proposed.evidence + (f" {start} {action[0].lower()}{action[1:]}." if action else "")
-        columns.setdefault(text, []).extend([proposed.column] * (proposed.topic == "advice"))
-    return [f"{', '.join(names)}: {text}" if names else text for text, names in columns.items()] + gaps(about)
+        text = proposed.evidence
+        if proposed.action:
+            text = Text(
+                "tables.proposed" if stands(about, proposed) else "tables.offered",
+                evidence=text,
+                action=proposed.action,
+            )
+        columns.setdefault(text, []).extend([proposed.column] if proposed.topic == "advice" else [])
+    return [Text("common.at", place=names, fault=text) if names else text for text, names in columns.items()] + gaps(
+        about
+    )
 
 
 def gaps(about: Description) -> list[str]:
     """What the names did not show."""
-    changeable = any(field.change and field.should_matter and field.use == "model" for field in about.fields)
-    missing = {
-        "No field is marked as one that a person can change, so applicants will get no advice.": changeable,
-        "No field is marked as protected. If one tells sex, age or the like, mark it.": any(
-            field.protected for field in about.fields
-        ),
+    found = {
+        "changeable": any(field.change and field.should_matter and field.use == "model" for field in about.fields),
+        "protected": any(field.protected for field in about.fields),
     }
-    return [text for text, found in missing.items() if not found]
+    return [Text(f"tables.none-marked.{mark}") for mark in found if not found[mark]]

@@ -9,6 +9,7 @@ from contest_core.datasets import hints, notation
 from contest_core.datasets.history import Column
 from contest_core.datasets.inference import FEW
 from contest_core.schema.cells import as_text
+from contest_core.wording import Text
 
 
 def is_unique(column: Column) -> bool:
@@ -22,26 +23,26 @@ def is_unnamed(column: Column) -> bool:
 def like_an_id(column: Column, headed: bool) -> str:
     """The evidence, if any, that a column names applications or people. `headed`: the table has a header."""
     rows, distinct = len(column.cells), len(column.counts)
-    spread = f"{distinct:,} different values in {rows:,} rows"
+    facts = {"name": column.name, "distinct": distinct, "rows": rows}
     named = hints.is_identifier(column.name) or (hints.is_numbered(column.name) and distinct > min(rows / 2, 100))
     if distinct <= FEW or (column.numbers is not None and column.unit) or (not named and _holds_dates(column)):
         return ""
     if named:
-        return f"its name says so, and it has {spread}"
+        return Text("tables.id.by-name", **facts)
     if column.numbers is None:
         coded = all(re.fullmatch(r"(?=.*\d)(?=.*[a-z_/-])\w[\w/-]*", as_text(cell)) for cell in column.counts)
-        return f"it has {spread}" if coded and is_unique(column) else ""
+        return Text("tables.id.by-codes", **facts) if coded and is_unique(column) else ""
     values = np.array([column.numbers.get(cell, {}).get(".", np.nan) for cell in column.cells])
     if not (values % 1 == 0).all() or values.min() < 0:
         return ""
     if headed and is_unnamed(column) and distinct > rows / 4:
-        return f"it has no name, and {spread}"
+        return Text("tables.id.unnamed", **facts)
     if not is_unique(column) or hints.direction(column.name):
         return ""
     if (np.diff(values) > 0).all() or np.ptp(values) < 2 * rows:
-        return f"its {distinct:,} different whole numbers count the rows"
+        return Text("tables.id.counts-rows", **facts)
     digits = {len(as_text(cell)) for cell in column.counts}
-    return f"it has {spread}, all of {max(digits)} digits" if len(digits) == 1 and max(digits) > 6 else ""
+    return Text("tables.id.by-length", digits=max(digits), **facts) if len(digits) == 1 and max(digits) > 6 else ""
 
 
 def _holds_dates(column: Column) -> bool:
@@ -52,9 +53,9 @@ def useless(column: Column) -> str:
     """Why the column can be no field, if it cannot."""
     distinct = len(column.numbers if column.numbers is not None else set(column.spelled().values()))
     if distinct < 2 and (not distinct or column.counts.total() == len(column.cells)):
-        return "it is the same in every row"
+        return Text("tables.useless.constant", name=column.name)
     if _holds_dates(column) and not (column.numbers and hints.direction(column.name)):
-        return "it holds dates. To use them, add a column of days or years"
+        return Text("tables.useless.dates", name=column.name)
     if column.numbers is None and distinct > max(FEW, column.counts.total() / 2):
-        return f"its {distinct:,} different values are names or free text, or amounts in more than one unit"
+        return Text("tables.useless.free-text", name=column.name, distinct=distinct)
     return ""

@@ -18,8 +18,13 @@ from typing import IO, Any, NamedTuple
 
 MAX_MEMORY = 500_000_000
 _CELLS_AT_ONCE = 50_000
-_TOO_MUCH = "it unpacks to more than Contest can hold. Save the table as CSV."
-_STRAY = " A stray cell far from the table does this too: Ctrl+End goes to a sheet's last cell."
+
+
+class UnreadableError(Exception):
+    """Why a file is no table: a code and its values, which `files` words."""
+
+    def __init__(self, fault: str, **values: object) -> None:
+        self.fault, self.values = fault, values
 
 
 class Extent(NamedTuple):
@@ -47,14 +52,14 @@ def unpack(kind: str, content: bytes) -> Generator[Any]:
             while rows := _received(child.stdout):
                 yield from rows
         except (EOFError, pickle.UnpicklingError, BrokenPipeError):
-            raise ValueError(_TOO_MUCH + _STRAY * (kind == "workbook")) from None
+            raise UnreadableError("huge-workbook" if kind == "workbook" else "huge") from None
         finally:
             child.kill()
 
 
 def _received(pipe: IO[bytes]) -> Any:
-    if isinstance(sent := pickle.load(pipe), str):
-        raise ValueError(sent)
+    if isinstance(sent := pickle.load(pipe), dict):
+        raise UnreadableError(**sent)
     return sent
 
 
@@ -102,7 +107,7 @@ def _json(content: bytes) -> tuple[Extent, Rows]:
     data = json.loads(content)
     records = data if isinstance(data, list) else [data]
     if not all(isinstance(record, dict) for record in records):
-        raise ValueError("it must hold one object, or a list of objects.")
+        raise UnreadableError("no-objects")
     names = list(dict.fromkeys(name for record in records for name in record))
 
     def rows() -> Rows:
@@ -117,7 +122,7 @@ def _flat(cell: object) -> object:
 
 
 def _send(kind: str, content: bytes) -> Iterator[object]:
-    """Text is an error, and an empty list the end. To stop without either means that the table is too large."""
+    """A dict is an error, and an empty list the end. To stop without either means that the table is too large."""
     try:
         extent, rows = {"workbook": _workbook, "parquet": _parquet, "json": _json}[kind](content)
         yield tuple(extent)
@@ -126,9 +131,11 @@ def _send(kind: str, content: bytes) -> Iterator[object]:
             yield some
             step = 1 + min(1000, _CELLS_AT_ONCE // (1 + len(some[0])))
         yield []
+    except UnreadableError as error:
+        yield {"fault": error.fault}
     except Exception as error:  # each library has its own errors for a damaged file
         if not isinstance(error, MemoryError) and "limit exceeded" not in str(error):
-            yield str(error)
+            yield {"fault": "damaged", "reason": str(error)}
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from contest_core.datasets.proposal import Proposal
 from contest_core.desk.access import Desk, allowed
 from contest_core.errors import InputError
 from contest_core.store.files import write
+from contest_core.wording import Text
 from contest_core.workspace import rewording
 from contest_core.workspace.inheritance import OF_ITS_KIND, inherited
 
@@ -55,7 +56,7 @@ def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
     """A rule that a new kind does not fit goes with the change. With the old kind, all that went comes back."""
     workspace, about = desk.workspace, desk.workspace.described.about
     if not workspace.description.exists():
-        raise InputError("The built-in data set cannot be changed.")
+        raise InputError(Text("tables.built-in-is-fixed"))
 
     def changed(changes: Mapping[str, Any]) -> Description:
         data = about.model_dump()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from contest_core.errors import InputError
 from contest_core.schema.cells import Spelling, read_cell, settle
 from contest_core.schema.fields import Schema, Value
+from contest_core.wording import Text
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,13 @@ def read_values(
         try:
             field = schema[name]
             if field.name in values:
-                raise InputError(f"{field.name}: given twice.")
+                raise InputError(Text("fields.given-twice", field=field.name))
             value = read_cell(field, cell, spelling, on_record=needed is not None)
             stated = field.name in (needed or ()) and name not in absent
             if value is not None or (field.takes_blank if stated else field.may_be_blank):
                 values[field.name] = value
             elif needed is None or field.name in needed:
-                raise InputError(f"{field.name}: a value is needed.")
+                raise InputError(Text("fields.value-needed", field=field.name))
         except InputError as error:
             problems += error.problems
     if problems:

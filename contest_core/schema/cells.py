@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
+from typing import Literal
 from unicodedata import normalize
 
 from contest_core.errors import InputError, unknown
 from contest_core.schema.fields import Field, Schema, Value
+from contest_core.wording import Text
 
 # A level of the same spelling wins, so a level called "None" or "NA" stays a level.
 BLANKS = frozenset(
@@ -59,15 +61,15 @@ def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool
     if field.levels:
         codes = {_level(field, text, table) for table in spelling.tables} - {None}
         if len(codes) > 1:
-            meanings = " and ".join(f"{_level(field, text, t)} in the {t} labels" for t in spelling.tables)
-            raise InputError(f"{field.name}: {cell!r} is {meanings}. Give the code, or say which with --labels.")
+            meanings = [Text("fields.code-in-table", code=_level(field, text, t), table=t) for t in spelling.tables]
+            raise InputError(Text("fields.label-ambiguous", field=field.name, cell=cell, meanings=meanings))
         if codes:
             return codes.pop()
     if text in BLANKS:
         return None
     if field.levels:
         known = "; ".join(_choice(field, position, spelling.tables[0]) for position in range(len(field.levels)))
-        raise InputError(f"{field.name}: {_quote(cell)} is not one of: {known}.")
+        raise InputError(Text("fields.no-level", field=field.name, cell=excerpt(cell), known=known))
     read = readings(text, spelling.decimal_marks if isinstance(cell, str) else ".", field.unit)
     return _number(field, cell, read, {*field.inferred} - (set() if on_record else {"bounds"}))
 
@@ -78,8 +80,8 @@ def as_text(cell: object) -> str:
     return normalize("NFC", " ".join(str("" if cell is None else cell).split()).casefold())
 
 
-def _quote(cell: object) -> str:
-    return repr(str(cell).strip()[:60])
+def excerpt(cell: object) -> str:
+    return str(cell).strip()[:60]
 
 
 def _choice(field: Field, position: int, table: str) -> str:
@@ -125,19 +127,20 @@ def _number(field: Field, cell: object, read: dict[str, float], waived: Collecti
     if any(code in numbers for code in field.special_codes):
         return None
     if not numbers:
-        raise InputError(f"{field.name}: {_quote(cell)} is not a number.")
+        raise InputError(Text("fields.no-number", field=field.name, cell=excerpt(cell)))
     legal = [number for number in numbers if not _fault(field, number)]
     legal = legal or [number for number in numbers if not _fault(field, number, waived)]
     if not legal:
-        raise InputError(f"{field.name}: {_quote(cell)} {_fault(field, numbers[0], waived)}.")
+        fault, low, high = _fault(field, numbers[0], waived), field.show(field.minimum), field.show(field.maximum)
+        raise InputError(Text(f"fields.number.{fault}", field=field.name, cell=excerpt(cell), low=low, high=high))
     if len(legal) > 1:
-        either = " or ".join(str(field.decode(number)) for number in legal)
-        raise InputError(f"{field.name}: {_quote(cell)} could be {either}. Write it without a thousands separator.")
+        either = map(field.decode, legal)
+        raise InputError(Text("fields.number-ambiguous", field=field.name, cell=excerpt(cell), either=either))
     return field.decode(legal[0])
 
 
-def _fault(field: Field, number: float, waived: Collection[str] = ()) -> str:
+def _fault(field: Field, number: float, waived: Collection[str] = ()) -> Literal["outside", "not-whole"] | None:
     if not (field.minimum <= number <= field.maximum or ("bounds" in waived and abs(number) < LARGEST)):
-        return f"is outside the possible range, {field.show(field.minimum)} to {field.show(field.maximum)}"
+        return "outside"
     whole = field.decimals == 0 and "decimals" not in waived
-    return "must be a whole number" if whole and not number.is_integer() else ""
+    return "not-whole" if whole and not number.is_integer() else None

@@ -1,6 +1,6 @@
 """A condition on one field: the building block of anchors and reason rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -8,7 +8,9 @@ import pydantic
 
 from contest_core.errors import InputError
 from contest_core.schema.applicant import read_values
-from contest_core.schema.fields import Array, Field, Flags, Frozen, Schema
+from contest_core.schema.fields import Array, Field, Flags, Schema
+from contest_core.schema.frozen import Frozen
+from contest_core.wording import Text
 
 Blank = Literal["no", "also", "only"]
 
@@ -33,14 +35,14 @@ class Condition(Frozen):
             return type(self)(field=field.name, blank="only")
         if field.levels:
             if has_bound or not self.levels:
-                raise InputError(f"{field.name}: a condition on this field needs at least one of its levels.")
+                raise InputError(Text("fields.condition.no-levels", field=field.name))
             given = {read_values(schema, {field.name: level})[field.name] for level in self.levels}
             return self.model_copy(update={"field": field.name, "levels": tuple(c for c in field.codes if c in given)})
         if self.levels is not None or not has_bound:
-            raise InputError(f"{field.name}: a condition on a number needs a lower or an upper limit.")
+            raise InputError(Text("fields.condition.no-limit", field=field.name))
         if self.above is not None and self.at_most is not None and self.above >= self.at_most:
-            limits = f"above {field.show(self.above)} and at most {field.show(self.at_most)}"
-            raise InputError(f"{field.name}: no value is {limits}.")
+            above, at_most = field.show(self.above), field.show(self.at_most)
+            raise InputError(Text("fields.condition.empty", field=field.name, above=above, at_most=at_most))
         return self.model_copy(update={"field": field.name})
 
     def holds(self, field: Field, column: Array) -> Flags:
@@ -54,21 +56,25 @@ class Condition(Frozen):
             inside = (column > low) & (column <= (np.inf if self.at_most is None else self.at_most))
         return inside | blank if self.blank == "also" else inside
 
-    def words(self, schema: Schema) -> str:
+    def words(self, schema: Schema) -> Text:
         field = schema[self.field]
-        if self.blank == "only":
-            return f"{field.label} is blank"
-        return f"{field.label} is {self._values(field)}{', or blank' if self.blank == 'also' else ''}"
+        relation, values = self._relation(field)
+        return Text(
+            f"fields.is-or-blank.{relation}" if self.blank == "also" else f"fields.is.{relation}",
+            label=field.label,
+            **values,
+        )
 
-    def _values(self, field: Field) -> str:
+    def _relation(self, field: Field) -> tuple[str, Mapping[str, object]]:
+        if self.blank == "only":
+            return "blank", {}
         if self.levels is not None:
             others = [code for code in field.codes if code not in self.levels]
-            if 0 < len(others) < len(self.levels) - 1:
-                return "anything but " + " or ".join(f"“{field.show(code)}”" for code in others)
-            return " or ".join(f"“{field.show(code)}”" for code in self.levels)
-        parts = [] if self.above is None else [f"above {field.show(field.floor(self.above))}"]
-        parts += [] if self.at_most is None else [f"at most {field.show(field.floor(self.at_most))}"]
-        return " and ".join(parts) or "filled in"
+            relation, codes = ("none-of", others) if 0 < len(others) < len(self.levels) - 1 else ("one-of", self.levels)
+            return relation, {"levels": [Text("fields.quoted", level=field.show(code)) for code in codes]}
+        limits = {"above": self.above, "at_most": self.at_most}
+        shown = {name: field.show(field.floor(limit)) for name, limit in limits.items() if limit is not None}
+        return "between" if len(shown) == 2 else next(iter(shown), "filled"), shown
 
     def to_dict(self) -> dict[str, Any]:
         bounds = {"above": self.above, "at_most": self.at_most}

@@ -4,66 +4,22 @@ import math
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Self, TypeAlias
 from unicodedata import normalize
 
 import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from contest_core.errors import InputError, unknown
+from contest_core.errors import unknown
+from contest_core.schema.frozen import Frozen
 from contest_core.wording import Text
-from contest_core.wording.text import from_data, to_data
 
 #: A number, a level's code, or None for a blank.
 Value: TypeAlias = int | float | str | None
 #: Records in bulk: one column for each field, levels as their position, blanks as NaN.
 Array: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
-
-#: In a stored type: a `Text`, or a plain string. With the context STORING a `Text` is dumped as its code and values.
-STORING = "storing"
-Worded: TypeAlias = Annotated[
-    str,
-    pydantic.WrapValidator(lambda data, check: text if isinstance(text := from_data(data), Text) else check(data)),
-    pydantic.PlainSerializer(lambda text, info: to_data(text) if info.context == STORING else str(text)),
-]
-
-M = TypeVar("M", bound=pydantic.BaseModel)
-
-
-class Frozen(pydantic.BaseModel):
-    """Base of the immutable types that are read from files or stored."""
-
-    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-
-def parse_as(kind: type[M], data: Any, source: str = "") -> M:
-    """Validate `data`, and report each fault by its place in `source`."""
-    try:
-        return kind.model_validate(data)
-    except pydantic.ValidationError as error:
-        raise InputError(*(_problem(fault, source) for fault in error.errors())) from None
-
-
-def _problem(fault: Mapping[str, Any], source: str) -> Text:
-    """pydantic's own messages speak of Python's types."""
-    limits, message = fault.get("ctx", {}), fault["msg"].removeprefix("Value error, ")
-    if fault["type"] in ("string_too_long", "too_long"):
-        message = Text(f"common.invalid.{fault['type']}", max_length=limits["max_length"])
-    elif limits.get("min_length") == 1:
-        message = Text("common.invalid.empty")
-    elif message.startswith("Input should"):
-        message = f"it{message.removeprefix('Input')}."
-    place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
-    names = [part.replace("_", " ").capitalize() for part in fault["loc"] if isinstance(part, str)]
-    if source or not names:
-        return (
-            Text("common.at", place=": ".join(filter(None, [source, place])), fault=message)
-            if source or place
-            else message
-        )
-    return Text("common.at-key", place=place, name=names[-1], fault=message)
 
 
 def name_key(name: object) -> str:
@@ -114,13 +70,13 @@ class Field(Frozen):
     @pydantic.model_validator(mode="after")
     def _check(self) -> Self:
         if (self.kind == "number") == bool(self.levels):
-            raise ValueError(f"{self.name}: a number has no levels, and every other field needs some")
+            raise ValueError(Text("fields.levels-misfit", name=self.name))
         if len(set(self.codes)) < len(self.codes):
-            raise ValueError(f"{self.name}: two levels have the same code")
+            raise ValueError(Text("fields.code-twice", name=self.name))
         if strangers := set(self.change_to or ()) - set(self.codes):
-            raise ValueError(f"{self.name}: change_to names {strangers.pop()!r}, which is no level")
+            raise ValueError(Text("fields.change-to-unknown", name=self.name, code=strangers.pop()))
         if self.minimum > self.maximum:
-            raise ValueError(f"{self.name}: the minimum is above the maximum")
+            raise ValueError(Text("fields.limits-crossed", name=self.name))
         return self
 
     @property
@@ -182,7 +138,7 @@ class Field(Frozen):
     def show(self, value: Value, beside: Value = None) -> str:
         """A value in plain words. A number keeps the decimals of a change, and any that tell it from `beside`."""
         if value is None:
-            return "blank" if self.unknown_code is None else "unknown"
+            return Text("fields.blank" if self.unknown_code is None else "fields.unknown")
         if self.levels:
             return self.levels[self.codes.index(str(value))].label
         number = float(value)
@@ -240,8 +196,6 @@ class Schema(Frozen):
             levels = (level.model_copy(update={"label": level.named.get(table, level.label)}) for level in field.levels)
             return field.model_copy(update={"levels": tuple(levels)})
 
-        return (
-            self
-            if table == self.table
-            else Schema(fields=tuple(map(relabel, self.fields)), table=table, identifier=self.identifier)
-        )
+        if table == self.table:
+            return self
+        return Schema(fields=tuple(map(relabel, self.fields)), table=table, identifier=self.identifier)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from contest_core.schema import Array, Space
+from contest_core.wording import Text
 
 
 def groups_of(space: Space, column: int, values: Array) -> list[str]:
@@ -12,6 +13,8 @@ def groups_of(space: Space, column: int, values: Array) -> list[str]:
         return [field.show(field.decode(value)) for value in values]
     cuts = np.unique(np.quantile(space.known[column], [0.25, 0.5, 0.75], method="lower"))
     starts = [space.known[column][0], *field.ceil(cuts + field.step / 2)]
-    names = [f"{low:g} to {field.show(high)}" for low, high in zip(starts, cuts, strict=False)]
-    names = [*names, f"over {field.show(cuts[-1])}", field.show(None)]
+    between = [
+        Text("fields.group-between", low=low, high=field.show(high)) for low, high in zip(starts, cuts, strict=False)
+    ]
+    names = [*between, Text("fields.group-over", low=field.show(cuts[-1])), field.show(None)]
     return [names[place] for place in np.where(np.isnan(values), -1, np.searchsorted(cuts, values))]

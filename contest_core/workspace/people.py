@@ -11,9 +11,9 @@ import numpy as np
 from contest_core.datasets.applicants import People, frame_lines, read_people
 from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.lines import Line
-from contest_core.plurals import counted
 from contest_core.schema import read_applicant
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 
@@ -38,8 +38,8 @@ def remarks(deployment: Deployment, people: People, used: Collection[str] = ()) 
     """All that was in the table and is not in `people`, or is there against expectation."""
     about = deployment.dataset.about
     expected = {name_key(name) for name in (about.target, *about.left_out, *used)}
-    ignored = ", ".join(repr(name) for name in people.others if name_key(name) not in expected)
-    others = [f"Ignored columns that are no known field: {ignored}."] if ignored else []
+    ignored = [name for name in people.others if name_key(name) not in expected]
+    others = [Text("tables.columns-ignored", names=ignored)] if ignored else []
     return [*people.skipped, *others, *_unexpected(deployment, people)]
 
 
@@ -49,5 +49,5 @@ def _unexpected(deployment: Deployment, people: People) -> Iterator[str]:
         column = people.rows[:, people.schema.column(field.name)]
         odd = (column < field.bounds[0]) | (column > field.bounds[1]) | (np.isnan(column) & (not field.may_be_blank))
         if field.inferred and len(found := np.flatnonzero(odd)):
-            first = f"{field.show(field.decode(column[found[0]]))} (id {people.ids[found[0]]})"
-            yield f"{field.name} is unlike all past values in {counted(len(found), 'row')}, taken as given: {first}."
+            first, identifier = field.show(field.decode(column[found[0]])), people.ids[found[0]]
+            yield Text("tables.unlike-the-past", name=field.name, n=len(found), first=first, id=identifier)

@@ -6,6 +6,7 @@ from contest_core.desk import Desk, past_loans
 from contest_core.errors import InputError
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
+from contest_core.wording import Text
 
 
 def is_sound(desk: Desk) -> bool:
@@ -13,11 +14,9 @@ def is_sound(desk: Desk) -> bool:
     try:
         _ = desk.workspace.described
     except InputError as error:
-        still = "Cases and decisions are not affected. Models keep the last wording that worked."
-        blocks.banner("error", "The description cannot be used.", *str(error).splitlines(), still)
-        if (earlier := desk.workspace.descriptions) and st.button(
-            "Go back to the last one that worked", type="primary"
-        ):
+        still = Text("describing.broken.still-works")
+        blocks.banner("error", Text("describing.broken.headline"), *error.shown, still)
+        if (earlier := desk.workspace.descriptions) and st.button(Text("describing.broken.go-back"), type="primary"):
             with refusing():
                 past_loans.describe(desk, earlier[-1].as_toml())
                 st.rerun()
@@ -30,11 +29,11 @@ def editor(desk: Desk) -> None:
     """Here the file's own keys are what an error has to name."""
     text = desk.workspace.description.read_text("utf-8-sig", "replace")
     typed = st.text_area("dataset.toml", text, height=400, key=f"description-{hash(text)}")
-    if st.button("Save the description"):
-        with refusing(headline := "It was not saved. Your text is kept."):
+    if st.button(Text("describing.file.save")):
+        with refusing(headline := Text("describing.file.not-saved")):
             try:
                 past_loans.describe(desk, typed)
             except InputError as error:
-                blocks.banner("error", headline, *str(error).splitlines())
+                blocks.banner("error", headline, *error.shown)
             else:
                 st.rerun()

@@ -12,10 +12,13 @@ from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import bound
 from contest_core.ui.officer import description_file, proposal_list
+from contest_core.wording import Text
 
-_KINDS = {"number": "A number", "ordered": "Levels, in order", "unordered": "Levels, in no order"}
-_USES = {"model": "Shown to the model", "evidence": "Held back as evidence", "record": "Only in the record"}
-_CHANGES = {"": "Cannot be changed", "up": "Can be raised", "down": "Can be lowered", "any": "Can be changed"}
+_MENUS = {
+    "kind": ("number", "ordered", "unordered"),
+    "use": ("model", "evidence", "record"),
+    "change": ("", "up", "down", "any"),
+}
 #: A limit that the lender sets is no longer an inferred one.
 _LIMITS = {"minimum": "bounds", "maximum": "bounds", "may_be_blank": "filled"}
 
@@ -23,34 +26,41 @@ _LIMITS = {"minimum": "bounds", "maximum": "bounds", "may_be_blank": "filled"}
 def review(desk: Desk) -> None:
     dataset = desk.workspace.described
     about, fields = dataset.about, {field.name: field for field in dataset.schema.fields}
-    blocks.say(
-        tag("strong", about.title),
-        f": {len(dataset.rows):,} loans. {dataset.repaid.mean():.0%} were repaid, which is {about.target} = "
-        f"{about.good}.",
+    size = Text(
+        "describing.size", loans=len(dataset.rows), share=dataset.repaid.mean(), target=about.target, good=about.good
     )
+    blocks.say(tag("strong", about.title), size)
     blocks.remarks([*st.session_state.get("table-notes", []), *gaps(about)])
     proposal_list.show(desk)
-    blocks.table(["Field", "Holds", "Use"], [(field.label, _holds(field), _marks(field)) for field in fields.values()])
+    blocks.table(
+        [Text("describing.heading.field"), Text("describing.heading.holds"), Text("describing.heading.use")],
+        [(field.label, _holds(field), _marks(field)) for field in fields.values()],
+    )
     if name := st.selectbox(
-        "Change a field, by its column", list(fields), index=None, key="edited", bind="query-params"
+        Text("describing.choose-field"), list(fields), index=None, key="edited", bind="query-params"
     ):
         with st.container(border=True):
             _editor(desk, fields[name])
-    with st.expander("Edit the whole description, with the starter rules"):
+    with st.expander(Text("describing.file.edit")):
         description_file.editor(desk)
 
 
 def _holds(field: Field) -> str:
     labels = [level.label for level in field.levels]
     levels = (" < " if field.has_order else ", ").join([*labels[:6], *(["…"] if labels[6:] else [])])
-    values = levels or f"{field.show(field.minimum)} to {field.show(field.maximum)}"
-    values = f"expected: {values}" if "bounds" in field.inferred and not levels else values
-    return values + (f", or {field.show(None)}" if field.may_be_blank else "")
+    span = "expected" if "bounds" in field.inferred else "range"
+    values = levels or Text(f"describing.holds.{span}", low=field.show(field.minimum), high=field.show(field.maximum))
+    return Text("describing.holds-or-blank", values=values, blank=field.show(None)) if field.may_be_blank else values
 
 
 def _marks(field: Field) -> blocks.Html:
     marks = {"protected": field.protected, "irrelevant": not field.relevant, "changeable": field.change}
-    return tag("span", _USES[field.use], " ", *(chip(name) for name, shown in marks.items() if shown))
+    chips = [chip(Text(f"describing.chip.{mark}")) for mark, shown in marks.items() if shown]
+    return tag("span", _option("use", field.use), " ", *chips)
+
+
+def _option(key: str, option: str) -> Text:
+    return Text(f"describing.option.{key}.{option or 'none'}")
 
 
 def _editor(desk: Desk, field: Field) -> None:
@@ -58,37 +68,30 @@ def _editor(desk: Desk, field: Field) -> None:
         stated = {"inferred": [limit for limit in field.inferred if limit != _LIMITS[name]]} if name in _LIMITS else {}
         past_loans.change_field(desk, field.name, {name: (value or None) if name == "change" else value} | stated)
 
-    def edit(widget: Any, label: str, name: str, **options: Any) -> None:
-        value = getattr(field, name)
+    def edit(widget: Any, name: str, **options: Any) -> None:
+        label, value = Text(f"describing.box.{name}"), getattr(field, name)
         bound(widget, label, f"{field.name} {name}", "" if value is None else value, partial(save, name), **options)
 
-    def menu(label: str, name: str, names: dict[str, str]) -> None:
-        edit(st.selectbox, label, name, options=list(names), format_func=names.get)
-
-    edit(st.text_input, "Its name, as applicants read it", "label", max_chars=100)
+    edit(st.text_input, "label", max_chars=100)
     with st.container(horizontal=True):
-        menu("Kind", "kind", _KINDS)
-        menu("Use", "use", _USES)
-        menu("By the applicant", "change", _CHANGES)
+        for name, options in _MENUS.items():
+            edit(st.selectbox, name, options=options, format_func=partial(_option, name))
     with st.container(horizontal=True):
-        edit(st.checkbox, "Protected", "protected")
-        edit(st.checkbox, "Bears on repayment", "relevant")
-        edit(st.checkbox, "May be blank", "may_be_blank")
+        edit(st.checkbox, "protected")
+        edit(st.checkbox, "relevant")
+        edit(st.checkbox, "may_be_blank")
     if field.levels:
         lines = "\n".join(f"{level.code} = {level.label}" for level in field.levels)
-        label = "Its levels, lowest first, each as: code = label"
+        label = Text("describing.levels")
         bound(
             st.text_area, label, f"{field.name} levels", lines, lambda text: save("levels", _levels(text)), height=160
         )
     else:
         with st.container(horizontal=True):
-            edit(st.text_input, "Unit", "unit", max_chars=20)
-            edit(st.number_input, "Lowest possible", "minimum", format="%g")
-            edit(st.number_input, "Highest possible", "maximum", format="%g")
-    blocks.aside(
-        "Each change is saved at once. Kind, use and the order of levels apply from the next model on. Limits that "
-        "Contest inferred refuse no record, and those that you set do."
-    )
+            edit(st.text_input, "unit", max_chars=20)
+            edit(st.number_input, "minimum", format="%g")
+            edit(st.number_input, "maximum", format="%g")
+    blocks.aside(Text("describing.saved-at-once"))
 
 
 def _levels(text: str) -> list[dict[str, str]]:

@@ -10,24 +10,25 @@ from contest_core.ui import blocks
 from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES
 from contest_core.ui.inputs import refusing
 from contest_core.ui.officer.model_list import scores_box
-
-_MARKS = {None: "Work it out", "point": "A point, as in 1,234.5", "comma": "A comma, as in 1.234,5"}
+from contest_core.wording import Text
 
 
 def upload(desk: Desk) -> None:
-    blocks.say("One row for each past loan, with a column that says whether it was repaid.")
+    blocks.say(Text("describing.upload.intro"))
     turn = st.session_state.setdefault("table-turn", 0)
-    file = st.file_uploader("Past applications", TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB, key=f"table-{turn}")
+    file = st.file_uploader(
+        Text("describing.upload.file"), TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB, key=f"table-{turn}"
+    )
     if file is None:
         return
-    with refusing("The table was not taken. Nothing has changed."):
+    with refusing(Text("describing.upload.refused")):
         if st.session_state.get("history", [None])[0] != file.file_id:
-            with st.spinner("Reading the table"):
+            with st.spinner(Text("describing.upload.reading")):
                 st.session_state["history"] = file.file_id, read_history(read_lines(file.getvalue(), file.name))
         history = st.session_state["history"][1]
         choices = _choices(history, "".join(about.scores for about in desk.workspace.descriptions[-1:]))
-        if st.button("Propose a description", type="primary", disabled=choices is None) and choices:
-            with st.spinner("Looking at each column"):
+        if st.button(Text("describing.upload.propose"), type="primary", disabled=choices is None) and choices:
+            with st.spinner(Text("describing.upload.proposing")):
                 proposal = propose(history, file.name.rpartition(".")[0], choices)
                 with past_loans.taking(desk, proposal):
                     st.session_state.update({"table-notes": proposal.notes, "table-turn": turn + 1, "history": [None]})
@@ -36,29 +37,37 @@ def upload(desk: Desk) -> None:
 
 def _choices(history: History, scored: str) -> Choices | None:
     names = [column.name for column in history.columns]
-    blocks.aside(f"{len(history.lines) + len(history.faults):,} rows and {len(names)} columns.")
+    blocks.aside(Text("describing.upload.size", rows=len(history.lines) + len(history.faults), columns=len(names)))
     likeliest = sorted(names, key=lambda name: len(history[name].counts) != 2)
-    target = st.selectbox("Which column says how the loan ended?", likeliest, index=None)
+    target = st.selectbox(Text("describing.upload.target"), likeliest, index=None)
     if target is None:
         return None
     values = list(dict.fromkeys(history[target].spelled().values()))[:50]
-    good = st.selectbox("Which of its values means repaid?", values, index=None)
+    good = st.selectbox(Text("describing.upload.good"), values, index=None)
     bad = _bad(values, good) if good is not None and len(values) > 2 else []
     others = [name for name in names if name != target]
-    protected = st.multiselect("Protected columns", others, placeholder="Any that their names do not give away")
-    with st.expander("More choices", expanded=bool(history.faults)):
-        identifier = st.selectbox("The application's id", others, index=None, placeholder="Work it out")
-        scores = scores_box(others, scored, "It has none")
-        drop = st.multiselect("Columns to leave out", others)
-        keep = st.multiselect("Columns to keep, though they look like ids or leaks", others)
-        decimal = st.selectbox("Decimal mark", list(_MARKS), format_func=_MARKS.__getitem__)
-        skip = st.checkbox("Skip rows that cannot be read, and list them")
+    protected = st.multiselect(
+        Text("describing.upload.protected"), others, placeholder=Text("describing.upload.protected-hint")
+    )
+    with st.expander(Text("describing.upload.more"), expanded=bool(history.faults)):
+        identifier = st.selectbox(
+            Text("describing.upload.id"), others, index=None, placeholder=Text("describing.upload.id-hint")
+        )
+        scores = scores_box(others, scored, Text("describing.upload.no-scores"))
+        drop = st.multiselect(Text("describing.upload.drop"), others)
+        keep = st.multiselect(Text("describing.upload.keep"), others)
+        decimal = st.selectbox(Text("describing.upload.decimal"), [None, "point", "comma"], format_func=_mark)
+        skip = st.checkbox(Text("describing.upload.skip"))
     stated = {"target": target, "good": good, "identifier": identifier, "protected": protected, "drop": drop}
     more = {"bad": bad, "keep": keep, "decimal": decimal, "skip_bad_rows": skip, "scores": scores}
     return None if good is None else Choices.model_validate(stated | more)
 
 
+def _mark(mark: str | None) -> Text:
+    return Text(f"describing.mark.{mark or 'open'}")
+
+
 def _bad(values: list[str], good: str) -> list[str]:
-    bad = st.multiselect("Which values mean not repaid?", [v for v in values if v != good], likely_bad(values, good))
-    blocks.aside("Loans with any other value are left out, as still running.")
+    bad = st.multiselect(Text("describing.upload.bad"), [v for v in values if v != good], likely_bad(values, good))
+    blocks.aside(Text("describing.upload.still-running"))
     return bad
