@@ -127,7 +127,7 @@ def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[L
     spare = len(trimmed(lines[0].cells)) - len(schema.fields)
     if spare in (0, 1):  # one more is the outcome
         return [*schema.names, *[""] * spare], lines
-    raise InputError(Text("tables.no-header", names=list(schema.names)))
+    raise InputError(Text("tables.no-header", names=schema.names))
 
 
 def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -> dict[str, int]:

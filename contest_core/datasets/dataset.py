@@ -85,7 +85,7 @@ def load_dataset(data: dict[str, Any], folder: Path) -> Dataset:
         columns = stored_columns(path)
         train, test = (np.array(line.split(), np.intp) for line in path.with_suffix(".split").read_text().splitlines())
     except (OSError, ValueError):
-        raise InputError(Text("tables.rows-damaged", path=path)) from None
+        raise InputError(Text("tables.rows-damaged", path=str(path))) from None
     if isinstance(fields := data.get("fields"), list | tuple):
         data = data | {"fields": [_completed(entry, columns) for entry in fields]}
     about = parse_description(data)

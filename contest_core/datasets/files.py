@@ -30,7 +30,7 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1) if path.stat().st_size <= limit else None
     except OSError as error:
-        raise InputError(Text("tables.cannot-open", path=path, reason=error.strerror)) from None
+        raise InputError(Text("tables.cannot-open", path=str(path), reason=error.strerror)) from None
     if content is None or len(content) > limit:
         raise InputError(Text("tables.file-too-large", name=path.name, megabytes=limit / 1000000.0))
     return content

@@ -59,11 +59,8 @@ class Condition(Frozen):
     def words(self, schema: Schema) -> Text:
         field = schema[self.field]
         relation, values = self._relation(field)
-        return Text(
-            f"fields.is-or-blank.{relation}" if self.blank == "also" else f"fields.is.{relation}",
-            label=field.label,
-            **values,
-        )
+        verb = "is-or-blank" if self.blank == "also" else "is"
+        return Text(f"fields.relation.{verb}.{relation}", label=field.label, **values)
 
     def _relation(self, field: Field) -> tuple[str, Mapping[str, object]]:
         if self.blank == "only":

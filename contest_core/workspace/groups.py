@@ -13,8 +13,7 @@ def groups_of(space: Space, column: int, values: Array) -> list[str]:
         return [field.show(field.decode(value)) for value in values]
     cuts = np.unique(np.quantile(space.known[column], [0.25, 0.5, 0.75], method="lower"))
     starts = [space.known[column][0], *field.ceil(cuts + field.step / 2)]
-    between = [
-        Text("fields.group-between", low=low, high=field.show(high)) for low, high in zip(starts, cuts, strict=False)
-    ]
+    bands = zip(starts, map(field.show, cuts), strict=False)
+    between = [Text("fields.group-between", low=low, high=high) for low, high in bands]
     names = [*between, Text("fields.group-over", low=field.show(cuts[-1])), field.show(None)]
     return [names[place] for place in np.where(np.isnan(values), -1, np.searchsorted(cuts, values))]

@@ -14,6 +14,7 @@ from contest_core.desk import casework, demo, freezing, model_versions, new_mode
 from contest_core.desk.journey import DeskJourney
 from contest_core.models.foreign import formats
 from contest_core.rules import read_rules
+from contest_core.wording import Text
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import history, score
 from tests.office import Office
@@ -158,7 +159,8 @@ def test_training_outlasts_its_page_and_tells_how_it_ended(init, folder, monkeyp
     assert WorkspaceFolder(folder).active == "standard"
     page.click("Yes, activate")
     assert WorkspaceFolder(folder).active == "v1"
-    for error, words in [(InputError("Use --drop."), "Use the box “Columns to leave out”."), (KeyError(), "KeyError")]:
+    refusal = InputError(Text("tables.too-many-levels", name="zip", count=120, most=100))
+    for error, words in [(refusal, "Leave it out with the box “Columns to leave out”."), (KeyError(), "KeyError")]:
         monkeypatch.setattr(new_models, "add", lambda *_, error=error: (_ for _ in ()).throw(error))
         page.click("Train a model")
         assert all(part in admins_page(folder).wait().text for part in ("No model was added", words))

@@ -29,7 +29,7 @@ def review(desk: Desk) -> None:
     size = Text(
         "describing.size", loans=len(dataset.rows), share=dataset.repaid.mean(), target=about.target, good=about.good
     )
-    blocks.say(tag("strong", about.title), size)
+    blocks.say(tag("strong", about.title), ": ", size)
     blocks.remarks([*st.session_state.get("table-notes", []), *gaps(about)])
     proposal_list.show(desk)
     blocks.table(
