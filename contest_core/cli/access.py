@@ -17,6 +17,7 @@ from contest_core.cli.common import (
     warn,
 )
 from contest_core.errors import InputError
+from contest_core.wording import Text
 
 if TYPE_CHECKING:
     from contest_core.desk.decisions import Code
@@ -28,7 +29,7 @@ Username = Annotated[str, typer.Argument(help="The name to sign in with.")]
 def _password() -> str:
     """Never an option, which other users of the machine could read."""
     if sys.stdin.isatty():
-        return typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
+        return typer.prompt(Text("commands.password"), hide_input=True, confirmation_prompt=True, err=True)
     return sys.stdin.readline().rstrip("\r\n")
 
 
@@ -76,7 +77,7 @@ def list_staff(home: HomeOption = None) -> None:
     from contest_core.desk import accounts
 
     print_table(
-        accounts.listing(open_desk()), ["username", "role", "active", "email", "name"], "There are no accounts."
+        accounts.listing(open_desk()), ["username", "role", "active", "email", "name"], Text("commands.no-accounts")
     )
 
 
@@ -98,14 +99,14 @@ def codes(
     from contest_core.workspace.people import lines_from
 
     if [row, applicant, application, reissue, refused or None, list_batches or None].count(None) != 5:
-        raise InputError("Give one of --refused, --row N, --applicant FILE, --application ID, --reissue and --batches.")
+        raise InputError(Text("commands.codes-need-one-source"))
     desk, names = open_desk(), [application or ""]
     if list_batches:
         rows = [batch._asdict() for batch in batches.listing(desk)]
-        print_table(rows, batches.Batch._fields, "No batch has an unused code.")
+        print_table(rows, batches.Batch._fields, Text("commands.no-unused-batch"))
         return
     if refused and not (names := decisions.refused_without_code(desk)):
-        warn(["No refusal is without a code. If a batch is lost, see: contest codes --batches"])
+        warn([Text("commands.no-refusal-without-code")])
     elif reissue is not None:
         names = batches.unused(desk, reissue)
     elif applicant:

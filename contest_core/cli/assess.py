@@ -23,6 +23,7 @@ from contest_core.cli.common import (
     repeated,
 )
 from contest_core.errors import InputError
+from contest_core.wording import Text
 
 
 def assess(
@@ -52,7 +53,7 @@ def assess(
     from contest_core.api import Workspace
 
     if (row is None) == (applicant is None):
-        raise InputError("Give either --row N or --applicant FILE.")
+        raise InputError(Text("commands.row-or-applicant"))
     results = Workspace(open_folder()).assess_each(
         row,
         applicant=applicant,

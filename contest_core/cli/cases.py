@@ -8,6 +8,7 @@ import typer
 
 from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, group, open_desk, print_rows
 from contest_core.errors import InputError
+from contest_core.wording import Text
 
 if TYPE_CHECKING:
     from contest_core.desk import Desk
@@ -23,7 +24,7 @@ def seed(
     """File demo cases, each from a real assessment, and print their references."""
     from contest_core.desk import seeding
 
-    for case in seeding.seed(open_desk(), count, ProgressBar("Filing demo cases")):
+    for case in seeding.seed(open_desk(), count, ProgressBar(Text("commands.progress.seeding"))):
         typer.echo(case.reference)
 
 
@@ -34,7 +35,7 @@ def list_cases(as_json: JsonOption = False, home: HomeOption = None) -> None:
     from contest_core.store.queue import Filter
 
     rows = downloads.queue_rows(open_desk(), Filter(show="all"))
-    print_rows(rows, as_json, ["reference", "status", "due", "strength", "assignee", "name"], "There are no cases.")
+    print_rows(rows, as_json, ["reference", "status", "due", "strength", "assignee", "name"], Text("commands.no-cases"))
 
 
 @cases.command()
@@ -84,14 +85,14 @@ def _desk_in_use() -> "Desk":
     from contest_core.workspace.folder import home_path
 
     if not home_path().is_dir():
-        raise InputError(f"There is no workspace at {home_path()}.")
+        raise InputError(Text("commands.no-workspace", path=home_path()))
     (desk := open_desk()).workspace.require_records()
     return desk
 
 
 def _report(result: "Verification") -> None:
-    for line in result.faults or [f"Intact: {result.extent}."]:
+    for line in result.faults or [Text("commands.intact", extent=result.extent)]:
         typer.echo(line)
-    typer.echo(f"Head: {result.head}")
+    typer.echo(Text("commands.head", head=result.head))
     if result.faults:
         raise typer.Exit(1)

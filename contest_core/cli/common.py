@@ -1,7 +1,7 @@
 """Options and helpers that the commands share."""
 
 import json
-import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,6 +10,8 @@ import typer
 
 from contest_core.errors import InputError
 from contest_core.intervals import Mean, in_words
+from contest_core.wording import Text
+from contest_core.workspace import launch
 
 if TYPE_CHECKING:
     from contest_core.desk import Desk
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 def _choose_home(path: Path | None) -> None:
     if path:
-        os.environ["CONTEST_HOME"] = str(path.absolute())
+        launch.home = path.absolute()
 
 
 HomeOption = Annotated[
@@ -58,7 +60,7 @@ class ProgressBar:
 def open_folder() -> "WorkspaceFolder":
     from contest_core.workspace.folder import WorkspaceFolder
 
-    home = WorkspaceFolder(on_progress=ProgressBar("Training rival models (once)"))
+    home = WorkspaceFolder(on_progress=ProgressBar(Text("commands.progress.rivals")))
     _ = home.settings  # a bad file is refused now
     return home
 
@@ -84,21 +86,26 @@ DirectionOption = Annotated[list[str] | None, repeated("FIELD=up|down", "The onl
 
 def _printable(value: object) -> str:
     """A control character in a person's text must not reach the terminal."""
-    text = "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
-    text = {"True": "yes", "False": "no"}[text] if isinstance(value, bool) else text
-    return "".join(character if character.isprintable() else " " for character in text)
+    if isinstance(value, bool):
+        return Text("commands.yes") if value else Text("commands.no")
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "" if value is None else "".join(mark if mark.isprintable() else " " for mark in str(value))
 
 
 def warn(notes: Iterable[object]) -> None:
+    from tqdm import tqdm
+
     for note in notes:
-        typer.echo(f"Warning: {_printable(note)}", err=True)
+        tqdm.write(Text("commands.warning", note=_printable(note)), sys.stderr)  # above any bar
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool, columns: Sequence[str], if_empty: str = "") -> None:
-    if not as_json:
+    if as_json:
+        for row in rows:
+            typer.echo(json.dumps(row, allow_nan=False))
+    else:
         print_table(rows, columns, if_empty)
-    for row in rows if as_json else ():
-        typer.echo(json.dumps(row, allow_nan=False))
 
 
 def print_measures(
@@ -109,15 +116,20 @@ def print_measures(
         print_rows(lines, as_json, ())
         return
     for name, measures in shown.items():
-        rows = [{name: f"  {title}", "mean (95% interval)": in_words(value)} for title, value in measures.items()]
-        print_table(rows, list(rows[0]))
+        rows = [[f"  {_printable(title)}", in_words(value)] for title, value in measures.items()]
+        _print_aligned([[name, Text("commands.mean")], *rows])
 
 
 def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str], if_empty: str = "") -> None:
-    lines = [list(columns), *([_printable(row[name]) for name in columns] for row in rows)]
+    if rows:
+        _print_aligned([columns, *([_printable(row[name]) for name in columns] for row in rows)])
+    else:
+        typer.echo(if_empty, err=True)
+
+
+def _print_aligned(lines: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    text = "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-    typer.echo(text if rows else if_empty, err=not rows)
+    typer.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
 
 
 def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
@@ -125,9 +137,9 @@ def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
     for text in texts or []:
         name, equals, value = text.partition("=")
         if not equals:
-            raise InputError(f"{option} {text}: write it as FIELD=VALUE.")
+            raise InputError(Text("commands.not-a-pair", option=option, text=text))
         if found.setdefault(name.strip(), value) != value:
-            raise InputError(f"{option}: {name.strip()} is given twice, with different values.")
+            raise InputError(Text("commands.given-twice", option=option, name=name.strip()))
     return found
 
 
@@ -136,7 +148,7 @@ def limits_from(ranges: list[str] | None, directions: list[str] | None) -> dict[
     for name, span in pairs("--range", ranges).items():
         low, dots, high = span.partition("..")
         if not dots:
-            raise InputError(f"--range {name}={span}: write it as FIELD=LOW..HIGH.")
+            raise InputError(Text("commands.not-a-range", name=name, span=span))
         limits[name] = {"minimum": low or None, "maximum": high or None}
     for name, way in pairs("--direction", directions).items():
         limits.setdefault(name, {})["direction"] = way.strip().lower()

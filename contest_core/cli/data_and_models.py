@@ -17,7 +17,7 @@ from contest_core.cli.common import (
     warn,
 )
 from contest_core.errors import InputError
-from contest_core.plurals import counted
+from contest_core.wording import Text
 
 if TYPE_CHECKING:
     from contest_core.desk.new_models import Order
@@ -56,10 +56,10 @@ def _order(
     from contest_core.workspace.people import lines_from
 
     if file and function:
-        raise InputError("Give either a model file or a function.")
+        raise InputError(Text("commands.file-or-function"))
     foreign = formats.from_file(read_bytes(file), file.name, allow_pickle=allow_pickle) if file else None
     if function:
-        foreign = formats.from_object(formats.imported(function))
+        foreign = formats.load("function", function.encode())
     declared = read_toml(read_bytes(process), process.name) if process else None
     return Order(
         foreign, name, threshold, good, declared, holdout=lines_from(holdout) if holdout else None, scores=scores
@@ -100,16 +100,10 @@ def init(
     from contest_core.desk import model_versions, new_models, past_loans
     from contest_core.workspace.people import lines_from
 
-    named = {
-        "protected": protected,
-        "evidence": evidence,
-        "categories": category,
-        "drop": drop,
-        "keep": keep,
-        "bad": bad,
-    }
+    named = {"protected": protected, "evidence": evidence, "categories": category, "drop": drop, "keep": keep}
     stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal, "scores": scores}
-    choices = Choices.model_validate(stated | {"skip_bad_rows": skip_bad_rows} | {k: v or () for k, v in named.items()})
+    lists = {key: columns or () for key, columns in named.items()}
+    choices = Choices.model_validate(stated | lists | {"bad": bad or (), "skip_bad_rows": skip_bad_rows})
     order = _order(model_file, function, allow_pickle, name, threshold, model_good, process, holdout, scores)
     desk = open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
@@ -122,9 +116,11 @@ def init(
             model_versions.activate(desk, name)
     fields = [field.model_dump() | {"levels": len(field.levels) or None} for field in dataset.schema.fields]
     print_table(fields, ["name", "kind", "levels", "use", "protected", "change", "may_be_blank"])
-    repaid = f"{counted(len(dataset.rows), 'row')}, of which {dataset.repaid.mean():.0%} have the good outcome."
-    typer.echo(f"\n{repaid} {'Next: contest models train --activate' if no_model else f'Model {name} is active.'}")
-    typer.echo(f"Review the proposals on the page Data and model, or in {desk.workspace.description}")
+    read = Text("commands.rows-read", n=len(dataset.rows), share=dataset.repaid.mean())
+    typer.echo()
+    then = Text("commands.train-next") if no_model else Text("commands.model-active", name=name)
+    typer.echo(Text("common.sentences", parts=[read, then]))
+    typer.echo(Text("commands.review-proposals", path=desk.workspace.description))
 
 
 def _add(order: "Order", activate_it: bool) -> None:
@@ -166,7 +162,7 @@ def add(
 ) -> None:
     """Import your model as a new version, and print its name."""
     if not (file or function):
-        raise InputError("Give a model file, or --model-function.")
+        raise InputError(Text("commands.no-model-given"))
     _add(_order(file, function, allow_pickle, name, threshold, model_good, process, holdout, scores), activate)
 
 
@@ -186,4 +182,4 @@ def list_models(as_json: JsonOption = False, home: HomeOption = None) -> None:
     from contest_core.desk import model_versions
 
     columns = ["name", "active", "added", "source", "accuracy", "threshold", "checked", "rivals", "summary"]
-    print_rows(model_versions.listing(open_desk()), as_json, columns)
+    print_rows([version.as_data() for version in model_versions.listing(open_desk())], as_json, columns)

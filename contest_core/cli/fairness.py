@@ -6,7 +6,7 @@ import typer
 
 from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, open_folder, print_measures, repeated, warn
 from contest_core.errors import InputError
-from contest_core.plurals import counted
+from contest_core.wording import Text
 
 
 def fairness(
@@ -23,18 +23,20 @@ def fairness(
     from contest_core.schema import Space
 
     if len(protected) != len(deprived):
-        raise InputError("Give one --deprived for each --protected, in the same order.")
+        raise InputError(Text("commands.deprived-for-each"))
     data = open_folder().described
     groups = [read_group(data.schema, name, text) for name, text in zip(protected, deprived, strict=True)]
     warn(filter(None, (data.schema[group.field].note for group in groups)))
-    lines = experiment.run(Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar("Runs"))
+    lines = experiment.run(
+        Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar(Text("commands.progress.runs"))
+    )
     for key, people in lines[0]["people"].items():
-        if few := ", ".join(people["too_few"]):
-            count = f"{people['deprived']:,} in this group, and {counted(people['favoured'], 'other')}"
-            warn([f"{title(key, groups, data.schema)}: {count}. That is too few for an interval of {few}."])
+        if few := people["too_few"]:
+            group, sizes = title(key, groups, data.schema), {"deprived": people["deprived"], "n": people["favoured"]}
+            warn([Text("commands.group-too-small", group=group, measures=few, **sizes)])
     shown = [
-        {"accuracy": line["accuracy"], **line["gaps"], "mean size of the gaps": line["width"]}
-        | {"the same, minus FairCAIPI's": line["against_faircaipi"]["width"]}
+        {"accuracy": line["accuracy"], **line["gaps"], Text("commands.gap-size"): line["width"]}
+        | {Text("commands.gap-size-against"): line["against_faircaipi"]["width"]}
         for line in lines
     ]
     print_measures(lines, as_json, dict(zip((line["method"] for line in lines), shown, strict=True)))

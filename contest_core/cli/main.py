@@ -18,6 +18,8 @@ from contest_core.cli.recourse import recourse
 from contest_core.cli.reproduce import reproduce
 from contest_core.cli.serve import serve
 from contest_core.errors import InputError, UnavailableError
+from contest_core.wording import Text
+from contest_core.workspace import launch
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (serve, assess, score, init, audit, codes, verify, backup, restore, reproduce, fairness):
@@ -44,13 +46,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
         try:
             app(arguments, prog_name="contest")
         except (InputError, UnavailableError) as error:
-            typer.echo(f"Error: {error}", err=True)
+            typer.echo(Text("commands.error", fault=str(error)), err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            typer.echo(f"Error: {place}{error.strerror or error}.", err=True)
+            cause, path = error.strerror or str(error), error.filename
+            typer.echo(
+                Text("commands.file-error" if path else "commands.system-error", path=path, cause=cause), err=True
+            )
             sys.exit(1)
         finally:
+            launch.home = launch.mode = None
             _drop_unwritten_output()
 
 

@@ -18,6 +18,8 @@ from contest_core.cli.common import (
     print_rows,
     warn,
 )
+from contest_core.errors import InputError
+from contest_core.wording import Text
 
 decisions = group("Store the lender's decisions, so that they can be audited and disputed.")
 
@@ -56,7 +58,7 @@ def import_decisions(
     )
     warn(result.notes)
     typer.echo("\n".join([result.summary, *result.details]))
-    typer.echo("For their access codes: contest codes --refused")
+    typer.echo(Text("commands.codes-next"))
 
 
 @decisions.command("list")
@@ -70,7 +72,7 @@ def list_decisions(
 
     desk = open_desk()
     rows = [found._asdict() for found in imports.listing(desk)] if batch is None else imports.export(desk, batch)
-    print_rows(rows, as_json, list(rows[0]) if rows else [], "No decision is stored.")
+    print_rows(rows, as_json, list(rows[0]) if rows else [], Text("commands.no-decisions"))
 
 
 @decisions.command()
@@ -99,13 +101,12 @@ def audit(
     """Find the refusals that would not survive a challenge. Run it again to resume."""
     from contest_core.datasets.files import read_bytes
     from contest_core.desk import importing
-    from contest_core.errors import InputError
     from contest_core.oversight import audits
     from contest_core.rules import load_rules
     from contest_core.workspace.people import people_from
 
     if file and out.exists() and out.resolve() == file.resolve():
-        raise InputError("--out is the file to audit. Give another name.")
+        raise InputError(Text("commands.out-is-input"))
     deployment = (desk := open_desk()).workspace.deployment(model)
     people = people_from(deployment, file, labels, skip_bad_rows) if file else None
     chosen = load_rules(read_bytes(rules), deployment.schema) if rules else None
@@ -113,10 +114,15 @@ def audit(
         recorded = importing.recorded_in(people) if people is not None and model is None and threshold is None else {}
     except InputError:
         recorded = {}
-        warn(["The decision column is unclear, so the model's decisions are audited. See: contest decisions import"])
+        warn([Text("commands.decision-column-unclear")])
     portfolio = audits.portfolio(desk, people, model=model, threshold=threshold, rules=chosen, recorded=recorded)
     summary = audits.to_file(
-        desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("Auditing")
+        desk,
+        portfolio,
+        out,
+        workers=workers,
+        scheduler=scheduler,
+        progress=ProgressBar(Text("commands.progress.auditing")),
     )
     rows = [{"group": name, **totals.as_data()} for name, totals in summary.groups.items()]
     counts = ["people", "refused", "mismatches", "grounds", "close_calls"]

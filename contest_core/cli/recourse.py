@@ -18,6 +18,7 @@ from contest_core.cli.common import (
     print_measures,
 )
 from contest_core.errors import InputError
+from contest_core.wording import Text
 
 if TYPE_CHECKING:
     from contest_core.recourse.claims import Study
@@ -63,7 +64,9 @@ def compare(
     """Compare six generators of advice, and the product's own search."""
     from contest_core.recourse import comparison
 
-    study = comparison.compare(_world(toy, lock, ranges, direction), kind, seeds, ProgressBar("Seeds"))
+    study = comparison.compare(
+        _world(toy, lock, ranges, direction), kind, seeds, ProgressBar(Text("commands.progress.seeds"))
+    )
     _print(study, "generator", comparison.MEASURES, as_json)
 
 
@@ -82,7 +85,9 @@ def dynamics(
     """Simulate people following advice, and the model being refitted on them."""
     from contest_core.recourse import dynamics as simulation
 
-    study = simulation.simulate(_world(toy, lock, ranges, direction), kind, seeds, rounds, ProgressBar("Seeds"))
+    study = simulation.simulate(
+        _world(toy, lock, ranges, direction), kind, seeds, rounds, ProgressBar(Text("commands.progress.seeds"))
+    )
     _print(study, "generator", simulation.MEASURES, as_json)
 
 
@@ -103,12 +108,15 @@ def train(
     from contest_core.recourse import training_study
 
     if save and toy:
-        raise InputError("--save: a model of the toy cannot decide your applicants. Leave out --toy.")
+        raise InputError(Text("commands.cannot-save-toy"))
     world = _world(toy, lock, None, None)
     fixed = training_study.fixed_field(world, fixed)
     _print(
-        training_study.compare(world, fixed, seeds, ProgressBar("Seeds")), "training", training_study.MEASURES, as_json
+        training_study.compare(world, fixed, seeds, ProgressBar(Text("commands.progress.seeds"))),
+        "training",
+        training_study.MEASURES,
+        as_json,
     )
     if save:
-        name = lab.keep_network(open_desk(), world, fixed, ProgressBar("Training its rivals"))
-        typer.echo(f"Saved as model {name}. To contest it: contest assess --row 0 --model {name}", err=as_json)
+        name = lab.keep_network(open_desk(), world, fixed, ProgressBar(Text("commands.progress.its-rivals")))
+        typer.echo(Text("commands.network-saved", name=name), err=as_json)

@@ -1,7 +1,6 @@
 """`contest serve`."""
 
 import gc
-import os
 import socket
 from typing import Annotated, Literal
 
@@ -10,6 +9,8 @@ import typer
 from contest_core.cli.common import HomeOption, open_folder
 from contest_core.errors import InputError
 from contest_core.paths import APP_FOLDER
+from contest_core.wording import Text
+from contest_core.workspace import launch
 
 
 def serve(
@@ -27,8 +28,7 @@ def serve(
     from contest_core.desk.access import require_fit_for_demo
     from contest_core.workshop.classroom.address import reachable_at
 
-    if mode:
-        os.environ["CONTEST_MODE"] = mode
+    launch.mode = mode
     workspace = open_folder()  # a bad workspace is refused here, and not on the first page
     workspace.deployment()
     if workspace.mode == "demo":
@@ -36,7 +36,7 @@ def serve(
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
-        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
+        raise InputError(Text("commands.cannot-listen", host=host, port=port, cause=error.strerror)) from None
     options = [
         f"--server.address={host}",
         f"--server.port={port}",

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,36 @@ from contest_core.desk import decisions
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.models import approves
-from contest_core.plurals import counted
 from contest_core.schema import Array, Flags, Value, read_values
 from contest_core.store.files import write
+from contest_core.wording import Text
 from contest_core.workspace.deployment import HOLDOUT, TRAINING, Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 
 _MOST_COMPARED = 5000
+Source = Literal["built-in", "fairness-review", "trained-here", "recourse-lab", "imported"]
+
+
+class Listed(NamedTuple):
+    name: str
+    active: bool
+    #: The title of its data set.
+    data: str
+    spec: ModelSpec
+    added: date | None
+    source: Source
+    #: None if the model cannot be loaded.
+    accuracy: float | None
+    holdout: bool
+
+    def as_data(self) -> dict[str, object]:
+        return {
+            **{name: getattr(self, name) for name in ("name", "active", "data", "accuracy", "holdout")},
+            **{name: getattr(self.spec, name) for name in ("summary", "threshold", "imported", "rivals")},
+            "added": self.added and self.added.isoformat(),
+            "source": self.source.replace("-", " "),
+            "checked": self.spec.checked if self.source == "imported" else None,
+        }
 
 
 @allowed("admin")
@@ -34,7 +57,7 @@ def activate(desk: Desk, name: str) -> None:
         try:
             rule.checked(deployment.schema)
         except InputError as error:
-            raise InputError(f"An adopted rule does not fit model {name}. Remove it first.", *error.problems) from None
+            raise InputError(Text("versions.rule-misfit", name=name), *error.problems) from None
     with desk.database.writing() as connection:
         desk.log(connection, "model activated", name, deployment.model.fingerprint)
         write(desk.workspace.active_file, name.encode())
@@ -42,20 +65,17 @@ def activate(desk: Desk, name: str) -> None:
 
 
 @allowed(*STAFF)
-def listing(desk: Desk) -> list[dict[str, Any]]:
-    """Oldest first. A model that cannot be loaded has no accuracy."""
+def listing(desk: Desk) -> list[Listed]:
+    """Oldest first."""
     workspace = desk.workspace
 
-    def row(name: str, spec: ModelSpec, title: str, created: datetime | None) -> dict[str, Any]:
+    def row(name: str, spec: ModelSpec, title: str, created: datetime | None) -> Listed:
         accuracy = None
         with suppress(InputError):
             accuracy = _accuracy(workspace, name, created)
-        added = created and desk.day_of(created).isoformat()
-        facts: dict[str, Any] = {"added": added, "source": _source(workspace, name, spec), "accuracy": accuracy}
-        facts["holdout"] = (workspace.models / name / HOLDOUT).exists()
-        facts["checked"] = spec.checked if facts["source"] == "imported" else None
-        shown = spec.model_dump(include={"summary", "threshold", "rivals", "imported"})
-        return {"name": name, "active": name == workspace.active, "data": title} | shown | facts
+        added, source = desk.day_of(created) if created else None, _source(workspace, name, spec)
+        holdout = (workspace.models / name / HOLDOUT).exists()
+        return Listed(name, name == workspace.active, title, spec, added, source, accuracy, holdout)
 
     title, built = built_in().about.title, built_in().about.models if workspace.dataset.is_built_in else {}
     return [row(name, spec, title, None) for name, spec in built.items()] + [
@@ -70,18 +90,15 @@ def _accuracy(workspace: WorkspaceFolder, name: str, _created: datetime | None) 
     return float(np.mean(approves(model.test_scores, model.spec.threshold) == model.test.repaid))
 
 
-def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> str:
+def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
     if name in built_in().about.models:
-        return "built in"
+        return "built-in"
     if (workspace.models / name / TRAINING).exists():
-        return "fairness review"
+        return "fairness-review"
     if not spec.imported:
-        return "trained here"
-    return (
-        "recourse lab"
-        if spec.rivals == "recipe" and not (workspace.models / name / "recipe.npz").exists()
-        else "imported"
-    )
+        return "trained-here"
+    is_network = spec.rivals == "recipe" and not (workspace.models / name / "recipe.npz").exists()
+    return "recourse-lab" if is_network else "imported"
 
 
 @allowed(*STAFF)
@@ -89,23 +106,22 @@ def consequences(desk: Desk, name: str) -> list[str]:
     """How many decisions this model would make otherwise: than the active one, and than those that are stored."""
     workspace, new = desk.workspace, desk.workspace.deployment(name)
     if name == workspace.active:
-        return [f"Model {name} is active already."]
-    told = [f"Model {name} cannot be compared with {workspace.active}, which needs other data or cannot be loaded."]
+        return [Text("versions.active-already", name=name)]
+    told: list[str] = [Text("versions.incomparable", name=name, active=workspace.active)]
     with suppress(InputError):
         old = workspace.deployment()
         known, before = _decide(old, map(new.schema.decode, new.test.rows))
         if known.any():
             after = approves(new.test_scores[known], new.spec.threshold)
-            told = [_changes(f"Model {name} would change", f"that {old.name} makes on test rows", before, after)]
+            told = [_changes("test-rows", before, after, name=name, active=old.name)]
     if total := decisions.count(desk):
         stored = list(islice(decisions.every(desk), _MOST_COMPARED))
         known, after = _decide(new, (decided.record for decided in stored))
         before = np.array([decided.approved for decided in stored])[known]
         if known.any():
-            told.append(_changes("It would have changed", "on file", before, after))
+            told.append(_changes("on-file", before, after))
         if left := total - int(known.sum()):
-            why = "have values that it cannot score" if total == len(stored) else "were not compared"
-            told.append(f"Stored decisions that {why}: {left:,}.")
+            told.append(Text("versions.unscorable" if total == len(stored) else "versions.not-compared", count=left))
     return told
 
 
@@ -123,7 +139,8 @@ def _point(model: Deployment, record: Mapping[str, Value]) -> Array | None:
     return None
 
 
-def _changes(verb: str, which: str, before: Flags, after: Flags) -> str:
+def _changes(among: Literal["test-rows", "on-file"], before: Flags, after: Flags, **models: str) -> Text:
     gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
-    ways = f": {gained:,} to an approval, and {lost:,} to a refusal" if gained + lost else ""
-    return f"{verb} {gained + lost:,} of the {counted(len(before), 'decision')} {which}{ways}."
+    if not gained + lost:
+        return Text(f"versions.changes-none.{among}", n=len(before), **models)
+    return Text(f"versions.changes.{among}", n=len(before), changed=gained + lost, gained=gained, lost=lost, **models)

@@ -1,7 +1,7 @@
 """Adding model versions, by training or by import."""
 
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,19 +18,18 @@ from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel
 from contest_core.models.foreign import cloning, deciding
+from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to
-from contest_core.models.foreign.formats import Foreign
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.foreign.unfilled import scorable_blanks
-from contest_core.models.process import FAMILY_NAMES, Process, Recipe, mixed_process
+from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.training import Progress, fit
 from contest_core.schema import Array, parse_as
 from contest_core.store import models, versions
+from contest_core.wording import Text
 from contest_core.workspace import packing
 from contest_core.workspace.deployment import HOLDOUT, RIVALS, Deployment
-
-_FORMATS = {"skops": "scikit-learn", "xgboost": "XGBoost", "lightgbm": "LightGBM", "onnx": "ONNX", "function": "Python"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
             past_loans.describe(
                 desk, with_scores(desk.workspace.described, order.scores, desk.workspace.data)[0].about.as_toml()
             )
-            notes.append(f"{scored.about.scores} holds scores, so it is no longer a field.")
+            notes.append(Text("versions.scores-no-field", column=scored.about.scores))
     return name, notes
 
 
@@ -82,11 +81,10 @@ def _add(
         _try_out(process, dataset)
     if order.foreign is None:
         shown = [field.name for field in dataset.schema.fields if field.use == "model"]
-        spec = _spec(dataset, shown, order, summary=f"{FAMILY_NAMES[recipe.family]}, trained by Contest.")
+        spec = _spec(dataset, shown, order, summary=Text(f"versions.trained.{recipe.family}"))
         notes += review.on_inputs(dataset.about, shown)
-        return store(
-            desk, order.name, spec, dataset, lambda new: {"model": new.fitted(process, recipe)}, progress
-        ), notes
+        name = store(desk, order.name, spec, dataset, lambda new: {"model": new.fitted(process, recipe)}, progress)
+        return name, notes
 
     original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
     blanks = scorable_blanks(original, space.rows)
@@ -94,22 +92,23 @@ def _add(
     scores = model.score(dataset.rows)
     deciding.check_scores(scores, recorded, dataset, notes)
     order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
-    own = None if order.process else _clonable(original, model, dataset, notes)
+    cloned = None if order.process else _clonable(original, model, dataset, notes)
+    without_recipe = "process" if order.process else "stand_ins"
     spec = _spec(
         dataset,
         [dataset.schema.names[column] for column in model.columns],
         order,
-        summary=f"The lender's own {_FORMATS[original.foreign.kind]} model.",
+        summary=Text(f"versions.imported.{original.foreign.kind}"),
         imported=True,
         blanks=blanks,
         checked=recorded is not None,
-        rivals="recipe" if own else "process" if order.process else "stand_ins",
+        rivals="recipe" if cloned else without_recipe,
     )
     notes += _remarks(model, spec, dataset)
     files = {"model": packing.pack_model(model, space, process, recipe)}
-    files |= {"recipe": packing.pack_recipe(own)} if own else {}
+    files |= {"recipe": packing.pack_recipe(cloned)} if cloned else {}
     if isinstance(model, ForeignModel) and not files["model"].file:
-        return _guest(desk, order.name, spec, dataset, model, files["model"]), notes
+        return _keep_in_memory(desk, order.name, spec, dataset, model, files["model"]), notes
     name = store(desk, order.name, spec, dataset, lambda _: files, progress)
     return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
 
@@ -156,7 +155,7 @@ def store(
 
 def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> ModelSpec:
     if not shown:
-        raise InputError('No field is left for the model. At least one needs use = "model".')
+        raise InputError(Text("versions.no-fields"))
     unseen = [field for field in dataset.schema.fields if field.name not in shown]
     evidence = [field.name for field in unseen if field.use != "record" and not field.protected]
     without = [field.name for field in unseen if field.name not in evidence]
@@ -170,7 +169,7 @@ def _try_out(process: Process, dataset: Dataset) -> None:
         try:
             fit(recipe, dataset.rows[rows], dataset.repaid[rows])
         except (TypeError, ValueError, RuntimeError) as error:
-            raise InputError(f"process, {family}: {error}") from None
+            raise InputError(Text("versions.process-fails", family=family, cause=str(error))) from None
 
 
 def _clonable(
@@ -179,42 +178,38 @@ def _clonable(
     if not (own := cloning.recipe_of(original)):
         return None
     if (count := cloning.affordable(model, RIVALS)) < RIVALS:
-        notes.append(f"The model is so large that only {count} of its kind fit in memory as rivals.")
+        notes.append(Text("versions.few-rivals-fit", count=count))
     try:
         own.fit(dataset.rows[dataset.split[0][:2000]], dataset.repaid[dataset.split[0][:2000]])
         weighted = cloning.balanced(own, model, dataset.space(dataset.split[0]))
     except Exception as error:  # whatever the lender's recipe raises
-        notes.append(f"Its recipe cannot be trained here: {' '.join(str(error).split())[:200]}")
+        notes.append(Text("versions.recipe-untrainable", cause=" ".join(str(error).split())[:200]))
         return None
     if weighted:
-        notes.append("It scores like a model that was trained with balanced class weights, so its rivals get them too.")
+        notes.append(Text("versions.balanced-weights"))
     return (weighted or own) if count >= cloning.FEWEST else None
 
 
 def _on_the_rivals(deployment: Deployment) -> list[str]:
     if not (why := deployment.unlike("rivals", deployment.spec.threshold)):
         return []
-    remedy = "" if deployment.dataset.holdout else " If it did not learn from all rows, name the others with --holdout."
-    return [f"Its rivals are not like it, so their vote will be no ground for anyone. {why}{remedy}"]
+    fault = Text("versions.rivals-unlike")
+    advice = [] if deployment.dataset.holdout else [Text("versions.holdout-advice")]
+    return [Text("common.sentences", parts=[fault, why, *advice])]
 
 
-def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> list[str]:
+def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> Iterator[str]:
     used = [dataset.schema.fields[column] for column in model.columns]
-    protected = ", ".join(field.name for field in used if field.protected)
-    remarks = {
-        f"The model is shown protected fields: {protected}.": protected,
-        "Contest cannot read the model's inside, so no counterfactual is proven nearest.": isinstance(
-            model, ForeignModel
-        ),
-        "Its training process is not known, so its rivals are stand-ins. Declare the process to change that.": (
-            spec.rivals == "stand_ins"
-        ),
-    }
-    found = [text for text, applies in remarks.items() if applies]
-    return [*found, *review.on_inputs(dataset.about, [field.name for field in used])]
+    if protected := [field.name for field in used if field.protected]:
+        yield Text("versions.shown-protected", fields=protected)
+    if isinstance(model, ForeignModel):
+        yield Text("versions.black-box")
+    if spec.rivals == "stand_ins":
+        yield Text("versions.process-unknown")
+    yield from review.on_inputs(dataset.about, [field.name for field in used])
 
 
-def _guest(
+def _keep_in_memory(
     desk: Desk, name: str | None, spec: ModelSpec, dataset: Dataset, model: ForeignModel, stored: models.Stored
 ) -> str:
     """A function that no other process could import serves this one only."""

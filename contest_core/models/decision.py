@@ -8,6 +8,7 @@ import numpy as np
 
 from contest_core.errors import InputError
 from contest_core.schema import Array, Flags
+from contest_core.wording import Text
 
 
 def approves(probability_good: Any, threshold: float) -> Any:
@@ -57,7 +58,7 @@ class DecisionModel:
 
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
-            raise InputError(f"threshold: {self.threshold} is not between 0 and 1.")
+            raise InputError(Text("models.threshold-out-of-range", threshold=self.threshold))
 
     def score(self, rows: Array) -> Array:
         return self.scorer.score(rows)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from contest_core.schema import Array
+from contest_core.wording import Text
 
 #: Some libraries add in single precision.
 _NOISE = 1e-5
@@ -18,25 +19,29 @@ def _of_log_odds(values: Array) -> Array:
 
 
 #: What a recorded score can be, and the chance of repayment that it then stands for.
-_MEANINGS: dict[str, Callable[[Array], Array]] = {
-    "the chance of repayment": lambda values: values,
-    "the chance of default": lambda values: 1 - values,
-    "the chance of repayment in percent": lambda values: values / 100,
-    "the chance of default in percent": lambda values: 1 - values / 100,
-    "the log-odds of repayment": _of_log_odds,
-    "the log-odds of default": lambda values: _of_log_odds(-values),
+_SCALES: dict[str, Callable[[Array], Array]] = {
+    "repayment": lambda values: values,
+    "default": lambda values: 1 - values,
+    "repayment-percent": lambda values: values / 100,
+    "default-percent": lambda values: 1 - values / 100,
+    "repayment-log-odds": _of_log_odds,
+    "default-log-odds": lambda values: _of_log_odds(-values),
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Parity:
-    #: How the recorded scores were read, such as "the chance of default".
-    meaning: str
+    #: How the recorded scores were read: a key of `_SCALES`.
+    scale: str
     #: The recorded scores and the model's, as chances of repayment.
     theirs: Array
     ours: Array
     #: How far each row differs beyond its rounding. Zero where it agrees or has no recorded score.
     excess: Array
+
+    @property
+    def meaning(self) -> Text:
+        return Text(f"models.scale.{self.scale}")
 
     @property
     def compared(self) -> int:
@@ -49,7 +54,7 @@ class Parity:
 
     def worst(self, name_of: Callable[[int], str], most: int = 5) -> list[str]:
         return [
-            f"{name_of(row)}: your chance of repayment is {self.theirs[row]:.5f}, and Contest's {self.ours[row]:.5f}."
+            Text("models.scores-differ", place=name_of(row), theirs=self.theirs[row], ours=self.ours[row])
             for row in self.differing[:most]
         ]
 
@@ -57,10 +62,10 @@ class Parity:
 def compare(ours: Array, recorded: Array) -> Parity:
     """`ours` are chances of repayment. `recorded` has NaN for a blank, and is read in the way that fits best."""
     slack, found = _rounding(recorded), []
-    for meaning, chance in _MEANINGS.items():
+    for scale, chance in _SCALES.items():
         low, high = np.sort([chance(recorded - slack), chance(recorded + slack)], axis=0)
         beyond = np.maximum(low - ours, ours - high) - _NOISE
-        found.append(Parity(meaning, chance(recorded), ours, np.where(beyond > 0, beyond, 0.0)))
+        found.append(Parity(scale, chance(recorded), ours, np.where(beyond > 0, beyond, 0.0)))
     known = recorded[~np.isnan(recorded)]
     chances = ((known >= 0) & (known <= 1)).all()
     # A scale is not taken because it happens to miss by less than the plain one.

@@ -9,6 +9,7 @@ import numpy as np
 import pydantic
 
 from contest_core.schema import Frozen
+from contest_core.wording import Text
 
 Family = Literal["forest", "boosting", "logistic", "tree", "own"]
 Setting = bool | int | float | str
@@ -36,7 +37,7 @@ class Range(Frozen):
         return round(value) if self.whole else float(f"{value:.3g}")
 
     def __str__(self) -> str:
-        return f"{self.low:g} to {self.high:g}"
+        return Text("models.setting-range", low=self.low, high=self.high)
 
 
 class Recipe(Frozen):

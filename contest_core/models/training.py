@@ -13,6 +13,7 @@ from contest_core.models.from_sklearn import compile_estimator
 from contest_core.models.panel import Panel, Selection
 from contest_core.models.process import Process, Recipe
 from contest_core.schema import Array, Flags, Space
+from contest_core.wording import Text
 from contest_core.workers import on_cores
 
 #: Called with the work done so far, and the total.
@@ -90,7 +91,7 @@ def select(
     with on_cores() as parallel:
         while len(kept) < size:
             if drawn > _MOST_DRAWS_PER_MODEL * size:
-                raise InputError(f"Only {len(kept)} of {drawn} models from this process match the deployed one.")
+                raise InputError(Text("models.too-few-match", kept=len(kept), drawn=drawn))
             batch = [draw(np.random.default_rng([1, drawn + number])) for number in range(size - len(kept))]
             drawn += len(batch)
             results = parallel(delayed(attempt)(recipe, reference - tolerance) for recipe in batch)

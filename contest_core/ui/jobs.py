@@ -5,6 +5,7 @@ import streamlit as st
 from contest_core.desk import Desk
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
+from contest_core.wording import Text
 from contest_core.wording.text import on_page
 from contest_core.workspace.jobs import Job, Work
 
@@ -16,7 +17,7 @@ def offer(desk: Desk, lane: str, job: Job, label: str, work: Work, *, failed: st
     """`work` runs outside the page, so it must not use Streamlit."""
     jobs = desk.workspace.jobs
     if st.button(label, type="primary" if primary else "secondary", disabled=bool(jobs.running(lane))):
-        with refusing("It was not started."):
+        with refusing(Text("workspace.job-not-started")):
             jobs.start(lane, job, work)
             st.rerun()
     if not (latest := jobs.latest.get(lane)):
@@ -34,5 +35,5 @@ def _progress(job: Job) -> None:
     if job.ended.is_set():
         st.rerun()
     done, total = job.progress
-    count = f": {done:,} of {total:,}" if total else ""
-    st.progress(min(1.0, done / (total or 1)), f"{job.title}{count}. It runs on if you leave this page.")
+    label = Text("workspace.job-progress" if total else "workspace.job-runs", title=job.title, done=done, total=total)
+    st.progress(min(1.0, done / (total or 1)), label)

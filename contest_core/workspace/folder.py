@@ -17,6 +17,8 @@ from contest_core.errors import InputError, unknown
 from contest_core.models.training import Progress
 from contest_core.rules import Rule, read_rules
 from contest_core.store import descriptions, files, versions
+from contest_core.wording import Text
+from contest_core.workspace import launch
 from contest_core.workspace.deployment import TRAINING, Deployment
 from contest_core.workspace.jobs import Jobs
 from contest_core.workspace.rewording import reworded
@@ -27,7 +29,8 @@ if TYPE_CHECKING:
 
 
 def home_path(given: str | os.PathLike[str] | None = None) -> Path:
-    return Path(given or os.environ.get("CONTEST_HOME") or user_data_path("contest", appauthor=False)).expanduser()
+    chosen = given or launch.home or os.environ.get("CONTEST_HOME")
+    return Path(chosen or user_data_path("contest", appauthor=False)).expanduser()
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -51,7 +54,7 @@ class WorkspaceFolder:
         try:
             self.path.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
-            raise InputError(f"Cannot use {self.path} as a workspace: {error.strerror}.") from None
+            raise InputError(Text("workspace.unusable", path=self.path, cause=error.strerror)) from None
         self.drafts, self.models, self.data = self.path / "drafts", self.path / "models", self.path / "data"
         self.description, self.active_file = self.path / "dataset.toml", self.data / "active-model"
         for folder, unlocked in ((self.path, ".restore????????"), (self.models, ".new????????")):
@@ -73,7 +76,7 @@ class WorkspaceFolder:
 
     @property
     def mode(self) -> Mode:
-        chosen = os.environ.get("CONTEST_MODE") or self.settings.mode
+        chosen = launch.mode or os.environ.get("CONTEST_MODE") or self.settings.mode
         if chosen not in ("demo", "desk"):
             raise unknown("mode", chosen, ["demo", "desk"])
         return "demo" if chosen == "demo" else "desk"
@@ -90,9 +93,9 @@ class WorkspaceFolder:
         from contest_core.store.tables import cases, decisions, log
 
         if not self.database.holds(log, cases):
-            raise InputError(f"The database of the workspace {self.path} holds no records. Is it the right one?")
+            raise InputError(Text("workspace.no-records", path=self.path))
         if self.database.holds(decisions, cases) and not self.models.is_dir():
-            raise InputError(f"{self.path} holds none of the models behind the database. Is it the right workspace?")
+            raise InputError(Text("workspace.no-models", path=self.path))
 
     @property
     def described(self) -> Dataset:
@@ -121,7 +124,7 @@ class WorkspaceFolder:
                     earlier = descriptions.add(self.data, earlier, found.about)
             except InputError as error:
                 found = error
-                warnings.warn(f"Models keep their last wording until this is mended: {error}", stacklevel=1)
+                warnings.warn(Text("workspace.description-broken", fault=str(error)), stacklevel=1)
             known.described, known.descriptions = (stamp, found), earlier
             known.deployments = {n: d for n, d in known.deployments.items() if d.dataset is built_in()}
             return found
@@ -146,36 +149,34 @@ class WorkspaceFolder:
     def active(self) -> str:
         if self.active_in_memory:
             return self.active_in_memory
-        return (
-            self.active_file.read_text().strip() if self.active_file.exists() else next(iter(built_in().about.models))
-        )
+        if self.active_file.exists():
+            return self.active_file.read_text().strip()
+        return next(iter(built_in().about.models))
 
     @property
     def model_names(self) -> list[str]:
         """The models on offer. The built-in ones leave once the lender's own data is in use."""
-        own = not self.deployment().dataset.is_built_in
-        added = [name for name, version in self.versions.items() if bool(version.about) == own]
-        return [*([] if own else built_in().about.models), *added, *self.in_memory]
+        is_built_in = self.dataset.is_built_in
+        added = [name for name, version in self.versions.items() if bool(version.about) != is_built_in]
+        return [*(built_in().about.models if is_built_in else ()), *added, *self.in_memory]
 
     def deployment(self, name: str | None = None) -> Deployment:
         name = name or self.active
         with self._lock:
             self._read_description()
-            if name in self._known.deployments and self._known.trainings.get(name) != _stamp(
-                self.models / name / TRAINING
-            ):
-                del self._known.deployments[name]  # an erasure took rows out
-            if name not in self.in_memory and name not in self._known.deployments:
-                self._known.deployments[name] = self._open(name)
-                self._known.trainings[name] = _stamp(self.models / name / TRAINING)
-            return self.in_memory.get(name) or self._known.deployments[name]
+            if name in self.in_memory:
+                return self.in_memory[name]
+            known, stamp = self._known, _stamp(self.models / name / TRAINING)
+            if name not in known.deployments or known.trainings[name] != stamp:  # an erasure takes rows out
+                known.deployments[name], known.trainings[name] = self._open(name), stamp
+            return known.deployments[name]
 
     def _open(self, name: str) -> Deployment:
         if spec := built_in().about.models.get(name):
             return Deployment(name, spec, built_in(), self.models / name, self.on_progress)
         if name not in versions.names(self.models):
             if name == self.active:
-                raise InputError(f"The active model, {name}, is not in the workspace. Restore it from a backup.")
+                raise InputError(Text("workspace.active-model-lost", name=name))
             raise unknown("model", name, self.model_names)
         version = versions.read(self.models / name)
         dataset = self._worded_as_today(parse_description(version.about)) if version.about else built_in()
@@ -199,10 +200,7 @@ class WorkspaceFolder:
         """The very model that made a decision. No other may stand in for it."""
         known = name in (*built_in().about.models, *versions.names(self.models))
         if not known or self.deployment(name).model.fingerprint != fingerprint:
-            raise InputError(
-                f"The model that made this decision ({name}, {fingerprint}) is not in the workspace. "
-                "Restore it from a backup."
-            )
+            raise InputError(Text("workspace.decider-lost", name=name, fingerprint=fingerprint))
         return self.deployment(name)
 
     @property

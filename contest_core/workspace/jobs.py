@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from contest_core.errors import InputError, UnavailableError
 from contest_core.models.training import Progress
+from contest_core.wording import Text
 from contest_core.workspace.failures import log_failure
 
 #: Gives what to tell afterwards: a headline, and then any details.
@@ -32,7 +33,7 @@ class Job:
             self.error = error.with_traceback(None)
         except Exception as error:
             log_failure(self.title, error)
-            self.error = UnavailableError(f"It broke off with an unexpected {type(error).__name__}.")
+            self.error = UnavailableError(Text("workspace.job-broke", kind=type(error).__name__))
         finally:
             self.ended.set()
 
@@ -50,6 +51,6 @@ class Jobs:
     def start(self, lane: str, job: Job, work: Work) -> None:
         with self._lock:
             if other := self.running(lane):
-                raise InputError(f"This has to end first: {other.title}.")
+                raise InputError(Text("workspace.job-running", title=other.title))
             self.latest[lane] = job
             threading.Thread(target=job.run, args=[work], daemon=True).start()

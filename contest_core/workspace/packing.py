@@ -12,11 +12,13 @@ from contest_core.models.flat import FlatModels
 from contest_core.models.foreign import formats
 from contest_core.models.foreign.cloning import BlackBoxes, LenderRecipe
 from contest_core.models.foreign.layout import ForeignModel, Layout
+from contest_core.models.foreign.skops_files import from_skops, to_skops
 from contest_core.models.network import NetworkModel, Networks
 from contest_core.models.panel import Selection
 from contest_core.models.process import Process, Recipe
 from contest_core.schema import Schema, Space
 from contest_core.store.models import Stored
+from contest_core.wording import Text
 
 _PROBES = 200
 
@@ -45,21 +47,18 @@ def unpack_model(stored: Stored, space: Space) -> Scorer:
     foreign, layout = formats.load(header["kind"], stored.file), Layout.model_validate(header["layout"])
     model = ForeignModel(foreign, layout, space.schema, tuple(header["columns"]), header["fingerprint"])
     if not np.allclose(model.score(space.rows[:_PROBES]), header["probes"], rtol=0, atol=1e-6):
-        raise InputError(
-            f"Model {model.fingerprint} no longer scores as it did when it was added. Put its code and libraries back "
-            "as they were, or add it as a new version."
-        )
+        raise InputError(Text("workspace.model-drifted", fingerprint=model.fingerprint))
     return model
 
 
 def pack_recipe(recipe: LenderRecipe) -> Stored:
     header = {"classes": recipe.classes, "layout": recipe.layout.model_dump()}
-    return Stored.of_file(formats.to_skops(recipe.estimator), header)
+    return Stored.of_file(to_skops(recipe.estimator), header)
 
 
 def unpack_recipe(stored: Stored, schema: Schema) -> LenderRecipe:
     layout = Layout.model_validate(stored.header["layout"])
-    return LenderRecipe(formats.from_skops(stored.file), stored.header["classes"], layout, schema)
+    return LenderRecipe(from_skops(stored.file), stored.header["classes"], layout, schema)
 
 
 def pack_panel(panel: Panel) -> Stored:

@@ -16,6 +16,7 @@ from contest_core.rules import ReasonRule
 from contest_core.schema import Frozen, Schema, parse_as
 from contest_core.store.files import write
 from contest_core.verdict.grounds import DissentLevels
+from contest_core.wording import Text
 
 Mode = Literal["demo", "desk"]
 
@@ -41,7 +42,7 @@ class Settings(Frozen):
     @classmethod
     def _known(cls, name: str) -> str:
         if name and name not in available_timezones():
-            raise ValueError(f"{name!r} is no time zone. Give a name such as Europe/Berlin")
+            raise ValueError(Text("workspace.no-time-zone", name=name))
         return name
 
 

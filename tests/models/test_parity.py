@@ -28,9 +28,7 @@ from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import NUMBERS, history
 from tests.models.zoo import GOOD, KINDS, NEW, TABLE, categories, dummies, pipeline, plain, saved, to_onnx
 
-pytestmark = pytest.mark.usefixtures("few_rivals")
-
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = [pytest.mark.usefixtures("few_rivals"), pytest.mark.filterwarnings("ignore")]
 MANUAL = (Path(__file__).parents[2] / "docs" / "own-data.md").read_text()
 BLANK_JOBS = TABLE.assign(
     Job=TABLE.Job.replace({"None": "Sales", "NA": "Other", "Café": "Manager"}).mask(TABLE.Age < 28)

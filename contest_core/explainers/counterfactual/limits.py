@@ -9,6 +9,7 @@ import numpy as np
 from contest_core.errors import InputError
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Field, Frozen, Value, read_values
+from contest_core.wording import Text
 
 
 class Limit(Frozen):
@@ -69,17 +70,17 @@ def _limited(subject: Subject, room: Room, limit: Limit) -> Room:
     if limit.minimum is None and limit.maximum is None and limit.direction is None:
         return room
     if limit.locked:
-        raise InputError(f"{field.name}: it cannot be locked and also have a range or direction.")
+        raise InputError(Text("explainers.locked-and-limited", field=field.name))
     if not field.has_order:
-        raise InputError(f"{field.name}: its levels have no order, so it can be locked but has no range or direction.")
+        raise InputError(Text("explainers.no-order", field=field.name))
     low, high = (
         default if end is None else field.encode(read_values(subject.schema, {field.name: end})[field.name])
         for end, default in zip((limit.minimum, limit.maximum), (room.low, room.high), strict=True)
     )
     if low > high:
-        raise InputError(f"{field.name}: the lowest value allowed is above the highest.")
+        raise InputError(Text("explainers.range-reversed", field=field.name))
     if room.own < low or room.own > high:
         raise InputError(
-            f"{field.name}: the range must include the present value, {field.show(field.decode(room.own))}."
+            Text("explainers.range-excludes-value", field=field.name, value=field.show(field.decode(room.own)))
         )
     return room.within(low, high).towards(limit.direction)

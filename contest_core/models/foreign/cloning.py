@@ -12,9 +12,10 @@ from contest_core.errors import InputError
 from contest_core.models import CompiledModel, Scorer
 from contest_core.models.encoder import Encoder, Input
 from contest_core.models.flat import FlatModels
+from contest_core.models.foreign.adapters import Estimator, Foreign
 from contest_core.models.foreign.compiling import compile_model
-from contest_core.models.foreign.formats import Estimator, Foreign, from_skops, to_skops
 from contest_core.models.foreign.layout import ForeignModel, Layout
+from contest_core.models.foreign.skops_files import from_skops, to_skops
 from contest_core.models.panel import Panel
 from contest_core.models.process import TOLERANCE, Recipe
 from contest_core.models.training import Progress, holdout, one_thread, select

@@ -9,19 +9,18 @@ import numpy as np
 
 from contest_core.datasets import Dataset
 from contest_core.errors import InputError
-from contest_core.models.foreign.formats import Foreign
+from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.layout import ForeignModel, Layout
 from contest_core.models.foreign.readings import Change, Reading, readings
 from contest_core.models.parity import compare
-from contest_core.plurals import counted
 from contest_core.schema import Array, Flags
 from contest_core.schema.cells import as_text
+from contest_core.wording import Text
 
 CHECKED_ROWS = 3000
 _WEAK = 0.55
 #: The gain in AUC at which another reading is worth a warning, and a refusal.
 _BETTER, _FAR_BETTER = 0.01, 0.03
-_SETTLE = "Give your own scores with --scores COLUMN to settle it."
 
 
 def fit_to(
@@ -29,7 +28,7 @@ def fit_to(
 ) -> ForeignModel:
     """`good_class` is the model's own label for repayment, and `recorded` the lender's scores, where it gives them."""
     if len(foreign.classes) != 2:
-        raise InputError(f"The model has {len(foreign.classes)} classes, and it must have two.")
+        raise InputError(Text("models.not-two-classes", count=len(foreign.classes)))
     chosen = np.concatenate(dataset.split[::-1])[:CHECKED_ROWS]
     rows, repaid, failures = dataset.rows[chosen], dataset.repaid[chosen], list[str]()
     notes += filter(None, [foreign.caveat])
@@ -37,7 +36,7 @@ def fit_to(
         tables = readings(foreign, dataset, notes)
         working = [found for tried in tables if (found := _working(tried, rows, recorded is not None, failures))]
         if not working:
-            raise InputError(*notes, f"The model cannot score the past applications. {failures[0]}")
+            raise InputError(*notes, Text("models.cannot-score", cause=failures[0]))
         if recorded is None:
             reading = max(working, key=lambda reading: _skill(reading.model.score(rows), repaid))
             model = reading.model
@@ -45,7 +44,7 @@ def fit_to(
         else:
             closest = [(*_closest(reading, dataset.rows, recorded), reading) for reading in working]
             miss, model, changes, reading = min(closest, key=lambda found: found[0])
-            notes += reading.notes if miss else [f"Your scores show that it was given {change}." for change in changes]
+            notes += reading.notes if miss else [Text("models.was-given", change=c.label) for c in changes]
         model = _directed(model, dataset, good_class, _auc(_probabilities(model, rows), repaid), notes)
         return replace(model, columns=_columns(model, rows))
 
@@ -60,7 +59,7 @@ def _attempt(model: ForeignModel, rows: Array, failures: list[str]) -> Array | N
         return None
     if scores.shape == (len(rows),) and ((scores >= 0) & (scores <= 1)).all():
         return scores
-    failures.insert(0, "The model must give one probability, from 0 to 1, for each row.")
+    failures.insert(0, Text("models.no-probabilities"))
     return None
 
 
@@ -108,21 +107,17 @@ def _doubts(reading: Reading, rows: Array, repaid: Flags) -> Iterator[str]:
         if other is not None and (moved := int(np.sum(np.abs(other - scores) > 1e-6))):
             if change.doubt == "blind":
                 coded = dict.fromkeys(name for c in reading.single if c.doubt == "blind" for name in c.fields)
-                raise InputError(
-                    f"The model takes {', '.join(coded)} as numbers, and does not record which level has which. "
-                    f"{_SETTLE} Or put those numbers in the table."
-                )
+                raise InputError(Text("models.level-numbers-unknown", fields=list(coded)))
             # More rounds always fit the rows that they were trained on better.
             found.append((0 if change.foreign else _skill(other, repaid) - now, moved, change))
     for place, (gain, moved, change) in enumerate(sorted(found, key=lambda entry: -entry[0])):
-        doubt = f"The model does not record whether it was given {change}. That would change {moved:,} of "
-        doubt += counted(len(rows), "past score")
-        if better := gain > _BETTER and place == 0:
-            doubt += f", and fit the outcomes better (AUC {now + gain:.2f} against {now:.2f})"
+        better = gain > _BETTER and place == 0
+        facts = {"change": change.label, "moved": moved, "n": len(rows), "auc": now + gain, "now": now}
+        doubt, settle = Text("models.doubt-fits-better" if better else "models.doubt", **facts), Text("models.settle")
         if gain > _FAR_BETTER:
-            raise InputError(f"{doubt}. {_SETTLE}")
+            raise InputError(Text("common.sentences", parts=[doubt, settle]))
         if better or change.doubt == "open":
-            yield f"{doubt}. Contest assumes that it was not. {_SETTLE}"
+            yield Text("common.sentences", parts=[doubt, Text("models.assumed-not"), settle])
 
 
 def _auc(scores: Array, repaid: Flags) -> float:
@@ -139,7 +134,7 @@ def _skill(scores: Array, repaid: Flags) -> float:
 def _probabilities(model: ForeignModel, rows: Array) -> Array:
     scores = model.score(rows)
     if not np.allclose(np.concatenate([model.score(rows[[at]]) for at in (2, 1, 0)]), scores[2::-1], atol=1e-6):
-        raise InputError("The model scores a person differently alone than in a batch, so no score could be repeated.")
+        raise InputError(Text("models.depends-on-batch"))
     return scores
 
 
@@ -147,12 +142,9 @@ def _directed(model: ForeignModel, dataset: Dataset, stated: str | None, auc: fl
     second_is_good = _second_is_good(model.foreign, dataset, stated)
     if (auc := auc if second_is_good else 1 - auc) < 0.5:
         other = model.foreign.classes[not second_is_good]
-        raise InputError(
-            f"The model's labels run the wrong way: it scores those who repaid lower (AUC {auc:.2f}). Check the good "
-            f"outcome. If the model's class {other} means repayment, say so with --model-good {other}."
-        )
+        raise InputError(Text("models.labels-reversed", auc=auc, other=other))
     if auc < _WEAK:
-        notes.append(f"The model barely tells the outcomes apart (AUC {auc:.2f}). Is it the model for this data?")
+        notes.append(Text("models.weak", auc=auc))
     return replace(model, layout=model.layout.model_copy(update={"second_is_good": second_is_good}))
 
 
@@ -163,7 +155,7 @@ def _second_is_good(foreign: Foreign, dataset: Dataset, stated: str | None) -> b
     classes, outcomes = list(map(plain, foreign.classes)), [plain(dataset.about.bad), plain(dataset.about.good)]
     if stated is not None:
         if plain(stated) not in classes:
-            raise InputError(f"--model-good: the model's classes are {' and '.join(map(str, foreign.classes))}.")
+            raise InputError(Text("models.unknown-class", classes=foreign.classes))
         return plain(stated) == classes[1]
     if foreign.kind == "function":
         return True

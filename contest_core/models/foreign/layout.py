@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from contest_core.models.foreign.formats import Foreign
+from contest_core.models.foreign.adapters import Foreign
 from contest_core.schema import Array, Field, Frozen, Schema
 
 Cell = bool | int | float | str | None

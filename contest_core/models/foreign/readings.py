@@ -6,12 +6,14 @@ from typing import Any, get_args
 
 from contest_core.datasets import Dataset
 from contest_core.errors import InputError
-from contest_core.models.foreign.formats import Foreign, Form, XGBoost
+from contest_core.models.foreign.adapters import Foreign, Form, XGBoost
 from contest_core.models.foreign.layout import Column, ForeignModel, Layout
 from contest_core.models.foreign.spelling import Doubt, Levels, Way, number_ways
 from contest_core.schema import Schema
 from contest_core.schema.cells import BLANKS, as_text
 from contest_core.schema.fields import name_key
+from contest_core.wording import Text
+from contest_core.wording.text import to_data
 
 #: The forms to try for levels that are words and for those that are digits, where the model does not say.
 _FORMS: tuple[tuple[Form, Form], ...] = (
@@ -23,8 +25,7 @@ _FORMS: tuple[tuple[Form, Form], ...] = (
 class Change:
     """Another way to give the model its table."""
 
-    #: Completes "if it was given ...".
-    words: str
+    words: Text
     doubt: Doubt
     #: The fields that it concerns, and their columns by name.
     fields: tuple[str, ...] = ()
@@ -32,8 +33,9 @@ class Change:
     missing: float | None = None
     foreign: Foreign | None = None
 
-    def __str__(self) -> str:
-        return f"{self.words} ({', '.join(self.fields)})" if self.fields else self.words
+    @property
+    def label(self) -> Text:
+        return Text("models.given-for", way=self.words, fields=self.fields) if self.fields else self.words
 
     def on(self, model: ForeignModel) -> ForeignModel:
         columns = tuple(self.columns.get(column.name, column) for column in model.layout.columns)
@@ -75,15 +77,17 @@ def _rounds(foreign: Foreign) -> tuple[Foreign, list[Change]]:
     """After early stopping, XGBoost's estimators stop at the best round, and a bare booster goes on to the last."""
     if not isinstance(foreign, XGBoost):
         return foreign, []
-    changes = [Change("0 as a blank, by missing=0 or a sparse matrix", "open", missing=0)]
-    changes += [Change(f"{code} as a blank, by missing={code}", "open", missing=code) for code in (-1, -999, -9999)]
+    changes = [Change(Text("models.given.zero-as-blank"), "open", missing=0)]
+    changes += [
+        Change(Text("models.given.code-as-blank", code=code), "open", missing=code) for code in (-1, -999, -9999)
+    ]
     best, last = getattr(foreign.model, "best_iteration", None), foreign.model.num_boosted_rounds()
     if best is None or best + 1 >= last:
         return foreign, changes
     (whole := XGBoost(foreign.model.copy())).model.set_attr(best_iteration=None)
     if foreign.model.attr("scikit_learn"):
-        return foreign, [*changes, Change(f"all {last} rounds, despite early stopping", "open", foreign=whole)]
-    return whole, [*changes, Change(f"only the {best + 1} rounds that early stopping chose", "open", foreign=foreign)]
+        return foreign, [*changes, Change(Text("models.given.all-rounds", rounds=last), "open", foreign=whole)]
+    return whole, [*changes, Change(Text("models.given.best-rounds", rounds=best + 1), "open", foreign=foreign)]
 
 
 def _reading(
@@ -110,15 +114,14 @@ def _reading(
             form = stated.get(columns[0].name, guess)
             spare = [other for other in spare if not labels or not levels.vocabulary([other])]
             if isinstance(model.foreign, XGBoost) and form == "category" and not words and not levels.numbers:
-                notes.append(f"{name}: Contest cannot read the model's categories, and takes them in sorted order.")
+                notes.append(Text("models.categories-unreadable", field=name))
             for way in levels.ways(form, words) if labels else number_ways(about, past):
-                settings = way.settings | {"category": form == "category"}
-                options.append((way, [column.model_copy(update=settings) for column in columns]))
+                options.append((way, [way.on(column, category=form == "category") for column in columns]))
         changes = [Change(way.words, way.doubt, (name,), {c.name: c for c in new}) for way, new in options]
         model, single = changes[0].on(model), single + changes
         notes += levels.misfits(words)
-    for texts in filter(None, ([repr(word) for word in other if isinstance(word, str)] for other in spare)):
-        notes.append(f"The model knows levels that no field has: {', '.join(texts[:10])}. Were they renamed?")
+    for texts in filter(None, ([word for word in other if isinstance(word, str)] for other in spare)):
+        notes.append(Text("models.spare-levels", levels=texts[:10]))
     return Reading(model, [*others, *_joined(single, model)], single, notes)
 
 
@@ -126,16 +129,17 @@ def _joined(single: list[Change], model: ForeignModel) -> list[Change]:
     """Each way for all fields that have it. The greatest doubt about any of them counts."""
     whole: dict[str, Change] = {}
     for change in single:
-        joined = whole.get(change.words, Change(change.words, "far"))
+        key = repr(to_data(change.words))
+        joined = whole.get(key, Change(change.words, "far"))
         if change.on(model).layout != model.layout:
             doubt = max(joined.doubt, change.doubt, key=get_args(Doubt).index)
             joined = replace(joined, fields=joined.fields + change.fields, doubt=doubt)
-        whole[change.words] = replace(joined, columns={**joined.columns, **change.columns})
+        whole[key] = replace(joined, columns={**joined.columns, **change.columns})
     return [change for change in whole.values() if change.fields]
 
 
 def _dummies(columns: list[Column], way: Way) -> list[Column]:
-    values, blank = way.settings["values"], way.settings["blank"]
+    values, blank = way.values or (), way.blank
     return [
         c.model_copy(update={"values": tuple(float(v == c.level) for v in values), "blank": float(blank == c.level)})
         for c in columns
@@ -147,20 +151,17 @@ def _columns(foreign: Foreign, schema: Schema, notes: list[str]) -> list[Column]
     if isinstance(inputs, list):
         columns = [column for name in inputs if (column := _column(name, schema))]
         if strangers := [name for name in inputs if name not in [column.name for column in columns]]:
-            notes.append(f"The model names inputs that are no field: {', '.join(strangers[:10])}.")
+            notes.append(Text("models.strange-inputs", names=strangers[:10]))
         if not columns:
-            raise InputError(notes[-1], f"The fields are: {', '.join(schema.names)}.")
+            raise InputError(notes[-1], Text("models.fields-are", names=schema.names))
         return columns
     shown = [field for field in schema.fields if field.use == "model"]
     with_leaks = [f for f in schema.fields if f.use == "model" or (f.use == "record" and not f.protected)]
     fields = next((some for some in (schema.fields, shown, with_leaks) if inputs in (None, len(some))), shown)
     if inputs not in (None, len(fields)):
-        raise InputError(
-            f"The model takes {inputs} unnamed inputs, and the data has {len(schema.fields)} fields. Train it on a "
-            "DataFrame, or in a pipeline that does the encoding."
-        )
+        raise InputError(Text("models.unnamed-inputs-differ", inputs=inputs, fields=len(schema.fields)))
     if inputs:
-        notes.append("The model does not name its inputs, so it gets the fields in the order of the table.")
+        notes.append(Text("models.unnamed-inputs"))
     return [Column(name=field.name, field=field.name) for field in fields]
 
 

@@ -9,40 +9,44 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from contest_core.models.foreign.formats import Form
-from contest_core.models.foreign.layout import Cell
+from contest_core.models.foreign.adapters import Form
+from contest_core.models.foreign.layout import Cell, Column
 from contest_core.schema import Array, Field
 from contest_core.schema.cells import BLANKS, as_text
+from contest_core.wording import Text
 
 #: pandas reads these as blanks, unless it is told not to.
 _READ_AS_BLANK = {"#N/A", "#NA", "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"}
+_ORDERS = ("alphabet", "appearance", "list", "reverse")
 Doubt = Literal["far", "remote", "open", "blind"]
 
 
 class Way(NamedTuple):
-    #: Completes "if it was given ...".
-    words: str
-    #: Settings of a `Column`.
-    settings: dict[str, Any]
+    words: Text
+    #: As in a `Column`, and so are the two flags.
+    values: tuple[Cell, ...] | None = None
+    blank: Cell = None
     #: How it stands against the first way. Far: only the lender's scores could show it. Remote: so could the
     #: outcomes. Open: nothing speaks against it. Blind: the first is no likelier.
     doubt: Doubt = "remote"
+    blank_is_none: bool = False
+    without_code: bool = False
+
+    def on(self, column: Column, *, category: bool) -> Column:
+        settings = {name: value for name, value in self._asdict().items() if name in Column.model_fields}
+        return column.model_copy(update=settings | {"category": category})
 
 
 def number_ways(field: Field, values: Array) -> Iterator[Way]:
     """The likeliest comes first, here and below."""
-    yield Way("numbers as they are", {})
+    yield Way(Text("models.given.numbers"))
     if field.unknown_code is not None:
-        yield Way("a blank for the code that means unknown", {"without_code": True})
+        yield Way(Text("models.given.blank-for-unknown"), without_code=True)
     if (blank := np.isnan(values)).any() and not blank.all():
-        fills: dict[str, Any] = {
-            "0": 0,
-            "-1": -1,
-            "-999": -999,
-            "the median": np.nanmedian(values),
-            "the mean": np.nanmean(values),
-        }
-        yield from (Way(f"{name} for a blank", {"blank": float(fill)}) for name, fill in fills.items())
+        for number in (0, -1, -999):
+            yield Way(Text("models.given.number-for-blank", number=number), blank=float(number))
+        yield Way(Text("models.given.median-for-blank"), blank=float(np.nanmedian(values)))
+        yield Way(Text("models.given.mean-for-blank"), blank=float(np.nanmean(values)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,9 +107,10 @@ class Levels:
 
     def ways(self, form: Form, words: Sequence[Any]) -> Iterator[Way]:
         if self.numbers and (form == "number" or (form == "category" and not words)):
-            yield Way("levels as they are", {"values": tuple(self.numbers)})
+            yield Way(Text("models.given.levels"), numbers := tuple(self.numbers))
             if form == "number":
-                yield from (Way(w.words, w.settings | {"values": tuple(self.numbers)}) for w in self._filled())
+                _, *filled = number_ways(self.field, self.past)
+                yield from (way._replace(values=numbers) for way in filled)
                 yield from (way._replace(doubt="far" if at else "remote") for at, way in enumerate(self._coded()))
         elif form == "number":
             yield from self._coded()
@@ -116,25 +121,21 @@ class Levels:
         """A level without a column was the one dropped, or else a blank."""
         yield from self._known(words, "text")
         blank = next(iter(self.blanks_among(words)), None)
-        yield Way("None and NA as levels", {"values": tuple(self.spelled_by(words)), "blank": blank}, "open")
+        yield Way(Text("models.given.none-as-level"), tuple(self.spelled_by(words)), blank, "open")
 
-    def misfits(self, words: Sequence[Any]) -> Iterator[str]:
+    def misfits(self, words: Sequence[Any]) -> Iterator[Text]:
         texts, name = [word for word in words if isinstance(word, str)], self.field.name
-        alike = [[repr(word) for word in texts if _key(word) == _key(level)] for level in self.names]
-        if self.written.get("") in texts:
-            alike.append([*map(repr, self.blanks_among(words)), *("a blank" for word in words if word != word)])
-        for same in alike:
+        alike = [[word for word in texts if _key(word) == _key(level)] for level in self.names]
+        blanks = self.blanks_among(words) if self.written.get("") in texts else []
+        knows_nan = any(word != word for word in words)
+        for same in alike if knows_nan else [*alike, blanks]:
             if len(same) > 1:
-                yield (
-                    f"{name}: the model tells {' from '.join(same)}, and to Contest they are the same, so some people "
-                    "get another score than yours. Spell them alike, and train the model again."
-                )
+                yield Text("models.told-apart", field=name, word=same[0], others=same[1:])
+        if blanks and knows_nan:
+            yield Text("models.told-from-blank", field=name, words=blanks)
         known = [*map(_key, self.names), *map(_key, self.blanks_among(words))]
-        if lacking := [repr(word) for word in texts if _key(word) not in known]:
-            yield f"{name}: the model knows levels that the table lacks: {', '.join(lacking[:10])}. Were they renamed?"
-
-    def _filled(self) -> Iterator[Way]:
-        return (way for way in number_ways(self.field, self.past) if way.settings)
+        if lacking := [word for word in texts if _key(word) not in known]:
+            yield Text("models.levels-lacking", field=name, levels=lacking[:10])
 
     def _blanked(self, cells: Sequence[Cell]) -> tuple[Cell, ...]:
         return tuple(None if raw in _READ_AS_BLANK else cell for raw, cell in zip(self.raw, cells, strict=True))
@@ -149,26 +150,31 @@ class Levels:
         first = blanks[0] if blanks and all(word == word for word in words) and not none else None
         for blank in (first, None, *blanks):
             given = tuple(blank if value is None else value for value in values)
-            name = "a blank as it is" if blank is None else f"{blank!r} for a blank"
-            yield Way(name, {"values": given, "blank": blank, "blank_is_none": none})
+            yield Way(_for_blank(blank), given, blank, blank_is_none=none)
         for word in filter(None, values) if None in values or np.isnan(self.past).any() else ():
-            yield Way(f"{word!r} for a blank", {"values": tuple(v or word for v in values), "blank": word})
+            yield Way(_for_blank(word), tuple(v or word for v in values), word)
 
     def _unknown(self) -> Iterator[Way]:
         blank = self.written.get("")
-        yield Way("levels as the table spells them", {"values": tuple(self.raw), "blank": blank})
+        yield Way(Text("models.given.as-spelled"), tuple(self.raw), blank)
         if self.numbers:
             return
         read, word = self._blanked(self.raw), None if blank in _READ_AS_BLANK else blank
-        yield Way("a blank for None, NA and the like, as pandas reads them", {"values": read, "blank": word}, "open")
-        yield Way("levels without their padding", {"values": tuple(self.names)}, "open")
-        yield Way("levels with a space in front", {"values": tuple(f" {raw}" for raw in self.raw)})
-        yield Way("'nan' for a blank", {"values": tuple(cell or "nan" for cell in read), "blank": "nan"})
+        yield Way(Text("models.given.as-pandas-reads"), read, word, "open")
+        yield Way(Text("models.given.unpadded"), tuple(self.names), doubt="open")
+        yield Way(Text("models.given.space-in-front"), tuple(f" {raw}" for raw in self.raw))
+        yield Way(_for_blank("nan"), tuple(cell or "nan" for cell in read), "nan")
 
     def _coded(self) -> Iterator[Way]:
         """Levels numbered by `.cat.codes`, `factorize`, `LabelEncoder` or their rank."""
         places = np.where(np.isnan(self.past), -1, self.past).astype(int).tolist()
-        for as_read, order, blank, start in product((True, False), _ORDERS, _BLANK_CODES, (0, 1)):
+        blanks: dict[Cell, Text] = {
+            -1: Text("models.given.blank-below"),
+            None: _for_blank(None),
+            "\U0010ffff": Text("models.given.blank-after"),
+            **{word: Text("models.given.blank-as-word", word=word) for word in ("nan", "Missing", "Unknown")},
+        }
+        for as_read, order, blank, start in product((True, False), _ORDERS, blanks, (0, 1)):
             read: list[Any] = [*(self._blanked(self.raw) if as_read else self.raw), None]
             word = blank if isinstance(blank, str) else None
             cells = [word if cell is None else cell for cell in read]
@@ -178,23 +184,13 @@ class Levels:
             codes: dict[Any, Cell] = {cell: start + at for at, cell in enumerate(ranked)}
             unseen = None if blank is None else start - 1
             *values, for_blank = (codes.get(cell, unseen) for cell in cells)
-            words = f"levels numbered from {start} {_ORDERS[order]}, with {_BLANK_CODES[blank]}"
-            words += "" if as_read else ", where None and NA are levels"
-            yield Way(words, {"values": tuple(values), "blank": for_blank}, "blind")
+            ways = [Text(f"models.given.numbered.{order}", start=start), blanks[blank]]
+            ways += [] if as_read else [Text("models.given.none-as-level")]
+            yield Way(Text("models.given.several", ways=ways), tuple(values), for_blank, "blind")
 
 
-_ORDERS = {
-    "alphabet": "in alphabetical order",
-    "appearance": "in the order of their first rows",
-    "list": "as the description lists them",
-    "reverse": "against the description's order",
-}
-_BLANK_CODES: dict[Cell, str] = {
-    -1: "a blank below them",
-    None: "a blank as it is",
-    "\U0010ffff": "a blank as a level after them",
-    **{word: f"a blank as the level {word!r}" for word in ("nan", "Missing", "Unknown")},
-}
+def _for_blank(word: Cell) -> Text:
+    return Text("models.given.blank") if word is None else Text("models.given.word-for-blank", word=word)
 
 
 def _key(word: str) -> str:

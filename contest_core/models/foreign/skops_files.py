@@ -1,10 +1,14 @@
-"""Which of the names in a skops file may be loaded. None of them reads files, opens sockets or runs given code."""
+"""Write and read skops files. No name that may be loaded reads files, opens sockets or runs given code."""
 
 import importlib
 import inspect
 import io
 import re
 import zipfile
+from typing import Any
+
+from contest_core.errors import InputError
+from contest_core.wording import Text
 
 _HARMLESS = {
     *("numpy.dtype", "numpy.number", "numpy.integer", "numpy.floating", "numpy.object_", "functools.partial"),
@@ -40,7 +44,23 @@ def other_version(content: bytes) -> str:
     found = re.search(rb"(?s)_sklearn_version.{1,400}?(\d+\.\d+)\.\w+", text)
     if not found or sklearn.__version__.startswith(f"{(saved := found[1].decode())}."):
         return ""
-    return (
-        f"The model was saved by scikit-learn {saved}, and Contest runs on {sklearn.__version__}, which may read it "
-        f"otherwise. Train it again under {sklearn.__version__}, or export it to ONNX."
-    )
+    return Text("models.other-release", saved=saved, running=sklearn.__version__)
+
+
+def to_skops(value: Any) -> bytes:
+    """Refuses what could not be read back."""
+    from skops import io as skops
+
+    from_skops(content := skops.dumps(value, compression=zipfile.ZIP_DEFLATED))
+    return content
+
+
+def from_skops(content: bytes) -> Any:
+    from skops import io as skops
+
+    types = skops.get_untrusted_types(data=content)
+    if unsafe := [name for name in types if not is_trusted(name)]:
+        if all(name.startswith("sklearn.") for name in unsafe) and other_version(content):
+            raise InputError(Text("models.cannot-load-types", types=unsafe))
+        raise InputError(Text("models.untrusted-types", types=unsafe))
+    return skops.loads(content, trusted=types)

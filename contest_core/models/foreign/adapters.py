@@ -1,0 +1,270 @@
+"""One interface to each library's models. Each gives the chance of its second class for a DataFrame."""
+
+import importlib
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from contest_core.errors import InputError
+from contest_core.models.foreign.skops_files import to_skops
+from contest_core.models.foreign.wrappers import Cutoff, parts_of
+from contest_core.schema import Array
+from contest_core.wording import Text
+
+_OBJECTIVES = ("binary:logistic", "reg:logistic", "binary:logitraw", "multi:softprob")
+Form = Literal["number", "text", "category"]
+
+
+@dataclass(eq=False)
+class Foreign:
+    kind: ClassVar[str]
+    model: Any
+    #: The threshold that the model carries, if it does.
+    cutoff: Cutoff | None = None
+    #: The model as it was given, where its own `predict` decides.
+    decider: Any = None
+    #: A warning about the file that it came from.
+    caveat: str = ""
+
+    @property
+    def inputs(self) -> list[str] | int | None:
+        """The names of its inputs, or else their number. None takes every field."""
+        return None
+
+    @property
+    def forms(self) -> list[Form] | None:
+        """How it takes each input, if it says."""
+        return None
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        """The levels that it knows, as it spells them: a list for each column of text."""
+        return []
+
+    @property
+    def classes(self) -> list[Any]:
+        return [0, 1]
+
+    def predict(self, frame: Any) -> Array:
+        raise NotImplementedError
+
+    def dump(self) -> bytes:
+        raise NotImplementedError
+
+
+class Estimator(Foreign):
+    """Anything with scikit-learn's interface."""
+
+    kind = "skops"
+
+    @property
+    def inputs(self) -> list[str] | int | None:
+        return _named(getattr(self.model, "feature_names_in_", None)) or getattr(self.model, "n_features_in_", None)
+
+    @property
+    def classes(self) -> list[Any]:
+        return np.asarray(self.model.classes_).tolist()
+
+    @property
+    def forms(self) -> list[Form] | None:
+        first = self.model.steps[0][1] if hasattr(self.model, "steps") else self.model
+        if booster := booster_in(first):
+            return booster.forms
+        if getattr(first, "is_categorical_", None) is not None and isinstance(first.categorical_features, str):
+            return ["category" if flag else "number" for flag in first.is_categorical_]
+        return None
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        parts = list(parts_of(self.model))
+        encoded = [list(levels) for part in parts for levels in vars(part).get("categories_", ())]
+        return encoded + [levels for part in parts if (found := booster_in(part)) for levels in found.vocabularies]
+
+    def predict(self, frame: Any) -> Array:
+        last = self.model.steps[-1][1] if hasattr(self.model, "steps") else self.model
+        return _chance(self.model.predict_proba(frame)[:, 1], getattr(last, "objective", None))
+
+    def dump(self) -> bytes:
+        return to_skops(self.model)
+
+
+class XGBoost(Foreign):
+    """It stops at the booster's best round, if that is marked."""
+
+    kind = "xgboost"
+
+    @cached_property
+    def _learner(self) -> Any:
+        return json.loads(self.model.save_config())["learner"]
+
+    @property
+    def inputs(self) -> list[str] | int:
+        return self.model.feature_names or self.model.num_features()
+
+    @property
+    def forms(self) -> list[Form]:
+        kinds = (self.model.feature_names and self.model.feature_types) or ["float"] * self.model.num_features()
+        return ["category" if kind == "c" else "number" for kind in kinds]
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        """XGBoost cuts short a list that is not all ASCII, so such a one says nothing."""
+        booster = json.loads(self.model.save_raw("json"))["learner"]["gradient_booster"]
+        return [
+            [bytes(entry["values"][start:end]).decode() for start, end in pairwise(entry["offsets"])]
+            for entry in booster.get("gbtree", booster)["model"].get("cats", {}).get("enc", ())
+            if entry.get("offsets") and min(entry["values"], default=0) >= 0
+        ]
+
+    def predict(self, frame: Any) -> Array:
+        import xgboost
+
+        if (objective := self._learner["objective"]["name"]) not in _OBJECTIVES:
+            raise InputError(Text("models.objective", objective=objective, known=_OBJECTIVES))
+        if self._learner["gradient_booster"]["name"] == "gblinear":
+            scores = self.model.predict(xgboost.DMatrix(frame, nthread=1))
+        else:
+            rounds = getattr(self.model, "best_iteration", -1) + 1
+            scores = self.model.inplace_predict(frame, iteration_range=(0, rounds))
+        return _chance(_second(scores, len(frame)), objective)
+
+    def dump(self) -> bytes:
+        return bytes(self.model.save_raw("ubj"))
+
+
+class LightGBM(Foreign):
+    kind = "lightgbm"
+
+    @property
+    def inputs(self) -> list[str] | int:
+        return _named(self.model.feature_name()) or self.model.num_feature()
+
+    @property
+    def forms(self) -> list[Form] | None:
+        settings, count = self.model.params, len(self.vocabularies)
+        places = settings.get("categorical_feature", settings.get("categorical_column", ())) if count else ()
+        if len(places) != count or not all(isinstance(place, int) for place in places):
+            return None
+        return ["category" if place in places else "number" for place in range(self.model.num_feature())]
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        return self.model.pandas_categorical or []
+
+    def predict(self, frame: Any) -> Array:
+        return _second(self.model.predict(frame, num_threads=1), len(frame))
+
+    def dump(self) -> bytes:
+        return self.model.model_to_string().encode()
+
+
+class Onnx(Foreign):
+    """`model` is the file's content."""
+
+    kind = "onnx"
+    _TYPES: ClassVar = {"float": np.float32, "double": np.float64, "int64": np.int64, "int32": np.int32, "bool": bool}
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        return onnxruntime.InferenceSession(self.model, options, providers=["CPUExecutionProvider"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"model": self.model}
+
+    @property
+    def inputs(self) -> list[str] | int:
+        first, *others = self._session.get_inputs()
+        return [entry.name for entry in (first, *others)] if others else first.shape[-1]
+
+    @property
+    def forms(self) -> list[Form] | None:
+        entries = self._session.get_inputs()
+        return ["text" if "string" in entry.type else "number" for entry in entries] if len(entries) > 1 else None
+
+    @property
+    def vocabularies(self) -> list[list[Any]]:
+        """The runtime does not show an encoder's levels. In the file, each is a tag, its length and its text."""
+        found = []
+        for start in re.finditer(rb"\x0a\x0c(?:cats|keys)_strings", self.model):
+            at, levels = start.end(), []
+            while self.model[at : at + 1] == b"\x4a" and (length := self.model[at + 1]) < 128:
+                levels.append(self.model[at + 2 : (at := at + 2 + length)].decode())
+            found.append(levels)
+        return found
+
+    def _run(self, frame: Any) -> Any:
+        entries, feed = self._session.get_inputs(), {}
+        for entry in entries:
+            values = frame[entry.name] if len(entries) > 1 else frame
+            kind = self._TYPES.get(entry.type.removeprefix("tensor(")[:-1])
+            values = np.asarray(values, kind) if kind else np.asarray(values.fillna("").astype(str), object)
+            feed[entry.name] = values.reshape(len(frame), -1) if len(entry.shape) > 1 else values
+        return self._session.run(None, feed)[-1]
+
+    def predict(self, frame: Any) -> Array:
+        scores = self._run(frame)
+        table = np.array([[row[key] for key in sorted(row)] for row in scores]) if isinstance(scores, list) else scores
+        return _second(table, len(frame))
+
+    def dump(self) -> bytes:
+        return self.model
+
+
+class Function(Foreign):
+    """`model` takes a DataFrame, and gives one score or two class probabilities for each row."""
+
+    kind = "function"
+
+    def predict(self, frame: Any) -> Array:
+        return np.asarray(self.model(frame), float).reshape(len(frame), -1)[:, -1]
+
+    def dump(self) -> bytes:
+        """Its import path. Empty if another process could not import it."""
+        path = f"{getattr(self.model, '__module__', '')}:{getattr(self.model, '__qualname__', '')}"
+        try:
+            return path.encode() if not path.startswith("__main__") and imported(path) is self.model else b""
+        except InputError:
+            return b""
+
+
+def _second(scores: Any, rows: int) -> Array:
+    if (table := scores.reshape(rows, -1)).shape[1] > 2:
+        raise InputError(Text("models.many-classes"))
+    return table[:, -1]
+
+
+def _chance(scores: Array, objective: object) -> Array:
+    from scipy.special import expit
+
+    return expit(scores.astype(float)) if objective == "binary:logitraw" else scores
+
+
+def booster_in(model: Any) -> Foreign | None:
+    """A bare booster, or the one that a fitted estimator holds."""
+    booster = getattr(model, "__dict__", {}).get("_Booster", model)
+    if type(booster).__name__ != "Booster":
+        return None
+    return XGBoost(booster) if hasattr(booster, "save_raw") else LightGBM(booster)
+
+
+def _named(names: Any) -> list[str] | None:
+    """LightGBM makes up names where it was given none."""
+    return None if names is None or names[0] == "Column_0" else list(map(str, names))
+
+
+def imported(path: str) -> Any:
+    module, _, name = path.partition(":")
+    try:
+        return getattr(importlib.import_module(module), name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(Text("models.cannot-import", path=path, cause=str(error))) from None

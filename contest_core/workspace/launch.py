@@ -1,0 +1,6 @@
+"""What the running command was told. It wins over the environment, also in the app, which shares the process."""
+
+from pathlib import Path
+
+home: Path | None = None
+mode: str | None = None
