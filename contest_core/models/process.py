@@ -25,6 +25,10 @@ FAMILY_NAMES: dict[str, str] = {
 }
 
 
+def family_name(family: str) -> Text:
+    return Text(f"models.family.{family}")
+
+
 class Range(Frozen):
     """A setting drawn between two bounds, evenly on a log scale."""
 

@@ -9,6 +9,7 @@ from contest_core.errors import InputError
 from contest_core.explainers.subject import Subject
 from contest_core.global_random import ONE_AT_A_TIME
 from contest_core.schema import Array, Condition
+from contest_core.wording import Text
 
 HOW_TO_INSTALL = (
     "The alibi engine is not installed. On Python 3.11 or 3.12, run `pip install alibi==0.9.6 'pyarrow<26'`. "
@@ -22,7 +23,7 @@ def is_installed() -> bool:
 
 def require() -> None:
     if not is_installed():
-        raise InputError(HOW_TO_INSTALL)
+        raise InputError(Text("explainers.install-alibi"))
 
 
 def alibi_rule(subject: Subject, target: float, seed: int) -> tuple[Condition, ...]:
