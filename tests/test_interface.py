@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -8,7 +9,9 @@ import sys
 import pandas as pd
 import pytest
 
+from contest_core.cli.common import ProgressBar, warn
 from contest_core.explainers.subject import Subject
+from contest_core.workspace.folder import WorkspaceFolder
 from tests import surface
 
 KEYS = {
@@ -149,3 +152,32 @@ def test_a_port_in_use_is_named(contest):
         code, _, errors = contest("serve", "--port", taken.getsockname()[1])
     assert code == 2
     assert "Try another --port" in errors
+
+
+@pytest.mark.parametrize("command", ["--home {} verify", "verify --home {}", "--home other verify --home {}"])
+def test_home_counts_before_and_after_a_command_and_for_that_run_only(contest, folder, tmp_path, command):
+    assert f"no workspace at {tmp_path / 'none'}." in contest(*command.format(tmp_path / "none").split())[2]
+    assert WorkspaceFolder().path == folder
+
+
+def test_the_app_gets_the_home_and_mode_without_the_environment(contest, folder, tmp_path, monkeypatch):
+    def app(_):
+        seen.append(
+            (WorkspaceFolder().path, WorkspaceFolder().mode, os.environ["CONTEST_HOME"], os.environ["CONTEST_MODE"])
+        )
+
+    monkeypatch.setattr("streamlit.web.cli.main", app)
+    monkeypatch.setenv("CONTEST_HOME", str(tmp_path / "other"))
+    monkeypatch.setenv("CONTEST_MODE", "demo")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        seen, port = [], free.getsockname()[1]
+    assert contest("serve", "--home", folder, "--mode", "desk", "--port", port)[0] == 0
+    assert seen == [(folder, "desk", str(tmp_path / "other"), "demo")]
+    assert WorkspaceFolder().mode == "demo"
+
+
+def test_a_warning_does_not_share_its_line_with_a_progress_bar(capsys):
+    (bar := ProgressBar("Working"))(1, 2)
+    warn(["Look."])
+    bar(2, 2)
+    assert "Warning: Look." in capsys.readouterr().err.splitlines()

@@ -23,7 +23,7 @@ _Message = Annotated[Worded, pydantic.PlainSerializer(to_data)]
 class ModelSpec(Frozen):
     """What a model is shown, and the process that it and its rivals come from."""
 
-    summary: str = ""
+    summary: _Message = ""
     #: Fields that no model of this process is shown.
     without: tuple[str, ...] = ()
     #: Fields that the model is not shown, but an applicant may offer.

@@ -167,7 +167,7 @@ class WorkspaceFolder:
             if name in self.in_memory:
                 return self.in_memory[name]
             known, stamp = self._known, _stamp(self.models / name / TRAINING)
-            if name not in known.deployments or known.trainings[name] != stamp:  # an erasure takes rows out
+            if name not in known.deployments or known.trainings.get(name) != stamp:  # an erasure takes rows out
                 known.deployments[name], known.trainings[name] = self._open(name), stamp
             return known.deployments[name]
 

@@ -89,6 +89,19 @@ def test_an_imported_model_scores_as_in_its_own_library(init, folder, tmp_path, 
     assert all(workspace.score(result["record"] | c["changes"]).approved[0] for c in result["counterfactuals"])
 
 
+def test_a_summary_is_stored_as_a_code_and_an_earlier_one_keeps_its_words(init, contest, folder):
+    def summary():
+        return json.loads(contest("models", "list", "--json")[1])["summary"]
+
+    init()
+    stored = json.loads((file := folder / "models" / "v1" / "version.json").read_text())
+    assert stored["spec"]["summary"]["code"] == "versions.trained.forest"
+    assert summary() == "Random forest, trained by Contest."
+    stored["spec"]["summary"] = "As it was."
+    file.write_text(json.dumps(stored))
+    assert summary() == "As it was."
+
+
 def test_cloned_rivals_are_the_recipe_under_other_seeds(init, folder):
     init("--no-model")
     open_workspace(folder).add_model(pipeline(RandomForestClassifier(10, max_depth=4)).fit(TABLE, TABLE.Outcome))
