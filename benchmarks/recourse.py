@@ -6,7 +6,7 @@ from statistics import mean
 from benchmarks.common import HOME, machine, print_table, timed
 from contest_core.desk.access import OPERATOR, Desk
 from contest_core.oversight import lab
-from contest_core.recourse.advising import advise, refused, setting_for
+from contest_core.recourse.advising import advise, refused, setting_for, title
 from contest_core.recourse.generators import GENERATORS
 from contest_core.workspace.folder import WorkspaceFolder
 
@@ -18,11 +18,11 @@ def main() -> None:
     setting = setting_for(world, "ensemble", 0)
     rows, lines = world.data.rows[setting.model.score(world.data.rows) <= world.threshold][:100], []
     with threadpool_limits(1):
-        for name, generator in GENERATORS.items():
+        for name in GENERATORS:
             advise(world, setting, name, refused(setting, most=1))
             alone = mean(timed(partial(advise, world, setting, name, row[None]))[1] for row in rows)
             together = mean(timed(partial(advise, world, setting, name, rows))[1] for _ in range(10))
-            lines.append((generator.title, f"{1000 * alone:.0f} ms", f"{together / alone:.1f}×"))
+            lines.append((title(name), f"{1000 * alone:.0f} ms", f"{together / alone:.1f}×"))
     print_table(f"Batched searches ({machine()})", ["Generator", "One, on average", f"{len(rows)} at once"], lines)
 
 

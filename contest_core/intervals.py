@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean, stdev
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
+
+from contest_core.wording import Text
 
 
 def lower_bound(hits: int, trials: int, error: float = 0.05) -> float:
@@ -38,8 +40,9 @@ class Share:
         return 1 - lower_bound(self.trials - self.hits, self.trials, 0.025)
 
     def __str__(self) -> str:
-        spread = "too few to tell" if self.too_few else f"{self.value:.0%}, likely {self.low:.0%} to {self.high:.0%}"
-        return f"{self.hits:,} of {self.trials:,} ({spread})"
+        if self.too_few:
+            return Text("audit.share-of-few", hits=self.hits, trials=self.trials)
+        return Text("audit.share", hits=self.hits, trials=self.trials, share=self.value, low=self.low, high=self.high)
 
 
 class Mean(TypedDict):
@@ -79,8 +82,7 @@ def mean_interval(values: Iterable[float], within: Range) -> Mean:
     return Mean(mean=mean, low=low, high=high)
 
 
-def in_words(measure: Mean, form: str = ".3f") -> str:
+def in_words(measure: Mean, form: Literal["fine", "rough", "fine-change", "rough-change"] = "fine") -> Text:
     if measure["mean"] is None:
-        return "too few"
-    ends = "" if measure["low"] is None else f" ({measure['low']:{form}} to {measure['high']:{form}})"
-    return f"{measure['mean']:{form}}{ends}"
+        return Text("lab.too-few")
+    return Text(f"lab.mean-alone.{form}" if measure["low"] is None else f"lab.mean.{form}", **measure)

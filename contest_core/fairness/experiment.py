@@ -12,6 +12,7 @@ from contest_core.fairness.simulation import METHODS, Method, Trial, pool_size
 from contest_core.intervals import SHARE, mean_interval
 from contest_core.models.training import Progress
 from contest_core.schema import Array, Flags, Space
+from contest_core.wording import Text
 from contest_core.workers import on_cores
 
 #: Each measure, by its path in the result.
@@ -34,11 +35,11 @@ def run(
 
     groups, most = grouping.checked(groups, data), pool_size(len(data.rows))
     if (rounds := min(100, most) if rounds is None else rounds) > most:
-        raise InputError(f"rounds: the pool holds {most} rows, so there can be no more rounds than that.")
+        raise InputError(Text("fairness.too-many-rounds", most=most))
     named = [group.field for group in groups]
     fields = [field.name for field in data.schema.fields if field.use != "record" or field.name in named]
     if len(fields) == len(named):
-        raise InputError("The data has no field besides the protected ones.")
+        raise InputError(Text("fairness.only-protected-fields"))
     jobs = [(Trial(data, fields, groups, rounds, seed), method) for seed in range(seeds) for method in METHODS]
     runs: dict[Method, list[Run]] = {method: [] for method in METHODS}
     with on_cores() as parallel:

@@ -1,7 +1,7 @@
 """The five gaps. Each is the deprived group's rate minus the favoured group's, with repayment as the positive class."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -14,20 +14,7 @@ GapName = Literal[
 RESAMPLES = 2000
 #: Resampling fewer people than this on a side gives an interval that is far too narrow.
 FEWEST = 10
-
-
-class Meaning(NamedTuple):
-    title: str
-    sentence: str
-
-
-GAPS: dict[GapName, Meaning] = {
-    "statistical_parity": Meaning("Statistical parity", "How much more often the group is approved."),
-    "equal_opportunity": Meaning("Equal opportunity", "The same, among those who repaid."),
-    "error_rate_balance": Meaning("Error rate balance", "The same, among those who did not repay."),
-    "equalised_odds": Meaning("Equalised odds", "The mean of the two gaps above."),
-    "predictive_parity": Meaning("Predictive parity", "How much more often the group's approved loans fail."),
-}
+GAPS: tuple[GapName, ...] = get_args(GapName)
 # A side is counted in four cells. These are their outcomes and decisions.
 _REPAID, _APPROVED = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
 # For each rate, the cells that it is a share of.

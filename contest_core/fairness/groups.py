@@ -7,6 +7,7 @@ import numpy as np
 
 from contest_core.errors import InputError
 from contest_core.schema import Array, Condition, Field, Flags, Schema, Space, read_values
+from contest_core.wording import Text
 
 Groups = Sequence[Condition]
 #: The key of those who are in every deprived group, where there are several.
@@ -37,19 +38,24 @@ def comparisons(groups: Groups, schema: Schema, rows: Array) -> dict[str, Sides]
 
 
 def title(key: str, groups: Groups, schema: Schema) -> str:
-    return next((group.words(schema) for group in groups if group.field == key), "In all these groups at once")
+    return next((group.words(schema) for group in groups if group.field == key), Text("fairness.all-at-once"))
 
 
 def checked(groups: Groups, space: Space) -> tuple[Condition, ...]:
     fitting = tuple(group.checked(space.schema) for group in groups)
     if not fitting or len({group.field for group in fitting}) < len(fitting):
-        raise InputError("Give at least one protected field, and each only once.")
+        raise InputError(Text("fairness.each-field-once"))
     for group in fitting:
         sides = sides_of(group, space.schema, space.rows)
         if not (sides.deprived.any() and sides.favoured.any()):
-            who = "Everybody" if sides.deprived.any() else "Nobody"
-            among = f"among the {len(space.rows):,} past borrowers to learn from"
-            raise InputError(f"{who} {among} is in this group: {group.words(space.schema)}. One side has too few.")
+            rows, words = len(space.rows), group.words(space.schema)
+            raise InputError(
+                Text(
+                    "fairness.everybody-in-group" if sides.deprived.any() else "fairness.nobody-in-group",
+                    rows=rows,
+                    group=words,
+                )
+            )
     return fitting
 
 

@@ -23,6 +23,7 @@ from contest_core.rules import Rule
 from contest_core.schema import Applicant
 from contest_core.store.files import replacing
 from contest_core.store.tables import log
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 
@@ -67,19 +68,19 @@ def portfolio(
     try:
         return Portfolio([(auditor(d, own), People.of(d.schema, members)) for d, own, members in audited])
     except ValueError:
-        raise InputError(f"The stored decisions hold values that model {model} does not know.") from None
+        raise InputError(Text("audit.unknown-values", model=model)) from None
 
 
 @allowed(*STAFF)
 def to_file(desk: Desk, audited: Portfolio, out: Path, **how: Any) -> summary.Summary:
     """Finished chunks wait beside `out` until it is whole."""
     if out.suffix.lower() not in output.WRITERS or out.is_dir():
-        raise InputError(f"--out {out}: give the name of a .csv or .parquet file.")
+        raise InputError(Text("audit.output-kind", file=out))
     parts = out.with_name(f"{out.name}.parts")
     try:
         parts.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+        raise InputError(Text("audit.cannot-write", file=out, cause=error.strerror)) from None
     _log(desk, "audit run", audited)
     running.run(audited, parts, **how)
     with replacing(out) as file:

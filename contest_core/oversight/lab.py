@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import reduce
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,51 +15,69 @@ from contest_core.models.process import mixed_process
 from contest_core.models.training import Progress
 from contest_core.recourse import rivals
 from contest_core.recourse.claims import Study
-from contest_core.recourse.wording import MEASURES
+from contest_core.recourse.learning import Kind
+from contest_core.recourse.seeds import RANGES
 from contest_core.recourse.world import World, toy
 from contest_core.reports.spreadsheet import csv_bytes
-from contest_core.schema import Frozen, Space
+from contest_core.schema import STORING, Frozen, Space, Worded
 from contest_core.store.files import write
+from contest_core.wording import Text
 from contest_core.workspace import packing
 
 #: Of each study.
 KEPT_RUNS = 20
 
 
-class Run(Frozen):
-    """A study's result, with the settings that gave it."""
+class Setup(Frozen):
+    """What a study ran on. Fields go by their labels."""
 
-    format: Literal[1] = 1
+    #: The data's title, and the model whose fields it had. The toy has neither.
+    data: str = ""
+    model: str = ""
+    seeds: int
+    locked: tuple[str, ...] = ()
+    kind: Kind | None = None
+    fixed: str = ""
+
+    def __str__(self) -> str:
+        data = Text("lab.setup.data", data=self.data, model=self.model) if self.model else Text("lab.toy")
+        parts = [data, Text("lab.setup.splits", seeds=self.seeds)]
+        parts += [Text("lab.setup.locked", label=label) for label in self.locked]
+        parts += [Text("lab.setup.kind", kind=Text(f"lab.kind.{self.kind}"))] if self.kind else []
+        parts += [Text("lab.setup.fixed", label=self.fixed)] if self.fixed else []
+        return reduce(lambda first, more: Text("lab.setup.list", first=first, more=more), parts)
+
+
+class Run(Frozen):
+    """A study's result, with the settings that gave it. Format 1 kept those and its findings in words."""
+
+    format: Literal[1, 2] = 2
     ended: datetime
-    settings: str
+    settings: Setup | str
     lines: list[dict[str, Any]]
-    finding: str
-    answer: str
-    details: list[str]
+    finding: Worded
+    answer: Worded
+    details: list[Worded]
 
     def as_csv(self) -> bytes:
         """A figure without a round is the final one."""
+        settings = str(self.settings)
         rows = [
-            (
-                self.settings,
-                line.get("generator") or line["training"],
-                measure,
-                round_ or "",
-                *figures[measure].values(),
-            )
+            (settings, line.get("generator") or line["training"], measure, round_ or "", *figures[measure].values())
             for line in self.lines
             for round_, figures in enumerate([line, *line.get("by_round", ())])
-            for measure in MEASURES
+            for measure in RANGES
             if measure in figures
         ]
         return csv_bytes([("settings", "method", "measure", "round", "mean", "low", "high"), *rows])
 
 
 @allowed(*STAFF)
-def keep(desk: Desk, study: str, settings: str, result: Study) -> None:
+def keep(desk: Desk, study: str, setup: Setup, result: Study) -> None:
     words = {name: getattr(result, name) for name in ("lines", "finding", "answer", "details")}
-    run = Run(ended=desk.clock(), settings=settings, **words)
-    write(desk.workspace.path / "lab" / f"{study}-{run.ended:%Y%m%d-%H%M%S-%f}.json", run.model_dump_json().encode())
+    run = Run(ended=desk.clock(), settings=setup, **words)
+    name = f"{study}-{run.ended:%Y%m%d-%H%M%S-%f}.json"
+    write(desk.workspace.path / "lab" / name, run.model_dump_json(context=STORING).encode())
     for path in _files(desk, study)[KEPT_RUNS:]:
         path.unlink(missing_ok=True)
 
@@ -89,7 +108,7 @@ def keep_network(desk: Desk, lab: World, fixed: str, progress: Progress | None =
     active, lab = desk.workspace.deployment(), lab.locking(fixed)
     lab.require_something_to_change()
     model, panel = rivals.with_rivals(replace(lab, data=active.space), progress)
-    summary = f"A small neural network from counterfactual training, with {active.schema[fixed].label.lower()} fixed."
+    summary = Text("lab.network-summary", label=active.schema[fixed].label)
     shown = active.spec.model_dump(include={"without", "evidence", "threshold"})
     spec = ModelSpec(**shown, summary=summary, imported=True, rivals="recipe")
     process = mixed_process(len(active.space.rows))  # for the models that weigh new evidence

@@ -13,11 +13,15 @@ from contest_core.recourse.region import Region
 from contest_core.recourse.search import Found, search
 from contest_core.recourse.world import World
 from contest_core.schema import Array
+from contest_core.wording import Text
 
 #: What the applicant's page offers: up to three changes, and of three ways the nearest or the most typical.
-OWN = {"nearest": "Contest, nearest", "typical": "Contest, typical"}
-TITLES = {name: generator.title for name, generator in GENERATORS.items()} | OWN
+OWN = ("nearest", "typical")
 _CHANGES, _APPLICANTS = 3, 50
+
+
+def title(method: str) -> Text:
+    return Text(f"lab.method.{method}")
 
 
 def setting_for(world: World, kind: Kind, seed: int) -> Setting:
@@ -32,7 +36,7 @@ def refused(*settings: Setting, most: int = _APPLICANTS) -> Array:
     for setting in settings:
         rows = rows[~approves(setting.model.score(rows), setting.threshold)]
     if not len(rows):
-        raise InputError("The lab's model refuses no test borrower, so there is nobody to advise.")
+        raise InputError(Text("lab.nobody-refused"))
     return rows[:most]
 
 

@@ -5,21 +5,24 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from contest_core.intervals import Mean, in_words
+from contest_core.wording import Text
 
 
-def percent(share: Mean) -> str:
-    return f"{share['mean'] or 0:.0%}"
+def share(measure: Mean) -> float:
+    return measure["mean"] or 0
 
 
 class Test(NamedTuple):
     """One thing that must be so, with the whole 95% interval of its figure on the right side."""
 
-    statement: str
+    statement: Text
     figure: Mean
     passed: bool
 
-    def __str__(self) -> str:
-        return f"{'Shown' if self.passed else 'Not shown'}: {self.statement}, {in_words(self.figure, '+.3f')}."
+    @property
+    def words(self) -> Text:
+        figure = in_words(self.figure, "fine-change")
+        return Text("lab.shown" if self.passed else "lab.not-shown", statement=self.statement, figure=figure)
 
 
 @dataclass(frozen=True)
@@ -27,30 +30,27 @@ class Study:
     #: What `--json` prints.
     lines: list[dict[str, Any]]
     #: What came out, for a reader who knows neither the talk nor its terms.
-    finding: str
-    claim: str
+    finding: Text
+    claim: Text
     tests: tuple[Test, ...]
-    #: For each kind of advice that the tests rest on, the share of people for whom it was valid.
+    #: For each method that the tests rest on, the share of people for whom it was valid.
     validity: Mapping[str, Mean]
     #: What the claim leaves out, and a reader would want to know.
-    caveat: str = ""
+    caveats: tuple[Text, ...] = ()
 
     @property
     def held(self) -> bool:
         return all(test.passed for test in self.tests)
 
     @property
-    def answer(self) -> str:
-        degree = "held" if self.held else "held in part" if any(t.passed for t in self.tests) else "was not borne out"
-        but = f"{', but' if any(t.passed for t in self.tests) else ', and'} {self.shortfall}" if self.shortfall else ""
-        return f"The claim “{self.claim}” {degree} here{but}."
-
-    @property
-    def shortfall(self) -> str:
+    def answer(self) -> Text:
         """Figures on advice count only the valid part, so no answer goes without the size of that part."""
-        short = {name: percent(share) for name, share in self.validity.items() if percent(share) != "100%"}
-        return " and ".join(f"only {share} of people got valid advice from {name}" for name, share in short.items())
+        otherwise = "in-part" if any(test.passed for test in self.tests) else "failed"
+        answer = Text(f"lab.answer.{'held' if self.held else otherwise}", claim=self.claim)
+        short = {method: share(valid) for method, valid in self.validity.items() if round(share(valid), 2) < 1}
+        shortfalls = [Text(f"lab.shortfall.{method}", share=valid) for method, valid in short.items()]
+        return Text("common.sentences", parts=[answer, *shortfalls])
 
     @property
-    def details(self) -> list[str]:
-        return [*map(str, self.tests), *filter(None, [self.caveat])]
+    def details(self) -> list[Text]:
+        return [*(test.words for test in self.tests), *self.caveats]

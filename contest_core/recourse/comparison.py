@@ -5,11 +5,12 @@ from typing import Any
 
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
-from contest_core.recourse.advising import TITLES, advise, refused, setting_for
-from contest_core.recourse.claims import Study, Test, percent
+from contest_core.recourse.advising import advise, refused, setting_for, title
+from contest_core.recourse.claims import Study, Test, share
 from contest_core.recourse.generators import GENERATORS
 from contest_core.recourse.learning import Kind
 from contest_core.recourse.world import World
+from contest_core.wording import Text
 
 METHODS = (*GENERATORS, "nearest")
 MEASURES = ("validity", "cost", "implausibility", "unfaithfulness", "converged")
@@ -39,20 +40,18 @@ def compare(world: World, kind: Kind, count: int, progress: Progress | None = No
     faithful = seeds.difference(runs, "unfaithfulness", "eccco", "wachter")
     plausible = seeds.difference(runs, "implausibility", "eccco", "imagined")
     tests = (
-        Test("ECCCo is less unfaithful than Wachter", faithful, seeds.below(faithful)),
-        Test("it is less implausible than the model's own samples", plausible, seeds.below(plausible)),
+        Test(Text("lab.test.more-faithful"), faithful, seeds.below(faithful)),
+        Test(Text("lab.test.more-plausible"), plausible, seeds.below(plausible)),
     )
-    claim = "faithful counterfactuals are as plausible as the model permits"
-    validity = {TITLES[name]: seeds.summary(runs, name)["validity"] for name in ("eccco", "wachter")}
+    claim = Text("lab.claim.comparison")
+    validity = {name: seeds.summary(runs, name)["validity"] for name in ("eccco", "wachter")}
     return Study(lines, _finding(lines), claim, tests, validity)
 
 
-def _finding(lines: list[dict[str, Any]]) -> str:
+def _finding(lines: list[dict[str, Any]]) -> Text:
     if not (advising := [line for line in lines if line["cost"]["mean"] is not None]):
-        return "No method found advice that gets anybody the loan."
-
-    def best(measure: str) -> str:
-        line = min(advising, key=lambda line: line[measure]["mean"])
-        return f"“{TITLES[line['generator']]}”, whose advice got {percent(line['validity'])} of people the loan"
-
-    return f"The smallest changes came from {best('cost')}. The most lifelike came from {best('implausibility')}."
+        return Text("lab.no-valid-advice")
+    least, best = (min(advising, key=lambda line: line[measure]["mean"]) for measure in ("cost", "implausibility"))
+    smallest = Text("lab.smallest", method=title(least["generator"]), validity=share(least["validity"]))
+    lifelike = Text("lab.most-lifelike", method=title(best["generator"]), validity=share(best["validity"]))
+    return Text("common.sentences", parts=[smallest, lifelike])

@@ -9,14 +9,14 @@ import numpy as np
 from contest_core.intervals import Mean
 from contest_core.models import approves
 from contest_core.models.training import Progress
-from contest_core.plurals import counted
 from contest_core.recourse import measures, seeds
-from contest_core.recourse.advising import TITLES, advise, setting_for
-from contest_core.recourse.claims import Study, Test, percent
+from contest_core.recourse.advising import advise, setting_for
+from contest_core.recourse.claims import Study, Test, share
 from contest_core.recourse.generators import Setting
 from contest_core.recourse.learning import Kind, trained, untrained
 from contest_core.recourse.world import World
 from contest_core.schema import Space
+from contest_core.wording import Text
 
 METHODS = ("wachter", "gravitational", "claproar", "nearest", "typical")
 MEASURES = ("data_shift", "model_shift", "accuracy_loss", "cost", "validity")
@@ -81,26 +81,17 @@ def simulate(world: World, kind: Kind, count: int, rounds: int = ROUNDS, progres
     loss = seeds.summary(last, "wachter")["accuracy_loss"]
     more, moved = (seeds.difference(last, m, "wachter", "gravitational") for m in ("accuracy_loss", "model_shift"))
     tests = (
-        Test("Wachter's advice loses accuracy", loss, seeds.above(loss)),
-        Test("it loses more than Gravitational's", more, seeds.above(more)),
-        Test("it moves the model more than Gravitational's", moved, seeds.above(moved)),
+        Test(Text("lab.test.loses-accuracy"), loss, seeds.above(loss)),
+        Test(Text("lab.test.loses-more"), more, seeds.above(more)),
+        Test(Text("lab.test.moves-more"), moved, seeds.above(moved)),
     )
-    validity = {TITLES[name]: seeds.summary(last, name)["validity"] for name in ("wachter", "gravitational")}
+    validity = {name: seeds.summary(last, name)["validity"] for name in ("wachter", "gravitational")}
     finding = _finding(seeds.summary(last, "nearest"), rounds)
-    return Study(lines, finding, "implausible advice is costly", tests, validity)
+    return Study(lines, finding, Text("lab.claim.dynamics"), tests, validity)
 
 
-def _finding(own: dict[str, Mean], rounds: int) -> str:
+def _finding(own: dict[str, Mean], rounds: int) -> Text:
     loss = own["accuracy_loss"]
-    size = f"{100 * abs(loss['mean'] or 0):.1f} points of accuracy"
-    change = (
-        f"lost {size}"
-        if seeds.above(loss)
-        else f"gained {size}"
-        if seeds.below(loss)
-        else "showed no clear change in accuracy"
-    )
-    return (
-        f"After {counted(rounds, 'round')} of people following Contest's nearest advice, the refitted model {change}. "
-        f"That advice got {percent(own['validity'])} of them the loan."
-    )
+    points, direction = 100 * abs(share(loss)), "lost" if seeds.above(loss) else "gained"
+    change = direction if seeds.above(loss) or seeds.below(loss) else "unclear"
+    return Text(f"lab.dynamics.{change}", n=rounds, points=points, validity=share(own["validity"]))

@@ -57,8 +57,6 @@ def _energy_and_set_size(setting: Setting, _scaled: Any, outputs: Any) -> Any:
 
 @dataclass(frozen=True)
 class Generator:
-    title: str
-    idea: str
     #: Without a term, there is nothing to gain past the threshold, so the search ends at its first approval.
     term: Callable[[Setting, Any, Any], Any] | None = None
     one_field_at_a_time: bool = False
@@ -77,10 +75,10 @@ def distance(scaled: Any, start: Array) -> Any:
 
 
 GENERATORS = {
-    "wachter": Generator("Wachter", "The shortest way over the threshold."),
-    "greedy": Generator("Greedy", "One field at a time, always the one that helps most.", one_field_at_a_time=True),
-    "revise": Generator("REVISE", "Moves only among people whom an autoencoder finds lifelike.", latent=True),
-    "gravitational": Generator("Gravitational", "Is drawn to the centre of those who repaid.", _gravity),
-    "claproar": Generator("ClaPROAR", "Goes on until a refit would have little to learn from it.", _training_loss),
-    "eccco": Generator("ECCCo", "Goes where the model is sure, and finds a person typical.", _energy_and_set_size),
+    "wachter": Generator(),
+    "greedy": Generator(one_field_at_a_time=True),
+    "revise": Generator(latent=True),
+    "gravitational": Generator(_gravity),
+    "claproar": Generator(_training_loss),
+    "eccco": Generator(_energy_and_set_size),
 }

@@ -12,11 +12,15 @@ from contest_core.workers import on_cores
 T = TypeVar("T")
 #: One seed's figures, by method and measure. NaN is a figure that could not be taken.
 Figures = Mapping[str, Mapping[str, float]]
-_RANGES = {
-    **dict.fromkeys(("validity", "converged", "accuracy", "robust_accuracy", "sensitivity", "model_shift"), SHARE),
+#: Every measure, in the order of a download.
+RANGES = {
+    "validity": SHARE,
     **dict.fromkeys(("cost", "implausibility", "unfaithfulness"), DISTANCE),
-    "accuracy_loss": SHARE.of_differences,
+    "converged": SHARE,
     "data_shift": Range(0.0, 2**0.5),
+    "model_shift": SHARE,
+    "accuracy_loss": SHARE.of_differences,
+    **dict.fromkeys(("accuracy", "robust_accuracy", "sensitivity"), SHARE),
 }
 
 
@@ -38,13 +42,13 @@ def mean_of(values: Iterable[float]) -> float:
 
 def summary(runs: Sequence[Figures], method: str) -> dict[str, Mean]:
     return {
-        measure: mean_interval((run[method][measure] for run in runs), _RANGES[measure]) for measure in runs[0][method]
+        measure: mean_interval((run[method][measure] for run in runs), RANGES[measure]) for measure in runs[0][method]
     }
 
 
 def difference(runs: Sequence[Figures], measure: str, method: str, other: str) -> Mean:
     """The one minus the other, seed by seed."""
-    return mean_interval((run[method][measure] - run[other][measure] for run in runs), _RANGES[measure].of_differences)
+    return mean_interval((run[method][measure] - run[other][measure] for run in runs), RANGES[measure].of_differences)
 
 
 def below(measure: Mean, limit: float = 0) -> bool:

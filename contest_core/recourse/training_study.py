@@ -9,13 +9,14 @@ from contest_core.models.network import NetworkModel
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, refused, setting_for
-from contest_core.recourse.claims import Study, Test, percent
+from contest_core.recourse.claims import Study, Test, share
 from contest_core.recourse.counterfactual_training import trained_with_counterfactuals
 from contest_core.recourse.learning import untrained
 from contest_core.recourse.world import World
 from contest_core.schema import Space
+from contest_core.wording import Text
 
-TITLES = {"plain": "Plain training", "counterfactual": "Counterfactual training"}
+METHODS = ("plain", "counterfactual")
 MEASURES = ("accuracy", "robust_accuracy", "validity", "implausibility", "sensitivity")
 #: A loss of accuracy up to this counts as none.
 _MARGIN = 0.02
@@ -27,7 +28,7 @@ def fixed_field(world: World, name: str | None) -> str:
     if name is None:
         return max(reversed(world.fields), key=lambda n: (schema[n].protected, n not in world.changeable))
     if schema[name].name not in world.fields:
-        raise InputError(f"{schema[name].name}: the model is not shown this field, so it cannot be sensitive to it.")
+        raise InputError(Text("lab.field-unseen", field=schema[name].name))
     return schema[name].name
 
 
@@ -41,7 +42,7 @@ def _one_seed(world: World, fixed: str, seed: int) -> seeds.Figures:
     plain = setting_for(world, "network", seed)
     taught = replace(plain, model=network(world, plain.split.training, seed))
     rows, figures = refused(plain, taught), {}
-    for name, setting in zip(TITLES, (plain, taught), strict=True):
+    for name, setting in zip(METHODS, (plain, taught), strict=True):
         found = advise(world, setting, "eccco", rows)
         figures[name] = {
             "accuracy": measures.accuracy(setting),
@@ -57,19 +58,22 @@ def compare(world: World, fixed: str, count: int, progress: Progress | None = No
     (world := world.locking(fixed)).require_something_to_change()
     runs = seeds.over(count, partial(_one_seed, world, fixed), progress)
     gains = {measure: seeds.difference(runs, measure, "counterfactual", "plain") for measure in MEASURES}
-    lines = [{"training": name, "fixed": fixed, "seeds": count} | seeds.summary(runs, name) for name in TITLES]
+    lines = [{"training": name, "fixed": fixed, "seeds": count} | seeds.summary(runs, name) for name in METHODS]
     lines[-1] |= {"against_plain": gains}
+    implausibility, accuracy = gains["implausibility"], gains["accuracy"]
     tests = (
-        Test("its counterfactuals are less implausible", gains["implausibility"], seeds.below(gains["implausibility"])),
-        Test(f"its accuracy falls by under {_MARGIN}", gains["accuracy"], seeds.above(gains["accuracy"], -_MARGIN)),
+        Test(Text("lab.test.less-implausible"), implausibility, seeds.below(implausibility)),
+        Test(Text("lab.test.keeps-accuracy", margin=_MARGIN), accuracy, seeds.above(accuracy, -_MARGIN)),
     )
-    claim = "counterfactual training gives more plausible counterfactuals without losing accuracy"
-    plain, taught = (seeds.summary(runs, name) for name in TITLES)
-    finding = (
-        f"Trained with counterfactuals, the network gave {percent(taught['validity'])} of refused people advice that "
-        f"gets the loan, and decided {percent(taught['accuracy'])} of cases rightly. Trained plainly, that was "
-        f"{percent(plain['validity'])} and {percent(plain['accuracy'])}."
+    plain, taught = (seeds.summary(runs, name) for name in METHODS)
+    finding = Text(
+        "lab.training-finding",
+        validity=share(taught["validity"]),
+        accuracy=share(taught["accuracy"]),
+        plain_validity=share(plain["validity"]),
+        plain_accuracy=share(plain["accuracy"]),
     )
-    validity = {"counterfactual training": taught["validity"], "plain training": plain["validity"]}
-    fewer = f"Validity changes by {in_words(gains['validity'], '+.2f')}, and plausibility counts only valid advice."
-    return Study(lines, finding, claim, tests, validity, fewer if seeds.below(gains["validity"]) else "")
+    validity = {"counterfactual": taught["validity"], "plain": plain["validity"]}
+    fewer = Text("lab.less-valid", change=in_words(gains["validity"], "rough-change"))
+    caveats = (fewer,) if seeds.below(gains["validity"]) else ()
+    return Study(lines, finding, Text("lab.claim.training"), tests, validity, caveats)

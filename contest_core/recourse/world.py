@@ -11,6 +11,7 @@ from contest_core.explainers.subject import Subject
 from contest_core.rules import Rule
 from contest_core.rules.kinds import feasible_rooms
 from contest_core.schema import Field, Schema, Space, Value, read_values
+from contest_core.wording import Text
 
 #: Larger data is sampled down to this, so that a run takes seconds.
 MOST_TRAINING, MOST_HELD_OUT = 2000, 1000
@@ -57,9 +58,7 @@ class World:
 
     def require_something_to_change(self) -> None:
         if not self.changeable:
-            raise InputError(
-                "No field can be changed, so there is no advice. Unlock one, or set a field's `change` in dataset.toml."
-            )
+            raise InputError(Text("lab.nothing-to-change"))
 
     def rooms(self, subject: Subject) -> list[Room]:
         """What the product's own advice may change. Numbers also stay within what training saw."""
@@ -89,6 +88,6 @@ def toy() -> World:
     rows = np.where(repaid[:, None], [6.5, 6.5], [3.5, 3.5]) + rng.normal(scale=1.1, size=(1000, 2))
     fields = tuple(
         Field(name=name, label=label, kind="number", minimum=0, maximum=10, decimals=2, change="any")
-        for name, label in (("savings", "Savings"), ("years", "Years in the job"))
+        for name, label in (("savings", Text("lab.toy.savings")), ("years", Text("lab.toy.years")))
     )
     return World(Space(Schema(fields=fields), rows.clip(0, 10).round(2), repaid), ("savings", "years"))

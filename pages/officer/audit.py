@@ -4,23 +4,23 @@ from contest_core.oversight import audits
 from contest_core.ui import blocks, files, session
 from contest_core.ui.applicant import steps
 from contest_core.ui.officer import audit
+from contest_core.wording import Text
 
 desk = session.desk()
-st.title("Audit", anchor=False)
+st.title(Text("audit.title"), anchor=False)
 if not steps.trained(desk.workspace.deployment(), "rivals"):
     st.stop()
 portfolio = session.kept("portfolio", audits.state(desk), lambda: audits.portfolio(desk))
-whom = "test borrowers, since no decisions are stored" if portfolio.test_rows else "stored decisions"
-blocks.say(f"Find the refusals that would not survive a challenge, among {len(portfolio):,} {whom}.", kind="lead")
+blocks.say(Text("audit.lead-test-rows" if portfolio.test_rows else "audit.lead", people=len(portfolio)), kind="lead")
 if missing := portfolio.missing(desk.audits):
-    if st.button("Run the audit" if len(missing) == len(portfolio.chunks) else "Resume the audit", type="primary"):
-        with blocks.progress("Auditing") as report:
+    if st.button(Text("audit.run") if len(missing) == len(portfolio.chunks) else Text("audit.resume"), type="primary"):
+        with blocks.progress(Text("audit.auditing")) as report:
             audits.run(desk, portfolio, report)
         st.rerun()
-    blocks.aside("If you leave this page, the audit pauses. Nothing that is done is lost.")
+    blocks.aside(Text("audit.pauses"))
 elif summary := session.kept("audit", portfolio.key, lambda: audits.result(desk, portfolio)):
     audit.headline(summary.everyone)
-    files.download("Every person's result (CSV)", "audit.csv", lambda desk: audits.export(desk, portfolio))
+    files.download(Text("audit.download"), "audit.csv", lambda desk: audits.export(desk, portfolio))
     audit.disagreement(summary)
     audit.faults(summary)
     audit.refusals(desk, portfolio, summary)

@@ -5,30 +5,36 @@ from contest_core.oversight.fairness.overview import of_active
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import refusing
 from contest_core.ui.officer.fairness import choice, overview, result, rounds
+from contest_core.wording import Text
 
 desk = session.desk()
 active = desk.workspace.deployment()
-st.title("Fairness", anchor=False)
-first, second, third = st.tabs(["Overview", "Review", "Result"], key="part", on_change="rerun", bind="query-params")
+st.title(Text("fairness.title"), anchor=False)
+first, second, third = st.tabs(
+    [Text("fairness.tab.overview"), Text("fairness.tab.review"), Text("fairness.tab.result")],
+    key="part",
+    on_change="rerun",
+    bind="query-params",
+)
 if second.open:
-    with second, st.spinner("Refitting the model"):
+    with second, st.spinner(Text("fairness.refitting")):
         if course := choice.course(desk):
             with st.container():
                 rounds.last_round(desk, course.review)
             rounds.question(desk, course)
             rounds.so_far(course)
 elif third.open:
-    with third, st.spinner("Fitting the candidate"):
+    with third, st.spinner(Text("fairness.fitting-candidate")):
         if (course := choice.course(desk)) and course.review.answered:
             result.comparison(candidates.contrast(desk, course))
             result.version(desk, course)
         elif course:
-            blocks.banner("info", "There is no candidate yet.", "Answer at least one question under Review.")
+            blocks.banner("info", Text("fairness.no-candidate"), Text("fairness.answer-under-review"))
 else:
-    with first, refusing("These groups cannot be compared."):
-        blocks.say(f"Does model “{active.name}” treat a group worse than everybody else?", kind="lead")
+    with first, refusing(Text("fairness.cannot-compare")):
+        blocks.say(Text("fairness.lead", model=active.name), kind="lead")
         if groups := overview.choose_groups(active):
-            with st.spinner("Measuring"):
+            with st.spinner(Text("fairness.measuring")):
                 found = session.kept("fairness", (active, groups), lambda: of_active(desk, groups))
             overview.panel(active, found)
             choice.start(desk, groups)

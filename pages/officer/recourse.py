@@ -2,16 +2,21 @@ import streamlit as st
 
 from contest_core.ui import blocks, session
 from contest_core.ui.officer import lab
+from contest_core.wording import Text
 
 desk = session.desk()
-st.title("Recourse lab", anchor=False)
+st.title(Text("lab.title"), anchor=False)
 blocks.say(
-    "Is the advice that refused people get realistic, or does it only fool the model? This lab tries it out on "
-    "models of its own, and never touches the active one.",
+    Text("lab.lead"),
     kind="lead",
 )
 chosen = lab.choices(desk)
-first, second, third = st.tabs(["Compare", "Dynamics", "Training"], key="study", on_change="rerun", bind="query-params")
+first, second, third = st.tabs(
+    [Text("lab.tab.compare"), Text("lab.tab.dynamics"), Text("lab.tab.training")],
+    key="study",
+    on_change="rerun",
+    bind="query-params",
+)
 if second.open:
     with second:
         lab.simulate(desk, chosen)

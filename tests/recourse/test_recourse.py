@@ -19,7 +19,7 @@ from contest_core.models import DecisionModel
 from contest_core.oversight import lab
 from contest_core.paths import APP_FOLDER
 from contest_core.recourse import comparison, conformal, dynamics, learning, measures, rivals, training_study
-from contest_core.recourse.advising import TITLES, advise, refused, setting_for
+from contest_core.recourse.advising import OWN, advise, refused, setting_for
 from contest_core.recourse.counterfactual_training import contrasts
 from contest_core.recourse.generators import COST, GENERATORS, Generator
 from contest_core.recourse.region import Region
@@ -93,7 +93,7 @@ def test_wachter_on_a_linear_model_matches_the_closed_form(line):
     first = search(line, GENERATORS["wachter"], region)
     assert np.linalg.norm(first.path[-1] - moved_to(0), axis=1).max() <= STRIDE + 0.01
     assert line.model.scaled(advise(toy(), line, "nearest", rows).rows) == pytest.approx(moved_to(0), abs=0.06)
-    settled = search(line, Generator("", "", term=lambda *_: 0), region)  # where the loss's slope equals the cost's
+    settled = search(line, Generator(term=lambda *_: 0), region)  # where the loss's slope equals the cost's
     assert settled.path[-1] == pytest.approx(moved_to(np.log(length / COST - 1)), abs=0.01)
 
 
@@ -107,7 +107,7 @@ def test_conformal_sets_reach_their_coverage(line):
     assert np.mean(covered) == pytest.approx(1 - conformal.MISS, abs=0.007)  # exact, as 0.1 * 40 is whole
 
 
-@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("name", [*GENERATORS, *OWN])
 def test_advice_is_legal_keeps_every_limit_and_is_the_same_alone(credit, name):
     world, setting = credit
     limits = {"checking_status": Limit(locked=True), "duration": Limit(minimum=18), "employment": Limit(maximum="A73")}
@@ -226,6 +226,22 @@ def test_the_page_runs_each_study_and_keeps_its_results(folder):
     table = pd.read_csv(io.BytesIO(run.as_csv())).set_index(["method", "measure"])
     costs = [comparison._one_seed(toy(), "logistic", seed)["wachter"]["cost"] for seed in (0, 1)]
     assert table["mean"]["wachter", "cost"] == pytest.approx(np.mean(costs))
+    assert set(table["settings"]) == {"A toy with two fields; 2 splits; logistic regression"}
+    stored = "".join(path.read_text("utf-8") for path in folder.glob("lab/*.json"))
+    assert " " not in stored  # codes and figures, and no sentence
+
+
+def test_a_run_that_was_stored_in_words_reads_the_same(folder):
+    figure = {"mean": 0.5, "low": None, "high": None}
+    lines = [{"training": name} | dict.fromkeys(training_study.MEASURES, figure) for name in training_study.METHODS]
+    words = {"settings": "A toy; 2 splits", "finding": "So it went.", "answer": "It held.", "details": ["Shown."]}
+    (folder / "lab").mkdir()
+    stored = {"format": 1, "ended": "2026-01-02T12:00:00Z", "lines": lines, **words}
+    (folder / "lab/train-20260102-120000-000000.json").write_text(json.dumps(stored))
+    demo.take_role(WorkspaceFolder(folder), "a visitor", "Demo officer 1")
+    text = Visitor().open("recourse", study="Training").text
+    for part in ("Run on 2 January 2026: A toy; 2 splits.", "So it went.", "It held.", "Shown."):
+        assert part in text
 
 
 def test_nothing_of_the_lab_is_imported_before_it_is_opened():
@@ -243,5 +259,5 @@ def test_a_gain_in_plausibility_that_costs_validity_says_so(monkeypatch, validit
     study = training_study.compare(toy(), "years", 3)
     assert study.held
     assert ("counts only valid advice" in study.details[-1]) == warned
-    but = ", but only 60% of people got valid advice from counterfactual training"
-    assert study.answer.endswith(f"held here{but * warned}.")
+    shortfall = " Only 60% of people got valid advice from counterfactual training."
+    assert study.answer.endswith(f"held here.{shortfall * warned}")

@@ -53,7 +53,7 @@ class Auditor:
         return Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=recorded)
 
     def measure(self, people: People) -> list[dict[str, Any]]:
-        """Besides `COLUMNS`, each has `dissenters`: a bit for each rival that decides otherwise."""
+        """`COLUMNS`, with the places of the `broken` rules for `conflicts`, and `dissenters`: a bit per rival."""
         scores = self.deployment.rivals.scores(people.rows).T
         return [self._one(self.inquiry(person), own) for person, own in zip(people, scores, strict=True)]
 
@@ -68,7 +68,6 @@ class Auditor:
         verdict = inquiry.judge(count_peers=False)
         if verdict.missing:
             raise RuntimeError(f"The audit could not check: {', '.join(verdict.missing)}")
-        broken = [rule.words(inquiry.schema) for rule in self.rules if inquiry.explanations.conflict(rule)]
         return {
             "id": inquiry.applicant.id,
             **vars(decision),
@@ -83,7 +82,7 @@ class Auditor:
             "dissent_low": vote.dissent.low,
             "theta": vote.theta,
             **_counterfactual(inquiry, search),
-            "conflicts": json.dumps(broken, ensure_ascii=False),
+            "broken": [at for at, rule in enumerate(self.rules) if inquiry.explanations.conflict(rule)],
             "fragile_fields": json.dumps(fragile_fields(inquiry.subject), ensure_ascii=False),
             "dissenters": np.packbits(approves(scores, decision.threshold) != decision.approved).tobytes().hex(),
         }

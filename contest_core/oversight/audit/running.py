@@ -21,6 +21,7 @@ from contest_core.errors import InputError, UnavailableError
 from contest_core.models.training import Progress
 from contest_core.oversight.audit.measures import Auditor
 from contest_core.store.files import write
+from contest_core.wording import Text
 from contest_core.workers import on_cores
 
 CHUNK = 100
@@ -67,7 +68,13 @@ class Portfolio:
         return [chunk for chunk in range(len(self.chunks)) if not self.path(folder, chunk).exists()]
 
     def result(self, folder: Path, chunk: int) -> Result:
-        return json.loads(self.path(folder, chunk).read_bytes())
+        """The saved rows, with the broken rules in words. Earlier audits saved only those."""
+        auditor, rows = self.groups[self.chunks[chunk][0]][0], json.loads(self.path(folder, chunk).read_bytes())
+        rules = [rule.words(auditor.deployment.schema) for rule in auditor.rules]
+        for row in rows:
+            broken = [rules[at] for at in row["broken"]] if "broken" in row else json.loads(row["conflicts"])
+            row.update(broken=broken, conflicts=json.dumps(broken, ensure_ascii=False))
+        return rows
 
     def results(self, folder: Path) -> Iterator[tuple[People, Result]]:
         return ((self.people(chunk), self.result(folder, chunk)) for chunk in range(len(self.chunks)))
@@ -137,11 +144,11 @@ def _on_cluster(portfolio: Portfolio, todo: list[int], address: str) -> Iterator
     try:
         from distributed import Client, as_completed
     except ImportError:
-        raise InputError("--scheduler needs Dask. Install it with: pip install 'dask[distributed]'") from None
+        raise InputError(Text("audit.needs-dask")) from None
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
-        raise InputError(f"No Dask scheduler answers at {address}.") from None
+        raise InputError(Text("audit.no-scheduler", address=address)) from None
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # A task and not scattered data, so that the scheduler can make it again when a worker dies.
@@ -152,7 +159,7 @@ def _on_cluster(portfolio: Portfolio, todo: list[int], address: str) -> Iterator
             with suppress(OSError):
                 _wait(client, finished.has_ready, address)
             if not finished.has_ready() or (future := next(finished)).cancelled():
-                raise UnavailableError(f"Lost the Dask scheduler at {address}. Run the audit again to resume.")
+                raise UnavailableError(Text("audit.lost-scheduler", address=address))
             yield future.result()
 
 
@@ -161,5 +168,5 @@ def _wait(client: Any, is_ready: Callable[[], bool], address: str) -> None:
     said = False
     while not is_ready():
         if not said and (said := not client.nthreads()):
-            warnings.warn(f"The Dask scheduler has no workers. Waiting for one: dask worker {address}", stacklevel=1)
+            warnings.warn(Text("audit.no-workers", address=address), stacklevel=1)
         time.sleep(0.1)

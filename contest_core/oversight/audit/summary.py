@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from contest_core.datasets.applicants import People
 from contest_core.intervals import Share
 from contest_core.oversight.audit.running import Portfolio
 from contest_core.schema import Space
 from contest_core.verdict import Rung
+from contest_core.wording import Text
 from contest_core.workspace.groups import groups_of
 
-EVERYONE = "Everyone"
 LISTED = 1000
 
 
@@ -46,13 +47,17 @@ class Totals:
             self.grounds += Rung(row["level"]).overturns
             self.close_calls += row["close_call"]
             self.training_rows += row["training_row"]
-            self.rules.update(json.loads(row["conflicts"]))
+            self.rules.update(row["broken"])
             self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
 
     @property
     def ambiguity(self) -> Share:
         """The people whom at least one rival decides otherwise (Marx, Calmon and Ustun, 2020)."""
         return Share(self.ambiguous, self.people)
+
+    @property
+    def weakness(self) -> Share:
+        return Share(self.grounds + self.close_calls, self.refused)
 
     @property
     def discrepancy(self) -> Share:
@@ -75,26 +80,27 @@ class Summary:
 
     @property
     def everyone(self) -> Totals:
-        return self.groups[EVERYONE]
+        return next(iter(self.groups.values()))
 
 
 def summarise(portfolio: Portfolio, folder: Path, listed: int = LISTED) -> Summary:
-    groups: dict[str, Totals] = defaultdict(Totals, {EVERYONE: Totals()})
+    everyone, groups = Totals(), defaultdict[tuple[str, str], Totals](Totals)
     weakest: list[dict[str, Any]] = []
     for (group, start), (people, rows) in zip(portfolio.chunks, portfolio.results(folder), strict=True):
         space = portfolio.groups[group][0].deployment.space
         for at, (row, *names) in enumerate(zip(rows, *_memberships(space, people), strict=True), start):
-            for name in (EVERYONE, *names):
-                groups[name].add(row, space)
+            for totals in (everyone, *(groups[name] for name in names)):
+                totals.add(row, space)
             weakest += [] if row["approved"] else [row | {"at": (group, at)}]
         weakest = sorted(weakest, key=_strength, reverse=True)[:listed]
-    return Summary({EVERYONE: groups.pop(EVERYONE), **dict(sorted(groups.items()))}, weakest)
+    named = sorted((Text("audit.group", label=label, group=name), totals) for (label, name), totals in groups.items())
+    return Summary(dict([(Text("audit.everyone"), everyone), *named]), weakest)
 
 
-def _memberships(space: Space, people: Any) -> Iterator[list[str]]:
+def _memberships(space: Space, people: People) -> Iterator[list[tuple[str, str]]]:
     for column, protected in enumerate(space.schema.fields):
         if protected.protected and protected.name in people.given:
-            yield [f"{protected.label}: {name}" for name in groups_of(space, column, people.rows[:, column])]
+            yield [(protected.label, name) for name in groups_of(space, column, people.rows[:, column])]
 
 
 def _strength(row: dict[str, Any]) -> tuple[Any, ...]:

@@ -17,6 +17,7 @@ from contest_core.oversight.fairness.course import Course
 from contest_core.oversight.fairness.overview import Comparison, compare
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.schema import Array, Flags
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment, pack_training
 
 
@@ -89,9 +90,9 @@ def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
     desk.require_private()
     review, old, (space, origins) = course.review, course.deployment, course.traced(whole_pool=True)
     if not review.answered:
-        raise InputError("Answer at least one question first.")
+        raise InputError(Text("fairness.answer-first"))
     files = old.packed(course.fitted(space)) | {"training": pack_training(space.rows, space.repaid, origins)}
-    summary = f"Model {old.name}, after round {len(review.answered)} of fairness review {review.number}."
+    summary = Text("fairness.candidate-summary", model=old.name, round=len(review.answered), review=review.number)
     name = new_models.store(
         desk, None, old.spec.model_copy(update={"summary": summary}), old.dataset, lambda _: files, progress
     )

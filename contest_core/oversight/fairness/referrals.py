@@ -13,10 +13,10 @@ from contest_core.errors import InputError
 from contest_core.oversight.fairness.course import Referred
 from contest_core.schema import Value
 from contest_core.store.tables import cases, referrals
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 Reason = Literal["corrected", "biased"]
-REASONS = {"corrected": "Its corrections were verified", "biased": "An officer marked its explanation as biased"}
 
 
 def verified(case: Case) -> dict[str, Value]:
@@ -29,7 +29,7 @@ def refer(desk: Desk, reference: str, reason: Reason | None) -> None:
     with desk.database.writing() as connection:
         case = records.load(desk, connection, reference)[0]
         if reason == "corrected" and not verified(case):
-            raise InputError("No correction of this case has been accepted.")
+            raise InputError(Text("fairness.no-accepted-correction"))
         connection.execute(sa.delete(referrals).where(referrals.c.reference == case.reference))
         if reason:
             connection.execute(sa.insert(referrals), {"reference": case.reference, "reason": reason})

@@ -15,6 +15,7 @@ from contest_core.oversight.fairness import referrals
 from contest_core.oversight.fairness.course import Course
 from contest_core.oversight.fairness.record import Answer, FairnessReview, Round
 from contest_core.store.tables import reviews
+from contest_core.wording import Text
 
 _LARGEST_POOL = 500
 
@@ -67,12 +68,11 @@ def answer(desk: Desk, shown: Course, given: Answer, deciding: Sequence[str] = (
     """Answer the question of `shown`, refit, and measure."""
     review, asked = shown.review, shown.question
     if asked is None:
-        raise InputError("Every row of the pool has been answered.")
+        raise InputError(Text("fairness.pool-answered"))
     names = tuple(shown.deployment.schema[name].name for name in deciding) if given == "other_fields" else ()
-    if given == "other_fields" and not 0 < len(set(names) & set(shown.deployment.fields)) < len(
-        shown.deployment.fields
-    ):
-        raise InputError("Mark some of the model's fields as the ones that should decide, but not all.")
+    fields = set(shown.deployment.fields)
+    if given == "other_fields" and not 0 < len(fields.intersection(names)) < len(fields):
+        raise InputError(Text("fairness.mark-some-fields"))
     round_ = Round(
         row=asked.row,
         reference=asked.reference,
@@ -93,7 +93,7 @@ def answer(desk: Desk, shown: Course, given: Answer, deciding: Sequence[str] = (
 @allowed(*STAFF)
 def undo(desk: Desk, review: FairnessReview) -> FairnessReview:
     if not review.rounds:
-        raise InputError("There is no answer to take back.")
+        raise InputError(Text("fairness.nothing-to-undo"))
     return save(desk, review.with_rounds(*review.rounds[:-1]), "fairness round undone")
 
 
@@ -102,7 +102,7 @@ def save(desk: Desk, review: FairnessReview, action: str, detail: str = "") -> F
     saved = review.model_copy(update={"version": review.version + 1})
     with desk.database.writing() as connection:
         if _load(connection, review.number).version != review.version:
-            raise ConflictError("Somebody else changed this review first. Look at where it stands now.")
+            raise ConflictError(Text("fairness.changed-meanwhile"))
         connection.execute(
             sa.update(reviews).where(reviews.c.number == review.number).values(data=saved.model_dump_json())
         )
@@ -112,7 +112,7 @@ def save(desk: Desk, review: FairnessReview, action: str, detail: str = "") -> F
 
 def _load(connection: sa.Connection, number: int) -> FairnessReview:
     if not (data := connection.scalar(sa.select(reviews.c.data).where(reviews.c.number == number))):
-        raise InputError(f"There is no fairness review {number}.")
+        raise InputError(Text("fairness.unknown-review", number=number))
     return FairnessReview.model_validate_json(data)
 
 

@@ -14,6 +14,7 @@ from contest_core.ui.charts.base import (
     rows_figure,
     whiskers,
 )
+from contest_core.wording import Text
 
 
 def gap_dots(models: Mapping[str, Mapping[GapName, Gap]]) -> Figure:
@@ -29,28 +30,32 @@ def gap_dots(models: Mapping[str, Mapping[GapName, Gap]]) -> Figure:
     axis = {
         "range": [-1.1 * reach, 1.1 * reach],
         "tickformat": "+.0%",
-        "title": {"text": "The group's rate minus the others'"},
+        "title": {"text": Text("fairness.gap-axis")},
     }
-    titles = [meaning.title for meaning in GAPS.values()]
+    titles = [Text(f"fairness.gap.{name}") for name in GAPS]
     return rows_figure(titles, data, axis, shapes=row_ticks(0, len(GAPS)), showlegend=len(models) > 1)
 
 
 def gap_lines(course: Sequence[Measures], key: str) -> Figure:
     data = [
-        {"type": "scatter", "mode": "lines+markers", "name": meaning.title, "y": [m.gaps[key][name] for m in course]}
-        | {"marker": {"color": colour, "symbol": symbol}}
-        for (name, meaning), (colour, symbol) in zip(GAPS.items(), MARKS, strict=False)
+        {"type": "scatter", "mode": "lines+markers", "name": Text(f"fairness.gap.{name}")}
+        | {"y": [m.gaps[key][name] for m in course], "marker": {"color": colour, "symbol": symbol}}
+        for name, (colour, symbol) in zip(GAPS, MARKS, strict=False)
     ]
-    y = {"tickformat": "+.0%", "zeroline": True, "zerolinecolor": NEUTRAL, "title": {"text": "Gap"}}
+    y = {"tickformat": "+.0%", "zeroline": True, "zerolinecolor": NEUTRAL, "title": {"text": Text("fairness.gap")}}
     return figure(data, 380, x=_rounds(course), y=y, showlegend=True)
 
 
 def accuracy_line(course: Sequence[Measures]) -> Figure:
     line = points(
-        "Accuracy", range(len(course)), [m.accuracy for m in course], mode="lines+markers", line={"color": ACCENT}
+        Text("fairness.accuracy"),
+        range(len(course)),
+        [m.accuracy for m in course],
+        mode="lines+markers",
+        line={"color": ACCENT},
     )
-    return figure([line], 200, x=_rounds(course), y={"tickformat": ".1%", "title": {"text": "Accuracy"}})
+    return figure([line], 200, x=_rounds(course), y={"tickformat": ".1%", "title": {"text": Text("fairness.accuracy")}})
 
 
 def _rounds(course: Sequence[Measures]) -> dict[str, object]:
-    return {"title": {"text": "Round"}, "dtick": max(1, len(course) // 6)}
+    return {"title": {"text": Text("fairness.round")}, "dtick": max(1, len(course) // 6)}

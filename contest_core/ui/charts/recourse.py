@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from contest_core.intervals import Mean, in_words
-from contest_core.recourse.advising import TITLES
+from contest_core.recourse.advising import title
 from contest_core.recourse.pictures import AXIS, Scene
 from contest_core.schema import Array
 from contest_core.ui.charts.base import ACCENT, BAD, GOOD, MARKS, NEUTRAL, Figure, figure, points, rows_figure, whiskers
+from contest_core.wording import Text
 
 _DRAWN = 300
 
@@ -34,19 +35,22 @@ def _plane(scene: Scene, more: list[dict[str, Any]], faint: float) -> Figure:
         points(
             name, *rows[among].T, marker={"size": 5, "color": colour, "symbol": symbol}, opacity=faint, hoverinfo="skip"
         )
-        for name, among, colour, symbol in (("Good", repaid, GOOD, "circle"), ("Bad", ~repaid, BAD, "x"))
+        for name, among, colour, symbol in (
+            (Text("lab.good"), repaid, GOOD, "circle"),
+            (Text("lab.bad"), ~repaid, BAD, "x"),
+        )
     ]
     x, y = ({"title": {"text": field.label}, "range": [0, 10], "showgrid": False} for field in space.schema.fields)
-    return figure([*people, _boundary(scene, "Threshold", "solid"), *more], 480, x=x, y=y, showlegend=True)
+    return figure([*people, _boundary(scene, Text("lab.threshold"), "solid"), *more], 480, x=x, y=y, showlegend=True)
 
 
 def search_paths(scene: Scene, paths: Mapping[str, Array]) -> Figure:
     lines = [
-        points(TITLES[name], *path.T, mode="lines", line={"color": colour}, hoverinfo="name", showlegend=False)
+        points(title(name), *path.T, mode="lines", line={"color": colour}, hoverinfo="name", showlegend=False)
         for (name, path), (colour, _) in zip(paths.items(), MARKS, strict=True)
     ]
     ends = [
-        points(TITLES[name], *path[-1:].T, marker={"size": 12, "symbol": symbol, "color": colour}, hoverinfo="name")
+        points(title(name), *path[-1:].T, marker={"size": 12, "symbol": symbol, "color": colour}, hoverinfo="name")
         for (name, path), (colour, symbol) in zip(paths.items(), MARKS, strict=True)
     ]
     return _plane(scene, [*lines, *ends], 0.3)
@@ -55,22 +59,26 @@ def search_paths(scene: Scene, paths: Mapping[str, Array]) -> Figure:
 def moved_boundary(first: Scene, now: Scene) -> Figure:
     rows = now.setting.split.training.rows
     moved = rows[(rows != first.setting.split.training.rows).any(axis=1)]
-    takers = points("Took advice", *moved.T, marker={"size": 7, "color": ACCENT, "symbol": "diamond"}, hoverinfo="skip")
-    return _plane(now, [_boundary(first, "At first", "dash"), takers], 0.5)
+    takers = points(
+        Text("lab.took-advice"), *moved.T, marker={"size": 7, "color": ACCENT, "symbol": "diamond"}, hoverinfo="skip"
+    )
+    return _plane(now, [_boundary(first, Text("lab.at-first"), "dash"), takers], 0.5)
 
 
-def means(by_name: Mapping[str, Mean], title: str) -> Figure:
-    values, lows, highs = np.array([[m["mean"], m["low"], m["high"]] for m in by_name.values()], float).T.tolist()
-    dots = points(title, values, range(len(values)), marker={"size": 11, "color": ACCENT}, hoverinfo="x")
-    labels = [f"{name}: {in_words(measure, '.2f')}" for name, measure in by_name.items()]
-    axis = {"rangemode": "tozero", "title": {"text": f"{title}, with 95% interval"}}
+def means(by_method: Mapping[str, Mean], axis_title: str) -> Figure:
+    values, lows, highs = np.array([[m["mean"], m["low"], m["high"]] for m in by_method.values()], float).T.tolist()
+    dots = points(axis_title, values, range(len(values)), marker={"size": 11, "color": ACCENT}, hoverinfo="x")
+    labels = [Text("lab.method-mean", method=title(name), mean=in_words(m, "rough")) for name, m in by_method.items()]
+    axis = {"rangemode": "tozero", "title": {"text": Text("lab.with-interval", measure=axis_title)}}
     return rows_figure(labels, [dots | {"error_x": whiskers(values, lows, highs)}], axis)
 
 
-def over_rounds(by_name: Mapping[str, Sequence[Mean]], title: str) -> Figure:
+def over_rounds(by_method: Mapping[str, Sequence[Mean]], axis_title: str) -> Figure:
     lines = [
-        points(name, range(len(course) + 1), [0, *(m["mean"] or 0 for m in course)], mode="lines+markers")
+        points(title(name), range(len(course) + 1), [0, *(m["mean"] or 0 for m in course)], mode="lines+markers")
         | {"marker": {"color": colour, "symbol": symbol}}
-        for (name, course), (colour, symbol) in zip(by_name.items(), MARKS, strict=False)
+        for (name, course), (colour, symbol) in zip(by_method.items(), MARKS, strict=False)
     ]
-    return figure(lines, 360, x={"title": {"text": "Round"}}, y={"title": {"text": title}}, showlegend=True)
+    return figure(
+        lines, 360, x={"title": {"text": Text("lab.round")}}, y={"title": {"text": axis_title}}, showlegend=True
+    )

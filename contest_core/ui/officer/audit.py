@@ -2,23 +2,22 @@
 
 import json
 from collections import Counter
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
-from contest_core.cases.wording import STRENGTHS
 from contest_core.desk import Desk
 from contest_core.intervals import Share
 from contest_core.oversight import audits
 from contest_core.oversight.audit.running import Portfolio
 from contest_core.oversight.audit.summary import LISTED, Summary, Totals
-from contest_core.plurals import counted
 from contest_core.ui import blocks, menu
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.counts import count_bars, share_dots
 from contest_core.ui.inputs import refusing
 from contest_core.verdict import Rung, phrases
+from contest_core.wording import Text
 
 _PAGE, _BARS = 10, 8
 
@@ -27,98 +26,91 @@ def headline(totals: Totals) -> None:
     if totals.mismatches:
         blocks.banner(
             "maybe",
-            f"Recorded decisions that are not the model's: {totals.mismatches:,}.",
-            "Something else decided them, so no model can vouch for them. The refusals among them are listed first.",
+            Text("audit.mismatches", count=totals.mismatches),
+            Text("audit.mismatches-explained"),
         )
-    remembered = f"Training rows, whose vote counts for nothing: {counted(totals.training_rows, 'refusal')}."
+    remembered = Text("audit.training-rows", n=totals.training_rows)
     blocks.banner(
         "maybe" if totals.grounds else "info",
-        f"Grounds to overturn, on the record alone: {totals.grounds:,} of {counted(totals.refused, 'refusal')}.",
-        f"Close calls among the rest: {totals.close_calls:,}.",
-        "Wrong data and new evidence can only come from the applicant.",
+        Text("audit.grounds", grounds=totals.grounds, n=totals.refused),
+        Text("audit.close-calls", count=totals.close_calls),
+        Text("audit.only-from-applicant"),
         remembered if totals.training_rows else "",
     )
 
 
 def disagreement(summary: Summary) -> None:
-    st.header("How often do other models disagree?", anchor=False)
-    everyone = summary.everyone
-    measures = {
-        "Ambiguity": (
-            f"For {everyone.ambiguity.value:.0%} of people, at least one rival decides otherwise.",
-            "disputed by a rival",
-            {name: totals.ambiguity for name, totals in summary.groups.items()},
-        ),
-        "Discrepancy": (
-            f"Choosing another rival could change up to {everyone.discrepancy.value:.0%} of all decisions.",
-            "changed by one rival",
-            {name: totals.discrepancy for name, totals in summary.groups.items()},
-        ),
-        "Weak refusals": (
-            f"With grounds, or a close call: {counted(everyone.grounds + everyone.close_calls, 'refusal')}.",
-            "weak",
-            {name: Share(t.grounds + t.close_calls, t.refused) for name, t in summary.groups.items()},
-        ),
-    }
-    chosen = st.segmented_control("Measure, by group", list(measures), default="Ambiguity", required=True)
-    finding, verb, shares = measures[chosen or "Ambiguity"]
-    blocks.say(finding)
-    show(share_dots(shares, verb), finding)
+    st.header(Text("audit.disagreement"), anchor=False)
+    measure = st.segmented_control(
+        Text("audit.which-measure"),
+        ["ambiguity", "discrepancy", "weakness"],
+        default="ambiguity",
+        required=True,
+        format_func=lambda name: Text(f"audit.measure.{name}"),
+    )
+    shares: dict[str, Share] = {name: getattr(totals, measure) for name, totals in summary.groups.items()}
+    whole: Share = getattr(summary.everyone, measure)
+    blocks.say(finding := Text(f"audit.finding.{measure}", n=whole.hits, share=whole.trials and whole.value))
+    show(share_dots(shares, Text(f"audit.counted-as.{measure}")), finding)
 
 
 def faults(summary: Summary) -> None:
-    st.header("Where is the model at fault?", anchor=False)
-    totals = summary.groups[st.selectbox("Among the refusals of", list(summary.groups))]
-    _ranking(totals.rules, totals, "No rule is broken.", "The rule most often broken")
-    _ranking(totals.fragile, totals, "No small error flips a refusal.", "One small error flips most refusals in")
+    st.header(Text("audit.faults"), anchor=False)
+    names = list(summary.groups)
+    totals = summary.groups[names[st.selectbox(Text("audit.which-group"), range(len(names)), 0, names.__getitem__)]]
+    _ranking("rules", totals.rules, totals.refused)
+    _ranking("fields", totals.fragile, totals.refused)
 
 
-def _ranking(counts: Counter[str], totals: Totals, if_none: str, lead: str) -> None:
+def _ranking(of: Literal["rules", "fields"], counts: Counter[str], refused: int) -> None:
     if not counts:
-        blocks.say(if_none)
+        blocks.say(Text(f"audit.none.{of}"))
         return
-    name, count = counts.most_common(1)[0]
-    finding = f"{lead}: {name.rstrip('.')} ({count:,} of {totals.refused:,})."
-    blocks.say(finding)
-    show(count_bars({label.rstrip("."): n for label, n in counts.most_common(_BARS)}, "Refusals"), finding)
+    bars = {label.rstrip("."): count for label, count in counts.most_common(_BARS)}  # a rule serves as a label here
+    name, count = next(iter(bars.items()))
+    blocks.say(finding := Text(f"audit.most.{of}", name=name, count=count, refused=refused))
+    show(count_bars(bars, Text("audit.refusals")), finding)
 
 
 def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
-    st.header("The weakest refusals first", anchor=False)
+    st.header(Text("audit.weakest-first"), anchor=False)
     rows = summary.weakest
-    if search := st.text_input("Find any application by its id", max_chars=100).strip():
+    if search := st.text_input(Text("audit.find"), max_chars=100).strip():
         rows = audits.find(desk, portfolio, search)
     pages = max(1, -(-len(rows) // _PAGE))
-    page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
+    page = st.number_input(Text("audit.page", pages=pages), 1, pages, width=160) if pages > 1 else 1
     for row in rows[(page - 1) * _PAGE :][:_PAGE]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _line(portfolio, row)
-            if st.button("Open a case", key=f"audited-{row['at']}"):
-                with refusing(), st.spinner("Assessing"):
+            if st.button(Text("audit.open-case"), key=f"audited-{row['at']}"):
+                with refusing(), st.spinner(Text("audit.assessing")):
                     menu.open_page("case", reference=audits.open_case(desk, portfolio, row["at"]).reference)
     if not rows:
-        blocks.say("No application has this id." if search else "Nobody was refused.")
+        blocks.say(Text("audit.unknown-id") if search else Text("audit.nobody-refused"))
     elif len(rows) == LISTED:
-        blocks.aside(f"The first {LISTED:,} are listed. The export has everyone.")
+        blocks.aside(Text("audit.first-listed", count=LISTED))
 
 
 def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
     people = portfolio.groups[row["at"][0]][1]
-    marks = [chip("Grounds to overturn", "good")] if Rung(row["level"]).overturns and not row["approved"] else []
-    marks += [
-        chip(name, "warn")
-        for key, name in {"mismatch": STRENGTHS[-1], "close_call": "Close call", "training_row": "Training row"}.items()
-        if row[key]
+    grounds = Rung(row["level"]).overturns and not row["approved"]
+    marks = [chip(Text("audit.has-grounds"), "good")] if grounds else []
+    marks += [chip(Text(f"audit.mark.{key}"), "warn") for key in ("mismatch", "close_call", "training_row") if row[key]]
+    score = phrases.score(row["probability_good"], row["threshold"])
+    facts: list[str] = [
+        Text(
+            "audit.score-approved" if row["approved"] else "audit.score-refused",
+            score=score,
+            approving=row["rivals_approve"],
+            rivals=row["rivals"],
+        )
     ]
-    facts = (
-        f"Score {phrases.score(row['probability_good'], row['threshold'])}, {phrases.outcome(row['approved'])}. "
-        f"{row['rivals_approve']} of {row['rivals']} rivals approve."
-    )
     if row["mismatch"]:
-        facts = f"{phrases.mismatch(not row['approved'])} {facts}"
+        facts.insert(0, phrases.mismatch(not row["approved"]))
     elif row["counterfactual"]:
-        record = people.applicant(row["at"][1]).values
-        facts += f" It flips with {phrases.changes(people.schema, record, json.loads(row['counterfactual']))}."
-    blocks.say(
-        tag("strong", f"Application {row['id']}"), " ", *marks, " ", tag("span", facts, kind="aside"), kind="rule"
-    )
+        changes = phrases.changes(
+            people.schema, people.applicant(row["at"][1]).values, json.loads(row["counterfactual"])
+        )
+        facts.append(Text("audit.flips-with", changes=changes))
+    title = tag("strong", Text("audit.application", id=row["id"]))
+    blocks.say(title, " ", *marks, " ", tag("span", Text("common.sentences", parts=facts), kind="aside"), kind="rule")

@@ -3,46 +3,48 @@
 import streamlit as st
 
 from contest_core.cases import Case
-from contest_core.cases.wording import day
 from contest_core.desk import Desk
 from contest_core.oversight.fairness import referrals, reviews
 from contest_core.oversight.fairness.course import Course
 from contest_core.schema import Condition
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, bound, show_refusal
-from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 
 def start(desk: Desk, groups: list[Condition]) -> None:
-    st.header("Mend the model", anchor=False)
+    st.header(Text("fairness.mend"), anchor=False)
     if why := desk.workspace.deployment().why_not_refitted:
-        blocks.banner("info", "There is no review loop for this model.", why)
+        blocks.banner("info", Text("fairness.no-loop"), why)
         return
-    blocks.say("In a review, you judge the model's closest decisions one by one, and it learns from each answer.")
+    blocks.say(Text("fairness.what-a-review-is"))
 
     def begin() -> None:
         st.query_params["review"] = str(reviews.start(desk, groups).number)
-        st.session_state["part"] = "Review"
+        st.session_state["part"] = Text("fairness.tab.review")
 
-    st.button("Start a review of these groups", type="primary", on_click=attempt, args=("start", begin))
-    show_refusal("start", "No review was started.")
+    st.button(Text("fairness.start"), type="primary", on_click=attempt, args=("start", begin))
+    show_refusal("start", Text("fairness.not-started"))
 
 
 def course(desk: Desk) -> Course | None:
     known = {str(review.number): review for review in reviews.listing(desk)}
     if not known:
         why = desk.workspace.deployment().why_not_refitted
-        blocks.banner("info", "No review has been started.", why or "Choose the groups under Overview, and start one.")
+        blocks.banner("info", Text("fairness.no-review"), why or Text("fairness.how-to-start"))
         return None
     number = wanted if (wanted := st.query_params.get("review", "")) in known else next(iter(known))
-    names = {key: f"Review {key} of model {review.model_name}, {day(review.started)}" for key, review in known.items()}
+    names = {
+        key: Text("fairness.review-title", number=key, model=review.model_name, started=review.started)
+        for key, review in known.items()
+    }
     if len(known) > 1:
-        options = {"options": list(names), "format_func": names.get}
-        bound(st.selectbox, "Review", "which review", number, lambda n: st.query_params.update(review=n), **options)
+        label, options = Text("fairness.which-review"), {"options": list(names), "format_func": names.get}
+        bound(st.selectbox, label, "which review", number, lambda n: st.query_params.update(review=n), **options)
     found = reviews.resume(desk, int(number))
-    groups = phrases.listed(group.words(found.deployment.schema) for group in found.review.groups)
-    blocks.aside(f"{names[number]}. The deprived group: {groups}.")
-    blocks.aside(f"It starts from that model's recipe, refitted without {len(found.review.pool)} rows to ask about.")
+    groups = [group.words(found.deployment.schema) for group in found.review.groups]
+    blocks.aside(Text("fairness.review-groups", review=names[number], groups=groups))
+    blocks.aside(Text("fairness.starts-from", rows=len(found.review.pool)))
     return found
 
 
@@ -52,13 +54,13 @@ def referral(desk: Desk, case: Case) -> None:
             label, disabled=disabled, on_click=attempt, args=("refer", referrals.refer, desk, case.reference, reason)
         )
 
-    with st.expander("Queue for the fairness review"):
+    with st.expander(Text("fairness.queue")):
         show_refusal("refer")
         if reason := referrals.reason_for(desk, case.reference):
-            blocks.say(blocks.chip("Queued", "good"), f"{referrals.REASONS[reason]}.")
-            button("Take it off the queue", None)
+            blocks.say(blocks.chip(Text("fairness.queued"), "good"), Text(f"fairness.referred.{reason}"))
+            button(Text("fairness.unqueue"), None)
             return
-        blocks.say("A reviewer will be asked about this record. How the dispute ends never becomes a label.")
+        blocks.say(Text("fairness.what-queueing-does"))
         with st.container(horizontal=True):
-            button("The explanation is biased", "biased")
-            button("Queue the corrected record", "corrected", disabled=not referrals.verified(case))
+            button(Text("fairness.queue-as-biased"), "biased")
+            button(Text("fairness.queue-corrected"), "corrected", disabled=not referrals.verified(case))

@@ -13,53 +13,51 @@ from contest_core.ui.charts.base import show
 from contest_core.ui.charts.fairness import gap_dots
 from contest_core.ui.officer.fairness.overview import in_words
 from contest_core.ui.officer.model_list import activation
+from contest_core.wording import Text
 from contest_core.workspace.jobs import Job
 
 
 def comparison(contrast: Contrast) -> None:
     before, after, changed = contrast.before, contrast.after, contrast.changed
     judged = sum(round_.repaid is None for round_ in contrast.course.review.answered)
+    people, model = after.right.trials, contrast.against.name
     blocks.banner(
         "info",
-        f"The candidate decides {len(changed):,} of {after.right.trials:,} test borrowers otherwise than model "
-        f"“{contrast.against.name}”.",
-        f"That model is right about {before.right}, and the candidate about {after.right}.",
-        "It also learns from the rows that you were not asked about, so it differs from the last round's model.",
-        f"Rows from disputes, whose label is an officer's judgement: {judged}." if judged else "",
+        Text("fairness.candidate-differs", changed=len(changed), people=people, model=model),
+        Text("fairness.both-right", active=before.right, candidate=after.right),
+        Text("fairness.candidate-learns-more"),
+        Text("fairness.rows-from-disputes", rows=judged) if judged else "",
     )
     for key, old in before.comparisons.items():
         new = after.comparisons[key]
         st.header(blocks.plain(old.title), anchor=False)
-        (inside, gain, loss), (others, other_gain, other_loss) = (contrast.changes(key, side) for side in (True, False))
-        finding = (
-            f"Of {inside:,} in this group, {gain} gain a loan and {loss} lose one. "
-            f"Of {others:,} others, {other_gain} gain and {other_loss} lose."
-        )
-        blocks.say(finding)
+        sides = []
+        for side in ("deprived", "favoured"):
+            people, gain, loss = contrast.changes(key, deprived=side == "deprived")
+            sides.append(Text(f"fairness.changes.{side}", people=people, gain=gain, loss=loss))
+        blocks.say(finding := Text("common.sentences", parts=sides))
         if any(gap.interval for gap in old.gaps.values()):
-            show(gap_dots({contrast.against.name: old.gaps, "Candidate": new.gaps}), finding, key=f"contrast {key}")
-        rows = [(meaning.title, in_words(old.gaps[name]), in_words(new.gaps[name])) for name, meaning in GAPS.items()]
-        blocks.table(["Gap, in points", contrast.against.name, "Candidate"], rows, even=True)
-    blocks.aside(
-        "You watched these test rows during the review, so the candidate's gaps may look better than they are."
-    )
-    files.download("Whose decision changes (CSV)", "changed.csv", lambda _: contrast.as_csv())
+            show(gap_dots({model: old.gaps, Text("fairness.candidate"): new.gaps}), finding, key=f"contrast {key}")
+        rows = [(Text(f"fairness.gap.{name}"), in_words(old.gaps[name]), in_words(new.gaps[name])) for name in GAPS]
+        blocks.table([Text("fairness.column.gap-in-points"), model, Text("fairness.candidate")], rows, even=True)
+    blocks.aside(Text("fairness.watched-test-rows"))
+    files.download(Text("fairness.download-changes"), "changed.csv", lambda _: contrast.as_csv())
 
 
 def version(desk: Desk, course: Course) -> None:
-    st.header("Put it to use", anchor=False)
+    st.header(Text("fairness.put-to-use"), anchor=False)
     if not (name := course.review.candidate):
-        blocks.say("Saving makes a model version and trains its rivals. The active model stays as it is.")
+        blocks.say(Text("fairness.what-saving-does"))
 
         def keep(report: Progress) -> tuple[()]:
             candidates.keep(desk, course, report)
             return ()
 
-        job = Job(f"review {course.review.number}", "Training the candidate's rivals")
-        jobs.offer(desk, jobs.MODELS, job, "Save as a model version", keep, failed="Nothing was saved.")
+        job = Job(f"review {course.review.number}", Text("fairness.training-rivals"))
+        jobs.offer(desk, jobs.MODELS, job, Text("fairness.save"), keep, failed=Text("fairness.nothing-saved"))
     elif name == desk.workspace.active:
-        blocks.banner("yes", f"The candidate is the active model, {name}.")
+        blocks.banner("yes", Text("fairness.candidate-active", model=name))
     else:
-        blocks.banner("yes", f"The candidate is saved as model {name}.", "Only an admin can activate it.")
+        blocks.banner("yes", Text("fairness.candidate-saved", model=name), Text("fairness.admin-activates"))
         if desk.actor.role == "admin":
             activation(desk, name)

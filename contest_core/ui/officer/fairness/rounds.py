@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import get_args
 
 import streamlit as st
 
@@ -12,26 +13,25 @@ from contest_core.fairness.gaps import GAPS
 from contest_core.oversight.fairness import reviews
 from contest_core.oversight.fairness.course import Course, Question
 from contest_core.oversight.fairness.record import Answer, FairnessReview, Kind
-from contest_core.oversight.fairness.referrals import REASONS
 from contest_core.ui import blocks
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import reason_bars
 from contest_core.ui.charts.fairness import accuracy_line, gap_lines
 from contest_core.ui.inputs import attempt, show_refusal
-from contest_core.ui.officer.fairness.overview import points, width
+from contest_core.ui.officer.fairness.overview import headings, points, width
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 _FIELDS = 7
-_KINDS: dict[Kind, str] = {"made": "You corrected", "left_out": "You left a correction out", "none_due": "None was due"}
 
 
 def question(desk: Desk, course: Course) -> None:
     """A click answers the question that was on the screen, which its callback holds."""
-    show_refusal("round", "That was not saved.")
+    show_refusal("round", Text("fairness.answer-not-saved"))
     if (asked := course.question) is None:
-        blocks.banner("info", "Every row of the pool has been answered.", "The result is in the next tab.")
+        blocks.banner("info", Text("fairness.pool-answered"), Text("fairness.result-is-next"))
         return
-    st.header(f"Round {len(course.review.answered) + 1}", anchor=False)
+    st.header(Text("fairness.round-number", number=len(course.review.answered) + 1), anchor=False)
     _case(course, asked)
     _explanation(course, asked)
     turn = f"{course.review.number} {course.review.version}"
@@ -43,28 +43,29 @@ def question(desk: Desk, course: Course) -> None:
             on_click=lambda: attempt("round", reviews.answer, desk, course, given, deciding()),
         )
 
-    blocks.say(blocks.tag("strong", "Is the model's decision right?"))
+    blocks.say(blocks.tag("strong", Text("fairness.question")))
     with st.container(horizontal=True):
-        button("Wrong", "wrong")
-        button("Right, for a biased reason", "biased")
-        button("Right", "right")
-        button("Skip", "skipped")
-    with st.expander("Right, but other fields should decide"):
-        blocks.aside("The model then learns from made-up people who share the marked fields, and differ in the rest.")
+        button(Text("fairness.answer.wrong"), "wrong")
+        button(Text("fairness.answer.biased"), "biased")
+        button(Text("fairness.answer.right"), "right")
+        button(Text("fairness.answer.skip"), "skipped")
+    with st.expander(Text("fairness.answer.other-fields")):
+        blocks.aside(Text("fairness.what-marking-does"))
         schema, key = course.deployment.schema, f"deciding {turn}"
         st.multiselect(
-            "Fields that should decide", course.deployment.fields, format_func=lambda n: schema[n].label, key=key
+            Text("fairness.deciding-fields"), course.deployment.fields, format_func=lambda n: schema[n].label, key=key
         )
-        button("Teach this", "other_fields", lambda: st.session_state[key])
+        button(Text("fairness.teach"), "other_fields", lambda: st.session_state[key])
 
 
 def _case(course: Course, asked: Question) -> None:
     if asked.repaid is None:
-        about = f"This is case {asked.reference}. {REASONS[course.referred[asked.reference].reason]}."
-        known = "Nobody knows whether it would be repaid. Your answer is a judgement, so skip it if unsure."
+        why = Text(f"fairness.referred.{course.referred[asked.reference].reason}")
+        about = Text("fairness.about-case", reference=asked.reference, why=why)
+        known = Text("fairness.outcome-unknown")
     else:
-        about = "Of the past borrowers that this model has not seen, this one is nearest the threshold."
-        known = f"The history says that the loan was {'repaid' if asked.repaid else 'not repaid'}."
+        about = Text("fairness.nearest-threshold")
+        known = Text("fairness.was-repaid" if asked.repaid else "fairness.was-not-repaid")
     blocks.banner("approved" if asked.decision.approved else "refused", phrases.decided(asked.decision), about, known)
 
 
@@ -74,48 +75,38 @@ def _explanation(course: Course, asked: Question) -> None:
     ranked = sorted(asked.effects, key=lambda name: (name not in protected, -abs(asked.effects[name])))
     if asked.biased_by:
         how = phrases.values(schema, {name: values[name] for name in asked.biased_by})
-        finding = f"This looks biased: {how} pushes the deprived group down, or the others up."
+        finding = Text("fairness.looks-biased", entries=how)
     elif any(name in asked.effects for name in protected):
-        finding = "No protected field pushes the deprived group down here, or the others up."
+        finding = Text("fairness.looks-unbiased")
     else:
-        finding = (
-            "The model is not shown the protected fields, so only their proxies can be biased. Mark other fields below."
-        )
+        finding = Text("fairness.only-proxies")
     blocks.say(blocks.tag("strong", finding))
     show(reason_bars(schema, [Reason(n, values[n], asked.effects[n]) for n in ranked[:_FIELDS]], digits=3), finding)
-    with st.expander("The whole record, with each SHAP value"):
+    with st.expander(Text("fairness.whole-record")):
+        effects = {name: Text("fairness.effect", effect=effect) for name, effect in asked.effects.items()}
         rows = [
-            (
-                field.label,
-                field.show(values[field.name]),
-                f"{asked.effects[field.name]:+.3f}" if field.name in asked.effects else "not used",
-            )
-            for field in schema.fields
+            (f.label, f.show(values[f.name]), effects.get(f.name, Text("fairness.not-used"))) for f in schema.fields
         ]
-        blocks.table(["Entry", "Value", "Moves the score by"], rows)
+        blocks.table(headings("entry", "value", "effect"), rows)
 
 
 def last_round(desk: Desk, review: FairnessReview) -> None:
     if review.answered and review.rounds[-1].answer != "skipped":
         (before, after), kind = review.course[-2:], review.answered[-1].kind
-        figures = (
-            f"Mean size of the gaps: {width(before)} → {width(after)}. "
-            f"Accuracy: {before.accuracy:.1%} → {after.accuracy:.1%}."
+        figures = Text(
+            "fairness.round-figures",
+            width_before=width(before),
+            width_after=width(after),
+            accuracy_before=before.accuracy,
+            accuracy_after=after.accuracy,
         )
         if review.widened[-1] and kind != "none_due":
-            cause = "your correction" if kind == "made" else "you left a correction out"
-            blocks.banner("maybe", f"The gaps grew after {cause}.", figures, "One round is noisy. Watch the tally.")
+            blocks.banner("maybe", Text(f"fairness.gaps-grew.{kind}"), figures, Text("fairness.round-is-noisy"))
         else:
-            blocks.banner("info", f"Round {len(review.answered)} is saved.", figures)
+            blocks.banner("info", Text("fairness.round-saved", number=len(review.answered)), figures)
     if review.rounds:
-        key = f"undo {review.number} {review.version}"
-        st.button(
-            "Undo the last answer",
-            key,
-            on_click=attempt,
-            args=("round", reviews.undo, desk, review),
-            icon=":material/undo:",
-        )
+        key, undo = f"undo {review.number} {review.version}", ("round", reviews.undo, desk, review)
+        st.button(Text("fairness.undo"), key, on_click=attempt, args=undo, icon=":material/undo:")
 
 
 def so_far(course: Course) -> None:
@@ -125,31 +116,27 @@ def so_far(course: Course) -> None:
     first, (before, after) = review.start, review.course[-2:]
     for key in after.gaps:
         st.header(blocks.plain(grouping.title(key, review.groups, course.deployment.schema)), anchor=False)
-        rows = [
-            (meaning.title, *(points(m.gaps[key][name]) for m in (first, before, after)))
-            for name, meaning in GAPS.items()
-        ]
-        blocks.table(["Gap, in points", "At the start", "Before the last round", "Now"], rows)
+        rows = [(Text(f"fairness.gap.{n}"), *(points(m.gaps[key][n]) for m in (first, before, after))) for n in GAPS]
+        blocks.table(headings("gap-in-points", "at-start", "before-last", "now"), rows)
         if any(gap is not None for gap in after.gaps[key].values()):
-            finding = f"The mean size of all gaps went from {width(first)} to {width(after)}."
+            finding = Text("fairness.width-course", first=width(first), last=width(after))
             show(gap_lines(review.course, key), finding, key=f"course {key}")
-    blocks.say(finding := f"Accuracy went from {first.accuracy:.1%} to {after.accuracy:.1%}.")
+    blocks.say(finding := Text("fairness.accuracy-course", first=first.accuracy, last=after.accuracy))
     show(accuracy_line(review.course), finding)
     _tally(review)
 
 
 def _tally(review: FairnessReview) -> None:
-    st.header("Your tally", anchor=False)
-    rows = [
-        (title, *(f"{share.hits} of {share.trials}" for share in (review.tally(kind, side) for side in (True, False))))
-        for kind, title in _KINDS.items()
-    ]
+    st.header(Text("fairness.tally"), anchor=False)
+
+    def count(kind: Kind, deprived: bool) -> Text:
+        share = review.tally(kind, deprived)
+        return Text("fairness.tally-count", hits=share.hits, trials=share.trials)
+
     if not math.isnan(review.start.width):
-        blocks.table(["Rounds after which the gaps grew", "About the deprived", "About the others"], rows)
-        blocks.aside("Every refit moves the gaps a little. The last line shows how often they grow by chance.")
-    (harsh, kind), (other_harsh, other_kind) = (review.against_the_record(side) for side in (True, False))
-    rows = [
-        ("Harsher than the outcome", str(harsh), str(other_harsh)),
-        ("Kinder than the outcome", str(kind), str(other_kind)),
-    ]
-    blocks.table(["Your answers", "About the deprived", "About the others"], rows)
+        rows = [(Text(f"fairness.round-kind.{kind}"), count(kind, True), count(kind, False)) for kind in get_args(Kind)]
+        blocks.table(headings("gaps-grew", "deprived", "others"), rows)
+        blocks.aside(Text("fairness.growth-by-chance"))
+    titles = Text("fairness.harsher"), Text("fairness.kinder")
+    answers = zip(titles, review.against_the_record(True), review.against_the_record(False), strict=True)
+    blocks.table(headings("answers", "deprived", "others"), answers)
