@@ -3,7 +3,7 @@
 import streamlit as st
 
 from contest_core.recourse import dynamics, pictures
-from contest_core.recourse.advising import TITLES
+from contest_core.recourse.advising import title
 from contest_core.ui import blocks
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.recourse import moved_boundary
@@ -18,7 +18,7 @@ def after(method: str, rounds: int = dynamics.ROUNDS) -> dict[str, float]:
 def boundary() -> None:
     st.header(Text("lessons.advice.boundary"), anchor=False)
     label, methods = Text("lessons.advice.method"), dynamics.METHODS[:3]
-    method = st.radio(label, methods, format_func=TITLES.__getitem__, key="advice", horizontal=True)
+    method = st.radio(label, methods, format_func=title, key="advice", horizontal=True)
     rounds = st.slider(Text("lessons.advice.rounds"), 0, dynamics.ROUNDS, dynamics.ROUNDS, key="rounds")
     course, found = pictures.course(method), after(method, rounds)
     finding = Text("lessons.advice.effects", shift=found["model_shift"], points=-100 * found["accuracy_loss"])
