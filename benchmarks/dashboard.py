@@ -18,14 +18,14 @@ def prepare(deployment: "Deployment", path: Path) -> None:
 
     from contest_core.models.training import fitted
 
-    encoder = deployment.encoder(deployment.fields)
+    encoder = deployment.fitting.encoder(deployment.fields)
     names = [f"{deployment.schema.names[entry.column]}_{at}" for at, entry in enumerate(encoder.inputs)]
     groups = {deployment.schema.names[entry.column] for entry in encoder.inputs if entry.by_level}
     training, test = (
         pd.DataFrame(encoder.transform(s.rows), columns=names) for s in (deployment.space, deployment.test)
     )
-    forest = fitted(deployment.recipe, training, deployment.space.repaid.astype(int))
-    if not np.allclose(forest.predict_proba(test)[:, 1], deployment.test_scores):
+    forest = fitted(deployment.fitting.recipe, training, deployment.space.repaid.astype(int))
+    if not np.allclose(forest.predict_proba(test)[:, 1], deployment.others.test_scores):
         raise RuntimeError("The peer's forest is not the deployed one.")
     explainer = ClassifierExplainer(forest, test, deployment.test.repaid.astype(int), cats=sorted(groups))
     explainer.calculate_properties(include_interactions=False)

@@ -17,9 +17,10 @@ from benchmarks.peers import Peers
 from contest_core.api import Assessment
 from contest_core.explainers import anchors, sampling
 from contest_core.explainers.counterfactual import Limit, nearest, rooms_within
+from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
+from contest_core.grounds import claims_of
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 
@@ -29,7 +30,7 @@ Results = dict[str, list[Any]]
 
 def compare(workspace: WorkspaceFolder, deployment: Deployment, count: int) -> Results:
     def inquiry(row: int) -> Inquiry:
-        claims = Claims(rules=workspace.starter_rules)
+        claims = claims_of(rules=workspace.starter_rules)
         return Inquiry(
             deployment, workspace.settings, workspace.dataset.applicant(row), claims, Options(), recorded=None
         )
@@ -41,7 +42,7 @@ def compare(workspace: WorkspaceFolder, deployment: Deployment, count: int) -> R
         options=Options(seed=1),
     )
     Assessment(other)
-    _ = deployment.track_record, peers.alibi, peers.vote(other.subject.point)
+    _ = deployment.others.track_record, peers.alibi, peers.vote(other.subject.point)
     _ = peers.weights(other.subject.point), peers.counterfactuals(other.subject.point)
 
     results: Results = defaultdict(list)
@@ -57,7 +58,7 @@ def _one(inquiry: Inquiry, peers: Peers) -> dict[str, Any]:
     if assessment["failed"] or assessment["verdict"]["missing"]:
         raise RuntimeError(f"Row {assessment['id']} was not assessed in full.")
     subject = inquiry.subject
-    scores, vote = timed(lambda: inquiry.deployment.rivals.scores(subject.point[None])[:, 0])
+    scores, vote = timed(lambda: inquiry.deployment.others.rivals.scores(subject.point[None])[:, 0])
     loop_scores, loop = timed(lambda: peers.vote(subject.point))
     shown = [*assessment["counterfactuals"], *assessment["advice"]["found"], *assessment["contesting"]["found"]]
     points = np.array([inquiry.schema.encode(assessment["record"] | found["changes"]) for found in shown])

@@ -31,8 +31,8 @@ def main() -> None:
         one_round()
         for _ in range(ROUNDS):
             ours, deployment, space = timed(one_round)[1], course.deployment, course.learned()
-            inputs = deployment.encoder(deployment.fields).transform(space.rows)
-            ratios.append((ours, ours / timed(partial(fitted, deployment.recipe, inputs, space.repaid))[1]))
+            inputs = deployment.fitting.encoder(deployment.fields).transform(space.rows)
+            ratios.append((ours, ours / timed(partial(fitted, deployment.fitting.recipe, inputs, space.repaid))[1]))
     row = f"{1000 * median(time for time, _ in ratios):.0f} ms", f"{median(ratio for _, ratio in ratios):.2f}×"
     print_table(f"A fairness round ({machine()})", ["Median CPU time", "Against scikit-learn's fit alone"], [row])
 

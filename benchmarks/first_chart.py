@@ -20,8 +20,8 @@ async def contest(workspace: WorkspaceFolder) -> tuple[float, float]:
     """Both waits are for the whole page."""
     secret = secrets.token_urlsafe(32)
     journey = Journey(workspace, demo.desk_of(workspace, secret, exposed=False).actor.id)
-    journey.choose_row(735)
-    journey.dispute("duration")
+    journey.choosing.choose_row(735)
+    journey.editing.dispute("duration")
     start = time.perf_counter()
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, _):
         tab = await Tab.open(port, secret, "decision")
@@ -53,7 +53,7 @@ async def peer(file: Path) -> tuple[float, float]:
 
 def main() -> None:
     workspace = WorkspaceFolder(HOME)
-    workspace.deployment("standard").train()
+    workspace.deployment("standard").panels.train()
     dashboard.prepare(workspace.deployment("standard"), file := HOME / "explainer.joblib")
     runs = [(asyncio.run(contest(workspace)), asyncio.run(peer(file))) for _ in range(STARTS + 1)][
         1:

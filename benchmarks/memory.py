@@ -7,18 +7,19 @@ from pathlib import Path
 
 from benchmarks.common import HOME, print_table
 from contest_core.api import Assessment
+from contest_core.explainers.options import Options
+from contest_core.grounds import claims_of
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.workspace.folder import WorkspaceFolder
 
 
 def _use(side: str) -> None:
     workspace = WorkspaceFolder(HOME)
-    claims = Claims(rules=workspace.starter_rules)
+    claims = claims_of(rules=workspace.starter_rules)
     for library in ("streamlit", "plotly.graph_objects", "pandas"):
         importlib.import_module(library)
     for deployment in map(workspace.deployment, workspace.model_names) if side == "ours" else [workspace.deployment()]:
-        rows = workspace.dataset.split[1][deployment.test_scores.argsort()[[0, 1, 2, -1]]]
+        rows = workspace.dataset.split[1][deployment.others.test_scores.argsort()[[0, 1, 2, -1]]]
         inquiries = [
             Inquiry(
                 deployment, workspace.settings, workspace.dataset.applicant(int(row)), claims, Options(), recorded=None
@@ -28,8 +29,8 @@ def _use(side: str) -> None:
         if side == "ours":
             _ = (
                 list(map(Assessment, inquiries)),
-                deployment.track_record,
-                deployment.spec.evidence and deployment.retrained,
+                deployment.others.track_record,
+                deployment.spec.evidence and deployment.others.retrained,
             )
         else:
             from benchmarks.peers import Peers

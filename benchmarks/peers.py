@@ -21,22 +21,22 @@ class Peers:
         self.names = [field.name for field in self.fields]
         self.levels = {at: list(field.codes) for at, field in enumerate(self.fields) if field.levels}
         self.training = deployment.space.rows[:, self.columns]
-        self._inputs = deployment.rivals.encoder.transform(deployment.space.rows)
-        self.estimator = deployment.recipe.estimator().fit(self._inputs, deployment.space.repaid)
+        self._inputs = deployment.others.rivals.encoder.transform(deployment.space.rows)
+        self.estimator = deployment.fitting.recipe.estimator().fit(self._inputs, deployment.space.repaid)
         if not np.allclose(self.predict_proba(self.training)[:, 1], deployment.model.score(deployment.space.rows)):
             raise RuntimeError("The stored model differs from its recipe here. Delete the benchmark's workspace.")
 
     def _encoded(self, rows: Any) -> Array:
         whole = np.zeros((len(rows), len(self.deployment.schema.fields)))
         whole[:, self.columns] = np.asarray(rows, dtype=float)
-        return self.deployment.rivals.encoder.transform(whole)
+        return self.deployment.others.rivals.encoder.transform(whole)
 
     def predict_proba(self, rows: Any) -> Array:
         return self.estimator.predict_proba(self._encoded(rows))
 
     @cached_property
     def rivals(self) -> list[Any]:
-        recipes = self.deployment.rivals.selection.recipes
+        recipes = self.deployment.others.rivals.selection.recipes
         return [recipe.estimator().fit(self._inputs, self.deployment.space.repaid) for recipe in recipes]
 
     def vote(self, point: Array) -> Array:

@@ -32,7 +32,7 @@ def seat_applicants(workspace: WorkspaceFolder, code: str) -> dict[str, tuple[st
     for number in range(2 * STUDENTS):
         students.join(workspace, secret := secrets.token_urlsafe(32), code, f"student-{number:02}")
         if (place := students.place_of(workspace, secret)) and (brief := place.seat.brief):
-            students.ClassJourney(place.desk, brief).dispute("duration")
+            students.journey_of(place.desk, brief).editing.dispute("duration")
             seated[secret] = place.seat.nickname, brief
     return seated
 
@@ -65,8 +65,8 @@ async def contest(workspace: WorkspaceFolder, seated: dict[str, tuple[str, Brief
             faults += sum("banner error" in tab.text for tab in tabs)
             memory.append(sum(p.memory_info().rss for p in [psutil.Process(pid), *psutil.Process(pid).children(True)]))
     for at, (secret, (_, brief)) in enumerate(seated.items()):
-        saved = (place := students.place_of(workspace, secret)) and students.ClassJourney(place.desk, brief).personal
-        faults += not saved or saved.corrections != {"duration": months(at, ROUNDS)}
+        saved = (place := students.place_of(workspace, secret)) and students.journey_of(place.desk, brief).personal
+        faults += not saved or saved.claims.corrections != {"duration": months(at, ROUNDS)}
     return [wait for round_ in waits[1:] for wait in round_], faults, max(memory)
 
 
@@ -89,7 +89,7 @@ async def peer(workspace: WorkspaceFolder) -> tuple[list[float], list[float], in
 
 def main() -> None:
     workspace = WorkspaceFolder(HOME)
-    workspace.deployment("standard").train()
+    workspace.deployment("standard").panels.train()
     demo.take_role(workspace, secret := secrets.token_urlsafe(32), "Teacher")
     teacher = demo.desk_of(workspace, secret, exposed=False)
     code = teaching.open_class(teacher, "Benchmark").code

@@ -4,8 +4,10 @@ from collections import Counter
 
 from benchmarks.common import HOME, print_table
 from contest_core.evidence.track_record import calibration
+from contest_core.explainers.options import Options
+from contest_core.grounds import claims_of
+from contest_core.grounds.judging import judge
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.verdict import Rung
 from contest_core.workspace.folder import WorkspaceFolder
 
@@ -15,12 +17,12 @@ def main() -> None:
     deployment, levels, with_evidence, close_calls = workspace.deployment(), Counter[Rung](), Counter[Rung](), 0
     for row in workspace.dataset.split[1]:
         applicant = workspace.dataset.applicant(int(row))
-        claims = Claims(
+        claims = claims_of(
             rules=workspace.starter_rules, evidence={n: applicant.values[n] for n in deployment.spec.evidence}
         )
         inquiry = Inquiry(deployment, workspace.settings, applicant, claims, Options(), recorded=None)
         if not inquiry.decision.approved:
-            verdict = inquiry.judge(count_peers=False)
+            verdict = judge(inquiry, in_full=False)
             levels[verdict.level] += 1
             with_evidence[verdict.if_proven] += 1
             close_calls += bool(verdict.close_call)
@@ -34,7 +36,7 @@ def main() -> None:
         ["Level", "Starter rules", "With their own evidence, if proven"],
         rows,
     )
-    record = deployment.track_record
+    record = deployment.others.track_record
     print_table("Dissent", ["Rivals that approve", "Repaid"], record.repaid_by_dissent(0.5).items())
     bands = [
         [f"{b.low:.1f} to {b.high:.1f}", f"{b.mean_score:.2f}", b.repaid]

@@ -5,18 +5,21 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
-from contest_core.inquiry.assessment import assessment
+from contest_core.explainers.options import Options
+from contest_core.grounds import claims_of
+from contest_core.inquiry.assessment import DecisionData, FindingData, VerdictData, assessment
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options, read_evidence, threshold_of
+from contest_core.inquiry.request import read_evidence, read_other_evidence, threshold_of
 from contest_core.reports.text import report
 from contest_core.rules import Rule, load_rules, read_rules
 from contest_core.rules.file import MAX_BYTES
 from contest_core.schema import parse_as, read_values
 from contest_core.verdict import guidance
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import lines_from, people_from
@@ -26,7 +29,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FilePath: TypeAlias = str | os.PathLike[str]
-People: TypeAlias = "Mapping[str, object] | Sequence[Mapping[str, object]] | pd.DataFrame | FilePath"
+Table: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame | FilePath"
+People: TypeAlias = "Mapping[str, object] | Table"
 
 
 class Assessment(Mapping[str, Any]):
@@ -36,6 +40,14 @@ class Assessment(Mapping[str, Any]):
         self._data = assessment(inquiry)
         self._report = report(self._data, inquiry.schema, guidance.next_steps(inquiry.verdict))
 
+    @overload
+    def __getitem__(self, key: Literal["decision"]) -> DecisionData: ...
+    @overload
+    def __getitem__(self, key: Literal["verdict"]) -> VerdictData: ...
+    @overload
+    def __getitem__(self, key: Literal["findings"]) -> list[FindingData]: ...
+    @overload
+    def __getitem__(self, key: str) -> Any: ...
     def __getitem__(self, key: str) -> Any:
         return self._data[key]
 
@@ -65,6 +77,12 @@ class Workspace:
     def home(self) -> Path:
         return self._home.path
 
+    @overload
+    def assess(
+        self, row: int | None = None, *, applicant: Mapping[str, object] | None = None, **choices: Any
+    ) -> Assessment: ...
+    @overload
+    def assess(self, row: None = None, *, applicant: Table, **choices: Any) -> list[Assessment]: ...
     def assess(self, row: int | None = None, *, applicant: "People | None" = None, **choices: Any) -> Any:
         """Assess one row or one mapping of fields, or give a list for a table. See `assess_each` for the choices."""
         results = list(self.assess_each(row, applicant=applicant, **choices))
@@ -92,7 +110,7 @@ class Workspace:
     ) -> Iterator[Assessment]:
         """Check all input at once, then assess the applicants one by one as they are asked for."""
         if (row is None) == (applicant is None):
-            raise InputError("Give either a row or an applicant.")
+            raise InputError(Text("inquiry.row-or-applicant"))
         deployment, settings = self._home.deployment(model), self._home.settings
         chosen = {
             "threshold": deployment.spec.threshold if threshold is None else threshold,
@@ -105,13 +123,12 @@ class Workspace:
             Options,
             chosen | {"limits": _limits(deployment, lock, limits or {}), "neighbourhood": settings.neighbourhood},
         )
-        claimed = {
-            "rules": _rules(deployment, rules),
-            "corrections": read_values(deployment.schema, correct or {}, table=labels),
-            "evidence": read_evidence(deployment, evidence or {}, labels),
-            "other_evidence": _several(other_evidence),
-        }
-        claims = parse_as(Claims, claimed)
+        claims = claims_of(
+            _rules(deployment, rules),
+            read_values(deployment.schema, correct or {}, table=labels),
+            read_evidence(deployment, evidence or {}, labels),
+            read_other_evidence(_several(other_evidence)),
+        )
         claims.require_one_value_each(deployment.schema)
         people = (
             people_from(deployment, applicant, labels, skip_bad_rows)

@@ -6,9 +6,8 @@ import pytest
 from contest_core import open_workspace
 from contest_core.cli.main import main
 from contest_core.datasets import built_in
-from contest_core.desk import new_models
 from contest_core.models.foreign import cloning
-from contest_core.workspace import deployment
+from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import INIT, history
 from tests.office import Office
@@ -45,8 +44,8 @@ def home(trained, tmp_path_factory):
     path = tmp_path_factory.mktemp("home")
     link_models(path, trained)
     home = WorkspaceFolder(path)
-    assert home.deployment().rivals
-    assert home.deployment().retrained
+    assert home.deployment().others.rivals
+    assert home.deployment().others.retrained
     return home
 
 
@@ -73,7 +72,7 @@ def german():
 @pytest.fixture(scope="session")
 def refused(home):
     """The test rows that `standard` refuses."""
-    return [int(row) for row in home.dataset.split[1][home.deployment().test_scores <= 0.5]]
+    return [int(row) for row in home.dataset.split[1][home.deployment().others.test_scores <= 0.5]]
 
 
 @pytest.fixture
@@ -90,7 +89,7 @@ def contest(folder, capsys):
 
 @pytest.fixture
 def few_rivals(monkeypatch):
-    for module, name in [(deployment, "RIVALS"), (deployment, "DRAWS"), (new_models, "RIVALS"), (cloning, "FEWEST")]:
+    for module, name in [(panels, "RIVALS"), (panels, "DRAWS"), (cloning, "FEWEST")]:
         monkeypatch.setattr(module, name, 4)
 
 

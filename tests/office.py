@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from contest_core.cases.attachments import Upload
 from contest_core.desk import Desk, accounts, casework, decisions, disputes, gate, records
 from contest_core.desk.access import OPERATOR, Actor
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.workspace.folder import WorkspaceFolder
 
 PASSWORD = "a long test password"
@@ -52,11 +52,11 @@ class Office:
         return self.holder(self.entry(row, **decided))
 
     def file(self, applicant, correct=None, other="", rules=(), **filing):
-        journey = DeskJourney(applicant)
-        journey.set_rules(rules)
-        journey.describe_evidence(other)
+        journey = journey_by_code(applicant)
+        journey.editing.set_rules(rules)
+        journey.editing.describe_evidence(other)
         for name, value in (correct or {}).items():
-            journey.correct(name, value)
+            journey.editing.correct(name, value)
         return disputes.file(applicant, journey.claimed, **{"name": "Test applicant"} | filing)
 
     def rule(self, case, answer, officer=None, **more):

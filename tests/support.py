@@ -6,9 +6,10 @@ import os
 import numpy as np
 import pytest
 
+from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
+from contest_core.grounds import Claims, claims_of
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.models import CompiledModel, DecisionModel, FunctionModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.from_sklearn import compile_estimator
@@ -84,7 +85,9 @@ def uniform_space(*names, seed=0):
     return Space(Schema(fields=tuple(map(number, names))), rows, rng.random(2000) < 0.7)
 
 
-def inquire(home, row, model=None, options=None, recorded=None, **claims):
-    claims = Claims(**{"rules": home.starter_rules} | claims)
+def inquire(home, row, model=None, options=None, recorded=None, proven=False, judged_ratio=None, **claims):
+    claims = claims_of(**{"rules": home.starter_rules} | claims)
+    if judged_ratio:
+        claims = Claims(claim.changed(standing="accepted", ratio=judged_ratio) for claim in claims)
     applicant, options = home.dataset.applicant(row), Options(**options or {})
-    return Inquiry(home.deployment(model), home.settings, applicant, claims, options, recorded=recorded)
+    return Inquiry(home.deployment(model), home.settings, applicant, claims, options, recorded=recorded, proven=proven)

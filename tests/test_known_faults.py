@@ -8,7 +8,6 @@ import numpy as np
 
 from contest_core import open_workspace
 from contest_core.desk import casework, downloads, records
-from contest_core.verdict import phrases
 from tests.lender import history
 from tests.office import Office, pdf_text
 from tests.pages import Visitor
@@ -20,9 +19,9 @@ def rows_of(content):
 
 def looking_at(row, secret="a visitor", model="standard", **options):
     visitor = Visitor(secret)
-    visitor.journey.choose_model(model)
-    visitor.journey.choose_row(row)
-    visitor.journey.set_options(**options)
+    visitor.journey.choosing.choose_model(model)
+    visitor.journey.choosing.choose_row(row)
+    visitor.journey.editing.set_options(**options)
     return visitor
 
 
@@ -63,7 +62,7 @@ def test_a_level_that_training_never_saw_can_be_filed_and_is_marked(folder, home
 
 
 def test_borrowing_38_more_is_shown_as_a_conflict_and_never_as_advice(folder, home):
-    assert home.deployment("paper-deep").rivals
+    assert home.deployment("paper-deep").others.rivals
     text = looking_at(929, model="paper-deep").open("explanations").text
     advice, faults = (
         text.replace("What should not have mattered", "").split("With any of these")[1].split("These change")
@@ -79,9 +78,9 @@ def test_a_person_is_explained_alike_after_another_and_in_another_browser(folder
         ]
 
     first = explained(visitor := looking_at(735))
-    visitor.journey.choose_row(929)
+    visitor.journey.choosing.choose_row(929)
     assert explained(visitor) != first
-    visitor.journey.choose_row(735)
+    visitor.journey.choosing.choose_row(735)
     assert explained(visitor) == first == explained(looking_at(735, "another browser"))
 
 
@@ -108,4 +107,4 @@ def test_an_export_has_record_and_claim_side_by_side_with_date_and_model(folder,
 
 def test_a_model_that_refuses_everyone_says_so(folder):
     visitor = looking_at(735, threshold=1.0)
-    assert phrases.NOT_FOUND["none_exists"] in visitor.open("explanations").text
+    assert "None exists within the limits." in visitor.open("explanations").text

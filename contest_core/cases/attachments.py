@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from contest_core.cases.case import Attachment
 from contest_core.errors import InputError
+from contest_core.wording import Text
 
 MAX_MEGABYTES, MAX_COUNT = 10, 20
 #: How a file of each type starts.
 TYPES = {"pdf": b"%PDF-", "png": b"\x89PNG", "jpg": b"\xff\xd8\xff", "jpeg": b"\xff\xd8\xff", "txt": b""}
-LIMITS = f"PDF, PNG, JPEG or plain text; at most {MAX_MEGABYTES} MB each, and {MAX_COUNT} files for a case."
 _LONGEST_NAME = 200
 
 
@@ -21,11 +21,19 @@ class Upload(NamedTuple):
     content: bytes
 
 
+def limits() -> Text:
+    return Text("cases.upload.limits", megabytes=MAX_MEGABYTES, files=MAX_COUNT)
+
+
 def describe(uploads: Sequence[Upload], present: Sequence[Attachment] = ()) -> tuple[Attachment, ...]:
     """Check all uploads, and number them after those that the case has."""
-    problems = [f"{upload.name[:_LONGEST_NAME]}: {fault}." for upload in uploads if (fault := _fault(upload))]
+    problems = [
+        Text("common.at", place=upload.name[:_LONGEST_NAME], fault=fault)
+        for upload in uploads
+        if (fault := _fault(upload))
+    ]
     if len(present) + len(uploads) > MAX_COUNT:
-        problems.append(f"That makes {len(present) + len(uploads)} files, and a case holds at most {MAX_COUNT}.")
+        problems.append(Text("cases.upload.too-many", count=len(present) + len(uploads), most=MAX_COUNT))
     if problems:
         raise InputError(*problems)
     return tuple(
@@ -37,14 +45,14 @@ def describe(uploads: Sequence[Upload], present: Sequence[Attachment] = ()) -> t
 def _fault(upload: Upload) -> str:
     start = TYPES.get(suffix := upload.name.rpartition(".")[2].lower())
     if start is None or "." not in upload.name:
-        return "only PDF, PNG, JPEG and plain text files can be attached"
+        return Text("cases.upload.type")
     if len(upload.name) > _LONGEST_NAME:
-        return f"the name is longer than {_LONGEST_NAME} characters"
+        return Text("cases.upload.long-name", most=_LONGEST_NAME)
     if not upload.content:
-        return "the file is empty"
+        return Text("cases.upload.empty")
     if len(upload.content) > MAX_MEGABYTES * 2**20:
-        return f"the file is larger than {MAX_MEGABYTES} MB"
-    return "" if upload.content.startswith(start) else f"the content is not that of a .{suffix} file"
+        return Text("cases.upload.large", most=MAX_MEGABYTES)
+    return "" if upload.content.startswith(start) else Text("cases.upload.content", suffix=suffix)
 
 
 def file_name(attachment: Attachment) -> str:

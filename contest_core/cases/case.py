@@ -1,16 +1,16 @@
-"""A case as it is stored. A field may be added with a default; any other change needs a new format."""
+"""A case as it is stored. Whatever an earlier format stored must still validate."""
 
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 import pydantic
 
 from contest_core.cases.deadlines import Deadlines
-from contest_core.cases.snapshot import Lender, Review, Snapshot
-from contest_core.schema import Frozen, Value
-from contest_core.verdict.ladder import Ground
+from contest_core.cases.snapshot import Lender, Letter, Review, Snapshot
+from contest_core.grounds import Claim, Claims, StoredClaims
+from contest_core.schema import STORING, Frozen, Worded
 
-MAX_NAME, MAX_WORDS, MAX_LETTER = 300, 10_000, 100_000
+MAX_NAME, MAX_WORDS = 300, 10_000
 Name = Annotated[str, pydantic.StringConstraints(max_length=MAX_NAME, strip_whitespace=True)]
 Words = Annotated[str, pydantic.StringConstraints(max_length=MAX_WORDS, strip_whitespace=True)]
 Outcome = Literal["upheld", "overturned"]
@@ -22,20 +22,6 @@ OPEN: tuple[Status, ...] = ("open", "proof_requested", "appealed")
 class Staff(Frozen):
     username: str
     name: str
-
-
-class Claim(Frozen):
-    """One thing that the applicant asserts, for an officer to accept or reject."""
-
-    key: str
-    kind: Literal["correction", "evidence", "other_evidence", "rule"]
-    title: str
-    #: What the record says, and what the applicant says, in words.
-    recorded: str = ""
-    claimed: str
-    field: str = ""
-    value: Value = None
-    rule: dict[str, Any] | None = None
 
 
 class Ruling(Frozen):
@@ -64,7 +50,7 @@ class Paper(Frozen):
 class Message(Frozen):
     on: date
     kind: Literal["proof_request", "answer", "amendment", "note", "extension", "withdrawal", "erasure_request", "hold"]
-    text: Words
+    text: Annotated[Words, *get_args(Worded)[1:]]
     #: None is the applicant.
     by: Staff | None = None
 
@@ -73,10 +59,15 @@ class Reply(Frozen):
     on: date
     outcome: Outcome
     reasons: Words
-    letter: str = pydantic.Field(max_length=MAX_LETTER)
+    #: Format 2 stored its text.
+    letter: Letter | str
     by: Staff
     lender: Lender
     review: Review
+
+    @pydantic.field_serializer("letter")
+    def _as_text_unless_stored(self, letter: Letter | str, info: pydantic.SerializationInfo) -> Letter | str:
+        return letter if info.context == STORING else str(letter)
 
     @property
     def against_advice(self) -> bool:
@@ -111,7 +102,7 @@ class Case(Frozen):
     lender: Lender
     deadlines: Deadlines
     snapshot: Snapshot
-    claims: tuple[Claim, ...]
+    claims: StoredClaims
     rounds: tuple[Round, ...]
     attachments: tuple[Attachment, ...] = ()
     papers: tuple[Paper, ...] = ()
@@ -166,7 +157,7 @@ class Case(Frozen):
         return self.rounds[0].reply.by.username if self.is_appeal and self.rounds[0].reply else ""
 
     @property
-    def ground(self) -> Ground | Literal["none", "mismatch"]:
+    def ground(self) -> str:
         """The strongest ground that was filed."""
         findings = self.snapshot.verdict.findings
         if self.snapshot.verdict.mismatch:
@@ -178,6 +169,23 @@ class Case(Frozen):
         """The place of this round's first message."""
         by_date = sum(message.on < self.round.received for message in self.messages)
         return by_date if self.round.earlier_messages is None else self.round.earlier_messages
+
+    @property
+    def occasion(self) -> Literal["dispute", "review", "appeal"]:
+        if self.is_appeal:
+            return "appeal"
+        return "review" if self.opened_by else "dispute"
+
+    @property
+    def ruled(self) -> Claims:
+        """The claims, each with its standing in the round that counts."""
+
+        def standing(claim: Claim) -> Claim:
+            if not (ruling := self.heard.rulings.get(claim.key)) or ruling.answer == "proof_requested":
+                return claim
+            return claim.changed(standing=ruling.answer, ratio=ruling.ratio if ruling.answer == "accepted" else None)
+
+        return Claims(map(standing, self.claims))
 
     def answered(self, *answers: str | None) -> list[Claim]:
         """The claims with one of these answers. None is no answer yet."""

@@ -7,6 +7,7 @@ import pydantic
 from dateutil.relativedelta import relativedelta
 
 from contest_core.schema import Frozen
+from contest_core.wording import Text
 
 
 class Deadlines(Frozen):
@@ -20,7 +21,7 @@ class Deadlines(Frozen):
         try:
             self._is_free(date.min)
         except NotImplementedError:
-            raise ValueError(f"no holidays are known for {self.country!r}. Give a code such as DE or DE-BY") from None
+            raise ValueError(Text("cases.unknown-country", country=self.country)) from None
         return self
 
     def _is_free(self, day: date) -> bool:

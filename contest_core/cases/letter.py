@@ -1,75 +1,70 @@
-"""The body of a reply. A line that ends in a colon becomes a heading.
+"""The body of a reply.
 
 An officer writes the reasons. All else follows from the case, so no letter can state two outcomes or lose a claim.
 """
 
-from contest_core.cases.case import Case, Claim, Outcome
-from contest_core.cases.snapshot import Review
-from contest_core.cases.wording import ANSWERS, day, first_decision
+from contest_core.cases.case import Case, Outcome
+from contest_core.cases.snapshot import Letter, Review, Section
+from contest_core.cases.wording import first_decision
+from contest_core.grounds import Claim
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 
 
-def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str) -> str:
-    what = "appeal" if case.is_appeal else "dispute"
-    result = "We have overturned the decision." if outcome == "overturned" else "We uphold the decision."
+def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str) -> Letter:
     sections = {
-        "Our reasons": [reasons.strip()],
-        "Our answer to each point": [_answer(case, claim) for claim in case.claims],
-        "Corrections": _corrections(case, review),
-        "What our checks found": _grounds(review, outcome),
-        "How the first decision was made": _automation(case),
+        "": _opening(case, review, outcome),
+        Text("letter.reasons"): [reasons.strip()],
+        Text("letter.points"): [_answer(case, claim) for claim in case.ruled],
+        Text("letter.corrections"): _corrections(case, review),
+        Text("letter.found"): _grounds(review, outcome),
+        Text("letter.automation"): _automation(case),
     }
-    occasion = f"We have reviewed your {what} of {day(case.round.received)}."
-    if case.opened_by and not case.is_appeal:
-        occasion = "We have looked at our decision on your application again, unasked."
-    parts = [f"Dear {'applicant' if case.opened_by else case.name},", f"{occasion} {result}"]
+    return Letter(sections=tuple(Section(title=t, paragraphs=tuple(p)) for t, p in sections.items() if p))
+
+
+def _opening(case: Case, review: Review, outcome: Outcome) -> list[str]:
+    greeting = Text("letter.dear-applicant") if case.opened_by else Text("letter.dear", name=case.name)
+    occasion = Text(f"letter.occasion.{case.occasion}", received=case.round.received)
+    opening: list[str] = [greeting, phrases.sentences(occasion, Text(f"letter.outcome.{outcome}"))]
     if review.verdict.mismatch:
-        ours, models = phrases.outcome(not review.verdict.refused), phrases.verb(review.verdict.approved)
-        parts.append(f"We had {ours} your application, although our model would {models} it.")
-    for title, paragraphs in sections.items():
-        parts += [f"{title}:", *paragraphs] if paragraphs else []
-    return "\n\n".join(parts)
+        opening.append(Text("letter.had-refused" if review.verdict.refused else "letter.had-approved"))
+    return opening
 
 
 def _answer(case: Case, claim: Claim) -> str:
-    ruling = case.round.rulings[claim.key]
-    said = claim.claimed.rstrip(".")
-    record = f", where your record has “{claim.recorded}”" if claim.kind == "correction" else ""
-    judged = ruling.answer == "accepted" and ruling.ratio
-    weight = f" We judge it to be {ruling.ratio:g} times as common in people who repay." if judged else ""
-    source = "the model was tested against this expectation, and breaks it:" if claim.kind == "rule" else "you state"
-    return f"{claim.title}: {source} “{said}”{record}.\n{ANSWERS[ruling.answer]}. {ruling.reason}{weight}"
+    weight = Text("letter.weight", ratio=claim.ratio) if claim.ratio else ""
+    reason = phrases.sentences(case.round.rulings[claim.key].reason, weight)
+    return Text(f"letter.answer.{claim.standing}", claim=claim.in_letter(), reason=reason)
 
 
 def _corrections(case: Case, review: Review) -> list[str]:
-    made = [f"{c.title.lower()} to “{c.claimed}”" for c in case.answered("accepted") if c.kind == "correction"]
+    stated = case.ruled.of("correction")
+    made = [Text("letter.corrected-to", title=c.title, value=c.claimed) for c in stated if c.standing == "accepted"]
     if not made:
-        return ["We have not accepted any correction."] if any(c.kind == "correction" for c in case.claims) else []
-    return [
-        f"We will correct {phrases.listed(made)}, and tell those who received the wrong data. We scored the corrected "
-        f"record with the same model. {phrases.by_model(review.decision)}"
-    ]
+        return [Text("letter.no-correction")] if stated else []
+    return [Text("letter.will-correct", made=made, score=phrases.by_model(review.decision))]
 
 
 def _grounds(review: Review, outcome: Outcome) -> list[str]:
-    verdict = review.verdict
-    found = [f"{phrases.GROUNDS[f.ground]}. {f.summary}" for f in verdict.findings if f.level.overturns]
+    found: list[str] = [
+        Text("letter.finding", ground=Text(f"verdict.ground.{finding.ground}"), summary=finding.summary)
+        for finding in review.verdict.findings
+        if finding.level.overturns
+    ]
     if found and outcome == "upheld":
-        found.append("We have weighed this, and uphold the decision all the same, for the reasons above.")
-    close = "Other models disagree about your application, so we treated it as a close call."
-    return found or ([close] if verdict.close_call and review.advice == "judge" else [])
+        found.append(Text("letter.upheld-anyway"))
+    if not found and review.verdict.close_call and review.advice == "judge":
+        found.append(Text("letter.close-call"))
+    return found
 
 
 def _automation(case: Case) -> list[str]:
     frozen = case.snapshot
-    scored = "A computer model, trained on past loans, scored your application from 0 to 1 for the chance of repayment."
-    by_hand = "This review was done by a person, who could change the decision."
     if frozen.verdict.mismatch:
-        return [f"{scored} {phrases.by_model(frozen.decision)} The decision did not follow that score. {by_hand}"]
-    reasons = [f"{entry.label.lower()} ({entry.shown})" for entry in frozen.main_reasons(4)]
+        return [Text("letter.not-automated", score=phrases.by_model(frozen.decision))]
+    reasons = [Text("letter.reason", label=entry.label, value=entry.shown) for entry in frozen.main_reasons(4)]
     return [
-        f"{scored} The score alone decided. {first_decision(frozen)} {by_hand}",
-        f"What counted most {'for' if frozen.decision.approved else 'against'} you: {phrases.listed(reasons)}."
-        if reasons
-        else "No single entry counted much towards this result.",
+        Text("letter.automated", decision=first_decision(frozen)),
+        Text(f"letter.counted.{frozen.decision.outcome if reasons else 'nothing'}", reasons=reasons),
     ]

@@ -1,16 +1,15 @@
 """A case as its applicant may see it: without usernames, a legal hold's reason, or counts that single somebody out."""
 
 from contest_core.cases.case import Case, Message, Round, Staff
-from contest_core.cases.wording import KEPT
-from contest_core.rules.reason import TrainingCounts
-from contest_core.verdict import Finding, Verdict
-from contest_core.verdict.conflicts import counts_in_words
+from contest_core.grounds.reason import TrainingCounts
+from contest_core.verdict import Finding, Verdict, phrases
+from contest_core.wording import Text
 
 
 def for_applicant(case: Case) -> Case:
     return case.changed(
         assignee="",
-        hold=case.hold and KEPT,
+        hold=case.hold and Text("cases.notice.kept"),
         opened_by=_staff(case.opened_by),
         messages=tuple(map(_message, case.messages)),
         rounds=tuple(map(_round, case.rounds)),
@@ -19,13 +18,19 @@ def for_applicant(case: Case) -> Case:
 
 
 def _staff(staff: Staff | None) -> Staff | None:
-    return staff and Staff(username="", name="An officer" if staff.name == staff.username else staff.name)
+    return staff and Staff(username="", name=Text("cases.an-officer") if staff.name == staff.username else staff.name)
 
 
 def _message(message: Message) -> Message:
     """Format 2 put a hold's reason after the notice."""
-    placed = message.kind == "hold" and message.text.startswith("The data must be kept")
-    return message.model_copy(update={"by": _staff(message.by), "text": KEPT if placed else message.text})
+    placed = (
+        message.kind == "hold"
+        and not isinstance(message.text, Text)
+        and message.text.startswith("The data must be kept")
+    )
+    return message.model_copy(
+        update={"by": _staff(message.by), "text": Text("cases.notice.kept") if placed else message.text}
+    )
 
 
 def _round(round_: Round) -> Round:
@@ -40,10 +45,13 @@ def _verdict(verdict: Verdict) -> Verdict:
 
 
 def _finding(finding: Finding) -> Finding:
-    """Format 2 stored counts of any size."""
+    """Format 2 stored counts of any size, as the last sentence. A demo case still does."""
     numbers = dict(finding.numbers)
     stored = numbers.pop("training_rows", None)
-    if not stored or not (counts := TrainingCounts(**stored)).single_out:
+    if not isinstance(stored, dict) or not TrainingCounts(**stored).single_out:
         return finding
-    summary = finding.summary.removesuffix(counts_in_words(counts))
+    if isinstance(finding.summary, Text):
+        summary: str = phrases.sentences(*finding.summary.values["parts"][:-1])
+    else:
+        summary = finding.summary.rpartition(" Of ")[0]
     return finding.model_copy(update={"summary": summary, "numbers": numbers})

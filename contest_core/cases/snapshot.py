@@ -1,10 +1,12 @@
-"""What a case freezes, as plain data with its wording, so that it reads the same years later."""
+"""What a case freezes, with the lender's labels of that day, so that it reads the same years later."""
 
-from typing import Any, Literal
+from typing import Literal
 
+from contest_core.explainers.options import Options
+from contest_core.grounds.hearing import Standards
 from contest_core.intervals import Share
 from contest_core.models import Decision
-from contest_core.schema import Frozen, Value
+from contest_core.schema import Frozen, Value, Worded
 from contest_core.verdict import Verdict
 
 
@@ -21,7 +23,7 @@ class Entry(Frozen):
     field: str
     label: str
     value: Value
-    shown: str
+    shown: Worded
     #: Its share of the gap between this score and an average one. None if the model was not shown it.
     effect: float | None = None
     used: bool
@@ -40,10 +42,10 @@ class Snapshot(Frozen):
     #: The rivals that approve.
     vote: Share | None
     verdict: Verdict
-    rules: tuple[str, ...]
+    rules: tuple[Worded, ...]
     #: The options and the lender's settings that a review uses again.
-    options: dict[str, Any]
-    settings: dict[str, Any]
+    options: Options
+    settings: Standards
     #: The limits of the data behind the model.
     caveat: str = ""
 
@@ -79,3 +81,16 @@ class Review(Frozen):
 
     def is_opposed_by(self, outcome: str | None) -> bool:
         return (self.advice, outcome) in (("overturn", "upheld"), ("uphold", "overturned"))
+
+
+class Section(Frozen):
+    title: Worded = ""
+    paragraphs: tuple[Worded, ...]
+
+
+class Letter(Frozen):
+    sections: tuple[Section, ...]
+
+    def __str__(self) -> str:
+        parts = (part for s in self.sections for part in (s.title and f"{s.title}:", *s.paragraphs))
+        return "\n\n".join(filter(None, parts))

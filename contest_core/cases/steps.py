@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from contest_core.cases.case import MAX_WORDS, Attachment, Case, Claim, Message, Reply, Round, Ruling, Staff, Status
+from contest_core.cases.case import Attachment, Case, Message, Reply, Round, Ruling, Staff, Status
 from contest_core.cases.snapshot import Snapshot
-from contest_core.cases.wording import KEPT, STATUSES, claim_in_words, day
+from contest_core.cases.wording import claim_in_words
 from contest_core.errors import InputError
+from contest_core.grounds import Claim, Claims
 from contest_core.schema import parse_as
+from contest_core.wording import Text
 
 MAX_MESSAGES = 100
 #: Each scores the claims once more, which the limit on what-if queries does not count.
@@ -20,12 +22,12 @@ def _require(condition: object, refusal: str) -> None:
 
 
 def require_open(case: Case) -> None:
-    _require(case.is_open, f"This case is closed: {STATUSES[case.status].lower()}.")
+    _require(case.is_open, Text("cases.closed", status=Text(f"cases.status.{case.status}")))
 
 
 def _require_reviewer(case: Case, username: str) -> None:
     require_open(case)
-    _require(not username or username != case.barred, "An appeal goes to another officer than the one who decided.")
+    _require(not username or username != case.barred, Text("cases.other-officer"))
 
 
 def _message(today: date, kind: str, text: str, by: Staff | None = None) -> Message:
@@ -53,9 +55,8 @@ def rule(case: Case, rulings: Mapping[str, Ruling], by: Staff, today: date) -> C
         raise InputError(*problems)
     asked = [key for key, r in rulings.items() if r.answer == "proof_requested"]
     for key in asked:
-        case = case.noting(
-            _message(today, "proof_request", f"{claims[key].title}: {rulings[key].reason}"[:MAX_WORDS], by)
-        )
+        request = Text("cases.claim", title=claims[key].title, claimed=rulings[key].reason)
+        case = case.noting(_message(today, "proof_request", request, by))
     case = case.with_round(rulings=case.round.rulings | dict(rulings))
     waiting = asked or (case.status == "proof_requested" and case.answered("proof_requested"))
     return case.changed(
@@ -65,20 +66,18 @@ def rule(case: Case, rulings: Mapping[str, Ruling], by: Staff, today: date) -> C
 
 def _ruling_fault(claim: Claim | None, ruling: Ruling) -> str:
     if claim is None:
-        return "The case has no such claim."
+        return Text("cases.no-such-claim")
     if not ruling.reason:
-        return f"{claim.title}: give a reason. The applicant will read it."
-    if claim.kind == "other_evidence" and ruling.answer == "accepted" and ruling.ratio is None:
-        return f"{claim.title}: say how many times as common it is in those who repay."
-    return ""
+        return Text("cases.needs-reason", title=claim.title)
+    return claim.cannot_accept(ruling.ratio) if ruling.answer == "accepted" else ""
 
 
 def answer(case: Case, text: str, attachments: tuple[Attachment, ...], today: date) -> Case:
     """The applicant adds words or documents, whether or not they were asked to."""
     require_open(case)
-    _require(text.strip() or attachments, "Write something, or attach a file.")
-    _require(_count(case, "answer") < MAX_MESSAGES, f"A case holds at most {MAX_MESSAGES} messages of yours.")
-    names = f"Attached: {', '.join(attachment.name for attachment in attachments)}" if attachments else ""
+    _require(text.strip() or attachments, Text("cases.empty-answer"))
+    _require(_count(case, "answer") < MAX_MESSAGES, Text("cases.most-messages", most=MAX_MESSAGES))
+    names = Text("cases.notice.attached", names=[attachment.name for attachment in attachments])
     case = case.noting(_message(today, "answer", text.strip() or names))
     return case.changed(status=_under_review(case), attachments=case.attachments + attachments)
 
@@ -92,67 +91,67 @@ def unsent(case: Case, claims: Sequence[Claim]) -> list[Claim]:
     return [claim for claim in claims if said(claim) not in map(said, case.claims)]
 
 
-def amended_claims(case: Case, claims: Sequence[Claim]) -> tuple[Claim, ...]:
+def amended_claims(case: Case, claims: Sequence[Claim]) -> Claims:
     """A claim replaces an earlier one on the same point. It gets a new key, so that no earlier answer applies to it."""
     require_open(case)
     number = _count(case, "amendment") + 1
-    _require(number <= MAX_AMENDMENTS, f"Claims can be added {MAX_AMENDMENTS} times. Write a message instead.")
-    _require(new := unsent(case, claims), "Your case holds all of this already.")
+    _require(number <= MAX_AMENDMENTS, Text("cases.most-amendments", most=MAX_AMENDMENTS))
+    _require(new := unsent(case, claims), Text("cases.nothing-new"))
 
     def replaces(claim: Claim, old: Claim) -> bool:
         return claim.field == old.field and (claim.kind == old.kind or claim.value != old.value)
 
     kept = [old for old in case.claims if not any(replaces(claim, old) for claim in new)]
-    return (*kept, *(claim.model_copy(update={"key": f"{claim.key}+{number}"}) for claim in new))
+    return Claims([*kept, *(claim.changed(key=f"{claim.key}+{number}") for claim in new)])
 
 
-def amend(case: Case, claims: tuple[Claim, ...], snapshot: Snapshot, today: date) -> Case:
-    added = "\n".join(claim_in_words(claim) for claim in claims if claim not in case.claims)
-    case = case.noting(_message(today, "amendment", added[:MAX_WORDS])).changed(claims=claims, snapshot=snapshot)
+def amend(case: Case, claims: Claims, snapshot: Snapshot, today: date) -> Case:
+    added = Text("cases.notice.amended", claims=[claim_in_words(claim) for claim in claims if claim not in case.claims])
+    case = case.noting(_message(today, "amendment", added)).changed(claims=claims, snapshot=snapshot)
     return case if case.answered("proof_requested") else case.changed(status=_under_review(case))
 
 
 def write(case: Case, text: str, by: Staff, today: date) -> Case:
     """An officer writes to the applicant."""
     _require_reviewer(case, by.username)
-    _require(text.strip(), "Write your message first.")
+    _require(text.strip(), Text("cases.empty-message"))
     return case.noting(_message(today, "note", text, by)).changed(assignee=case.assignee or by.username)
 
 
 def extend(case: Case, reason: str, by: Staff, today: date) -> Case:
     _require_reviewer(case, by.username)
-    _require(case.deadlines.extension_months, "The settings allow no extension.")
-    _require(not case.round.extended, "The time to answer has been extended already.")
-    _require(today <= case.round.due, f"Notice of an extension had to go out by {day(case.round.due)}.")
-    _require(reason.strip(), "Give the reason for the extension. The applicant will read it.")
+    _require(case.deadlines.extension_months, Text("cases.no-extension"))
+    _require(not case.round.extended, Text("cases.extended-already"))
+    _require(today <= case.round.due, Text("cases.extension-late", due=case.round.due))
+    _require(reason.strip(), Text("cases.extension-reason"))
     due = case.deadlines.due(case.round.received, extended=True)
-    notice = _message(today, "extension", f"The answer is now due by {day(due)}. {reason.strip()}", by)
-    return case.with_round(due=due, extended=True).noting(notice)
+    notice = Text("cases.notice.extended", due=due, reason=_message(today, "extension", reason).text)
+    return case.with_round(due=due, extended=True).noting(_message(today, "extension", notice, by))
 
 
 def require_answers(case: Case, username: str) -> None:
     _require_reviewer(case, username)
-    pending = ", ".join(claim.title for claim in case.answered(None, "proof_requested"))
-    _require(not pending, f"Accept or reject every claim first. Still open: {pending}.")
+    pending = [claim.title for claim in case.answered(None, "proof_requested")]
+    _require(not pending, Text("cases.pending", pending=pending))
 
 
 def decide(case: Case, reply: Reply) -> Case:
     require_answers(case, reply.by.username)
-    _require(reply.reasons, "Give the reasons for your decision.")
+    _require(reply.reasons, Text("cases.needs-reasons"))
     return case.with_round(reply=reply).changed(status=reply.outcome, assignee=reply.by.username)
 
 
 def withdraw(case: Case, today: date) -> Case:
     require_open(case)
-    what = "The appeal was withdrawn, so the first reply stands." if case.is_appeal else "The dispute was withdrawn."
+    what = Text("cases.notice.appeal-withdrawn" if case.is_appeal else "cases.notice.withdrawn")
     return case.noting(_message(today, "withdrawal", what)).changed(status="upheld" if case.is_appeal else "withdrawn")
 
 
 def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], today: date) -> Case:
     """The second officer starts with no rulings, and gives their own."""
-    _require(not case.is_appeal, "A decision can be appealed once.")
-    _require(case.may_appeal, "Only a decision that was upheld can be appealed.")
-    _require(statement.strip(), "Say why you appeal.")
+    _require(not case.is_appeal, Text("cases.appeal-once"))
+    _require(case.may_appeal, Text("cases.appeal-upheld-only"))
+    _require(statement.strip(), Text("cases.appeal-why"))
     times = {"received": today, "due": case.deadlines.due(today), "earlier_messages": len(case.messages)}
     second = parse_as(Round, times | {"statement": statement})
     return case.changed(
@@ -161,22 +160,22 @@ def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], toda
 
 
 def request_erasure(case: Case, today: date) -> Case:
-    _require(not case.erasure_requested, "Erasure has been asked for already.")
-    _require(_count(case, "erasure_request") < MAX_MESSAGES, "Please write to the lender about erasure.")
-    answer = KEPT if case.hold else f"An answer is due by {day(case.deadlines.due(today))}."
-    case = case.noting(_message(today, "erasure_request", f"Erasure was asked for. {answer}"))
+    _require(not case.erasure_requested, Text("cases.erasure-asked-already"))
+    _require(_count(case, "erasure_request") < MAX_MESSAGES, Text("cases.erasure-write"))
+    answer = Text("cases.notice.kept") if case.hold else Text("cases.notice.erasure-due", due=case.deadlines.due(today))
+    case = case.noting(_message(today, "erasure_request", Text("cases.notice.erasure-asked", answer=answer)))
     return case.changed(erasure_requested=True)
 
 
 def take_back_erasure(case: Case, today: date) -> Case:
-    _require(case.erasure_requested, "Erasure has not been asked for.")
-    notice = _message(today, "erasure_request", "The request for erasure was taken back.")
+    _require(case.erasure_requested, Text("cases.erasure-not-asked"))
+    notice = _message(today, "erasure_request", Text("cases.notice.erasure-taken-back"))
     return case.noting(notice).changed(erasure_requested=False)
 
 
 def hold(case: Case, reason: str, by: Staff, today: date) -> Case:
     """Place a legal hold, or lift it with an empty reason."""
-    _require(reason.strip() or case.hold, "Give the legal duty or claim that requires keeping the data.")
-    notice = KEPT if reason.strip() else "The legal hold was lifted."
+    _require(reason.strip() or case.hold, Text("cases.hold-reason"))
+    notice = Text("cases.notice.kept" if reason.strip() else "cases.notice.hold-lifted")
     case = case.noting(_message(today, "hold", notice, by))
     return case.changed(hold=reason.strip())

@@ -11,6 +11,7 @@ from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.schema import parse_as
 from contest_core.store import queue
+from contest_core.wording import Text
 
 
 @allowed(*STAFF)
@@ -34,7 +35,7 @@ def overview(desk: Desk) -> queue.Overview:
 @allowed(*STAFF)
 def assign(desk: Desk, reference: str, seen: int, username: str) -> Case:
     if username and username not in [colleague.id for colleague in accounts.colleagues(desk)]:
-        raise InputError(f"{username!r} is no active account.")
+        raise InputError(Text("cases.no-account", username=username))
     return records.change(desk, reference, "assigned", lambda c: steps.assign(c, username), seen=seen, detail=username)
 
 
@@ -42,7 +43,7 @@ def assign(desk: Desk, reference: str, seen: int, username: str) -> Case:
 def rule(desk: Desk, reference: str, seen: int, answers: Mapping[str, Mapping[str, Any]]) -> Case:
     """Accept, reject or ask for proof of claims, given by their keys."""
     if not answers:
-        raise InputError("Choose an answer to at least one claim.")
+        raise InputError(Text("cases.no-answer"))
     rulings = {key: parse_as(Ruling, answer) for key, answer in answers.items()}
     asks = any(ruling.answer == "proof_requested" for ruling in rulings.values())
     return records.change(
@@ -76,7 +77,7 @@ def draft(desk: Desk, reference: str, outcome: Outcome, reasons: str) -> Reply:
     case = records.read(desk, reference)
     steps.require_answers(case, desk.actor.id)
     if not reasons.strip():
-        raise InputError("Give the reasons for your decision.")
+        raise InputError(Text("cases.needs-reasons"))
     review = freezing.review(desk.workspace, case)
     written = {"outcome": outcome, "reasons": reasons, "letter": draft_letter(case, review, outcome, reasons)}
     signed = {"on": desk.today, "by": desk.actor.staff, "lender": desk.workspace.settings.lender}

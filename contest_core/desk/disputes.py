@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from contest_core.cases import Case, Claim, steps
+from contest_core.cases import Case, steps
 from contest_core.cases.attachments import Upload, describe
 from contest_core.desk import decisions, freezing, papers, records
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.desk.records import change
 from contest_core.desk.tokens import new_reference
 from contest_core.errors import ConflictError, DeniedError, InputError
+from contest_core.grounds import Claim
+from contest_core.grounds.judging import to_answer
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.schema import parse_as
 from contest_core.store import cases
+from contest_core.wording import Text
 
 #: Each filing scores the claims once more, so withdrawing and filing again must end somewhere.
 MOST_FILINGS = 3
@@ -26,11 +29,11 @@ def file(
 ) -> Case:
     """File a dispute, whatever its verdict. The same filing, sent again, gives the same case."""
     if not name.strip():
-        raise InputError("Give your name, so that the reply can be addressed to you.")
-    if inquiry.claims.proven or inquiry.claims.judged_ratio is not None:
-        raise DeniedError("Only an officer can accept a claim.")
+        raise InputError(Text("cases.needs-name"))
+    if inquiry.proven or any(claim.standing != "claimed" or claim.ratio for claim in inquiry.claims):
+        raise DeniedError(Text("cases.officer-accepts"))
     if not desk.demo and not _is_stored(decisions.own(desk), inquiry):
-        raise DeniedError("You can dispute your own decision only.")
+        raise DeniedError(Text("cases.own-only"))
     case = _new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
     case = case.changed(assignee=desk.first_reviewer)
     with desk.database.writing() as connection:
@@ -45,12 +48,14 @@ def file(
 def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
     """The lender looks at a decision again, unasked. If a case about it is open, that one is given."""
     application = inquiry.applicant.id
-    case = _new_case(desk, inquiry, "", name=f"Application {application}", opened_by=desk.actor.staff)
+    case = _new_case(
+        desk, inquiry, "", name=Text("cases.application", application=application), opened_by=desk.actor.staff
+    )
     case = case.changed(demo=demo, assignee=desk.actor.id)
     with desk.database.writing() as connection:
         owner = f"test row {application}" if demo else decisions.key_of(connection, application)
         if not demo and not _is_stored(decisions.stored(connection, owner), inquiry):
-            raise InputError("This audit used another model or threshold than the decision did, so it opens no case.")
+            raise InputError(Text("cases.other-model"))
         running = [other for other in about(inquiry, cases.owned_by(connection, owner)) if other.is_open]
         case = running[0] if running else _save_new(desk, connection, case, owner)
     return papers.issue_now(desk, case, "dossier")
@@ -65,7 +70,7 @@ def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> 
         "lender": settings.lender,
         "deadlines": settings.deadlines,
         "snapshot": freezing.snapshot(inquiry),
-        "claims": () if "opened_by" in given else freezing.claims(inquiry),
+        "claims": () if "opened_by" in given else to_answer(inquiry),
         "rounds": [{"received": today, "due": settings.deadlines.due(today), "statement": statement}],
     }
     return parse_as(Case, filing | given)
@@ -103,9 +108,9 @@ def _filed_before(new: Case, earlier: Sequence[Case]) -> Case | None:
         return case.name, case.contact, case.claims, case.attachments, case.rounds[0].statement
 
     if (case := standing(earlier)) and content(case) != content(new):
-        raise InputError(f"You have disputed this decision already, in case {case.reference}. Nothing new was filed.")
+        raise InputError(Text("cases.filed-already", reference=case.reference))
     if not case and sum(not other.opened_by for other in earlier) >= MOST_FILINGS:
-        raise InputError(f"A decision can be disputed here {MOST_FILINGS} times. Please write to the lender.")
+        raise InputError(Text("cases.most-filings", most=MOST_FILINGS))
     return case
 
 
@@ -119,7 +124,7 @@ def mine(desk: Desk) -> list[Case]:
 def unsent(desk: Desk, inquiry: Inquiry) -> tuple[Case, list[Claim]] | None:
     """The case about this decision, and the corrections and evidence that were entered since it was filed."""
     case = standing(about(inquiry, mine(desk)))
-    return (case, steps.unsent(case, freezing.claims(inquiry, test_rules=False))) if case else None
+    return (case, steps.unsent(case, to_answer(inquiry, test_rules=False))) if case else None
 
 
 @allowed("applicant")
@@ -127,13 +132,13 @@ def amend(desk: Desk, reference: str, inquiry: Inquiry) -> Case:
     """Add them to the case. Nothing is taken out of it, since a draft can expire while a case runs."""
     case = records.read(desk, reference)
     if not about(inquiry, [case]):
-        raise DeniedError("This case is about another decision.")
-    claims = steps.amended_claims(case, freezing.claims(inquiry, test_rules=False))
+        raise DeniedError(Text("cases.other-decision"))
+    claims = steps.amended_claims(case, to_answer(inquiry, test_rules=False))
     snapshot = freezing.rejudged(desk.workspace, case, claims)
 
     def step(latest: Case) -> Case:
-        if steps.amended_claims(latest, freezing.claims(inquiry, test_rules=False)) != claims:
-            raise ConflictError("Your case changed meanwhile. Please send this again.")
+        if steps.amended_claims(latest, to_answer(inquiry, test_rules=False)) != claims:
+            raise ConflictError(Text("cases.changed-meanwhile"))
         return steps.amend(latest, claims, snapshot, desk.today)
 
     return change(desk, reference, "claims added", step)

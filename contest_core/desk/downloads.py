@@ -9,7 +9,7 @@ from dataclasses import asdict
 from contest_core.cases import Case
 from contest_core.cases.attachments import describe, file_name
 from contest_core.cases.case import PaperKind
-from contest_core.cases.wording import GROUNDS, STRENGTHS, first_decision
+from contest_core.cases.wording import first_decision
 from contest_core.desk import decisions, papers, records
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.desk.notepad import Notepad
@@ -18,6 +18,7 @@ from contest_core.inquiry.tray import Tray
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.store import cases, queue
 from contest_core.store.drafts import DraftFile
+from contest_core.wording import Text
 
 
 def _take(desk: Desk, reference: str, what: str) -> Case:
@@ -42,7 +43,7 @@ def letter(desk: Desk, reference: str, round_: int = 0) -> bytes:
     """The reply to the dispute (round 0), or to the appeal (1)."""
     case = _take(desk, reference, "letter")
     if not (0 <= round_ < len(case.rounds) and case.rounds[round_].reply):
-        raise InputError("No reply has been issued yet.")
+        raise InputError(Text("cases.no-reply"))
     return _paper(desk, case, "letter", round_)
 
 
@@ -52,7 +53,7 @@ def attachment(desk: Desk, reference: str, number: int) -> bytes:
     with desk.database.reading() as connection:
         content = cases.attachment(connection, case.reference, number)
     if content is None:
-        raise InputError("The case has no such attachment.")
+        raise InputError(Text("cases.no-attachment"))
     return content
 
 
@@ -101,7 +102,10 @@ def queue_rows(desk: Desk, wanted: queue.Filter) -> list[dict[str, object]]:
 
 
 def _exported(row: queue.Row) -> dict[str, object]:
-    values = vars(row) | {"strength": STRENGTHS[-row.weakness], "ground": GROUNDS[row.ground]}
+    values = vars(row) | {
+        "strength": Text(f"cases.strength.{-row.weakness}"),
+        "ground": Text(f"verdict.ground.{row.ground}"),
+    }
     return {name: str(values[name]) if name in ("received", "due") else values[name] for name in EXPORTED}
 
 

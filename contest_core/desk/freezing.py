@@ -1,24 +1,21 @@
 """Turn an inquiry into what a case keeps, and a kept case back into an inquiry."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-
-from contest_core.cases import Case, Claim, Entry, Review, Snapshot
+from contest_core.cases import Case, Entry, Review, Snapshot
 from contest_core.evidence.overruling import break_even_ratio
+from contest_core.failures import try_or_none
+from contest_core.grounds import Claims
+from contest_core.grounds.hearing import Standards
+from contest_core.grounds.judging import judge
+from contest_core.grounds.overruling import judged_basis
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import MAX_TEXT, Claims, Options
+from contest_core.models import Decision
 from contest_core.schema import Applicant
-from contest_core.verdict import phrases
-from contest_core.workspace.failures import try_or_none
 from contest_core.workspace.folder import WorkspaceFolder
-from contest_core.workspace.settings import Settings
-
-_FROZEN_SETTINGS = {"dissent", "neighbourhood", "adopted_rules"}
 
 
 def snapshot(inquiry: Inquiry) -> Snapshot:
     """An explainer that breaks leaves a gap, and never stops a filing."""
-    reasons = try_or_none("The main reasons", lambda: inquiry.explanations.reasons.effects) or ()
+    reasons = try_or_none("reasons", lambda: inquiry.explanations.reasons.effects) or ()
     effects, values = {reason.field: reason.effect for reason in reasons}, inquiry.applicant.values
     entries = [
         Entry(
@@ -37,73 +34,40 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
         entries=tuple(entries),
         model_name=inquiry.deployment.name,
         decision=inquiry.decision,
-        corrected=inquiry.corrected.after if inquiry.corrected.corrections else None,
-        vote=try_or_none("The vote", lambda: inquiry.vote.approval),
+        corrected=_corrected(inquiry),
+        vote=try_or_none("vote", lambda: inquiry.vote.approval),
         verdict=inquiry.verdict,
         rules=tuple(rule.words(inquiry.schema) for rule in inquiry.claims.rules),
-        options=inquiry.options.model_dump(mode="json", exclude={"limits"}),
-        settings=inquiry.settings.model_dump(mode="json", include=_FROZEN_SETTINGS),
+        options=inquiry.options.model_copy(update={"limits": {}}),
+        settings=Standards(**{name: getattr(inquiry.settings, name) for name in Standards.model_fields}),
         caveat=inquiry.deployment.dataset.about.caveat,
     )
 
 
-def claims(inquiry: Inquiry, *, test_rules: bool = True) -> tuple[Claim, ...]:
-    """Other evidence is judged as a whole. A rule needs an answer only if the model breaks it."""
-    text = "\n".join(inquiry.claims.other_evidence).strip()
-    other = [Claim(key="other", kind="other_evidence", title="Other evidence", claimed=text)] if text else []
-    return (*_about_fields(inquiry), *other, *(_broken_rules(inquiry) if test_rules else ()))
+def _corrected(inquiry: Inquiry) -> Decision | None:
+    corrected = inquiry.claimed.corrected
+    return corrected.after if corrected.corrections else None
 
 
-def _about_fields(inquiry: Inquiry) -> Iterator[Claim]:
-    record = inquiry.applicant.values
-    corrections = {correction.field: correction.claimed for correction in inquiry.corrected.corrections}
-    for kind, values in (("correction", corrections), ("evidence", inquiry.claims.evidence)):
-        for name, value in values.items():
-            field = inquiry.schema[name]
-            recorded = field.show(record[name], value) if name in record else "not on file"
-            words = {"title": field.label, "recorded": recorded, "claimed": field.show(value, record.get(name))}
-            yield Claim.model_validate(words | {"key": f"{kind}-{name}", "kind": kind, "field": name, "value": value})
-
-
-def _broken_rules(inquiry: Inquiry) -> Iterator[Claim]:
-    for number, rule in enumerate(inquiry.claims.rules, 1):
-        if try_or_none("A rule", partial(inquiry.explanations.conflict, rule)):
-            title, words = f"Rule {number}, {phrases.GROUNDS[rule.kind].lower()}", rule.words(inquiry.schema)
-            yield Claim(
-                key=f"rule-{number}", kind="rule", title=title, claimed=words, rule=rule.model_dump(mode="json")
-            )
-
-
-def rejudged(workspace: WorkspaceFolder, case: Case, claims: Sequence[Claim]) -> Snapshot:
+def rejudged(workspace: WorkspaceFolder, case: Case, claims: Claims) -> Snapshot:
     """The snapshot as it would be, had these claims been filed."""
-    inquiry = _reopened(workspace, case, claims)
-    corrected = inquiry.corrected.after if inquiry.corrected.corrections else None
-    return case.snapshot.model_copy(update={"verdict": inquiry.verdict, "corrected": corrected})
+    inquiry = _reopened(workspace, case, claims, proven=False)
+    return case.snapshot.model_copy(update={"verdict": inquiry.verdict, "corrected": _corrected(inquiry)})
 
 
 def review(workspace: WorkspaceFolder, case: Case) -> Review:
-    """Only accepted claims count."""
-    accepted = case.answered("accepted")
-    ratio = next((case.heard.rulings[claim.key].ratio for claim in accepted if claim.kind == "other_evidence"), None)
-    inquiry = _reopened(workspace, case, accepted, proven=True, judged_ratio=ratio, other_evidence=())
+    inquiry = _reopened(workspace, case, Claims(c for c in case.ruled if c.standing == "accepted"), proven=True)
     return Review(
-        decision=inquiry.corrected.after,
-        verdict=inquiry.judge(count_peers=False),
-        break_even=break_even_ratio(inquiry.judged_basis),
+        decision=inquiry.claimed.corrected.after,
+        verdict=judge(inquiry, in_full=False),
+        break_even=break_even_ratio(judged_basis(inquiry)),
     )
 
 
-def _reopened(workspace: WorkspaceFolder, case: Case, claims: Sequence[Claim], **standing: object) -> Inquiry:
+def _reopened(workspace: WorkspaceFolder, case: Case, claims: Claims, *, proven: bool) -> Inquiry:
     """With the model, and only the settings, that the case froze."""
     frozen = case.snapshot
-    deployment = workspace.decider(frozen.model_name, frozen.decision.model)
-    rules = [claim.rule for claim in claims if claim.rule]  # checked on filing, against the bounds of that day
-    stated = Claims(
-        rules=Claims.model_validate({"rules": rules}).rules,
-        corrections={claim.field: claim.value for claim in claims if claim.kind == "correction"},
-        evidence={claim.field: claim.value for claim in claims if claim.kind == "evidence"},
-        other_evidence=tuple(claim.claimed[:MAX_TEXT] for claim in claims if claim.kind == "other_evidence"),
-    ).model_copy(update=standing)
-    settings, options = Settings.model_validate(frozen.settings), Options.model_validate(frozen.options)
-    options = options.model_copy(update={"anchors": "builtin"})  # alibi may be gone, or not licensed here
-    return Inquiry(deployment, settings, Applicant(frozen.record), stated, options, recorded=not frozen.verdict.refused)
+    deployment, applicant = workspace.decider(frozen.model_name, frozen.decision.model), Applicant(frozen.record)
+    options = frozen.options.model_copy(update={"anchors": "builtin"})  # alibi may be gone, or not licensed here
+    approved = not frozen.verdict.refused
+    return Inquiry(deployment, frozen.settings, applicant, claims, options, recorded=approved, proven=proven)

@@ -87,7 +87,7 @@ def listing(desk: Desk) -> list[Listed]:
 @lru_cache(maxsize=256)
 def _accuracy(workspace: WorkspaceFolder, name: str, _created: datetime | None) -> float:
     model = workspace.deployment(name)
-    return float(np.mean(approves(model.test_scores, model.spec.threshold) == model.test.repaid))
+    return float(np.mean(approves(model.others.test_scores, model.spec.threshold) == model.test.repaid))
 
 
 def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
@@ -112,7 +112,7 @@ def consequences(desk: Desk, name: str) -> list[str]:
         old = workspace.deployment()
         known, before = _decide(old, map(new.schema.decode, new.test.rows))
         if known.any():
-            after = approves(new.test_scores[known], new.spec.threshold)
+            after = approves(new.others.test_scores[known], new.spec.threshold)
             told = [_changes("test-rows", before, after, name=name, active=old.name)]
     if total := decisions.count(desk):
         stored = list(islice(decisions.every(desk), _MOST_COMPARED))

@@ -28,8 +28,8 @@ from contest_core.models.training import Progress, fit
 from contest_core.schema import Array, parse_as
 from contest_core.store import models, versions
 from contest_core.wording import Text
-from contest_core.workspace import packing
-from contest_core.workspace.deployment import HOLDOUT, RIVALS, Deployment
+from contest_core.workspace import packing, panels
+from contest_core.workspace.deployment import HOLDOUT, Deployment
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ def _add(
         shown = [field.name for field in dataset.schema.fields if field.use == "model"]
         spec = _spec(dataset, shown, order, summary=Text(f"versions.trained.{recipe.family}"))
         notes += review.on_inputs(dataset.about, shown)
-        name = store(desk, order.name, spec, dataset, lambda new: {"model": new.fitted(process, recipe)}, progress)
+        name = store(
+            desk, order.name, spec, dataset, lambda new: {"model": new.fitting.fitted(process, recipe)}, progress
+        )
         return name, notes
 
     original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
@@ -147,7 +149,7 @@ def store(
             models.save(folder / f"{part}.npz", stored)
         if dataset.holdout:
             models.save(folder / HOLDOUT, models.Stored(dataset.holdout._asdict(), {}))
-        (new := Deployment(name, spec, dataset, folder, progress or workspace.on_progress)).train()
+        (new := Deployment(name, spec, dataset, folder, progress or workspace.on_progress)).panels.train()
         with desk.database.writing() as connection:
             desk.log(connection, "model added", name, new.model.fingerprint)
     return name
@@ -177,7 +179,7 @@ def _clonable(
 ) -> cloning.LenderRecipe | None:
     if not (own := cloning.recipe_of(original)):
         return None
-    if (count := cloning.affordable(model, RIVALS)) < RIVALS:
+    if (count := cloning.affordable(model, panels.RIVALS)) < panels.RIVALS:
         notes.append(Text("versions.few-rivals-fit", count=count))
     try:
         own.fit(dataset.rows[dataset.split[0][:2000]], dataset.repaid[dataset.split[0][:2000]])
@@ -191,7 +193,7 @@ def _clonable(
 
 
 def _on_the_rivals(deployment: Deployment) -> list[str]:
-    if not (why := deployment.unlike("rivals", deployment.spec.threshold)):
+    if not (why := deployment.others.unlike("rivals", deployment.spec.threshold)):
         return []
     fault = Text("versions.rivals-unlike")
     advice = [] if deployment.dataset.holdout else [Text("versions.holdout-advice")]

@@ -13,6 +13,7 @@ from contest_core.desk.access import Desk
 from contest_core.errors import UnavailableError
 from contest_core.reports import case_papers
 from contest_core.store import chain, tables
+from contest_core.wording import Text
 
 
 def issue_now(desk: Desk, case: Case, kind: PaperKind) -> Case:
@@ -60,5 +61,5 @@ def content(desk: Desk, reference: str, paper: Paper | None) -> bytes:
     with desk.database.reading() as connection:
         found = connection.scalar(query)
     if found is None:
-        raise UnavailableError("This paper is missing from the database. Run contest verify.")
+        raise UnavailableError(Text("cases.paper-missing"))
     return found

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from datetime import date
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
-from contest_core.cases.wording import day
 from contest_core.datasets.applicants import People
 from contest_core.datasets.dates import Order, read_dates
 from contest_core.errors import InputError
@@ -41,7 +40,7 @@ class Particulars(Frozen):
         return {part: value for part, value in self if value}
 
     def in_words(self) -> list[tuple[str, str]]:
-        dated = day(self.dated) if self.dated else ""
+        dated = Text("papers.day", day=self.dated) if self.dated else ""
         parts = {"name": self.name, "product": self.product, "date": dated, "reasons": "; ".join(self.reasons)}
         return [(Text(f"imports.particular.{part}"), text) for part, text in parts.items() if text]
 

@@ -12,6 +12,7 @@ from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.desk.decisions import keep_code_valid
 from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.store import cases, chain
+from contest_core.wording import Text
 
 #: The log's word for keeping a paper, which is no step of the procedure.
 ISSUED = "issued"
@@ -21,9 +22,9 @@ def load(desk: Desk, connection: sa.Connection, reference: str) -> tuple[Case, s
     """A case and its owner. Somebody else's case looks like no case at all."""
     row = cases.find(connection, reference.strip().upper())
     if row is None or not (desk.actor.role in STAFF or (desk.actor.id and row.owner == desk.actor.id)):
-        raise DeniedError("There is no such case.")
+        raise DeniedError(Text("cases.no-such-case"))
     if row.data is None:
-        raise InputError("This case was erased.")
+        raise InputError(Text("cases.erased"))
     return Case.model_validate_json(row.data), row.owner
 
 
@@ -41,10 +42,10 @@ def change(
     with desk.database.writing() as connection:
         case, owner = load(desk, connection, reference)
         if desk.assigned_only and desk.actor.role == "officer" and case.assignee != desk.actor.id:
-            raise DeniedError("This case is not assigned to you.")
+            raise DeniedError(Text("cases.not-assigned"))
         if seen is not None and seen != case.version:
             last = last_step(chain.entries(connection, case.reference))
-            raise ConflictError(f"The case changed after you opened it: {last.action}, by {last.actor.strip('()')}.")
+            raise ConflictError(Text("cases.changed-since", action=last.action, actor=last.actor.strip("()")))
         case = step(case).changed(version=case.version + 1)
         save(desk, connection, case, owner, action, detail, uploads)
     return shown(desk, case)

@@ -9,6 +9,7 @@ from contest_core.cases.attachments import Upload
 from contest_core.desk import disputes
 from contest_core.desk.access import STAFF, Actor, Desk, allowed
 from contest_core.errors import InputError
+from contest_core.grounds import Claims, claims_of
 from contest_core.inquiry.examples import refused_test_applicants, wrong_data
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.models.training import Progress
@@ -40,14 +41,14 @@ def seed(desk: Desk, count: int, progress: Progress | None = None) -> list[Case]
 
 
 def _story(inquiry: Inquiry, turn: int) -> tuple[Inquiry, str, list[Upload]]:
-    def claiming(**claims: object) -> Inquiry:
-        return replace(inquiry, claims=inquiry.claims.model_copy(update=claims))
+    def claiming(claims: Claims) -> Inquiry:
+        return replace(inquiry, claims=Claims([*claims, *inquiry.claims]))
 
     if turn == 0 and (example := next(wrong_data([inquiry]), None)):
-        return claiming(corrections=example.corrections), "correction", [_PROOF]
+        return claiming(example.claims), "correction", [_PROOF]
     if turn == 1 and (names := inquiry.deployment.spec.evidence):
         evidence = {name: inquiry.applicant.values[name] for name in names}
-        return claiming(evidence=evidence), "evidence", [_PROOF]
+        return claiming(claims_of(evidence=evidence)), "evidence", [_PROOF]
     if turn == 2:
-        return claiming(other_evidence=(Text("desk.seed-evidence"),)), "change", []
+        return claiming(claims_of(other_evidence=[Text("desk.seed-evidence")])), "change", []
     return inquiry, "review", []

@@ -6,6 +6,7 @@ from contest_core.evidence.track_record import TrackRecord, auc
 from contest_core.models import approves
 from contest_core.models.process import TOLERANCE
 from contest_core.schema import Array
+from contest_core.wording import Text
 
 #: A gap in approvals counts from this part of the model's refusals, or of its approvals if those are fewer.
 _APPROVALS = 0.1
@@ -24,9 +25,11 @@ def other_approvals(record: TrackRecord, threshold: float) -> str:
     allowed = _APPROVALS * min(own.mean(), 1 - own.mean())
     if not (_beyond(theirs - own, allowed) or _beyond(own - theirs, allowed)):
         return ""
-    return (
-        f"They approve {theirs.mean():.1%} of {len(own):,} test borrowers and the lender's model {own.mean():.1%}, so "
-        f"they are {'more lenient' if theirs.mean() > own.mean() else 'stricter'} on the whole."
+    return Text(
+        "grounds.unlike.lenient" if theirs.mean() > own.mean() else "grounds.unlike.strict",
+        theirs=float(theirs.mean()),
+        count=len(own),
+        own=float(own.mean()),
     )
 
 
@@ -34,14 +37,10 @@ def less_skill(record: TrackRecord, threshold: float) -> str:
     own = approves(record.deployed, threshold) == record.repaid
     theirs = (approves(record.rivals, threshold) == record.repaid).mean(axis=0)
     if _beyond(own - theirs, _ACCURACY):
-        right = f"{theirs.mean():.1%} of {len(own):,} test borrowers rightly"
-        return f"They decide {right}, and the lender's model {own.mean():.1%}."
+        return Text("grounds.unlike.accuracy", theirs=float(theirs.mean()), count=len(own), own=float(own.mean()))
     middle = np.argsort(record.rival_aucs)[len(record.rivals) // 2]
     if (gap := record.deployed_auc - record.rival_aucs[middle]) > TOLERANCE and gap > 1.96 * _noise(record, middle):
-        return (
-            f"They are less skilled at telling who repays: {record.rival_aucs[middle]:.2f} against the lender's "
-            f"model's {record.deployed_auc:.2f}, where 1 is perfect."
-        )
+        return Text("grounds.unlike.skill", theirs=float(record.rival_aucs[middle]), own=record.deployed_auc)
     return ""
 
 

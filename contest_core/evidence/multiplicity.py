@@ -24,6 +24,13 @@ class Vote:
     unlike: str = ""
 
     @property
+    def kind(self) -> Literal["unlike", "stand-ins", "equals"]:
+        """What these models may be called."""
+        if self.unlike:
+            return "unlike"
+        return "stand-ins" if self.stand_ins else "equals"
+
+    @property
     def approval(self) -> Share:
         return Share(int(approves(self.scores, self.decision.threshold).sum()), len(self.scores))
 

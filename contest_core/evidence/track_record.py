@@ -9,8 +9,9 @@ import numpy as np
 from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.schema import Array, Flags
+from contest_core.wording import Text
 
-_DISSENT_BANDS = {"under 5%": 0.0, "5% to 20%": 0.05, "20% to 50%": 0.2, "over 50%": np.nextafter(0.5, 1)}
+_DISSENT_BANDS = {"few": 0.0, "some": 0.05, "many": 0.2, "most": np.nextafter(0.5, 1)}
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,10 @@ class TrackRecord:
         right = approves(np.vstack([self.deployed, self.rivals]), threshold) == self.repaid
         return float(right[0].mean()), right[1:].mean(axis=1)
 
-    def repaid_by_dissent(self, threshold: float) -> dict[str, Share]:
+    def repaid_by_dissent(self, threshold: float) -> dict[Text, Share]:
         """Of the refused, how many repaid, by the share of rivals that would have approved them."""
         refused = ~approves(self.deployed, threshold)
         dissent = approves(self.rivals[:, refused], threshold).mean(axis=0)
         places = np.searchsorted(list(_DISSENT_BANDS.values()), dissent, side="right") - 1
-        return {name: _share(self.repaid[refused][places == place]) for place, name in enumerate(_DISSENT_BANDS)}
+        shares = (_share(self.repaid[refused][places == place]) for place in range(len(_DISSENT_BANDS)))
+        return dict(zip((Text(f"grounds.dissent.{name}") for name in _DISSENT_BANDS), shares, strict=True))

@@ -7,8 +7,8 @@ from functools import cached_property
 from contest_core.advice.advice import Advice, most_rivals_accept, weigh
 from contest_core.advice.oddities import Contradiction, contradictions, protected_flips
 from contest_core.explainers.counterfactual import Counterfactual, Room, Search, rooms_within, several
+from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
-from contest_core.inquiry.request import Options
 from contest_core.rules import Rule
 from contest_core.rules.kinds import Kind, contesting_rooms, feasible_rooms, kind_of
 from contest_core.workspace.deployment import Deployment
@@ -56,7 +56,7 @@ class Alternatives:
         if not self.advice or known is self.advice[0]:
             return known
         bound = known.counterfactual.distance if known else math.inf
-        rivals = self.deployment.rivals
+        rivals = self.deployment.others.rivals
         nearer = most_rivals_accept(self.subject, self._feasible_rooms, self.options.max_changes, rivals, bound)
         return self._weighed(nearer) if nearer else known
 
@@ -75,4 +75,4 @@ class Alternatives:
         return contradictions(self.subject, self.rooms, [*self.feasible.found, *self.contesting.found])
 
     def _weighed(self, counterfactual: Counterfactual) -> Advice:
-        return weigh(self.subject, counterfactual, self.deployment.repayers, self.deployment.rivals)
+        return weigh(self.subject, counterfactual, self.deployment.repayers, self.deployment.others.rivals)

@@ -2,25 +2,54 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypedDict
 
 from contest_core.advice.advice import Advice
 from contest_core.evidence.overruling import break_even_ratio
 from contest_core.explainers.counterfactual import Counterfactual
+from contest_core.failures import log_failure
+from contest_core.grounds import overruling, reason
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.rules import ReasonRule
-from contest_core.verdict import Verdict, guidance
-from contest_core.workspace.failures import log_failure
+from contest_core.verdict import Verdict, guidance, phrases
 
 Json = dict[str, Any]
 FORMAT = 1
+
+
+class DecisionData(TypedDict):
+    probability_good: float
+    threshold: float
+    model: str
+    approved: bool
+    mismatch: bool
+
+
+class FindingData(TypedDict):
+    ground: str
+    level: str
+    conditional: bool
+    falls: bool
+    summary: str
+    assumption: str
+    numbers: dict[str, object]
+    shared_by: dict[str, int] | None
+
+
+class VerdictData(TypedDict):
+    level: str
+    if_proven: str
+    answer: str
+    close_call: bool
+    notes: list[str]
+    missing: list[str]
 
 
 def assessment(inquiry: Inquiry) -> Json:
     """A part that breaks is null and is named under `failed`. The other parts stand."""
     result = _basics(inquiry)
     parts: dict[str, Callable[[Inquiry], Any]] = {
-        "reasons": lambda i: [asdict(reason) for reason in i.explanations.reasons.effects],
+        "reasons": lambda i: [asdict(effect) for effect in i.explanations.reasons.effects],
         "counterfactuals": lambda i: [_counterfactual(i, c) for c in i.alternatives.of_any_kind.found],
         "counterfactual_search": lambda i: i.alternatives.of_any_kind.outcome,
         "advice": _advice,
@@ -49,10 +78,10 @@ def verdict_data(verdict: Verdict) -> Json:
         "verdict": {
             "level": verdict.level.value,
             "if_proven": verdict.if_proven.value,
-            "answer": f"{answer.headline} {answer.detail}" if verdict.lacking else answer.headline,
+            "answer": str(phrases.sentences(answer.headline, answer.detail if verdict.lacking else "")),
             "close_call": bool(verdict.close_call),
-            "notes": [*filter(None, [verdict.close_call]), *verdict.notes],
-            "missing": list(verdict.missing),
+            "notes": [str(note) for note in (verdict.close_call, *verdict.notes) if note],
+            "missing": list(map(str, verdict.missing)),
         },
     }
 
@@ -107,7 +136,7 @@ def _lime(inquiry: Inquiry) -> Json:
 
 def _anchor(inquiry: Inquiry) -> Json:
     explanations, anchor = inquiry.explanations, inquiry.explanations.anchor
-    checks = [explanations.reason(rule) for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
+    checks = [reason.check(explanations, rule) for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
     return {
         "conditions": [condition.to_dict() for condition in anchor.conditions],
         "precision": anchor.agreement.precision,
@@ -142,13 +171,13 @@ def _multiplicity(inquiry: Inquiry) -> Json:
         "dissent_interval": [vote.dissent.low, vote.dissent.high],
         "spread": vote.spread,
         "stand_ins": vote.stand_ins,
-        "unlike": vote.unlike,
+        "unlike": str(vote.unlike),
         "families": {name: {"models": share.trials, "approve": share.hits} for name, share in vote.by_family.items()},
     }
 
 
 def _corrections(inquiry: Inquiry) -> Json:
-    corrected = inquiry.corrected
+    corrected = inquiry.claimed.corrected
     return {
         "fields": [asdict(correction) for correction in corrected.corrections],
         "probability_good": corrected.after.probability_good,
@@ -159,10 +188,10 @@ def _corrections(inquiry: Inquiry) -> Json:
 
 def _evidence(inquiry: Inquiry) -> Json:
     measured = None
-    if found := inquiry.measured:
+    if found := inquiry.claimed.measured:
         measured = {"values": dict(found.values), "models": found.crossed.trials, "crossed": found.crossed.hits}
     return {
         "measured": measured,
         "other": list(inquiry.claims.other_evidence),
-        "break_even_ratio": break_even_ratio(inquiry.judged_basis),
+        "break_even_ratio": break_even_ratio(overruling.judged_basis(inquiry)),
     }

@@ -1,46 +1,58 @@
 """All that a visitor has chosen and typed."""
 
-from typing import Literal
+from typing import Annotated, Any, Final, Literal
 
 import pydantic
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.explainers.counterfactual import Limit
-from contest_core.inquiry.request import Claims, Options, Prose
-from contest_core.schema import Frozen, Value
+from contest_core.explainers.options import Options
+from contest_core.grounds import Claims, StoredClaims, claims_of
+from contest_core.inquiry.request import Prose
+from contest_core.rules import Rule
+from contest_core.schema import Frozen, Value, Worded
 
-ENTERED = "entered"
+ENTERED: Final = "entered"
 
 
 class Personal(Frozen):
     """What belongs to one applicant, and waits while another is looked at."""
 
-    corrections: dict[str, Value] = {}
+    claims: StoredClaims = Claims()
     #: Fields marked as wrong, with or without a true value yet.
     disputed: tuple[str, ...] = ()
-    evidence: dict[str, Value] = {}
-    other_evidence: Prose = ""
     limits: dict[str, Limit] = {}
     #: The dispute, while it is being written.
     name: str = pydantic.Field(default="", max_length=MAX_NAME)
     contact: str = pydantic.Field(default="", max_length=MAX_NAME)
     statement: str = pydantic.Field(default="", max_length=MAX_WORDS)
-    #: Set when the claims came with a demo example.
-    example: str = ""
+    #: The title of the demo example that the claims came with, if any.
+    example: Worded = ""
 
 
 class Draft(Frozen):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     model: str
     table: str
     options: Options
-    #: Only the rules are used here; the other claims are personal.
-    claims: Claims
+    #: They hold for whoever is looked at.
+    rules: tuple[Annotated[Rule, pydantic.Discriminator("kind")], ...]
     #: A row number, or ENTERED for the record from the form.
     who: int | Literal["entered"] | None = None
     form: dict[str, Prose] = {}
     entered: dict[str, Value] = {}
     people: dict[str, Personal] = pydantic.Field(default_factory=dict)
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, data: Any) -> Any:
+        if data.get("format") != 1:
+            return data
+        for person in data["people"].values():
+            other = filter(None, [person.pop("other_evidence")])
+            person["claims"] = claims_of((), person.pop("corrections"), person.pop("evidence"), other)
+        rules = data.pop("claims")["rules"]
+        return data | {"format": 2, "rules": rules}
 
     @property
     def personal(self) -> Personal:

@@ -1,18 +1,20 @@
 """Demo cases, one for each kind of outcome, found by assessing the refused test borrowers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from contest_core.explainers.counterfactual import nearest
+from contest_core.explainers.options import Options
+from contest_core.grounds import Claims, claims_of, continuity, multiplicity, overruling
+from contest_core.grounds.judging import judge
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.models import approves
 from contest_core.rules import Continuity
-from contest_core.schema import Value
-from contest_core.verdict import Rung, grounds, phrases
+from contest_core.verdict import Rung, phrases
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 
@@ -26,23 +28,22 @@ class Example:
     #: What the story amounts to.
     upshot: str
     row: int
-    corrections: dict[str, Value] = field(default_factory=dict)
-    evidence: dict[str, Value] = field(default_factory=dict)
+    claims: Claims = Claims()  # noqa: RUF009
 
 
 def examples(workspace: WorkspaceFolder) -> tuple[list[Example], bool]:
     """The examples that can be shown now, and whether more will follow once the rivals are trained."""
     deployment = workspace.deployment()
-    waiting = not (deployment.is_trained("rivals") and deployment.is_trained("retrained"))
+    waiting = bool(deployment.panels.missing())
     return _find(workspace, deployment, waiting), waiting
 
 
 def refused_test_applicants(workspace: WorkspaceFolder) -> list[Inquiry]:
     deployment = workspace.deployment()
     options = Options(threshold=deployment.spec.threshold, neighbourhood=workspace.settings.neighbourhood)
-    claims = Claims(rules=deployment.starter_rules)
+    claims = claims_of(deployment.starter_rules)
     rows = workspace.dataset.split[1][
-        np.flatnonzero(~approves(deployment.test_scores, options.threshold))[:_MOST_TRIED]
+        np.flatnonzero(~approves(deployment.others.test_scores, options.threshold))[:_MOST_TRIED]
     ]
     people = (workspace.dataset.applicant(int(row)) for row in rows)
     return [Inquiry(deployment, workspace.settings, person, claims, options, recorded=None) for person in people]
@@ -75,30 +76,32 @@ def wrong_data(refused: list[Inquiry]) -> Iterator[Example]:
         for flip in nearest(inquiry.subject, ranks or rooms, 1).found:
             if inquiry.alternatives.kind(flip) != "contesting":
                 change = phrases.changes(inquiry.schema, inquiry.applicant.values, flip.changes)
-                story = f"Suppose that one entry is wrong. With {change}, the same model approves."
-                yield Example("Wrong data", story, "Grounds, if proven", _row(inquiry), flip.changes)
+                story = Text("inquiry.example.wrong-data", changes=change)
+                yield Example(
+                    Text("verdict.ground.correction"),
+                    story,
+                    Text("cases.strength.4"),
+                    _row(inquiry),
+                    claims_of(corrections=flip.changes),
+                )
 
 
 def _near_twin(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in refused:
         for rule in inquiry.claims.rules:
-            if isinstance(rule, Continuity) and (twin := inquiry.explanations.continuity(rule).twin):
+            if isinstance(rule, Continuity) and (twin := continuity.check(inquiry.explanations, rule).twin):
                 change = phrases.changes(inquiry.schema, inquiry.applicant.values, twin.changes)
-                story = f"With {change}, the model approves. That looks odd, but does not show who was decided wrongly."
-                yield Example("A near twin", story, "Not enough to overturn", _row(inquiry))
+                story = Text("inquiry.example.twin", changes=change)
+                yield Example(Text("verdict.ground.continuity"), story, Text("cases.strength.1"), _row(inquiry))
 
 
 def _split_vote(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in sorted(refused, key=lambda inquiry: -inquiry.vote.dissent.hits):
-        strong = grounds.multiplicity_finding(inquiry.vote, inquiry.settings.dissent)
-        if strong or inquiry.close_call:
-            yes = inquiry.vote.approval
-            story = (
-                f"The lender's model refuses, but {yes.hits} of {yes.trials} "
-                f"{phrases.rivals(inquiry.vote)} would approve."
-            )
-            upshot = "Grounds to overturn" if strong else "A close call"
-            yield Example("Second opinions", story, upshot, _row(inquiry))
+        strong, yes = multiplicity.outvotes(inquiry.vote, inquiry.settings.dissent), inquiry.vote.approval
+        if strong or multiplicity.close_call(inquiry):
+            story = Text(f"inquiry.example.split.{inquiry.vote.kind}", hits=yes.hits, trials=yes.trials)
+            upshot = Text("cases.strength.5") if strong else Text("inquiry.example.close-call")
+            yield Example(Text("verdict.ground.multiplicity"), story, upshot, _row(inquiry))
 
 
 def _new_evidence(refused: list[Inquiry]) -> Iterator[Example]:
@@ -107,22 +110,23 @@ def _new_evidence(refused: list[Inquiry]) -> Iterator[Example]:
     held = [{name: inquiry.applicant.values[name] for name in names} for inquiry in refused if names]
     others = list({tuple(values.items()): values for values in held}.values())[:10]
     for inquiry, values in [*zip(refused, held, strict=False), *((i, v) for v in others for i in refused)]:
-        offered = replace(inquiry, claims=Claims(evidence=values))
-        if offered.measured and offered.measured.overrules:
-            own = all(inquiry.applicant.values[name] == value for name, value in values.items())
-            story = ("" if own else "Suppose that the applicant brings proof. ") + grounds.measured_in_words(
-                inquiry.schema, offered.measured
-            )
-            yield Example("New evidence", story, "Grounds, if proven", _row(inquiry), evidence=values)
+        offered = replace(inquiry, claims=claims_of(evidence=values))
+        if (measured := offered.claimed.measured) and measured.overrules:
+            story = overruling.in_words(inquiry.schema, measured)
+            if any(inquiry.applicant.values[name] != value for name, value in values.items()):
+                story = Text("inquiry.example.supposed", story=story)
+            title, upshot = Text("verdict.ground.overruling"), Text("cases.strength.4")
+            yield Example(title, story, upshot, _row(inquiry), offered.claims)
 
 
 def _nothing(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in refused:
-        verdict = inquiry.judge(count_peers=False)
+        verdict = judge(inquiry, in_full=False)
         if verdict.level == Rung.NONE and not verdict.close_call and not verdict.missing:
-            yes = inquiry.vote.approval
-            story = (
-                f"No rule is broken, and {yes.trials - yes.hits} of {yes.trials} "
-                f"{phrases.rivals(inquiry.vote)} refuse too."
+            vote = inquiry.vote
+            story = Text(
+                f"inquiry.example.agreed.{vote.kind}",
+                misses=vote.approval.trials - vote.approval.hits,
+                trials=vote.approval.trials,
             )
-            yield Example("Nothing found", story, "No grounds", _row(inquiry))
+            yield Example(Text("inquiry.example.nothing"), story, Text("inquiry.example.no-grounds"), _row(inquiry))

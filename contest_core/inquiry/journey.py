@@ -1,86 +1,88 @@
-"""An applicant's way through the app. Each change is checked, and is then saved or refused whole."""
+"""A visitor's draft, kept in step with its file and its inquiry. Each change is saved or refused whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pydantic
 
 from contest_core.errors import InputError
 from contest_core.explainers.anchors import with_alibi
-from contest_core.explainers.counterfactual import Limit
+from contest_core.explainers.options import Options
+from contest_core.grounds import Claim, Claims, claims_of
+from contest_core.inquiry.choosing import Choosing, not_yours
 from contest_core.inquiry.draft import ENTERED, Draft, Personal
-from contest_core.inquiry.examples import Example, examples
+from contest_core.inquiry.editing import Editing
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options, read_evidence
-from contest_core.inquiry.roster import Roster
 from contest_core.inquiry.tray import Tray
-from contest_core.rules import Rule, check_rules
-from contest_core.schema import Applicant, Schema, Value, parse_as, read_values
+from contest_core.schema import STORING, Applicant, Schema, parse_as
+from contest_core.store.chain import digest
 from contest_core.store.drafts import DraftFile, remove_expired
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 
 
-def _brought_by(example: Example) -> Personal:
-    corrections = example.corrections
-    return Personal(
-        corrections=corrections, disputed=tuple(corrections), evidence=example.evidence, example=example.title
-    )
+@dataclass(frozen=True)
+class Given:
+    """A decision that the lender made. Its applicant cannot choose another record, model or threshold."""
+
+    applicant: Applicant
+    model: str
+    threshold: float
+    approved: bool
+    name: str
+    #: What else the lender's files say, each with its title.
+    particulars: Sequence[tuple[str, str]] = ()
+    #: Counts a what-if query, and gives the number left, or None past the limit. Without it there is no limit.
+    ask: Callable[[str], int | None] | None = None
+
+
+def _fixed(draft: Draft) -> tuple[object, ...]:
+    return draft.who, draft.entered, draft.model, draft.options.threshold, draft.options.neighbourhood
+
+
+def _query(inquiry: Inquiry) -> str:
+    """All that can change what the model is asked."""
+    claims = (claim.model_dump_json() for claim in inquiry.claims.without("other_evidence"))
+    return digest("".join([*claims, inquiry.options.model_dump_json()]))
 
 
 class Journey:
-    #: Whether the applicant, model and threshold are given, and cannot be chosen.
-    is_bound = False
-    #: Whether the lender approved, where the decision is a real one.
-    recorded: bool | None = None
-    #: What else the lender's files say of a real decision, each with its title.
-    particulars: Sequence[tuple[str, str]] = ()
-    #: Known once a limited what-if query has been asked.
-    queries_left: int | None = None
-
-    def __init__(self, workspace: WorkspaceFolder, visitor: str, drafts: Path | None = None) -> None:
-        self.workspace, self.visitor = workspace, visitor
+    def __init__(
+        self, workspace: WorkspaceFolder, visitor: str, drafts: Path | None = None, given: Given | None = None
+    ) -> None:
+        self.workspace, self.given, self.editing = workspace, given, Editing(self)
+        #: Known once a limited what-if query has been asked.
+        self.queries_left: int | None = None
         self._file = DraftFile(drafts or workspace.drafts, visitor)
         remove_expired(self._file.folder)
         self._saved: bytes | None = None
-        self._adopt(self._blank())
-        self._basis = self._read_from()
+        self._adopt(self.blank())
+        self._plain, self._basis = self.claimed, self._read_from()
+        self._answered = {_query(self._plain)} if self._plain else set()
         self.refresh()
 
-    def _read_from(self) -> tuple[object, ...]:
-        return self.workspace.settings, self.workspace.deployment(), self.workspace.descriptions
-
-    def refresh(self) -> None:
-        """Take up what was saved, perhaps from another tab, and any new settings, wording or model."""
-        if self._basis != (basis := self._read_from()):
-            self._basis, self._saved = basis, b""
-        saved = self._file.read()
-        if saved != self._saved:
-            self._saved = saved
-            try:
-                self._adopt(self._usable(Draft.model_validate_json(saved)) if saved else self._blank())
-            except (InputError, pydantic.ValidationError):  # it was made for another data set
-                self._adopt(self._blank())
+    @property
+    def choosing(self) -> Choosing:
+        if self.given:
+            raise not_yours()
+        return Choosing(self)
 
     @property
     def inquiry(self) -> Inquiry | None:
-        """What the pages show. `claimed` is what gets filed."""
+        """What the pages show. `claimed` is what gets filed, and past the limit on queries they differ."""
+        if self.given and self.given.ask and self.claimed and (query := _query(self.claimed)) not in self._answered:
+            left = self.given.ask(query)
+            self.queries_left = left or 0
+            if left is None:
+                return self._plain
+            self._answered.add(query)
         return self.claimed
-
-    def roster(self) -> Roster:
-        return Roster(self.deployment, self.schema, self.draft.options.threshold)
-
-    def examples(self) -> tuple[list[Example], bool]:
-        return examples(self.workspace)
 
     @property
     def deployment(self) -> Deployment:
         return self.workspace.deployment(self.draft.model)
-
-    @property
-    def rules(self) -> tuple[Rule, ...]:
-        return self.draft.claims.rules
 
     @property
     def personal(self) -> Personal:
@@ -90,153 +92,71 @@ class Journey:
         """The name of the tray that holds the documents for this applicant's dispute."""
         return f"dispute {self.deployment.dataset.about.structure} {who}"
 
-    def _tray(self, who: int | str) -> Tray:
+    def tray(self, who: int | str) -> Tray:
         return Tray(self._file, self.purpose(who))
 
-    def _has_work(self, who: int | str, *given: Personal) -> bool:
-        return self.draft.people.get(str(who), Personal()) not in (Personal(), *given) or bool(self._tray(who))
+    def refresh(self) -> None:
+        """Take up what was saved, perhaps from another tab, and any new settings, wording or model."""
+        if self._basis != (basis := self._read_from()):
+            self._basis, self._saved = basis, b""
+        saved = self._file.read()
+        if saved != self._saved:
+            self._saved = saved
+            try:
+                self._adopt(self._usable(Draft.model_validate_json(saved)) if saved else self.blank())
+            except (InputError, pydantic.ValidationError):  # it was made for another data set
+                self._adopt(self.blank())
 
-    def choose_row(self, row: int) -> None:
-        self._change(who=row)
-
-    def choose_model(self, name: str) -> None:
-        """A model for other data starts afresh. A threshold that was not changed follows the model."""
-        old, new = self.deployment, self.workspace.deployment(name)
-        if old.dataset.about.structure != new.dataset.about.structure:
-            self._change(**dict(self._blank(name)))
-        elif self.draft.options.threshold == old.spec.threshold:
-            self._change(model=name, options=self.draft.options.model_copy(update={"threshold": new.spec.threshold}))
-        else:
-            self._change(model=name)
-
-    def choose_labels(self, table: str) -> None:
-        self._change(table=table)
-
-    def set_options(self, **changes: Any) -> None:
-        self._change(options=parse_as(Options, dict(self.draft.options) | changes))
-
-    def has_worked_on(self, example: Example) -> bool:
-        """Whether `open_example` would erase something that the visitor gave."""
-        return self._has_work(example.row, _brought_by(example))
-
-    def open_example(self, example: Example) -> None:
-        blank, people = self._blank(), self.draft.people | {str(example.row): _brought_by(example)}
-        self._change(who=example.row, model=blank.model, options=blank.options, people=people)
-        self._tray(example.row).clear()
-
-    def type_in_form(self, name: str, text: str | None) -> None:
-        self._change(form=self.draft.form | {name: text or ""})
-
-    def _entered(self) -> dict[str, Value]:
-        filled = {name: text for name, text in self.draft.form.items() if text or self.schema[name].may_be_blank}
-        return read_values(self.schema, filled, needed=self.deployment.fields)
-
-    def form_would_erase(self) -> bool:
-        """Whether the form holds another record than the one that claims were made for."""
-        return self._entered() != self.draft.entered and self._has_work(ENTERED)
-
-    def submit_form(self, *, same_person: bool = False) -> None:
-        """A changed record is somebody else's, unless the visitor says that it is not."""
-        entered, own = self._entered(), self.draft.people.get(ENTERED, Personal())
-        if changed := entered != self.draft.entered:  # a range must hold the record's value
-            own = own.model_copy(update={"limits": {}}) if same_person else Personal()
-        self._change(who=ENTERED, entered=entered, people=self.draft.people | {ENTERED: own})
-        if changed and not same_person:
-            self._tray(ENTERED).clear()
-
-    def set_rules(self, rules: Sequence[Rule | Mapping[str, Any]]) -> None:
-        """A repeat is kept, since an edit may pass through one. It counts once."""
-        self._change(claims=Claims(rules=check_rules(rules, self.schema)))
-
-    def dispute(self, name: str) -> None:
-        self._change_personal(disputed=tuple(dict.fromkeys([*self.personal.disputed, self.schema[name].name])))
-
-    def correct(self, name: str, text: object) -> None:
-        new = read_values(self.schema, {name: text})
-        if self.claimed:
-            Claims(corrections=new, evidence=self.claimed.claims.evidence).require_one_value_each(self.schema)
-        self._change_personal(corrections=self.personal.corrections | new)
-
-    def revert(self, *names: str) -> None:
-        corrections = {name: value for name, value in self.personal.corrections.items() if name not in names}
-        self._change_personal(
-            corrections=corrections, disputed=tuple(n for n in self.personal.disputed if n not in names)
-        )
-
-    def offer(self, name: str, text: object) -> None:
-        """Offer a value as measured evidence, or take it back with an empty one."""
-        kept = {other: value for other, value in self.personal.evidence.items() if other != name}
-        new = read_evidence(self.deployment, {name: text}) if text else {}
-        Claims(corrections=self.personal.corrections, evidence=new).require_one_value_each(self.schema)
-        self._change_personal(evidence=kept | new)
-
-    def describe_evidence(self, text: str) -> None:
-        self._change_personal(other_evidence=text)
-
-    def write(self, part: Literal["name", "contact", "statement"], text: str) -> None:
-        self._change_personal(**{part: text})
-
-    def limit(self, name: str, **changes: Any) -> None:
-        limit = parse_as(Limit, dict(self.personal.limits.get(name, Limit())) | changes, name)
-        self._change_personal(limits=self.personal.limits | {name: limit})
-
-    def lock(self, names: Sequence[str]) -> None:
-        ranged = {name: limit for name, limit in self.personal.limits.items() if not limit.locked}
-        self._change_personal(limits=ranged | {name: Limit(locked=True) for name in names})
+    def change(self, **changes: Any) -> None:
+        if self.given and _fixed(self.draft.model_copy(update=changes)) != _fixed(self.draft):
+            raise not_yours()
+        if self._saved and self._file.read() is None:  # it was erased, and a tab left open must not bring it back
+            self.refresh()
+            return
+        self._adopt(parse_as(Draft, dict(self.draft) | changes))
+        content = self.draft.model_dump_json(context=STORING)
+        self._file.write(content)
+        self._saved = content.encode()
 
     def forget(self) -> None:
         self._file.delete()
         self.refresh()
 
-    def _blank(self, model: str | None = None) -> Draft:
-        deployment = self.workspace.deployment(model)
+    def blank(self, model: str | None = None) -> Draft:
+        given, neighbourhood = self.given, self.workspace.settings.neighbourhood
+        deployment = self.workspace.deployment(given.model if given else model)
         return Draft(
             model=deployment.name,
             table=deployment.schema.table,
-            options=Options(threshold=deployment.spec.threshold, neighbourhood=self.workspace.settings.neighbourhood),
-            claims=Claims(rules=deployment.starter_rules),
+            options=Options(threshold=(given or deployment.spec).threshold, neighbourhood=neighbourhood),
+            rules=deployment.starter_rules,
+            who=ENTERED if given else None,
+            people={ENTERED: Personal(name=given.name)} if given else {},
         )
+
+    def _read_from(self) -> tuple[object, ...]:
+        return self.workspace.settings, self.workspace.deployment(), self.workspace.descriptions
 
     def _usable(self, draft: Draft) -> Draft:
         """A saved choice gives way where its data set is no longer in use, or alibi no longer installed."""
-        if not self.is_bound and draft.model not in self.workspace.model_names:
-            return self._blank()
+        if not self.given and draft.model not in self.workspace.model_names:
+            return self.blank()
         if draft.options.anchors == "builtin" or with_alibi.is_installed():
             return draft
         return draft.model_copy(update={"options": draft.options.model_copy(update={"anchors": "builtin"})})
 
-    def _change_personal(self, **changes: Any) -> None:
-        personal = parse_as(Personal, dict(self.personal) | changes)
-        self._change(people=self.draft.people | {str(self.draft.who): personal})
-
-    def _change(self, **changes: Any) -> None:
-        if self._saved and self._file.read() is None:  # it was erased, and a tab left open must not bring it back
-            self.refresh()
-            return
-        self._adopt(parse_as(Draft, dict(self.draft) | changes))
-        content = self.draft.model_dump_json()
-        self._file.write(content)
-        self._saved = content.encode()
-
     def _adopt(self, draft: Draft) -> None:
-        schema = self.workspace.deployment(draft.model).schema.labelled(draft.table)
-        inquiry = self._inquiry(draft, schema)
+        deployment = self.workspace.deployment(draft.model)
+        schema = deployment.schema.labelled(draft.table)
+        inquiry = None if draft.who is None else self._inquiry(draft, deployment, schema)
         self.draft, self.schema, self.claimed = draft, schema, inquiry
 
-    def _inquiry(self, draft: Draft, schema: Schema) -> Inquiry | None:
-        deployment, personal = self.workspace.deployment(draft.model), draft.personal
-        if draft.who is None:
-            return None
-        claims = Claims(
-            rules=tuple(dict.fromkeys(draft.claims.rules)),
-            corrections=personal.corrections,
-            evidence={name: value for name, value in personal.evidence.items() if name in deployment.spec.evidence},
-            other_evidence=(personal.other_evidence,) if personal.other_evidence.strip() else (),
-        )
-        options = draft.options.model_copy(update={"limits": personal.limits})
-        applicant = self._applicant(draft)
-        return Inquiry(deployment, self.workspace.settings, applicant, claims, options, schema, recorded=self.recorded)
+    def _inquiry(self, draft: Draft, deployment: Deployment, schema: Schema) -> Inquiry:
+        def applies(claim: Claim) -> bool:  # another model may have taken this evidence
+            return claim.kind != "evidence" or claim.field in deployment.spec.evidence
 
-    def _applicant(self, draft: Draft) -> Applicant:
-        dataset = self.workspace.deployment(draft.model).dataset
-        return dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
+        claims = Claims([*filter(applies, draft.personal.claims), *claims_of(dict.fromkeys(draft.rules))])
+        options = draft.options.model_copy(update={"limits": draft.personal.limits})
+        applicant = deployment.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
+        applicant, recorded = (self.given.applicant, self.given.approved) if self.given else (applicant, None)
+        return Inquiry(deployment, self.workspace.settings, applicant, claims, options, schema, recorded=recorded)

@@ -7,7 +7,7 @@ import numpy as np
 
 from contest_core.models import approves
 from contest_core.schema import Array, Schema
-from contest_core.verdict import phrases
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 
@@ -48,9 +48,10 @@ class Roster:
     def line(self, row: int) -> str:
         dataset = self.deployment.dataset
         values = dataset.applicant(row).values
-        outcome = phrases.outcome(approves(_scores(self.deployment)[row], self.threshold))
-        kind = "" if row in dataset.split[1] else " (training row)"
         fields = [self.schema[name] for name in dataset.about.headline]
-        facts = ", ".join(("" if f.unit or f.levels else f"{f.label} ") + f.show(values[f.name]) for f in fields)
-        kind += f" (id {dataset.id_of(row)})" if dataset.ids else ""
-        return f"Row {row}{kind}, {outcome}: {facts}"
+        facts = [("" if f.unit or f.levels else f"{f.label} ") + f.show(values[f.name]) for f in fields]
+        name = Text("inquiry.row.test" if row in dataset.split[1] else "inquiry.row.training", row=row)
+        if dataset.ids:
+            name = Text("inquiry.row.with-id", row=name, id=dataset.id_of(row))
+        approved = approves(_scores(self.deployment)[row], self.threshold)
+        return Text("inquiry.row.approved" if approved else "inquiry.row.refused", row=name, facts=facts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
@@ -49,6 +49,10 @@ class Decision:
     @property
     def approved(self) -> bool:
         return bool(approves(self.probability_good, self.threshold))
+
+    @property
+    def outcome(self) -> Literal["approved", "refused"]:
+        return "approved" if self.approved else "refused"
 
 
 @dataclass(frozen=True)

@@ -1,42 +1,43 @@
 """An assessment as a readable report, written from its data alone."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from contest_core.models import Decision
 from contest_core.schema import Condition, Schema
-from contest_core.verdict import Finding, Rung, guidance, phrases
+from contest_core.verdict import Finding, Rung, phrases
+from contest_core.wording import Text
 
 Data = Mapping[str, Any]
 _DERIVED = ("approved", "mismatch")
 
 
-def report(data: Data, schema: Schema, next_steps: list[str]) -> str:
+def report(data: Data, schema: Schema, next_steps: Iterable[str]) -> str:
     decision = Decision(**{key: value for key, value in data["decision"].items() if key not in _DERIVED})
     mismatch = [phrases.mismatch(not data["decision"]["approved"])] if data["decision"]["mismatch"] else []
-    who = f"Applicant {data['id']}" if data["id"] else "Applicant"
+    who = {"id": data["id"], "model": data["settings"]["model"], "fingerprint": decision.model}
     sections = {
-        f"{who}, model {data['settings']['model']} ({decision.model})": [
+        Text("report.title" if data["id"] else "report.title-no-id", **who): [
             *mismatch,
             phrases.by_model(decision) if mismatch else phrases.decided(decision),
             *_unseen(data, schema),
         ],
-        "Verdict": _verdict(data),
-        "Findings": _findings(data),
-        "Also weighed": data["verdict"]["notes"],
-        "Main reasons": _reasons(data, schema),
-        "Nearest records with the other decision": _counterfactuals(data, schema),
-        "What you could change": _advice(data, schema),
-        "Flags": _flags(data, schema),
-        "Strongest local effects (LIME)": _lime(data, schema),
-        "What holds the decision in place (anchor)": _anchor(data, schema),
-        "Could not be worked out": [*data["failed"], *data["verdict"]["missing"]],
-        "What to do next": next_steps,
+        Text("report.verdict"): _verdict(data),
+        Text("report.findings"): _findings(data),
+        Text("report.notes"): data["verdict"]["notes"],
+        Text("report.reasons"): _reasons(data, schema),
+        Text("report.counterfactuals"): _counterfactuals(data, schema),
+        Text("report.advice"): _advice(data, schema),
+        Text("report.flags"): _flags(data, schema),
+        Text("report.lime"): _lime(data, schema),
+        Text("report.anchor"): _anchor(data, schema),
+        Text("report.failed"): [*data["failed"], *data["verdict"]["missing"]],
+        Text("report.next"): next_steps,
     }
     blocks = [(title, list(lines)) for title, lines in sections.items()]
     shown = ["\n".join([_printable(title), *map(_item, lines)]) for title, lines in blocks if lines]
-    return "\n\n".join([*shown, guidance.NO_LEGAL_ADVICE])
+    return "\n\n".join([*shown, Text("verdict.no-legal-advice")])
 
 
 def _model_approves(data: Data) -> bool:
@@ -54,23 +55,22 @@ def _item(text: str) -> str:
 
 def _unseen(data: Data, schema: Schema) -> Iterator[str]:
     for name in data["unseen"]:
-        yield f"The model never saw {phrases.values(schema, {name: data['record'][name]})} in training."
+        yield Text("report.unseen", values=phrases.values(schema, {name: data["record"][name]}))
 
 
 def _verdict(data: Data) -> Iterator[str]:
     level, if_proven = Rung(data["verdict"]["level"]), Rung(data["verdict"]["if_proven"])
     yield data["verdict"]["answer"]
     if data["decision"]["approved"] and if_proven.overturns:
-        yield "The levels below are those of the case against the approval."
-    yield f"Level {level}: {phrases.RUNGS[level]}."
+        yield Text("report.against-approval")
+    yield Text("report.level", level=level, meaning=Text(f"verdict.rung.{level}"))
     if if_proven != level:
-        yield f"If proven, {if_proven}: {phrases.RUNGS[if_proven]}."
+        yield Text("report.if-proven", level=if_proven, meaning=Text(f"verdict.rung.{if_proven}"))
 
 
 def _findings(data: Data) -> Iterator[str]:
     for finding in map(Finding.model_validate, data["findings"]):
-        shared = phrases.shared(finding, _model_approves(data))
-        yield f"{phrases.GROUNDS[finding.ground]} ({finding.level}). {finding.summary} {finding.assumption} {shared}"
+        yield phrases.in_full(finding, finding.level, _model_approves(data))
 
 
 def _reasons(data: Data, schema: Schema) -> Iterator[str]:
@@ -83,11 +83,18 @@ def _reasons(data: Data, schema: Schema) -> Iterator[str]:
 
 def _counterfactuals(data: Data, schema: Schema) -> Iterator[str]:
     for found in data["counterfactuals"] or []:
-        proven = ", proven nearest" if found["proven_nearest"] else ""
         change = phrases.changes(schema, data["record"], found["changes"])
-        yield f"With {change} (distance {found['distance']:.4f}, {found['kind']}{proven})."
-    if data["counterfactual_search"] in phrases.NOT_FOUND:
-        yield phrases.NOT_FOUND[data["counterfactual_search"]]
+        yield Text(
+            "report.nearest" if found["proven_nearest"] else "report.near",
+            changes=change,
+            distance=found["distance"],
+            kind=found["kind"],
+        )
+    yield from _not_found(data["counterfactual_search"])
+
+
+def _not_found(outcome: str | None) -> list[Text]:
+    return [Text(f"verdict.search.{outcome}")] if outcome in ("none_exists", "stopped") else []
 
 
 def _advice(data: Data, schema: Schema) -> Iterator[str]:
@@ -95,11 +102,10 @@ def _advice(data: Data, schema: Schema) -> Iterator[str]:
         return
     robust = advice["most_rivals_accept"]
     for found in [*advice["found"], *([robust] if robust and robust not in advice["found"] else [])]:
-        votes = f"{found['rivals_approve']} of {data['multiplicity']['models']} rival models would approve."
+        votes = {"hits": found["rivals_approve"], "trials": data["multiplicity"]["models"]}
         change = phrases.changes(schema, data["record"], found["changes"])
-        yield f"With {change}. {votes} {phrases.typical(found['typicality'])}"
-    if advice["search"] in phrases.NOT_FOUND:
-        yield phrases.NOT_FOUND[advice["search"]]
+        yield Text("report.change", changes=change, typical=phrases.typical(found["typicality"]), **votes)
+    yield from _not_found(advice["search"])
 
 
 def _flags(data: Data, schema: Schema) -> Iterator[str]:
@@ -114,9 +120,10 @@ def _lime(data: Data, schema: Schema) -> Iterator[str]:
     if not (lime := data["lime"]):
         return
     for name, weight in sorted(lime["weights"].items(), key=lambda entry: -abs(entry[1]["weight"]))[:5]:
-        unstable = "" if weight["stable"] else ", sign not stable"
-        yield f"{schema[name].label}: {weight['weight']:+.3f} ({weight['low']:+.3f} to {weight['high']:+.3f}{unstable})"
-    yield f"This straight-line summary explains {lime['fit']:.0%} of how the score varies nearby."
+        yield Text(
+            "report.weight" if weight["stable"] else "report.unstable-weight", label=schema[name].label, **weight
+        )
+    yield Text("report.fit", fit=lime["fit"])
 
 
 def _anchor(data: Data, schema: Schema) -> Iterator[str]:
@@ -124,17 +131,9 @@ def _anchor(data: Data, schema: Schema) -> Iterator[str]:
         return
     yield from (Condition(**condition).words(schema) for condition in anchor["conditions"])
     if not anchor["conditions"]:
-        yield f"No condition: {anchor['precision']:.1%} of all samples get this decision."
-    yield (
-        f"Precision {anchor['precision']:.1%} (at least {anchor['precision_low']:.1%}), coverage "
-        f"{anchor['coverage']:.1%}"
-        f" under the {anchor['sampler']} sampler. "
-        f"{'Certified' if anchor['eligible'] else 'Not eligible: it supports no finding'}."
-    )
+        yield Text("report.no-condition", precision=anchor["precision"])
+    yield Text("report.certified" if anchor["eligible"] else "report.not-certified", **anchor)
     for number, check in enumerate(anchor["reason_rules"], 1):
-        yield f"Reason rule {number}: {'conflict' if check['conflict'] else 'no conflict'}."
+        yield Text("report.conflict" if check["conflict"] else "report.no-conflict", number=number)
         if rows := check["training_rows"]:
-            yield (
-                f"Of the training rows, {rows['anchor']} meet the anchor, {rows['rule']} meet that rule, and "
-                f"{rows['both']} meet both."
-            )
+            yield Text("report.training-rows", **rows)

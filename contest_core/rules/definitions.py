@@ -1,16 +1,18 @@
 """The three kinds of rule, each as data and as a sentence."""
 
+from functools import reduce
 from typing import Literal, Self, TypeAlias
 
 import pydantic
 
 from contest_core.errors import InputError
 from contest_core.schema import Condition, Field, Frozen, Schema, Value, read_values
+from contest_core.wording import Text
 
 
 def _ordered(schema: Schema, name: str) -> Field:
     if not (field := schema[name]).has_order:
-        raise InputError(f"{field.name}: its levels have no order, so there is no more or less of it.")
+        raise InputError(Text("rules.unordered", field=field.name))
     return field
 
 
@@ -23,7 +25,7 @@ class Exemption(Frozen):
     def checked(self, schema: Schema) -> "Exemption":
         name = _ordered(schema, self.field).name
         if (at := read_values(schema, {name: self.at})[name]) is None:
-            raise InputError(f"{name}: an exemption needs a value.")
+            raise InputError(Text("rules.exemption-value", field=name))
         return Exemption(field=name, at=at)
 
 
@@ -39,13 +41,12 @@ class Continuity(Frozen):
         return self.model_copy(update={"fields": names, "exempt": tuple(e.checked(schema) for e in self.exempt)})
 
     def words(self, schema: Schema) -> str:
-        where = f" in {' or '.join(schema[name].label.lower() for name in self.fields)}" if self.fields else ""
-        steps = [f"{schema[e.field].label.lower()} reaches {schema[e.field].show(e.at)}" for e in self.exempt]
-        unless = f", unless {' or '.join(steps)}" if steps else ""
-        return (
-            f"People who differ only slightly{where} (under {self.epsilon:g} steps) should get the same "
-            f"decision{unless}."
-        )
+        labels = [schema[name].label for name in self.fields]
+        steps = [
+            Text("rules.reaches", label=schema[e.field].label, value=schema[e.field].show(e.at)) for e in self.exempt
+        ]
+        where, unless = "some" if labels else "any", "unless" if steps else "always"
+        return Text(f"rules.continuity.{where}-{unless}", labels=labels, epsilon=self.epsilon, steps=steps)
 
 
 class Monotonicity(Frozen):
@@ -63,7 +64,7 @@ class Monotonicity(Frozen):
 
     def words(self, schema: Schema) -> str:
         field = schema[self.field]
-        return f"{field.label}: {field.more} should never {'hurt' if self.sign > 0 else 'help'}."
+        return Text(f"rules.direction.{self.more}", label=field.label, more=field.more)
 
 
 class ReasonRule(Frozen):
@@ -79,8 +80,9 @@ class ReasonRule(Frozen):
         return self.model_copy(update={"conditions": tuple(c.checked(schema) for c in self.conditions)})
 
     def words(self, schema: Schema) -> str:
-        conditions = ", and ".join(text[0].lower() + text[1:] for text in (c.words(schema) for c in self.conditions))
-        return f"If {conditions}, the loan should be {'approved' if self.approves else 'refused'}."
+        each = [condition.words(schema) for condition in self.conditions]
+        conditions = reduce(lambda first, second: Text("rules.and", first=first, second=second), each)
+        return Text(f"rules.reason.{self.decision}", conditions=conditions)
 
 
 Rule: TypeAlias = Continuity | Monotonicity | ReasonRule

@@ -7,6 +7,7 @@ from typing import Any
 from contest_core.errors import InputError, unknown
 from contest_core.rules.definitions import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Schema, parse_as
+from contest_core.wording import Text
 
 FORMAT = 1
 MAX_RULES = 100
@@ -21,18 +22,18 @@ def dump_rules(rules: Sequence[Rule]) -> str:
 
 def load_rules(content: bytes, schema: Schema) -> tuple[Rule, ...]:
     if len(content) > MAX_BYTES:
-        raise InputError("The rules file is larger than the limit of 1 MB.")
+        raise InputError(Text("rules.file-too-large"))
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"The rules file is not valid JSON: {error}.") from None
+        raise InputError(Text("rules.no-json", error=str(error))) from None
     if isinstance(data, dict):
         data = _lower_keys(data)
         if data.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
-            raise InputError(f"format: this version reads rules files of format {FORMAT}, not {data['format']!r}.")
+            raise InputError(Text("rules.format", known=FORMAT, given=data["format"]))
     entries = data.get("rules") if isinstance(data, dict) else data
     if not isinstance(entries, list):
-        raise InputError('rules: the file must hold a list under this name, as in {"rules": [...]}.')
+        raise InputError(Text("rules.no-list"))
     return read_rules(entries, schema)
 
 
@@ -44,16 +45,16 @@ def read_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
 def check_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
     """Check each rule against the schema and against the others."""
     if len(entries) > MAX_RULES:
-        raise InputError(f"There are {len(entries)} rules, and the limit is {MAX_RULES}.")
+        raise InputError(Text("rules.too-many", count=len(entries), most=MAX_RULES))
     rules, problems = [], []
     for number, entry in enumerate(entries, 1):
         try:
             rules.append(_read(entry).checked(schema))
         except InputError as error:
-            problems += [f"Rule {number}: {problem}" for problem in error.problems]
+            problems += [Text("rules.numbered", number=number, fault=problem) for problem in error.problems]
     signs = {(rule.field, rule.sign) for rule in rules if isinstance(rule, Monotonicity)}
     clashes = sorted(name for name, sign in signs if sign > 0 and (name, -1) in signs)
-    problems += [f"{name}: one rule says that more never helps, and another that it never hurts." for name in clashes]
+    problems += [Text("rules.clash", field=name) for name in clashes]
     if problems:
         raise InputError(*problems)
     return tuple(rules)
@@ -67,7 +68,7 @@ def _read(entry: Any) -> Rule:
     if isinstance(entry, Continuity | Monotonicity | ReasonRule):
         return entry
     if not isinstance(entry, Mapping):
-        raise InputError("it must be an object with a 'kind'.")
+        raise InputError(Text("rules.no-kind"))
     entry = _lower_keys(entry)
     for choice in entry.keys() & {"kind", "more", "decision"}:
         entry[choice] = "_".join(str(entry[choice]).lower().split())

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.cases.wording import strength
+from contest_core.schema import STORING
 from contest_core.store.chain import digest
 from contest_core.store.tables import attachments, cases, tags
 
@@ -23,7 +23,7 @@ def columns(case: Case) -> dict[str, Any]:
     replies = [(round_, round_.reply) for round_ in case.rounds if round_.reply]
     return {
         "reference": case.reference,
-        "data": case.model_dump_json(),
+        "data": case.model_dump_json(context=STORING),
         "demo": case.demo,
         "name": case.name.replace("\0", ""),
         "application": case.snapshot.application,
@@ -32,7 +32,7 @@ def columns(case: Case) -> dict[str, Any]:
         "assignee": "" if case.due and not case.is_open else case.assignee,  # an erasure is any admin's
         "received": case.rounds[0].received,
         "due": case.due or case.round.due,
-        "weakness": -strength(case.snapshot.verdict),
+        "weakness": -case.snapshot.verdict.strength,
         "ground": case.ground,
         "outcome": replies[-1][1].outcome if replies else None,
         "days_to_answer": (replies[0][1].on - replies[0][0].received).days if replies else None,

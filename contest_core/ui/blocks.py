@@ -9,10 +9,10 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from contest_core.errors import InputError, UnavailableError
+from contest_core.failures import log_failure
 from contest_core.models.training import Progress
 from contest_core.wording import Text
 from contest_core.wording.text import on_page
-from contest_core.workspace.failures import log_failure
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
 _MARKS = {"yes": "✓", "approved": "✓", "maybe": "!", "no": "–", "refused": "✕", "info": "i", "error": "!"}

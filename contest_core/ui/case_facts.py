@@ -6,9 +6,10 @@ from typing import Literal
 
 import streamlit as st
 
-from contest_core.cases import Case, Claim
-from contest_core.cases.wording import ANSWERS, KINDS, STATUSES, since_filing
+from contest_core.cases import Case
+from contest_core.cases.wording import since_filing
 from contest_core.desk import Desk, records
+from contest_core.grounds import Claim
 from contest_core.ui import blocks
 from contest_core.ui.blocks import Html, chip, tag
 from contest_core.verdict import phrases
@@ -23,7 +24,7 @@ def dotted(*facts: str) -> list[str]:
 
 
 def status_chip(status: str) -> Html:
-    return chip(STATUSES[status], _TONES.get(status, ""))  # type: ignore[index]
+    return chip(Text(f"cases.status.{status}"), _TONES.get(status, ""))
 
 
 def due_chip(due: date, today: date, what: Literal["answer", "erasure"] = "answer") -> Html:
@@ -62,8 +63,12 @@ def quote(heading: str, text: str) -> None:
 def claim(case: Case, stated: Claim) -> None:
     """Record beside claim, and the answer so far."""
     ruling, first = case.heard.rulings.get(stated.key), case.rounds[0].rulings.get(stated.key)
-    answer = chip(ANSWERS[ruling.answer], _TONES[ruling.answer]) if ruling else chip(Text("mycase.unanswered"))
-    blocks.say(tag("strong", stated.title), " ", chip(KINDS[stated.kind]), answer)
+    answer = (
+        chip(Text(f"cases.answer.{ruling.answer}"), _TONES[ruling.answer])
+        if ruling
+        else chip(Text("mycase.unanswered"))
+    )
+    blocks.say(tag("strong", stated.title), " ", chip(Text(f"cases.kind.{stated.kind}")), answer)
     if stated.field:
         blocks.table(
             [Text("mycase.record-says"), Text("mycase.applicant-says")],

@@ -7,7 +7,7 @@ from math import ceil
 import streamlit as st
 
 from contest_core.cases import Attachment, Case
-from contest_core.cases.attachments import LIMITS, MAX_MEGABYTES, TYPES, Upload, file_name
+from contest_core.cases.attachments import MAX_MEGABYTES, TYPES, Upload, file_name, limits
 from contest_core.desk import Desk, downloads
 from contest_core.inquiry.tray import Tray
 from contest_core.store.drafts import DraftFile
@@ -33,7 +33,7 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
         max_upload_size=MAX_MEGABYTES,
         key=f"upload-{purpose}-{state[turn]}",
     )
-    blocks.aside(LIMITS)
+    blocks.aside(limits())
     show_refusal(purpose, Text("shell.not-attached"))
     for key, name in tray.names().items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -2,18 +2,10 @@
 
 import streamlit as st
 
-from contest_core.evidence.multiplicity import Vote
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.verdict import Finding, Rung, Verdict, phrases
 from contest_core.wording import Text
-
-
-def kind_of_rivals(vote: Vote) -> str:
-    """The last part of the code of a sentence that names them."""
-    if vote.unlike:
-        return "unlike"
-    return "stand-ins" if vote.stand_ins else "equal"
 
 
 def _tone(finding: Finding, verdict: Verdict) -> str:
@@ -24,7 +16,7 @@ def _tone(finding: Finding, verdict: Verdict) -> str:
 
 def finding_card(finding: Finding, verdict: Verdict) -> None:
     strength = chip(phrases.standing(finding, verdict.refused), _tone(finding, verdict))
-    title = tag("p", tag("strong", phrases.GROUNDS[finding.ground]), " ", strength)
+    title = tag("p", tag("strong", Text(f"verdict.ground.{finding.ground}")), " ", strength)
     shared = phrases.shared(finding, verdict.approved)
     small = [tag("p", text, kind="aside") for text in (finding.assumption, shared) if text]
     st.html(tag("div", title, tag("p", finding.summary), *small, kind="card"))
@@ -51,7 +43,7 @@ def ladder(verdict: Verdict) -> None:
         return tag(
             "li",
             tag("span", level.height, kind="height"),
-            tag("span", phrases.RUNGS[level], kind="words"),
+            tag("span", Text(f"verdict.rung.{level}"), kind="words"),
             mark,
             kind=state,
         )

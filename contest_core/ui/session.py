@@ -10,7 +10,7 @@ import streamlit as st
 
 from contest_core.desk import Actor, Desk, demo, gate
 from contest_core.desk.access import is_loopback
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.inquiry.journey import Journey
 from contest_core.ui import cookies
 from contest_core.ui.menu import Venue
@@ -131,8 +131,8 @@ def journey() -> Journey:
 
 def _new_journey(at: Desk, student: students.Place | None) -> Journey:
     if student and student.seat.brief:
-        return students.ClassJourney(at, student.seat.brief)
-    return Journey(at.workspace, at.actor.id) if at.demo else DeskJourney(at)
+        return students.journey_of(at, student.seat.brief)
+    return Journey(at.workspace, at.actor.id) if at.demo else journey_by_code(at)
 
 
 def kept(name: str, basis: object, make: Callable[[], T]) -> T:

@@ -8,7 +8,6 @@ from contest_core.errors import InputError, UnavailableError
 from contest_core.paths import ASSETS
 from contest_core.ui import blocks, entrance, inputs, menu, session
 from contest_core.ui.workshop import student
-from contest_core.verdict.guidance import NO_LEGAL_ADVICE
 from contest_core.wording import Text
 
 
@@ -44,7 +43,7 @@ def _surroundings(desk: Desk, name: str) -> None:
         elif not desk.demo:
             entrance.signed_in(desk)
         blocks.aside(desk.workspace.dataset.about.credit)
-        blocks.aside(NO_LEGAL_ADVICE)
+        blocks.aside(Text("verdict.no-legal-advice"))
     if place and session.reseated() and name != "class":
         menu.open_page("class")
     elif place:

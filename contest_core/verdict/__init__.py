@@ -1,5 +1,5 @@
-"""From checked claims to findings, and from findings to a verdict in plain words."""
+"""The ladder: findings go in, and a level comes out. Then the answer in a sentence."""
 
-from contest_core.verdict.ladder import Finding, Ground, Rung, Verdict
+from contest_core.verdict.ladder import Finding, Rung, Verdict
 
-__all__ = ["Finding", "Ground", "Rung", "Verdict"]
+__all__ = ["Finding", "Rung", "Verdict"]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any
+
+import pydantic
 
 from contest_core.intervals import Share
-from contest_core.schema import Frozen
-
-Ground = Literal["continuity", "monotonicity", "reason", "multiplicity", "correction", "overruling"]
+from contest_core.schema import Frozen, Worded
 
 
 class Rung(StrEnum):
@@ -27,38 +27,53 @@ class Rung(StrEnum):
 
 
 class Finding(Frozen):
-    ground: Ground
+    ground: str
     level: Rung
     #: True while it rests on a claim that nobody has verified.
     conditional: bool = False
     #: True if it does not hold once all of the person's claims are proven.
     falls: bool = False
-    summary: str
-    assumption: str
-    numbers: dict[str, Any]
+    summary: Worded
+    assumption: Worded
+    #: The ground's own figures, for `assess --json`.
+    numbers: dict[str, object]
     #: Of the test applicants with the same decision, those who get this finding too.
     shared_by: Share | None = None
 
 
 class Verdict(Frozen):
-    #: The model's decision. The lender's is `refused`.
+    #: The model's decision, and the lender's.
     approved: bool
-    #: Set when the lender's recorded decision is not the model's.
-    mismatch: bool = False
+    refused: bool
     #: The strongest first.
     findings: tuple[Finding, ...]
     #: Set when many rivals dissent, but too few for a rung.
-    close_call: str = ""
+    close_call: Worded = ""
     #: What was weighed and raises no level.
-    notes: tuple[str, ...] = ()
+    notes: tuple[Worded, ...] = ()
     #: The checks that could not be run.
-    missing: tuple[str, ...] = ()
+    missing: tuple[Worded, ...] = ()
     #: Set when a blank is a main reason for the refusal: a sentence that says so, and the values that would help.
-    lacking: tuple[str, str] | None = None
+    lacking: tuple[Worded, Worded] | None = None
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _from_format_2(cls, data: Any) -> Any:
+        if "refused" in data:
+            return data
+        rest = {name: value for name, value in data.items() if name != "mismatch"}
+        return rest | {"refused": data["approved"] == data.get("mismatch", False)}
 
     @property
-    def refused(self) -> bool:
-        return self.approved == self.mismatch
+    def mismatch(self) -> bool:
+        return self.approved == self.refused
+
+    @property
+    def strength(self) -> int:
+        """From 0 to 6, for ordering the queue."""
+        now, proven = self.level.overturns, self.if_proven.overturns
+        reached = [True, self.findings, self.close_call, now, proven, now and proven, self.mismatch]
+        return max(rank for rank, met in enumerate(reached) if met) if self.refused or self.mismatch else 0
 
     @property
     def level(self) -> Rung:

@@ -1,44 +1,23 @@
 """One wording for each quantity, so that pages, reports and letters agree."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from contest_core.evidence.multiplicity import Vote
 from contest_core.models import Decision
 from contest_core.schema import Schema, Value
-from contest_core.verdict.ladder import Finding, Ground, Rung
-
-RUNGS = {
-    Rung.NORMATIVE: "Evidence that the model never saw outweighs its judgement",
-    Rung.EPISTEMIC: "The decision is not what your true data warrant",
-    Rung.SOMEWHERE_CONTESTABLE: "Someone like you is decided wrongly, not necessarily you",
-    Rung.SOMEWHERE_INACCURATE: "The score is off somewhere near you",
-    Rung.NONE: "No ground was found, which does not prove the decision right",
-}
-GROUNDS: dict[Ground, str] = {
-    "overruling": "New evidence",
-    "correction": "Wrong data",
-    "multiplicity": "Second opinions",
-    "continuity": "A near twin",
-    "reason": "A sufficient reason",
-    "monotonicity": "The wrong direction",
-}
-NOT_FOUND = {
-    "none_exists": "None exists within the limits.",
-    "stopped": "None was found before the search stopped. One may still exist.",
-}
-MEMORISED = (
-    "This record was among those that the models learned from, and they remember how it ended. "
-    "So their vote and any measured evidence count for nothing here."
-)
-STEPS = "Differences are measured in steps. One step is about how far a typical borrower is from the average."
-RETRAINED = "The retrained models are stand-ins, since the lender's own cannot be shown more fields."
-FALLS = "It does not hold if all your claims are true, and a review uses all that are."
-UNLIKE = "That is no ground, because these models are not like the lender's."
-NOT_THE_MODELS = "The lender did not follow its model here, so no model can show whether its decision was right."
+from contest_core.verdict.ladder import Finding, Verdict
+from contest_core.wording import Text
 
 
-def rivals(vote: Vote) -> str:
-    return "other models" if vote.unlike else "stand-in models" if vote.stand_ins else "equally good models"
+def sentences(*parts: str) -> Text:
+    return Text("common.sentences", parts=[part for part in parts if part])
+
+
+def memorised() -> Text:
+    return Text("verdict.memorised")
+
+
+def not_the_models() -> Text:
+    return Text("verdict.not-the-models")
 
 
 def score(value: float, threshold: float) -> str:
@@ -58,92 +37,84 @@ def threshold(value: float) -> str:
     return f"{value:.2f}" if round(value, 2) == value else str(value)
 
 
-def outcome(approved: bool) -> str:
-    return "approved" if approved else "refused"
-
-
-def verb(approved: bool) -> str:
-    return "approve" if approved else "refuse"
-
-
-def decided(decision: Decision) -> str:
-    relation = "above" if decision.approved else "not above"
-    return (
-        f"{outcome(decision.approved).capitalize()}: the score of {score_of(decision)} is {relation} "
-        f"the threshold of {threshold(decision.threshold)}."
+def decided(decision: Decision) -> Text:
+    return Text(
+        f"verdict.decided.{decision.outcome}", score=score_of(decision), threshold=threshold(decision.threshold)
     )
 
 
-def by_model(decision: Decision) -> str:
+def by_model(decision: Decision) -> Text:
     """Names no outcome, for where a person or the lender has the last word."""
-    relation = "above" if decision.approved else "not above"
-    return f"The model's score of {score_of(decision)} is {relation} the threshold of {threshold(decision.threshold)}."
+    return Text(
+        f"verdict.by-model.{decision.outcome}", score=score_of(decision), threshold=threshold(decision.threshold)
+    )
 
 
-def mismatch(refused: bool) -> str:
-    if refused:
-        return "The lender refused this application, but its model approves the record."
-    return "The lender approved this application, though its model refuses the record."
-
-
-def listed(items: Iterable[str], joint: str = "and") -> str:
-    *most, last = [*items] or [""]
-    return f"{', '.join(most)} {joint} {last}" if most else last
+def mismatch(refused: bool) -> Text:
+    return Text("verdict.mismatch.refused" if refused else "verdict.mismatch.approved")
 
 
 def value(schema: Schema, name: str, given: Value, beside: Value = None) -> str:
     """A value as it reads inside a sentence."""
     shown = schema[name].show(given, beside)
-    return f"“{shown}”" if schema[name].levels and given is not None else shown
+    return Text("verdict.level", level=shown) if schema[name].levels and given is not None else shown
 
 
-def values(schema: Schema, given: Mapping[str, Value]) -> str:
-    return listed(f"{schema[name].label.lower()} {value(schema, name, v)}" for name, v in given.items())
+def values(schema: Schema, given: Mapping[str, Value]) -> Text:
+    each = [Text("verdict.value", label=schema[name].label, value=value(schema, name, v)) for name, v in given.items()]
+    return Text("verdict.list", items=each)
 
 
-def changes(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value]) -> str:
-    return listed(
-        f"{schema[name].label.lower()} {value(schema, name, new, before.get(name))} "
-        f"instead of {value(schema, name, before.get(name), new)}"
-        for name, new in after.items()
-    )
+def changes(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value]) -> Text:
+    def change(name: str, old: Value, new: Value) -> Text:
+        shown = {"old": value(schema, name, old, new), "new": value(schema, name, new, old)}
+        return Text("verdict.change", label=schema[name].label, **shown)
+
+    return Text("verdict.list", items=[change(name, before.get(name), new) for name, new in after.items()])
 
 
-def standing(finding: Finding, refused: bool) -> str:
+def standing(finding: Finding, refused: bool) -> Text:
     if not refused:
-        return "Speaks against the approval" if finding.level.overturns else "A fault of the model"
+        return Text("verdict.standing.against-approval" if finding.level.overturns else "verdict.standing.fault")
     if not finding.level.overturns:
-        return "Not enough to overturn"
+        return Text("verdict.standing.weak")
     if finding.falls:
-        return "No ground if all your claims are true"
-    return "Ground, if proven" if finding.conditional else "Ground to overturn"
+        return Text("verdict.standing.falls")
+    return Text("verdict.standing.if-proven" if finding.conditional else "verdict.standing.ground")
 
 
 def shared(finding: Finding, approved: bool) -> str:
     """A finding that everyone gets means nothing, so each says how common it is."""
-    if finding.shared_by is None:
+    if (share := finding.shared_by) is None:
         return ""
-    hits, trials = finding.shared_by.hits, finding.shared_by.trials
-    group = f"past borrowers whom this model would {verb(approved)}"
-    if finding.shared_by.too_few:
-        return f"There are too few {group} ({trials}) to say how common this is."
-    same = {"correction": " with the same values", "overruling": " with the same evidence"}.get(finding.ground, "")
-    return f"Of {trials} {group}, {hits} {'would get' if same else 'gets' if hits == 1 else 'get'} this finding{same}."
+    how = {"correction": "values", "overruling": "evidence"}.get(finding.ground, "too")
+    group = "approved" if approved else "refused"
+    return Text(f"verdict.shared.{group}.{'few' if share.too_few else how}", n=share.hits, trials=share.trials)
 
 
-def typical(typicality: float) -> str:
-    share = round(100 * typicality)
-    degree = "typical" if share >= 20 else "somewhat unusual" if share >= 5 else "very unusual"
-    return f"Such a record is {degree} among people who repaid: {share}% of them stand out more."
-
-
-def protected_flip(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value]) -> str:
-    return f"A protected entry alone changes the decision: {changes(schema, before, after)}."
-
-
-def contradiction(schema: Schema, name: str, up: Mapping[str, Value], down: Mapping[str, Value]) -> str:
-    field = schema[name]
-    return (
-        f"{field.label} points both ways: {field.more} changes the decision ({values(schema, up)}), "
-        f"and so does {field.less} ({values(schema, down)})."
+def in_full(finding: Finding, rank: str, approved: bool) -> Text:
+    ground, parts = (
+        Text(f"verdict.ground.{finding.ground}"),
+        [finding.summary, finding.assumption, shared(finding, approved)],
     )
+    return Text("verdict.finding", ground=ground, rank=rank, parts=parts)
+
+
+def also_weighed(verdict: Verdict) -> list[str]:
+    missing = [Text("verdict.not-checked", name=name) for name in verdict.missing]
+    return [*filter(None, [verdict.close_call]), *verdict.notes, *missing]
+
+
+def typical(typicality: float) -> Text:
+    percent = round(100 * typicality)
+    degree = next(degree for least, degree in [(20, "typical"), (5, "unusual"), (0, "rare")] if percent >= least)
+    return Text(f"verdict.typicality.{degree}", percent=percent)
+
+
+def protected_flip(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value]) -> Text:
+    return Text("verdict.protected-flip", changes=changes(schema, before, after))
+
+
+def contradiction(schema: Schema, name: str, up: Mapping[str, Value], down: Mapping[str, Value]) -> Text:
+    field, moves = schema[name], {"up": values(schema, up), "down": values(schema, down)}
+    return Text("verdict.both-ways", label=field.label, more=field.more, less=field.less, **moves)

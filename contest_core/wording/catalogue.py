@@ -4,14 +4,16 @@ An entry is a `str.format` template with these additions:
 
     {day}                   a date is written out
     {names}                 a sequence is separated by commas; {names:and} and {names:or} join the last one so
-    {parts:sentences}       whole sentences, one after the other
+    {parts:sentences}       whole sentences, one after the other; {parts:lines} puts each on its own line
     {label:lower}           in lower case, for the middle of a sentence
+    {clause:continued}      with a small first letter
+    {quote:unstopped}       without its full stop
     {name:field}            a field's name, for which a page gives the label
 
 Formats combine, as in {labels:lower:and}. An entry with the context "page" takes the other's place on a page.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -23,6 +25,12 @@ if TYPE_CHECKING:
     from babel.messages import Catalog
 
 FOLDER, LOCALE = Path(__file__).with_name("en"), "en_GB"
+_GAPS = {"sentences": " ", "lines": "\n"}
+_FITTED: dict[str, Callable[[str], str]] = {
+    "lower": str.lower,
+    "continued": lambda text: text[:1].lower() + text[1:],
+    "unstopped": lambda text: text.rstrip("."),
+}
 _JOINTS: dict[str, Literal["standard", "or", "unit-short"]] = {"and": "standard", "or": "or", "": "unit-short"}
 
 
@@ -56,7 +64,7 @@ class Reader:
     def _filled(self, value: Any, spec: str, *, quoted: bool) -> str:
         if isinstance(value, list | tuple):
             each, _, joint = spec.rpartition(":")
-            if joint not in (*_JOINTS, "sentences"):
+            if joint not in (*_JOINTS, *_GAPS):
                 each, joint = spec, ""
             return _joined([self._filled(part, each, quoted=quoted) for part in value], joint)
         if isinstance(value, date) and not spec:
@@ -65,12 +73,14 @@ class Reader:
             return format_date(value, "long", LOCALE)
         if isinstance(value, str):
             value = str(self.reword(value))
-        if spec in ("lower", "field"):
-            value, spec = value.lower() if spec == "lower" else self.labels.get(value, value), ""
+        if spec == "field":
+            value, spec = self.labels.get(value, value), ""
+        if spec in _FITTED:
+            value, spec = _FITTED[spec](value), ""
         return format(repr(value) if quoted else value, spec)
 
 
 def _joined(parts: list[str], joint: str) -> str:
     from babel.lists import format_list
 
-    return " ".join(filter(None, parts)) if joint == "sentences" else format_list(parts, _JOINTS[joint], LOCALE)
+    return _GAPS[joint].join(filter(None, parts)) if joint in _GAPS else format_list(parts, _JOINTS[joint], LOCALE)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from contest_core.errors import InputError, UnavailableError
+from contest_core.failures import log_failure
 from contest_core.models.training import Progress
 from contest_core.wording import Text
-from contest_core.workspace.failures import log_failure
 
 #: Gives what to tell afterwards: a headline, and then any details.
 Work = Callable[[Progress], Sequence[str]]

@@ -11,17 +11,15 @@ from contest_core.cases import Lender
 from contest_core.cases.deadlines import Deadlines
 from contest_core.datasets.description import read_toml
 from contest_core.datasets.files import read_bytes
-from contest_core.explainers.sampling import Neighbourhood
-from contest_core.rules import ReasonRule
-from contest_core.schema import Frozen, Schema, parse_as
+from contest_core.grounds.hearing import Standards
+from contest_core.schema import Schema, parse_as
 from contest_core.store.files import write
-from contest_core.verdict.grounds import DissentLevels
 from contest_core.wording import Text
 
 Mode = Literal["demo", "desk"]
 
 
-class Settings(Frozen):
+class Settings(Standards):
     mode: Mode = "demo"
     #: Empty is a SQLite file in the workspace.
     database_url: str = pydantic.Field(default="", repr=False)
@@ -33,10 +31,6 @@ class Settings(Frozen):
     session_hours: float = pydantic.Field(default=8, gt=0, le=720)
     lender: Lender = Lender()
     deadlines: Deadlines = Deadlines()
-    dissent: DissentLevels = DissentLevels()
-    neighbourhood: Neighbourhood = Neighbourhood()
-    #: Reason rules that the lender has adopted as its own policy.
-    adopted_rules: tuple[ReasonRule, ...] = ()
 
     @pydantic.field_validator("time_zone")
     @classmethod

@@ -17,5 +17,5 @@ for title, shown in ((Text("journey.used"), True), (Text("journey.unused"), Fals
             for field in fields:
                 corrections.entry(journey, inquiry, field)
 if journey.personal.disputed:
-    st.button(Text("claims.revert-all"), on_click=journey.revert, args=journey.personal.disputed)
+    st.button(Text("claims.revert-all"), on_click=journey.editing.revert, args=journey.personal.disputed)
 steps.onward("corrections")

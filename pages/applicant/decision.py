@@ -5,7 +5,7 @@ from contest_core.wording import Text
 journey = session.journey()
 inquiry = journey.inquiry
 steps.heading("decision")
-if not journey.is_bound:
+if not journey.given:
     choosing.choices(journey)
 
 if inquiry:
@@ -14,7 +14,7 @@ if inquiry:
             blocks.chip(Text("journey.demo-case")), " ", Text("journey.demo-guide", title=journey.personal.example)
         )
     record.outcome(inquiry)
-    case_facts.particulars(journey.particulars)
+    case_facts.particulars(journey.given.particulars if journey.given else ())
     with blocks.on_its_own(Text("journey.reasons")):
         record.main_reasons(inquiry)
     record.record(inquiry)

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from contest_core.grounds.judging import conflict
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import anchor, counterfactuals, direction, steps
 from contest_core.wording import Text
@@ -7,7 +8,7 @@ from contest_core.wording import Text
 journey = session.journey()
 inquiry = steps.begin("explanations")
 with blocks.on_its_own(Text("explanations.conflicts-panel")), st.spinner(Text("explanations.testing")):
-    broken = sum(inquiry.explanations.conflict(rule) is not None for rule in inquiry.claims.rules)
+    broken = sum(conflict(inquiry.explanations, rule) is not None for rule in inquiry.claims.rules)
     blocks.banner(
         "info",
         Text("explanations.conflicts", n=broken) if broken else Text("explanations.no-conflicts"),

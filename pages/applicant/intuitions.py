@@ -4,7 +4,6 @@ from contest_core.rules import dump_rules, load_rules
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import rule_editor, steps
 from contest_core.ui.inputs import attempt, show_refusal
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 journey = session.journey()
@@ -12,8 +11,8 @@ steps.heading("intuitions")
 blocks.banner("info", Text("intuitions.question"), Text("intuitions.purpose"))
 for kind in rule_editor.KINDS:
     st.header(Text(f"intuitions.kind.{kind}"), anchor=False)
-    blocks.aside(Text(f"intuitions.meaning.{kind}", steps=phrases.STEPS))
-    for place, rule in enumerate(journey.rules):
+    blocks.aside(Text(f"intuitions.meaning.{kind}", steps=Text("verdict.steps")))
+    for place, rule in enumerate(journey.draft.rules):
         if rule.kind == kind:
             rule_editor.rule_card(journey, place)
     rule_editor.add_button(journey, kind)
@@ -21,15 +20,19 @@ for kind in rule_editor.KINDS:
 
 def load() -> None:
     if upload := st.session_state["rules-file"]:
-        journey.set_rules(load_rules(upload.getvalue(), journey.schema))
+        journey.editing.set_rules(load_rules(upload.getvalue(), journey.schema))
 
 
 with st.expander(Text("intuitions.files"), key="rules-files"):
     with st.container(horizontal=True):
         st.download_button(
-            Text("intuitions.save"), dump_rules(journey.rules), "rules.json", "application/json", on_click="ignore"
+            Text("intuitions.save"),
+            dump_rules(journey.draft.rules),
+            "rules.json",
+            "application/json",
+            on_click="ignore",
         )
-        st.button(Text("intuitions.reset"), on_click=journey.set_rules, args=[journey.deployment.starter_rules])
+        st.button(Text("intuitions.reset"), on_click=journey.editing.set_rules, args=[journey.deployment.starter_rules])
     st.file_uploader(
         Text("intuitions.load"),
         type="json",

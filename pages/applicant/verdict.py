@@ -35,7 +35,7 @@ if steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evi
     st.header(Text("claims.rights"), anchor=False)
     blocks.bullets(
         blocks.tag("span", blocks.tag("strong", Text("claims.right", right=right)), " ", basis)
-        for right, basis in guidance.RIGHTS.items()
+        for right, basis in guidance.rights()
     )
-    blocks.aside(guidance.NO_LEGAL_ADVICE)
+    blocks.aside(Text("verdict.no-legal-advice"))
 steps.onward("verdict")

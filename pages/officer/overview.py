@@ -1,6 +1,8 @@
+from typing import get_args
+
 import streamlit as st
 
-from contest_core.cases.wording import GROUNDS, STATUSES
+from contest_core.cases import Status
 from contest_core.desk import casework
 from contest_core.ui import blocks, session
 from contest_core.ui.charts.base import show
@@ -19,7 +21,7 @@ blocks.banner(
     Text("queue.open-and-overdue", open=totals.open, overdue=totals.overdue),
     erasures if totals.erasures_requested else "",
 )
-statuses = {name: totals.by_status[status] for status, name in STATUSES.items() if status in totals.by_status}
+statuses = {Text(f"cases.status.{s}"): totals.by_status[s] for s in get_args(Status) if s in totals.by_status}
 show(count_bars(statuses, Text("queue.cases-axis")), "; ".join(f"{name}: {count}" for name, count in statuses.items()))
 
 st.header(Text("queue.time-to-answer"), anchor=False)
@@ -29,7 +31,7 @@ if (median := totals.median_days) is None:
 blocks.say(Text("queue.days-to-answer", median=median, most=max(totals.days_to_answer)))
 
 st.header(Text("queue.overturned-by-ground"), anchor=False)
-shares = {GROUNDS[ground]: share for ground, share in totals.overturned.items()}
+shares = {Text(f"verdict.ground.{ground}"): share for ground, share in totals.overturned.items()}
 overturned, decided = sum(s.hits for s in shares.values()), sum(s.trials for s in shares.values())
 finding = Text("queue.overturned", overturned=overturned, decided=decided)
 blocks.say(finding, " ", Text("queue.against-advice", count=totals.against_advice))

@@ -3,7 +3,6 @@ import streamlit as st
 from contest_core.ui import session
 from contest_core.ui.workshop import figure_one as panels
 from contest_core.ui.workshop import frame
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workshop.lessons.figure_one import ANCHOR_ROW, TWIN_ROW, figure_one
 
@@ -13,7 +12,9 @@ prediction = frame.predict("lesson-1", Text("lessons.paper.question"), answers)
 one = figure_one(session.workspace())
 with st.spinner(Text("lessons.paper.assessing")):
     levels = {TWIN_ROW: one.twin_case.verdict.level, ANCHOR_ROW: one.anchor_case.verdict.level}
-verdicts = [Text("lessons.paper.verdict", row=row, verdict=phrases.RUNGS[level]) for row, level in levels.items()]
+verdicts = [
+    Text("lessons.paper.verdict", row=row, verdict=Text(f"verdict.rung.{level}")) for row, level in levels.items()
+]
 prediction.reveal([levels[TWIN_ROW].overturns], *verdicts, Text("lessons.paper.moral"))
 panels.twin(one)
 panels.direction(one)

@@ -1,16 +1,16 @@
+from contest_core.grounds import GROUNDS
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import steps
 from contest_core.ui.workshop import frame
 from contest_core.ui.workshop import real_mistakes as panels
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workshop.lessons.real_mistakes import ERROR_RATE, refusals, tally
 from contest_core.workshop.lessons.simulated_lender import APPLICANTS, BORROWERS, simulated_lender
 
 frame.heading("lesson-3", Text("lessons.mistakes.story", borrowers=BORROWERS, applicants=APPLICANTS))
 lender = simulated_lender(session.workspace())
-lender.train_in_background()
-answers = dict(sorted(phrases.GROUNDS.items(), key=lambda entry: entry[1]))
+lender.panels.train_in_background()
+answers = dict(sorted(((name, Text(f"verdict.ground.{name}")) for name in GROUNDS), key=lambda entry: entry[1]))
 prediction = frame.predict("lesson-3", Text("lessons.mistakes.question"), answers)
 if steps.trained(lender, "rivals", "retrained"):
     with blocks.progress(Text("lessons.mistakes.assessing")) as report:

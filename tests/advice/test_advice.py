@@ -53,7 +53,7 @@ def test_robust_advice_wins_the_vote_and_none_that_wins_is_nearer(home, refused)
     for inquiry in inquiries:
         robust, advice = inquiry.alternatives.robust_advice, inquiry.alternatives.advice
         point = robust.counterfactual.point(inquiry.subject)
-        assert robust.rivals.hits == (inquiry.deployment.rivals.scores(point[None]) > 0.5).sum() > 100
+        assert robust.rivals.hits == (inquiry.deployment.others.rivals.scores(point[None]) > 0.5).sum() > 100
         assert all(robust.counterfactual.distance <= a.counterfactual.distance for a in advice if a.robust)
 
 

@@ -109,11 +109,11 @@ def test_a_blank_can_be_corrected_and_a_level_is_one_however_it_is_written(init,
 def test_wording_applies_at_once_and_a_new_kind_from_the_next_model(init, contest, folder):
     init()
     home = WorkspaceFolder(folder)
-    before, file = home.deployment().test_scores, home.description
+    before, file = home.deployment().others.test_scores, home.description
     file.write_text(file.read_text().replace('label = "Income"', 'label = "Monthly pay"'))
     assert home.deployment().schema["Income"].label == "Monthly pay"
     file.write_text(file.read_text().replace('"Late payments"\nkind = "number"', '"Late payments"\nkind = "ordered"'))
-    assert np.array_equal(home.deployment().test_scores, before)
+    assert np.array_equal(home.deployment().others.test_scores, before)
     assert contest("models", "train", "--activate")[1] == "v2\n"
     assert [home.deployment(name).schema["Late payments"].kind for name in ("v1", None)] == ["number", "ordered"]
     assert init("--no-model")[0] == 0

@@ -24,8 +24,9 @@ from contest_core.desk import (
     records,
 )
 from contest_core.desk.access import require_fit_for_demo
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.errors import DeniedError, InputError
+from contest_core.grounds import reason
 from contest_core.rules import ReasonRule
 from contest_core.store import tables
 from contest_core.ui.menu import PAGES
@@ -99,14 +100,14 @@ def test_one_applicant_gets_nothing_of_another(office):
             call(stranger, case.reference, *arguments)
     with pytest.raises(DeniedError, match="own decision"):
         disputes.file(stranger, inquire(office.workspace, 735), name="Test")
-    journey = DeskJourney(stranger)
+    journey = journey_by_code(stranger)
     assert (journey.inquiry.applicant.id, journey.personal.other_evidence, disputes.mine(stranger)) == ("929", "", [])
     for step in (
-        journey.roster,
-        journey.examples,
-        lambda: journey.choose_row(735),
-        lambda: journey.choose_model("paper-deep"),
-        lambda: journey.set_options(threshold=0.1),
+        journey.choosing.roster,
+        journey.choosing.examples,
+        lambda: journey.choosing.choose_row(735),
+        lambda: journey.choosing.choose_model("paper-deep"),
+        lambda: journey.editing.set_options(threshold=0.1),
     ):
         with pytest.raises(DeniedError):
             step()
@@ -117,16 +118,16 @@ def test_a_rule_cannot_single_out_a_past_borrower(office):
         office.workspace.dataset.split[0], office.workspace.dataset.schema.column("credit_amount")
     ]
     rule = ReasonRule(decision="approve", conditions=[{"field": "credit_amount", "above": amount.max() - 1}])
-    assert inquire(office.workspace, 735).explanations.reason(rule).counts.rule == 1
-    assert DeskJourney(office.applicant()).inquiry.explanations.reason(rule).counts is None
+    assert reason.check(inquire(office.workspace, 735).explanations, rule).counts.rule == 1
+    assert reason.check(journey_by_code(office.applicant()).inquiry.explanations, rule).counts is None
 
 
 def test_what_if_queries_run_out_but_claims_are_still_filed(office):
     admin.configure(office.admin, {"what_if_limit": 2})
     applicant = office.applicant()
     for months, answered in [(30, True), (24, True), (6, False), (30, True), (7, False)]:
-        journey = DeskJourney(applicant)  # a new tab is no way round it
-        journey.correct("duration", months)
+        journey = journey_by_code(applicant)  # a new tab is no way round it
+        journey.editing.correct("duration", months)
         assert journey.inquiry.claims.corrections == ({"duration": months} if answered else {})
     assert disputes.file(applicant, journey.claimed, name="Test").claims[0].value == 7
 

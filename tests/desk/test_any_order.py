@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from hypothesis.stateful import run_state_machine_as_test as run
 
-from contest_core.cases.wording import GROUNDS
 from contest_core.desk import accounts, admin, casework, disputes, downloads, records
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.errors import InputError
+from contest_core.grounds import GROUNDS
 from contest_core.oversight import audits
 from contest_core.store.queue import Filter
 from contest_core.verdict import phrases
+from contest_core.wording import Text
 from tests.office import PROOF, pdf_text
 from tests.pages import Visitor
 
@@ -56,7 +57,7 @@ class Dispute(RuleBasedStateMachine):
         self.mismatch = self.refused == by_model
         self.token = self.office.entry(row, recorded=recorded, application=self.application)
         self.applicant, self.filings = self.office.holder(self.token), 0
-        DeskJourney(self.applicant).set_rules(())
+        journey_by_code(self.applicant).editing.set_rules(())
         if correction:
             self.claim("correct", correction)
         self.file()
@@ -77,13 +78,13 @@ class Dispute(RuleBasedStateMachine):
 
     def claim(self, how, claim):
         with suppress(InputError):  # one field cannot have two values
-            getattr(DeskJourney(self.applicant), how)(*claim)
+            getattr(journey_by_code(self.applicant).editing, how)(*claim)
 
     @precondition(lambda self: not self.erased)
     @rule(claim=st.sampled_from([*(("correct", c) for c in CORRECTIONS), *(("offer", e) for e in EVIDENCE)]))
     def claim_and_send(self, claim):
         self.claim(*claim)
-        inquiry = DeskJourney(self.applicant).claimed
+        inquiry = journey_by_code(self.applicant).claimed
         if self.running and disputes.unsent(self.applicant, inquiry)[1]:
             disputes.amend(self.applicant, self.reference, inquiry)
             held = {(claim.field, claim.value) for claim in self.case.claims}
@@ -93,7 +94,7 @@ class Dispute(RuleBasedStateMachine):
     @precondition(lambda self: has_case(self) and not (self.running or self.outcomes) and self.filings < 3)
     @rule()
     def file(self):
-        self.reference = disputes.file(self.applicant, DeskJourney(self.applicant).claimed, name="Test").reference
+        self.reference = disputes.file(self.applicant, journey_by_code(self.applicant).claimed, name="Test").reference
         self.running, self.appealed, self.outcomes, self.filings = True, False, [], self.filings + 1
         self.asked_erasure = self.held = False
 
@@ -132,7 +133,8 @@ class Dispute(RuleBasedStateMachine):
         assert case.reply.review.decision.probability_good == self.score(true)
         grounds = {finding.ground for finding in case.reply.review.verdict.findings if finding.level.overturns}
         assert ("correction" in grounds) == (not self.mismatch and (self.score(true) > 0.5) == self.refused)
-        assert {name for name in GROUNDS if f"{GROUNDS[name]}. " in case.reply.letter} == grounds
+        titles = {name: Text(f"verdict.ground.{name}") for name in GROUNDS}
+        assert {name for name, title in titles.items() if f"{title}. " in str(case.reply.letter)} == grounds
         if len(case.answered("accepted")) == len(case.claims):
             assert case.reply.review.verdict.level == case.snapshot.verdict.if_proven
         self.reached.update(grounds)

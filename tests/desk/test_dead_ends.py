@@ -6,7 +6,7 @@ import pytest
 
 from contest_core.cases.steps import MAX_AMENDMENTS
 from contest_core.desk import accounts, admin, casework, disputes, records
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.errors import InputError
 from contest_core.store.queue import Filter
 from tests.pages import Visitor
@@ -40,13 +40,13 @@ def test_a_correction_made_after_filing_reaches_the_officer(office, desk_mode):
 def test_a_changed_claim_needs_a_new_answer_and_changes_end_somewhere(office):
     applicant = office.applicant()
     case = office.rule(office.file(applicant, {"duration": 6, "credit_amount": 900}), "accepted")
-    journey = DeskJourney(applicant)
-    journey.revert("credit_amount")
+    journey = journey_by_code(applicant)
+    journey.editing.revert("credit_amount")
     for months in range(7, 7 + MAX_AMENDMENTS):
-        journey.correct("duration", months)
+        journey.editing.correct("duration", months)
         case = disputes.amend(applicant, case.reference, journey.claimed)
     assert [[claim.value for claim in case.answered(answer)] for answer in ("accepted", None)] == [[900], [months]]
-    journey.correct("duration", 5)
+    journey.editing.correct("duration", 5)
     with pytest.raises(InputError, match="Write a message instead"):
         disputes.amend(applicant, case.reference, journey.claimed)
 

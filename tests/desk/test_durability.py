@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from contest_core.desk import admin, casework, disputes, gate, records
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.errors import ConflictError
 from contest_core.explainers import lime
 from contest_core.store import chain
@@ -33,7 +33,7 @@ for number in count():
 
 def test_a_double_click_files_one_case(office):
     applicant = office.applicant()
-    inquiry = DeskJourney(applicant).claimed
+    inquiry = journey_by_code(applicant).claimed
     with ThreadPoolExecutor(4) as pool:
         filed = list(pool.map(lambda _: disputes.file(applicant, inquiry, name="Test", uploads=[PROOF]), range(4)))
     assert len({case.reference for case in filed}) == len(casework.page(office.first, Filter()).rows) == 1
@@ -67,7 +67,7 @@ def test_the_second_officer_is_told_and_keeps_their_text(office, monkeypatch):
 
 
 def test_killed_writers_lose_no_acknowledged_case(office):
-    assert office.workspace.deployment("paper-shallow").rivals
+    assert office.workspace.deployment("paper-shallow").others.rivals
     options = {"stdout": subprocess.PIPE, "text": True, "cwd": Path(__file__).parents[2]}
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, name], **options) for name in "ab"]
     acknowledged = [writer.stdout.readline().strip() for writer in writers for _ in range(15)]

@@ -10,7 +10,7 @@ import pytest
 
 from contest_core.datasets.dates import read_dates
 from contest_core.desk import admin, decisions, downloads, gate, imports
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.errors import DeniedError, InputError
 from tests.pages import Visitor
 
@@ -63,7 +63,7 @@ def test_particulars_reach_the_applicant_and_the_officer_and_are_erased(office, 
     bring()
     assert bring(Name="Somebody else")[0] == 2
     applicant = office.holder(token := enter(office, "735"))
-    assert DeskJourney(applicant).personal.name == "Test *one*"
+    assert journey_by_code(applicant).personal.name == "Test *one*"
     case = office.file(applicant)
     officer = Visitor(token=office.token(office.first)).open("case", reference=case.reference)
     for text in (Visitor(token=token).open("decision").text, officer.text):

@@ -6,8 +6,9 @@ import zipfile
 import pytest
 
 from contest_core.desk import admin, casework, disputes, downloads, records
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.errors import DeniedError, InputError
+from contest_core.grounds import Claims
 from contest_core.oversight import audits
 from contest_core.reports import case_papers
 from contest_core.store import tables
@@ -40,9 +41,9 @@ def test_a_letter_names_an_adopted_rule_and_puts_no_rule_in_the_applicants_mouth
     office.rule(case, "rejected")
     reply = office.decide(case, "overturned").reply
     assert (reply.review.advice, {claim.kind for claim in case.claims}) == ("overturn", {"rule"})
-    assert "a rule that the lender has adopted" in reply.letter
-    assert all(claim.claimed.rstrip(".") in reply.letter for claim in case.claims)
-    assert "you state" not in reply.letter
+    assert "a rule that the lender has adopted" in str(reply.letter)
+    assert all(claim.claimed.rstrip(".") in str(reply.letter) for claim in case.claims)
+    assert "you state" not in str(reply.letter)
 
 
 def test_an_upgrade_redraws_no_paper(office, monkeypatch):
@@ -70,16 +71,17 @@ def test_a_paper_that_cannot_be_drawn_stops_no_step(office, monkeypatch):
     assert records.read(office.first, case.reference).version == case.version
 
 
-@pytest.mark.parametrize("claimed", [{"proven": True}, {"judged_ratio": 50.0}])
+@pytest.mark.parametrize("claimed", [None, {"standing": "accepted"}, {"ratio": 50.0}])
 def test_an_applicant_cannot_accept_their_own_claims(office, claimed):
-    inquiry = DeskJourney(applicant := office.applicant()).claimed
-    inquiry.claims = inquiry.claims.model_copy(update=claimed)
+    inquiry = journey_by_code(applicant := office.applicant()).claimed
+    inquiry.proven = not claimed
+    inquiry.claims = Claims(claim.changed(**claimed or {}) for claim in inquiry.claims)
     with pytest.raises(DeniedError, match="Only an officer"):
         disputes.file(applicant, inquiry, name="Test")
 
 
 def test_no_case_is_opened_on_another_decision_than_the_stored_one(office):
-    inquiry = DeskJourney(applicant := office.applicant(6, recorded=False)).claimed
+    inquiry = journey_by_code(applicant := office.applicant(6, recorded=False)).claimed
     inquiry.recorded = True
     with pytest.raises(DeniedError, match="own decision"):
         disputes.file(applicant, inquiry, name="Test")

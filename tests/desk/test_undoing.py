@@ -11,7 +11,7 @@ import pytest
 from contest_core import InputError
 from contest_core.datasets import review
 from contest_core.desk import casework, demo, freezing, model_versions, new_models, past_loans
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.models.foreign import formats
 from contest_core.rules import read_rules
 from contest_core.wording import Text
@@ -58,13 +58,13 @@ def admins_page(folder):
 
 
 def test_edits_stay_through_any_new_table_and_come_back_with_their_column(edited, init, folder):
-    scores = edited.workspace.deployment().test_scores
+    scores = edited.workspace.deployment().others.test_scores
     for change in [*TABLES.values(), lambda t: t]:
         assert init("--no-model", table=change(history(seed=1)))[0] == 0
         home = WorkspaceFolder(folder)
         assert has_the_edits(home.described.schema)
         assert has_the_edits(home.deployment("v1").schema)
-        assert np.array_equal(home.deployment("v1").test_scores, scores)
+        assert np.array_equal(home.deployment("v1").others.test_scores, scores)
     past_loans.change_field(edited.admin, "Age", {"label": "Years"})
     assert edited.workspace.deployment("v1").schema["Age"].label == "Years"
 
@@ -113,7 +113,7 @@ def test_numbered_columns_keep_their_labels_only_in_their_places(init, folder):
 @pytest.mark.filterwarnings("ignore:(?s).*last wording")
 def test_no_edit_of_the_description_stops_a_case(edited, folder):
     dataset, file = edited.workspace.dataset, edited.workspace.description
-    row = int(dataset.split[1][np.argmin(edited.workspace.deployment().test_scores)])
+    row = int(dataset.split[1][np.argmin(edited.workspace.deployment().others.test_scores)])
     applicant, good = edited.applicant(row), file.read_text()
     case = edited.file(applicant, {"Income": 9000})
     rule = {"kind": "continuity", "exempt": [{"field": "Income", "at": 9000}]}
@@ -132,7 +132,7 @@ def test_no_edit_of_the_description_stops_a_case(edited, folder):
         office = Office(folder)
         assert casework.review(office.first, case.reference).decision == expected
         assert freezing.rejudged(office.workspace, case, with_rule).corrected == expected
-        assert has_the_edits(DeskJourney(office.visitor.acting(applicant.actor)).schema)
+        assert has_the_edits(journey_by_code(office.visitor.acting(applicant.actor)).schema)
 
 
 def test_the_page_mends_a_broken_description(edited, folder):

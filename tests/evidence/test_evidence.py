@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -5,9 +7,10 @@ from contest_core.evidence.corrections import correct
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.overruling import Measured, break_even_ratio
 from contest_core.evidence.track_record import TrackRecord, calibration
+from contest_core.grounds import correction, multiplicity
+from contest_core.grounds.hearing import Hearing, Standards
 from contest_core.intervals import Share
 from contest_core.models import Decision
-from contest_core.verdict import grounds
 from tests.support import black_box, inquire, uniform_space
 
 REFUSED = Decision(0.4, 0.5, "m")
@@ -34,8 +37,12 @@ def test_theta_is_the_minority_and_dissent_is_not():
     ("approving", "ground", "close"), [(45, 0, 0), (60, 0, 1), (110, 0, 1), (115, 1, 0), (200, 1, 0)]
 )
 def test_the_lower_bound_of_dissent_decides(approving, ground, close):
-    vote, levels = votes(approving), grounds.DissentLevels()
-    assert (bool(grounds.multiplicity_finding(vote, levels)), bool(grounds.close_call(vote, levels))) == (ground, close)
+    hearing = Hearing()
+    hearing.memorised, hearing.proven, hearing.recorded, hearing.settings = False, False, None, Standards()
+    hearing.vote = votes(approving)
+    hearing.subject = SimpleNamespace(decision=hearing.vote.decision)
+    found = multiplicity.outvotes(hearing.vote, hearing.settings.dissent), bool(multiplicity.close_call(hearing))
+    assert found == (ground, close)
 
 
 def test_the_track_record_by_hand():
@@ -57,14 +64,16 @@ def test_the_smallest_sets_of_corrections():
 def test_a_helpful_correction_does_not_count_without_the_harmful_one():
     subject = black_box(uniform_space("a", "b"), lambda rows: rows.sum(axis=1) / 200, [40, 50])
     result = correct(subject, {"a": 60, "b": 0})
-    assert grounds.correction_finding(subject.schema, result, proven=True) is None
-    assert "lower the score from 0.45 to 0.30" in grounds.correction_note(result)
+    assert not result.flips
+    assert "lower the score from 0.45 to 0.30" in correction.note(result)
 
 
 def test_an_edit_to_any_level_scores_like_the_model_itself(home):
     deployment, subject = home.deployment("all-fields"), inquire(home, 929, "all-fields").subject
     encoder = deployment.model.encoder
-    estimator = deployment.recipe.estimator().fit(encoder.transform(deployment.space.rows), deployment.space.repaid)
+    estimator = deployment.fitting.recipe.estimator().fit(
+        encoder.transform(deployment.space.rows), deployment.space.repaid
+    )
     edits = [{field.name: code} for field in subject.schema.fields for code in field.codes]
     rows = np.array([subject.schema.encode(home.dataset.applicant(929).values | edit) for edit in edits])
     direct = estimator.predict_proba(encoder.transform(rows))[:, 1]
@@ -73,13 +82,13 @@ def test_an_edit_to_any_level_scores_like_the_model_itself(home):
 
 @pytest.mark.parametrize("offered", [{"savings_status": "A65"}, {"savings_status": "A65", "other_parties": "A103"}])
 def test_averaging_out_is_the_mean_over_training_rows(home, offered):
-    inquiry, retrained = inquire(home, 929, evidence=offered), home.deployment().retrained
+    inquiry, retrained = inquire(home, 929, evidence=offered), home.deployment().others.retrained
     rows = inquiry.subject.copies(800)
     rows[:, [5, 9]] = retrained.space.rows[:, [5, 9]]
-    assert inquiry.measured.averaged == pytest.approx(retrained.panel.scores(rows).mean(axis=1))
+    assert inquiry.claimed.measured.averaged == pytest.approx(retrained.panel.scores(rows).mean(axis=1))
     for name, value in offered.items():
         rows[:, inquiry.schema.column(name)] = inquiry.schema[name].encode(value)
-    assert inquiry.measured.with_evidence == pytest.approx(retrained.panel.scores(rows).mean(axis=1))
+    assert inquiry.claimed.measured.with_evidence == pytest.approx(retrained.panel.scores(rows).mean(axis=1))
 
 
 def test_evidence_must_cross_in_four_of_five_draws():

@@ -11,15 +11,16 @@ from sklearn.metrics import accuracy_score
 from xgboost import XGBClassifier
 
 from contest_core import InputError, open_workspace
-from contest_core.desk import Desk, new_models
+from contest_core.desk import Desk
 from contest_core.desk.access import OPERATOR
 from contest_core.evidence.likeness import less_skill, other_approvals
 from contest_core.evidence.track_record import TrackRecord
-from contest_core.inquiry.request import Claims
+from contest_core.grounds import claims_of
+from contest_core.grounds.judging import judge
 from contest_core.oversight import audits
 from contest_core.oversight.fairness import candidates, reviews
 from contest_core.schema import Condition
-from contest_core.workspace import deployment as deployments
+from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import people_from
 from tests.lender import NUMBERS, history
@@ -33,8 +34,7 @@ GOOD = (TABLE.Outcome == "repaid").astype(int)
 
 @pytest.fixture
 def workspace(init, folder, monkeypatch):
-    for module in (deployments, new_models):
-        monkeypatch.setattr(module, "RIVALS", 8)  # enough for a unanimous vote to be a ground
+    monkeypatch.setattr(panels, "RIVALS", 8)  # enough for a unanimous vote to be a ground
     assert init("--no-model", table=TABLE)[0] == 0
     return open_workspace(folder)
 
@@ -51,8 +51,8 @@ def test_rivals_that_are_more_lenient_with_everyone_give_no_ground(workspace, tm
     outvoted = [inquiry for inquiry in map(auditor.inquiry, people) if inquiry.vote.dissent.low > 0.5]
     assert len(outvoted) > 8
     for inquiry in outvoted:
-        inquiry.claims = Claims()
-        verdict = inquiry.judge(count_peers=False)
+        inquiry.claims = claims_of()
+        verdict = judge(inquiry, in_full=False)
         assert (verdict.findings, verdict.close_call) == ((), "")
         assert "8 other models would approve you. That is no ground, because these" in verdict.notes[0]
 
@@ -62,7 +62,10 @@ def test_class_weights_that_a_file_does_not_record_are_found_again(workspace, tm
         model = LGBMClassifier(n_estimators=30, num_leaves=6, class_weight=weight, verbose=-1)
         model.fit(TABLE[NUMBERS], GOOD).booster_.save_model(file := tmp_path / "model.txt")
         deployment = WorkspaceFolder().deployment(workspace.add_model(file, holdout=UNSEEN))
-        assert (deployment.lender_recipe.estimator.class_weight, deployment.unlike("rivals", 0.5)) == (weight, "")
+        assert (deployment.fitting.lender_recipe.estimator.class_weight, deployment.others.unlike("rivals", 0.5)) == (
+            weight,
+            "",
+        )
 
 
 def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(workspace, folder):
@@ -71,8 +74,8 @@ def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(works
         workspace.add_model(model)
     deployment = WorkspaceFolder().deployment(workspace.add_model(model, holdout=UNSEEN))
     own = accuracy_score(UNSEEN.Outcome == "repaid", model.predict(UNSEEN[NUMBERS]))
-    assert deployment.track_record.accuracies(0.5)[0] == pytest.approx(own)
-    assert (deployment.unlike("rivals", 0.5), len(deployment.training.rows)) == ("", len(TABLE))
+    assert deployment.others.track_record.accuracies(0.5)[0] == pytest.approx(own)
+    assert (deployment.others.unlike("rivals", 0.5), len(deployment.training.rows)) == ("", len(TABLE))
 
     office = Office(folder)
     course = reviews.resume(office.first, reviews.start(office.first, [Condition(field="Age", at_most=30)]).number)

@@ -6,12 +6,12 @@ import pytest
 
 from contest_core.explainers import lime
 from contest_core.explainers.curve import Curve
+from contest_core.explainers.explanations import Explanations
+from contest_core.explainers.options import Options
 from contest_core.explainers.reasons import main_reasons
 from contest_core.explainers.sampling import Neighbourhood
-from contest_core.inquiry.explanations import Explanations
-from contest_core.inquiry.request import Options
+from contest_core.grounds.monotonicity import find_reversal
 from contest_core.rules import Monotonicity
-from contest_core.rules.monotonicity import find_reversal
 from tests.support import black_box, uniform_space
 
 SPACE = uniform_space("a", "b", "c")

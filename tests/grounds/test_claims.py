@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from contest_core.api import Assessment
+from contest_core.grounds.judging import judge
 from contest_core.rules import ReasonRule
 from contest_core.verdict import guidance, phrases
 from tests.support import inquire
@@ -19,7 +20,7 @@ def test_a_helpful_correction_takes_no_ground_from_the_evidence(home):
     alone = grounds(inquire(home, 10, evidence=EVIDENCE).verdict)["overruling"]
     for proven in (False, True):
         both = inquire(home, 10, evidence=EVIDENCE, corrections={"checking_status": "A13"}, proven=proven)
-        assert both.corrected.after.probability_good > both.decision.probability_good
+        assert both.claimed.corrected.after.probability_good > both.decision.probability_good
         assert grounds(both.verdict)["overruling"].numbers == alone.numbers
         assert both.verdict.if_proven == "normative"
 
@@ -42,7 +43,7 @@ def test_if_proven_is_what_a_review_finds_and_no_single_ground_is_lost(home, ref
         evidence = {name: rng.choice([other[name], value]).item() for name, value in EVIDENCE.items()}
 
         def verdict(row=int(row), **claims):
-            return inquire(home, row, rules=(), **claims).judge(count_peers=False)
+            return judge(inquire(home, row, rules=(), **claims), in_full=False)
 
         claimed = verdict(corrections=corrections, evidence=evidence)
         assert claimed.if_proven == verdict(corrections=corrections, evidence=evidence, proven=True).level
@@ -63,7 +64,7 @@ def test_two_values_for_one_field_are_refused_by_name(contest):
 
 def test_no_limit_on_advice_changes_a_finding(home, refused):
     def twins(**options):
-        checks = (inquire(home, row, options=options).judge(count_peers=False).findings for row in refused)
+        checks = (judge(inquire(home, row, options=options), in_full=False).findings for row in refused)
         return [finding.numbers["changes"] for found in checks for finding in found if finding.ground == "continuity"]
 
     assert twins(max_changes=1, limits={"duration": {"locked": True}}) == (free := twins())

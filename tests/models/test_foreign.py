@@ -83,7 +83,7 @@ def test_an_imported_model_scores_as_in_its_own_library(init, folder, tmp_path, 
     workspace, deployment = open_workspace(folder), WorkspaceFolder(folder).deployment()
     assert (isinstance(deployment.model, CompiledModel), deployment.spec.rivals) == (readable, rivals)
     assert workspace.score(NEW).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
-    result = workspace.assess(int(deployment.dataset.split[1][deployment.test_scores.argsort()[8]]), rules=[])
+    result = workspace.assess(int(deployment.dataset.split[1][deployment.others.test_scores.argsort()[8]]), rules=[])
     assert (result["failed"], result["multiplicity"]["stand_ins"]) == ([], rivals == "stand_ins")
     assert result["counterfactuals"][0]["proven_nearest"] == readable
     assert all(workspace.score(result["record"] | c["changes"]).approved[0] for c in result["counterfactuals"])
@@ -106,9 +106,11 @@ def test_cloned_rivals_are_the_recipe_under_other_seeds(init, folder):
     init("--no-model")
     open_workspace(folder).add_model(pipeline(RandomForestClassifier(10, max_depth=4)).fit(TABLE, TABLE.Outcome))
     deployment = WorkspaceFolder(folder).deployment()
-    train, seed = TABLE.iloc[deployment.dataset.split[0]], deployment.rivals.selection.recipes[2].settings
+    train, seed = TABLE.iloc[deployment.dataset.split[0]], deployment.others.rivals.selection.recipes[2].settings
     again = pipeline(RandomForestClassifier(10, max_depth=4, **seed)).fit(train, train.Outcome)
-    assert deployment.rivals.scores(deployment.dataset.rows)[2] == pytest.approx(again.predict_proba(TABLE)[:, 1])
+    assert deployment.others.rivals.scores(deployment.dataset.rows)[2] == pytest.approx(
+        again.predict_proba(TABLE)[:, 1]
+    )
 
 
 @pytest.mark.parametrize(("good", "bad"), [("good", "bad"), (1, 0), (1, 2), (0, 1)])
@@ -168,8 +170,8 @@ def test_a_declared_process_gives_the_rivals(init, folder, tmp_path):
     process.write_text("[families.boosting]\nmax_iter = 9\nmax_depth = { low = 2, high = 4, whole = true }\n")
     init("--model-file", tmp_path / "model", "--process", process)
     deployment = WorkspaceFolder(folder).deployment()
-    assert not deployment.stand_ins
-    assert {(r.family, r.settings["max_iter"]) for r in deployment.rivals.selection.recipes} == {("boosting", 9)}
+    assert deployment.spec.rivals != "stand_ins"
+    assert {(r.family, r.settings["max_iter"]) for r in deployment.others.rivals.selection.recipes} == {("boosting", 9)}
 
 
 def test_a_new_model_or_data_set_changes_no_old_case(init, contest, folder, tmp_path):

@@ -50,10 +50,10 @@ def test_the_paper_trees_have_the_published_figures(home):
     figures = {}
     for name in ("paper-shallow", "paper-deep"):
         deployment = home.deployment(name)
-        approved, repaid = deployment.test_scores > 0.5, deployment.test.repaid
+        approved, repaid = deployment.others.test_scores > 0.5, deployment.test.repaid
         figures[name] = round((approved == repaid).mean(), 3), round((~approved[repaid]).mean(), 3)
     assert figures == {"paper-shallow": (0.73, 0.071), "paper-deep": (0.68, 0.264)}
-    assert (home.deployment("paper-deep").test_scores <= 0.5).sum() == 70
+    assert (home.deployment("paper-deep").others.test_scores <= 0.5).sum() == 70
 
 
 def test_standard_ignores_the_fields_that_it_is_not_shown(home, german):
@@ -68,7 +68,7 @@ def test_standard_ignores_the_fields_that_it_is_not_shown(home, german):
 
 def test_stored_rivals_are_what_their_recipes_train(home):
     deployment = home.deployment()
-    rivals, record = deployment.rivals, deployment.track_record
+    rivals, record = deployment.others.rivals, deployment.others.track_record
     assert len({recipe.settings["random_state"] for recipe in rivals.selection.recipes}) == len(rivals) == 200
     assert min(Counter(rivals.families).values()) > 45
     inputs, test = (rivals.encoder.transform(part.rows) for part in (deployment.space, deployment.test))

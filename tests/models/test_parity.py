@@ -23,8 +23,8 @@ from contest_core import open_workspace
 from contest_core.desk import new_models
 from contest_core.models import CompiledModel
 from contest_core.models.parity import compare
-from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.panels import Panels
 from tests.lender import NUMBERS, history
 from tests.models.zoo import GOOD, KINDS, NEW, TABLE, categories, dummies, pipeline, plain, saved, to_onnx
 
@@ -38,7 +38,7 @@ PADDED = TABLE.assign(Job=TABLE.Job.str.ljust(8), Grade=TABLE.Grade.str.rjust(8)
 
 @pytest.fixture(autouse=True)
 def _no_rivals(monkeypatch):
-    monkeypatch.setattr(Deployment, "train", lambda *_: None)
+    monkeypatch.setattr(Panels, "train", lambda *_: None)
     monkeypatch.setattr(new_models, "_on_the_rivals", lambda _: [])
 
 

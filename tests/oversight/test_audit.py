@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from contest_core.desk import casework, disputes, gate
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.oversight import audits
 from contest_core.oversight.audit import running
 from contest_core.verdict import guidance
@@ -46,7 +46,7 @@ def test_the_test_rows_against_assessments_and_plain_counting(contest, workspace
         assert len(json.loads(row.conflicts)) == sum(f["ground"] != "multiplicity" for f in alone["findings"])
         others = [alone["record"] | {"purpose": code} for code in home.dataset.schema["purpose"].codes if code != "A47"]
         assert ("purpose" in json.loads(row.fragile_fields)) == workspace.score(others).approved.any()
-    record = home.deployment().track_record
+    record = home.deployment().others.track_record
     differs = (record.rivals > 0.5) != (record.deployed > 0.5)
     assert (totals[0]["ambiguity"], totals[0]["discrepancy"]) == (
         differs.any(axis=0).mean(),
@@ -109,7 +109,7 @@ def test_imported_decisions_are_checked_coded_audited_and_reviewed(contest, peop
     def enter(application):
         return office.visitor.acting(gate.identify(office.visitor, gate.enter(office.visitor, codes[application], "")))
 
-    assert "its model approves" in guidance.answer(DeskJourney(enter("A6")).inquiry.verdict).headline
+    assert "its model approves" in guidance.answer(journey_by_code(enter("A6")).inquiry.verdict).headline
     assert casework.review(office.first, office.file(enter("A6")).reference).advice == "judge"
     audits.run(office.first, portfolio := audits.portfolio(office.first))
     differing, weakest, *_ = audits.result(office.first, portfolio).weakest

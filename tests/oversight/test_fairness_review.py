@@ -121,8 +121,8 @@ def test_the_candidate_is_what_was_compared_and_only_an_admin_activates_it(offic
     contrast, name = candidates.contrast(office.first, course), candidates.keep(office.first, course)
     new, old = office.workspace.deployment(name), office.workspace.deployment()
     assert (old.name, len(new.training.rows)) == ("standard", 801)
-    assert new.test_scores == pytest.approx(contrast.after.scores)
-    flipped = (new.test_scores > 0.5) != (old.test_scores > 0.5)
+    assert new.others.test_scores == pytest.approx(contrast.after.scores)
+    flipped = (new.others.test_scores > 0.5) != (old.others.test_scores > 0.5)
     assert [int(line[0]) for line in contrast.changed] == old.dataset.split[1][flipped].tolist()
     assert sum(sum(contrast.changes("age", side)[1:]) for side in (True, False)) == flipped.sum()
     with pytest.raises(DeniedError):

@@ -205,13 +205,13 @@ def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatc
     code, out, _ = contest("recourse", "train", "--seeds", 1, "--save", "--json")
     assert (code, [json.loads(line)["fixed"] for line in out.splitlines()]) == (0, ["age", "age"])
     saved = WorkspaceFolder(folder).deployment("v1")
-    row = int(saved.dataset.split[1][np.flatnonzero(saved.test_scores <= 0.5)[0]])
+    row = int(saved.dataset.split[1][np.flatnonzero(saved.others.test_scores <= 0.5)[0]])
     result = json.loads(contest("assess", "--row", row, "--model", "v1", "--json")[1])
     assert (result["failed"], result["multiplicity"]["models"], result["multiplicity"]["stand_ins"]) == ([], 2, False)
     assert result["counterfactuals"][0]["probability_good"] > 0.5 >= result["decision"]["probability_good"]
     visitor = Visitor()
-    visitor.journey.choose_row(row)
-    visitor.journey.choose_model("v1")
+    visitor.journey.choosing.choose_row(row)
+    visitor.journey.choosing.choose_model("v1")
     assert not any("could not be worked out" in visitor.open(step).text for step in STEPS[1:])
 
 

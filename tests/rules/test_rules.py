@@ -6,9 +6,10 @@ import pytest
 
 from contest_core import InputError
 from contest_core.explainers.anchors import Agreement
+from contest_core.grounds import continuity
+from contest_core.grounds.continuity import check_continuity
+from contest_core.grounds.reason import check_reason
 from contest_core.rules import Continuity, Exemption, dump_rules, load_rules
-from contest_core.rules.continuity import check_continuity
-from contest_core.rules.reason import check_reason
 from tests.support import black_box, inquire, uniform_space
 
 
@@ -54,8 +55,8 @@ def test_a_justified_step_is_no_conflict(age):
 
 def test_continuity_needs_a_twin_strictly_nearer_than_epsilon(home):
     found = inquire(home, 929, "paper-deep").explanations
-    distance = found.continuity(Continuity()).twin.distance
-    assert [found.continuity(Continuity(epsilon=distance * f)).conflict for f in (1, 1.0001)] == [False, True]
+    distance = continuity.check(found, Continuity()).twin.distance
+    assert [continuity.check(found, Continuity(epsilon=distance * f)).conflict for f in (1, 1.0001)] == [False, True]
 
 
 def test_an_anchor_that_is_not_eligible_or_too_loose_supports_no_finding(home):

@@ -12,7 +12,7 @@ import pytest
 
 from contest_core.errors import UnavailableError
 from contest_core.store import files, versions
-from contest_core.workspace import deployment
+from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.pages import Visitor
 from tests.servers import CONTEST
@@ -60,7 +60,7 @@ def test_truncated_rivals_are_named_with_the_remedy(folder, left):
     path = own_copy(folder, "standard") / "rivals.npz"
     os.truncate(path, left if left >= 1 else int(left * path.stat().st_size))
     with pytest.raises(UnavailableError, match=r"standard/rivals\.npz is damaged.*delete it"):
-        _ = WorkspaceFolder(folder).deployment().rivals
+        _ = WorkspaceFolder(folder).deployment().others.rivals
 
 
 @pytest.mark.parametrize("file", ["model.npz", "version.json"])
@@ -106,10 +106,10 @@ def test_of_two_versions_with_one_name_the_second_leaves_nothing(folder, home):
 def test_a_failed_training_run_says_so_stores_nothing_and_is_tried_again(folder, few_rivals, contest, monkeypatch):
     (rivals := own_copy(folder, "standard") / "rivals.npz").unlink()
     at_once = SimpleNamespace(Thread=lambda target, daemon: SimpleNamespace(start=target))
-    monkeypatch.setattr(deployment, "threading", at_once)
+    monkeypatch.setattr(panels, "threading", at_once)
     with monkeypatch.context() as patch:
-        patch.setattr(deployment, "train_panel", lambda *_: 1 / 0)
-        (visitor := Visitor()).journey.choose_row(735)
+        patch.setattr(panels, "train_panel", lambda *_: 1 / 0)
+        (visitor := Visitor()).journey.choosing.choose_row(735)
         assert "could not be trained" in visitor.open("opinions").text
         with pytest.raises(ZeroDivisionError):
             contest("models", "train")

@@ -9,10 +9,10 @@ import pytest
 
 from contest_core.cli.main import main
 from contest_core.desk import admin, casework, disputes, model_versions
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_by_code
 from contest_core.oversight.fairness import referrals, reviews
 from contest_core.schema import Condition
-from contest_core.workspace import deployment
+from contest_core.workspace import panels
 from tests.lender import INIT, history
 from tests.office import PROOF, Office
 
@@ -24,7 +24,7 @@ with tempfile.TemporaryDirectory() as folder:
         applicant = office.applicant(row, model="paper-shallow", threshold=0.8)
         claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.workspace.starter_rules}
         case = office.file(applicant, **claims, statement="A test.", uploads=[PROOF])
-        (journey := DeskJourney(applicant)).correct("duration", 6)
+        (journey := journey_by_code(applicant)).editing.correct("duration", 6)
         case = disputes.amend(applicant, case.reference, journey.claimed)
         casework.write(office.first, case.reference, case.version, "A test message.")
         if outcome:
@@ -43,7 +43,7 @@ with tempfile.TemporaryDirectory() as folder:
     shutil.make_archive(str(here / f"workspace-{sys.argv[1]}"), "zip", folder)
 
 with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
-    deployment.RIVALS = deployment.DRAWS = 2
+    panels.RIVALS = panels.DRAWS = 2
     history().to_csv(table := Path(scratch, "loans.csv"), index=False)
     history(5, seed=1).to_csv(decided := Path(scratch, "decided.csv"), index=False)
     (process := Path(scratch, "process.toml")).write_text("[families.forest]\nn_estimators = 10\nmax_leaf_nodes = 8")

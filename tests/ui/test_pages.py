@@ -6,11 +6,12 @@ from contest_core.cases.attachments import Upload
 from contest_core.desk import admin, disputes, downloads
 from contest_core.desk.access import DEMO_STAFF
 from contest_core.desk.notepad import Notepad
-from contest_core.errors import InputError, in_words
+from contest_core.errors import InputError
 from contest_core.explainers import anchors
 from contest_core.inquiry.journey import Journey
 from contest_core.ui.applicant.steps import STEPS
 from contest_core.ui.menu import PAGES
+from contest_core.wording.text import on_page
 from tests.pages import Visitor
 
 VIEWS = ["Small changes", "Direction", "Deciding rule"]
@@ -20,7 +21,7 @@ PAYSLIP = Upload("pay_slip.txt", b"first line\nunsent marker")
 @pytest.fixture
 def visitor(folder):
     visitor = Visitor()
-    visitor.journey.choose_row(735)
+    visitor.journey.choosing.choose_row(735)
     return visitor
 
 
@@ -35,10 +36,10 @@ def visitor(folder):
     ],
 )
 def test_every_page_renders_in_full(visitor, home, row, model, threshold):
-    assert home.deployment(model).rivals
-    visitor.journey.choose_row(row)
-    visitor.journey.choose_model(model)
-    visitor.journey.set_options(threshold=threshold)
+    assert home.deployment(model).others.rivals
+    visitor.journey.choosing.choose_row(row)
+    visitor.journey.choosing.choose_model(model)
+    visitor.journey.editing.set_options(threshold=threshold)
     for step in list(STEPS)[1:]:
         for view in VIEWS if step == "explanations" else VIEWS[:1]:
             text = visitor.open(step, view=view).text
@@ -54,13 +55,13 @@ def test_a_step_without_an_applicant_sends_the_visitor_to_choose_one(folder):
 
 def test_the_form_names_each_fault_and_then_scores(folder, german, workspace):
     visitor = Visitor().open("decision", way="Enter a record")
-    visitor.journey.type_in_form("age", "-5")
-    visitor.journey.type_in_form("credit_amount", "-1,000,000")
+    visitor.journey.choosing.type_in_form("age", "-5")
+    visitor.journey.choosing.type_in_form("credit_amount", "-1,000,000")
     text = visitor.click("See the decision").text
     assert all(cause in text for cause in ("Age: '-5'", "Loan amount: '-1,000,000'", "Purpose: a value is needed"))
     assert visitor.journey.inquiry is None
     for name, value in german.applicant(735).values.items():
-        visitor.journey.type_in_form(name, str(value))
+        visitor.journey.choosing.type_in_form(name, str(value))
     visitor.open("decision", way="Enter a record").click("See the decision")
     assert f"Refused: the score of {workspace.assess(735)['decision']['probability_good']:.2f}" in visitor.text
 
@@ -70,7 +71,7 @@ def test_corrections_show_at_once_refuse_nonsense_and_revert(visitor):
     assert "you would be approved" in visitor.text
     assert "Recorded: 36 months" in visitor.text
     assert "'-4' is outside" in visitor.set("claim-duration", "-4").text
-    assert visitor.journey.personal.corrections == {"duration": 6}
+    assert visitor.journey.personal.claims.corrections == {"duration": 6}
     assert "you would be approved" not in visitor.click("revert-duration").text
 
 
@@ -87,9 +88,9 @@ def test_rules_can_be_added_edited_and_removed(visitor):
 
 def test_a_draft_is_its_visitors_own_and_outlives_the_session(visitor):
     visitor.open("evidence").set("other-evidence", "a new job").set("evidence-savings_status", "A65")
-    visitor.journey.choose_row(929)
-    assert visitor.journey.personal.evidence == {}
-    visitor.journey.choose_row(735)
+    visitor.journey.choosing.choose_row(929)
+    assert visitor.journey.personal.claims.evidence == {}
+    visitor.journey.choosing.choose_row(735)
     assert Visitor().journey.draft == visitor.journey.draft
     assert Visitor("somebody else").journey.inquiry is None
     visitor.open("start").click("Yes, delete")
@@ -108,9 +109,9 @@ def is_on_disk(folder):
 def test_documents_outlive_the_session_stay_with_their_applicant_and_are_filed(visitor, folder):
     attach(visitor.open("dispute"), Upload("other.txt", b"other"), PAYSLIP, PAYSLIP).set("name", "Test applicant")
     assert "bad.pdf: the content is not" in attach(visitor, Upload("ok.txt", b"x"), Upload("bad.pdf", b"x")).text
-    visitor.journey.choose_row(929)
+    visitor.journey.choosing.choose_row(929)
     assert "Ready to send" not in visitor.run().text
-    visitor.journey.choose_row(735)
+    visitor.journey.choosing.choose_row(735)
     again = Visitor().open("dispute").click("Remove *(other.txt)*").click("File my dispute")
     desk = again.app.session_state["desk"]
     (case,) = disputes.mine(desk)
@@ -137,18 +138,18 @@ def test_an_unsent_reply_and_its_documents_go_with_the_draft(visitor, folder, en
 
 
 def test_a_demo_case_is_reopened_as_it_was_left_unless_asked(visitor):
-    key = f"example-{visitor.journey.examples()[0][0].row}"
+    key = f"example-{visitor.journey.choosing.examples()[0][0].row}"
     visitor.open("start").click(key).open("evidence").set("other-evidence", "a new job")
     assert visitor.open("start").click(key).journey.personal.other_evidence == "a new job"
     assert visitor.open("start").click(f"confirm anew-{key}").journey.personal.other_evidence == ""
 
 
 def test_a_rule_edited_into_a_repeat_stays_and_counts_once(visitor):
-    before = visitor.journey.rules
+    before = visitor.journey.draft.rules
     visitor.open("intuitions").click("add-continuity")
-    visitor.journey.set_rules([*before, before[0].model_copy(update={"epsilon": 0.7})])
+    visitor.journey.editing.set_rules([*before, before[0].model_copy(update={"epsilon": 0.7})])
     assert "They count as one" in visitor.run().set(f"rule-{len(before)}-epsilon", before[0].epsilon).text
-    assert visitor.journey.rules == (*before, before[0])
+    assert visitor.journey.draft.rules == (*before, before[0])
     assert visitor.journey.claimed.claims.rules == before
 
 
@@ -161,16 +162,16 @@ def test_a_changed_record_has_the_last_ones_claims_only_if_it_is_the_same_person
 
     visitor = Visitor()
     for name, value in german.applicant(735).values.items():
-        visitor.journey.type_in_form(name, str(value))
-    submit().journey.correct("duration", "6")
+        visitor.journey.choosing.type_in_form(name, str(value))
+    submit().journey.editing.correct("duration", "6")
     attach(visitor.open("dispute"), PAYSLIP)
     assert "the same person" not in submit().text
-    visitor.journey.type_in_form("age", "old")
+    visitor.journey.choosing.type_in_form("age", "old")
     assert "The decision below is still about the earlier applicant" in submit().text
-    visitor.journey.type_in_form("age", "61")
-    assert submit().journey.personal.corrections == {"duration": 6}
+    visitor.journey.choosing.type_in_form("age", "61")
+    assert submit().journey.personal.claims.corrections == {"duration": 6}
     assert visitor.click(answer).journey.claimed.applicant.values["age"] == 61
-    assert visitor.journey.personal.corrections == ({"duration": 6} if kept else {})
+    assert visitor.journey.personal.claims.corrections == ({"duration": 6} if kept else {})
     assert is_on_disk(folder) == kept
 
 
@@ -180,7 +181,11 @@ def test_a_correction_and_evidence_cannot_give_one_field_two_values(visitor, ger
     assert f"{label}: your correction says" in visitor.open("evidence").set("evidence-savings_status", "A65").text
     visitor.set("evidence-savings_status", "A64").open("corrections")
     assert f"{label}: your correction says" in visitor.set("claim-savings_status", "A62").text
-    assert visitor.journey.personal.corrections == visitor.journey.personal.evidence == {"savings_status": "A64"}
+    assert (
+        visitor.journey.personal.claims.corrections
+        == visitor.journey.personal.claims.evidence
+        == {"savings_status": "A64"}
+    )
 
 
 def test_a_refusal_names_things_as_the_page_does(visitor, german):
@@ -189,8 +194,10 @@ def test_a_refusal_names_things_as_the_page_does(visitor, german):
     visitor.click("add-reason").set("rule-6-0-field", "age").set("rule-6-0-age-at_most", "")
     assert "applied. Age: a condition on a number needs a lower or an upper limit." in visitor.text
     with pytest.raises(InputError, match="other_evidence") as refusal:
-        visitor.journey.describe_evidence("x" * 2001)
-    assert in_words(refusal.value, {}) == ["Other evidence: it may have at most 2,000 characters."]
+        visitor.journey.editing.describe_evidence("x" * 2001)
+    assert [on_page(problem, {}) for problem in refusal.value.problems] == [
+        "Other evidence: it may have at most 2,000 characters."
+    ]
 
 
 @pytest.mark.parametrize("step", ["start", "intuitions", "corrections"])
@@ -200,7 +207,7 @@ def test_each_button_has_a_name_of_its_own(visitor, step):
 
 
 def test_drafts_expire(home):
-    Journey(home, "old").choose_row(1)
+    Journey(home, "old").choosing.choose_row(1)
     for path in (home.path / "drafts").iterdir():
         os.utime(path, (0, 0))
     assert Journey(home, "old").inquiry is None

@@ -18,7 +18,8 @@ def demo(home):
 
 def test_each_example_shows_the_ground_that_it_names(home, demo):
     verdicts = {
-        t: inquire(home, e.row, corrections=e.corrections, evidence=e.evidence).verdict for t, e in demo.items()
+        t: inquire(home, e.row, corrections=e.claims.corrections, evidence=e.claims.evidence).verdict
+        for t, e in demo.items()
     }
     assert {t: (v.if_proven, v.findings and v.findings[0].ground) for t, v in verdicts.items()} == {
         "Second opinions": ("epistemic", "multiplicity"),
@@ -33,7 +34,7 @@ def test_verdicts_tell_people_apart_and_peers_are_counted_rightly(home, refused)
     verdicts = [inquire(home, row).verdict for row in refused]
     assert {verdict.level.overturns for verdict in verdicts} == {False, True}
     for row, verdict in zip(refused, verdicts, strict=True):
-        approving = int((home.deployment().rivals.scores(home.dataset.rows[[row]]) > 0.5).sum())
+        approving = int((home.deployment().others.rivals.scores(home.dataset.rows[[row]]) > 0.5).sum())
         most = binomtest(approving, 200).proportion_ci(method="wilson").low > 0.5
         assert verdict.level.overturns == most
     findings = [finding for verdict in verdicts for finding in verdict.findings]
@@ -43,7 +44,7 @@ def test_verdicts_tell_people_apart_and_peers_are_counted_rightly(home, refused)
 
 @pytest.mark.parametrize("title", ["Wrong data", "New evidence"])
 def test_a_claim_raises_the_level_only_once_proven(home, demo, title):
-    claims = {"corrections": demo[title].corrections, "evidence": demo[title].evidence}
+    claims = {"corrections": demo[title].claims.corrections, "evidence": demo[title].claims.evidence}
     claimed, proven = (inquire(home, demo[title].row, proven=flag, **claims).verdict for flag in (False, True))
     assert claimed.findings[0].conditional
     assert not claimed.level.overturns
@@ -62,7 +63,7 @@ def test_other_evidence_counts_only_when_an_officer_judges_it_strong_enough(home
 
 def test_a_training_row_gets_no_level_from_the_vote_however_it_arrives(home, workspace):
     deployment, train = home.deployment(), home.dataset.split[0]
-    dissent = (deployment.rivals.scores(deployment.space.rows) > 0.5).mean(axis=0)
+    dissent = (deployment.others.rivals.scores(deployment.space.rows) > 0.5).mean(axis=0)
     row = int(train[(dissent * (deployment.model.score(deployment.space.rows) <= 0.5)).argmax()])
     typed = {name: home.dataset.applicant(row).values[name] for name in deployment.fields}
     for result in (workspace.assess(row), workspace.assess(applicant=typed, evidence={"savings_status": "A65"})):

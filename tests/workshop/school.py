@@ -41,13 +41,13 @@ class School:
 
     def journey(self, name):
         place = self.place(name)
-        return students.ClassJourney(place.desk, place.seat.brief)
+        return students.journey_of(place.desk, place.seat.brief)
 
     def file(self, name):
         """Claim what the brief can prove."""
         brief, journey = self.place(name).seat.brief, self.journey(name)
         for field, value in brief.provable.items():
-            (journey.correct if brief.kind == "wrong_entry" else journey.offer)(field, value)
+            (journey.editing.correct if brief.kind == "wrong_entry" else journey.editing.offer)(field, value)
         uploads = [brief.document] if brief.document else []
         disputes.file(self.place(name).desk, journey.claimed, name=journey.personal.name, uploads=uploads)
         return self.stored(name)

@@ -16,7 +16,7 @@ from tests.pages import Visitor
 @pytest.fixture(scope="module")
 def lender(home):
     lender = world.simulated_lender(home)
-    lender.train()
+    lender.panels.train()
     return lender
 
 
@@ -58,8 +58,8 @@ def test_the_tally_agrees_with_a_direct_count(lender):
     clean = real_mistakes.tally(refusals, 0, "everything")
     assert (clean.base.hits, clean.base.trials) == ((world.chance(rows[refused]) > 0.5).sum(), refused.sum())
     assert real_mistakes.tally(refusals, 0, "outcome").base.hits == lender.test.repaid[refused].sum()
-    votes = approves(lender.rivals.scores(rows[refused]), 0.5).sum(axis=0)
-    outvoted = stats.binom.sf(votes - 1, len(lender.rivals), 0.5) < 0.025
+    votes = approves(lender.others.rivals.scores(rows[refused]), 0.5).sum(axis=0)
+    outvoted = stats.binom.sf(votes - 1, len(lender.others.rivals), 0.5) < 0.025
     assert clean.by_ground["multiplicity"].trials == outvoted.sum()
     spoilt = real_mistakes.tally(refusals, 0.3, "everything")
     assert clean.by_ground["correction"].trials == 0 < spoilt.by_ground["correction"].trials

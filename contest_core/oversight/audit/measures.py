@@ -9,10 +9,13 @@ import numpy as np
 
 from contest_core.datasets.applicants import People
 from contest_core.explainers.counterfactual import Search, nearest
+from contest_core.explainers.explanations import Explanations
+from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
-from contest_core.inquiry.explanations import TWIN_CHANGES, Explanations
+from contest_core.grounds import claims_of
+from contest_core.grounds.continuity import TWIN_CHANGES
+from contest_core.grounds.judging import conflict, judge
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.models import approves
 from contest_core.rules import Rule
 from contest_core.schema import Applicant, Array
@@ -46,26 +49,26 @@ class Auditor:
     recorded: Mapping[str, bool]
 
     def __post_init__(self) -> None:
-        self.deployment.unlike("rivals", self.options.threshold)  # once, and not in each worker
+        self.deployment.others.unlike("rivals", self.options.threshold)  # once, and not in each worker
 
     def inquiry(self, person: Applicant) -> Inquiry:
-        claims, recorded = Claims(rules=self.rules), self.recorded.get(person.id)
+        claims, recorded = claims_of(rules=self.rules), self.recorded.get(person.id)
         return Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=recorded)
 
     def measure(self, people: People) -> list[dict[str, Any]]:
         """`COLUMNS`, with the places of the `broken` rules for `conflicts`, and `dissenters`: a bit per rival."""
-        scores = self.deployment.rivals.scores(people.rows).T
+        scores = self.deployment.others.rivals.scores(people.rows).T
         return [self._one(self.inquiry(person), own) for person, own in zip(people, scores, strict=True)]
 
     def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:
         decision = inquiry.decision
-        inquiry.vote = vote = self.deployment.vote(inquiry.subject.point, decision, scores)
+        inquiry.vote = vote = self.deployment.others.vote(inquiry.subject.point, decision, scores)
         budget = _BUDGET_APPROVED if decision.approved else _BUDGET_REFUSED
         search = nearest(inquiry.subject, inquiry.alternatives.rooms, TWIN_CHANGES, budget=budget)
         inquiry.explanations = Explanations(
             inquiry.subject, self.options, check_stability=False, exact_only=decision.approved, nearest=search
         )
-        verdict = inquiry.judge(count_peers=False)
+        verdict = judge(inquiry, in_full=False)
         if verdict.missing:
             raise RuntimeError(f"The audit could not check: {', '.join(verdict.missing)}")
         return {
@@ -82,7 +85,7 @@ class Auditor:
             "dissent_low": vote.dissent.low,
             "theta": vote.theta,
             **_counterfactual(inquiry, search),
-            "broken": [at for at, rule in enumerate(self.rules) if inquiry.explanations.conflict(rule)],
+            "broken": [at for at, rule in enumerate(self.rules) if conflict(inquiry.explanations, rule)],
             "fragile_fields": json.dumps(fragile_fields(inquiry.subject), ensure_ascii=False),
             "dissenters": np.packbits(approves(scores, decision.threshold) != decision.approved).tobytes().hex(),
         }

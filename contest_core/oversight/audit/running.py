@@ -45,7 +45,12 @@ class Portfolio:
         digest = hashlib.sha256(version("contest").encode())
         for auditor, people in self.groups:
             deployment, settings = auditor.deployment, auditor.settings
-            parts = [deployment.model.fingerprint, deployment.rivals.selection, deployment.schema.fields, auditor.rules]
+            parts = [
+                deployment.model.fingerprint,
+                deployment.others.rivals.selection,
+                deployment.schema.fields,
+                auditor.rules,
+            ]
             parts += [auditor.options, settings.dissent, settings.adopted_rules, people.ids, people.given]
             parts += [[auditor.recorded.get(name) for name in people.ids]]
             digest.update(repr(parts).encode() + people.rows.tobytes())

@@ -80,7 +80,7 @@ def contrast(desk: Desk, course: Course) -> Contrast:
         return Side(scores, approved, right, compare(course.review.groups, test, approved))
 
     new = course.fitted(course.learned(whole_pool=True))
-    before = side(against.test_scores, against.spec.threshold)
+    before = side(against.others.test_scores, against.spec.threshold)
     return Contrast(course, against, before, side(new.score(test.rows), reviewed.spec.threshold))
 
 
@@ -91,7 +91,7 @@ def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
     review, old, (space, origins) = course.review, course.deployment, course.traced(whole_pool=True)
     if not review.answered:
         raise InputError(Text("fairness.answer-first"))
-    files = old.packed(course.fitted(space)) | {"training": pack_training(space.rows, space.repaid, origins)}
+    files = old.fitting.packed(course.fitted(space)) | {"training": pack_training(space.rows, space.repaid, origins)}
     summary = Text("fairness.candidate-summary", model=old.name, round=len(review.answered), review=review.number)
     name = new_models.store(
         desk, None, old.spec.model_copy(update={"summary": summary}), old.dataset, lambda _: files, progress

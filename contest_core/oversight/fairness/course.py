@@ -109,4 +109,4 @@ class Course:
 def _refit(deployment: Deployment, rows: bytes, repaid: bytes) -> CompiledModel | ForeignModel:
     """The model that measures an answer also asks the next question, so a round costs one refit."""
     labels = np.frombuffer(repaid, bool).copy()
-    return deployment.refit(np.frombuffer(rows).reshape(len(labels), -1).copy(), labels)
+    return deployment.fitting.refit(np.frombuffer(rows).reshape(len(labels), -1).copy(), labels)

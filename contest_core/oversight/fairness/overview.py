@@ -42,6 +42,6 @@ def of_active(desk: Desk, groups: grouping.Groups) -> Overview:
     groups, data = grouping.checked(groups, deployment.space), deployment.dataset
     everyone = data.space(np.concatenate(data.split))
     return Overview(
-        compare(groups, deployment.test, approves(deployment.test_scores, deployment.spec.threshold)),
+        compare(groups, deployment.test, approves(deployment.others.test_scores, deployment.spec.threshold)),
         {group.field: proxies(group, everyone, deployment.fields) for group in groups},
     )

@@ -32,7 +32,7 @@ def listing(desk: Desk) -> list[FairnessReview]:
 def start(desk: Desk, groups: grouping.Groups) -> FairnessReview:
     """The active model remembers all its rows, so the loop begins with its recipe refitted without a pool of them."""
     deployment = desk.workspace.deployment()
-    if why := deployment.why_not_refitted:
+    if why := deployment.fitting.why_not_refitted:
         raise InputError(why)
     count = len(deployment.space.rows)
     rng = np.random.default_rng(int(deployment.model.fingerprint, 16))

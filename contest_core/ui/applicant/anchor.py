@@ -3,10 +3,12 @@
 import streamlit as st
 
 from contest_core.explainers.anchors import with_alibi
+from contest_core.grounds import reason
+from contest_core.grounds.judging import rule_finding
+from contest_core.grounds.reason import ReasonCheck
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import ReasonRule
-from contest_core.rules.reason import ReasonCheck
 from contest_core.ui import blocks, findings
 from contest_core.ui.charts import explanations as charts
 from contest_core.ui.charts.base import show
@@ -46,10 +48,10 @@ def panel(inquiry: Inquiry) -> None:
 
 
 def _rule(inquiry: Inquiry, rule: ReasonRule, number: int) -> None:
-    check = inquiry.explanations.reason(rule)
+    check = reason.check(inquiry.explanations, rule)
     st.subheader(Text("explanations.against-your-rule"), anchor=False)
     blocks.aside(rule.words(inquiry.schema))
-    if finding := inquiry.rule_finding(rule):
+    if finding := rule_finding(inquiry, rule):
         findings.conflict(finding, inquiry.decision.approved)
     else:
         blocks.banner(
@@ -85,7 +87,7 @@ def workings(journey: Journey, inquiry: Inquiry) -> None:
         menu = {name: Text(f"explanations.anchor.{key}.{name}") for name in names}
         look = {"options": names, "format_func": menu.get, "horizontal": True, "disabled": disabled}
         label, value = Text(f"explanations.anchor.{key}"), getattr(options, option)
-        bound(st.radio, label, key, value, lambda name: journey.set_options(**{option: name}), **look)
+        bound(st.radio, label, key, value, lambda name: journey.editing.set_options(**{option: name}), **look)
 
     with blocks.workings("anchor"):
         blocks.say(Text("explanations.anchor-workings"))
@@ -94,4 +96,6 @@ def workings(journey: Journey, inquiry: Inquiry) -> None:
         if not installed:
             blocks.aside(with_alibi.HOW_TO_INSTALL)
         label, limits = Text("explanations.seed"), {"min_value": 0, "step": 1}
-        bound(st.number_input, label, "seed", options.seed, lambda seed: journey.set_options(seed=seed), **limits)
+        bound(
+            st.number_input, label, "seed", options.seed, lambda seed: journey.editing.set_options(seed=seed), **limits
+        )

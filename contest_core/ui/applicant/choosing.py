@@ -35,7 +35,7 @@ def choices(journey: Journey) -> None:
 
 
 def _picker(journey: Journey) -> None:
-    roster = journey.roster()
+    roster = journey.choosing.roster()
     search = st.text_input(Text("journey.search"), key="search", max_chars=100, persist_state="session")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         outcome = st.segmented_control(
@@ -55,9 +55,9 @@ def _picker(journey: Journey) -> None:
     listed, who = rows[:_LISTED], journey.draft.who
     label = Text("journey.found-many" if len(rows) > _LISTED else "journey.found", found=len(rows), listed=_LISTED)
     menu = {"options": listed, "format_func": roster.line, "placeholder": Text("journey.choose-an-applicant")}
-    bound(st.selectbox, label, "row", who if who in listed else None, journey.choose_row, **menu)
+    bound(st.selectbox, label, "row", who if who in listed else None, journey.choosing.choose_row, **menu)
     label = Text("journey.pick-at-random")
-    st.button(label, icon=":material/casino:", on_click=lambda: journey.choose_row(random.choice(rows)))
+    st.button(label, icon=":material/casino:", on_click=lambda: journey.choosing.choose_row(random.choice(rows)))
 
 
 def _form(journey: Journey) -> None:
@@ -69,7 +69,7 @@ def _form(journey: Journey) -> None:
         label = field.label if field.name in used else Text("journey.optional", label=field.label)
         with columns[place % 2]:
             text = journey.draft.form.get(field.name, "")
-            save = partial(journey.type_in_form, field.name)
+            save = partial(journey.choosing.type_in_form, field.name)
             empty = Text("journey.blank" if field.may_be_blank else "journey.choose")
             value_input(field, label, f"form-{field.name}", text, save, empty=empty)
     st.button(Text("journey.see-decision"), type="primary", on_click=attempt, args=["form", _submit, journey])
@@ -87,20 +87,27 @@ def _form(journey: Journey) -> None:
 
 
 def _submit(journey: Journey, same_person: bool | None = None) -> None:
-    if same_person is None and journey.form_would_erase():
+    if same_person is None and journey.choosing.form_would_erase():
         st.session_state["whose-record"] = True
         return
-    journey.submit_form(same_person=bool(same_person))
+    journey.choosing.submit_form(same_person=bool(same_person))
     st.session_state["choosing"] = False
 
 
 def _model_choice(journey: Journey) -> None:
     draft, tables, models = journey.draft, journey.deployment.schema.tables, journey.workspace.model_names
-    bound(st.selectbox, Text("journey.model"), "model", draft.model, journey.choose_model, options=models)
+    bound(st.selectbox, Text("journey.model"), "model", draft.model, journey.choosing.choose_model, options=models)
     blocks.aside(journey.deployment.spec.summary)
     label, threshold = Text("journey.threshold"), draft.options.threshold
     scale = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
-    bound(st.slider, label, "threshold", threshold, lambda new: journey.set_options(threshold=round(new, 2)), **scale)
+    bound(
+        st.slider,
+        label,
+        "threshold",
+        threshold,
+        lambda new: journey.editing.set_options(threshold=round(new, 2)),
+        **scale,
+    )
     if len(tables) > 1:
         label = Text("journey.level-labels")
-        bound(st.radio, label, "labels", draft.table, journey.choose_labels, options=tables, horizontal=True)
+        bound(st.radio, label, "labels", draft.table, journey.choosing.choose_labels, options=tables, horizontal=True)

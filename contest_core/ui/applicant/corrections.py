@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from contest_core.evidence.corrections import Correction
+from contest_core.grounds import correction
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.schema import Field
@@ -13,30 +14,31 @@ from contest_core.ui.blocks import chip, tag
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import score_bars
 from contest_core.ui.inputs import BLANK, as_text, value_input
-from contest_core.verdict import grounds, phrases
+from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
 def result(inquiry: Inquiry) -> None:
-    corrected = inquiry.corrected
+    corrected = inquiry.claimed.corrected
     if not corrected.corrections:
         blocks.banner("info", Text("claims.anything-wrong"), Text("claims.how-to-correct"))
         return
     if inquiry.mismatch:
-        blocks.banner("info", Text("claims.officer-weighs-corrections"), grounds.correction_note(corrected, True))
-    elif finding := grounds.correction_finding(inquiry.schema, corrected, proven=False):
+        blocks.banner("info", Text("claims.officer-weighs-corrections"), correction.note(corrected, True))
+    elif corrected.flips:
+        finding = correction.finding(inquiry, corrected)
         if corrected.after.approved:
             blocks.banner(
                 "yes",
                 Text("claims.corrected-approved"),
                 finding.summary,
-                Text("claims.ground-if-proven", proof=grounds.proof(inquiry.schema, corrected)),
-                grounds.unseen(inquiry.schema, corrected),
+                Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected)),
+                correction.unseen(inquiry.schema, corrected),
             )
         else:
             blocks.banner("maybe", Text("claims.corrected-refused"), finding.summary)
     else:
-        blocks.banner("no", Text("claims.corrected-same"), grounds.correction_note(corrected))
+        blocks.banner("no", Text("claims.corrected-same"), correction.note(corrected))
     chart = score_bars({Text("claims.as-recorded"): corrected.before, Text("claims.as-claimed"): corrected.after})
     show(
         chart,
@@ -55,12 +57,14 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
             blocks.say(tag("span", field.label, kind="name"), value, kind="change")
             if disputed:
                 label = blocks.about(Text("claims.revert"), field.label)
-                st.button(label, key=f"revert-{name}", icon=":material/undo:", on_click=journey.revert, args=[name])
+                st.button(
+                    label, key=f"revert-{name}", icon=":material/undo:", on_click=journey.editing.revert, args=[name]
+                )
             else:
                 label = blocks.about(Text("claims.this-is-wrong"), field.label)
-                st.button(label, key=f"wrong-{name}", on_click=journey.dispute, args=[name])
+                st.button(label, key=f"wrong-{name}", on_click=journey.editing.dispute, args=[name])
         if disputed:
-            claimed = journey.personal.corrections
+            claimed = journey.personal.claims.corrections
             text = BLANK if claimed.get(name, "") is None else as_text(claimed.get(name))
             value_input(
                 field,
@@ -70,17 +74,17 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
                 partial(_save, journey, field),
                 empty=Text("claims.choose-true-value"),
             )
-            if correction := next((c for c in inquiry.corrected.corrections if c.field == name), None):
+            if correction := next((c for c in inquiry.claimed.corrected.corrections if c.field == name), None):
                 _effect(inquiry, correction)
 
 
 def _save(journey: Journey, field: Field, text: str | None) -> None:
     """An emptied box takes the claim back."""
     if text:
-        journey.correct(field.name, text)
+        journey.editing.correct(field.name, text)
     else:
-        journey.revert(field.name)
-        journey.dispute(field.name)
+        journey.editing.revert(field.name)
+        journey.editing.dispute(field.name)
 
 
 def _effect(inquiry: Inquiry, correction: Correction) -> None:
@@ -88,10 +92,12 @@ def _effect(inquiry: Inquiry, correction: Correction) -> None:
         offerable = correction.field in inquiry.deployment.spec.evidence
         blocks.aside(Text("claims.unused"), " ", Text("claims.offer-it") if offerable else "")
         return
-    before, after = inquiry.corrected.before, inquiry.corrected.after
+    before, after = inquiry.claimed.corrected.before, inquiry.claimed.corrected.after
     mark = [chip(Text("claims.decisive"), "good")] if correction.decisive else []
     mark += (
-        [chip(Text("claims.enough-alone"), "good")] if (correction.field,) in inquiry.corrected.smallest_sets else []
+        [chip(Text("claims.enough-alone"), "good")]
+        if (correction.field,) in inquiry.claimed.corrected.smallest_sets
+        else []
     )
     mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []
     total = Text(

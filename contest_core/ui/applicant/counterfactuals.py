@@ -5,6 +5,8 @@ from functools import partial
 import streamlit as st
 
 from contest_core.explainers.counterfactual import Counterfactual, Limit
+from contest_core.grounds import continuity
+from contest_core.grounds.judging import rule_finding
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Continuity
@@ -18,7 +20,7 @@ from contest_core.wording import Text
 
 
 def panel(journey: Journey, inquiry: Inquiry) -> None:
-    blocks.aside(phrases.STEPS)
+    blocks.aside(Text("verdict.steps"))
     _twins(inquiry)
     if not inquiry.decision.approved:
         _advice(inquiry)
@@ -32,7 +34,7 @@ def panel(journey: Journey, inquiry: Inquiry) -> None:
         for found in search.found:
             _card(inquiry, found, chip(Text(f"explanations.kind.{inquiry.alternatives.kind(found)}")))
         if not search.found:
-            blocks.say(phrases.NOT_FOUND[search.outcome])
+            blocks.say(Text(f"verdict.search.{search.outcome}"))
 
 
 def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Html, note: str = "") -> None:
@@ -71,15 +73,15 @@ def _twins(inquiry: Inquiry) -> None:
     rules = [rule for rule in inquiry.claims.rules if isinstance(rule, Continuity)]
     for rule in rules:
         blocks.aside(Text("explanations.your-rule", rule=rule.words(inquiry.schema)))
-        check = inquiry.explanations.continuity(rule)
-        if check.twin and (finding := inquiry.rule_finding(rule)):
+        check = continuity.check(inquiry.explanations, rule)
+        if check.twin and (finding := rule_finding(inquiry, rule)):
             findings.conflict(finding, inquiry.decision.approved)
             _card(inquiry, check.twin)
         elif check.search.outcome == "none_exists":
             why = Text("explanations.no-twin", n=inquiry.options.max_changes)
             blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=why))
         else:
-            detail = Text("explanations.proves-nothing", why=phrases.NOT_FOUND["stopped"])
+            detail = Text("explanations.proves-nothing", why=Text("verdict.search.stopped"))
             blocks.banner("no", Text("explanations.no-conflict-found"), detail)
     if not rules:
         blocks.say(Text("explanations.no-continuity-rule"))
@@ -89,14 +91,14 @@ def _advice(inquiry: Inquiry) -> None:
     st.header(Text("explanations.advice-heading"), anchor=False)
     alternatives = inquiry.alternatives
     if not alternatives.feasible.found:
-        blocks.say(Text("explanations.no-advice", not_found=phrases.NOT_FOUND[alternatives.feasible.outcome]))
+        blocks.say(Text("explanations.no-advice", not_found=Text(f"verdict.search.{alternatives.feasible.outcome}")))
         return
     blocks.say(Text("explanations.advice-caution"))
     if not steps.trained(inquiry.deployment, "rivals"):
         for found in alternatives.feasible.found:
             _card(inquiry, found)
         return
-    robust, kind = alternatives.robust_advice, findings.kind_of_rivals(inquiry.vote)
+    robust, kind = alternatives.robust_advice, inquiry.vote.kind
     for advice in alternatives.advice_in_order:
         votes = Text(f"explanations.approve-too.{kind}", hits=advice.rivals.hits, trials=advice.rivals.trials)
         mark = [chip(Text("explanations.robust-advice"), "good")] if advice is robust else []
@@ -112,7 +114,7 @@ def _faults(inquiry: Inquiry) -> None:
     if alternatives.contesting.found:
         blocks.say(Text("explanations.faults"))
     else:
-        blocks.say(Text("explanations.no-faults", not_found=phrases.NOT_FOUND[alternatives.contesting.outcome]))
+        blocks.say(Text("explanations.no-faults", not_found=Text(f"verdict.search.{alternatives.contesting.outcome}")))
     for found in alternatives.contesting.found:
         _card(inquiry, found, chip(Text("explanations.not-advice"), "warn"))
     for flip in alternatives.protected_flips:
@@ -127,10 +129,10 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
     with st.expander(Text("explanations.limits"), key="limits"):
         label, most = Text("explanations.most-changes"), inquiry.options.max_changes
         ends = {"min_value": 1, "max_value": max(5, most)}
-        bound(st.slider, label, "max-changes", most, lambda k: journey.set_options(max_changes=k), **ends)
+        bound(st.slider, label, "max-changes", most, lambda k: journey.editing.set_options(max_changes=k), **ends)
         locked = [name for name in labels if limits.get(name, Limit()).locked]
         menu = {"options": list(labels), "format_func": labels.get, "placeholder": Text("explanations.nothing-locked")}
-        bound(st.multiselect, Text("explanations.locks"), "locks", locked, journey.lock, **menu)
+        bound(st.multiselect, Text("explanations.locks"), "locks", locked, journey.editing.lock, **menu)
         free = [name for name in labels if inquiry.schema[name].has_order and name not in locked]
         label = Text("explanations.limited-entry")
         if name := st.selectbox(label, free, format_func=labels.__getitem__, index=None, key="ranged"):
@@ -142,7 +144,7 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
 
 def _range(journey: Journey, field: Field, limit: Limit) -> None:
     def save(part: str, text: str | None) -> None:
-        journey.limit(field.name, **{part: text or None})
+        journey.editing.limit(field.name, **{part: text or None})
 
     *columns, last = st.columns(3)
     for column, end in zip(columns, ("minimum", "maximum"), strict=True):

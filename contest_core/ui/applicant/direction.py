@@ -4,10 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.grounds import monotonicity
+from contest_core.grounds.judging import rule_finding
+from contest_core.grounds.monotonicity import LEAST_REVERSAL
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Monotonicity
-from contest_core.rules.monotonicity import LEAST_REVERSAL
 from contest_core.ui import blocks, findings
 from contest_core.ui.charts import explanations as charts
 from contest_core.ui.charts.base import show
@@ -46,14 +48,14 @@ def _weights(inquiry: Inquiry, expected: dict[str, int]) -> None:
 
 
 def _rule(inquiry: Inquiry, rule: Monotonicity) -> None:
-    field, check = inquiry.schema[rule.field], inquiry.explanations.monotonicity(rule)
+    field, check = inquiry.schema[rule.field], monotonicity.check(inquiry.explanations, rule)
     st.subheader(blocks.plain(rule.words(inquiry.schema)), anchor=False)
     if check.curve is None:
         used = rule.field in inquiry.deployment.fields
         why = Text("explanations.entry-blank" if used else "explanations.entry-unused")
         blocks.banner("no", Text("explanations.no-conflict"), why)
         return
-    if finding := inquiry.rule_finding(rule):
+    if finding := rule_finding(inquiry, rule):
         findings.conflict(finding, inquiry.decision.approved)
     else:
         hint = Text("explanations.weak-wrong-sign") if check.wrong_sign else ""
@@ -69,7 +71,7 @@ def _workings(journey: Journey, inquiry: Inquiry) -> None:
     surrogate, neighbourhood = inquiry.explanations.surrogate, inquiry.options.neighbourhood
 
     def resize(name: str, value: float) -> None:
-        journey.set_options(neighbourhood=neighbourhood.model_dump() | {name: round(value, 2)})
+        journey.editing.set_options(neighbourhood=neighbourhood.model_dump() | {name: round(value, 2)})
 
     with blocks.workings("lime"):
         blocks.say(

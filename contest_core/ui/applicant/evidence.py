@@ -5,6 +5,8 @@ from functools import partial
 import streamlit as st
 
 from contest_core.evidence.overruling import NEEDED_SHARE, break_even_ratio
+from contest_core.grounds import overruling
+from contest_core.grounds.judging import first_finding
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.inquiry.request import MAX_TEXT
@@ -13,7 +15,7 @@ from contest_core.ui.applicant import steps
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import evidence_shift
 from contest_core.ui.inputs import as_text, bound, value_input
-from contest_core.verdict import grounds, phrases
+from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
@@ -24,33 +26,38 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
         return
     blocks.say(Text("claims.measured-invitation"))
     for name in inquiry.deployment.spec.evidence:
-        field, text = inquiry.schema[name], as_text(journey.personal.evidence.get(name))
+        field, text = inquiry.schema[name], as_text(journey.personal.claims.evidence.get(name))
         value_input(
-            field, field.label, f"evidence-{name}", text, partial(journey.offer, name), empty=Text("claims.not-offered")
+            field,
+            field.label,
+            f"evidence-{name}",
+            text,
+            partial(journey.editing.offer, name),
+            empty=Text("claims.not-offered"),
         )
         if name in inquiry.applicant.values:
             blocks.aside(Text("claims.on-file", value=field.show(inquiry.applicant.values[name])))
     if (
         not inquiry.claims.evidence
         or not steps.trained(inquiry.deployment, "retrained")
-        or not (result := inquiry.measured)
+        or not (result := inquiry.claimed.measured)
     ):
         return
-    words = grounds.measured_in_words(inquiry.schema, result)
+    words = overruling.in_words(inquiry.schema, result)
     if inquiry.memorised:
-        blocks.banner("info", words, phrases.MEMORISED)
+        blocks.banner("info", words, phrases.memorised())
     elif inquiry.mismatch:
-        blocks.banner("info", Text("claims.officer-weighs"), phrases.NOT_THE_MODELS)
+        blocks.banner("info", Text("claims.officer-weighs"), phrases.not_the_models())
         return
-    elif inquiry.retrained_unlike:
-        blocks.banner("info", Text("claims.officer-weighs"), inquiry.retrained_unlike)
+    elif overruling.unlike(inquiry):
+        blocks.banner("info", Text("claims.officer-weighs"), overruling.unlike(inquiry))
         return
-    elif not (finding := inquiry.evidence_finding()):
-        blocks.banner("no", Text("claims.does-not-overrule"), grounds.measured_note(inquiry.schema, result))
+    elif not (finding := first_finding(inquiry, overruling.test_measured)):
+        blocks.banner("no", Text("claims.does-not-overrule"), overruling.falls_short(inquiry.schema, result))
     elif inquiry.approved:
         blocks.banner("maybe", Text("claims.against-approval"), finding.summary)
     elif finding.falls:
-        together = grounds.measured_note(inquiry.schema, result)
+        together = overruling.falls_short(inquiry.schema, result)
         blocks.banner("maybe", Text("claims.not-together"), together, finding.summary)
     else:
         blocks.banner("yes", Text("claims.overrules"), words, phrases.shared(finding, approved=False))
@@ -61,15 +68,15 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
 
 def judged(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("claims.judged-heading"), anchor=False)
-    label, text = Text("claims.judged-question"), journey.personal.other_evidence
-    bound(st.text_area, label, "other-evidence", text, journey.describe_evidence, max_chars=MAX_TEXT)
+    label, text = Text("claims.judged-question"), "".join(journey.personal.claims.other_evidence)
+    bound(st.text_area, label, "other-evidence", text, journey.editing.describe_evidence, max_chars=MAX_TEXT)
     if inquiry.mismatch:
         return
-    basis = inquiry.judged_basis
+    basis = overruling.judged_basis(inquiry)
     blocks.banner(
         "info",
         Text("claims.officer-weighs-judged"),
-        Text("claims.how-strong", answer=grounds.break_even_in_words(basis)),
+        Text("claims.how-strong", answer=overruling.break_even_in_words(basis)),
     )
     if (ratio := break_even_ratio(basis)) and 1.05 < ratio < 9 and not basis.approved:
         blocks.aside(Text("claims.break-even-example", repaying=10 * ratio))

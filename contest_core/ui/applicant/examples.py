@@ -13,7 +13,7 @@ from contest_core.wording import Text
 def panel(journey: Journey) -> None:
     st.header(Text("journey.demo-heading"), anchor=False)
     with st.spinner(Text("journey.demo-searching")):
-        found, waiting = journey.examples()
+        found, waiting = journey.choosing.examples()
     for example in found:
         with st.container(border=True):
             blocks.say(
@@ -30,12 +30,12 @@ def panel(journey: Journey) -> None:
 
 
 def _ways_in(journey: Journey, example: Example) -> None:
-    key, worked = f"example-{example.row}", journey.has_worked_on(example)
+    key, worked = f"example-{example.row}", journey.choosing.has_worked_on(example)
     if st.button(blocks.about(Text("journey.demo-resume" if worked else "journey.demo-open"), example.title), key=key):
         if worked:
-            journey.choose_row(example.row)
+            journey.choosing.choose_row(example.row)
         else:
-            journey.open_example(example)
+            journey.choosing.open_example(example)
         menu.open_page("decision")
     warning = Text("journey.demo-restart-warning", row=example.row)
     if worked and confirmed(
@@ -44,5 +44,5 @@ def _ways_in(journey: Journey, example: Example) -> None:
         Text("journey.demo-restart-confirm"),
         f"anew-{key}",
     ):
-        journey.open_example(example)
+        journey.choosing.open_example(example)
         menu.open_page("decision")

@@ -6,7 +6,8 @@ import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import claim_in_words
-from contest_core.desk import Desk, disputes, freezing
+from contest_core.desk import Desk, disputes
+from contest_core.grounds.judging import to_answer
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.ui import blocks, files, menu
@@ -18,7 +19,7 @@ from contest_core.wording import Text
 def contents(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.filing-contents"), anchor=False)
     shown = journey.inquiry is inquiry  # past the what-if limit, conflicts would be one more answer
-    lines = map(claim_in_words, freezing.claims(inquiry, test_rules=shown))
+    lines = map(claim_in_words, to_answer(inquiry, test_rules=shown))
     blocks.bullets([Text("mycase.asks-for-review"), *lines])
     with st.container(horizontal=True):
         menu.go_to("corrections", Text("mycase.correct-data"), primary=False)
@@ -28,11 +29,20 @@ def contents(journey: Journey, inquiry: Inquiry) -> None:
 def form(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.about-you"), anchor=False)
     own = journey.personal
-    bound(st.text_input, Text("mycase.name"), "name", own.name, partial(journey.write, "name"), max_chars=MAX_NAME)
+    bound(
+        st.text_input, Text("mycase.name"), "name", own.name, partial(journey.editing.write, "name"), max_chars=MAX_NAME
+    )
     label = Text("mycase.contact")
-    bound(st.text_input, label, "contact", own.contact, partial(journey.write, "contact"), max_chars=MAX_NAME)
+    bound(st.text_input, label, "contact", own.contact, partial(journey.editing.write, "contact"), max_chars=MAX_NAME)
     label = Text("mycase.statement-label")
-    bound(st.text_area, label, "statement", own.statement, partial(journey.write, "statement"), max_chars=MAX_WORDS)
+    bound(
+        st.text_area,
+        label,
+        "statement",
+        own.statement,
+        partial(journey.editing.write, "statement"),
+        max_chars=MAX_WORDS,
+    )
     uploads = files.attach(journey.purpose(journey.draft.who))
     student.offer_document(uploads)
     due = desk.workspace.settings.deadlines.due(desk.today)

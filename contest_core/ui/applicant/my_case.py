@@ -7,7 +7,7 @@ import streamlit as st
 from contest_core.cases import Case
 from contest_core.cases.attachments import Upload
 from contest_core.cases.case import MAX_WORDS
-from contest_core.cases.wording import outcome_in_words, where_to_go
+from contest_core.cases.wording import where_to_go
 from contest_core.desk import Desk, disputes, downloads
 from contest_core.desk.notepad import Notepad
 from contest_core.ui import blocks, case_facts, files
@@ -32,7 +32,7 @@ def standing(case: Case) -> None:
     elif reply := case.reply:
         tone: blocks.Tone = "yes" if reply.outcome == "overturned" else "no"
         withdrawn = "" if case.round.reply else Text("mycase.appeal-withdrawn")
-        blocks.banner(tone, outcome_in_words(reply.outcome), withdrawn, reply.reasons)
+        blocks.banner(tone, Text(f"cases.outcome.{reply.outcome}"), withdrawn, reply.reasons)
     else:
         blocks.banner("no", Text("mycase.withdrawn"))
     last = next((m for m in reversed(case.messages[case.round_start :]) if m.kind in ("note", "answer")), None)

@@ -6,29 +6,31 @@ import numpy as np
 import streamlit as st
 
 from contest_core.evidence.track_record import calibration
+from contest_core.grounds import multiplicity
+from contest_core.grounds.judging import first_finding
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.models.process import FAMILY_NAMES
-from contest_core.ui import blocks, findings
+from contest_core.ui import blocks
 from contest_core.ui.charts import rivals as charts
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.counts import share_dots
-from contest_core.verdict import grounds, phrases
+from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
 def vote(inquiry: Inquiry) -> None:
-    words = grounds.vote_in_words(inquiry.vote)
-    kind, approval = findings.kind_of_rivals(inquiry.vote), inquiry.vote.approval
-    theirs = grounds.corrected_vote(inquiry.claimed.vote) if inquiry.claimed.moves else ""
+    words = multiplicity.in_words(inquiry.vote)
+    kind, approval = inquiry.vote.kind, inquiry.vote.approval
+    theirs = multiplicity.in_words(inquiry.claimed.vote, corrected=True) if inquiry.claimed.moves else ""
     if inquiry.memorised:
-        blocks.banner("info", words, phrases.MEMORISED)
+        blocks.banner("info", words, phrases.memorised())
     elif inquiry.mismatch:
-        blocks.banner("info", words, phrases.NOT_THE_MODELS)
+        blocks.banner("info", words, phrases.not_the_models())
     elif inquiry.vote.unlike:
-        blocks.banner("info", words, phrases.UNLIKE, inquiry.vote.unlike)
+        blocks.banner("info", words, multiplicity.not_alike(inquiry.vote))
     elif inquiry.approved:
         blocks.banner("approved", words, Text("claims.vote-on-approval"))
-    elif (finding := inquiry.vote_finding()) and finding.conditional:
+    elif (finding := first_finding(inquiry, multiplicity.test)) and finding.conditional:
         headline = Text(f"claims.vote-on-record.{kind}", hits=approval.hits, trials=approval.trials)
         blocks.banner("maybe", headline, finding.summary, finding.assumption)
     elif finding and finding.falls:
@@ -37,12 +39,12 @@ def vote(inquiry: Inquiry) -> None:
     elif finding:
         detail = Text("claims.vote-is-ground")
         blocks.banner("yes", words, detail, finding.assumption, phrases.shared(finding, approved=False))
-    elif inquiry.close_call:
+    elif multiplicity.close_call(inquiry):
         meaning = Text("claims.close-call-meaning", chance=inquiry.vote.theta)
         blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
     else:
         blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
-    blocks.say(Text("claims.rivals" if kind == "equal" else "claims.stand-ins"))
+    blocks.say(Text("claims.rivals" if kind == "equals" else "claims.stand-ins"))
     show(charts.ballot(inquiry.vote), words)
 
 
@@ -74,7 +76,7 @@ def spread(inquiry: Inquiry) -> None:
 
 def quality(inquiry: Inquiry) -> None:
     st.header(Text("claims.quality-heading"), anchor=False)
-    deployment, record = inquiry.deployment, inquiry.deployment.track_record
+    deployment, record = inquiry.deployment, inquiry.deployment.others.track_record
     own, others = record.accuracies(inquiry.options.threshold)
     finding = Text(
         "claims.quality",
@@ -95,7 +97,7 @@ def quality(inquiry: Inquiry) -> None:
 
 def meaning(inquiry: Inquiry) -> None:
     st.header(Text("claims.dissent-heading"), anchor=False)
-    record = inquiry.deployment.track_record
+    record = inquiry.deployment.others.track_record
     groups = record.repaid_by_dissent(inquiry.options.threshold)
     few, *_, most = groups.values()
     clear = not (few.too_few or most.too_few) and most.low > few.high
@@ -115,7 +117,7 @@ def meaning(inquiry: Inquiry) -> None:
 
 def workings(inquiry: Inquiry) -> None:
     deployment, vote, levels = inquiry.deployment, inquiry.vote, inquiry.settings.dissent
-    selection, (low, high) = deployment.rivals.selection, vote.theta_interval
+    selection, (low, high) = deployment.others.rivals.selection, vote.theta_interval
     with blocks.workings("rivals"):
         blocks.say(
             Text(
@@ -131,14 +133,18 @@ def workings(inquiry: Inquiry) -> None:
         blocks.say(
             Text(
                 "claims.rivals-workings",
-                tolerance=deployment.process.tolerance,
+                tolerance=deployment.fitting.process.tolerance,
                 reference=selection.reference_auc,
                 kept=len(selection.recipes),
                 drawn=selection.drawn,
             )
         )
         if deployment.spec.rivals == "recipe":
-            recipe = deployment.lender_recipe.estimator if deployment.has_lender_recipe else deployment.spec.summary
+            recipe = (
+                deployment.fitting.lender_recipe.estimator
+                if deployment.fitting.has_lender_recipe
+                else deployment.spec.summary
+            )
             blocks.say(Text("claims.lenders-recipe", recipe=recipe))
             return
         rows = [
@@ -146,14 +152,15 @@ def workings(inquiry: Inquiry) -> None:
                 FAMILY_NAMES[family],
                 Text("claims.seeded-settings" if settings else "claims.seed-only", settings=_settings(settings)),
             )
-            for family, settings in deployment.process.families.items()
+            for family, settings in deployment.fitting.process.families.items()
         ]
         own = Text(
             "claims.reference-family" if deployment.spec.imported else "claims.lenders-family",
-            family=FAMILY_NAMES[deployment.recipe.family],
+            family=FAMILY_NAMES[deployment.fitting.recipe.family],
         )
         blocks.table(
-            [Text("claims.family"), Text("claims.settings")], [*rows, (own, _settings(deployment.recipe.settings))]
+            [Text("claims.family"), Text("claims.settings")],
+            [*rows, (own, _settings(deployment.fitting.recipe.settings))],
         )
 
 

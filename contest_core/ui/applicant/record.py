@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from contest_core.grounds import correction
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.ui import blocks
 from contest_core.ui.charts import decision as charts
@@ -15,8 +16,8 @@ _REASONS = 6
 def outcome(inquiry: Inquiry) -> None:
     decision = inquiry.decision
     meaning = Text("journey.score-meaning")
-    if inquiry.lacking:
-        blocks.banner("maybe", *inquiry.lacking)
+    if lacking := correction.lacking(inquiry):
+        blocks.banner("maybe", *lacking)
     if inquiry.mismatch:
         blocks.say(phrases.by_model(decision), " ", meaning)
     elif decision.approved:
@@ -28,7 +29,7 @@ def outcome(inquiry: Inquiry) -> None:
         phrases.by_model(decision),
     )
     if inquiry.memorised:
-        blocks.banner("info", Text("journey.training-row"), phrases.MEMORISED)
+        blocks.banner("info", Text("journey.training-row"), phrases.memorised())
 
 
 def main_reasons(inquiry: Inquiry) -> None:

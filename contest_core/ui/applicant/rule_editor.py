@@ -32,15 +32,26 @@ class Editor:
         return f"rule-{self.place}-{part}"
 
     def change(self, **changes: Any) -> None:
-        rules: list[Any] = list(self.journey.rules)
+        rules: list[Any] = list(self.journey.draft.rules)
         rules[self.place] = rules[self.place].model_dump() | changes
         try:
-            self.journey.set_rules(rules)
+            self.journey.editing.set_rules(rules)
         except InputError as error:  # the page numbers no rules
-            raise InputError(*(each.removeprefix(f"Rule {self.place + 1}: ") for each in error.problems)) from None
+            raise InputError(*map(self._unnumbered, error.problems)) from None
+
+    def _unnumbered(self, problem: str) -> str:
+        if (
+            isinstance(problem, Text)
+            and problem.code == "rules.numbered"
+            and problem.values["number"] == self.place + 1
+        ):
+            return problem.values["fault"]
+        return problem
 
     def remove(self) -> None:
-        self.journey.set_rules([rule for place, rule in enumerate(self.journey.rules) if place != self.place])
+        self.journey.editing.set_rules(
+            [rule for place, rule in enumerate(self.journey.draft.rules) if place != self.place]
+        )
         st.session_state.pop("editing", None)
 
     def option(self, widget: Callable[..., Any], label: str, part: str, value: object, **look: Any) -> None:
@@ -53,7 +64,7 @@ class Editor:
 
 
 def rule_card(journey: Journey, place: int) -> None:
-    editor, rule = Editor(journey, place), journey.rules[place]
+    editor, rule = Editor(journey, place), journey.draft.rules[place]
     editing = st.session_state.get("editing") == place
     with st.container(border=True, key=editor.key("card")):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -63,7 +74,7 @@ def rule_card(journey: Journey, place: int) -> None:
             st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
             label = blocks.about(Text("intuitions.remove"), words)
             st.button(label, key=editor.key("remove"), type="tertiary", on_click=editor.remove)
-        if journey.rules.count(rule) > 1:
+        if journey.draft.rules.count(rule) > 1:
             blocks.aside(Text("intuitions.repeated"))
         if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.fields:
             blocks.aside(Text("intuitions.entry-unused"))
@@ -77,8 +88,8 @@ def rule_card(journey: Journey, place: int) -> None:
 
 def add_button(journey: Journey, kind: str) -> None:
     def add() -> None:
-        journey.set_rules([*journey.rules, _new_rule(journey, kind)])
-        st.session_state["editing"] = len(journey.rules) - 1
+        journey.editing.set_rules([*journey.draft.rules, _new_rule(journey, kind)])
+        st.session_state["editing"] = len(journey.draft.rules) - 1
 
     label = blocks.about(Text("intuitions.add-rule"), Text(f"intuitions.kind.{kind}"))
     st.button(label, key=f"add-{kind}", icon=":material/add:", on_click=attempt, args=[f"add-{kind}", add])
@@ -87,7 +98,7 @@ def add_button(journey: Journey, kind: str) -> None:
 
 def _new_rule(journey: Journey, kind: str) -> Rule:
     """A first rule of this kind that is not there yet."""
-    fields, rules = journey.schema.fields, journey.rules
+    fields, rules = journey.schema.fields, journey.draft.rules
     ruled = {rule.field for rule in rules if isinstance(rule, Monotonicity)}
     offers: dict[str, list[Rule]] = {
         "continuity": [Continuity(epsilon=step / 20) for step in range(5, 41)],
@@ -139,8 +150,8 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
             editor.field_menu(label, f"exempt-{at}", name, lambda other: put(first_step(other)), ordered=True)
             label, key = Text("intuitions.exempt-value"), editor.key(f"exempt-{at}-{name}")
             value_input(schema[name], label, key, as_text(exempt[at]["at"]), lambda v: put({"field": name, "at": v}))
-            label = blocks.about(Text("intuitions.drop"), schema[name].label)
-            st.button(label, key=editor.key(f"exempt-{at}-drop"), type="tertiary", on_click=put)
+            drop = blocks.about(Text("intuitions.drop"), schema[name].label)
+            st.button(drop, key=editor.key(f"exempt-{at}-drop"), type="tertiary", on_click=put)
 
     for at, exemption in enumerate(rule.exempt):
         exemption_row(at, exemption.field)
@@ -190,8 +201,8 @@ def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
         label, start_anew = Text("intuitions.condition", number=at + 1), partial(_new_condition, editor.journey)
         editor.field_menu(label, f"{at}-field", field.name, lambda name: put(start_anew(name)), ordered=False)
         if len(rule.conditions) > 1:
-            label = blocks.about(Text("intuitions.drop"), field.label)
-            st.button(label, key=f"{key}-drop", type="tertiary", on_click=put)
+            drop = blocks.about(Text("intuitions.drop"), field.label)
+            st.button(drop, key=f"{key}-drop", type="tertiary", on_click=put)
     if field.levels:
         label, chosen = Text("intuitions.levels"), list(condition.levels or ())
         menu = {"options": field.codes, "format_func": field.show}

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from contest_core.evidence.other_models import PanelName
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.ui import blocks, case_facts, session
 from contest_core.ui.applicant import unsent
 from contest_core.ui.menu import PAGES, go_to, open_page
 from contest_core.verdict import phrases
 from contest_core.wording import Text
-from contest_core.workspace.deployment import Deployment, PanelName
+from contest_core.workspace.deployment import Deployment
 
 STEPS = ("start", "decision", "intuitions", "explanations", "corrections", "opinions", "evidence", "verdict")
 _FEW_QUERIES = 10
@@ -20,7 +21,9 @@ def heading(name: str) -> None:
     inquiry, left = journey.inquiry, journey.queries_left
     step = Text("journey.step", number=STEPS.index(name) + 1, steps=len(STEPS))
     tries = Text("journey.tries-left", left=left) if left is not None and left <= _FEW_QUERIES else ""
-    blocks.say(*case_facts.dotted(step, _about_whom(inquiry, journey.is_bound) if inquiry else "", tries), kind="where")
+    blocks.say(
+        *case_facts.dotted(step, _about_whom(inquiry, bool(journey.given)) if inquiry else "", tries), kind="where"
+    )
     st.title(PAGES[name].title, anchor=False)
     if inquiry and name != "verdict":  # which leads with it anyway
         mismatch(inquiry)
@@ -78,21 +81,21 @@ def onward(name: str) -> None:
 
 def trained(deployment: Deployment, *panels: PanelName) -> bool:
     """Whether these panels are ready. If not, show their progress, and rerun the page when they are."""
-    if all(map(deployment.is_trained, panels)):
+    if set(panels).isdisjoint(deployment.panels.missing()):
         return True
-    deployment.train_in_background()
+    deployment.panels.train_in_background()
     _progress(deployment, panels)
     return False
 
 
 @st.fragment(run_every=1)
 def _progress(deployment: Deployment, panels: tuple[PanelName, ...]) -> None:
-    if all(map(deployment.is_trained, panels)):
+    if set(panels).isdisjoint(missing := deployment.panels.missing()):
         st.rerun()
-    if deployment.training_failed:
+    if deployment.panels.failed:
         blocks.banner("error", Text("journey.training-failed"), Text("journey.see-log"))
         return
-    panel: PanelName = "retrained" if deployment.is_trained("rivals") else "rivals"
-    done, total = deployment.progress.get(panel, (0, 0))
+    panel = missing[0]
+    done, total = deployment.panels.progress.get(panel, (0, 0))
     label = Text(f"journey.training-count.{panel}" if total else f"journey.training.{panel}", done=done, total=total)
     st.progress(done / (total or 1), label)

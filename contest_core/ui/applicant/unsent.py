@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from contest_core.cases.wording import claim_in_words, outcome_in_words
+from contest_core.cases.wording import claim_in_words
 from contest_core.desk import disputes
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import refusing
@@ -15,7 +15,7 @@ def prompt(*, on_a_step: bool = False) -> None:
         case, claims = (inquiry and disputes.unsent(desk, inquiry)) or (None, [])
         if on_a_step and case and (case.reply or case.heard.rulings):
             scope = Text("mycase.only-trying-out")
-            answer = outcome_in_words(case.reply.outcome) if case.reply else ""
+            answer = Text(f"cases.outcome.{case.reply.outcome}") if case.reply else ""
             answered = Text("mycase.officer-answered", reference=case.reference)
             blocks.banner("info", Text("common.sentences", parts=[answered, answer]), scope)
             st.page_link(

@@ -7,13 +7,13 @@ from contest_core.ui.charts.base import ACCENT, Figure, bar, row_ticks, rows_fig
 from contest_core.wording import Text
 
 
-def count_bars(counts: Mapping[str, int], unit: str) -> Figure:
+def count_bars(counts: Mapping[str, int] | Mapping[Text, int], unit: str) -> Figure:
     labels = [Text("shell.count", name=name, count=count) for name, count in counts.items()]
     axis = {"title": {"text": unit}, "rangemode": "tozero", "showticklabels": False, "showgrid": False}
     return rows_figure(labels, [bar(list(counts.values()), ACCENT)], axis)
 
 
-def share_dots(groups: Mapping[str, Share], verb: str, baseline: float | None = None) -> Figure:
+def share_dots(groups: Mapping[str, Share] | Mapping[Text, Share], verb: str, baseline: float | None = None) -> Figure:
     """Each group's share, with its interval. A group that is too small gets its count, and no mark."""
     labels = [
         Text("shell.share-too-few" if s.too_few else "shell.share", name=name, hits=s.hits, trials=s.trials, verb=verb)

@@ -10,7 +10,7 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
-def score_bars(decisions: Mapping[str, Decision]) -> Figure:
+def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> Figure:
     """One bar for each named decision, on the scale from 0 to 1."""
     labels = [
         Text("charts.would-approve" if d.approved else "charts.would-refuse", name=name, score=phrases.score_of(d))

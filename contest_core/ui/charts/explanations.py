@@ -9,8 +9,8 @@ import numpy as np
 from contest_core.explainers.anchors import Agreement
 from contest_core.explainers.curve import Curve
 from contest_core.explainers.lime import Weight
-from contest_core.rules.monotonicity import Reversal
-from contest_core.rules.reason import TrainingCounts
+from contest_core.grounds.monotonicity import Reversal
+from contest_core.grounds.reason import TrainingCounts
 from contest_core.schema import Field, Schema
 from contest_core.ui.charts.base import (
     ACCENT,

@@ -10,7 +10,6 @@ from contest_core.desk import Desk, importing, imports
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.ui import blocks, files
 from contest_core.ui.inputs import confirmed, refusing
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _SHOWN = 10
@@ -60,7 +59,11 @@ def stored(desk: Desk) -> None:
     blocks.say(origin if batch.batch else "", " ", Text("imports.batch-has", counts=counts))
     with refusing(Text("imports.not-shown")), st.expander(Text("imports.first-decisions")):
         rows = [
-            (d.application, phrases.outcome(d.approved), " · ".join(text for _, text in d.particulars.in_words()))
+            (
+                d.application,
+                Text("imports.approved") if d.approved else Text("imports.refused"),
+                " · ".join(text for _, text in d.particulars.in_words()),
+            )
             for d in imports.entries(desk, batch.batch, _SHOWN)
         ]
         blocks.table([Text(f"imports.column.{name}") for name in ("application", "decision", "kept")], rows, even=True)

@@ -1,11 +1,11 @@
 """The queue: its filters, and one page of cases."""
 
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
+from contest_core.cases import Status
 from contest_core.cases.case import OPEN
-from contest_core.cases.wording import GROUNDS, STATUSES, STRENGTHS
 from contest_core.desk import Desk, accounts, casework, seeding
 from contest_core.store.queue import ORDERS, Filter, Row
 from contest_core.ui import blocks, menu
@@ -28,9 +28,12 @@ def filters(desk: Desk) -> Filter:
     people: dict[str, str] = {_ANYONE: Text("queue.anyone"), "": Text("queue.nobody"), desk.actor.id: ""}
     people |= {actor.id: actor.name for actor in accounts.colleagues(desk)}
     with st.container(horizontal=True):
-        show = choice("show", {**{code: Text(f"queue.show.{code}") for code in _SHOW}, **STATUSES})
+        statuses: dict[str, Text] = {status: Text(f"cases.status.{status}") for status in get_args(Status)}
+        show = choice("show", {code: Text(f"queue.show.{code}") for code in _SHOW} | statuses)
         assignee = choice("assignee", people)
-        least = choice("strength", dict(enumerate([Text("queue.any-strength"), *STRENGTHS[1:]])))
+        least = choice(
+            "strength", {0: Text("queue.any-strength")} | {n: Text(f"cases.strength.{n}") for n in range(1, 7)}
+        )
         order = choice("order", {code: Text(f"queue.order.{code}") for code in ORDERS})
     assignee = None if assignee == _ANYONE else assignee
     return Filter(search=search, show=show, assignee=assignee, least_strength=least, order=order)
@@ -60,10 +63,13 @@ def _row(desk: Desk, row: Row, assignee: str) -> None:
     strength = -row.weakness
     due = due_chip(row.due, desk.today, "answer" if row.status in OPEN else "erasure")
     marks = [status_chip(row.status), *([due] if row.is_open else [])]
-    marks += [chip(STRENGTHS[strength], ("", "", "warn", "warn", "warn", "good", "bad")[strength])]
+    marks += [chip(Text(f"cases.strength.{strength}"), ("", "", "warn", "warn", "warn", "good", "bad")[strength])]
     marks += [chip(Text("queue.show.erasure_requested"))] if row.erasure_requested else []
     marks += [chip(Text("queue.demo"))] if row.demo else []
-    facts = [GROUNDS[row.ground] if strength not in (0, 2, 6) else "", assignee or Text("queue.not-assigned")]
+    facts = [
+        Text(f"verdict.ground.{row.ground}") if strength not in (0, 2, 6) else "",
+        assignee or Text("queue.not-assigned"),
+    ]
     title = tag(
         "p", tag("strong", row.reference), " ", row.name, tag("span", *(f" · {f}" for f in facts if f), kind="aside")
     )

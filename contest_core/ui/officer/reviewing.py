@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.cases import Claim, Review
+from contest_core.cases import Review
 from contest_core.cases.case import MAX_WORDS
-from contest_core.cases.wording import ADVICE, outcome_in_words
 from contest_core.desk import casework
+from contest_core.grounds import Claim
 from contest_core.ui import blocks, case_facts, findings
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import score_bars
@@ -65,7 +65,9 @@ def rescored(screen: Screen, review: Review) -> None:
     unsettled: blocks.Tone = "maybe" if review.advice == "judge" or waiting else "no"
     blocks.banner(
         "yes" if review.advice == "overturn" else unsettled,
-        Text("review.so-far", advice=ADVICE[review.advice]) if waiting else ADVICE[review.advice],
+        Text("review.so-far", advice=Text(f"cases.advice.{review.advice}"))
+        if waiting
+        else Text(f"cases.advice.{review.advice}"),
         Text("review.waiting", waiting=waiting) if waiting else "",
         Text("review.scored-by", name=frozen.model_name, fingerprint=frozen.decision.model),
     )
@@ -77,8 +79,7 @@ def rescored(screen: Screen, review: Review) -> None:
     with st.expander(Text("review.findings"), expanded=review.advice != "uphold"):
         for finding in review.verdict.findings:
             findings.finding_card(finding, review.verdict)
-        missing = [Text("review.not-checked", name=name) for name in review.verdict.missing]
-        blocks.bullets([*filter(None, [review.verdict.close_call]), *review.verdict.notes, *missing])
+        blocks.bullets(phrases.also_weighed(review.verdict))
 
 
 def decision(screen: Screen, review: Review) -> None:
@@ -102,7 +103,9 @@ def decision(screen: Screen, review: Review) -> None:
         st.button(Text("review.draft"), type="primary", on_click=pad.put, args=["drafted", outcome])
         return
     with refusing(Text("review.not-drafted")):
-        case_facts.quote(Text("review.letter"), casework.draft(screen.desk, case.reference, outcome, reasons).letter)
+        case_facts.quote(
+            Text("review.letter"), str(casework.draft(screen.desk, case.reference, outcome, reasons).letter)
+        )
         blocks.aside(Text("review.letter-meaning"))
         if st.button(Text("review.issue"), type="primary"):
             screen.save(casework.decide, outcome, reasons, clear=("",))
@@ -116,7 +119,7 @@ def replies(screen: Screen) -> None:
                 name=reply.by.name,
                 on=reply.on,
             )
-            outcome = outcome_in_words(reply.outcome)
+            outcome = Text(f"cases.outcome.{reply.outcome}")
             if screen.case.is_appeal and not place:
                 outcome = Text("review.first-reply", outcome=outcome)
             blocks.banner("info", outcome, reply.reasons, by)

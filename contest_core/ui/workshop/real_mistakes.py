@@ -7,7 +7,6 @@ import streamlit as st
 from contest_core.ui import blocks
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.counts import share_dots
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workshop.lessons import bounds
 from contest_core.workshop.lessons.real_mistakes import ERROR_RATE, MOST_ERRORS, Refusal, Yardstick, tally
@@ -21,10 +20,10 @@ def grounds(refusals: list[Refusal]) -> None:
     names = {name: Text(f"lessons.yardstick.{name}") for name in get_args(Yardstick)}
     yardstick = st.radio(Text("lessons.mistakes.yardstick"), list(names), 0, names.__getitem__, "yardstick")
     found = tally(refusals, rate / 100, yardstick)
-    above = [phrases.GROUNDS[ground] for ground in found.above_base]
+    above = [Text(f"verdict.ground.{ground}") for ground in found.above_base]
     finding = Text("lessons.mistakes.above" if above else "lessons.mistakes.none-above", base=found.base, grounds=above)
     blocks.say(finding)
-    shares = {phrases.GROUNDS[ground]: share for ground, share in found.by_ground.items()}
+    shares = {Text(f"verdict.ground.{ground}"): share for ground, share in found.by_ground.items()}
     groups = {Text("lessons.mistakes.all-refusals"): found.base, **shares}
     show(share_dots(groups, Text("lessons.mistakes.truly-wrong"), baseline=found.base.value), finding)
     blocks.aside(Text("lessons.mistakes.ideal-applicants"))

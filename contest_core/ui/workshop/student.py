@@ -6,7 +6,6 @@ from typing import Literal
 import streamlit as st
 
 from contest_core.cases import Attachment, Case
-from contest_core.cases.wording import STATUSES
 from contest_core.inquiry.tray import Tray
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import confirmed, refusing
@@ -121,7 +120,9 @@ def brief(place: Place, own: Brief) -> None:
     blocks.say(Text(f"classroom.situation.{own.kind}", proof=own.proof), kind="lead")
     blocks.say(Text(f"classroom.hint.{own.kind}"))
     if case:
-        blocks.say(Text("classroom.your-case", reference=case.reference), " ", blocks.chip(STATUSES[case.status]))
+        blocks.say(
+            Text("classroom.your-case", reference=case.reference), " ", blocks.chip(Text(f"cases.status.{case.status}"))
+        )
         menu.go_to("my-case", Text("classroom.see-case"))
     else:
         menu.go_to("decision", Text("classroom.start"))
@@ -141,7 +142,7 @@ def duties(place: Place) -> None:
 
 def review_row(place: Place, applicant: Seat, case: Case | None) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-        status = blocks.chip(STATUSES[case.status] if case else Text("classroom.not-filed"))
+        status = blocks.chip(Text(f"cases.status.{case.status}") if case else Text("classroom.not-filed"))
         elsewhere = case and case.is_open and case.assignee != place.seat.actor.id
         whose = (" ", _whereabouts("note", place, case)) if case and elsewhere else ()
         blocks.say(blocks.tag("strong", applicant.nickname), " ", status, *whose)

@@ -5,8 +5,6 @@ import streamlit as st
 from contest_core.ui import blocks
 from contest_core.ui.charts import lessons as charts
 from contest_core.ui.charts.base import show
-from contest_core.verdict import phrases
-from contest_core.verdict.ladder import Ground
 from contest_core.wording import Text
 from contest_core.workshop.lessons.tent import COUNTEREXAMPLES, Tent
 
@@ -22,7 +20,7 @@ def controls() -> Tent:
     blocks.say(Text("lessons.tent.start"))
     with st.container(horizontal=True):
         for ground, x in COUNTEREXAMPLES.items():
-            st.button(phrases.GROUNDS[ground], on_click=_preset, args=[x])
+            st.button(Text(f"verdict.ground.{ground}"), on_click=_preset, args=[x])
     with st.container(horizontal=True):
         x = st.slider(Text("lessons.tent.x"), 0.0, 1.0, step=0.01, key="x", width=200)
         epsilon = st.slider(Text("lessons.tent.epsilon"), 0.02, 0.4, step=0.01, key="epsilon", width=200)
@@ -42,9 +40,9 @@ def picture(world: Tent) -> None:
     blocks.banner(
         "refused" if world.wrong_for_you else "yes",
         finding,
-        Text("lessons.tent.verdict", verdict=phrases.RUNGS[world.verdict.level]),
+        Text("lessons.tent.verdict", verdict=Text(f"verdict.rung.{world.verdict.level}")),
     )
-    checks: list[tuple[Ground, bool, str]] = [
+    checks: list[tuple[str, bool, str]] = [
         ("continuity", world.continuity.conflict, _twin(world)),
         ("monotonicity", world.monotonicity.conflict, Text("lessons.tent.slope", slope=world.slope)),
         ("reason", world.reason.conflict, _reason(world)),
@@ -53,7 +51,7 @@ def picture(world: Tent) -> None:
         True: blocks.chip(Text("lessons.tent.conflict"), "warn"),
         False: blocks.chip(Text("lessons.tent.no-conflict")),
     }
-    rows = [(phrases.GROUNDS[ground], blocks.tag("span", found[hit], text)) for ground, hit, text in checks]
+    rows = [(Text(f"verdict.ground.{ground}"), blocks.tag("span", found[hit], text)) for ground, hit, text in checks]
     blocks.table([Text("lessons.tent.column.check"), Text("lessons.tent.column.finding")], rows)
 
 

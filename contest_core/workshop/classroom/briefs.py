@@ -9,8 +9,9 @@ from itertools import chain
 import numpy as np
 
 from contest_core.desk.decisions import Decided
+from contest_core.explainers.options import Options
+from contest_core.grounds import claims_of
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.schema import Applicant, Value
 from contest_core.workshop.classroom.record import KINDS, Brief, Kind
 from contest_core.workshop.classroom.seating import Dealer
@@ -50,12 +51,12 @@ def _brief(deployment: Deployment, row: int) -> Brief | None:
     whole = deployment.dataset.applicant(row).values
     unseen = {name: whole[name] for name in deployment.spec.evidence}
     record = Applicant({name: value for name, value in whole.items() if name not in unseen})
-    inquiry = Inquiry(deployment, Settings(), record, Claims(evidence=unseen), Options(), recorded=None)
+    inquiry = Inquiry(deployment, Settings(), record, claims_of(evidence=unseen), Options(), recorded=None)
     if inquiry.decision.approved:
         return next(chain(_stricter_lenders(inquiry, row), _wrong_entries(inquiry, row)), None)
     if _is_split(inquiry):
         return _made("split_vote", inquiry, row, {})
-    if inquiry.measured and inquiry.measured.overrules:
+    if inquiry.claimed.measured and inquiry.claimed.measured.overrules:
         return _made("evidence", inquiry, row, unseen)
     return _made("no_ground", inquiry, row, {})
 
@@ -68,7 +69,11 @@ def _stricter_lenders(usual: Inquiry, row: int) -> Iterator[Brief]:
     """Only the threshold is changed, so the record, the evidence and the repayment are all the real borrower's."""
     for threshold in _STRICTER:
         decision = replace(usual.decision, threshold=threshold)
-        if not decision.approved and usual.measured and replace(usual.measured, decision=decision).overrules:
+        if (
+            not decision.approved
+            and usual.claimed.measured
+            and replace(usual.claimed.measured, decision=decision).overrules
+        ):
             strict = replace(usual, options=Options(threshold=threshold))
             if not _is_split(strict):
                 yield _made("evidence", strict, row, dict(usual.claims.evidence))

@@ -28,7 +28,7 @@ class Brief(Frozen):
     #: The true values that the applicant can prove.
     provable: dict[str, Value] = {}
     #: Only earlier classes stored these in words. Their attached documents are known by that very text.
-    stored_proof: str = pydantic.Field("", alias="proof")
+    stored_proof: str = pydantic.Field(default="", alias="proof")
 
     @property
     def proof(self) -> str:

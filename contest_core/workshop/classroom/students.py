@@ -8,11 +8,10 @@ from functools import cached_property
 from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import Upload, describe
 from contest_core.desk import Desk
-from contest_core.desk.journey import DeskJourney
+from contest_core.desk.journey import journey_about
 from contest_core.desk.tokens import as_printed
 from contest_core.errors import InputError
-from contest_core.inquiry.draft import ENTERED, Draft, Personal
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.journey import Journey
 from contest_core.store.chain import digest
 from contest_core.store.drafts import DraftFile
 from contest_core.wording import Text
@@ -74,18 +73,9 @@ def is_attached(document: Upload, attachments: Sequence[Attachment]) -> bool:
     return describe([document])[0].sha256 in [attachment.sha256 for attachment in attachments]
 
 
-class ClassJourney(DeskJourney):
+def journey_of(desk: Desk, brief: Brief) -> Journey:
     """One given decision, as at the desk, but with no limit on what-if queries."""
-
-    def __init__(self, desk: Desk, brief: Brief) -> None:
-        super().__init__(desk, brief.decided)
-
-    @property
-    def inquiry(self) -> Inquiry | None:
-        return self.claimed
-
-    def _blank(self, model: str | None = None) -> Draft:
-        return super()._blank().model_copy(update={"people": {ENTERED: Personal(name=self._desk.actor.name)}})
+    return journey_about(brief.decided, desk, desk.actor.name)
 
 
 def _membership(workspace: WorkspaceFolder, visitor: str) -> DraftFile:

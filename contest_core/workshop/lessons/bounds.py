@@ -31,11 +31,11 @@ class Band:
 @lru_cache(maxsize=4)
 def theorem_4(lender: Deployment, threshold: float = 0.5) -> list[Band]:
     """Half the rivals estimate the bound and the others test it. On the same half, it could not fail."""
-    votes = approves(lender.track_record.rivals, threshold)
+    votes = approves(lender.others.track_record.rivals, threshold)
     right = approves(world.chance_by_record(lender.test.rows), threshold)
     yes = votes[::2].mean(axis=0)
     theta, wrong = np.minimum(yes, 1 - yes), (votes[1::2] != right).mean(axis=0)
-    own, places = approves(lender.test_scores, threshold) != right, np.searchsorted(_BANDS[1:-1], theta)
+    own, places = approves(lender.others.test_scores, threshold) != right, np.searchsorted(_BANDS[1:-1], theta)
     return [
         Band(low, high, float(theta[at].mean()), float(wrong[at].mean()), Share(int(own[at].sum()), int(at.sum())))
         for place, (low, high) in enumerate(pairwise(_BANDS))
@@ -57,7 +57,7 @@ class Errors:
 
 @lru_cache(maxsize=4)
 def _trained_scores(lender: Deployment) -> list[Array]:
-    return [lender.retrained.panel.scores(world.with_hidden(lender.test.rows, value)) for value in (0, 1)]
+    return [lender.others.retrained.panel.scores(world.with_hidden(lender.test.rows, value)) for value in (0, 1)]
 
 
 def theorem_6(lender: Deployment, threshold: float, *, weighted: bool, trained: bool = False) -> Errors:
@@ -76,5 +76,5 @@ def theorem_6(lender: Deployment, threshold: float, *, weighted: bool, trained: 
         ]
         return float(np.average(costs, weights=[1 - world.HAVE_IT, world.HAVE_IT]))
 
-    blind = lender.track_record.rivals if trained else world.chance_by_record(rows)
+    blind = lender.others.track_record.rivals if trained else world.chance_by_record(rows)
     return Errors(errors([blind, blind]), errors(_trained_scores(lender) if trained else chances))

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from contest_core.explainers.counterfactual import Counterfactual, nearest, rooms_within
+from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
+from contest_core.grounds import claims_of, reason
+from contest_core.grounds.reason import ReasonCheck
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.models import Decision, DecisionModel, approves
 from contest_core.rules import ReasonRule
-from contest_core.rules.reason import ReasonCheck
 from contest_core.schema import Array
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
@@ -39,7 +40,7 @@ class FigureOne:
     @cached_property
     def reason(self) -> ReasonCheck:
         rule = next(rule for rule in self.shallow.starter_rules if isinstance(rule, ReasonRule))
-        return self.anchor_case.explanations.reason(rule)
+        return reason.check(self.anchor_case.explanations, rule)
 
     def with_amount(self, amount: int) -> Decision:
         return replace(self.twin_case.decision, probability_good=float(self.scores_for([amount])[0]))
@@ -52,7 +53,7 @@ class FigureOne:
     @cached_property
     def refused(self) -> list[int]:
         """The test rows that the deep tree refuses, in test order."""
-        return [int(row) for row in self.deep.dataset.split[1][~approves(self.deep.test_scores, 0.5)]]
+        return [int(row) for row in self.deep.dataset.split[1][~approves(self.deep.others.test_scores, 0.5)]]
 
     @cached_property
     def false_negatives(self) -> list[int]:
@@ -79,7 +80,7 @@ class FigureOne:
         return np.array([self._amount_weight(self._explainer(seed), TWIN_ROW) for seed in range(SEEDS)])
 
     def _inputs(self, rows: Array) -> Array:
-        return self.deep.encoder(self.deep.fields).transform(rows)
+        return self.deep.fitting.encoder(self.deep.fields).transform(rows)
 
     def _explainer(self, seed: int) -> Any:
         from lime.lime_tabular import LimeTabularExplainer
@@ -98,7 +99,7 @@ class FigureOne:
 
 
 def _inquiry(deployment: Deployment, row: int) -> Inquiry:
-    claims = Claims(rules=deployment.starter_rules)
+    claims = claims_of(rules=deployment.starter_rules)
     return Inquiry(deployment, Settings(), deployment.dataset.applicant(row), claims, Options(), recorded=None)
 
 

@@ -7,17 +7,17 @@ from typing import Literal
 
 import numpy as np
 
+from contest_core.explainers.options import Options
+from contest_core.failures import try_or_none
+from contest_core.grounds import GROUNDS, claims_of
+from contest_core.grounds.judging import judge
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import Claims, Options
 from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array
-from contest_core.verdict import phrases
-from contest_core.verdict.ladder import Ground
 from contest_core.workshop.lessons import simulated_lender as world
 from contest_core.workspace.deployment import Deployment
-from contest_core.workspace.failures import try_or_none
 from contest_core.workspace.settings import Settings
 
 #: The share of records with a wrong entry: to begin with, and at most.
@@ -29,7 +29,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True)
 class Refusal:
-    grounds: frozenset[Ground]
+    grounds: frozenset[str]
     wrong: frozenset[Yardstick]
     #: The error rates at which this refusal happens. A person has one record below their own rate, another from it on.
     rates: tuple[float, float]
@@ -38,15 +38,15 @@ class Refusal:
 @dataclass(frozen=True)
 class Tally:
     base: Share
-    by_ground: dict[Ground, Share]
+    by_ground: dict[str, Share]
 
     @property
-    def above_base(self) -> list[Ground]:
+    def above_base(self) -> list[str]:
         """The grounds whose interval lies wholly above that of all refusals."""
         return [name for name, share in self.by_ground.items() if not share.too_few and share.low > self.base.high]
 
     @property
-    def best(self) -> list[Ground]:
+    def best(self) -> list[str]:
         """The ground that is most often right, and those that the intervals cannot tell from it."""
         shares = {name: share for name, share in self.by_ground.items() if not share.too_few}
         top = max(shares.values(), key=lambda share: share.low)
@@ -59,7 +59,7 @@ def tally(refusals: list[Refusal], error_rate: float, yardstick: Yardstick) -> T
     def share(group: list[Refusal]) -> Share:
         return Share(sum(yardstick in refusal.wrong for refusal in group), len(group))
 
-    return Tally(share(now), {ground: share([r for r in now if ground in r.grounds]) for ground in phrases.GROUNDS})
+    return Tally(share(now), {ground: share([r for r in now if ground in r.grounds]) for ground in GROUNDS})
 
 
 @lru_cache(maxsize=4)
@@ -84,7 +84,7 @@ def prepare_in_background(lender: Deployment) -> None:
     """Started when a class opens, so that no student waits for it."""
 
     def prepare() -> None:
-        lender.train()
+        lender.panels.train()
         refusals(lender)
 
     threading.Thread(target=try_or_none, args=("Preparing the simulated lender", prepare), daemon=True).start()
@@ -108,7 +108,9 @@ def _assess(lender: Deployment, person: int, record: Array, rates: tuple[float, 
     """Each applicant brings all that they truly have: their corrections, and the hidden field."""
     true = lender.test.rows[[person]]
     values = lender.schema.decode(true[0])
-    claims = Claims(rules=lender.starter_rules, evidence={world.HIDDEN: values.pop(world.HIDDEN)}, corrections=values)
+    claims = claims_of(
+        rules=lender.starter_rules, evidence={world.HIDDEN: values.pop(world.HIDDEN)}, corrections=values
+    )
     inquiry = Inquiry(lender, Settings(), Applicant(lender.schema.decode(record)), claims, Options(), recorded=None)
     inquiry.explanations = replace(inquiry.explanations, check_stability=False)
     deserved: dict[Yardstick, bool] = {
@@ -116,7 +118,7 @@ def _assess(lender: Deployment, person: int, record: Array, rates: tuple[float, 
         "record": approves(world.chance_by_record(true)[0], THRESHOLD),
         "outcome": lender.test.repaid[person],
     }
-    verdict = inquiry.judge(count_peers=False)
+    verdict = judge(inquiry, in_full=False)
     if verdict.missing:
         raise RuntimeError("A check failed on the simulated lender.")
     wrong = frozenset(name for name, yes in deserved.items() if yes)

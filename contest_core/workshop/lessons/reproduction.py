@@ -65,7 +65,7 @@ def _data(deployment: Deployment) -> Iterator[Figure]:
 
 def _trees(one: FigureOne) -> Iterator[Figure]:
     for name, tree, accuracy, missed in (("shallow", one.shallow, 0.730, 0.071), ("deep", one.deep, 0.680, 0.264)):
-        approved, repaid = approves(tree.test_scores, 0.5), tree.test.repaid
+        approved, repaid = approves(tree.others.test_scores, 0.5), tree.test.repaid
         right, refused = float(np.mean(approved == repaid)), float(np.mean(~approved[repaid]))
         yield Figure(Text(f"lessons.figure.accuracy.{name}"), "paper", accuracy, right, 0.0005)
         yield Figure(Text(f"lessons.figure.missed.{name}"), "paper", missed, refused, 0.0005)
@@ -127,7 +127,7 @@ def _held_back(workspace: WorkspaceFolder) -> Iterator[Figure]:
 def _cross_validated(deployment: Deployment, fields: tuple[str, ...]) -> float:
     from sklearn.model_selection import StratifiedKFold
 
-    inputs, repaid = deployment.encoder(fields).transform(deployment.dataset.rows), deployment.dataset.repaid
+    inputs, repaid = deployment.fitting.encoder(fields).transform(deployment.dataset.rows), deployment.dataset.repaid
     folds = StratifiedKFold(5, shuffle=True, random_state=0).split(inputs, repaid)
-    aucs = [auc(fit(deployment.recipe, inputs[a], repaid[a]).score(inputs[b])[0], repaid[b]) for a, b in folds]
+    aucs = [auc(fit(deployment.fitting.recipe, inputs[a], repaid[a]).score(inputs[b])[0], repaid[b]) for a, b in folds]
     return float(np.mean(aucs))

@@ -5,23 +5,22 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from contest_core.explainers.explanations import Explanations
+from contest_core.explainers.options import Options
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.explainers.subject import Subject
-from contest_core.inquiry.explanations import Explanations
-from contest_core.inquiry.request import Options
+from contest_core.grounds import GROUNDS, continuity, monotonicity, reason
+from contest_core.grounds.continuity import ContinuityCheck
+from contest_core.grounds.monotonicity import MonotonicityCheck
+from contest_core.grounds.reason import ReasonCheck
 from contest_core.models import Decision, DecisionModel, FunctionModel, approves
 from contest_core.rules import Continuity, Monotonicity, ReasonRule
-from contest_core.rules.continuity import ContinuityCheck
-from contest_core.rules.monotonicity import MonotonicityCheck
-from contest_core.rules.reason import ReasonCheck
 from contest_core.schema import Array, Condition, Field, Flags, Schema, Space
 from contest_core.verdict import Verdict
-from contest_core.verdict.conflicts import conflict_finding
-from contest_core.verdict.ladder import Ground
 
 GRID = np.round(np.linspace(0, 1, 1001), 3)
 #: Where the applicant stands in each of the paper's counterexamples. All have ε = 0.1 and the threshold 0.5.
-COUNTEREXAMPLES: dict[Ground, float] = {"continuity": 0.2, "monotonicity": 0.6, "reason": 0.55}
+COUNTEREXAMPLES: dict[str, float] = {"continuity": 0.2, "monotonicity": 0.6, "reason": 0.55}
 
 
 def model(x: Array) -> Array:
@@ -62,11 +61,11 @@ class Tent:
     def continuity(self) -> ContinuityCheck:
         """In hundredths, as the applicant moves."""
         world = self._explanations(decimals=2)
-        return world.continuity(Continuity(epsilon=world.options.neighbourhood.radius))
+        return continuity.check(world, Continuity(epsilon=world.options.neighbourhood.radius))
 
     @cached_property
     def monotonicity(self) -> MonotonicityCheck:
-        return self._fine.monotonicity(Monotonicity(field="x", more="never_hurts"))
+        return monotonicity.check(self._fine, Monotonicity(field="x", more="never_hurts"))
 
     @property
     def slope(self) -> float:
@@ -80,13 +79,14 @@ class Tent:
             rule = ReasonRule(conditions=(Condition(field="x", at_most=self.threshold),), decision="reject")
         else:
             rule = ReasonRule(conditions=(Condition(field="x", above=self.threshold),), decision="approve")
-        return self._fine.reason(rule)
+        return reason.check(self._fine, rule)
 
     @property
     def verdict(self) -> Verdict:
         subject, checks = self._fine.subject, (self.continuity, self.reason, self.monotonicity)
-        findings = tuple(conflict_finding(subject.schema, subject, check) for check in checks if check.conflict)
-        return Verdict(approved=self.decision.approved, findings=findings)
+        found = ((GROUNDS[check.rule.kind].finding, check) for check in checks if check.conflict)
+        findings = tuple(finding(subject.schema, subject, check) for finding, check in found if finding)
+        return Verdict(approved=self.decision.approved, refused=not self.decision.approved, findings=findings)
 
     def wrong(self, x: Array) -> Flags:
         return approves(model(x), self.threshold) != approves(x, self.threshold)

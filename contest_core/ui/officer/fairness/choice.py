@@ -14,7 +14,7 @@ from contest_core.wording import Text
 
 def start(desk: Desk, groups: list[Condition]) -> None:
     st.header(Text("fairness.mend"), anchor=False)
-    if why := desk.workspace.deployment().why_not_refitted:
+    if why := desk.workspace.deployment().fitting.why_not_refitted:
         blocks.banner("info", Text("fairness.no-loop"), why)
         return
     blocks.say(Text("fairness.what-a-review-is"))
@@ -30,7 +30,7 @@ def start(desk: Desk, groups: list[Condition]) -> None:
 def course(desk: Desk) -> Course | None:
     known = {str(review.number): review for review in reviews.listing(desk)}
     if not known:
-        why = desk.workspace.deployment().why_not_refitted
+        why = desk.workspace.deployment().fitting.why_not_refitted
         blocks.banner("info", Text("fairness.no-review"), why or Text("fairness.how-to-start"))
         return None
     number = wanted if (wanted := st.query_params.get("review", "")) in known else next(iter(known))

@@ -6,15 +6,15 @@ from functools import cached_property
 
 from contest_core.evidence.corrections import Corrected, correct, with_values
 from contest_core.evidence.multiplicity import Vote
+from contest_core.evidence.other_models import OtherModels
 from contest_core.evidence.overruling import Measured
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Value
-from contest_core.workspace.deployment import Deployment
 
 
 @dataclass(eq=False)
 class Supposition:
-    deployment: Deployment
+    others: OtherModels
     #: The person as the lender has them on record.
     recorded: Subject
     corrections: Mapping[str, Value]
@@ -52,7 +52,7 @@ class Supposition:
 
     @cached_property
     def vote(self) -> Vote:
-        return self.deployment.vote(self._point, self.recorded.decision)
+        return self.others.vote(self._point, self.recorded.decision)
 
     @cached_property
     def measured(self) -> Measured | None:
@@ -62,7 +62,7 @@ class Supposition:
         """
         if not self.evidence:
             return None
-        measure, decision = self.deployment.retrained.measure, self.recorded.decision
+        measure, decision = self.others.retrained.measure, self.recorded.decision
         alone = measure(self.recorded.point, self.evidence, decision)
         if not self.moves:
             return alone

@@ -1,10 +1,19 @@
-"""Theorem 1: a counterfactual nearer than epsilon conflicts with continuity."""
+"""A near twin (Theorem 1): a counterfactual nearer than epsilon conflicts with continuity."""
 
 from dataclasses import dataclass
 
 from contest_core.explainers.counterfactual import Counterfactual, Room, Search, nearest, rooms_within
+from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.subject import Subject
-from contest_core.rules.definitions import Continuity
+from contest_core.grounds.claim import RuleClaim
+from contest_core.grounds.ground import Ground, from_rule
+from contest_core.rules import Continuity
+from contest_core.schema import Schema
+from contest_core.verdict import Finding, Rung, phrases
+from contest_core.wording import Text
+
+#: The most entries in which a near twin differs. Limits on advice do not apply to it.
+TWIN_CHANGES = 3
 
 
 @dataclass(frozen=True)
@@ -44,3 +53,18 @@ def _short_of_exempt_steps(subject: Subject, rule: Continuity, room: Room) -> Ro
     for step in (field.encode(exemption.at) for exemption in rule.exempt if exemption.field == field.name):
         room = room.within(low=step) if room.own >= step else room.within(high=round(step - field.step, field.decimals))
     return room
+
+
+def check(person: Explanations, rule: Continuity) -> ContinuityCheck:
+    return person.once(rule, lambda: check_continuity(person.subject, rule, TWIN_CHANGES, person.nearest))
+
+
+def _finding(schema: Schema, subject: Subject, found: ContinuityCheck) -> Finding:
+    twin = found.search.found[0]
+    changes = phrases.changes(schema, schema.decode(subject.point), twin.changes)
+    summary = Text(f"grounds.twin.{subject.decision.outcome}", changes=changes)
+    numbers = {"changes": twin.changes, "distance": twin.distance, "epsilon": found.rule.epsilon}
+    return from_rule(schema, found.rule, Rung.SOMEWHERE_CONTESTABLE, summary, numbers)
+
+
+GROUND = Ground("continuity", claims=(RuleClaim,), check=check, finding=_finding)

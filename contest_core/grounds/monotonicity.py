@@ -1,13 +1,20 @@
-"""Theorem 2: a LIME weight, or the field's own curve, against the expected direction."""
+"""The wrong direction (Theorem 2): a LIME weight, or the field's own curve, against the expected direction."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from contest_core.explainers.curve import Curve
+from contest_core.explainers.curve import Curve, sweep
+from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.lime import Surrogate, Weight
+from contest_core.explainers.subject import Subject
+from contest_core.grounds.claim import RuleClaim
+from contest_core.grounds.ground import Ground, from_rule
 from contest_core.models import approves
-from contest_core.rules.definitions import Monotonicity
+from contest_core.rules import Monotonicity
+from contest_core.schema import Schema
+from contest_core.verdict import Finding, Rung, phrases
+from contest_core.wording import Text
 
 #: Forests wiggle everywhere, so a smaller reversal counts only if it flips the decision.
 LEAST_REVERSAL = 0.05
@@ -76,3 +83,35 @@ def find_reversal(curve: Curve, sign: int, threshold: float) -> Reversal | None:
     return Reversal(
         float(values[better]), float(values[worse]), float(scores[better]), float(scores[worse]), bool(flips.any())
     )
+
+
+def check(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
+    subject, column = person.subject, person.subject.schema.column(rule.field)
+    if column not in subject.columns or np.isnan(subject.point[column]):
+        return MonotonicityCheck(rule)
+    curve = sweep(subject, rule.field, person.options.neighbourhood)
+    return check_monotonicity(rule, curve, None if person.exact_only else person.surrogate, person.options.threshold)
+
+
+def _finding(schema: Schema, subject: Subject, found: MonotonicityCheck) -> Finding:
+    field, threshold = schema[found.rule.field], subject.decision.threshold
+    numbers: dict[str, object] = {"field": field.name, "by_lime": found.by_lime, "reversal": None}
+    if found.weight:
+        numbers |= {"weight": found.weight.weight, "term_variance": found.weight.term_variance}
+        numbers |= {"mean_squared_error": found.surrogate_error}
+    summary = Text(f"grounds.slope.{found.rule.more}", label=field.label, more=field.more)
+    if reversal := found.reversal:
+        worse, better = field.decode(reversal.worse), field.decode(reversal.better)
+        numbers["reversal"] = asdict(reversal) | {"worse": worse, "better": better}
+        summary = Text(
+            "grounds.reversal",
+            label=field.label,
+            worse=phrases.value(schema, field.name, worse, better),
+            worse_score=phrases.score(reversal.worse_score, threshold),
+            better=phrases.value(schema, field.name, better, worse),
+            better_score=phrases.score(reversal.better_score, threshold),
+        )
+    return from_rule(schema, found.rule, Rung.SOMEWHERE_INACCURATE, summary, numbers)
+
+
+GROUND = Ground("monotonicity", claims=(RuleClaim,), check=check, finding=_finding)

@@ -1,0 +1,126 @@
+"""Wrong data (Theorem 5): the same model decides otherwise on the true record."""
+
+from functools import reduce
+from typing import Literal, Self
+
+from contest_core.evidence.blanks import Lack, lacks
+from contest_core.evidence.corrections import Corrected, with_values
+from contest_core.evidence.peers import Peers
+from contest_core.evidence.supposition import Supposition
+from contest_core.failures import try_or_none
+from contest_core.grounds.claim import Claim
+from contest_core.grounds.ground import Found, Ground, Results, together_or_alone
+from contest_core.grounds.hearing import Hearing
+from contest_core.intervals import Share
+from contest_core.schema import Schema, Value
+from contest_core.verdict import Finding, Rung, phrases
+from contest_core.wording import Text
+
+_SHOWN_SETS, _SHOWN_SPANS = 5, 3
+
+
+class Correction(Claim):
+    kind: Literal["correction"] = "correction"
+
+    def filed(self, hearing: Hearing, number: int) -> Self | None:
+        differs = any(change.field == self.field for change in hearing.claimed.corrected.corrections)
+        return super().filed(hearing, number) if differs else None
+
+    def in_letter(self) -> str:
+        return Text("letter.correction", title=self.title, said=self.claimed, recorded=self.recorded)
+
+
+def test(hearing: Hearing) -> Results:
+    def flips(supposed: Supposition) -> Found | None:
+        def count(peers: Peers) -> Share:
+            rows = with_values(hearing.schema, peers.rows, supposed.corrections)
+            return peers.among(peers.model.approves(rows) != hearing.decision.approved)
+
+        return Found(finding(hearing, supposed.corrected), count) if supposed.corrected.flips else None
+
+    if not hearing.claimed.corrected.corrections:
+        return
+    found = None if hearing.mismatch else together_or_alone(hearing, flips)
+    if found:
+        yield found
+    if not found or found.finding.falls:
+        yield note(hearing.claimed.corrected, hearing.mismatch)
+
+
+def finding(hearing: Hearing, corrected: Corrected) -> Finding:
+    schema, used = hearing.schema, [change for change in corrected.corrections if change.used]
+    changes = phrases.changes(schema, {c.field: c.recorded for c in used}, {c.field: c.claimed for c in used})
+    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    verified, unproven = (
+        Text("grounds.correction.verified"),
+        Text("grounds.correction.unproven", proof=proof(schema, corrected)),
+    )
+    return Finding(
+        ground="correction",
+        level=Rung.EPISTEMIC,
+        conditional=not hearing.proven,
+        summary=Text(f"grounds.flip.{corrected.after.outcome}", changes=changes, before=before, after=after),
+        assumption=phrases.sentences(verified if hearing.proven else unproven, unseen(schema, corrected)),
+        numbers={"probability_good": corrected.after.probability_good, "smallest_sets": corrected.smallest_sets},
+    )
+
+
+def unseen(schema: Schema, corrected: Corrected) -> str:
+    values = {change.field: change.claimed for change in corrected.corrections if change.unseen}
+    return Text("grounds.correction.unseen", values=phrases.values(schema, values)) if values else ""
+
+
+def proof(schema: Schema, corrected: Corrected) -> str:
+    """Which corrections have to be proven."""
+    sets = [
+        Text("grounds.proof.set", labels=[schema[name].label for name in names]) for names in corrected.smallest_sets
+    ]
+    if not sets:
+        return Text("grounds.proof.many")
+    shown = reduce(lambda first, second: Text("grounds.proof.either", first=first, second=second), sets[:_SHOWN_SETS])
+    if sets[_SHOWN_SETS:]:
+        return Text("grounds.proof.some", sets=shown)
+    if not corrected.all_sets_tried:
+        return Text("grounds.proof.small", sets=shown)
+    return Text("grounds.proof.all", sets=shown)
+
+
+def note(corrected: Corrected, mismatch: bool = False) -> str:
+    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    change = corrected.after.probability_good - corrected.before.probability_good
+    way = {(True, False): "up", (False, True): "down"}.get((change > 0, change < 0), "same")
+    if mismatch:
+        return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), phrases.not_the_models())
+    partial = Text("grounds.correction.partial") if corrected.smallest_sets else ""
+    return phrases.sentences(Text(f"grounds.stays.{way}", before=before, after=after), partial)
+
+
+def lacking(hearing: Hearing) -> tuple[str, str] | None:
+    """That a blank is a main reason for the refusal, and what would get the loan; until the person fills it in."""
+    schema, filled = hearing.schema, hearing.claims.corrections
+    shown = (schema.names[column] for column in hearing.subject.columns)
+    if (
+        hearing.approved
+        or hearing.mismatch
+        or all(hearing.applicant.values[n] is not None or n in filled for n in shown)
+    ):
+        return None
+    found = try_or_none("blanks", lambda: list(lacks(hearing.subject, hearing.explanations.reasons))) or []
+    if not (found := [lack for lack in found if lack.field not in filled]):
+        return None
+    helps = [_approving(schema, lack) for lack in found if lack.approving] or [Text("grounds.blank.no-value")]
+    headline = Text("grounds.blank.headline", labels=[schema[lack.field].label for lack in found])
+    return headline, phrases.sentences(*helps, Text("grounds.blank.correct"))
+
+
+def _approving(schema: Schema, lack: Lack) -> str:
+    def span(*ends: Value) -> str:
+        low, high = (phrases.value(schema, lack.field, end) for end in ends)
+        return low if low == high else Text("grounds.blank.span", low=low, high=high)
+
+    spans = [span(*ends) for ends in lack.approving[:_SHOWN_SPANS]]
+    spans += [Text("grounds.blank.others")] if lack.approving[_SHOWN_SPANS:] else []
+    return Text("grounds.blank.values", label=schema[lack.field].label, spans=spans)
+
+
+GROUND = Ground("correction", test, (Correction,))

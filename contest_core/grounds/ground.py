@@ -1,0 +1,56 @@
+"""What each ground supplies: its claims, and a test that gives findings and notes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from contest_core.evidence.peers import Peers
+from contest_core.evidence.supposition import Supposition
+from contest_core.explainers.explanations import Explanations
+from contest_core.explainers.subject import Subject
+from contest_core.grounds.claim import Claim
+from contest_core.grounds.hearing import Hearing
+from contest_core.intervals import Share
+from contest_core.rules import Rule
+from contest_core.schema import Schema
+from contest_core.verdict import Finding, Rung, phrases
+from contest_core.wording import Text
+
+
+class Found(NamedTuple):
+    finding: Finding
+    #: Counts the peers who get it too.
+    share: Callable[[Peers], Share] | None = None
+
+    def adding(self, *caveats: str, falls: bool = False) -> "Found":
+        changes = {"assumption": phrases.sentences(self.finding.assumption, *caveats), "falls": falls}
+        return self._replace(finding=self.finding.model_copy(update=changes))
+
+
+#: Findings, and notes on what raises no level.
+Results = Iterable[Found | str]
+
+
+@dataclass(frozen=True)
+class Ground:
+    name: str
+    test: Callable[[Hearing], Results] = lambda _: ()
+    claims: tuple[type[Claim], ...] = ()
+    #: For a ground that a person states as a rule: the rule's check, and what it shows if it has a `conflict`.
+    check: Callable[[Explanations, Any], Any] = lambda *_: None
+    finding: Callable[[Schema, Subject, Any], Finding] | None = None
+
+
+def together_or_alone(hearing: Hearing, test: Callable[[Supposition], Found | None]) -> Found | None:
+    """What all claims together show. Failing that, what fewer would show if the rest could not be proven."""
+    if (found := test(hearing.claimed)) or hearing.proven:
+        return found
+    found = next(filter(None, map(test, hearing.claimed.parts())), None)
+    caveat = Text("grounds.falls")
+    return found and found.adding(caveat, falls=True)
+
+
+def from_rule(schema: Schema, rule: Rule, level: Rung, summary: str, numbers: dict[str, object]) -> Finding:
+    """A conflict with a person's own rule. None reaches the top two rungs."""
+    assumption = Text("grounds.if-rule", rule=rule.words(schema))
+    return Finding(ground=rule.kind, level=level, summary=summary, assumption=assumption, numbers=numbers)

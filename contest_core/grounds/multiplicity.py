@@ -1,0 +1,84 @@
+"""Second opinions (Theorem 4): equally good models decide otherwise. Nobody has to claim it."""
+
+from contest_core.evidence.multiplicity import Vote
+from contest_core.evidence.peers import Peers
+from contest_core.evidence.supposition import Supposition
+from contest_core.grounds.ground import Found, Ground, Results, together_or_alone
+from contest_core.grounds.hearing import DissentLevels, Hearing
+from contest_core.intervals import Share
+from contest_core.verdict import Finding, Rung, phrases
+from contest_core.wording import Text
+
+
+def test(hearing: Hearing) -> Results:
+    """The theorem assumes true data, so the vote is taken on the lender's record and on the person's."""
+    levels, claimed, words = hearing.settings.dissent, hearing.claimed, in_words(hearing.vote)
+    disputed = claimed.moves and not hearing.proven
+    theirs = in_words(claimed.vote, corrected=True) if disputed else ""
+
+    def count(peers: Peers) -> Share:
+        return peers.among(outvotes(vote, levels) for vote in peers.votes())
+
+    def if_corrected(supposed: Supposition) -> Found | None:
+        holds = outvotes(supposed.vote, levels) and not supposed.corrected.flips
+        return Found(_finding(supposed.vote, corrected=True)) if holds else None
+
+    if hearing.memorised:
+        yield phrases.sentences(words, phrases.memorised())
+    elif hearing.mismatch:
+        yield phrases.sentences(words, phrases.not_the_models())
+    elif hearing.vote.unlike:
+        yield phrases.sentences(words, not_alike(hearing.vote))
+    elif hearing.proven and claimed.corrected.flips:  # the model was not unlucky: its data were wrong
+        yield in_words(claimed.vote, corrected=True)
+    elif outvotes(hearing.vote, levels):
+        falls = disputed and not outvotes(claimed.vote, levels)
+        yield Found(_finding(hearing.vote), count).adding(
+            theirs, Text("grounds.vote.falls") if falls else "", falls=falls
+        )
+    elif disputed and (found := together_or_alone(hearing, if_corrected)):
+        yield found
+    elif not close_call(hearing):
+        yield phrases.sentences(words, Text("grounds.vote.no-ground"), theirs)
+    elif theirs:
+        yield theirs
+
+
+def not_alike(vote: Vote) -> str:
+    return Text("grounds.vote.unlike", why=vote.unlike)
+
+
+def outvotes(vote: Vote, levels: DissentLevels) -> bool:
+    return vote.dissent.low > levels.overturn
+
+
+def in_words(vote: Vote, *, corrected: bool = False) -> str:
+    yes, record = vote.approval, "corrected" if corrected else "recorded"
+    return Text(f"grounds.vote.{record}.{vote.kind}", hits=yes.hits, trials=yes.trials)
+
+
+def _finding(vote: Vote, *, corrected: bool = False) -> Finding:
+    """`corrected` is for a vote on corrections that are not proven yet."""
+    return Finding(
+        ground="multiplicity",
+        level=Rung.EPISTEMIC,
+        conditional=corrected,
+        summary=Text("grounds.vote.found", vote=in_words(vote, corrected=corrected)),
+        assumption=Text(
+            f"grounds.vote.if-{'corrected' if corrected else 'recorded'}.{'stand-ins' if vote.stand_ins else 'equals'}"
+        ),
+        numbers={"dissent": vote.dissent.value, "dissent_low": vote.dissent.low, "theta": vote.theta},
+    )
+
+
+def close_call(hearing: Hearing) -> str:
+    """Many rivals dissent, but too few for a rung."""
+    if hearing.memorised or hearing.mismatch or (hearing.proven and hearing.claimed.corrected.flips):
+        return ""
+    vote, levels = hearing.vote, hearing.settings.dissent
+    if vote.unlike or not levels.close_call <= vote.dissent.low <= levels.overturn:
+        return ""
+    return Text("grounds.vote.close-call", vote=in_words(vote), theta=vote.theta)
+
+
+GROUND = Ground("multiplicity", test)

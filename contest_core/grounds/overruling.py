@@ -1,0 +1,132 @@
+"""New evidence (Theorem 6), either measured on the lender's history or judged by an officer."""
+
+from typing import Literal, Self
+
+from contest_core.evidence.overruling import NEEDED_SHARE, Measured, break_even_ratio
+from contest_core.evidence.supposition import Supposition
+from contest_core.explainers.explanations import Explanations
+from contest_core.grounds.claim import Claim
+from contest_core.grounds.ground import Found, Ground, Results, together_or_alone
+from contest_core.grounds.hearing import Hearing
+from contest_core.models import Decision
+from contest_core.schema import Schema
+from contest_core.verdict import Finding, Rung, phrases
+from contest_core.wording import Text
+
+
+class Evidence(Claim):
+    """The value of a field that the model is not shown."""
+
+    kind: Literal["evidence"] = "evidence"
+
+
+class OtherEvidence(Claim):
+    """Anything else, in the person's own words. To accept it, an officer gives its likelihood ratio."""
+
+    kind: Literal["other_evidence"] = "other_evidence"
+
+    def filed(self, hearing: Hearing, number: int) -> Self | None:
+        key = "other" if number == 1 else f"other-{number}"
+        return (
+            self.changed(key=key, title=Text("cases.other-evidence"), claimed=self.claimed.strip())
+            if self.claimed.strip()
+            else None
+        )
+
+    def cannot_accept(self, ratio: float | None) -> str:
+        return "" if ratio else Text("cases.needs-ratio", title=self.title)
+
+
+def test(hearing: Hearing) -> Results:
+    yield from test_measured(hearing)
+    others, basis = hearing.claims.of("other_evidence"), judged_basis(hearing)
+    waiting = any(claim.standing == "claimed" for claim in others)
+    if hearing.mismatch:
+        yield from [Text("grounds.judged.officer")] if waiting else []
+    elif finding := next(filter(None, (_judged(basis, claim.ratio) for claim in others if claim.ratio)), None):
+        yield Found(finding)
+    elif waiting:
+        yield Text("grounds.judged.waiting", needed=break_even_in_words(basis))
+
+
+def test_measured(hearing: Hearing) -> Results:
+    def overrules(supposed: Supposition) -> Found | None:
+        def peer_too(peer: Explanations) -> bool:
+            return hearing.others.retrained.measure(
+                peer.subject.point, supposed.evidence, peer.subject.decision
+            ).overrules
+
+        if not (supposed.measured and supposed.measured.overrules):
+            return None
+        key = tuple(supposed.evidence.items())
+        found = Found(_measured(hearing, supposed.measured), lambda peers: peers.share(key, peer_too))
+        return found if hearing.others.spec.rivals == "process" else found.adding(Text("grounds.measured.stand-ins"))
+
+    if not (measured := hearing.claimed.measured):
+        return
+    if hearing.memorised:
+        yield Text("grounds.measured.memorised", measured=in_words(hearing.schema, measured))
+    elif hearing.mismatch:
+        yield phrases.sentences(Text("grounds.measured.officer"), phrases.not_the_models())
+    elif why := unlike(hearing):
+        yield Text("grounds.measured.unlike-note", why=why)
+    else:
+        yield from filter(None, [together_or_alone(hearing, overrules)])
+        yield from [] if measured.overrules else [falls_short(hearing.schema, measured)]
+
+
+def unlike(hearing: Hearing) -> str:
+    why = hearing.others.unlike("retrained", hearing.decision.threshold)
+    return why and Text("grounds.measured.unlike", why=why)
+
+
+def in_words(schema: Schema, measured: Measured) -> str:
+    crossed, record = measured.crossed, "corrected" if measured.corrected else "recorded"
+    values = phrases.values(schema, measured.values)
+    return Text(
+        f"grounds.crossed.{record}.{measured.decision.outcome}", values=values, hits=crossed.hits, trials=crossed.trials
+    )
+
+
+def falls_short(schema: Schema, measured: Measured) -> str:
+    return Text("grounds.measured.short", measured=in_words(schema, measured), share=NEEDED_SHARE)
+
+
+def _measured(hearing: Hearing, measured: Measured) -> Finding:
+    return Finding(
+        ground="overruling",
+        level=Rung.NORMATIVE,
+        conditional=not hearing.proven,
+        summary=in_words(hearing.schema, measured),
+        assumption=Text("grounds.measured.verified" if hearing.proven else "grounds.measured.unproven"),
+        numbers={"crossed": measured.crossed.hits, "models": measured.crossed.trials, "values": dict(measured.values)},
+    )
+
+
+def judged_basis(hearing: Hearing) -> Decision:
+    """The score that other evidence has to move."""
+    corrected = hearing.claimed.corrected
+    return hearing.decision if corrected.flips else corrected.after
+
+
+def break_even_in_words(decision: Decision) -> str:
+    if (ratio := break_even_ratio(decision)) is None:
+        return Text("grounds.judged.undefined")
+    times = 1 / ratio if decision.approved else ratio
+    return Text(f"grounds.break-even.{decision.outcome}", times=f"{times:.2f}" if times < 2 else f"{times:,.1f}")
+
+
+def _judged(decision: Decision, ratio: float) -> Finding | None:
+    needed = break_even_ratio(decision)
+    if needed is None or (ratio > needed) == decision.approved:
+        return None
+    return Finding(
+        ground="overruling",
+        level=Rung.NORMATIVE,
+        summary=Text("grounds.judged.found", ratio=ratio, needed=needed),
+        assumption=Text("grounds.judged.if"),
+        numbers={"judged_ratio": ratio, "break_even_ratio": needed},
+    )
+
+
+GROUND = Ground("overruling", test, (Evidence, OtherEvidence))

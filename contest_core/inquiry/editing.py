@@ -1,0 +1,69 @@
+"""What an applicant states and sets on their journey."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from contest_core.explainers.counterfactual import Limit
+from contest_core.explainers.options import Options
+from contest_core.grounds import claims_of
+from contest_core.inquiry.draft import Personal
+from contest_core.inquiry.request import read_evidence, read_other_evidence
+from contest_core.rules import Rule, check_rules
+from contest_core.schema import parse_as, read_values
+
+if TYPE_CHECKING:
+    from contest_core.inquiry.journey import Journey
+
+
+@dataclass(frozen=True, eq=False)
+class Editing:
+    journey: "Journey"
+
+    def set_options(self, **changes: Any) -> None:
+        self.journey.change(options=parse_as(Options, dict(self.journey.draft.options) | changes))
+
+    def set_rules(self, rules: Sequence[Rule | Mapping[str, Any]]) -> None:
+        """A repeat is kept, since an edit may pass through one. It counts once."""
+        self.journey.change(rules=check_rules(rules, self.journey.schema))
+
+    def dispute(self, name: str) -> None:
+        self._change(disputed=tuple(dict.fromkeys([*self._own.disputed, self.journey.schema[name].name])))
+
+    def correct(self, name: str, text: object) -> None:
+        new, inquiry = read_values(self.journey.schema, {name: text}), self.journey.claimed
+        claims_of((), new, inquiry.claims.evidence if inquiry else {}).require_one_value_each(self.journey.schema)
+        self._change(claims=self._own.claims.putting(*claims_of(corrections=new)))
+
+    def revert(self, *names: str) -> None:
+        disputed = tuple(name for name in self._own.disputed if name not in names)
+        self._change(claims=self._own.claims.without("correction", names), disputed=disputed)
+
+    def offer(self, name: str, text: object) -> None:
+        """Offer a value as measured evidence, or take it back with an empty one."""
+        new = read_evidence(self.journey.deployment, {name: text}) if text else {}
+        claims_of((), self._own.claims.corrections, new).require_one_value_each(self.journey.schema)
+        self._change(claims=self._own.claims.without("evidence", [name]).putting(*claims_of(evidence=new)))
+
+    def describe_evidence(self, text: str) -> None:
+        new = claims_of(other_evidence=read_other_evidence([text] if text.strip() else []))
+        self._change(claims=self._own.claims.without("other_evidence").putting(*new))
+
+    def write(self, part: Literal["name", "contact", "statement"], text: str) -> None:
+        self._change(**{part: text})
+
+    def limit(self, name: str, **changes: Any) -> None:
+        limit = parse_as(Limit, dict(self._own.limits.get(name, Limit())) | changes, name)
+        self._change(limits=self._own.limits | {name: limit})
+
+    def lock(self, names: Sequence[str]) -> None:
+        ranged = {name: limit for name, limit in self._own.limits.items() if not limit.locked}
+        self._change(limits=ranged | {name: Limit(locked=True) for name in names})
+
+    @property
+    def _own(self) -> Personal:
+        return self.journey.personal
+
+    def _change(self, **changes: Any) -> None:
+        draft = self.journey.draft
+        self.journey.change(people=draft.people | {str(draft.who): parse_as(Personal, dict(self._own) | changes)})

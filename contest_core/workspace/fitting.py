@@ -1,0 +1,88 @@
+"""How a deployment's model was trained, and training it again."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from contest_core.models import CompiledModel
+from contest_core.models.encoder import Encoder, alphabetical, one_hot
+from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.process import Process, Recipe, mixed_process
+from contest_core.models.training import fit
+from contest_core.schema import Array, Flags
+from contest_core.store.models import Stored, load
+from contest_core.wording import Text
+from contest_core.workspace import packing
+
+if TYPE_CHECKING:
+    from contest_core.models.foreign.cloning import LenderRecipe
+    from contest_core.workspace.deployment import Deployment
+
+
+@dataclass(eq=False)
+class Fitting:
+    deployment: "Deployment"
+
+    @cached_property
+    def process(self) -> Process:
+        return Process.model_validate(self.deployment.stored.header["process"])
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        """The deployed model's; for an imported one, the draw that the process's other draws must match."""
+        return Recipe.model_validate(self.deployment.stored.header["recipe"])
+
+    @property
+    def has_lender_recipe(self) -> bool:
+        return (self.deployment.folder / "recipe.npz").exists()
+
+    @cached_property
+    def lender_recipe(self) -> "LenderRecipe":
+        return packing.unpack_recipe(load(self.deployment.folder / "recipe.npz"), self.deployment.schema)
+
+    @property
+    def is_from_lab(self) -> bool:
+        return self.deployment.spec.rivals == "recipe" and not self.has_lender_recipe
+
+    @property
+    def why_not_refitted(self) -> str:
+        if not self.deployment.spec.imported or self.has_lender_recipe:
+            return ""
+        return Text("inquiry.refit.lab" if self.is_from_lab else "inquiry.refit.no-recipe", name=self.deployment.name)
+
+    def encoder(self, names: tuple[str, ...]) -> Encoder:
+        space, table = self.deployment.space, self.deployment.spec.alphabetical
+        columns = [column for column, name in enumerate(space.schema.names) if name in names]
+        return alphabetical(space, columns, table) if table else one_hot(space, columns)
+
+    def fitted(self, process: Process, recipe: Recipe) -> Stored:
+        training = self.deployment.training
+        model = self._fit(recipe, training.rows, training.repaid, passing=False)
+        return packing.pack_model(model, self.deployment.space, process, recipe)
+
+    def first_draw(self) -> Stored:
+        if (tree := self.deployment.spec.tree) is None:
+            process = mixed_process(len(self.deployment.space.rows))
+            return self.fitted(process, process.first(self.deployment.spec.family))
+        process = Process(families={"tree": {k: v for k, v in tree.items() if k != "random_state"}})
+        return self.fitted(process, Recipe(family="tree", settings=dict(tree)))
+
+    def refit(self, rows: Array, repaid: Flags) -> CompiledModel | ForeignModel:
+        """This model's own recipe, on other rows."""
+        if self.deployment.spec.imported:
+            return replace(self.lender_recipe.fit(rows, repaid, seed=0), columns=self.deployment.model.columns)
+        return self._fit(self.recipe, rows, repaid, passing=True)
+
+    def packed(self, refitted: CompiledModel | ForeignModel) -> dict[str, Stored]:
+        """The files of a new version that has this one's recipe."""
+        from contest_core.models.foreign.compiling import compile_model
+
+        space = self.deployment.space
+        model = refitted if isinstance(refitted, CompiledModel) else compile_model(refitted, space) or refitted
+        files = {"model": packing.pack_model(model, space, self.process, self.recipe)}
+        return files | ({"recipe": load(self.deployment.folder / "recipe.npz")} if self.has_lender_recipe else {})
+
+    def _fit(self, recipe: Recipe, rows: Array, repaid: Flags, *, passing: bool) -> CompiledModel:
+        encoder = self.encoder(self.deployment.fields)
+        flat = fit(recipe, encoder.transform(rows), repaid)
+        return CompiledModel(self.deployment.schema, encoder, flat, passing=passing)

@@ -1,0 +1,76 @@
+"""Load a deployment's rivals and retrained models, or train them."""
+
+import logging
+import threading
+from typing import TYPE_CHECKING, get_args
+
+from contest_core.evidence.other_models import PanelName
+from contest_core.evidence.overruling import DRAWS
+from contest_core.models import Panel
+from contest_core.models.training import train_panel
+from contest_core.store.models import load, load_or_train
+from contest_core.workspace import packing
+
+if TYPE_CHECKING:
+    from contest_core.workspace.deployment import Deployment
+
+RIVALS = 200
+FILES: dict[PanelName, str] = {"rivals": "rivals.npz", "retrained": "witnesses.npz"}
+
+
+class Panels:
+    def __init__(self, deployment: "Deployment") -> None:
+        #: Models trained so far and in all, for each panel that this process is training.
+        self.progress: dict[PanelName, tuple[int, int]] = {}
+        self.failed = False
+        self._deployment, self._background = deployment, threading.Lock()
+        self._loaded: dict[PanelName, Panel] = {}
+
+    def get(self, name: PanelName) -> Panel:
+        if name not in self._loaded:
+            path = self._deployment.folder / FILES[name]
+            from_lab = name == "rivals" and self._deployment.fitting.is_from_lab
+            stored = load(path) if from_lab else load_or_train(path, lambda: packing.pack_panel(self._trained(name)))
+            self._loaded[name] = packing.unpack_panel(stored, self._deployment.schema)
+        return self._loaded[name]
+
+    def missing(self) -> list[PanelName]:
+        needed = get_args(PanelName) if self._deployment.spec.evidence else ("rivals",)
+        return [name for name in needed if not (self._deployment.folder / FILES[name]).exists()]
+
+    def train(self) -> None:
+        """Train the model, and all else that is missing."""
+        _ = self._deployment.model
+        for name in self.missing():
+            self.get(name)
+
+    def train_in_background(self) -> None:
+        """Start on the panels that are missing, unless that is under way. A run that failed is tried again."""
+        if self.missing() and self._background.acquire(blocking=False):
+            self.failed = False
+            threading.Thread(target=self._train_quietly, daemon=True).start()
+
+    def _train_quietly(self) -> None:
+        try:
+            self.train()
+        except Exception:
+            logging.getLogger(__name__).exception("Training the rivals of %s failed", self._deployment.name)
+            self.failed = True
+        finally:
+            self._background.release()
+
+    def _trained(self, name: PanelName) -> Panel:
+        deployment, fitting = self._deployment, self._deployment.fitting
+
+        def report(done: int, total: int) -> None:
+            self.progress[name] = done, total
+            if deployment.on_progress:
+                deployment.on_progress(done, total)
+
+        if name == "rivals" and deployment.spec.rivals == "recipe":
+            from contest_core.models.foreign.cloning import affordable, clone_panel
+
+            return clone_panel(fitting.lender_recipe, deployment.training, affordable(deployment.model, RIVALS), report)
+        size, more = (RIVALS, ()) if name == "rivals" else (DRAWS, deployment.spec.evidence)
+        encoder = fitting.encoder((*deployment.fields, *more))
+        return train_panel(fitting.process, fitting.recipe, encoder, deployment.training, size, report)
