@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.options import Options
-from contest_core.grounds import claims_of
+from contest_core.grounds import Claim, claims_of
 from contest_core.inquiry.draft import Personal
 from contest_core.inquiry.request import read_evidence, read_other_evidence
 from contest_core.rules import Rule, check_rules
@@ -27,13 +27,16 @@ class Editing:
         """A repeat is kept, since an edit may pass through one. It counts once."""
         self.journey.change(rules=check_rules(rules, self.journey.schema))
 
+    def state(self, *claims: Claim) -> None:
+        self._change(claims=self._own.claims.putting(*claims))
+
     def dispute(self, name: str) -> None:
         self._change(disputed=tuple(dict.fromkeys([*self._own.disputed, self.journey.schema[name].name])))
 
     def correct(self, name: str, text: object) -> None:
         new, inquiry = read_values(self.journey.schema, {name: text}), self.journey.claimed
         claims_of((), new, inquiry.claims.evidence if inquiry else {}).require_one_value_each(self.journey.schema)
-        self._change(claims=self._own.claims.putting(*claims_of(corrections=new)))
+        self.state(*claims_of(corrections=new))
 
     def revert(self, *names: str) -> None:
         disputed = tuple(name for name in self._own.disputed if name not in names)

@@ -1,4 +1,4 @@
-"""Every page, and who may open it. The services check again."""
+"""Every page, and who may open it. The desk checks again."""
 
 from typing import Literal, NamedTuple
 
