@@ -240,7 +240,7 @@ def test_a_stored_class_opens_and_goes_on(folder, shared_models, archive):
     shutil.unpack_archive(archive, folder)
     school = School(folder)
     (school.code,) = {class_.code for class_ in teaching.mine(school.teacher)} - {school.code}
-    school.join("d")
+    school.join("d", "a", "b")  # the last two get their places back
     assert [(p.applicant, p.officer, p.outcome, p.truth.kind) for p in school.board.pairs] == [
         ("a", "b", "overturned", "wrong_entry"),
         ("c", "d", "", "evidence"),
