@@ -148,4 +148,4 @@ def test_an_erased_person_stays_erased_also_after_a_restore(office, contest, tab
     assert contest("backup", backup := tmp_path / "backup.zip")[0] == 0
     monkeypatch.delenv("CONTEST_DATABASE_URL", raising=False)
     assert contest("restore", backup, "--home", tmp_path / "new")[0] == 0
-    assert "was erased" in contest("codes", "--application", 735)[2]
+    assert "was erased" in contest("codes", "--application", 735, "--home", tmp_path / "new")[2]
