@@ -221,7 +221,9 @@ def test_scores_that_init_did_not_know_are_found_or_asked_for(init, contest, fol
     content, scores = piped(TABLE)
     (file := tmp_path / "model").write_bytes(content)
     init("--no-model", "--drop", "Score", table=TABLE.assign(Score=scores))
-    assert '--scores "Score" --no-model' in contest("models", "add", file, "--scores", "score")[2]
+    said = contest("models", "add", file, "--scores", "score")[2]
+    assert "Score was left out" in said
+    assert "name that column with --scores COLUMN" in said
     assert "Unknown column 'PD'" in contest("models", "add", file, "--scores", "PD")[2]
     init("--no-model", table=TABLE.assign(Score=scores))
     assert open_workspace(folder).add_model(file, scores="Score") == "v1"
