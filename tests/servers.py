@@ -6,8 +6,13 @@ import sys
 import time
 import urllib.request
 from contextlib import contextmanager
+from pathlib import Path
 
 CONTEST = [sys.executable, "-m", "contest_core"]
+
+
+def hurried(part):
+    return [sys.executable, Path(__file__).parent / "browser" / "hurried.py", part]
 
 
 def free_port():

@@ -2,7 +2,7 @@ import itertools
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from contest_core.ui.menu import PAGES
@@ -12,16 +12,45 @@ from tests.servers import CONTEST, serving
 
 #: Faults in markup that Streamlit writes and no option changes: axe's rule, and where it is broken.
 STREAMLITS_OWN = {"list": "[data-testid=stSidebarNavItems]", "listitem": "[data-testid=stSidebarNavItems] li"}
+#: The page's background in each of two looks, by colour scheme and width.
+LOOKS = {("light", 1200): "rgb(253, 252, 249)", ("dark", 390): "rgb(18, 23, 31)"}
+IS_DRAWN = """() => !document.querySelector(".stSkeleton, [data-testid=stSkeleton]")
+  && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(chart => !chart.checkVisibility()
+    || Math.abs(chart.querySelector(".main-svg")?.clientWidth - chart.clientWidth) < 2)"""
+GRAVE_FAULTS = """async own => {
+  const slight = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+  const rules = Object.fromEntries(slight.map(rule => [rule.id, {enabled: false}]));
+  const {violations} = await axe.run({rules, resultTypes: ["violations"], elementRef: true, selectors: false});
+  return violations.filter(({impact}) => ["serious", "critical"].includes(impact)).flatMap(({id, nodes}) => nodes
+    .filter(node => !(own[id] && node.element.matches(own[id])))
+    .map(node => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary.slice(0, 250)}`));
+}"""
+
+
+def change_look(page):
+    scheme, width = look = next(look for look in LOOKS if look[1] != page.viewport_size["width"])
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 900})
+    expect(page.locator(".stApp")).to_have_css("background-color", LOOKS[look])
+    expect(page.get_by_test_id("stExpandSidebarButton")).to_have_count(int(width == 390))
+    settle(page)
+
+
+def faults_of_look(page):
+    page.wait_for_function(IS_DRAWN)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    found = page.evaluate(GRAVE_FAULTS, STREAMLITS_OWN)
+    if not fits_the_screen(page):
+        found.append("the page scrolls sideways")
+    return [f"at {page.viewport_size['width']}: {fault}" for fault in found]
 
 
 def faults(page):
-    for violation in Axe().run(page).response["violations"]:
-        for node in violation["nodes"] if violation["impact"] in ("serious", "critical") else ():
-            own = STREAMLITS_OWN.get(violation["id"])
-            if not (own and page.locator(node["target"][0]).first.evaluate("(e, own) => e.matches(own)", own)):
-                yield f"{violation['id']}: {node['html'][:200]} {node['failureSummary'][:250]}"
-    if not fits_the_screen(page):
-        yield "the page scrolls sideways"
+    """In both looks. The tour goes on in the second, so it acts in each by turns."""
+    yield from faults_of_look(page)
+    change_look(page)
+    yield from faults_of_look(page)
     for chart in page.get_by_test_id("stPlotlyChart").all():
         if len((chart.get_attribute("aria-label") or "").split()) < 2:
             yield "a chart has no finding in words"
@@ -32,8 +61,14 @@ def faults(page):
             yield broken
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 390)])
-def test_every_page_passes_axe_fits_and_puts_its_charts_in_words(new_page, folder, scheme, width):
+def test_the_tours_checks_find_faults(new_page):
+    page = new_page()
+    page.set_content('<p style="color: #eee; width: 2000px">Pale and wide</p><button></button>')
+    found = " ".join(faults_of_look(page))
+    assert all(fault in found for fault in ("color-contrast", "button-name", "scrolls sideways")), found
+
+
+def test_every_page_passes_axe_fits_and_puts_its_charts_in_words(new_page, demo, folder, contest):
     found = {}
 
     def check(tour, *walks):
@@ -43,19 +78,19 @@ def test_every_page_passes_axe_fits_and_puts_its_charts_in_words(new_page, folde
                 found.setdefault(fault, stop)
         return tour.visited
 
-    with serving([*CONTEST, "serve"], folder) as address:
-        tour = Tour(new_page(width, color_scheme=scheme), address)
-        visited = check(tour, tour.applicant(), tour.officer(), tour.admin(), tour.workshop())
+    tour = Tour(new_page(), demo.address)
+    visited = check(tour, tour.applicant(), tour.officer(), tour.admin(), tour.workshop())
+    code = contest("codes", "--row", 735)[1].splitlines()[1].split(",")[1]
     with serving([*CONTEST, "serve", "--mode", "desk"], folder) as address:
-        tour = Tour(new_page(width, color_scheme=scheme), address)
-        visited |= check(tour, tour.desk())
+        tour = Tour(new_page(), address)
+        visited |= check(tour, tour.desk(code))
     assert not found, "\n".join(f"{stop}: {fault}" for fault, stop in found.items())
     assert visited == set(PAGES)
-    log = (folder.parent / "server.log").read_text()
+    log = demo.log.read_text() + (folder.parent / "server.log").read_text()
     assert not any(private in log for private in ("Test applicant", "Student", "Traceback"))
 
 
-def test_from_the_first_page_to_a_filed_dispute_by_keyboard_alone(new_page, folder):
+def test_from_the_first_page_to_a_filed_dispute_by_keyboard_alone(new_page, demo):
     def tab_to(target):
         expect(target).to_be_visible()
         for _ in range(120):
@@ -75,18 +110,17 @@ def test_from_the_first_page_to_a_filed_dispute_by_keyboard_alone(new_page, fold
         page.keyboard.press("Tab")
         settle(page)
 
-    with serving([*CONTEST, "serve"], folder) as address:
-        page = new_page()
-        page.goto(address)
-        see(page, "Nothing found")
-        press("Open this case")
-        for title in ("My intuitions", "Explanations", "Correct my data"):
-            press(f"Next: {title}")
-        press("This is wrong", page.locator(".st-key-entry-age"))
-        write("Your claim", "45")
-        for title in ("Second opinions", "New evidence", "Verdict", "File a dispute"):
-            press(f"Next: {title}")
-        see(page, "45 years")
-        write("Your name", "Test applicant")
-        press("File my dispute")
-        see(page, "Your dispute is filed")
+    page = new_page()
+    page.goto(demo.address)
+    see(page, "Nothing found")
+    press("Open this case")
+    for title in ("My intuitions", "Explanations", "Correct my data"):
+        press(f"Next: {title}")
+    press("This is wrong", page.locator(".st-key-entry-age"))
+    write("Your claim", "45")
+    for title in ("Second opinions", "New evidence", "Verdict", "File a dispute"):
+        press(f"Next: {title}")
+    see(page, "45 years")
+    write("Your name", "Test applicant")
+    press("File my dispute")
+    see(page, "Your dispute is filed")

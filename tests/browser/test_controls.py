@@ -57,7 +57,7 @@ def test_a_late_timer_does_not_blank_the_next_page_and_a_narrow_menu_closes(new_
                 click(page, "Follow on both")
             line.held = []
             page.get_by_role("button", name="Go on").click()
-            page.wait_for_timeout(2000)
+            page.wait_for_timeout(2000)  # the line's delay, in which the old timer asks ten times
             line.release()
             settle(page)
             expect(page.get_by_role("heading", level=1)).to_have_text("dispute")
@@ -103,7 +103,8 @@ def test_only_a_persons_own_action_writes_however_late_a_control_loads(new_page,
         page.get_by_test_id("stButtonGroup").get_by_text("second").click()
         settle(page)
         page.get_by_role("slider", name="Threshold: above it, approved").focus()
-        for key in ("Home", "ArrowRight"):
+        for key, value in (("Home", "0.01"), ("ArrowRight", "0.02")):
             page.keyboard.press(key)
+            expect(writes).to_contain_text(value)
             settle(page)
         expect(writes).to_have_text('["", null, "first", null, 0.01, 0.02]')

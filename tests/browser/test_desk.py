@@ -1,10 +1,22 @@
-import subprocess
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
 
-from tests.browser.actions import MARKUP, choose, click, fits_the_screen, see, settle, sign_in, type_in
+from tests.browser.actions import (
+    MARKUP,
+    PATIENCE,
+    accept_every_claim,
+    choose,
+    click,
+    downloaded,
+    fits_the_screen,
+    see,
+    session_is_kept,
+    sign_in,
+    type_in,
+)
 from tests.office import PROOF, pdf_text
 from tests.permissions import PAGE_ROLES
 from tests.servers import CONTEST, serving
@@ -12,17 +24,23 @@ from tests.servers import CONTEST, serving
 DESK = [*CONTEST, "serve", "--mode", "desk"]
 
 
-def downloaded(page, button):
-    with page.expect_download() as download:
-        click(page, button)
-    return Path(download.value.path()).read_bytes()
+def sent_to_a_stranger(address, name, query):
+    """All that the server tells a new tab which opens this address, whether or not a browser would draw it."""
+    request = BackMsg(rerun_script={"page_name": name, "query_string": query})
+    with connect(f"{address.replace('http', 'ws')}/_stcore/stream", proxy=None) as socket:
+        socket.send(request.SerializeToString())
+        messages = []
+        while True:
+            messages.append(message := ForwardMsg.FromString(socket.recv(PATIENCE / 1000)))
+            if message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                return str(messages)
 
 
 @pytest.mark.parametrize("office", ["postgresql"], indirect=True)
-def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
+def test_file_request_proof_answer_overturn_letter(new_page, office, folder, contest):
     """The applicant and the officer use two app processes that share one database."""
     office.hire(office.first)
-    code = subprocess.check_output([*CONTEST, "codes", "--row", "735"], text=True).splitlines()[1].split(",")[1]
+    code = contest("codes", "--row", 735)[1].splitlines()[1].split(",")[1]
     with serving(DESK, folder) as outside, serving(DESK, folder) as inside:
         applicant, officer = new_page(390), new_page()
         applicant.goto(f"{outside}/corrections")
@@ -30,6 +48,7 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
         click(applicant, "Open my decision")
         click(applicant, "This is wrong", applicant.locator(".st-key-entry-duration"))
         type_in(applicant, "Your claim", "6")
+        session_is_kept(applicant)
         applicant.goto(f"{outside}/verdict")
         see(applicant, "if you can prove them")
         click(applicant, "File a dispute")
@@ -62,12 +81,7 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder):
         officer.reload()
         see(officer, "Attached: **proof** <b>.pdf")
         assert downloaded(officer, "Download") == PROOF.content
-        for card in cards.all():
-            card.get_by_text("Accept", exact=True).click()
-            card.get_by_role("textbox").fill("The contract shows it.")
-            card.get_by_role("textbox").blur()
-            settle(officer)
-        click(officer, "Save the answers")
+        accept_every_claim(officer, "The contract shows it.")
         see(officer, "Contest advises overturning")
         officer.get_by_text("Overturn it").click()
         type_in(officer, "Your reasons", "The duration was recorded wrongly.")
@@ -93,27 +107,29 @@ def test_no_address_opens_without_a_sign_in_on_a_cold_server(new_page, office, f
     reference = office.file(office.applicant(), name="Secret name").reference
     with serving(DESK, folder) as address:
         page = new_page()
-        for name in ["case", "officer/case", "my_case", *PAGE_ROLES]:
+        for name, shown in [("case", "Username"), ("officer/case", None), ("my_case", "No code?")]:
             page.goto(f"{address}/{name}?reference={reference}")
-            if "/" in name:  # a page's file, which is no address
+            if shown:
+                see(page, shown)
+            else:  # a page's file, which is no address
                 page.wait_for_load_state("networkidle")
-            else:
-                see(page, "Username" if "applicant" not in PAGE_ROLES.get(name, {"applicant"}) else "No code?")
-                settle(page)
             assert "Secret name" not in page.content()
+        for name, roles in PAGE_ROLES.items():
+            sent = sent_to_a_stranger(address, name, f"reference={reference}")
+            assert ("No code?" if "applicant" in roles else "Username") in sent, name
+            assert "Secret name" not in sent, name
         sign_in(page, f"{address}/case?reference={reference}", "first")
         see(page, "Secret name")
         assert "Secret name" in page.content()
 
 
-def test_the_demo_switches_roles_and_fills_its_queue(new_page, folder):
-    with serving([*CONTEST, "serve"], folder) as address:
-        page = new_page()
-        page.goto(f"{address}/queue")
-        click(page, "Go on as demo officer 1")
-        click(page, "Add 12 demo cases")
-        see(page, "Demo applicant 12")
-        click(page, "Review")
-        see(page, "On what is verified")
-        choose(page, "Your role", "Applicant")
-        see(page, "Or open a demo case")
+def test_the_demo_switches_roles_and_fills_its_queue(new_page, demo):
+    page = new_page()
+    page.goto(f"{demo.address}/queue")
+    click(page, "Go on as demo officer 1")
+    click(page, "Add 12 demo cases")
+    see(page, "Demo applicant 12")
+    click(page, "Review")
+    see(page, "On what is verified")
+    choose(page, "Your role", "Applicant")
+    see(page, "Or open a demo case")

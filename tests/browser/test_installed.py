@@ -1,6 +1,8 @@
 """Contest as users install it: outside the checkout, on the newest dependencies, without alibi."""
 
 import json
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,30 +22,39 @@ def run(*command, **options):
     return done.stdout
 
 
-@pytest.fixture(scope="module")
-def environment(request, tmp_path_factory):
+@pytest.fixture
+def scripts(request, tmp_path, monkeypatch):
     if not request.config.getoption("--installed"):
         pytest.skip("pass --installed")
-    folder = tmp_path_factory.mktemp("installed")
-    run(find_uv_bin(), "venv", "--python", sys.executable, folder / "venv")
-    return folder
+    for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):  # uv compiles nothing, so each start would do it again
+        monkeypatch.delenv(name, raising=False)
+    run(find_uv_bin(), "venv", "--python", sys.executable, tmp_path / "venv")
+    return tmp_path / "venv" / "bin"
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_command_and_the_app_run(environment, source, new_page):
-    uv, scripts = find_uv_bin(), environment / "venv" / "bin"
-    package = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        run(uv, "build", "--wheel", "--out-dir", environment / "dist", ROOT)
-        package = next((environment / "dist").glob("*.whl"))
-    run(uv, "pip", "install", "--python", scripts / "python", "--reinstall-package", "contest", package)
-    home = environment / "home"
+def install(package, scripts):
+    """Gives the installed files with their hashes, without the notes on where they came from."""
+    run(find_uv_bin(), "pip", "install", "--python", scripts / "python", "--reinstall-package", "contest", package)
+    (record,) = scripts.parent.glob("lib/*/site-packages/contest-*.dist-info/RECORD")
+    return {line for line in record.read_text().splitlines() if not re.search(r"dist-info/(direct_url|uv_)", line)}
 
+
+def test_the_command_and_the_app_run_from_a_wheel_and_from_git(scripts, new_page, trained, home, tmp_path):
+    run(find_uv_bin(), "build", "--wheel", "--out-dir", tmp_path / "dist", ROOT)
+    folder = tmp_path / "home"
+    shutil.copytree(trained / "standard", folder / "models" / "standard")  # the command trains another one
+    from_wheel = install(next((tmp_path / "dist").glob("*.whl")), scripts)
+    try_out(scripts, folder, new_page)
+    if install(f"git+{ROOT.as_uri()}", scripts) != from_wheel:  # the same bytes need no second trial
+        try_out(scripts, folder, new_page)
+
+
+def try_out(scripts, home, new_page):
     assess = [scripts / "contest", "assess", "--home", home, "--row", "929", "--model", "paper-deep"]
-    result = json.loads(run(*assess, "--json", cwd=environment))
+    result = json.loads(run(*assess, "--json", cwd=home.parent))
     assert result["counterfactuals"][0]["changes"] == {"credit_amount": 1382}
     assert (result["verdict"]["level"], result["failed"]) == ("somewhere_contestable", [])
-    without = subprocess.run([*assess, "--anchors", "alibi"], capture_output=True, text=True, cwd=environment)
+    without = subprocess.run([*assess, "--anchors", "alibi"], capture_output=True, text=True, cwd=home.parent)
     assert without.returncode == 2
     assert "pip install alibi" in without.stderr
 

@@ -3,9 +3,9 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, click, see, settle, type_in
+from tests.browser.actions import accept_every_claim, choose, click, see, type_in
 from tests.lender import history
-from tests.servers import CONTEST, serving
+from tests.servers import hurried, serving
 
 
 def from_table_to_audit(page, address, file, target, good, field):
@@ -39,12 +39,7 @@ def from_table_to_audit(page, address, file, target, good, field):
     choose(page, "Your role", "Demo officer 1")
     click(page, "Review")
     see(page, "On what is verified")
-    for card in page.locator("[class*=st-key-claim-card]").all():
-        card.get_by_text("Accept", exact=True).click()
-        card.get_by_role("textbox").fill("Shown.")
-        card.get_by_role("textbox").blur()
-        settle(page)
-    click(page, "Save the answers")
+    accept_every_claim(page, "Shown.")
     see(page, "Contest advises overturning")
     page.get_by_text("Overturn it").click()
     type_in(page, "Your reasons", "The entry was wrong.")
@@ -66,7 +61,7 @@ def from_table_to_audit(page, address, file, target, good, field):
 
 def test_a_lenders_table_goes_all_the_way_without_code(new_page, tmp_path):
     history().to_excel(tmp_path / "loans.xlsx", index=False)
-    with serving([*CONTEST, "serve"], tmp_path / "home") as address:
+    with serving([*hurried("rivals"), "serve"], tmp_path / "home") as address:
         results = from_table_to_audit(new_page(), address, tmp_path / "loans.xlsx", "Outcome", "repaid", "Income")
     assert len(results) == 100
     assert set(results.id) < set(history()["Customer no"])

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from contest_core.desk import accounts, gate
 from contest_core.errors import DeniedError
+from tests.browser.actions import session_is_kept
 from tests.browser.provider import identity_provider
 from tests.office import PASSWORD
 from tests.servers import CONTEST, free_port, serving
@@ -16,6 +17,7 @@ def sign_in(page, address):
     page.get_by_role("textbox", name="Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in", exact=True).click()
     expect(page.get_by_text("Signed in as Test first")).to_be_visible()
+    session_is_kept(page)
 
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
@@ -46,6 +48,8 @@ def test_staff_sign_in_behind_a_proxy_that_uvicorn_does_not_trust(new_page, offi
                 page.goto(f"{address}/sign-in")
                 page.get_by_role("button", name="Sign in with your organisation").click()
                 expect(page.get_by_text(shown)).to_be_in_viewport()
+                if shown == "No open cases.":  # or the cookie could arrive after the next round has cleared them
+                    session_is_kept(page)
             page.reload()
             expect(page.get_by_text("No open cases.")).to_be_visible()
             cookies = {cookie["name"]: cookie["secure"] for cookie in page.context.cookies()}

@@ -2,78 +2,76 @@ from playwright.sync_api import expect
 
 from contest_core.workshop.classroom import storage
 from contest_core.workspace.folder import WorkspaceFolder
-from tests.browser.actions import choose, click, fits_the_screen, see, settle, type_in
-from tests.browser.test_desk import downloaded
-from tests.servers import CONTEST, serving
+from tests.browser.actions import (
+    accept_every_claim,
+    choose,
+    click,
+    downloaded,
+    fits_the_screen,
+    see,
+    type_in,
+    visit,
+)
 
 NICKNAME = "![x](//127.0.0.2/x) <i>"
 
 
-def test_a_teacher_and_two_students_play_to_the_reveal(new_page, folder, german):
-    with serving([*CONTEST, "serve"], folder) as address:
-        teacher, applicant, officer = new_page(), new_page(390), new_page(390)
-        teacher.goto(f"{address}/teach")
-        click(teacher, "Go on as teacher")
-        click(teacher, "Open a class")
-        see(teacher, "Nobody has joined yet")
-        link = teacher.locator("code").inner_text().strip()
-        for student, nickname, role in ((applicant, NICKNAME, "applicant"), (officer, "Second", "officer")):
-            student.goto(link)
-            type_in(student, "Nickname", nickname)
-            click(student, "Join")
-            see(student, f"You are the {role}")
-        see(applicant, "Your officer is Second")
-        see(teacher, NICKNAME)
+def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
+    teacher, applicant, officer = new_page(), new_page(390), new_page(390)
+    teacher.goto(f"{demo.address}/teach")
+    click(teacher, "Go on as teacher")
+    click(teacher, "Open a class")
+    see(teacher, "Nobody has joined yet")
+    link = teacher.locator("code").inner_text().strip()
+    for student, nickname, role in ((applicant, NICKNAME, "applicant"), (officer, "Second", "officer")):
+        student.goto(link)
+        type_in(student, "Nickname", nickname)
+        click(student, "Join")
+        see(student, f"You are the {role}")
+    see(applicant, "Your officer is Second")
+    see(teacher, NICKNAME)
 
-        brief = storage.every(WorkspaceFolder(folder))[0].seats[0].brief
-        ((name, value),) = brief.provable.items()
-        field = german.schema[name]
-        applicant.goto(address)
-        see(applicant, brief.proof)
-        assert brief.proof not in teacher.content() + officer.content()
-        applicant.goto(f"{address}/corrections")
-        click(applicant, "This is wrong", applicant.locator(f".st-key-entry-{name}"))
-        (choose if field.levels else type_in)(
-            applicant, "Your claim", field.show(value) if field.levels else str(value)
-        )
-        see(applicant, "you would be approved")
-        see(teacher, "Preparing the dispute: 1")
-        applicant.goto(f"{address}/dispute")
-        click(applicant, "Attach the document")
-        click(applicant, "File my dispute")
-        see(applicant, "Your dispute is filed")
+    brief = storage.every(WorkspaceFolder(demo.folder))[0].seats[0].brief
+    ((name, value),) = brief.provable.items()
+    field = german.schema[name]
+    applicant.goto(demo.address)
+    see(applicant, brief.proof)
+    assert brief.proof not in teacher.content() + officer.content()
+    visit(applicant, "corrections")
+    click(applicant, "This is wrong", applicant.locator(f".st-key-entry-{name}"))
+    (choose if field.levels else type_in)(applicant, "Your claim", field.show(value) if field.levels else str(value))
+    see(applicant, "you would be approved")
+    see(teacher, "Preparing the dispute: 1")
+    visit(applicant, "dispute")
+    click(applicant, "Attach the document")
+    click(applicant, "File my dispute")
+    see(applicant, "Your dispute is filed")
 
-        click(officer, "Review")
-        see(officer, "The demo document is genuine")
-        for card in officer.locator("[class*=st-key-claim-card]").all():
-            card.get_by_text("Accept", exact=True).click()
-            card.get_by_role("textbox").fill("It is proven.")
-            card.get_by_role("textbox").blur()
-            settle(officer)
-        click(officer, "Save the answers")
-        officer.get_by_text("Overturn it").click()
-        type_in(officer, "Your reasons", "The entry was wrong.")
-        click(officer, "Draft the letter")
-        click(officer, "Issue the letter")
-        see(applicant, "The decision is overturned.")
-        see(teacher, "Disputes decided: 1 of 1")
+    click(officer, "Review")
+    see(officer, "The demo document is genuine")
+    accept_every_claim(officer, "It is proven.")
+    officer.get_by_text("Overturn it").click()
+    type_in(officer, "Your reasons", "The entry was wrong.")
+    click(officer, "Draft the letter")
+    click(officer, "Issue the letter")
+    see(applicant, "The decision is overturned.")
+    see(teacher, "Disputes decided: 1 of 1")
 
-        for student in (applicant, officer):
-            expect(student.get_by_text("The borrower that")).to_have_count(0)
-        click(teacher, "Reveal the truth")
-        click(teacher, "Yes, reveal")
-        expect(applicant.get_by_text("The truth is revealed")).to_be_in_viewport()
-        see(teacher, f"Officers matched the truth in {int(brief.repaid)} of 1")
-        for student in (applicant, officer):
-            see(student, f"played {'repaid' if brief.repaid else 'did not repay'} the loan")
-            assert fits_the_screen(student)
-        assert b"overturned,false,A wrong entry" in downloaded(teacher, "Export")
+    for student in (applicant, officer):
+        expect(student.get_by_text("The borrower that")).to_have_count(0)
+    click(teacher, "Reveal the truth")
+    click(teacher, "Yes, reveal")
+    expect(applicant.get_by_text("The truth is revealed")).to_be_in_viewport()
+    see(teacher, f"Officers matched the truth in {int(brief.repaid)} of 1")
+    for student in (applicant, officer):
+        see(student, f"played {'repaid' if brief.repaid else 'did not repay'} the loan")
+        assert fits_the_screen(student)
+    assert b"overturned,false,A wrong entry" in downloaded(teacher, "Export")
 
-        click(teacher, "Reset")
-        click(teacher, "Yes, reset")
-        see(officer, "You are the applicant")
-        see(applicant, "You are the officer")
-        click(teacher, "Delete")
-        click(teacher, "Yes, delete")
-        see(applicant, "Your class has ended")
-    assert "Traceback" not in (folder.parent / "server.log").read_text()
+    click(teacher, "Reset")
+    click(teacher, "Yes, reset")
+    see(officer, "You are the applicant")
+    see(applicant, "You are the officer")
+    click(teacher, "Delete")
+    click(teacher, "Yes, delete")
+    see(applicant, "Your class has ended")

@@ -1,18 +1,18 @@
 """A walk through every page. Each stop yields its name once the page is whole."""
 
-import subprocess
-
 from contest_core.ui.menu import LESSONS
-from tests.browser.actions import click, see, settle, type_in
-from tests.servers import CONTEST
+from tests.browser.actions import click, see, settle, type_in, visit
 
 
 class Tour:
     def __init__(self, page, address):
         self.page, self.address, self.visited = page, address, set()
 
-    def open(self, path, text):
-        self.page.goto(f"{self.address}/{path}")
+    def open(self, path, text, load=False):
+        if load:
+            self.page.goto(f"{self.address}/{path}")
+        else:
+            visit(self.page, path)
         self.visited.add(path.partition("?")[0] or "start")
         see(self.page, text)
         return path or "start"
@@ -35,7 +35,7 @@ class Tour:
 
     def applicant(self):
         page = self.page
-        yield self.open("verdict", "Choose an applicant first.")
+        yield self.open("verdict", "Choose an applicant first.", load=True)
         yield self.open("", "Nothing found")
         yield self.open("decision?way=Enter+a+record", "See the decision")
         self.open("", "Nothing found")
@@ -97,14 +97,13 @@ class Tour:
         yield self.do("Open a class", "Nobody has joined")
         code = self.page.locator("p.code").inner_text()
         self.page.context.clear_cookies()
-        yield self.open(f"join?code={code}", "Nickname")
+        yield self.open(f"join?code={code}", "Nickname", load=True)
         type_in(self.page, "Nickname", "Student")
         self.visited.add("class")
         yield self.do("Join", "My class")
 
-    def desk(self):
-        code = subprocess.check_output([*CONTEST, "codes", "--row", "735"], text=True).splitlines()[1].split(",")[1]
-        yield self.open("sign-in", "Username")
+    def desk(self, code):
+        yield self.open("sign-in", "Username", load=True)
         self.open("", "No code?")
         type_in(self.page, "Access code", "wrong")
         yield self.do("Open my decision", "You are not signed in.")
