@@ -9,6 +9,7 @@ from contest_core.evidence.track_record import calibration
 from contest_core.grounds import multiplicity
 from contest_core.grounds.judging import first_finding
 from contest_core.inquiry.inquiry import Inquiry
+from contest_core.intervals import Share
 from contest_core.models.process import FAMILY_NAMES
 from contest_core.ui import blocks
 from contest_core.ui.charts import rivals as charts
@@ -104,7 +105,7 @@ def meaning(inquiry: Inquiry) -> None:
     lesson = Text("claims.dissent-tells" if clear else "claims.dissent-unproven")
     finding = Text("claims.dissent-record", few=few, most=most, lesson=lesson)
     blocks.say(finding)
-    named = {Text(f"claims.dissent-band.{place}"): share for place, share in enumerate(groups.values(), 1)}
+    named: dict[str, Share] = {Text(f"claims.dissent-band.{n}"): share for n, share in enumerate(groups.values(), 1)}
     show(share_dots(named, Text("charts.repaid-share")), finding)
     st.header(Text("claims.calibration-heading"), anchor=False)
     bands = calibration(record.deployed, record.repaid)

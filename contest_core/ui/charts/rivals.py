@@ -6,6 +6,7 @@ import numpy as np
 
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.track_record import Band, TrackRecord
+from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.models.process import FAMILY_NAMES
 from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure, bar, figure, rows_figure, threshold_line
@@ -89,7 +90,7 @@ def quality(record: TrackRecord, families: Sequence[str]) -> Figure:
 
 
 def calibration(bands: Sequence[Band]) -> Figure:
-    shares = {Text("charts.score-band", low=band.low, high=band.high): band.repaid for band in bands}
+    shares: dict[str, Share] = {Text("charts.score-band", low=b.low, high=b.high): b.repaid for b in bands}
     chart = share_dots(shares, Text("charts.repaid-share"))
     chart["data"][0]["name"] = Text("charts.repaid")
     promised = {

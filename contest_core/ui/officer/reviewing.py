@@ -8,6 +8,7 @@ from contest_core.cases import Review
 from contest_core.cases.case import MAX_WORDS
 from contest_core.desk import casework
 from contest_core.grounds import Claim
+from contest_core.models import Decision
 from contest_core.ui import blocks, case_facts, findings
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import score_bars
@@ -72,7 +73,7 @@ def rescored(screen: Screen, review: Review) -> None:
         Text("review.scored-by", name=frozen.model_name, fingerprint=frozen.decision.model),
     )
     scores = {Text("review.on-the-record"): frozen.decision, Text("review.if-corrected"): frozen.corrected}
-    shown = {name: score for name, score in scores.items() if score}
+    shown: dict[str, Decision] = {name: score for name, score in scores.items() if score}
     shown |= {Text("review.as-verified"): review.decision} if frozen.corrected else {}
     words = [Text("review.score", name=name, score=phrases.by_model(score)) for name, score in shown.items()]
     show(score_bars(shown), Text("common.sentences", parts=words))
