@@ -67,10 +67,7 @@ def sign_in_by_provider(desk: Desk, claims: Claims, user_info: Callable[[], Clai
     if _verified(claims) is None and (fuller := user_info()).get("sub") == claims.get("sub"):
         claims = fuller
     if (verified := _verified(claims)) is None:
-        raise DeniedError(
-            Text("desk.provider-silent"),
-            Text("desk.provider-set-up"),
-        )
+        raise DeniedError(Text("desk.provider-silent"), Text("desk.provider-set-up"))
     if not verified:
         raise DeniedError(Text("desk.email-unverified"))
     with desk.database.writing() as connection:

@@ -145,14 +145,7 @@ def as_text(value: Value) -> str:
 
 
 def value_input(
-    field: Field,
-    label: str,
-    key: str,
-    text: str,
-    save: Callable[[Any], object],
-    *,
-    empty: str = "",
-    **options: Any,
+    field: Field, label: str, key: str, text: str, save: Callable[[Any], object], *, empty: str = "", **options: Any
 ) -> None:
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
     if not field.levels:

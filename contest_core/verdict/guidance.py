@@ -42,40 +42,18 @@ def _on_the_grounds(verdict: Verdict) -> Answer:
     if not verdict.refused:
         firm = Text("verdict.approved-shaky")
         return Answer(
-            "approved",
-            Text("verdict.approved"),
-            firm if verdict.if_proven.overturns else Text("verdict.approved-firm"),
+            "approved", Text("verdict.approved"), firm if verdict.if_proven.overturns else Text("verdict.approved-firm")
         )
     if verdict.level.overturns and not verdict.if_proven.overturns:
-        return Answer(
-            "maybe",
-            Text("verdict.falls"),
-            Text("verdict.falls-detail"),
-        )
+        return Answer("maybe", Text("verdict.falls"), Text("verdict.falls-detail"))
     if verdict.level.overturns:
-        return Answer(
-            "yes",
-            Text("verdict.grounds"),
-            Text("verdict.grounds-detail"),
-        )
+        return Answer("yes", Text("verdict.grounds"), Text("verdict.grounds-detail"))
     if verdict.if_proven.overturns:
-        return Answer(
-            "maybe",
-            Text("verdict.if-proven"),
-            Text("verdict.if-proven-detail"),
-        )
+        return Answer("maybe", Text("verdict.if-proven"), Text("verdict.if-proven-detail"))
     if any(finding.falls for finding in verdict.findings):
-        return Answer(
-            "maybe",
-            Text("verdict.not-together"),
-            Text("verdict.not-together-detail"),
-        )
+        return Answer("maybe", Text("verdict.not-together"), Text("verdict.not-together-detail"))
     if verdict.close_call:
-        return Answer(
-            "maybe",
-            Text("verdict.close-call"),
-            Text("verdict.close-call-detail"),
-        )
+        return Answer("maybe", Text("verdict.close-call"), Text("verdict.close-call-detail"))
     if verdict.missing:
         return Answer("maybe", Text("verdict.incomplete"), Text("verdict.incomplete-detail"))
     detail = Text("verdict.none-detail") if verdict.level == Rung.NONE else (Text("verdict.faults-detail"))
@@ -96,11 +74,7 @@ def next_steps(verdict: Verdict) -> list[Text]:
     if strong or verdict.close_call:
         steps.append(Text("verdict.next.ask-review"))
     if not strong:
-        steps += [
-            Text("verdict.next.check-record"),
-            Text("verdict.next.unseen"),
-            Text("verdict.next.change"),
-        ]
+        steps += [Text("verdict.next.check-record"), Text("verdict.next.unseen"), Text("verdict.next.change")]
     if not strong and not verdict.close_call:
         steps.append(Text("verdict.next.review-anyway"))
     return steps

@@ -6,10 +6,7 @@ from contest_core.wording import Text
 
 desk = session.desk()
 st.title(Text("lab.title"), anchor=False)
-blocks.say(
-    Text("lab.lead"),
-    kind="lead",
-)
+blocks.say(Text("lab.lead"), kind="lead")
 chosen = lab.choices(desk)
 first, second, third = st.tabs(
     [Text("lab.tab.compare"), Text("lab.tab.dynamics"), Text("lab.tab.training")],

@@ -2,16 +2,7 @@ from playwright.sync_api import expect
 
 from contest_core.workshop.classroom import storage
 from contest_core.workspace.folder import WorkspaceFolder
-from tests.browser.actions import (
-    accept_every_claim,
-    choose,
-    click,
-    downloaded,
-    fits_the_screen,
-    see,
-    type_in,
-    visit,
-)
+from tests.browser.actions import accept_every_claim, choose, click, downloaded, fits_the_screen, see, type_in, visit
 
 NICKNAME = "![x](//127.0.0.2/x) <i>"
 

@@ -3,17 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from contest_core.fairness.gaps import GAPS, Gap, GapName, Measures
-from contest_core.ui.charts.base import (
-    ACCENT,
-    MARKS,
-    NEUTRAL,
-    Figure,
-    figure,
-    points,
-    row_ticks,
-    rows_figure,
-    whiskers,
-)
+from contest_core.ui.charts.base import ACCENT, MARKS, NEUTRAL, Figure, figure, points, row_ticks, rows_figure, whiskers
 from contest_core.wording import Text
 
 
@@ -27,11 +17,7 @@ def gap_dots(models: Mapping[str, Mapping[GapName, Gap]]) -> Figure:
         marker = {"size": 11, "color": MARKS[at][0], "symbol": MARKS[at][1]}
         places = [row + 0.22 * at - 0.11 * (len(models) - 1) for row in rows]
         data.append(points(name, values, places, marker=marker, error_x=whiskers(values, lows, highs), hoverinfo="x"))
-    axis = {
-        "range": [-1.1 * reach, 1.1 * reach],
-        "tickformat": "+.0%",
-        "title": {"text": Text("fairness.gap-axis")},
-    }
+    axis = {"range": [-1.1 * reach, 1.1 * reach], "tickformat": "+.0%", "title": {"text": Text("fairness.gap-axis")}}
     titles = [Text(f"fairness.gap.{name}") for name in GAPS]
     return rows_figure(titles, data, axis, shapes=row_ticks(0, len(GAPS)), showlegend=len(models) > 1)
 

@@ -24,11 +24,7 @@ _PAGE, _BARS = 10, 8
 
 def headline(totals: Totals) -> None:
     if totals.mismatches:
-        blocks.banner(
-            "maybe",
-            Text("audit.mismatches", count=totals.mismatches),
-            Text("audit.mismatches-explained"),
-        )
+        blocks.banner("maybe", Text("audit.mismatches", count=totals.mismatches), Text("audit.mismatches-explained"))
     remembered = Text("audit.training-rows", n=totals.training_rows)
     blocks.banner(
         "maybe" if totals.grounds else "info",
