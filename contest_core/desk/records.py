@@ -81,7 +81,8 @@ def log_of(desk: Desk, connection: sa.Connection, *subjects: str) -> list[chain.
     entries = list(chain.entries(connection, *subjects))
     if desk.actor.role in STAFF:
         return entries
-    return [replace(e, actor="you" if e.actor == "(applicant)" else "the lender", detail="") for e in entries]
+    you, lender = Text("mycase.actor-you"), Text("mycase.actor-lender")
+    return [replace(e, actor=you if e.actor == "(applicant)" else lender, detail="") for e in entries]
 
 
 @allowed("applicant", *STAFF)

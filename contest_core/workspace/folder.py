@@ -124,7 +124,7 @@ class WorkspaceFolder:
                     earlier = descriptions.add(self.data, earlier, found.about)
             except InputError as error:
                 found = error
-                warnings.warn(Text("workspace.description-broken", fault=str(error)), stacklevel=1)
+                warnings.warn(Text("workspace.description-broken", faults=error.shown), stacklevel=1)
             known.described, known.descriptions = (stamp, found), earlier
             known.deployments = {n: d for n, d in known.deployments.items() if d.dataset is built_in()}
             return found
@@ -187,11 +187,9 @@ class WorkspaceFolder:
         since = list(dropwhile(lambda about: about.structure != then.structure, self.descriptions))
         about = reworded(since[0], since[1:]) if since else reworded(then, self.descriptions)
         if any(level.named for field in then.fields for level in field.levels):  # a model may read these labels
-            levels = (
-                new.model_copy(update={"levels": old.levels})
-                for new, old in zip(about.fields, then.fields, strict=True)
-            )
-            about = about.model_copy(update={"fields": tuple(levels)})
+            pairs = zip(about.fields, then.fields, strict=True)
+            fields = tuple(new.model_copy(update={"levels": old.levels}) for new, old in pairs)
+            about = about.model_copy(update={"fields": fields})
         today = self._read_description()
         same = isinstance(today, Dataset) and today.about == about
         return self.described if same else load_dataset(about.model_dump(), self.data)

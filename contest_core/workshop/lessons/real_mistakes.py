@@ -16,6 +16,7 @@ from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array
+from contest_core.wording import Text
 from contest_core.workshop.lessons import simulated_lender as world
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.settings import Settings
@@ -87,7 +88,7 @@ def prepare_in_background(lender: Deployment) -> None:
         lender.panels.train()
         refusals(lender)
 
-    threading.Thread(target=try_or_none, args=("Preparing the simulated lender", prepare), daemon=True).start()
+    threading.Thread(target=try_or_none, args=(Text("lessons.mistakes.preparing"), prepare), daemon=True).start()
 
 
 @lru_cache(maxsize=4)
