@@ -23,14 +23,10 @@ def _staff(staff: Staff | None) -> Staff | None:
 
 def _message(message: Message) -> Message:
     """Format 2 put a hold's reason after the notice."""
-    placed = (
-        message.kind == "hold"
-        and not isinstance(message.text, Text)
-        and message.text.startswith("The data must be kept")
-    )
-    return message.model_copy(
-        update={"by": _staff(message.by), "text": Text("cases.notice.kept") if placed else message.text}
-    )
+    text = message.text
+    if message.kind == "hold" and not isinstance(text, Text) and text.startswith("The data must be kept"):
+        text = Text("cases.notice.kept")
+    return message.model_copy(update={"by": _staff(message.by), "text": text})
 
 
 def _round(round_: Round) -> Round:

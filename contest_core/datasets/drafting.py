@@ -101,10 +101,8 @@ def uses(field: Field, cells: Sequence[str], repaid: Flags, *, protected: bool, 
         if is_age or kept or not is_shown:
             yield mark(action=Text("tables.action.protect"), settings={"protected": True}), True
         else:
-            yield (
-                mark(action=Text("tables.action.protect-and-hold-back"), settings={"protected": True} | held_back),
-                True,
-            )
+            action = Text("tables.action.protect-and-hold-back")
+            yield mark(action=action, settings={"protected": True} | held_back), True
         if is_age and is_shown:
             yield hold_back(topic="protected", evidence=Text("tables.protected.age", name=name)), False
     elif is_shown and (evidence := inference.leak(field, _encoded(field, cells), repaid)):

@@ -90,11 +90,8 @@ def lines(about: Description) -> list[str]:
     for proposed in about.proposals:
         text = proposed.evidence
         if proposed.action:
-            text = Text(
-                "tables.proposed" if stands(about, proposed) else "tables.offered",
-                evidence=text,
-                action=proposed.action,
-            )
+            facts = {"evidence": text, "action": proposed.action}
+            text = Text("tables.proposed" if stands(about, proposed) else "tables.offered", **facts)
         columns.setdefault(text, []).extend([proposed.column] if proposed.topic == "advice" else [])
     return [Text("common.at", place=names, fault=text) if names else text for text, names in columns.items()] + gaps(
         about

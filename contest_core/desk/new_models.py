@@ -20,9 +20,8 @@ from contest_core.models import CompiledModel
 from contest_core.models.foreign import cloning, deciding
 from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.compiling import compile_model
-from contest_core.models.foreign.fitting import fit_to
+from contest_core.models.foreign.fitting import fit_to, scorable_blanks
 from contest_core.models.foreign.layout import ForeignModel
-from contest_core.models.foreign.unfilled import scorable_blanks
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.training import Progress, fit
 from contest_core.schema import Array, parse_as
@@ -60,9 +59,8 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
     name, notes = _add(desk, scored, order, recorded, progress)
     if scored.schema.names != dataset.schema.names:
         with suppress(InputError):  # as it is by now, since an admin can go on editing while the rivals train
-            past_loans.describe(
-                desk, with_scores(desk.workspace.described, order.scores, desk.workspace.data)[0].about.as_toml()
-            )
+            latest, _ = with_scores(desk.workspace.described, order.scores, desk.workspace.data)
+            past_loans.describe(desk, latest.about.as_toml())
             notes.append(Text("versions.scores-no-field", column=scored.about.scores))
     return name, notes
 
@@ -96,16 +94,9 @@ def _add(
     order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
     cloned = None if order.process else _clonable(original, model, dataset, notes)
     without_recipe = "process" if order.process else "stand_ins"
-    spec = _spec(
-        dataset,
-        [dataset.schema.names[column] for column in model.columns],
-        order,
-        summary=Text(f"versions.imported.{original.foreign.kind}"),
-        imported=True,
-        blanks=blanks,
-        checked=recorded is not None,
-        rivals="recipe" if cloned else without_recipe,
-    )
+    used, rivals = [dataset.schema.names[column] for column in model.columns], "recipe" if cloned else without_recipe
+    summary, checked = Text(f"versions.imported.{original.foreign.kind}"), recorded is not None
+    spec = _spec(dataset, used, order, summary=summary, imported=True, blanks=blanks, checked=checked, rivals=rivals)
     notes += _remarks(model, spec, dataset)
     files = {"model": packing.pack_model(model, space, process, recipe)}
     files |= {"recipe": packing.pack_recipe(cloned)} if cloned else {}
@@ -142,9 +133,8 @@ def store(
     workspace = desk.workspace
     name = versions.new_name(workspace.models, name, [*built_in().about.models, *workspace.in_memory])
     about = None if dataset.is_built_in else dataset.about.model_dump(mode="json")
-    with versions.adding(
-        workspace.models / name, versions.Version(created=desk.clock(), spec=spec, about=about)
-    ) as folder:
+    version = versions.Version(created=desk.clock(), spec=spec, about=about)
+    with versions.adding(workspace.models / name, version) as folder:
         for part, stored in files(Deployment(name, spec, dataset, folder)).items():
             models.save(folder / f"{part}.npz", stored)
         if dataset.holdout:
@@ -215,13 +205,10 @@ def _keep_in_memory(
     desk: Desk, name: str | None, spec: ModelSpec, dataset: Dataset, model: ForeignModel, stored: models.Stored
 ) -> str:
     """A function that no other process could import serves this one only."""
-    name = versions.new_name(
-        desk.workspace.models, name or f"function-{len(desk.workspace.in_memory) + 1}", list(desk.workspace.in_memory)
-    )
+    workspace, known = desk.workspace, desk.workspace.in_memory
+    name = versions.new_name(workspace.models, name or f"function-{len(known) + 1}", list(known))
     folder = tempfile.TemporaryDirectory(prefix="contest-")
     models.save(Path(folder.name, "model.npz"), stored)
-    added = desk.workspace.in_memory[name] = Deployment(
-        name, spec, dataset, Path(folder.name), desk.workspace.on_progress
-    )
+    added = known[name] = Deployment(name, spec, dataset, Path(folder.name), workspace.on_progress)
     vars(added).update(model=replace(model, fingerprint=stored.header["fingerprint"]), kept_until_collected=folder)
     return name

@@ -48,14 +48,8 @@ def checked(groups: Groups, space: Space) -> tuple[Condition, ...]:
     for group in fitting:
         sides = sides_of(group, space.schema, space.rows)
         if not (sides.deprived.any() and sides.favoured.any()):
-            rows, words = len(space.rows), group.words(space.schema)
-            raise InputError(
-                Text(
-                    "fairness.everybody-in-group" if sides.deprived.any() else "fairness.nobody-in-group",
-                    rows=rows,
-                    group=words,
-                )
-            )
+            who = "everybody" if sides.deprived.any() else "nobody"
+            raise InputError(Text(f"fairness.{who}-in-group", rows=len(space.rows), group=group.words(space.schema)))
     return fitting
 
 

@@ -37,32 +37,19 @@ class Region:
     def free_in(model: NetworkModel, space: Space, rows: Array, columns: Sequence[int]) -> "Region":
         """These fields may take any value that training saw."""
         seen, fields = space.seen, space.schema.fields
-        rooms = [
-            [
-                Room(
-                    c,
-                    row[c],
-                    min(seen[c][0], row[c]),
-                    max(seen[c][-1], row[c]),
-                    tuple(seen[c]) if fields[c].levels else None,
-                )
-                for c in columns
-                if not np.isnan(row[c])
-            ]
-            for row in rows
-        ]
-        return Region.of(model, rows, rooms)
+
+        def room(column: int, own: float) -> Room:
+            levels = tuple(seen[column]) if fields[column].levels else None
+            return Room(column, own, min(seen[column][0], own), max(seen[column][-1], own), levels)
+
+        return Region.of(model, rows, [[room(c, row[c]) for c in columns if not np.isnan(row[c])] for row in rows])
 
     def only(self, people: Flags) -> "Region":
         """What has been worked out already is handed on."""
         levels = {column: allowed[people] for column, allowed in self.levels.items()}
-        fewer, (low, high) = (
-            Region(self.model, self.rows[people], self.least[people], self.most[people], levels),
-            self.box,
-        )
-        vars(fewer).update(
-            vars(self) | vars(fewer), start=self.start[people], box=(low[people], high[people]), free=self.free[people]
-        )
+        fewer = Region(self.model, self.rows[people], self.least[people], self.most[people], levels)
+        box = tuple(ends[people] for ends in self.box)
+        vars(fewer).update(vars(self) | vars(fewer), start=self.start[people], box=box, free=self.free[people])
         return fewer
 
     @cached_property

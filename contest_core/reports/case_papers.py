@@ -60,14 +60,12 @@ def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
     signed = Text("papers.signed-for" if lender.name else "papers.signed", name=reply.by.name, lender=lender.name)
     may_appeal = round_ == 0 and reply.outcome == "upheld"
     verified = rescored if rescored != case.snapshot.decision else None
+    sender = "\n".join(filter(None, [lender.name, lender.address]))
+    addressee = "\n".join(
+        filter(None, [Text("papers.to", name=case.name), case.contact, Text("papers.day", day=reply.on)])
+    )
     blocks = [
-        *(_block("text", text) for text in ["\n".join(filter(None, [lender.name, lender.address]))] if text),
-        _block(
-            "text",
-            "\n".join(
-                filter(None, [Text("papers.to", name=case.name), case.contact, Text("papers.day", day=reply.on)])
-            ),
-        ),
+        *(_block("text", text) for text in (sender, addressee) if text),
         *_opening(case, Text(f"papers.reply.{occasion}", reference=case.reference)),
         _block("box", Text(f"cases.outcome.{reply.outcome}"), detail=""),
         *_written(reply.letter),
@@ -142,11 +140,8 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
     note = Text("papers.bar", threshold=phrases.threshold(decision.threshold))
     alt = " ".join([*(f"{row['label']}." for row in rows), note])
     scores = {"kind": "scores", "rows": rows, "threshold": decision.threshold, "note": note, "alt": alt}
-    return [
-        _block("text", phrases.sentences(first_decision(frozen), Text("papers.score-meaning"))),
-        scores,
-        *_effects(frozen),
-    ]
+    meaning = phrases.sentences(first_decision(frozen), Text("papers.score-meaning"))
+    return [_block("text", meaning), scores, *_effects(frozen)]
 
 
 def _effects(frozen: Snapshot) -> list[Block]:

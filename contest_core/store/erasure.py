@@ -6,19 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from contest_core.store import tables
 from contest_core.store.cases import words
 from contest_core.store.chain import digest
-from contest_core.store.tables import (
-    attachments,
-    cases,
-    decisions,
-    erasures,
-    papers,
-    queries,
-    referrals,
-    sessions,
-    tags,
-)
+from contest_core.store.tables import cases, decisions, erasures, queries, sessions, tags
 
 #: An erased case's status. The first release logged it as the case's state, too.
 ERASED = "erased"
@@ -40,7 +31,7 @@ _KEPT = "demo assignee received due weakness ground outcome days_to_answer again
 def erase_case(connection: sa.Connection, reference: str) -> str:
     """Gives its state for the log."""
     connection.execute(sa.update(cases).where(cases.c.reference == reference).values(BLANK))
-    for table in (attachments, papers, tags, referrals):
+    for table in (tables.attachments, tables.papers, tags, tables.referrals):
         connection.execute(sa.delete(table).where(table.c.reference == reference))
     connection.execute(sa.insert(tags), tags_left(reference))
     return state_of(connection.execute(sa.select(cases).where(cases.c.reference == reference)).one())

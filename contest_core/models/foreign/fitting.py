@@ -177,3 +177,16 @@ def _columns(model: ForeignModel, rows: Array) -> tuple[int, ...]:
         return not np.array_equal(model.score(shuffled), scores)
 
     return tuple(column for column in given if model.schema.fields[column].use == "model" or matters(column))
+
+
+def scorable_blanks(model: ForeignModel, rows: Array) -> tuple[str, ...]:
+    def scores(column: int) -> bool:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                found = model.score(np.where(np.arange(rows.shape[1]) == column, np.nan, rows[:5]))
+        except Exception:  # whatever the lender's model raises
+            return False
+        return bool(((found >= 0) & (found <= 1)).all())
+
+    unseen = ((at, field) for at, field in enumerate(model.schema.fields) if field.takes_blank > field.may_be_blank)
+    return tuple(field.name for at, field in unseen if scores(at))

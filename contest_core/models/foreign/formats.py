@@ -5,16 +5,8 @@ import warnings
 from typing import Any
 
 from contest_core.errors import InputError
-from contest_core.models.foreign.adapters import (
-    Estimator,
-    Foreign,
-    Function,
-    LightGBM,
-    Onnx,
-    XGBoost,
-    booster_in,
-    imported,
-)
+from contest_core.models.foreign import adapters
+from contest_core.models.foreign.adapters import Estimator, Foreign, Function, LightGBM, Onnx, XGBoost
 from contest_core.models.foreign.skops_files import from_skops, other_version
 from contest_core.models.foreign.wrappers import unwrapped
 from contest_core.wording import Text
@@ -27,7 +19,7 @@ def from_object(model: Any) -> Foreign:
         if not hasattr(model, "classes_"):
             raise InputError(Text("models.not-fitted"))
         return Estimator(*unwrapped(model), decider=model)
-    if booster := booster_in(model):
+    if booster := adapters.booster_in(model):
         return booster
     if callable(model):
         return Function(model)
@@ -74,4 +66,4 @@ def load(kind: str, content: bytes) -> Foreign:
     if kind == "onnx":
         _ = (model := Onnx(content)).inputs
         return model
-    return from_object(imported(content.decode()) if kind == "function" else from_skops(content))
+    return from_object(adapters.imported(content.decode()) if kind == "function" else from_skops(content))

@@ -45,13 +45,15 @@ class Portfolio:
         digest = hashlib.sha256(version("contest").encode())
         for auditor, people in self.groups:
             deployment, settings = auditor.deployment, auditor.settings
-            parts = [
-                deployment.model.fingerprint,
-                deployment.others.rivals.selection,
-                deployment.schema.fields,
+            parts = [deployment.model.fingerprint, deployment.others.rivals.selection, deployment.schema.fields]
+            parts += [
                 auditor.rules,
+                auditor.options,
+                settings.dissent,
+                settings.adopted_rules,
+                people.ids,
+                people.given,
             ]
-            parts += [auditor.options, settings.dissent, settings.adopted_rules, people.ids, people.given]
             parts += [[auditor.recorded.get(name) for name in people.ids]]
             digest.update(repr(parts).encode() + people.rows.tobytes())
         return digest.hexdigest()[:16]

@@ -49,17 +49,10 @@ class Contrast:
     def changed(self) -> list[tuple[str, float, float, bool, bool]]:
         """Each person whose decision changes: their id, both scores, whether now approved, and whether they repaid."""
         data, before, after = self.against.dataset, self.before, self.after
-        return [
-            (
-                data.id_of(row),
-                float(before.scores[at]),
-                float(after.scores[at]),
-                bool(after.approved[at]),
-                bool(data.repaid[row]),
-            )
-            for at in np.flatnonzero(before.approved != after.approved)
-            for row in [int(data.split[1][at])]
-        ]
+        at = np.flatnonzero(before.approved != after.approved)
+        rows = data.split[1][at]
+        columns = before.scores[at], after.scores[at], after.approved[at], data.repaid[rows]
+        return list(zip(map(data.id_of, rows.tolist()), *(column.tolist() for column in columns), strict=True))
 
     def as_csv(self) -> bytes:
         return csv_bytes(

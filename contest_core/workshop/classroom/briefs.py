@@ -68,12 +68,8 @@ def _is_split(inquiry: Inquiry) -> bool:
 def _stricter_lenders(usual: Inquiry, row: int) -> Iterator[Brief]:
     """Only the threshold is changed, so the record, the evidence and the repayment are all the real borrower's."""
     for threshold in _STRICTER:
-        decision = replace(usual.decision, threshold=threshold)
-        if (
-            not decision.approved
-            and usual.claimed.measured
-            and replace(usual.claimed.measured, decision=decision).overrules
-        ):
+        decision, measured = replace(usual.decision, threshold=threshold), usual.claimed.measured
+        if not decision.approved and measured and replace(measured, decision=decision).overrules:
             strict = replace(usual, options=Options(threshold=threshold))
             if not _is_split(strict):
                 yield _made("evidence", strict, row, dict(usual.claims.evidence))
@@ -97,12 +93,8 @@ def _slips(applicant: Applicant) -> list[tuple[str, Value]]:
 
 
 def _made(kind: Kind, inquiry: Inquiry, row: int, provable: dict[str, Value]) -> Brief:
-    return Brief(
-        kind=kind,
-        row=row,
-        repaid=bool(inquiry.deployment.dataset.repaid[row]),
-        decided=Decided(
-            application="", record=dict(inquiry.applicant.values), model_name=MODEL, decision=inquiry.decision
-        ),
-        provable=provable,
+    decided = Decided(
+        application="", record=dict(inquiry.applicant.values), model_name=MODEL, decision=inquiry.decision
     )
+    repaid = bool(inquiry.deployment.dataset.repaid[row])
+    return Brief(kind=kind, row=row, repaid=repaid, decided=decided, provable=provable)
