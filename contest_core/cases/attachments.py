@@ -27,11 +27,8 @@ def limits() -> Text:
 
 def describe(uploads: Sequence[Upload], present: Sequence[Attachment] = ()) -> tuple[Attachment, ...]:
     """Check all uploads, and number them after those that the case has."""
-    problems = [
-        Text("common.at", place=upload.name[:_LONGEST_NAME], fault=fault)
-        for upload in uploads
-        if (fault := _fault(upload))
-    ]
+    faults = ((upload.name[:_LONGEST_NAME], _fault(upload)) for upload in uploads)
+    problems = [Text("common.at", place=name, fault=fault) for name, fault in faults if fault]
     if len(present) + len(uploads) > MAX_COUNT:
         problems.append(Text("cases.upload.too-many", count=len(present) + len(uploads), most=MAX_COUNT))
     if problems:

@@ -93,9 +93,8 @@ def lines(about: Description) -> list[str]:
             facts = {"evidence": text, "action": proposed.action}
             text = Text("tables.proposed" if stands(about, proposed) else "tables.offered", **facts)
         columns.setdefault(text, []).extend([proposed.column] if proposed.topic == "advice" else [])
-    return [Text("common.at", place=names, fault=text) if names else text for text, names in columns.items()] + gaps(
-        about
-    )
+    told = [Text("common.at", place=names, fault=text) if names else text for text, names in columns.items()]
+    return told + gaps(about)
 
 
 def gaps(about: Description) -> list[str]:

@@ -31,11 +31,8 @@ def _unused(*columns: Any) -> sa.Select[*tuple[Any, ...]]:
     """A code that was used, replaced or erased has a later entry in the log."""
     later = log.alias()
     last = ~sa.exists().where(later.c.subject == log.c.subject, later.c.number > log.c.number)
-    return (
-        sa.select(*columns)
-        .join_from(log, decisions, decisions.c.key == log.c.subject)
-        .where(log.c.action == ISSUED, last)
-    )
+    joined = sa.select(*columns).join_from(log, decisions, decisions.c.key == log.c.subject)
+    return joined.where(log.c.action == ISSUED, last)
 
 
 @allowed(*STAFF)
@@ -50,10 +47,9 @@ def listing(desk: Desk) -> list[Batch]:
 @allowed(*STAFF)
 def unused(desk: Desk, batch: str) -> list[str]:
     """The applications whose codes to issue again, if the batch is lost."""
+    query = _unused(decisions.c.application).where(_NAME.in_([batch])).order_by(log.c.number)
     with desk.database.reading() as connection:
-        found = list(
-            connection.scalars(_unused(decisions.c.application).where(_NAME.in_([batch])).order_by(log.c.number))
-        )
+        found = list(connection.scalars(query))
     if not found:
         raise InputError(Text("desk.no-unused-code", batch=batch))
     return found
@@ -67,9 +63,8 @@ def _tray(desk: Desk) -> DraftFile:
 def put_by(desk: Desk, codes: Sequence[Code]) -> None:
     """Keep codes, without their ids, until this officer has saved them."""
     (tray := _tray(desk)).touch()
-    files.write(
-        tray.folder_for("batches") / f"{secrets.token_hex(8)}.json", json.dumps([c.code for c in codes]).encode()
-    )
+    path = tray.folder_for("batches") / f"{secrets.token_hex(8)}.json"
+    files.write(path, json.dumps([c.code for c in codes]).encode())
 
 
 @allowed(*STAFF)

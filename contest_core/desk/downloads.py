@@ -102,10 +102,8 @@ def queue_rows(desk: Desk, wanted: queue.Filter) -> list[dict[str, object]]:
 
 
 def _exported(row: queue.Row) -> dict[str, object]:
-    values = vars(row) | {
-        "strength": Text(f"cases.strength.{-row.weakness}"),
-        "ground": Text(f"verdict.ground.{row.ground}"),
-    }
+    strength, ground = Text(f"cases.strength.{-row.weakness}"), Text(f"verdict.ground.{row.ground}")
+    values = vars(row) | {"strength": strength, "ground": ground}
     return {name: str(values[name]) if name in ("received", "due") else values[name] for name in EXPORTED}
 
 

@@ -57,11 +57,8 @@ def rejudged(workspace: WorkspaceFolder, case: Case, claims: Claims) -> Snapshot
 
 def review(workspace: WorkspaceFolder, case: Case) -> Review:
     inquiry = _reopened(workspace, case, Claims(c for c in case.ruled if c.standing == "accepted"), proven=True)
-    return Review(
-        decision=inquiry.claimed.corrected.after,
-        verdict=judge(inquiry, in_full=False),
-        break_even=break_even_ratio(judged_basis(inquiry)),
-    )
+    decision, verdict = inquiry.claimed.corrected.after, judge(inquiry, in_full=False)
+    return Review(decision=decision, verdict=verdict, break_even=break_even_ratio(judged_basis(inquiry)))
 
 
 def _reopened(workspace: WorkspaceFolder, case: Case, claims: Claims, *, proven: bool) -> Inquiry:

@@ -116,8 +116,7 @@ def _start(desk: Desk, connection: sa.Connection, kind: str) -> str:
     token, now = secrets.token_urlsafe(32), desk.clock().timestamp()
     expires = now + 3600 * desk.workspace.settings.session_hours
     connection.execute(sa.delete(sessions).where(sessions.c.expires < now))
-    connection.execute(
-        sa.insert(sessions), {"token_hash": digest(token), "kind": kind, "holder": desk.actor.id, "expires": expires}
-    )
+    session = {"token_hash": digest(token), "kind": kind, "holder": desk.actor.id, "expires": expires}
+    connection.execute(sa.insert(sessions), session)
     desk.log(connection, "signed in", desk.actor.id)
     return token

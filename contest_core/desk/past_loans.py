@@ -26,9 +26,8 @@ def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
         write(new[1], draw_split(proposal.repaid).encode())
         write(path, proposal.rows)
     try:
-        about = (
-            inherited(proposal, workspace.descriptions, workspace.data) if workspace.descriptions else proposal.about
-        )
+        earlier = workspace.descriptions
+        about = inherited(proposal, earlier, workspace.data) if earlier else proposal.about
         yield (dataset := load_dataset(about.model_dump(), workspace.data))
     except BaseException:
         if not any(version.about and version.about["rows"] == path.name for version in workspace.versions.values()):

@@ -43,9 +43,8 @@ def run(
     jobs = [(Trial(data, fields, groups, rounds, seed), method) for seed in range(seeds) for method in METHODS]
     runs: dict[Method, list[Run]] = {method: [] for method in METHODS}
     with on_cores() as parallel:
-        for done, ((_, method), found) in enumerate(
-            zip(jobs, parallel(delayed(_score)(*j) for j in jobs), strict=True)
-        ):
+        results = parallel(delayed(_score)(*job) for job in jobs)
+        for done, ((_, method), found) in enumerate(zip(jobs, results, strict=True)):
             runs[method].append(found)
             if progress:
                 progress(done + 1, len(jobs))

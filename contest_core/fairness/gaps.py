@@ -46,10 +46,8 @@ def _rates(cells: Array) -> Array:
 
     if not cells.any():
         return np.full(4, np.nan)
-    known = [
-        rate(_REPAID, _APPROVED, sample_weight=cells)
-        for rate in (selection_rate, true_positive_rate, false_positive_rate)
-    ]
+    rates = selection_rate, true_positive_rate, false_positive_rate
+    known = [rate(_REPAID, _APPROVED, sample_weight=cells) for rate in rates]
     return np.where(_AMONG @ cells < 2, np.nan, [*known, _shares(cells)[3]])
 
 

@@ -32,13 +32,8 @@ def read_trees(estimator: Any, width: int) -> FlatModels:
 
 def _tree(tree: Any, values: Array) -> Tree:
     leaf = tree.children_left < 0
-    return Tree(
-        input=np.where(leaf, -1, tree.feature),
-        cut=np.where(leaf, values, double_precision(tree.threshold)),
-        left=tree.children_left,
-        right=tree.children_right,
-        blank_left=tree.missing_go_to_left,
-    )
+    inputs, cuts = np.where(leaf, -1, tree.feature), np.where(leaf, values, double_precision(tree.threshold))
+    return Tree(inputs, cuts, tree.children_left, tree.children_right, tree.missing_go_to_left)
 
 
 def double_precision(cuts: Array) -> Array:
@@ -52,13 +47,8 @@ def double_precision(cuts: Array) -> Array:
 
 def _boosted_tree(nodes: Any) -> Tree:
     leaf = nodes["is_leaf"].astype(bool)
-    return Tree(
-        input=np.where(leaf, -1, nodes["feature_idx"]),
-        cut=np.where(leaf, nodes["value"], nodes["num_threshold"]),
-        left=nodes["left"],
-        right=nodes["right"],
-        blank_left=nodes["missing_go_to_left"],
-    )
+    inputs, cuts = np.where(leaf, -1, nodes["feature_idx"]), np.where(leaf, nodes["value"], nodes["num_threshold"])
+    return Tree(inputs, cuts, nodes["left"], nodes["right"], nodes["missing_go_to_left"])
 
 
 def _linear(imputer: Any, scaler: Any, regression: Any, *, width: int) -> FlatModels:

@@ -60,10 +60,8 @@ def portfolio(
     if not groups:
         dataset, test = chosen.dataset, sorted(map(int, chosen.dataset.split[1]))
         ids = list(map(dataset.id_of, test))
-        return Portfolio(
-            [(auditor(chosen, threshold), People(dataset.schema, ids, dataset.rows[test], dataset.schema.names))],
-            test_rows=True,
-        )
+        past = People(dataset.schema, ids, dataset.rows[test], dataset.schema.names)
+        return Portfolio([(auditor(chosen, threshold), past)], test_rows=True)
     audited = [(desk.workspace.deployment(name), own, members) for (name, own), members in groups.items()]
     try:
         return Portfolio([(auditor(d, own), People.of(d.schema, members)) for d, own, members in audited])

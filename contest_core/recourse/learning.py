@@ -55,9 +55,8 @@ def untrained(space: Space, columns: Sequence[int], kind: Kind, seed: int) -> Ne
     encoder, (count, hidden) = one_hot(space, columns), SHAPES[kind]
     scaling = Scaling.of(space, encoder)
     widths = [len(scaling.scale) + int(scaling.blanks.sum()), *hidden, 2]
-    return NetworkModel(
-        space.schema, encoder, Networks(scaling, random_layers(count, widths, np.random.default_rng(seed)))
-    )
+    layers = random_layers(count, widths, np.random.default_rng(seed))
+    return NetworkModel(space.schema, encoder, Networks(scaling, layers))
 
 
 def trained(start: NetworkModel, space: Space, extra: Extra | None = None) -> NetworkModel:
@@ -81,6 +80,5 @@ def for_the_products_search(model: NetworkModel) -> Scorer:
     slopes = weights[: len(scaling.scale)] / scaling.scale
     blank_terms = slopes * scaling.centre
     blank_terms[scaling.blanks] += weights[len(slopes) :]
-    return CompiledModel(
-        model.schema, model.encoder, flat_linear(intercept[0] - slopes @ scaling.centre, slopes, blank_terms)
-    )
+    flat = flat_linear(intercept[0] - slopes @ scaling.centre, slopes, blank_terms)
+    return CompiledModel(model.schema, model.encoder, flat)

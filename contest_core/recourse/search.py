@@ -81,9 +81,8 @@ def _move(generator: Generator, region: Region, state: Array, downhill: Array, r
 def open_part(region: Region, state: Array, direction: Array) -> Array:
     """Without what pushes against a bound, which would otherwise use up the stride."""
     direction, (low, high) = region.along(direction), region.box
-    return np.where(
-        ((state <= low + 1e-9) & (direction < 0)) | ((state >= high - 1e-9) & (direction > 0)), 0, direction
-    )
+    blocked = ((state <= low + 1e-9) & (direction < 0)) | ((state >= high - 1e-9) & (direction > 0))
+    return np.where(blocked, 0, direction)
 
 
 def shortened(move: Array) -> Array:

@@ -1,6 +1,6 @@
 """The dossier and the reply letter. Both are made from the stored case alone."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         [Text("papers.received"), Text("papers.day", day=first.received)],
         [Text("papers.due"), Text("papers.day", day=first.due)],
     ]
+    attached = [Text("papers.attachment", name=a.name, size=a.size) for a in case.attachments]
     blocks = [
         *_opening(case, Text("papers.review-title" if case.opened_by else "papers.dispute-title")),
         _table([Text("papers.case"), case.reference], [fact for fact in facts if fact[1]]),
@@ -39,10 +40,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         *_section(Text("papers.decision"), _decision(frozen, {"claimed": frozen.corrected})),
         *_section(Text("papers.claims"), _claims(case)),
         *_section(Text("papers.found"), list(_findings(frozen))),
-        *_section(
-            Text("papers.attachments"),
-            _list([Text("papers.attachment", name=a.name, size=a.size) for a in case.attachments]),
-        ),
+        *_section(Text("papers.attachments"), _list(attached)),
         *_section(Text("papers.since"), _headed(since_filing(case))),
         *_section(Text("papers.record"), _record(frozen)),
         *_section(Text("papers.rules"), _list(list(frozen.rules))),
@@ -60,12 +58,10 @@ def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
     signed = Text("papers.signed-for" if lender.name else "papers.signed", name=reply.by.name, lender=lender.name)
     may_appeal = round_ == 0 and reply.outcome == "upheld"
     verified = rescored if rescored != case.snapshot.decision else None
-    sender = "\n".join(filter(None, [lender.name, lender.address]))
-    addressee = "\n".join(
-        filter(None, [Text("papers.to", name=case.name), case.contact, Text("papers.day", day=reply.on)])
-    )
+    addressee = [Text("papers.to", name=case.name), case.contact, Text("papers.day", day=reply.on)]
+    heads = ["\n".join(filter(None, lines)) for lines in ([lender.name, lender.address], addressee)]
     blocks = [
-        *(_block("text", text) for text in (sender, addressee) if text),
+        *(_block("text", text) for text in heads if text),
         *_opening(case, Text(f"papers.reply.{occasion}", reference=case.reference)),
         _block("box", Text(f"cases.outcome.{reply.outcome}"), detail=""),
         *_written(reply.letter),
@@ -91,7 +87,7 @@ def _table(header: list[str], rows: list[list[str]]) -> Block:
     return {"kind": "table", "header": header, "rows": rows}
 
 
-def _list(items: list[str]) -> list[Block]:
+def _list(items: Sequence[str]) -> list[Block]:
     return [{"kind": "list", "items": items}] if items else []
 
 

@@ -31,8 +31,7 @@ def render(blocks: Sequence[Block], *, title: str, author: str, footer: str, on:
     try:
         return compile_(paper)
     except typst.TypstError:
-        spelled = json.dumps(_spelled(json.loads(paper)))
-        return compile_(spelled)
+        return compile_(json.dumps(_spelled(json.loads(paper))))
 
 
 def _spelled(value: Any) -> Any:

@@ -3,12 +3,12 @@
 import base64
 import json
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import sqlalchemy as sa
@@ -47,10 +47,7 @@ def write_backup(database: Database, workspace: Path, target: Path) -> None:
 def restore_backup(database: Database, workspace: Path, source: Path) -> Verification:
     """Fill a workspace that holds no cases. If the backup is damaged, nothing changes."""
     try:
-        with (
-            zipfile.ZipFile(source) as archive,
-            tempfile.TemporaryDirectory(dir=workspace, prefix=".restore") as staging,
-        ):
+        with zipfile.ZipFile(source) as archive, TemporaryDirectory(dir=workspace, prefix=".restore") as staging:
             about = json.loads(archive.read("backup.json"))
             if about["format"] > FORMAT:
                 raise InputError(Text("store.newer-file", file=source.name))

@@ -33,11 +33,8 @@ def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) 
     def restated(kept: Field, new: Field) -> Field:
         protected = new.name in proposal.stated["protected"] and not kept.protected
         used = {*proposal.stated["evidence"], *proposal.stated["keep"], *(warned if kept.use == "model" else ())}
-        marks = {
-            "protected": kept.protected or protected,
-            "use": new.use if protected or new.name in used else kept.use,
-        }
-        return kept.model_copy(update=marks)
+        use = new.use if protected or new.name in used else kept.use
+        return kept.model_copy(update={"protected": kept.protected or protected, "use": use})
 
     return about.model_copy(update={"fields": tuple(map(restated, about.fields, fields))})
 

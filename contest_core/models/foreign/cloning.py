@@ -141,10 +141,8 @@ def clone_panel(own: LenderRecipe, space: Space, size: int, progress: Progress |
     first, second = (own.fit(space.rows, space.repaid, seed) for seed in (0, 1))
     probes = np.random.default_rng(0).permuted(space.rows[:1000], axis=0)
     varies = not np.allclose(first.score(probes), second.score(probes), rtol=0, atol=1e-12)
-    compiled = [compile_model(model, space, checked=100) for model in (first, second)]
-    encoder = (
-        compiled[0].encoder if compiled[0] and compiled[1] and compiled[0].encoder == compiled[1].encoder else None
-    )
+    one, other = (compile_model(model, space, checked=100) for model in (first, second))
+    encoder = one.encoder if one and other and one.encoder == other.encoder else None
     attempt, reference = partial(_attempt, own, space, encoder), own.holdout_auc(space, 0)
     selection, members = select(draw, attempt, reference, TOLERANCE, size if varies else 1, progress)
     if not varies:

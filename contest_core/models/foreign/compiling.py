@@ -34,9 +34,8 @@ def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> Com
             inputs, lines = _probe(prepare, space)
             flat = _folded(_read(final, len(inputs)), lines)
             compiled = CompiledModel(space.schema, Encoder(inputs=inputs), _towards_good(flat, model))
-            same = (
-                np.abs(compiled.flat.score(compiled.encoder.transform(rows))[0] - model.score(rows)).max() <= TOLERANCE
-            )
+            copied = compiled.flat.score(compiled.encoder.transform(rows))[0]
+            same = np.abs(copied - model.score(rows)).max() <= TOLERANCE
     except Exception:  # it has some other form, and stays a black box
         return None
     return compiled if same else None

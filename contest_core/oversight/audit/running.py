@@ -46,15 +46,8 @@ class Portfolio:
         for auditor, people in self.groups:
             deployment, settings = auditor.deployment, auditor.settings
             parts = [deployment.model.fingerprint, deployment.others.rivals.selection, deployment.schema.fields]
-            parts += [
-                auditor.rules,
-                auditor.options,
-                settings.dissent,
-                settings.adopted_rules,
-                people.ids,
-                people.given,
-            ]
-            parts += [[auditor.recorded.get(name) for name in people.ids]]
+            parts += [auditor.rules, auditor.options, settings.dissent, settings.adopted_rules]
+            parts += [people.ids, people.given, [auditor.recorded.get(name) for name in people.ids]]
             digest.update(repr(parts).encode() + people.rows.tobytes())
         return digest.hexdigest()[:16]
 
@@ -62,6 +55,10 @@ class Portfolio:
     def chunks(self) -> list[tuple[int, int]]:
         """Each chunk's group and first row."""
         return [(at, start) for at, (_, people) in enumerate(self.groups) for start in range(0, len(people), CHUNK)]
+
+    @property
+    def auditors(self) -> list[Auditor]:
+        return [auditor for auditor, _ in self.groups]
 
     def people(self, chunk: int) -> People:
         group, start = self.chunks[chunk]
@@ -104,8 +101,7 @@ def run(
     if scheduler:
         results = _on_cluster(portfolio, todo, scheduler)
     elif workers == 1 or len(todo) <= 3:  # starting workers would take longer
-        auditors = [auditor for auditor, _ in portfolio.groups]
-        results = (_measure(auditors, *_task(portfolio, chunk)) for chunk in todo)
+        results = (_measure(portfolio.auditors, *_task(portfolio, chunk)) for chunk in todo)
     else:
         results = _on_cores(portfolio, todo, workers)
     for chunk, result in results:
@@ -124,10 +120,6 @@ def _measure(auditors: Sequence[Auditor], chunk: int, group: int, people: People
         return chunk, auditors[group].measure(people)
 
 
-def _packed(portfolio: Portfolio) -> bytes:
-    return pickle.dumps([auditor for auditor, _ in portfolio.groups])
-
-
 @lru_cache(maxsize=1)
 def _unpacked(path: Path) -> list[Auditor]:
     return pickle.loads(path.read_bytes())  # written a moment ago, by the parent, in a private folder
@@ -141,10 +133,9 @@ def _on_cores(portfolio: Portfolio, todo: list[int], workers: int | None) -> Ite
     from joblib import delayed
 
     with tempfile.TemporaryDirectory(prefix="contest-") as folder:
-        (path := Path(folder, "auditors")).write_bytes(_packed(portfolio))
-        yield from on_cores(workers, in_order=False)(
-            delayed(_measure_locally)(path, *_task(portfolio, c)) for c in todo
-        )
+        (path := Path(folder, "auditors")).write_bytes(pickle.dumps(portfolio.auditors))
+        tasks = (delayed(_measure_locally)(path, *_task(portfolio, chunk)) for chunk in todo)
+        yield from on_cores(workers, in_order=False)(tasks)
 
 
 def _on_cluster(portfolio: Portfolio, todo: list[int], address: str) -> Iterator[tuple[int, Result]]:
@@ -159,7 +150,7 @@ def _on_cluster(portfolio: Portfolio, todo: list[int], address: str) -> Iterator
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # A task and not scattered data, so that the scheduler can make it again when a worker dies.
-        auditors = client.submit(pickle.loads, _packed(portfolio), pure=False)
+        auditors = client.submit(pickle.loads, pickle.dumps(portfolio.auditors), pure=False)
         tasks = (client.submit(_measure, auditors, *_task(portfolio, chunk), pure=False) for chunk in todo)
         finished = as_completed(tasks, loop=client.loop)
         for _ in todo:

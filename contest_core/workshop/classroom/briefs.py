@@ -93,8 +93,6 @@ def _slips(applicant: Applicant) -> list[tuple[str, Value]]:
 
 
 def _made(kind: Kind, inquiry: Inquiry, row: int, provable: dict[str, Value]) -> Brief:
-    decided = Decided(
-        application="", record=dict(inquiry.applicant.values), model_name=MODEL, decision=inquiry.decision
-    )
-    repaid = bool(inquiry.deployment.dataset.repaid[row])
+    record, repaid = dict(inquiry.applicant.values), bool(inquiry.deployment.dataset.repaid[row])
+    decided = Decided(application="", record=record, model_name=MODEL, decision=inquiry.decision)
     return Brief(kind=kind, row=row, repaid=repaid, decided=decided, provable=provable)
