@@ -16,13 +16,8 @@ class InputError(ValueError):
         super().__init__(*problems)
         self.problems = problems
 
-    @property
-    def shown(self) -> list[str]:
-        hidden = len(self.problems) - _SHOWN
-        return [*self.problems[:_SHOWN], *([Text("common.more-problems", n=hidden)] if hidden > 0 else [])]
-
     def __str__(self) -> str:
-        return "\n".join(self.shown)
+        return "\n".join(shown(self))
 
 
 class DeniedError(InputError):
@@ -35,6 +30,11 @@ class ConflictError(InputError):
 
 class UnavailableError(Exception):
     """The database is down. The call was done whole or not at all, and may work later."""
+
+
+def shown(error: Exception) -> list[str]:
+    hidden = len(error.args) - _SHOWN
+    return [*error.args[:_SHOWN], *([Text("common.more-problems", n=hidden)] if hidden > 0 else [])]
 
 
 def unknown(

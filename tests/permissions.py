@@ -30,6 +30,7 @@ CALLS = {
     **_each(STAFF, "overview", "of_active"),
     **_each(STAFF, "disputes", "open_review"),
     **_each(APPLICANT, "decisions", "own ask"),
+    **_each(APPLICANT, "journey", "journey_by_code"),
     **_each(APPLICANT, "disputes", "file mine unsent amend answer withdraw appeal request_erasure take_back_erasure"),
     **_each(APPLICANT | STAFF, "downloads", "dossier letter attachment"),
     **_each(APPLICANT, "downloads", "everything"),

@@ -177,7 +177,7 @@ def test_the_app_gets_the_home_and_mode_without_the_environment(contest, folder,
 
 
 def test_a_warning_does_not_share_its_line_with_a_progress_bar(capsys):
-    (bar := ProgressBar("Working"))(1, 2)
+    (bar := ProgressBar("auditing"))(1, 2)
     warn(["Look."])
     bar(2, 2)
     assert "Warning: Look." in capsys.readouterr().err.splitlines()

@@ -2,17 +2,3 @@
 
 from contest_core.cases.case import Attachment, Case, Message, Reply, Round, Ruling, Status
 from contest_core.cases.snapshot import Entry, Lender, Review, Snapshot
-
-__all__ = [
-    "Attachment",
-    "Case",
-    "Entry",
-    "Lender",
-    "Message",
-    "Reply",
-    "Review",
-    "Round",
-    "Ruling",
-    "Snapshot",
-    "Status",
-]

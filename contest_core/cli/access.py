@@ -6,23 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from contest_core.cli.common import (
-    HomeOption,
-    LabelsOption,
-    ModelOption,
-    ThresholdOption,
-    group,
-    open_desk,
-    print_table,
-    warn,
-)
+from contest_core.cli import options
+from contest_core.cli.common import group, open_desk, print_table, warn
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
 if TYPE_CHECKING:
     from contest_core.desk.decisions import Code
 
-staff = group("Manage the accounts of officers and admins.")
+staff = group("staff", "Manage the accounts of officers and admins.")
 Username = Annotated[str, typer.Argument(help="The name to sign in with.")]
 
 
@@ -39,7 +31,7 @@ def add(
     role: Annotated[Literal["officer", "admin"], typer.Option()] = "officer",
     name: Annotated[str, typer.Option(help="The name that letters are signed with.")] = "",
     email: Annotated[str | None, typer.Option(help="Sign in through OIDC with this address, and no password.")] = None,
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Add an account. The password is asked for, or read from standard input."""
     from contest_core.desk import accounts
@@ -48,7 +40,7 @@ def add(
 
 
 @staff.command()
-def password(username: Username, home: HomeOption = None) -> None:
+def password(username: Username, home: options.Home = None) -> None:
     """Set a new password, and sign the account out everywhere."""
     from contest_core.desk import accounts
 
@@ -56,7 +48,7 @@ def password(username: Username, home: HomeOption = None) -> None:
 
 
 @staff.command()
-def disable(username: Username, home: HomeOption = None) -> None:
+def disable(username: Username, home: options.Home = None) -> None:
     """Lock an account out at once."""
     from contest_core.desk import accounts
 
@@ -64,7 +56,7 @@ def disable(username: Username, home: HomeOption = None) -> None:
 
 
 @staff.command()
-def enable(username: Username, home: HomeOption = None) -> None:
+def enable(username: Username, home: options.Home = None) -> None:
     """Let a disabled account in again."""
     from contest_core.desk import accounts
 
@@ -72,7 +64,7 @@ def enable(username: Username, home: HomeOption = None) -> None:
 
 
 @staff.command("list")
-def list_staff(home: HomeOption = None) -> None:
+def list_staff(home: options.Home = None) -> None:
     """List the accounts."""
     from contest_core.desk import accounts
 
@@ -82,16 +74,16 @@ def list_staff(home: HomeOption = None) -> None:
 
 
 def codes(
-    row: Annotated[int | None, typer.Option(metavar="N", help="A row of the data set, from 0.")] = None,
+    row: options.Row = None,
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of people, with ids.")] = None,
     application: Annotated[str | None, typer.Option(metavar="ID", help="A decision that is stored already.")] = None,
     refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has no code yet.")] = False,
     reissue: Annotated[str | None, typer.Option(metavar="BATCH", help="The unused codes of a lost batch.")] = None,
     list_batches: Annotated[bool, typer.Option("--batches", help="Only list the batches with unused codes.")] = False,
-    model: ModelOption = None,
-    threshold: ThresholdOption = None,
-    labels: LabelsOption = None,
-    home: HomeOption = None,
+    model: options.Model = None,
+    threshold: options.Threshold = None,
+    labels: options.Labels = None,
+    home: options.Home = None,
 ) -> None:
     """Print a new access code for each decision, as CSV. It replaces any earlier one."""
     from contest_core.desk import batches, decisions, importing

@@ -7,47 +7,33 @@ from typing import Annotated, Literal
 
 import typer
 
-from contest_core.cli.common import (
-    DirectionOption,
-    HomeOption,
-    JsonOption,
-    LabelsOption,
-    LockOption,
-    ModelOption,
-    RangeOption,
-    SkipOption,
-    ThresholdOption,
-    limits_from,
-    open_folder,
-    pairs,
-    repeated,
-)
+from contest_core.cli import options
+from contest_core.cli.common import open_folder
+from contest_core.cli.options import repeated
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
 
 def assess(
-    row: Annotated[int | None, typer.Option(metavar="N", help="A row of the data set, from 0.")] = None,
+    row: options.Row = None,
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of one or more people.")] = None,
-    model: ModelOption = None,
-    threshold: ThresholdOption = None,
-    rules: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Rules as JSON. Default: the starter rules.")
-    ] = None,
+    model: options.Model = None,
+    threshold: options.Threshold = None,
+    rules: options.Rules = None,
     correct: Annotated[list[str] | None, repeated("FIELD=VALUE", "The true value of a wrong field.")] = None,
     evidence: Annotated[list[str] | None, repeated("FIELD=VALUE", "A field that the model is not shown.")] = None,
     other_evidence: Annotated[list[str] | None, repeated("TEXT", "Evidence for an officer to judge.")] = None,
-    lock: LockOption = None,
-    ranges: RangeOption = None,
-    direction: DirectionOption = None,
+    lock: options.Lock = None,
+    ranges: options.Range = None,
+    direction: options.Direction = None,
     max_changes: Annotated[int, typer.Option(metavar="K", help="The most fields that a counterfactual changes.")] = 3,
     sampler: Annotated[Literal["local", "population"], typer.Option(help="Where an anchor is measured.")] = "local",
     anchors: Annotated[Literal["builtin", "alibi"], typer.Option(help="The engine that proposes it.")] = "builtin",
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of all sampling.")] = 0,
-    labels: LabelsOption = None,
-    skip_bad_rows: SkipOption = False,
-    as_json: JsonOption = False,
-    home: HomeOption = None,
+    labels: options.Labels = None,
+    skip_bad_rows: options.Skip = False,
+    as_json: options.Json = False,
+    home: options.Home = None,
 ) -> None:
     """Say whether there are grounds to overturn a decision."""
     from contest_core.api import Workspace
@@ -60,11 +46,11 @@ def assess(
         model=model,
         threshold=threshold,
         rules=rules,
-        correct=pairs("--correct", correct),
-        evidence=pairs("--evidence", evidence),
+        correct=options.pairs("--correct", correct),
+        evidence=options.pairs("--evidence", evidence),
         other_evidence=other_evidence or (),
         lock=lock or (),
-        limits=limits_from(ranges, direction),
+        limits=options.limits_from(ranges, direction),
         max_changes=max_changes,
         sampler=sampler,
         anchors=anchors,
@@ -78,11 +64,11 @@ def assess(
 
 def score(
     file: Annotated[Path, typer.Argument(help="A table of one or more people.")],
-    model: ModelOption = None,
-    threshold: ThresholdOption = None,
-    labels: LabelsOption = None,
-    skip_bad_rows: SkipOption = False,
-    home: HomeOption = None,
+    model: options.Model = None,
+    threshold: options.Threshold = None,
+    labels: options.Labels = None,
+    skip_bad_rows: options.Skip = False,
+    home: options.Home = None,
 ) -> None:
     """Print each person's score and decision as CSV."""
     from contest_core.api import Workspace

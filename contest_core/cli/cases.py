@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, group, open_desk, print_rows
+from contest_core.cli import options
+from contest_core.cli.common import ProgressBar, group, open_desk, print_rows
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
@@ -14,22 +15,22 @@ if TYPE_CHECKING:
     from contest_core.desk import Desk
     from contest_core.store.verification import Verification
 
-cases = group("Look at the queue, or fill it with demo cases.")
+cases = group("cases", "Look at the queue, or fill it with demo cases.")
 
 
 @cases.command()
 def seed(
-    count: Annotated[int, typer.Option(metavar="N", help="How many to add.")] = 12, home: HomeOption = None
+    count: Annotated[int, typer.Option(metavar="N", help="How many to add.")] = 12, home: options.Home = None
 ) -> None:
     """File demo cases, each from a real assessment, and print their references."""
     from contest_core.desk import seeding
 
-    for case in seeding.seed(open_desk(), count, ProgressBar(Text("commands.progress.seeding"))):
+    for case in seeding.seed(open_desk(), count, ProgressBar("seeding")):
         typer.echo(case.reference)
 
 
 @cases.command("list")
-def list_cases(as_json: JsonOption = False, home: HomeOption = None) -> None:
+def list_cases(as_json: options.Json = False, home: options.Home = None) -> None:
     """List all cases, by due date."""
     from contest_core.desk import downloads
     from contest_core.store.queue import Filter
@@ -41,7 +42,7 @@ def list_cases(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @cases.command()
 def erase(
     application: Annotated[str, typer.Option(metavar="ID", help="The lender's id of the application.")],
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Erase a decision and all cases about it, for good."""
     from contest_core.desk import admin
@@ -54,7 +55,7 @@ def verify(
         list[str] | None,
         typer.Option(metavar="HASH", help="A head from earlier, which must be in the log. Repeatable."),
     ] = None,
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Check that no log entry, case, attachment or letter was altered or removed, and print the log's head."""
     from contest_core.desk import admin
@@ -64,7 +65,7 @@ def verify(
 
 def backup(
     file: Annotated[Path | None, typer.Argument(help="The ZIP file to write. Default: a dated name here.")] = None,
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Save cases, attachments, accounts, settings, data and models. The app may keep running."""
     from contest_core.desk import admin
@@ -74,7 +75,7 @@ def backup(
     typer.echo(file)
 
 
-def restore(file: Annotated[Path, typer.Argument(help="A backup.")], home: HomeOption = None) -> None:
+def restore(file: Annotated[Path, typer.Argument(help="A backup.")], home: options.Home = None) -> None:
     """Fill a new workspace from a backup, and verify it."""
     from contest_core.desk import admin
 

@@ -1,28 +1,20 @@
 """`contest init` and `contest models`: a lender's own data and model."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from contest_core.cli.common import (
-    HomeOption,
-    JsonOption,
-    SkipOption,
-    group,
-    open_desk,
-    print_rows,
-    print_table,
-    repeated,
-    warn,
-)
+from contest_core.cli import options
+from contest_core.cli.common import group, open_desk, print_rows, print_table, warn
+from contest_core.cli.options import repeated
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
 if TYPE_CHECKING:
     from contest_core.desk.new_models import Order
 
-models = group("List, add and activate model versions.")
+models = group("models", "List, add and activate model versions.")
 Name = Annotated[str | None, typer.Option(help="The version's name. Default: v1, v2, ...")]
 Threshold = Annotated[float, typer.Option(metavar="T", help="The model approves a score strictly above this.")]
 Function = Annotated[
@@ -39,15 +31,7 @@ Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decis
 
 
 def _order(
-    file: Path | None,
-    function: str | None,
-    allow_pickle: bool,
-    name: str | None,
-    threshold: float,
-    good: str | None,
-    process: Path | None,
-    holdout: Path | None,
-    scores: str | None = None,
+    file: Path | None, function: str | None, pickle: bool, process: Path | None, holdout: Path | None, **plain: Any
 ) -> "Order":
     from contest_core.datasets.description import read_toml
     from contest_core.datasets.files import read_bytes
@@ -57,13 +41,11 @@ def _order(
 
     if file and function:
         raise InputError(Text("commands.file-or-function"))
-    foreign = formats.from_file(read_bytes(file), file.name, allow_pickle=allow_pickle) if file else None
+    foreign = formats.from_file(read_bytes(file), file.name, allow_pickle=pickle) if file else None
     if function:
         foreign = formats.load("function", function.encode())
     declared = read_toml(read_bytes(process), process.name) if process else None
-    return Order(
-        foreign, name, threshold, good, declared, holdout=lines_from(holdout) if holdout else None, scores=scores
-    )
+    return Order(foreign, process=declared, holdout=lines_from(holdout) if holdout else None, **plain)
 
 
 def init(
@@ -80,7 +62,7 @@ def init(
     drop: Annotated[list[str] | None, repeated("COLUMN", "A column to leave out.")] = None,
     keep: Annotated[list[str] | None, repeated("COLUMN", "An input, though it looks like a leak or an id.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The mark, where it is unclear.")] = None,
-    skip_bad_rows: SkipOption = False,
+    skip_bad_rows: options.Skip = False,
     model_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Your model. Default: train one.")] = None,
     function: Function = None,
     allow_pickle: Pickle = False,
@@ -91,7 +73,7 @@ def init(
     threshold: Threshold = 0.5,
     name: Name = None,
     no_model: Annotated[bool, typer.Option("--no-model", help="Only propose the description, for review.")] = False,
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Read past applications, propose a description of them, and train or import a model."""
     from contest_core.datasets import review
@@ -104,7 +86,8 @@ def init(
     stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal, "scores": scores}
     lists = {key: columns or () for key, columns in named.items()}
     choices = Choices.model_validate(stated | lists | {"bad": bad or (), "skip_bad_rows": skip_bad_rows})
-    order = _order(model_file, function, allow_pickle, name, threshold, model_good, process, holdout, scores)
+    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores}
+    order = _order(model_file, function, allow_pickle, process, holdout, **plain)
     desk = open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
     warn(proposal.notes)
@@ -140,10 +123,10 @@ def train(
     process: ProcessFile = None,
     holdout: Holdout = None,
     activate: Activate = False,
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Train a new version on the data as it is described now, and print its name."""
-    _add(_order(None, None, False, name, threshold, None, process, holdout), activate)
+    _add(_order(None, None, False, process, holdout, name=name, threshold=threshold), activate)
 
 
 @models.command()
@@ -158,16 +141,17 @@ def add(
     name: Name = None,
     threshold: Threshold = 0.5,
     activate: Activate = False,
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Import your model as a new version, and print its name."""
     if not (file or function):
         raise InputError(Text("commands.no-model-given"))
-    _add(_order(file, function, allow_pickle, name, threshold, model_good, process, holdout, scores), activate)
+    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores}
+    _add(_order(file, function, allow_pickle, process, holdout, **plain), activate)
 
 
 @models.command("activate")
-def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home: HomeOption = None) -> None:
+def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home: options.Home = None) -> None:
     """Use this version for new decisions. No stored decision or case changes."""
     from contest_core.desk import model_versions
 
@@ -177,7 +161,7 @@ def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home
 
 
 @models.command("list")
-def list_models(as_json: JsonOption = False, home: HomeOption = None) -> None:
+def list_models(as_json: options.Json = False, home: options.Home = None) -> None:
     """List the versions."""
     from contest_core.desk import model_versions
 

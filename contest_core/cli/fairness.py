@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from contest_core.cli.common import HomeOption, JsonOption, ProgressBar, open_folder, print_measures, repeated, warn
+from contest_core.cli import options
+from contest_core.cli.common import ProgressBar, open_folder, print_measures, warn
+from contest_core.cli.options import repeated
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
@@ -13,9 +15,9 @@ def fairness(
     protected: Annotated[list[str], repeated("FIELD", "A protected field.")],
     deprived: Annotated[list[str], repeated("VALUE", "Its deprived group: levels, as A91,A92, or a range, as ..25.")],
     rounds: Annotated[int | None, typer.Option(metavar="N", min=0, help="Answers in each run. Default: 100.")] = None,
-    seeds: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Random splits of the data.")] = 20,
-    as_json: JsonOption = False,
-    home: HomeOption = None,
+    seeds: options.Seeds = 20,
+    as_json: options.Json = False,
+    home: options.Home = None,
 ) -> None:
     """Run FairCAIPI with a simulated reviewer, against four controls."""
     from contest_core.fairness import experiment
@@ -27,9 +29,7 @@ def fairness(
     data = open_folder().described
     groups = [read_group(data.schema, name, text) for name, text in zip(protected, deprived, strict=True)]
     warn(filter(None, (data.schema[group.field].note for group in groups)))
-    lines = experiment.run(
-        Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar(Text("commands.progress.runs"))
-    )
+    lines = experiment.run(Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar("runs"))
     for key, people in lines[0]["people"].items():
         if few := people["too_few"]:
             group, sizes = title(key, groups, data.schema), {"deprived": people["deprived"], "n": people["favoured"]}

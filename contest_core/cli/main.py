@@ -7,10 +7,11 @@ from contextlib import suppress
 
 import typer
 
+from contest_core.cli import options
 from contest_core.cli.access import codes, staff
 from contest_core.cli.assess import assess, score
 from contest_core.cli.cases import backup, cases, restore, verify
-from contest_core.cli.common import HomeOption, warn
+from contest_core.cli.common import warn
 from contest_core.cli.data_and_models import init, models
 from contest_core.cli.fairness import fairness
 from contest_core.cli.portfolio import audit, decisions
@@ -24,18 +25,12 @@ from contest_core.workspace import launch
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (serve, assess, score, init, audit, codes, verify, backup, restore, reproduce, fairness):
     app.command()(command)
-for name, commands in {
-    "models": models,
-    "decisions": decisions,
-    "cases": cases,
-    "staff": staff,
-    "recourse": recourse,
-}.items():
-    app.add_typer(commands, name=name)
+for commands in (models, decisions, cases, staff, recourse):
+    app.add_typer(commands)
 
 
 @app.callback()
-def _contest(home: HomeOption = None) -> None:
+def _contest(home: options.Home = None) -> None:
     """Are there grounds to overturn a model's refusal of a loan?"""
 
 
@@ -50,9 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             sys.exit(2 if isinstance(error, InputError) else 1)
         except OSError as error:
             cause, path = error.strerror or str(error), error.filename
-            typer.echo(
-                Text("commands.file-error" if path else "commands.system-error", path=path, cause=cause), err=True
-            )
+            fault = Text("commands.file-error" if path else "commands.system-error", path=path, cause=cause)
+            typer.echo(fault, err=True)
             sys.exit(1)
         finally:
             launch.home = launch.mode = None

@@ -5,23 +5,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from contest_core.cli.common import (
-    HomeOption,
-    JsonOption,
-    LabelsOption,
-    ModelOption,
-    ProgressBar,
-    SkipOption,
-    ThresholdOption,
-    group,
-    open_desk,
-    print_rows,
-    warn,
-)
+from contest_core.cli import options
+from contest_core.cli.common import ProgressBar, group, open_desk, print_rows, warn
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
-decisions = group("Store the lender's decisions, so that they can be audited and disputed.")
+decisions = group("decisions", "Store the lender's decisions, so that they can be audited and disputed.")
 
 
 @decisions.command("import")
@@ -33,11 +22,11 @@ def import_decisions(
     dates: Annotated[
         Literal["day-first", "month-first", "year-first"] | None, typer.Option(help="How to read 01/02/24.")
     ] = None,
-    model: ModelOption = None,
-    threshold: ThresholdOption = None,
-    labels: LabelsOption = None,
-    skip_bad_rows: SkipOption = False,
-    home: HomeOption = None,
+    model: options.Model = None,
+    threshold: options.Threshold = None,
+    labels: options.Labels = None,
+    skip_bad_rows: options.Skip = False,
+    home: options.Home = None,
 ) -> None:
     """Store decisions, and warn where the recorded one is not the model's."""
     from contest_core.desk import importing
@@ -64,8 +53,8 @@ def import_decisions(
 @decisions.command("list")
 def list_decisions(
     batch: Annotated[int | None, typer.Argument(help="List this batch's decisions instead.")] = None,
-    as_json: JsonOption = False,
-    home: HomeOption = None,
+    as_json: options.Json = False,
+    home: options.Home = None,
 ) -> None:
     """List the imports, each of which is a batch."""
     from contest_core.desk import imports
@@ -76,7 +65,9 @@ def list_decisions(
 
 
 @decisions.command()
-def remove(batch: Annotated[int, typer.Argument(help="From: contest decisions list")], home: HomeOption = None) -> None:
+def remove(
+    batch: Annotated[int, typer.Argument(help="From: contest decisions list")], home: options.Home = None
+) -> None:
     """Remove a mistaken batch that has no cases, with its access codes. Its ids can be imported again."""
     from contest_core.desk import imports
 
@@ -90,13 +81,13 @@ def audit(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
     workers: Annotated[int | None, typer.Option(metavar="N", min=1, help="Local processes. Default: all.")] = None,
-    model: ModelOption = None,
-    threshold: ThresholdOption = None,
-    rules: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: the starter rules.")] = None,
-    labels: LabelsOption = None,
-    skip_bad_rows: SkipOption = False,
-    as_json: JsonOption = False,
-    home: HomeOption = None,
+    model: options.Model = None,
+    threshold: options.Threshold = None,
+    rules: options.Rules = None,
+    labels: options.Labels = None,
+    skip_bad_rows: options.Skip = False,
+    as_json: options.Json = False,
+    home: options.Home = None,
 ) -> None:
     """Find the refusals that would not survive a challenge. Run it again to resume."""
     from contest_core.datasets.files import read_bytes
@@ -117,12 +108,7 @@ def audit(
         warn([Text("commands.decision-column-unclear")])
     portfolio = audits.portfolio(desk, people, model=model, threshold=threshold, rules=chosen, recorded=recorded)
     summary = audits.to_file(
-        desk,
-        portfolio,
-        out,
-        workers=workers,
-        scheduler=scheduler,
-        progress=ProgressBar(Text("commands.progress.auditing")),
+        desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("auditing")
     )
     rows = [{"group": name, **totals.as_data()} for name, totals in summary.groups.items()]
     counts = ["people", "refused", "mismatches", "grounds", "close_calls"]

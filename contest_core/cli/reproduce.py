@@ -2,10 +2,11 @@
 
 import typer
 
-from contest_core.cli.common import HomeOption, JsonOption, open_folder, print_rows
+from contest_core.cli import options
+from contest_core.cli.common import open_folder, print_rows
 
 
-def reproduce(as_json: JsonOption = False, home: HomeOption = None) -> None:
+def reproduce(as_json: options.Json = False, home: options.Home = None) -> None:
     """Compute the paper's figures and Contest's own afresh, each beside its expected value. Exit 1 if any differs."""
     from contest_core.workshop.lessons.reproduction import everything
 

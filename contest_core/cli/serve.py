@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from contest_core.cli.common import HomeOption, open_folder
+from contest_core.cli import options
+from contest_core.cli.common import open_folder
 from contest_core.errors import InputError
 from contest_core.paths import APP_FOLDER
 from contest_core.wording import Text
@@ -19,7 +20,7 @@ def serve(
     mode: Annotated[
         Literal["demo", "desk"] | None, typer.Option(help="Desk has sign-in. Default: the setting, demo.")
     ] = None,
-    home: HomeOption = None,
+    home: options.Home = None,
 ) -> None:
     """Run the app."""
     gc.set_threshold(50_000)  # at Python's 700, collections take a fifth of the time to the first chart
@@ -37,10 +38,10 @@ def serve(
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         raise InputError(Text("commands.cannot-listen", host=host, port=port, cause=error.strerror)) from None
-    options = [
+    flags = [
         f"--server.address={host}",
         f"--server.port={port}",
         f"--browser.serverAddress={reachable_at(host)}",  # or Streamlit asks another host for our public address
         f"--secrets.files={workspace.path / 'secrets.toml'}",
     ]
-    cli.main(["run", str(APP_FOLDER / "app.py"), *options])
+    cli.main(["run", str(APP_FOLDER / "app.py"), *flags])

@@ -2,5 +2,3 @@
 
 from contest_core.datasets.dataset import Dataset, built_in, load_dataset
 from contest_core.datasets.description import Description, ModelSpec
-
-__all__ = ["Dataset", "Description", "ModelSpec", "built_in", "load_dataset"]

@@ -1,5 +1,3 @@
 """The case desk. Each call takes a `Desk`, which says who is acting, and checks that they may."""
 
 from contest_core.desk.access import Actor, Desk
-
-__all__ = ["Actor", "Desk"]

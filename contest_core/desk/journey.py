@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from contest_core.desk import decisions
-from contest_core.desk.access import Desk
+from contest_core.desk.access import Desk, allowed
 from contest_core.inquiry.journey import Given, Journey
 from contest_core.schema import Applicant
 
 
+@allowed("applicant")
 def journey_by_code(desk: Desk) -> Journey:
     """For the decision that their access code opens, with a limit on what-if queries."""
     decided = decisions.own(desk)

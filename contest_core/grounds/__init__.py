@@ -12,8 +12,6 @@ from contest_core.grounds.claim import Claim, Claims, RuleClaim
 from contest_core.rules import Rule
 from contest_core.schema import Value
 
-__all__ = ["GROUNDS", "Claim", "Claims", "StoredClaims", "claims_of"]
-
 #: In the order in which they are tested.
 GROUNDS = {
     module.GROUND.name: module.GROUND

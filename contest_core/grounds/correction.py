@@ -51,10 +51,8 @@ def finding(hearing: Hearing, corrected: Corrected) -> Finding:
     schema, used = hearing.schema, [change for change in corrected.corrections if change.used]
     changes = phrases.changes(schema, {c.field: c.recorded for c in used}, {c.field: c.claimed for c in used})
     before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
-    verified, unproven = (
-        Text("grounds.correction.verified"),
-        Text("grounds.correction.unproven", proof=proof(schema, corrected)),
-    )
+    unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected))
+    verified = Text("grounds.correction.verified")
     return Finding(
         ground="correction",
         level=Rung.EPISTEMIC,
@@ -99,11 +97,8 @@ def lacking(hearing: Hearing) -> tuple[str, str] | None:
     """That a blank is a main reason for the refusal, and what would get the loan; until the person fills it in."""
     schema, filled = hearing.schema, hearing.claims.corrections
     shown = (schema.names[column] for column in hearing.subject.columns)
-    if (
-        hearing.approved
-        or hearing.mismatch
-        or all(hearing.applicant.values[n] is not None or n in filled for n in shown)
-    ):
+    has_blank = any(hearing.applicant.values[name] is None and name not in filled for name in shown)
+    if hearing.approved or hearing.mismatch or not has_blank:
         return None
     found = try_or_none("blanks", lambda: list(lacks(hearing.subject, hearing.explanations.reasons))) or []
     if not (found := [lack for lack in found if lack.field not in filled]):

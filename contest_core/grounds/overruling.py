@@ -27,11 +27,8 @@ class OtherEvidence(Claim):
 
     def filed(self, hearing: Hearing, number: int) -> Self | None:
         key = "other" if number == 1 else f"other-{number}"
-        return (
-            self.changed(key=key, title=Text("cases.other-evidence"), claimed=self.claimed.strip())
-            if self.claimed.strip()
-            else None
-        )
+        text = self.claimed.strip()
+        return self.changed(key=key, title=Text("cases.other-evidence"), claimed=text) if text else None
 
     def cannot_accept(self, ratio: float | None) -> str:
         return "" if ratio else Text("cases.needs-ratio", title=self.title)

@@ -77,13 +77,8 @@ def wrong_data(refused: list[Inquiry]) -> Iterator[Example]:
             if inquiry.alternatives.kind(flip) != "contesting":
                 change = phrases.changes(inquiry.schema, inquiry.applicant.values, flip.changes)
                 story = Text("inquiry.example.wrong-data", changes=change)
-                yield Example(
-                    Text("verdict.ground.correction"),
-                    story,
-                    Text("cases.strength.4"),
-                    _row(inquiry),
-                    claims_of(corrections=flip.changes),
-                )
+                title, upshot = Text("verdict.ground.correction"), Text("cases.strength.4")
+                yield Example(title, story, upshot, _row(inquiry), claims_of(corrections=flip.changes))
 
 
 def _near_twin(refused: list[Inquiry]) -> Iterator[Example]:
@@ -123,10 +118,6 @@ def _nothing(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in refused:
         verdict = judge(inquiry, in_full=False)
         if verdict.level == Rung.NONE and not verdict.close_call and not verdict.missing:
-            vote = inquiry.vote
-            story = Text(
-                f"inquiry.example.agreed.{vote.kind}",
-                misses=vote.approval.trials - vote.approval.hits,
-                trials=vote.approval.trials,
-            )
+            kind, yes = inquiry.vote.kind, inquiry.vote.approval
+            story = Text(f"inquiry.example.agreed.{kind}", misses=yes.trials - yes.hits, trials=yes.trials)
             yield Example(Text("inquiry.example.nothing"), story, Text("inquiry.example.no-grounds"), _row(inquiry))

@@ -3,5 +3,3 @@
 from contest_core.models.compiled import CompiledModel
 from contest_core.models.decision import Decision, DecisionModel, FunctionModel, Scorer, approves
 from contest_core.models.panel import Panel
-
-__all__ = ["CompiledModel", "Decision", "DecisionModel", "FunctionModel", "Panel", "Scorer", "approves"]

@@ -16,13 +16,6 @@ Setting = bool | int | float | str
 TOLERANCE = 0.03
 # A tree of a forest learns from at most this many rows, so that training time stays bounded.
 _ROWS_FOR_A_TREE = 3000
-FAMILY_NAMES: dict[str, str] = {
-    "forest": "Random forest",
-    "boosting": "Boosted trees",
-    "logistic": "Logistic regression",
-    "tree": "Single tree",
-    "own": "The lender's recipe",
-}
 
 
 def family_name(family: str) -> Text:

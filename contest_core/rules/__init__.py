@@ -2,15 +2,3 @@
 
 from contest_core.rules.definitions import Continuity, Exemption, Monotonicity, ReasonRule, Rule
 from contest_core.rules.file import check_rules, dump_rules, load_rules, read_rules
-
-__all__ = [
-    "Continuity",
-    "Exemption",
-    "Monotonicity",
-    "ReasonRule",
-    "Rule",
-    "check_rules",
-    "dump_rules",
-    "load_rules",
-    "read_rules",
-]

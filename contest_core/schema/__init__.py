@@ -5,22 +5,3 @@ from contest_core.schema.condition import Condition, all_hold
 from contest_core.schema.fields import Array, Field, Flags, Level, Schema, Value
 from contest_core.schema.frozen import STORING, Frozen, Worded, parse_as
 from contest_core.schema.space import Space
-
-__all__ = [
-    "STORING",
-    "Applicant",
-    "Array",
-    "Condition",
-    "Field",
-    "Flags",
-    "Frozen",
-    "Level",
-    "Schema",
-    "Space",
-    "Value",
-    "Worded",
-    "all_hold",
-    "parse_as",
-    "read_applicant",
-    "read_values",
-]

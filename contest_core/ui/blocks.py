@@ -8,7 +8,7 @@ from typing import Any, Literal
 import streamlit as st
 from markupsafe import Markup, escape
 
-from contest_core.errors import InputError, UnavailableError
+from contest_core.errors import UnavailableError, shown
 from contest_core.failures import log_failure
 from contest_core.models.training import Progress
 from contest_core.wording import Text
@@ -25,7 +25,6 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-Html = Markup
 
 
 def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Markup:
@@ -71,8 +70,7 @@ def refusal(error: Exception, headline: str = "") -> None:
     """An applicant reads a field's label. Staff work with files, and read the name that stands there."""
     journey = st.session_state.get("journey")
     labels = {field.name: field.label for field in journey.schema.fields} if journey else {}
-    problems = error.shown if isinstance(error, InputError) else error.args[:1]
-    banner("error", headline or Text("shell.not-applied"), *(on_page(problem, labels) for problem in problems))
+    banner("error", headline or Text("shell.not-applied"), *(on_page(problem, labels) for problem in shown(error)))
 
 
 def remarks(notes: Sequence[str], most: int = 30) -> None:
@@ -92,6 +90,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, even: bool
     st.html(tag("table", head, tag("tbody", *body), kind="facts even" if even else "facts"))
 
 
+def tabs(key: str, *titles: str) -> tuple[int, Any]:
+    """The open tab and its place. It is kept in the address, and the others are not worked out."""
+    drawn = st.tabs(titles, key=key, on_change="rerun", bind="query-params")
+    return next(((place, tab) for place, tab in enumerate(drawn) if tab.open), (0, drawn[0]))
+
+
 def workings(key: str) -> Any:
     """Where theorems, Greek letters and settings go."""
     return st.expander(Text("shell.workings"), key=f"workings-{key}")
@@ -106,7 +110,7 @@ def on_its_own(name: str) -> Iterator[None]:
         raise
     except Exception as error:
         log_failure(name, error)
-        banner("error", Text("shell.panel-failed", panel=name), Text("shell.rest-works"))
+        banner("error", Text("shell.panel-failed"), Text("shell.rest-works"))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from contest_core.cases.wording import since_filing
 from contest_core.desk import Desk, records
 from contest_core.grounds import Claim
 from contest_core.ui import blocks
-from contest_core.ui.blocks import Html, chip, tag
+from contest_core.ui.blocks import Markup, chip, tag
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 
@@ -23,18 +23,18 @@ def dotted(*facts: str) -> list[str]:
     return [part for fact in facts if fact for part in (" · ", fact)][1:]
 
 
-def status_chip(status: str) -> Html:
+def status_chip(status: str) -> Markup:
     return chip(Text(f"cases.status.{status}"), _TONES.get(status, ""))
 
 
-def due_chip(due: date, today: date, what: Literal["answer", "erasure"] = "answer") -> Html:
+def due_chip(due: date, today: date, what: Literal["answer", "erasure"] = "answer") -> Markup:
     left = (due - today).days
     if left < 0:
         return chip(Text(f"mycase.overdue.{what}", due=due), "bad")
     return chip(Text(f"mycase.due.{what}", due=due), "warn" if left <= 7 else "")
 
 
-def chips(case: Case, today: date) -> list[Html]:
+def chips(case: Case, today: date) -> list[Markup]:
     marks = [status_chip(case.status), *([due_chip(case.round.due, today)] if case.is_open else [])]
     marks += [due_chip(case.erasure_due, today, "erasure")] if case.erasure_due else []
     flags = {
@@ -78,12 +78,8 @@ def claim(case: Case, stated: Claim) -> None:
         blocks.say(stated.claimed, kind="typed")
     if ruling:
         ratio = Text("mycase.judged-ratio", ratio=ruling.ratio) if ruling.ratio else ""
-        blocks.say(
-            tag("span", Text("mycase.officer"), kind="aside"),
-            " ",
-            Text("common.sentences", parts=[ruling.reason, ratio]),
-            kind="typed",
-        )
+        who = tag("span", Text("mycase.officer"), kind="aside")
+        blocks.say(who, " ", phrases.sentences(ruling.reason, ratio), kind="typed")
     if first and case.heard is not case.rounds[0]:
         blocks.aside(Text(f"mycase.first-answer.{first.answer}", reason=first.reason))
 
@@ -99,13 +95,10 @@ def correspondence(case: Case) -> None:
 def history(desk: Desk, case: Case) -> None:
     with st.expander(Text("mycase.history")):
         entries = records.history(desk, case.reference)
+        times = [Text("mycase.time", time=entry.at[:16].replace("T", " ")) for entry in entries]
         rows = [
-            (
-                Text("mycase.time", time=e.at[:16].replace("T", " ")),
-                f"{e.action} {e.detail.strip('()')}",
-                e.actor.strip("()"),
-            )
-            for e in entries
+            (at, f"{e.action} {e.detail.strip('()')}", e.actor.strip("()"))
+            for at, e in zip(times, entries, strict=True)
         ]
         blocks.table([Text("mycase.when"), Text("mycase.what"), Text("mycase.who")], rows)
         blocks.aside(Text("mycase.receipt", hash=entries[-1].hash))

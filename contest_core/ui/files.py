@@ -26,13 +26,8 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
     if chosen := state.get(f"upload-{purpose}-{state.setdefault(turn, 0)}"):
         attempt(purpose, tray.add, [Upload(file.name, file.getvalue()) for file in chosen], present)
         state[turn] += 1
-    st.file_uploader(
-        Text("shell.documents"),
-        type=list(TYPES),
-        accept_multiple_files=True,
-        max_upload_size=MAX_MEGABYTES,
-        key=f"upload-{purpose}-{state[turn]}",
-    )
+    title, key = Text("shell.documents"), f"upload-{purpose}-{state[turn]}"
+    st.file_uploader(title, list(TYPES), accept_multiple_files=True, max_upload_size=MAX_MEGABYTES, key=key)
     blocks.aside(limits())
     show_refusal(purpose, Text("shell.not-attached"))
     for key, name in tray.names().items():

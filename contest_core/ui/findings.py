@@ -31,7 +31,7 @@ def conflict(finding: Finding, approved: bool) -> None:
 
 
 def ladder(verdict: Verdict) -> None:
-    def rung(level: Rung) -> blocks.Html:
+    def rung(level: Rung) -> blocks.Markup:
         found = [finding for finding in verdict.findings if finding.level == level]
         holding = [finding for finding in found if not finding.falls]
         if any(not finding.conditional for finding in holding):
@@ -40,13 +40,8 @@ def ladder(verdict: Verdict) -> None:
             state, mark = ("pending", chip(Text("claims.rung-if-proven" if holding else "claims.rung-falls"), "warn"))
         else:
             state, mark = "", tag("span", Text("claims.rung-not-found"), kind="aside")
-        return tag(
-            "li",
-            tag("span", level.height, kind="height"),
-            tag("span", Text(f"verdict.rung.{level}"), kind="words"),
-            mark,
-            kind=state,
-        )
+        words = tag("span", Text(f"verdict.rung.{level}"), kind="words")
+        return tag("li", tag("span", level.height, kind="height"), words, mark, kind=state)
 
     parts = []
     for title, overturns in ((Text("claims.can-overturn"), True), (Text("claims.cannot-overturn"), False)):

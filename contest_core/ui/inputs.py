@@ -49,7 +49,7 @@ def show_refusal(key: str, headline: str = "") -> None:
 def bound(
     widget: Callable[..., Any], label: str, key: str, value: Any, save: Callable[[Any], object], **options: Any
 ) -> None:
-    """Draw a widget that holds `value`. Refused text stays in its box, under the reason, to be mended.
+    """Draw a widget that holds `value`. A menu's `options` may map each to its name. Refused text stays to be mended.
 
     Streamlit sends a value set through the session only once. A control that misses it, because its script is late or
     the next run came first, reports its default as if the person had chosen that. So the value is always the widget's
@@ -61,6 +61,8 @@ def bound(
     old = controls.get(key)
     if not old or old.key not in state or old.stored != value:
         state.pop(refused, None)
+    if isinstance(menu := options.get("options"), dict):
+        options |= {"options": list(menu), "format_func": menu.get}
     name = options.get("format_func", str)
     names = {option: name(option) for option in options.get("options", ())}
     if old and typed and refused in state:
@@ -157,5 +159,5 @@ def value_input(
     if field.may_be_blank:
         names[BLANK] = Text("shell.blank")
     chosen, empty = text if text in names else None, empty or Text("shell.choose")
-    options |= {"options": list(names), "format_func": names.get, "index": None, "placeholder": empty}
+    options |= {"options": names, "index": None, "placeholder": empty}
     bound(st.selectbox, label, key, chosen, save, **options)

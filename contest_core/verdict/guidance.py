@@ -32,11 +32,8 @@ def answer(verdict: Verdict) -> Answer:
 def _on_the_grounds(verdict: Verdict) -> Answer:
     if verdict.mismatch and verdict.refused:
         adopted = any(finding.numbers.get("adopted") for finding in verdict.findings)
-        return Answer(
-            "maybe",
-            Text("verdict.ask-review", mismatch=phrases.mismatch(refused=True)),
-            phrases.sentences(Text("verdict.something-else"), Text("verdict.against-own-rule") if adopted else ""),
-        )
+        detail = phrases.sentences(Text("verdict.something-else"), Text("verdict.against-own-rule") if adopted else "")
+        return Answer("maybe", Text("verdict.ask-review", mismatch=phrases.mismatch(refused=True)), detail)
     if verdict.mismatch:
         return Answer("approved", phrases.mismatch(refused=False), Text("verdict.approval-stands"))
     if not verdict.refused:

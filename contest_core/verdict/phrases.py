@@ -93,10 +93,8 @@ def shared(finding: Finding, approved: bool) -> str:
 
 
 def in_full(finding: Finding, rank: str, approved: bool) -> Text:
-    ground, parts = (
-        Text(f"verdict.ground.{finding.ground}"),
-        [finding.summary, finding.assumption, shared(finding, approved)],
-    )
+    ground = Text(f"verdict.ground.{finding.ground}")
+    parts = [finding.summary, finding.assumption, shared(finding, approved)]
     return Text("verdict.finding", ground=ground, rank=rank, parts=parts)
 
 

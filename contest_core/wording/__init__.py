@@ -1,5 +1,3 @@
 """The only place where data becomes sentences. The English is in the gettext catalogues under `en/`."""
 
 from contest_core.wording.text import Text
-
-__all__ = ["Text"]

@@ -15,7 +15,7 @@ if inquiry:
         )
     record.outcome(inquiry)
     case_facts.particulars(journey.given.particulars if journey.given else ())
-    with blocks.on_its_own(Text("journey.reasons")):
+    with blocks.on_its_own("reasons"):
         record.main_reasons(inquiry)
     record.record(inquiry)
     steps.onward("decision")

@@ -5,7 +5,7 @@ from contest_core.wording import Text
 journey = session.journey()
 inquiry = steps.begin("evidence")
 blocks.say(Text("claims.evidence-lead"), kind="lead")
-with blocks.on_its_own(Text("claims.measured-panel")):
+with blocks.on_its_own("measured"):
     evidence.measured(journey, inquiry)
 evidence.judged(journey, inquiry)
 evidence.workings(inquiry)

@@ -7,29 +7,16 @@ from contest_core.wording import Text
 
 journey = session.journey()
 inquiry = steps.begin("explanations")
-with blocks.on_its_own(Text("explanations.conflicts-panel")), st.spinner(Text("explanations.testing")):
+with blocks.on_its_own("conflicts"), st.spinner(Text("explanations.testing")):
     broken = sum(conflict(inquiry.explanations, rule) is not None for rule in inquiry.claims.rules)
-    blocks.banner(
-        "info",
-        Text("explanations.conflicts", n=broken) if broken else Text("explanations.no-conflicts"),
-        Text("explanations.conflict-meaning"),
-    )
+    headline = Text("explanations.conflicts", n=broken) if broken else Text("explanations.no-conflicts")
+    blocks.banner("info", headline, Text("explanations.conflict-meaning"))
 
-changes, weights, rule = st.tabs(
-    [Text("explanations.changes-tab"), Text("explanations.direction-tab"), Text("explanations.anchor-tab")],
-    key="view",
-    on_change="rerun",
-    bind="query-params",
-)
-if weights.open:
-    with weights, blocks.on_its_own(Text("explanations.direction-panel")):
-        direction.panel(journey, inquiry)
-elif rule.open:
-    with rule:
-        with blocks.on_its_own(Text("explanations.anchor-panel")):
-            anchor.panel(inquiry)
+titles = Text("explanations.changes-tab"), Text("explanations.direction-tab"), Text("explanations.anchor-tab")
+place, tab = blocks.tabs("view", *titles)
+with tab:
+    with blocks.on_its_own("explanations"):
+        (counterfactuals, direction, anchor)[place].panel(journey, inquiry)
+    if place == 2:  # its settings may be what mends it
         anchor.workings(journey, inquiry)
-else:
-    with changes, blocks.on_its_own(Text("explanations.changes-panel")):
-        counterfactuals.panel(journey, inquiry)
 steps.onward("explanations")

@@ -25,21 +25,10 @@ def load() -> None:
 
 with st.expander(Text("intuitions.files"), key="rules-files"):
     with st.container(horizontal=True):
-        st.download_button(
-            Text("intuitions.save"),
-            dump_rules(journey.draft.rules),
-            "rules.json",
-            "application/json",
-            on_click="ignore",
-        )
+        saved = dump_rules(journey.draft.rules)
+        st.download_button(Text("intuitions.save"), saved, "rules.json", "application/json", on_click="ignore")
         st.button(Text("intuitions.reset"), on_click=journey.editing.set_rules, args=[journey.deployment.starter_rules])
-    st.file_uploader(
-        Text("intuitions.load"),
-        type="json",
-        key="rules-file",
-        max_upload_size=1,
-        on_change=attempt,
-        args=("load", load),
-    )
+    label = Text("intuitions.load")
+    st.file_uploader(label, type="json", key="rules-file", max_upload_size=1, on_change=attempt, args=("load", load))
     show_refusal("load", Text("intuitions.not-loaded"))
 steps.onward("intuitions")

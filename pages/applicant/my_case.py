@@ -17,13 +17,9 @@ if not cases:
 
 case = cases.get(st.query_params.get("reference", ""), next(iter(cases.values())))
 if len(cases) > 1:
+    label = Text("mycase.case")
     bound(
-        st.selectbox,
-        Text("mycase.case"),
-        "which",
-        case.reference,
-        lambda r: st.query_params.update(reference=r),
-        options=cases,
+        st.selectbox, label, "which", case.reference, lambda r: st.query_params.update(reference=r), options=list(cases)
     )
 blocks.say(blocks.tag("strong", case.reference), " ", *case_facts.chips(case, desk.today))
 my_case.standing(case)

@@ -1,10 +1,9 @@
 from contest_core.ui import blocks
 from contest_core.ui.applicant import opinions, steps
-from contest_core.wording import Text
 
 inquiry = steps.begin("opinions")
 if steps.trained(inquiry.deployment, "rivals"):
-    with blocks.on_its_own(Text("claims.opinions-panel")):
+    with blocks.on_its_own("opinions"):
         opinions.vote(inquiry)
         opinions.spread(inquiry)
         opinions.quality(inquiry)

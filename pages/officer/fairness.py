@@ -10,28 +10,25 @@ from contest_core.wording import Text
 desk = session.desk()
 active = desk.workspace.deployment()
 st.title(Text("fairness.title"), anchor=False)
-first, second, third = st.tabs(
-    [Text("fairness.tab.overview"), Text("fairness.tab.review"), Text("fairness.tab.result")],
-    key="part",
-    on_change="rerun",
-    bind="query-params",
+place, tab = blocks.tabs(
+    "part", Text("fairness.tab.overview"), Text("fairness.tab.review"), Text("fairness.tab.result")
 )
-if second.open:
-    with second, st.spinner(Text("fairness.refitting")):
+if place == 1:
+    with tab, st.spinner(Text("fairness.refitting")):
         if course := choice.course(desk):
             with st.container():
                 rounds.last_round(desk, course.review)
             rounds.question(desk, course)
             rounds.so_far(course)
-elif third.open:
-    with third, st.spinner(Text("fairness.fitting-candidate")):
+elif place == 2:
+    with tab, st.spinner(Text("fairness.fitting-candidate")):
         if (course := choice.course(desk)) and course.review.answered:
             result.comparison(candidates.contrast(desk, course))
             result.version(desk, course)
         elif course:
             blocks.banner("info", Text("fairness.no-candidate"), Text("fairness.answer-under-review"))
 else:
-    with first, refusing(Text("fairness.cannot-compare")):
+    with tab, refusing(Text("fairness.cannot-compare")):
         blocks.say(Text("fairness.lead", model=active.name), kind="lead")
         if groups := overview.choose_groups(active):
             with st.spinner(Text("fairness.measuring")):

@@ -16,11 +16,8 @@ if not totals.by_status:
     st.stop()
 
 erasures = Text("queue.erasures-waiting", count=totals.erasures_requested)
-blocks.banner(
-    "maybe" if totals.overdue else "info",
-    Text("queue.open-and-overdue", open=totals.open, overdue=totals.overdue),
-    erasures if totals.erasures_requested else "",
-)
+headline = Text("queue.open-and-overdue", open=totals.open, overdue=totals.overdue)
+blocks.banner("maybe" if totals.overdue else "info", headline, erasures if totals.erasures_requested else "")
 statuses = {Text(f"cases.status.{s}"): totals.by_status[s] for s in get_args(Status) if s in totals.by_status}
 show(count_bars(statuses, Text("queue.cases-axis")), "; ".join(f"{name}: {count}" for name, count in statuses.items()))
 
@@ -35,7 +32,7 @@ shares = {Text(f"verdict.ground.{ground}"): share for ground, share in totals.ov
 overturned, decided = sum(s.hits for s in shares.values()), sum(s.trials for s in shares.values())
 finding = Text("queue.overturned", overturned=overturned, decided=decided)
 blocks.say(finding, " ", Text("queue.against-advice", count=totals.against_advice))
-show(share_dots(shares, Text("queue.overturned-share")), finding)
+show(share_dots(shares, "overturned"), finding)
 
 st.header(Text("queue.wrong-entries"), anchor=False)
 if wrong := dict(list(totals.wrong_fields.items())[:10]):

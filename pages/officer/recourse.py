@@ -8,18 +8,6 @@ desk = session.desk()
 st.title(Text("lab.title"), anchor=False)
 blocks.say(Text("lab.lead"), kind="lead")
 chosen = lab.choices(desk)
-first, second, third = st.tabs(
-    [Text("lab.tab.compare"), Text("lab.tab.dynamics"), Text("lab.tab.training")],
-    key="study",
-    on_change="rerun",
-    bind="query-params",
-)
-if second.open:
-    with second:
-        lab.simulate(desk, chosen)
-elif third.open:
-    with third:
-        lab.train(desk, chosen)
-else:
-    with first:
-        lab.compare(desk, chosen)
+place, tab = blocks.tabs("study", Text("lab.tab.compare"), Text("lab.tab.dynamics"), Text("lab.tab.training"))
+with tab:
+    (lab.compare, lab.simulate, lab.train)[place](desk, chosen)

@@ -21,8 +21,8 @@ else:
     class_ = classes.get(st.query_params.get("code", ""), next(iter(classes.values())))
     names = {code: f"{other.name} ({code})" for code, other in classes.items()}
     if len(classes) > 1:
-        label, choices = Text("classroom.which"), {"options": list(names), "format_func": names.get}
-        bound(st.selectbox, label, "which", class_.code, lambda code: st.query_params.update(code=code), **choices)
+        label = Text("classroom.which")
+        bound(st.selectbox, label, "which", class_.code, lambda code: st.query_params.update(code=code), options=names)
     blocks.say(blocks.tag("strong", class_.name), " · ", Text("classroom.round", number=class_.round))
     teacher.invitation(class_)
     teacher.controls(desk, class_)

@@ -101,7 +101,7 @@ def test_one_applicant_gets_nothing_of_another(office):
     with pytest.raises(DeniedError, match="own decision"):
         disputes.file(stranger, inquire(office.workspace, 735), name="Test")
     journey = journey_by_code(stranger)
-    assert (journey.inquiry.applicant.id, journey.personal.other_evidence, disputes.mine(stranger)) == ("929", "", [])
+    assert (journey.inquiry.applicant.id, journey.personal.claims, disputes.mine(stranger)) == ("929", (), [])
     for step in (
         journey.choosing.roster,
         journey.choosing.examples,

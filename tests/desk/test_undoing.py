@@ -12,6 +12,7 @@ from contest_core import InputError
 from contest_core.datasets import review
 from contest_core.desk import casework, demo, freezing, model_versions, new_models, past_loans
 from contest_core.desk.journey import journey_by_code
+from contest_core.grounds import Claims, claims_of
 from contest_core.models.foreign import formats
 from contest_core.rules import read_rules
 from contest_core.wording import Text
@@ -119,7 +120,7 @@ def test_no_edit_of_the_description_stops_a_case(edited, folder):
     rule = {"kind": "continuity", "exempt": [{"field": "Income", "at": 9000}]}
     rule = read_rules([rule], dataset.schema)[0].model_dump(mode="json")
     case = edited.rule(case, "accepted")
-    with_rule = [*case.claims, case.claims[0].model_copy(update={"kind": "rule", "rule": rule})]
+    with_rule = Claims([*case.claims, *claims_of([rule])])
     expected = casework.review(edited.first, case.reference).decision
     for text in [
         "not [ toml",

@@ -10,6 +10,7 @@ from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
 from contest_core.explainers.reasons import main_reasons
 from contest_core.explainers.sampling import Neighbourhood
+from contest_core.grounds import monotonicity
 from contest_core.grounds.monotonicity import find_reversal
 from contest_core.rules import Monotonicity
 from tests.support import black_box, uniform_space
@@ -46,7 +47,7 @@ def test_a_sign_that_depends_on_the_neighbourhoods_size_is_marked():
 def test_a_badly_fitting_surrogate_claims_no_conflict():
     subject = black_box(SPACE, lambda rows: 0.2 + 0.0012 * rows[:, 0] + 0.1 * (rows[:, 1] % 2), [50, 50, 50])
     found = Explanations(subject, Options())
-    check = found.monotonicity(Monotonicity(field="a", more="never_helps"))
+    check = monotonicity.check(found, Monotonicity(field="a", more="never_helps"))
     assert found.surrogate.fit < 0.1
     assert check.wrong_sign
     assert not check.conflict

@@ -145,7 +145,9 @@ def test_an_imported_model_with_a_recipe_is_reviewed_for_two_fields(init, folder
     course = reviews.answer(office.first, course, "biased")
     assert list(course.review.start.gaps) == ["Age", "Sex", "all at once"]
     scores = candidates.contrast(office.first, course).after.scores
-    assert office.workspace.deployment(candidates.keep(office.first, course)).test_scores == pytest.approx(scores)
+    assert office.workspace.deployment(candidates.keep(office.first, course)).others.test_scores == pytest.approx(
+        scores
+    )
 
 
 def test_a_model_without_a_recipe_gets_the_overview_and_the_reason(init, folder):

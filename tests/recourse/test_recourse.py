@@ -228,7 +228,7 @@ def test_the_page_runs_each_study_and_keeps_its_results(folder):
     assert table["mean"]["wachter", "cost"] == pytest.approx(np.mean(costs))
     assert set(table["settings"]) == {"A toy with two fields; 2 splits; logistic regression"}
     stored = "".join(path.read_text("utf-8") for path in folder.glob("lab/*.json"))
-    assert " " not in stored  # codes and figures, and no sentence
+    assert " " not in stored.replace("Years in the job", "")  # codes, figures and a field's label
 
 
 def test_a_run_that_was_stored_in_words_reads_the_same(folder):

@@ -140,7 +140,7 @@ def test_an_unsent_reply_and_its_documents_go_with_the_draft(visitor, folder, en
 def test_a_demo_case_is_reopened_as_it_was_left_unless_asked(visitor):
     key = f"example-{visitor.journey.choosing.examples()[0][0].row}"
     visitor.open("start").click(key).open("evidence").set("other-evidence", "a new job")
-    assert visitor.open("start").click(key).journey.personal.other_evidence == "a new job"
+    assert visitor.open("start").click(key).journey.personal.claims.other_evidence == ["a new job"]
     assert visitor.open("start").click(f"confirm anew-{key}").journey.personal.other_evidence == ""
 
 
@@ -215,7 +215,7 @@ def test_drafts_expire(home):
 
 def test_a_broken_explainer_leaves_the_other_panels_and_the_verdict(visitor, monkeypatch):
     monkeypatch.setattr(anchors, "find_anchor", lambda *_, **__: 1 / 0)
-    assert "The deciding rule could not be worked out" in visitor.open("explanations", view="Deciding rule").text
+    assert "This part could not be worked out" in visitor.open("explanations", view="Deciding rule").text
     assert "equally good models would approve too" in visitor.open("explanations", view="Small changes").text
     assert "Not checked: a sufficient reason" in visitor.open("verdict").text
 
@@ -224,4 +224,4 @@ def test_a_change_is_saved_although_its_callback_was_cut_off(visitor):
     visitor.open("evidence")
     state = visitor.app.session_state
     state[state["bound"]["other-evidence"].key] = "a new job"  # as the next run finds it, with no callback due
-    assert visitor.run().journey.personal.other_evidence == "a new job"
+    assert visitor.run().journey.personal.claims.other_evidence == ["a new job"]

@@ -2,5 +2,3 @@
 
 from contest_core.explainers.anchors.anchor import Anchor, Engine, SamplerName, build_up, find_anchor
 from contest_core.explainers.anchors.measure import Agreement, coverage, measure
-
-__all__ = ["Agreement", "Anchor", "Engine", "SamplerName", "build_up", "coverage", "find_anchor", "measure"]

@@ -11,11 +11,6 @@ from contest_core.global_random import ONE_AT_A_TIME
 from contest_core.schema import Array, Condition
 from contest_core.wording import Text
 
-HOW_TO_INSTALL = (
-    "The alibi engine is not installed. On Python 3.11 or 3.12, run `pip install alibi==0.9.6 'pyarrow<26'`. "
-    "Its licence allows teaching and other non-production use only. The built-in engine needs nothing."
-)
-
 
 def is_installed() -> bool:
     return find_spec("alibi") is not None

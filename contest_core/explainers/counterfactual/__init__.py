@@ -2,5 +2,3 @@
 
 from contest_core.explainers.counterfactual.limits import Limit, Room, rooms_within
 from contest_core.explainers.counterfactual.search import Counterfactual, Search, nearest, several
-
-__all__ = ["Counterfactual", "Limit", "Room", "Search", "nearest", "rooms_within", "several"]

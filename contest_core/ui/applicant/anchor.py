@@ -16,7 +16,7 @@ from contest_core.ui.inputs import bound
 from contest_core.wording import Text
 
 
-def panel(inquiry: Inquiry) -> None:
+def panel(_: Journey, inquiry: Inquiry) -> None:
     st.header(Text("explanations.anchor-heading"), anchor=False)
     with st.spinner(Text("explanations.anchor-searching")):
         anchor = inquiry.explanations.anchor
@@ -59,13 +59,7 @@ def _rule(inquiry: Inquiry, rule: ReasonRule, number: int) -> None:
         )
     words = Text("explanations.groups-too-small")
     if counts := check.counts:
-        words = Text(
-            "explanations.groups",
-            anchor=counts.anchor,
-            rule=counts.rule,
-            rule_repaid=counts.rule_repaid,
-            both=counts.both,
-        )
+        words = Text("explanations.groups", **vars(counts))
         show(charts.overlap_bars(counts), words, key=f"overlap-{number}")
     blocks.aside(words, " ", Text("explanations.overlap", overlap=check.overlap, delta=check.delta))
 
@@ -94,8 +88,7 @@ def workings(journey: Journey, inquiry: Inquiry) -> None:
         choice("sampler", "sampler", ["local", "population"])
         choice("engine", "anchors", ["builtin", "alibi"], disabled=not installed)
         if not installed:
-            blocks.aside(with_alibi.HOW_TO_INSTALL)
+            blocks.aside(Text("explainers.install-alibi"))
         label, limits = Text("explanations.seed"), {"min_value": 0, "step": 1}
-        bound(
-            st.number_input, label, "seed", options.seed, lambda seed: journey.editing.set_options(seed=seed), **limits
-        )
+        save = journey.editing.set_options
+        bound(st.number_input, label, "seed", options.seed, lambda seed: save(seed=seed), **limits)

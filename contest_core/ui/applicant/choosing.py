@@ -8,6 +8,7 @@ import streamlit as st
 from contest_core.inquiry.journey import Journey
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, bound, show_refusal, value_input
+from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _LISTED = 300
@@ -21,15 +22,9 @@ def choices(journey: Journey) -> None:
     with st.expander(
         Text("journey.choose-applicant"), key="choosing", on_change="rerun", icon=":material/person_search:"
     ):
-        pick, enter = st.tabs(
-            [Text("journey.pick-tab"), Text("journey.enter-tab")], key="way", on_change="rerun", bind="query-params"
-        )
-        if enter.open:
-            with enter:
-                _form(journey)
-        else:
-            with pick:
-                _picker(journey)
+        place, tab = blocks.tabs("way", Text("journey.pick-tab"), Text("journey.enter-tab"))
+        with tab:
+            (_picker, _form)[place](journey)
     with st.expander(Text("journey.choose-model"), key="modelling", icon=":material/tune:"):
         _model_choice(journey)
 
@@ -76,11 +71,8 @@ def _form(journey: Journey) -> None:
     earlier = Text("journey.still-earlier") if journey.inquiry else ""
     show_refusal("form", Text("common.sentences", parts=[Text("journey.mend"), earlier]))
     if st.session_state.pop("whose-record", False):
-        blocks.banner(
-            "maybe",
-            Text("journey.same-person-question"),
-            Text("common.sentences", parts=[Text("journey.earlier-claims"), earlier]),
-        )
+        detail = phrases.sentences(Text("journey.earlier-claims"), earlier)
+        blocks.banner("maybe", Text("journey.same-person-question"), detail)
         with st.container(horizontal=True):
             for label, same in ((Text("journey.same-person"), True), (Text("journey.somebody-else"), False)):
                 st.button(label, on_click=attempt, args=["form", _submit, journey, same])
@@ -100,14 +92,8 @@ def _model_choice(journey: Journey) -> None:
     blocks.aside(journey.deployment.spec.summary)
     label, threshold = Text("journey.threshold"), draft.options.threshold
     scale = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
-    bound(
-        st.slider,
-        label,
-        "threshold",
-        threshold,
-        lambda new: journey.editing.set_options(threshold=round(new, 2)),
-        **scale,
-    )
+    save = journey.editing.set_options
+    bound(st.slider, label, "threshold", threshold, lambda new: save(threshold=round(new, 2)), **scale)
     if len(tables) > 1:
         label = Text("journey.level-labels")
         bound(st.radio, label, "labels", draft.table, journey.choosing.choose_labels, options=tables, horizontal=True)

@@ -28,22 +28,16 @@ def result(inquiry: Inquiry) -> None:
     elif corrected.flips:
         finding = correction.finding(inquiry, corrected)
         if corrected.after.approved:
-            blocks.banner(
-                "yes",
-                Text("claims.corrected-approved"),
-                finding.summary,
-                Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected)),
-                correction.unseen(inquiry.schema, corrected),
-            )
+            proof = Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected))
+            unseen = correction.unseen(inquiry.schema, corrected)
+            blocks.banner("yes", Text("claims.corrected-approved"), finding.summary, proof, unseen)
         else:
             blocks.banner("maybe", Text("claims.corrected-refused"), finding.summary)
     else:
         blocks.banner("no", Text("claims.corrected-same"), correction.note(corrected))
     chart = score_bars({Text("claims.as-recorded"): corrected.before, Text("claims.as-claimed"): corrected.after})
-    show(
-        chart,
-        Text("claims.both-scores", before=phrases.by_model(corrected.before), after=phrases.by_model(corrected.after)),
-    )
+    before, after = phrases.by_model(corrected.before), phrases.by_model(corrected.after)
+    show(chart, Text("claims.both-scores", before=before, after=after))
 
 
 def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
@@ -66,14 +60,8 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
         if disputed:
             claimed = journey.personal.claims.corrections
             text = BLANK if claimed.get(name, "") is None else as_text(claimed.get(name))
-            value_input(
-                field,
-                Text("claims.your-claim", label=field.label),
-                f"claim-{name}",
-                text,
-                partial(_save, journey, field),
-                empty=Text("claims.choose-true-value"),
-            )
+            label, empty = Text("claims.your-claim", label=field.label), Text("claims.choose-true-value")
+            value_input(field, label, f"claim-{name}", text, partial(_save, journey, field), empty=empty)
             if correction := next((c for c in inquiry.claimed.corrected.corrections if c.field == name), None):
                 _effect(inquiry, correction)
 
@@ -92,19 +80,12 @@ def _effect(inquiry: Inquiry, correction: Correction) -> None:
         offerable = correction.field in inquiry.deployment.spec.evidence
         blocks.aside(Text("claims.unused"), " ", Text("claims.offer-it") if offerable else "")
         return
-    before, after = inquiry.claimed.corrected.before, inquiry.claimed.corrected.after
+    corrected = inquiry.claimed.corrected
     mark = [chip(Text("claims.decisive"), "good")] if correction.decisive else []
-    mark += (
-        [chip(Text("claims.enough-alone"), "good")]
-        if (correction.field,) in inquiry.claimed.corrected.smallest_sets
-        else []
-    )
+    mark += [chip(Text("claims.enough-alone"), "good")] if (correction.field,) in corrected.smallest_sets else []
     mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []
-    total = Text(
-        "claims.all-approve" if after.approved else "claims.all-refuse",
-        before=phrases.score_of(before),
-        after=phrases.score_of(after),
-    )
+    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    total = Text("claims.all-approve" if corrected.after.approved else "claims.all-refuse", before=before, after=after)
     blocks.say(*mark, _alone(correction.effect), " ", total)
 
 

@@ -37,15 +37,11 @@ def panel(journey: Journey, inquiry: Inquiry) -> None:
             blocks.say(Text(f"verdict.search.{search.outcome}"))
 
 
-def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Html, note: str = "") -> None:
-    def line(label: str, before: str, after: str) -> blocks.Html:
+def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Markup, note: str = "") -> None:
+    def line(label: str, before: str, after: str) -> blocks.Markup:
         arrow = tag("span", "→", role="img", aria_label=Text("explanations.becomes"))
-        return tag(
-            "p",
-            tag("span", label, kind="name"),
-            tag("span", before, " ", arrow, " ", tag("strong", after)),
-            kind="change",
-        )
+        change = tag("span", before, " ", arrow, " ", tag("strong", after))
+        return tag("p", tag("span", label, kind="name"), change, kind="change")
 
     schema, decision = inquiry.schema, inquiry.decision
     lines = [
@@ -53,14 +49,10 @@ def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Html, note: st
         for n, v in found.changes.items()
     ]
     before, after = phrases.score_of(decision), phrases.score(found.probability_good, decision.threshold)
-    lines.append(
-        line(Text("explanations.score"), _decided(before, decision.approved), _decided(after, not decision.approved))
-    )
-    badges = [
-        *marks,
-        *([chip(Text("explanations.proven-nearest"))] if found.proven_nearest else []),
-        chip(Text("explanations.distance", distance=found.distance)),
-    ]
+    scores = _decided(before, decision.approved), _decided(after, not decision.approved)
+    lines.append(line(Text("explanations.score"), *scores))
+    proven = [chip(Text("explanations.proven-nearest"))] if found.proven_nearest else []
+    badges = [*marks, *proven, chip(Text("explanations.distance", distance=found.distance))]
     st.html(tag("div", tag("p", *badges), *lines, tag("p", note, kind="aside") if note else "", kind="card"))
 
 
@@ -131,7 +123,7 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
         ends = {"min_value": 1, "max_value": max(5, most)}
         bound(st.slider, label, "max-changes", most, lambda k: journey.editing.set_options(max_changes=k), **ends)
         locked = [name for name in labels if limits.get(name, Limit()).locked]
-        menu = {"options": list(labels), "format_func": labels.get, "placeholder": Text("explanations.nothing-locked")}
+        menu = {"options": labels, "placeholder": Text("explanations.nothing-locked")}
         bound(st.multiselect, Text("explanations.locks"), "locks", locked, journey.editing.lock, **menu)
         free = [name for name in labels if inquiry.schema[name].has_order and name not in locked]
         label = Text("explanations.limited-entry")
@@ -152,7 +144,7 @@ def _range(journey: Journey, field: Field, limit: Limit) -> None:
             label, key, text = Text(f"explanations.limit.{end}"), f"{end}-{field.name}", as_text(getattr(limit, end))
             value_input(field, label, key, text, partial(save, end), empty=Text("explanations.no-limit"))
     ways = {way: Text(f"explanations.only.{way}", more=field.more, less=field.less) for way in ("up", "down")}
-    menu = {"options": ways, "format_func": ways.get, "index": None, "placeholder": Text("explanations.either-way")}
+    menu = {"options": ways, "index": None, "placeholder": Text("explanations.either-way")}
     with last:
         label, key = Text("explanations.direction"), f"direction-{field.name}"
         bound(st.selectbox, label, key, limit.direction, partial(save, "direction"), **menu)

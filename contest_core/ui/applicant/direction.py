@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.explainers.lime import Weight
 from contest_core.grounds import monotonicity
 from contest_core.grounds.judging import rule_finding
 from contest_core.grounds.monotonicity import LEAST_REVERSAL
@@ -73,32 +74,16 @@ def _workings(journey: Journey, inquiry: Inquiry) -> None:
     def resize(name: str, value: float) -> None:
         journey.editing.set_options(neighbourhood=neighbourhood.model_dump() | {name: round(value, 2)})
 
+    def row(name: str, w: Weight) -> tuple[str, ...]:
+        weight = Text("explanations.stable-weight" if w.stable else "explanations.unstable-weight", weight=w.weight)
+        interval = Text("explanations.interval", low=w.low, high=w.high)
+        return inquiry.schema[name].label, weight, interval, f"{w.term_variance:.2g}"
+
     with blocks.workings("lime"):
-        blocks.say(
-            Text(
-                "explanations.lime-workings",
-                samples=surrogate.samples,
-                error=surrogate.mean_squared_error,
-                least=LEAST_REVERSAL,
-            )
-        )
-        blocks.table(
-            [
-                Text("explanations.entry"),
-                Text("explanations.weight"),
-                Text("explanations.interval-heading"),
-                Text("explanations.term-variance"),
-            ],
-            [
-                (
-                    inquiry.schema[name].label,
-                    Text("explanations.stable-weight" if w.stable else "explanations.unstable-weight", weight=w.weight),
-                    Text("explanations.interval", low=w.low, high=w.high),
-                    f"{w.term_variance:.2g}",
-                )
-                for name, w in surrogate.weights.items()
-            ],
-        )
+        error = surrogate.mean_squared_error
+        blocks.say(Text("explanations.lime-workings", samples=surrogate.samples, error=error, least=LEAST_REVERSAL))
+        header = [Text(f"explanations.column.{name}") for name in ("entry", "weight", "interval", "variance")]
+        blocks.table(header, [row(*entry) for entry in surrogate.weights.items()])
         for name, (low, high) in _RANGES.items():
             label, value = Text(f"explanations.setting.{name}"), getattr(neighbourhood, name)
             scale = {"min_value": min(low, value), "max_value": max(high, value), "step": 0.05}

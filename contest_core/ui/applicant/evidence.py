@@ -27,21 +27,12 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
     blocks.say(Text("claims.measured-invitation"))
     for name in inquiry.deployment.spec.evidence:
         field, text = inquiry.schema[name], as_text(journey.personal.claims.evidence.get(name))
-        value_input(
-            field,
-            field.label,
-            f"evidence-{name}",
-            text,
-            partial(journey.editing.offer, name),
-            empty=Text("claims.not-offered"),
-        )
+        save = partial(journey.editing.offer, name)
+        value_input(field, field.label, f"evidence-{name}", text, save, empty=Text("claims.not-offered"))
         if name in inquiry.applicant.values:
             blocks.aside(Text("claims.on-file", value=field.show(inquiry.applicant.values[name])))
-    if (
-        not inquiry.claims.evidence
-        or not steps.trained(inquiry.deployment, "retrained")
-        or not (result := inquiry.claimed.measured)
-    ):
+    ready = inquiry.claims.evidence and steps.trained(inquiry.deployment, "retrained")
+    if not (ready and (result := inquiry.claimed.measured)):
         return
     words = overruling.in_words(inquiry.schema, result)
     if inquiry.memorised:
@@ -73,11 +64,8 @@ def judged(journey: Journey, inquiry: Inquiry) -> None:
     if inquiry.mismatch:
         return
     basis = overruling.judged_basis(inquiry)
-    blocks.banner(
-        "info",
-        Text("claims.officer-weighs-judged"),
-        Text("claims.how-strong", answer=overruling.break_even_in_words(basis)),
-    )
+    needed = Text("claims.how-strong", answer=overruling.break_even_in_words(basis))
+    blocks.banner("info", Text("claims.officer-weighs-judged"), needed)
     if (ratio := break_even_ratio(basis)) and 1.05 < ratio < 9 and not basis.approved:
         blocks.aside(Text("claims.break-even-example", repaying=10 * ratio))
 

@@ -16,12 +16,8 @@ def panel(journey: Journey) -> None:
         found, waiting = journey.choosing.examples()
     for example in found:
         with st.container(border=True):
-            blocks.say(
-                blocks.tag("strong", example.title),
-                " ",
-                blocks.chip(example.upshot),
-                blocks.chip(Text("journey.demo-row", row=example.row)),
-            )
+            marks = blocks.chip(example.upshot), blocks.chip(Text("journey.demo-row", row=example.row))
+            blocks.say(blocks.tag("strong", example.title), " ", *marks)
             with st.container(horizontal=True, vertical_alignment="center"):
                 blocks.say(example.story, kind="rule")
                 _ways_in(journey, example)
@@ -38,11 +34,7 @@ def _ways_in(journey: Journey, example: Example) -> None:
             journey.choosing.open_example(example)
         menu.open_page("decision")
     warning = Text("journey.demo-restart-warning", row=example.row)
-    if worked and confirmed(
-        blocks.about(Text("journey.demo-restart"), example.title),
-        warning,
-        Text("journey.demo-restart-confirm"),
-        f"anew-{key}",
-    ):
+    label = blocks.about(Text("journey.demo-restart"), example.title)
+    if worked and confirmed(label, warning, Text("journey.demo-restart-confirm"), f"anew-{key}"):
         journey.choosing.open_example(example)
         menu.open_page("decision")

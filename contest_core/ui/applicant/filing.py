@@ -28,21 +28,11 @@ def contents(journey: Journey, inquiry: Inquiry) -> None:
 
 def form(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.about-you"), anchor=False)
-    own = journey.personal
-    bound(
-        st.text_input, Text("mycase.name"), "name", own.name, partial(journey.editing.write, "name"), max_chars=MAX_NAME
-    )
-    label = Text("mycase.contact")
-    bound(st.text_input, label, "contact", own.contact, partial(journey.editing.write, "contact"), max_chars=MAX_NAME)
+    own, write = journey.personal, journey.editing.write
+    bound(st.text_input, Text("mycase.name"), "name", own.name, partial(write, "name"), max_chars=MAX_NAME)
+    bound(st.text_input, Text("mycase.contact"), "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)
     label = Text("mycase.statement-label")
-    bound(
-        st.text_area,
-        label,
-        "statement",
-        own.statement,
-        partial(journey.editing.write, "statement"),
-        max_chars=MAX_WORDS,
-    )
+    bound(st.text_area, label, "statement", own.statement, partial(write, "statement"), max_chars=MAX_WORDS)
     uploads = files.attach(journey.purpose(journey.draft.who))
     student.offer_document(uploads)
     due = desk.workspace.settings.deadlines.due(desk.today)

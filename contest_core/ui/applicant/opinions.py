@@ -10,7 +10,7 @@ from contest_core.grounds import multiplicity
 from contest_core.grounds.judging import first_finding
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.intervals import Share
-from contest_core.models.process import FAMILY_NAMES
+from contest_core.models.process import family_name
 from contest_core.ui import blocks
 from contest_core.ui.charts import rivals as charts
 from contest_core.ui.charts.base import show
@@ -64,12 +64,9 @@ def spread(inquiry: Inquiry) -> None:
     elif shares[most].value - shares[least].value < 0.15:
         finding = Text("claims.families-agree")
     else:
+        names = {"most": family_name(most), "least": family_name(least)}
         finding = Text(
-            "claims.families-differ",
-            most=FAMILY_NAMES[most],
-            most_share=shares[most].value,
-            least=FAMILY_NAMES[least],
-            least_share=shares[least].value,
+            "claims.families-differ", most_share=shares[most].value, least_share=shares[least].value, **names
         )
     blocks.say(finding)
     show(charts.family_bars(inquiry.vote), finding)
@@ -106,7 +103,7 @@ def meaning(inquiry: Inquiry) -> None:
     finding = Text("claims.dissent-record", few=few, most=most, lesson=lesson)
     blocks.say(finding)
     named: dict[str, Share] = {Text(f"claims.dissent-band.{n}"): share for n, share in enumerate(groups.values(), 1)}
-    show(share_dots(named, Text("charts.repaid-share")), finding)
+    show(share_dots(named, "repaid"), finding)
     st.header(Text("claims.calibration-heading"), anchor=False)
     bands = calibration(record.deployed, record.repaid)
     judged = [band for band in bands if not band.repaid.too_few]
@@ -117,51 +114,30 @@ def meaning(inquiry: Inquiry) -> None:
 
 
 def workings(inquiry: Inquiry) -> None:
-    deployment, vote, levels = inquiry.deployment, inquiry.vote, inquiry.settings.dissent
+    deployment, vote, fitting = inquiry.deployment, inquiry.vote, inquiry.deployment.fitting
     selection, (low, high) = deployment.others.rivals.selection, vote.theta_interval
     with blocks.workings("rivals"):
+        levels = dict(inquiry.settings.dissent)
         blocks.say(
-            Text(
-                "claims.dissent-workings",
-                dissent=vote.dissent,
-                overturn=levels.overturn,
-                close_call=levels.close_call,
-                theta=vote.theta,
-                low=low,
-                high=high,
-            )
+            Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels)
         )
-        blocks.say(
-            Text(
-                "claims.rivals-workings",
-                tolerance=deployment.fitting.process.tolerance,
-                reference=selection.reference_auc,
-                kept=len(selection.recipes),
-                drawn=selection.drawn,
-            )
-        )
+        chosen = {"reference": selection.reference_auc, "kept": len(selection.recipes), "drawn": selection.drawn}
+        blocks.say(Text("claims.rivals-workings", tolerance=fitting.process.tolerance, **chosen))
         if deployment.spec.rivals == "recipe":
-            recipe = (
-                deployment.fitting.lender_recipe.estimator
-                if deployment.fitting.has_lender_recipe
-                else deployment.spec.summary
-            )
+            recipe = fitting.lender_recipe.estimator if fitting.has_lender_recipe else deployment.spec.summary
             blocks.say(Text("claims.lenders-recipe", recipe=recipe))
             return
         rows = [
             (
-                FAMILY_NAMES[family],
-                Text("claims.seeded-settings" if settings else "claims.seed-only", settings=_settings(settings)),
+                family_name(name),
+                Text("claims.seeded-settings" if drawn else "claims.seed-only", settings=_settings(drawn)),
             )
-            for family, settings in deployment.fitting.process.families.items()
+            for name, drawn in fitting.process.families.items()
         ]
-        own = Text(
-            "claims.reference-family" if deployment.spec.imported else "claims.lenders-family",
-            family=FAMILY_NAMES[deployment.fitting.recipe.family],
-        )
+        family = family_name(fitting.recipe.family)
+        own = Text("claims.reference-family" if deployment.spec.imported else "claims.lenders-family", family=family)
         blocks.table(
-            [Text("claims.family"), Text("claims.settings")],
-            [*rows, (own, _settings(deployment.fitting.recipe.settings))],
+            [Text("claims.family"), Text("claims.settings")], [*rows, (own, _settings(fitting.recipe.settings))]
         )
 
 

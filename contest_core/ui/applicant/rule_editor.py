@@ -60,7 +60,7 @@ class Editor:
 
     def field_menu(self, label: str, part: str, name: str, save: Callable[[str], object], *, ordered: bool) -> None:
         labels = {field.name: field.label for field in self.schema.fields if field.has_order or not ordered}
-        bound(st.selectbox, label, self.key(part), name, save, options=list(labels), format_func=labels.get)
+        bound(st.selectbox, label, self.key(part), name, save, options=labels)
 
 
 def rule_card(journey: Journey, place: int) -> None:
@@ -133,7 +133,7 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
         if not field.levels and (not rule.fields or field.name in rule.fields)
     ]
     blocks.aside(Text("intuitions.step-meaning"), " ", Text("intuitions.allows", sizes=sizes[:3]) if sizes else "")
-    menu = {"options": list(labels), "format_func": labels.get, "placeholder": Text("intuitions.any-entry")}
+    menu = {"options": labels, "placeholder": Text("intuitions.any-entry")}
     editor.option(st.multiselect, Text("intuitions.differing-entries"), "fields", list(rule.fields), **menu)
     exempt = [exemption.model_dump() for exemption in rule.exempt]
 
@@ -169,8 +169,7 @@ def _monotonicity(editor: Editor, rule: Monotonicity) -> None:
         editor.field_menu(label, "field", rule.field, lambda name: editor.change(field=name), ordered=True)
     with right:
         label, key = Text("intuitions.direction"), editor.key(f"more-{rule.field}")
-        menu = {"options": list(ways), "format_func": ways.get}
-        bound(st.selectbox, label, key, rule.more, lambda way: editor.change(more=way), **menu)
+        bound(st.selectbox, label, key, rule.more, lambda way: editor.change(more=way), options=ways)
 
 
 def _reason(editor: Editor, rule: ReasonRule) -> None:

@@ -72,6 +72,14 @@ def points(name: str, x: Any, y: Any, **options: Any) -> dict[str, Any]:
     return {"type": "scatter", "mode": "markers", "name": name} | places | options
 
 
+def marks(name: str, x: Any, y: Any, colour: str, symbol: str, size: int = 12, **options: Any) -> dict[str, Any]:
+    return points(name, x, y, marker={"color": colour, "symbol": symbol, "size": size}, **options)
+
+
+def titled(text: str, **axis: Any) -> dict[str, Any]:
+    return {"title": {"text": text}} | axis
+
+
 def area(x: tuple[float, float], y: tuple[float, float], colour: str) -> dict[str, Any]:
     """A tinted rectangle behind the data."""
     corners = {"x0": x[0], "x1": x[1], "y0": y[0], "y1": y[1]}
@@ -89,12 +97,8 @@ def threshold_line(threshold: float, axis: str = "x") -> dict[str, Any]:
     """The dashed line and its label, as parts of a layout."""
     other = "y" if axis == "x" else "x"
     line = {"type": "line", f"{axis}0": threshold, f"{axis}1": threshold, f"{other}0": 0, f"{other}1": 1}
-    label = {
-        "text": Text("charts.threshold", threshold=phrases.threshold(threshold)),
-        axis: threshold,
-        other: 1,
-        "yanchor": "bottom",
-    }
+    words = Text("charts.threshold", threshold=phrases.threshold(threshold))
+    label = {"text": words, axis: threshold, other: 1, "yanchor": "bottom"}
     paper = {f"{other}ref": "paper"}
     return {
         "shapes": [line | paper | {"line": {"dash": "dash", "color": NEUTRAL, "width": 2}}],

@@ -13,16 +13,14 @@ def count_bars(counts: Mapping[str, int] | Mapping[Text, int], unit: str) -> Fig
     return rows_figure(labels, [bar(list(counts.values()), ACCENT)], axis)
 
 
-def share_dots(groups: Mapping[str, Share] | Mapping[Text, Share], verb: str, baseline: float | None = None) -> Figure:
+def share_dots(groups: Mapping[str, Share] | Mapping[Text, Share], of: str, baseline: float | None = None) -> Figure:
     """Each group's share, with its interval. A group that is too small gets its count, and no mark."""
-    labels = [
-        Text("shell.share-too-few" if s.too_few else "shell.share", name=name, hits=s.hits, trials=s.trials, verb=verb)
-        for name, s in groups.items()
-    ]
+    counts = {Text(f"charts.share.{of}", name=name, hits=s.hits, trials=s.trials): s for name, s in groups.items()}
+    labels = [Text("charts.too-few", count=count) if share.too_few else count for count, share in counts.items()]
     shown = {row: share for row, share in enumerate(groups.values()) if not share.too_few}
     values = [share.value for share in shown.values()]
     spread = whiskers(values, [s.low for s in shown.values()], [s.high for s in shown.values()])
     dots = {"type": "scatter", "mode": "markers", "x": values, "y": list(shown), "error_x": spread, "hoverinfo": "x"}
-    axis = {"range": [-0.02, 1.02], "tickformat": ".0%", "title": {"text": Text("shell.share-axis", verb=verb)}}
+    axis = {"range": [-0.02, 1.02], "tickformat": ".0%", "title": {"text": Text(f"charts.share-axis.{of}")}}
     lines = [] if baseline is None else row_ticks(baseline, len(labels))
     return rows_figure(labels, [dots | {"marker": {"size": 11, "color": ACCENT}}], axis, shapes=lines)

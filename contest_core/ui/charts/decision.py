@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from contest_core.explainers.reasons import Reason
 from contest_core.models import Decision, approves
 from contest_core.schema import Schema
-from contest_core.ui.charts.base import BAD, GOOD, NEUTRAL, Figure, bar, figure, row_ticks, rows_figure, threshold_line
+from contest_core.ui.charts import base
+from contest_core.ui.charts.base import BAD, GOOD, NEUTRAL, Figure
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 
@@ -17,11 +18,13 @@ def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> F
         for name, d in decisions.items()
     ]
     scores = [decision.probability_good for decision in decisions.values()]
-    track = bar([1] * len(scores), "rgba(138,148,163,0.18)")
-    filled = bar(scores, [GOOD if decision.approved else BAD for decision in decisions.values()])
+    track = base.bar([1] * len(scores), "rgba(138,148,163,0.18)")
+    filled = base.bar(scores, [GOOD if decision.approved else BAD for decision in decisions.values()])
     threshold = next(iter(decisions.values())).threshold
-    line, ticks = threshold_line(threshold), row_ticks(threshold, len(scores))
-    chart = rows_figure(labels, [track, filled], {"range": [0, 1], "tickvals": [0, 1]}, barmode="overlay", shapes=ticks)
+    line, ticks = base.threshold_line(threshold), base.row_ticks(threshold, len(scores))
+    chart = base.rows_figure(
+        labels, [track, filled], {"range": [0, 1], "tickvals": [0, 1]}, barmode="overlay", shapes=ticks
+    )
     chart["layout"]["annotations"].append(line["annotations"][0] | {"y": 0, "yanchor": "top"})
     chart["layout"] |= {"height": 45 + 62 * len(scores), "margin": {"l": 8, "r": 12, "t": 4, "b": 28}}
     return chart
@@ -31,14 +34,10 @@ def reason_bars(schema: Schema, reasons: Sequence[Reason], digits: int = 2) -> F
     labels = [Text("charts.entry", label=schema[r.field].label, value=schema[r.field].show(r.value)) for r in reasons]
     effects = [reason.effect for reason in reasons]
     reach = (1.15 + 0.1 * digits) * max(map(abs, effects), default=0) or 1
-    bars = bar(
-        effects,
-        [GOOD if e > 0 else BAD for e in effects],
-        text=[f"{e:+.{digits}f}" for e in effects],
-        textposition="outside",
-    )
+    colours, texts = [GOOD if e > 0 else BAD for e in effects], [f"{e:+.{digits}f}" for e in effects]
+    bars = base.bar(effects, colours, text=texts, textposition="outside")
     axis = {"range": [-reach, reach], "title": {"text": Text("charts.effect-axis")}, "showticklabels": False}
-    return rows_figure(labels, [bars], axis)
+    return base.rows_figure(labels, [bars], axis)
 
 
 def evidence_shift(without: Sequence[float], with_it: Sequence[float], threshold: float) -> Figure:
@@ -56,11 +55,6 @@ def evidence_shift(without: Sequence[float], with_it: Sequence[float], threshold
         points = {"x": [0, 1, None] * len(pairs), "y": [value for pair in pairs for value in (*pair, None)]}
         style = {"line": {"color": colour, "width": 1.3, "dash": dash}, "hoverinfo": "skip"}
         traces.append({"type": "scatter", "mode": "lines", "name": name} | points | style)
-    x = {
-        "tickvals": [0, 1],
-        "ticktext": [Text("charts.without-evidence"), Text("charts.with-evidence")],
-        "range": [-0.1, 1.1],
-    }
-    return figure(
-        traces, 320, x=x, y={"title": {"text": Text("charts.score")}}, showlegend=True, **threshold_line(threshold, "y")
-    )
+    ends = [Text("charts.without-evidence"), Text("charts.with-evidence")]
+    x, y = {"tickvals": [0, 1], "ticktext": ends, "range": [-0.1, 1.1]}, base.titled(Text("charts.score"))
+    return base.figure(traces, 320, x=x, y=y, showlegend=True, **base.threshold_line(threshold, "y"))

@@ -12,21 +12,8 @@ from contest_core.explainers.lime import Weight
 from contest_core.grounds.monotonicity import Reversal
 from contest_core.grounds.reason import TrainingCounts
 from contest_core.schema import Field, Schema
-from contest_core.ui.charts.base import (
-    ACCENT,
-    BAD,
-    GOOD,
-    NEUTRAL,
-    Figure,
-    area,
-    bar,
-    figure,
-    literal,
-    points,
-    rows_figure,
-    threshold_line,
-    whiskers,
-)
+from contest_core.ui.charts import base
+from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure
 from contest_core.wording import Text
 
 
@@ -35,10 +22,8 @@ def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping
 
     def label(name: str, weight: Weight) -> str:
         field = schema[name]
-        what = (
-            Text("charts.weight-of-more", label=field.label, more=field.more)
-            if field.has_order
-            else Text("charts.weight-of-level", label=field.label)
+        what = Text(
+            "charts.weight-of-more" if field.has_order else "charts.weight-of-level", label=field.label, more=field.more
         )
         return what if weight.stable else Text("charts.unstable", label=what)
 
@@ -47,14 +32,14 @@ def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping
     reach = 1.25 * max(map(abs, lows + highs), default=0) or 1
     hatching = {"shape": ["" if weight.stable else "/" for weight in weights.values()]}
     marker = {"color": [GOOD if value > 0 else BAD for value in values], "pattern": hatching}
-    bars = bar(values, None, marker=marker, error_x=whiskers(values, lows, highs), showlegend=False)
+    bars = base.bar(values, None, marker=marker, error_x=base.whiskers(values, lows, highs), showlegend=False)
     ruled = {row: expected[name] for row, name in enumerate(weights) if name in expected}
     symbols = ["triangle-right" if sign > 0 else "triangle-left" for sign in ruled.values()]
     arrows = {"type": "scatter", "mode": "markers", "name": Text("charts.expected-direction"), "hoverinfo": "skip"}
     places = {"x": [0.94 * reach * sign for sign in ruled.values()], "y": list(ruled)}
     axis = {"range": [-reach, reach], "title": {"text": Text("charts.effect-axis")}, "nticks": 5}
     data = [bars, arrows | places | {"marker": {"symbol": symbols, "size": 14, "color": ACCENT}}]
-    return rows_figure([label(*entry) for entry in weights.items()], data, axis, showlegend=bool(ruled))
+    return base.rows_figure([label(*entry) for entry in weights.items()], data, axis, showlegend=bool(ruled))
 
 
 def field_curve(field: Field, curve: Curve, own: float, threshold: float, reversal: Reversal | None) -> Figure:
@@ -64,27 +49,20 @@ def field_curve(field: Field, curve: Curve, own: float, threshold: float, revers
     values, scores = curve.values[shown], curve.scores[shown]
     corners = np.r_[True, np.diff(scores) != 0] | np.r_[np.diff(scores) != 0, True] | bool(field.levels)
     mode = "lines+markers" if field.levels else "lines"
-    data = [
-        points(
-            Text("charts.score"), values[corners], scores[corners], mode=mode, line={"color": ACCENT}, showlegend=False
-        ),
-        points(
-            Text("charts.you"),
-            [own],
-            curve.scores[curve.values == own],
-            marker={"size": 13, "color": ACCENT, "symbol": "diamond"},
-        ),
-    ]
+    line = base.points("", values[corners], scores[corners], mode=mode, line={"color": ACCENT}, showlegend=False)
+    data = [line, base.marks(Text("charts.you"), [own], curve.scores[curve.values == own], ACCENT, "diamond", 13)]
     if reversal:
         pair = [reversal.worse, reversal.better], [reversal.worse_score, reversal.better_score]
-        data.append(points(Text("charts.reversal"), *pair, marker={"size": 12, "color": BAD, "symbol": "x"}))
-    x: dict[str, Any] = {"title": {"text": literal(f"{field.label} ({field.unit})" if field.unit else field.label)}}
+        data.append(base.points(Text("charts.reversal"), *pair, marker={"size": 12, "color": BAD, "symbol": "x"}))
+    x: dict[str, Any] = {
+        "title": {"text": base.literal(f"{field.label} ({field.unit})" if field.unit else field.label)}
+    }
     if field.levels:
-        ticks = ["<br>".join(map(literal, textwrap.wrap(level.label, 12))) for level in field.levels]
+        ticks = ["<br>".join(map(base.literal, textwrap.wrap(level.label, 12))) for level in field.levels]
         x |= {"tickvals": list(range(len(ticks))), "ticktext": ticks, "tickangle": 0}
-    layout = threshold_line(threshold, "y")
-    layout["shapes"].append(area((near[0], near[-1]), (0, 1), ACCENT) | {"yref": "paper"})
-    return figure(data, 300, x=x, y={"title": {"text": Text("charts.score")}}, showlegend=True, **layout)
+    layout = base.threshold_line(threshold, "y")
+    layout["shapes"].append(base.area((near[0], near[-1]), (0, 1), ACCENT) | {"yref": "paper"})
+    return base.figure(data, 300, x=x, y=base.titled(Text("charts.score")), showlegend=True, **layout)
 
 
 def anchor_steps(labels: Sequence[str], steps: Sequence[Agreement], target: float) -> Figure:
@@ -93,18 +71,11 @@ def anchor_steps(labels: Sequence[str], steps: Sequence[Agreement], target: floa
         Text("charts.anchor-step", label=label, precision=s.precision, low=s.low)
         for label, s in zip(labels, steps, strict=True)
     ]
-    bars = bar(values, [ACCENT if low >= target else NEUTRAL for low in lows], error_x=whiskers(values, lows, values))
-    line = {
-        "type": "line",
-        "x0": target,
-        "x1": target,
-        "y0": 0,
-        "y1": 1,
-        "yref": "paper",
-        "line": {"dash": "dash", "color": NEUTRAL},
-    }
+    bars = base.bar(
+        values, [ACCENT if low >= target else NEUTRAL for low in lows], error_x=base.whiskers(values, lows, values)
+    )
     axis = {"range": [0, 1], "tickformat": ".0%", "title": {"text": Text("charts.anchor-axis", target=target)}}
-    return rows_figure(texts, [bars], axis, shapes=[line])
+    return base.rows_figure(texts, [bars], axis, shapes=base.threshold_line(target)["shapes"])
 
 
 def overlap_bars(counts: TrainingCounts) -> Figure:
@@ -114,11 +85,7 @@ def overlap_bars(counts: TrainingCounts) -> Figure:
         Text("charts.meet-anchor", anchor=counts.anchor),
         Text("charts.meet-rule", rule=counts.rule, both=counts.both),
     ]
-    bars = bar([counts.anchor, counts.rule], [NEUTRAL, ACCENT], base=[0, start])
-    both = bar([counts.both] * 2, None, base=[start] * 2, marker={"color": BAD, "pattern": {"shape": "x"}})
-    return rows_figure(
-        labels,
-        [bars, both],
-        {"title": {"text": Text("charts.past-borrowers")}, "rangemode": "tozero"},
-        barmode="overlay",
-    )
+    bars = base.bar([counts.anchor, counts.rule], [NEUTRAL, ACCENT], base=[0, start])
+    both = base.bar([counts.both] * 2, None, base=[start] * 2, marker={"color": BAD, "pattern": {"shape": "x"}})
+    axis = base.titled(Text("charts.past-borrowers"), rangemode="tozero")
+    return base.rows_figure(labels, [bars, both], axis, barmode="overlay")

@@ -33,12 +33,9 @@ def gap_lines(course: Sequence[Measures], key: str) -> Figure:
 
 
 def accuracy_line(course: Sequence[Measures]) -> Figure:
+    accuracies = [measures.accuracy for measures in course]
     line = points(
-        Text("fairness.accuracy"),
-        range(len(course)),
-        [m.accuracy for m in course],
-        mode="lines+markers",
-        line={"color": ACCENT},
+        Text("fairness.accuracy"), range(len(course)), accuracies, mode="lines+markers", line={"color": ACCENT}
     )
     return figure([line], 200, x=_rounds(course), y={"tickformat": ".1%", "title": {"text": Text("fairness.accuracy")}})
 

@@ -1,12 +1,11 @@
 """The pictures of the lessons."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from contest_core.schema import Array
-from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure, area, figure, points, threshold_line
+from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure, area, figure, points, threshold_line, titled
 from contest_core.wording import Text
 from contest_core.workshop.lessons import nine_of_ten
 from contest_core.workshop.lessons import salary_and_dogs as dogs
@@ -15,14 +14,10 @@ from contest_core.workshop.lessons import tent as world
 _YOU = {"size": 14, "color": ACCENT, "symbol": "diamond"}
 
 
-def _title(text: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": text}} | more
-
-
 def score_steps(values: Sequence[int], scores: Array, chosen: int) -> Figure:
     line = points(Text("lessons.chart.score"), values, scores, mode="lines", line={"color": NEUTRAL, "shape": "hv"})
     you = points(Text("lessons.chart.you"), [chosen], [scores[values.index(chosen)]], marker=_YOU)
-    x, y = _title(Text("lessons.paper.amount")), _title(Text("lessons.chart.score"))
+    x, y = titled(Text("lessons.paper.amount")), titled(Text("lessons.chart.score"))
     return figure([line, you], 220, x=x, y=y, **threshold_line(0.5, "y"))
 
 
@@ -30,7 +25,7 @@ def spread(values: Array, chosen: float, papers: float) -> Figure:
     bars = {"type": "histogram", "x": values.tolist(), "nbinsx": 20, "marker": {"color": NEUTRAL}, "showlegend": False}
     own = points(Text("lessons.paper.this-seed"), [chosen], [1], marker=_YOU)
     paper = points(Text("lessons.source.paper"), [papers], [1], marker={"size": 14, "color": BAD, "symbol": "x"})
-    x, y = _title(Text("lessons.paper.weight-axis")), _title(Text("lessons.chart.seeds"))
+    x, y = titled(Text("lessons.paper.weight-axis")), titled(Text("lessons.chart.seeds"))
     return figure([bars, own, paper], 240, x=x, y=y, showlegend=True, bargap=0.08)
 
 
@@ -47,8 +42,8 @@ def tent(at: world.Tent) -> Figure:
         data.append(points(Text("lessons.chart.twin"), [twin.changes["x"]], [twin.probability_good], marker=cross))
     layout = threshold_line(at.threshold, "y")
     layout["shapes"].append(area((at.x - at.epsilon, at.x + at.epsilon), (-0.1, 1.05), ACCENT))
-    y = _title(Text("lessons.chart.chance"), range=[-0.1, 1.05])
-    return figure(data, 360, x=_title("x", range=[-0.02, 1.02]), y=y, showlegend=True, **layout)
+    y = titled(Text("lessons.chart.chance"), range=[-0.1, 1.05])
+    return figure(data, 360, x=titled("x", range=[-0.02, 1.02]), y=y, showlegend=True, **layout)
 
 
 def query_grid(rule: nine_of_ten.GridRule) -> Figure:
@@ -61,7 +56,7 @@ def query_grid(rule: nine_of_ten.GridRule) -> Figure:
         )
     ]
     box = area((rule.debt - 0.5, 10.5), (rule.missed - 0.5, 9.5), ACCENT) | {"line": {"color": ACCENT, "width": 2}}
-    x, y = (_title(Text(f"lessons.chart.axis.{name}"), dtick=1, showgrid=False) for name in ("debt", "missed"))
+    x, y = (titled(Text(f"lessons.chart.axis.{name}"), dtick=1, showgrid=False) for name in ("debt", "missed"))
     return figure(data, 380, x=x, y=y, showlegend=True, shapes=[box])
 
 
@@ -83,6 +78,6 @@ def salary_and_dogs(household: dogs.Household) -> Figure:
     edge = dogs.ENOUGH - 0.5
     truth = {"type": "line", "x0": edge, "x1": edge, "y0": -0.5, "y1": 5.5, "line": {"dash": "dash", "color": NEUTRAL}}
     note = {"text": Text("lessons.chart.truly-repays"), "x": edge, "y": 5, "xanchor": "left", "showarrow": False}
-    x = _title(Text("lessons.chart.salary"), range=[19.5, 80.5])
-    y = _title(Text("lessons.dogs.dogs"), range=[-0.5, 5.5], showgrid=False)
+    x = titled(Text("lessons.chart.salary"), range=[19.5, 80.5])
+    y = titled(Text("lessons.dogs.dogs"), range=[-0.5, 5.5], showgrid=False)
     return figure(data, 340, x=x, y=y, showlegend=True, shapes=[*approved, truth], annotations=[note])

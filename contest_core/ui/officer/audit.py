@@ -47,7 +47,7 @@ def disagreement(summary: Summary) -> None:
     shares: dict[str, Share] = {name: getattr(totals, measure) for name, totals in summary.groups.items()}
     whole: Share = getattr(summary.everyone, measure)
     blocks.say(finding := Text(f"audit.finding.{measure}", n=whole.hits, share=whole.trials and whole.value))
-    show(share_dots(shares, Text(f"audit.counted-as.{measure}")), finding)
+    show(share_dots(shares, measure), finding)
 
 
 def faults(summary: Summary) -> None:

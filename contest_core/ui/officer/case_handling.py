@@ -14,11 +14,9 @@ def summary(screen: Screen) -> None:
     case = screen.case
     st.title(Text("review.title", reference=case.reference), anchor=False)
     blocks.say(*case_facts.chips(case, screen.desk.today))
-    application = (
-        Text("review.application", application=case.snapshot.application)
-        if case.snapshot.application and not case.opened_by
-        else ""
-    )
+    application: str = Text("review.application", application=case.snapshot.application)
+    if case.opened_by or not case.snapshot.application:
+        application = ""
     about = [case.contact, application, Text("review.received", received=case.rounds[0].received)]
     blocks.say(*case_facts.dotted(blocks.tag("strong", case.name), *about))
     if case.is_open and not screen.may_work:

@@ -43,11 +43,8 @@ class Screen:
         if self.seen[self.case.reference] == self.case.version:
             return
         last = records.last_step(records.history(self.desk, self.case.reference))
-        blocks.banner(
-            "maybe",
-            Text("review.saved-first", action=last.action, actor=last.actor.strip("()")),
-            Text("review.text-kept"),
-        )
+        headline = Text("review.saved-first", action=last.action, actor=last.actor.strip("()"))
+        blocks.banner("maybe", headline, Text("review.text-kept"))
         st.button(Text("review.go-on"), on_click=self.seen.update, args=[{self.case.reference: self.case.version}])
 
     def unsent(self) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from contest_core.desk import Desk, past_loans
-from contest_core.errors import InputError
+from contest_core.errors import InputError, shown
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
@@ -15,7 +15,7 @@ def is_sound(desk: Desk) -> bool:
         _ = desk.workspace.described
     except InputError as error:
         still = Text("describing.broken.still-works")
-        blocks.banner("error", Text("describing.broken.headline"), *error.shown, still)
+        blocks.banner("error", Text("describing.broken.headline"), *shown(error), still)
         if (earlier := desk.workspace.descriptions) and st.button(Text("describing.broken.go-back"), type="primary"):
             with refusing():
                 past_loans.describe(desk, earlier[-1].as_toml())
@@ -34,6 +34,6 @@ def editor(desk: Desk) -> None:
             try:
                 past_loans.describe(desk, typed)
             except InputError as error:
-                blocks.banner("error", headline, *error.shown)
+                blocks.banner("error", headline, *shown(error))
             else:
                 st.rerun()

@@ -53,7 +53,7 @@ def _holds(field: Field) -> str:
     return Text("describing.holds-or-blank", values=values, blank=field.show(None)) if field.may_be_blank else values
 
 
-def _marks(field: Field) -> blocks.Html:
+def _marks(field: Field) -> blocks.Markup:
     marks = {"protected": field.protected, "irrelevant": not field.relevant, "changeable": field.change}
     chips = [chip(Text(f"describing.chip.{mark}")) for mark, shown in marks.items() if shown]
     return tag("span", _option("use", field.use), " ", *chips)

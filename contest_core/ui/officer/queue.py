@@ -28,8 +28,8 @@ def filters(desk: Desk) -> Filter:
     people: dict[str, str] = {_ANYONE: Text("queue.anyone"), "": Text("queue.nobody"), desk.actor.id: ""}
     people |= {actor.id: actor.name for actor in accounts.colleagues(desk)}
     with st.container(horizontal=True):
-        statuses: dict[str, Text] = {status: Text(f"cases.status.{status}") for status in get_args(Status)}
-        show = choice("show", {code: Text(f"queue.show.{code}") for code in _SHOW} | statuses)
+        statuses = {status: Text(f"cases.status.{status}") for status in get_args(Status)}
+        show = choice("show", {**{code: Text(f"queue.show.{code}") for code in _SHOW}, **statuses})
         assignee = choice("assignee", people)
         least = choice(
             "strength", {0: Text("queue.any-strength")} | {n: Text(f"cases.strength.{n}") for n in range(1, 7)}

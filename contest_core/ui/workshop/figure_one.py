@@ -49,7 +49,7 @@ def reason(one: FigureOne) -> None:
     table = st.radio(Text("lessons.paper.code-table"), list(tables), 0, tables.__getitem__, "labels", horizontal=True)
     schema, check = one.shallow.schema.labelled(table), one.reason
     conditions = [condition.words(schema) for condition in one.anchor_case.explanations.anchor.conditions]
-    anchor = Text("lessons.paper.anchor", conditions=", and ".join(c[0].lower() + c[1:] for c in conditions))
+    anchor = Text("lessons.paper.anchor", conditions=conditions)
     blocks.table(
         [Text("lessons.paper.whose-rule"), Text("lessons.paper.what-it-says")],
         [(Text("lessons.paper.models-rule"), anchor), (Text("lessons.paper.persons-rule"), check.rule.words(schema))],

@@ -25,7 +25,7 @@ def grounds(refusals: list[Refusal]) -> None:
     blocks.say(finding)
     shares = {Text(f"verdict.ground.{ground}"): share for ground, share in found.by_ground.items()}
     groups = {Text("lessons.mistakes.all-refusals"): found.base, **shares}
-    show(share_dots(groups, Text("lessons.mistakes.truly-wrong"), baseline=found.base.value), finding)
+    show(share_dots(groups, "wrong", baseline=found.base.value), finding)
     blocks.aside(Text("lessons.mistakes.ideal-applicants"))
 
 

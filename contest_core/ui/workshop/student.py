@@ -42,12 +42,8 @@ def lost_place() -> bool:
     if lost := students.lost_place(session.workspace(), session.visitor()):
         st.title(Text("classroom.ended"), anchor=False)
         blocks.banner("info", Text("classroom.ended-why"))
-        st.button(
-            Text("classroom.go-on"),
-            type="primary",
-            on_click=students.leave,
-            args=(session.workspace(), session.visitor()),
-        )
+        who = session.workspace(), session.visitor()
+        st.button(Text("classroom.go-on"), type="primary", on_click=students.leave, args=who)
     return lost
 
 

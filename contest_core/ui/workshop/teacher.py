@@ -66,7 +66,7 @@ def live_board(desk: Desk, code: str) -> None:
         blocks.table([Text(f"classroom.column.{name}") for name in columns], map(_line, board.pairs), even=True)
 
 
-def _stage_chip(stage: Stage, count: int) -> blocks.Html:
+def _stage_chip(stage: Stage, count: int) -> blocks.Markup:
     text = Text("classroom.stage-count", stage=Text(f"classroom.stage.{stage}"), count=count)
     return blocks.chip(text, "good" if count else "")
 
@@ -82,12 +82,8 @@ def _line(pair: Pair) -> tuple[object, ...]:
     kind = Text(f"classroom.kind.{pair.truth.kind}")
     truth = Text("classroom.truth.repaid" if pair.truth.repaid else "classroom.truth.defaulted", kind=kind)
     marks = {True: blocks.chip(Text("classroom.right"), "good"), False: blocks.chip(Text("classroom.wrong"), "bad")}
-    return (
-        pair.applicant,
-        pair.officer,
-        stage,
-        blocks.tag("span", truth, " ", "" if pair.right is None else marks[pair.right]),
-    )
+    mark = "" if pair.right is None else marks[pair.right]
+    return pair.applicant, pair.officer, stage, blocks.tag("span", truth, " ", mark)
 
 
 def _outcomes(board: Board) -> None:

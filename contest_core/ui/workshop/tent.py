@@ -37,11 +37,8 @@ def picture(world: Tent) -> None:
     ]
     finding = Text("common.sentences", parts=parts)
     show(charts.tent(world), finding)
-    blocks.banner(
-        "refused" if world.wrong_for_you else "yes",
-        finding,
-        Text("lessons.tent.verdict", verdict=Text(f"verdict.rung.{world.verdict.level}")),
-    )
+    verdict = Text("lessons.tent.verdict", verdict=Text(f"verdict.rung.{world.verdict.level}"))
+    blocks.banner("refused" if world.wrong_for_you else "yes", finding, verdict)
     checks: list[tuple[str, bool, str]] = [
         ("continuity", world.continuity.conflict, _twin(world)),
         ("monotonicity", world.monotonicity.conflict, Text("lessons.tent.slope", slope=world.slope)),

@@ -39,8 +39,8 @@ def course(desk: Desk) -> Course | None:
         for key, review in known.items()
     }
     if len(known) > 1:
-        label, options = Text("fairness.which-review"), {"options": list(names), "format_func": names.get}
-        bound(st.selectbox, label, "which review", number, lambda n: st.query_params.update(review=n), **options)
+        label = Text("fairness.which-review")
+        bound(st.selectbox, label, "which review", number, lambda n: st.query_params.update(review=n), options=names)
     found = reviews.resume(desk, int(number))
     groups = [group.words(found.deployment.schema) for group in found.review.groups]
     blocks.aside(Text("fairness.review-groups", review=names[number], groups=groups))

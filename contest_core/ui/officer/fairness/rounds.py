@@ -37,11 +37,8 @@ def question(desk: Desk, course: Course) -> None:
     turn = f"{course.review.number} {course.review.version}"
 
     def button(label: str, given: Answer, deciding: Callable[[], list[str]] = list) -> None:
-        st.button(
-            label,
-            key=f"{given} {turn}",
-            on_click=lambda: attempt("round", reviews.answer, desk, course, given, deciding()),
-        )
+        key = f"{given} {turn}"
+        st.button(label, key, on_click=lambda: attempt("round", reviews.answer, desk, course, given, deciding()))
 
     blocks.say(blocks.tag("strong", Text("fairness.question")))
     with st.container(horizontal=True):
