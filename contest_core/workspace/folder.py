@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from contest_core.datasets import Dataset, Description, built_in, load_dataset
 from contest_core.datasets.description import parse_description, read_toml
-from contest_core.errors import InputError, unknown
+from contest_core.errors import InputError, shown, unknown
 from contest_core.models.training import Progress
 from contest_core.rules import Rule, read_rules
 from contest_core.store import descriptions, files, versions
@@ -124,7 +124,7 @@ class WorkspaceFolder:
                     earlier = descriptions.add(self.data, earlier, found.about)
             except InputError as error:
                 found = error
-                warnings.warn(Text("workspace.description-broken", faults=error.shown), stacklevel=1)
+                warnings.warn(Text("workspace.description-broken", faults=shown(error)), stacklevel=1)
             known.described, known.descriptions = (stamp, found), earlier
             known.deployments = {n: d for n, d in known.deployments.items() if d.dataset is built_in()}
             return found

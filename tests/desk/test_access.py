@@ -103,8 +103,8 @@ def test_one_applicant_gets_nothing_of_another(office):
     journey = journey_by_code(stranger)
     assert (journey.inquiry.applicant.id, journey.personal.claims, disputes.mine(stranger)) == ("929", (), [])
     for step in (
-        journey.choosing.roster,
-        journey.choosing.examples,
+        lambda: journey.choosing.roster(),
+        lambda: journey.choosing.examples(),
         lambda: journey.choosing.choose_row(735),
         lambda: journey.choosing.choose_model("paper-deep"),
         lambda: journey.editing.set_options(threshold=0.1),

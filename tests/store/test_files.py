@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -105,7 +106,7 @@ def test_of_two_versions_with_one_name_the_second_leaves_nothing(folder, home):
 
 def test_a_failed_training_run_says_so_stores_nothing_and_is_tried_again(folder, few_rivals, contest, monkeypatch):
     (rivals := own_copy(folder, "standard") / "rivals.npz").unlink()
-    at_once = SimpleNamespace(Thread=lambda target, daemon: SimpleNamespace(start=target))
+    at_once = SimpleNamespace(Lock=threading.Lock, Thread=lambda target, daemon: SimpleNamespace(start=target))
     monkeypatch.setattr(panels, "threading", at_once)
     with monkeypatch.context() as patch:
         patch.setattr(panels, "train_panel", lambda *_: 1 / 0)

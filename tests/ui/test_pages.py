@@ -141,7 +141,7 @@ def test_a_demo_case_is_reopened_as_it_was_left_unless_asked(visitor):
     key = f"example-{visitor.journey.choosing.examples()[0][0].row}"
     visitor.open("start").click(key).open("evidence").set("other-evidence", "a new job")
     assert visitor.open("start").click(key).journey.personal.claims.other_evidence == ["a new job"]
-    assert visitor.open("start").click(f"confirm anew-{key}").journey.personal.other_evidence == ""
+    assert visitor.open("start").click(f"confirm anew-{key}").journey.personal.claims.other_evidence == []
 
 
 def test_a_rule_edited_into_a_repeat_stays_and_counts_once(visitor):

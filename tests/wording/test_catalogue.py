@@ -12,6 +12,13 @@ from contest_core.wording.catalogue import FOLDER, entries
 
 ROOT = Path(__file__).parents[2]
 AREAS = sorted(path.stem for path in FOLDER.glob("*.po"))
+PINNED = ROOT / "tests" / "stored" / "codes.txt"
+#: What cases, drafts, descriptions, model versions and the lab's runs can hold.
+STORABLE = re.compile(
+    r"(grounds|letter|cases|lab)\.|verdict\.(?!right|basis|next)|common\.sentences|desk\.seed|fairness\.candidate-summary"
+    r"|rules\.(continuity|direction|reason|and|reaches)|fields\.(relation|quoted|blank|unknown)|inquiry\.example"
+    r"|tables\.(action|advice|protected|reading|id|useless|outcome)|versions\.(trained|imported)|evidence\."
+)
 
 
 @cache
@@ -77,6 +84,16 @@ def test_a_page_names_its_own_boxes_and_no_option_of_a_command(area):
     assert [box for text in texts for box in re.findall("box “([^”{]+)”", text) if box not in labels] == []
 
 
+def storable():
+    return {code: needed for area in AREAS for code, _, _, needed in forms(area) if STORABLE.match(code)}
+
+
+def test_a_code_that_can_be_stored_is_never_removed_and_asks_for_no_new_value():
+    pinned, now = {code: set(names) for code, *names in map(str.split, PINNED.read_text().splitlines())}, storable()
+    assert [code for code, names in pinned.items() if code not in now or now[code] - names] == []
+    assert now.keys() == pinned.keys(), "Pin the new codes: python -m tests.wording.test_catalogue"
+
+
 def test_no_text_is_made_on_import():
     """It would be worded once, for all readers."""
     late = (ast.FunctionDef, ast.Lambda)
@@ -90,3 +107,9 @@ def test_no_text_is_made_on_import():
 
     modules = {name: tree for name, tree in sources().items() if name.startswith("contest_core/")}
     assert [f"{name}:{line}" for name, tree in modules.items() for line in early(tree)] == []
+
+
+if __name__ == "__main__":
+    lines = {code: " ".join([code, *sorted(names)]) for code, names in storable().items()}
+    lines |= {line.split()[0]: line for line in PINNED.read_text().splitlines()}
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(lines.values())))

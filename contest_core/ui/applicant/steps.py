@@ -39,7 +39,7 @@ def _about_whom(inquiry: Inquiry, is_bound: bool) -> Text:
             "journey.application-approved" if inquiry.approved else "journey.application-refused", id=applicant.id
         )
     who = "entry" if applicant.row is None else "row"
-    return Text(f"journey.{inquiry.decision.outcome}.{who}", row=applicant.row, model=model)
+    return Text(f"journey.decided.{inquiry.decision.outcome}.{who}", row=applicant.row, model=model)
 
 
 def mismatch(inquiry: Inquiry) -> None:
