@@ -11,7 +11,7 @@ CALLS = {
     **_each(ADMIN, "accounts", "add set_password set_active listing"),
     **_each(STAFF, "accounts", "colleagues"),
     **_each(ADMIN, "admin", "hold erase erase_application configure verify back_up restore"),
-    **_each(STAFF, "casework", "page total overview assign rule write extend review draft decide"),
+    **_each(STAFF, "casework", "page total overview assign rule write extend review effects inquiry draft decide"),
     **_each(STAFF, "decisions", "record issue_codes count every refused_without_code particulars_of"),
     **_each(STAFF, "batches", "listing unused put_by unsaved mark_saved"),
     **_each(STAFF, "importing", "import_decisions"),
@@ -47,7 +47,9 @@ INTERNAL = {
 }
 
 PAGE_ROLES = {
-    **dict.fromkeys(["start", "decision", "intuitions", "explanations", "corrections", "opinions"], APPLICANT),
+    **dict.fromkeys(
+        ["start", "dashboard", "decision", "intuitions", "explanations", "corrections", "opinions"], APPLICANT
+    ),
     **dict.fromkeys(["evidence", "verdict", "dispute", "my-case"], APPLICANT),
     **dict.fromkeys(["queue", "case", "overview", "codes", "audit", "fairness", "recourse"], STAFF),
     "data": ADMIN,

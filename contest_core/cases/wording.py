@@ -3,7 +3,7 @@
 from contest_core.cases.case import Case, Message
 from contest_core.cases.snapshot import Snapshot
 from contest_core.grounds import Claim
-from contest_core.verdict import phrases
+from contest_core.verdict import guidance, phrases
 from contest_core.wording import Text
 
 
@@ -37,5 +37,14 @@ def first_decision(frozen: Snapshot) -> Text:
 
 def where_to_go(case: Case, authority: str, may_appeal: bool) -> list[str]:
     appeal = Text("cases.may-appeal", reference=case.reference)
-    complain = Text("cases.complain-to" if authority else "cases.complain", authority=authority)
-    return [*([appeal] if may_appeal else []), complain, Text("cases.data-rights")]
+    ways: list[str] = [appeal] if may_appeal else []
+    if guidance.law_of(case.deadlines.country) != "eu":
+        return [
+            *ways,
+            Text("cases.complain-elsewhere-to" if authority else "cases.complain-elsewhere", authority=authority),
+        ]
+    return [
+        *ways,
+        Text("cases.complain-to" if authority else "cases.complain", authority=authority),
+        Text("cases.data-rights"),
+    ]

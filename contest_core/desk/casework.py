@@ -9,6 +9,7 @@ from contest_core.cases.letter import draft_letter
 from contest_core.desk import accounts, freezing, papers, records
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
+from contest_core.inquiry.inquiry import Inquiry
 from contest_core.schema import parse_as
 from contest_core.store import queue
 from contest_core.wording import Text
@@ -65,6 +66,16 @@ def extend(desk: Desk, reference: str, seen: int, reason: str) -> Case:
 @allowed(*STAFF)
 def review(desk: Desk, reference: str) -> Review:
     return freezing.review(desk.workspace, records.read(desk, reference))
+
+
+@allowed(*STAFF)
+def effects(desk: Desk, reference: str) -> dict[str, Review]:
+    return freezing.effects(desk.workspace, records.read(desk, reference))
+
+
+@allowed(*STAFF)
+def inquiry(desk: Desk, reference: str) -> Inquiry:
+    return freezing.as_it_stands(desk.workspace, records.read(desk, reference))
 
 
 @allowed(*STAFF)

@@ -1,11 +1,12 @@
 """Turn an inquiry into what a case keeps, and a kept case back into an inquiry."""
 
+from collections.abc import Iterable
+
 from contest_core.cases import Case, Entry, Review, Snapshot
 from contest_core.evidence.overruling import break_even_ratio
 from contest_core.failures import try_or_none
-from contest_core.grounds import Claims
+from contest_core.grounds import Claim, Claims
 from contest_core.grounds.hearing import Standards
-from contest_core.grounds.judging import judge
 from contest_core.grounds.overruling import judged_basis
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.models import Decision
@@ -56,7 +57,25 @@ def rejudged(workspace: WorkspaceFolder, case: Case, claims: Claims) -> Snapshot
 
 
 def review(workspace: WorkspaceFolder, case: Case) -> Review:
-    inquiry = _reopened(workspace, case, Claims(c for c in case.ruled if c.standing == "accepted"), proven=True)
+    return _review(workspace, case, (claim for claim in case.ruled if claim.standing == "accepted"))
+
+
+def effects(workspace: WorkspaceFolder, case: Case) -> dict[str, Review]:
+    """By its key, the review if a stated value were accepted too. Under "" is the one if all open ones were."""
+    accepted = [claim for claim in case.ruled if claim.standing == "accepted" and not claim.rule]
+    stated = [claim for claim in case.ruled if claim.standing != "accepted" and claim.field]
+    more = {claim.key: [claim] for claim in stated} | {"": [claim for claim in stated if claim.standing == "claimed"]}
+    return {key: _review(workspace, case, [*accepted, *claims]) for key, claims in more.items()}
+
+
+def as_it_stands(workspace: WorkspaceFolder, case: Case) -> Inquiry:
+    """With every claim that was not rejected. They count as proven once none is open."""
+    claims = Claims(claim for claim in case.ruled if claim.standing != "rejected")
+    return _reopened(workspace, case, claims, proven=all(claim.standing == "accepted" for claim in claims))
+
+
+def _review(workspace: WorkspaceFolder, case: Case, accepted: Iterable[Claim]) -> Review:
+    inquiry = _reopened(workspace, case, Claims(accepted), proven=True)
     decision, verdict = inquiry.claimed.corrected.after, judge(inquiry, in_full=False)
     return Review(decision=decision, verdict=verdict, break_even=break_even_ratio(judged_basis(inquiry)))
 

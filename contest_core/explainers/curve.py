@@ -23,7 +23,7 @@ class Curve:
 
 
 def sweep(subject: Subject, name: str, neighbourhood: Neighbourhood) -> Curve:
-    """Sweep an ordered field whose value is not blank: finely nearby, and over its training range."""
+    """Sweep a field whose value is not blank: finely nearby, and over its training range."""
     column, field = subject.schema.column(name), subject.schema[name]
     own, seen = subject.point[column], subject.space.seen[column]
     reach = 1.0 if field.levels else neighbourhood.radius * subject.space.scale[column]

@@ -55,6 +55,11 @@ class Explanations:
         return anchors.find_anchor(self.subject, self.sampler(), self.rng("anchor"), engine=self.options.anchors)
 
     @cached_property
+    def short_anchor(self) -> anchors.Anchor:
+        """For reading. A rule is held against `anchor`."""
+        return anchors.shortened(self.subject, self.anchor, self.sampler(), self.rng("short anchor"))
+
+    @cached_property
     def anchor_steps(self) -> list[tuple[anchors.Agreement, float]]:
         return anchors.build_up(self.subject, self.anchor, self.sampler(), self.rng("anchor steps"))
 

@@ -40,12 +40,15 @@ def check_continuity(
     """
     if known and any(found.proven_nearest and found.distance >= rule.epsilon for found in known.found):
         return ContinuityCheck(rule, Search((), "none_exists"))
-    rooms = [
+    return ContinuityCheck(rule, nearest(subject, rooms_under(subject, rule), max_changes, closer_than=rule.epsilon))
+
+
+def rooms_under(subject: Subject, rule: Continuity) -> list[Room]:
+    return [
         _short_of_exempt_steps(subject, rule, room)
         for room in rooms_within(subject, {})
         if not rule.fields or subject.schema.names[room.column] in rule.fields
     ]
-    return ContinuityCheck(rule, nearest(subject, rooms, max_changes, closer_than=rule.epsilon))
 
 
 def _short_of_exempt_steps(subject: Subject, rule: Continuity, room: Room) -> Room:

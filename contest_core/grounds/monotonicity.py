@@ -1,6 +1,6 @@
 """The wrong direction (Theorem 2): a LIME weight, or the field's own curve, against the expected direction."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -90,7 +90,22 @@ def check(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
     if column not in subject.columns or np.isnan(subject.point[column]):
         return MonotonicityCheck(rule)
     curve = sweep(subject, rule.field, person.options.neighbourhood)
+    if rule.level is not None:
+        curve = replace(curve, near=np.isin(curve.values, subject.space.seen[column]))
+        return MonotonicityCheck(rule, curve, _against_level(subject, rule, curve))
     return check_monotonicity(rule, curve, None if person.exact_only else person.surrogate, person.options.threshold)
+
+
+def _against_level(subject: Subject, rule: Monotonicity, curve: Curve) -> Reversal | None:
+    """One of the two levels compared is the person's own."""
+    level, own = (
+        int(subject.schema[rule.field].encode(rule.level)),
+        int(subject.point[subject.schema.column(rule.field)]),
+    )
+    others = np.flatnonzero(curve.near) if own == level else [own]
+    pair = [max(others, key=lambda other: rule.sign * curve.scores[other], default=level), level]
+    both = Curve(rule.field, curve.values[pair], curve.scores[pair], np.ones(2, dtype=bool))
+    return find_reversal(both, rule.sign, subject.decision.threshold)
 
 
 def _finding(schema: Schema, subject: Subject, found: MonotonicityCheck) -> Finding:

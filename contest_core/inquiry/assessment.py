@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 from contest_core.advice.advice import Advice
 from contest_core.evidence.overruling import break_even_ratio
+from contest_core.explainers.anchors import Anchor
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.failures import log_failure
 from contest_core.grounds import overruling, reason
@@ -134,16 +135,24 @@ def _lime(inquiry: Inquiry) -> Json:
     return asdict(surrogate) | {"neighbourhood": surrogate.neighbourhood.model_dump()}
 
 
-def _anchor(inquiry: Inquiry) -> Json:
-    explanations, anchor = inquiry.explanations, inquiry.explanations.anchor
-    checks = [reason.check(explanations, rule) for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
+def _rule_of(anchor: Anchor) -> Json:
     return {
         "conditions": [condition.to_dict() for condition in anchor.conditions],
         "precision": anchor.agreement.precision,
         "precision_low": anchor.agreement.low,
         "samples": anchor.agreement.samples,
         "eligible": anchor.eligible,
-        **{name: getattr(anchor, name) for name in ("coverage", "target", "sampler", "engine", "bins")},
+        "coverage": anchor.coverage,
+    }
+
+
+def _anchor(inquiry: Inquiry) -> Json:
+    explanations, anchor = inquiry.explanations, inquiry.explanations.anchor
+    checks = [reason.check(explanations, rule) for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
+    return {
+        **_rule_of(anchor),
+        "short": _rule_of(explanations.short_anchor),
+        **{name: getattr(anchor, name) for name in ("target", "sampler", "engine", "bins")},
         "steps": [
             {"precision": agreement.precision, "precision_low": agreement.low, "coverage": coverage}
             for agreement, coverage in explanations.anchor_steps

@@ -81,5 +81,5 @@ class Choosing:
         return read_values(schema, filled, needed=self.journey.deployment.fields)
 
     def _has_work(self, who: int | str, *given: Personal) -> bool:
-        own = self.journey.draft.people.get(str(who), Personal())
+        own = self.journey.draft.people.get(str(who), Personal()).model_copy(update={"what_ifs": {}})
         return own not in (Personal(), *given) or bool(self.journey.tray(who))

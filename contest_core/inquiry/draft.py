@@ -22,6 +22,8 @@ class Personal(Frozen):
     #: Fields marked as wrong, with or without a true value yet.
     disputed: tuple[str, ...] = ()
     limits: dict[str, Limit] = {}
+    #: Values that are only tried out. They are never filed.
+    what_ifs: dict[str, Value] = {}
     #: The dispute, while it is being written.
     name: str = pydantic.Field(default="", max_length=MAX_NAME)
     contact: str = pydantic.Field(default="", max_length=MAX_NAME)

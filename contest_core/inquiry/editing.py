@@ -1,6 +1,6 @@
 """What an applicant states and sets on their journey."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -10,7 +10,7 @@ from contest_core.grounds import Claim, claims_of
 from contest_core.inquiry.draft import Personal
 from contest_core.inquiry.request import read_evidence, read_other_evidence
 from contest_core.rules import Rule, check_rules
-from contest_core.schema import parse_as, read_values
+from contest_core.schema import Value, parse_as, read_values
 
 if TYPE_CHECKING:
     from contest_core.inquiry.journey import Journey
@@ -36,11 +36,16 @@ class Editing:
     def correct(self, name: str, text: object) -> None:
         new, inquiry = read_values(self.journey.schema, {name: text}), self.journey.claimed
         claims_of((), new, inquiry.claims.evidence if inquiry else {}).require_one_value_each(self.journey.schema)
-        self.state(*claims_of(corrections=new))
+        claims, disputed = self._own.claims.putting(*claims_of(corrections=new)), {*self._own.disputed, *new}
+        self._change(claims=claims, disputed=sorted(disputed), what_ifs=self._tried_without(new))
+
+    def try_out(self, name: str, text: object) -> None:
+        """A what-if. It takes the place of a correction to the same entry."""
+        new = read_values(self.journey.schema, {name: text})
+        self._change(**self._reverted(new) | {"what_ifs": self._own.what_ifs | new})
 
     def revert(self, *names: str) -> None:
-        disputed = tuple(name for name in self._own.disputed if name not in names)
-        self._change(claims=self._own.claims.without("correction", names), disputed=disputed)
+        self._change(**self._reverted(names))
 
     def offer(self, name: str, text: object) -> None:
         """Offer a value as measured evidence, or take it back with an empty one."""
@@ -62,6 +67,16 @@ class Editing:
     def lock(self, names: Sequence[str]) -> None:
         ranged = {name: limit for name, limit in self._own.limits.items() if not limit.locked}
         self._change(limits=ranged | {name: Limit(locked=True) for name in names})
+
+    def _tried_without(self, names: Collection[str]) -> dict[str, Value]:
+        return {name: value for name, value in self._own.what_ifs.items() if name not in names}
+
+    def _reverted(self, names: Collection[str]) -> dict[str, object]:
+        claims, disputed = (
+            self._own.claims.without("correction", names),
+            [n for n in self._own.disputed if n not in names],
+        )
+        return {"claims": claims, "disputed": disputed, "what_ifs": self._tried_without(names)}
 
     @property
     def _own(self) -> Personal:

@@ -44,6 +44,13 @@ class Inquiry(Hearing):
         # Whatever is found about a real decision can reach its applicant, who must learn nothing of anyone else.
         self.explanations = Explanations(self.subject, self.options, discreet=self.recorded is not None)
 
+    def learn_from(self, other: "Inquiry") -> None:
+        """Take over what was worked out for the same record, since no claim changes an explanation."""
+        if (self.deployment, self.applicant, self.options) == (other.deployment, other.applicant, other.options):
+            self.explanations = other.explanations
+            if self.claims.rules == other.claims.rules:
+                self.alternatives = other.alternatives
+
     @cached_property
     def memorised(self) -> bool:  # type: ignore[override]
         return self.deployment.memorised(self.subject.point)

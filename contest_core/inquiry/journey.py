@@ -1,6 +1,6 @@
 """A visitor's draft, kept in step with its file and its inquiry. Each change is saved or refused whole."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,13 @@ from contest_core.errors import InputError
 from contest_core.explainers.anchors import with_alibi
 from contest_core.explainers.options import Options
 from contest_core.grounds import Claim, Claims, claims_of
+from contest_core.inquiry.board import Board
 from contest_core.inquiry.choosing import Choosing, not_yours
 from contest_core.inquiry.draft import ENTERED, Draft, Personal
 from contest_core.inquiry.editing import Editing
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.tray import Tray
-from contest_core.schema import STORING, Applicant, Schema, parse_as
+from contest_core.schema import STORING, Applicant, Schema, Value, parse_as
 from contest_core.store.chain import digest
 from contest_core.store.drafts import DraftFile, remove_expired
 from contest_core.workspace.deployment import Deployment
@@ -42,10 +43,12 @@ def _fixed(draft: Draft) -> tuple[object, ...]:
     return draft.who, draft.entered, draft.model, draft.options.threshold, draft.options.neighbourhood
 
 
-def _query(inquiry: Inquiry) -> str:
-    """All that can change what the model is asked."""
-    claims = (claim.model_dump_json() for claim in inquiry.claims.without("other_evidence"))
-    return digest("".join([*claims, inquiry.options.model_dump_json()]))
+def _query(inquiry: Inquiry, what_ifs: Mapping[str, Value] | None = None) -> str:
+    """All that can change what the model is asked. A value is one question, as a correction or as a what-if."""
+    claims = inquiry.claims.without("other_evidence")
+    edits = claims_of(corrections={**claims.corrections, **(what_ifs or {})})
+    asked = sorted(claim.model_dump_json() for claim in (*edits, *claims.without("correction", claims.corrections)))
+    return digest("".join([*asked, inquiry.options.model_dump_json()]))
 
 
 class Journey:
@@ -58,6 +61,9 @@ class Journey:
         self._file = DraftFile(drafts or workspace.drafts, visitor)
         remove_expired(self._file.folder)
         self._saved: bytes | None = None
+        self._board: Board | None = None
+        #: The draft before and after each change that can be undone.
+        self._steps: list[tuple[Draft, Draft]] = []
         self._adopt(self.blank())
         self._plain, self._basis = self.claimed, self._read_from()
         self._answered = {_query(self._plain)} if self._plain else set()
@@ -72,13 +78,42 @@ class Journey:
     @property
     def inquiry(self) -> Inquiry | None:
         """What the pages show. `claimed` is what gets filed, and past the limit on queries they differ."""
-        if self.given and self.given.ask and self.claimed and (query := _query(self.claimed)) not in self._answered:
+        return self.claimed if self._may_ask(self.claimed) else self._plain
+
+    @property
+    def board(self) -> Board | None:
+        if (inquiry := self.inquiry) is None:
+            return None
+        what_ifs = self.personal.what_ifs if inquiry is self.claimed and self._may_ask(inquiry, tried=True) else {}
+        if not (self._board and self._board.inquiry is inquiry and self._board.what_ifs == what_ifs):
+            self._board = Board(inquiry, what_ifs, self._board)
+        return self._board
+
+    def _may_ask(self, inquiry: Inquiry | None, *, tried: bool = False) -> bool:
+        if not (self.given and self.given.ask and inquiry):
+            return True
+        if (query := _query(inquiry, self.personal.what_ifs if tried else None)) not in self._answered:
             left = self.given.ask(query)
             self.queries_left = left or 0
             if left is None:
-                return self._plain
+                return False
             self._answered.add(query)
-        return self.claimed
+        return True
+
+    def undoably(self, change: Callable[..., object], *arguments: object) -> None:
+        before, steps = self.draft, self._steps if self.can_undo else []
+        change(*arguments)
+        self._steps = steps if self.draft == before else [*steps, (before, self.draft)]
+
+    @property
+    def can_undo(self) -> bool:
+        """Not after a change of another kind, which undoing would lose."""
+        return bool(self._steps) and self._steps[-1][1] == self.draft
+
+    def undo(self) -> None:
+        self.refresh()
+        if self.can_undo:
+            self.change(**dict(self._steps.pop()[0]))
 
     @property
     def deployment(self) -> Deployment:

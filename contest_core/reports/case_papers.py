@@ -44,7 +44,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         *_section(Text("papers.since"), _headed(since_filing(case))),
         *_section(Text("papers.record"), _record(frozen)),
         *_section(Text("papers.rules"), _list(list(frozen.rules))),
-        *_section(Text("papers.rights"), _headed(guidance.rights())),
+        *_section(Text("papers.rights"), _headed(guidance.rights(case.deadlines.country))),
         *_closing(frozen, receipt),
     ]
     return _render(case, blocks, "dossier", case.lender, first.received)

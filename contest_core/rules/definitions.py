@@ -50,9 +50,17 @@ class Continuity(Frozen):
 
 
 class Monotonicity(Frozen):
+    model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
+
     kind: Literal["monotonicity"] = "monotonicity"
     field: str
     more: Literal["never_helps", "never_hurts"]
+    #: With a level, "more" is to have that level and not another. So a field without an order can have a rule.
+    level: str | None = None
+
+    @property
+    def on(self) -> tuple[str, str | None]:
+        return self.field, self.level
 
     @property
     def sign(self) -> int:
@@ -60,10 +68,17 @@ class Monotonicity(Frozen):
         return 1 if self.more == "never_hurts" else -1
 
     def checked(self, schema: Schema) -> Self:
-        return self.model_copy(update={"field": _ordered(schema, self.field).name})
+        if self.level is None:
+            return self.model_copy(update={"field": _ordered(schema, self.field).name})
+        field = schema[self.field]
+        if not field.levels or (level := read_values(schema, {field.name: self.level})[field.name]) is None:
+            raise InputError(Text("rules.no-level", field=field.name))
+        return self.model_copy(update={"field": field.name, "level": level})
 
     def words(self, schema: Schema) -> str:
         field = schema[self.field]
+        if self.level is not None:
+            return Text(f"rules.direction.level.{self.more}", label=field.label, level=field.show(self.level))
         return Text(f"rules.direction.{self.more}", label=field.label, more=field.more)
 
 

@@ -52,8 +52,8 @@ def check_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
             rules.append(_read(entry).checked(schema))
         except InputError as error:
             problems += [Text("rules.numbered", number=number, fault=problem) for problem in error.problems]
-    signs = {(rule.field, rule.sign) for rule in rules if isinstance(rule, Monotonicity)}
-    clashes = sorted(name for name, sign in signs if sign > 0 and (name, -1) in signs)
+    signs = {(rule.on, rule.sign) for rule in rules if isinstance(rule, Monotonicity)}
+    clashes = sorted({on[0] for on, sign in signs if sign > 0 and (on, -1) in signs})
     problems += [Text("rules.clash", field=name) for name in clashes]
     if problems:
         raise InputError(*problems)

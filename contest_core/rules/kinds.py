@@ -57,5 +57,5 @@ def _expected(subject: Subject, rules: Sequence[Rule]) -> dict[int, str]:
     return {
         subject.schema.column(rule.field): "up" if (rule.sign > 0) != subject.decision.approved else "down"
         for rule in rules
-        if isinstance(rule, Monotonicity)
+        if isinstance(rule, Monotonicity) and rule.level is None
     }

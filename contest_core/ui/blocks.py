@@ -47,6 +47,11 @@ def about(label: str, subject: str) -> str:
     return f"{label} *({plain(subject)})*"
 
 
+def unseen(text: str) -> Markup:
+    """What a picture shows, for a screen reader."""
+    return tag("span", " ", text, kind="unseen")
+
+
 def chip(text: str, tone: str = "") -> Markup:
     return tag("span", text, kind=f"chip {tone}")
 

@@ -17,20 +17,21 @@ def _tone(finding: Finding, verdict: Verdict) -> str:
 def finding_card(finding: Finding, verdict: Verdict) -> None:
     strength = chip(phrases.standing(finding, verdict.refused), _tone(finding, verdict))
     title = tag("p", tag("strong", Text(f"verdict.ground.{finding.ground}")), " ", strength)
-    shared = phrases.shared(finding, verdict.approved)
-    small = [tag("p", text, kind="aside") for text in (finding.assumption, shared) if text]
+    small = [tag("p", finding.assumption, kind="aside")]
+    if shared := phrases.shared(finding, verdict.approved):
+        small.append(tag("details", tag("summary", Text("claims.how-common")), tag("p", shared), kind="aside"))
     st.html(tag("div", title, tag("p", finding.summary), *small, kind="card"))
 
 
-def conflict(finding: Finding, approved: bool) -> None:
+def conflict(finding: Finding) -> None:
     """A conflict with a rule, and what it does and does not prove."""
     proves = Text(
         "claims.proves-wrong-decision" if finding.level == Rung.SOMEWHERE_CONTESTABLE else "claims.proves-wrong-score"
     )
-    blocks.banner("maybe", Text("claims.conflict", summary=finding.summary), proves, phrases.shared(finding, approved))
+    blocks.banner("maybe", Text("claims.conflict", summary=finding.summary), proves)
 
 
-def ladder(verdict: Verdict) -> None:
+def ladder(verdict: Verdict, *, brief: bool = False) -> None:
     def rung(level: Rung) -> blocks.Markup:
         found = [finding for finding in verdict.findings if finding.level == level]
         holding = [finding for finding in found if not finding.falls]
@@ -40,7 +41,14 @@ def ladder(verdict: Verdict) -> None:
             state, mark = ("pending", chip(Text("claims.rung-if-proven" if holding else "claims.rung-falls"), "warn"))
         else:
             state, mark = "", tag("span", Text("claims.rung-not-found"), kind="aside")
-        words = tag("span", Text(f"verdict.rung.{level}"), kind="words")
+        name = Text(f"dashboard.rung.{level}" if brief else f"verdict.rung.{level}")
+        if brief and found and level.overturns:
+            name = Text(
+                "verdict.list", items=list(dict.fromkeys(Text(f"verdict.ground.{f.ground}") for f in holding or found))
+            )
+        elif brief and level == Rung.EPISTEMIC and verdict.close_call:
+            mark = chip(Text("inquiry.example.close-call"), "warn")
+        words = tag("span", name, kind="words")
         return tag("li", tag("span", level.height, kind="height"), words, mark, kind=state)
 
     parts = []

@@ -91,7 +91,7 @@ def _still_shows(control: _Control, value: Any, names: dict[Any, str]) -> bool:
 
 def _start(widget: Callable[..., Any], value: Any, names: dict[Any, str], options: dict[str, Any]) -> dict[str, Any]:
     """The arguments that make `value` the default. `index=None` asks for a menu that can be cleared again."""
-    if widget in (st.multiselect, st.segmented_control, st.pills):
+    if widget in (st.multiselect, st.segmented_control):
         return {"default": [each for each in _listed(value) if each in names]}
     if widget not in (st.selectbox, st.radio):
         return {"value": value}
@@ -147,12 +147,20 @@ def as_text(value: Value) -> str:
 
 
 def value_input(
-    field: Field, label: str, key: str, text: str, save: Callable[[Any], object], *, empty: str = "", **options: Any
+    field: Field,
+    label: str,
+    key: str,
+    text: str,
+    save: Callable[[Any], object],
+    *,
+    empty: str = "",
+    blank: str = "",
+    **options: Any,
 ) -> None:
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
     if not field.levels:
         label = Text("shell.label-with-unit", label=label, unit=field.unit) if field.unit else label
-        hint = Text("shell.number-or-blank") if field.may_be_blank else None
+        hint = (blank or Text("shell.number-or-blank")) if field.may_be_blank else None
         bound(st.text_input, label, key, text, save, max_chars=40, placeholder=hint, **options)
         return
     names = {level.code: level.label for level in field.levels}

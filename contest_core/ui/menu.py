@@ -35,7 +35,7 @@ class Entry(NamedTuple):
         return self.listed and wanted and role in self.roles and venue in self.venues
 
 
-def _applicant(address: str, icon: str, script: str, section: str = "check") -> Entry:
+def _applicant(address: str, icon: str, script: str, section: str = "detail") -> Entry:
     return Entry(address, icon, f"applicant/{script}", ("applicant",), section)
 
 
@@ -47,7 +47,10 @@ _ENTRIES = (
     Entry("class", "school", "workshop/my_class", ("applicant", "officer"), venues=("class",)),
     Entry("teach", "school", "workshop/teach", ("teacher",), venues=("demo",)),
     Entry("join", "login", "workshop/join", _ANYONE, listed=False, venues=("demo", "class")),
-    _applicant("start", "home", "start")._replace(venues=_OUTSIDE_CLASS),
+    _applicant("start", "home", "start", "")._replace(venues=_OUTSIDE_CLASS),
+    _applicant("dashboard", "dashboard", "dashboard", ""),
+    _applicant("dispute", "send", "dispute", ""),
+    _applicant("my-case", "folder", "my_case", ""),
     _applicant("decision", "description", "decision"),
     _applicant("intuitions", "lightbulb", "intuitions"),
     _applicant("explanations", "search", "explanations"),
@@ -55,8 +58,6 @@ _ENTRIES = (
     _applicant("opinions", "groups", "opinions"),
     _applicant("evidence", "note_add", "evidence"),
     _applicant("verdict", "balance", "verdict"),
-    _applicant("dispute", "send", "dispute", "dispute"),
-    _applicant("my-case", "folder", "my_case", "dispute"),
     Entry("queue", "inbox", "officer/queue", STAFF, "disputes"),
     Entry("case", "folder", "officer/case", STAFF, "disputes", listed=False),
     Entry("overview", "monitoring", "officer/overview", STAFF, "disputes", venues=_OUTSIDE_CLASS),

@@ -42,7 +42,8 @@ def _surroundings(desk: Desk, name: str) -> None:
             entrance.role_switch(desk)
         elif not desk.demo:
             entrance.signed_in(desk)
-        blocks.aside(desk.workspace.dataset.about.credit)
+        if name != "dashboard":  # which has no word to spare, and is one click from it
+            blocks.aside(desk.workspace.dataset.about.credit)
         blocks.aside(Text("verdict.no-legal-advice"))
     if place and session.reseated() and name != "class":
         menu.open_page("class")

@@ -6,7 +6,13 @@ from contest_core.verdict import phrases
 from contest_core.verdict.ladder import Rung, Verdict
 from contest_core.wording import Text
 
-_RIGHTS = ("review", "see", "correct", "answer", "unsettled")
+_RIGHTS = {
+    "eu": ("review", "see", "correct", "answer", "unsettled"),
+    "us": ("us-reasons", "us-report", "us-dispute", "us-review"),
+    "unknown": ("elsewhere",),
+}
+#: The European Economic Area, where the GDPR applies.
+_EEA = "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK"
 
 
 class Answer(NamedTuple):
@@ -15,9 +21,21 @@ class Answer(NamedTuple):
     detail: str
 
 
-def rights() -> list[tuple[Text, Text]]:
-    """Each with its legal basis."""
-    return [(Text(f"verdict.right.{right}"), Text(f"verdict.basis.{right}")) for right in _RIGHTS]
+def law_of(country: str) -> Literal["eu", "us", "unknown"]:
+    """A lender that names no country gets the deadlines of the GDPR, and so its rights too."""
+    from holidays.registry import COUNTRIES
+
+    given = country.strip().upper().partition("-")[0]
+    code = next((names[1] for names in COUNTRIES.values() if given in names[1:]), given)
+    if not code or code in _EEA.split():
+        return "eu"
+    return "us" if code == "US" else "unknown"
+
+
+def rights(country: str) -> list[tuple[Text, Text]]:
+    """Those of the lender's country, each with its legal basis."""
+    named = [*([] if country.strip() else ["assumed"]), *_RIGHTS[law_of(country)]]
+    return [(Text(f"verdict.right.{right}"), Text(f"verdict.basis.{right}")) for right in named]
 
 
 def answer(verdict: Verdict) -> Answer:

@@ -33,6 +33,13 @@ def score_of(decision: Decision) -> str:
     return score(decision.probability_good, decision.threshold)
 
 
+def rough_score(decision: Decision) -> str:
+    """Two decimals, and words where those would not show its side of the threshold."""
+    if len(shown := score_of(decision)) <= len("0.00"):
+        return shown
+    return Text(f"verdict.score-just.{decision.outcome}", threshold=threshold(decision.threshold))
+
+
 def threshold(value: float) -> str:
     return f"{value:.2f}" if round(value, 2) == value else str(value)
 
@@ -106,7 +113,7 @@ def also_weighed(verdict: Verdict) -> list[str]:
 def typical(typicality: float) -> Text:
     percent = round(100 * typicality)
     degree = next(degree for least, degree in [(20, "typical"), (5, "unusual"), (0, "rare")] if percent >= least)
-    return Text(f"verdict.typicality.{degree}", percent=percent)
+    return Text(f"verdict.typicality.{degree}")
 
 
 def protected_flip(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value]) -> Text:

@@ -18,4 +18,4 @@ for title, shown in ((Text("journey.used"), True), (Text("journey.unused"), Fals
                 corrections.entry(journey, inquiry, field)
 if journey.personal.disputed:
     st.button(Text("claims.revert-all"), on_click=journey.editing.revert, args=journey.personal.disputed)
-steps.onward("corrections")
+steps.onward()

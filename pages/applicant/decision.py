@@ -1,6 +1,5 @@
 from contest_core.ui import blocks, case_facts, session
 from contest_core.ui.applicant import choosing, record, steps
-from contest_core.wording import Text
 
 journey = session.journey()
 inquiry = journey.inquiry
@@ -9,13 +8,9 @@ if not journey.given:
     choosing.choices(journey)
 
 if inquiry:
-    if journey.personal.example:
-        blocks.aside(
-            blocks.chip(Text("journey.demo-case")), " ", Text("journey.demo-guide", title=journey.personal.example)
-        )
     record.outcome(inquiry)
     case_facts.particulars(journey.given.particulars if journey.given else ())
     with blocks.on_its_own("reasons"):
         record.main_reasons(inquiry)
     record.record(inquiry)
-    steps.onward("decision")
+    steps.onward()

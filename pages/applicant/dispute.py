@@ -14,7 +14,8 @@ if case := disputes.standing(disputes.about(inquiry, disputes.mine(desk))):
     unsent.prompt()
     if st.button(Text("mycase.see-case")):
         menu.open_page("my-case", reference=case.reference)
-elif steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evidence else "rivals"):
+else:
     blocks.say(Text("mycase.right-to-review"), kind="lead")
-    filing.contents(journey, inquiry)
-    filing.form(desk, journey, inquiry)
+    filing.check_record(journey, inquiry)
+    filing.add_evidence(journey, inquiry)
+    filing.send(desk, journey, inquiry)

@@ -9,4 +9,4 @@ with blocks.on_its_own("measured"):
     evidence.measured(journey, inquiry)
 evidence.judged(journey, inquiry)
 evidence.workings(inquiry)
-steps.onward("evidence")
+steps.onward()

@@ -19,4 +19,4 @@ with tab:
         (counterfactuals, direction, anchor)[place].panel(journey, inquiry)
     if place == 2:  # its settings may be what mends it
         anchor.workings(journey, inquiry)
-steps.onward("explanations")
+steps.onward()

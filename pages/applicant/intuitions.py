@@ -13,7 +13,7 @@ for kind in rule_editor.KINDS:
     st.header(Text(f"intuitions.kind.{kind}"), anchor=False)
     blocks.aside(Text(f"intuitions.meaning.{kind}", steps=Text("verdict.steps")))
     for place, rule in enumerate(journey.draft.rules):
-        if rule.kind == kind:
+        if rule.kind == kind and not rule_editor.is_idle_starter(journey, rule):
             rule_editor.rule_card(journey, place)
     rule_editor.add_button(journey, kind)
 
@@ -31,4 +31,4 @@ with st.expander(Text("intuitions.files"), key="rules-files"):
     label = Text("intuitions.load")
     st.file_uploader(label, type="json", key="rules-file", max_upload_size=1, on_change=attempt, args=("load", load))
     show_refusal("load", Text("intuitions.not-loaded"))
-steps.onward("intuitions")
+steps.onward()

@@ -6,7 +6,8 @@ if steps.trained(inquiry.deployment, "rivals"):
     with blocks.on_its_own("opinions"):
         opinions.vote(inquiry)
         opinions.spread(inquiry)
-        opinions.quality(inquiry)
         opinions.meaning(inquiry)
-        opinions.workings(inquiry)
-steps.onward("opinions")
+        with blocks.workings("rivals"):
+            opinions.quality(inquiry)
+            opinions.workings(inquiry)
+steps.onward()

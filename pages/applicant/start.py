@@ -11,7 +11,7 @@ from contest_core.wording import Text
 journey = session.journey()
 st.title(Text("journey.title"), anchor=False)
 blocks.say(Text("journey.lead"), kind="lead")
-menu.go_to("decision", Text("journey.start" if journey.given or not journey.inquiry else "journey.continue"))
+menu.go_to("dashboard", Text("journey.start" if journey.given or not journey.inquiry else "journey.continue"))
 
 if not journey.given:
     student.invitation()

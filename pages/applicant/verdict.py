@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.api import Assessment
-from contest_core.ui import blocks, files, findings, menu
+from contest_core.ui import blocks, files, findings, menu, session
 from contest_core.ui.applicant import steps
 from contest_core.verdict import guidance
 from contest_core.wording import Text
@@ -35,7 +35,7 @@ if steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evi
     st.header(Text("claims.rights"), anchor=False)
     blocks.bullets(
         blocks.tag("span", blocks.tag("strong", Text("claims.right", right=right)), " ", basis)
-        for right, basis in guidance.rights()
+        for right, basis in guidance.rights(session.workspace().settings.deadlines.country)
     )
     blocks.aside(Text("verdict.no-legal-advice"))
-steps.onward("verdict")
+menu.go_to("dashboard", Text("journey.to-dashboard"), primary=False)

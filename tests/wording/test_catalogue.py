@@ -15,7 +15,7 @@ AREAS = sorted(path.stem for path in FOLDER.glob("*.po"))
 PINNED = ROOT / "tests" / "stored" / "codes.txt"
 #: What cases, drafts, descriptions, model versions and the lab's runs can hold.
 STORABLE = re.compile(
-    r"(grounds|letter|cases|lab)\.|verdict\.(?!right|basis|next)|common\.sentences|desk\.seed|fairness\.candidate-summary"
+    r"(grounds|letter|cases|lab)\.|verdict\.(?!right|basis|next|score-just)|common\.sentences|desk\.seed|fairness\.candidate-summary"
     r"|rules\.(continuity|direction|reason|and|reaches)|fields\.(relation|quoted|blank|unknown)|inquiry\.example"
     r"|tables\.(action|advice|protected|reading|id|useless|outcome)|versions\.(trained|imported)|evidence\."
 )

@@ -130,23 +130,24 @@ def narrow(batch: Batch, goal: float, axes: Sequence[Axis] | None = None) -> Non
             return
         # An axis seldom leaps from the back, so most steps look again at the leaders only.
         leaders = [axis for _, axis, _ in offers[:_LEADERS]] if step % 3 else []
-        offers = _offers(batch, leaders, goal)
+        offers = offers_on(batch, leaders, goal)
         if not offers or offers[0][0] <= 0:
-            offers = _offers(batch, batch.axes if axes is None else axes, goal)
+            offers = offers_on(batch, batch.axes if axes is None else axes, goal)
         if not offers:
             return
         batch.accept(batch.attempt(*offers[0][1:]))
 
 
-def _offers(batch: Batch, axes: Sequence[Axis], goal: float) -> list[tuple[float, Axis, Flags]]:
-    return sorted(filter(None, (_best(batch, axis, goal) for axis in axes)), key=lambda offer: -offer[0])
+def offers_on(batch: Batch, axes: Sequence[Axis], goal: float, thrifty: bool = True) -> list[tuple[float, Axis, Flags]]:
+    """The best first. Unless `thrifty`, coverage costs nothing."""
+    return sorted(filter(None, (_best(batch, axis, goal, thrifty) for axis in axes)), key=lambda offer: -offer[0])
 
 
 def _odds(hits: Any, trials: Any) -> Array:
     return np.log((hits + 0.5) / (trials - hits + 0.5))
 
 
-def _best(batch: Batch, axis: Axis, goal: float) -> tuple[float, Axis, Flags] | None:
+def _best(batch: Batch, axis: Axis, goal: float, thrifty: bool) -> tuple[float, Axis, Flags] | None:
     """The best way to narrow one axis, and its gain for its cost."""
     tally = np.bincount(2 * batch.bins[axis] + batch.agrees, minlength=2 * len(axis.shares)).astype(float)
     trials, hits, now = tally[::2] + tally[1::2], tally[1::2], batch.precision
@@ -158,7 +159,7 @@ def _best(batch: Batch, axis: Axis, goal: float) -> tuple[float, Axis, Flags] | 
     reached = np.minimum(_odds(hits, trials) - noise, _odds(goal * SAMPLES, SAMPLES) + 0.1)
     gain = reached - _odds(now * SAMPLES, SAMPLES)
     cost = 0.02 + (0 if axis in batch.rule else _NEW_CONDITION) - batch.coverage_gain(axis, options)
-    rates = np.where(gain > 0, gain / cost, gain)
+    rates = np.where((gain > 0) & thrifty, gain / cost, gain)
     return float(rates.max()), axis, options[rates.argmax()]
 
 

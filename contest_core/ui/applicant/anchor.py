@@ -19,12 +19,18 @@ from contest_core.wording import Text
 def panel(_: Journey, inquiry: Inquiry) -> None:
     st.header(Text("explanations.anchor-heading"), anchor=False)
     with st.spinner(Text("explanations.anchor-searching")):
-        anchor = inquiry.explanations.anchor
+        anchor, whole = inquiry.explanations.short_anchor, inquiry.explanations.anchor
     sampler, share = anchor.sampler, anchor.agreement.precision
     outcome = "approved" if inquiry.decision.approved else "refused"
-    if not anchor.eligible:
+    if not whole.eligible:
         shortfall = Text("explanations.anchor-falls-short", target=anchor.target)
         blocks.banner("info", Text("explanations.anchor-uncertified"), shortfall)
+    elif not anchor.eligible:
+        blocks.banner(
+            "info",
+            Text("explanations.short-uncertified"),
+            Text("explanations.whole-is-longer", n=len(whole.conditions)),
+        )
     if not anchor.conditions:
         headline = Text("explanations.no-condition-needed" if anchor.eligible else "explanations.no-condition-helps")
         blocks.say(headline, " ", Text(f"explanations.of-all.{outcome}.{sampler}", share=share))
@@ -34,12 +40,9 @@ def panel(_: Journey, inquiry: Inquiry) -> None:
         blocks.say(finding, " ", least)
         blocks.bullets([condition.words(inquiry.schema) for condition in anchor.conditions], numbered=True)
         blocks.say(Text(f"explanations.coverage.{sampler}", share=anchor.coverage))
-        labels = [
-            Text("explanations.no-condition"),
-            *(f"{n}. {inquiry.schema[c.field].label}" for n, c in enumerate(anchor.conditions, 1)),
-        ]
-        steps = [agreement for agreement, _ in inquiry.explanations.anchor_steps]
-        show(charts.anchor_steps(labels, steps, anchor.target), finding)
+    if whole.conditions:
+        with st.expander(Text("explanations.whole-anchor", n=len(whole.conditions)), key="whole-anchor"):
+            _whole(inquiry)
     rules = [rule for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
     for number, rule in enumerate(rules):
         _rule(inquiry, rule, number)
@@ -47,12 +50,22 @@ def panel(_: Journey, inquiry: Inquiry) -> None:
         blocks.say(Text("explanations.no-reason-rule"))
 
 
+def _whole(inquiry: Inquiry) -> None:
+    anchor, schema = inquiry.explanations.anchor, inquiry.schema
+    share = anchor.agreement.precision
+    blocks.say(finding := Text(f"explanations.of-covered.{inquiry.decision.outcome}.{anchor.sampler}", share=share))
+    blocks.bullets([condition.words(schema) for condition in anchor.conditions], numbered=True)
+    labels = [f"{number}. {schema[condition.field].label}" for number, condition in enumerate(anchor.conditions, 1)]
+    steps = [agreement for agreement, _ in inquiry.explanations.anchor_steps]
+    show(charts.anchor_steps([Text("explanations.no-condition"), *labels], steps, anchor.target), finding)
+
+
 def _rule(inquiry: Inquiry, rule: ReasonRule, number: int) -> None:
     check = reason.check(inquiry.explanations, rule)
     st.subheader(Text("explanations.against-your-rule"), anchor=False)
     blocks.aside(rule.words(inquiry.schema))
     if finding := rule_finding(inquiry, rule):
-        findings.conflict(finding, inquiry.decision.approved)
+        findings.conflict(finding)
     else:
         blocks.banner(
             "no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=_why_not(inquiry, check))

@@ -5,9 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.errors import InputError
 from contest_core.inquiry.journey import Journey
-from contest_core.ui import blocks
-from contest_core.ui.inputs import attempt, bound, show_refusal, value_input
+from contest_core.ui import blocks, menu
+from contest_core.ui.inputs import attempt, bound, refusing, show_refusal, value_input
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 
@@ -15,7 +16,31 @@ _LISTED = 300
 _OUTCOMES = {"refused": False, "approved": True, "all": None}
 
 
+def follow_link(journey: Journey) -> None:
+    """The address names the row, so that it can be shared. One that this tab wrote itself chooses nothing."""
+    asked, state = st.query_params.get("row", "").strip(), st.session_state
+    if asked and asked != state.get("linked row"):
+        with refusing(Text("journey.bad-link")):
+            if not (asked.isascii() and asked.isdecimal() and len(asked) < 12):
+                raise InputError(Text("journey.row-is-no-number"))
+            journey.choosing.choose_row(int(asked))
+    state.pop("chosen", None)
+    if isinstance(journey.draft.who, int):
+        st.query_params["row"] = state["linked row"] = str(journey.draft.who)
+    else:
+        st.query_params.pop("row", None)
+
+
+def _choose(journey: Journey, row: int) -> None:
+    journey.choosing.choose_row(row)
+    st.session_state["chosen"] = True
+
+
 def choices(journey: Journey) -> None:
+    if st.session_state.pop("chosen", False):
+        menu.open_page("dashboard")
+    if st.session_state.pop("choose anew", False):
+        st.session_state["choosing"] = True
     if journey.inquiry is None:
         blocks.say(Text("journey.pick-or-enter"))
         st.session_state["choosing"] = True
@@ -49,10 +74,10 @@ def _picker(journey: Journey) -> None:
         return
     listed, who = rows[:_LISTED], journey.draft.who
     label = Text("journey.found-many" if len(rows) > _LISTED else "journey.found", found=len(rows), listed=_LISTED)
-    menu = {"options": listed, "format_func": roster.line, "placeholder": Text("journey.choose-an-applicant")}
-    bound(st.selectbox, label, "row", who if who in listed else None, journey.choosing.choose_row, **menu)
+    look = {"options": listed, "format_func": roster.line, "placeholder": Text("journey.choose-an-applicant")}
+    bound(st.selectbox, label, "row", who if who in listed else None, partial(_choose, journey), **look)
     label = Text("journey.pick-at-random")
-    st.button(label, icon=":material/casino:", on_click=lambda: journey.choosing.choose_row(random.choice(rows)))
+    st.button(label, icon=":material/casino:", on_click=lambda: _choose(journey, random.choice(rows)))
 
 
 def _form(journey: Journey) -> None:
@@ -83,7 +108,7 @@ def _submit(journey: Journey, same_person: bool | None = None) -> None:
         st.session_state["whose-record"] = True
         return
     journey.choosing.submit_form(same_person=bool(same_person))
-    st.session_state["choosing"] = False
+    st.session_state.update(choosing=False, chosen=True)
 
 
 def _model_choice(journey: Journey) -> None:

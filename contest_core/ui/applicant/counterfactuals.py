@@ -20,19 +20,21 @@ from contest_core.wording import Text
 
 
 def panel(journey: Journey, inquiry: Inquiry) -> None:
-    blocks.aside(Text("verdict.steps"))
     _twins(inquiry)
     if not inquiry.decision.approved:
         _advice(inquiry)
     _faults(inquiry)
     _limits(journey, inquiry)
     with blocks.workings("counterfactuals"):
-        blocks.say(Text("explanations.counterfactual-workings"))
+        blocks.say(Text("verdict.steps"), " ", Text("explanations.counterfactual-workings"))
         blocks.say(Text("explanations.twin-workings"))
+        blocks.bullets(rule.words(inquiry.schema) for rule in inquiry.claims.rules if isinstance(rule, Continuity))
         blocks.say(Text("explanations.nearest-of-any-kind"))
         search = inquiry.alternatives.of_any_kind
         for found in search.found:
-            _card(inquiry, found, chip(Text(f"explanations.kind.{inquiry.alternatives.kind(found)}")))
+            kind = chip(Text(f"explanations.kind.{inquiry.alternatives.kind(found)}"))
+            score = phrases.score(found.probability_good, inquiry.decision.threshold)
+            _card(inquiry, found, kind, note=Text("explanations.distance", distance=found.distance, score=score))
         if not search.found:
             blocks.say(Text(f"verdict.search.{search.outcome}"))
 
@@ -48,26 +50,22 @@ def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Markup, note: 
         line(schema[n].label, schema[n].show(inquiry.applicant.values[n], v), schema[n].show(v))
         for n, v in found.changes.items()
     ]
-    before, after = phrases.score_of(decision), phrases.score(found.probability_good, decision.threshold)
-    scores = _decided(before, decision.approved), _decided(after, not decision.approved)
-    lines.append(line(Text("explanations.score"), *scores))
-    proven = [chip(Text("explanations.proven-nearest"))] if found.proven_nearest else []
-    badges = [*marks, *proven, chip(Text("explanations.distance", distance=found.distance))]
+    lines.append(line(Text("explanations.decision"), _decided(decision.approved), _decided(not decision.approved)))
+    badges = [*marks, *([chip(Text("explanations.proven-nearest"))] if found.proven_nearest else [])]
     st.html(tag("div", tag("p", *badges), *lines, tag("p", note, kind="aside") if note else "", kind="card"))
 
 
-def _decided(score: str, approved: bool) -> Text:
-    return Text("explanations.score-approved" if approved else "explanations.score-refused", score=score)
+def _decided(approved: bool) -> Text:
+    return Text("explanations.approved" if approved else "explanations.refused")
 
 
 def _twins(inquiry: Inquiry) -> None:
     st.header(Text("explanations.twin-heading"), anchor=False)
     rules = [rule for rule in inquiry.claims.rules if isinstance(rule, Continuity)]
     for rule in rules:
-        blocks.aside(Text("explanations.your-rule", rule=rule.words(inquiry.schema)))
         check = continuity.check(inquiry.explanations, rule)
         if check.twin and (finding := rule_finding(inquiry, rule)):
-            findings.conflict(finding, inquiry.decision.approved)
+            findings.conflict(finding)
             _card(inquiry, check.twin)
         elif check.search.outcome == "none_exists":
             why = Text("explanations.no-twin", n=inquiry.options.max_changes)

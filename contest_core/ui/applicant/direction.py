@@ -8,6 +8,7 @@ from contest_core.explainers.lime import Weight
 from contest_core.grounds import monotonicity
 from contest_core.grounds.judging import rule_finding
 from contest_core.grounds.monotonicity import LEAST_REVERSAL
+from contest_core.inquiry import pointing
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Monotonicity
@@ -23,8 +24,10 @@ _RANGES = {"radius": (0.05, 2.0), "step_chance": (0.0, 0.5), "redraw_chance": (0
 
 
 def panel(journey: Journey, inquiry: Inquiry) -> None:
-    rules = [rule for rule in inquiry.claims.rules if isinstance(rule, Monotonicity)]
-    _weights(inquiry, {rule.field: rule.sign for rule in rules})
+    rules = [r for r in inquiry.claims.rules if isinstance(r, Monotonicity) and r.field in inquiry.deployment.fields]
+    _weights(
+        inquiry, {rule.field: sign for rule in rules if (sign := pointing.expected(inquiry.subject, rules, rule.field))}
+    )
     for rule in rules:
         _rule(inquiry, rule)
     if not rules:
@@ -52,19 +55,18 @@ def _rule(inquiry: Inquiry, rule: Monotonicity) -> None:
     field, check = inquiry.schema[rule.field], monotonicity.check(inquiry.explanations, rule)
     st.subheader(blocks.plain(rule.words(inquiry.schema)), anchor=False)
     if check.curve is None:
-        used = rule.field in inquiry.deployment.fields
-        why = Text("explanations.entry-blank" if used else "explanations.entry-unused")
-        blocks.banner("no", Text("explanations.no-conflict"), why)
+        blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.entry-blank"))
         return
     if finding := rule_finding(inquiry, rule):
-        findings.conflict(finding, inquiry.decision.approved)
+        findings.conflict(finding)
     else:
         hint = Text("explanations.weak-wrong-sign") if check.wrong_sign else ""
         why = Text("common.sentences", parts=[hint, Text("explanations.no-reversal")])
         blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=why))
     own = inquiry.subject.point[inquiry.schema.column(rule.field)]
     chart = charts.field_curve(field, check.curve, own, inquiry.options.threshold, check.reversal)
-    show(chart, finding.summary if finding else Text("explanations.curve-without-conflict", label=field.label))
+    words = finding.summary if finding else Text("explanations.curve-without-conflict", label=field.label)
+    show(chart, words, key=f"curve {rule.on}")
     blocks.aside(Text("explanations.curve-meaning"))
 
 

@@ -19,6 +19,17 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
+def offer(journey: Journey, name: str) -> None:
+    field, text = journey.schema[name], as_text(journey.personal.claims.evidence.get(name))
+    save = partial(journey.editing.offer, name)
+    value_input(field, field.label, f"evidence-{name}", text, save, empty=Text("claims.not-offered"))
+
+
+def describe(journey: Journey) -> None:
+    label, text = Text("claims.judged-question"), "".join(journey.personal.claims.other_evidence)
+    bound(st.text_area, label, "other-evidence", text, journey.editing.describe_evidence, max_chars=MAX_TEXT)
+
+
 def measured(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("claims.measured-heading"), anchor=False)
     if not inquiry.deployment.spec.evidence:
@@ -26,11 +37,9 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
         return
     blocks.say(Text("claims.measured-invitation"))
     for name in inquiry.deployment.spec.evidence:
-        field, text = inquiry.schema[name], as_text(journey.personal.claims.evidence.get(name))
-        save = partial(journey.editing.offer, name)
-        value_input(field, field.label, f"evidence-{name}", text, save, empty=Text("claims.not-offered"))
+        offer(journey, name)
         if name in inquiry.applicant.values:
-            blocks.aside(Text("claims.on-file", value=field.show(inquiry.applicant.values[name])))
+            blocks.aside(Text("claims.on-file", value=inquiry.schema[name].show(inquiry.applicant.values[name])))
     ready = inquiry.claims.evidence and steps.trained(inquiry.deployment, "retrained")
     if not (ready and (result := inquiry.claimed.measured)):
         return
@@ -51,7 +60,7 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
         together = overruling.falls_short(inquiry.schema, result)
         blocks.banner("maybe", Text("claims.not-together"), together, finding.summary)
     else:
-        blocks.banner("yes", Text("claims.overrules"), words, phrases.shared(finding, approved=False))
+        blocks.banner("yes", Text("claims.overrules"), words)
     show(evidence_shift(result.averaged.tolist(), result.with_evidence.tolist(), inquiry.options.threshold), words)
     if inquiry.claimed.moves and not result.corrected:
         blocks.aside(Text("claims.holds-with-corrections"))
@@ -59,8 +68,7 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
 
 def judged(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("claims.judged-heading"), anchor=False)
-    label, text = Text("claims.judged-question"), "".join(journey.personal.claims.other_evidence)
-    bound(st.text_area, label, "other-evidence", text, journey.editing.describe_evidence, max_chars=MAX_TEXT)
+    describe(journey)
     if inquiry.mismatch:
         return
     basis = overruling.judged_basis(inquiry)

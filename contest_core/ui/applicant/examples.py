@@ -32,9 +32,9 @@ def _ways_in(journey: Journey, example: Example) -> None:
             journey.choosing.choose_row(example.row)
         else:
             journey.choosing.open_example(example)
-        menu.open_page("decision")
+        menu.open_page("dashboard")
     warning = Text("journey.demo-restart-warning", row=example.row)
     label = blocks.about(Text("journey.demo-restart"), example.title)
     if worked and confirmed(label, warning, Text("journey.demo-restart-confirm"), f"anew-{key}"):
         journey.choosing.open_example(example)
-        menu.open_page("decision")
+        menu.open_page("dashboard")

@@ -1,4 +1,4 @@
-"""The form that files a dispute."""
+"""The three steps of a dispute."""
 
 from functools import partial
 
@@ -8,26 +8,44 @@ from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk import Desk, disputes
 from contest_core.grounds.judging import to_answer
+from contest_core.inquiry.board import Board
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.ui import blocks, files, menu
+from contest_core.ui.applicant import evidence, steps
+from contest_core.ui.dashboard import record, screen
+from contest_core.ui.dashboard.hands import Applicant
 from contest_core.ui.inputs import bound, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
 
 
-def contents(journey: Journey, inquiry: Inquiry) -> None:
-    st.header(Text("mycase.filing-contents"), anchor=False)
-    shown = journey.inquiry is inquiry  # past the what-if limit, conflicts would be one more answer
-    lines = map(claim_in_words, to_answer(inquiry, test_rules=shown))
-    blocks.bullets([Text("mycase.asks-for-review"), *lines])
+def check_record(journey: Journey, inquiry: Inquiry) -> None:
+    st.header(Text("mycase.step.record"), anchor=False)
+    blocks.say(Text("mycase.change-what-is-wrong"))
+    screen.style()
+    with st.container(key="checking"):
+        record.rows(Board(inquiry), Applicant(journey, correcting=True))
+    with st.container():  # keeps its place, so that the form below is not reset
+        if tried := journey.personal.what_ifs:
+            blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))
+        if journey.inquiry is inquiry and inquiry.claimed.corrected.flips and not inquiry.mismatch:
+            approved = inquiry.claimed.corrected.after.approved
+            effect = Text("claims.corrected-approved" if approved else "claims.corrected-refused")
+            blocks.banner("yes" if approved else "maybe", effect, Text("mycase.attach-proof") if approved else "")
+    st.page_link(menu.page("corrections"), label=Text("mycase.other-entries"), icon=":material/edit:")
+
+
+def add_evidence(journey: Journey, inquiry: Inquiry) -> None:
+    st.header(Text("mycase.step.evidence"), anchor=False)
     with st.container(horizontal=True):
-        menu.go_to("corrections", Text("mycase.correct-data"), primary=False)
-        menu.go_to("evidence", Text("mycase.add-evidence"), primary=False)
+        for name in inquiry.deployment.spec.evidence:
+            evidence.offer(journey, name)
+    evidence.describe(journey)
 
 
-def form(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
-    st.header(Text("mycase.about-you"), anchor=False)
+def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
+    st.header(Text("mycase.step.send"), anchor=False)
     own, write = journey.personal, journey.editing.write
     bound(st.text_input, Text("mycase.name"), "name", own.name, partial(write, "name"), max_chars=MAX_NAME)
     bound(st.text_input, Text("mycase.contact"), "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)
@@ -35,12 +53,15 @@ def form(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     bound(st.text_area, label, "statement", own.statement, partial(write, "statement"), max_chars=MAX_WORDS)
     uploads = files.attach(journey.purpose(journey.draft.who))
     student.offer_document(uploads)
-    due = desk.workspace.settings.deadlines.due(desk.today)
-    blocks.aside(Text("mycase.due-if-filed", due=due))
+    if not steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evidence else "rivals"):
+        return
+    with st.expander(Text("mycase.filing-contents"), key="contents"):
+        shown = journey.inquiry is inquiry  # past the what-if limit, conflicts would be one more answer
+        blocks.bullets([Text("mycase.asks-for-review"), *map(claim_in_words, to_answer(inquiry, test_rules=shown))])
+    blocks.aside(Text("mycase.due-if-filed", due=desk.workspace.settings.deadlines.due(desk.today)))
     if st.button(Text("mycase.file"), type="primary"):
         with refusing(Text("mycase.not-filed")), st.spinner(Text("mycase.filing")):
-            case = disputes.file(
-                desk, inquiry, name=own.name, contact=own.contact, statement=own.statement, uploads=list(uploads)
-            )
+            words = {"name": own.name, "contact": own.contact, "statement": own.statement}
+            case = disputes.file(desk, inquiry, uploads=list(uploads), **words)
             uploads.clear()
             menu.open_page("my-case", reference=case.reference)

@@ -39,7 +39,7 @@ def vote(inquiry: Inquiry) -> None:
         blocks.banner("maybe", headline, finding.assumption)
     elif finding:
         detail = Text("claims.vote-is-ground")
-        blocks.banner("yes", words, detail, finding.assumption, phrases.shared(finding, approved=False))
+        blocks.banner("yes", words, detail, finding.assumption)
     elif multiplicity.close_call(inquiry):
         meaning = Text("claims.close-call-meaning", chance=inquiry.vote.theta)
         blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
@@ -116,29 +116,21 @@ def meaning(inquiry: Inquiry) -> None:
 def workings(inquiry: Inquiry) -> None:
     deployment, vote, fitting = inquiry.deployment, inquiry.vote, inquiry.deployment.fitting
     selection, (low, high) = deployment.others.rivals.selection, vote.theta_interval
-    with blocks.workings("rivals"):
-        levels = dict(inquiry.settings.dissent)
-        blocks.say(
-            Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels)
-        )
-        chosen = {"reference": selection.reference_auc, "kept": len(selection.recipes), "drawn": selection.drawn}
-        blocks.say(Text("claims.rivals-workings", tolerance=fitting.process.tolerance, **chosen))
-        if deployment.spec.rivals == "recipe":
-            recipe = fitting.lender_recipe.estimator if fitting.has_lender_recipe else deployment.spec.summary
-            blocks.say(Text("claims.lenders-recipe", recipe=recipe))
-            return
-        rows = [
-            (
-                family_name(name),
-                Text("claims.seeded-settings" if drawn else "claims.seed-only", settings=_settings(drawn)),
-            )
-            for name, drawn in fitting.process.families.items()
-        ]
-        family = family_name(fitting.recipe.family)
-        own = Text("claims.reference-family" if deployment.spec.imported else "claims.lenders-family", family=family)
-        blocks.table(
-            [Text("claims.family"), Text("claims.settings")], [*rows, (own, _settings(fitting.recipe.settings))]
-        )
+    levels = dict(inquiry.settings.dissent)
+    blocks.say(Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels))
+    chosen = {"reference": selection.reference_auc, "kept": len(selection.recipes), "drawn": selection.drawn}
+    blocks.say(Text("claims.rivals-workings", tolerance=fitting.process.tolerance, **chosen))
+    if deployment.spec.rivals == "recipe":
+        recipe = fitting.lender_recipe.estimator if fitting.has_lender_recipe else deployment.spec.summary
+        blocks.say(Text("claims.lenders-recipe", recipe=recipe))
+        return
+    rows = [
+        (family_name(name), Text("claims.seeded-settings" if drawn else "claims.seed-only", settings=_settings(drawn)))
+        for name, drawn in fitting.process.families.items()
+    ]
+    family = family_name(fitting.recipe.family)
+    own = Text("claims.reference-family" if deployment.spec.imported else "claims.lenders-family", family=family)
+    blocks.table([Text("claims.family"), Text("claims.settings")], [*rows, (own, _settings(fitting.recipe.settings))])
 
 
 def _settings(settings: Mapping[str, object]) -> str:

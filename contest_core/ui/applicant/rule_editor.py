@@ -11,7 +11,7 @@ import streamlit as st
 from contest_core.errors import InputError
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
-from contest_core.schema import Condition, Schema, read_values
+from contest_core.schema import Condition, Field, Schema, read_values
 from contest_core.ui import blocks
 from contest_core.ui.inputs import as_text, attempt, bound, show_refusal, value_input
 from contest_core.wording import Text
@@ -27,6 +27,10 @@ class Editor:
     @property
     def schema(self) -> Schema:
         return self.journey.schema
+
+    def offered(self, *named: str) -> list[Field]:
+        """What the model sees, and what a rule from elsewhere already names."""
+        return [field for field in self.schema.fields if field.name in (*self.journey.deployment.fields, *named)]
 
     def key(self, part: str) -> str:
         return f"rule-{self.place}-{part}"
@@ -59,8 +63,14 @@ class Editor:
         bound(widget, label, self.key(part), value, lambda new: self.change(**{part: new}), **look)
 
     def field_menu(self, label: str, part: str, name: str, save: Callable[[str], object], *, ordered: bool) -> None:
-        labels = {field.name: field.label for field in self.schema.fields if field.has_order or not ordered}
+        labels = {field.name: field.label for field in self.offered(name) if field.has_order or not ordered}
         bound(st.selectbox, label, self.key(part), name, save, options=labels)
+
+
+def is_idle_starter(journey: Journey, rule: Rule) -> bool:
+    """Such a rule waits for a model that sees its field."""
+    deployment = journey.deployment
+    return isinstance(rule, Monotonicity) and rule.field not in deployment.fields and rule in deployment.starter_rules
 
 
 def rule_card(journey: Journey, place: int) -> None:
@@ -71,7 +81,8 @@ def rule_card(journey: Journey, place: int) -> None:
             blocks.say(words := rule.words(journey.schema), kind="rule")
             label = blocks.about(Text("intuitions.done" if editing else "intuitions.edit"), words)
             toggle = {"editing": None if editing else place}
-            st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
+            if not (isinstance(rule, Monotonicity) and rule.level):  # it has nothing to set
+                st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
             label = blocks.about(Text("intuitions.remove"), words)
             st.button(label, key=editor.key("remove"), type="tertiary", on_click=editor.remove)
         if journey.draft.rules.count(rule) > 1:
@@ -80,7 +91,7 @@ def rule_card(journey: Journey, place: int) -> None:
             blocks.aside(Text("intuitions.entry-unused"))
         if editing and isinstance(rule, Continuity):
             _continuity(editor, rule)
-        elif editing and isinstance(rule, Monotonicity):
+        elif editing and isinstance(rule, Monotonicity) and not rule.level:
             _monotonicity(editor, rule)
         elif editing and isinstance(rule, ReasonRule):
             _reason(editor, rule)
@@ -98,7 +109,7 @@ def add_button(journey: Journey, kind: str) -> None:
 
 def _new_rule(journey: Journey, kind: str) -> Rule:
     """A first rule of this kind that is not there yet."""
-    fields, rules = journey.schema.fields, journey.draft.rules
+    fields, rules = Editor(journey, 0).offered(), journey.draft.rules
     ruled = {rule.field for rule in rules if isinstance(rule, Monotonicity)}
     offers: dict[str, list[Rule]] = {
         "continuity": [Continuity(epsilon=step / 20) for step in range(5, 41)],
@@ -109,6 +120,8 @@ def _new_rule(journey: Journey, kind: str) -> Rule:
         ],
         "reason": [ReasonRule(conditions=(_new_condition(journey, field.name),)) for field in fields],
     }
+    if not offers[kind]:
+        raise InputError(Text("intuitions.nothing-ordered"))
     return next((rule for rule in offers[kind] if rule not in rules), offers[kind][0])
 
 
@@ -123,7 +136,7 @@ def _new_condition(journey: Journey, name: str) -> Condition:
 
 def _continuity(editor: Editor, rule: Continuity) -> None:
     schema, space = editor.schema, editor.journey.deployment.space
-    labels = {field.name: field.label for field in schema.fields}
+    labels = {field.name: field.label for field in editor.offered(*rule.fields)}
     slider = {"min_value": 0.01, "max_value": max(2.0, rule.epsilon), "step": 0.01}
     label, key = Text("intuitions.epsilon"), editor.key("epsilon")
     bound(st.slider, label, key, rule.epsilon, lambda e: editor.change(epsilon=round(e, 2)), **slider)
@@ -155,7 +168,7 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
 
     for at, exemption in enumerate(rule.exempt):
         exemption_row(at, exemption.field)
-    if ordered := [field.name for field in schema.fields if field.has_order]:
+    if ordered := [field.name for field in editor.offered() if field.has_order]:
         more = {"exempt": [*exempt, first_step(ordered[0])]}
         st.button(Text("intuitions.add-exemption"), key=editor.key("exempt"), on_click=editor.change, kwargs=more)
 
@@ -176,7 +189,7 @@ def _reason(editor: Editor, rule: ReasonRule) -> None:
     for at in range(len(rule.conditions)):
         _condition(editor, rule, at)
     taken = {condition.field for condition in rule.conditions}
-    if free := [name for name in editor.schema.names if name not in taken]:
+    if free := [name for name in editor.journey.deployment.fields if name not in taken]:
         more = [*rule.conditions, _new_condition(editor.journey, free[0])]
         label, key = Text("intuitions.add-condition"), editor.key("condition")
         st.button(label, key=key, on_click=attempt, args=[key, lambda: editor.change(conditions=more)])

@@ -1,4 +1,4 @@
-"""The applicant's eight steps: their order, headings, and the way from each to the next."""
+"""What the applicant's pages share: the heading, the way back to the dashboard, and the wait for rivals."""
 
 import streamlit as st
 
@@ -11,24 +11,35 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
-STEPS = ("start", "decision", "intuitions", "explanations", "corrections", "opinions", "evidence", "verdict")
 _FEW_QUERIES = 10
 
 
 def heading(name: str) -> None:
-    """The step's title, under a line that says where we are and whom it is about."""
+    """The page's title, with whom it is about."""
     journey = session.journey()
     inquiry, left = journey.inquiry, journey.queries_left
-    step = Text("journey.step", number=STEPS.index(name) + 1, steps=len(STEPS))
     tries = Text("journey.tries-left", left=left) if left is not None and left <= _FEW_QUERIES else ""
-    blocks.say(
-        *case_facts.dotted(step, _about_whom(inquiry, bool(journey.given)) if inquiry else "", tries), kind="where"
-    )
-    st.title(PAGES[name].title, anchor=False)
-    if inquiry and name != "verdict":  # which leads with it anyway
+    demo = blocks.chip(Text("journey.demo-case")) if journey.personal.example else ""
+    where = case_facts.dotted(_about_whom(inquiry, bool(journey.given)) if inquiry else "", tries, demo)
+    if name == "dashboard":
+        with st.container(key="where", horizontal=True, vertical_alignment="center"):
+            st.html(
+                blocks.tag("h1", PAGES[name].title, kind="small") + blocks.tag("span", *where, kind="aside"),
+                width="content",
+            )
+            if not journey.given and st.button(
+                Text("dashboard.other-applicant"), type="tertiary", icon=":material/person_search:"
+            ):
+                st.session_state["choose anew"] = True
+                open_page("decision")
+    else:
+        blocks.say(*where, kind="where")
+        st.title(PAGES[name].title, anchor=False)
+    if inquiry and name not in ("verdict", "dashboard"):  # which lead with it anyway
         mismatch(inquiry)
     unsent.prompt(on_a_step=True)
-    if inquiry is not journey.claimed:
+    board = journey.board if name == "dashboard" else None
+    if inquiry is not journey.claimed or (board and board.what_ifs != journey.personal.what_ifs):
         blocks.banner("maybe", Text("journey.no-tries-left"), Text("journey.kept-but-left-out"))
 
 
@@ -50,7 +61,7 @@ def mismatch(inquiry: Inquiry) -> None:
 
 
 def begin(name: str) -> Inquiry:
-    """Open a step that needs an applicant."""
+    """Open a page that needs an applicant."""
     heading(name)
     return need_applicant(session.journey().inquiry)
 
@@ -58,21 +69,16 @@ def begin(name: str) -> Inquiry:
 def need_applicant(inquiry: Inquiry | None) -> Inquiry:
     if inquiry is None:
         blocks.banner("info", Text("journey.applicant-needed"), Text("journey.about-one-person"))
-        go_to("decision", Text("journey.choose-an-applicant"))
+        go_to("dashboard", Text("journey.choose-an-applicant"))
         st.stop()
     return inquiry
 
 
-def onward(name: str) -> None:
-    before, _, after = (*STEPS, "dispute")[STEPS.index(name) - 1 :][:3]
+def onward() -> None:
     st.divider()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        go_to(before, Text("journey.back"), primary=False)
-        go_to(after, Text("journey.next", title=PAGES[after].title))
-    if after not in ("verdict", "dispute") and st.button(
-        Text("journey.skip-to-verdict"), type="tertiary", icon=":material/balance:"
-    ):
-        open_page("verdict")
+        go_to("dashboard", Text("journey.to-dashboard"), primary=False)
+        go_to("dispute", Text("mycase.file-a-dispute"))
 
 
 def trained(deployment: Deployment, *panels: PanelName) -> bool:

@@ -7,13 +7,12 @@ from contest_core.desk import accounts, admin, casework, downloads
 from contest_core.ui import blocks, case_facts, files, menu
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.officer.case_screen import Screen
+from contest_core.ui.workshop import student
 from contest_core.wording import Text
 
 
 def summary(screen: Screen) -> None:
     case = screen.case
-    st.title(Text("review.title", reference=case.reference), anchor=False)
-    blocks.say(*case_facts.chips(case, screen.desk.today))
     application: str = Text("review.application", application=case.snapshot.application)
     if case.opened_by or not case.snapshot.application:
         application = ""
@@ -28,6 +27,18 @@ def summary(screen: Screen) -> None:
         blocks.banner("maybe", Text("review.erasure-asked"), act)
 
 
+def proof(screen: Screen) -> None:
+    case = screen.case
+    st.header(Text("review.proof"), anchor=False)
+    with st.container():
+        files.attachments(case)
+        if not case.attachments:
+            blocks.say(Text("review.no-document"))
+        student.proof_check(case)
+    case_facts.correspondence(case)
+    _message(screen)
+
+
 def assignment(screen: Screen) -> None:
     case = screen.case
     others = {actor.id: actor.name for actor in accounts.colleagues(screen.desk) if actor.id != case.barred}
@@ -40,7 +51,7 @@ def assignment(screen: Screen) -> None:
         screen.save(casework.assign, chosen)
 
 
-def message(screen: Screen) -> None:
+def _message(screen: Screen) -> None:
     if screen.may_work:
         with st.expander(Text("review.write")):
             text = noted(st.text_area, Text("review.message"), screen.pad, "note", max_chars=MAX_WORDS, height=100)

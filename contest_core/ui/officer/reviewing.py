@@ -1,5 +1,6 @@
 """Reviewing a case: the claims, the result on what was verified, and the decision."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -8,10 +9,13 @@ from contest_core.cases import Review
 from contest_core.cases.case import MAX_WORDS
 from contest_core.desk import casework
 from contest_core.grounds import Claim
+from contest_core.inquiry.board import Board
 from contest_core.models import Decision
-from contest_core.ui import blocks, case_facts, findings
+from contest_core.ui import blocks, case_facts, findings, session
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.decision import score_bars
+from contest_core.ui.dashboard.hands import Staff
+from contest_core.ui.dashboard.screen import draw
 from contest_core.ui.inputs import noted, refusing
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.verdict import phrases
@@ -28,15 +32,38 @@ def claims(screen: Screen, review: Review | None) -> None:
         asked = Text("review.from-audit", name=by.name) if by else Text("review.review-asked")
         blocks.say(Text("review.no-claim", origin=asked))
         return
-    answers = {}
+    answers, case = {}, screen.case
+    effects = casework.effects(screen.desk, case.reference) if review and case.is_open else {}
     for claim in screen.case.claims:
         with st.container(border=True, gap="xsmall", key=f"claim-card-{claim.key}"):
-            case_facts.claim(screen.case, claim)
+            case_facts.claim(case, claim)
+            if review and case.is_open and claim not in case.answered("accepted"):
+                blocks.say(
+                    blocks.tag("strong", Text("review.if-accepted")),
+                    " ",
+                    _effect(claim, review, effects),
+                    kind="effect",
+                )
             if screen.may_work and (answer := _answer(screen, claim, review)):
                 answers[claim.key] = answer
     if screen.may_work and st.button(Text("review.save-answers"), type="primary"):
         done = tuple(f"{part} {key} " for key in answers for part in ("answer", "reason", "ratio"))
         screen.save(casework.rule, answers, clear=done)
+
+
+def _effect(claim: Claim, now: Review, effects: Mapping[str, Review]) -> str:
+    if claim.rule:
+        return Text("review.effect.rule")
+    if claim.key not in effects:
+        weighed = now.break_even and not now.verdict.mismatch
+        return Text("review.effect.ratio" if weighed else "review.effect.judged", ratio=now.break_even)
+    then = effects[claim.key]
+    before, after = phrases.score_of(now.decision), phrases.score_of(then.decision)
+    score = Text(
+        "review.effect.same" if now.decision == then.decision else "review.effect.score", before=before, after=after
+    )
+    together = Text("review.effect.together") if then.advice != "overturn" == effects[""].advice else ""
+    return phrases.sentences(score, Text(f"review.effect.{then.advice}"), together)
 
 
 def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, Any] | None:
@@ -124,3 +151,13 @@ def replies(screen: Screen) -> None:
             if screen.case.is_appeal and not place:
                 outcome = Text("review.first-reply", outcome=outcome)
             blocks.banner("info", outcome, reply.reasons, by)
+
+
+def dashboard(screen: Screen) -> None:
+    """The applicant's own screen, without the claims that were rejected."""
+    desk, case = screen.desk, screen.case
+    inquiry = session.kept("heard", (case.reference, case.version), lambda: casework.inquiry(desk, case.reference))
+    hands = session.kept("trying", case.reference, lambda: Staff(inquiry.schema))
+    earlier = st.session_state.get("case board")
+    st.session_state["case board"] = board = Board(inquiry, hands.what_ifs, earlier)
+    draw(board, hands)

@@ -121,7 +121,7 @@ def brief(place: Place, own: Brief) -> None:
         )
         menu.go_to("my-case", Text("classroom.see-case"))
     else:
-        menu.go_to("decision", Text("classroom.start"))
+        menu.go_to("dashboard", Text("classroom.start"))
 
 
 def duties(place: Place) -> None:

@@ -1,0 +1,43 @@
+"""A rule that a person can read: a few conditions, certified if so few can be."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from contest_core.explainers.anchors import greedy
+from contest_core.explainers.anchors.anchor import ERROR, Anchor
+from contest_core.explainers.anchors.choices import BINS, Axis
+from contest_core.explainers.anchors.measure import coverage, measure
+from contest_core.explainers.sampling import Sampler
+from contest_core.explainers.subject import Subject
+
+MOST = 4
+# Precision that an uncertified rule gives up for wider ranges.
+_SLACK = 0.01
+
+
+def shortened(subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random.Generator) -> Anchor:
+    """The anchor itself if it is short. Otherwise the most precise few conditions found, measured on fresh samples."""
+    if len(anchor.conditions) <= MOST:
+        return anchor
+    goal = anchor.target + 0.25 * (1 - anchor.target)
+    batch = _tightened(greedy.Batch(subject, sampler, rng), goal)
+    for axis in list(batch.rule):  # an early choice may be needless beside the later ones
+        if batch.precision < goal:
+            (other := batch.fork()).accept(other.attempt(axis, axis.everything))
+            batch = max(batch, _tightened(other, goal, barred=axis), key=lambda tried: tried.precision)
+    greedy.widen(batch, goal if batch.precision >= goal else batch.precision - _SLACK)
+    rule = batch.conditions
+    agreement, covered = measure(subject, rule, sampler, rng, error=ERROR), coverage(rule, subject.schema, sampler)
+    return replace(anchor, conditions=rule, agreement=agreement, coverage=covered, engine="builtin", bins=BINS)
+
+
+def _tightened(batch: greedy.Batch, goal: float, barred: Axis | None = None) -> greedy.Batch:
+    """Take the step that adds most precision, whatever it costs in coverage."""
+    for _ in range(3 * MOST):
+        axes = list(batch.rule) if len(batch.rule) == MOST else [axis for axis in batch.axes if axis is not barred]
+        offers = greedy.offers_on(batch, axes, goal, thrifty=False)
+        if batch.precision >= goal or not offers or offers[0][0] <= 0:
+            break
+        batch.accept(batch.attempt(*offers[0][1:]))
+    return batch

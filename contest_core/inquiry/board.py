@@ -1,0 +1,114 @@
+"""What the dashboard draws: a record with its claims, and the same record with every edit made."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import InitVar, dataclass, field, replace
+from functools import cached_property
+from typing import Literal, TypeVar
+
+from contest_core.explainers.counterfactual import Counterfactual
+from contest_core.explainers.reasons import Reason
+from contest_core.grounds import claims_of, continuity, correction
+from contest_core.grounds.judging import conflict, judge
+from contest_core.inquiry import pointing
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.schema import Value
+from contest_core.verdict import Verdict
+
+R = TypeVar("R", bound=Rule)
+REASONS, WEIGHTS = 4, 4
+#: The lines that the counterfactuals may take: one for each, and one for each of its changes.
+ARROWS = 8
+Way = Literal["advice", "risk", "fault"]
+
+
+@dataclass(eq=False)
+class Board:
+    #: Only this is judged. A what-if is no claim, and never reaches a verdict.
+    inquiry: Inquiry
+    what_ifs: Mapping[str, Value] = field(default_factory=dict)
+    #: The board before the last change, whose explanations may still hold.
+    earlier: InitVar["Board | None"] = None
+
+    def __post_init__(self, earlier: "Board | None") -> None:
+        recorded, record = self.inquiry, self.inquiry.applicant.values
+        edited = {**recorded.claims.corrections, **self.what_ifs}
+        self.edits = {name: v for name, v in edited.items() if name in recorded.deployment.fields and v != record[name]}
+        self.shown: Inquiry = recorded
+        if self.edits:  # a limit is a range around the recorded value
+            limits = {name: limit for name, limit in recorded.options.limits.items() if name not in self.edits}
+            options, claims = recorded.options.model_copy(update={"limits": limits}), claims_of(recorded.claims.rules)
+            applicant = recorded.applicant.changed(self.edits)
+            self.shown = replace(recorded, applicant=applicant, claims=claims, options=options, proven=False)
+        if earlier:
+            self.inquiry.learn_from(earlier.inquiry)
+            self.shown.learn_from(earlier.shown)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Without the counts among peers, which are slow and change no level."""
+        return judge(self.inquiry, in_full=False).model_copy(update={"lacking": correction.lacking(self.inquiry)})
+
+    @property
+    def reasons(self) -> list[Reason]:
+        """Those that did most for the recorded decision, as they are now. Edits that keep it may reorder them."""
+        approved, now = self.inquiry.decision.approved, self.shown.explanations.reasons.effects
+        ranked = (self.shown if self.shown.decision.approved == approved else self.inquiry).explanations.reasons.effects
+        pushing = [r.field for r in ranked[:: -1 if approved else 1] if (r.effect if approved else -r.effect) >= 0.005]
+        return [reason for name in pushing[:REASONS] for reason in now if reason.field == name]
+
+    @property
+    def weighted(self) -> list[str]:
+        """The fields with the largest weights. One that breaks a rule comes first."""
+        weights = self.shown.explanations.surrogate.weights
+        ranked = sorted(weights, key=lambda name: (not self.broken_on(name), -abs(weights[name].weight)))
+        return [name for name in ranked if weights[name].weight][:WEIGHTS]
+
+    @property
+    def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:
+        """The nearest advice and the nearest sign of a fault, and then more of each while there is room."""
+        alternatives = self.shown.alternatives
+        twins = [t for rule in self.rules_of(Continuity) if (t := continuity.check(self.shown.explanations, rule).twin)]
+        found: dict[Way, Sequence[Counterfactual]] = {"advice": alternatives.feasible.found}
+        if self.shown.decision.approved:
+            found = {"risk": [c for c in alternatives.of_any_kind.found if alternatives.kind(c) != "contesting"]}
+        found["fault"] = [*twins, *alternatives.contesting.found]
+        chosen: list[tuple[Counterfactual, Way]] = []
+        room = ARROWS - min(len(self.edits), 2) - bool(self.edits)
+        for way, kind in ((ways[place], kind) for place in range(2) for kind, ways in found.items() if ways[place:]):
+            if not chosen or (len(way.changes) < room and all(way.changes != other.changes for other, _ in chosen)):
+                chosen.append((way, kind))
+                room -= len(way.changes) + 1
+        return sorted(chosen, key=lambda way: way[1] == "fault")
+
+    def too_small(self, name: str) -> tuple[float, float] | None:
+        """The encoded values that, by the person's rules, are too near their own to matter."""
+        subject, column = self.shown.subject, self.shown.schema.column(name)
+        own, ordered = subject.point[column], subject.schema[name].has_order
+        ends = [
+            (max(room.low, own - reach), min(room.high, own + reach))
+            for rule in self.rules_of(Continuity)
+            if (reach := rule.epsilon * subject.space.scale[column] if ordered else (rule.epsilon > 1) * 1e9)
+            for room in continuity.rooms_under(subject, rule)
+            if room.column == column and self.shown.applicant.values[name] is not None
+        ]
+        return (min(low for low, _ in ends), max(high for _, high in ends)) if ends else None
+
+    def expected(self, name: str) -> int:
+        return pointing.expected(self.shown.subject, self.rules_of(Monotonicity), name)
+
+    def broken_on(self, name: str) -> Monotonicity | None:
+        return next((rule for rule in self.rules_of(Monotonicity) if rule.field == name and self.breaks(rule)), None)
+
+    @property
+    def own_rule(self) -> ReasonRule | None:
+        """The newest reason rule that asks for the other decision, and names only what the model sees."""
+        approved, seen = self.shown.decision.approved, self.shown.deployment.fields
+        opposed = (rule for rule in reversed(self.rules_of(ReasonRule)) if rule.approves != approved)
+        return next((rule for rule in opposed if all(condition.field in seen for condition in rule.conditions)), None)
+
+    def rules_of(self, kind: type[R]) -> list[R]:
+        return [rule for rule in self.inquiry.claims.rules if isinstance(rule, kind)]
+
+    def breaks(self, rule: Rule) -> bool:
+        return conflict(self.shown.explanations, rule) is not None

@@ -1,0 +1,121 @@
+"""Counterfactuals, LIME and the anchor, each with the person's own rules laid over it."""
+
+from collections.abc import Iterator
+
+import streamlit as st
+
+from contest_core.explainers.anchors import coverage
+from contest_core.inquiry import pointing
+from contest_core.inquiry.board import Board
+from contest_core.schema import Value
+from contest_core.ui import blocks
+from contest_core.ui.blocks import Markup, chip, tag
+from contest_core.ui.dashboard.hands import Hands
+from contest_core.ui.dashboard.tracks import Axis, arrow, key, mark, row
+from contest_core.wording import Text
+
+_MOST_CONDITIONS, _MOST_EDITS = 4, 2
+
+
+def _beside() -> st.delta_generator.DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall")
+
+
+def _person(board: Board, axis: Axis) -> Iterator[Markup]:
+    name = axis.field.name
+    yield from [mark("before", axis.at(board.inquiry.applicant.values[name]))] if name in board.edits else []
+    yield mark("you", axis.at(board.shown.applicant.values[name]))
+
+
+def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
+    axis, field = Axis.of(board, name), board.shown.schema[name]
+    half = 0.0 if kind == "edit" or not field.levels else 0.1
+    zone = kind != "edit" and board.too_small(name)
+    shaded = [mark("zone", axis.place(zone[0] - half), axis.place(zone[1] + half))] if zone else []
+    change = Text(
+        "dashboard.from-to", old=field.show(old, new).removesuffix(f" {field.unit}"), new=field.show(new, old)
+    )
+    if field.levels:  # their names are long, and the record gives the present one
+        change = Text("dashboard.to", new=field.show(new))
+    words = tag("span", field.label, ": ", tag("strong", change))
+    return row(words, *axis.lines(), *shaded, arrow(kind, axis.at(old), axis.at(new)), *_person(board, axis))
+
+
+def counterfactuals(board: Board, hands: Hands) -> None:
+    shown, before = board.shown, board.inquiry.applicant.values
+    if edits := list(board.edits.items())[-_MOST_EDITS:]:
+        moves = (_move(board, name, before[name], value, "edit") for name, value in edits)
+        st.html(tag("div", tag("p", chip(Text("dashboard.your-edits", n=len(edits)))), *moves, kind="way"))
+    if not (ways := board.counterfactuals):
+        blocks.say(Text("dashboard.no-way"))
+        return
+    blocks.say(Text(f"dashboard.ways.{shown.decision.outcome}"))
+    for place, (found, kind) in enumerate(ways):
+        with _beside():
+            st.html(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
+            subject = ", ".join(shown.schema[name].label for name in found.changes)
+            hands.offer(
+                board, f"way-{place}", Text("dashboard.point.change"), subject, pointing.at_counterfactual(found)
+            )
+        moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
+        st.html(tag("div", *moves, kind="way"))
+    zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
+    st.html(key(you=Text("dashboard.key.you"), before=Text("dashboard.key.before") if edits else "", zone=zone))
+
+
+def weights(board: Board, hands: Hands) -> None:
+    shown, surrogate = board.shown, board.shown.explanations.surrogate
+    if not (names := board.weighted):
+        blocks.say(Text("explanations.no-weights"))
+        return
+    was = board.inquiry.explanations.surrogate.weights
+    reach = 2.3 * max(abs(end) for n in names for w in (surrogate.weights[n], was[n]) for end in (w.low, w.high))
+    for name in names:
+        field, weight, expected = shown.schema[name], surrogate.weights[name], board.expected(name)
+        way = ("for" if weight.weight > 0 else "against") if weight.stable else "unclear"
+        what = Text(
+            f"dashboard.weight.{'more' if field.has_order else 'level'}.{way}", label=field.label, more=field.more
+        )
+        marks = [mark(f"bar {way}", 0.5, 0.5 + weight.weight / reach), mark("zero", 0.5)]
+        marks.append(mark("interval", 0.5 + weight.low / reach, 0.5 + weight.high / reach))
+        marks += [mark("before", 0.5 + was[name].weight / reach)] if board.edits else []
+        marks += [mark(f"expected {'right' if expected > 0 else 'left'}", 0.5 + expected * 0.48)] if expected else []
+        hope = Text("dashboard.expected-help" if expected > 0 else "dashboard.expected-harm") if expected else ""
+        with _beside():
+            st.html(row(tag("span", what, blocks.unseen(hope)), *marks))
+            rule = board.broken_on(name) or pointing.at_weight(shown.subject, name, weight.weight)
+            hands.offer(board, f"weight-{name}", Text("dashboard.point.weight"), field.label, rule)
+    expects = Text("dashboard.key.expected") if any(map(board.expected, names)) else ""
+    st.html(key(expected=expects, interval=Text("dashboard.key.interval")))
+    if surrogate.fit < 0.4:
+        blocks.aside(Text("dashboard.poor-fit"))
+
+
+def anchor(board: Board, hands: Hands) -> None:
+    shown, own, rows = board.shown, board.own_rule, []
+    found, yours = shown.explanations.short_anchor, own.conditions if own else ()
+    earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
+    named = {condition.field: condition for condition in (*yours, *found.conditions)}
+    for name in list(dict.fromkeys([*(c.field for c in found.conditions), *named]))[:_MOST_CONDITIONS]:
+        axis = Axis.of(board, name)
+        layers = {"anchored": found.conditions, "once": earlier, "yours": yours}
+        spans = [s for kind, rule in layers.items() for c in rule if c.field == name for s in axis.spans(kind, c)]
+        words = named[name].words(shown.schema)
+        if named[name] not in found.conditions:
+            words = Text("dashboard.your-condition", condition=words)
+        rows.append(row(words, *axis.lines(), *spans, *_person(board, axis)))
+    who = f"{found.sampler}.{'some' if found.conditions else 'all'}"
+    share = Text(f"dashboard.anchor.{shown.decision.outcome}.{who}", hits=int(100 * found.agreement.precision))
+    standing = (
+        chip(Text("dashboard.certified"), "good") if found.eligible else chip(Text("dashboard.uncertified"), "warn")
+    )
+    st.html(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.outcome))
+    with _beside():
+        both = coverage([*yours, *found.conditions], shown.schema, shown.explanations.nearby())
+        overlap = (
+            Text("dashboard.key.yours" if both >= 0.005 else "dashboard.key.yours-apart", share=both) if own else ""
+        )
+        once = Text("dashboard.key.before") if {c.field for c in earlier} & named.keys() else ""
+        st.html(key(once=once, yours=overlap))
+        label, rule = Text(f"dashboard.point.anchor.{shown.decision.outcome}"), pointing.at_anchor(shown.subject, found)
+        hands.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)

@@ -1,0 +1,100 @@
+"""The answer in a sentence, the score with its reasons, the ladder and the vote."""
+
+import streamlit as st
+
+from contest_core.grounds import multiplicity
+from contest_core.inquiry import pointing
+from contest_core.inquiry.board import Board
+from contest_core.models import approves
+from contest_core.ui import blocks, findings
+from contest_core.ui.blocks import tag
+from contest_core.ui.dashboard.hands import Applicant, Hands
+from contest_core.ui.dashboard.tracks import arrow, key, mark, row
+from contest_core.verdict import guidance, phrases
+from contest_core.wording import Text
+
+
+def headline(board: Board, hands: Hands) -> None:
+    verdict = board.verdict
+    tone, sentence, _detail = guidance.answer(verdict.model_copy(update={"lacking": None}))
+    if verdict.refused and not verdict.mismatch:
+        blank = verdict.lacking[0] if verdict.lacking and tone == "no" else ""
+        sentence, tone = Text("dashboard.refused", answer=blank or sentence), "maybe" if blank else tone
+    step = Text("dashboard.next", step=guidance.next_steps(verdict)[0])
+    if not isinstance(hands, Applicant):
+        step = Text("dashboard.for-staff")
+    st.html(tag("div", tag("h2", sentence), tag("p", step), kind=f"answer {tone}", role="status"))
+
+
+def score(board: Board, _: Hands) -> None:
+    before, after = board.inquiry.decision, board.shown.decision
+    threshold = phrases.threshold(before.threshold)
+    words = Text(f"dashboard.score.{before.outcome}", score=phrases.rough_score(before), threshold=threshold)
+    marks = [mark("refusing", 0, before.threshold), mark("approving", before.threshold, 1)]
+    marks.append(mark("threshold", before.threshold))
+    then = ""
+    if board.edits:
+        kind = "tried" if any(name in board.what_ifs for name in board.edits) else "corrected"
+        then = Text(f"dashboard.score-after.{kind}.{after.outcome}", score=phrases.rough_score(after))
+        marks += [
+            mark("before", before.probability_good),
+            arrow("edit", before.probability_good, after.probability_good),
+        ]
+    line = tag("span", words, " ", tag("strong", then))
+    st.html(row(line, *marks, mark("you", after.probability_good), kind="scale"))
+
+
+def reasons(board: Board, hands: Hands) -> None:
+    shown, was = board.shown, {reason.field: reason for reason in board.inquiry.explanations.reasons.effects}
+    effects = [0, *(effect for r in board.reasons for effect in (r.effect, was[r.field].effect))]
+
+    def at(effect: float) -> float:
+        return (effect - min(effects)) / (max(effects) - min(effects))
+
+    if not board.reasons:
+        blocks.say(Text("journey.nothing-for" if shown.decision.approved else "journey.nothing-against"))
+    for reason in board.reasons:
+        field, old = shown.schema[reason.field], was[reason.field]
+        value = field.show(reason.value)
+        if field.name in board.edits:
+            value = Text("dashboard.was", value=field.show(old.value))
+        way = "for" if reason.effect > 0 else "against"
+        words = tag("span", field.label, ": ", tag("strong", value))
+        if (way == "for") != board.inquiry.decision.approved:
+            words += blocks.unseen(Text(f"dashboard.counts.{way}"))
+        bars = [mark(f"bar {way}", at(0), at(reason.effect)), mark("zero", at(0))]
+        bars += [mark("before", at(old.effect))] if board.edits else []
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+            st.html(row(words, *bars))
+            rule = pointing.at_reason(shown.subject, field.name, reason.effect)
+            if field.name not in board.edits:
+                hands.offer(board, f"reason-{field.name}", Text(f"dashboard.point.reason.{way}"), field.label, rule)
+
+
+def ladder(board: Board, _: Hands) -> None:
+    verdict = board.verdict
+    if verdict.refused and not verdict.mismatch:
+        findings.ladder(verdict, brief=True)
+    else:
+        blocks.say(guidance.answer(verdict).detail)
+    if verdict.missing:
+        blocks.say(tag("strong", Text("claims.not-checked", names=verdict.missing)))
+
+
+def vote(board: Board, _: Hands) -> None:
+    inquiry = board.inquiry
+    recorded, edited = (inquiry.others.vote(each.subject.point, each.decision) for each in (inquiry, board.shown))
+    threshold, words = inquiry.decision.threshold, multiplicity.in_words(recorded)
+    then = Text("dashboard.vote-after", hits=edited.approval.hits) if board.edits else ""
+    pairs = zip(approves(edited.scores, threshold), approves(recorded.scores, threshold), strict=True)
+    kinds = [("yes" if now else "no") + (" changed" if now != once else "") for now, once in pairs]
+    order = ["yes", "yes changed", "no changed", "no"]  # scattered marks would look like more
+    marks = tag(
+        "div", *(tag("i", kind=kind) for kind in sorted(kinds, key=order.index)), kind="ballot", aria_hidden="true"
+    )
+    changed = Text("dashboard.key.changed") if {*kinds} - {"yes", "no"} else ""
+    legend = key(yes=Text("dashboard.key.approves"), no=Text("dashboard.key.refuses"), changed=changed)
+    st.html(tag("div", tag("p", words, " ", tag("strong", then)), marks, legend, kind="plot"))
+    if inquiry.memorised or inquiry.mismatch or recorded.unlike:
+        why = "memorised" if inquiry.memorised else "mismatch" if inquiry.mismatch else "unlike"
+        blocks.aside(Text(f"dashboard.vote-void.{why}"))

@@ -1,0 +1,54 @@
+"""The record, editable in place."""
+
+from functools import partial
+
+import streamlit as st
+
+from contest_core.inquiry.board import Board
+from contest_core.schema import Field, Value
+from contest_core.ui import blocks
+from contest_core.ui.dashboard.hands import Applicant, Hands
+from contest_core.ui.inputs import BLANK, as_text, attempt, bound, value_input
+from contest_core.wording import Text
+
+
+def rows(board: Board, hands: Hands) -> None:
+    """A claim shows even where it is past the limit on queries, and so is not scored."""
+    inquiry = hands.journey.claimed or board.inquiry if isinstance(hands, Applicant) else board.inquiry
+    corrections, tried = inquiry.claims.corrections, board.what_ifs
+    if isinstance(hands, Applicant):
+        tried = {} if hands.correcting else hands.journey.personal.what_ifs
+    edits = {**corrections, **tried}
+    with st.container(key="record", gap=None):
+        for field in inquiry.schema.fields:
+            if field.name in inquiry.deployment.fields or field.name in edits:
+                recorded = inquiry.applicant.values.get(field.name)
+                with st.container(key=f"row-{field.name}", gap=None):
+                    _entry(hands, field, recorded, edits.get(field.name, recorded), field.name not in tried)
+
+
+def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: bool) -> None:
+    name, edited = field.name, value != recorded
+    text = BLANK if value is None and (edited or field.levels) else as_text(value)
+    value_input(field, field.label, f"value-{name}", text, partial(hands.edit, name), blank=field.show(None))
+    if not edited:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        kinds = {True: Text("dashboard.correction"), False: Text("dashboard.what-if")}
+        was = Text("dashboard.was", value=field.show(recorded, value))
+        blocks.say(was, kind="was claimed" if is_claim else "was tried")
+        if isinstance(hands, Applicant) and not hands.correcting:
+            label, save = Text("dashboard.kind-of-edit", label=field.label), partial(hands.edit, name, text)
+            look = {"options": kinds, "required": True, "label_visibility": "collapsed"}
+            bound(st.segmented_control, label, f"kind-{name}", is_claim, save, **look)
+        else:
+            st.html(blocks.chip(kinds[is_claim], "warn" if is_claim else ""), width="content")
+        if isinstance(hands, Applicant) or not is_claim:
+            hidden, back = blocks.about("", Text("dashboard.revert", label=field.label)), (name, hands.edit, name, None)
+            st.button(hidden, f"revert-{name}", on_click=attempt, args=back, icon=":material/close:", type="tertiary")
+
+
+def undo(hands: Hands) -> None:
+    if isinstance(hands, Applicant):
+        journey, look = hands.journey, {"icon": ":material/undo:", "type": "tertiary"}
+        st.button(Text("dashboard.undo"), on_click=journey.undo, disabled=not journey.can_undo, **look)  # type: ignore[arg-type]

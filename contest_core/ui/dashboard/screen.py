@@ -1,0 +1,81 @@
+"""The panels in their places. The quick ones are drawn first, and dashboard.css hides what is out of date."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from contest_core.inquiry.board import Board
+from contest_core.paths import ASSETS
+from contest_core.ui import blocks, menu
+from contest_core.ui.applicant import steps
+from contest_core.ui.blocks import tag
+from contest_core.ui.dashboard import methods, outcome, record
+from contest_core.ui.dashboard.hands import Applicant, Hands, tell_result
+from contest_core.wording import Text
+
+#: In the order of reading, each with the page that holds its detail.
+_PANELS = {
+    "why": "decision",
+    "grounds": "verdict",
+    "vote": "opinions",
+    "record": "corrections",
+    "changes": "explanations",
+    "direction": "explanations",
+    "anchor": "explanations",
+}
+
+
+def style() -> None:
+    st.html(ASSETS / "dashboard.css")
+
+
+def draw(board: Board, hands: Hands) -> None:
+    style()
+    with st.container(key="board", gap=None):
+        with st.container(key="panel-answer", horizontal=True, vertical_alignment="center"):
+            places = {"answer": st.container(key="result-answer")}
+            if isinstance(hands, Applicant) and not board.inquiry.approved:
+                menu.go_to("dispute", Text("dashboard.dispute"))
+        places |= {name: _frame(board, hands, name) for name in _PANELS}
+
+    def fill(name: str, panel: Callable[[Board, Hands], None]) -> None:
+        with places[name], blocks.on_its_own(name):
+            panel(board, hands)
+
+    fill("why", outcome.score)
+    with places["vote"]:
+        ready = steps.trained(
+            board.inquiry.deployment, "rivals", "retrained" if board.inquiry.claims.evidence else "rivals"
+        )
+    if ready:
+        fill("vote", outcome.vote)
+    fill("record", record.rows)
+    fill("why", outcome.reasons)
+    if ready:
+        fill("answer", outcome.headline)
+        fill("grounds", outcome.ladder)
+    else:
+        fill("answer", lambda *_: blocks.say(Text("dashboard.verdict-waits"), kind="lead"))
+    fill("changes", methods.counterfactuals)
+    fill("direction", methods.weights)
+    fill("anchor", methods.anchor)
+    tell_result(board)
+
+
+def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGenerator:
+    title = Text(f"dashboard.panel.{name}")
+    if name == "why" and not board.inquiry.mismatch:
+        title = Text(f"dashboard.why.{board.inquiry.decision.outcome}")
+    with st.container(key=f"panel-{name}", gap=None):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+            st.html(tag("h3", title, " ", tag("span", Text(f"dashboard.method.{name}"), kind="method")))
+            if name == "record":
+                record.undo(hands)
+            if isinstance(hands, Applicant):
+                tabs = {"direction": Text("explanations.direction-tab"), "anchor": Text("explanations.anchor-tab")}
+                label, query = (
+                    blocks.about("", Text("dashboard.detail", title=title)),
+                    {"view": tabs[name]} if name in tabs else {},
+                )
+                st.page_link(menu.page(_PANELS[name]), label=label, icon=":material/open_in_full:", query_params=query)
+        return st.container(key="entries" if name == "record" else f"result-{name}", gap=None)
