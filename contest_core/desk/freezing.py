@@ -7,6 +7,7 @@ from contest_core.evidence.overruling import break_even_ratio
 from contest_core.failures import try_or_none
 from contest_core.grounds import Claim, Claims
 from contest_core.grounds.hearing import Standards
+from contest_core.grounds.judging import judge
 from contest_core.grounds.overruling import judged_basis
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.models import Decision

@@ -1,13 +1,13 @@
 """Counterfactuals, LIME and the anchor, each with the person's own rules laid over it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import streamlit as st
 
 from contest_core.explainers.anchors import coverage
 from contest_core.inquiry import pointing
 from contest_core.inquiry.board import Board
-from contest_core.schema import Value
+from contest_core.schema import Condition, Value
 from contest_core.ui import blocks
 from contest_core.ui.blocks import Markup, chip, tag
 from contest_core.ui.dashboard.hands import Hands
@@ -37,7 +37,7 @@ def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
     )
     if field.levels:  # their names are long, and the record gives the present one
         change = Text("dashboard.to", new=field.show(new))
-    words = tag("span", field.label, ": ", tag("strong", change))
+    words = tag("span", field.label, " ", tag("strong", change))
     return row(words, *axis.lines(), *shaded, arrow(kind, axis.at(old), axis.at(new)), *_person(board, axis))
 
 
@@ -91,19 +91,22 @@ def weights(board: Board, hands: Hands) -> None:
         blocks.aside(Text("dashboard.poor-fit"))
 
 
+def _ranges(board: Board, layers: Mapping[str, Sequence[Condition]]) -> Iterator[Markup]:
+    """A line for each field. It is worded by the first layer that names it."""
+    first: dict[str, tuple[str, Condition]] = {}
+    for kind, conditions in layers.items():
+        first |= {condition.field: (kind, condition) for condition in conditions if condition.field not in first}
+    for name, (kind, condition) in list(first.items())[:_MOST_CONDITIONS]:
+        axis, words = Axis.of(board, name), condition.words(board.shown.schema)
+        spans = [span for k, rule in layers.items() for c in rule if c.field == name for span in axis.spans(k, c)]
+        yield row(Text(f"dashboard.condition.{kind}", condition=words), *axis.lines(), *spans, *_person(board, axis))
+
+
 def anchor(board: Board, hands: Hands) -> None:
-    shown, own, rows = board.shown, board.own_rule, []
+    shown, own = board.shown, board.own_rule
     found, yours = shown.explanations.short_anchor, own.conditions if own else ()
     earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
-    named = {condition.field: condition for condition in (*yours, *found.conditions)}
-    for name in list(dict.fromkeys([*(c.field for c in found.conditions), *named]))[:_MOST_CONDITIONS]:
-        axis = Axis.of(board, name)
-        layers = {"anchored": found.conditions, "once": earlier, "yours": yours}
-        spans = [s for kind, rule in layers.items() for c in rule if c.field == name for s in axis.spans(kind, c)]
-        words = named[name].words(shown.schema)
-        if named[name] not in found.conditions:
-            words = Text("dashboard.your-condition", condition=words)
-        rows.append(row(words, *axis.lines(), *spans, *_person(board, axis)))
+    rows = _ranges(board, {"anchored": found.conditions, "yours": yours, "once": earlier})
     who = f"{found.sampler}.{'some' if found.conditions else 'all'}"
     share = Text(f"dashboard.anchor.{shown.decision.outcome}.{who}", hits=int(100 * found.agreement.precision))
     standing = (
@@ -115,7 +118,7 @@ def anchor(board: Board, hands: Hands) -> None:
         overlap = (
             Text("dashboard.key.yours" if both >= 0.005 else "dashboard.key.yours-apart", share=both) if own else ""
         )
-        once = Text("dashboard.key.before") if {c.field for c in earlier} & named.keys() else ""
+        once = Text(f"dashboard.key.once.{board.inquiry.decision.outcome}") if earlier else ""
         st.html(key(once=once, yours=overlap))
         label, rule = Text(f"dashboard.point.anchor.{shown.decision.outcome}"), pointing.at_anchor(shown.subject, found)
         hands.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
