@@ -32,6 +32,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.recourse
 	$(BIN)/python -m benchmarks.room
 	$(BIN)/python -m benchmarks.first_chart
+	$(BIN)/python -m benchmarks.screen
 
 # One file serves Python 3.11 to 3.13 on every system.
 pins: $(VENV)/.dev

@@ -51,6 +51,8 @@ class Tab:
     connection: Any
     page: str
     elements: list[Any] = field(default_factory=list)
+    #: The seconds after which each arrived.
+    waits: list[float] = field(default_factory=list)
 
     @staticmethod
     async def open(port: int, visitor: str, page: str) -> "Tab":
@@ -65,13 +67,17 @@ class Tab:
         request = BackMsg()
         request.rerun_script.page_name = self.page
         for key, text in typed.items():
-            box = next(e.text_input.id for e in self.elements if e.text_input.id.endswith(key))
+            box = next(e.text_input.id for e in self.elements if f"-{key}#" in e.text_input.id)
             request.rerun_script.widget_states.widgets.add(id=box, string_value=text)
-        start, self.elements = time.perf_counter(), []
+        start, self.elements, self.waits = time.perf_counter(), [], []
         await self.connection.send(request.SerializeToString())
         while not (message := ForwardMsg.FromString(await self.connection.recv())).HasField("script_finished"):
             self.elements.append(message.delta.new_element)
+            self.waits.append(time.perf_counter() - start)
         return time.perf_counter() - start
+
+    def wait_for(self, text: str) -> float:
+        return next(wait for element, wait in zip(self.elements, self.waits, strict=True) if text in element.html.body)
 
     @property
     def text(self) -> str:

@@ -62,7 +62,7 @@ def try_out(scripts, home, new_page):
         page = new_page()
         page.goto(address)
         click(page, "Open this case")
-        see(page, "What counted most against you")
+        see(page, "Why you were refused")
         assert (
             page.evaluate("getComputedStyle(document.querySelector('.stApp')).backgroundColor") == "rgb(253, 252, 249)"
         )

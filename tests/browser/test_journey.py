@@ -3,17 +3,19 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import MARKUP, choose, click, expand, fits_the_screen, see, type_in
+from tests.browser.actions import MARKUP, choose, click, expand, fits_the_screen, see, settle, type_in
 from tests.servers import serving
 
 
-def test_all_eight_steps_on_a_phone(new_page, demo, tmp_path):
+def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_path):
     """The tour and the walk by keyboard take them on a wide screen."""
 
     def onward(title):
         assert fits_the_screen(page)
-        click(page, f"Next: {title}")
+        page.get_by_test_id("stExpandSidebarButton").click()
+        page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
         expect(page.get_by_role("heading", level=1)).to_have_text(title)
+        settle(page)
 
     page = new_page(390)
     page.goto(demo.address)
@@ -21,7 +23,10 @@ def test_all_eight_steps_on_a_phone(new_page, demo, tmp_path):
     click(page, "Start with my decision")
     type_in(page, "Search", "735")
     choose(page, "Applicant", "Row 735")
-    see(page, "Refused: the score of")
+    see(page, "in 100 like you are refused")
+    tops = [panel.bounding_box()["y"] for panel in page.locator("[class*=st-key-panel-]").all()]
+    assert (len(set(tops)), tops) == (8, sorted(tops))
+    assert page.locator(".st-key-panel-answer").bounding_box()["y"] == tops[0]
 
     onward("My intuitions")
     expand(page, "Save, load or reset")
@@ -90,4 +95,4 @@ def test_a_deep_link_and_the_first_page_on_a_cold_empty_server(new_page, tmp_pat
         page.get_by_role("link", name="Start").click()
         see(page, "Training rival models")
         click(page, "Open this case")
-        see(page, "Refused: the score of")
+        see(page, "Approval needs more than 0.50")

@@ -3,7 +3,7 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.actions import accept_every_claim, choose, click, see, type_in
+from tests.browser.actions import accept_every_claim, choose, click, see, settle, type_in
 from tests.lender import history
 from tests.servers import hurried, serving
 
@@ -27,9 +27,12 @@ def from_table_to_audit(page, address, file, target, good, field):
     choose(page, "Your role", "Applicant")
     expect(page.get_by_text("Wrong data").first).to_be_visible(timeout=200_000)
     page.locator("[data-testid=stVerticalBlock]", has_text="Suppose that one entry").last.get_by_role("button").click()
+    see(page, "in 100")
+    expect(page.locator(".banner.error")).to_have_count(0)
     for step in ("My intuitions", "Explanations", "Correct my data", "Second opinions", "New evidence", "Verdict"):
-        click(page, f"Next: {step}")
+        page.get_by_test_id("stSidebarNav").get_by_role("link", name=step).click()
         expect(page.get_by_role("heading", level=1)).to_have_text(step)
+        settle(page)
         expect(page.locator(".banner.error")).to_have_count(0)
     click(page, "File a dispute")
     type_in(page, "Your name", "Test applicant")

@@ -9,7 +9,6 @@ from contest_core.desk.notepad import Notepad
 from contest_core.errors import InputError
 from contest_core.explainers import anchors
 from contest_core.inquiry.journey import Journey
-from contest_core.ui.applicant.steps import STEPS
 from contest_core.ui.menu import PAGES
 from contest_core.wording.text import on_page
 from tests.pages import Visitor
@@ -40,7 +39,7 @@ def test_every_page_renders_in_full(visitor, home, row, model, threshold):
     visitor.journey.choosing.choose_row(row)
     visitor.journey.choosing.choose_model(model)
     visitor.journey.editing.set_options(threshold=threshold)
-    for step in list(STEPS)[1:]:
+    for step in ["dashboard", *(name for name, page in PAGES.items() if page.section == "detail")]:
         for view in VIEWS if step == "explanations" else VIEWS[:1]:
             text = visitor.open(step, view=view).text
             assert PAGES[step].title in text
@@ -63,7 +62,7 @@ def test_the_form_names_each_fault_and_then_scores(folder, german, workspace):
     for name, value in german.applicant(735).values.items():
         visitor.journey.choosing.type_in_form(name, str(value))
     visitor.open("decision", way="Enter a record").click("See the decision")
-    assert f"Refused: the score of {workspace.assess(735)['decision']['probability_good']:.2f}" in visitor.text
+    assert f"Score {workspace.assess(735)['decision']['probability_good']:.2f}" in visitor.text
 
 
 def test_corrections_show_at_once_refuse_nonsense_and_revert(visitor):

@@ -107,8 +107,8 @@ def anchor(board: Board, hands: Hands) -> None:
     found, yours = shown.explanations.short_anchor, own.conditions if own else ()
     earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
     rows = _ranges(board, {"anchored": found.conditions, "yours": yours, "once": earlier})
-    who = f"{found.sampler}.{'some' if found.conditions else 'all'}"
-    share = Text(f"dashboard.anchor.{shown.decision.outcome}.{who}", hits=int(100 * found.agreement.precision))
+    who = "some" if found.conditions else "all"
+    share = Text(f"dashboard.anchor.{shown.decision.outcome}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision))
     standing = (
         chip(Text("dashboard.certified"), "good") if found.eligible else chip(Text("dashboard.uncertified"), "warn")
     )

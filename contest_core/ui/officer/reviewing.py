@@ -63,7 +63,7 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review]) -> str:
         "review.effect.same" if now.decision == then.decision else "review.effect.score", before=before, after=after
     )
     together = Text("review.effect.together") if then.advice != "overturn" == effects[""].advice else ""
-    return phrases.sentences(score, Text(f"review.effect.{then.advice}"), together)
+    return phrases.sentences(score, Text(f"review.would.{then.advice}"), together)
 
 
 def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, Any] | None:
