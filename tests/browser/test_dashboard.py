@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.browser.actions import choose, click, see, visit
+from tests.browser.actions import choose, click, see, until, visit
 
 #: All that can be read in the window, menu and boxes included, without what only a screen reader is told.
 WORDS = """() => {
@@ -36,24 +37,29 @@ def test_one_screen_and_a_short_way_to_a_dispute(new_page, demo):
     assert page.evaluate(WORDS) <= 450
 
 
-def test_no_result_of_the_earlier_record_shows_while_an_edit_is_on_its_way(new_page, demo):
-    def relay(socket):
-        server = socket.connect_to_server()
-        server.on_message(lambda message: held.append((socket, message)) if holding else socket.send(message))
+def test_no_result_of_the_earlier_record_shows_while_the_slow_panels_are_on_their_way(new_page, demo):
+    """The connection stalls as soon as the new score has come."""
 
-    page, holding, held = new_page(1440), False, []
+    def relay(socket):
+        def pass_on(message):
+            held.append((socket, message)) if stalled else socket.send(message)
+            stalled.extend([True] * (b"What-if: " in message))
+
+        socket.connect_to_server().on_message(pass_on)
+
+    page, stalled, held = new_page(1440), [], []
     page.route_web_socket("**/_stcore/stream", relay)
     page.goto(f"{demo.address}/dashboard?row=735")
     results = page.locator("[class*=st-key-result-] [data-testid=stElementContainer]")
+    visible = "all => all.filter(e => getComputedStyle(e).opacity !== '0').map(e => e.innerText)"
     expect(page.get_by_text("in 100")).to_be_visible()
-    expect(results.last).to_have_css("opacity", "1")
-    holding = True
+    assert len(results.evaluate_all(visible)) > 10
     page.get_by_role("textbox", name="Loan duration").fill("6")
     page.keyboard.press("Enter")
-    expect(results.last).to_have_css("opacity", "0")
-    assert results.evaluate_all("all => all.length > 10 && all.every(e => getComputedStyle(e).opacity === '0')")
-    holding = False
+    expect(page.get_by_text("What-if: ")).to_be_visible()
+    assert ["What-if: " in text for text in results.evaluate_all(visible)] == [True]
+    until(page, lambda: any(ForwardMsg.FromString(message).HasField("script_finished") for _, message in held))
     for socket, message in held:
         socket.send(message)
-    expect(page.get_by_text("What-if: ")).to_be_visible()
-    expect(results.last).to_have_css("opacity", "1")
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+    assert any("like you are approved" in text for text in results.evaluate_all(visible))

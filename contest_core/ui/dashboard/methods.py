@@ -106,9 +106,13 @@ def anchor(board: Board, hands: Hands) -> None:
     shown, own = board.shown, board.own_rule
     found, yours = shown.explanations.short_anchor, own.conditions if own else ()
     earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
-    rows = _ranges(board, {"anchored": found.conditions, "yours": yours, "once": earlier})
+    rows = _ranges(
+        board, {"anchored": found.conditions, "yours": yours, "once": earlier[: 2 if found.conditions else 3]}
+    )
     who = "some" if found.conditions else "all"
-    share = Text(f"dashboard.anchor.{shown.decision.outcome}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision))
+    share = Text(
+        f"dashboard.anchor.{shown.decision.outcome}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)
+    )
     standing = (
         chip(Text("dashboard.certified"), "good") if found.eligible else chip(Text("dashboard.uncertified"), "warn")
     )
@@ -118,7 +122,7 @@ def anchor(board: Board, hands: Hands) -> None:
         overlap = (
             Text("dashboard.key.yours" if both >= 0.005 else "dashboard.key.yours-apart", share=both) if own else ""
         )
-        once = Text(f"dashboard.key.once.{board.inquiry.decision.outcome}") if earlier else ""
+        once = Text("dashboard.key.before") if earlier else ""
         st.html(key(once=once, yours=overlap))
         label, rule = Text(f"dashboard.point.anchor.{shown.decision.outcome}"), pointing.at_anchor(shown.subject, found)
         hands.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
