@@ -5,6 +5,7 @@ from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
+from contest_core.evidence.blanks import Lack, lacks
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.reasons import Reason
 from contest_core.grounds import claims_of, continuity, correction
@@ -19,7 +20,7 @@ R = TypeVar("R", bound=Rule)
 REASONS, WEIGHTS = 4, 4
 #: The lines that the counterfactuals may take: one for each, and one for each of its changes.
 ARROWS = 8
-Way = Literal["advice", "risk", "fault"]
+Way = Literal["advice", "other", "risk", "fault"]
 
 
 @dataclass(eq=False)
@@ -69,17 +70,25 @@ class Board:
         """The nearest advice and the nearest sign of a fault, and then more of each while there is room."""
         alternatives = self.shown.alternatives
         twins = [t for rule in self.rules_of(Continuity) if (t := continuity.check(self.shown.explanations, rule).twin)]
-        found: dict[Way, Sequence[Counterfactual]] = {"advice": alternatives.feasible.found}
-        if self.shown.decision.approved:
-            found = {"risk": [c for c in alternatives.of_any_kind.found if alternatives.kind(c) != "contesting"]}
-        found["fault"] = [*twins, *alternatives.contesting.found]
+        nearest = [(way, alternatives.kind(way)) for way in alternatives.of_any_kind.found]
+        rest, odd = ([way for way, kind in nearest if (kind == "contesting") == wanted] for wanted in (False, True))
+        found: dict[Way, Sequence[Counterfactual]] = {"risk" if self.shown.decision.approved else "other": rest}
+        if alternatives.feasible.found:
+            found = {"advice": alternatives.feasible.found}
+        found["fault"] = [*twins, *(alternatives.contesting.found or odd)]
         chosen: list[tuple[Counterfactual, Way]] = []
-        room = ARROWS - min(len(self.edits), 2) - bool(self.edits)
+        room = ARROWS - min(len(self.edits), 2) - bool(self.edits) - 2 * bool(self.lack)
         for way, kind in ((ways[place], kind) for place in range(2) for kind, ways in found.items() if ways[place:]):
             if not chosen or (len(way.changes) < room and all(way.changes != other.changes for other, _ in chosen)):
                 chosen.append((way, kind))
                 room -= len(way.changes) + 1
         return sorted(chosen, key=lambda way: way[1] == "fault")
+
+    @cached_property
+    def lack(self) -> Lack | None:
+        """The blank that did most for a refusal, if some value in its place is approved."""
+        found = () if self.shown.decision.approved else lacks(self.shown.subject, self.shown.explanations.reasons)
+        return next((lack for lack in found if lack.approving), None)
 
     def too_small(self, name: str) -> tuple[float, float] | None:
         """The encoded values that, by the person's rules, are too near their own to matter."""

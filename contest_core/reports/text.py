@@ -63,7 +63,8 @@ def _verdict(data: Data) -> Iterator[str]:
     yield data["verdict"]["answer"]
     if data["decision"]["approved"] and if_proven.overturns:
         yield Text("report.against-approval")
-    yield Text("report.level", level=level, meaning=Text(f"verdict.rung.{level}"))
+    meaning = Text(f"verdict.rung.{level}")
+    yield Text("report.level" if if_proven == level else "report.level-so-far", level=level, meaning=meaning)
     if if_proven != level:
         yield Text("report.if-proven", level=if_proven, meaning=Text(f"verdict.rung.{if_proven}"))
 
@@ -125,6 +126,11 @@ def _lime(data: Data, schema: Schema) -> Iterator[str]:
 def _anchor(data: Data, schema: Schema) -> Iterator[str]:
     if not (anchor := data["anchor"]):
         return
+    if (short := anchor["short"])["conditions"] != anchor["conditions"]:
+        few = [Condition(**condition).words(schema) for condition in short["conditions"]]
+        yield Text(
+            "report.short-certified" if short["eligible"] else "report.short", few=few, precision=short["precision"]
+        )
     yield from (Condition(**condition).words(schema) for condition in anchor["conditions"])
     if not anchor["conditions"]:
         yield Text("report.no-condition", precision=anchor["precision"])

@@ -47,7 +47,7 @@ def ladder(verdict: Verdict, *, brief: bool = False) -> None:
                 "verdict.list", items=list(dict.fromkeys(Text(f"verdict.ground.{f.ground}") for f in holding or found))
             )
         elif brief and level == Rung.EPISTEMIC and verdict.close_call:
-            mark = chip(Text("inquiry.example.close-call"), "warn")
+            name, mark = Text("verdict.ground.multiplicity"), chip(Text("inquiry.example.close-call"), "warn")
         words = tag("span", name, kind="words")
         return tag("li", tag("span", level.height, kind="height"), words, mark, kind=state)
 

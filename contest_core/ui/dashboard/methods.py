@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import streamlit as st
 
+from contest_core.evidence.blanks import Lack
 from contest_core.explainers.anchors import coverage
 from contest_core.inquiry import pointing
 from contest_core.inquiry.board import Board
@@ -41,15 +42,25 @@ def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
     return row(words, *axis.lines(), *shaded, arrow(kind, axis.at(old), axis.at(new)), *_person(board, axis))
 
 
+def _filling(board: Board, lack: Lack) -> Markup:
+    axis, (low, high) = Axis.of(board, lack.field), lack.approving[0]
+    span = axis.field.show(low)
+    if low != high:
+        span = Text("grounds.blank.span", low=span, high=axis.field.show(high))
+    words = tag("span", axis.field.label, " ", tag("strong", Text("dashboard.to", new=span)))
+    marks = mark("bar for", axis.at(low), axis.at(high)), arrow("advice", axis.at(None), axis.at(low))
+    return row(words, *axis.lines(), *marks, *_person(board, axis))
+
+
 def counterfactuals(board: Board, hands: Hands) -> None:
     shown, before = board.shown, board.inquiry.applicant.values
     if edits := list(board.edits.items())[-_MOST_EDITS:]:
         moves = (_move(board, name, before[name], value, "edit") for name, value in edits)
         st.html(tag("div", tag("p", chip(Text("dashboard.your-edits", n=len(edits)))), *moves, kind="way"))
-    if not (ways := board.counterfactuals):
-        blocks.say(Text("dashboard.no-way"))
-        return
-    blocks.say(Text(f"dashboard.ways.{shown.decision.outcome}"))
+    ways = board.counterfactuals
+    blocks.say(Text(f"dashboard.ways.{shown.decision.outcome}" if ways or board.lack else "dashboard.no-way"))
+    if lack := board.lack:
+        st.html(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack), kind="way"))
     for place, (found, kind) in enumerate(ways):
         with _beside():
             st.html(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
@@ -60,7 +71,13 @@ def counterfactuals(board: Board, hands: Hands) -> None:
         moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
         st.html(tag("div", *moves, kind="way"))
     zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
-    st.html(key(you=Text("dashboard.key.you"), before=Text("dashboard.key.before") if edits else "", zone=zone))
+    st.html(
+        key(
+            you=Text("dashboard.key.you") if ways or edits else "",
+            before=Text("dashboard.key.before") if edits else "",
+            zone=zone,
+        )
+    )
 
 
 def weights(board: Board, hands: Hands) -> None:
