@@ -1,11 +1,19 @@
 import os
+import pickle
+from contextlib import nullcontext
+from functools import cache, partial
 from pathlib import Path
 
+import joblib
 import pytest
+from argon2 import PasswordHasher
+from joblib.externals.loky.backend.reduction import dumps
+from streamlit.components.v2 import manifest_scanner
 
 from contest_core import open_workspace
 from contest_core.cli.main import main
 from contest_core.datasets import built_in
+from contest_core.desk import accounts
 from contest_core.models.foreign import cloning
 from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
@@ -18,6 +26,15 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # boosting's threads stall when t
 
 def pytest_addoption(parser):
     parser.addoption("--installed", action="store_true", help="also install from a wheel and a git URL (needs PyPI)")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _once_or_cheaply():
+    """Streamlit would search all installed packages for each visitor. A hash is checked at the cost it was made at."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(manifest_scanner, "scan_component_manifests", cache(manifest_scanner.scan_component_manifests))
+        patch.setattr(accounts, "PasswordHasher", partial(PasswordHasher, 1, 8, 1))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -91,6 +108,25 @@ def contest(folder, capsys):
 def few_rivals(monkeypatch):
     for module, name in [(panels, "RIVALS"), (panels, "DRAWS"), (cloning, "FEWEST")]:
         monkeypatch.setattr(module, name, 4)
+
+
+@pytest.fixture
+def short_lab(monkeypatch):
+    """The lab's studies with few steps. Workers would not see that, so their work is pickled but done here."""
+    from contest_core.recourse import autoencoder, counterfactual_training, dynamics, learning, search
+
+    def sent(value):
+        return pickle.loads(dumps(value))
+
+    def here(tasks):
+        return (sent(work(*arguments, **options)) for work, arguments, options in map(sent, tasks))
+
+    monkeypatch.setattr(joblib, "Parallel", lambda **_: nullcontext(here))
+    monkeypatch.setattr(dynamics, "ROUNDS", 2)
+    monkeypatch.setattr(autoencoder, "_STEPS", 30)
+    monkeypatch.setattr(counterfactual_training, "_BURN_IN", 22)  # which leaves two batches of counterfactuals
+    for function in (learning.minimise, search.search):
+        monkeypatch.setattr(function, "__defaults__", (30,))
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ def table(german, tmp_path):
     return write
 
 
-def test_the_public_surface_is_what_was_promised(contest):
+def test_the_public_surface_is_what_was_promised(contest, short_lab):
     found = set(surface.everything(lambda *arguments: contest(*arguments)[1]))
     assert sorted(surface.promised() - found) == [], "Programs rely on these."
     assert sorted(found - surface.promised()) == [], "Make these private, or promise them: python -m tests.surface"

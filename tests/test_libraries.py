@@ -43,12 +43,19 @@ def test_shap_adds_up_for_numbers_that_float32_cannot_tell_apart():
     assert all(adds_up(model, space, point) for point in rows[50:60])
 
 
-def test_a_tree_too_large_for_shaps_own_search_is_still_explained():
+def test_a_tree_too_large_for_shaps_own_search_is_still_explained(monkeypatch):
+    from shap.maskers import _tabular
+    from shap.utils import _masked_model
+
+    for module in (_tabular, _masked_model):  # shap would spend seconds on compiling these, in every process
+        for name, function in vars(module).items():
+            if hasattr(function, "py_func"):
+                monkeypatch.setattr(module, name, function.py_func)
     rng = np.random.default_rng(0)
-    space = Space(uniform_space(*"abc").schema, rng.integers(0, 101, (80_000, 3)) * 1.0, rng.random(80_000) < 0.5)
+    space = Space(uniform_space(*"abcdef").schema, rng.integers(0, 9, (50_000, 6)) * 1.0, rng.random(50_000) < 0.5)
     tree = DecisionTreeClassifier(random_state=0).fit(space.rows, space.repaid)
     assert tree.tree_.node_count > 2**15
-    model = CompiledModel(space.schema, one_hot(space, range(3)), compile_estimator(tree, space.rows))
+    model = CompiledModel(space.schema, one_hot(space, range(6)), compile_estimator(tree, space.rows))
     assert adds_up(model, space, space.rows[60])
 
 

@@ -1,18 +1,20 @@
 import os
 import signal
 import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from contest_core import open_workspace
 from contest_core.models import DecisionModel, FunctionModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.flat import FlatModels
 from contest_core.models.process import Process, Range
 from contest_core.models.training import holdout_auc, train_panel
+from contest_core.workspace import panels
+from tests.servers import hurried
 from tests.support import SETTINGS, every_record, fitted, small_space
 
 
@@ -89,8 +91,10 @@ def test_weak_draws_are_dropped_and_training_repeats():
     assert np.array_equal(first.scores(space.rows), again.scores(space.rows))
 
 
-def test_a_killed_first_start_and_two_at_once_leave_nothing_broken(tmp_path, workspace):
-    command = [sys.executable, "-m", "contest_core", "assess", "--home", tmp_path, "--row=735", "--model=paper-shallow"]
+def test_a_killed_first_start_and_two_at_once_leave_nothing_broken(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(panels, "RIVALS", 10)  # as in the command
+    workspace = open_workspace(tmp_path_factory.mktemp("undisturbed"))
+    command = [*hurried("rivals"), "assess", "--home", tmp_path, "--row=735", "--model=paper-shallow"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, start_new_session=True, **pipes) as killed:
         assert killed.stderr.read(9).strip() == "Training"

@@ -1,10 +1,7 @@
 import csv
 import io
 import json
-import os
-import signal
 import subprocess
-import threading
 import time
 
 import numpy as np
@@ -55,18 +52,17 @@ def test_the_test_rows_against_assessments_and_plain_counting(contest, workspace
     assert sum(group["people"] for group in totals if group["group"].startswith("Age")) == 200
 
 
-def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agree(contest, people, tmp_path):
+def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agree(
+    contest, people, tmp_path, monkeypatch
+):
     from distributed import LocalCluster
 
     file, out = people([*range(600), 5], id=["=SUM(A1)", *range(600)]), tmp_path / "audit.csv"
     parts, options = tmp_path / "audit.csv.parts", ["audit", file, "--model", "paper-shallow", "--out"]
 
-    def wait_for_a_chunk():
+    with subprocess.Popen([*CONTEST, *options, out, "--workers", "2"], stderr=subprocess.PIPE) as first:
         while not list(parts.glob("*.json")):
             time.sleep(0.02)
-
-    with subprocess.Popen([*CONTEST, *options, out, "--workers", "2"], stderr=subprocess.PIPE) as first:
-        wait_for_a_chunk()
         first.kill()
         first.communicate()  # returns once its workers have gone too
     kept = {path.name for path in parts.glob("*.json")}
@@ -81,16 +77,21 @@ def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agre
     rows = list(csv.DictReader(io.StringIO(resumed)))
     assert (len(rows), rows[0]["id"], rows[5] | {"id": 0}) == (601, "'=SUM(A1)", rows[600] | {"id": 0})
 
+    def lose_the_only_worker(*chunk):
+        """With all that it holds, which is why it is not retired."""
+        if victim.status.name == "running":
+            cluster.sync(victim.close)
+            cluster.scale(2)
+            cluster.wait_for_workers(1)
+        write(*chunk)
+
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **local
-    ) as cluster:
-        victim = cluster.workers[0].process.process
-        killer = threading.Thread(target=lambda: (wait_for_a_chunk(), os.kill(victim.pid, signal.SIGKILL)))
-        killer.start()
+    one_here = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp://"}
+    with LocalCluster(scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **one_here, **local) as cluster:
+        victim, write = cluster.workers[0], running.write
+        monkeypatch.setattr(running, "write", lose_the_only_worker)
         assert contest(*options, out, "--scheduler", cluster.scheduler_address)[0] == 0
-        killer.join()
-        assert not victim.is_alive()
+        assert victim.status.name == "closed"
     assert out.read_text() == resumed
 
 

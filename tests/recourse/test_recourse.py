@@ -26,7 +26,7 @@ from contest_core.recourse.region import Region
 from contest_core.recourse.search import STRIDE, search
 from contest_core.recourse.world import World, toy
 from contest_core.schema import Space, read_values
-from contest_core.ui.applicant.steps import STEPS
+from contest_core.ui.menu import PAGES
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.pages import Visitor
 from tests.support import small_space
@@ -200,7 +200,7 @@ def test_the_commands(contest):
         assert (code, cause in err) == (2, True)
 
 
-def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatch, few_rivals):
+def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatch, few_rivals, short_lab):
     monkeypatch.setattr(rivals, "RIVALS", 2)
     code, out, _ = contest("recourse", "train", "--seeds", 1, "--save", "--json")
     assert (code, [json.loads(line)["fixed"] for line in out.splitlines()]) == (0, ["age", "age"])
@@ -212,10 +212,11 @@ def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatc
     visitor = Visitor()
     visitor.journey.choosing.choose_row(row)
     visitor.journey.choosing.choose_model("v1")
-    assert not any("could not be worked out" in visitor.open(step).text for step in STEPS[1:])
+    pages = ["dashboard", *(name for name, entry in PAGES.items() if entry.section == "detail")]
+    assert not any("could not be worked out" in visitor.open(page).text for page in pages)
 
 
-def test_the_page_runs_each_study_and_keeps_its_results(folder):
+def test_the_page_runs_each_study_and_keeps_its_results(folder, short_lab):
     demo.take_role(WorkspaceFolder(folder), "a visitor", "Demo officer 1")
     visitor = Visitor().open("recourse").set("lab seeds", 2).set("compare kind", "logistic")
     assert "Unfaithfulness" in visitor.click("Compare the generators").wait().text
