@@ -1,6 +1,7 @@
 import os
 import pickle
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from contest_core.cli.main import main
 from contest_core.datasets import built_in
 from contest_core.desk import accounts
 from contest_core.models.foreign import cloning
+from contest_core.models.training import train_panel
 from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import INIT, history
@@ -104,8 +106,25 @@ def contest(folder, capsys):
     return run
 
 
+@pytest.fixture(scope="session")
+def train_once():
+    """`train_panel`, which always gives the same panel for the same arguments. Many tests ask for the same one."""
+    known = {}
+
+    def train(process, recipe, encoder, space, size, progress):
+        key = joblib.hash((repr(process), repr(recipe), encoder.transform(space.rows), space.repaid, size))
+        if key in known:
+            progress(size, size)
+        else:
+            known[key] = train_panel(process, recipe, encoder, space, size, progress)
+        return replace(known[key], encoder=encoder)
+
+    return train
+
+
 @pytest.fixture
-def few_rivals(monkeypatch):
+def few_rivals(monkeypatch, train_once):
+    monkeypatch.setattr(panels, "train_panel", train_once)
     for module, name in [(panels, "RIVALS"), (panels, "DRAWS"), (cloning, "FEWEST")]:
         monkeypatch.setattr(module, name, 4)
 

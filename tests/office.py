@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from pypdf import PdfReader
 
@@ -69,5 +70,6 @@ class Office:
         return casework.decide(officer, reference, records.read(officer, reference).version, outcome, reasons)
 
 
+@lru_cache(maxsize=64)
 def pdf_text(content):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).split())

@@ -9,6 +9,7 @@ from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.oversight.fairness import candidates, overview, referrals, reviews
 from contest_core.schema import Condition
 from contest_core.store import chain, models
+from contest_core.workspace import panels
 from tests.lender import history
 from tests.office import Office
 from tests.pages import Visitor
@@ -81,7 +82,10 @@ def test_a_dispute_is_asked_about_never_labelled_by_its_outcome_and_can_be_erase
 
 @sqlite
 @pytest.mark.parametrize("when", ["afterwards", "while it is saved", "in the first release's format"])
-def test_a_saved_candidate_keeps_no_row_of_an_erased_person(office, few_rivals, when):
+def test_a_saved_candidate_keeps_no_row_of_an_erased_person(office, few_rivals, monkeypatch, when):
+    for size in ("RIVALS", "DRAWS"):
+        monkeypatch.setattr(panels, size, 1)
+
     def amounts(name):
         stored = models.load(office.workspace.models / name / "training.npz").arrays["rows"]
         assert stored.tolist() == office.workspace.deployment(name).training.rows.tolist()

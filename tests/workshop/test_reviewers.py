@@ -1,8 +1,11 @@
 """Every open case in a class is somebody's to decide, and nobody else's."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
+from contest_core.cases import Case
 from contest_core.desk import casework, disputes
 from contest_core.errors import DeniedError
 from contest_core.workshop.classroom import cases, students, teaching
@@ -94,7 +97,8 @@ def test_whoever_loses_a_partner_has_something_to_do(school, names, leaver, pair
     assert school.pairs == pairs
 
 
-def test_whatever_happens_every_open_case_is_on_one_list(school):
+def test_whatever_happens_every_open_case_is_on_one_list(school, monkeypatch):
+    monkeypatch.setattr(Case, "model_validate_json", cache(Case.model_validate_json))  # each list reads every case
     rng, seen = np.random.default_rng(0), set()
     for step in range(70):
         class_ = school.board.class_
