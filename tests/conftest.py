@@ -149,6 +149,18 @@ def short_lab(monkeypatch):
 
 
 @pytest.fixture
+def uncompiled_shap(monkeypatch):
+    """shap takes seconds to compile its loops for a black box. The test of its values lets it."""
+    from shap.maskers import _tabular
+    from shap.utils import _masked_model
+
+    for module in (_tabular, _masked_model):
+        for name, function in vars(module).items():
+            if hasattr(function, "py_func"):
+                monkeypatch.setattr(module, name, function.py_func)
+
+
+@pytest.fixture
 def init(contest, tmp_path, few_rivals):
     """Run `contest init` on a table, or on the bytes of a file."""
 

@@ -46,7 +46,7 @@ def test_a_threshold_of_07_refuses_06_and_07_on_every_page_and_in_every_search(i
     for late, word in [(2, "Refused"), (1, "Refused"), (0, "Approved")]:
         row = int((history()["Late payments"] == late).argmax())
         visitor = looking_at(row, model="v1")
-        assert f"{word}: the score of" in visitor.open("decision").text
+        assert f"{word}: the score " in visitor.open("decision").text
         assert all(f"{word.lower()} by model" in visitor.open(page).text for page in ("explanations", "verdict"))
         nearest = open_workspace(folder).assess(row)["counterfactuals"][0]
         assert nearest["changes"] == {"Late payments": 0 if late else 1}
@@ -90,11 +90,10 @@ def test_one_person_has_one_score_on_screen_in_the_letter_and_in_the_csv(folder,
     office = Office(folder, home)
     case = office.decide(office.file(office.applicant()), "upheld")
     assert float(line["probability_good"]) == case.snapshot.decision.probability_good
-    shown = f"score of {float(line['probability_good']):.2f}"
-    assert shown in looking_at(735).open("decision").text
-    assert all(
-        shown in pdf_text(paper(office.first, case.reference)) for paper in (downloads.dossier, downloads.letter)
-    )
+    papers = [pdf_text(paper(office.first, case.reference)) for paper in (downloads.dossier, downloads.letter)]
+    shown = f"{float(line['probability_good']):.2f}"
+    for text in (looking_at(735).open("decision").text, *papers):
+        assert f"score is {shown}" in text or f"score of {shown}" in text
 
 
 def test_an_export_has_record_and_claim_side_by_side_with_date_and_model(folder, home):

@@ -43,14 +43,7 @@ def test_shap_adds_up_for_numbers_that_float32_cannot_tell_apart():
     assert all(adds_up(model, space, point) for point in rows[50:60])
 
 
-def test_a_tree_too_large_for_shaps_own_search_is_still_explained(monkeypatch):
-    from shap.maskers import _tabular
-    from shap.utils import _masked_model
-
-    for module in (_tabular, _masked_model):  # shap would spend seconds on compiling these, in every process
-        for name, function in vars(module).items():
-            if hasattr(function, "py_func"):
-                monkeypatch.setattr(module, name, function.py_func)
+def test_a_tree_too_large_for_shaps_own_search_is_still_explained(uncompiled_shap):
     rng = np.random.default_rng(0)
     space = Space(uniform_space(*"abcdef").schema, rng.integers(0, 9, (50_000, 6)) * 1.0, rng.random(50_000) < 0.5)
     tree = DecisionTreeClassifier(random_state=0).fit(space.rows, space.repaid)

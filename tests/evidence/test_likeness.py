@@ -68,7 +68,7 @@ def test_class_weights_that_a_file_does_not_record_are_found_again(workspace, tm
         )
 
 
-def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(workspace, folder):
+def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(workspace, folder, uncompiled_shap):
     model = RandomForestClassifier(9, random_state=0).fit(TABLE[NUMBERS], GOOD)
     with pytest.warns(UserWarning, match="rightly.*may have learned from.*--holdout"):
         workspace.add_model(model)

@@ -140,6 +140,7 @@ def test_the_candidate_is_what_was_compared_and_only_an_admin_activates_it(offic
 @pytest.mark.parametrize(
     "estimator", [RandomForestClassifier(10), KNeighborsClassifier(25)], ids=["trees", "black box"]
 )
+@pytest.mark.usefixtures("uncompiled_shap")
 def test_an_imported_model_with_a_recipe_is_reviewed_for_two_fields(init, folder, tmp_path, estimator):
     table = history()
     skops.io.dump(estimator.fit(table[["Late payments", "Age", "Sex"]], table.Outcome), tmp_path / "model.skops")

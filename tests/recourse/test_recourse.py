@@ -175,7 +175,7 @@ def test_a_round_changes_only_those_who_take_advice(line):
     assert dynamics.effects(line, still)["model_shift"] == 0
 
 
-def test_the_commands(contest):
+def test_the_commands(contest, request):
     code, out, err = contest("recourse", "compare", "--toy", "--kind", "logistic", "--seeds", 2, "--json")
     lines = {line["generator"]: line for line in map(json.loads, out.splitlines())}
     assert (code, list(lines), "The claim" in err) == (0, [*GENERATORS, "nearest"], True)
@@ -188,6 +188,7 @@ def test_the_commands(contest):
         expected = {"mean": mean, "low": max(0, mean - margin), "high": min(most, mean + margin)}
         assert lines[name][measure] == pytest.approx(expected)
     assert lines["nearest"]["validity"]["mean"] == 1
+    request.getfixturevalue("short_lab")  # no figure is checked from here on
     out = contest("recourse", "dynamics", "--toy", "--seeds", 1, "--rounds", 2, "--json")[1]
     assert [len(json.loads(line)["by_round"]) for line in out.splitlines()] == [2] * 5
     for arguments, cause in [
