@@ -1,9 +1,11 @@
 """What the dashboard draws: a record with its claims, and the same record with every edit made."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import InitVar, dataclass, field, replace
+from dataclasses import InitVar, dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeVar
+
+import numpy as np
 
 from contest_core.evidence.blanks import Lack, lacks
 from contest_core.explainers.counterfactual import Counterfactual
@@ -13,7 +15,7 @@ from contest_core.grounds.judging import conflict, judge
 from contest_core.inquiry import pointing
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
-from contest_core.schema import Value
+from contest_core.schema import Condition, Value
 from contest_core.verdict import Verdict
 
 R = TypeVar("R", bound=Rule)
@@ -27,7 +29,7 @@ Way = Literal["advice", "other", "risk", "fault"]
 class Board:
     #: Only this is judged. A what-if is no claim, and never reaches a verdict.
     inquiry: Inquiry
-    what_ifs: Mapping[str, Value] = field(default_factory=dict)
+    what_ifs: Mapping[str, Value]
     #: The board before the last change, whose explanations may still hold.
     earlier: InitVar["Board | None"] = None
 
@@ -115,6 +117,22 @@ class Board:
         approved, seen = self.shown.decision.approved, self.shown.deployment.fields
         opposed = (rule for rule in reversed(self.rules_of(ReasonRule)) if rule.approves != approved)
         return next((rule for rule in opposed if all(condition.field in seen for condition in rule.conditions)), None)
+
+    @property
+    def surroundings(self) -> list[Condition]:
+        """What "like you" means for the main reasons. It stands in for an anchor that needs no condition."""
+        schema, sampler, found = self.shown.schema, self.shown.explanations.sampler(), []
+        for field in (schema[reason.field] for reason in self.reasons if not sampler.joint):
+            near = np.unique(sampler.pools[schema.column(field.name)])
+            if self.shown.applicant.values[field.name] is None and field.has_order:
+                found.append(Condition(field=field.name, blank="only"))
+            elif field.kind == "ordered":
+                found.append(Condition(field=field.name, levels=tuple(field.codes[int(level)] for level in near)))
+            elif field.kind == "number":
+                found.append(
+                    Condition(field=field.name, above=float(field.floor(near[0] - field.step)), at_most=near[-1])
+                )
+        return found[:2]
 
     def rules_of(self, kind: type[R]) -> list[R]:
         return [rule for rule in self.inquiry.claims.rules if isinstance(rule, kind)]

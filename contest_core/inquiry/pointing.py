@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 
 from contest_core.errors import InputError
-from contest_core.explainers.anchors import Anchor
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.subject import Subject
 from contest_core.grounds.continuity import TWIN_CHANGES
 from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
-from contest_core.schema import parse_as
+from contest_core.schema import Condition, parse_as
 
 
 def at_reason(subject: Subject, name: str, effect: float) -> Rule | None:
@@ -43,9 +42,9 @@ def at_counterfactual(found: Counterfactual) -> Rule | None:
         return None
 
 
-def at_anchor(subject: Subject, anchor: Anchor) -> Rule | None:
+def at_anchor(subject: Subject, conditions: Sequence[Condition]) -> Rule | None:
     """People who meet these conditions should get the other decision."""
-    rule = {"conditions": anchor.conditions, "decision": "reject" if subject.decision.approved else "approve"}
+    rule = {"conditions": conditions, "decision": "reject" if subject.decision.approved else "approve"}
     try:
         return parse_as(ReasonRule, rule).checked(subject.schema)
     except InputError:  # it has no condition, or only asks for a value to be there

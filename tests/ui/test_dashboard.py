@@ -9,6 +9,7 @@ import pytest
 
 from contest_core.desk import admin, casework, disputes
 from contest_core.desk.journey import journey_by_code
+from contest_core.explainers.anchors import coverage
 from contest_core.rules import Continuity, Monotonicity, ReasonRule
 from contest_core.schema import Condition
 from tests.pages import Visitor
@@ -74,7 +75,7 @@ def check_charts(visitor, german, data, before):
     if approved == before["decision"]["approved"]:
         assert list(lengths) == sorted(effects, key=effects.get, reverse=approved)[: len(lengths)]
 
-    ballot = re.search(r'class="ballot".*?</div>', panel(visitor, "vote"))[0]
+    ballot = re.search(r'class="ballot.*?</div>', panel(visitor, "vote"))[0]
     votes = data["multiplicity"]
     assert (ballot.count('"yes'), ballot.count("<i ")) == (votes["approve"], votes["models"])
     assert 'class="yes' not in ballot.partition('class="no')[2]
@@ -213,6 +214,16 @@ def test_each_kind_of_mark_states_its_rule_on_fields_that_the_model_sees(folder)
     menu = next(box for box in visitor.app.selectbox if box.key.endswith("0-field"))
     assert set(menu.options) == {visitor.journey.schema[name].label for name in seen}
     assert "Savings: higher" not in visitor.text
+
+
+def test_an_anchor_without_conditions_shows_the_neighbourhood_and_takes_a_rule(folder):
+    visitor = opened(998).click("point-anchor")
+    board, drawn = visitor.journey.board, rows(visitor, "anchor")
+    assert not board.shown.explanations.anchor.conditions
+    assert coverage(board.own_rule.conditions, board.shown.schema, board.shown.explanations.nearby()) == 1
+    assert board.breaks(board.own_rule)
+    assert drawn
+    assert all(marks["yours"] == marks["around"] for _, marks in drawn)
 
 
 @pytest.mark.parametrize("row", ["1000", "-1", "x", "9" * 5000, "²"])

@@ -25,7 +25,7 @@ def check_record(journey: Journey, inquiry: Inquiry) -> None:
     blocks.say(Text("mycase.change-what-is-wrong"))
     screen.style()
     with st.container(key="checking"):
-        record.rows(Board(inquiry), Applicant(journey, correcting=True))
+        record.rows(Board(inquiry, {}), Applicant(journey, correcting=True))
     with st.container():  # keeps its place, so that the form below is not reset
         if tried := journey.personal.what_ifs:
             blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))

@@ -123,9 +123,8 @@ def anchor(board: Board, hands: Hands) -> None:
     shown, own = board.shown, board.own_rule
     found, yours = shown.explanations.short_anchor, own.conditions if own else ()
     earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
-    rows = _ranges(
-        board, {"anchored": found.conditions, "yours": yours, "once": earlier[: 2 if found.conditions else 3]}
-    )
+    around = () if found.conditions else board.surroundings
+    rows = _ranges(board, {"anchored": found.conditions, "around": around, "yours": yours, "once": earlier[:2]})
     who = "some" if found.conditions else "all"
     share = Text(
         f"dashboard.anchor.{shown.decision.outcome}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)
@@ -141,5 +140,6 @@ def anchor(board: Board, hands: Hands) -> None:
         )
         once = Text("dashboard.key.before") if earlier else ""
         st.html(key(once=once, yours=overlap))
-        label, rule = Text(f"dashboard.point.anchor.{shown.decision.outcome}"), pointing.at_anchor(shown.subject, found)
+        label = Text(f"dashboard.point.anchor.{shown.decision.outcome}")
+        rule = pointing.at_anchor(shown.subject, found.conditions or around)
         hands.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)

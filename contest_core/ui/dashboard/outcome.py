@@ -89,12 +89,12 @@ def vote(board: Board, _: Hands) -> None:
     pairs = zip(approves(edited.scores, threshold), approves(recorded.scores, threshold), strict=True)
     kinds = [("yes" if now else "no") + (" changed" if now != once else "") for now, once in pairs]
     order = ["yes", "yes changed", "no changed", "no"]  # scattered marks would look like more
-    marks = tag(
-        "div", *(tag("i", kind=kind) for kind in sorted(kinds, key=order.index)), kind="ballot", aria_hidden="true"
-    )
+    reasons = {"memorised": inquiry.memorised, "mismatch": inquiry.mismatch, "unlike": recorded.unlike}
+    void = next((Text(f"dashboard.vote-void.{why}") for why, holds in reasons.items() if holds), "")
+    seats = (tag("i", kind=kind) for kind in sorted(kinds, key=order.index))
+    marks = tag("div", *seats, kind="ballot void" if void else "ballot", aria_hidden="true")
     changed = Text("dashboard.key.changed") if {*kinds} - {"yes", "no"} else ""
     legend = key(yes=Text("dashboard.key.approves"), no=Text("dashboard.key.refuses"), changed=changed)
     st.html(tag("div", tag("p", words, " ", tag("strong", then)), marks, legend, kind="plot"))
-    if inquiry.memorised or inquiry.mismatch or recorded.unlike:
-        why = "memorised" if inquiry.memorised else "mismatch" if inquiry.mismatch else "unlike"
-        blocks.aside(Text(f"dashboard.vote-void.{why}"))
+    if void:
+        blocks.say(tag("strong", void))
