@@ -74,6 +74,7 @@ class Board:
         twins = [t for rule in self.rules_of(Continuity) if (t := continuity.check(self.shown.explanations, rule).twin)]
         nearest = [(way, alternatives.kind(way)) for way in alternatives.of_any_kind.found]
         rest, odd = ([way for way, kind in nearest if (kind == "contesting") == wanted] for wanted in (False, True))
+        rest = [way for way in rest if not (self.lack and self.lack.field in way.changes)]
         found: dict[Way, Sequence[Counterfactual]] = {"risk" if self.shown.decision.approved else "other": rest}
         if alternatives.feasible.found:
             found = {"advice": alternatives.feasible.found}
@@ -129,9 +130,8 @@ class Board:
             elif field.kind == "ordered":
                 found.append(Condition(field=field.name, levels=tuple(field.codes[int(level)] for level in near)))
             elif field.kind == "number":
-                found.append(
-                    Condition(field=field.name, above=float(field.floor(near[0] - field.step)), at_most=near[-1])
-                )
+                above = float(field.floor(near[0] - field.step)) if near[0] > field.minimum else None
+                found.append(Condition(field=field.name, above=above, at_most=near[-1]))
         return found[:2]
 
     def rules_of(self, kind: type[R]) -> list[R]:

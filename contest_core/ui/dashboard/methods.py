@@ -63,7 +63,8 @@ def counterfactuals(board: Board, hands: Hands) -> None:
         st.html(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack), kind="way"))
     for place, (found, kind) in enumerate(ways):
         with _beside():
-            st.html(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
+            name = "odd" if kind == "fault" and shown.decision.approved else kind
+            st.html(tag("p", chip(Text(f"dashboard.way.{name}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
             subject = ", ".join(shown.schema[name].label for name in found.changes)
             hands.offer(
                 board, f"way-{place}", Text("dashboard.point.change"), subject, pointing.at_counterfactual(found)

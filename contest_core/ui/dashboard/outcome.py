@@ -76,7 +76,9 @@ def ladder(board: Board, _: Hands) -> None:
     if verdict.refused and not verdict.mismatch:
         findings.ladder(verdict, brief=True)
     else:
-        blocks.say(guidance.answer(verdict).detail)
+        found = {Text(f"verdict.ground.{f.ground}"): phrases.standing(f, verdict.refused) for f in verdict.findings}
+        blocks.say(guidance.answer(verdict).detail if verdict.mismatch else Text("dashboard.no-grounds-needed"))
+        blocks.bullets(tag("span", ground, " ", blocks.chip(standing)) for ground, standing in found.items())
     if verdict.missing:
         blocks.say(tag("strong", Text("claims.not-checked", names=verdict.missing)))
 
