@@ -64,7 +64,8 @@ def warn(notes: Iterable[object]) -> None:
     from tqdm import tqdm
 
     for note in notes:
-        tqdm.write(Text("commands.warning", note=_printable(note)), sys.stderr)  # above any bar
+        shown, is_success = _printable(note), isinstance(note, Text) and note.code.startswith("models.reproduces.")
+        tqdm.write(shown if is_success else Text("commands.warning", note=shown), sys.stderr)  # above any bar
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool, columns: Sequence[str], if_empty: str = "") -> None:

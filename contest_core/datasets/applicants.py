@@ -8,10 +8,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from contest_core.datasets.files import fits, refuse_or_list, trimmed
-from contest_core.datasets.lines import HEADER_WITHIN, Line, is_filled, is_second_header, totals_label
+from contest_core.datasets.lines import (
+    HEADER_WITHIN,
+    Line,
+    first_filled,
+    is_filled,
+    is_second_header,
+    starts_like_others,
+    totals_label,
+)
 from contest_core.errors import InputError
 from contest_core.schema import Applicant, Array, Schema, read_values
-from contest_core.schema.cells import as_text, settle
+from contest_core.schema.cells import BLANKS, as_text, settle
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
 
@@ -33,6 +41,8 @@ class People:
     others: dict[str, list[object]] = field(default_factory=dict)
     #: One sentence for each row that was skipped.
     skipped: Sequence[str] = ()
+    #: The line that each person came from.
+    lines: Sequence[int] = ()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -66,9 +76,12 @@ def read_people(
     places, id_at = _places(header, schema, needed), _id_place(header, schema)
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
     spare = [body.pop(0)] if body and is_second_header(header, body[0], body[1:]) else []
-    totals = [body.pop()] if _ends_in_totals(body, schema) else []
+    numbered = _only_counts(header, body, id_at)
+    body, nobody = _without_blank_rows(body, schema, {name: places[name] for name in needed})
+    while _ends_in_totals(header, body, schema, id_at):
+        nobody.append(Text("tables.skipped-totals-of-people", line=body.pop().number))
     if not body:
-        raise InputError(Text("tables.no-applicants"))
+        raise InputError(*nobody, Text("tables.no-applicants"))
     usual = mode(len(line.cells) for line in body)
     faults: dict[int, list[str]] = {
         row: [Text("tables.row-misfit", row=row, line=line.number, n=len(line.cells), header=len(header))]
@@ -94,7 +107,6 @@ def read_people(
     kept = [row for row in fitting if row not in faults]
     skipped = refuse_or_list(problems, skip_bad_rows and bool(kept))
     skipped += [Text("tables.skipped-header", line=line.number) for line in spare]
-    skipped += [Text("tables.skipped-totals-of-people", line=line.number) for line in totals]
     others = {
         str(name).strip(): [body[row].cells[at] for row in kept]
         for at, name in enumerate(header)
@@ -102,20 +114,37 @@ def read_people(
     }
     ids = [_identifier(body[row], id_at, row) for row in kept]
     given = [name for name in schema.names if name in places]
-    return People(schema, ids, rows[kept], given, not _only_counts(header, body, id_at), others, skipped)
+    has_ids = not (numbered or _only_counts(header, body, id_at))
+    return People(schema, ids, rows[kept], given, has_ids, others, skipped + nobody, [body[row].number for row in kept])
+
+
+def _without_blank_rows(body: list[Line], schema: Schema, places: dict[str, int]) -> tuple[list[Line], list[str]]:
+    """A footer, a subheading or a row of units would pass for a person of whom nothing is known."""
+    blanks = {at: BLANKS - set(map(as_text, schema[name].codes)) for name, at in places.items()}
+    kept, notes = [], list[str]()
+    for line in body:
+        if blanks and all(at < len(line.cells) and as_text(line.cells[at]) in blanks[at] for at in blanks):
+            notes.append(Text("tables.skipped-blank-row", line=line.number))
+        else:
+            kept.append(line)
+    return kept, notes
 
 
 def _only_counts(header: Sequence[object], body: list[Line], id_at: int | None) -> bool:
     """An index without a name, which runs from 0 or 1, tells nobody apart from those in another file."""
     if id_at is None or name_key(header[id_at] or "") not in ("", "unnamed0", "row"):
         return id_at is None
-    cells = [as_text(line.cells[id_at]) for line in body]
+    cells = [as_text(cell) for line in body for cell in line.cells[id_at : id_at + 1]]
     return any(cells == list(map(str, range(start, start + len(cells)))) for start in (0, 1))
 
 
-def _ends_in_totals(body: list[Line], schema: Schema) -> bool:
-    label = totals_label(body)
-    return bool(label) and not any(name_key(code) == label for field in schema.fields for code in field.codes)
+def _ends_in_totals(header: Sequence[object], body: list[Line], schema: Schema, id_at: int | None) -> bool:
+    if not (label := totals_label(body)):
+        return False
+    at = first_filled(body[-1])
+    if at < len(header) and (found := schema.find(header[at])):
+        return not any(label in (name_key(level.code), name_key(level.label)) for level in found.levels)
+    return at == id_at or not starts_like_others(body)
 
 
 def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[Line]]:

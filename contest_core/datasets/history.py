@@ -9,7 +9,7 @@ from itertools import islice
 from statistics import mode
 
 from contest_core.datasets.files import fits
-from contest_core.datasets.lines import Line, heading, is_filled, totals_label
+from contest_core.datasets.lines import Line, heading, is_filled, starts_like_others, totals_label
 from contest_core.datasets.notation import unit_of
 from contest_core.errors import InputError, unknown
 from contest_core.schema.cells import BLANKS, LARGEST, as_text, excerpt, readings
@@ -80,7 +80,7 @@ def read_history(lines: list[Line]) -> History:
     if not body:
         raise InputError(Text("tables.no-rows"))
     notes = [Text("tables.two-headers", line=names.number)] if names and spare else []
-    if (label := totals_label(body)) and not any(name_key(line.cells[0]) == label for line in body[:-1]):
+    while totals_label(body) and not starts_like_others(body):
         notes.append(Text("tables.skipped-totals-of-loans", line=body.pop().number))
     usual = mode(len(line.cells) for line in body)
     faults: dict[int, str] = {

@@ -15,7 +15,7 @@ from contest_core.wording import Text
 _FEWEST = 15
 
 
-def read_holdout(lines: list[Line], dataset: Dataset) -> Holdout:
+def read_holdout(lines: list[Line], dataset: Dataset, notes: list[str]) -> Holdout:
     about = dataset.about
     try:
         people = read_people(lines, dataset.schema, dataset.schema.names)
@@ -32,6 +32,7 @@ def read_holdout(lines: list[Line], dataset: Dataset) -> Holdout:
     repaid = np.array(outcomes) == good
     if min(repaid.sum(), (~repaid).sum()) < _FEWEST:
         raise InputError(Text("tables.holdout.too-few", fewest=_FEWEST))
+    notes += people.skipped
     return Holdout(people.rows, repaid, np.array(people.ids if people.has_ids else [""] * len(people)))
 
 

@@ -2,8 +2,11 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from difflib import SequenceMatcher
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -25,6 +28,21 @@ def levels_of(name: str, codes: Collection[str]) -> tuple[Level, ...]:
     numeric = all(re.fullmatch(r"-?\d*\.?\d+", code) for code in codes)
     ordered = natural_order(codes) or sorted(codes, key=lambda code: (float(code) if numeric else 0, code))
     return tuple(Level(code=code, label=code) for code in ordered)
+
+
+def stray_levels(name: str, cells: Iterable[str]) -> Iterator[str]:
+    """A word on each rare level that is nearly a common one. Digits and signs, as in A+ or <5, tell levels apart."""
+    counts = Counter(filter(None, cells))
+    keys = {code: re.sub(r"[\s_]|[.,;:!?*'\"](?!\d)", "", normalize("NFKC", code).casefold()) for code in counts}
+
+    def alike(one: str, other: str) -> bool:
+        words = (one + other).isalpha() and abs(len(one) - len(other)) < 2
+        return one == other or (words and SequenceMatcher(None, one, other).ratio() > 0.9)
+
+    for code, n in counts.items():
+        common = (other for other, rows in counts.most_common() if rows >= 5 * n)
+        if usual := next((other for other in common if alike(keys[code], keys[other])), None):
+            yield Text("tables.stray-level", name=name, level=code, n=n, usual=usual)
 
 
 def limits(name: str, values: Array, codes: Collection[float] = ()) -> dict[str, Any]:

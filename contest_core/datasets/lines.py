@@ -10,6 +10,7 @@ from contest_core.schema.fields import name_key
 
 HEADER_WITHIN = 50
 _TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
+_AVERAGES = ("average", "averages", "avg", "mean", "median", "durchschnitt", "mittelwert")
 _PLACEHOLDER = re.compile(r"(([a-z]|var|col|column|field|feature|attr|attribute|unnamed:)?[ _]?\d+)?")
 
 
@@ -61,9 +62,20 @@ def is_second_header(header: Sequence[object], line: Line, rows: Sequence[Line])
 
 
 def totals_label(rows: Sequence[Line]) -> str:
-    """The word that the last row starts with, if it is one for totals."""
+    """The word that the last row starts with, if it is one for totals or averages."""
     label = name_key(next(filter(is_filled, rows[-1].cells), "")) if len(rows) > 1 else ""
-    return label if label in _TOTALS else ""
+    return label if label in _TOTALS + _AVERAGES else ""
+
+
+def first_filled(line: Line) -> int:
+    return next(at for at, cell in enumerate(line.cells) if is_filled(cell))
+
+
+def starts_like_others(rows: Sequence[Line]) -> bool:
+    """Whether the last row's first word is a usual value of its column, as a rating of "average" is."""
+    at = first_filled(rows[-1])
+    word = name_key(rows[-1].cells[at])
+    return any(name_key(cell) == word for row in rows[:-1] for cell in row.cells[at : at + 1])
 
 
 def _is_number(cell: object) -> bool:

@@ -15,7 +15,7 @@ from contest_core.datasets.csv_lines import csv_lines
 from contest_core.datasets.description import Description, Proposed
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, History, decimal_mark, plain_cells
-from contest_core.datasets.inference import FEW, MAX_LEVELS
+from contest_core.datasets.inference import FEW, MAX_LEVELS, stray_levels
 from contest_core.datasets.recorded import written
 from contest_core.errors import InputError
 from contest_core.schema import Field, Flags, Frozen
@@ -113,7 +113,8 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
         fields=tuple(fields),
         proposals=(*running, *unused, *(proposed for proposed, _ in offers)),
     )
-    return Proposal(about, table, repaid, [*history.notes, *skipped], stated)
+    strays = [note for field in fields if field.levels for note in stray_levels(field.name, cells[field.name])]
+    return Proposal(about, table, repaid, [*history.notes, *skipped, *strays], stated)
 
 
 def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:

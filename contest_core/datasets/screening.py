@@ -49,6 +49,14 @@ def _holds_dates(column: Column) -> bool:
     return notation.are_dates(islice(column.counts, 200))
 
 
+def _holds_day_numbers(column: Column) -> bool:
+    """All are days from 1990 to 2039, and nothing says that they are amounts or codes."""
+    name = column.name
+    if not column.numbers or column.unit or hints.direction(name) or hints.is_coded(name) or hints.is_irrelevant(name):
+        return False
+    return all(32_874 <= number < 51_136 for read in column.numbers.values() for number in read.values())
+
+
 def useless(column: Column) -> str:
     """Why the column can be no field, if it cannot."""
     distinct = len(column.numbers if column.numbers is not None else set(column.spelled().values()))
@@ -56,6 +64,8 @@ def useless(column: Column) -> str:
         return Text("tables.useless.constant", name=column.name)
     if _holds_dates(column) and not (column.numbers and hints.direction(column.name)):
         return Text("tables.useless.dates", name=column.name)
+    if distinct > 2 and _holds_day_numbers(column):
+        return Text("tables.useless.day-numbers", name=column.name)
     if column.numbers is None and distinct > max(FEW, column.counts.total() / 2):
         return Text("tables.useless.free-text", name=column.name, distinct=distinct)
     return ""

@@ -1,5 +1,6 @@
 """Import a file of decided applications, and hold the lender's recorded decisions against the model's."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,7 +11,7 @@ from contest_core.datasets.dates import Order
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, decimal_mark, plain_cells
 from contest_core.datasets.lines import Line
-from contest_core.desk import decisions, particulars
+from contest_core.desk import decisions, imports, particulars
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
@@ -28,6 +29,8 @@ _COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecis
 _SCORES = ("probabilitygood", "modelscore", "score", "probability", "pd", "probdefault", "probabilityofdefault")
 _YES = {"approved", "approve", "accepted", "accept", "granted"}
 _NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
+#: Where this share of at least so many recorded decisions is not the model's, they were probably read in reverse.
+_REVERSED, _FEWEST = 0.8, 10
 
 
 @dataclass(frozen=True)
@@ -96,11 +99,19 @@ def import_decisions(
         notes.append(Text("imports.no-decision-column"))
     differing = [decided for decided in made if decided.approved != decided.decision.approved]
     notes += _filed_too_early(desk, differing)
+    compared = sum(decided.recorded is not None for decided in made)
+    if name and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
+        wrong = imports.batches_of(desk, differing)
+        facts = {"column": name, "differing": len(differing), "compared": compared}
+        notes.append(Text("imports.reversed", batches=wrong, n=len(wrong), **facts))
+        differing = []
     for decided in differing:
         outcome, score = "approved" if decided.approved else "refused", phrases.score_of(decided.decision)
         notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
     stored = Text("common.sentences", parts=[Text(f"imports.kept.{part}", columns=c) for part, c in columns.items()])
-    return Imported(made, notes, len(kept) - len(made), list(filter(None, [checked, stored])))
+    batches = imports.batches_of(desk, made)
+    where = Text("imports.in-batch", batches=batches, n=len(batches)) if batches else ""
+    return Imported(made, notes, len(kept) - len(made), list(filter(None, [where, checked, stored])))
 
 
 def recorded_in(people: People) -> dict[str, bool]:
@@ -161,9 +172,17 @@ def _recorded(name: str, people: People, stated: str | None) -> list[bool | None
     seen, yes, no = set(cells) - {""}, _YES, _NO
     if stated is not None:
         yes = {as_text(stated).removesuffix(".0")}
-        no = seen - yes if len(seen - yes) == 1 and (yes & seen or len(seen) == 1) else _NO - yes
+        no = seen - yes if len(seen - yes) == 1 and (yes & seen or not seen & _YES) else _NO - yes
+        if not yes & seen and seen - no:
+            held = [cell for cell, _ in Counter(filter(None, cells)).most_common(5)]
+            raise InputError(Text("imports.never-approved", column=name, stated=stated, held=held))
     elif name_key(name) in ("approved", "accepted"):
         yes, no = yes | {"1", "yes", "y", "true"}, no | {"0", "no", "n", "false"}
-    if unclear := sorted(seen - yes - no):
-        raise InputError(Text("imports.unclear-decision", column=name, cells=unclear[:5]))
+    counts = Counter(cells)
+    if unclear := sorted(seen - yes - no, key=lambda cell: (counts[cell], cell))[:5]:
+        places = (
+            Text("imports.value-at", cell=cell, n=counts[cell], line=people.lines[cells.index(cell)])
+            for cell in unclear
+        )
+        raise InputError(Text("imports.unclear-decision", column=name, cells=sorted(unclear)), *places)
     return [cell in yes if cell else None for cell in cells]

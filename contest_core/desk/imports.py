@@ -44,6 +44,15 @@ def listing(desk: Desk) -> list[Import]:
 
 
 @allowed(*STAFF)
+def batches_of(desk: Desk, stored: list[Decided]) -> list[int]:
+    names, found = [decided.application for decided in stored], set[int]()
+    with desk.database.reading() as connection:
+        for some in (names[start : start + 500] for start in range(0, len(names), 500)):
+            found.update(connection.scalars(sa.select(decisions.c.batch).where(decisions.c.application.in_(some))))
+    return sorted(found)
+
+
+@allowed(*STAFF)
 def entries(desk: Desk, batch: int, most: int | None = None) -> list[Decided]:
     query = sa.select(decisions.c.data).where(decisions.c.batch == _bounded(batch)).limit(most)
     query = query.order_by(sa.func.length(decisions.c.application), decisions.c.application)

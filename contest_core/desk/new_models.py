@@ -25,6 +25,7 @@ from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.training import Progress, fit
 from contest_core.schema import Array, parse_as
+from contest_core.schema.fields import name_key
 from contest_core.store import models, versions
 from contest_core.wording import Text
 from contest_core.workspace import packing, panels
@@ -56,6 +57,11 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
     if not (order.foreign and order.scores):
         return _add(desk, dataset, order, None, progress)
     scored, recorded = with_scores(dataset, order.scores, desk.workspace.data)
+    if isinstance(inputs := order.foreign.inputs, list) and name_key(order.scores) in map(name_key, inputs):
+        try:  # a pipeline can name a column that it only drops
+            fit_to(order.foreign, scored, order.good_class, recorded, [])
+        except InputError:
+            raise InputError(Text("versions.scores-are-input", column=scored.about.scores)) from None
     name, notes = _add(desk, scored, order, recorded, progress)
     if scored.schema.names != dataset.schema.names:
         with suppress(InputError):  # as it is by now, since an admin can go on editing while the rivals train
@@ -69,7 +75,7 @@ def _add(
     desk: Desk, dataset: Dataset, order: Order, recorded: Array | None, progress: Progress | None
 ) -> tuple[str, list[str]]:
     dataset, notes = _as_it_needs(desk, dataset, order, recorded)
-    dataset = with_holdout(dataset, read_holdout(order.holdout, dataset)) if order.holdout else dataset
+    dataset = with_holdout(dataset, read_holdout(order.holdout, dataset, notes)) if order.holdout else dataset
     if recorded is not None:  # a holdout's new rows come last
         recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
     space = dataset.space(dataset.split[0])

@@ -41,16 +41,33 @@ def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str |
         raise unknown("table", table, schema.tables)
     fits = dict.fromkeys([table] if table else schema.tables, 0)
     marks: set[str] = set()
+    unsettled: list[tuple[Field, list[str]]] = []
     for name, cells in columns.items():
-        field = schema[name]
-        for text in {as_text(cell) for cell in {cell for cell in cells if isinstance(cell, str)}}:
+        field, own = schema[name], set[str]()
+        texts = [as_text(cell) for cell in dict.fromkeys(cell for cell in cells if isinstance(cell, str))]
+        for text in set(texts):
             if field.levels:
                 for candidate in fits:
                     fits[candidate] += _level(field, text, candidate) is not None
             elif len(found := readings(text, ".,", field.unit)) == 1:
-                marks.update(found)
+                own.update(found)
+        marks |= own
+        if not (own or field.levels or field.decimals):
+            unsettled.append((field, texts))
+    if len(marks) == 1 and (doubts := [doubt for column in unsettled if (doubt := _doubt(*column, *marks))]):
+        raise InputError(*doubts)
     best = tuple(name for name, count in fits.items() if count == max(fits.values()))
     return Spelling(best, marks.pop() if len(marks) == 1 else ".,")
+
+
+def _doubt(field: Field, texts: list[str], mark: str) -> str:
+    """The other columns' decimal mark does not settle 27.900 in a field of whole numbers."""
+    for text in texts:
+        read = readings(text, ".,", field.unit)
+        if len(read) == 2 and not read[mark].is_integer() and not _fault(field, max(read.values(), key=abs)):
+            either = map(field.decode, sorted(read.values()))
+            return Text("fields.column-ambiguous", field=field.name, cell=text, either=either, mark=mark)
+    return ""
 
 
 def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool = False) -> Value:

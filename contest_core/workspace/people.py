@@ -48,6 +48,9 @@ def _unexpected(deployment: Deployment, people: People) -> Iterator[str]:
     for field in (deployment.schema[name] for name in deployment.fields):
         column = people.rows[:, people.schema.column(field.name)]
         odd = (column < field.bounds[0]) | (column > field.bounds[1]) | (np.isnan(column) & (not field.may_be_blank))
+        past = deployment.dataset.rows[:, deployment.dataset.schema.column(field.name)]
+        if not field.levels and 0 < (least := np.nanmin(past, initial=np.inf)) < np.inf:
+            odd |= column <= least / 10
         if field.inferred and len(found := np.flatnonzero(odd)):
             first, identifier = field.show(field.decode(column[found[0]])), people.ids[found[0]]
             yield Text("tables.unlike-the-past", name=field.name, n=len(found), first=first, id=identifier)
