@@ -14,6 +14,7 @@ from alembic.migration import MigrationContext
 from contest_core.desk import admin, casework, decisions, disputes, downloads, gate, records
 from contest_core.desk.notepad import Notepad
 from contest_core.errors import DeniedError, InputError
+from contest_core.inquiry.draft import Draft
 from contest_core.oversight.fairness import reviews
 from contest_core.store import tables
 from contest_core.store.queue import Filter
@@ -142,6 +143,15 @@ def test_a_backup_holds_no_database_password(office, tmp_path):
 def test_a_workspace_of_each_stored_format_opens_whole(stored, tmp_path):
     shutil.unpack_archive(stored, tmp_path)
     check_stored(Office(tmp_path), stored)
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.glob("workspace-[!1].zip")), ids=lambda path: path.stem)
+def test_the_drafts_of_each_stored_format_keep_their_claims(stored):
+    with zipfile.ZipFile(stored) as archive:
+        saved = [archive.read(name) for name in archive.namelist() if name.startswith("drafts/") and ".json" in name]
+    drafts = [Draft.model_validate_json(content) for content in saved if b'"people"' in content]
+    assert drafts
+    assert all(draft.personal.claims.corrections == {"duration": 6} and draft.rules for draft in drafts)
 
 
 def test_an_upgrade_brings_an_unanswered_request_for_erasure_back_to_the_queue(tmp_path):

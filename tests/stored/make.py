@@ -25,6 +25,7 @@ with tempfile.TemporaryDirectory() as folder:
         claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.workspace.starter_rules}
         case = office.file(applicant, **claims, statement="A test.", uploads=[PROOF])
         (journey := journey_by_code(applicant)).editing.correct("duration", 6)
+        journey.editing.try_out("age", 50)
         case = disputes.amend(applicant, case.reference, journey.claimed)
         casework.write(office.first, case.reference, case.version, "A test message.")
         if outcome:
