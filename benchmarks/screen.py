@@ -7,18 +7,21 @@ from statistics import median
 
 from benchmarks.clients import Tab, serving
 from benchmarks.common import HOME, machine, print_table
-from contest_core import open_workspace
+from contest_core import Workspace, open_workspace
 from contest_core.desk import demo
 from contest_core.inquiry.examples import refused_test_applicants
 from contest_core.inquiry.journey import Journey
 from contest_core.workspace.folder import WorkspaceFolder
 
-PEOPLE, MONTHS = 20, (7, 17, 29)
+#: The first few people warm both processes, and are not counted.
+WARMING, PEOPLE, MONTHS = 5, 20, (7, 17, 29)
 
 
-async def waits(workspace: WorkspaceFolder, port: int, row: int) -> list[tuple[float, float, float, float]]:
+async def waits(
+    workspace: WorkspaceFolder, library: Workspace, port: int, row: int
+) -> list[tuple[float, float, float, float]]:
     """Each edit gives a record that nobody has asked about before."""
-    tabs, library, found = {}, open_workspace(workspace.path), []
+    tabs, found = {}, []
     for page in ("dashboard", "corrections"):
         secret = secrets.token_urlsafe(32)
         journey = Journey(workspace, demo.desk_of(workspace, secret, exposed=False).actor.id)
@@ -37,11 +40,11 @@ async def waits(workspace: WorkspaceFolder, port: int, row: int) -> list[tuple[f
 
 
 def main() -> None:
-    workspace = WorkspaceFolder(HOME)
+    workspace, library = WorkspaceFolder(HOME), open_workspace(HOME)
     workspace.deployment("standard").panels.train()
-    rows = [inquiry.applicant.row or 0 for inquiry in refused_test_applicants(workspace)[: PEOPLE + 1]]
+    rows = [inquiry.applicant.row or 0 for inquiry in refused_test_applicants(workspace)[: WARMING + PEOPLE]]
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, _):
-        _, *runs = (asyncio.run(waits(workspace, port, row)) for row in rows)  # the first one warms both processes
+        runs = [asyncio.run(waits(workspace, library, port, row)) for row in rows][WARMING:]
     quick, alone, whole, assess = (median(part) for part in zip(*(edit for run in runs for edit in run), strict=True))
     table = [
         ("Score and vote", f"{quick:.3f} s", f"the page for corrections, {alone:.3f} s", f"{quick / alone:.2f}"),

@@ -151,7 +151,10 @@ def test_the_drafts_of_each_stored_format_keep_their_claims(stored):
         saved = [archive.read(name) for name in archive.namelist() if name.startswith("drafts/") and ".json" in name]
     drafts = [Draft.model_validate_json(content) for content in saved if b'"people"' in content]
     assert drafts
-    assert all(draft.personal.claims.corrections == {"duration": 6} and draft.rules for draft in drafts)
+    for draft in drafts:
+        claims = draft.personal.claims
+        assert (claims.corrections["checking_status"], claims.other_evidence) == ("A14", ["A new job."])
+        assert (len(draft.rules), draft.personal.what_ifs) == (6, {} if stored.stem.endswith("2") else {"age": 50})
 
 
 def test_an_upgrade_brings_an_unanswered_request_for_erasure_back_to_the_queue(tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from contest_core.evidence.other_models import PanelName
 from contest_core.inquiry.board import Board
 from contest_core.paths import ASSETS
 from contest_core.ui import blocks, menu
@@ -30,25 +31,24 @@ def style() -> None:
 
 
 def draw(board: Board, hands: Hands) -> None:
-    style()
-    with st.container(key="board", gap=None):
-        with st.container(key="panel-answer", horizontal=True, vertical_alignment="center"):
-            places = {"answer": st.container(key="result-answer")}
-            if isinstance(hands, Applicant) and not board.inquiry.approved:
-                menu.go_to("dispute", Text("dashboard.dispute"))
-        places |= {name: _frame(board, hands, name) for name in _PANELS}
-
     def fill(name: str, panel: Callable[[Board, Hands], None]) -> None:
         with places[name], blocks.on_its_own(name):
             panel(board, hands)
 
-    fill("why", outcome.score)
-    with places["vote"]:
-        ready = steps.trained(
-            board.inquiry.deployment, "rivals", "retrained" if board.inquiry.claims.evidence else "rivals"
-        )
-    if ready:
-        fill("vote", outcome.vote)
+    style()
+    with st.container(key="board", gap=None):
+        head = st.container(key="panel-answer", horizontal=True, vertical_alignment="center")
+        places = {name: _frame(board, hands, name) for name in list(_PANELS)[:3]}
+        fill("why", outcome.score)
+        with places["vote"]:
+            needed: PanelName = "retrained" if board.inquiry.claims.evidence else "rivals"
+            if ready := steps.trained(board.inquiry.deployment, "rivals", needed):
+                fill("vote", outcome.vote)
+        places |= {name: _frame(board, hands, name) for name in list(_PANELS)[3:]}
+    with head:
+        places["answer"] = st.container(key="result-answer")
+        if isinstance(hands, Applicant) and not board.inquiry.approved:
+            menu.go_to("dispute", Text("dashboard.dispute"))
     fill("record", record.rows)
     fill("why", outcome.reasons)
     if ready:
