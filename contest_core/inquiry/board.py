@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from contest_core.evidence.blanks import Lack, lacks
+from contest_core.evidence.corrections import correct
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.reasons import Reason
 from contest_core.grounds import claims_of, continuity, correction
@@ -53,6 +54,12 @@ class Board:
         return judge(self.inquiry, in_full=False).model_copy(update={"lacking": correction.lacking(self.inquiry)})
 
     @property
+    def largest_edits(self) -> list[tuple[str, Value]]:
+        """By how far each alone moves the score."""
+        effects = {edit.field: abs(edit.effect) for edit in correct(self.inquiry.subject, self.edits).corrections}
+        return sorted(self.edits.items(), key=lambda edit: -effects[edit[0]])
+
+    @property
     def reasons(self) -> list[Reason]:
         """Those that did most for the recorded decision, as they are now. Edits that keep it may reorder them."""
         approved, now = self.inquiry.decision.approved, self.shown.explanations.reasons.effects
@@ -62,10 +69,10 @@ class Board:
 
     @property
     def weighted(self) -> list[str]:
-        """The fields with the largest weights. One that breaks a rule comes first."""
+        """The fields with the largest weights. One that breaks a rule is never left out."""
         weights = self.shown.explanations.surrogate.weights
         ranked = sorted(weights, key=lambda name: (not self.broken_on(name), -abs(weights[name].weight)))
-        return [name for name in ranked if weights[name].weight][:WEIGHTS]
+        return sorted([n for n in ranked if weights[n].weight][:WEIGHTS], key=lambda name: -abs(weights[name].weight))
 
     @property
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:

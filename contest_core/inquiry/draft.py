@@ -13,6 +13,7 @@ from contest_core.rules import Rule
 from contest_core.schema import Frozen, Value, Worded
 
 ENTERED: Final = "entered"
+Rules = tuple[Annotated[Rule, pydantic.Discriminator("kind")], ...]
 
 
 class Personal(Frozen):
@@ -24,6 +25,8 @@ class Personal(Frozen):
     limits: dict[str, Limit] = {}
     #: Values that are only tried out. They are never filed.
     what_ifs: dict[str, Value] = {}
+    #: Rules stated by pointing at this applicant's dashboard.
+    objections: Rules = ()
     #: The dispute, while it is being written.
     name: str = pydantic.Field(default="", max_length=MAX_NAME)
     contact: str = pydantic.Field(default="", max_length=MAX_NAME)
@@ -38,7 +41,7 @@ class Draft(Frozen):
     table: str
     options: Options
     #: They hold for whoever is looked at.
-    rules: tuple[Annotated[Rule, pydantic.Discriminator("kind")], ...]
+    rules: Rules
     #: A row number, or ENTERED for the record from the form.
     who: int | Literal["entered"] | None = None
     form: dict[str, Prose] = {}

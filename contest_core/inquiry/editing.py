@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.options import Options
 from contest_core.grounds import Claim, claims_of
+from contest_core.inquiry import pointing
 from contest_core.inquiry.draft import Personal
 from contest_core.inquiry.request import read_evidence, read_other_evidence
 from contest_core.rules import Rule, check_rules
@@ -26,6 +27,12 @@ class Editing:
     def set_rules(self, rules: Sequence[Rule | Mapping[str, Any]]) -> None:
         """A repeat is kept, since an edit may pass through one. It counts once."""
         self.journey.change(rules=check_rules(rules, self.journey.schema))
+
+    def object_to(self, rule: Rule) -> None:
+        self._change(objections=check_rules(pointing.adding(self._own.objections, rule), self.journey.schema))
+
+    def take_back(self, rule: Rule) -> None:
+        self._change(objections=[other for other in self._own.objections if other != rule])
 
     def state(self, *claims: Claim) -> None:
         self._change(claims=self._own.claims.putting(*claims))
@@ -80,8 +87,9 @@ class Editing:
 
     @property
     def _own(self) -> Personal:
+        self.journey.catch_up()
         return self.journey.personal
 
     def _change(self, **changes: Any) -> None:
-        draft = self.journey.draft
-        self.journey.change(people=draft.people | {str(draft.who): parse_as(Personal, dict(self._own) | changes)})
+        own, draft = parse_as(Personal, dict(self._own) | changes), self.journey.draft
+        self.journey.change(people=draft.people | {str(draft.who): own})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from contest_core.errors import InputError
 from contest_core.explainers.anchors import with_alibi
 from contest_core.explainers.options import Options
 from contest_core.grounds import Claim, Claims, claims_of
+from contest_core.inquiry import pointing
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.choosing import Choosing, not_yours
 from contest_core.inquiry.draft import ENTERED, Draft, Personal
@@ -101,6 +103,7 @@ class Journey:
         return True
 
     def undoably(self, change: Callable[..., object], *arguments: object) -> None:
+        self.catch_up()
         before, steps = self.draft, self._steps if self.can_undo else []
         change(*arguments)
         self._steps = steps if self.draft == before else [*steps, (before, self.draft)]
@@ -141,6 +144,14 @@ class Journey:
                 self._adopt(self._usable(Draft.model_validate_json(saved)) if saved else self.blank())
             except (InputError, pydantic.ValidationError):  # it was made for another data set
                 self._adopt(self.blank())
+
+    def catch_up(self) -> None:
+        """Before a change, take up what another tab saved, but stay with the applicant on this one's screen."""
+        mine = self.draft
+        if self._file.read() is not None:
+            self.refresh()
+            if (mine.who, mine.model) != (self.draft.who, self.draft.model):
+                self._adopt(mine.model_copy(update={"people": mine.people | self.draft.people}))
 
     def change(self, **changes: Any) -> None:
         if self.given and _fixed(self.draft.model_copy(update=changes)) != _fixed(self.draft):
@@ -190,7 +201,8 @@ class Journey:
         def applies(claim: Claim) -> bool:  # another model may have taken this evidence
             return claim.kind != "evidence" or claim.field in deployment.spec.evidence
 
-        claims = Claims([*filter(applies, draft.personal.claims), *claims_of(dict.fromkeys(draft.rules))])
+        rules = reduce(pointing.adding, draft.personal.objections, list(dict.fromkeys(draft.rules)))
+        claims = Claims([*filter(applies, draft.personal.claims), *claims_of(rules)])
         options = draft.options.model_copy(update={"limits": draft.personal.limits})
         applicant = deployment.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
         applicant, recorded = (self.given.applicant, self.given.approved) if self.given else (applicant, None)

@@ -12,9 +12,9 @@ from contest_core.schema import Condition, parse_as
 
 
 def at_reason(subject: Subject, name: str, effect: float) -> Rule | None:
-    """This value should count the other way. A reason compares it with the average, so that gives the direction."""
+    """This value should count the other way. A number is compared with the average, so that gives the direction."""
     field, column = subject.schema[name], subject.schema.column(name)
-    if field.levels and (not field.has_order or subject.point[column] in field.bounds):
+    if field.levels:
         return _direction(subject, name, helps=effect < 0, of_level=True)
     return _direction(
         subject, name, helps=(effect < 0) == (subject.point[column] >= subject.space.known[column].mean())

@@ -1,5 +1,8 @@
 """Findings, and the ladder that they stand on."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import streamlit as st
 
 from contest_core.ui import blocks
@@ -31,28 +34,48 @@ def conflict(finding: Finding) -> None:
     blocks.banner("maybe", Text("claims.conflict", summary=finding.summary), proves)
 
 
-def ladder(verdict: Verdict, *, brief: bool = False) -> None:
-    def rung(level: Rung) -> blocks.Markup:
-        found = [finding for finding in verdict.findings if finding.level == level]
-        holding = [finding for finding in found if not finding.falls]
-        if any(not finding.conditional for finding in holding):
-            state, mark = "reached", chip(Text("claims.rung-found"), "good" if level.overturns else "")
-        elif found:
-            state, mark = ("pending", chip(Text("claims.rung-if-proven" if holding else "claims.rung-falls"), "warn"))
-        else:
-            state, mark = "", tag("span", Text("claims.rung-not-found"), kind="aside")
-        name = Text(f"dashboard.rung.{level}" if brief else f"verdict.rung.{level}")
-        if brief and found and level.overturns:
-            name = Text(
-                "verdict.list", items=list(dict.fromkeys(Text(f"verdict.ground.{f.ground}") for f in holding or found))
-            )
-        elif brief and level == Rung.EPISTEMIC and verdict.close_call:
-            name, mark = Text("verdict.ground.multiplicity"), chip(Text("inquiry.example.close-call"), "warn")
-        words = tag("span", name, kind="words")
-        return tag("li", tag("span", level.height, kind="height"), words, mark, kind=state)
+class Level(NamedTuple):
+    rung: Rung
+    found: list[Finding]
 
+    @property
+    def holding(self) -> list[Finding]:
+        return [finding for finding in self.found if not finding.falls]
+
+    @property
+    def state(self) -> str:
+        return "reached" if any(not f.conditional for f in self.holding) else "pending" if self.found else ""
+
+    @property
+    def mark(self) -> blocks.Markup:
+        if self.state == "reached":
+            return (
+                chip(Text("claims.rung-found"), "good") if self.rung.overturns else chip(Text("claims.rung-conflict"))
+            )
+        if self.found:
+            return chip(Text("claims.rung-if-proven" if self.holding else "claims.rung-falls"), "warn")
+        return tag("span", Text("claims.rung-not-found"), kind="aside")
+
+
+def _in_full(level: Level) -> tuple[str, blocks.Markup]:
+    return Text(f"verdict.rung.{level.rung}"), level.mark
+
+
+def ladder(verdict: Verdict, rung: Callable[[Level], tuple[str, blocks.Markup]] = _in_full) -> None:
+    """`rung` gives each its words and its mark."""
     parts = []
     for title, overturns in ((Text("claims.can-overturn"), True), (Text("claims.cannot-overturn"), False)):
-        levels = [level for level in reversed(Rung) if level != Rung.NONE and level.overturns == overturns]
-        parts += [tag("p", title, kind="group"), tag("ul", *map(rung, levels), kind="top" if overturns else "")]
+        items = []
+        for at in (at for at in reversed(Rung) if at != Rung.NONE and at.overturns == overturns):
+            words, mark = rung(level := Level(at, [finding for finding in verdict.findings if finding.level == at]))
+            items.append(
+                tag(
+                    "li",
+                    tag("span", at.height, kind="height"),
+                    tag("span", words, kind="words"),
+                    mark,
+                    kind=level.state,
+                )
+            )
+        parts += [tag("p", title, kind="group"), tag("ul", *items, kind="top" if overturns else "")]
     st.html(tag("div", *parts, kind="ladder"))

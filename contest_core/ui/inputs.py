@@ -46,6 +46,16 @@ def show_refusal(key: str, headline: str = "") -> None:
         refusal(error, headline)
 
 
+def refused_boxes() -> list[str]:
+    """The keys of the boxes on this page that hold text which could not be saved."""
+    return [key for key in st.session_state.get("bound", {}) if f"refused-{key}" in st.session_state]
+
+
+def forget_refusals() -> None:
+    for key in refused_boxes():
+        del st.session_state[f"refused-{key}"]
+
+
 def bound(
     widget: Callable[..., Any], label: str, key: str, value: Any, save: Callable[[Any], object], **options: Any
 ) -> None:

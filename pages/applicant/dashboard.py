@@ -1,5 +1,6 @@
 import streamlit as st
 
+from contest_core.desk import disputes
 from contest_core.ui import session
 from contest_core.ui.applicant import choosing, steps
 from contest_core.ui.dashboard import screen
@@ -11,7 +12,8 @@ if not journey.given:
     choosing.follow_link(journey)
 if board := journey.board:
     steps.heading("dashboard")
-    screen.draw(board, Applicant(journey))
+    case = disputes.standing(disputes.about(board.inquiry, disputes.mine(session.desk())))
+    screen.draw(board, Applicant(journey, case=case))
 else:
     st.title(Text("shell.page.dashboard"), anchor=False)
     choosing.choices(journey)

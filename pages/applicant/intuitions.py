@@ -9,6 +9,7 @@ from contest_core.wording import Text
 journey = session.journey()
 steps.heading("intuitions")
 blocks.banner("info", Text("intuitions.question"), Text("intuitions.purpose"))
+rule_editor.objections(journey)
 for kind in rule_editor.KINDS:
     st.header(Text(f"intuitions.kind.{kind}"), anchor=False)
     blocks.aside(Text(f"intuitions.meaning.{kind}", steps=Text("verdict.steps")))

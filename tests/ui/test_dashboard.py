@@ -187,23 +187,23 @@ def test_undo_never_takes_back_what_was_typed_elsewhere(folder):
 @pytest.mark.parametrize("name", ["property_magnitude", "installment_commitment"])
 def test_pointing_at_a_reason_of_row_788_states_a_rule_that_the_model_breaks(folder, german, assess, tmp_path, name):
     visitor = opened(788)
-    assert "Found" not in panel(visitor, "grounds")
-    rule = visitor.click(f"point-reason-{name}").journey.draft.rules[-1]
+    assert "Conflict" not in panel(visitor, "grounds")
+    rule = visitor.click(f"point-reason-{name}").journey.personal.objections[-1]
     assert rule == Monotonicity(field=name, more="never_hurts", level=german.applicant(788).values[name])
-    assert "The model breaks it" in visitor.app.toast[0].value
-    assert "Found" in panel(visitor, "grounds")
+    assert "The model breaks it" in panel(visitor, "why")
+    assert "Conflict" in panel(visitor, "grounds")
     assert "No grounds to overturn" in visitor.text
     assert "Conflict." in visitor.open("explanations", view="Direction").text
     (file := tmp_path / "rules.json").write_text(json.dumps([rule.model_dump()]))
     assert assess("--row", 788, "--rules", file)["verdict"]["level"] == "somewhere_inaccurate"
-    assert rule not in visitor.open("dashboard").click(f"point-reason-{name}").journey.draft.rules
+    assert rule not in visitor.open("dashboard").click(f"point-reason-{name}").journey.inquiry.claims.rules
 
 
 def test_each_kind_of_mark_states_its_rule_on_fields_that_the_model_sees(folder):
     visitor = opened(735)
     seen, stated = set(visitor.journey.deployment.fields), []
     for key in ("point-way-0", "point-weight-age", "point-anchor"):
-        stated.append(visitor.click(key).journey.draft.rules[-1])
+        stated.append(visitor.click(key).journey.personal.objections[-1])
     small, direction, reason = stated
     assert list(map(type, stated)) == [Continuity, Monotonicity, ReasonRule]
     assert {*small.fields, direction.field, *(condition.field for condition in reason.conditions)} <= seen
@@ -214,6 +214,32 @@ def test_each_kind_of_mark_states_its_rule_on_fields_that_the_model_sees(folder)
     menu = next(box for box in visitor.app.selectbox if box.key.endswith("0-field"))
     assert set(menu.options) == {visitor.journey.schema[name].label for name in seen}
     assert "Savings: higher" not in visitor.text
+
+
+def test_an_objection_is_one_applicants_and_leaves_the_general_rules_as_they_were(folder):
+    visitor = opened(735)
+    general = visitor.journey.inquiry.claims.rules
+    opposite = Monotonicity(field="credit_amount", more="never_hurts")
+    rules = visitor.click("point-weight-credit_amount").journey.inquiry.claims.rules
+    assert [rule for rule in rules if getattr(rule, "field", "") == "credit_amount"] == [opposite]
+    assert opened(475).journey.inquiry.claims.rules == general
+    assert opened(735).open("intuitions").click("objection-0").journey.inquiry.claims.rules == general
+
+
+def test_an_edit_keeps_what_another_tab_saved_and_stays_with_its_own_applicant(folder):
+    first = opened(735).set("value-duration", "20").set("kind-duration", True)
+    opened(735).set("value-duration", "18")
+    opened(475).set("value-age", "60")
+    people = first.set("value-age", "44").journey.draft.people
+    assert (people["735"].claims.corrections, people["735"].what_ifs) == ({"duration": 18}, {"age": 44})
+    assert people["475"].what_ifs == {"age": 60}
+
+
+def test_no_dispute_is_filed_past_a_refused_entry_and_the_dashboard_follows_the_case(folder):
+    visitor = opened(735).open("dispute").set("name", "Test").set("value-credit_amount", "25oo")
+    assert "Your dispute was not filed" in visitor.click("File my dispute").text
+    assert "2,500 DM" in visitor.set("value-credit_amount", "2500").click("File my dispute").text
+    assert "Under review" in panel(visitor.open("dashboard"), "answer")
 
 
 def test_an_anchor_without_conditions_shows_the_neighbourhood_and_takes_a_rule(folder):

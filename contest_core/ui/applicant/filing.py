@@ -7,6 +7,7 @@ import streamlit as st
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk import Desk, disputes
+from contest_core.errors import InputError
 from contest_core.grounds.judging import to_answer
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.inquiry import Inquiry
@@ -15,7 +16,7 @@ from contest_core.ui import blocks, files, menu
 from contest_core.ui.applicant import evidence, steps
 from contest_core.ui.dashboard import record, screen
 from contest_core.ui.dashboard.hands import Applicant
-from contest_core.ui.inputs import bound, refusing
+from contest_core.ui.inputs import bound, refused_boxes, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
 
@@ -61,6 +62,8 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     blocks.aside(Text("mycase.due-if-filed", due=desk.workspace.settings.deadlines.due(desk.today)))
     if st.button(Text("mycase.file"), type="primary"):
         with refusing(Text("mycase.not-filed")), st.spinner(Text("mycase.filing")):
+            if refused_boxes():
+                raise InputError(Text("mycase.mend-first"))
             words = {"name": own.name, "contact": own.contact, "statement": own.statement}
             case = disputes.file(desk, inquiry, uploads=list(uploads), **words)
             uploads.clear()

@@ -73,6 +73,16 @@ def is_idle_starter(journey: Journey, rule: Rule) -> bool:
     return isinstance(rule, Monotonicity) and rule.field not in deployment.fields and rule in deployment.starter_rules
 
 
+def objections(journey: Journey) -> None:
+    if rules := journey.personal.objections:
+        st.header(Text("intuitions.objections"), anchor=False)
+    for place, rule in enumerate(rules):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            blocks.say(words := rule.words(journey.schema), kind="rule")
+            label = blocks.about(Text("intuitions.remove"), words)
+            st.button(label, f"objection-{place}", type="tertiary", on_click=journey.editing.take_back, args=[rule])
+
+
 def rule_card(journey: Journey, place: int) -> None:
     editor, rule = Editor(journey, place), journey.draft.rules[place]
     editing = st.session_state.get("editing") == place

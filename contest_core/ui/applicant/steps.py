@@ -21,6 +21,7 @@ def heading(name: str) -> None:
     tries = Text("journey.tries-left", left=left) if left is not None and left <= _FEW_QUERIES else ""
     demo = blocks.chip(Text("journey.demo-case")) if journey.personal.example else ""
     where = case_facts.dotted(_about_whom(inquiry, bool(journey.given)) if inquiry else "", tries, demo)
+    where += [" · ", Text("dashboard.how-to-object")] if name == "dashboard" else []
     if name == "dashboard":
         with st.container(key="where", horizontal=True, vertical_alignment="center"):
             st.html(
@@ -37,7 +38,12 @@ def heading(name: str) -> None:
         st.title(PAGES[name].title, anchor=False)
     if inquiry and name not in ("verdict", "dashboard"):  # which lead with it anyway
         mismatch(inquiry)
-    unsent.prompt(on_a_step=True)
+    unsent.prompt(on_a_step=name != "dashboard")
+    own = journey.personal
+    if name in ("decision", "explanations") and (own.what_ifs or own.claims.corrections):
+        blocks.say(Text("journey.without-edits"), kind="effect")
+    elif name in ("corrections", "opinions", "evidence", "verdict") and own.what_ifs:
+        blocks.say(Text("journey.without-what-ifs"), kind="effect")
     board = journey.board if name == "dashboard" else None
     if inquiry is not journey.claimed or (board and board.what_ifs != journey.personal.what_ifs):
         blocks.banner("maybe", Text("journey.no-tries-left"), Text("journey.kept-but-left-out"))

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from contest_core.inquiry import pointing
+from contest_core.cases import Case
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.journey import Journey
-from contest_core.rules import Continuity, Rule
+from contest_core.rules import Monotonicity, Rule
 from contest_core.schema import Schema, Value, read_values
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, show_refusal
@@ -36,9 +36,12 @@ class Applicant:
     journey: Journey
     #: Whether a new edit is a correction. Otherwise it is a what-if until the person says so.
     correcting: bool = False
+    #: The dispute that they have filed about this decision.
+    case: Case | None = None
 
     def edit(self, name: str, text: str | None, correction: bool | None = None) -> None:
         journey, editing = self.journey, self.journey.editing
+        journey.catch_up()
         recorded = journey.claimed.applicant.values if journey.claimed else {}
         if not text or read_values(journey.schema, {name: text})[name] == recorded.get(name, ...):
             journey.undoably(editing.revert, name)
@@ -51,32 +54,38 @@ class Applicant:
         """A button that states the rule. It then says how the test came out, and takes the rule back."""
         if rule is None:
             return
-        stated, icon = rule in board.inquiry.claims.rules, ":material/add:"
-        if stated:
-            label, icon = (
-                Text("dashboard.conflict" if board.breaks(rule) else "dashboard.no-conflict"),
-                ":material/undo:",
-            )
-            subject = Text("dashboard.take-back", subject=subject)
-        arguments = (key, self._take_back if stated else self._state, rule)
-        st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=arguments, icon=icon)
+        journey, result = (
+            self.journey,
+            "conflict" if rule in board.inquiry.claims.rules and board.breaks(rule) else "none",
+        )
+        if rule in journey.personal.objections:
+            label, back = Text(f"dashboard.stated.{result}"), (key, journey.undoably, journey.editing.take_back, rule)
+            st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=back)
+        elif rule in journey.draft.rules:
+            st.html(blocks.chip(Text(f"dashboard.general.{result}"), "warn" * (result == "conflict")), width="content")
+        else:
+            arguments, icon = (key, self._state, key, rule), ":material/add:"
+            st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=arguments, icon=icon)
+
+    def _state(self, key: str, rule: Rule) -> None:
+        self.journey.undoably(self.journey.editing.object_to, rule)
+        st.session_state["pointed"] = key, rule
+
+
+def tell_result(board: Board, key: str) -> None:
+    """Under the button that was just pressed: its rule in full, and what the test showed."""
+    with st.container():  # keeps its place, so that the buttons below keep theirs
         show_refusal(key)
-
-    def _state(self, rule: Rule) -> None:
-        self.journey.undoably(self.journey.editing.set_rules, pointing.adding(self.journey.draft.rules, rule))
-        st.session_state["pointed"] = rule
-
-    def _take_back(self, rule: Rule) -> None:
-        self.journey.undoably(self.journey.editing.set_rules, [r for r in self.journey.draft.rules if r != rule])
-
-
-def tell_result(board: Board) -> None:
-    """The rule that was just stated, in full, and what its test showed."""
-    if (rule := st.session_state.pop("pointed", None)) in board.inquiry.claims.rules:
-        words = Text("dashboard.rule-too-small") if isinstance(rule, Continuity) else rule.words(board.shown.schema)
-        result = Text("dashboard.rule-broken" if board.breaks(rule) else "dashboard.rule-holds")
-        scope = Text("dashboard.rule-on-edits") if board.edits else ""
-        st.toast(blocks.plain(Text("dashboard.rule-result", rule=words, result=[result, scope])), duration="long")
+        if st.session_state.get("pointed", [None])[0] == key:
+            rule = st.session_state.pop("pointed")[1]
+            words = (
+                rule.words(board.shown.schema)
+                if isinstance(rule, Monotonicity)
+                else Text(f"dashboard.rule.{rule.kind}")
+            )
+            result = Text("dashboard.rule-broken" if board.breaks(rule) else "dashboard.rule-holds")
+            told = Text("dashboard.rule-result", rule=words, result=result)
+            st.html(blocks.tag("p", told, kind="effect", role="status"))
 
 
 Hands = Applicant | Staff

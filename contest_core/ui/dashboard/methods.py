@@ -11,8 +11,8 @@ from contest_core.inquiry.board import Board
 from contest_core.schema import Condition, Value
 from contest_core.ui import blocks
 from contest_core.ui.blocks import Markup, chip, tag
-from contest_core.ui.dashboard.hands import Hands
-from contest_core.ui.dashboard.tracks import Axis, arrow, key, mark, row
+from contest_core.ui.dashboard.hands import Hands, tell_result
+from contest_core.ui.dashboard.tracks import Axis, arrow, from_to, key, mark, row
 from contest_core.wording import Text
 
 _MOST_CONDITIONS, _MOST_EDITS = 4, 2
@@ -33,9 +33,7 @@ def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
     half = 0.0 if kind == "edit" or not field.levels else 0.1
     zone = kind != "edit" and board.too_small(name)
     shaded = [mark("zone", axis.place(zone[0] - half), axis.place(zone[1] + half))] if zone else []
-    change = Text(
-        "dashboard.from-to", old=field.show(old, new).removesuffix(f" {field.unit}"), new=field.show(new, old)
-    )
+    change = from_to(field, old, new)
     if field.levels:  # their names are long, and the record gives the present one
         change = Text("dashboard.to", new=field.show(new))
     words = tag("span", field.label, " ", tag("strong", change))
@@ -46,7 +44,7 @@ def _filling(board: Board, lack: Lack) -> Markup:
     axis, (low, high) = Axis.of(board, lack.field), lack.approving[0]
     span = axis.field.show(low)
     if low != high:
-        span = Text("grounds.blank.span", low=span, high=axis.field.show(high))
+        span = Text("dashboard.anywhere", low=span, high=axis.field.show(high))
     words = tag("span", axis.field.label, " ", tag("strong", Text("dashboard.to", new=span)))
     marks = mark("bar for", axis.at(low), axis.at(high)), arrow("advice", axis.at(None), axis.at(low))
     return row(words, *axis.lines(), *marks, *_person(board, axis))
@@ -54,21 +52,35 @@ def _filling(board: Board, lack: Lack) -> Markup:
 
 def counterfactuals(board: Board, hands: Hands) -> None:
     shown, before = board.shown, board.inquiry.applicant.values
-    if edits := list(board.edits.items())[-_MOST_EDITS:]:
+    if edits := board.largest_edits[:_MOST_EDITS]:
         moves = (_move(board, name, before[name], value, "edit") for name, value in edits)
-        st.html(tag("div", tag("p", chip(Text("dashboard.your-edits", n=len(edits)))), *moves, kind="way"))
+        st.html(
+            tag(
+                "div",
+                tag(
+                    "p",
+                    chip(
+                        Text("dashboard.largest-edits")
+                        if len(board.edits) > len(edits)
+                        else Text("dashboard.your-edits", n=len(edits))
+                    ),
+                ),
+                *moves,
+                kind="way",
+            )
+        )
     ways = board.counterfactuals
     blocks.say(Text(f"dashboard.ways.{shown.decision.outcome}" if ways or board.lack else "dashboard.no-way"))
     if lack := board.lack:
         st.html(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack), kind="way"))
     for place, (found, kind) in enumerate(ways):
         with _beside():
-            name = "odd" if kind == "fault" and shown.decision.approved else kind
-            st.html(tag("p", chip(Text(f"dashboard.way.{name}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
+            st.html(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
             subject = ", ".join(shown.schema[name].label for name in found.changes)
             hands.offer(
                 board, f"way-{place}", Text("dashboard.point.change"), subject, pointing.at_counterfactual(found)
             )
+        tell_result(board, f"way-{place}")
         moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
         st.html(tag("div", *moves, kind="way"))
     zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
@@ -103,6 +115,7 @@ def weights(board: Board, hands: Hands) -> None:
             st.html(row(tag("span", what, blocks.unseen(hope)), *marks))
             rule = board.broken_on(name) or pointing.at_weight(shown.subject, name, weight.weight)
             hands.offer(board, f"weight-{name}", Text("dashboard.point.weight"), field.label, rule)
+        tell_result(board, f"weight-{name}")
     expects = Text("dashboard.key.expected") if any(map(board.expected, names)) else ""
     st.html(key(expected=expects, interval=Text("dashboard.key.interval")))
     if surrogate.fit < 0.4:
@@ -130,9 +143,7 @@ def anchor(board: Board, hands: Hands) -> None:
     share = Text(
         f"dashboard.anchor.{shown.decision.outcome}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)
     )
-    standing = (
-        chip(Text("dashboard.certified"), "good") if found.eligible else chip(Text("dashboard.uncertified"), "warn")
-    )
+    standing = chip(Text("dashboard.certified")) if found.eligible else chip(Text("dashboard.uncertified"), "warn")
     st.html(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.outcome))
     with _beside():
         both = coverage([*yours, *found.conditions], shown.schema, shown.explanations.nearby())
@@ -144,3 +155,4 @@ def anchor(board: Board, hands: Hands) -> None:
         label = Text(f"dashboard.point.anchor.{shown.decision.outcome}")
         rule = pointing.at_anchor(shown.subject, found.conditions or around)
         hands.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
+    tell_result(board, "anchor")

@@ -1,5 +1,7 @@
 """The answer in a sentence, the score with its reasons, the ladder and the vote."""
 
+from functools import partial
+
 import streamlit as st
 
 from contest_core.grounds import multiplicity
@@ -8,9 +10,9 @@ from contest_core.inquiry.board import Board
 from contest_core.models import approves
 from contest_core.ui import blocks, findings
 from contest_core.ui.blocks import tag
-from contest_core.ui.dashboard.hands import Applicant, Hands
-from contest_core.ui.dashboard.tracks import arrow, key, mark, row
-from contest_core.verdict import guidance, phrases
+from contest_core.ui.dashboard.hands import Applicant, Hands, tell_result
+from contest_core.ui.dashboard.tracks import arrow, from_to, key, mark, row
+from contest_core.verdict import Rung, guidance, phrases
 from contest_core.wording import Text
 
 
@@ -23,6 +25,13 @@ def headline(board: Board, hands: Hands) -> None:
     step = Text("dashboard.next", step=guidance.next_steps(verdict)[0])
     if not isinstance(hands, Applicant):
         step = Text("dashboard.for-staff")
+    elif case := hands.case:
+        step = Text("dashboard.your-case", reference=case.reference, status=Text(f"cases.status.{case.status}"))
+        if case.reply:
+            sentence, tone = Text(f"cases.outcome.{case.reply.outcome}"), "yes" if case.status == "overturned" else "no"
+            step = Text("dashboard.case-answered", reference=case.reference)
+    elif board.what_ifs and verdict.refused and board.shown.decision.approved and not verdict.if_proven.overturns:
+        step = Text("dashboard.if-true")
     st.html(tag("div", tag("h2", sentence), tag("p", step), kind=f"answer {tone}", role="status"))
 
 
@@ -32,15 +41,15 @@ def score(board: Board, _: Hands) -> None:
     words = Text(f"dashboard.score.{before.outcome}", score=phrases.rough_score(before), threshold=threshold)
     marks = [mark("refusing", 0, before.threshold), mark("approving", before.threshold, 1)]
     marks.append(mark("threshold", before.threshold))
-    then = ""
+    corrected, then = board.inquiry.claimed.corrected.after, []
+    if board.inquiry.claimed.moves:
+        then.append(Text(f"dashboard.score-after.corrected.{corrected.outcome}", score=phrases.rough_score(corrected)))
+    if board.edits.keys() & board.what_ifs.keys():
+        then.append(Text(f"dashboard.score-after.tried.{after.outcome}", score=phrases.rough_score(after)))
     if board.edits:
-        kind = "tried" if any(name in board.what_ifs for name in board.edits) else "corrected"
-        then = Text(f"dashboard.score-after.{kind}.{after.outcome}", score=phrases.rough_score(after))
-        marks += [
-            mark("before", before.probability_good),
-            arrow("edit", before.probability_good, after.probability_good),
-        ]
-    line = tag("span", words, " ", tag("strong", then))
+        start = before.probability_good
+        marks += [mark("before", start), arrow("edit", start, after.probability_good)]
+    line = tag("span", words, " ", tag("strong", phrases.sentences(*then)))
     st.html(row(line, *marks, mark("you", after.probability_good), kind="scale"))
 
 
@@ -57,7 +66,7 @@ def reasons(board: Board, hands: Hands) -> None:
         field, old = shown.schema[reason.field], was[reason.field]
         value = field.show(reason.value)
         if field.name in board.edits:
-            value = Text("dashboard.was", value=field.show(old.value))
+            value = from_to(field, old.value, reason.value)
         way = "for" if reason.effect > 0 else "against"
         words = tag("span", field.label, ": ", tag("strong", value))
         if (way == "for") != board.inquiry.decision.approved:
@@ -69,12 +78,26 @@ def reasons(board: Board, hands: Hands) -> None:
             rule = pointing.at_reason(shown.subject, field.name, reason.effect)
             if field.name not in board.edits:
                 hands.offer(board, f"reason-{field.name}", Text(f"dashboard.point.reason.{way}"), field.label, rule)
+        tell_result(board, f"reason-{field.name}")
+
+
+def _rung(board: Board, level: findings.Level) -> tuple[str, blocks.Markup]:
+    claims, name = board.inquiry.claims, Text(f"dashboard.rung.{level.rung}")
+    if level.found and level.rung.overturns:
+        grounds = dict.fromkeys(Text(f"verdict.ground.{finding.ground}") for finding in level.holding or level.found)
+        return Text("verdict.list", items=list(grounds)), level.mark
+    if level.rung == Rung.EPISTEMIC and board.verdict.close_call:
+        return Text("verdict.ground.multiplicity"), tag("span", Text("dashboard.too-close"), kind="aside")
+    if level.rung == Rung.NORMATIVE:
+        given = "judged" if claims.other_evidence else "measured" if claims.evidence else "none"
+        return name, tag("span", Text(f"dashboard.evidence.{given}"), kind="aside")
+    return name, level.mark
 
 
 def ladder(board: Board, _: Hands) -> None:
     verdict = board.verdict
     if verdict.refused and not verdict.mismatch:
-        findings.ladder(verdict, brief=True)
+        findings.ladder(verdict, partial(_rung, board))
     else:
         found = {Text(f"verdict.ground.{f.ground}"): phrases.standing(f, verdict.refused) for f in verdict.findings}
         blocks.say(guidance.answer(verdict).detail if verdict.mismatch else Text("dashboard.no-grounds-needed"))

@@ -8,7 +8,8 @@ from contest_core.inquiry.board import Board
 from contest_core.schema import Field, Value
 from contest_core.ui import blocks
 from contest_core.ui.dashboard.hands import Applicant, Hands
-from contest_core.ui.inputs import BLANK, as_text, attempt, bound, value_input
+from contest_core.ui.inputs import BLANK, as_text, attempt, bound, forget_refusals, value_input
+from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
@@ -25,6 +26,9 @@ def rows(board: Board, hands: Hands) -> None:
                 recorded = inquiry.applicant.values.get(field.name)
                 with st.container(key=f"row-{field.name}", gap=None):
                     _entry(hands, field, recorded, edits.get(field.name, recorded), field.name not in tried)
+                    if field.name in board.edits and not (isinstance(hands, Applicant) and hands.correcting):
+                        now = board.shown.decision
+                        blocks.say(Text(f"dashboard.now.{now.outcome}", score=phrases.rough_score(now)), kind="narrow")
 
 
 def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: bool) -> None:
@@ -50,5 +54,10 @@ def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: 
 
 def undo(hands: Hands) -> None:
     if isinstance(hands, Applicant):
-        journey, look = hands.journey, {"icon": ":material/undo:", "type": "tertiary"}
-        st.button(Text("dashboard.undo"), on_click=journey.undo, disabled=not journey.can_undo, **look)  # type: ignore[arg-type]
+
+        def take_back() -> None:
+            hands.journey.undo()
+            forget_refusals()
+
+        label, disabled = Text("dashboard.undo"), not hands.journey.can_undo
+        st.button(label, on_click=take_back, disabled=disabled, icon=":material/undo:", type="tertiary")

@@ -11,7 +11,7 @@ from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
 from contest_core.ui.blocks import tag
 from contest_core.ui.dashboard import methods, outcome, record
-from contest_core.ui.dashboard.hands import Applicant, Hands, tell_result
+from contest_core.ui.dashboard.hands import Applicant, Hands
 from contest_core.wording import Text
 
 #: In the order of reading, each with the page that holds its detail.
@@ -47,7 +47,9 @@ def draw(board: Board, hands: Hands) -> None:
         places |= {name: _frame(board, hands, name) for name in list(_PANELS)[3:]}
     with head:
         places["answer"] = st.container(key="result-answer")
-        if isinstance(hands, Applicant) and not board.inquiry.approved:
+        if isinstance(hands, Applicant) and hands.case:
+            menu.go_to("my-case", Text("mycase.see-case"))
+        elif isinstance(hands, Applicant) and not board.inquiry.approved:
             menu.go_to("dispute", Text("dashboard.dispute"))
     fill("record", record.rows)
     fill("why", outcome.reasons)
@@ -59,7 +61,7 @@ def draw(board: Board, hands: Hands) -> None:
     fill("changes", methods.counterfactuals)
     fill("direction", methods.weights)
     fill("anchor", methods.anchor)
-    tell_result(board)
+    st.session_state.pop("pointed", None)  # its button may have left the screen
 
 
 def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGenerator:
@@ -73,9 +75,7 @@ def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGen
                 record.undo(hands)
             if isinstance(hands, Applicant):
                 tabs = {"direction": Text("explanations.direction-tab"), "anchor": Text("explanations.anchor-tab")}
-                label, query = (
-                    blocks.about("", Text("dashboard.detail", title=title)),
-                    {"view": tabs[name]} if name in tabs else {},
-                )
+                label = blocks.about("", Text("dashboard.detail", title=title))
+                query = {"view": tabs[name]} if name in tabs else {}
                 st.page_link(menu.page(_PANELS[name]), label=label, icon=":material/open_in_full:", query_params=query)
         return st.container(key="entries" if name == "record" else f"result-{name}", gap=None)

@@ -8,6 +8,7 @@ import numpy as np
 from contest_core.inquiry.board import Board
 from contest_core.schema import Condition, Field, Value
 from contest_core.ui.blocks import Markup, tag
+from contest_core.wording import Text
 
 # The part of a field's line that stands for a blank, with the gap after it.
 _BLANK, _GAP = 0.06, 0.03
@@ -26,6 +27,10 @@ def arrow(kind: str, start: float, end: float) -> Markup:
 def row(words: object, *marks: Markup, kind: str = "") -> Markup:
     """The words say all that the marks show, so a screen reader is spared the marks."""
     return tag("div", tag("p", words), tag("div", *marks, kind=f"track {kind}", aria_hidden="true"), kind="plot")
+
+
+def from_to(field: Field, old: Value, new: Value) -> str:
+    return Text("dashboard.from-to", old=field.show(old, new).removesuffix(f" {field.unit}"), new=field.show(new, old))
 
 
 def key(**kinds: str) -> Markup:

@@ -62,6 +62,8 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review]) -> str:
     score = Text(
         "review.effect.same" if now.decision == then.decision else "review.effect.score", before=before, after=after
     )
+    if claim.kind == "evidence":
+        score = Text("review.effect.evidence")
     together = Text("review.effect.together") if then.advice != "overturn" == effects[""].advice else ""
     return phrases.sentences(score, Text(f"review.would.{then.advice}"), together)
 
