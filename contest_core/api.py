@@ -38,7 +38,7 @@ class Assessment(Mapping[str, Any]):
 
     def __init__(self, inquiry: Inquiry) -> None:
         self._data = assessment(inquiry)
-        self._report = report(self._data, inquiry.schema, guidance.next_steps(inquiry.verdict))
+        self._report = report(self._data, inquiry.decision, inquiry.schema, guidance.next_steps(inquiry.verdict))
 
     @overload
     def __getitem__(self, key: Literal["decision"]) -> DecisionData: ...
@@ -166,6 +166,7 @@ class Workspace:
         activate: bool = True,
         holdout: Any = None,
         scores: str | None = None,
+        cutoff: float | None = None,
     ) -> str:
         """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
 
@@ -182,7 +183,13 @@ class Workspace:
         )
         unseen = None if holdout is None else lines_from(holdout)
         order = new_models.Order(
-            foreign, name, threshold, None if good_class is None else str(good_class), holdout=unseen, scores=scores
+            foreign,
+            name,
+            threshold,
+            None if good_class is None else str(good_class),
+            holdout=unseen,
+            scores=scores,
+            cutoff=cutoff,
         )
         name, notes = new_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
         for note in notes:

@@ -62,9 +62,14 @@ def _grounds(review: Review, outcome: Outcome) -> list[str]:
 def _automation(case: Case) -> list[str]:
     frozen = case.snapshot
     if frozen.verdict.mismatch:
-        return [Text("letter.not-automated", score=phrases.by_model(frozen.decision))]
+        return [
+            Text(
+                "letter.card-not-followed" if frozen.decision.scale else "letter.not-automated",
+                score=phrases.by_model(frozen.decision),
+            )
+        ]
     reasons = [Text("letter.reason", label=entry.label, value=entry.shown) for entry in frozen.main_reasons(4)]
     return [
-        Text("letter.automated", decision=first_decision(frozen)),
+        Text("letter.by-card" if frozen.decision.scale else "letter.automated", decision=first_decision(frozen)),
         Text(f"letter.counted.{frozen.decision.outcome if reasons else 'nothing'}", reasons=reasons),
     ]

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from contest_core.desk import Desk
     from contest_core.workspace.folder import WorkspaceFolder
 
+_SUCCESSES = ("models.reproduces.", "scorecards.reproduced")
+
 
 class ProgressBar:
     """A bar on standard error, which appears only once there is progress to show."""
@@ -64,7 +66,7 @@ def warn(notes: Iterable[object]) -> None:
     from tqdm import tqdm
 
     for note in notes:
-        shown, is_success = _printable(note), isinstance(note, Text) and note.code.startswith("models.reproduces.")
+        shown, is_success = _printable(note), isinstance(note, Text) and note.code.startswith(_SUCCESSES)
         tqdm.write(shown if is_success else Text("commands.warning", note=shown), sys.stderr)  # above any bar
 
 

@@ -27,6 +27,7 @@ Scores = Annotated[
 ]
 ProcessFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The training process, as TOML.")]
 Holdout = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows with outcomes that the model never saw.")]
+Cutoff = Annotated[float | None, typer.Option(metavar="POINTS", help="A scorecard approves these points and more.")]
 Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
 
 
@@ -71,6 +72,7 @@ def init(
     process: ProcessFile = None,
     holdout: Holdout = None,
     threshold: Threshold = 0.5,
+    cutoff: Cutoff = None,
     name: Name = None,
     no_model: Annotated[bool, typer.Option("--no-model", help="Only propose the description, for review.")] = False,
     home: options.Home = None,
@@ -86,7 +88,7 @@ def init(
     stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal, "scores": scores}
     lists = {key: columns or () for key, columns in named.items()}
     choices = Choices.model_validate(stated | lists | {"bad": bad or (), "skip_bad_rows": skip_bad_rows})
-    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores}
+    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores, "cutoff": cutoff}
     order = _order(model_file, function, allow_pickle, process, holdout, **plain)
     desk = open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
@@ -131,7 +133,9 @@ def train(
 
 @models.command()
 def add(
-    file: Annotated[Path | None, typer.Argument(help="A skops, ONNX, XGBoost or LightGBM file.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A skops, ONNX, XGBoost or LightGBM file, a points table or PMML.")
+    ] = None,
     function: Function = None,
     allow_pickle: Pickle = False,
     model_good: Good = None,
@@ -140,13 +144,14 @@ def add(
     holdout: Holdout = None,
     name: Name = None,
     threshold: Threshold = 0.5,
+    cutoff: Cutoff = None,
     activate: Activate = False,
     home: options.Home = None,
 ) -> None:
     """Import your model as a new version, and print its name."""
     if not (file or function):
         raise InputError(Text("commands.no-model-given"))
-    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores}
+    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores, "cutoff": cutoff}
     _add(_order(file, function, allow_pickle, process, holdout, **plain), activate)
 
 
@@ -165,5 +170,5 @@ def list_models(as_json: options.Json = False, home: options.Home = None) -> Non
     """List the versions."""
     from contest_core.desk import model_versions
 
-    columns = ["name", "active", "added", "source", "accuracy", "threshold", "checked", "rivals", "summary"]
+    columns = ["name", "active", "added", "source", "accuracy", "threshold", "cutoff", "checked", "rivals", "summary"]
     print_rows([version.as_data() for version in model_versions.listing(open_desk())], as_json, columns)

@@ -29,6 +29,8 @@ class ModelSpec(Frozen):
     #: Fields that the model is not shown, but an applicant may offer.
     evidence: tuple[str, ...] = ()
     threshold: float = pydantic.Field(default=0.5, ge=0, le=1)
+    #: For a scorecard, the fewest points that it approves. The threshold follows from it.
+    cutoff: float | None = None
     #: The family of the deployed model, where the process has several.
     family: Literal["forest", "boosting", "logistic"] = "forest"
     #: The settings of one decision tree. Without them, the process mixes three model families.

@@ -68,7 +68,7 @@ def record(
             application=applicant.id,
             record=dict(applicant.values),
             model_name=deployment.name,
-            decision=Decision(float(score), threshold, deployment.model.fingerprint),
+            decision=model.decision(float(score)),
             recorded=recorded[at] if recorded else None,
             particulars=particulars[at] if particulars else Particulars(),
         )

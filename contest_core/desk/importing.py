@@ -15,7 +15,7 @@ from contest_core.desk import decisions, imports, particulars
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
-from contest_core.models.parity import compare
+from contest_core.models.parity import compare, differing_points
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
 from contest_core.store import cases
@@ -151,7 +151,19 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
         if stated:
             raise InputError(Text("imports.scores-not-numbers", column=name))
         return ""
-    parity = compare(np.array(score_columns(deployment, people, 0.5)["probability_good"]), theirs)
+    scored = score_columns(deployment, people, 0.5)
+    if "points" in scored:
+        if wrong := differing_points(ours := np.array(scored["points"]), theirs):
+            worst = (
+                Text("scorecards.differs", id=people.ids[at], theirs=theirs[at], ours=ours[at]) for at in wrong[:5]
+            )
+            raise InputError(
+                Text("scorecards.not-reproduced", column=name, differing=len(wrong), n=len(theirs)), *worst
+            )
+        if faults:
+            raise InputError(*faults.values())
+        return Text("scorecards.reproduced", column=name, n=int(np.sum(~np.isnan(theirs))))
+    parity = compare(np.array(scored["probability_good"]), theirs)
     if parity.differing and not stated and not column.unit and (np.nanmin(theirs) < 0 or np.nanmax(theirs) > 1):
         return ""
     if differing := len(parity.differing):

@@ -39,7 +39,7 @@ class Listed(NamedTuple):
     def as_data(self) -> dict[str, object]:
         return {
             **{name: getattr(self, name) for name in ("name", "active", "data", "accuracy", "holdout")},
-            **{name: getattr(self.spec, name) for name in ("summary", "threshold", "imported", "rivals")},
+            **{name: getattr(self.spec, name) for name in ("summary", "threshold", "cutoff", "imported", "rivals")},
             "added": self.added and self.added.isoformat(),
             "source": self.source.replace("-", " "),
             "checked": self.spec.checked if self.source == "imported" else None,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,16 +13,19 @@ from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, re
 from contest_core.datasets.holdout import read_holdout, with_holdout
 from contest_core.datasets.lines import Line
 from contest_core.datasets.recorded import with_scores
-from contest_core.desk import past_loans
+from contest_core.desk import new_scorecards, past_loans
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel
+from contest_core.models.decision import Points
 from contest_core.models.foreign import cloning, deciding
 from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to, scorable_blanks
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
+from contest_core.models.scorecards.binding import compile_card
+from contest_core.models.scorecards.card import Card
 from contest_core.models.training import Progress, fit
 from contest_core.schema import Array, parse_as
 from contest_core.schema.fields import name_key
@@ -36,7 +39,7 @@ from contest_core.workspace.deployment import HOLDOUT, Deployment
 class Order:
     """A model to add. Without `foreign`, Contest trains one."""
 
-    foreign: Foreign | None = None
+    foreign: Foreign | Card | None = None
     name: str | None = None
     #: A model's own threshold takes the place of the default, and must agree with any other.
     threshold: float = deciding.DEFAULT
@@ -48,16 +51,24 @@ class Order:
     holdout: list[Line] | None = None
     #: The column of the past applications with the scores that the imported model must reproduce.
     scores: str | None = None
+    #: The fewest points that a scorecard approves.
+    cutoff: float | None = None
 
 
 @allowed("admin")
 def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
     """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
     desk.require_private()
+    if order.cutoff is not None and not isinstance(order.foreign, Card):
+        raise InputError(Text("scorecards.cutoff-without-card"))
+    if isinstance(order.foreign, Card) and (order.threshold != deciding.DEFAULT or order.good_class):
+        raise InputError(Text("scorecards.threshold-with-card"))
     if not (order.foreign and order.scores):
         return _add(desk, dataset, order, None, progress)
     scored, recorded = with_scores(dataset, order.scores, desk.workspace.data)
     if isinstance(inputs := order.foreign.inputs, list) and name_key(order.scores) in map(name_key, inputs):
+        if isinstance(order.foreign, Card):
+            raise InputError(Text("versions.scores-are-input", column=scored.about.scores))
         try:  # a pipeline can name a column that it only drops
             fit_to(order.foreign, scored, order.good_class, recorded, [])
         except InputError:
@@ -92,6 +103,8 @@ def _add(
         )
         return name, notes
 
+    if isinstance(order.foreign, Card):
+        return _add_card(desk, dataset, order, order.foreign, recorded, process, notes, progress)
     original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
     blanks = scorable_blanks(original, space.rows)
     model = compile_model(original, dataset.taking_blanks(blanks).space(dataset.split[0])) or original
@@ -112,6 +125,32 @@ def _add(
     return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
 
 
+def _add_card(
+    desk: Desk,
+    dataset: Dataset,
+    order: Order,
+    card: Card,
+    recorded: Array | None,
+    process: Process,
+    notes: list[str],
+    progress: Progress | None,
+) -> tuple[str, list[str]]:
+    model, blanks = compile_card(card, space := dataset.space(dataset.split[0]), dataset.rows, notes)
+    scale = cast(Points, model.points)
+    points = scale.of(model.score(dataset.rows))
+    order = replace(order, threshold=new_scorecards.threshold_for(scale, order.cutoff, points))
+    notes.append(new_scorecards.check_points(points, recorded, dataset))
+    about = {"summary": Text("versions.imported.scorecard"), "rivals": "process" if order.process else "stand_ins"}
+    used = [dataset.schema.names[column] for column in model.columns]
+    spec = _spec(
+        dataset, used, order, imported=True, blanks=blanks, checked=recorded is not None, cutoff=order.cutoff, **about
+    )
+    notes += _remarks(model, spec, dataset)
+    files = {"model": packing.pack_model(model, space, process, process.first(next(iter(process.families))))}
+    name = store(desk, order.name, spec, dataset, lambda _: files, progress)
+    return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
+
+
 def _as_it_needs(desk: Desk, dataset: Dataset, order: Order, recorded: Array | None) -> tuple[Dataset, list[str]]:
     """The data with all that an imported model uses. A pipeline can name a column that it only drops."""
     if order.foreign is None:
@@ -119,7 +158,9 @@ def _as_it_needs(desk: Desk, dataset: Dataset, order: Order, recorded: Array | N
     about, notes = review.unmerged(dataset.about, order.foreign.inputs)
     dataset = load_dataset(about.model_dump(), desk.workspace.data) if notes else dataset
     wider, more = review.restored(about, order.foreign.inputs)
-    if more:
+    if more and isinstance(order.foreign, Card):
+        return load_dataset(wider.model_dump(), desk.workspace.data), notes + more
+    if more and isinstance(order.foreign, Foreign):
         try:
             fit_to(order.foreign, dataset, order.good_class, recorded, [])
         except InputError:

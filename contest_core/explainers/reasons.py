@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from contest_core.explainers.subject import Subject
+from contest_core.models.decision import Points
 from contest_core.schema import Value
 
 
@@ -12,7 +13,7 @@ from contest_core.schema import Value
 class Reason:
     field: str
     value: Value
-    #: How far this value moves the score from that of an average applicant.
+    #: How far this value moves the score from that of an average applicant. For a scorecard it is in points.
     effect: float
 
 
@@ -25,6 +26,8 @@ class Reasons:
 
 def main_reasons(subject: Subject, rng: np.random.Generator, orders: int = 800) -> Reasons:
     """Turn training rows into the person, one field at a time in random order, and credit each change."""
+    if scale := subject.decision.scale:
+        return _points_lost(subject, scale)
     columns = np.array(subject.columns)
     half = np.argsort(rng.random((orders // 2, len(columns))), axis=1)
     turn = np.concatenate([half, len(columns) - 1 - half])  # each order and its reverse, to halve the noise
@@ -40,3 +43,15 @@ def main_reasons(subject: Subject, rng: np.random.Generator, orders: int = 800) 
         for field, column, effect in zip(fields, columns, effects, strict=True)
     ]
     return Reasons(tuple(sorted(reasons, key=lambda reason: reason.effect)), float(scores[:, 0].mean()))
+
+
+def _points_lost(subject: Subject, scale: Points) -> Reasons:
+    """Each field's points against their mean over the training rows. Points add up, so these are exact."""
+    own, reasons = float(scale.of(subject.decision.probability_good)), []
+    for column in subject.columns:
+        values, counts = np.unique(subject.space.rows[:, column], return_counts=True)
+        rows, field = subject.copies(len(values)), subject.schema.fields[column]
+        rows[:, column] = values
+        usual = float(np.average(scale.of(subject.model.score(rows)), weights=counts))
+        reasons.append(Reason(field.name, field.decode(subject.point[column]), round(own - usual, 6)))
+    return Reasons(tuple(sorted(reasons, key=lambda r: r.effect)), own - sum(reason.effect for reason in reasons))

@@ -22,7 +22,7 @@ class Subject:
         """All are decided in one call of the model."""
         subjects = [Subject(model, space, row) for row in rows]
         for subject, score in zip(subjects, model.score(rows).tolist(), strict=True):
-            vars(subject)["decision"] = Decision(score, model.threshold, model.scorer.fingerprint)
+            vars(subject)["decision"] = model.decision(score)
         return subjects
 
     @property

@@ -109,7 +109,7 @@ def _against_level(subject: Subject, rule: Monotonicity, curve: Curve) -> Revers
 
 
 def _finding(schema: Schema, subject: Subject, found: MonotonicityCheck) -> Finding:
-    field, threshold = schema[found.rule.field], subject.decision.threshold
+    field, decision = schema[found.rule.field], subject.decision
     numbers: dict[str, object] = {"field": field.name, "by_lime": found.by_lime, "reversal": None}
     if found.weight:
         numbers |= {"weight": found.weight.weight, "term_variance": found.weight.term_variance}
@@ -122,9 +122,9 @@ def _finding(schema: Schema, subject: Subject, found: MonotonicityCheck) -> Find
             "grounds.reversal",
             label=field.label,
             worse=phrases.value(schema, field.name, worse, better),
-            worse_score=phrases.score(reversal.worse_score, threshold),
+            worse_score=phrases.score_of(decision, reversal.worse_score),
             better=phrases.value(schema, field.name, better, worse),
-            better_score=phrases.score(reversal.better_score, threshold),
+            better_score=phrases.score_of(decision, reversal.better_score),
         )
     return from_rule(schema, found.rule, Rung.SOMEWHERE_INACCURATE, summary, numbers)
 

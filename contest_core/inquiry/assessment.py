@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from contest_core.advice.advice import Advice
 from contest_core.evidence.overruling import break_even_ratio
@@ -11,6 +11,7 @@ from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.failures import log_failure
 from contest_core.grounds import overruling, reason
 from contest_core.inquiry.inquiry import Inquiry
+from contest_core.models import Decision
 from contest_core.rules import ReasonRule
 from contest_core.verdict import Verdict, guidance, phrases
 
@@ -24,6 +25,8 @@ class DecisionData(TypedDict):
     model: str
     approved: bool
     mismatch: bool
+    points: NotRequired[float]
+    cutoff: NotRequired[float]
 
 
 class FindingData(TypedDict):
@@ -94,10 +97,17 @@ def _basics(inquiry: Inquiry) -> Json:
         "record": dict(inquiry.applicant.values),
         "training_row": inquiry.memorised,
         "unseen": inquiry.unseen,
-        "decision": asdict(inquiry.decision) | {"approved": inquiry.approved, "mismatch": inquiry.mismatch},
+        "decision": _decision(inquiry.decision) | {"approved": inquiry.approved, "mismatch": inquiry.mismatch},
         "settings": {"model": inquiry.deployment.name, **inquiry.options.model_dump(mode="json")},
         "rules": [rule.model_dump(mode="json", exclude_none=True) for rule in inquiry.claims.rules],
     }
+
+
+def _decision(decision: Decision) -> Json:
+    data = {name: getattr(decision, name) for name in ("probability_good", "threshold", "model")}
+    if scale := decision.scale:
+        data |= {"points": float(scale.of(decision.probability_good)), "cutoff": scale.cutoff(decision.threshold)}
+    return data
 
 
 def _counterfactual(inquiry: Inquiry, counterfactual: Counterfactual) -> Json:

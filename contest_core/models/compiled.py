@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from contest_core.models.decision import Points
 from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
 from contest_core.models.leaf_table import LeafTable, build_table
@@ -20,6 +21,7 @@ class CompiledModel:
     flat: FlatModels
     #: Set for a model that scores a few batches and is then dropped, which does not repay building an index.
     passing: bool = False
+    points: Points | None = None
     _boundaries: dict[float, float] = field(default_factory=dict, repr=False)
 
     @cached_property

@@ -1,5 +1,6 @@
 """The one definition of a decision."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
@@ -41,10 +42,31 @@ class FunctionModel:
 
 
 @dataclass(frozen=True)
+class Points:
+    """How a scorecard's points and a chance of repayment stand to each other."""
+
+    #: The points at which repayment and default are equally likely.
+    even: float
+    per_log_odds: float
+
+    def of(self, chance: Any) -> Any:
+        return np.round(self.even + self.per_log_odds * np.log(chance / (1 - chance)), 7)
+
+    def threshold(self, cutoff: float) -> float:
+        """A card approves at its cut-off too, in whatever order its points are added."""
+        return 1 / (1 + math.exp((self.even - cutoff + 1e-6) / self.per_log_odds))
+
+    def cutoff(self, threshold: float) -> float:
+        return round(float(self.of(np.clip(threshold, 1e-15, 1 - 1e-15))), 4)
+
+
+@dataclass(frozen=True)
 class Decision:
     probability_good: float
     threshold: float
     model: str
+    #: Set for a scorecard, whose score is shown in points.
+    scale: Points | None = None
 
     @property
     def approved(self) -> bool:
@@ -71,4 +93,11 @@ class DecisionModel:
         return approves(self.score(rows), self.threshold)
 
     def decide(self, point: Array) -> Decision:
-        return Decision(float(self.score(point[None])[0]), self.threshold, self.scorer.fingerprint)
+        return self.decision(float(self.score(point[None])[0]))
+
+    def decision(self, score: float) -> Decision:
+        return Decision(score, self.threshold, self.scorer.fingerprint, points_of(self.scorer))
+
+
+def points_of(scorer: Scorer) -> Points | None:
+    return getattr(scorer, "points", None)

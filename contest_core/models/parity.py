@@ -73,6 +73,13 @@ def compare(ours: Array, recorded: Array) -> Parity:
     return min(plausible, key=lambda parity: parity.excess.sum())
 
 
+def differing_points(ours: Array, recorded: Array) -> list[int]:
+    """The rows whose recorded points differ by more than their own rounding, the worst first."""
+    decimals = next((n for n in range(5) if np.allclose(recorded.round(n), recorded, 0, 1e-9, equal_nan=True)), 5)
+    excess = np.nan_to_num(np.abs(ours - recorded) - 10.0**-decimals / 2 - 1e-6)
+    return np.argsort(-excess, kind="stable")[: np.count_nonzero(excess > 0)].tolist()
+
+
 def _rounding(recorded: Array) -> Array:
     """Half the last digit that the column shows, whether it keeps a number of decimals or of significant digits."""
 

@@ -126,17 +126,23 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
     decision = frozen.decision
     rows = [
         {
-            "label": Text(f"papers.line.{d.outcome}", basis=Text(f"papers.basis.{name}"), score=phrases.score_of(d)),
+            "label": Text(
+                f"papers.card.{d.outcome}" if d.scale else f"papers.line.{d.outcome}",
+                basis=Text(f"papers.basis.{name}"),
+                score=phrases.score_of(d),
+            ),
             "value": d.probability_good,
             "good": d.approved,
         }
         for name, d in {"recorded": decision, **others}.items()
         if d
     ]
-    note = Text("papers.bar", threshold=phrases.threshold(decision.threshold))
+    note = Text("papers.cutoff" if decision.scale else "papers.bar", threshold=phrases.needed(decision))
     alt = " ".join([*(f"{row['label']}." for row in rows), note])
     scores = {"kind": "scores", "rows": rows, "threshold": decision.threshold, "note": note, "alt": alt}
-    meaning = phrases.sentences(first_decision(frozen), Text("papers.score-meaning"))
+    meaning = phrases.sentences(
+        first_decision(frozen), Text("papers.points-meaning" if decision.scale else "papers.score-meaning")
+    )
     return [_block("text", meaning), scores, *_effects(frozen)]
 
 

@@ -10,11 +10,9 @@ from contest_core.verdict import Finding, Rung, phrases
 from contest_core.wording import Text
 
 Data = Mapping[str, Any]
-_DERIVED = ("approved", "mismatch")
 
 
-def report(data: Data, schema: Schema, next_steps: Iterable[str]) -> str:
-    decision = Decision(**{key: value for key, value in data["decision"].items() if key not in _DERIVED})
+def report(data: Data, decision: Decision, schema: Schema, next_steps: Iterable[str]) -> str:
     mismatch = [phrases.mismatch(not data["decision"]["approved"])] if data["decision"]["mismatch"] else []
     who = {"id": data["id"], "model": data["settings"]["model"], "fingerprint": decision.model}
     sections = {

@@ -29,13 +29,25 @@ def score(value: float, threshold: float) -> str:
     return f"{value:.{digits}f}"
 
 
-def score_of(decision: Decision) -> str:
-    return score(decision.probability_good, decision.threshold)
+def score_of(decision: Decision, chance: float | None = None) -> str:
+    """Its own score, or another by the same model."""
+    chance = decision.probability_good if chance is None else chance
+    if not (scale := decision.scale):
+        return score(chance, decision.threshold)
+    points, cutoff = float(scale.of(chance)), scale.cutoff(decision.threshold)
+    digits = next((n for n in range(1, 7) if (round(points, n) >= cutoff) == (points >= cutoff)), 7)
+    return Text("verdict.points", points=round(points, digits))
+
+
+def needed(decision: Decision) -> str:
+    """The threshold, or a scorecard's cut-off."""
+    scale = decision.scale
+    return Text("verdict.points", points=scale.cutoff(decision.threshold)) if scale else threshold(decision.threshold)
 
 
 def rough_score(decision: Decision) -> str:
     """Two decimals, and words where those would not show its side of the threshold."""
-    if len(shown := score_of(decision)) <= len("0.00"):
+    if len(shown := score_of(decision)) <= len("0.00") or decision.scale:
         return shown
     return Text(f"verdict.score-just.{decision.outcome}", threshold=threshold(decision.threshold))
 
@@ -45,15 +57,17 @@ def threshold(value: float) -> str:
 
 
 def decided(decision: Decision) -> Text:
+    values = {"score": score_of(decision), "threshold": needed(decision)}
     return Text(
-        f"verdict.decided.{decision.outcome}", score=score_of(decision), threshold=threshold(decision.threshold)
+        f"verdict.card.{decision.outcome}" if decision.scale else f"verdict.decided.{decision.outcome}", **values
     )
 
 
 def by_model(decision: Decision) -> Text:
     """Names no outcome, for where a person or the lender has the last word."""
+    values = {"score": score_of(decision), "threshold": needed(decision)}
     return Text(
-        f"verdict.by-model.{decision.outcome}", score=score_of(decision), threshold=threshold(decision.threshold)
+        f"verdict.by-card.{decision.outcome}" if decision.scale else f"verdict.by-model.{decision.outcome}", **values
     )
 
 

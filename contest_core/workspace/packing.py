@@ -1,12 +1,14 @@
 """Models, recipes and panels, to and from their stored form."""
 
 import hashlib
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel, Panel, Scorer
+from contest_core.models.decision import Points
 from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
 from contest_core.models.foreign import formats
@@ -28,6 +30,7 @@ def pack_model(
 ) -> Stored:
     header: dict[str, Any] = {"process": process.model_dump(), "recipe": recipe.model_dump()}
     if isinstance(model, CompiledModel):
+        header |= {"points": asdict(model.points)} if model.points else {}
         return Stored(model.flat.arrays(), header | {"encoder": model.encoder.model_dump()})
     if isinstance(model, NetworkModel):
         return Stored(model.networks.arrays(), header | {"encoder": model.encoder.model_dump()})
@@ -43,7 +46,11 @@ def unpack_model(stored: Stored, space: Space) -> Scorer:
     if "layer_0" in stored.arrays:
         return NetworkModel(space.schema, Encoder.model_validate(header["encoder"]), Networks.read(stored.arrays))
     if "encoder" in header:
-        return CompiledModel(space.schema, Encoder.model_validate(header["encoder"]), FlatModels(**stored.arrays))
+        encoder, points = (
+            Encoder.model_validate(header["encoder"]),
+            Points(**header["points"]) if "points" in header else None,
+        )
+        return CompiledModel(space.schema, encoder, FlatModels(**stored.arrays), points=points)
     foreign, layout = formats.load(header["kind"], stored.file), Layout.model_validate(header["layout"])
     model = ForeignModel(foreign, layout, space.schema, tuple(header["columns"]), header["fingerprint"])
     if not np.allclose(model.score(space.rows[:_PROBES]), header["probes"], rtol=0, atol=1e-6):

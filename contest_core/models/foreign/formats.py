@@ -3,14 +3,20 @@
 import io
 import warnings
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from contest_core.errors import InputError
 from contest_core.models.foreign import adapters
 from contest_core.models.foreign.adapters import Estimator, Foreign, Function, LightGBM, Onnx, XGBoost
 from contest_core.models.foreign.skops_files import from_skops, other_version
 from contest_core.models.foreign.wrappers import unwrapped
+from contest_core.models.scorecards.card import MAX_BYTES, Card
+from contest_core.models.scorecards.pmml import read_pmml
+from contest_core.models.scorecards.table import read_table
 from contest_core.wording import Text
 
+PMML = (".pmml", ".xml")
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 PICKLES = (".pkl", ".pickle", ".joblib", ".sav")
 
 
@@ -26,7 +32,9 @@ def from_object(model: Any) -> Foreign:
     raise InputError(Text("models.no-predict-proba", kind=type(model).__name__))
 
 
-def from_file(content: bytes, name: str, *, allow_pickle: bool = False) -> Foreign:
+def from_file(content: bytes, name: str, *, allow_pickle: bool = False) -> Foreign | Card:
+    if is_scorecard(content, name):
+        return _scorecard(content, name)
     caveat = ""
     try:
         caveat = other_version(content)
@@ -40,6 +48,20 @@ def from_file(content: bytes, name: str, *, allow_pickle: bool = False) -> Forei
         raise InputError(*filter(None, [caveat]), fault) from None
     foreign.caveat = caveat
     return foreign
+
+
+def is_scorecard(content: bytes, name: str) -> bool:
+    """LightGBM's files end in .txt too."""
+    return name.lower().endswith((*TABLES, *PMML)) and not content.startswith((b"tree", b"{", b"\x80"))
+
+
+def _scorecard(content: bytes, name: str) -> Card:
+    if len(content) > MAX_BYTES:
+        raise InputError(Text("scorecards.too-large", name=name))
+    try:
+        return read_pmml(content) if name.lower().endswith(PMML) else read_table(content, name)
+    except (ParseError, IndexError) as error:
+        raise InputError(Text("models.unreadable", name=name, cause=str(error))) from None
 
 
 def _read(content: bytes, name: str, allow_pickle: bool) -> Foreign:

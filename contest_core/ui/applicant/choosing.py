@@ -115,6 +115,8 @@ def _model_choice(journey: Journey) -> None:
     draft, tables, models = journey.draft, journey.deployment.schema.tables, journey.workspace.model_names
     bound(st.selectbox, Text("journey.model"), "model", draft.model, journey.choosing.choose_model, options=models)
     blocks.aside(journey.deployment.spec.summary)
+    if journey.deployment.spec.cutoff is not None:
+        return
     label, threshold = Text("journey.threshold"), draft.options.threshold
     scale = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
     save = journey.editing.set_options

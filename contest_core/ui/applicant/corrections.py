@@ -8,6 +8,7 @@ from contest_core.evidence.corrections import Correction
 from contest_core.grounds import correction
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
+from contest_core.models import Decision
 from contest_core.schema import Field
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
@@ -86,12 +87,14 @@ def _effect(inquiry: Inquiry, correction: Correction) -> None:
     mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []
     before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
     total = Text("claims.all-approve" if corrected.after.approved else "claims.all-refuse", before=before, after=after)
-    blocks.say(*mark, _alone(correction.effect), " ", total)
+    blocks.say(*mark, _alone(corrected.before, correction.effect), " ", total)
 
 
-def _alone(effect: float) -> Text:
+def _alone(before: Decision, effect: float) -> Text:
     if not effect:
         return Text("claims.no-effect")
+    if before.scale:
+        return Text("claims.gives-points", score=phrases.score_of(before, before.probability_good + effect))
     if abs(effect) < 0.005:
         return Text("claims.barely-raises" if effect > 0 else "claims.barely-lowers")
     return Text("claims.raises" if effect > 0 else "claims.lowers", amount=abs(effect))

@@ -33,7 +33,7 @@ def panel(journey: Journey, inquiry: Inquiry) -> None:
         search = inquiry.alternatives.of_any_kind
         for found in search.found:
             kind = chip(Text(f"explanations.kind.{inquiry.alternatives.kind(found)}"))
-            score = phrases.score(found.probability_good, inquiry.decision.threshold)
+            score = phrases.score_of(inquiry.decision, found.probability_good)
             _card(inquiry, found, kind, note=Text("explanations.distance", distance=found.distance, score=score))
         if not search.found:
             blocks.say(Text(f"verdict.search.{search.outcome}"))

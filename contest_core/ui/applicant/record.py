@@ -15,7 +15,7 @@ _REASONS = 6
 
 def outcome(inquiry: Inquiry) -> None:
     decision = inquiry.decision
-    meaning = Text("journey.score-meaning")
+    meaning = Text("journey.points-meaning" if decision.scale else "journey.score-meaning")
     if lacking := correction.lacking(inquiry):
         blocks.banner("maybe", *lacking)
     if inquiry.mismatch:
@@ -45,7 +45,10 @@ def main_reasons(inquiry: Inquiry) -> None:
         "journey.most-for" if approved else "journey.most-against", entries=phrases.values(inquiry.schema, leading)
     )
     blocks.say(finding)
-    show(charts.reason_bars(inquiry.schema, shown), finding)
+    show(charts.reason_bars(inquiry.schema, shown, 1 if inquiry.decision.scale else 2), finding)
+    if inquiry.decision.scale:
+        blocks.aside(Text("journey.points-baseline", average=reasons.average))
+        return
     with blocks.workings("reasons"):
         blocks.say(Text("journey.reasons-workings", average=reasons.average))
 

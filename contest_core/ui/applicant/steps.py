@@ -39,6 +39,11 @@ def heading(name: str) -> None:
     if inquiry and name not in ("verdict", "dashboard"):  # which lead with it anyway
         mismatch(inquiry)
     unsent.prompt(on_a_step=name != "dashboard")
+    if inquiry and (decision := inquiry.decision).scale and name in ("explanations", "opinions", "evidence"):
+        points = {"points": phrases.score_of(decision), "cutoff": phrases.needed(decision)}
+        blocks.aside(
+            Text("journey.as-chances", score=decision.probability_good, threshold=decision.threshold, **points)
+        )
     own = journey.personal
     if name in ("decision", "explanations") and (own.what_ifs or own.claims.corrections):
         blocks.say(Text("journey.without-edits"), kind="effect")

@@ -20,12 +20,18 @@ def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> F
     scores = [decision.probability_good for decision in decisions.values()]
     track = base.bar([1] * len(scores), "rgba(138,148,163,0.18)")
     filled = base.bar(scores, [GOOD if decision.approved else BAD for decision in decisions.values()])
-    threshold = next(iter(decisions.values())).threshold
+    first = next(iter(decisions.values()))
+    threshold = first.threshold
     line, ticks = base.threshold_line(threshold), base.row_ticks(threshold, len(scores))
     chart = base.rows_figure(
-        labels, [track, filled], {"range": [0, 1], "tickvals": [0, 1]}, barmode="overlay", shapes=ticks
+        labels,
+        [track, filled],
+        {"range": [0, 1], "tickvals": [] if first.scale else [0, 1]},
+        barmode="overlay",
+        shapes=ticks,
     )
-    chart["layout"]["annotations"].append(line["annotations"][0] | {"y": 0, "yanchor": "top"})
+    words = Text("charts.cutoff" if first.scale else "charts.threshold", threshold=phrases.needed(first))
+    chart["layout"]["annotations"].append(line["annotations"][0] | {"text": words, "y": 0, "yanchor": "top"})
     chart["layout"] |= {"height": 45 + 62 * len(scores), "margin": {"l": 8, "r": 12, "t": 4, "b": 28}}
     return chart
 

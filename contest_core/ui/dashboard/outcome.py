@@ -37,8 +37,8 @@ def headline(board: Board, hands: Hands) -> None:
 
 def score(board: Board, _: Hands) -> None:
     before, after = board.inquiry.decision, board.shown.decision
-    threshold = phrases.threshold(before.threshold)
-    words = Text(f"dashboard.score.{before.outcome}", score=phrases.rough_score(before), threshold=threshold)
+    values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
+    words = Text(f"dashboard.card.{before.outcome}" if before.scale else f"dashboard.score.{before.outcome}", **values)
     marks = [mark("refusing", 0, before.threshold), mark("approving", before.threshold, 1)]
     marks.append(mark("threshold", before.threshold))
     corrected, then = board.inquiry.claimed.corrected.after, []
@@ -69,6 +69,8 @@ def reasons(board: Board, hands: Hands) -> None:
             value = from_to(field, old.value, reason.value)
         way = "for" if reason.effect > 0 else "against"
         words = tag("span", field.label, ": ", tag("strong", value))
+        if shown.decision.scale:
+            words += tag("span", " ", Text("dashboard.points-gained", points=reason.effect))
         if (way == "for") != board.inquiry.decision.approved:
             words += blocks.unseen(Text(f"dashboard.counts.{way}"))
         bars = [mark(f"bar {way}", at(0), at(reason.effect)), mark("zero", at(0))]

@@ -68,9 +68,12 @@ def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGen
     title = Text(f"dashboard.panel.{name}")
     if name == "why" and not board.inquiry.mismatch:
         title = Text(f"dashboard.why.{board.inquiry.decision.outcome}")
+    method = Text(
+        "dashboard.points-method" if name == "why" and board.inquiry.decision.scale else f"dashboard.method.{name}"
+    )
     with st.container(key=f"panel-{name}", gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-            st.html(tag("h3", title, " ", tag("span", Text(f"dashboard.method.{name}"), kind="method")))
+            st.html(tag("h3", title, " ", tag("span", method, kind="method")))
             if name == "record":
                 record.undo(hands)
             if isinstance(hands, Applicant):

@@ -8,6 +8,7 @@ import streamlit as st
 
 from contest_core.desk import Desk
 from contest_core.intervals import Share
+from contest_core.models import DecisionModel
 from contest_core.oversight import audits
 from contest_core.oversight.audit.running import Portfolio
 from contest_core.oversight.audit.summary import LISTED, Summary, Totals
@@ -88,11 +89,12 @@ def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
 
 
 def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
-    people = portfolio.groups[row["at"][0]][1]
+    auditor, people = portfolio.groups[row["at"][0]]
     grounds = Rung(row["level"]).overturns and not row["approved"]
     marks = [chip(Text("audit.has-grounds"), "good")] if grounds else []
     marks += [chip(Text(f"audit.mark.{key}"), "warn") for key in ("mismatch", "close_call", "training_row") if row[key]]
-    score = phrases.score(row["probability_good"], row["threshold"])
+    model = DecisionModel(auditor.deployment.model, row["threshold"])
+    score = phrases.score_of(model.decision(row["probability_good"]))
     facts: list[str] = [
         Text(
             "audit.score-approved" if row["approved"] else "audit.score-refused",

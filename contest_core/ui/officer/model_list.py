@@ -21,8 +21,10 @@ def add(desk: Desk) -> None:
     if dataset.about.structure != workspace.dataset.about.structure:
         blocks.banner("maybe", Text("versions.none-fits"), Text("versions.add-one"))
     file = st.file_uploader(Text("versions.box.model-file"), max_upload_size=MAX_UPLOAD_MB)
-    threshold = st.number_input(Text("versions.box.threshold"), 0.0, 1.0, 0.5, 0.01)
-    good = st.text_input(Text("versions.box.good-class"), max_chars=100) if file else ""
+    is_card = file is not None and formats.is_scorecard(file.getvalue(), file.name)
+    cutoff = st.number_input(Text("versions.box.cutoff"), value=None, step=1.0, format="%g") if is_card else None
+    threshold = 0.5 if is_card else st.number_input(Text("versions.box.threshold"), 0.0, 1.0, 0.5, 0.01)
+    good = st.text_input(Text("versions.box.good-class"), max_chars=100) if file and not is_card else ""
     about = dataset.about
     columns = [about.scores, *about.left_out, *(field.name for field in about.fields if not field.levels)]
     scores = scores_box(columns, about.scores, Text("versions.leave-unchecked")) if file else None
@@ -31,7 +33,9 @@ def add(desk: Desk) -> None:
     def work(report: Progress) -> list[str]:
         foreign = formats.from_file(file.getvalue(), file.name) if file else None
         holdout = read_lines(unseen.getvalue(), unseen.name) if unseen else None
-        order = new_models.Order(foreign, None, threshold, good.strip() or None, holdout=holdout, scores=scores)
+        order = new_models.Order(
+            foreign, None, threshold, good.strip() or None, holdout=holdout, scores=scores, cutoff=cutoff
+        )
         name, notes = new_models.add(desk, dataset, order, report)
         return [Text("versions.added", name=name), *notes]
 
@@ -64,7 +68,14 @@ def _marks(row: model_versions.Listed) -> Iterator[object]:
         yield chip(Text("versions.active"), "good")
     if row.source == "imported":
         yield chip(Text("versions.checked"), "good") if row.spec.checked else chip(Text("versions.unchecked"), "warn")
-    yield chip(Text("versions.threshold", threshold=row.spec.threshold))
+    spec = row.spec
+    yield chip(
+        Text(
+            "versions.threshold" if spec.cutoff is None else "versions.cutoff",
+            threshold=spec.threshold,
+            cutoff=spec.cutoff,
+        )
+    )
     yield chip(Text(f"versions.rivals.{row.spec.rivals}"))
 
 

@@ -1,0 +1,129 @@
+"""Hold a scorecard against the data, and copy it into one small tree for each characteristic."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from contest_core.errors import InputError
+from contest_core.models import CompiledModel
+from contest_core.models.decision import Points
+from contest_core.models.encoder import Encoder, Input
+from contest_core.models.flat import Tree, flat_trees
+from contest_core.models.scorecards.card import Bin, Card, Characteristic
+from contest_core.schema import Array, Field, Space, Value
+from contest_core.wording import Text
+
+_BELOW_ALL = -1e300
+# The most log-odds between the best and the worst card, so that a chance still tells the points.
+_WIDEST = 24
+
+
+class _Steps:
+    """One characteristic's points for every value of its field."""
+
+    def __init__(self, card: Card, characteristic: Characteristic, field: Field, past: Array, notes: list[str]) -> None:
+        self._card, self._field = card, field
+        self._tests = [(each, each.test(field)) for each in characteristic.bins]
+        self.blank = self._of_blank(needed=field.may_be_blank)
+        #: Each run of values by its upper end, with its points.
+        self.runs = self._of_levels() if field.levels else self._of_numbers(past, notes)
+
+    def _bin(self, value: Value, *, possible: bool = True) -> Bin | None:
+        holding = [(each, test.rank) for each, test in self._tests if test.holds(value)]
+        first = [each for each, rank in holding if rank == min(rank for _, rank in holding)]
+        if first[1:] and possible and not self._card.first_match:
+            shown = self._field.show(value)
+            raise InputError(
+                Text("scorecards.overlap", name=self._field.name, bins=[b.text for b in first], value=shown)
+            )
+        return first[0] if first else None
+
+    def _of_blank(self, *, needed: bool) -> float | None:
+        """The table's codes for an unknown value are read as one blank, so they must all get the same points."""
+        field = self._field
+        found = [each.points for value in (None, *field.special_codes) if (each := self._bin(value))]
+        if len(set(found)) > 1:
+            raise InputError(
+                Text("scorecards.codes-differ", name=field.name, codes=list(map(field.decode, field.special_codes)))
+            )
+        if needed and not found:
+            raise InputError(Text("scorecards.no-blank", name=field.name))
+        return found[0] if found else None
+
+    def _of_levels(self) -> list[tuple[float, float]]:
+        bins = {code: self._bin(code) for code in self._field.codes}
+        if lacking := [code for code, found in bins.items() if not found]:
+            raise InputError(Text("scorecards.no-level", name=self._field.name, levels=lacking[:10]))
+        return [(place + 0.5, found.points) for place, found in enumerate(bins.values()) if found]
+
+    def _of_numbers(self, past: Array, notes: list[str]) -> list[tuple[float, float]]:
+        """The line is cut into each edge and the stretches between. A piece that holds no legal value needs no bin."""
+        field, edges = self._field, sorted({edge for _, test in self._tests for edge in test.edges})
+        pieces = []
+        for low, high in pairwise([_BELOW_ALL, *edges, -_BELOW_ALL]):
+            pieces += [(math.nextafter(low, math.inf), math.nextafter(high, -math.inf)), (high, high)]
+        runs, bare = [], []
+        for low, high in pieces:
+            met, legal = past[(past >= low) & (past <= high)], field.grid(low, high, 1)
+            example = next(iter([*met[:1], *legal]), None)
+            if found := self._bin(float(low if example is None else example), possible=example is not None):
+                runs.append((high, found.points))
+            elif example is not None:
+                bare.append((float(example), bool(len(met)), len(runs)))
+        for example, occurs, place in bare:
+            if occurs or 0 < place < len(runs):
+                raise InputError(Text("scorecards.gap", name=field.name, value=field.show(example)))
+        if not runs:
+            raise InputError(Text("scorecards.gap", name=field.name, value=field.show(field.minimum)))
+        notes += [Text("scorecards.ends", name=field.name)] if bare else []
+        if field.decimals > 2 and any(e != round(e) for e in edges) and all(e == round(e, 2) for e in edges):
+            notes.append(Text("scorecards.rounded", name=field.name))
+        return [run for run, after in pairwise([*runs, (0, math.nan)]) if run[1] != after[1]]
+
+    def tree(self, input_: int) -> Tree:
+        """A chain of splits, each with a leaf on its left. Only a blank takes the first."""
+        runs = [(_BELOW_ALL, self.runs[0][1] if self.blank is None else self.blank), *self.runs]
+        nodes = [node for end, points in runs[:-1] for node in ((input_, end), (-1, points))] + [(-1, runs[-1][1])]
+        inputs, cuts = map(np.array, zip(*nodes, strict=True))
+        place = np.arange(len(nodes))
+        return Tree(inputs, cuts, place + 1, place + 2, np.ones(len(nodes), dtype=bool))
+
+
+def compile_card(card: Card, training: Space, rows: Array, notes: list[str]) -> tuple[CompiledModel, tuple[str, ...]]:
+    """Also gives the fields for which it has points for a blank. `rows` are all past applications."""
+    schema, steps, problems = training.schema, [], list[str]()
+    for characteristic in card.characteristics:
+        try:
+            field, column = schema[characteristic.name], schema.column(characteristic.name)
+            steps.append((column, _Steps(card, characteristic, field, rows[:, column], notes)))
+        except InputError as error:
+            problems += error.problems
+    if problems or not steps:
+        raise InputError(*problems or [Text("scorecards.empty")])
+    trees = [each.tree(at) for at, (_, each) in enumerate(steps)]
+    encoder, flat = (
+        Encoder(inputs=tuple(Input(column=column) for column, _ in steps)),
+        flat_trees(trees, len(trees), boosted_from=card.base),
+    )
+    totals = replace(flat, logistic=np.array([False])).score(encoder.transform(training.rows))[0]
+    scale = _calibrated(totals, training, sum(float(np.ptp(tree.cut[tree.input < 0])) for tree in trees))
+    flat = replace(flat, intercept=flat.intercept - scale.even, divisor=np.array([scale.per_log_odds]))
+    lacking = {column for column, each in steps if each.blank is None}
+    notes += card.notes
+    return CompiledModel(schema, encoder, flat, points=scale), tuple(
+        schema.names[c] for c in encoder.columns if c not in lacking
+    )
+
+
+def _calibrated(totals: Array, training: Space, span: float) -> Points:
+    """The chance of repayment that points stood for among past borrowers, which is what rivals can be held against."""
+    from sklearn.linear_model import LogisticRegression
+
+    centre, spread = totals.mean(), totals.std() or 1.0
+    line = LogisticRegression().fit(((totals - centre) / spread)[:, None], training.repaid)
+    if (slope := line.coef_.item() / spread) <= 0 or not totals.std():
+        raise InputError(Text("scorecards.wrong-way"))
+    per_log_odds = max(1 / slope, span / _WIDEST)
+    return Points(even=float(centre - line.intercept_.item() * per_log_odds), per_log_odds=float(per_log_odds))
