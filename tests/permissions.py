@@ -15,7 +15,7 @@ CALLS = {
     **_each(STAFF, "decisions", "record issue_codes count every refused_without_code particulars_of"),
     **_each(STAFF, "batches", "listing unused put_by unsaved mark_saved"),
     **_each(STAFF, "importing", "import_decisions"),
-    **_each(STAFF, "imports", "listing entries export"),
+    **_each(STAFF, "imports", "listing entries export batches_of"),
     **_each(ADMIN, "imports", "remove"),
     **_each(STAFF, "audits", "portfolio to_file run result state find export open_case"),
     **_each(ADMIN, "past_loans", "taking describe change_field"),

@@ -106,4 +106,4 @@ def test_an_export_has_record_and_claim_side_by_side_with_date_and_model(folder,
 
 def test_a_model_that_refuses_everyone_says_so(folder):
     visitor = looking_at(735, threshold=1.0)
-    assert "None exists within the limits." in visitor.open("explanations").text
+    assert "None exists among the changes that are allowed." in visitor.open("explanations").text

@@ -139,7 +139,7 @@ class Board:
             elif field.kind == "number":
                 above = float(field.floor(near[0] - field.step)) if near[0] > field.minimum else None
                 found.append(Condition(field=field.name, above=above, at_most=near[-1]))
-        return found[:2]
+        return found[: 1 if self.edits else 2]
 
     def rules_of(self, kind: type[R]) -> list[R]:
         return [rule for rule in self.inquiry.claims.rules if isinstance(rule, kind)]

@@ -32,7 +32,7 @@ def test_a_vote_on_a_record_that_the_person_calls_wrong_falls_with_it(home, work
     assert (verdict.level.overturns, verdict.if_proven.overturns) == (True, False)
     assert f"corrected record, {theirs} of 200" in grounds(verdict)["multiplicity"].assumption
     assert "not on the record that you say is true" in guidance.answer(verdict).headline
-    assert phrases.standing(grounds(verdict)["multiplicity"], refused=True).startswith("No ground")
+    assert phrases.standing(grounds(verdict)["multiplicity"], refused=True).startswith("Falls if")
 
 
 def test_if_proven_is_what_a_review_finds_and_no_single_ground_is_lost(home, refused):

@@ -109,7 +109,8 @@ def compile_card(card: Card, training: Space, rows: Array, notes: list[str]) -> 
     )
     totals = replace(flat, logistic=np.array([False])).score(encoder.transform(training.rows))[0]
     scale = _calibrated(totals, training, sum(float(np.ptp(tree.cut[tree.input < 0])) for tree in trees))
-    flat = replace(flat, intercept=flat.intercept - scale.even, divisor=np.array([scale.per_log_odds]))
+    in_log_odds = np.where(flat.input < 0, flat.cut / scale.per_log_odds, flat.cut)
+    flat = replace(flat, intercept=(flat.intercept - scale.even) / scale.per_log_odds, cut=in_log_odds)
     lacking = {column for column, each in steps if each.blank is None}
     notes += card.notes
     return CompiledModel(schema, encoder, flat, points=scale), tuple(

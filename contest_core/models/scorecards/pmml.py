@@ -26,7 +26,7 @@ _MOST_ELEMENTS = 20 * MAX_BINS
 class _Plain(TreeBuilder):
     """Drops namespaces. A document type could define entities that unpack without end."""
 
-    def start(self, tag: str, attrs: dict[str, str]) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attrs: dict[str, str]) -> Element:
         return super().start(tag.rpartition("}")[2], attrs)
 
     def doctype(self, *_: Any) -> None:

@@ -138,7 +138,9 @@ def anchor(board: Board, hands: Hands) -> None:
     found, yours = shown.explanations.short_anchor, own.conditions if own else ()
     earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
     around = () if found.conditions else board.surroundings
-    rows = _ranges(board, {"anchored": found.conditions, "around": around, "yours": yours, "once": earlier[:2]})
+    rows = _ranges(
+        board, {"anchored": found.conditions, "around": around, "yours": yours, "once": earlier[: 2 - bool(around)]}
+    )
     who = "some" if found.conditions else "all"
     share = Text(
         f"dashboard.anchor.{shown.decision.outcome}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)

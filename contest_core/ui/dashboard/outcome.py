@@ -66,7 +66,11 @@ def reasons(board: Board, hands: Hands) -> None:
         field, old = shown.schema[reason.field], was[reason.field]
         value = field.show(reason.value)
         if field.name in board.edits:
-            value = from_to(field, old.value, reason.value)
+            value = (
+                Text("dashboard.to-edit", old=field.show(old.value))
+                if field.levels
+                else from_to(field, old.value, reason.value)
+            )
         way = "for" if reason.effect > 0 else "against"
         words = tag("span", field.label, ": ", tag("strong", value))
         if shown.decision.scale:
