@@ -18,7 +18,7 @@ CALLS = {
     **_each(STAFF, "imports", "listing entries export batches_of"),
     **_each(ADMIN, "imports", "remove"),
     **_each(STAFF, "audits", "portfolio to_file run result state find export open_case"),
-    **_each(ADMIN, "past_loans", "taking describe change_field"),
+    **_each(ADMIN, "past_loans", "taking describe change_field apply_dictionary dictionary_csv"),
     **_each(ADMIN, "new_models", "add"),
     **_each(STAFF, "new_models", "store"),
     **_each(ADMIN, "model_versions", "activate"),

@@ -63,6 +63,7 @@ def init(
     drop: Annotated[list[str] | None, repeated("COLUMN", "A column to leave out.")] = None,
     keep: Annotated[list[str] | None, repeated("COLUMN", "An input, though it looks like a leak or an id.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The mark, where it is unclear.")] = None,
+    dictionary: Annotated[Path | None, typer.Option(metavar="FILE", help="Labels, units and descriptions.")] = None,
     skip_bad_rows: options.Skip = False,
     model_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Your model. Default: train one.")] = None,
     function: Function = None,
@@ -93,7 +94,7 @@ def init(
     desk = open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
     warn(proposal.notes)
-    with past_loans.taking(desk, proposal) as dataset:
+    with past_loans.taking(desk, proposal, lines_from(dictionary) if dictionary else None, warn) as dataset:
         warn(review.lines(dataset.about))
         if not no_model:
             name, notes = new_models.add(desk, dataset, order)

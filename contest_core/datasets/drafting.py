@@ -26,7 +26,8 @@ def plain_field(column: Column, cells: Sequence[str], as_levels: bool = False) -
         levels = inference.levels_of(name, set(cells) - {""})
         kind = {"kind": "unordered", "levels": levels, "may_be_blank": "" in cells, "inferred": ["filled"]}
     else:
-        kind = {"kind": "number", "unit": column.unit} | inference.limits(name, _numbers(cells))
+        units = {"unit": column.unit, "written_unit": column.unit}
+        kind = {"kind": "number"} | units | inference.limits(name, _numbers(cells))
     return Field.model_validate({"name": name, "label": hints.label(name)} | kind)
 
 

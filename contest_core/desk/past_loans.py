@@ -1,14 +1,16 @@
 """A lender's own table of past applications, and its description."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from contest_core.datasets import Dataset, Description, load_dataset
+from contest_core.datasets import Dataset, Description, dictionary, load_dataset, naming
 from contest_core.datasets.dataset import draw_split
+from contest_core.datasets.lines import Line
 from contest_core.datasets.proposal import Proposal
 from contest_core.desk.access import Desk, allowed
 from contest_core.errors import InputError
+from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.store.files import write
 from contest_core.wording import Text
 from contest_core.workspace import rewording
@@ -17,8 +19,13 @@ from contest_core.workspace.inheritance import OF_ITS_KIND, inherited
 
 @allowed("admin")
 @contextmanager
-def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
-    """The proposed data set. It becomes the workspace's if the block ends well, and else leaves no trace."""
+def taking(
+    desk: Desk, proposal: Proposal, words: list[Line] | None = None, tell: Callable[[list[str]], object] | None = None
+) -> Iterator[Dataset]:
+    """The proposed data set. It becomes the workspace's if the block ends well, and else leaves no trace.
+
+    `words` is a data dictionary, which goes before any earlier wording. `tell` is given the remarks on it.
+    """
     desk.require_private()
     workspace, path = desk.workspace, desk.workspace.data / proposal.about.rows
     new = [] if path.exists() else [path, path.with_suffix(".split")]
@@ -28,6 +35,9 @@ def taking(desk: Desk, proposal: Proposal) -> Iterator[Dataset]:
     try:
         earlier = workspace.descriptions
         about = inherited(proposal, earlier, workspace.data) if earlier else proposal.about
+        about, notes = dictionary.applied(about, words) if words else (about, [])
+        if tell:
+            tell(notes)
         yield (dataset := load_dataset(about.model_dump(), workspace.data))
     except BaseException:
         if not any(version.about and version.about["rows"] == path.name for version in workspace.versions.values()):
@@ -51,11 +61,30 @@ def describe(desk: Desk, text: str) -> None:
 
 
 @allowed("admin")
+def apply_dictionary(desk: Desk, lines: list[Line]) -> tuple[int, list[str]]:
+    """All of it or nothing. Gives the number of fields that it changed, and what the lender should check."""
+    about = _own(desk)
+    new, notes = dictionary.applied(about, lines)
+    if new != about:
+        describe(desk, new.as_toml())
+    return sum(field != old for field, old in zip(new.fields, about.fields, strict=True)), notes
+
+
+@allowed("admin")
+def dictionary_csv(desk: Desk) -> bytes:
+    return csv_bytes(dictionary.as_rows(_own(desk)))
+
+
+def _own(desk: Desk) -> Description:
+    if not desk.workspace.description.exists():
+        raise InputError(Text("tables.built-in-is-fixed"))
+    return desk.workspace.described.about
+
+
+@allowed("admin")
 def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
     """A rule that a new kind does not fit goes with the change. With the old kind, all that went comes back."""
-    workspace, about = desk.workspace, desk.workspace.described.about
-    if not workspace.description.exists():
-        raise InputError(Text("tables.built-in-is-fixed"))
+    workspace, about = desk.workspace, _own(desk)
 
     def changed(changes: Mapping[str, Any]) -> Description:
         data = about.model_dump()
@@ -63,7 +92,9 @@ def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
         return load_dataset(data, workspace.data).about
 
     if "kind" not in changes:
-        describe(desk, changed(changes).as_toml())
+        if clashes := naming.clashes(new := changed(changes), about):
+            raise InputError(*clashes.values())
+        describe(desk, new.as_toml())
         return
     same_table = [old for old in workspace.descriptions if old.rows == about.rows]
     former = [(old, f) for old in same_table for f in old.fields if f.name == name]

@@ -49,7 +49,7 @@ def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str |
             if field.levels:
                 for candidate in fits:
                     fits[candidate] += _level(field, text, candidate) is not None
-            elif len(found := readings(text, ".,", field.unit)) == 1:
+            elif len(found := _readings(field, text, ".,")) == 1:
                 own.update(found)
         marks |= own
         if not (own or field.levels or field.decimals):
@@ -63,7 +63,7 @@ def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str |
 def _doubt(field: Field, texts: list[str], mark: str) -> str:
     """The other columns' decimal mark does not settle 27.900 in a field of whole numbers."""
     for text in texts:
-        read = readings(text, ".,", field.unit)
+        read = _readings(field, text, ".,")
         if len(read) == 2 and not read[mark].is_integer() and not _fault(field, max(read.values(), key=abs)):
             either = map(field.decode, sorted(read.values()))
             return Text("fields.column-ambiguous", field=field.name, cell=text, either=either, mark=mark)
@@ -87,7 +87,7 @@ def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool
     if field.levels:
         known = "; ".join(_choice(field, position, spelling.tables[0]) for position in range(len(field.levels)))
         raise InputError(Text("fields.no-level", field=field.name, cell=excerpt(cell), known=known))
-    read = readings(text, spelling.decimal_marks if isinstance(cell, str) else ".", field.unit)
+    read = _readings(field, text, spelling.decimal_marks if isinstance(cell, str) else ".")
     return _number(field, cell, read, {*field.inferred} - (set() if on_record else {"bounds"}))
 
 
@@ -119,6 +119,10 @@ def _level(field: Field, text: str, table: str) -> str | None:
     if text in ("true", "false"):  # as a spreadsheet rewrites yes and no
         return _level(field, "yes" if text == "true" else "no", table) or _level(field, str(int(text == "true")), table)
     return None
+
+
+def _readings(field: Field, text: str, marks: str) -> dict[str, float]:
+    return readings(text, marks, field.unit) or readings(text, marks, field.written_unit)
 
 
 def readings(text: str, marks: str, unit: str = "") -> dict[str, float]:

@@ -47,6 +47,8 @@ class Field(Frozen):
     maximum: float = 1e12
     decimals: int = pydantic.Field(default=0, ge=0, le=9)
     unit: str = ""
+    #: The unit that the lender's tables write beside the numbers, which is read whatever `unit` becomes.
+    written_unit: str = ""
     #: How to say a step up and a step down, as in "a longer duration".
     more: str = "higher"
     less: str = "lower"

@@ -1,5 +1,6 @@
 """Widgets that show the draft and write straight back to it, so that a reload loses nothing."""
 
+import re
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -168,6 +169,8 @@ def value_input(
     **options: Any,
 ) -> None:
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
+    if field.note:  # a tooltip, unlike a label, would make a heading of "# of loans"
+        options.setdefault("help", re.sub(r"^(\d+(?=[.)])|(?=[#>+-]))", r"\1\\", plain(field.note)))
     if not field.levels:
         label = Text("shell.label-with-unit", label=label, unit=field.unit) if field.unit else label
         hint = (blank or Text("shell.number-or-blank")) if field.may_be_blank else None

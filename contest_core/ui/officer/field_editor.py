@@ -11,7 +11,7 @@ from contest_core.schema import Field
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import bound
-from contest_core.ui.officer import description_file, proposal_list
+from contest_core.ui.officer import description_file, dictionary_file, proposal_list
 from contest_core.wording import Text
 
 _MENUS = {
@@ -32,6 +32,7 @@ def review(desk: Desk) -> None:
     blocks.say(tag("strong", about.title), ": ", size)
     blocks.remarks([*st.session_state.get("table-notes", []), *gaps(about)])
     proposal_list.show(desk)
+    dictionary_file.exchange(desk)
     blocks.table(
         [Text("describing.heading.field"), Text("describing.heading.holds"), Text("describing.heading.use")],
         [(field.label, _holds(field), _marks(field)) for field in fields.values()],
@@ -73,6 +74,7 @@ def _editor(desk: Desk, field: Field) -> None:
         bound(widget, label, f"{field.name} {name}", "" if value is None else value, partial(save, name), **options)
 
     edit(st.text_input, "label", max_chars=100)
+    edit(st.text_input, "note", max_chars=1000)
     with st.container(horizontal=True):
         for name, options in _MENUS.items():
             edit(st.selectbox, name, options=options, format_func=partial(_option, name))
