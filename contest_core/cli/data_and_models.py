@@ -171,5 +171,6 @@ def list_models(as_json: options.Json = False, home: options.Home = None) -> Non
     """List the versions."""
     from contest_core.desk import model_versions
 
-    columns = ["name", "active", "added", "source", "accuracy", "threshold", "cutoff", "checked", "rivals", "summary"]
+    columns = ["name", "active", "added", "source", "accuracy", "threshold", "cutoff", "checked"]
+    columns += ["rivals", "resampled", "summary"]
     print_rows([version.as_data() for version in model_versions.listing(open_desk())], as_json, columns)

@@ -19,6 +19,7 @@ from contest_core.store.files import write
 from contest_core.wording import Text
 from contest_core.workspace.deployment import HOLDOUT, TRAINING, Deployment
 from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.panels import has_resampled_rivals
 
 _MOST_COMPARED = 5000
 Source = Literal["built-in", "fairness-review", "trained-here", "recourse-lab", "imported"]
@@ -35,10 +36,12 @@ class Listed(NamedTuple):
     #: None if the model cannot be loaded.
     accuracy: float | None
     holdout: bool
+    #: Whether its rivals learned from resamples of the training rows.
+    resampled: bool
 
     def as_data(self) -> dict[str, object]:
         return {
-            **{name: getattr(self, name) for name in ("name", "active", "data", "accuracy", "holdout")},
+            **{name: getattr(self, name) for name in ("name", "active", "data", "accuracy", "holdout", "resampled")},
             **{name: getattr(self.spec, name) for name in ("summary", "threshold", "cutoff", "imported", "rivals")},
             "added": self.added and self.added.isoformat(),
             "source": self.source.replace("-", " "),
@@ -75,7 +78,8 @@ def listing(desk: Desk) -> list[Listed]:
             accuracy = _accuracy(workspace, name, created)
         added, source = desk.day_of(created) if created else None, _source(workspace, name, spec)
         holdout = (workspace.models / name / HOLDOUT).exists()
-        return Listed(name, name == workspace.active, title, spec, added, source, accuracy, holdout)
+        resampled = has_resampled_rivals(workspace.models / name)
+        return Listed(name, name == workspace.active, title, spec, added, source, accuracy, holdout, resampled)
 
     title, built = built_in().about.title, built_in().about.models if workspace.dataset.is_built_in else {}
     return [row(name, spec, title, None) for name, spec in built.items()] + [

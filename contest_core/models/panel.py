@@ -27,6 +27,8 @@ class Selection(Frozen):
     holdout_auc: tuple[float, ...]
     reference_auc: float
     drawn: int
+    #: Whether each learned from a resample of the training rows, since the recipe has no randomness.
+    resampled: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,18 +1,22 @@
 """Fit one recipe, or a panel of independent draws from a process."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from contest_core.errors import InputError
+from contest_core.models.compiled import CompiledModel
 from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
 from contest_core.models.from_sklearn import compile_estimator
 from contest_core.models.panel import Panel, Selection
-from contest_core.models.process import Process, Recipe
-from contest_core.schema import Array, Flags, Space
+from contest_core.models.process import Process, Range, Recipe
+from contest_core.models.resampling import Places, Refits, lacks_randomness
+from contest_core.schema import Array, Flags, Schema, Space
 from contest_core.wording import Text
 from contest_core.workers import on_cores
 
@@ -48,7 +52,7 @@ def fit(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None = No
         return compile_estimator(estimator, inputs)
 
 
-def holdout(inputs: Array, repaid: Flags, learn: Callable[[Array, Flags], Callable[[Array], Array]]) -> float:
+def holdout(inputs: Any, repaid: Flags, learn: Callable[[Any, Flags], Callable[[Any], Array]]) -> float:
     """AUC on one fixed fifth of the training rows. Test rows choose nothing."""
     from sklearn.metrics import roc_auc_score
     from sklearn.model_selection import train_test_split
@@ -110,4 +114,47 @@ def train_panel(
     inputs = encoder.transform(space.rows)
     attempt, reference = partial(_attempt, inputs, space.repaid), holdout_auc(deployed, inputs, space.repaid)
     selection, flats = select(process.draw, attempt, reference, process.tolerance, size, progress)
+    return Panel(encoder, FlatModels.join(flats), selection)
+
+
+def _refit_auc(refits: Refits, seed: int) -> float:
+    def learn(among: Places, _: Flags) -> Callable[[Places], Array]:
+        model = refits.fit(seed, among)
+        return lambda others: model.score(refits.space.rows[others])
+
+    return holdout(np.arange(len(refits.space.rows)), refits.space.repaid, learn)
+
+
+def _refit(refits: Refits, kept_as: Callable[[Any], Any], recipe: Recipe, floor: float) -> tuple[float, Any]:
+    auc = _refit_auc(refits, seed := int(recipe.settings["random_state"]))
+    return auc, kept_as(refits.fit(seed)) if auc >= floor else None
+
+
+def select_refits(
+    process: Process, refits: Refits, kept_as: Callable[[Any], Any], size: int, progress: Progress | None
+) -> tuple[Selection, list[Any]]:
+    """`select` for a process of one recipe. `kept_as` gives a model's form in the panel, or None to drop it."""
+    reference = _refit_auc(replace(refits, resampled=False), 0)
+    if refits.resampled:  # a resample holds fewer borrowers, so the bar is one that about half of them can reach
+        usual = float(np.median([_refit_auc(refits, seed) for seed in range(5)]))
+        reference = min(reference, usual + process.tolerance)
+    attempt = partial(_refit, refits, kept_as)
+    selection, members = select(process.draw, attempt, reference, process.tolerance, size, progress)
+    return selection.model_copy(update={"resampled": refits.resampled}), members
+
+
+def _learn(recipe: Recipe, encoder: Encoder, schema: Schema, rows: Array, repaid: Flags, seed: int) -> CompiledModel:
+    seeded = Recipe(family=recipe.family, settings=recipe.settings | {"random_state": seed})
+    return CompiledModel(schema, encoder, fit(seeded, encoder.transform(rows), repaid), passing=True)
+
+
+def resampled_panel(
+    process: Process, encoder: Encoder, space: Space, size: int, progress: Progress | None = None
+) -> Panel | None:
+    """The panel of a process that is one recipe without randomness. None for any other."""
+    (family, settings), *others = process.families.items()
+    learn = partial(_learn, process.first(family), encoder, space.schema)
+    if others or any(isinstance(value, Range) for value in settings.values()) or not lacks_randomness(learn, space):
+        return None
+    selection, flats = select_refits(process, Refits(learn, space, True), attrgetter("flat"), size, progress)
     return Panel(encoder, FlatModels.join(flats), selection)

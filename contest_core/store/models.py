@@ -61,3 +61,12 @@ def load(path: Path, *, trainable: bool = False) -> Stored:
     if header["format"] > FORMAT:
         raise InputError(Text("store.newer-file", file=path))
     return Stored(arrays, header)
+
+
+def header_of(path: Path) -> dict[str, Any]:
+    """Leaves the arrays unread. Empty for a file that is missing or damaged, which `load` reports."""
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+            return dict(json.loads(archive["header"].tobytes()))
+    except Exception:
+        return {}

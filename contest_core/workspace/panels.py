@@ -2,13 +2,14 @@
 
 import logging
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from contest_core.evidence.other_models import PanelName
 from contest_core.evidence.overruling import DRAWS
 from contest_core.models import Panel
-from contest_core.models.training import train_panel
-from contest_core.store.models import load, load_or_train
+from contest_core.models.training import resampled_panel, train_panel
+from contest_core.store.models import header_of, load, load_or_train
 from contest_core.workspace import packing
 
 if TYPE_CHECKING:
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 
 RIVALS = 200
 FILES: dict[PanelName, str] = {"rivals": "rivals.npz", "retrained": "witnesses.npz"}
+
+
+def has_resampled_rivals(folder: Path) -> bool:
+    """Without loading or training them."""
+    return bool(header_of(folder / FILES["rivals"]).get("selection", {}).get("resampled"))
 
 
 class Panels:
@@ -73,4 +79,7 @@ class Panels:
             return clone_panel(fitting.lender_recipe, deployment.training, affordable(deployment.model, RIVALS), report)
         size, more = (RIVALS, ()) if name == "rivals" else (DRAWS, deployment.spec.evidence)
         encoder = fitting.encoder((*deployment.fields, *more))
+        may_resample = name == "rivals" and deployment.spec.tree is None  # the paper's trees keep the paper's rivals
+        if may_resample and (panel := resampled_panel(fitting.process, encoder, deployment.training, size, report)):
+            return panel
         return train_panel(fitting.process, fitting.recipe, encoder, deployment.training, size, report)

@@ -1,4 +1,4 @@
-"""Train an imported model's own recipe again. Its rivals differ from it by their seed alone."""
+"""Train an imported model's own recipe again. Its rivals differ from it by their seed, or else by their rows."""
 
 import pickle
 import warnings
@@ -16,9 +16,11 @@ from contest_core.models.foreign.adapters import Estimator, Foreign
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.layout import ForeignModel, Layout
 from contest_core.models.foreign.skops_files import from_skops, to_skops
+from contest_core.models.joining import on_shared_inputs, shared_encoder
 from contest_core.models.panel import Panel
-from contest_core.models.process import TOLERANCE, Recipe
-from contest_core.models.training import Progress, holdout, one_thread, select
+from contest_core.models.process import Process
+from contest_core.models.resampling import Refits, lacks_randomness
+from contest_core.models.training import Progress, one_thread, select_refits
 from contest_core.schema import Array, Flags, Schema, Space
 
 #: Rivals of a large model are fewer, so that together they fit in memory. Too few give way to stand-ins.
@@ -52,9 +54,6 @@ class LenderRecipe:
         with one_thread(), warnings.catch_warnings(action="ignore"):
             estimator.fit(self.layout.frame(self.schema, rows), labels)
         return ForeignModel(Estimator(estimator), self.layout, self.schema)
-
-    def holdout_auc(self, space: Space, seed: int | None = None) -> float:
-        return holdout(space.rows, space.repaid, lambda rows, repaid: self.fit(rows, repaid, seed).score)
 
 
 def recipe_of(model: ForeignModel) -> LenderRecipe | None:
@@ -103,7 +102,7 @@ class BlackBoxes:
     """Takes the place of a `Bank` for rivals that could not be copied into one."""
 
     models: list[ForeignModel]
-    #: A recipe without randomness gives one model, which votes this many times.
+    #: Earlier releases stored one model for a recipe without randomness, which votes this many times.
     size: int
 
     def __len__(self) -> int:
@@ -121,34 +120,19 @@ class BlackBoxes:
         return BlackBoxes([ForeignModel(Estimator(model), layout, schema) for model in from_skops(content)], size)
 
 
-def _attempt(
-    own: LenderRecipe, space: Space, encoder: Encoder | None, recipe: Recipe, floor: float
-) -> tuple[float, Any]:
-    seed = int(recipe.settings["random_state"])
-    if (auc := own.holdout_auc(space, seed)) < floor:
-        return auc, None
-    model = own.fit(space.rows, space.repaid, seed)
-    if encoder is None:
-        return auc, model
+def _member(space: Space, copied: bool, model: ForeignModel) -> FlatModels | ForeignModel | None:
+    if not copied:
+        return model
     compiled = compile_model(model, space, checked=100)
-    return auc, compiled.flat if compiled and compiled.encoder == encoder else None
+    return on_shared_inputs(compiled) if compiled else None
 
 
 def clone_panel(own: LenderRecipe, space: Space, size: int, progress: Progress | None) -> Panel:
-    def draw(rng: np.random.Generator) -> Recipe:
-        return Recipe(family="own", settings={"random_state": int(rng.integers(2**31))})
-
-    first, second = (own.fit(space.rows, space.repaid, seed) for seed in (0, 1))
-    probes = np.random.default_rng(0).permuted(space.rows[:1000], axis=0)
-    varies = not np.allclose(first.score(probes), second.score(probes), rtol=0, atol=1e-12)
-    one, other = (compile_model(model, space, checked=100) for model in (first, second))
-    encoder = one.encoder if one and other and one.encoder == other.encoder else None
-    attempt, reference = partial(_attempt, own, space, encoder), own.holdout_auc(space, 0)
-    selection, members = select(draw, attempt, reference, TOLERANCE, size if varies else 1, progress)
-    if not varies:
-        copies = {"recipes": selection.recipes * size, "holdout_auc": selection.holdout_auc * size, "drawn": size}
-        selection = selection.model_copy(update=copies)
-    if encoder:
-        return Panel(encoder, FlatModels.join(members * (size // len(members))), selection)
+    refits = Refits(own.fit, space, lacks_randomness(own.fit, space))
+    copy = compile_model(refits.fit(0), space, checked=100)
+    member = partial(_member, space, copy is not None)
+    selection, members = select_refits(Process(families={"own": {}}), refits, member, size, progress)
+    if copy:
+        return Panel(shared_encoder(space.schema, trees=bool(copy.trees)), FlatModels.join(members), selection)
     whole = Encoder(inputs=tuple(Input(column=column) for column in range(len(space.schema.fields))))
     return Panel(whole, BlackBoxes(members, size), selection)

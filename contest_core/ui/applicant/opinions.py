@@ -45,7 +45,10 @@ def vote(inquiry: Inquiry) -> None:
         blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
     else:
         blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
-    blocks.say(Text("claims.rivals" if kind == "equals" else "claims.stand-ins"))
+    if inquiry.deployment.others.rivals.selection.resampled:
+        blocks.say(Text("claims.rivals-resampled"))
+    else:
+        blocks.say(Text("claims.rivals" if kind == "equals" else "claims.stand-ins"))
     show(charts.ballot(inquiry.vote), words)
 
 
@@ -119,7 +122,10 @@ def workings(inquiry: Inquiry) -> None:
     levels = dict(inquiry.settings.dissent)
     blocks.say(Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels))
     chosen = {"reference": selection.reference_auc, "kept": len(selection.recipes), "drawn": selection.drawn}
-    blocks.say(Text("claims.rivals-workings", tolerance=fitting.process.tolerance, **chosen))
+    if selection.resampled:
+        blocks.say(Text("claims.resampled-workings", tolerance=fitting.process.tolerance, **chosen))
+    else:
+        blocks.say(Text("claims.rivals-workings", tolerance=fitting.process.tolerance, **chosen))
     if deployment.spec.rivals == "recipe":
         recipe = fitting.lender_recipe.estimator if fitting.has_lender_recipe else deployment.spec.summary
         blocks.say(Text("claims.lenders-recipe", recipe=recipe))

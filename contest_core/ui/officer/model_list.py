@@ -77,6 +77,8 @@ def _marks(row: model_versions.Listed) -> Iterator[object]:
         )
     )
     yield chip(Text(f"versions.rivals.{row.spec.rivals}"))
+    if row.resampled:
+        yield chip(Text("versions.resampled"))
 
 
 def _accuracy(row: model_versions.Listed) -> Text:
