@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from contest_core.datasets import level_lists
-from contest_core.datasets.dictionary_layout import Layout, Row, at_line
+from contest_core.datasets.dictionary_layout import Layout, Row, at_line, text_of
 from contest_core.schema import Field
 from contest_core.schema.cells import BLANKS, as_text, excerpt
 from contest_core.schema.fields import name_key
@@ -20,6 +20,17 @@ _NO_UNITS = {"count", "number", "#", "integer", "numeric", "ratio", "unitless"}
 class Said(NamedTuple):
     text: str
     line: int
+
+
+def _parts_of_levels(rows: list[tuple[Field, Row]]) -> list[str]:
+    """Which of label and description speak of a row's level: those that differ within a field, or that follow it."""
+    leveled = [(field.name, row.parts) for field, row in rows if row.parts["level"]]
+    order = list(leveled[0][1]) if leveled and "level_label" not in leveled[0][1] else []
+    worded: list[str] = [part for part in ("label", "note") if part in order]
+    texts = {part: {(name, parts[part]) for name, parts in leveled if parts[part]} for part in worded}
+    differing = [part for part, said in texts.items() if len(said) > len(dict(said))]
+    filled = [part for part, said in texts.items() if said]
+    return differing or [part for part in filled if order.index(part) > order.index("level")] or filled
 
 
 class Entries:
@@ -42,7 +53,8 @@ class Entries:
                 fault = Text("dictionary.no-such-field", name=excerpt(name))
                 self._stranger(row.number, name, absent, fault)
         by_row = layout.one_level or any(level_lists.code_of(f, row.parts.get("level", "")) for f, row in rows)
-        listed = [(field, row.number, self._read(field, row, by_row)) for field, row in rows]
+        self._of_levels = _parts_of_levels(rows) if by_row else []
+        listed = [(field, row.number, self._read(field, row)) for field, row in rows]
         named = {(f.name, level_lists.code_of(f, code)) for f, _, pairs in listed for code, _ in pairs}
         for field, line, pairs in listed:
             self._levels(field, line, pairs, [code for code in field.codes if (field.name, code) not in named])
@@ -54,13 +66,13 @@ class Entries:
         then = Text("common.meant", name=keys[close[0]]) if close else Text("dictionary.skipped")
         (self.faults if close else self.notes).append(at_line(line, Text("common.sentences", parts=[fault, then])))
 
-    def _read(self, field: Field, row: Row, by_row: bool) -> list[tuple[str, str]]:
+    def _read(self, field: Field, row: Row) -> list[tuple[str, str]]:
         """Take what the row says of the field, and give what it says of levels."""
         if any(len(text) > _LONGEST_CELL for text in row.parts.values()):
             self._too_long(row.number, max(row.parts.values(), key=len), _LONGEST_CELL)
             return []
         parts = dict(row.parts)
-        pairs = self._taken_levels(field, row.number, parts, by_row)
+        pairs = self._taken_levels(field, row.number, parts)
         if not pairs and as_text(note := parts.get("note", "")) != as_text(field.note):
             parts["note"], pairs = level_lists.in_description(field, note)
         if field.levels or as_text(parts.get("unit")) in _NO_UNITS:
@@ -72,20 +84,17 @@ class Entries:
                 self.notes.append(at_line(row.number, Text("dictionary.no-field", text=excerpt(parts[part]))))
         return pairs
 
-    def _taken_levels(self, field: Field, line: int, parts: dict[str, str], by_row: bool) -> list[tuple[str, str]]:
-        """Without a column for its label, a level takes the words next to it out of `parts`."""
+    def _taken_levels(self, field: Field, line: int, parts: dict[str, str]) -> list[tuple[str, str]]:
+        """Without a column for its label, a level takes its words out of `parts`."""
         code, label = parts.get("level", ""), parts.get("level_label", "")
         is_code = level_lists.code_of(field, code) is not None
-        if code and (label or is_code) and "level_label" in parts:
+        if code and (label or is_code) and not self._of_levels:
             return [(code, label)]
         if not is_code and as_text(text := code or label) in BLANKS:
             return []
         pairs = [] if is_code else level_lists.pairs(field, text)
-        if code and by_row and pairs == [] and "level_label" not in parts:
-            order = list(parts)
-            worded = [part for part in order if part in ("label", "note") and parts[part]]
-            after = [part for part in worded if order.index(part) > order.index("level")]
-            return [(code, next(iter([parts.pop(part) for part in after or worded]), ""))]
+        if code and self._of_levels and pairs == []:
+            return [(code, next(filter(None, [parts.pop(part) for part in self._of_levels]), ""))]
         if field.levels and not pairs:
             fault = Text("dictionary.no-list", name=field.name)
             (self.faults if pairs is None else self.notes).append(at_line(line, fault))
@@ -105,7 +114,7 @@ class Entries:
 
     def _say(self, field: Field, code: str, part: str, said: Said, present: str) -> None:
         text = " ".join(said.text.split())
-        if text == " ".join(present.split()):
+        if text in (" ".join(words.split()) for words in (present, text_of(present), present.strip().strip("'"))):
             text = present
         elif len(text) > _LONGEST[part]:
             self._too_long(said.line, text, _LONGEST[part])

@@ -27,6 +27,8 @@ _HEADINGS = {
     ),
     "level_label": (rf"{_LEVEL}(label|name|text|{_MEANING})s?",),
 }
+#: A column "Level" may mean the level of measurement.
+_SCALES = {"interval", "nominal", "ordinal", "binary", "ratio", "continuous", "categorical", "numeric"}
 
 
 class Row(NamedTuple):
@@ -50,22 +52,26 @@ def at_line(number: int, fault: str) -> str:
 def text_of(cell: object) -> str:
     """Without the apostrophe that keeps a spreadsheet from running it."""
     text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else "" if cell is None else cell)
-    return re.sub(r"^'(?=\s*[=+\-@])", "", text.strip())
+    return re.sub(r"^'(?=\s*[=+\-@]|[\t\r\n])", "", text.lstrip()).strip()
 
 
 def read_layout(lines: list[Line], names: Collection[str]) -> Layout:
     """The column of fields is the one that holds most of these `names`, whatever its heading."""
-    header = max(lines[:HEADER_WITHIN], key=lambda line: sum(map(_is_heading, line.cells)))
-    titles = [name_key(cell or "") for cell in header.cells]
-    body = [line for line in lines if line.number > header.number and list(line.cells) != list(header.cells)]
     keys = set(map(name_key, names))
+    header = _header(lines[:HEADER_WITHIN], keys)
+    titles = list(map(_title, header.cells))
+    body = [line for line in lines if line.number > header.number and list(line.cells) != list(header.cells)]
+
+    def held(at: int) -> set[str]:
+        return {name_key(text_of(cell)) for line in body for cell in line.cells[at : at + 1]}
 
     def naming(at: int) -> tuple[bool, int]:
-        found = keys & {name_key(text_of(cell)) for line in body for cell in line.cells[at : at + 1]}
+        found = keys & held(at)
         return bool(found and re.fullmatch(f"{_FIELD}(name)?", titles[at])), len(found)
 
     field = max(range(len(titles)), key=naming)
-    places = _places(header, {at: title for at, title in enumerate(titles) if at != field})
+    scales = {at for at in range(len(titles)) if (words := held(at) - {""}) and words <= _SCALES}
+    places = _places(header, {at: title for at, title in enumerate(titles) if at not in (field, *scales)})
     if not places or not any(map(_is_heading, header.cells)):
         raise InputError(Text("dictionary.no-header"))
     if not naming(field)[1]:
@@ -82,9 +88,25 @@ def read_layout(lines: list[Line], names: Collection[str]) -> Layout:
     )
 
 
+def _header(lines: list[Line], keys: set[str]) -> Line:
+    """The line with most headings before the fields begin. A later row may well read "VALUE, Value"."""
+    best, most = lines[0], 0
+    for line in lines:
+        if most and any(name_key(cell) in keys and not _is_heading(cell) for cell in line.cells):
+            break
+        if (count := sum(map(_is_heading, line.cells))) > most:
+            best, most = line, count
+    return best
+
+
+def _title(cell: object) -> str:
+    """Without a remark, as in "Unit (if any)"."""
+    return name_key(re.split("[(/]", text_of(cell))[0])
+
+
 def _is_heading(cell: object) -> bool:
     patterns = (_FIELD, *(pattern for patterns in _HEADINGS.values() for pattern in patterns))
-    return bool(re.fullmatch("|".join(patterns), name_key(cell or "")))
+    return bool(re.fullmatch("|".join(patterns), _title(cell)))
 
 
 def _places(header: Line, titles: dict[int, str]) -> dict[str, int]:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
@@ -150,7 +150,15 @@ def _dialect(start: str) -> tuple[str, str]:
     sample = "\n".join(line.strip() for line in filled if len(line) * 5 >= longest)[:20_000]
     marks = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in filled) >= len(filled)] or [" "]
     dialect = Detector().detect(sample, delimiters=marks, method="consistency") if sample else None
-    return (dialect and dialect.delimiter) or marks[0], (dialect and dialect.quotechar) or '"'
+    delimiter = (dialect and dialect.delimiter) or marks[0]
+    return delimiter, _quote(filled, delimiter, (dialect and dialect.quotechar) or '"')
+
+
+def _quote(lines: list[str], delimiter: str, guess: str) -> str:
+    """An apostrophe also starts a cell that a spreadsheet must not run, and then it quotes nothing."""
+    cells = [cell.strip() for line in lines for cell in line.split(delimiter)]
+    opened = Counter(cell[:1] for cell in cells if not re.match(r"'\s*[=+\-@\t]", cell))
+    return guess if not opened['"'] and 0 < opened[guess] <= sum(cell.endswith(guess) for cell in cells) else '"'
 
 
 def _split(text: Iterable[str], delimiter: str, quote: str) -> Iterator[Line]:

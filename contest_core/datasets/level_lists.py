@@ -19,8 +19,10 @@ def code_of(field: Field, text: str) -> str | None:
 def pairs(field: Field, text: str) -> list[tuple[str, str]] | None:
     """Each code with its label. Empty if the text is no such list, and None if only a part of it is."""
     known = _known(field)
-    gaps = rf"[\n;|]|,(?=\s*(?:{known}){_SIGN}|\s*\w+\s*=)|(?<=[^\s=])\s(?=(?:{known})\s*=)"
-    pieces = [piece for piece in (piece.strip(" \r\t,") for piece in re.split(gaps, text, flags=re.I)) if piece]
+    gaps = rf"[\n;|]|,(?=\s*[\"']?(?:{known})[\"']?{_SIGN}|\s*\w+\s*=)|(?<=[^\s=])\s(?=(?:{known})\s*=)"
+    pieces = [
+        piece for piece in (piece.strip(" \r\t,/") for piece in re.split(gaps, text.strip("{}"), flags=re.I)) if piece
+    ]
     found = [re.fullmatch(rf"""["']?({known}|.+?)["']?{_SIGN}(.*)""", piece, re.I) for piece in pieces]
     if any(found) and not all(found):
         return None

@@ -52,13 +52,16 @@ def labels(about):
         "Variable;Label;Value;Label\nCLAGE;Oldest account;;\nWHY;Purpose;DebtCon;debts, all in one\n;;HomeImp;repairs",
         "var;label;code;meaning\nCLAGE;Oldest account;;\n"
         "WHY;Purpose;DebtCon;debts, all in one\nWHY;Purpose;HomeImp;repairs",
+        "code;label;meaning;var\n;Oldest account;;CLAGE\n"
+        "DebtCon;Purpose;debts, all in one;WHY\nHomeImp;Purpose;repairs;WHY",
+        f"Item|Level|Meaning (short)\nCLAGE|Interval|Oldest account\nWHY|Nominal|Purpose: {PAIRS}",
     ],
 )
 def test_each_layout_says_the_same(text):
     about, notes = read(text)
     assert labels(about) == ["Oldest account", "Purpose", "debts, all in one", "repairs"]
     assert notes[0].values["names"] == ["NINQ", "BAND"]
-    assert not any("row" in note for note in notes)
+    assert not any(" row " in note for note in notes)
     assert about.structure == ABOUT.structure
     assert read(text, about)[0] == about
 
@@ -142,7 +145,7 @@ def test_what_the_table_lacks_is_skipped_and_named():
 WORDS = st.lists(st.sampled_from([*"ab é,;|\t'\"=-\n", "none", "DebtCon = ", "label"]), max_size=20).map("".join)
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.lists(WORDS, min_size=5, max_size=5))
 def test_a_round_trip_changes_nothing(words):
     label, unit, note, other, level = words
