@@ -18,7 +18,7 @@ from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel
 from contest_core.models.decision import Points
-from contest_core.models.foreign import cloning, deciding
+from contest_core.models.foreign import cloning, deciding, recipes
 from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to, scorable_blanks
@@ -90,6 +90,9 @@ def _add(
     if recorded is not None:  # a holdout's new rows come last
         recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
     space = dataset.space(dataset.split[0])
+    declared = dict(order.process or {})
+    stated = recipes.stated_settings(order.foreign, declared.pop("xgboost")) if "xgboost" in declared else None
+    order = replace(order, process=declared)
     process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
     recipe = process.first(next(iter(process.families)))
     if order.process:
@@ -111,7 +114,11 @@ def _add(
     scores = model.score(dataset.rows)
     deciding.check_scores(scores, recorded, dataset, notes)
     order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
-    cloned = None if order.process else _clonable(original, model, dataset, notes)
+    cloned = (
+        None
+        if order.process and stated is None
+        else _clonable(cloning.recipe_of(original, stated), model, dataset, notes)
+    )
     without_recipe = "process" if order.process else "stand_ins"
     used, rivals = [dataset.schema.names[column] for column in model.columns], "recipe" if cloned else without_recipe
     summary, checked = Text(f"versions.imported.{original.foreign.kind}"), recorded is not None
@@ -212,9 +219,9 @@ def _try_out(process: Process, dataset: Dataset) -> None:
 
 
 def _clonable(
-    original: ForeignModel, model: CompiledModel | ForeignModel, dataset: Dataset, notes: list[str]
+    own: cloning.LenderRecipe | None, model: CompiledModel | ForeignModel, dataset: Dataset, notes: list[str]
 ) -> cloning.LenderRecipe | None:
-    if not (own := cloning.recipe_of(original)):
+    if not own:
         return None
     if (count := cloning.affordable(model, panels.RIVALS)) < panels.RIVALS:
         notes.append(Text("versions.few-rivals-fit", count=count))

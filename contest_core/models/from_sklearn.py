@@ -5,22 +5,24 @@ from typing import Any
 import numpy as np
 
 from contest_core.models.flat import FlatModels, Tree, flat_linear, flat_trees
+from contest_core.models.level_sets import CUT, LevelSets
 from contest_core.schema import Array
 
 
 def compile_estimator(estimator: Any, inputs: Array) -> FlatModels:
     """The estimator's `Bank`. It is checked on `inputs`, since boosting is read from private attributes."""
     width, steps = inputs.shape[1], getattr(estimator, "steps", None)
-    flat = _linear(*(step for _, step in steps), width=width) if steps else read_trees(estimator, width)
+    flat = _linear(*(step for _, step in steps), width=width) if steps else read_trees(estimator, LevelSets(width))
     sample = inputs[:50]
     if not np.allclose(flat.score(sample)[0], estimator.predict_proba(sample)[:, 1], rtol=0, atol=1e-9):
         raise RuntimeError(f"This version of scikit-learn keeps a {type(estimator).__name__} in an unknown form.")
     return flat
 
 
-def read_trees(estimator: Any, width: int) -> FlatModels:
+def read_trees(estimator: Any, sets: LevelSets) -> FlatModels:
+    width = sets.width
     if hasattr(estimator, "_predictors"):
-        trees = [_boosted_tree(predictor.nodes) for (predictor,) in estimator._predictors]
+        trees = [_boosted_tree(predictor, sets) for (predictor,) in estimator._predictors]
         return flat_trees(trees, width, boosted_from=float(estimator._baseline_prediction.item()))
     if hasattr(estimator, "init_"):  # classic gradient boosting
         trees = [_tree(m.tree_, estimator.learning_rate * m.tree_.value[:, 0, 0]) for (m,) in estimator.estimators_]
@@ -45,9 +47,14 @@ def double_precision(cuts: Array) -> Array:
         return np.where(middle.astype(np.float32) <= cuts, middle, np.nextafter(middle, -np.inf))
 
 
-def _boosted_tree(nodes: Any) -> Tree:
+def _boosted_tree(predictor: Any, sets: LevelSets) -> Tree:
+    nodes = predictor.nodes
     leaf = nodes["is_leaf"].astype(bool)
     inputs, cuts = np.where(leaf, -1, nodes["feature_idx"]), np.where(leaf, nodes["value"], nodes["num_threshold"])
+    for at in np.flatnonzero(nodes["is_categorical"] & ~leaf):
+        words, blank = predictor.raw_left_cat_bitsets[nodes["bitset_idx"][at]], nodes["missing_go_to_left"][at]
+        codes = np.flatnonzero(words[:, None] >> np.arange(32) & 1).tolist()
+        inputs[at], cuts[at] = sets.place(inputs[at], codes, go_left=True, with_blank=blank), CUT
     return Tree(inputs, cuts, nodes["left"], nodes["right"], nodes["missing_go_to_left"])
 
 

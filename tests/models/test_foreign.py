@@ -70,8 +70,8 @@ def as_onnx():
         (lambda: as_skops(MLPClassifier((6,), solver="lbfgs", max_iter=30, alpha=3)), False, "recipe"),
         (as_xgboost, True, "stand_ins"),
         (lambda: as_lightgbm(NUMBERS), True, "recipe"),
-        (lambda: as_lightgbm([*NUMBERS, "Job"]), False, "recipe"),
-        (as_onnx, False, "stand_ins"),
+        (lambda: as_lightgbm([*NUMBERS, "Job"]), True, "recipe"),
+        (as_onnx, True, "stand_ins"),
     ],
     ids=["forest", "boosting", "logistic", "network", "xgboost", "lightgbm", "lightgbm categories", "onnx"],
 )

@@ -18,6 +18,7 @@ from contest_core.models.resampling import resample
 from contest_core.store.models import load, save
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.models.zoo import GOOD, TABLE, pipeline, plain
+from tests.pages import Visitor
 from tests.support import SETTINGS, every_record, fitted, small_space
 
 pytestmark = [pytest.mark.usefixtures("few_rivals"), pytest.mark.filterwarnings("ignore")]
@@ -54,6 +55,9 @@ def test_a_declared_recipe_is_resampled_and_stored_rivals_stay(init, contest, fo
     deployment = WorkspaceFolder(folder).deployment()
     scores = deployment.others.track_record.rivals
     assert (deployment.others.rivals.selection.resampled, len(np.unique(scores, axis=0))) == (True, 4)
+    (visitor := Visitor()).journey.choosing.choose_row(int(deployment.dataset.split[1][0]))
+    assert "each on a random draw of those loans" in visitor.open("opinions").text
+    assert "its own resample of the training rows" in visitor.text
     stored = load(path := deployment.folder / "rivals.npz")
     del stored.header["selection"]["resampled"]  # as earlier releases wrote it
     save(path, stored)

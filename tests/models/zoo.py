@@ -77,8 +77,8 @@ def _lightgbm(prepare):
     return model.fit(prepare(TABLE), GOOD).booster_.model_to_string().encode(), model.predict_proba(prepare(NEW))[:, 1]
 
 
-def _onnx():
-    model = pipeline(LogisticRegression(), indicator=False).fit(plain(TABLE), GOOD)
+def _onnx(last):
+    model = pipeline(last, indicator=False).fit(plain(TABLE), GOOD)
     return to_onnx(model, plain(TABLE)), model.predict_proba(NEW)[:, 1]
 
 
@@ -115,6 +115,8 @@ KINDS = {
     "XGBoost file with categories": lambda: _xgboost(categories),
     "LightGBM text file": lambda: _lightgbm(dummies),
     "LightGBM text file with categories": lambda: _lightgbm(categories),
-    "ONNX file": _onnx,
+    "ONNX file: linear model": lambda: _onnx(LogisticRegression()),
+    "ONNX file: trees": lambda: _onnx(forest()),
+    "ONNX file: anything else": lambda: _onnx(MLPClassifier((6,), solver="lbfgs", max_iter=10, random_state=0)),
     "`--model-function module:name`": lambda: (lender.score, lender.score(NEW).to_numpy()),
 }

@@ -5,12 +5,12 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from contest_core.errors import InputError
+from contest_core.models.foreign.boosters import xgboost_levels
 from contest_core.models.foreign.skops_files import to_skops
 from contest_core.models.foreign.wrappers import Cutoff, parts_of
 from contest_core.schema import Array
@@ -113,13 +113,7 @@ class XGBoost(Foreign):
 
     @property
     def vocabularies(self) -> list[list[Any]]:
-        """XGBoost cuts short a list that is not all ASCII, so such a one says nothing."""
-        booster = json.loads(self.model.save_raw("json"))["learner"]["gradient_booster"]
-        return [
-            [bytes(entry["values"][start:end]).decode() for start, end in pairwise(entry["offsets"])]
-            for entry in booster.get("gbtree", booster)["model"].get("cats", {}).get("enc", ())
-            if entry.get("offsets") and min(entry["values"], default=0) >= 0
-        ]
+        return [levels for levels in xgboost_levels(self.model) if levels and isinstance(levels[0], str)]
 
     def predict(self, frame: Any) -> Array:
         import xgboost
@@ -202,7 +196,7 @@ class Onnx(Foreign):
             found.append(levels)
         return found
 
-    def _run(self, frame: Any) -> Any:
+    def last_output(self, frame: Any) -> Any:
         entries, feed = self._session.get_inputs(), {}
         for entry in entries:
             values = frame[entry.name] if len(entries) > 1 else frame
@@ -212,7 +206,7 @@ class Onnx(Foreign):
         return self._session.run(None, feed)[-1]
 
     def predict(self, frame: Any) -> Array:
-        scores = self._run(frame)
+        scores = self.last_output(frame)
         table = np.array([[row[key] for key in sorted(row)] for row in scores]) if isinstance(scores, list) else scores
         return _second(table, len(frame))
 

@@ -2,16 +2,19 @@
 
 import json
 import math
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from contest_core.models.flat import FlatModels, Tree, flat_linear, flat_trees
 from contest_core.models.from_sklearn import double_precision
+from contest_core.models.level_sets import CUT, LevelSets
 
 
-def flat_xgboost(booster: Any, width: int) -> FlatModels:
-    learner = json.loads(booster.save_raw("json"))["learner"]
+def flat_xgboost(booster: Any, sets: LevelSets) -> FlatModels:
+    width, learner = sets.width, json.loads(booster.save_raw("json"))["learner"]
     model, trees, objective = learner["gradient_booster"]["model"], [], learner["objective"]["name"]
     bases = [float(base) for base in learner["learner_model_param"]["base_score"].strip("[]").split(",")]
     # With an output for each class, the log-odds are the second less the first.
@@ -25,23 +28,63 @@ def flat_xgboost(booster: Any, width: int) -> FlatModels:
         left, cuts = np.array(tree["left_children"]), np.array(tree["split_conditions"], np.float32)
         below = double_precision(np.nextafter(cuts, np.float32(-np.inf)).astype(float))  # it tests x < cut
         inputs, values = np.where(left < 0, -1, tree["split_indices"]), np.where(left < 0, signs[output] * cuts, below)
+        for at, start, size in zip(
+            *(tree[f"categories_{part}"] for part in ("nodes", "segments", "sizes")), strict=True
+        ):
+            if left[at] >= 0:  # a split that was pruned keeps its categories
+                codes, blank = tree["categories"][start : start + size], not tree["default_left"][at]
+                inputs[at], values[at] = sets.place(inputs[at], codes, go_left=False, with_blank=blank), CUT
         trees.append(Tree(inputs, values, left, tree["right_children"], tree["default_left"]))
     return flat_trees(trees, width, boosted_from=base)
 
 
-def flat_lightgbm(booster: Any, width: int) -> FlatModels:
-    trees = [_flattened(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    return flat_trees(trees, width, boosted_from=0.0)
+def flat_lightgbm(booster: Any, sets: LevelSets) -> FlatModels:
+    trees = [_flattened(tree["tree_structure"], sets) for tree in booster.dump_model()["tree_info"]]
+    return flat_trees(trees, sets.width, boosted_from=0.0)
 
 
-def _flattened(root: dict[str, Any]) -> Tree:
+def _flattened(root: dict[str, Any], sets: LevelSets) -> Tree:
     nodes, rows = [root], []
     for node in nodes:
         if "leaf_value" in node:
             rows.append((-1, node["leaf_value"], -1, -1, False))
             continue
-        cut = float(node["threshold"])
+        if node["decision_type"] == "==":
+            codes = map(int, str(node["threshold"]).split("||"))
+            source, cut = sets.place(node["split_feature"], codes, go_left=True, with_blank=False), CUT
+        else:
+            source, cut = node["split_feature"], float(node["threshold"])
         blank_left = cut >= 0 if node["missing_type"] == "None" else node["default_left"]  # there a blank counts as 0
-        rows.append((node["split_feature"], cut, len(nodes), len(nodes) + 1, blank_left))
+        rows.append((source, cut, len(nodes), len(nodes) + 1, blank_left))
         nodes += [node["left_child"], node["right_child"]]
     return Tree(*map(np.array, zip(*rows, strict=True)))
+
+
+def category_codes(booster: Any) -> Callable[[Any], Any]:
+    """What turns a table's pandas categories into the numbers that the booster's splits name."""
+    known = xgboost_levels(booster) if hasattr(booster, "save_raw") else booster.pandas_categorical or []
+
+    def coded(table: Any) -> Any:
+        names = table.select_dtypes("category").columns if hasattr(table, "select_dtypes") else ()
+        for name, levels in zip(names, [*known, *[None] * len(names)], strict=False):
+            codes = (table[name].cat.set_categories(levels) if levels else table[name]).cat.codes
+            table = table.assign(**{name: codes.where(codes >= 0)})
+        return table
+
+    return coded
+
+
+def xgboost_levels(booster: Any) -> list[list[Any] | None]:
+    """The levels of each categorical input, if the booster recorded any."""
+    model = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
+    entries = model.get("gbtree", model)["model"].get("cats", {}).get("enc", ())
+    return [_levels(entry) for entry in entries if entry.get("values")]
+
+
+def _levels(entry: dict[str, Any]) -> list[Any] | None:
+    """XGBoost cuts short a list that is not all ASCII. The table's own order then stands."""
+    if "offsets" not in entry:
+        return list(entry["values"])
+    if min(entry["values"], default=0) < 0:
+        return None
+    return [bytes(entry["values"][start:end]).decode() for start, end in pairwise(entry["offsets"])]

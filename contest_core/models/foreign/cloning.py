@@ -2,6 +2,7 @@
 
 import pickle
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,9 +13,10 @@ from contest_core.errors import InputError
 from contest_core.models import CompiledModel, Scorer
 from contest_core.models.encoder import Encoder, Input
 from contest_core.models.flat import FlatModels
-from contest_core.models.foreign.adapters import Estimator, Foreign
+from contest_core.models.foreign.adapters import Estimator
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.layout import ForeignModel, Layout
+from contest_core.models.foreign.recipes import lightgbm_estimator, xgboost_estimator
 from contest_core.models.foreign.skops_files import from_skops, to_skops
 from contest_core.models.joining import on_shared_inputs, shared_encoder
 from contest_core.models.panel import Panel
@@ -26,12 +28,6 @@ from contest_core.schema import Array, Flags, Schema, Space
 #: Rivals of a large model are fewer, so that together they fit in memory. Too few give way to stand-ins.
 FEWEST, _MOST_BYTES = 25, 400_000_000
 _COMPARED = 20_000
-_LIGHTGBM_SETTINGS = (
-    *("boosting", "num_iterations", "learning_rate", "num_leaves", "max_depth", "min_data_in_leaf", "max_bin"),
-    *("min_sum_hessian_in_leaf", "bagging_fraction", "bagging_freq", "feature_fraction", "feature_fraction_bynode"),
-    *("lambda_l1", "lambda_l2", "min_gain_to_split", "extra_trees", "is_unbalance", "scale_pos_weight"),
-    "monotone_constraints",
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,24 +52,17 @@ class LenderRecipe:
         return ForeignModel(Estimator(estimator), self.layout, self.schema)
 
 
-def recipe_of(model: ForeignModel) -> LenderRecipe | None:
-    """An XGBoost or ONNX file, or a function, does not say how it was trained."""
+def recipe_of(model: ForeignModel, stated: Mapping[str, Any] | None = None) -> LenderRecipe | None:
+    """An ONNX file or a function does not say how it was trained. `stated` are an XGBoost file's settings."""
     from sklearn.base import clone
 
     foreign = model.foreign
+    readers: dict[str, Any] = {"lightgbm": lightgbm_estimator, "xgboost": partial(xgboost_estimator, stated=stated)}
     try:
-        estimator = _lightgbm_estimator(foreign) if foreign.kind == "lightgbm" else clone(foreign.model)
-        to_skops(estimator)
-    except (TypeError, RuntimeError, InputError):
+        to_skops(estimator := clone(readers[foreign.kind](foreign.model) if foreign.kind in readers else foreign.model))
+    except (TypeError, ValueError, RuntimeError, InputError):
         return None
     return LenderRecipe(estimator, foreign.classes, model.layout, model.schema)
-
-
-def _lightgbm_estimator(foreign: Foreign) -> Any:
-    from lightgbm import LGBMClassifier
-
-    settings = {name: value for name, value in foreign.model.params.items() if name in _LIGHTGBM_SETTINGS}
-    return LGBMClassifier(verbose=-1, **settings | {"num_iterations": foreign.model.current_iteration()})
 
 
 def balanced(own: LenderRecipe, model: Scorer, space: Space) -> LenderRecipe | None:

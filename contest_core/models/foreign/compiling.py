@@ -6,8 +6,9 @@ only if it scores like the original.
 """
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,18 @@ import numpy as np
 from contest_core.models import CompiledModel
 from contest_core.models.encoder import Encoder, Input
 from contest_core.models.flat import FlatModels, flat_linear
-from contest_core.models.foreign.boosters import flat_lightgbm, flat_xgboost
+from contest_core.models.foreign.boosters import category_codes, flat_lightgbm, flat_xgboost
 from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.foreign.onnx_graphs import flat_onnx, onnx_parts
 from contest_core.models.from_sklearn import read_trees
+from contest_core.models.level_sets import BLANK, LevelSets
 from contest_core.schema import Array, Space
 
-#: XGBoost adds in single precision.
-TOLERANCE = 2e-6
+#: XGBoost and ONNX add in single precision. An ONNX forest adds hundreds of small shares, and loses more.
+TOLERANCE, _FOR_ONNX = 2e-6, 1e-5
 _BEYOND = 1e300
+_AS_IT_IS = (1.0, 0.0, np.nan)
+Prepare = Callable[[Array], Array]
 
 
 def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> CompiledModel | None:
@@ -30,15 +35,26 @@ def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> Com
     rows = np.concatenate([rows, rng.permuted(rows, axis=0), _between(space, rows, rng), _edges(space, rows)])
     try:
         with warnings.catch_warnings(action="ignore"):
-            prepare, final = _parts(model)
-            inputs, lines = _probe(prepare, space)
-            flat = _folded(_read(final, len(inputs)), lines)
-            compiled = CompiledModel(space.schema, Encoder(inputs=inputs), _towards_good(flat, model))
+            compiled = _copy(model, space)
             copied = compiled.flat.score(compiled.encoder.transform(rows))[0]
-            same = np.abs(copied - model.score(rows)).max() <= TOLERANCE
+            same = np.abs(copied - model.score(rows)).max() <= (
+                _FOR_ONNX if model.foreign.kind == "onnx" else TOLERANCE
+            )
     except Exception:  # it has some other form, and stays a black box
         return None
     return compiled if same else None
+
+
+def _copy(model: ForeignModel, space: Space) -> CompiledModel:
+    (prepare, read), base = _parts(model), np.array([known[len(known) // 2] for known in space.known])
+    sets = LevelSets(prepare(base[None]).shape[1])
+    flat = read(sets)
+    inputs, lines = _probe(prepare, space, base, set(flat.input.tolist()) if len(flat.root) else range(sets.width))
+    inputs += (indicators := tuple(sets.indicators(inputs)))
+    folded = _folded(flat, np.vstack([lines, *[_AS_IT_IS] * len(indicators)]))
+    if model.foreign.kind == "onnx":
+        folded = _sharpened(folded, flat.cut, inputs, prepare, space, base)
+    return CompiledModel(space.schema, Encoder(inputs=inputs), _towards_good(folded, model))
 
 
 def _between(space: Space, rows: Array, rng: np.random.Generator) -> Array:
@@ -52,40 +68,48 @@ def _between(space: Space, rows: Array, rng: np.random.Generator) -> Array:
 
 
 def _edges(space: Space, rows: Array) -> Array:
-    """Zeros and blanks, which a library can treat apart, though no past borrower may have had one."""
+    """Rare levels. Also zeros and blanks, which a library can treat apart, though no borrower may have had one."""
     blocks = [rows[:0]]
     for column, field in enumerate(space.schema.fields):
         for value in [0.0] * (field.bounds[0] <= 0 and not field.levels) + [np.nan] * field.takes_blank:
             blocks.append(np.where(np.arange(rows.shape[1]) == column, value, rows[:20]))
+        for level in space.seen[column] if field.levels else ():
+            blocks.append(np.where(np.arange(rows.shape[1]) == column, level, rows[:5]))
     return np.concatenate(blocks)
 
 
-def _parts(model: ForeignModel) -> tuple[Callable[[Array], Array], Any]:
+def _parts(model: ForeignModel) -> tuple[Prepare, Callable[[LevelSets], FlatModels]]:
+    """What makes the final model's inputs of rows, and what reads that model."""
     final, steps = model.foreign.model, list[Any]()
     while hasattr(final, "steps"):
-        steps, final = [*steps, *(step for _, step in final.steps[:-1] if hasattr(step, "transform"))], final[-1]
+        steps, final = [*steps, *(s.transform for _, s in final.steps[:-1] if hasattr(s, "transform"))], final[-1]
+    booster = final.get_booster() if hasattr(final, "get_booster") else getattr(final, "booster_", final)
+    if model.foreign.kind == "onnx":
+        run, node = onnx_parts(final)
+        steps, read = [run], partial(flat_onnx, node)
+    elif hasattr(booster, "save_raw") or hasattr(booster, "dump_model"):
+        steps.append(category_codes(booster))
+        read = partial(flat_xgboost if hasattr(booster, "save_raw") else flat_lightgbm, booster)
+    else:  # histogram boosting encodes its own categories, and moves them to the front
+        steps += [own.transform] if (own := getattr(final, "_preprocessor", None)) is not None else []
+        read = partial(_linear if hasattr(final, "coef_") else read_trees, final)
 
     def prepare(rows: Array) -> Array:
         table = model.layout.frame(model.schema, rows)
         for step in steps:
-            table = step.transform(table)
+            table = step(table)
         return np.asarray(table.toarray() if hasattr(table, "toarray") else table, float)
 
-    return prepare, final
+    return prepare, read
 
 
-def _read(final: Any, width: int) -> FlatModels:
-    booster = final.get_booster() if hasattr(final, "get_booster") else getattr(final, "booster_", final)
-    if hasattr(booster, "save_raw"):
-        return flat_xgboost(booster, width)
-    if hasattr(final, "coef_"):
-        return flat_linear(float(final.intercept_[0]), final.coef_[0], np.zeros(width))
-    return flat_lightgbm(booster, width) if hasattr(booster, "dump_model") else read_trees(final, width)
+def _linear(final: Any, sets: LevelSets) -> FlatModels:
+    return flat_linear(float(final.intercept_[0]), final.coef_[0], np.zeros(sets.width))
 
 
-def _probe(prepare: Callable[[Array], Array], space: Space) -> tuple[tuple[Input, ...], Array]:
-    """Each output's input, and its slope, offset and value for a blank."""
-    base, tried = np.array([known[len(known) // 2] for known in space.known]), []
+def _probe(prepare: Prepare, space: Space, base: Array, numeric: Container[int]) -> tuple[tuple[Input, ...], Array]:
+    """Each output's input, and its slope, offset and value for a blank. An output that is not `numeric` holds codes."""
+    tried = []
     for column, field in enumerate(space.schema.fields):
         values = space.seen[column] if field.levels else space.seen[column][[0, -1]]
         tried.append(np.array([*values, *([np.nan] if field.takes_blank else [])]))
@@ -100,8 +124,9 @@ def _probe(prepare: Callable[[Array], Array], space: Space) -> tuple[tuple[Input
         blank = y[-1] if field.takes_blank else np.nan
         if field.levels:
             table = _by_level(prepare, base, column, len(field.levels), dict(zip(x, y, strict=True)), output)
+            table = table if output in numeric else tuple(np.nan_to_num(table, nan=BLANK))
             inputs.append(Input(column=column, by_level=table, if_blank=None if np.isnan(blank) else blank))
-            lines.append((1.0, 0.0, np.nan))
+            lines.append(_AS_IT_IS)
         else:
             slope = (y[1] - y[0]) / (x[1] - x[0] or 1)
             inputs.append(Input(column=column))
@@ -110,7 +135,7 @@ def _probe(prepare: Callable[[Array], Array], space: Space) -> tuple[tuple[Input
 
 
 def _by_level(
-    prepare: Callable[[Array], Array], base: Array, column: int, count: int, known: dict[float, float], output: int
+    prepare: Prepare, base: Array, column: int, count: int, known: dict[float, float], output: int
 ) -> tuple[float, ...]:
     """A level that training never saw may be one that the preprocessing refuses. It then counts as none of them."""
     for level in set(range(count)) - known.keys():
@@ -124,7 +149,7 @@ def _by_level(
 def _folded(flat: FlatModels, lines: Array) -> FlatModels:
     """The same model, on the raw numbers."""
     slope, offset, blank = lines.T
-    weights, split = flat.weights[0], flat.input >= 0
+    weights, split = np.pad(flat.weights[0], (0, len(lines) - flat.weights.size)), flat.input >= 0
     a, b, c = (part[flat.input] for part in (slope, offset, blank))
     with np.errstate(divide="ignore", invalid="ignore"):
         cut = np.where(a == 0, np.where(b <= flat.cut, _BEYOND, -_BEYOND), (flat.cut - b) / a)
@@ -136,6 +161,27 @@ def _folded(flat: FlatModels, lines: Array) -> FlatModels:
         cut=np.where(split, cut, flat.cut),
         blank_left=np.where(np.isnan(c), flat.blank_left, c <= flat.cut),
     )
+
+
+def _sharpened(
+    folded: FlatModels, cuts: Array, inputs: tuple[Input, ...], prepare: Prepare, space: Space, base: Array
+) -> FlatModels:
+    """Preprocessing in single precision is only nearly a line, so each cut on a number is settled by bisection."""
+    columns = np.array([entry.column if entry.by_level is None else -1 for entry in inputs] + [-1])[folded.input]
+    nodes = np.flatnonzero((columns >= 0) & (np.abs(folded.cut) < 1e15))
+    if not len(nodes):
+        return folded
+    _, first, back = np.unique([folded.input[nodes], cuts[nodes]], axis=1, return_index=True, return_inverse=True)
+    some, rows, each = nodes[first], np.tile(base, (len(first), 1)), np.arange(len(first))
+    largest = np.array([np.abs(seen).max(initial=1) for seen in space.seen])[columns[some]]
+    low, high = folded.cut[some] + np.outer([-1e-5, 1e-5], largest)
+    for _ in range(36):
+        rows[each, columns[some]] = middle = (low + high) / 2
+        goes_left = prepare(rows)[each, folded.input[some]] <= cuts[some]
+        low, high = np.where(goes_left, middle, low), np.where(goes_left, high, middle)
+    cut = folded.cut.copy()
+    cut[nodes] = low[back.ravel()]
+    return replace(folded, cut=cut)
 
 
 def _towards_good(flat: FlatModels, model: ForeignModel) -> FlatModels:
