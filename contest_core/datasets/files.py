@@ -135,7 +135,8 @@ def _text(content: bytes, is_arff: bool) -> list[Line]:
 def _encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    found = max(matches, key=lambda match: match.encoding == "utf_8" and match.multi_byte_usage > 0, default=None)
     if found is None:
         raise UnreadableError("encoding")
     return found.encoding.replace("utf_8", "utf_8_sig")

@@ -77,7 +77,8 @@ def _reasons(data: Data, schema: Schema) -> Iterator[str]:
     for reason in sorted(data["reasons"] or [], key=lambda reason: -sign * reason["effect"])[:4]:
         if sign * reason["effect"] >= 0.005:
             field = schema[reason["field"]]
-            yield f"{field.label}: {field.show(reason['value'])} ({reason['effect']:+.2f})"
+            entry = {"label": field.label, "value": field.show(reason["value"]), "effect": reason["effect"]}
+            yield Text("report.points-lost" if "points" in data["decision"] else "report.reason", **entry)
 
 
 def _counterfactuals(data: Data, schema: Schema) -> Iterator[str]:

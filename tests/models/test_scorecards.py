@@ -116,6 +116,16 @@ def test_a_faulty_card_is_refused_by_name(scored):
         (card().replace("Income", "Incom"), "c.csv", "Incom"),
         (card().assign(Points=-card()["Points"]), "c.csv", "more points mean more risk"),
         (card().assign(Points="nan"), "c.csv", "Line 2 needs"),
+        (card("analyst").replace("office", "Ofice"), "c.csv", "Job: the bin 'Ofice' names"),
+        (pmml().replace(b"NA</Array>", b"N.A.</Array>"), "c.pmml", "Job: the bin '#1' names"),
+        (card().replace({"2000.00": "2.000", "3000.00": "3.000"}, regex=True), "c.csv", "Income: all past values"),
+        (card().assign(Points="1,125"), "c.csv", "could be a decimal or thousands"),
+        (pd.concat([card(), card()[1:4].assign(Variable="INCOME")]), "c.csv", "Income is listed twice"),
+        (pd.concat([card(), card()[:1]]), "c.csv", "more than one row of base points"),
+        (pd.concat([card(), card()[:1].assign(Variable="")]), "c.csv", "needs a field's name"),
+        (b"Base points,250\n" + card()[1:].to_csv(index=False).encode(), "c.csv", "above the header"),
+        (card().assign(Score=1), "c.csv", "more than one column of points"),
+        (card().assign(Points=1e308), "c.csv", "Line 2 needs"),
         (special, "c.csv", "some values of Income are Special"),
         (pd.concat([card()] * 300), "c.csv", "limit of 3,000 bins"),
         (history(), "c.csv", "no header of a points table"),
@@ -192,3 +202,8 @@ def test_a_card_decides_explains_and_writes_in_points(added, folder, contest):
     letter = pdf_text(downloads.letter(office.first, case.reference))
     assert f"The scorecard gives {has}, which is under the cut-off of {cutoff:g} points." in letter
     assert "from 0 to 1" not in letter + pdf_text(downloads.dossier(office.first, case.reference))
+
+
+def test_a_typographic_minus_in_a_small_utf_8_file_is_a_minus():
+    read = from_file("Variable,Bin,Points\nAge,<40,−10\nAge,>=40,20\n".encode(), "card.csv")
+    assert [each.points for each in read.characteristics[0].bins] == [-10, 20]

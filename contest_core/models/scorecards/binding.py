@@ -11,7 +11,7 @@ from contest_core.models import CompiledModel
 from contest_core.models.decision import Points
 from contest_core.models.encoder import Encoder, Input
 from contest_core.models.flat import Tree, flat_trees
-from contest_core.models.scorecards.card import Bin, Card, Characteristic
+from contest_core.models.scorecards.card import REST, Bin, Card, Characteristic
 from contest_core.schema import Array, Field, Space, Value
 from contest_core.wording import Text
 
@@ -43,8 +43,9 @@ class _Steps:
     def _of_blank(self, *, needed: bool) -> float | None:
         """The table's codes for an unknown value are read as one blank, so they must all get the same points."""
         field = self._field
-        found = [each.points for value in (None, *field.special_codes) if (each := self._bin(value))]
-        if len(set(found)) > 1:
+        coded = [self._bin(code) for code in field.special_codes]
+        found = [each.points for each in (self._bin(None), *coded) if each]
+        if len(set(found)) > 1 or (any(coded) and not all(coded)):
             raise InputError(
                 Text("scorecards.codes-differ", name=field.name, codes=list(map(field.decode, field.special_codes)))
             )
@@ -53,6 +54,13 @@ class _Steps:
         return found[0] if found else None
 
     def _of_levels(self) -> list[tuple[float, float]]:
+        has_rest = self._card.first_match or any(test.rank == REST for _, test in self._tests)
+        if has_rest and (
+            stray := [each.text for each, test in self._tests if test.stray]
+        ):  # the rest would hide a typo
+            raise InputError(
+                Text("scorecards.stray", name=self._field.name, bin=stray[0], levels=self._field.codes[:12])
+            )
         bins = {code: self._bin(code) for code in self._field.codes}
         if lacking := [code for code, found in bins.items() if not found]:
             raise InputError(Text("scorecards.no-level", name=self._field.name, levels=lacking[:10]))
@@ -77,6 +85,11 @@ class _Steps:
                 raise InputError(Text("scorecards.gap", name=field.name, value=field.show(example)))
         if not runs:
             raise InputError(Text("scorecards.gap", name=field.name, value=field.show(field.minimum)))
+        ends, points = np.array(runs).T
+        reached = np.unique(points[np.searchsorted(ends[:-1], past[~np.isnan(past)])])
+        if len(reached) == 1 < len(np.unique(points)):
+            lowest, highest = (field.show(float(end)) for end in (np.nanmin(past), np.nanmax(past)))
+            raise InputError(Text("scorecards.one-bin", name=field.name, low=lowest, high=highest))
         notes += [Text("scorecards.ends", name=field.name)] if bare else []
         if field.decimals > 2 and any(e != round(e) for e in edges) and all(e == round(e, 2) for e in edges):
             notes.append(Text("scorecards.rounded", name=field.name))
@@ -93,29 +106,28 @@ class _Steps:
 
 def compile_card(card: Card, training: Space, rows: Array, notes: list[str]) -> tuple[CompiledModel, tuple[str, ...]]:
     """Also gives the fields for which it has points for a blank. `rows` are all past applications."""
-    schema, steps, problems = training.schema, [], list[str]()
+    schema, steps, problems = training.schema, list[tuple[int, _Steps]](), list[str]()
     for characteristic in card.characteristics:
         try:
             field, column = schema[characteristic.name], schema.column(characteristic.name)
+            if not card.first_match and column in dict(steps):
+                raise InputError(Text("scorecards.twice", name=field.name))
             steps.append((column, _Steps(card, characteristic, field, rows[:, column], notes)))
         except InputError as error:
             problems += error.problems
     if problems or not steps:
         raise InputError(*problems or [Text("scorecards.empty")])
     trees = [each.tree(at) for at, (_, each) in enumerate(steps)]
-    encoder, flat = (
-        Encoder(inputs=tuple(Input(column=column) for column, _ in steps)),
-        flat_trees(trees, len(trees), boosted_from=card.base),
-    )
+    encoder = Encoder(inputs=tuple(Input(column=column) for column, _ in steps))
+    flat = flat_trees(trees, len(trees), boosted_from=card.base)
     totals = replace(flat, logistic=np.array([False])).score(encoder.transform(training.rows))[0]
     scale = _calibrated(totals, training, sum(float(np.ptp(tree.cut[tree.input < 0])) for tree in trees))
     in_log_odds = np.where(flat.input < 0, flat.cut / scale.per_log_odds, flat.cut)
     flat = replace(flat, intercept=(flat.intercept - scale.even) / scale.per_log_odds, cut=in_log_odds)
     lacking = {column for column, each in steps if each.blank is None}
     notes += card.notes
-    return CompiledModel(schema, encoder, flat, points=scale), tuple(
-        schema.names[c] for c in encoder.columns if c not in lacking
-    )
+    blanks = tuple(schema.names[column] for column in encoder.columns if column not in lacking)
+    return CompiledModel(schema, encoder, flat, points=scale), blanks
 
 
 def _calibrated(totals: Array, training: Space, span: float) -> Points:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from contest_core.schema import Field, Value
 
-MAX_BYTES, MAX_BINS = 5_000_000, 3000
+MAX_BYTES, MAX_BINS, MAX_POINTS = 5_000_000, 3000, 1e6
 
 
 class Test(NamedTuple):
@@ -16,6 +16,8 @@ class Test(NamedTuple):
     edges: tuple[float, ...] = ()
     #: A `special` value is taken out of the range around it, and the `rest` is what no other bin holds.
     rank: int = 1
+    #: Whether it names a level that the field does not have.
+    stray: bool = False
 
 
 SPECIAL, REST = 0, 2

@@ -10,7 +10,7 @@ from contest_core.models.scorecards.card import REST, SPECIAL, Test, level_named
 from contest_core.schema import Field, Value
 from contest_core.wording import Text
 
-_BLANK = {"missing", "nan", "na", "n/a", "null", "blank", "(blank)", "empty", "none", "unknown"}
+_BLANK = {"missing", "nan", "na", "n/a", "null", "blank", "(blank)", "empty", "unknown", "_missing_"}
 _REST = {"else", "other", "others", "all other", "all others", "otherwise", "rest"}
 _N = r"([-+]?(?:inf(?:inity)?|\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|\.\d+))"
 #: Each way of writing a range, with the brackets that it stands for. `<` or `>` with `=` closes an end.
@@ -29,7 +29,8 @@ _RANGES = [
     (rf"(?:up to|at most) {_N}", r"(|-inf|\1|]"),
     (rf"{_N} or (?:less|fewer)", r"(|-inf|\1|]"),
 ]
-_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "–": "-", "—": "-", "−": "-", "∞": "inf"})
+_ENDS = {"low": "-inf", "high": "inf"}
+_SIGNS = str.maketrans({"$": "", "€": "", "£": "", "≤": "<=", "≥": ">=", "–": "-", "—": "-", "−": "-", "∞": "inf"})
 
 
 def number(text: str, decimal_comma: bool) -> float | None:
@@ -58,7 +59,9 @@ def _range(text: str, decimal_comma: bool) -> _Range | None:
     if (single := number(text, decimal_comma)) is not None:
         return _Range(single, single)
     for pattern, form in _RANGES:
-        if found := re.fullmatch(pattern, tidy(text).translate(_SIGNS)):
+        if found := re.fullmatch(
+            pattern, re.sub(r"\b(low|high)\b", lambda end: _ENDS[end[1]], tidy(text).translate(_SIGNS))
+        ):
             opening, *ends, closing = found.expand(form).split("|")
             low, high = (number(end, decimal_comma) for end in (ends[0], ends[-1]))
             if len(ends) == 2 and low is not None and high is not None and low <= high:
@@ -78,14 +81,19 @@ def _readings(text: str) -> Iterator[list[str]]:
 
 def test_of(text: str, decimal_comma: bool, field: Field) -> Test:
     def meaning(part: str) -> _Range | str | None:
-        """A level's code, a range, or "" for a blank."""
+        """A level's code, a range, "" for a blank, or None for what the field cannot hold."""
         if level := level_named(field, part):
             return level
-        return "" if tidy(part) in _BLANK else _range(part, decimal_comma)
+        found = _range(part, decimal_comma)
+        if found and field.levels and not any(map(found.holds, field.codes)):
+            return None
+        return "" if tidy(part) in _BLANK else found
 
     if tidy(text) in _REST and not level_named(field, text):
         return Test(lambda value: value is not None, rank=REST)
     readings = [[meaning(part) for part in parts] for parts in _readings(text) if parts]
+    if not field.has_order:  # [1, 10] is then two codes
+        readings.sort(key=lambda parts: not all(isinstance(part, str) for part in parts))
     parts = next((parts for parts in readings if None not in parts), None)
     if parts is None and not field.levels:
         raise InputError(Text("scorecards.no-range", name=field.name, bin=text))
@@ -97,4 +105,5 @@ def test_of(text: str, decimal_comma: bool, field: Field) -> Test:
         lambda value: ("" if value is None else value) in parts or any(each.holds(value) for each in ranges),
         edges,
         SPECIAL if special else 1,
+        stray=None in parts,
     )

@@ -1,6 +1,5 @@
 """A PMML scorecard. Whatever could change its points and is not read here is refused."""
 
-import math
 import operator
 import shlex
 from functools import partial
@@ -8,7 +7,16 @@ from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 
 from contest_core.errors import InputError
-from contest_core.models.scorecards.card import MAX_BINS, Bin, Card, Characteristic, Test, level_named, number_of
+from contest_core.models.scorecards.card import (
+    MAX_BINS,
+    MAX_POINTS,
+    Bin,
+    Card,
+    Characteristic,
+    Test,
+    level_named,
+    number_of,
+)
 from contest_core.schema import Field, Value
 from contest_core.wording import Text
 
@@ -46,17 +54,17 @@ def read_pmml(content: bytes) -> Card:
     if len(cards := root.findall("Scorecard")) != 1:
         raise InputError(Text("scorecards.pmml-other-model"))
     for element in elements:
-        if element.tag in _UNREAD or element.get("property") == "missing":
+        if element.tag in _UNREAD or element.get("property") == "missing" or "asMissing" in element.attrib.values():
             raise _unread(element.tag)
         if setting := next((name for name in _UNREAD_SETTINGS if name in element.attrib), None):
             raise _unread(setting)
     notes = (Text("scorecards.pmml-reasons"),) if root.find(".//*[@reasonCode]") is not None else ()
     characteristics = list(map(_characteristic, cards[0].iter("Characteristic")))
-    return Card(_finite(cards[0].get("initialScore", "0")), characteristics, first_match=True, notes=notes)
+    return Card(_finite(cards[0].get("initialScore", "0"), MAX_POINTS), characteristics, first_match=True, notes=notes)
 
 
-def _finite(text: str | None) -> float:
-    if (number := number_of(text)) is None or not math.isfinite(number):
+def _finite(text: str | None, most: float = 1e300) -> float:
+    if (number := number_of(text)) is None or not abs(number) <= most:
         raise InputError(Text("scorecards.pmml-no-number", text=str(text)[:60]))
     return number
 
@@ -66,7 +74,7 @@ def _characteristic(element: Element) -> Characteristic:
     if len(names) != 1:
         raise InputError(Text("scorecards.pmml-one-field", name=element.get("name", "")))
     bins = [
-        Bin(f"#{number}", _finite(attribute.get("partialScore")), partial(_test, _parts(attribute)[0]))
+        Bin(f"#{number}", _finite(attribute.get("partialScore"), MAX_POINTS), partial(_test, _parts(attribute)[0]))
         for number, attribute in enumerate(element.findall("Attribute"), 1)
     ]
     return Characteristic(names.pop(), bins)
@@ -85,7 +93,8 @@ def _test(predicate: Element, field: Field, depth: int = 0) -> Test:
         return Test(lambda value: (value is None) == (how == "isMissing"))
     if how in ("and", "or") and depth < 10:
         tests, joint = [_test(part, field, depth + 1) for part in _parts(predicate)], all if how == "and" else any
-        return Test(lambda value: joint(t.holds(value) for t in tests), tuple(e for t in tests for e in t.edges))
+        every, stray = tuple(edge for test in tests for edge in test.edges), any(test.stray for test in tests)
+        return Test(lambda value: joint(test.holds(value) for test in tests), every, stray=stray)
     if how in _ORDERS:
         edge = _finite(predicate.get("value"))
         return Test(lambda value: (x := number_of(value)) is not None and _ORDERS[how](x, edge), (edge,))
@@ -94,7 +103,8 @@ def _test(predicate: Element, field: Field, depth: int = 0) -> Test:
     texts = [predicate.get("value", "")] if how.endswith("qual") else _items(predicate.findtext("Array", ""))
     edges = () if field.levels else tuple(map(_finite, texts))
     named: set[Value] = {*edges, *(level_named(field, text) for text in texts)}
-    return Test(lambda value: value is not None and (value in named) == (how in ("equal", "isIn")), edges)
+    wanted, stray = how in ("equal", "isIn"), bool(field.levels) and None in named
+    return Test(lambda value: value is not None and (value in named) == wanted, edges, stray=stray)
 
 
 def _items(array: str) -> list[str]:

@@ -1,6 +1,5 @@
 """A points table, as optbinning, scorecardpy and toad write it, or as an analyst types it."""
 
-import math
 import re
 from functools import partial
 from itertools import zip_longest
@@ -8,7 +7,7 @@ from itertools import zip_longest
 from contest_core.datasets.files import read_lines
 from contest_core.errors import InputError
 from contest_core.models.scorecards import notation
-from contest_core.models.scorecards.card import MAX_BINS, Bin, Card, Characteristic, tidy
+from contest_core.models.scorecards.card import MAX_BINS, MAX_POINTS, Bin, Card, Characteristic, tidy
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
 
@@ -21,7 +20,7 @@ _HEADINGS = {
     "high": "to high upper max maximum highest upperbound",
     "count": "count",
 }
-_BASE = {"basepoints", "basepoint", "base", "basescore", "intercept", "constant", "initialscore", "offset"}
+_BASE = {"basepoints", "basepoint", "base", "basescore", "intercept", "constant", "initialscore", "offset", "const"}
 
 
 def _columns(cells: list[str]) -> dict[str, int]:
@@ -42,31 +41,46 @@ def read_table(content: bytes, name: str) -> Card:
             rows = {n: dict(zip_longest(range(len(header)), cells, fillvalue="")) for n, cells in lines[at + 1 :]}
             if long := [n for n, cells in lines[at + 1 :] if any(cells[len(header) :])]:
                 raise InputError(Text("scorecards.too-wide", line=long[0]))
+            if any(name_key(cell) in _BASE for _, cells in lines[:at] for cell in cells):
+                raise InputError(Text("scorecards.base-above"))
+            if sum(_columns([cell]).keys() == {"points"} for cell in header) > 1:
+                raise InputError(Text("scorecards.two-columns"))
             titles = {part: header[place] for part, place in columns.items()}
             return _card({n: {part: row[place] for part, place in columns.items()} for n, row in rows.items()}, titles)
     raise InputError(Text("scorecards.no-header", name=name))
 
 
-def _card(rows: dict[int, dict[str, str]], titles: dict[str, str]) -> Card:
+def _has_decimal_comma(rows: dict[int, dict[str, str]]) -> bool:
     figures = [row.get(part, "") for row in rows.values() for part in ("points", "low", "high")]
-    comma = any(re.fullmatch(r"[-+−]?\d+,(\d{1,2}|\d{4,})", figure) for figure in figures)
-    base, bins, name, special = 0.0, dict[str, list[Bin]](), "", []
+    if any(re.fullmatch(r"[-+−]?\d+,(\d{1,2}|\d{4,})", figure) for figure in figures):
+        return True
+    if unclear := [line for line, row in rows.items() if re.fullmatch(r"[-+−]?\d+,\d{3}", row["points"])]:
+        raise InputError(Text("scorecards.unclear-points", line=unclear[0], points=rows[unclear[0]]["points"]))
+    return any(re.search(r"[<>≤≥=;] ?-?\d+,\d{1,2}\b", row.get("bin", "")) for row in rows.values())
+
+
+def _card(rows: dict[int, dict[str, str]], titles: dict[str, str]) -> Card:
+    comma, bases, bins, name, special = _has_decimal_comma(rows), list[float](), dict[str, list[Bin]](), "", False
     for line, row in rows.items():
-        name, text = row["name"] or name, row.get("bin") or _between(row, titles)  # merged cells name a field once
+        name, text = row["name"] or name, _between(row, titles) or row.get("bin", "")  # merged cells name a field once
         if not (text or row["points"]):
             continue
-        if (points := notation.number(row["points"], comma)) is None or not math.isfinite(points) or not name:
+        points = notation.number(row["points"], comma)
+        if points is None or abs(points) > MAX_POINTS or not (name if text else row["name"]):
             raise InputError(Text("scorecards.no-points", line=line))
-        if name_key(name) in _BASE and tidy(text) in ("", "nan", "-", "all"):
-            base += points
+        is_base = name_key(name) in _BASE and name_key(text) in ("", "na", "nan", "all")
+        if is_base or name_key(text) in ("basepoints", "basescore"):
+            bases.append(points)
         elif tidy(text) != "special":  # toad's blank is "nan", which a spreadsheet can leave empty
             bins.setdefault(name, []).append(Bin(text, points, partial(notation.test_of, text or "nan", comma)))
         elif notation.number(row.get("count", ""), comma):
             raise InputError(Text("scorecards.special-in-use", line=line, name=name))
-        elif "count" not in row:
-            special.append(name)
+        else:
+            special = special or "count" not in row
+    if bases[1:]:
+        raise InputError(Text("scorecards.two-bases"))
     notes = [Text("scorecards.special-unknown")] if special else []
-    return Card(base, [Characteristic(*entry) for entry in bins.items()], notes=tuple(notes))
+    return Card(sum(bases), [Characteristic(*entry) for entry in bins.items()], notes=tuple(notes))
 
 
 def _between(row: dict[str, str], titles: dict[str, str]) -> str:
