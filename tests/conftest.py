@@ -132,6 +132,8 @@ def few_rivals(monkeypatch, train_once):
 @pytest.fixture
 def short_lab(monkeypatch):
     """The lab's studies with few steps. Workers would not see that, so their work is pickled but done here."""
+    import sklearn.ensemble  # noqa: F401  (it subclasses joblib's Parallel, so it must come before the patch)
+
     from contest_core.recourse import autoencoder, counterfactual_training, dynamics, learning, search
 
     def sent(value):
