@@ -53,13 +53,13 @@ class Board:
         """Without the counts among peers, which are slow and change no level."""
         return judge(self.inquiry, in_full=False).model_copy(update={"lacking": correction.lacking(self.inquiry)})
 
-    @property
+    @cached_property
     def largest_edits(self) -> list[tuple[str, Value]]:
         """By how far each alone moves the score."""
         effects = {edit.field: abs(edit.effect) for edit in correct(self.inquiry.subject, self.edits).corrections}
         return sorted(self.edits.items(), key=lambda edit: -effects[edit[0]])
 
-    @property
+    @cached_property
     def reasons(self) -> list[Reason]:
         """Those that did most for the recorded decision, as they are now. Edits that keep it may reorder them."""
         approved, now = self.inquiry.decision.approved, self.shown.explanations.reasons.effects
@@ -67,14 +67,14 @@ class Board:
         pushing = [r.field for r in ranked[:: -1 if approved else 1] if (r.effect if approved else -r.effect) >= 0.005]
         return [reason for name in pushing[:REASONS] for reason in now if reason.field == name]
 
-    @property
+    @cached_property
     def weighted(self) -> list[str]:
         """The fields with the largest weights. One that breaks a rule is never left out."""
         weights = self.shown.explanations.surrogate.weights
         ranked = sorted(weights, key=lambda name: (not self.broken_on(name), -abs(weights[name].weight)))
         return sorted([n for n in ranked if weights[n].weight][:WEIGHTS], key=lambda name: -abs(weights[name].weight))
 
-    @property
+    @cached_property
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:
         """The nearest advice and the nearest sign of a fault, and then more of each while there is room."""
         alternatives = self.shown.alternatives
@@ -126,7 +126,7 @@ class Board:
         opposed = (rule for rule in reversed(self.rules_of(ReasonRule)) if rule.approves != approved)
         return next((rule for rule in opposed if all(condition.field in seen for condition in rule.conditions)), None)
 
-    @property
+    @cached_property
     def surroundings(self) -> list[Condition]:
         """What "like you" means for the main reasons. It stands in for an anchor that needs no condition."""
         schema, sampler, found = self.shown.schema, self.shown.explanations.sampler(), []

@@ -95,6 +95,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, even: bool
     st.html(tag("table", head, tag("tbody", *body), kind="facts even" if even else "facts"))
 
 
+def beside() -> Any:
+    """A line of words and buttons that stay side by side, even on a phone."""
+    return st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall")
+
+
 def tabs(key: str, *titles: str) -> tuple[int, Any]:
     """The open tab and its place. It is kept in the address, and the others are not worked out."""
     drawn = st.tabs(titles, key=key, on_change="rerun", bind="query-params")

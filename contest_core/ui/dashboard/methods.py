@@ -18,10 +18,6 @@ from contest_core.wording import Text
 _MOST_CONDITIONS, _MOST_EDITS = 4, 2
 
 
-def _beside() -> st.delta_generator.DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall")
-
-
 def _person(board: Board, axis: Axis) -> Iterator[Markup]:
     name = axis.field.name
     yield from [mark("before", axis.at(board.inquiry.applicant.values[name]))] if name in board.edits else []
@@ -54,27 +50,16 @@ def counterfactuals(board: Board, hands: Hands) -> None:
     shown, before = board.shown, board.inquiry.applicant.values
     if edits := board.largest_edits[:_MOST_EDITS]:
         moves = (_move(board, name, before[name], value, "edit") for name, value in edits)
-        st.html(
-            tag(
-                "div",
-                tag(
-                    "p",
-                    chip(
-                        Text("dashboard.largest-edits")
-                        if len(board.edits) > len(edits)
-                        else Text("dashboard.your-edits", n=len(edits))
-                    ),
-                ),
-                *moves,
-                kind="way",
-            )
+        title = Text(
+            "dashboard.largest-edits" if len(board.edits) > len(edits) else "dashboard.your-edits", n=len(edits)
         )
+        st.html(tag("div", tag("p", chip(title)), *moves))
     ways = board.counterfactuals
     blocks.say(Text(f"dashboard.ways.{shown.decision.outcome}" if ways or board.lack else "dashboard.no-way"))
     if lack := board.lack:
-        st.html(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack), kind="way"))
+        st.html(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack)))
     for place, (found, kind) in enumerate(ways):
-        with _beside():
+        with blocks.beside():
             st.html(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
             subject = ", ".join(shown.schema[name].label for name in found.changes)
             hands.offer(
@@ -82,15 +67,10 @@ def counterfactuals(board: Board, hands: Hands) -> None:
             )
         tell_result(board, f"way-{place}")
         moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
-        st.html(tag("div", *moves, kind="way"))
+        st.html(tag("div", *moves))
     zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
-    st.html(
-        key(
-            you=Text("dashboard.key.you") if ways or edits else "",
-            before=Text("dashboard.key.before") if edits else "",
-            zone=zone,
-        )
-    )
+    you, was = Text("dashboard.key.you") if ways or edits else "", Text("dashboard.key.before") if edits else ""
+    st.html(key(you=you, before=was, zone=zone))
 
 
 def weights(board: Board, hands: Hands) -> None:
@@ -111,7 +91,7 @@ def weights(board: Board, hands: Hands) -> None:
         marks += [mark("before", 0.5 + was[name].weight / reach)] if board.edits else []
         marks += [mark(f"expected {'right' if expected > 0 else 'left'}", 0.5 + expected * 0.48)] if expected else []
         hope = Text("dashboard.expected-help" if expected > 0 else "dashboard.expected-harm") if expected else ""
-        with _beside():
+        with blocks.beside():
             st.html(row(tag("span", what, blocks.unseen(hope)), *marks))
             rule = board.broken_on(name) or pointing.at_weight(shown.subject, name, weight.weight)
             hands.offer(board, f"weight-{name}", Text("dashboard.point.weight"), field.label, rule)
@@ -147,7 +127,7 @@ def anchor(board: Board, hands: Hands) -> None:
     )
     standing = chip(Text("dashboard.certified")) if found.eligible else chip(Text("dashboard.uncertified"), "warn")
     st.html(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.outcome))
-    with _beside():
+    with blocks.beside():
         both = coverage([*yours, *found.conditions], shown.schema, shown.explanations.nearby())
         overlap = (
             Text("dashboard.key.yours" if both >= 0.005 else "dashboard.key.yours-apart", share=both) if own else ""

@@ -79,7 +79,7 @@ def reasons(board: Board, hands: Hands) -> None:
             words += blocks.unseen(Text(f"dashboard.counts.{way}"))
         bars = [mark(f"bar {way}", at(0), at(reason.effect)), mark("zero", at(0))]
         bars += [mark("before", at(old.effect))] if board.edits else []
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        with blocks.beside():
             st.html(row(words, *bars))
             rule = pointing.at_reason(shown.subject, field.name, reason.effect)
             if field.name not in board.edits:

@@ -37,7 +37,7 @@ def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: 
     value_input(field, field.label, f"value-{name}", text, partial(hands.edit, name), blank=field.show(None))
     if not edited:
         return
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    with blocks.beside():
         kinds = {True: Text("dashboard.correction"), False: Text("dashboard.what-if")}
         was = Text("dashboard.was", value=field.show(recorded, value))
         blocks.say(was, kind="was claimed" if is_claim else "was tried")

@@ -72,7 +72,7 @@ def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGen
         "dashboard.points-method" if name == "why" and board.inquiry.decision.scale else f"dashboard.method.{name}"
     )
     with st.container(key=f"panel-{name}", gap=None):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        with blocks.beside():
             st.html(tag("h3", title, " ", tag("span", method, kind="method")))
             if name == "record":
                 record.undo(hands)

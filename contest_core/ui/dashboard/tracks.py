@@ -53,7 +53,7 @@ class Axis:
         if field.levels:
             return Axis(field, -0.5, len(field.levels) - 0.5)
         own = [field.encode(inquiry.applicant.values[name]) for inquiry in (board.inquiry, board.shown)]
-        usual = np.nanquantile(space.rows[:, space.schema.column(name)], [0, 0.99])
+        usual = np.quantile(space.known[space.schema.column(name)], [0, 0.99])
         return Axis(field, np.nanmin([*usual, *own]) - field.step / 2, np.nanmax([*usual, *own]) + field.step / 2)
 
     def at(self, value: Value) -> float:

@@ -1,6 +1,7 @@
 """Reviewing a case: the claims, the result on what was verified, and the decision."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -33,7 +34,8 @@ def claims(screen: Screen, review: Review | None) -> None:
         blocks.say(Text("review.no-claim", origin=asked))
         return
     answers, case = {}, screen.case
-    effects = casework.effects(screen.desk, case.reference) if review and case.is_open else {}
+    foresee = partial(casework.effects, screen.desk, case.reference)
+    effects = session.kept("effects", (case.reference, case.version), foresee) if review and case.is_open else {}
     for claim in screen.case.claims:
         with st.container(border=True, gap="xsmall", key=f"claim-card-{claim.key}"):
             case_facts.claim(case, claim)
@@ -160,6 +162,7 @@ def dashboard(screen: Screen) -> None:
     desk, case = screen.desk, screen.case
     inquiry = session.kept("heard", (case.reference, case.version), lambda: casework.inquiry(desk, case.reference))
     hands = session.kept("trying", case.reference, lambda: Staff(inquiry.schema))
-    earlier = st.session_state.get("case board")
-    st.session_state["case board"] = board = Board(inquiry, hands.what_ifs, earlier)
+    board = st.session_state.get("case board")
+    if not (board and board.inquiry is inquiry and board.what_ifs == hands.what_ifs):
+        st.session_state["case board"] = board = Board(inquiry, hands.what_ifs, board)
     draw(board, hands)
