@@ -3,7 +3,7 @@
 import copy
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
@@ -18,11 +18,12 @@ from contest_core.reports.text import report
 from contest_core.rules import Rule, load_rules, read_rules
 from contest_core.rules.file import MAX_BYTES
 from contest_core.schema import parse_as, read_values
+from contest_core.schema.applicant import Applicant
 from contest_core.verdict import guidance
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
-from contest_core.workspace.people import lines_from, people_from
+from contest_core.workspace.people import groups_from, in_order, lines_from
 from contest_core.workspace.scoring import score_columns
 
 if TYPE_CHECKING:
@@ -94,6 +95,7 @@ class Workspace:
         *,
         applicant: "People | None" = None,
         model: str | None = None,
+        product: str | None = None,
         threshold: float | None = None,
         rules: FilePath | Sequence[Mapping[str, Any]] | None = None,
         correct: Mapping[str, object] | None = None,
@@ -111,32 +113,36 @@ class Workspace:
         """Check all input at once, then assess the applicants one by one as they are asked for."""
         if (row is None) == (applicant is None):
             raise InputError(Text("inquiry.row-or-applicant"))
-        deployment, settings = self._home.deployment(model), self._home.settings
-        chosen = {
-            "threshold": deployment.spec.threshold if threshold is None else threshold,
-            "max_changes": max_changes,
-            "sampler": sampler,
-            "anchors": anchors,
-            "seed": seed,
-        }
-        options = parse_as(
-            Options,
-            chosen | {"limits": _limits(deployment, lock, limits or {}), "neighbourhood": settings.neighbourhood},
-        )
-        claims = claims_of(
-            _rules(deployment, rules),
-            read_values(deployment.schema, correct or {}, table=labels),
-            read_evidence(deployment, evidence or {}, labels),
-            read_other_evidence(_several(other_evidence)),
-        )
-        claims.require_one_value_each(deployment.schema)
-        people = (
-            people_from(deployment, applicant, labels, skip_bad_rows)
-            if row is None
-            else [deployment.dataset.applicant(row)]
-        )
-        shown = deployment.schema.labelled(labels) if labels else None
-        inquiries = [Inquiry(deployment, settings, person, claims, options, shown, recorded=None) for person in people]
+        settings = self._home.settings
+
+        def inquiries_of(deployment: Deployment, people: Iterable[Applicant]) -> list[Inquiry]:
+            chosen = {
+                "threshold": deployment.spec.threshold if threshold is None else threshold,
+                "max_changes": max_changes,
+                "sampler": sampler,
+                "anchors": anchors,
+                "seed": seed,
+                "limits": _limits(deployment, lock, limits or {}),
+                "neighbourhood": settings.neighbourhood,
+            }
+            options = parse_as(Options, chosen)
+            claims = claims_of(
+                _rules(deployment, rules),
+                read_values(deployment.schema, correct or {}, table=labels),
+                read_evidence(deployment, evidence or {}, labels),
+                read_other_evidence(_several(other_evidence)),
+            )
+            claims.require_one_value_each(deployment.schema)
+            shown = deployment.schema.labelled(labels) if labels else None
+            return [Inquiry(deployment, settings, person, claims, options, shown, recorded=None) for person in people]
+
+        if row is None:
+            groups = groups_from(self._home, applicant, model, product, labels, skip_bad_rows)
+            inquiries = [inquiry for group in groups for inquiry in inquiries_of(*group)]
+            inquiries = [inquiries[at] for at in in_order(groups)]
+        else:
+            deployment = self._home.chosen(model, product)
+            inquiries = inquiries_of(deployment, [deployment.dataset.applicant(row)])
         inquiries.reverse()
         return (Assessment(inquiries.pop()) for _ in range(len(inquiries)))  # each is let go once it is done
 
@@ -145,16 +151,17 @@ class Workspace:
         applicants: People,
         *,
         model: str | None = None,
+        product: str | None = None,
         threshold: float | None = None,
         labels: str | None = None,
         skip_bad_rows: bool = False,
     ) -> "pd.DataFrame":
-        """One row for each person: `id`, `probability_good`, `approved`, `threshold` and `model`."""
+        """A row for each person: `id`, `probability_good`, `approved`, `threshold`, `model`, `outcome` and `rules`."""
         import pandas as pd
 
-        deployment = self._home.deployment(model)
-        people = people_from(deployment, applicants, labels, skip_bad_rows)
-        return pd.DataFrame(score_columns(deployment, people, threshold_of(deployment, threshold)))
+        groups = groups_from(self._home, applicants, model, product, labels, skip_bad_rows)
+        parts = [pd.DataFrame(score_columns(each, people, threshold_of(each, threshold))) for each, people in groups]
+        return pd.concat(parts).iloc[in_order(groups)].reset_index(drop=True)
 
     def add_model(
         self,
@@ -167,13 +174,15 @@ class Workspace:
         holdout: Any = None,
         scores: str | None = None,
         cutoff: float | None = None,
+        policy: FilePath | None = None,
+        product: str = "",
     ) -> str:
         """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
 
         `scores` names the column of the past applications with your own scores, which the model must reproduce.
         A function that another process could not import serves this `Workspace` object only.
         """
-        from contest_core.desk import model_versions, new_models
+        from contest_core.desk import model_versions, new_models, policies
         from contest_core.desk.access import OPERATOR, Desk
         from contest_core.models.foreign import formats
 
@@ -190,6 +199,8 @@ class Workspace:
             holdout=unseen,
             scores=scores,
             cutoff=cutoff,
+            policy=policies.from_path(policy),
+            product=product,
         )
         name, notes = new_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
         for note in notes:

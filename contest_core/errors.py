@@ -38,7 +38,9 @@ def shown(error: Exception) -> list[str]:
 
 
 def unknown(
-    what: Literal["account", "column", "field", "kind", "mode", "model", "table"], name: str, known: Iterable[str]
+    what: Literal["account", "column", "field", "kind", "mode", "model", "product", "table"],
+    name: str,
+    known: Iterable[str],
 ) -> InputError:
     """Refuse a name, and point to the one that was probably meant."""
     names = list(known)

@@ -44,7 +44,10 @@ class Office:
         return decisions.issue_codes(self.operator, [applicant.id])[0].code
 
     def entry(self, row=735, **decided):
-        return gate.enter(self.visitor, self.code(row, **decided), "here")
+        return self.enter(self.code(row, **decided))
+
+    def enter(self, code):
+        return gate.enter(self.visitor, code, "here")
 
     def holder(self, token):
         return self.visitor.acting(gate.identify(self.visitor, token))

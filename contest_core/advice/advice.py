@@ -7,7 +7,7 @@ from contest_core.advice.typicality import Repayers
 from contest_core.explainers.counterfactual import Counterfactual, Room, nearest
 from contest_core.explainers.subject import Subject
 from contest_core.intervals import Share
-from contest_core.models import Panel, approves
+from contest_core.models import Panel
 from contest_core.schema import Array, Flags
 
 # A few rivals vote first. The rest are not asked if the few fall far short of a majority.
@@ -27,7 +27,7 @@ class Advice:
 
 def weigh(subject: Subject, counterfactual: Counterfactual, repayers: Repayers, rivals: Panel) -> Advice:
     point = counterfactual.point(subject)
-    votes = approves(rivals.scores(point[None]), subject.model.threshold)
+    votes = subject.model.approves(point[None], rivals.scores(point[None]))
     return Advice(counterfactual, repayers.typicality(point), Share(int(votes.sum()), len(rivals)))
 
 
@@ -37,7 +37,7 @@ def most_rivals_accept(
     """The nearest advice found that the deployed model and a majority of its rivals approve."""
 
     def share(rows: Array, first: int | None = None) -> Array:
-        return approves(rivals.scores(rows, first), subject.model.threshold).mean(axis=0)
+        return subject.model.approves(rows, rivals.scores(subject.schema.derived(rows), first)).mean(axis=0)
 
     def majority(rows: Array) -> Flags:
         accepted = share(rows, _FIRST_ASKED) >= _WORTH_ASKING

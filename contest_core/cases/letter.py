@@ -69,7 +69,14 @@ def _automation(case: Case) -> list[str]:
             )
         ]
     reasons = [Text("letter.reason", label=entry.label, value=entry.shown) for entry in frozen.main_reasons(4)]
-    return [
-        Text("letter.by-card" if frozen.decision.scale else "letter.automated", decision=first_decision(frozen)),
-        Text(f"letter.counted.{frozen.decision.outcome if reasons else 'nothing'}", reasons=reasons),
-    ]
+    decision, first = frozen.decision, first_decision(frozen)
+    counted = Text(f"letter.counted.{decision.side if reasons else 'nothing'}", reasons=reasons)
+    if decision.rules:
+        ruled = Text("letter.by-rule", decision=first)
+        return [ruled, *([Text("letter.counted.score", reasons=reasons)] if reasons else [])]
+    if decision.referred:
+        return [
+            Text("letter.referred", decision=first),
+            *([Text("letter.counted.score", reasons=reasons)] if reasons else []),
+        ]
+    return [Text("letter.by-card" if decision.scale else "letter.automated", decision=first), counted]

@@ -48,6 +48,7 @@ class Snapshot(Frozen):
     settings: Standards
     #: The limits of the data behind the model.
     caveat: str = ""
+    product: str = ""
 
     @property
     def record(self) -> dict[str, Value]:
@@ -55,6 +56,8 @@ class Snapshot(Frozen):
 
     def main_reasons(self, count: int) -> list[Entry]:
         """The entries that did most to bring about the decision."""
+        if self.decision.rules and self.decision.passes:
+            return []
         sign = 1 if self.decision.approved else -1
         pushing = [entry for entry in self.entries if sign * (entry.effect or 0) >= 0.005]
         return sorted(pushing, key=lambda entry: -abs(entry.effect or 0))[:count]
@@ -70,14 +73,14 @@ class Review(Frozen):
 
     @property
     def advice(self) -> Literal["overturn", "uphold", "judge"]:
-        """`judge` leaves it to the officer: a close call, or a check that could not be run."""
+        """`judge` leaves it to the officer: a close call, a score in the band, or a check that could not be run."""
         if self.verdict.mismatch:
             return "judge"
         if self.verdict.approved:
             return "uphold"
         if self.verdict.level.overturns:
             return "overturn"
-        return "judge" if self.verdict.close_call or self.verdict.missing else "uphold"
+        return "judge" if self.verdict.close_call or self.verdict.missing or self.decision.referred else "uphold"
 
     def is_opposed_by(self, outcome: str | None) -> bool:
         return (self.advice, outcome) in (("overturn", "upheld"), ("uphold", "overturned"))

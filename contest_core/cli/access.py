@@ -106,7 +106,7 @@ def codes(
             desk, lines_from(applicant), source=applicant.name, model=model, threshold=threshold, labels=labels
         )
         warn([*result.notes, *([result.summary] if result.erased else [])])
-        names = [decided.application for decided in result.made]
+        names = [decided.application for decided in result.made if decided.outcome != "referred"]
     elif row is not None:
         person = (deployment := desk.workspace.deployment(model)).dataset.applicant(row)
         decisions.record(desk, deployment, [person], threshold_of(deployment, threshold))

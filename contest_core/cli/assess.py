@@ -18,6 +18,7 @@ def assess(
     row: options.Row = None,
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of one or more people.")] = None,
     model: options.Model = None,
+    product: options.Product = None,
     threshold: options.Threshold = None,
     rules: options.Rules = None,
     correct: Annotated[list[str] | None, repeated("FIELD=VALUE", "The true value of a wrong field.")] = None,
@@ -44,6 +45,7 @@ def assess(
         row,
         applicant=applicant,
         model=model,
+        product=product,
         threshold=threshold,
         rules=rules,
         correct=options.pairs("--correct", correct),
@@ -65,6 +67,7 @@ def assess(
 def score(
     file: Annotated[Path, typer.Argument(help="A table of one or more people.")],
     model: options.Model = None,
+    product: options.Product = None,
     threshold: options.Threshold = None,
     labels: options.Labels = None,
     skip_bad_rows: options.Skip = False,
@@ -75,6 +78,6 @@ def score(
     from contest_core.reports.spreadsheet import write_csv
 
     table = Workspace(open_folder()).score(
-        file, model=model, threshold=threshold, labels=labels, skip_bad_rows=skip_bad_rows
+        file, model=model, product=product, threshold=threshold, labels=labels, skip_bad_rows=skip_bad_rows
     )
     write_csv(sys.stdout, [list(table.columns), *table.itertuples(index=False)])

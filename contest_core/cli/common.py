@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from contest_core.desk import Desk
     from contest_core.workspace.folder import WorkspaceFolder
 
-_SUCCESSES = ("models.reproduces.", "scorecards.reproduced")
+_SUCCESSES = ("models.reproduces.", "scorecards.reproduced", "formulas.refuses")
 
 
 class ProgressBar:

@@ -1,5 +1,6 @@
 """`contest init` and `contest models`: a lender's own data and model."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -28,6 +29,8 @@ Scores = Annotated[
 ProcessFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The training process, as TOML.")]
 Holdout = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows with outcomes that the model never saw.")]
 Cutoff = Annotated[float | None, typer.Option(metavar="POINTS", help="A scorecard approves these points and more.")]
+PolicyFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Knock-out rules and a referral band, as TOML.")]
+Product = Annotated[str, typer.Option(metavar="NAME", help="The product that it decides. Default: any other.")]
 Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
 
 
@@ -36,10 +39,12 @@ def _order(
 ) -> "Order":
     from contest_core.datasets.description import read_toml
     from contest_core.datasets.files import read_bytes
+    from contest_core.desk import policies
     from contest_core.desk.new_models import Order
     from contest_core.models.foreign import formats
     from contest_core.workspace.people import lines_from
 
+    plain["policy"] = policies.from_path(plain["policy"])
     if file and function:
         raise InputError(Text("commands.file-or-function"))
     foreign = formats.from_file(read_bytes(file), file.name, allow_pickle=pickle) if file else None
@@ -63,6 +68,7 @@ def init(
     drop: Annotated[list[str] | None, repeated("COLUMN", "A column to leave out.")] = None,
     keep: Annotated[list[str] | None, repeated("COLUMN", "An input, though it looks like a leak or an id.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The mark, where it is unclear.")] = None,
+    derived: Annotated[list[str] | None, repeated("NAME=FORMULA", "A field that is worked out from others.")] = None,
     dictionary: Annotated[Path | None, typer.Option(metavar="FILE", help="Labels, units and descriptions.")] = None,
     skip_bad_rows: options.Skip = False,
     model_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Your model. Default: train one.")] = None,
@@ -74,6 +80,8 @@ def init(
     holdout: Holdout = None,
     threshold: Threshold = 0.5,
     cutoff: Cutoff = None,
+    policy: PolicyFile = None,
+    product: Product = "",
     name: Name = None,
     no_model: Annotated[bool, typer.Option("--no-model", help="Only propose the description, for review.")] = False,
     home: options.Home = None,
@@ -90,11 +98,13 @@ def init(
     lists = {key: columns or () for key, columns in named.items()}
     choices = Choices.model_validate(stated | lists | {"bad": bad or (), "skip_bad_rows": skip_bad_rows})
     plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores, "cutoff": cutoff}
-    order = _order(model_file, function, allow_pickle, process, holdout, **plain)
+    order = _order(model_file, function, allow_pickle, process, holdout, policy=policy, product=product, **plain)
     desk = open_desk()
     proposal = propose(read_history(lines_from(data)), data.stem, choices)
     warn(proposal.notes)
-    with past_loans.taking(desk, proposal, lines_from(dictionary) if dictionary else None, warn) as dataset:
+    with past_loans.taking(
+        desk, proposal, lines_from(dictionary) if dictionary else None, warn, derived or ()
+    ) as dataset:
         warn(review.lines(dataset.about))
         if not no_model:
             name, notes = new_models.add(desk, dataset, order)
@@ -123,13 +133,18 @@ def _add(order: "Order", activate_it: bool) -> None:
 def train(
     name: Name = None,
     threshold: Threshold = 0.5,
+    scorecard: Annotated[bool, typer.Option("--scorecard", help="Train a points scorecard.")] = False,
+    cutoff: Cutoff = None,
+    policy: PolicyFile = None,
+    product: Product = "",
     process: ProcessFile = None,
     holdout: Holdout = None,
     activate: Activate = False,
     home: options.Home = None,
 ) -> None:
     """Train a new version on the data as it is described now, and print its name."""
-    _add(_order(None, None, False, process, holdout, name=name, threshold=threshold), activate)
+    plain = {"name": name, "threshold": threshold, "scorecard": scorecard, "cutoff": cutoff, "product": product}
+    _add(_order(None, None, False, process, holdout, policy=policy, **plain), activate)
 
 
 @models.command()
@@ -146,6 +161,8 @@ def add(
     name: Name = None,
     threshold: Threshold = 0.5,
     cutoff: Cutoff = None,
+    policy: PolicyFile = None,
+    product: Product = "",
     activate: Activate = False,
     home: options.Home = None,
 ) -> None:
@@ -153,7 +170,7 @@ def add(
     if not (file or function):
         raise InputError(Text("commands.no-model-given"))
     plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores, "cutoff": cutoff}
-    _add(_order(file, function, allow_pickle, process, holdout, **plain), activate)
+    _add(_order(file, function, allow_pickle, process, holdout, policy=policy, product=product, **plain), activate)
 
 
 @models.command("activate")
@@ -166,11 +183,20 @@ def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home
     typer.echo("\n".join(told), err=True)
 
 
+@models.command()
+def points(name: Annotated[str, typer.Argument(help="A scorecard's version.")], home: options.Home = None) -> None:
+    """Print a scorecard's points table as CSV."""
+    from contest_core.desk import model_versions
+    from contest_core.reports.spreadsheet import write_csv
+
+    write_csv(sys.stdout, model_versions.points_table(open_desk(), name))
+
+
 @models.command("list")
 def list_models(as_json: options.Json = False, home: options.Home = None) -> None:
     """List the versions."""
     from contest_core.desk import model_versions
 
-    columns = ["name", "active", "added", "source", "accuracy", "threshold", "cutoff", "checked"]
+    columns = ["name", "active", "product", "added", "source", "accuracy", "threshold", "cutoff", "checked"]
     columns += ["rivals", "resampled", "summary"]
     print_rows([version.as_data() for version in model_versions.listing(open_desk())], as_json, columns)

@@ -24,6 +24,9 @@ Home = Annotated[
     typer.Option("--home", callback=_choose_home, help="The workspace. Default: CONTEST_HOME, or your data folder."),
 ]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="The model. Default: the workspace's own.")]
+Product = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The product, for its model. Default: a table's column “product”.")
+]
 Threshold = Annotated[
     float | None, typer.Option(metavar="T", help="A score strictly above this is approved. Default: the model's.")
 ]

@@ -23,6 +23,7 @@ def import_decisions(
         Literal["day-first", "month-first", "year-first"] | None, typer.Option(help="How to read 01/02/24.")
     ] = None,
     model: options.Model = None,
+    product: options.Product = None,
     threshold: options.Threshold = None,
     labels: options.Labels = None,
     skip_bad_rows: options.Skip = False,
@@ -39,6 +40,7 @@ def import_decisions(
         scores=scores,
         dates=dates,
         model=model,
+        product=product,
         threshold=threshold,
         column=decision,
         approved=approved,
@@ -82,6 +84,7 @@ def audit(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
     workers: Annotated[int | None, typer.Option(metavar="N", min=1, help="Local processes. Default: all.")] = None,
     model: options.Model = None,
+    product: options.Product = None,
     threshold: options.Threshold = None,
     rules: options.Rules = None,
     labels: options.Labels = None,
@@ -94,19 +97,23 @@ def audit(
     from contest_core.desk import importing
     from contest_core.oversight import audits
     from contest_core.rules import load_rules
-    from contest_core.workspace.people import people_from
+    from contest_core.workspace.people import groups_from
 
     if file and out.exists() and out.resolve() == file.resolve():
         raise InputError(Text("commands.out-is-input"))
-    deployment = (desk := open_desk()).workspace.deployment(model)
-    people = people_from(deployment, file, labels, skip_bad_rows) if file else None
-    chosen = load_rules(read_bytes(rules), deployment.schema) if rules else None
+    workspace = (desk := open_desk()).workspace
+    groups = groups_from(workspace, file, model, product, labels, skip_bad_rows) if file else []
+    schema = workspace.deployment(model or workspace.active_for(product or "")).schema
+    chosen = load_rules(read_bytes(rules), schema) if rules else None
     try:
-        recorded = importing.recorded_in(people) if people is not None and model is None and threshold is None else {}
+        real = groups if model is None and threshold is None else []
+        recorded = {name: approved for _, people in real for name, approved in importing.recorded_in(people).items()}
     except InputError:
         recorded = {}
         warn([Text("commands.decision-column-unclear")])
-    portfolio = audits.portfolio(desk, people, model=model, threshold=threshold, rules=chosen, recorded=recorded)
+    portfolio = audits.portfolio(
+        desk, groups, product=product, model=model, threshold=threshold, rules=chosen, recorded=recorded
+    )
     summary = audits.to_file(
         desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("auditing")
     )

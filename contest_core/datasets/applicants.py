@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from contest_core.datasets.deriving import disagree
 from contest_core.datasets.files import fits, refuse_or_list, trimmed
 from contest_core.datasets.lines import (
     HEADER_WITHIN,
@@ -19,7 +20,7 @@ from contest_core.datasets.lines import (
 )
 from contest_core.errors import InputError
 from contest_core.schema import Applicant, Array, Schema, read_values
-from contest_core.schema.cells import BLANKS, as_text, settle
+from contest_core.schema.cells import BLANKS, Spelling, as_text, readings, settle
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
 
@@ -39,7 +40,7 @@ class People:
     has_ids: bool = True
     #: The cells of the named columns that are no field.
     others: dict[str, list[object]] = field(default_factory=dict)
-    #: One sentence for each row that was skipped.
+    #: One sentence for each row that was skipped, and for each derived figure that was not taken.
     skipped: Sequence[str] = ()
     #: The line that each person came from.
     lines: Sequence[int] = ()
@@ -74,6 +75,7 @@ def read_people(
     """Every line becomes an applicant or is named as a fault; none is dropped."""
     header, body = _header(lines, schema)
     places, id_at = _places(header, schema, needed), _id_place(header, schema)
+    derived = {name: places.pop(name) for name in list(places) if schema[name].formula}
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
     spare = [body.pop(0)] if body and is_second_header(header, body[0], body[1:]) else []
     numbered = _only_counts(header, body, id_at)
@@ -103,6 +105,7 @@ def read_people(
             except InputError as error:
                 fault = Text("tables.in-row", row=row, line=body[row].number, faults=error.problems)
                 faults.setdefault(row, []).append(fault)
+    notes = list(_stale(schema, body, fitting, derived, rows := schema.derived(rows), spelling))
     problems = [fault for row in sorted(faults) for fault in faults[row]]
     kept = [row for row in fitting if row not in faults]
     skipped = refuse_or_list(problems, skip_bad_rows and bool(kept))
@@ -110,12 +113,25 @@ def read_people(
     others = {
         str(name).strip(): [body[row].cells[at] for row in kept]
         for at, name in enumerate(header)
-        if is_filled(name) and at not in (*places.values(), id_at)
+        if is_filled(name) and at not in (*places.values(), *derived.values(), id_at)
     }
     ids = [_identifier(body[row], id_at, row) for row in kept]
-    given = [name for name in schema.names if name in places]
+    given = [name for at, name in enumerate(schema.names) if all(schema.names[p] in places for p in schema.parts([at]))]
     has_ids = not (numbered or _only_counts(header, body, id_at))
-    return People(schema, ids, rows[kept], given, has_ids, others, skipped + nobody, [body[row].number for row in kept])
+    return People(
+        schema, ids, rows[kept], given, has_ids, others, skipped + nobody + notes, [body[row].number for row in kept]
+    )
+
+
+def _stale(
+    schema: Schema, body: list[Line], fitting: list[int], places: dict[str, int], rows: Array, spelling: Spelling
+) -> Iterator[str]:
+    """A word on each column of a derived field that its own parts contradict."""
+    for name, at in places.items():
+        read = (readings(as_text(body[row].cells[at]), spelling.decimal_marks, schema[name].unit) for row in fitting)
+        given = np.array([found.get(".", found.get(",", np.nan)) for found in read])
+        if len(wrong := np.flatnonzero(disagree(given, rows[fitting, schema.column(name)]))):
+            yield Text("formulas.stale", name=name, n=len(wrong), line=body[fitting[wrong[0]]].number)
 
 
 def _without_blank_rows(body: list[Line], schema: Schema, places: dict[str, int]) -> tuple[list[Line], list[str]]:
@@ -153,9 +169,10 @@ def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[L
     if max(named) >= min(2, len(schema.fields)):
         at = named.index(max(named))
         return lines[at].cells, lines[at + 1 :]
-    spare = len(trimmed(lines[0].cells)) - len(schema.fields)
+    stated = [field.name for field in schema.fields if not field.formula]
+    spare = len(trimmed(lines[0].cells)) - len(stated)
     if spare in (0, 1):  # one more is the outcome
-        return [*schema.names, *[""] * spare], lines
+        return [*stated, *[""] * spare], lines
     raise InputError(Text("tables.no-header", names=schema.names))
 
 

@@ -89,15 +89,15 @@ def load_dataset(data: dict[str, Any], folder: Path) -> Dataset:
     if isinstance(fields := data.get("fields"), list | tuple):
         data = data | {"fields": [_completed(entry, columns) for entry in fields]}
     about = parse_description(data)
-    for name in (about.target, *filter(None, [about.identifier]), *(field.name for field in about.fields)):
+    for name in (about.target, *filter(None, [about.identifier]), *(f.name for f in about.fields if not f.formula)):
         if name not in columns:
             raise unknown("column", name, columns)
     if {about.good, about.bad} != set(columns[about.target]):
         raise InputError(Text("tables.outcome.others", outcomes=sorted(set(columns[about.target]))))
-    rows = np.column_stack([_encoded(field, columns[field.name]) for field in about.fields])
     repaid = np.array(columns[about.target]) == about.good
+    rows = np.column_stack([np.zeros(len(repaid)) if f.formula else _encoded(f, columns[f.name]) for f in about.fields])
     schema = Schema(fields=about.fields, table=about.table, identifier=about.identifier)
-    return Dataset(about, schema, rows, repaid, (train, test), columns.get(about.identifier, ()))
+    return Dataset(about, schema, schema.derived(rows), repaid, (train, test), columns.get(about.identifier, ()))
 
 
 def _completed(entry: Any, columns: dict[str, list[str]]) -> Any:
@@ -108,7 +108,12 @@ def _completed(entry: Any, columns: dict[str, list[str]]) -> Any:
         return entry | {"levels": ()}
     if entry.get("levels") or not (cells := columns.get(str(entry.get("name")))):
         return entry
-    return entry | {"levels": levels_of(entry["name"], set(cells) - {""}), "unknown_code": None, "unit": ""}
+    return entry | {
+        "levels": levels_of(entry["name"], set(cells) - {""}),
+        "unknown_code": None,
+        "special": (),
+        "unit": "",
+    }
 
 
 def _encoded(field: Field, cells: list[str]) -> Array:

@@ -10,6 +10,7 @@ from contest_core.errors import InputError
 from contest_core.schema import Field, Frozen, Worded
 from contest_core.schema.fields import name_key
 from contest_core.schema.frozen import Fault, problem, reason
+from contest_core.schema.policy import Policy
 from contest_core.wording import Text
 from contest_core.wording.text import to_data
 
@@ -31,6 +32,9 @@ class ModelSpec(Frozen):
     threshold: float = pydantic.Field(default=0.5, ge=0, le=1)
     #: For a scorecard, the fewest points that it approves. The threshold follows from it.
     cutoff: float | None = None
+    policy: Policy = Policy()
+    #: The product that it decides. Without one, it decides all that have no model of their own.
+    product: str = pydantic.Field(default="", max_length=100)
     #: The family of the deployed model, where the process has several.
     family: Literal["forest", "boosting", "logistic"] = "forest"
     #: The settings of one decision tree. Without them, the process mixes three model families.
@@ -43,8 +47,13 @@ class ModelSpec(Frozen):
     blanks: tuple[str, ...] = ()
     #: Whether it was seen to reproduce the lender's own scores.
     checked: bool = False
-    #: Where rivals come from: the process, the imported model's own recipe, or neither.
-    rivals: Literal["process", "recipe", "stand_ins"] = "process"
+    #: Where rivals come from: the process, the imported model's own recipe, neither, or scorecards binned anew.
+    rivals: Literal["process", "recipe", "stand_ins", "cards"] = "process"
+
+    @property
+    def stand_ins(self) -> bool:
+        """Whether the rivals come from a process that may not be the lender's."""
+        return self.rivals == "stand_ins" or (self.rivals == "cards" and self.imported)
 
 
 class Proposed(Frozen):
@@ -111,7 +120,10 @@ class Description(Frozen):
     @property
     def structure(self) -> tuple[object, ...]:
         """All that a model's numbers depend on. The rest is wording."""
-        return self.rows, self.target, self.good, [(f.name, f.kind, f.codes, f.special_codes) for f in self.fields]
+        fields = [
+            (f.name, f.kind, f.codes, f.special_codes, *filter(None, [f.kept_codes, f.formula])) for f in self.fields
+        ]
+        return self.rows, self.target, self.good, fields
 
     def as_toml(self) -> str:
         import tomlkit
@@ -141,7 +153,7 @@ def _commented(message: str) -> Any:
 def read_toml(content: bytes, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(Text("tables.not-toml", name=name, reason=str(error))) from None
 
 

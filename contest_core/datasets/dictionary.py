@@ -39,7 +39,7 @@ def as_rows(about: Description) -> Iterator[tuple[str, ...]]:
     yield "field", "label", "unit", "description", "level", "level label"
     for field in about.fields:
         yield field.name, "" if naming.is_unnamed(field) else field.label, field.unit, field.note, "", ""
-        for level in field.levels:
+        for level in field.named:
             yield field.name, "", "", "", level.code, "" if level.label == level.code else level.label
 
 
@@ -60,13 +60,13 @@ def _worded(field: Field, said: _Wording) -> Field:
     def words(code: str) -> dict[str, str]:
         return {part: found.text for part in ("label", "unit", "note") if (found := said.get((field.name, code, part)))}
 
-    levels = tuple(level.model_copy(update=words(level.code)) for level in field.levels)
-    return field.model_copy(update={**words(""), "levels": levels})
+    levels = tuple(level.model_copy(update=words(level.code)) for level in field.named)
+    return field.model_copy(update={**words(""), "levels" if field.levels else "special": levels})
 
 
 def _still_unnamed(about: Description, said: _Wording) -> Iterator[str]:
     if names := [f.name for f in about.fields if naming.is_unnamed(f) and (f.name, "", "label") not in said]:
         yield Text("dictionary.unnamed", names=names, n=len(names))
-    bare = [(f.name, level.code) for f in about.fields for level in f.levels if level.label == level.code]
+    bare = [(f.name, level.code) for f in about.fields for level in f.levels or f.special if level.label == level.code]
     if names := list(dict.fromkeys(name for name, code in bare if (name, code, "label") not in said)):
         yield Text("dictionary.levels-unnamed", names=names)

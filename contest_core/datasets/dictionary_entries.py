@@ -101,7 +101,7 @@ class Entries:
         return pairs or []
 
     def _levels(self, field: Field, line: int, pairs: list[tuple[str, str]], absent: list[str]) -> None:
-        if pairs and not field.levels:
+        if pairs and not field.named:
             fault = Text("dictionary.is-number", name=field.name)
             self.notes.append(at_line(line, fault))
             return
@@ -110,7 +110,9 @@ class Entries:
                 fault = Text("dictionary.no-such-level", name=field.name, code=excerpt(written))
                 self._stranger(line, written, absent, fault)
             elif label:
-                self._say(field, code, "label", Said(label, line), field.show(code))
+                self._say(
+                    field, code, "label", Said(label, line), next(lv.label for lv in field.named if lv.code == code)
+                )
 
     def _say(self, field: Field, code: str, part: str, said: Said, present: str) -> None:
         text = " ".join(said.text.split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -71,14 +72,19 @@ def _as_unknown(field: Field, values: Array, codes: list[float]) -> Proposed:
     name, special = field.name, np.isin(values, codes)
     low, high = field.show(np.nanmin(values[~special])), field.show(np.nanmax(values[~special]))
     facts = {"count": int(special.sum()), "rows": len(values), "low": low, "high": high}
+    action, settings = Text("tables.action.read-as-unknown", codes=codes), {"unknown_code": codes[0]}
+    limits: dict[str, Any] = inference.limits(name, values, codes)
+    if codes[1:] or field.may_be_blank:  # they may say opposite things
+        action = Text("tables.action.read-as-special", codes=codes, n=len(codes))
+        settings = {"special": [{"code": f"{code:.0f}", "label": f"{code:.0f}"} for code in codes]}  # type: ignore[dict-item]
+        limits["may_be_blank"] = field.may_be_blank
     return Proposed(
         topic="reading",
         column=name,
         evidence=Text("tables.reading.special-code", name=name, codes=codes, **facts),
-        action=Text("tables.action.read-as-unknown", codes=codes),
-        settings={"unknown_code": codes[0], "other_codes": codes[1:]} | inference.limits(name, values, codes),
+        action=action,
+        settings=settings | limits,
         otherwise=inference.limits(name, values),
-        merges=len(codes) > 1 or field.may_be_blank,
     )
 
 
@@ -123,7 +129,7 @@ def _encoded(field: Field, cells: Sequence[str]) -> Array:
     if field.levels:
         places = {code: at for at, code in enumerate(field.codes)}
         return np.array([places.get(cell, np.nan) for cell in cells])
-    return np.where(np.isin(values := _numbers(cells), field.special_codes), np.nan, values)
+    return np.where(np.isin(values := _numbers(cells), field.special_codes), np.nan, field.numbers(values))
 
 
 def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]:

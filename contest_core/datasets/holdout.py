@@ -18,7 +18,7 @@ _FEWEST = 15
 def read_holdout(lines: list[Line], dataset: Dataset, notes: list[str]) -> Holdout:
     about = dataset.about
     try:
-        people = read_people(lines, dataset.schema, dataset.schema.names)
+        people = read_people(lines, dataset.schema, [field.name for field in about.fields if not field.formula])
     except InputError as error:
         raise InputError(Text("tables.holdout.unreadable"), *error.problems) from None
     cells = next((cells for name, cells in people.others.items() if name_key(name) == name_key(about.target)), None)

@@ -11,7 +11,7 @@ _SIGN = r"(?:\s*(?:=>|->|(?<![<>])=|:)|\s+[-\u2013\u2014]\s)\s*"
 def code_of(field: Field, text: str) -> str | None:
     """In any letter case, and without the leading zeros that a spreadsheet drops."""
     for spell in (str, as_text, lambda code: as_text(code).lstrip("0")):
-        if len(found := [code for code in field.codes if spell(code) == spell(text)]) == 1 and text:
+        if len(found := [code for code in _codes(field) if spell(code) == spell(text)]) == 1 and text:
             return found[0]
     return None
 
@@ -40,4 +40,8 @@ def in_description(field: Field, text: str) -> tuple[str, list[tuple[str, str]]]
 
 
 def _known(field: Field) -> str:
-    return "|".join(map(re.escape, sorted(field.codes, key=len, reverse=True))) or "(?!)"
+    return "|".join(map(re.escape, sorted(_codes(field), key=len, reverse=True))) or "(?!)"
+
+
+def _codes(field: Field) -> list[str]:
+    return [level.code for level in field.named]

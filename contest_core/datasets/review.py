@@ -18,7 +18,7 @@ def stands(about: Description, proposed: Proposed) -> bool:
     if not proposed.settings:
         return field is None
     name, value = next(iter(proposed.settings.items()))
-    return field is not None and getattr(field, name) == value
+    return field is not None and (bool(field.kept_codes) if name == "special" else getattr(field, name) == value)
 
 
 def applied(field: Field, proposed: Proposed, taken: bool) -> Field:

@@ -97,3 +97,10 @@ def decide(desk: Desk, reference: str, seen: int, outcome: Outcome, reasons: str
     detail = "against the advice" if reply.against_advice else ""
     case = records.change(desk, reference, outcome, lambda case: steps.decide(case, reply), seen=seen, detail=detail)
     return papers.issue_now(desk, case, "letter")
+
+
+@allowed(*STAFF)
+def products(desk: Desk) -> list[str]:
+    """Those that some case is about."""
+    with desk.database.reading() as connection:
+        return queue.products(connection)

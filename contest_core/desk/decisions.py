@@ -13,7 +13,7 @@ from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.desk.particulars import Particulars
 from contest_core.desk.tokens import code_hash, new_code
 from contest_core.errors import ConflictError, DeniedError, InputError
-from contest_core.models import Decision, DecisionModel
+from contest_core.models import Decision
 from contest_core.schema import Applicant, Frozen, Value
 from contest_core.store import chain, erasure
 from contest_core.store.tables import cases, decisions, queries, sessions
@@ -40,11 +40,39 @@ class Decided(Frozen):
     def approved(self) -> bool:
         return self.decision.approved if self.recorded is None else self.recorded
 
+    @property
+    def outcome(self) -> Literal["approved", "referred", "refused"]:
+        """A referral stays one until the lender's files say what the person decided."""
+        return self.decision.outcome if self.recorded is None else "approved" if self.recorded else "refused"
+
 
 class Code(NamedTuple):
     application: str
     code: str
     expires: date
+
+
+def decide(
+    deployment: Deployment,
+    applicants: Sequence[Applicant],
+    threshold: float,
+    recorded: Sequence[bool | None] | None = None,
+    particulars: Sequence[Particulars] = (),
+) -> list[Decided]:
+    rows = np.array([deployment.schema.encode(applicant.values) for applicant in applicants])
+    return [
+        Decided(
+            application=applicant.id,
+            record=deployment.schema.completed(applicant.values),
+            model_name=deployment.name,
+            decision=decision,
+            recorded=recorded[at] if recorded else None,
+            particulars=(particulars[at] if particulars else Particulars()).of_product(deployment.spec.product),
+        )
+        for at, (applicant, decision) in enumerate(
+            zip(applicants, deployment.others.deciding(threshold).decisions(rows), strict=True)
+        )
+    ]
 
 
 @allowed(*STAFF)
@@ -54,26 +82,15 @@ def record(
     applicants: Sequence[Applicant],
     threshold: float,
     recorded: Sequence[bool | None] | None = None,
-    *,
-    particulars: Sequence[Particulars] = (),
-    source: str = "",
-    has_ids: bool = True,
 ) -> list[Decided]:
+    return store(desk, decide(deployment, applicants, threshold, recorded))
+
+
+@allowed(*STAFF)
+def store(desk: Desk, made: list[Decided], *, source: str = "", has_ids: bool = True) -> list[Decided]:
     """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
     desk.require_private()
-    model = DecisionModel(deployment.model, threshold)
-    scores = model.score(np.array([deployment.schema.encode(applicant.values) for applicant in applicants]))
-    made = [
-        Decided(
-            application=applicant.id,
-            record=dict(applicant.values),
-            model_name=deployment.name,
-            decision=model.decision(float(score)),
-            recorded=recorded[at] if recorded else None,
-            particulars=particulars[at] if particulars else Particulars(),
-        )
-        for at, (applicant, score) in enumerate(zip(applicants, scores, strict=True))
-    ]
+    models = ", ".join(dict.fromkeys(decided.model_name for decided in made))[:_LONGEST_ID]
     with desk.database.writing() as connection:
         made = made if has_ids else _numbered(connection, made)
         known, erased = _known(connection, [decided.application for decided in made])
@@ -85,12 +102,12 @@ def record(
             ]
             batch = {"batch": chain.last(connection)[0] + 1, "source": source[:_LONGEST_ID]}
             connection.execute(sa.insert(decisions), [row | batch for row in rows])
-            desk.log(connection, "decisions recorded", deployment.name, str(len(new)))
+            desk.log(connection, "decisions recorded", models, str(len(new)))
         if completed := [merged[name] for name in known if merged[name] != known[name]]:
             for decided in completed:
                 stored = decisions.c.application == decided.application
                 connection.execute(sa.update(decisions).where(stored).values(data=decided.model_dump_json()))
-            desk.log(connection, "the lender's own decisions added", deployment.name, str(len(completed)))
+            desk.log(connection, "the lender's own decisions added", models, str(len(completed)))
     return [merged[decided.application] for decided in made]
 
 
@@ -157,7 +174,7 @@ def every(desk: Desk, *, without_code: bool = False) -> Iterator[Decided]:
 
 @allowed(*STAFF)
 def refused_without_code(desk: Desk) -> list[str]:
-    return [decided.application for decided in every(desk, without_code=True) if not decided.approved]
+    return [decided.application for decided in every(desk, without_code=True) if decided.outcome == "refused"]
 
 
 @allowed(*STAFF)
@@ -176,6 +193,8 @@ def issue_codes(
     expires = desk.today + timedelta(days=desk.workspace.settings.code_days)
     with desk.database.reading() as connection:
         found = [_stored(connection, name) for name in dict.fromkeys(applications)]
+        if waiting := [row.application for row in found if stored(connection, row.key).outcome == "referred"]:
+            raise InputError(Text("desk.still-referred", application=waiting[0]))
     due = [row for row in found if not (only_first and row.code_hash)]
     codes = [Code(row.application, new_code(), max(expires, row.code_expires or expires)) for row in due]
     deliver(codes)
@@ -229,6 +248,11 @@ def particulars_of(desk: Desk, reference: str) -> Particulars:
     with desk.database.reading() as connection:
         data = connection.scalar(query.where(cases.c.reference == reference))
     return Decided.model_validate_json(data).particulars if data else Particulars()
+
+
+def product_of(connection: sa.Connection, key: str) -> str:
+    data = connection.scalar(sa.select(decisions.c.data).where(decisions.c.key == key))
+    return Decided.model_validate_json(data).particulars.product if data else ""
 
 
 def stored(connection: sa.Connection, key: str) -> Decided:

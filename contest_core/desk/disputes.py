@@ -62,6 +62,8 @@ def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
 
 
 def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> Case:
+    if inquiry.pending:
+        raise InputError(Text("verdict.pending"))
     settings, today = desk.workspace.settings, desk.today
     filing = {
         "reference": new_reference(),
@@ -79,6 +81,8 @@ def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> 
 def _save_new(desk: Desk, connection: sa.Connection, case: Case, owner: str, uploads: Sequence[Upload] = ()) -> Case:
     while cases.find(connection, case.reference):
         case = case.changed(reference=new_reference())
+    if product := decisions.product_of(connection, owner):
+        case = case.changed(snapshot=case.snapshot.model_copy(update={"product": product}))
     records.save(desk, connection, case, owner, "filed", uploads=uploads)
     return case
 

@@ -26,7 +26,7 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
             value=values[field.name],
             shown=field.show(values[field.name]),
             effect=effects.get(field.name),
-            used=field.name in inquiry.deployment.fields,
+            used=field.name in inquiry.deployment.used,
         )
         for field in inquiry.schema.fields
         if field.name in values
@@ -35,6 +35,7 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
         application=inquiry.applicant.id,
         entries=tuple(entries),
         model_name=inquiry.deployment.name,
+        product=inquiry.deployment.spec.product,
         decision=inquiry.decision,
         corrected=_corrected(inquiry),
         vote=try_or_none("vote", lambda: inquiry.vote.approval),

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from contest_core.datasets.applicants import People, read_people
+from contest_core.datasets.applicants import People
 from contest_core.datasets.dates import Order
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, decimal_mark, plain_cells
@@ -23,12 +23,14 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.people import remarks
+from contest_core.workspace.products import read_by_product
 from contest_core.workspace.scoring import score_columns
 
 _COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecision")
 _SCORES = ("probabilitygood", "modelscore", "score", "probability", "pd", "probdefault", "probabilityofdefault")
 _YES = {"approved", "approve", "accepted", "accept", "granted"}
 _NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
+_REFERRED = {"referred", "refer", "referral"}
 #: Where this share of at least so many recorded decisions is not the model's, they were probably read in reverse.
 _REVERSED, _FEWEST = 0.8, 10
 
@@ -44,7 +46,7 @@ class Imported:
 
     @property
     def refused(self) -> list[str]:
-        return [decided.application for decided in self.made if not decided.approved]
+        return [decided.application for decided in self.made if decided.outcome == "refused"]
 
     @property
     def summary(self) -> str:
@@ -61,6 +63,7 @@ def import_decisions(
     *,
     source: str = "",
     model: str | None = None,
+    product: str | None = None,
     threshold: float | None = None,
     column: str | None = None,
     approved: str | None = None,
@@ -70,34 +73,29 @@ def import_decisions(
     skip_bad_rows: bool = False,
 ) -> Imported:
     """`column` holds the lender's own decision, and `approved` is its word for an approval."""
-    deployment = desk.workspace.deployment(model)
-    people = read_people(lines, deployment.schema, deployment.fields, labels, skip_bad_rows=skip_bad_rows)
-    name, known = _column(people, column, _COLUMNS), name_key(deployment.dataset.about.scores)
-    scored = _column(people, scores, (known, *_SCORES) if known else _SCORES)
-    recorded = _recorded(name, people, approved) if name else [None] * len(people)
-    checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
-    columns = particulars.columns_of(people, deployment.dataset.about.left_out)
-    read = particulars.read(people, columns, dates, desk.today)
-    kept = {row: about for row, about in enumerate(read) if not isinstance(about, str)}
-    skipped = refuse_or_list([fault for fault in read if isinstance(fault, str)], skip_bad_rows and bool(kept))
-    made = decisions.record(
-        desk,
-        deployment,
-        list(map(people.applicant, kept)),
-        threshold_of(deployment, threshold),
-        [recorded[row] for row in kept],
-        particulars=list(kept.values()),
-        source=source,
-        has_ids=people.has_ids,
-    )
-    notes = [*skipped, *remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])]
-    if scored and not checked:
-        notes.append(Text("imports.scores-unchecked", column=scored))
+    groups = read_by_product(desk.workspace, lines, model, product, labels, skip_bad_rows)
+    new, notes, details, name = list[decisions.Decided](), list[str](), list[str](), None
+    for deployment, people in groups:
+        name, known = _column(people, column, _COLUMNS), name_key(deployment.dataset.about.scores)
+        scored = _column(people, scores, (known, *_SCORES) if known else _SCORES)
+        recorded = _recorded(name, people, approved) if name else [None] * len(people)
+        checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
+        columns = particulars.columns_of(people, deployment.dataset.about.left_out)
+        read = particulars.read(people, columns, dates, desk.today)
+        kept = {row: about for row, about in enumerate(read) if not isinstance(about, str)}
+        notes += refuse_or_list([fault for fault in read if isinstance(fault, str)], skip_bad_rows and bool(kept))
+        applicants, own = list(map(people.applicant, kept)), threshold_of(deployment, threshold)
+        new += decisions.decide(deployment, applicants, own, [recorded[row] for row in kept], list(kept.values()))
+        notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
+        notes += [Text("imports.scores-unchecked", column=scored)] if scored and not checked else []
+        stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
+        details += [checked, Text("common.sentences", parts=stored)]
+    made, notes = decisions.store(desk, new, source=source, has_ids=people.has_ids), list(dict.fromkeys(notes))
     if made and not people.has_ids:
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
     if not name and any(decided.recorded is None for decided in made):
         notes.append(Text("imports.no-decision-column"))
-    differing = [decided for decided in made if decided.approved != decided.decision.approved]
+    differing = [decided for decided in made if decided.decision.contradicts(decided.approved)]
     notes += _filed_too_early(desk, differing)
     compared = sum(decided.recorded is not None for decided in made)
     if name and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
@@ -108,10 +106,11 @@ def import_decisions(
     for decided in differing:
         outcome, score = "approved" if decided.approved else "refused", phrases.score_of(decided.decision)
         notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
-    stored = Text("common.sentences", parts=[Text(f"imports.kept.{part}", columns=c) for part, c in columns.items()])
+    if waiting := sum(decided.outcome == "referred" for decided in made):
+        notes.append(Text("imports.waiting", n=waiting))
     batches = imports.batches_of(desk, made)
     where = Text("imports.in-batch", batches=batches, n=len(batches)) if batches else ""
-    return Imported(made, notes, len(kept) - len(made), list(filter(None, [where, checked, stored])))
+    return Imported(made, notes, len(new) - len(made), list(filter(None, dict.fromkeys([where, *details]))))
 
 
 def recorded_in(people: People) -> dict[str, bool]:
@@ -180,7 +179,7 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
 
 def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
     """A 1 or a yes means approval only under a heading that says so."""
-    cells = [as_text(cell) for cell in people.others[name]]
+    cells = ["" if (text := as_text(cell)) in _REFERRED else text for cell in people.others[name]]
     seen, yes, no = set(cells) - {""}, _YES, _NO
     if stated is not None:
         yes = {as_text(stated).removesuffix(".0")}

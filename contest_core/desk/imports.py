@@ -76,6 +76,7 @@ def export(desk: Desk, batch: int) -> list[dict[str, object]]:
             "product": decided.particulars.product,
             "name": decided.particulars.name,
             "reasons": "; ".join(decided.particulars.reasons),
+            "outcome": decided.outcome,
         }
         for decided in found
     ]

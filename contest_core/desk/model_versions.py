@@ -1,5 +1,6 @@
 """The model versions side by side, and choosing the active one."""
 
+import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date, datetime
@@ -13,8 +14,10 @@ from contest_core.datasets import ModelSpec, built_in
 from contest_core.desk import decisions
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
-from contest_core.models import approves
+from contest_core.models.decision import points_of
+from contest_core.models.scorecards import steps
 from contest_core.schema import Array, Flags, Value, read_values
+from contest_core.schema.fields import name_key
 from contest_core.store.files import write
 from contest_core.wording import Text
 from contest_core.workspace.deployment import HOLDOUT, TRAINING, Deployment
@@ -43,6 +46,8 @@ class Listed(NamedTuple):
         return {
             **{name: getattr(self, name) for name in ("name", "active", "data", "accuracy", "holdout", "resampled")},
             **{name: getattr(self.spec, name) for name in ("summary", "threshold", "cutoff", "imported", "rivals")},
+            "product": self.spec.product,
+            "policy": self.spec.policy.model_dump(mode="json", by_alias=True),
             "added": self.added and self.added.isoformat(),
             "source": self.source.replace("-", " "),
             "checked": self.spec.checked if self.source == "imported" else None,
@@ -51,7 +56,7 @@ class Listed(NamedTuple):
 
 @allowed("admin")
 def activate(desk: Desk, name: str) -> None:
-    """New decisions use this model. Stored decisions and cases keep their own."""
+    """New decisions use this model: those of its product, if it has one. Stored decisions and cases keep their own."""
     deployment = desk.workspace.deployment(name)
     if name in desk.workspace.in_memory:
         desk.workspace.active_in_memory = name
@@ -63,8 +68,20 @@ def activate(desk: Desk, name: str) -> None:
             raise InputError(Text("versions.rule-misfit", name=name), *error.problems) from None
     with desk.database.writing() as connection:
         desk.log(connection, "model activated", name, deployment.model.fingerprint)
-        write(desk.workspace.active_file, name.encode())
+        if product := deployment.spec.product:
+            others = {known: n for known, n in desk.workspace.products.items() if name_key(known) != name_key(product)}
+            write(desk.workspace.products_file, json.dumps(others | {product: name}).encode())
+        if _is_default(desk.workspace, deployment):
+            write(desk.workspace.active_file, name.encode())
     desk.workspace.active_in_memory = None
+
+
+def _is_default(workspace: WorkspaceFolder, new: Deployment) -> bool:
+    """A product's model leaves the default one in place, unless it is that one's successor or the lender's first."""
+    old = workspace.versions.get(workspace.active)
+    if not (old and old.about):
+        return not (new.spec.product and new.dataset.is_built_in)
+    return name_key(new.spec.product) in ("", name_key(old.spec.product))
 
 
 @allowed(*STAFF)
@@ -79,7 +96,8 @@ def listing(desk: Desk) -> list[Listed]:
         added, source = desk.day_of(created) if created else None, _source(workspace, name, spec)
         holdout = (workspace.models / name / HOLDOUT).exists()
         resampled = has_resampled_rivals(workspace.models / name)
-        return Listed(name, name == workspace.active, title, spec, added, source, accuracy, holdout, resampled)
+        active = name == workspace.active_for(spec.product)
+        return Listed(name, active, title, spec, added, source, accuracy, holdout, resampled)
 
     title, built = built_in().about.title, built_in().about.models if workspace.dataset.is_built_in else {}
     return [row(name, spec, title, None) for name, spec in built.items()] + [
@@ -91,7 +109,7 @@ def listing(desk: Desk) -> list[Listed]:
 @lru_cache(maxsize=256)
 def _accuracy(workspace: WorkspaceFolder, name: str, _created: datetime | None) -> float:
     model = workspace.deployment(name)
-    return float(np.mean(approves(model.others.test_scores, model.spec.threshold) == model.test.repaid))
+    return float(np.mean(model.others.test_approvals() == model.test.repaid))
 
 
 def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
@@ -109,17 +127,18 @@ def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
 def consequences(desk: Desk, name: str) -> list[str]:
     """How many decisions this model would make otherwise: than the active one, and than those that are stored."""
     workspace, new = desk.workspace, desk.workspace.deployment(name)
-    if name == workspace.active:
+    if name == (active := workspace.active_for(new.spec.product)):
         return [Text("versions.active-already", name=name)]
-    told: list[str] = [Text("versions.incomparable", name=name, active=workspace.active)]
+    told: list[str] = [Text("versions.incomparable", name=name, active=active)]
     with suppress(InputError):
-        old = workspace.deployment()
+        old = workspace.deployment(active)
         known, before = _decide(old, map(new.schema.decode, new.test.rows))
         if known.any():
-            after = approves(new.others.test_scores[known], new.spec.threshold)
+            after = new.others.test_approvals()[known]
             told = [_changes("test-rows", before, after, name=name, active=old.name)]
-    if total := decisions.count(desk):
-        stored = list(islice(decisions.every(desk), _MOST_COMPARED))
+    own = (decided for decided in decisions.every(desk) if _would_decide(workspace, new, decided.particulars.product))
+    if stored := list(islice(own, _MOST_COMPARED)):
+        total = len(stored) + sum(1 for _ in own) if workspace.products else decisions.count(desk)
         known, after = _decide(new, (decided.record for decided in stored))
         before = np.array([decided.approved for decided in stored])[known]
         if known.any():
@@ -129,12 +148,18 @@ def consequences(desk: Desk, name: str) -> list[str]:
     return told
 
 
+def _would_decide(workspace: WorkspaceFolder, new: Deployment, product: str) -> bool:
+    if new.spec.product:
+        return name_key(product) == name_key(new.spec.product)
+    return not product or workspace.active_for(product) == workspace.active
+
+
 def _decide(model: Deployment, records: Iterable[Mapping[str, Value]]) -> tuple[Flags, Flags]:
     """Which records hold all that the model needs, and its decision on each of those."""
     rows = [_point(model, record) for record in records]
     known = np.array([row is not None for row in rows], bool)
     points = np.array([row for row in rows if row is not None])
-    return known, approves(model.model.score(points) if known.any() else np.empty(0), model.spec.threshold)
+    return known, model.others.deciding().approves(points) if known.any() else np.empty(0, bool)
 
 
 def _point(model: Deployment, record: Mapping[str, Value]) -> Array | None:
@@ -148,3 +173,13 @@ def _changes(among: Literal["test-rows", "on-file"], before: Flags, after: Flags
     if not gained + lost:
         return Text(f"versions.changes-none.{among}", n=len(before), **models)
     return Text(f"versions.changes.{among}", n=len(before), changed=gained + lost, gained=gained, lost=lost, **models)
+
+
+@allowed(*STAFF)
+def points_table(desk: Desk, name: str) -> list[tuple[object, ...]]:
+    """With a header. It can be imported as a scorecard."""
+    deployment = desk.workspace.deployment(name)
+    if not (scale := points_of(deployment.model)):
+        raise InputError(Text("scorecards.no-card", name=name))
+    blanks = deployment.spec.blanks if deployment.spec.imported else deployment.inputs
+    return [("variable", "bin", "points"), *steps.table(deployment.compiled, scale, blanks)]

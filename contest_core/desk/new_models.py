@@ -13,9 +13,9 @@ from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, re
 from contest_core.datasets.holdout import read_holdout, with_holdout
 from contest_core.datasets.lines import Line
 from contest_core.datasets.recorded import with_scores
-from contest_core.desk import new_scorecards, past_loans
+from contest_core.desk import new_scorecards, past_loans, policies
 from contest_core.desk.access import STAFF, Desk, allowed
-from contest_core.errors import InputError
+from contest_core.errors import InputError, unknown
 from contest_core.models import CompiledModel
 from contest_core.models.decision import Points
 from contest_core.models.foreign import cloning, deciding, recipes
@@ -24,11 +24,13 @@ from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to, scorable_blanks
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
+from contest_core.models.scorecards import learning
 from contest_core.models.scorecards.binding import compile_card
 from contest_core.models.scorecards.card import Card
 from contest_core.models.training import Progress, fit
 from contest_core.schema import Array, parse_as
 from contest_core.schema.fields import name_key
+from contest_core.schema.policy import Policy
 from contest_core.store import models, versions
 from contest_core.wording import Text
 from contest_core.workspace import packing, panels
@@ -53,13 +55,19 @@ class Order:
     scores: str | None = None
     #: The fewest points that a scorecard approves.
     cutoff: float | None = None
+    #: Whether the model that Contest trains is a scorecard.
+    scorecard: bool = False
+    policy: Policy = Policy()  # noqa: RUF009
+    product: str = ""
 
 
 @allowed("admin")
 def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
     """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
     desk.require_private()
-    if order.cutoff is not None and not isinstance(order.foreign, Card):
+    if order.scorecard and (order.foreign or order.process):
+        raise InputError(Text("scorecards.train-or-bring"))
+    if order.cutoff is not None and not (order.scorecard or isinstance(order.foreign, Card)):
         raise InputError(Text("scorecards.cutoff-without-card"))
     if isinstance(order.foreign, Card) and (order.threshold != deciding.DEFAULT or order.good_class):
         raise InputError(Text("scorecards.threshold-with-card"))
@@ -86,6 +94,7 @@ def _add(
     desk: Desk, dataset: Dataset, order: Order, recorded: Array | None, progress: Progress | None
 ) -> tuple[str, list[str]]:
     dataset, notes = _as_it_needs(desk, dataset, order, recorded)
+    notes += [*policies.check_rules(order.policy, dataset), *_policy_left_behind(desk, order)]
     dataset = with_holdout(dataset, read_holdout(order.holdout, dataset, notes)) if order.holdout else dataset
     if recorded is not None:  # a holdout's new rows come last
         recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
@@ -99,13 +108,14 @@ def _add(
         _try_out(process, dataset)
     if order.foreign is None:
         shown = [field.name for field in dataset.schema.fields if field.use == "model"]
-        spec = _spec(dataset, shown, order, summary=Text(f"versions.trained.{recipe.family}"))
         notes += review.on_inputs(dataset.about, shown)
+        if order.scorecard:
+            return _train_card(desk, dataset, order, shown, progress), notes
+        spec = _spec(dataset, shown, order, summary=Text(f"versions.trained.{recipe.family}"))
         name = store(
             desk, order.name, spec, dataset, lambda new: {"model": new.fitting.fitted(process, recipe)}, progress
         )
         return name, notes
-
     if isinstance(order.foreign, Card):
         return _add_card(desk, dataset, order, order.foreign, recorded, process, notes, progress)
     original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
@@ -132,6 +142,30 @@ def _add(
     return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
 
 
+def _train_card(desk: Desk, dataset: Dataset, order: Order, shown: list[str], progress: Progress | None) -> str:
+    """Without a cut-off, it approves the points that stand for a chance above the threshold."""
+    if order.cutoff is None and not 0 < order.threshold < 1:
+        raise InputError(Text("scorecards.cutoff-needed"))
+    if order.cutoff is not None and order.threshold != deciding.DEFAULT:
+        raise InputError(Text("scorecards.threshold-with-card"))
+    cutoff = float(np.floor(learning.SCALE.of(order.threshold)) + 1) if order.cutoff is None else order.cutoff
+    about = {"summary": Text("versions.trained.card"), "rivals": "cards", "cutoff": cutoff}
+    trial = Deployment("", _spec(dataset, shown, order, **about), dataset, desk.workspace.models)
+    stored = trial.fitting.first_draw()
+    points = learning.SCALE.of(packing.unpack_model(stored, trial.space).score(dataset.rows))
+    order = replace(order, threshold=new_scorecards.threshold_for(learning.SCALE, cutoff, points))
+    policies.check_band(order.policy, cutoff, points)
+    spec = _spec(dataset, shown, order, **about)
+    return store(desk, order.name, spec, dataset, lambda _: {"model": stored}, progress)
+
+
+def _policy_left_behind(desk: Desk, order: Order) -> Iterator[str]:
+    name = desk.workspace.active_for(order.product)
+    version = desk.workspace.versions.get(name)
+    if version and version.spec.policy != Policy() == order.policy:
+        yield Text("versions.no-policy", name=name)
+
+
 def _add_card(
     desk: Desk,
     dataset: Dataset,
@@ -146,8 +180,10 @@ def _add_card(
     scale = cast(Points, model.points)
     points = scale.of(model.score(dataset.rows))
     order = replace(order, threshold=new_scorecards.threshold_for(scale, order.cutoff, points))
+    policies.check_band(order.policy, scale.cutoff(order.threshold), points)
     notes.append(new_scorecards.check_points(points, recorded, dataset))
-    about = {"summary": Text("versions.imported.scorecard"), "rivals": "process" if order.process else "stand_ins"}
+    about = {"summary": Text("versions.imported.scorecard"), "rivals": "process" if order.process else "cards"}
+    process = process if order.process else learning.PROCESS
     used = [dataset.schema.names[column] for column in model.columns]
     spec = _spec(
         dataset, used, order, imported=True, blanks=blanks, checked=recorded is not None, cutoff=order.cutoff, **about
@@ -202,15 +238,23 @@ def store(
 def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> ModelSpec:
     if not shown:
         raise InputError(Text("versions.no-fields"))
-    unseen = [field for field in dataset.schema.fields if field.name not in shown]
-    evidence = [field.name for field in unseen if field.use != "record" and not field.protected]
+    if more.get("cutoff") is None:
+        policies.check_band(order.policy, order.threshold)
+    schema = dataset.schema
+    known = schema.parts([*map(schema.column, shown), *order.policy.columns(schema)])
+    unseen = [field for field in schema.fields if field.name not in shown]
+    free = [field for field in unseen if not (field.formula or schema.column(field.name) in known)]
+    evidence = [field.name for field in free if field.use != "record" and not field.protected]
     without = [field.name for field in unseen if field.name not in evidence]
-    return parse_as(ModelSpec, {"without": without, "evidence": evidence, "threshold": order.threshold} | more)
+    stated = {"threshold": order.threshold, "policy": order.policy, "product": " ".join(order.product.split())}
+    return parse_as(ModelSpec, {"without": without, "evidence": evidence} | stated | more)
 
 
 def _try_out(process: Process, dataset: Dataset) -> None:
     rows = dataset.split[0][:300]
     for family in process.families:
+        if family in ("own", "card"):
+            raise unknown("kind", family, ["forest", "boosting", "logistic", "tree"])
         recipe: Recipe = process.first(family)
         try:
             fit(recipe, dataset.rows[rows], dataset.repaid[rows])
@@ -250,7 +294,7 @@ def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Data
         yield Text("versions.shown-protected", fields=protected)
     if isinstance(model, ForeignModel):
         yield Text("versions.black-box")
-    if spec.rivals == "stand_ins":
+    if spec.stand_ins:
         yield Text("versions.process-unknown")
     yield from review.on_inputs(dataset.about, [field.name for field in used])
 

@@ -12,6 +12,7 @@ from contest_core.schema import Frozen
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
+from contest_core.workspace import products
 
 #: The headings of each part. Where several fit, the earlier one counts.
 _HEADINGS = {
@@ -20,7 +21,7 @@ _HEADINGS = {
         "date",
         "applicationdate|appliedon",
     ),
-    "product": ("(loan|credit)?product(name|type)?", "(loan|credit)type", "productcode"),
+    "product": products.HEADINGS,
     "name": ("(applicant|customer|borrower|client)?(full)?name",),
     "first name": ("(first|given|fore)names?",),
     "last name": ("(last|family|sur)name",),
@@ -38,6 +39,10 @@ class Particulars(Frozen):
 
     def stated(self) -> dict[str, object]:
         return {part: value for part, value in self if value}
+
+    def of_product(self, product: str) -> "Particulars":
+        """The deciding model's product gives the name its one spelling."""
+        return self.model_copy(update={"product": product}) if product else self
 
     def in_words(self) -> list[tuple[str, str]]:
         dated = Text("papers.day", day=self.dated) if self.dated else ""

@@ -1,10 +1,12 @@
 """A lender's own table of past applications, and its description."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from contest_core.datasets import Dataset, Description, dictionary, load_dataset, naming
+from contest_core.datasets import Dataset, Description, deriving, dictionary, load_dataset, naming
 from contest_core.datasets.dataset import draw_split
 from contest_core.datasets.lines import Line
 from contest_core.datasets.proposal import Proposal
@@ -20,11 +22,16 @@ from contest_core.workspace.inheritance import OF_ITS_KIND, inherited
 @allowed("admin")
 @contextmanager
 def taking(
-    desk: Desk, proposal: Proposal, words: list[Line] | None = None, tell: Callable[[list[str]], object] | None = None
+    desk: Desk,
+    proposal: Proposal,
+    words: list[Line] | None = None,
+    tell: Callable[[list[str]], object] | None = None,
+    derived: Sequence[str] = (),
 ) -> Iterator[Dataset]:
     """The proposed data set. It becomes the workspace's if the block ends well, and else leaves no trace.
 
     `words` is a data dictionary, which goes before any earlier wording. `tell` is given the remarks on it.
+    Without `derived`, the latest formulas stay if they fit the new table.
     """
     desk.require_private()
     workspace, path = desk.workspace, desk.workspace.data / proposal.about.rows
@@ -34,10 +41,11 @@ def taking(
         write(path, proposal.rows)
     try:
         earlier = workspace.descriptions
-        about = inherited(proposal, earlier, workspace.data) if earlier else proposal.about
+        about, told = _deriving(proposal.about, derived, earlier, workspace.data)
+        about = inherited(replace(proposal, about=about), earlier, workspace.data) if earlier else about
         about, notes = dictionary.applied(about, words) if words else (about, [])
         if tell:
-            tell(notes)
+            tell([*told, *notes])
         yield (dataset := load_dataset(about.model_dump(), workspace.data))
     except BaseException:
         if not any(version.about and version.about["rows"] == path.name for version in workspace.versions.values()):
@@ -45,6 +53,26 @@ def taking(
                 file.unlink()
         raise
     describe(desk, dataset.about.as_toml())
+
+
+def _deriving(
+    about: Description, lines: Sequence[str], earlier: Sequence[Description], folder: Path
+) -> tuple[Description, list[str]]:
+    if lines:
+        return deriving.with_formulas(about, lines, folder)
+    former = [line for last in earlier[-1:] for line in deriving.stated(last)]
+    try:
+        return deriving.with_formulas(about, former, folder) if former else (about, [])
+    except InputError as error:
+        return about, [Text("formulas.left-behind", faults=error.problems)]
+
+
+@allowed("admin")
+def derive(desk: Desk, lines: Sequence[str]) -> list[str]:
+    """These derived fields and no others, from the next model on. Gives what the lender should know."""
+    about, notes = deriving.with_formulas(_own(desk), lines, desk.workspace.data)
+    describe(desk, about.as_toml())
+    return notes
 
 
 @allowed("admin")

@@ -23,7 +23,7 @@ class Lack:
 def lacks(subject: Subject, reasons: Reasons) -> Iterator[Lack]:
     """For a refusal, the most harmful first."""
     for reason in reasons.effects[:_MAIN_REASONS]:
-        if reason.value is None and reason.effect <= -_SMALLEST_EFFECT:
+        if reason.value is None and reason.effect <= -_SMALLEST_EFFECT and not subject.schema[reason.field].formula:
             yield Lack(reason.field, tuple(_approving(subject, reason.field)))
 
 

@@ -44,11 +44,11 @@ class Corrected:
 
 
 def with_values(schema: Schema, rows: Array, values: Mapping[str, Value]) -> Array:
-    """A copy of one row or several, with these fields set."""
+    """A copy of one row or several, with these fields set. Derived fields follow."""
     changed = rows.copy()
     for name, value in values.items():
         changed[..., schema.column(name)] = schema[name].encode(value)
-    return changed
+    return schema.derived(changed)
 
 
 def correct(subject: Subject, claims: Mapping[str, Value]) -> Corrected:

@@ -7,7 +7,7 @@ import numpy as np
 
 from contest_core.intervals import Share
 from contest_core.models import Decision, approves
-from contest_core.schema import Array
+from contest_core.schema import Array, Flags
 
 # The middle 80% of scores count as bunched within this width, and a vote as split from this minority.
 _BUNCHED, _SPLIT = 0.15, 0.05
@@ -22,6 +22,8 @@ class Vote:
     stand_ins: bool = False
     #: Why these models are not like the deployed one, if they are not. Their vote then shows nothing.
     unlike: str = ""
+    #: Whether a policy rule refuses the record that they vote on.
+    ruled: bool = False
 
     @property
     def kind(self) -> Literal["unlike", "stand-ins", "equals"]:
@@ -31,8 +33,13 @@ class Vote:
         return "stand-ins" if self.stand_ins else "equals"
 
     @property
+    def votes(self) -> Flags:
+        """The policy's rules hold for every model."""
+        return approves(self.scores, self.decision.threshold) & (not self.ruled)
+
+    @property
     def approval(self) -> Share:
-        return Share(int(approves(self.scores, self.decision.threshold).sum()), len(self.scores))
+        return Share(int(self.votes.sum()), len(self.scores))
 
     @property
     def dissent(self) -> Share:
@@ -63,6 +70,6 @@ class Vote:
 
     @property
     def by_family(self) -> dict[str, Share]:
-        approved, families = approves(self.scores, self.decision.threshold), np.array(self.families)
+        approved, families = self.votes, np.array(self.families)
         members = {family: approved[families == family] for family in sorted(set(self.families))}
         return {family: Share(int(votes.sum()), len(votes)) for family, votes in members.items()}

@@ -10,8 +10,8 @@ from contest_core.evidence.likeness import less_skill, other_approvals
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.overruling import RetrainedModels
 from contest_core.evidence.track_record import TrackRecord
-from contest_core.models import Decision, Panel, Scorer
-from contest_core.schema import Array, Space
+from contest_core.models import Decision, DecisionModel, Panel, Scorer
+from contest_core.schema import Array, Flags, Space
 from contest_core.wording import Text
 
 PanelName = Literal["rivals", "retrained"]
@@ -46,6 +46,14 @@ class OtherModels:
     def track_record(self) -> TrackRecord:
         return TrackRecord(self.test_scores, self.rivals.scores(self.test.rows), self.test.repaid)
 
+    def deciding(self, threshold: float | None = None) -> DecisionModel:
+        """The deployed model's whole decision."""
+        threshold = self.spec.threshold if threshold is None else threshold
+        return DecisionModel(self.deployed, threshold, self.space.schema, self.spec.policy)
+
+    def test_approvals(self, threshold: float | None = None) -> Flags:
+        return self.deciding(threshold).approves(self.test.rows, self.test_scores)
+
     def unlike(self, panel: PanelName, threshold: float) -> str:
         """Why these models cannot stand for the deployed one, if so. Draws from Contest's own training always can."""
         if not self.spec.imported:
@@ -61,8 +69,8 @@ class OtherModels:
     def vote(self, point: Array, decision: Decision, scores: Array | None = None) -> Vote:
         """`scores` are the rivals', if they are known already."""
         scores = self.rivals.scores(point[None])[:, 0] if scores is None else scores
-        stand_ins = self.spec.rivals == "stand_ins"
-        return Vote(scores, self.rivals.families, decision, stand_ins, self.unlike("rivals", decision.threshold))
+        unlike, ruled = self.unlike("rivals", decision.threshold), self.deciding().fired(point[None]).any()
+        return Vote(scores, self.rivals.families, decision, self.spec.stand_ins, unlike, bool(ruled))
 
     def without_files(self) -> "OtherModels":
         """For an audit's workers, who have no workspace to load the rivals from."""

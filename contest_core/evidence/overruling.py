@@ -65,12 +65,12 @@ class RetrainedModels:
             values, counts = values[np.searchsorted(counts.cumsum(), marks)], np.ones(_MOST_COMBINATIONS, int)
         rows = np.tile(point, (len(values), 1))
         rows[:, columns] = np.where(np.isinf(values), np.nan, values)
-        return np.average(self.panel.scores(rows), axis=1, weights=counts)
+        return np.average(self.panel.scores(self.space.schema.derived(rows)), axis=1, weights=counts)
 
 
 def break_even_ratio(decision: Decision) -> float | None:
-    """The likelihood ratio that brings the score to the threshold. Undefined where either is 0 or 1."""
+    """The likelihood ratio that brings the score to the threshold. None where either is 0 or 1, or a rule refuses."""
     score, threshold = decision.probability_good, decision.threshold
-    if not (0 < score < 1 and 0 < threshold < 1):
+    if decision.rules or not (0 < score < 1 and 0 < threshold < 1):
         return None
     return (threshold / (1 - threshold)) / (score / (1 - score))

@@ -11,7 +11,6 @@ from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
 from contest_core.intervals import Share
-from contest_core.models import DecisionModel, approves
 
 #: The test rows are in random order, so the first ones are a fair sample.
 MOST = 100
@@ -20,8 +19,8 @@ _MOST_COUNTS = 256
 
 class Peers:
     def __init__(self, others: OtherModels, options: Options, approved: bool) -> None:
-        self._others, self.model = others, DecisionModel(others.deployed, options.threshold)
-        self._places = np.flatnonzero(approves(others.test_scores, options.threshold) == approved)[:MOST]
+        self._others, self.model = others, others.deciding(options.threshold)
+        self._places = np.flatnonzero(others.test_approvals(options.threshold) == approved)[:MOST]
         self.rows = others.test.rows[self._places]
         subjects = [Subject(self.model, others.space, row) for row in self.rows]
         self._people = [Explanations(subject, options, check_stability=False) for subject in subjects]
@@ -42,7 +41,8 @@ class Peers:
 
     def votes(self) -> Iterator[Vote]:
         scores = self._others.track_record.rivals[:, self._places].T
-        return (Vote(own, (), person.subject.decision) for own, person in zip(scores, self._people, strict=True))
+        decisions = (person.subject.decision for person in self._people)
+        return (Vote(own, (), made, ruled=bool(made.rules)) for own, made in zip(scores, decisions, strict=True))
 
 
 def peers_of(others: OtherModels, options: Options, approved: bool) -> Peers:

@@ -60,7 +60,7 @@ class Supposition:
 
         So evidence that overrules by itself stands, as long as the same models still reverse with the corrections.
         """
-        if not self.evidence:
+        if not self.evidence or self.corrected.after.rules:  # a rule refuses whatever the score
             return None
         measure, decision = self.others.retrained.measure, self.recorded.decision
         alone = measure(self.recorded.point, self.evidence, decision)

@@ -107,7 +107,7 @@ def _fit(subject: Subject, sampler: Sampler, rng: np.random.Generator) -> tuple[
 
 
 def _term(subject: Subject, column: int, values: Array) -> Array:
-    own = subject.point[column]
+    own = subject.numbers[column]
     if not subject.schema.fields[column].has_order:
         return 1.0 - subject.space.steps(column, own, values)
     return np.zeros(len(values)) if np.isnan(own) else (values - own) / subject.space.scale[column]

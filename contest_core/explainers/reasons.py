@@ -46,12 +46,15 @@ def main_reasons(subject: Subject, rng: np.random.Generator, orders: int = 800) 
 
 
 def _points_lost(subject: Subject, scale: Points) -> Reasons:
-    """Each field's points against their mean over the training rows. Points add up, so these are exact."""
+    """Each field's points against their mean over the training rows. Points add up, so these are exact.
+
+    A derived field has points of its own, so here alone the card is read apart from the formulas.
+    """
     own, reasons = float(scale.of(subject.decision.probability_good)), []
-    for column in subject.columns:
+    for column in subject.model.scorer.columns:
         values, counts = np.unique(subject.space.rows[:, column], return_counts=True)
         rows, field = subject.copies(len(values)), subject.schema.fields[column]
         rows[:, column] = values
-        usual = float(np.average(scale.of(subject.model.score(rows)), weights=counts))
+        usual = float(np.average(scale.of(subject.model.scorer.score(rows)), weights=counts))
         reasons.append(Reason(field.name, field.decode(subject.point[column]), round(own - usual, 6)))
     return Reasons(tuple(sorted(reasons, key=lambda r: r.effect)), own - sum(reason.effect for reason in reasons))

@@ -12,7 +12,10 @@ _SLOTS = 10_000
 
 
 class Neighbourhood(Frozen):
-    """Fields vary independently, within bounds, and only to legal values, as Theorems 2 and 3 require."""
+    """Fields vary independently, within bounds, and only to legal values, as Theorems 2 and 3 require.
+
+    Derived fields follow their parts when a sample is scored.
+    """
 
     #: A number is uniform within this many standard deviations.
     radius: float = pydantic.Field(default=0.5, gt=0, le=5)
@@ -59,11 +62,12 @@ def _pool(space: Space, column: int, value: float, settings: Neighbourhood) -> A
         redrawn = round(settings.redraw_chance * _SLOTS)
         picks = ((np.arange(redrawn) + 0.5) * len(training) / max(redrawn, 1)).astype(int)
         return np.concatenate([training[picks], np.full(_SLOTS - redrawn, value)])
-    if np.isnan(value):  # no number or rank is near a blank
+    if np.isnan(field.numbers(value)) or field.formula:  # nothing is near a blank or a special code
         return np.array([value])
     if field.kind == "ordered":
         moved = round(settings.step_chance * _SLOTS)
         return np.repeat(np.clip([value - 1, value, value + 1], *field.bounds), [moved, _SLOTS - 2 * moved, moved])
     reach = settings.radius * space.scale[column]
     values = field.grid(value - reach, value + reach, _SLOTS)
+    values = values[~np.isnan(field.numbers(values))]
     return values if len(values) else np.array([value])

@@ -21,8 +21,8 @@ class Subject:
     def several(model: DecisionModel, space: Space, rows: Array) -> "list[Subject]":
         """All are decided in one call of the model."""
         subjects = [Subject(model, space, row) for row in rows]
-        for subject, score in zip(subjects, model.score(rows).tolist(), strict=True):
-            vars(subject)["decision"] = model.decision(score)
+        for subject, decision in zip(subjects, model.decisions(rows), strict=True):
+            vars(subject)["decision"] = decision
         return subjects
 
     @property
@@ -31,7 +31,12 @@ class Subject:
 
     @property
     def columns(self) -> tuple[int, ...]:
-        return self.model.scorer.columns
+        return self.model.columns
+
+    @cached_property
+    def numbers(self) -> Array:
+        """The point, with a blank in place of each special code."""
+        return np.array([field.numbers(value) for field, value in zip(self.schema.fields, self.point, strict=True)])
 
     @cached_property
     def decision(self) -> Decision:

@@ -65,7 +65,7 @@ def check(person: Explanations, rule: Continuity) -> ContinuityCheck:
 def _finding(schema: Schema, subject: Subject, found: ContinuityCheck) -> Finding:
     twin = found.search.found[0]
     changes = phrases.changes(schema, schema.decode(subject.point), twin.changes)
-    summary = Text(f"grounds.twin.{subject.decision.outcome}", changes=changes)
+    summary = Text(f"grounds.twin.{subject.decision.side}", changes=changes)
     numbers = {"changes": twin.changes, "distance": twin.distance, "epsilon": found.rule.epsilon}
     return from_rule(schema, found.rule, Rung.SOMEWHERE_CONTESTABLE, summary, numbers)
 

@@ -51,13 +51,14 @@ def finding(hearing: Hearing, corrected: Corrected) -> Finding:
     schema, used = hearing.schema, [change for change in corrected.corrections if change.used]
     changes = phrases.changes(schema, {c.field: c.recorded for c in used}, {c.field: c.claimed for c in used})
     before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    flip = "cleared" if corrected.before.rules else "ruled" if corrected.after.rules else corrected.after.outcome
     unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected))
     verified = Text("grounds.correction.verified")
     return Finding(
         ground="correction",
         level=Rung.EPISTEMIC,
         conditional=not hearing.proven,
-        summary=Text(f"grounds.flip.{corrected.after.outcome}", changes=changes, before=before, after=after),
+        summary=Text(f"grounds.flip.{flip}", changes=changes, before=before, after=after),
         assumption=phrases.sentences(verified if hearing.proven else unproven, unseen(schema, corrected)),
         numbers={"probability_good": corrected.after.probability_good, "smallest_sets": corrected.smallest_sets},
     )
@@ -90,6 +91,9 @@ def note(corrected: Corrected, mismatch: bool = False) -> str:
     if mismatch:
         return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), phrases.not_the_models())
     partial = Text("grounds.correction.partial") if corrected.smallest_sets else ""
+    if corrected.after.outcome != corrected.before.outcome or corrected.after.rules != corrected.before.rules:
+        then = Text("grounds.then", decided=phrases.decided(corrected.after))
+        return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), then, partial)
     return phrases.sentences(Text(f"grounds.stays.{way}", before=before, after=after), partial)
 
 
@@ -98,7 +102,7 @@ def lacking(hearing: Hearing) -> tuple[str, str] | None:
     schema, filled = hearing.schema, hearing.claims.corrections
     shown = (schema.names[column] for column in hearing.subject.columns)
     has_blank = any(hearing.applicant.values[name] is None and name not in filled for name in shown)
-    if hearing.approved or hearing.mismatch or not has_blank:
+    if hearing.approved or hearing.mismatch or hearing.decision.rules or not has_blank:
         return None
     found = try_or_none("blanks", lambda: list(lacks(hearing.subject, hearing.explanations.reasons))) or []
     if not (found := [lack for lack in found if lack.field not in filled]):

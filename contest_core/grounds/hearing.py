@@ -60,8 +60,12 @@ class Hearing:
         return self.decision.approved if self.recorded is None else self.recorded
 
     @property
+    def pending(self) -> bool:
+        return self.decision.referred and self.recorded is None
+
+    @property
     def mismatch(self) -> bool:
-        return self.approved != self.decision.approved
+        return self.decision.contradicts(self.approved)
 
     @cached_property
     def claimed(self) -> Supposition:

@@ -39,6 +39,9 @@ def judge(hearing: Hearing, *, in_full: bool = True) -> Verdict:
     return Verdict(
         approved=hearing.decision.approved,
         refused=not hearing.approved,
+        referred=hearing.decision.referred,
+        pending=hearing.pending,
+        ruled=bool(hearing.decision.rules),
         findings=strongest_first(findings),
         close_call="" if "multiplicity" in missing else multiplicity.close_call(hearing),
         notes=tuple(notes),

@@ -87,7 +87,7 @@ def find_reversal(curve: Curve, sign: int, threshold: float) -> Reversal | None:
 
 def check(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
     subject, column = person.subject, person.subject.schema.column(rule.field)
-    if column not in subject.columns or np.isnan(subject.point[column]):
+    if column not in subject.columns or np.isnan(subject.numbers[column]):
         return MonotonicityCheck(rule)
     curve = sweep(subject, rule.field, person.options.neighbourhood)
     if rule.level is not None:

@@ -23,7 +23,9 @@ def test(hearing: Hearing) -> Results:
         holds = outvotes(supposed.vote, levels) and not supposed.corrected.flips
         return Found(_finding(supposed.vote, corrected=True)) if holds else None
 
-    if hearing.memorised:
+    if hearing.vote.ruled and not (disputed and not claimed.vote.ruled):
+        yield phrases.no_vote()
+    elif hearing.memorised:
         yield phrases.sentences(words, phrases.memorised())
     elif hearing.mismatch:
         yield phrases.sentences(words, phrases.not_the_models())

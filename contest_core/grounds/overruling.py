@@ -35,6 +35,9 @@ class OtherEvidence(Claim):
 
 
 def test(hearing: Hearing) -> Results:
+    if hearing.claimed.corrected.after.rules and (hearing.claims.evidence or hearing.claims.other_evidence):
+        yield ruled_out()
+        return
     yield from test_measured(hearing)
     others, basis = hearing.claims.of("other_evidence"), judged_basis(hearing)
     waiting = any(claim.standing == "claimed" for claim in others)
@@ -49,15 +52,21 @@ def test(hearing: Hearing) -> Results:
 def test_measured(hearing: Hearing) -> Results:
     def overrules(supposed: Supposition) -> Found | None:
         def peer_too(peer: Explanations) -> bool:
-            return hearing.others.retrained.measure(
-                peer.subject.point, supposed.evidence, peer.subject.decision
-            ).overrules
+            return (
+                not peer.subject.decision.rules
+                and hearing.others.retrained.measure(
+                    peer.subject.point, supposed.evidence, peer.subject.decision
+                ).overrules
+            )
 
         if not (supposed.measured and supposed.measured.overrules):
             return None
         key = tuple(supposed.evidence.items())
         found = Found(_measured(hearing, supposed.measured), lambda peers: peers.share(key, peer_too))
-        return found if hearing.others.spec.rivals == "process" else found.adding(Text("grounds.measured.stand-ins"))
+        spec = hearing.others.spec
+        return (
+            found if spec.rivals == "process" or not spec.imported else found.adding(Text("grounds.measured.stand-ins"))
+        )
 
     if not (measured := hearing.claimed.measured):
         return
@@ -72,6 +81,10 @@ def test_measured(hearing: Hearing) -> Results:
         yield from [] if measured.overrules else [falls_short(hearing.schema, measured)]
 
 
+def ruled_out() -> str:
+    return Text("grounds.evidence-ruled")
+
+
 def unlike(hearing: Hearing) -> str:
     why = hearing.others.unlike("retrained", hearing.decision.threshold)
     return why and Text("grounds.measured.unlike", why=why)
@@ -81,7 +94,7 @@ def in_words(schema: Schema, measured: Measured) -> str:
     crossed, record = measured.crossed, "corrected" if measured.corrected else "recorded"
     values = phrases.values(schema, measured.values)
     return Text(
-        f"grounds.crossed.{record}.{measured.decision.outcome}", values=values, hits=crossed.hits, trials=crossed.trials
+        f"grounds.crossed.{record}.{measured.decision.group}", values=values, hits=crossed.hits, trials=crossed.trials
     )
 
 
@@ -108,9 +121,9 @@ def judged_basis(hearing: Hearing) -> Decision:
 
 def break_even_in_words(decision: Decision) -> str:
     if (ratio := break_even_ratio(decision)) is None:
-        return Text("grounds.judged.undefined")
+        return ruled_out() if decision.rules else Text("grounds.judged.undefined")
     times = 1 / ratio if decision.approved else ratio
-    return Text(f"grounds.break-even.{decision.outcome}", times=f"{times:.2f}" if times < 2 else f"{times:,.1f}")
+    return Text(f"grounds.break-even.{decision.side}", times=f"{times:.2f}" if times < 2 else f"{times:,.1f}")
 
 
 def _judged(decision: Decision, ratio: float) -> Finding | None:

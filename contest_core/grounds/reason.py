@@ -102,7 +102,7 @@ def _check_if_worth_an_anchor(person: Explanations, rule: ReasonRule) -> ReasonC
 
 def _finding(schema: Schema, subject: Subject, found: ReasonCheck) -> Finding:
     applies = Text("grounds.reason.applies" if found.applies else "grounds.reason.does-not-apply")
-    parts = [Text(f"grounds.overlap.{subject.decision.outcome}"), applies]
+    parts = [Text(f"grounds.overlap.{subject.decision.group}"), applies]
     numbers: dict[str, object] = {"overlap": found.overlap, "delta": found.delta, "applies": found.applies}
     if counts := found.counts:
         parts.append(Text("grounds.reason.counts", met=counts.rule, repaid=counts.rule_repaid))

@@ -25,6 +25,8 @@ class DecisionData(TypedDict):
     model: str
     approved: bool
     mismatch: bool
+    outcome: str
+    rules: list[str]
     points: NotRequired[float]
     cutoff: NotRequired[float]
 
@@ -104,7 +106,8 @@ def _basics(inquiry: Inquiry) -> Json:
 
 
 def _decision(decision: Decision) -> Json:
-    data = {name: getattr(decision, name) for name in ("probability_good", "threshold", "model")}
+    data = {name: getattr(decision, name) for name in ("probability_good", "threshold", "model", "outcome")}
+    data["rules"] = [rule.name for rule in decision.rules]
     if scale := decision.scale:
         data |= {"points": float(scale.of(decision.probability_good)), "cutoff": scale.cutoff(decision.threshold)}
     return data

@@ -11,7 +11,6 @@ from contest_core.explainers.options import Options
 from contest_core.grounds import Claims, claims_of, continuity, multiplicity, overruling
 from contest_core.grounds.judging import judge
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.models import approves
 from contest_core.rules import Continuity
 from contest_core.verdict import Rung, phrases
 from contest_core.wording import Text
@@ -42,9 +41,7 @@ def refused_test_applicants(workspace: WorkspaceFolder) -> list[Inquiry]:
     deployment = workspace.deployment()
     options = Options(threshold=deployment.spec.threshold, neighbourhood=workspace.settings.neighbourhood)
     claims = claims_of(deployment.starter_rules)
-    rows = workspace.dataset.split[1][
-        np.flatnonzero(~approves(deployment.others.test_scores, options.threshold))[:_MOST_TRIED]
-    ]
+    rows = workspace.dataset.split[1][np.flatnonzero(~deployment.others.test_approvals())[:_MOST_TRIED]]
     people = (workspace.dataset.applicant(int(row)) for row in rows)
     return [Inquiry(deployment, workspace.settings, person, claims, options, recorded=None) for person in people]
 

@@ -13,7 +13,6 @@ from contest_core.grounds import Claims
 from contest_core.grounds.hearing import Hearing, Standards
 from contest_core.grounds.judging import judge
 from contest_core.inquiry.alternatives import Alternatives
-from contest_core.models import DecisionModel
 from contest_core.schema import Applicant, Schema
 from contest_core.verdict import Verdict
 from contest_core.wording import Text
@@ -38,7 +37,9 @@ class Inquiry(Hearing):
         if self.options.anchors == "alibi":
             with_alibi.require()
         self.schema, self.others = self.labels or self.deployment.schema, self.deployment.others
-        model = DecisionModel(self.deployment.model, self.options.threshold)
+        if self.schema.formulas:
+            self.applicant = self.applicant.changed(self.schema.completed(self.applicant.values))
+        model = self.others.deciding(self.options.threshold)
         self.subject = Subject(model, self.deployment.space, self.schema.encode(self.applicant.values))
         rooms_within(self.subject, self.options.limits)  # refuses contradictory limits
         # Whatever is found about a real decision can reach its applicant, who must learn nothing of anyone else.

@@ -17,7 +17,7 @@ def at_reason(subject: Subject, name: str, effect: float) -> Rule | None:
     if field.levels:
         return _direction(subject, name, helps=effect < 0, of_level=True)
     return _direction(
-        subject, name, helps=(effect < 0) == (subject.point[column] >= subject.space.known[column].mean())
+        subject, name, helps=(effect < 0) == (subject.numbers[column] >= subject.space.known[column].mean())
     )
 
 
@@ -27,7 +27,7 @@ def at_weight(subject: Subject, name: str, weight: float) -> Rule | None:
 
 def _direction(subject: Subject, name: str, *, helps: bool, of_level: bool = False) -> Rule | None:
     field = subject.schema[name]
-    if (own := field.decode(subject.point[subject.schema.column(name)])) is None:
+    if field.formula or (own := field.decode(subject.numbers[subject.schema.column(name)])) is None:
         return None
     level = str(own) if of_level or not field.has_order else None
     return Monotonicity(field=name, more="never_hurts" if helps else "never_helps", level=level)

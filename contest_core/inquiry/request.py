@@ -30,7 +30,7 @@ def threshold_of(deployment: Deployment, given: float | None) -> float:
 def read_evidence(deployment: Deployment, cells: Mapping[str, object], table: str | None = None) -> dict[str, Value]:
     values, offer = read_values(deployment.schema, cells, table=table), deployment.spec.evidence
     for name in values:
-        if name in deployment.fields:
+        if name in deployment.used:
             raise InputError(Text("inquiry.evidence-is-used", field=name))
         if name not in offer:
             raise InputError(

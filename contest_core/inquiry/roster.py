@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from contest_core.models import approves
-from contest_core.schema import Array, Schema
+from contest_core.schema import Schema
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 
 @lru_cache(maxsize=8)
-def _scores(deployment: Deployment) -> Array:
-    return deployment.model.score(deployment.dataset.rows)
+def _outcomes(deployment: Deployment, threshold: float) -> NDArray[np.str_]:
+    return np.array([made.outcome for made in deployment.others.deciding(threshold).decisions(deployment.dataset.rows)])
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Roster:
         dataset = self.deployment.dataset
         rows = np.arange(len(dataset.rows)) if with_training else np.sort(dataset.split[1])
         if approved is not None:
-            rows = rows[approves(_scores(self.deployment)[rows], self.threshold) == approved]
+            rows = rows[_outcomes(self.deployment, self.threshold)[rows] == ("approved" if approved else "refused")]
         words = search.casefold().replace(",", "").removeprefix("row").split()
         for word in words:
             rows = rows[self._mentions(rows, word)]
@@ -53,5 +53,4 @@ class Roster:
         name = Text("inquiry.row.test" if row in dataset.split[1] else "inquiry.row.training", row=row)
         if dataset.ids:
             name = Text("inquiry.row.with-id", row=name, id=dataset.id_of(row))
-        approved = approves(_scores(self.deployment)[row], self.threshold)
-        return Text("inquiry.row.approved" if approved else "inquiry.row.refused", row=name, facts=facts)
+        return Text(f"inquiry.row.{_outcomes(self.deployment, self.threshold)[row]}", row=name, facts=facts)

@@ -30,6 +30,7 @@ class CompiledModel:
         for entry in self.encoder.inputs:
             source = self.schema.fields[entry.column]
             digest.update(repr((source.name, source.codes, entry.by_level, entry.if_blank)).encode())
+            digest.update(repr(entry.codes).encode() if entry.codes else b"")
         for array in self.flat.arrays().values():
             digest.update(array.tobytes())
         return digest.hexdigest()[:16]

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
 from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from contest_core.errors import InputError
-from contest_core.schema import Array, Flags
+from contest_core.schema import Array, Flags, Schema
+from contest_core.schema.formula import Formula
+from contest_core.schema.policy import Policy
 from contest_core.wording import Text
 
 
@@ -61,42 +65,112 @@ class Points:
 
 
 @dataclass(frozen=True)
+class Fired:
+    """A policy rule that refuses a record."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Decision:
     probability_good: float
     threshold: float
     model: str
     #: Set for a scorecard, whose score is shown in points.
     scale: Points | None = None
+    rules: tuple[Fired, ...] = ()
+    #: From this score up to the threshold, a person decides.
+    band: float | None = None
 
     @property
-    def approved(self) -> bool:
+    def passes(self) -> bool:
+        """Whether the score is enough. A rule refuses all the same."""
         return bool(approves(self.probability_good, self.threshold))
 
     @property
-    def outcome(self) -> Literal["approved", "refused"]:
+    def approved(self) -> bool:
+        return self.passes and not self.rules
+
+    @property
+    def referred(self) -> bool:
+        return self.band is not None and self.probability_good >= self.band and not (self.passes or self.rules)
+
+    @property
+    def outcome(self) -> Literal["approved", "referred", "refused"]:
+        return "approved" if self.approved else "referred" if self.referred else "refused"
+
+    @property
+    def side(self) -> Literal["approved", "refused"]:
+        """For a sentence that tells approval from all else."""
         return "approved" if self.approved else "refused"
+
+    @property
+    def group(self) -> Literal["approved", "refused", "unapproved"]:
+        """For a sentence about all who are on this side of approval, some of whom may be in the band."""
+        return self.side if self.approved or self.band is None else "unapproved"
+
+    @property
+    def score_side(self) -> Literal["approved", "refused"]:
+        """For a sentence about the score alone."""
+        return "approved" if self.passes else "refused"
+
+    def contradicts(self, approved: bool) -> bool:
+        """Whether a lender that decided so did not follow its own system. A referral leaves it free."""
+        return approved != self.approved and not self.referred
 
 
 @dataclass(frozen=True)
 class DecisionModel:
+    """The whole decision: derived fields, then the score, the policy's rules and its band."""
+
     scorer: Scorer
     threshold: float = 0.5
+    schema: Schema = field(default_factory=lambda: Schema(fields=()))
+    policy: Policy = field(default_factory=Policy)
 
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
             raise InputError(Text("models.threshold-out-of-range", threshold=self.threshold))
 
-    def score(self, rows: Array) -> Array:
-        return self.scorer.score(rows)
+    @cached_property
+    def tests(self) -> list[Formula]:
+        return [rule.test(self.schema) for rule in self.policy.refuse]
 
-    def approves(self, rows: Array) -> Flags:
-        return approves(self.score(rows), self.threshold)
+    @cached_property
+    def columns(self) -> tuple[int, ...]:
+        """The stated fields that the decision rests on."""
+        return self.schema.parts([*self.scorer.columns, *self.policy.columns(self.schema)])
+
+    @cached_property
+    def tied(self) -> frozenset[int]:
+        """Those that reach it through a formula or a rule."""
+        derived = [column for column in self.scorer.columns if column in self.schema.formulas]
+        return frozenset(self.schema.parts([*derived, *self.policy.columns(self.schema)]))
+
+    def score(self, rows: Array) -> Array:
+        return self.scorer.score(self.schema.derived(rows))
+
+    def fired(self, rows: Array) -> Flags:
+        """A column for each rule."""
+        return np.array([test.of(rows) == 1 for test in self.tests], bool).reshape(len(self.tests), len(rows)).T
+
+    def approves(self, rows: Array, scores: Array | None = None) -> Flags:
+        """`scores` are known already, or are other models', with a row for each."""
+        passes = approves(self.score(rows) if scores is None else scores, self.threshold)
+        return passes & ~self.fired(rows).any(axis=1) if self.tests else passes
 
     def decide(self, point: Array) -> Decision:
-        return self.decision(float(self.score(point[None])[0]))
+        return self.decisions(point[None])[0]
 
-    def decision(self, score: float) -> Decision:
-        return Decision(score, self.threshold, self.scorer.fingerprint, points_of(self.scorer))
+    def decisions(self, rows: Array) -> list[Decision]:
+        scale, band = points_of(self.scorer), self.policy.refer.start if self.policy.refer else None
+        band = scale.threshold(band) if scale and band is not None else band
+        rules = [Fired(rule.name, rule.reason) for rule in self.policy.refuse]
+        return [
+            Decision(score, self.threshold, self.scorer.fingerprint, scale, tuple(compress(rules, fired)), band)
+            for score, fired in zip(self.score(rows).tolist(), self.fired(rows).tolist(), strict=True)
+        ]
 
 
 def points_of(scorer: Scorer) -> Points | None:

@@ -16,8 +16,15 @@ class Input(Frozen):
     by_level: tuple[float, ...] | None = None
     #: Its value for a blank. None passes the blank on, as NaN.
     if_blank: float | None = None
+    #: Special codes that count as blanks here.
+    codes: tuple[float, ...] = ()
+    #: Set for the indicator of one such code.
+    indicates: float | None = None
 
     def of(self, values: Array) -> Array:
+        if self.indicates is not None:
+            return (values == self.indicates).astype(float)
+        values = np.where(np.isin(values, self.codes), np.nan, values) if self.codes else values
         blank = np.nan if self.if_blank is None else self.if_blank
         if self.by_level is None:
             return np.where(np.isnan(values), blank, values)
@@ -39,12 +46,13 @@ class Encoder(Frozen):
 
 
 def one_hot(space: Space, columns: Iterable[int]) -> Encoder:
-    """Numbers and ranks as they are, and an indicator for each unordered level that training saw."""
+    """Numbers and ranks as they are, and an indicator for each special code and each unordered level seen."""
     inputs = []
     for column in columns:
         field = space.schema.fields[column]
         if field.has_order:
-            inputs.append(Input(column=column))
+            inputs.append(Input(column=column, codes=field.kept_codes))
+            inputs += [Input(column=column, indicates=code) for code in field.kept_codes]
             continue
         for level in space.seen[column]:
             indicator = tuple(float(position == level) for position in range(len(field.levels)))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
-from contest_core.schema import Array, Schema
+from contest_core.schema import Array, Field, Schema
 
 MAX_BYTES = 128_000_000
 Masks = NDArray[np.uint64]
@@ -62,7 +62,7 @@ def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float 
     trees, words = len(flat.root), int(rank.max()) // 64 + 1
 
     column_of = np.array([entry.column for entry in encoder.inputs] + [-1])[flat.input]
-    cuts = {c: None if schema.fields[c].levels else np.unique(flat.cut[column_of == c]) for c in encoder.columns}
+    cuts = {c: _cuts(schema.fields[c], flat.cut[column_of == c]) for c in encoder.columns}
     examples = {c: _examples(cuts[c], len(schema.fields[c].levels)) for c in cuts}
     starts = np.cumsum([0, *map(len, examples.values())])
     if starts[-1] * trees * words * 8 > MAX_BYTES:
@@ -82,6 +82,11 @@ def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float 
             goes_left = (x <= flat.cut[node]) | (np.isnan(x) & flat.blank_left[node])
             block[:, :, owner] &= ~np.where(goes_left, under[flat.right[node]], under[flat.left[node]])
     return LeafTable(cuts, offsets, masks.reshape(len(masks), -1), values)
+
+
+def _cuts(field: Field, splits: Array) -> Array | None:
+    """Each special code has a cell of its own."""
+    return None if field.levels else np.unique([*splits, *field.kept_codes, *np.nextafter(field.kept_codes, -np.inf)])
 
 
 def _examples(cuts: Array | None, levels: int) -> Array:

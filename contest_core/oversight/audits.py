@@ -3,7 +3,7 @@
 import io
 import shutil
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from contest_core.cases import Case
 from contest_core.datasets.applicants import People
 from contest_core.desk import decisions, disputes
 from contest_core.desk.access import STAFF, Desk, allowed
-from contest_core.errors import InputError
+from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import Options, threshold_of
 from contest_core.models.training import Progress
 from contest_core.oversight.audit import output, running, summary
@@ -21,6 +21,7 @@ from contest_core.oversight.audit.measures import Auditor
 from contest_core.oversight.audit.running import Portfolio
 from contest_core.rules import Rule
 from contest_core.schema import Applicant
+from contest_core.schema.fields import name_key
 from contest_core.store.files import replacing
 from contest_core.store.tables import log
 from contest_core.wording import Text
@@ -30,8 +31,9 @@ from contest_core.workspace.deployment import Deployment
 @allowed(*STAFF)
 def portfolio(
     desk: Desk,
-    people: People | None = None,
+    people: Sequence[tuple[Deployment, People]] = (),
     *,
+    product: str | None = None,
     model: str | None = None,
     threshold: float | None = None,
     rules: tuple[Rule, ...] | None = None,
@@ -41,23 +43,30 @@ def portfolio(
 
     Another model or threshold asks what that one would have decided, so the recorded decisions do not apply.
     """
-    recorded = dict(recorded or {})
+    recorded, products = dict(recorded or {}), dict[str, str]()
 
     def auditor(deployment: Deployment, threshold: float | None) -> Auditor:
         settings = desk.workspace.settings.model_copy(update={"database_url": ""})
         options = Options(threshold=threshold_of(deployment, threshold), neighbourhood=settings.neighbourhood)
-        return Auditor(deployment, settings, deployment.starter_rules if rules is None else rules, options, recorded)
+        own = deployment.starter_rules if rules is None else rules
+        return Auditor(deployment, settings, own, options, recorded, products)
 
-    chosen = desk.workspace.deployment(model)
-    if people is not None:
-        return Portfolio([(auditor(chosen, threshold), people)])
+    if people:
+        return Portfolio([(auditor(deployment, threshold), members) for deployment, members in people])
     groups: dict[tuple[str, float], list[Applicant]] = defaultdict(list)
     for decided in decisions.every(desk):
+        if named := decided.particulars.product:
+            products[decided.application] = named
+        if product and name_key(product) != name_key(named):
+            continue
         under = model or decided.model_name, decided.decision.threshold if threshold is None else threshold
         groups[under].append(Applicant(decided.record, decided.application))
-        if under == (decided.model_name, decided.decision.threshold):
+        if under == (decided.model_name, decided.decision.threshold) and decided.outcome != "referred":
             recorded[decided.application] = decided.approved
+    if product and products and not groups:
+        raise unknown("product", product, sorted(set(products.values())))
     if not groups:
+        chosen = desk.workspace.chosen(model, product)
         dataset, test = chosen.dataset, sorted(map(int, chosen.dataset.split[1]))
         ids = list(map(dataset.id_of, test))
         past = People(dataset.schema, ids, dataset.rows[test], dataset.schema.names)
@@ -99,8 +108,8 @@ def run(desk: Desk, audited: Portfolio, progress: Progress | None = None) -> Non
 
 
 @allowed(*STAFF)
-def result(desk: Desk, audited: Portfolio) -> summary.Summary | None:
-    return None if audited.missing(desk.audits) else summary.summarise(audited, desk.audits)
+def result(desk: Desk, audited: Portfolio, product: str = "") -> summary.Summary | None:
+    return None if audited.missing(desk.audits) else summary.summarise(audited, desk.audits, product=product)
 
 
 @allowed(*STAFF)

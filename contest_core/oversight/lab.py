@@ -97,7 +97,7 @@ def world(desk: Desk, *, on_toy: bool, limits: Mapping[str, Limit] | None = None
     """The lab trains models of its own, on the active model's fields and with its threshold and starter rules."""
     active = desk.workspace.deployment()
     data = Space(active.schema, active.dataset.rows, active.dataset.repaid)
-    found = toy() if on_toy else World(data, active.fields, active.spec.threshold, active.starter_rules)
+    found = toy() if on_toy else World(data, active.inputs, active.spec.threshold, active.starter_rules)
     return replace(found, limits={found.data.schema[name].name: limit for name, limit in (limits or {}).items()})
 
 
@@ -109,7 +109,8 @@ def keep_network(desk: Desk, lab: World, fixed: str, progress: Progress | None =
     lab.require_something_to_change()
     model, panel = rivals.with_rivals(replace(lab, data=active.space), progress)
     summary = Text("lab.network-summary", label=active.schema[fixed].label)
-    shown = active.spec.model_dump(include={"without", "evidence", "threshold"})
+    shown = active.spec.model_dump(include={"without", "evidence", "threshold", "product"})
+    shown["policy"] = active.spec.policy.model_copy(update={"refer": None} if active.spec.cutoff is not None else {})
     spec = ModelSpec(**shown, summary=summary, imported=True, rivals="recipe")
     process = mixed_process(len(active.space.rows))  # for the models that weigh new evidence
     files = {"model": packing.pack_model(model, active.space, process, process.first("forest"))}

@@ -127,12 +127,12 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
     rows = [
         {
             "label": Text(
-                f"papers.card.{d.outcome}" if d.scale else f"papers.line.{d.outcome}",
+                f"papers.card.{d.score_side}" if d.scale else f"papers.line.{d.score_side}",
                 basis=Text(f"papers.basis.{name}"),
                 score=phrases.score_of(d),
             ),
             "value": d.probability_good,
-            "good": d.approved,
+            "good": d.passes,
         }
         for name, d in {"recorded": decision, **others}.items()
         if d
@@ -151,10 +151,11 @@ def _effects(frozen: Snapshot) -> list[Block]:
     largest = sorted(pair for pair in sorted(effects, key=lambda pair: -abs(pair[0]))[:6] if abs(pair[0]) >= 0.005)
     if not largest:
         return []
-    rows = [{"label": label, "value": effect, "text": f"{effect:+.2f}"} for effect, label in largest]
+    scale = frozen.decision.scale
+    rows = [{"label": label, "value": effect, "text": f"{effect:+.{1 if scale else 2}f}"} for effect, label in largest]
     alt = "; ".join(f"{row['label']}, {row['text']}" for row in rows)
     chart = {"kind": "effects", "rows": rows, "reach": 1.1 * max(abs(effect) for effect, _ in largest), "alt": alt}
-    return [chart | {"text": Text("papers.effects")}]
+    return [chart | {"text": Text("papers.points-effects") if scale else Text("papers.effects")}]
 
 
 def _claims(case: Case) -> list[Block]:
@@ -170,7 +171,7 @@ def _findings(frozen: Snapshot) -> Iterator[Block]:
     verdict = frozen.verdict
     found = [phrases.in_full(f, phrases.standing(f, verdict.refused), verdict.approved) for f in verdict.findings]
     yield from _list([*found, *phrases.also_weighed(verdict)])
-    if frozen.vote:
+    if frozen.vote and not verdict.ruled:
         alt = Text("papers.vote", hits=frozen.vote.hits, trials=frozen.vote.trials)
         yield {"kind": "vote", "yes": frozen.vote.hits, "total": frozen.vote.trials, "alt": alt}
 

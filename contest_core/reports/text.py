@@ -24,7 +24,7 @@ def report(data: Data, decision: Decision, schema: Schema, next_steps: Iterable[
         Text("report.verdict"): _verdict(data),
         Text("report.findings"): _findings(data),
         Text("report.notes"): data["verdict"]["notes"],
-        Text("report.reasons"): _reasons(data, schema),
+        Text("report.reasons"): () if decision.rules and decision.passes else _reasons(data, decision, schema),
         Text("report.counterfactuals"): _counterfactuals(data, schema),
         Text("report.advice"): _advice(data, schema),
         Text("report.flags"): _flags(data, schema),
@@ -39,7 +39,7 @@ def report(data: Data, decision: Decision, schema: Schema, next_steps: Iterable[
 
 
 def _model_approves(data: Data) -> bool:
-    return data["decision"]["approved"] != data["decision"]["mismatch"]
+    return data["decision"]["outcome"] == "approved"
 
 
 def _printable(text: str) -> str:
@@ -72,8 +72,8 @@ def _findings(data: Data) -> Iterator[str]:
         yield phrases.in_full(finding, finding.level, _model_approves(data))
 
 
-def _reasons(data: Data, schema: Schema) -> Iterator[str]:
-    sign = 1 if _model_approves(data) else -1
+def _reasons(data: Data, decision: Decision, schema: Schema) -> Iterator[str]:
+    sign = 1 if decision.passes else -1
     for reason in sorted(data["reasons"] or [], key=lambda reason: -sign * reason["effect"])[:4]:
         if sign * reason["effect"] >= 0.005:
             field = schema[reason["field"]]

@@ -11,7 +11,7 @@ from contest_core.wording import Text
 
 
 def _ordered(schema: Schema, name: str) -> Field:
-    if not (field := schema[name]).has_order:
+    if not (field := schema.stated(name)).has_order:
         raise InputError(Text("rules.unordered", field=field.name))
     return field
 
@@ -37,7 +37,7 @@ class Continuity(Frozen):
     exempt: tuple[Exemption, ...] = ()
 
     def checked(self, schema: Schema) -> Self:
-        names = tuple(schema[name].name for name in self.fields)
+        names = tuple(schema.stated(name).name for name in self.fields)
         return self.model_copy(update={"fields": names, "exempt": tuple(e.checked(schema) for e in self.exempt)})
 
     def words(self, schema: Schema) -> str:

@@ -16,7 +16,7 @@ Kind = Literal["feasible", "contesting", "mixed"]
 def kind_of(subject: Subject, counterfactual: Counterfactual, rules: Sequence[Rule]) -> Kind:
     point = counterfactual.point(subject)
     columns = [subject.schema.column(name) for name in counterfactual.changes]
-    rooms = [Room(column, subject.point[column], -np.inf, np.inf, None) for column in columns]
+    rooms = [Room(column, subject.numbers[column], -np.inf, np.inf, None) for column in columns]
 
     def allowed(narrowed: list[Room]) -> int:
         return sum(room.allows(point[room.column]) for room in narrowed)

@@ -32,7 +32,8 @@ def read_values(
 ) -> dict[str, Value]:
     """Check every cell, and report all faults at once.
 
-    With `needed`, the cells are somebody's record, and the other fields may be left empty.
+    With `needed`, the cells are somebody's record, and the other fields may be left empty. A derived field
+    follows its parts, whatever its own cell says.
     """
     known = {name: cell for name, cell in cells.items() if schema.find(name)}
     spelling = spelling or settle(schema, {name: [cell] for name, cell in known.items()}, table)
@@ -41,7 +42,8 @@ def read_values(
     absent = [name for name in needed or () if name not in {schema[given].name for given in known}]
     for name, cell in [*cells.items(), *((name, None) for name in absent)]:
         try:
-            field = schema[name]
+            if (field := schema.stated(name) if needed is None else schema[name]).formula:
+                continue
             if field.name in values:
                 raise InputError(Text("fields.given-twice", field=field.name))
             value = read_cell(field, cell, spelling, on_record=needed is not None)
@@ -54,7 +56,7 @@ def read_values(
             problems += error.problems
     if problems:
         raise InputError(*problems)
-    return values
+    return values if needed is None else schema.completed(values)
 
 
 def read_applicant(

@@ -82,6 +82,8 @@ def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool
             raise InputError(Text("fields.label-ambiguous", field=field.name, cell=cell, meanings=meanings))
         if codes:
             return codes.pop()
+    if named := [level for level in field.special if text == as_text(field.show(float(level.code)))]:
+        return _number(field, cell, {".": float(named[0].code)}, ())
     if text in BLANKS:
         return None
     if field.levels:
@@ -147,6 +149,8 @@ def _number(field: Field, cell: object, read: dict[str, float], waived: Collecti
     numbers = sorted(set(read.values()))
     if any(code in numbers for code in field.special_codes):
         return None
+    if codes := [code for code in field.kept_codes if code in numbers]:
+        return field.decode(codes[0])
     if not numbers:
         raise InputError(Text("fields.no-number", field=field.name, cell=excerpt(cell)))
     legal = [number for number in numbers if not _fault(field, number)]

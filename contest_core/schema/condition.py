@@ -29,7 +29,7 @@ class Condition(Frozen):
 
     def checked(self, schema: Schema) -> Self:
         """This condition with the schema's own name and codes, if it makes sense there."""
-        field = schema[self.field]
+        field = schema.stated(self.field)
         has_bound = self.above is not None or self.at_most is not None
         if self.blank == "only":
             return type(self)(field=field.name, blank="only")
@@ -46,7 +46,7 @@ class Condition(Frozen):
         return self.model_copy(update={"field": field.name})
 
     def holds(self, field: Field, column: Array) -> Flags:
-        blank = np.isnan(column)
+        blank = np.isnan(column := field.numbers(column))
         if self.blank == "only":
             return blank
         if self.levels is not None:
@@ -64,7 +64,7 @@ class Condition(Frozen):
 
     def _relation(self, field: Field) -> tuple[str, Mapping[str, object]]:
         if self.blank == "only":
-            return "blank", {}
+            return "coded" if field.kept_codes else "blank", {}
         if self.levels is not None:
             others = [code for code in field.codes if code not in self.levels]
             relation, codes = ("none-of", others) if 0 < len(others) < len(self.levels) - 1 else ("one-of", self.levels)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 from unicodedata import normalize
@@ -11,7 +11,8 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from contest_core.errors import unknown
+from contest_core.errors import InputError, unknown
+from contest_core.schema.formula import Formula
 from contest_core.schema.frozen import Frozen
 from contest_core.wording import Text
 
@@ -37,6 +38,9 @@ class Level(Frozen):
     #: Further spellings that belong to the same table as `label`.
     aliases: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.code)
+
 
 class Field(Frozen):
     name: str
@@ -58,6 +62,10 @@ class Field(Frozen):
     unknown_code: float | None = None
     #: Further such numbers.
     other_codes: tuple[float, ...] = ()
+    #: Numbers that each say something of their own, such as "no record". Any that is not listed above stays as it is.
+    special: tuple[Level, ...] = ()
+    #: Set for a field that is worked out from others, and that nobody can state or change by itself.
+    formula: str = ""
     #: The limits that were only seen to hold in past rows. They guide searches, and refuse nobody's record.
     inferred: tuple[Literal["bounds", "decimals", "filled"], ...] = ()
     #: For the next model: shown to it, held back as evidence, or only kept in the record.
@@ -77,6 +85,10 @@ class Field(Frozen):
             raise ValueError(Text("fields.code-twice", name=self.name))
         if strangers := set(self.change_to or ()) - set(self.codes):
             raise ValueError(Text("fields.change-to-unknown", name=self.name, code=strangers.pop()))
+        if (self.levels and (self.formula or self.special)) or (self.formula and (self.special or self.special_codes)):
+            raise ValueError(Text("fields.number-only", name=self.name))
+        if not all(re.fullmatch(r"-?\d{1,15}(\.\d+)?", level.code) for level in self.special):
+            raise ValueError(Text("fields.special-no-number", name=self.name))
         if self.minimum > self.maximum:
             raise ValueError(Text("fields.limits-crossed", name=self.name))
         return self
@@ -101,6 +113,21 @@ class Field(Frozen):
     @property
     def special_codes(self) -> tuple[float, ...]:
         return () if self.unknown_code is None else (self.unknown_code, *self.other_codes)
+
+    @property
+    def kept_codes(self) -> tuple[float, ...]:
+        """The special codes that a record holds as they are. They are no amounts, so nothing moves along them."""
+        return tuple(code for level in self.special if (code := float(level.code)) not in self.special_codes)
+
+    @property
+    def named(self) -> tuple[Level, ...]:
+        """All values that can have a label."""
+        alone = [str(self.decode(code)) for code in self.special_codes[:1] if not (self.other_codes or self.special)]
+        return self.levels or self.special or tuple(Level(code=code, label=code) for code in alone)
+
+    def numbers(self, values: Any) -> Any:
+        """With a blank in place of each special code."""
+        return np.where(np.isin(values, self.kept_codes), np.nan, values) if self.special else values
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -139,6 +166,12 @@ class Field(Frozen):
 
     def show(self, value: Value, beside: Value = None) -> str:
         """A value in plain words. A number keeps the decimals of a change, and any that tell it from `beside`."""
+        code = self.unknown_code if value is None and not self.other_codes else value
+        named = next((level for level in self.special if float(level.code) == code), None)
+        if named and named.label != named.code:
+            return named.label
+        if named and value is not None:
+            return Text("fields.special", code=named.code)
         if value is None:
             return Text("fields.blank" if self.unknown_code is None else "fields.unknown")
         if self.levels:
@@ -186,7 +219,50 @@ class Schema(Frozen):
         return self.names.index(self[name].name)
 
     def encode(self, values: Mapping[str, Value]) -> Array:
-        return np.array([field.encode(values.get(field.name)) for field in self.fields])
+        return self.derived(np.array([field.encode(values.get(field.name)) for field in self.fields]))
+
+    def stated(self, name: str) -> Field:
+        """The field, unless it is a derived one."""
+        if (field := self[name]).formula:
+            parts = [self.names[column] for column in self.parts([self.column(name)])]
+            raise InputError(Text("fields.is-derived", name=field.name, parts=parts))
+        return field
+
+    def formula(self, text: str) -> Formula:
+        from contest_core.schema.formula_reading import read_formula
+
+        if text not in self._read:
+            self._read[text] = read_formula(text, self.fields)
+        return self._read[text]
+
+    @cached_property
+    def _read(self) -> dict[str, Formula]:
+        return {}
+
+    @cached_property
+    def formulas(self) -> dict[int, Formula]:
+        """By the column of each derived field."""
+        return {column: self.formula(field.formula) for column, field in enumerate(self.fields) if field.formula}
+
+    def parts(self, columns: Iterable[int]) -> tuple[int, ...]:
+        """The stated fields that these are, or are worked out from."""
+        each = (self.formulas[column].columns if column in self.formulas else [column] for column in columns)
+        return tuple(dict.fromkeys(part for parts in each for part in parts))
+
+    def derived(self, rows: Array) -> Array:
+        """One record or several, with each derived field following its parts."""
+        rows = rows.copy("K") if self.formulas else rows
+        for column, formula in self.formulas.items():
+            rows[..., column] = formula.of(rows)
+        return rows
+
+    def completed(self, values: Mapping[str, Value]) -> dict[str, Value]:
+        """With each derived field whose parts are all known."""
+        known = [
+            c for c, formula in self.formulas.items() if all(self.names[part] in values for part in formula.columns)
+        ]
+        point = self.encode(values) if known else np.empty(0)
+        return {**values, **{self.names[column]: self.fields[column].decode(point[column]) for column in known}}
 
     def decode(self, point: Array) -> dict[str, Value]:
         return {field.name: field.decode(number) for field, number in zip(self.fields, point, strict=True)}

@@ -17,8 +17,9 @@ class Space:
 
     @cached_property
     def known(self) -> list[Array]:
-        """Each field's training values, sorted, without blanks."""
-        return [np.sort(column[~np.isnan(column)]) for column in self.rows.T]
+        """Each field's training values, sorted, without blanks and special codes."""
+        numbers = (field.numbers(column) for field, column in zip(self.schema.fields, self.rows.T, strict=True))
+        return [np.sort(column[~np.isnan(column)]) for column in numbers]
 
     @cached_property
     def seen(self) -> list[Array]:
@@ -30,10 +31,11 @@ class Space:
         return np.array([values.std() if len(values) and values[0] < values[-1] else 1.0 for values in self.known])
 
     def steps(self, column: int, start: Any, values: Any) -> Array:
-        """How far each of `values` lies from `start`. Filling or emptying a blank is one step."""
-        gap = np.abs(values - start)
-        step = gap / self.scale[column] if self.schema.fields[column].has_order else np.minimum(gap, 1.0)
-        return np.where(np.isnan(gap), np.isnan(start) != np.isnan(values), step)
+        """How far each of `values` lies from `start`. To or from a blank or a special code is one step."""
+        field = self.schema.fields[column]
+        gap = np.abs(field.numbers(values) - field.numbers(start))
+        step = gap / self.scale[column] if field.has_order else np.minimum(gap, 1.0)
+        return np.where(np.isnan(gap), (start != values) & ~(np.isnan(start) & np.isnan(values)), step)
 
     def distance(self, point: Array, rows: Array, columns: Any = None) -> Array:
         """Euclidean distance over per-field steps. Leading axes broadcast."""
@@ -44,7 +46,9 @@ class Space:
         """Whether training held no such level, or no number this far out."""
         seen = self.seen[column]
         if np.isnan(value):
-            return len(self.known[column]) == len(self.rows)
+            return not np.isnan(self.rows[:, column]).any()
+        if value in self.schema.fields[column].kept_codes:
+            return value not in self.rows[:, column]
         if self.schema.fields[column].levels or not len(seen):
             return value not in seen
         return not seen[0] <= value <= seen[-1]

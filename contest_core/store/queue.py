@@ -29,6 +29,7 @@ class Filter(Frozen):
     #: None is anyone, and empty is nobody.
     assignee: str | None = None
     least_strength: int = 0
+    product: str = ""
     order: Literal["due", "strength", "newest"] = "due"
 
 
@@ -88,9 +89,15 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
     tests = [shown.get(wanted.show, cases.c.status == wanted.show)]
     tests += [] if wanted.assignee is None else [cases.c.assignee == wanted.assignee]
     tests += [cases.c.weakness <= -wanted.least_strength] if wanted.least_strength else []
+    tagged = tags.c.reference == cases.c.reference, tags.c.kind == "product", tags.c.value == wanted.product
+    tests += [sa.exists().where(*tagged)] if wanted.product else []
     tests += [_mentions(connection, word) for word in words(wanted.search)[:8]]
     order = [cases.c.number.desc()] if wanted.order == "newest" else [cases.c[n] for n in ORDERS[wanted.order]]
     return sa.select(*(cases.c[field.name] for field in fields(Row))).where(*tests).order_by(*order)
+
+
+def products(connection: sa.Connection) -> list[str]:
+    return sorted(connection.scalars(sa.select(tags.c.value).where(tags.c.kind == "product").distinct()))
 
 
 def _mentions(connection: sa.Connection, start: str) -> Any:

@@ -169,8 +169,11 @@ def value_input(
     **options: Any,
 ) -> None:
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
-    if field.note:  # a tooltip, unlike a label, would make a heading of "# of loans"
-        options.setdefault("help", re.sub(r"^(\d+(?=[.)])|(?=[#>+-]))", r"\1\\", plain(field.note)))
+    codes = [Text("shell.special-code", code=c.code, label=c.label) for c in field.special if c.label != c.code]
+    if note := " ".join(
+        filter(None, [field.note, *codes])
+    ):  # a tooltip, unlike a label, would make a heading of "# of loans"
+        options.setdefault("help", re.sub(r"^(\d+(?=[.)])|(?=[#>+-]))", r"\1\\", plain(note)))
     if not field.levels:
         label = Text("shell.label-with-unit", label=label, unit=field.unit) if field.unit else label
         hint = (blank or Text("shell.number-or-blank")) if field.may_be_blank else None

@@ -54,6 +54,10 @@ def _on_the_grounds(verdict: Verdict) -> Answer:
         return Answer("maybe", Text("verdict.ask-review", mismatch=phrases.mismatch(refused=True)), detail)
     if verdict.mismatch:
         return Answer("approved", phrases.mismatch(refused=False), Text("verdict.approval-stands"))
+    if verdict.pending:
+        return Answer("maybe", Text("verdict.pending"), Text("verdict.pending-detail"))
+    if verdict.referred and not verdict.refused:
+        return Answer("approved", Text("verdict.approved-by-person"), Text("verdict.approval-stands"))
     if not verdict.refused:
         firm = Text("verdict.approved-shaky")
         return Answer(
@@ -71,6 +75,8 @@ def _on_the_grounds(verdict: Verdict) -> Answer:
         return Answer("maybe", Text("verdict.close-call"), Text("verdict.close-call-detail"))
     if verdict.missing:
         return Answer("maybe", Text("verdict.incomplete"), Text("verdict.incomplete-detail"))
+    if verdict.ruled:
+        return Answer("no", Text("verdict.none"), Text("verdict.ruled-detail"))
     detail = Text("verdict.none-detail") if verdict.level == Rung.NONE else (Text("verdict.faults-detail"))
     return Answer("no", Text("verdict.none"), detail)
 
@@ -80,6 +86,8 @@ def next_steps(verdict: Verdict) -> list[Text]:
         return [Text("verdict.next.real-reasons")]
     if not verdict.refused:
         return [Text("verdict.next.check-anyway")]
+    if verdict.pending:
+        return [Text("verdict.next.pending")]
     strong = {finding.ground for finding in verdict.findings if finding.level.overturns and not finding.falls}
     steps = [Text("verdict.next.fill-blank")] if verdict.lacking else []
     if "correction" in strong or any(f.ground == "multiplicity" and f.conditional for f in verdict.findings):
@@ -89,7 +97,8 @@ def next_steps(verdict: Verdict) -> list[Text]:
     if strong or verdict.close_call:
         steps.append(Text("verdict.next.ask-review"))
     if not strong:
-        steps += [Text("verdict.next.check-record"), Text("verdict.next.unseen"), Text("verdict.next.change")]
+        unseen = [] if verdict.ruled else [Text("verdict.next.unseen")]
+        steps += [Text("verdict.next.check-record"), *unseen, Text("verdict.next.change")]
     if not strong and not verdict.close_call:
         steps.append(Text("verdict.next.review-anyway"))
     return steps

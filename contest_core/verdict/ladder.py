@@ -45,6 +45,11 @@ class Verdict(Frozen):
     #: The model's decision, and the lender's.
     approved: bool
     refused: bool
+    #: Whether the score left it to a person, and whether a policy rule refuses the record.
+    referred: bool = False
+    ruled: bool = False
+    #: Referred, and no person has decided yet. That counts as `refused` wherever only approval matters.
+    pending: bool = False
     #: The strongest first.
     findings: tuple[Finding, ...]
     #: Set when many rivals dissent, but too few for a rung.
@@ -66,7 +71,7 @@ class Verdict(Frozen):
 
     @property
     def mismatch(self) -> bool:
-        return self.approved == self.refused
+        return self.approved == self.refused and not self.referred
 
     @property
     def strength(self) -> int:

@@ -1,9 +1,10 @@
 """One wording for each quantity, so that pages, reports and letters agree."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from contest_core.models import Decision
-from contest_core.schema import Schema, Value
+from contest_core.schema import Field, Schema, Value
 from contest_core.verdict.ladder import Finding, Verdict
 from contest_core.wording import Text
 
@@ -32,10 +33,11 @@ def score(value: float, threshold: float) -> str:
 def score_of(decision: Decision, chance: float | None = None) -> str:
     """Its own score, or another by the same model."""
     chance = decision.probability_good if chance is None else chance
+    lines = [decision.threshold, *filter(None, [decision.band])]
     if not (scale := decision.scale):
-        return score(chance, decision.threshold)
-    points, cutoff = float(scale.of(chance)), scale.cutoff(decision.threshold)
-    digits = next((n for n in range(1, 7) if (round(points, n) >= cutoff) == (points >= cutoff)), 7)
+        return max((score(chance, line) for line in lines), key=len)
+    points, cutoffs = float(scale.of(chance)), [scale.cutoff(line) for line in lines]
+    digits = next((n for n in range(1, 7) if all((round(points, n) >= c) == (points >= c) for c in cutoffs)), 7)
     return Text("verdict.points", points=round(points, digits))
 
 
@@ -47,9 +49,9 @@ def needed(decision: Decision) -> str:
 
 def rough_score(decision: Decision) -> str:
     """Two decimals, and words where those would not show its side of the threshold."""
-    if len(shown := score_of(decision)) <= len("0.00") or decision.scale:
-        return shown
-    return Text(f"verdict.score-just.{decision.outcome}", threshold=threshold(decision.threshold))
+    if len(score(decision.probability_good, decision.threshold)) <= len("0.00") or decision.scale:
+        return score_of(decision)
+    return Text(f"verdict.score-just.{decision.score_side}", threshold=threshold(decision.threshold))
 
 
 def threshold(value: float) -> str:
@@ -58,6 +60,8 @@ def threshold(value: float) -> str:
 
 def decided(decision: Decision) -> Text:
     values = {"score": score_of(decision), "threshold": needed(decision)}
+    if decision.rules:
+        return Text("verdict.ruled", reasons=[rule.reason for rule in decision.rules])
     return Text(
         f"verdict.card.{decision.outcome}" if decision.scale else f"verdict.decided.{decision.outcome}", **values
     )
@@ -65,14 +69,30 @@ def decided(decision: Decision) -> Text:
 
 def by_model(decision: Decision) -> Text:
     """Names no outcome, for where a person or the lender has the last word."""
-    values = {"score": score_of(decision), "threshold": needed(decision)}
-    return Text(
-        f"verdict.by-card.{decision.outcome}" if decision.scale else f"verdict.by-model.{decision.outcome}", **values
-    )
+    values, side = {"score": score_of(decision), "threshold": needed(decision)}, decision.score_side
+    scored = Text(f"verdict.by-card.{side}" if decision.scale else f"verdict.by-model.{side}", **values)
+    if decision.rules:
+        reasons = [rule.reason for rule in decision.rules]
+        return sentences(Text("verdict.by-rule", reasons=reasons, n=len(reasons)), scored)
+    return sentences(scored, Text("verdict.in-band", start=band(decision))) if decision.referred else scored
+
+
+def band(decision: Decision) -> str:
+    """The lowest score on which a person decides."""
+    return needed(replace(decision, threshold=decision.band or 0))
+
+
+def no_vote() -> Text:
+    return Text("verdict.no-vote")
 
 
 def mismatch(refused: bool) -> Text:
     return Text("verdict.mismatch.refused" if refused else "verdict.mismatch.approved")
+
+
+def worked_out(schema: Schema, field: Field) -> Text:
+    parts = [schema.fields[column].label for column in schema.parts([schema.column(field.name)])]
+    return Text("verdict.worked-out", parts=parts)
 
 
 def value(schema: Schema, name: str, given: Value, beside: Value = None) -> str:

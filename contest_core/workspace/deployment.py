@@ -85,9 +85,22 @@ class Deployment:
         return self.dataset.space(self.dataset.split[1][:MOST_TEST_ROWS])
 
     @cached_property
-    def fields(self) -> tuple[str, ...]:
+    def inputs(self) -> tuple[str, ...]:
         """The fields that the model is shown."""
         return tuple(name for name in self.schema.names if name not in (*self.spec.without, *self.spec.evidence))
+
+    @cached_property
+    def used(self) -> tuple[str, ...]:
+        """Those, the fields that the policy looks at, and all that they are worked out from."""
+        tests, formulas = [rule.test(self.schema) for rule in self.spec.policy.refuse], self.schema.formulas
+        named = [self.schema.names[at] for at in formulas if any(test.contains(formulas[at]) for test in tests)]
+        return tuple(name for name in self.schema.names if name in (*self.inputs, *self.fields, *named))
+
+    @cached_property
+    def fields(self) -> tuple[str, ...]:
+        """What a record must state: the used fields that are not derived."""
+        columns = self.schema.parts([*map(self.schema.column, self.inputs), *self.spec.policy.columns(self.schema)])
+        return tuple(self.schema.names[column] for column in sorted(columns))
 
     @cached_property
     def stored(self) -> Stored:
@@ -111,7 +124,7 @@ class Deployment:
 
     @cached_property
     def repayers(self) -> Repayers:
-        return Repayers(self.space, self.model.columns)
+        return Repayers(self.space, self.others.deciding().columns)
 
     def memorised(self, point: Array) -> bool:
         """Whether this record is a training row, however it arrived."""
@@ -119,6 +132,6 @@ class Deployment:
         for column, value in enumerate(point):
             if not np.isnan(value):
                 rows = rows[rows[:, column] == value]
-            elif self.schema.names[column] in self.fields:
+            elif self.schema.names[column] in self.used:
                 rows = rows[np.isnan(rows[:, column])]
         return bool(len(rows))

@@ -9,6 +9,7 @@ from contest_core.models.encoder import Encoder, alphabetical, one_hot
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.training import fit
+from contest_core.rules import Monotonicity
 from contest_core.schema import Array, Flags
 from contest_core.store.models import Stored, load
 from contest_core.wording import Text
@@ -16,6 +17,7 @@ from contest_core.workspace import packing
 
 if TYPE_CHECKING:
     from contest_core.models.foreign.cloning import LenderRecipe
+    from contest_core.models.scorecards.learning import CardRecipe
     from contest_core.workspace.deployment import Deployment
 
 
@@ -55,12 +57,23 @@ class Fitting:
         columns = [column for column, name in enumerate(space.schema.names) if name in names]
         return alphabetical(space, columns, table) if table else one_hot(space, columns)
 
+    def card_recipe(self, names: tuple[str, ...]) -> "CardRecipe":
+        from contest_core.models.scorecards.learning import CardRecipe
+
+        schema, rules = self.deployment.schema, self.deployment.starter_rules
+        signs = {schema.column(r.field): r.sign for r in rules if isinstance(r, Monotonicity) and r.level is None}
+        return CardRecipe(schema, [column for column, name in enumerate(schema.names) if name in names], signs)
+
     def fitted(self, process: Process, recipe: Recipe) -> Stored:
         training = self.deployment.training
         model = self._fit(recipe, training.rows, training.repaid, passing=False)
         return packing.pack_model(model, self.deployment.space, process, recipe)
 
     def first_draw(self) -> Stored:
+        if self.deployment.spec.rivals == "cards":
+            from contest_core.models.scorecards.learning import PROCESS
+
+            return self.fitted(PROCESS, PROCESS.first("card"))
         if (tree := self.deployment.spec.tree) is None:
             process = mixed_process(len(self.deployment.space.rows))
             return self.fitted(process, process.first(self.deployment.spec.family))
@@ -83,6 +96,8 @@ class Fitting:
         return files | ({"recipe": load(self.deployment.folder / "recipe.npz")} if self.has_lender_recipe else {})
 
     def _fit(self, recipe: Recipe, rows: Array, repaid: Flags, *, passing: bool) -> CompiledModel:
-        encoder = self.encoder(self.deployment.fields)
+        if recipe.family == "card":
+            return replace(self.card_recipe(self.deployment.inputs)(rows, repaid), passing=passing)
+        encoder = self.encoder(self.deployment.inputs)
         flat = fit(recipe, encoder.transform(rows), repaid)
         return CompiledModel(self.deployment.schema, encoder, flat, passing=passing)

@@ -1,5 +1,6 @@
 """A workspace folder, opened: its data set, settings and models. Files are read again when they change."""
 
+import json
 import os
 import threading
 import warnings
@@ -16,6 +17,7 @@ from contest_core.datasets.description import parse_description, read_toml
 from contest_core.errors import InputError, shown, unknown
 from contest_core.models.training import Progress
 from contest_core.rules import Rule, read_rules
+from contest_core.schema.fields import name_key
 from contest_core.store import descriptions, files, versions
 from contest_core.wording import Text
 from contest_core.workspace import launch
@@ -57,6 +59,7 @@ class WorkspaceFolder:
             raise InputError(Text("workspace.unusable", path=self.path, cause=error.strerror)) from None
         self.drafts, self.models, self.data = self.path / "drafts", self.path / "models", self.path / "data"
         self.description, self.active_file = self.path / "dataset.toml", self.data / "active-model"
+        self.products_file = self.data / "products.json"
         for folder, unlocked in ((self.path, ".restore????????"), (self.models, ".new????????")):
             files.sweep(folder)
             files.sweep(folder, unlocked)  # as the first release named them
@@ -152,6 +155,25 @@ class WorkspaceFolder:
         if self.active_file.exists():
             return self.active_file.read_text().strip()
         return next(iter(built_in().about.models))
+
+    @property
+    def products(self) -> dict[str, str]:
+        """The active model of each product that has its own."""
+        return json.loads(self.products_file.read_bytes()) if self.products_file.exists() else {}
+
+    def active_for(self, product: str) -> str:
+        """Its own model, or else the default one."""
+        return next((n for known, n in self.products.items() if name_key(known) == name_key(product)), self.active)
+
+    def chosen(self, model: str | None, product: str | None) -> Deployment:
+        """The named model, or else that of a product which somebody has typed."""
+        if product and name_key(product) not in map(name_key, self.products):
+            raise (
+                unknown("product", product, self.products)
+                if self.products
+                else InputError(Text("workspace.no-products"))
+            )
+        return self.deployment(model or (self.active_for(product) if product else None))
 
     @property
     def model_names(self) -> list[str]:

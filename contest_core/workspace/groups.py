@@ -16,4 +16,4 @@ def groups_of(space: Space, column: int, values: Array) -> list[str]:
     bands = zip(starts, map(field.show, cuts), strict=False)
     between = [Text("fields.group-between", low=low, high=high) for low, high in bands]
     names = [*between, Text("fields.group-over", low=field.show(cuts[-1])), field.show(None)]
-    return [names[place] for place in np.where(np.isnan(values), -1, np.searchsorted(cuts, values))]
+    return [names[place] for place in np.where(np.isnan(field.numbers(values)), -1, np.searchsorted(cuts, values))]

@@ -11,7 +11,7 @@ from contest_core.schema import Array, Field
 from contest_core.workspace.rewording import namesakes, reworded
 
 #: What a field loses when its numbers become levels, or its levels numbers.
-OF_ITS_KIND = {"levels", "change_to", "unit", "unknown_code", "other_codes"}
+OF_ITS_KIND = {"levels", "change_to", "unit", "unknown_code", "other_codes", "special"}
 
 
 def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) -> Description:
@@ -41,7 +41,7 @@ def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) 
 
 def _same_kind(field: Field, before: Field, column: Array) -> Field:
     """Levels stay levels, in their order, while the table holds no others."""
-    if not before.levels or field.special_codes:
+    if not before.levels or field.special_codes or field.special or field.formula:
         return field
     if not {str(field.decode(number)) for number in np.unique(column[~np.isnan(column)])} <= set(before.codes):
         return field

@@ -78,7 +78,9 @@ class Panels:
 
             return clone_panel(fitting.lender_recipe, deployment.training, affordable(deployment.model, RIVALS), report)
         size, more = (RIVALS, ()) if name == "rivals" else (DRAWS, deployment.spec.evidence)
-        encoder = fitting.encoder((*deployment.fields, *more))
+        if deployment.spec.rivals == "cards":
+            return fitting.card_recipe((*deployment.inputs, *more)).panel(deployment.training, size, report)
+        encoder = fitting.encoder((*deployment.inputs, *more))
         may_resample = name == "rivals" and deployment.spec.tree is None  # the paper's trees keep the paper's rivals
         if may_resample and (panel := resampled_panel(fitting.process, encoder, deployment.training, size, report)):
             return panel

@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from contest_core.datasets.applicants import People, frame_lines, read_people
+from contest_core.datasets.applicants import People, frame_lines
 from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.lines import Line
 from contest_core.schema import read_applicant
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.products import Groups, is_heading, read_by_product
 
 
 def lines_from(source: Any) -> list[Line]:
@@ -25,13 +27,24 @@ def lines_from(source: Any) -> list[Line]:
     return frame_lines(pd.DataFrame(source))
 
 
-def people_from(deployment: Deployment, source: Any, labels: str | None = None, skip_bad_rows: bool = False) -> People:
+def groups_from(
+    workspace: WorkspaceFolder, source: Any, model: str | None, product: str | None, labels: str | None, skip: bool
+) -> Groups:
+    """The people, with the model that decides them."""
     if isinstance(source, Mapping):
-        return People.of(deployment.schema, [read_applicant(deployment.schema, source, deployment.fields, labels)])
-    people = read_people(lines_from(source), deployment.schema, deployment.fields, labels, skip_bad_rows=skip_bad_rows)
-    for note in remarks(deployment, people):
+        schema = (deployment := workspace.chosen(model, product)).schema
+        return [(deployment, People.of(schema, [read_applicant(schema, source, deployment.fields, labels)]))]
+    groups = read_by_product(workspace, lines_from(source), model, product, labels, skip)
+    used = [name for name in groups[0][1].others if workspace.products and is_heading(name)]
+    for note in dict.fromkeys(note for group in groups for note in remarks(*group, used)):
         warnings.warn(note, stacklevel=3)
-    return people
+    return groups
+
+
+def in_order(groups: Groups) -> list[int]:
+    """For each row of the table, its place among the groups' people."""
+    lines = [line for _, people in groups for line in people.lines or range(len(people))]
+    return sorted(range(len(lines)), key=lines.__getitem__)
 
 
 def remarks(deployment: Deployment, people: People, used: Collection[str] = ()) -> list[str]:
@@ -46,9 +59,9 @@ def remarks(deployment: Deployment, people: People, used: Collection[str] = ()) 
 def _unexpected(deployment: Deployment, people: People) -> Iterator[str]:
     """An inferred limit refuses no row. What lies beyond it may still be a slip, or a new code."""
     for field in (deployment.schema[name] for name in deployment.fields):
-        column = people.rows[:, people.schema.column(field.name)]
-        odd = (column < field.bounds[0]) | (column > field.bounds[1]) | (np.isnan(column) & (not field.may_be_blank))
-        past = deployment.dataset.rows[:, deployment.dataset.schema.column(field.name)]
+        column = field.numbers(given := people.rows[:, people.schema.column(field.name)])
+        odd = (column < field.bounds[0]) | (column > field.bounds[1]) | (np.isnan(given) & (not field.may_be_blank))
+        past = field.numbers(deployment.dataset.rows[:, deployment.dataset.schema.column(field.name)])
         if not field.levels and 0 < (least := np.nanmin(past, initial=np.inf)) < np.inf:
             odd |= column <= least / 10
         if field.inferred and len(found := np.flatnonzero(odd)):

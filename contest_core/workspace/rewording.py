@@ -74,7 +74,8 @@ def _field(field: Field, other: Field) -> Field:
         words["levels"] = tuple(known.get(level.code, level) for level in field.levels)
         words["change_to"] = other.change_to and tuple(code for code in other.change_to if code in field.codes)
     elif not (field.levels or other.levels):
-        words["unit"] = other.unit
+        known = {level.code: level for level in other.special}
+        words |= {"unit": other.unit, "special": tuple(known.get(level.code, level) for level in field.special)}
     if other.change in ("up", "down") and other.has_order and not field.has_order:
         del words["change"]  # there is no up or down here
     return field.model_copy(update=words)

@@ -2,19 +2,16 @@
 
 from typing import Any
 
+import numpy as np
+
 from contest_core.datasets.applicants import People
-from contest_core.models import DecisionModel, approves
 from contest_core.models.decision import points_of
 from contest_core.workspace.deployment import Deployment
 
 
 def score_columns(deployment: Deployment, people: People, threshold: float) -> dict[str, Any]:
-    scores = DecisionModel(deployment.model, threshold).score(people.rows)
-    scale = points_of(deployment.model)
-    return {
-        "id": people.ids,
-        "probability_good": scores.tolist(),
-        "approved": approves(scores, threshold).tolist(),
-        "threshold": [threshold] * len(scores),
-        "model": [deployment.model.fingerprint] * len(scores),
-    } | ({"points": scale.of(scores).tolist()} if scale else {})
+    made, scale = deployment.others.deciding(threshold).decisions(people.rows), points_of(deployment.model)
+    plain = ("probability_good", "approved", "threshold", "model", "outcome")
+    columns = {"id": people.ids} | {name: [getattr(decision, name) for decision in made] for name in plain}
+    columns["rules"] = [";".join(rule.name for rule in decision.rules) for decision in made]
+    return columns | ({"points": scale.of(np.array(columns["probability_good"])).tolist()} if scale else {})

@@ -9,7 +9,7 @@ inquiry = steps.begin("corrections")
 with st.container():
     corrections.result(inquiry)
 
-used = inquiry.deployment.fields
+used = inquiry.deployment.used
 for title, shown in ((Text("journey.used"), True), (Text("journey.unused"), False)):
     if fields := [field for field in inquiry.schema.fields if (field.name in used) == shown]:
         st.header(title, anchor=False)

@@ -18,7 +18,9 @@ if missing := portfolio.missing(desk.audits):
             audits.run(desk, portfolio, report)
         st.rerun()
     blocks.aside(Text("audit.pauses"))
-elif summary := session.kept("audit", portfolio.key, lambda: audits.result(desk, portfolio)):
+    st.stop()
+product = audit.product(portfolio)
+if summary := session.kept("audit", (portfolio.key, product), lambda: audits.result(desk, portfolio, product)):
     audit.headline(summary.everyone)
     files.download(Text("audit.download"), "audit.csv", lambda desk: audits.export(desk, portfolio))
     audit.disagreement(summary)

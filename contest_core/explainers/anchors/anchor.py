@@ -54,7 +54,8 @@ def find_anchor(
         return anchor(rule, measure(subject, rule, sampler, rng, error=ERROR), "alibi", 4)
     found = []
     scorer = subject.model.scorer
-    if isinstance(scorer, CompiledModel) and scorer.trees == 1 and not scorer.flat.logistic[0]:
+    plain = not subject.model.tied and not any(subject.schema.fields[column].special for column in subject.columns)
+    if isinstance(scorer, CompiledModel) and scorer.trees == 1 and not scorer.flat.logistic[0] and plain:
         found.append(anchor(path_anchor(subject, scorer), CERTAIN, "tree path", None))
     if sampler.joint or not found:
         found.append(anchor(*_search(subject, sampler, rng, target), "builtin", BINS))

@@ -29,7 +29,8 @@ class Axis:
 
     @staticmethod
     def of(subject: Subject, column: int, pool: Array) -> "Axis":
-        field, own = subject.schema.fields[column], subject.point[column]
+        field, own = subject.schema.fields[column], subject.numbers[column]
+        pool = field.numbers(pool)
         known = np.sort(pool[~np.isnan(pool)])
         if field.levels:
             edges = np.arange(len(field.levels) - 1, dtype=float)
@@ -82,7 +83,7 @@ class Axis:
         inside = np.flatnonzero(kept[:-1])
         if not len(inside):
             return Condition(field=self.field.name, blank="only")
-        blank: Blank = "also" if kept[-1] and self.field.may_be_blank else "no"
+        blank: Blank = "also" if kept[-1] and (self.field.may_be_blank or self.field.special) else "no"
         if self.field.levels:
             return Condition(field=self.field.name, levels=tuple(self.field.codes[at] for at in inside), blank=blank)
         above = float(self.edges[inside[0] - 1]) if inside[0] else None

@@ -54,7 +54,7 @@ def read_rule(subject: Subject, explainer: Any, explanation: Any, scales: Array)
     conditions = []
     for at in dict.fromkeys(explanation.raw["feature"]):
         column = subject.columns[at]
-        field, own = subject.schema.fields[column], subject.point[column]
+        field, own = subject.schema.fields[column], subject.numbers[column]
         if np.isnan(own):
             conditions.append(Condition(field=field.name, blank="only"))
         elif field.levels:

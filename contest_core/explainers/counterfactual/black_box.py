@@ -24,16 +24,17 @@ def search(
     parents, best = subject.copies(1), None
     for round_ in range(size):
         tried = [_candidates(subject, room, _FINE) for room in rooms] if round_ == 0 else coarse
-        rows = _extended(parents, rooms, tried)
+        rows = _extended(subject, parents, rooms, tried)
         if (hit := _nearest_flip(subject, rows, closer_than, also)) is not None:
             best = _drawn_in(subject, hit, rooms, also)
             closer_than = float(subject.space.distance(subject.point, best, subject.columns))
-        rows = _extended(parents, rooms, coarse) if round_ == 0 else rows
+        rows = _extended(subject, parents, rooms, coarse) if round_ == 0 else rows
         distances = subject.space.distance(subject.point, rows, [room.column for room in rooms])
         rows, distances = rows[distances < closer_than], distances[distances < closer_than]
         if round_ + 1 == size or not len(rows):
             break
-        gains = sign * (subject.model.score(rows) - subject.decision.probability_good)
+        cleared = len(subject.decision.rules) - subject.model.fired(rows).sum(axis=1)
+        gains = sign * (subject.model.score(rows) - subject.decision.probability_good + cleared)
         by_rate, by_gain = np.argsort(-gains / distances, kind="stable"), np.argsort(-gains, kind="stable")
         parents = rows[np.union1d(by_rate[: width // 2 + 1], by_gain[: width // 2])]
     return best
@@ -50,12 +51,12 @@ def _candidates(subject: Subject, room: Room, count: int) -> Array:
     return room.keep(np.unique(np.round(room.own + np.outer(ends - room.own, spread), field.decimals)))
 
 
-def _extended(parents: Array, rooms: Sequence[Room], candidates: Sequence[Array]) -> Array:
+def _extended(subject: Subject, parents: Array, rooms: Sequence[Room], candidates: Sequence[Array]) -> Array:
     """Each parent with one more field changed, without repeats."""
     blocks = []
     for room, values in zip(rooms, candidates, strict=True):
         column = parents[:, room.column]
-        unchanged = parents[(column == room.own) | np.isnan(column)]
+        unchanged = parents[(column == subject.point[room.column]) | np.isnan(column)]
         blocks.append(np.repeat(unchanged, len(values), axis=0))
         blocks[-1][:, room.column] = np.tile(values, len(unchanged))
     rows = np.concatenate(blocks)
@@ -82,14 +83,14 @@ def _nearest_flip(
 def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room], also: Callable[[Array], Flags] | None) -> Array:
     """Move each changed field back towards the person's own value, as far as the flip holds."""
     for room in rooms:
-        field, inner = subject.schema.fields[room.column], room.own
+        field, inner = subject.schema.fields[room.column], subject.point[room.column]
         for _ in range(2 if also else 12):
             outer = point[room.column]
             if outer == inner or np.isnan(outer):
                 break
-            divisible = room.levels is None and not np.isnan(inner)
+            divisible = room.levels is None and not np.isnan(room.own)
             between = field.grid(min(inner, outer), max(inner, outer), 8) if divisible else np.empty(0)
-            values = np.array([inner, *between])
+            values = np.array([inner, *room.keep(between)])
             rows = np.tile(point, (len(values), 1))
             rows[:, room.column] = values
             reached = float(subject.space.distance(subject.point, point, subject.columns))

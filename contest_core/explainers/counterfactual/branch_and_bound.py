@@ -44,7 +44,7 @@ def branch_and_bound(
     for size in range(1, most + 1):
         subset = np.arange(size)
         subset[-1] -= 1
-        while _next_subset(subset, fields):
+        while next_subset(subset, fields):
             floor[size] = 0.0  # what the fields from each depth on must cost at least
             for depth in range(size - 1, -1, -1):
                 floor[depth] = floor[depth + 1] + costs[first[subset[depth]]]
@@ -122,7 +122,7 @@ def _unions(masks: Any, first: Any) -> tuple[Any, Any]:
 
 
 @compiled
-def _next_subset(subset: Any, fields: int) -> bool:
+def next_subset(subset: Any, fields: int) -> bool:
     """Step to the next combination, in place."""
     for position in range(len(subset) - 1, -1, -1):
         if subset[position] < fields - len(subset) + position:

@@ -25,11 +25,14 @@ class Room:
     """The encoded values that one field may take."""
 
     column: int
+    #: NaN for a special code too.
     own: float
     low: float
     high: float
     #: For a field of levels, the ones that training saw and nothing else rules out.
     levels: tuple[float, ...] | None
+    #: The special codes, to which nothing is changed.
+    barred: tuple[float, ...] = ()
 
     def within(self, low: float = -np.inf, high: float = np.inf) -> "Room":
         return replace(self, low=max(self.low, low), high=min(self.high, high))
@@ -44,7 +47,8 @@ class Room:
 
     def keep(self, values: Array) -> Array:
         """Those of `values` that are allowed and are a change."""
-        return values[(values >= self.low) & (values <= self.high) & (values != self.own)]
+        kept = values[(values >= self.low) & (values <= self.high) & (values != self.own)]
+        return kept[~np.isin(kept, self.barred)] if self.barred else kept
 
     def values(self, field: Field, most: int) -> Array:
         """The allowed changes; a number's are thinned to about `most`."""
@@ -53,13 +57,14 @@ class Room:
 
 def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
     """The room of each field that the model uses and the limits leave free."""
-    by_column = {subject.schema.column(name): limit for name, limit in limits.items()}
+    by_column = {subject.schema.column(subject.schema.stated(name).name): limit for name, limit in limits.items()}
     rooms = []
     for column, field in enumerate(subject.schema.fields):
         limit = by_column.get(column, Limit())
         levels = tuple(subject.space.seen[column]) if field.levels else None
-        own, (low, high) = subject.point[column], field.bounds  # a record may lie beyond inferred bounds
-        room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels), limit)
+        own, (low, high) = subject.numbers[column], field.bounds  # a record may lie beyond inferred bounds
+        codes = (*field.special_codes, *field.kept_codes)
+        room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels, codes), limit)
         if column in subject.columns and not limit.locked:
             rooms.append(room)
     return rooms

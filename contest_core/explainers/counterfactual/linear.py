@@ -58,7 +58,7 @@ def search(
 ) -> tuple[Array | None, bool]:
     """The nearest flip found, and whether the search was complete."""
     sign = -1.0 if subject.decision.approved else 1.0
-    total = model.flat.intercept[0] + sum(_terms(model, c, subject.point[[c]])[0] for c in model.columns)
+    total = model.flat.intercept[0] + sum(terms_of(model, c, subject.point[[c]])[0] for c in model.columns)
     need = sign * (model.boundary(subject.model.threshold) - total) + 1e-12
     moves = [move for room in rooms if (move := _move(subject, model, room, sign))]
     solver = _Solver(subject, sorted(moves, key=lambda move: isinstance(move, _Slope)), closer_than**2, budget)
@@ -69,7 +69,7 @@ def search(
     return solver.point, True
 
 
-def _terms(model: CompiledModel, column: int, values: Array) -> Array:
+def terms_of(model: CompiledModel, column: int, values: Array) -> Array:
     """What each of `values` adds to the log-odds."""
     total = np.zeros(len(values))
     for at, entry in enumerate(model.encoder.inputs):
@@ -79,10 +79,15 @@ def _terms(model: CompiledModel, column: int, values: Array) -> Array:
     return total
 
 
+def slope_of(model: CompiledModel, column: int) -> float:
+    own = [entry.column == column and entry.indicates is None for entry in model.encoder.inputs]
+    return float(model.flat.weights[0, own].sum())
+
+
 def _move(subject: Subject, model: CompiledModel, room: Room, sign: float) -> _Slope | _Choice | None:
     field = subject.schema.fields[room.column]
     if room.levels is None and not math.isnan(room.own):
-        slope = sign * float(np.diff(_terms(model, room.column, np.array([0.0, 1.0])))[0])
+        slope = sign * slope_of(model, room.column)
         most = math.floor((room.high - room.own if slope > 0 else room.own - room.low) / field.step + 1e-6)
         size = field.step / subject.space.scale[room.column]
         slope_move = _Slope(room.column, math.copysign(field.step, slope), abs(slope) * field.step, size, most)
@@ -90,7 +95,7 @@ def _move(subject: Subject, model: CompiledModel, room: Room, sign: float) -> _S
     if room.levels is None:  # filling a blank costs the same anywhere, so try the ends of the usual range
         room = room.within(*subject.space.seen[room.column][[0, -1]])
     values = room.values(field, 2)
-    gains = sign * (_terms(model, room.column, values) - _terms(model, room.column, np.array([room.own])))
+    gains = sign * (terms_of(model, room.column, values) - terms_of(model, room.column, subject.point[[room.column]]))
     costs = subject.space.steps(room.column, room.own, values) ** 2
     order = np.lexsort((-gains, costs))
     worth = order[gains[order] > np.maximum.accumulate([0.0, *gains[order]])[:-1]]

@@ -49,19 +49,53 @@ def nearest(
     if not rooms:
         return Search((), "none_exists")
     scorer, size = subject.model.scorer, min(max_changes, len(rooms))
-    point, proven = None, False
+    point, proven, settled = None, False, False
     if also is None and isinstance(scorer, CompiledModel):
-        exact = trees.search if scorer.trees else linear.search
-        point, proven = exact(subject, scorer, rooms, size, closer_than, budget)
-    if point is not None and subject.agrees(point[None])[0]:  # rounding left it on the boundary
-        point, proven = None, False
-    if not proven:
-        bound = closer_than if point is None else float(subject.space.distance(subject.point, point))
-        better = black_box.search(subject, rooms, size, bound, also)
+        point, proven, settled = _exact(subject, scorer, rooms, size, closer_than, budget)
+    if point is not None and not _flips(subject, rooms, point):
+        point, proven, settled = None, False, False
+    if not settled:
+        better = black_box.search(subject, rooms, size, _reach(subject, point, closer_than), also)
         point = point if better is None else better
     if point is None:
         return Search((), "none_exists" if proven else "stopped")
     return Search((_describe(subject, point, proven),), "found")
+
+
+def _exact(
+    subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
+) -> tuple[Array | None, bool, bool]:
+    """The nearest flip found, whether that is proven, and whether it is too near to that to be bettered."""
+
+    def by_score(rooms: list[Room]) -> tuple[Array | None, bool]:
+        if subject.decision.rules or not rooms:
+            return None, True
+        return (trees.search if model.trees else linear.search)(subject, model, rooms, size, closer_than, budget)
+
+    if not (tied := subject.model.tied & {room.column for room in rooms}):
+        point, proven = by_score(list(rooms))
+        return point, proven, proven
+    only_ruled = not tied & set(subject.schema.parts(set(model.columns) & set(subject.schema.formulas)))
+    if only_ruled and not (subject.decision.approved or subject.decision.rules):  # rules only take answers away
+        point, proven = by_score([room for room in rooms if room.column in model.columns])
+        if point is None or _flips(subject, rooms, point):
+            return point, proven, proven
+    from contest_core.explainers.counterfactual import bisection, whole
+
+    point, proven = by_score([room for room in rooms if room.column not in tied])
+    nearer, ending = whole.search(subject, model, rooms, size, _reach(subject, point, closer_than), budget)
+    point = point if nearer is None else nearer
+    return point, proven and ending == bisection.PROVEN, proven and ending != bisection.STOPPED
+
+
+def _flips(subject: Subject, rooms: Sequence[Room], point: Array) -> bool:
+    """Rounding can leave a point on the boundary, and a slope can end on a special code."""
+    coded = any(subject.point[room.column] != point[room.column] in room.barred for room in rooms)
+    return not (coded or subject.agrees(point[None])[0])
+
+
+def _reach(subject: Subject, point: Array | None, closer_than: float) -> float:
+    return closer_than if point is None else float(subject.space.distance(subject.point, point, subject.columns))
 
 
 def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: int = 3) -> Search:
@@ -70,7 +104,7 @@ def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: in
     found = list(search.found)
     while search.found and len(found) < count:
         moved = found[-1].point(subject)
-        lead = max(rooms, key=lambda room: float(subject.space.steps(room.column, room.own, moved[room.column])))
+        lead = max(rooms, key=lambda room: float(subject.space.distance(subject.point, moved, [room.column])))
         rooms = [room for room in rooms if room is not lead]
         search = nearest(subject, rooms, max_changes, budget=BUDGET // 10)
         found += [Counterfactual(c.changes, c.distance, c.probability_good, False) for c in search.found]
@@ -79,6 +113,7 @@ def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: in
 
 def _describe(subject: Subject, point: Array, proven: bool) -> Counterfactual:
     before, after = subject.schema.decode(subject.point), subject.schema.decode(point)
+    after = {name: value for name, value in after.items() if not subject.schema[name].formula}
     return Counterfactual(
         changes={name: value for name, value in after.items() if value != before[name]},
         distance=float(subject.space.distance(subject.point, point, subject.columns)),

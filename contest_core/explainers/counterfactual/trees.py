@@ -63,6 +63,7 @@ def _options(subject: Subject, table: LeafTable, room: Room, own_cell: int, clos
         values = room.values(field, 0)
     else:
         ends = [field.ceil(room.low), field.floor(room.high)]
+        ends += [np.round(code + way * field.step, field.decimals) for code in room.barred for way in (-1, 1)]
         values = room.keep(np.concatenate([_beside_cuts(table, room.column, field), ends]))
     steps = subject.space.steps(room.column, room.own, values)
     keep, cells = np.argsort(steps, kind="stable"), table.cells(room.column, values)

@@ -9,26 +9,27 @@ import numpy as np
 from contest_core.errors import InputError
 from contest_core.models import CompiledModel
 from contest_core.models.decision import Points
-from contest_core.models.encoder import Encoder, Input
-from contest_core.models.flat import Tree, flat_trees
 from contest_core.models.scorecards.card import REST, Bin, Card, Characteristic
+from contest_core.models.scorecards.steps import BELOW_ALL, Steps, as_model, in_points
 from contest_core.schema import Array, Field, Space, Value
 from contest_core.wording import Text
 
-_BELOW_ALL = -1e300
 # The most log-odds between the best and the worst card, so that a chance still tells the points.
 _WIDEST = 24
 
 
-class _Steps:
+class _Bound:
     """One characteristic's points for every value of its field."""
 
     def __init__(self, card: Card, characteristic: Characteristic, field: Field, past: Array, notes: list[str]) -> None:
         self._card, self._field = card, field
         self._tests = [(each, each.test(field)) for each in characteristic.bins]
-        self.blank = self._of_blank(needed=field.may_be_blank)
+        self.blank = self._of_blank(needed=bool(np.isnan(past).any()) if field.formula else field.may_be_blank)
         #: Each run of values by its upper end, with its points.
         self.runs = self._of_levels() if field.levels else self._of_numbers(past, notes)
+        if field.formula and self.blank is None:
+            self.blank = min(points for _, points in self.runs)
+            notes.append(Text("scorecards.derived-blank", name=field.name))
 
     def _bin(self, value: Value, *, possible: bool = True) -> Bin | None:
         holding = [(each, test.rank) for each, test in self._tests if test.holds(value)]
@@ -70,7 +71,7 @@ class _Steps:
         """The line is cut into each edge and the stretches between. A piece that holds no legal value needs no bin."""
         field, edges = self._field, sorted({edge for _, test in self._tests for edge in test.edges})
         pieces = []
-        for low, high in pairwise([_BELOW_ALL, *edges, -_BELOW_ALL]):
+        for low, high in pairwise([BELOW_ALL, *edges, -BELOW_ALL]):
             pieces += [(math.nextafter(low, math.inf), math.nextafter(high, -math.inf)), (high, high)]
         runs, bare = [], []
         for low, high in pieces:
@@ -95,39 +96,28 @@ class _Steps:
             notes.append(Text("scorecards.rounded", name=field.name))
         return [run for run, after in pairwise([*runs, (0, math.nan)]) if run[1] != after[1]]
 
-    def tree(self, input_: int) -> Tree:
-        """A chain of splits, each with a leaf on its left. Only a blank takes the first."""
-        runs = [(_BELOW_ALL, self.runs[0][1] if self.blank is None else self.blank), *self.runs]
-        nodes = [node for end, points in runs[:-1] for node in ((input_, end), (-1, points))] + [(-1, runs[-1][1])]
-        inputs, cuts = map(np.array, zip(*nodes, strict=True))
-        place = np.arange(len(nodes))
-        return Tree(inputs, cuts, place + 1, place + 2, np.ones(len(nodes), dtype=bool))
-
 
 def compile_card(card: Card, training: Space, rows: Array, notes: list[str]) -> tuple[CompiledModel, tuple[str, ...]]:
     """Also gives the fields for which it has points for a blank. `rows` are all past applications."""
-    schema, steps, problems = training.schema, list[tuple[int, _Steps]](), list[str]()
+    schema, steps, problems = training.schema, list[tuple[int, _Bound]](), list[str]()
     for characteristic in card.characteristics:
         try:
             field, column = schema[characteristic.name], schema.column(characteristic.name)
             if not card.first_match and column in dict(steps):
                 raise InputError(Text("scorecards.twice", name=field.name))
-            steps.append((column, _Steps(card, characteristic, field, rows[:, column], notes)))
+            steps.append((column, _Bound(card, characteristic, field, rows[:, column], notes)))
         except InputError as error:
             problems += error.problems
     if problems or not steps:
         raise InputError(*problems or [Text("scorecards.empty")])
-    trees = [each.tree(at) for at, (_, each) in enumerate(steps)]
-    encoder = Encoder(inputs=tuple(Input(column=column) for column, _ in steps))
-    flat = flat_trees(trees, len(trees), boosted_from=card.base)
+    bound = [Steps(column, each.runs, each.runs[0][1] if each.blank is None else each.blank) for column, each in steps]
+    encoder, flat = in_points(bound, card.base)
     totals = replace(flat, logistic=np.array([False])).score(encoder.transform(training.rows))[0]
-    scale = _calibrated(totals, training, sum(float(np.ptp(tree.cut[tree.input < 0])) for tree in trees))
-    in_log_odds = np.where(flat.input < 0, flat.cut / scale.per_log_odds, flat.cut)
-    flat = replace(flat, intercept=(flat.intercept - scale.even) / scale.per_log_odds, cut=in_log_odds)
+    scale = _calibrated(totals, training, sum(each.span for each in bound))
     lacking = {column for column, each in steps if each.blank is None}
     notes += card.notes
     blanks = tuple(schema.names[column] for column in encoder.columns if column not in lacking)
-    return CompiledModel(schema, encoder, flat, points=scale), blanks
+    return as_model(schema, bound, card.base, scale), blanks
 
 
 def _calibrated(totals: Array, training: Space, span: float) -> Points:

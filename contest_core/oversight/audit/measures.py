@@ -16,7 +16,6 @@ from contest_core.grounds import claims_of
 from contest_core.grounds.continuity import TWIN_CHANGES
 from contest_core.grounds.judging import conflict, judge
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.models import approves
 from contest_core.rules import Rule
 from contest_core.schema import Applicant, Array
 from contest_core.workspace.deployment import Deployment
@@ -29,6 +28,7 @@ COLUMNS = {
     **{"rivals": "int64", "rivals_approve": "int64", "dissent": "double", "dissent_low": "double", "theta": "double"},
     **{"counterfactual": "string", "distance": "double", "kind": "string", "proven_nearest": "bool"},
     **{"search": "string", "conflicts": "string", "fragile_fields": "string", "mismatch": "bool"},
+    **{"outcome": "string", "rules": "string", "product": "string"},
 }
 #: A small error in a number is at most this many standard deviations.
 SMALL = 0.25
@@ -47,6 +47,8 @@ class Auditor:
     options: Options
     #: By application: whether the lender approved. Empty where no real decision is audited.
     recorded: Mapping[str, bool]
+    #: By application, where the decision names one.
+    products: Mapping[str, str]
 
     def __post_init__(self) -> None:
         self.deployment.others.unlike("rivals", self.options.threshold)  # once, and not in each worker
@@ -73,7 +75,9 @@ class Auditor:
             raise RuntimeError(f"The audit could not check: {', '.join(verdict.missing)}")
         return {
             "id": inquiry.applicant.id,
-            **vars(decision),
+            **{name: getattr(decision, name) for name in ("probability_good", "threshold", "model", "outcome")},
+            "rules": ";".join(rule.name for rule in decision.rules),
+            "pending": inquiry.pending,
             "approved": inquiry.approved,
             "mismatch": inquiry.mismatch,
             "level": verdict.level.value,
@@ -87,7 +91,7 @@ class Auditor:
             **_counterfactual(inquiry, search),
             "broken": [at for at, rule in enumerate(self.rules) if conflict(inquiry.explanations, rule)],
             "fragile_fields": json.dumps(fragile_fields(inquiry.subject), ensure_ascii=False),
-            "dissenters": np.packbits(approves(scores, decision.threshold) != decision.approved).tobytes().hex(),
+            "dissenters": np.packbits(vote.votes != decision.approved).tobytes().hex(),
         }
 
 
@@ -106,7 +110,7 @@ def fragile_fields(subject: Subject) -> list[str]:
     """The fields in which one small error flips the decision: a number a little off, the next rank, another level."""
     columns, values = [], []
     for column in subject.columns:
-        field, own = subject.schema.fields[column], subject.point[column]
+        field, own = subject.schema.fields[column], subject.numbers[column]
         if field.kind == "unordered":
             tried = subject.space.seen[column]
         else:

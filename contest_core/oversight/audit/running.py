@@ -20,6 +20,7 @@ from contest_core.datasets.applicants import People
 from contest_core.errors import InputError, UnavailableError
 from contest_core.models.training import Progress
 from contest_core.oversight.audit.measures import Auditor
+from contest_core.schema.policy import Policy
 from contest_core.store.files import write
 from contest_core.wording import Text
 from contest_core.workers import on_cores
@@ -47,6 +48,7 @@ class Portfolio:
             deployment, settings = auditor.deployment, auditor.settings
             parts = [deployment.model.fingerprint, deployment.others.rivals.selection, deployment.schema.fields]
             parts += [auditor.rules, auditor.options, settings.dissent, settings.adopted_rules]
+            parts += [deployment.spec.policy] if deployment.spec.policy != Policy() else []
             parts += [people.ids, people.given, [auditor.recorded.get(name) for name in people.ids]]
             digest.update(repr(parts).encode() + people.rows.tobytes())
         return digest.hexdigest()[:16]
@@ -55,6 +57,10 @@ class Portfolio:
     def chunks(self) -> list[tuple[int, int]]:
         """Each chunk's group and first row."""
         return [(at, start) for at, (_, people) in enumerate(self.groups) for start in range(0, len(people), CHUNK)]
+
+    @property
+    def products(self) -> list[str]:
+        return sorted({name for auditor in self.auditors[:1] for name in auditor.products.values()})
 
     @property
     def auditors(self) -> list[Auditor]:
@@ -72,11 +78,14 @@ class Portfolio:
         return [chunk for chunk in range(len(self.chunks)) if not self.path(folder, chunk).exists()]
 
     def result(self, folder: Path, chunk: int) -> Result:
-        """The saved rows, with the broken rules in words. Earlier audits saved only those."""
+        """The saved rows, with the broken rules in words. Earlier audits saved only those, and had no policy."""
         auditor, rows = self.groups[self.chunks[chunk][0]][0], json.loads(self.path(folder, chunk).read_bytes())
         rules = [rule.words(auditor.deployment.schema) for rule in auditor.rules]
         for row in rows:
             broken = [rules[at] for at in row["broken"]] if "broken" in row else json.loads(row["conflicts"])
+            outcome = "approved" if row["approved"] != row["mismatch"] else "refused"
+            row |= {"outcome": outcome, "rules": "", "pending": False} | row
+            row["product"] = auditor.products.get(row["id"], auditor.deployment.spec.product)
             row.update(broken=broken, conflicts=json.dumps(broken, ensure_ascii=False))
         return rows
 

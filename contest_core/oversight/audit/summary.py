@@ -42,7 +42,7 @@ class Totals:
         self.people += 1
         self.ambiguous += row["dissent"] > 0
         self.mismatches += row["mismatch"]
-        if not row["approved"]:
+        if not (row["approved"] or row["pending"]):
             self.refused += 1
             self.grounds += Rung(row["level"]).overturns
             self.close_calls += row["close_call"]
@@ -83,15 +83,17 @@ class Summary:
         return next(iter(self.groups.values()))
 
 
-def summarise(portfolio: Portfolio, folder: Path, listed: int = LISTED) -> Summary:
+def summarise(portfolio: Portfolio, folder: Path, listed: int = LISTED, product: str = "") -> Summary:
     everyone, groups = Totals(), defaultdict[tuple[str, str], Totals](Totals)
     weakest: list[dict[str, Any]] = []
     for (group, start), (people, rows) in zip(portfolio.chunks, portfolio.results(folder), strict=True):
         space = portfolio.groups[group][0].deployment.space
         for at, (row, *names) in enumerate(zip(rows, *_memberships(space, people), strict=True), start):
+            if product and row["product"] != product:
+                continue
             for totals in (everyone, *(groups[name] for name in names)):
                 totals.add(row, space)
-            weakest += [] if row["approved"] else [row | {"at": (group, at)}]
+            weakest += [] if row["approved"] or row["pending"] else [row | {"at": (group, at)}]
         weakest = sorted(weakest, key=_strength, reverse=True)[:listed]
     named = sorted((Text("audit.group", label=label, group=name), totals) for (label, name), totals in groups.items())
     return Summary(dict([(Text("audit.everyone"), everyone), *named]), weakest)

@@ -10,7 +10,6 @@ from contest_core.desk.forgetting import forget_erased
 from contest_core.errors import InputError
 from contest_core.fairness.groups import comparisons
 from contest_core.intervals import Share
-from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.oversight.fairness import reviews
 from contest_core.oversight.fairness.course import Course
@@ -67,14 +66,14 @@ def contrast(desk: Desk, course: Course) -> Contrast:
     against = active if active.dataset.about.structure == reviewed.dataset.about.structure else reviewed
     test = against.test
 
-    def side(scores: Array, threshold: float) -> Side:
-        approved = approves(scores, threshold)
+    def side(scores: Array, deployment: Deployment) -> Side:
+        approved = deployment.others.deciding().approves(test.rows, scores)
         right = Share(int((approved == test.repaid).sum()), len(approved))
         return Side(scores, approved, right, compare(course.review.groups, test, approved))
 
     new = course.fitted(course.learned(whole_pool=True))
-    before = side(against.others.test_scores, against.spec.threshold)
-    return Contrast(course, against, before, side(new.score(test.rows), reviewed.spec.threshold))
+    before = side(against.others.test_scores, against)
+    return Contrast(course, against, before, side(new.score(test.rows), reviewed))
 
 
 @allowed(*STAFF)

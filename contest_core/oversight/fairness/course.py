@@ -1,7 +1,7 @@
 """What a review's answers add up to: the rows to learn from, the model, and the next question."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -65,7 +65,7 @@ class Course:
         rows = np.vstack([base.rows[kept], *(row for row, _ in added)])
         repaid = np.append(labels[kept], np.array([round_.label for _, round_ in added], bool))
         origins = np.append(self.deployment.origins[kept], np.array([round_.reference for _, round_ in added], str))
-        return Space(base.schema, rows, repaid), origins
+        return Space(base.schema, base.schema.derived(rows), repaid), origins
 
     def _counterexamples(self, number: int, round_: Round, point: Array) -> Array:
         space, rng = self.deployment.space, np.random.default_rng([self.review.number, number])
@@ -78,7 +78,7 @@ class Course:
 
     @cached_property
     def model(self) -> DecisionModel:
-        return DecisionModel(self.fitted(self.learned()), self.deployment.spec.threshold)
+        return replace(self.deployment.others.deciding(), scorer=self.fitted(self.learned()))
 
     @property
     def measures(self) -> Measures:

@@ -9,7 +9,6 @@ from contest_core.fairness import groups as grouping
 from contest_core.fairness.gaps import Gap, GapName, gaps
 from contest_core.fairness.proxies import Proxies, proxies
 from contest_core.intervals import Share
-from contest_core.models import approves
 from contest_core.schema import Flags, Space
 
 
@@ -42,6 +41,6 @@ def of_active(desk: Desk, groups: grouping.Groups) -> Overview:
     groups, data = grouping.checked(groups, deployment.space), deployment.dataset
     everyone = data.space(np.concatenate(data.split))
     return Overview(
-        compare(groups, deployment.test, approves(deployment.others.test_scores, deployment.spec.threshold)),
-        {group.field: proxies(group, everyone, deployment.fields) for group in groups},
+        compare(groups, deployment.test, deployment.others.test_approvals()),
+        {group.field: proxies(group, everyone, deployment.inputs) for group in groups},
     )

@@ -21,7 +21,7 @@ def panel(_: Journey, inquiry: Inquiry) -> None:
     with st.spinner(Text("explanations.anchor-searching")):
         anchor, whole = inquiry.explanations.short_anchor, inquiry.explanations.anchor
     sampler, share = anchor.sampler, anchor.agreement.precision
-    outcome = "approved" if inquiry.decision.approved else "refused"
+    outcome = inquiry.decision.group
     if not whole.eligible:
         shortfall = Text("explanations.anchor-falls-short", target=anchor.target)
         blocks.banner("info", Text("explanations.anchor-uncertified"), shortfall)
@@ -53,7 +53,7 @@ def panel(_: Journey, inquiry: Inquiry) -> None:
 def _whole(inquiry: Inquiry) -> None:
     anchor, schema = inquiry.explanations.anchor, inquiry.schema
     share = anchor.agreement.precision
-    blocks.say(finding := Text(f"explanations.of-covered.{inquiry.decision.outcome}.{anchor.sampler}", share=share))
+    blocks.say(finding := Text(f"explanations.of-covered.{inquiry.decision.group}.{anchor.sampler}", share=share))
     blocks.bullets([condition.words(schema) for condition in anchor.conditions], numbered=True)
     labels = [f"{number}. {schema[condition.field].label}" for number, condition in enumerate(anchor.conditions, 1)]
     steps = [agreement for agreement, _ in inquiry.explanations.anchor_steps]

@@ -83,7 +83,8 @@ def _picker(journey: Journey) -> None:
 def _form(journey: Journey) -> None:
     """Each answer is saved as it is given, and all are checked together."""
     used = journey.deployment.fields
-    for place, field in enumerate(sorted(journey.schema.fields, key=lambda field: field.name not in used)):
+    stated = [field for field in journey.schema.fields if not field.formula]
+    for place, field in enumerate(sorted(stated, key=lambda field: field.name not in used)):
         if place % 2 == 0:
             columns = st.columns(2)
         label = field.label if field.name in used else Text("journey.optional", label=field.label)

@@ -35,7 +35,9 @@ def result(inquiry: Inquiry) -> None:
         else:
             blocks.banner("maybe", Text("claims.corrected-refused"), finding.summary)
     else:
-        blocks.banner("no", Text("claims.corrected-same"), correction.note(corrected))
+        same = corrected.after.outcome == corrected.before.outcome
+        title = Text("claims.corrected-same") if same else phrases.decided(corrected.after)
+        blocks.banner("no" if same else "maybe", title, correction.note(corrected))
     chart = score_bars({Text("claims.as-recorded"): corrected.before, Text("claims.as-claimed"): corrected.after})
     before, after = phrases.by_model(corrected.before), phrases.by_model(corrected.after)
     show(chart, Text("claims.both-scores", before=before, after=after))
@@ -50,7 +52,9 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             value = tag("span", Text("claims.recorded") if disputed else "", " ", tag("strong", recorded))
             blocks.say(tag("span", field.label, kind="name"), value, kind="change")
-            if disputed:
+            if field.formula:
+                blocks.aside(phrases.worked_out(inquiry.schema, field))
+            elif disputed:
                 label = blocks.about(Text("claims.revert"), field.label)
                 st.button(
                     label, key=f"revert-{name}", icon=":material/undo:", on_click=journey.editing.revert, args=[name]
@@ -86,7 +90,7 @@ def _effect(inquiry: Inquiry, correction: Correction) -> None:
     mark += [chip(Text("claims.enough-alone"), "good")] if (correction.field,) in corrected.smallest_sets else []
     mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []
     before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
-    total = Text("claims.all-approve" if corrected.after.approved else "claims.all-refuse", before=before, after=after)
+    total = Text(f"claims.all.{corrected.after.outcome}", before=before, after=after)
     blocks.say(*mark, _alone(corrected.before, correction.effect), " ", total)
 
 

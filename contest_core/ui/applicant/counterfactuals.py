@@ -50,13 +50,11 @@ def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Markup, note: 
         line(schema[n].label, schema[n].show(inquiry.applicant.values[n], v), schema[n].show(v))
         for n, v in found.changes.items()
     ]
-    lines.append(line(Text("explanations.decision"), _decided(decision.approved), _decided(not decision.approved)))
+    point = schema.encode({**inquiry.applicant.values, **found.changes})
+    before, after = (Text(f"explanations.outcome.{d.outcome}") for d in (decision, inquiry.subject.model.decide(point)))
+    lines.append(line(Text("explanations.decision"), before, after))
     badges = [*marks, *([chip(Text("explanations.proven-nearest"))] if found.proven_nearest else [])]
     st.html(tag("div", tag("p", *badges), *lines, tag("p", note, kind="aside") if note else "", kind="card"))
-
-
-def _decided(approved: bool) -> Text:
-    return Text("explanations.approved" if approved else "explanations.refused")
 
 
 def _twins(inquiry: Inquiry) -> None:

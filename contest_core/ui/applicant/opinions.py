@@ -45,7 +45,7 @@ def vote(inquiry: Inquiry) -> None:
         blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
     else:
         blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
-    if inquiry.deployment.others.rivals.selection.resampled:
+    if inquiry.deployment.others.rivals.selection.resampled and kind == "equals":
         blocks.say(Text("claims.rivals-resampled"))
     else:
         blocks.say(Text("claims.rivals" if kind == "equals" else "claims.stand-ins"))
@@ -126,6 +126,9 @@ def workings(inquiry: Inquiry) -> None:
         blocks.say(Text("claims.resampled-workings", tolerance=fitting.process.tolerance, **chosen))
     else:
         blocks.say(Text("claims.rivals-workings", tolerance=fitting.process.tolerance, **chosen))
+    if deployment.spec.rivals == "cards":
+        blocks.say(Text("claims.card-recipe"))
+        return
     if deployment.spec.rivals == "recipe":
         recipe = fitting.lender_recipe.estimator if fitting.has_lender_recipe else deployment.spec.summary
         blocks.say(Text("claims.lenders-recipe", recipe=recipe))

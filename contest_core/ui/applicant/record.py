@@ -18,12 +18,12 @@ def outcome(inquiry: Inquiry) -> None:
     meaning = Text("journey.points-meaning" if decision.scale else "journey.score-meaning")
     if lacking := correction.lacking(inquiry):
         blocks.banner("maybe", *lacking)
-    if inquiry.mismatch:
+    if inquiry.mismatch or (decision.referred and not inquiry.pending):
         blocks.say(phrases.by_model(decision), " ", meaning)
     elif decision.approved:
         blocks.banner("approved", phrases.decided(decision), Text("journey.nothing-to-contest"), meaning)
     else:
-        blocks.banner("refused", phrases.decided(decision), meaning)
+        blocks.banner("maybe" if inquiry.pending else "refused", phrases.decided(decision), meaning)
     show(
         charts.score_bars({Text("journey.by-the-model" if inquiry.mismatch else "journey.your-score"): decision}),
         phrases.by_model(decision),
@@ -35,6 +35,11 @@ def outcome(inquiry: Inquiry) -> None:
 def main_reasons(inquiry: Inquiry) -> None:
     st.header(Text("journey.models-reasons" if inquiry.mismatch else "journey.reasons"), anchor=False)
     reasons, approved = inquiry.explanations.reasons, inquiry.decision.approved
+    if rules := inquiry.decision.rules:
+        blocks.bullets(blocks.tag("strong", rule.reason) for rule in rules)
+        if inquiry.decision.passes:
+            blocks.say(Text("dashboard.rule-alone", n=len(rules)))
+            return
     largest = sorted(reasons.effects, key=lambda reason: -abs(reason.effect))[:_REASONS]
     shown = sorted((r for r in largest if abs(r.effect) >= 0.005), key=lambda r: r.effect, reverse=approved)
     leading = {reason.field: reason.value for reason in shown[:3] if (reason.effect > 0) == approved}
@@ -54,13 +59,16 @@ def main_reasons(inquiry: Inquiry) -> None:
 
 
 def record(inquiry: Inquiry) -> None:
-    values, used, unseen = inquiry.applicant.values, inquiry.deployment.fields, inquiry.unseen
+    values, used, unseen = inquiry.applicant.values, inquiry.deployment.used, inquiry.unseen
 
     def rows(names: list[str]) -> list[tuple[object, object]]:
         lines: list[tuple[object, object]] = []
         for field in (inquiry.schema[name] for name in names):
             shown = field.show(values[field.name]) if field.name in values else Text("journey.not-given")
             marks = [blocks.chip(Text("journey.unseen"), "warn")] if field.name in unseen else []
+            marks += (
+                [blocks.tag("span", phrases.worked_out(inquiry.schema, field), kind="aside")] if field.formula else []
+            )
             marks += [blocks.chip(Text("journey.protected"))] if field.protected else []
             marks += (
                 [blocks.chip(Text("journey.can-be-evidence"))] if field.name in inquiry.deployment.spec.evidence else []

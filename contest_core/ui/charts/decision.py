@@ -14,12 +14,12 @@ from contest_core.wording import Text
 def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> Figure:
     """One bar for each named decision, on the scale from 0 to 1."""
     labels = [
-        Text("charts.would-approve" if d.approved else "charts.would-refuse", name=name, score=phrases.score_of(d))
+        Text(f"charts.would.{'ruled' if d.rules else d.outcome}", name=name, score=phrases.score_of(d))
         for name, d in decisions.items()
     ]
     scores = [decision.probability_good for decision in decisions.values()]
     track = base.bar([1] * len(scores), "rgba(138,148,163,0.18)")
-    filled = base.bar(scores, [GOOD if decision.approved else BAD for decision in decisions.values()])
+    filled = base.bar(scores, [GOOD if d.approved else NEUTRAL if d.referred else BAD for d in decisions.values()])
     first = next(iter(decisions.values()))
     threshold = first.threshold
     line, ticks = base.threshold_line(threshold), base.row_ticks(threshold, len(scores))

@@ -55,7 +55,7 @@ def counterfactuals(board: Board, hands: Hands) -> None:
         )
         st.html(tag("div", tag("p", chip(title)), *moves))
     ways = board.counterfactuals
-    blocks.say(Text(f"dashboard.ways.{shown.decision.outcome}" if ways or board.lack else "dashboard.no-way"))
+    blocks.say(Text(f"dashboard.ways.{shown.decision.side}" if ways or board.lack else "dashboard.no-way"))
     if lack := board.lack:
         st.html(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack)))
     for place, (found, kind) in enumerate(ways):
@@ -123,10 +123,10 @@ def anchor(board: Board, hands: Hands) -> None:
     )
     who = "some" if found.conditions else "all"
     share = Text(
-        f"dashboard.anchor.{shown.decision.outcome}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)
+        f"dashboard.anchor.{shown.decision.group}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)
     )
     standing = chip(Text("dashboard.certified")) if found.eligible else chip(Text("dashboard.uncertified"), "warn")
-    st.html(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.outcome))
+    st.html(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.side))
     with blocks.beside():
         both = coverage([*yours, *found.conditions], shown.schema, shown.explanations.nearby())
         overlap = (
@@ -134,7 +134,7 @@ def anchor(board: Board, hands: Hands) -> None:
         )
         once = Text("dashboard.key.before") if earlier else ""
         st.html(key(once=once, yours=overlap))
-        label = Text(f"dashboard.point.anchor.{shown.decision.outcome}")
+        label = Text(f"dashboard.point.anchor.{shown.decision.side}")
         rule = pointing.at_anchor(shown.subject, found.conditions or around)
         hands.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
     tell_result(board, "anchor")

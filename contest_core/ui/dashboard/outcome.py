@@ -7,7 +7,6 @@ import streamlit as st
 from contest_core.grounds import multiplicity
 from contest_core.inquiry import pointing
 from contest_core.inquiry.board import Board
-from contest_core.models import approves
 from contest_core.ui import blocks, findings
 from contest_core.ui.blocks import tag
 from contest_core.ui.dashboard.hands import Applicant, Hands, tell_result
@@ -19,9 +18,10 @@ from contest_core.wording import Text
 def headline(board: Board, hands: Hands) -> None:
     verdict = board.verdict
     tone, sentence, _detail = guidance.answer(verdict.model_copy(update={"lacking": None}))
-    if verdict.refused and not verdict.mismatch:
+    if verdict.refused and not (verdict.mismatch or verdict.pending):
         blank = verdict.lacking[0] if verdict.lacking and tone == "no" else ""
-        sentence, tone = Text("dashboard.refused", answer=blank or sentence), "maybe" if blank else tone
+        sentence = Text("dashboard.ruled" if verdict.ruled else "dashboard.refused", answer=blank or sentence)
+        tone = "maybe" if blank else tone
     step = Text("dashboard.next", step=guidance.next_steps(verdict)[0])
     if not isinstance(hands, Applicant):
         step = Text("dashboard.for-staff")
@@ -38,8 +38,17 @@ def headline(board: Board, hands: Hands) -> None:
 def score(board: Board, _: Hands) -> None:
     before, after = board.inquiry.decision, board.shown.decision
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
-    words = Text(f"dashboard.card.{before.outcome}" if before.scale else f"dashboard.score.{before.outcome}", **values)
-    marks = [mark("refusing", 0, before.threshold), mark("approving", before.threshold, 1)]
+    words = Text(f"dashboard.{'card' if before.scale else 'score'}.{before.score_side}", **values)
+    band = before.threshold if before.band is None else before.band
+    marks = [mark("refusing", 0, band), mark("approving", before.threshold, 1)]
+    if before.band is not None:
+        marks.append(mark("referring", band, before.threshold))
+        words = (
+            words if before.passes else phrases.sentences(words, Text("verdict.in-band", start=phrases.band(before)))
+        )
+    for rule in dict.fromkeys([*before.rules, *after.rules]):
+        label = Text("dashboard.rule.applies" if rule in after.rules else "dashboard.rule.lifted")
+        blocks.say(blocks.chip(label, "warn" if rule in after.rules else "good"), " ", tag("strong", rule.reason))
     marks.append(mark("threshold", before.threshold))
     corrected, then = board.inquiry.claimed.corrected.after, []
     if board.inquiry.claimed.moves:
@@ -60,6 +69,9 @@ def reasons(board: Board, hands: Hands) -> None:
     def at(effect: float) -> float:
         return (effect - min(effects)) / (max(effects) - min(effects))
 
+    if shown.decision.rules and shown.decision.passes:
+        blocks.say(Text("dashboard.rule-alone", n=len(shown.decision.rules)))
+        return
     if not board.reasons:
         blocks.say(Text("journey.nothing-for" if shown.decision.approved else "journey.nothing-against"))
     for reason in board.reasons:
@@ -114,10 +126,13 @@ def ladder(board: Board, _: Hands) -> None:
 
 def vote(board: Board, _: Hands) -> None:
     inquiry = board.inquiry
+    if inquiry.decision.rules and board.shown.decision.rules:
+        blocks.say(phrases.no_vote())
+        return
     recorded, edited = (inquiry.others.vote(each.subject.point, each.decision) for each in (inquiry, board.shown))
-    threshold, words = inquiry.decision.threshold, multiplicity.in_words(recorded)
+    words = multiplicity.in_words(recorded)
     then = Text("dashboard.vote-after", hits=edited.approval.hits) if board.edits else ""
-    pairs = zip(approves(edited.scores, threshold), approves(recorded.scores, threshold), strict=True)
+    pairs = zip(edited.votes, recorded.votes, strict=True)
     kinds = [("yes" if now else "no") + (" changed" if now != once else "") for now, once in pairs]
     order = ["yes", "yes changed", "no changed", "no"]  # scattered marks would look like more
     reasons = {"memorised": inquiry.memorised, "mismatch": inquiry.mismatch, "unlike": recorded.unlike}
@@ -125,7 +140,8 @@ def vote(board: Board, _: Hands) -> None:
     seats = (tag("i", kind=kind) for kind in sorted(kinds, key=order.index))
     marks = tag("div", *seats, kind="ballot void" if void else "ballot", aria_hidden="true")
     changed = Text("dashboard.key.changed") if {*kinds} - {"yes", "no"} else ""
-    legend = key(yes=Text("dashboard.key.approves"), no=Text("dashboard.key.refuses"), changed=changed)
+    no = Text("dashboard.key.refuses") if inquiry.decision.band is None else Text("dashboard.key.does-not")
+    legend = key(yes=Text("dashboard.key.approves"), no=no, changed=changed)
     st.html(tag("div", tag("p", words, " ", tag("strong", then)), marks, legend, kind="plot"))
     if void:
         blocks.say(tag("strong", void))

@@ -22,13 +22,29 @@ def rows(board: Board, hands: Hands) -> None:
     edits = {**corrections, **tried}
     with st.container(key="record", gap=None):
         for field in inquiry.schema.fields:
-            if field.name in inquiry.deployment.fields or field.name in edits:
+            if field.formula and field.name in inquiry.deployment.used:
+                _worked_out(board, field)
+            elif field.name in inquiry.deployment.fields or field.name in edits:
                 recorded = inquiry.applicant.values.get(field.name)
                 with st.container(key=f"row-{field.name}", gap=None):
                     _entry(hands, field, recorded, edits.get(field.name, recorded), field.name not in tried)
                     if field.name in board.edits and not (isinstance(hands, Applicant) and hands.correcting):
                         now = board.shown.decision
                         blocks.say(Text(f"dashboard.now.{now.outcome}", score=phrases.rough_score(now)), kind="narrow")
+
+
+def _worked_out(board: Board, field: Field) -> None:
+    was, now = (each.applicant.values[field.name] for each in (board.inquiry, board.shown))
+    with st.container(key=f"row-{field.name}", gap=None):
+        shown = field.show(now, was)
+        st.text_input(
+            blocks.plain(field.label),
+            shown,
+            disabled=True,
+            help=blocks.plain(phrases.worked_out(board.shown.schema, field)),
+        )
+        if now != was:
+            blocks.say(Text("dashboard.was", value=field.show(was, now)), kind="was tried")
 
 
 def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: bool) -> None:

@@ -49,7 +49,7 @@ def draw(board: Board, hands: Hands) -> None:
         places["answer"] = st.container(key="result-answer")
         if isinstance(hands, Applicant) and hands.case:
             menu.go_to("my-case", Text("mycase.see-case"))
-        elif isinstance(hands, Applicant) and not board.inquiry.approved:
+        elif isinstance(hands, Applicant) and not (board.inquiry.approved or board.inquiry.pending):
             menu.go_to("dispute", Text("dashboard.dispute"))
     fill("record", record.rows)
     fill("why", outcome.reasons)

@@ -52,20 +52,20 @@ class Axis:
         field, space = board.shown.schema[name], board.shown.subject.space
         if field.levels:
             return Axis(field, -0.5, len(field.levels) - 0.5)
-        own = [field.encode(inquiry.applicant.values[name]) for inquiry in (board.inquiry, board.shown)]
+        own = [field.numbers(field.encode(inquiry.applicant.values[name])) for inquiry in (board.inquiry, board.shown)]
         usual = np.quantile(space.known[space.schema.column(name)], [0, 0.99])
         return Axis(field, np.nanmin([*usual, *own]) - field.step / 2, np.nanmax([*usual, *own]) + field.step / 2)
 
     def at(self, value: Value) -> float:
-        return _BLANK / 2 if value is None else self.place(self.field.encode(value))
+        return _BLANK / 2 if value is None or value in self.field.kept_codes else self.place(self.field.encode(value))
 
     def place(self, number: float) -> float:
-        start = _BLANK + _GAP if self.field.may_be_blank else 0
+        start = _BLANK + _GAP if self.field.may_be_blank or self.field.special else 0
         return start + (1 - start) * float(np.clip((number - self.low) / (self.high - self.low), 0, 1))
 
     def lines(self) -> Iterator[Markup]:
         yield mark("line", self.place(self.low), 1)
-        yield from [mark("line", 0, _BLANK)] if self.field.may_be_blank else []
+        yield from [mark("line", 0, _BLANK)] if self.field.may_be_blank or self.field.special else []
         yield from (mark("cut", self.place(level + 0.5)) for level in range(len(self.field.levels) - 1))
 
     def spans(self, kind: str, condition: Condition) -> Iterator[Markup]:

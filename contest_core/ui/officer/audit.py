@@ -8,7 +8,6 @@ import streamlit as st
 
 from contest_core.desk import Desk
 from contest_core.intervals import Share
-from contest_core.models import DecisionModel
 from contest_core.oversight import audits
 from contest_core.oversight.audit.running import Portfolio
 from contest_core.oversight.audit.summary import LISTED, Summary, Totals
@@ -21,6 +20,12 @@ from contest_core.verdict import Rung, phrases
 from contest_core.wording import Text
 
 _PAGE, _BARS = 10, 8
+
+
+def product(portfolio: Portfolio) -> str:
+    options = {"": Text("queue.any-product")} | {name: name for name in portfolio.products}
+    label = Text("queue.filter.product")
+    return st.selectbox(label, options, 0, options.__getitem__, width=240) if portfolio.products else ""
 
 
 def headline(totals: Totals) -> None:
@@ -79,7 +84,7 @@ def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
     for row in rows[(page - 1) * _PAGE :][:_PAGE]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _line(portfolio, row)
-            if st.button(Text("audit.open-case"), key=f"audited-{row['at']}"):
+            if not row["pending"] and st.button(Text("audit.open-case"), key=f"audited-{row['at']}"):
                 with refusing(), st.spinner(Text("audit.assessing")):
                     menu.open_page("case", reference=audits.open_case(desk, portfolio, row["at"]).reference)
     if not rows:
@@ -93,16 +98,10 @@ def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
     grounds = Rung(row["level"]).overturns and not row["approved"]
     marks = [chip(Text("audit.has-grounds"), "good")] if grounds else []
     marks += [chip(Text(f"audit.mark.{key}"), "warn") for key in ("mismatch", "close_call", "training_row") if row[key]]
-    model = DecisionModel(auditor.deployment.model, row["threshold"])
-    score = phrases.score_of(model.decision(row["probability_good"]))
-    facts: list[str] = [
-        Text(
-            "audit.score-approved" if row["approved"] else "audit.score-refused",
-            score=score,
-            approving=row["rivals_approve"],
-            rivals=row["rivals"],
-        )
-    ]
+    decision = auditor.deployment.others.deciding(row["threshold"]).decide(people.rows[row["at"][1]])
+    outcome = "referred" if row["pending"] else "approved" if row["approved"] else "refused"
+    votes = {"score": phrases.score_of(decision), "approving": row["rivals_approve"], "rivals": row["rivals"]}
+    facts: list[str] = [phrases.by_model(decision) if decision.rules else Text(f"audit.score-{outcome}", **votes)]
     if row["mismatch"]:
         facts.insert(0, phrases.mismatch(not row["approved"]))
     elif row["counterfactual"]:

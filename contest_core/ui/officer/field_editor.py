@@ -11,7 +11,7 @@ from contest_core.schema import Field
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import bound
-from contest_core.ui.officer import description_file, dictionary_file, proposal_list
+from contest_core.ui.officer import description_file, dictionary_file, formulas, proposal_list
 from contest_core.wording import Text
 
 _MENUS = {
@@ -33,6 +33,7 @@ def review(desk: Desk) -> None:
     blocks.remarks([*st.session_state.get("table-notes", []), *gaps(about)])
     proposal_list.show(desk)
     dictionary_file.exchange(desk)
+    formulas.edit(desk)
     blocks.table(
         [Text("describing.heading.field"), Text("describing.heading.holds"), Text("describing.heading.use")],
         [(field.label, _holds(field), _marks(field)) for field in fields.values()],
@@ -47,6 +48,8 @@ def review(desk: Desk) -> None:
 
 
 def _holds(field: Field) -> str:
+    if field.formula:
+        return f"= {field.formula}"
     labels = [level.label for level in field.levels]
     levels = (" < " if field.has_order else ", ").join([*labels[:6], *(["…"] if labels[6:] else [])])
     span = "expected" if "bounds" in field.inferred else "range"
@@ -93,6 +96,10 @@ def _editor(desk: Desk, field: Field) -> None:
             edit(st.text_input, "unit", max_chars=20)
             edit(st.number_input, "minimum", format="%g")
             edit(st.number_input, "maximum", format="%g")
+    if not (field.levels or field.formula):
+        lines = "\n".join(f"{level.code} = {level.label}" for level in field.special)
+        label = Text("describing.special")
+        bound(st.text_area, label, f"{field.name} special", lines, lambda text: save("special", _levels(text)))
     blocks.aside(Text("describing.saved-at-once"))
 
 

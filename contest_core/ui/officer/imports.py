@@ -18,7 +18,8 @@ _SHOWN = 10
 def form(desk: Desk) -> None:
     st.header(Text("imports.heading"), anchor=False)
     with st.form("import"):
-        label = Text("imports.file", model=blocks.plain(desk.workspace.active))
+        model = blocks.plain(desk.workspace.active)
+        label = Text("imports.file-with-products") if desk.workspace.products else Text("imports.file", model=model)
         file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
         blocks.aside(Text("imports.columns-kept"))
         left, right = st.columns(2)
@@ -61,7 +62,7 @@ def stored(desk: Desk) -> None:
         rows = [
             (
                 d.application,
-                Text("imports.approved") if d.approved else Text("imports.refused"),
+                Text(f"imports.outcome.{d.outcome}"),
                 " · ".join(text for _, text in d.particulars.in_words()),
             )
             for d in imports.entries(desk, batch.batch, _SHOWN)

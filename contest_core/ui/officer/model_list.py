@@ -1,16 +1,19 @@
 """Model versions: add one, and choose the active one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from contest_core.datasets.files import read_lines
-from contest_core.desk import Desk, decisions, model_versions, new_models
+from contest_core.desk import Desk, decisions, model_versions, new_models, policies
 from contest_core.models.foreign import formats
 from contest_core.models.training import Progress
+from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.ui import blocks, jobs, session
 from contest_core.ui.blocks import chip, tag
-from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES
+from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES, download
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
 from contest_core.workspace.jobs import Job
@@ -22,6 +25,7 @@ def add(desk: Desk) -> None:
         blocks.banner("maybe", Text("versions.none-fits"), Text("versions.add-one"))
     file = st.file_uploader(Text("versions.box.model-file"), max_upload_size=MAX_UPLOAD_MB)
     is_card = file is not None and formats.is_scorecard(file.getvalue(), file.name)
+    trains_card = not file and st.checkbox(Text("versions.box.scorecard"))
     cutoff = st.number_input(Text("versions.box.cutoff"), value=None, step=1.0, format="%g") if is_card else None
     threshold = 0.5 if is_card else st.number_input(Text("versions.box.threshold"), 0.0, 1.0, 0.5, 0.01)
     good = st.text_input(Text("versions.box.good-class"), max_chars=100) if file and not is_card else ""
@@ -30,12 +34,19 @@ def add(desk: Desk) -> None:
     scores = scores_box(columns, about.scores, Text("versions.leave-unchecked")) if file else None
     unseen = file and st.file_uploader(Text("versions.box.holdout"), TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB)
 
+    policy = st.file_uploader(Text("versions.box.policy"), ["toml", "txt"], max_upload_size=1)
+    with st.expander(Text("versions.policy-help")):
+        st.code(Text("versions.policy-example"), "toml", wrap_lines=True)
+    product = st.text_input(Text("versions.box.product"), max_chars=100)
+
     def work(report: Progress) -> list[str]:
         foreign = formats.from_file(file.getvalue(), file.name) if file else None
         holdout = read_lines(unseen.getvalue(), unseen.name) if unseen else None
         order = new_models.Order(
             foreign, None, threshold, good.strip() or None, holdout=holdout, scores=scores, cutoff=cutoff
         )
+        rules = policies.read_policy(policy.getvalue(), policy.name) if policy else order.policy
+        order = replace(order, scorecard=trains_card, policy=rules, product=product)
         name, notes = new_models.add(desk, dataset, order, report)
         return [Text("versions.added", name=name), *notes]
 
@@ -59,13 +70,31 @@ def versions(desk: Desk) -> None:
             blocks.say(tag("strong", row.name), " ", about, " ", *_marks(row), kind="rule")
             origin = Text(f"versions.source.{row.source}", added=row.added)
             blocks.aside(Text("common.sentences", parts=[origin, _accuracy(row)]))
+            _policy(row)
+            if row.spec.cutoff is not None and row.accuracy is not None:
+                label = Text("versions.points-table", name=blocks.plain(row.name))
+                download(label, f"{row.name}-points.csv", partial(_points, name=row.name))
             if not row.active:
                 activation(desk, row.name)
+
+
+def _policy(row: model_versions.Listed) -> None:
+    policy = row.spec.policy
+    lines = [Text("versions.rule", when=rule.when, reason=rule.reason) for rule in policy.refuse]
+    lines += [Text("verdict.in-band", start=f"{policy.refer.start:g}")] if policy.refer else []
+    if lines:
+        blocks.bullets(lines)
+
+
+def _points(desk: Desk, name: str) -> bytes:
+    return csv_bytes(model_versions.points_table(desk, name))
 
 
 def _marks(row: model_versions.Listed) -> Iterator[object]:
     if row.active:
         yield chip(Text("versions.active"), "good")
+    if row.spec.product:
+        yield chip(row.spec.product)
     if row.source == "imported":
         yield chip(Text("versions.checked"), "good") if row.spec.checked else chip(Text("versions.unchecked"), "warn")
     spec = row.spec
@@ -90,7 +119,7 @@ def _accuracy(row: model_versions.Listed) -> Text:
 
 def activation(desk: Desk, name: str) -> None:
     """The first click says what would change, and the second does it."""
-    state, asked = st.session_state, (name, desk.workspace.active)
+    state, asked = st.session_state, (name, desk.workspace.active, desk.workspace.products)
     if state.get("activating") != asked:
         st.button(Text("versions.activate", name=name), on_click=state.update, args=[{"activating": asked}])
         return

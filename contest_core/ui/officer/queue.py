@@ -34,9 +34,11 @@ def filters(desk: Desk) -> Filter:
         least = choice(
             "strength", {0: Text("queue.any-strength")} | {n: Text(f"cases.strength.{n}") for n in range(1, 7)}
         )
+        known = {name: name for name in casework.products(desk)}
+        product = choice("product", {"": Text("queue.any-product")} | known) if known else ""
         order = choice("order", {code: Text(f"queue.order.{code}") for code in ORDERS})
     assignee = None if assignee == _ANYONE else assignee
-    return Filter(search=search, show=show, assignee=assignee, least_strength=least, order=order)
+    return Filter(search=search, show=show, assignee=assignee, least_strength=least, product=product, order=order)
 
 
 def listing(desk: Desk, wanted: Filter) -> None:

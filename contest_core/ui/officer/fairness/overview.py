@@ -34,7 +34,7 @@ def width(measures: Measures) -> Text:
 def choose_groups(deployment: Deployment) -> list[Condition]:
     """Protected fields come first, and of those the ones that the model is shown."""
     varied = [f for f, seen in zip(deployment.schema.fields, deployment.space.seen, strict=True) if len(seen) > 1]
-    fields = {f.name: f for f in sorted(varied, key=lambda f: (not f.protected, f.name not in deployment.fields))}
+    fields = {f.name: f for f in sorted(varied, key=lambda f: (not f.protected, f.name not in deployment.used))}
     key = f"groups of {deployment.model.fingerprint}"
     names = st.multiselect(
         Text("fairness.protected-fields"),
@@ -115,7 +115,7 @@ def _proxies(deployment: Deployment, name: str, found: Proxies | None) -> None:
     st.subheader(Text("fairness.proxies"), anchor=False)
     if field.note:
         blocks.banner("info", field.note)
-    use = "shown" if name in deployment.fields else "unseen"
+    use = "shown" if name in deployment.used else "unseen"
     if found is None:
         blocks.say(Text(f"fairness.proxies-unknown.{use}"))
         return

@@ -1,0 +1,47 @@
+"""A lender's policy file, held against its past applications."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from contest_core.datasets.dataset import Dataset
+from contest_core.datasets.description import read_toml
+from contest_core.datasets.files import read_bytes
+from contest_core.errors import InputError
+from contest_core.schema import Array, parse_as
+from contest_core.schema.policy import MAX_BYTES, Policy
+from contest_core.wording import Text
+
+
+def read_policy(content: bytes, name: str) -> Policy:
+    if len(content) > MAX_BYTES:
+        raise InputError(Text("tables.file-too-large", name=name, megabytes=MAX_BYTES / 1e6))
+    return parse_as(Policy, read_toml(content, name), name)
+
+
+def from_path(path: str | os.PathLike[str] | None) -> Policy:
+    return read_policy(read_bytes(Path(path), MAX_BYTES), Path(path).name) if path else Policy()
+
+
+def check_rules(policy: Policy, dataset: Dataset) -> Iterator[str]:
+    """Refuses a rule that cannot be read or refuses everyone. Says how many past loans each other one refuses."""
+    for rule in policy.refuse:
+        test = rule.test(dataset.schema)
+        if (fired := test.of(dataset.rows) == 1).all():
+            raise InputError(Text("formulas.refuses-all", name=rule.name))
+        yield Text("formulas.refuses", name=rule.name, n=int(fired.sum()), rows=len(fired))
+        if protected := [field.name for column in test.columns if (field := dataset.schema.fields[column]).protected]:
+            yield Text("formulas.rule-protected", name=rule.name, fields=protected)
+
+
+def check_band(policy: Policy, line: float, points: Array | None = None) -> None:
+    """`line` is the threshold, or the cut-off of a scorecard that gave the past applications these `points`."""
+    if not policy.refer:
+        return
+    start = policy.refer.start
+    if points is None and not 0 <= start < line:
+        raise InputError(Text("formulas.band-outside", start=start, line=line))
+    if points is not None and not (low := float(np.min(points))) <= start < line:
+        raise InputError(Text("formulas.band-outside-card", start=start, low=low, line=line))

@@ -1,0 +1,102 @@
+"""What a formula can give while each field stays within a range. A span is its lowest value, its highest, and whether
+it can be blank. One that is always blank has its ends the wrong way round.
+
+Rounding keeps the order of numbers, so the ends hold exactly, and the span of a single record is that record's value.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from contest_core.models.kernels import compiled
+from contest_core.schema import Array
+from contest_core.schema.formula import OPERATIONS, Formula
+
+FIELD, NUMBER, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, MIN, MAX, BELOW, AT_MOST, UNLESS = range(12)
+LOG, FLOOR, BLANK, IF = range(12, 16)
+Span = tuple[float, float, bool]
+INF = math.inf
+
+
+def program(formulas: Sequence[Formula]) -> tuple[Array, Any]:
+    """All steps as numbers, and where each formula starts."""
+    order = list(OPERATIONS)
+    steps = [(order.index(name), number) for formula in formulas for name, number in formula.steps]
+    return np.array(steps, float).reshape(-1, 2), np.cumsum([0, *(len(formula.steps) for formula in formulas)])
+
+
+@compiled
+def span_of(steps: Array, spans: Array, stack: Array) -> Span:
+    """`spans` has a row for each field. `stack` is scratch space."""
+    top = -1
+    for at in range(len(steps)):
+        step, number = int(steps[at, 0]), steps[at, 1]
+        top -= 2 if step == IF else 0 if step >= LOG else 1 if step >= ADD else -1
+        if step == FIELD:
+            low, high, blank = _read(spans, int(number))
+        elif step == NUMBER:
+            low, high, blank = number, number, False
+        elif step == IF:
+            low, high, blank = _either(_read(stack, top), _read(stack, top + 1), _read(stack, top + 2))
+        elif step >= LOG:
+            low, high, blank = _of_one(step, _read(stack, top))
+        else:
+            low, high, blank = _of_two(step, _read(stack, top), _read(stack, top + 1))
+        stack[top, 0], stack[top, 1], stack[top, 2] = low, high, blank
+    return _read(stack, 0)
+
+
+@compiled
+def _read(spans: Array, row: int) -> Span:
+    return spans[row, 0], spans[row, 1], spans[row, 2] > 0
+
+
+@compiled
+def _either(test: Span, then: Span, otherwise: Span) -> Span:
+    if test[0] == test[1]:
+        return then if test[0] else otherwise
+    return min(then[0], otherwise[0]), max(then[1], otherwise[1]), then[2] or otherwise[2]
+
+
+@compiled
+def _of_one(step: int, span: Span) -> Span:
+    low, high, blank = span
+    if step == BLANK:
+        return 1.0 * (low > high), 1.0 * blank, False
+    if low > high or (step == LOG and high <= 0):
+        return INF, -INF, True
+    if step == FLOOR:
+        return np.floor(low), np.floor(high), blank
+    return math.log(low) if low > 0 else -INF, math.log(high), blank or low <= 0
+
+
+@compiled
+def _of_two(step: int, first: Span, second: Span) -> Span:
+    (a, b, _), (c, d, _), blank = first, second, first[2] or second[2]
+    if step in (BELOW, AT_MOST):
+        always, ever = (b < c, a < d) if step == BELOW else (b <= c, a <= d)
+        return 1.0 * (always and not blank), 1.0 * (ever and a <= b and c <= d), False
+    if a > b or c > d or (step == UNLESS and a == b == c) or (step == DIVIDE and c == d == 0):
+        return INF, -INF, True
+    if step == UNLESS:
+        return a, b, blank or a <= c <= b
+    if step in (MIN, MAX):
+        return (min(a, c), min(b, d), blank) if step == MIN else (max(a, c), max(b, d), blank)
+    if step == POWER and a < 0 and c % 1:  # a root of a negative number
+        return (INF, -INF, True) if b < 0 else (0.0, b**c, True)
+    if step == DIVIDE and c <= 0 <= d:
+        return a / d if c == 0 <= a else -INF, INF, True
+    if step in (ADD, SUBTRACT):
+        ends = (a + c, b + d, a + c, b + d) if step == ADD else (a - d, b - c, a - d, b - c)
+    elif step == POWER:
+        ends = a**c, b**c, 0.0 if a < 0 < b else a**c, b**c
+    else:
+        ends = (a * c, a * d, b * c, b * d) if step == MULTIPLY else (a / c, a / d, b / c, b / d)
+    if math.isfinite(ends[0] + ends[1] + ends[2] + ends[3]):
+        return min(ends), max(ends), blank
+    if a == b and c == d:
+        return INF, -INF, True
+    unknown = math.isnan(ends[0] + ends[1] + ends[2] + ends[3])
+    return (-INF, INF, True) if unknown else (min(ends), max(ends), True)

@@ -1,0 +1,107 @@
+"""The exact search among fields that a derived input or a policy rule rests on."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import zip_longest
+
+import numpy as np
+
+from contest_core.explainers.counterfactual import bisection, linear, spans
+from contest_core.explainers.counterfactual.bisection import Formulas, Moves, Score
+from contest_core.explainers.counterfactual.limits import Room
+from contest_core.explainers.subject import Subject
+from contest_core.models import CompiledModel
+from contest_core.schema import Array
+
+# One step here takes about as long as this many of the tree search.
+_STEP = 10
+# Whole numbers up to here are exact.
+_FARTHEST = 2.0**51
+
+
+def search(
+    subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
+) -> tuple[Array | None, int]:
+    """The nearest flip found that changes at least one such field, and how the search ended."""
+    approved, schema = subject.decision.approved, subject.schema
+    if (score := _score(model, subject.model.threshold, approved)) is None:
+        return None, bisection.STOPPED
+    derived = {column: formula for column, formula in schema.formulas.items() if column in model.columns}
+    every = [*subject.model.tests, *derived.values()]
+    parts = np.array([np.isin(range(len(subject.point)), formula.columns) for formula in every])
+    formulas = Formulas(*spans.program(every), np.array([*[-1] * len(subject.model.tests), *derived]), parts)
+    blank, moves = np.isnan(subject.point), _moves(subject, rooms)
+    own = np.column_stack([np.where(blank, np.inf, subject.point), np.where(blank, -np.inf, subject.point), blank])
+    chosen, ending = bisection.bisect(moves, formulas, score, own, approved, size, closer_than**2, budget // _STEP)
+    point, moved = subject.point.copy(), chosen[:, 0].astype(int)
+    point[moves.column[moved]] = chosen[:, 1] / moves.per_unit[moved]
+    return point if len(chosen) else None, ending
+
+
+def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
+    rows, holes = [], []
+    for room in rooms:
+        field, known = subject.schema.fields[room.column], subject.space.known[room.column]
+        per_unit = 1.0 if field.levels else 10.0**field.decimals
+        ends = np.clip(
+            [field.ceil(max(room.low, field.bounds[0])), field.floor(min(room.high, field.bounds[1]))],
+            -_FARTHEST / per_unit,
+            _FARTHEST / per_unit,
+        )
+        flat = not field.has_order or np.isnan(room.own)
+        start = np.nan_to_num(room.own, nan=known[len(known) // 2] if len(known) else 0)
+        size = 1 / per_unit / subject.space.scale[room.column]
+        rows.append(
+            (
+                room.column,
+                *np.rint(ends * per_unit),
+                start * per_unit,
+                per_unit,
+                size,
+                flat,
+                room.column in subject.model.tied,
+            )
+        )
+        barred = [place for place in range(len(field.levels)) if room.levels is not None and place not in room.levels]
+        legal = [value for value in (room.own, *room.barred, *barred) if value == np.round(value, field.decimals)]
+        holes.append(np.rint(np.array(legal) * per_unit))
+    column, low, high, own, units, sizes, even, tied = map(np.array, zip(*rows, strict=True))
+    padded = np.array([*zip_longest(*holes, fillvalue=np.nan), [np.nan] * len(holes)]).T.copy()
+    return Moves(column, low, high, own, units, sizes, even, padded, tied)
+
+
+@lru_cache(maxsize=4)
+def _score(model: CompiledModel, threshold: float, approved: bool) -> Score | None:
+    """None where the model's index would be too large."""
+    sign, goal, fields = -1.0 if approved else 1.0, model.boundary(threshold), model.schema.fields
+    table = model.mirrored_table if approved else model.table
+    if model.trees and table is None:
+        return None
+    cuts, slopes, terms = [np.empty(0)] * len(fields), np.zeros(len(fields)), list[float]()
+    offsets = np.zeros(len(fields), np.int64)
+    for column in model.columns:
+        levels, codes = np.arange(len(fields[column].levels), dtype=float), np.sort(fields[column].kept_codes)
+        if table:
+            cuts[column], offsets[column] = levels[:-1] if len(levels) else table.cuts[column], table.offsets[column]  # type: ignore[assignment]
+            continue
+        cuts[column] = levels[:-1] if len(levels) else np.sort([*np.nextafter(codes, -np.inf), *codes])
+        slopes[column], offsets[column] = 0 if len(levels) else sign * linear.slope_of(model, column), len(terms)
+        examples = levels if len(levels) else np.array([*cuts[column], 0.5])
+        added = sign * linear.terms_of(model, column, np.array([np.nan, *examples]))
+        terms += [added[0], *(added[1:] - slopes[column] * examples)]
+    masks = np.array([table.masks] * 3) if table else np.empty((3, 0, 0), np.uint64)
+    for column in model.columns if table else ():
+        block = masks[:, offsets[column] + 1 :][:, : len(cuts[column]) + 1]
+        block[1], block[2] = np.bitwise_or.accumulate(block[0]), np.bitwise_or.accumulate(block[0, ::-1])[::-1]
+    return Score(
+        start=sign * model.flat.intercept[0],
+        goal=np.nextafter(-goal, -np.inf) if approved else goal,
+        columns=np.array(model.columns),
+        cuts=np.concatenate(cuts),
+        first=np.cumsum([0, *map(len, cuts)]),
+        offset=offsets,
+        masks=masks,
+        leaves=table.values if table else np.empty((0, 0)),
+        terms=np.array(terms, float),
+        slopes=slopes,
+    )

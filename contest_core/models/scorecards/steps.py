@@ -1,0 +1,83 @@
+"""A scorecard as one small tree for each field, and those trees as a points table again."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from contest_core.models.compiled import CompiledModel
+from contest_core.models.decision import Points
+from contest_core.models.encoder import Encoder, Input
+from contest_core.models.flat import FlatModels, Tree, flat_trees
+from contest_core.schema import Field, Schema
+
+BELOW_ALL = -1e300
+
+
+class Steps(NamedTuple):
+    """One field's points."""
+
+    column: int
+    #: Each run of values by its upper end, with its points. The last one has no end.
+    runs: list[tuple[float, float]]
+    blank: float
+
+    @property
+    def span(self) -> float:
+        return float(np.ptp([self.blank, *(points for _, points in self.runs)]))
+
+    def at(self, value: float) -> float:
+        return next((points for end, points in self.runs if value <= end), self.runs[-1][1])
+
+    def tree(self, input_: int) -> Tree:
+        """A chain of splits, each with a leaf on its left. Only a blank takes the first."""
+        runs = [(BELOW_ALL, self.blank), *self.runs]
+        nodes = [node for end, points in runs[:-1] for node in ((input_, end), (-1, points))] + [(-1, runs[-1][1])]
+        inputs, cuts = map(np.array, zip(*nodes, strict=True))
+        place = np.arange(len(nodes))
+        return Tree(inputs, cuts, place + 1, place + 2, np.ones(len(nodes), dtype=bool))
+
+
+def in_points(steps: Sequence[Steps], base: float) -> tuple[Encoder, FlatModels]:
+    encoder = Encoder(inputs=tuple(Input(column=each.column) for each in steps))
+    return encoder, flat_trees([each.tree(at) for at, each in enumerate(steps)], len(steps), boosted_from=base)
+
+
+def as_model(schema: Schema, steps: Sequence[Steps], base: float, scale: Points) -> CompiledModel:
+    encoder, flat = in_points(steps, base)
+    in_log_odds = np.where(flat.input < 0, flat.cut / scale.per_log_odds, flat.cut)
+    flat = replace(flat, intercept=(flat.intercept - scale.even) / scale.per_log_odds, cut=in_log_odds)
+    return CompiledModel(schema, encoder, flat, points=scale)
+
+
+def table(model: CompiledModel, scale: Points, blanks: Sequence[str]) -> Iterator[tuple[str, str, float]]:
+    """Field, bin and points, as `read_table` takes them. `blanks` are the fields whose blank is listed."""
+    flat = model.flat
+    yield "base points", "", round(float(flat.intercept[0]) * scale.per_log_odds + scale.even, 8)
+    for input_, (start, stop) in zip(model.encoder.inputs, pairwise([*flat.root, len(flat.cut)]), strict=True):
+        cuts, is_leaf = flat.cut[start:stop], flat.input[start:stop] < 0
+        blank, *points = np.round(cuts[is_leaf] * scale.per_log_odds, 8).tolist()
+        steps = Steps(input_.column, list(zip([*cuts[~is_leaf][1:].tolist(), math.inf], points, strict=True)), blank)
+        field = model.schema.fields[steps.column]
+        yield from ((field.name, text, points + 0) for text, points in _bins(field, steps))
+        yield from [(field.name, "missing", blank + 0)] if field.name in blanks else []
+
+
+def _bins(field: Field, steps: Steps) -> Iterator[tuple[str, float]]:
+    if field.levels:
+        yield from ((code, steps.at(place)) for place, code in enumerate(field.codes))
+        return
+    ends = {end for end, _ in steps.runs}
+    apart = [code for code in field.kept_codes if {code, math.nextafter(code, -math.inf)} <= ends]
+    opening = "(-inf"
+    for points, run in groupby((run for run in steps.runs if run[0] not in apart), itemgetter(1)):
+        end = list(run)[-1][0]
+        edge = min(end, math.nextafter(end, math.inf), key=lambda number: len(repr(number)))
+        shown, closed = repr(edge).removesuffix(".0"), edge == end < math.inf
+        yield f"{opening}, {shown}{')]'[closed]}", points
+        opening = f"{'[('[closed]}{shown}"
+    yield from ((str(field.decode(code)), steps.at(code)) for code in apart)

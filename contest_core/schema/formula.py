@@ -1,0 +1,61 @@
+"""A formula over a record's fields, as a list of steps that works on whole columns.
+
+Arithmetic on a blank is blank, and so is what has no finite result, such as a division by zero. A comparison with a
+blank is false. True and false are 1 and 0.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+#: Each step takes this many values off a stack, and puts one back. The first two take a step's own number instead.
+OPERATIONS: dict[str, tuple[int, Callable[..., Any]]] = {
+    "field": (0, np.asarray),
+    "number": (0, np.asarray),
+    "+": (2, np.add),
+    "-": (2, np.subtract),
+    "*": (2, np.multiply),
+    "/": (2, np.divide),
+    "**": (2, lambda base, power: np.where(np.isnan(base), np.nan, np.power(base, power))),
+    "min": (2, np.minimum),
+    "max": (2, np.maximum),
+    "<": (2, np.less),
+    "<=": (2, np.less_equal),
+    "unless": (2, lambda value, code: np.where(value == code, np.nan, value)),
+    "log": (1, np.log),
+    "floor": (1, np.floor),
+    "blank": (1, np.isnan),
+    "if": (3, lambda test, then, otherwise: np.where(test == 1, then, otherwise)),
+}
+
+
+@dataclass(frozen=True)
+class Formula:
+    steps: tuple[tuple[str, float], ...]
+    #: Whether it is true or false, and no amount.
+    is_test: bool = False
+
+    @cached_property
+    def columns(self) -> tuple[int, ...]:
+        """The stated fields that it rests on."""
+        return tuple(dict.fromkeys(int(number) for name, number in self.steps if name == "field"))
+
+    def contains(self, other: "Formula") -> bool:
+        return any(self.steps[at : at + len(other.steps)] == other.steps for at in range(len(self.steps)))
+
+    def of(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Its value for one record, or for each of several."""
+        stack: list[Any] = []
+        with np.errstate(all="ignore"):
+            for name, number in self.steps:
+                count, operation = OPERATIONS[name]
+                given = [stack.pop() for _ in range(count)][::-1]
+                value = operation(*given or [rows[..., int(number)] if name == "field" else number])
+                stack.append(
+                    np.where(np.isinf(value), np.nan, value) if name in ("/", "*", "**", "log") else value + 0.0
+                )
+        return np.broadcast_to(stack[0], rows.shape[:-1])

@@ -1,0 +1,73 @@
+"""A table in which each row is read for the model of its own product."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from contest_core.datasets.applicants import HEADER_WITHIN, People, read_people
+from contest_core.datasets.files import Line
+from contest_core.errors import InputError
+from contest_core.schema.cells import as_text, excerpt
+from contest_core.schema.fields import name_key
+from contest_core.wording import Text
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
+
+#: Where several fit, the earlier one counts.
+HEADINGS = ("(loan|credit)?product(name|type)?", "(loan|credit)type", "productcode")
+Groups = list[tuple[Deployment, People]]
+
+
+def read_by_product(
+    workspace: WorkspaceFolder,
+    lines: list[Line],
+    model: str | None = None,
+    product: str | None = None,
+    labels: str | None = None,
+    skip_bad_rows: bool = False,
+) -> Groups:
+    """A model or a product that is named applies to every row."""
+
+    def read(deployment: Deployment, part: list[Line]) -> People:
+        return read_people(part, deployment.schema, deployment.fields, labels, skip_bad_rows=skip_bad_rows)
+
+    default = workspace.chosen(model, product)
+    found = _column(lines) if workspace.products else None
+    if model or product or (not found and set(workspace.products.values()) <= {default.name}):
+        return [(default, read(default, lines))]
+    if not found:
+        raise InputError(Text("workspace.which-product", products=list(workspace.products)))
+    (top, at), rows = found, defaultdict[str, list[Line]](list)
+    body = [line for line in lines[top + 1 :] if line.cells != lines[top].cells]
+    for line in body:
+        stated = "".join(map(as_text, line.cells[at : at + 1]))
+        rows[name := workspace.active_for(stated)].append(line)
+        if name == default.name and name_key(stated) != name_key(default.spec.product or stated):
+            raise InputError(
+                Text(
+                    "workspace.product-without-model",
+                    line=line.number,
+                    name=excerpt(stated),
+                    products=list(workspace.products),
+                )
+            )
+    place, groups = {line.number: str(row) for row, line in enumerate(body)}, Groups()
+    for name, part in rows.items() or [(default.name, [])]:
+        people = read(deployment := workspace.deployment(name), [*lines[: top + 1], *part])
+        numbered = people if people.has_ids else replace(people, ids=[place[line] for line in people.lines])
+        groups.append((deployment, numbered))
+    return groups
+
+
+def is_heading(name: str) -> bool:
+    return any(re.fullmatch(heading, name_key(name)) for heading in HEADINGS)
+
+
+def _column(lines: list[Line]) -> tuple[int, int] | None:
+    """The header's place among the lines, and the product's in it."""
+    for heading in HEADINGS:
+        for top, line in enumerate(lines[:HEADER_WITHIN]):
+            for at, cell in enumerate(line.cells):
+                if re.fullmatch(heading, name_key(cell)) and sum(map(bool, line.cells)) > 2:
+                    return top, at
+    return None

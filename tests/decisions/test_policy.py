@@ -1,0 +1,116 @@
+"""The whole decision through commands, desk and pages."""
+
+import io
+import json
+
+import pandas as pd
+import pytest
+
+from contest_core import open_workspace
+from contest_core.desk import decisions, downloads, importing
+from contest_core.errors import InputError
+from contest_core.oversight import audits
+from contest_core.workspace.people import lines_from
+from tests.decisions.lender import DERIVED, POLICY, decided, write_files
+from tests.lender import history
+from tests.office import Office, pdf_text
+
+PAST = decided(history())
+NEW = decided(history(80, seed=3)).drop(columns="Outcome")
+FILE = NEW.drop(columns=["points", "outcome", "rules"])
+
+
+@pytest.fixture
+def lender(init, folder, tmp_path):
+    code, _, told = init("--derived", DERIVED, *write_files(tmp_path))
+    assert code == 0, told
+    assert f"“arrears” would refuse {PAST.rules.str.contains('arrears').sum()} of the 500" in told
+    return open_workspace(folder)
+
+
+def test_decisions_equal_a_plain_computation_and_advice_clears_the_rules(lender, contest, tmp_path):
+    FILE.to_csv(tmp_path / "new.csv", index=False)
+    scored = pd.read_csv(io.StringIO(contest("score", tmp_path / "new.csv")[1]), keep_default_na=False)
+    assert set(NEW.outcome) == {"approved", "referred", "refused"}
+    assert scored[["outcome", "rules"]].equals(NEW[["outcome", "rules"]])
+    assert scored.points.to_numpy() == pytest.approx(NEW.points)
+    assert list(scored.approved) == list(NEW.outcome == "approved")
+    some = NEW.groupby(["outcome", "rules"]).head(2)
+    for (_, person), result in zip(some.iterrows(), lender.assess(applicant=FILE.loc[some.index]), strict=True):
+        assert (result["failed"], result["verdict"]["missing"]) == ([], [])
+        assert (result["decision"]["outcome"], ";".join(result["decision"]["rules"])) == (person.outcome, person.rules)
+        assert ("A person decides" in str(result)) == (person.outcome == "referred")
+        assert result["counterfactuals"][0]["proven_nearest"]
+        for found in result["counterfactuals"]:
+            assert "burden" not in found["changes"]
+            after = decided(pd.DataFrame([person.to_dict() | found["changes"]])).outcome[0]
+            assert (after == "approved") != (person.outcome == "approved")
+
+
+def test_no_vote_overturns_a_rule_but_a_correction_does_and_the_letter_says_why(lender, folder):
+    good = {"Loan amount": 9000, "Income": 3100, "Debt ratio": 10, "Late payments": 0, "Job": "Office"}
+    result = lender.assess(applicant=good)
+    assert (result["decision"]["points"], result["decision"]["rules"]) == (464.5, ["burden"])
+    assert (result["multiplicity"]["approve"], result["verdict"]["if_proven"]) == (0, result["verdict"]["level"])
+    assert "Refused by the lender's policy, whatever the score: The loan is over 2.5" in " ".join(str(result).split())
+    assert lender.assess(applicant=good, correct={"Income": 4000})["verdict"]["if_proven"] == "epistemic"
+    with pytest.raises(InputError, match="Loan amount and Income"):
+        lender.assess(applicant=good, correct={"burden": 1})
+
+    office = Office(folder)
+    importing.import_decisions(office.operator, lines_from([good | {"id": "A", "decision": "refused"}]))
+    applicant = office.holder(office.enter(decisions.issue_codes(office.operator, ["A"])[0].code))
+    office.decide(case := office.rule(office.file(applicant, {"Income": 4000}), "accepted"), "overturned")
+    letter = pdf_text(downloads.letter(office.first, case.reference))
+    assert "A policy rule refuses, whatever the score: The loan is over 2.5 times your income." in letter
+    assert "no policy rule refuses" in letter
+    assert "alone decided" not in letter
+
+
+def test_a_referral_is_no_refusal_until_a_person_has_refused(lender, folder):
+    desk, waiting = Office(folder).operator, NEW[NEW.outcome == "referred"]
+    imported = importing.import_decisions(desk, lines_from(FILE.assign(decision=NEW.outcome)))
+    assert sorted(imported.refused) == sorted(NEW[NEW.outcome == "refused"]["Customer no"].astype(str))
+    first = str(waiting["Customer no"].iloc[0])
+    with pytest.raises(InputError, match="yet to decide"):
+        decisions.issue_codes(desk, [first])
+    audits.run(desk, audited := audits.portfolio(desk))
+    totals = audits.result(desk, audited).everyone
+    assert (totals.refused, totals.mismatches) == (len(imported.refused), 0)
+
+    later = FILE.loc[waiting.index[:2]].assign(decision=["refused", "approved"])
+    assert importing.import_decisions(desk, lines_from(later)).notes == []
+    assert first in decisions.refused_without_code(desk)
+    office = Office(folder)
+    case = office.file(office.holder(office.enter(decisions.issue_codes(desk, [first])[0].code)))
+    office.decide(case, "upheld")
+    assert "left the decision to a person" in pdf_text(downloads.letter(office.first, case.reference))
+
+
+def test_a_faulty_or_hostile_policy_is_refused_by_name_and_changes_nothing(lender, contest, tmp_path):
+    before = contest("models", "list", "--json")[1]
+    assert json.loads(before)["policy"]["refer"] == {"from": 370}
+    for text, told in {
+        POLICY.replace("late_payments", "late_payment"): "Late payments",
+        POLICY.replace(">= 4", "+ 4"): "A comparison is needed",
+        POLICY.replace(">= 4", ">= 0"): "every past application",
+        POLICY.replace("late_payments >= 4", "__import__('os').getpid() > 0"): "arrears",
+        POLICY.replace('name = "burden"', 'name = "arrears"'): "arrears",
+        POLICY.replace("from = 370", "from = 0.45"): "in points",
+        POLICY.replace("from = 370", "from = nan"): "from",
+        POLICY.replace("reason", "reson"): "reson",
+        "a = " + "[" * 50_000: "policy.toml",
+        "#" * 300_000: "policy.toml",
+    }.items():
+        (policy := tmp_path / "policy.toml").write_text(text)
+        code, _, error = contest("models", "add", tmp_path / "card.csv", "--cutoff", 390, "--policy", policy)
+        assert (code, told in error) == (2, True), error
+    assert contest("models", "list", "--json")[1] == before
+
+
+def test_formulas_stay_with_a_new_table_and_a_column_that_contradicts_one_is_named(lender, init, folder):
+    assert "burden" in init("--no-model", table=history(seed=1))[1]
+    code, _, error = init("--no-model", "--derived", DERIVED, table=history().assign(burden=history().Age / 10))
+    assert (code, "differs from the formula" in error) == (2, True)
+    with pytest.warns(UserWarning, match="burden"):
+        assert list(lender.score(FILE.assign(burden=0.1)).outcome) == list(NEW.outcome)
