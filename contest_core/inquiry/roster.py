@@ -53,4 +53,4 @@ class Roster:
         name = Text("inquiry.row.test" if row in dataset.split[1] else "inquiry.row.training", row=row)
         if dataset.ids:
             name = Text("inquiry.row.with-id", row=name, id=dataset.id_of(row))
-        return Text(f"inquiry.row.{_outcomes(self.deployment, self.threshold)[row]}", row=name, facts=facts)
+        return Text(f"inquiry.listed.{_outcomes(self.deployment, self.threshold)[row]}", row=name, facts=facts)

@@ -84,9 +84,11 @@ class NetworkModel:
     @cached_property
     def fingerprint(self) -> str:
         arrays = b"".join(array.tobytes() for array in self.networks.arrays().values())
-        return hashlib.sha256(
-            repr(self.schema.names).encode() + self.encoder.model_dump_json().encode() + arrays
-        ).hexdigest()[:16]
+        plain = not any(entry.codes for entry in self.encoder.inputs)  # stored cases hold such a fingerprint
+        inputs = self.encoder.model_dump_json(
+            exclude={"inputs": {"__all__": {"codes", "indicates"}}} if plain else None
+        )
+        return hashlib.sha256(repr(self.schema.names).encode() + inputs.encode() + arrays).hexdigest()[:16]
 
     @cached_property
     def columns(self) -> tuple[int, ...]:

@@ -1,10 +1,13 @@
 import io
+import re
 
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.actions import accept_every_claim, choose, click, see, settle, type_in
+from tests.browser.actions import accept_every_claim, choose, click, downloaded, expand, see, settle, type_in
+from tests.decisions import lender
 from tests.lender import history
+from tests.office import pdf_text
 from tests.servers import hurried, serving
 
 
@@ -68,3 +71,54 @@ def test_a_lenders_table_goes_all_the_way_without_code(new_page, tmp_path):
         results = from_table_to_audit(new_page(), address, tmp_path / "loans.xlsx", "Outcome", "repaid", "Income")
     assert len(results) == 100
     assert set(results.id) < set(history()["Customer no"])
+
+
+def test_a_scorecard_with_a_ratio_and_a_policy_goes_from_import_to_a_letter(new_page, tmp_path):
+    (past := lender.decided(history())).drop(columns=["outcome", "rules"]).to_csv(tmp_path / "loans.csv", index=False)
+    lender.write_files(tmp_path)
+    row = past[(past.rules == "burden") & (past.points >= lender.CUTOFF)].index[0]
+    with serving([*hurried("rivals"), "serve"], tmp_path / "home") as address:
+        (page := new_page()).goto(f"{address}/data")
+        click(page, "Go on as demo admin")
+        page.locator("input[type=file]").first.set_input_files(tmp_path / "loans.csv")
+        choose(page, "Which column", "Outcome")
+        choose(page, "Which of its values", "repaid")
+        click(page, "Propose a description")
+        expand(page, "Derived fields")
+        type_in(page, "One formula on each line", lender.DERIVED)
+        click(page, "Save formulas")
+        see(page, "will have 1 derived field")
+        for label, name in (("Your model", "card.csv"), ("Your policy", "policy.toml")):
+            box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+            box.locator("input[type=file]").set_input_files(tmp_path / name)
+            see(page, name)
+        page.get_by_role("spinbutton", name="ut-off").fill(str(lender.CUTOFF))
+        choose(page, "own scores", "points")
+        click(page, "Import")
+        see(page, "The card gives your points in points, in all 500 rows")
+        click(page, "Activate v1")
+        click(page, "Yes, activate")
+
+        (page := new_page()).goto(f"{address}/dashboard?row={row}")
+        see(page, "Refused by a policy rule")
+        see(page, "The loan is over 2.5 times your income.")
+        type_in(page, "Income", str(round(past["Loan amount"][row] / 2)))
+        see(page, "No longer applies")
+        expect(page.get_by_role("textbox", name="Burden")).to_have_value(re.compile(r"^2"))
+        page.get_by_role("radio", name="Correction").click()
+        settle(page)
+        click(page, "Dispute this decision")
+        type_in(page, "Your name", "Test applicant")
+        click(page, "File my dispute")
+        see(page, "Your dispute is filed")
+        choose(page, "Your role", "Demo officer 1")
+        click(page, "Review")
+        see(page, "On what is verified")
+        accept_every_claim(page, "Shown.")
+        see(page, "Contest advises overturning")
+        page.get_by_text("Overturn it").click()
+        type_in(page, "Your reasons", "The income was wrong.")
+        click(page, "Draft the letter")
+        click(page, "Issue the letter")
+        see(page, "Decided by")
+        assert "A policy rule refuses, whatever the score" in pdf_text(downloaded(page, "etter"))

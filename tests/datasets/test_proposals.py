@@ -92,8 +92,9 @@ def test_what_was_known_only_afterwards_is_no_input(read, name, values, leaks):
 def test_special_codes_are_no_numbers(read, values, codes):
     cells = np.where(AT % 5, values, np.array(codes)[AT // 5 % len(codes)])
     dataset = read(table(x=cells))
-    assert np.array_equal(column(dataset, "x"), np.where(AT % 5, values, np.nan), equal_nan=True)
-    assert read_values(dataset.schema, {"x": str(codes[-1])}) == {"x": None}
+    numbers = dataset.schema["x"].numbers(column(dataset, "x"))
+    assert np.array_equal(numbers, np.where(AT % 5, values, np.nan), equal_nan=True)
+    assert read_values(dataset.schema, {"x": str(codes[0])}) == {"x": codes[0] if codes[1:] else None}
 
 
 @pytest.mark.parametrize(
@@ -326,7 +327,13 @@ def test_a_lenders_model_gets_all_that_it_used_with_a_warning(init, folder, tmp_
     )
     inputs, model = list(frame.columns.drop("Outcome")), RandomForestClassifier(8, max_depth=5, random_state=0)
     warnings = own_model(init, tmp_path, frame, model, inputs)
-    expected = ["uses client_id", "uses recoveries", "uses age (dob_years)", "protected fields", "months has several"]
+    expected = [
+        "uses client_id",
+        "uses recoveries",
+        "uses age (dob_years)",
+        "protected fields",
+        "each with its own meaning",
+    ]
     assert [words for words in expected if words not in warnings] == []
     scored = open_workspace(folder).score(frame[inputs])
     assert np.allclose(scored.probability_good, model.predict_proba(frame[inputs])[:, 1])
