@@ -29,6 +29,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.lender
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.policy
+	$(BIN)/python -m benchmarks.interface
 	$(BIN)/python -m benchmarks.fairness
 	$(BIN)/python -m benchmarks.recourse
 	$(BIN)/python -m benchmarks.room

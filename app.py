@@ -3,6 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from contest_core import web
 from contest_core.ui import cookies, logs, shell
 
 logs.leave_out_error_texts()
@@ -14,5 +15,9 @@ def main() -> None:
 
 # With a function as the entry point, no page can be opened without passing through it.
 app = st.App(
-    main, routes=[cookies.SESSION_ROUTE], middleware=[Middleware(cookies.Cookies)], on_script_error=shell.on_error
+    main,
+    routes=[cookies.SESSION_ROUTE, web.ROUTE],
+    lifespan=web.lifespan,
+    middleware=[Middleware(cookies.Cookies)],
+    on_script_error=shell.on_error,
 )

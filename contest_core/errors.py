@@ -38,7 +38,7 @@ def shown(error: Exception) -> list[str]:
 
 
 def unknown(
-    what: Literal["account", "column", "field", "kind", "mode", "model", "product", "table"],
+    what: Literal["account", "column", "field", "key", "kind", "mode", "model", "product", "table", "webhook"],
     name: str,
     known: Iterable[str],
 ) -> InputError:

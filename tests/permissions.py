@@ -1,6 +1,8 @@
 """Who may do what, written down apart from the code that enforces it."""
 
 APPLICANT, STAFF, ADMIN = {"applicant"}, {"officer", "admin"}, {"admin"}
+READERS = STAFF | {"auditor"}
+CASE_READERS = READERS | {"key-cases", "key-read"}
 
 
 def _each(roles, module, names):
@@ -8,17 +10,34 @@ def _each(roles, module, names):
 
 
 CALLS = {
-    **_each(ADMIN, "accounts", "add set_password set_active listing"),
-    **_each(STAFF, "accounts", "colleagues"),
-    **_each(ADMIN, "admin", "hold erase erase_application configure verify back_up restore"),
-    **_each(STAFF, "casework", "page total overview assign rule write extend review effects inquiry draft decide"),
-    **_each(STAFF, "casework", "products"),
-    **_each(STAFF, "decisions", "record store issue_codes count every refused_without_code particulars_of"),
+    **_each(ADMIN, "accounts", "add set_password set_active reset_second_factor listing"),
+    **_each(READERS, "accounts", "colleagues"),
+    **_each(READERS | {"unenrolled"}, "second_factor", "own enrol"),
+    **_each(ADMIN, "admin", "hold erase erase_application configure back_up restore"),
+    **_each(ADMIN | {"auditor"}, "admin", "verify"),
+    **_each(ADMIN, "keys", "add revoke listing"),
+    **_each(ADMIN, "webhooks", "add remove listing"),
+    **_each(ADMIN, "outbox", "deliver unsent send_again"),
+    **_each(ADMIN, "housekeeping", "remind erase_expired keep_running"),
+    **_each(APPLICANT | STAFF, "addresses", "own state"),
+    **_each(STAFF, "casework", "assign rule write extend draft decide"),
+    **_each(READERS, "casework", "total overview review effects inquiry products"),
+    **_each(CASE_READERS, "casework", "page totals"),
+    **_each(STAFF, "decisions", "record store issue_codes refused_without_code"),
+    **_each(READERS, "decisions", "count every particulars_of"),
+    **_each(STAFF | {"key-decisions"}, "intake", "take"),
+    **_each(READERS | {"key-decisions", "key-read"}, "intake", "find"),
+    **_each(READERS | {"key-decisions", "key-read"}, "notices", "notice"),
+    **_each(STAFF | {"key-decisions"}, "notices", "mark_issued"),
+    **_each(STAFF, "notices", "waiting batch"),
+    **_each(STAFF | {"key-cases"}, "on_behalf", "file"),
+    **_each(STAFF, "on_behalf", "follow_up"),
     **_each(STAFF, "batches", "listing unused put_by unsaved mark_saved"),
     **_each(STAFF, "importing", "import_decisions"),
     **_each(STAFF, "imports", "listing entries export batches_of"),
     **_each(ADMIN, "imports", "remove"),
-    **_each(STAFF, "audits", "portfolio to_file run result state find export open_case"),
+    **_each(STAFF, "audits", "to_file open_case"),
+    **_each(READERS, "audits", "portfolio run result state find export"),
     **_each(ADMIN, "past_loans", "taking derive describe change_field apply_dictionary dictionary_csv"),
     **_each(ADMIN, "new_models", "add"),
     **_each(STAFF, "new_models", "store"),
@@ -33,18 +52,29 @@ CALLS = {
     **_each(APPLICANT, "decisions", "own ask"),
     **_each(APPLICANT, "journey", "journey_by_code"),
     **_each(APPLICANT, "disputes", "file mine unsent amend answer withdraw appeal request_erasure take_back_erasure"),
-    **_each(APPLICANT | STAFF, "downloads", "dossier letter attachment"),
+    **_each(APPLICANT | READERS, "downloads", "dossier attachment"),
+    **_each(APPLICANT | CASE_READERS, "downloads", "letter"),
     **_each(APPLICANT, "downloads", "everything"),
-    **_each(STAFF, "downloads", "queue_rows queue_csv claims_csv"),
-    **_each(APPLICANT | STAFF, "records", "read history"),
+    **_each(READERS, "downloads", "queue_rows queue_csv claims_csv"),
+    **_each(APPLICANT | CASE_READERS, "records", "read"),
+    **_each(APPLICANT | READERS, "records", "history"),
     **_each(STAFF, "seeding", "seed"),
 }
-OPEN_TO_ALL = set(_each(None, "gate", "identify sign_in sign_in_by_provider enter sign_out"))
+OPEN_TO_ALL = {
+    *_each(None, "gate", "identify sign_in sign_in_by_provider enter sign_out"),
+    "keys.identify",
+    "addresses.confirm",
+}
 #: Parts of other calls, which no page or command uses.
 INTERNAL = {
     *_each(None, "records", "load change save shown log_of"),
     *_each(None, "papers", "issue issue_now content"),
-    "decisions.keep_code_valid",
+    *_each(None, "decisions", "keep_code_valid add"),
+    *_each(None, "disputes", "new_case lodge"),
+    *_each(None, "events", "announce mail write"),
+    *_each(None, "intake", "code_of link"),
+    "addresses.ask",
+    "admin.erase_within",
 }
 
 PAGE_ROLES = {
@@ -52,7 +82,9 @@ PAGE_ROLES = {
         ["start", "dashboard", "decision", "intuitions", "explanations", "corrections", "opinions"], APPLICANT
     ),
     **dict.fromkeys(["evidence", "verdict", "dispute", "my-case"], APPLICANT),
-    **dict.fromkeys(["queue", "case", "overview", "codes", "audit", "fairness", "recourse"], STAFF),
+    **dict.fromkeys(["queue", "case", "overview", "audit", "account"], READERS),
+    **dict.fromkeys(["enter", "codes", "fairness", "recourse"], STAFF),
+    "connections": ADMIN,
     "data": ADMIN,
     "settings": ADMIN,
 }

@@ -24,6 +24,18 @@ class Staff(Frozen):
     name: str
 
 
+Channel = Literal["post", "phone", "in-person", "email", "system"]
+
+
+class Entered(Frozen):
+    """How a dispute arrived that the applicant did not file here."""
+
+    channel: Channel
+    by: Staff
+    #: Who acts for the applicant, if anyone.
+    representative: Name = ""
+
+
 class Ruling(Frozen):
     answer: Literal["accepted", "rejected", "proof_requested"]
     reason: Words
@@ -99,6 +111,7 @@ class Case(Frozen):
     contact: Name = ""
     #: Set where the lender opened the case, and nobody asked.
     opened_by: Staff | None = None
+    entered: Entered | None = None
     lender: Lender
     deadlines: Deadlines
     snapshot: Snapshot

@@ -11,6 +11,7 @@ def for_applicant(case: Case) -> Case:
         assignee="",
         hold=case.hold and Text("cases.notice.kept"),
         opened_by=_staff(case.opened_by),
+        entered=case.entered and case.entered.model_copy(update={"by": _staff(case.entered.by)}),
         messages=tuple(map(_message, case.messages)),
         rounds=tuple(map(_round, case.rounds)),
         snapshot=case.snapshot.model_copy(update={"verdict": _verdict(case.snapshot.verdict)}),

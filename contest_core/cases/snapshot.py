@@ -15,6 +15,8 @@ class Lender(Frozen):
     address: str = ""
     #: The data protection authority that an applicant may complain to.
     authority: str = ""
+    #: The credit bureau whose reports go into decisions, and how to reach it.
+    bureau: str = ""
 
 
 class Entry(Frozen):

@@ -26,6 +26,14 @@ def _heading(message: Message) -> str:
     return Text("cases.heading", parts=parts)
 
 
+def how_it_came(case: Case) -> str:
+    if not (entered := case.entered):
+        return ""
+    came = Text(f"cases.entered.{entered.channel}", name=entered.by.name)
+    acts = Text("cases.representative", name=entered.representative) if entered.representative else ""
+    return phrases.sentences(came, acts)
+
+
 def first_decision(frozen: Snapshot) -> Text:
     """The lender's decision, and then the model's."""
     verdict = frozen.verdict

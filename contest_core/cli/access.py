@@ -14,7 +14,7 @@ from contest_core.wording import Text
 if TYPE_CHECKING:
     from contest_core.desk.decisions import Code
 
-staff = group("staff", "Manage the accounts of officers and admins.")
+staff = group("staff", "Manage the accounts of officers, admins and auditors.")
 Username = Annotated[str, typer.Argument(help="The name to sign in with.")]
 
 
@@ -28,7 +28,7 @@ def _password() -> str:
 @staff.command()
 def add(
     username: Username,
-    role: Annotated[Literal["officer", "admin"], typer.Option()] = "officer",
+    role: Annotated[Literal["officer", "admin", "auditor"], typer.Option()] = "officer",
     name: Annotated[str, typer.Option(help="The name that letters are signed with.")] = "",
     email: Annotated[str | None, typer.Option(help="Sign in through OIDC with this address, and no password.")] = None,
     home: options.Home = None,
@@ -63,13 +63,23 @@ def enable(username: Username, home: options.Home = None) -> None:
     accounts.set_active(open_desk(), username, True)
 
 
+@staff.command()
+def reset_factor(username: Username, home: options.Home = None) -> None:
+    """Remove a lost second factor, and sign the account out everywhere."""
+    from contest_core.desk import accounts
+
+    accounts.reset_second_factor(open_desk(), username)
+
+
 @staff.command("list")
 def list_staff(home: options.Home = None) -> None:
     """List the accounts."""
     from contest_core.desk import accounts
 
     print_table(
-        accounts.listing(open_desk()), ["username", "role", "active", "email", "name"], Text("commands.no-accounts")
+        accounts.listing(open_desk()),
+        ["username", "role", "active", "second_factor", "email", "name"],
+        Text("commands.no-accounts"),
     )
 
 

@@ -12,6 +12,7 @@ from contest_core.cli.access import codes, staff
 from contest_core.cli.assess import assess, score
 from contest_core.cli.cases import backup, cases, restore, verify
 from contest_core.cli.common import warn
+from contest_core.cli.connections import keys, notices, outbox, webhooks
 from contest_core.cli.data_and_models import init, models
 from contest_core.cli.fairness import fairness
 from contest_core.cli.portfolio import audit, decisions
@@ -23,9 +24,9 @@ from contest_core.wording import Text
 from contest_core.workspace import launch
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, assess, score, init, audit, codes, verify, backup, restore, reproduce, fairness):
+for command in (serve, assess, score, init, audit, codes, notices, verify, backup, restore, reproduce, fairness):
     app.command()(command)
-for commands in (models, decisions, cases, staff, recourse):
+for commands in (models, decisions, cases, staff, keys, webhooks, outbox, recourse):
     app.add_typer(commands)
 
 
@@ -49,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             typer.echo(fault, err=True)
             sys.exit(1)
         finally:
-            launch.home = launch.mode = None
+            launch.home = launch.mode = launch.address = None
             _drop_unwritten_output()
 
 

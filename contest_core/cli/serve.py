@@ -29,7 +29,8 @@ def serve(
     from contest_core.desk.access import require_fit_for_demo
     from contest_core.workshop.classroom.address import reachable_at
 
-    launch.mode = mode
+    reachable = reachable_at(host)
+    launch.mode, launch.address = mode, f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
     workspace = open_folder()  # a bad workspace is refused here, and not on the first page
     workspace.deployment()
     if workspace.mode == "demo":
@@ -41,7 +42,7 @@ def serve(
     flags = [
         f"--server.address={host}",
         f"--server.port={port}",
-        f"--browser.serverAddress={reachable_at(host)}",  # or Streamlit asks another host for our public address
+        f"--browser.serverAddress={reachable}",  # or Streamlit asks another host for our public address
         f"--secrets.files={workspace.path / 'secrets.toml'}",
     ]
     cli.main(["run", str(APP_FOLDER / "app.py"), *flags])

@@ -18,8 +18,23 @@ from contest_core.store.database import Database
 from contest_core.wording import Text
 from contest_core.workspace.folder import WorkspaceFolder
 
-Role = Literal["visitor", "applicant", "officer", "admin", "teacher"]
+#: An `unenrolled` account has yet to set up the second factor that is required. A key acts in one of its scopes.
+Role = Literal[
+    "visitor",
+    "applicant",
+    "officer",
+    "admin",
+    "auditor",
+    "teacher",
+    "unenrolled",
+    "key-decisions",
+    "key-cases",
+    "key-read",
+]
 STAFF: tuple[Role, ...] = ("officer", "admin")
+READERS: tuple[Role, ...] = (*STAFF, "auditor")
+KEYS: tuple[Role, ...] = ("key-decisions", "key-cases", "key-read")
+CASE_READERS: tuple[Role, ...] = (*READERS, "key-cases", "key-read")
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -96,7 +111,7 @@ class Desk:
 
     def log(self, connection: sa.Connection, action: str, subject: str = "", detail: str = "", state: str = "") -> None:
         """`detail` must hold nothing about an applicant, since the log cannot be erased."""
-        who = self.actor.id if self.actor.role in STAFF else f"({self.actor.role})"
+        who = self.actor.id if self.actor.role in (*READERS, *KEYS, "unenrolled") else f"({self.actor.role})"
         chain.append(connection, self.clock(), who, action, subject, detail, state)
 
 
@@ -105,7 +120,12 @@ def allowed(*roles: Role) -> Callable[[Callable[Concatenate[Desk, P], R]], Calla
         @wraps(call)
         def checked(desk: Desk, /, *arguments: P.args, **options: P.kwargs) -> R:
             if desk.actor.role not in roles:
-                raise DeniedError(Text("desk.only-for", roles=[Text(f"desk.role.{role}") for role in roles]))
+                raise DeniedError(
+                    Text(
+                        "desk.only-for",
+                        roles=[Text(f"desk.role.{role}") for role in roles if role not in KEYS or roles[0] in KEYS],
+                    )
+                )
             return call(desk, *arguments, **options)
 
         return checked

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from argon2 import PasswordHasher
 
 from contest_core.desk import records
-from contest_core.desk.access import STAFF, Actor, Desk, allowed
+from contest_core.desk.access import READERS, STAFF, Actor, Desk, allowed
 from contest_core.errors import InputError, unknown
 from contest_core.store.tables import cases, sessions, staff
 from contest_core.wording import Text
@@ -17,7 +17,13 @@ SHORTEST_PASSWORD = 12
 
 @allowed("admin")
 def add(
-    desk: Desk, username: str, role: Literal["officer", "admin"], name: str, *, password: str | None, email: str | None
+    desk: Desk,
+    username: str,
+    role: Literal["officer", "admin", "auditor"],
+    name: str,
+    *,
+    password: str | None,
+    email: str | None,
 ) -> None:
     """With an `email`, the person can sign in through the OIDC provider."""
     username, email = username.strip().lower(), email.strip().lower() if email else None
@@ -47,18 +53,26 @@ def set_active(desk: Desk, username: str, active: bool) -> None:
 
 
 @allowed("admin")
+def reset_second_factor(desk: Desk, username: str) -> None:
+    """For somebody who has lost both their authenticator and their recovery codes."""
+    _change(desk, username, "second factor removed", second_factor=None)
+
+
+@allowed("admin")
 def listing(desk: Desk) -> list[dict[str, Any]]:
-    query = sa.select(*(column for column in staff.c if column.name != "password_hash")).order_by(staff.c.username)
+    query = sa.select(*(column for column in staff.c if column.name not in ("password_hash", "second_factor")))
+    query = query.add_columns(staff.c.second_factor.is_not(None).label("second_factor")).order_by(staff.c.username)
     with desk.database.reading() as connection:
         return [dict(row) for row in connection.execute(query).mappings()]
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def colleagues(desk: Desk) -> list[Actor]:
     """Those whom a case can be assigned to."""
     if desk.demo:
         return list(desk.demo_staff)
-    query = sa.select(staff.c.role, staff.c.username, staff.c.name).where(staff.c.active).order_by(staff.c.name)
+    query = sa.select(staff.c.role, staff.c.username, staff.c.name).where(staff.c.active, staff.c.role.in_(STAFF))
+    query = query.order_by(staff.c.name)
     with desk.database.reading() as connection:
         return [Actor(*row) for row in connection.execute(query)]
 

@@ -11,6 +11,7 @@ from contest_core.cases import Case, steps
 from contest_core.desk import decisions, records
 from contest_core.desk.access import Desk, allowed
 from contest_core.desk.forgetting import forget_erased
+from contest_core.desk.transports import mail_folder
 from contest_core.errors import InputError
 from contest_core.store import backup, cases, erasure, verification
 from contest_core.store.drafts import DraftFile
@@ -32,7 +33,7 @@ def erase(desk: Desk, reference: str) -> None:
     """Erase a case, with the decision behind it and every other case about that decision."""
     with desk.database.writing() as connection:
         case, owner = records.load(desk, connection, reference)
-        _erase(desk, connection, owner, [case] if case.demo else cases.owned_by(connection, owner))
+        erase_within(desk, connection, owner, [case] if case.demo else cases.owned_by(connection, owner))
     desk.database.scrub()
 
 
@@ -41,16 +42,17 @@ def erase_application(desk: Desk, application: str) -> None:
     """The same, for a person who may never have filed."""
     with desk.database.writing() as connection:
         key = decisions.key_of(connection, application)
-        _erase(desk, connection, key, cases.owned_by(connection, key))
+        erase_within(desk, connection, key, cases.owned_by(connection, key))
     desk.database.scrub()
 
 
-def _erase(desk: Desk, connection: sa.Connection, owner: str, owned: Sequence[Case]) -> None:
+def erase_within(desk: Desk, connection: sa.Connection, owner: str, owned: Sequence[Case]) -> None:
     if held := [Text("desk.under-hold", reference=case.reference, reason=case.hold) for case in owned if case.hold]:
         raise InputError(*held)
     for case in owned:
         desk.log(connection, "erased", case.reference, state=erasure.erase_case(connection, case.reference))
         shutil.rmtree(desk.drafts / case.reference, ignore_errors=True)
+        shutil.rmtree(mail_folder(desk.workspace, case.reference), ignore_errors=True)
     if erasure.erase_decision(connection, owner):
         desk.log(connection, "decision erased", owner, erasure.BARRED)
     forget_erased(desk.workspace, connection)
@@ -68,7 +70,7 @@ def configure(desk: Desk, changes: Mapping[str, Any]) -> None:
         change_settings(desk.workspace.path / "settings.toml", desk.workspace.dataset.schema, changes)
 
 
-@allowed("admin")
+@allowed("admin", "auditor")
 def verify(desk: Desk, receipts: Sequence[str] = ()) -> verification.Verification:
     with desk.database.reading() as connection:
         return verification.verify(connection, receipts)

@@ -3,31 +3,33 @@
 from collections.abc import Mapping
 from typing import Any
 
+import sqlalchemy as sa
+
 from contest_core.cases import Case, Reply, Review, Ruling, steps
 from contest_core.cases.case import Outcome
 from contest_core.cases.letter import draft_letter
 from contest_core.desk import accounts, freezing, papers, records
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.access import CASE_READERS, READERS, STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.schema import parse_as
-from contest_core.store import queue
+from contest_core.store import queue, tables
 from contest_core.wording import Text
 
 
-@allowed(*STAFF)
-def page(desk: Desk, wanted: queue.Filter, after: queue.Bookmark | None = None) -> queue.Page:
+@allowed(*CASE_READERS)
+def page(desk: Desk, wanted: queue.Filter, after: queue.Bookmark | None = None, size: int = queue.PAGE) -> queue.Page:
     with desk.database.reading() as connection:
-        return queue.page(connection, wanted, desk.today, after)
+        return queue.page(connection, wanted, desk.today, after, size)
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def total(desk: Desk, wanted: queue.Filter) -> int:
     with desk.database.reading() as connection:
         return queue.total(connection, wanted, desk.today)
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def overview(desk: Desk) -> queue.Overview:
     with desk.database.reading() as connection:
         return queue.overview(connection, desk.today)
@@ -63,17 +65,17 @@ def extend(desk: Desk, reference: str, seen: int, reason: str) -> Case:
     return records.change(desk, reference, "extended", lambda c: steps.extend(c, reason, staff, desk.today), seen=seen)
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def review(desk: Desk, reference: str) -> Review:
     return freezing.review(desk.workspace, records.read(desk, reference))
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def effects(desk: Desk, reference: str) -> dict[str, Review]:
     return freezing.effects(desk.workspace, records.read(desk, reference))
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def inquiry(desk: Desk, reference: str) -> Inquiry:
     return freezing.as_it_stands(desk.workspace, records.read(desk, reference))
 
@@ -99,8 +101,19 @@ def decide(desk: Desk, reference: str, seen: int, outcome: Outcome, reasons: str
     return papers.issue_now(desk, case, "letter")
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def products(desk: Desk) -> list[str]:
     """Those that some case is about."""
     with desk.database.reading() as connection:
         return queue.products(connection)
+
+
+@allowed(*CASE_READERS)
+def totals(desk: Desk) -> tuple[dict[str, int], int, dict[str, int]]:
+    """Cases by status, how many are overdue, and messages by their state."""
+    with desk.database.reading() as connection:
+        statuses, states = (
+            dict(connection.execute(sa.select(column, sa.func.count()).group_by(column)).tuples().all())
+            for column in (tables.cases.c.status, tables.outbox.c.state)
+        )
+        return statuses, queue.total(connection, queue.Filter(show="overdue"), desk.today), states

@@ -9,9 +9,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.access import READERS, STAFF, Desk, allowed
 from contest_core.desk.particulars import Particulars
-from contest_core.desk.tokens import code_hash, new_code
+from contest_core.desk.tokens import code_from, code_hash
 from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.models import Decision
 from contest_core.schema import Applicant, Frozen, Value
@@ -90,24 +90,26 @@ def record(
 def store(desk: Desk, made: list[Decided], *, source: str = "", has_ids: bool = True) -> list[Decided]:
     """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
     desk.require_private()
-    models = ", ".join(dict.fromkeys(decided.model_name for decided in made))[:_LONGEST_ID]
     with desk.database.writing() as connection:
-        made = made if has_ids else _numbered(connection, made)
-        known, erased = _known(connection, [decided.application for decided in made])
-        made = [decided for decided in made if decided.application not in erased]
-        merged = _merged(known, made)
-        if new := [decided for name, decided in merged.items() if name not in known]:
-            rows = [
-                {"key": secrets.token_hex(16), "application": d.application, "data": d.model_dump_json()} for d in new
-            ]
-            batch = {"batch": chain.last(connection)[0] + 1, "source": source[:_LONGEST_ID]}
-            connection.execute(sa.insert(decisions), [row | batch for row in rows])
-            desk.log(connection, "decisions recorded", models, str(len(new)))
-        if completed := [merged[name] for name in known if merged[name] != known[name]]:
-            for decided in completed:
-                stored = decisions.c.application == decided.application
-                connection.execute(sa.update(decisions).where(stored).values(data=decided.model_dump_json()))
-            desk.log(connection, "the lender's own decisions added", models, str(len(completed)))
+        return add(desk, connection, made if has_ids else _numbered(connection, made), source)
+
+
+def add(desk: Desk, connection: sa.Connection, made: list[Decided], source: str, batch: int = 0) -> list[Decided]:
+    """Into a new batch, unless one is given."""
+    models = ", ".join(dict.fromkeys(decided.model_name for decided in made))[:_LONGEST_ID]
+    known, erased = _known(connection, [decided.application for decided in made])
+    made = [decided for decided in made if decided.application not in erased]
+    merged = _merged(known, made)
+    if new := [decided for name, decided in merged.items() if name not in known]:
+        rows = [{"key": secrets.token_hex(16), "application": d.application, "data": d.model_dump_json()} for d in new]
+        origin = {"batch": batch or chain.last(connection)[0] + 1, "source": source[:_LONGEST_ID]}
+        connection.execute(sa.insert(decisions), [row | origin for row in rows])
+        desk.log(connection, "decisions recorded", models, str(len(new)))
+    if completed := [merged[name] for name in known if merged[name] != known[name]]:
+        for decided in completed:
+            stored = decisions.c.application == decided.application
+            connection.execute(sa.update(decisions).where(stored).values(data=decided.model_dump_json()))
+        desk.log(connection, "the lender's own decisions added", models, str(len(completed)))
     return [merged[decided.application] for decided in made]
 
 
@@ -157,13 +159,13 @@ def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Dec
     return merged
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def count(desk: Desk) -> int:
     with desk.database.reading() as connection:
         return connection.scalar(sa.select(sa.func.count()).select_from(decisions)) or 0
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def every(desk: Desk, *, without_code: bool = False) -> Iterator[Decided]:
     """By id, with shorter ones first, so that numbers are in order."""
     query = sa.select(decisions.c.data).where(decisions.c.code_hash.is_(None) if without_code else sa.true())
@@ -192,17 +194,21 @@ def issue_codes(
     """
     expires = desk.today + timedelta(days=desk.workspace.settings.code_days)
     with desk.database.reading() as connection:
-        found = [_stored(connection, name) for name in dict.fromkeys(applications)]
+        found = [row_of(connection, name) for name in dict.fromkeys(applications)]
         if waiting := [row.application for row in found if stored(connection, row.key).outcome == "referred"]:
             raise InputError(Text("desk.still-referred", application=waiting[0]))
     due = [row for row in found if not (only_first and row.code_hash)]
-    codes = [Code(row.application, new_code(), max(expires, row.code_expires or expires)) for row in due]
+    seeds = [secrets.token_hex(16) for _ in due]
+    codes = [
+        Code(row.application, code_from(desk.workspace.secret, seed), max(expires, row.code_expires or expires))
+        for row, seed in zip(due, seeds, strict=True)
+    ]
     deliver(codes)
     with desk.database.writing() as connection:
         batch = str(chain.last(connection)[0] + 1)
-        for row, code in zip(due, codes, strict=True):
+        for row, code, seed in zip(due, codes, seeds, strict=True):
             unchanged = (decisions.c.key == row.key, decisions.c.code_hash == row.code_hash)
-            values = {"code_hash": code_hash(code.code), "code_expires": code.expires}
+            values = {"code_hash": code_hash(code.code), "code_expires": code.expires, "code_seed": seed}
             if not connection.execute(sa.update(decisions).where(*unchanged).values(values)).rowcount:
                 raise ConflictError(Text("desk.changed-meanwhile", application=row.application))
             connection.execute(sa.delete(sessions).where(sessions.c.holder == row.key))
@@ -211,10 +217,11 @@ def issue_codes(
 
 
 def key_of(connection: sa.Connection, application: str) -> str:
-    return _stored(connection, application).key
+    return row_of(connection, application).key
 
 
-def _stored(connection: sa.Connection, application: str) -> sa.Row[Any]:
+def row_of(connection: sa.Connection, application: str) -> sa.Row[Any]:
+    """Without its `data`."""
     name, but_data = application.strip(), (column for column in decisions.c if column.name != "data")
     if row := connection.execute(sa.select(*but_data).where(decisions.c.application == name)).first():
         return row
@@ -241,7 +248,7 @@ def own(desk: Desk) -> Decided:
         return stored(connection, desk.actor.id)
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def particulars_of(desk: Desk, reference: str) -> Particulars:
     """Those of the decision that a case disputes."""
     query = sa.select(decisions.c.data).join(cases, cases.c.owner == decisions.c.key)

@@ -2,13 +2,15 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import date
 
 import sqlalchemy as sa
 
 from contest_core.cases import Case, steps
 from contest_core.cases.attachments import Upload, describe
-from contest_core.desk import decisions, freezing, papers, records
+from contest_core.desk import addresses, decisions, freezing, papers, records
 from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.idempotency import Once
 from contest_core.desk.records import change
 from contest_core.desk.tokens import new_reference
 from contest_core.errors import ConflictError, DeniedError, InputError
@@ -34,13 +36,25 @@ def file(
         raise DeniedError(Text("cases.officer-accepts"))
     if not desk.demo and not _is_stored(decisions.own(desk), inquiry):
         raise DeniedError(Text("cases.own-only"))
-    case = _new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
-    case = case.changed(assignee=desk.first_reviewer)
+    case = new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
+    return lodge(desk, case.changed(assignee=desk.first_reviewer), inquiry, desk.actor.id, uploads)
+
+
+def lodge(
+    desk: Desk, new: Case, inquiry: Inquiry, owner: str, uploads: Sequence[Upload], once: Once | None = None
+) -> Case:
+    """A contact that is an e-mail address is asked to confirm itself."""
     with desk.database.writing() as connection:
         if not desk.demo:  # its batch may have been removed meanwhile
-            decisions.stored(connection, desk.actor.id)
-        earlier = about(inquiry, cases.owned_by(connection, desk.actor.id))
-        case = _filed_before(case, earlier) or _save_new(desk, connection, case, desk.actor.id, uploads)
+            decisions.stored(connection, owner)
+        if once and (reference := once.earlier(connection)):
+            return records.load(desk, connection, reference)[0]
+        if not (case := _filed_before(new, about(inquiry, cases.owned_by(connection, owner)))):
+            case = _save_new(desk, connection, new, owner, uploads)
+            if addresses.is_address(case.contact) and not case.demo:
+                addresses.ask(desk, connection, case.reference, case.contact)
+        if once:
+            once.keep(connection, case.reference, desk.clock())
     return records.shown(desk, papers.issue_now(desk, case, "dossier"))
 
 
@@ -48,7 +62,7 @@ def file(
 def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
     """The lender looks at a decision again, unasked. If a case about it is open, that one is given."""
     application = inquiry.applicant.id
-    case = _new_case(
+    case = new_case(
         desk, inquiry, "", name=Text("cases.application", application=application), opened_by=desk.actor.staff
     )
     case = case.changed(demo=demo, assignee=desk.actor.id)
@@ -61,10 +75,10 @@ def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
     return papers.issue_now(desk, case, "dossier")
 
 
-def _new_case(desk: Desk, inquiry: Inquiry, statement: str, **given: object) -> Case:
+def new_case(desk: Desk, inquiry: Inquiry, statement: str, received: date | None = None, **given: object) -> Case:
     if inquiry.pending:
         raise InputError(Text("verdict.pending"))
-    settings, today = desk.workspace.settings, desk.today
+    settings, today = desk.workspace.settings, received or desk.today
     filing = {
         "reference": new_reference(),
         "salt": secrets.token_hex(16),

@@ -10,8 +10,8 @@ from contest_core.cases import Case
 from contest_core.cases.attachments import describe, file_name
 from contest_core.cases.case import PaperKind
 from contest_core.cases.wording import first_decision
-from contest_core.desk import decisions, papers, records
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk import addresses, decisions, papers, records
+from contest_core.desk.access import CASE_READERS, READERS, Desk, allowed
 from contest_core.desk.notepad import Notepad
 from contest_core.errors import InputError
 from contest_core.inquiry.tray import Tray
@@ -32,13 +32,13 @@ def _paper(desk: Desk, case: Case, kind: PaperKind, edition: int) -> bytes:
     return papers.content(desk, case.reference, papers.issue(desk, case.reference, kind, edition).paper(kind, edition))
 
 
-@allowed("applicant", *STAFF)
+@allowed("applicant", *READERS)
 def dossier(desk: Desk, reference: str) -> bytes:
     case = _take(desk, reference, "dossier")
     return _paper(desk, case, "dossier", case.edition("dossier"))
 
 
-@allowed("applicant", *STAFF)
+@allowed("applicant", *CASE_READERS)
 def letter(desk: Desk, reference: str, round_: int = 0) -> bytes:
     """The reply to the dispute (round 0), or to the appeal (1)."""
     case = _take(desk, reference, "letter")
@@ -47,7 +47,7 @@ def letter(desk: Desk, reference: str, round_: int = 0) -> bytes:
     return _paper(desk, case, "letter", round_)
 
 
-@allowed("applicant", *STAFF)
+@allowed("applicant", *READERS)
 def attachment(desk: Desk, reference: str, number: int) -> bytes:
     case = _take(desk, reference, f"attachment {number:d}")
     with desk.database.reading() as connection:
@@ -82,6 +82,8 @@ def everything(desk: Desk) -> bytes:
 
 def _files_of(desk: Desk, case: Case) -> Iterator[tuple[str, str | bytes]]:
     yield "case.json", case.model_dump_json(indent=2)
+    if address := addresses.own(desk, case.reference):
+        yield "e-mail.json", json.dumps(address._asdict())
     yield "unsent.json", json.dumps(Notepad(desk, case).all(), indent=2)
     yield "dossier.pdf", dossier(desk, case.reference)
     for paper in case.papers:
@@ -93,7 +95,7 @@ def _files_of(desk: Desk, case: Case) -> Iterator[tuple[str, str | bytes]]:
         yield f"attachments/{file_name(attached)}", attachment(desk, case.reference, attached.number)
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def queue_rows(desk: Desk, wanted: queue.Filter) -> list[dict[str, object]]:
     with desk.database.writing() as connection:
         desk.log(connection, "queue exported")
@@ -113,12 +115,12 @@ EXPORTED = (
 )
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def queue_csv(desk: Desk, wanted: queue.Filter) -> bytes:
     return csv_bytes([EXPORTED, *(list(row.values()) for row in queue_rows(desk, wanted))])
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def claims_csv(desk: Desk, reference: str) -> bytes:
     """Record and claim side by side, for correcting the lender's own systems."""
     case = _take(desk, reference, "claims")

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from contest_core.desk import guessing
+from contest_core.desk import guessing, second_factor
 from contest_core.desk.access import VISITOR, Actor, Desk
 from contest_core.desk.decisions import code_is_valid
 from contest_core.desk.tokens import code_hash
@@ -35,13 +36,16 @@ def identify(desk: Desk, token: str | None) -> Actor:
         if not session or session.kind == guessing.BROWSER:
             return VISITOR
         if session.kind == "staff":
-            return _actor(_account(connection, staff.c.username == session.holder))
+            account = _account(connection, staff.c.username == session.holder)
+            lacking = account and account.password_hash and not account.second_factor
+            must_enrol = lacking and desk.workspace.settings.require_second_factor
+            return replace(_actor(account), role="unenrolled") if must_enrol else _actor(account)
         valid = sa.exists().where(decisions.c.key == session.holder, code_is_valid(desk.today))
         return Actor("applicant", session.holder) if connection.scalar(sa.select(valid)) else VISITOR
 
 
-def sign_in(desk: Desk, username: str, password: str, address: str, browser: str = "") -> str:
-    """`browser` is a secret that only this browser holds."""
+def sign_in(desk: Desk, username: str, password: str, address: str, browser: str = "", code: str = "") -> str:
+    """`browser` is a secret that only this browser holds. `code` is the second factor."""
     username = username.strip().lower().replace("\0", "")
     attempt = guessing.at_password(desk.database, desk.clock(), username, address, browser)
     with desk.database.reading() as connection:
@@ -54,9 +58,12 @@ def sign_in(desk: Desk, username: str, password: str, address: str, browser: str
                 desk.log(connection, "sign-in failed", username)
         raise DeniedError(Text("desk.wrong-password")) from None
     with desk.database.writing() as connection:
-        attempt.succeed(connection)
-        guessing.remember(connection, desk.clock(), username, browser)
-        return _start(desk.acting(_actor(account)), connection, "staff")
+        if second_factor.passes(connection, username, code, desk.clock()):
+            attempt.succeed(connection)
+            guessing.remember(connection, desk.clock(), username, browser)
+            return _start(desk.acting(_actor(account)), connection, "staff")
+        desk.log(connection, "sign-in failed", username, "second factor")
+    raise DeniedError(Text("desk.factor.wrong" if code.strip() else "desk.factor.needed"))
 
 
 def sign_in_by_provider(desk: Desk, claims: Claims, user_info: Callable[[], Claims] = dict) -> str:

@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from contest_core.cases import Case
 from contest_core.cases.attachments import Upload
 from contest_core.cases.privacy import for_applicant
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk import events
+from contest_core.desk.access import CASE_READERS, READERS, Desk, allowed
 from contest_core.desk.decisions import keep_code_valid
 from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.store import cases, chain
@@ -21,7 +22,7 @@ ISSUED = "issued"
 def load(desk: Desk, connection: sa.Connection, reference: str) -> tuple[Case, str]:
     """A case and its owner. Somebody else's case looks like no case at all."""
     row = cases.find(connection, reference.strip().upper())
-    if row is None or not (desk.actor.role in STAFF or (desk.actor.id and row.owner == desk.actor.id)):
+    if row is None or not (desk.actor.role in CASE_READERS or (desk.actor.id and row.owner == desk.actor.id)):
         raise DeniedError(Text("cases.no-such-case"))
     if row.data is None:
         raise InputError(Text("cases.erased"))
@@ -65,6 +66,7 @@ def save(
     if action != ISSUED:
         keep_code_valid(desk, connection, owner, max(case.round.due, case.erasure_due or case.round.due))
     desk.log(connection, action, case.reference, detail, state)
+    events.announce(desk, connection, case, action)
 
 
 def last_step(entries: Iterable[chain.LogEntry]) -> chain.LogEntry:
@@ -73,26 +75,26 @@ def last_step(entries: Iterable[chain.LogEntry]) -> chain.LogEntry:
 
 def shown(desk: Desk, case: Case) -> Case:
     """Every case that leaves the desk passes through here."""
-    return case if desk.actor.role in STAFF else for_applicant(case)
+    return case if desk.actor.role in CASE_READERS else for_applicant(case)
 
 
 def log_of(desk: Desk, connection: sa.Connection, *subjects: str) -> list[chain.LogEntry]:
     """An applicant learns what happened and when, but no username or detail."""
     entries = list(chain.entries(connection, *subjects))
-    if desk.actor.role in STAFF:
+    if desk.actor.role in CASE_READERS:
         return entries
     you, lender = Text("mycase.actor-you"), Text("mycase.actor-lender")
     return [replace(e, actor=you if e.actor == "(applicant)" else lender, detail="") for e in entries]
 
 
-@allowed("applicant", *STAFF)
+@allowed("applicant", *CASE_READERS)
 def read(desk: Desk, reference: str) -> Case:
     with desk.database.reading() as connection:
         return shown(desk, load(desk, connection, reference)[0])
 
 
-@allowed("applicant", *STAFF)
+@allowed("applicant", *READERS)
 def history(desk: Desk, reference: str) -> list[chain.LogEntry]:
     with desk.database.reading() as connection:
         entries = log_of(desk, connection, load(desk, connection, reference)[0].reference)
-    return [entry for entry in entries if desk.actor.role in STAFF or entry.action != ISSUED]
+    return [entry for entry in entries if desk.actor.role in CASE_READERS or entry.action != ISSUED]

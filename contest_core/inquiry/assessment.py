@@ -99,13 +99,13 @@ def _basics(inquiry: Inquiry) -> Json:
         "record": dict(inquiry.applicant.values),
         "training_row": inquiry.memorised,
         "unseen": inquiry.unseen,
-        "decision": _decision(inquiry.decision) | {"approved": inquiry.approved, "mismatch": inquiry.mismatch},
+        "decision": decision_data(inquiry.decision) | {"approved": inquiry.approved, "mismatch": inquiry.mismatch},
         "settings": {"model": inquiry.deployment.name, **inquiry.options.model_dump(mode="json")},
         "rules": [rule.model_dump(mode="json", exclude_none=True) for rule in inquiry.claims.rules],
     }
 
 
-def _decision(decision: Decision) -> Json:
+def decision_data(decision: Decision) -> Json:
     data = {name: getattr(decision, name) for name in ("probability_good", "threshold", "model", "outcome")}
     data["rules"] = [rule.name for rule in decision.rules]
     if scale := decision.scale:

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from contest_core.cases import Case
 from contest_core.datasets.applicants import People
 from contest_core.desk import decisions, disputes
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.access import READERS, STAFF, Desk, allowed
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import Options, threshold_of
 from contest_core.models.training import Progress
@@ -28,7 +28,7 @@ from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def portfolio(
     desk: Desk,
     people: Sequence[tuple[Deployment, People]] = (),
@@ -97,7 +97,7 @@ def to_file(desk: Desk, audited: Portfolio, out: Path, **how: Any) -> summary.Su
     return totals
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def run(desk: Desk, audited: Portfolio, progress: Progress | None = None) -> None:
     """Keep the results in the workspace, in place of any earlier audit's."""
     for path in desk.audits.glob("*.json"):
@@ -107,12 +107,12 @@ def run(desk: Desk, audited: Portfolio, progress: Progress | None = None) -> Non
     running.run(audited, desk.audits, progress=progress)
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def result(desk: Desk, audited: Portfolio, product: str = "") -> summary.Summary | None:
     return None if audited.missing(desk.audits) else summary.summarise(audited, desk.audits, product=product)
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def state(desk: Desk) -> tuple[object, ...]:
     """Changes whenever the default portfolio does."""
     about_decisions = sa.select(sa.func.count()).where(log.c.action.contains("decision"))
@@ -120,7 +120,7 @@ def state(desk: Desk) -> tuple[object, ...]:
         return connection.scalar(about_decisions), desk.workspace.deployment(), desk.workspace.settings
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def find(desk: Desk, audited: Portfolio, application: str) -> list[dict[str, Any]]:
     found = []
     for chunk, (group, start) in enumerate(audited.chunks):
@@ -130,7 +130,7 @@ def find(desk: Desk, audited: Portfolio, application: str) -> list[dict[str, Any
     return found
 
 
-@allowed(*STAFF)
+@allowed(*READERS)
 def export(desk: Desk, audited: Portfolio) -> bytes:
     _log(desk, "audit exported", audited)
     output.as_csv(file := io.BytesIO(), (rows for _, rows in audited.results(desk.audits)))

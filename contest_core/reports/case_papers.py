@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from contest_core.cases import Case, Lender, Snapshot
 from contest_core.cases.snapshot import Letter
-from contest_core.cases.wording import claim_in_words, first_decision, since_filing, where_to_go
+from contest_core.cases.wording import claim_in_words, first_decision, how_it_came, since_filing, where_to_go
 from contest_core.models import Decision
 from contest_core.reports.pdf import Block, render
 from contest_core.verdict import guidance, phrases
@@ -28,6 +28,7 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         [Text("papers.lender"), case.lender.name],
         [Text("papers.application"), frozen.application],
         [Text("papers.received"), Text("papers.day", day=first.received)],
+        [Text("papers.came"), how_it_came(case)],
         [Text("papers.due"), Text("papers.day", day=first.due)],
     ]
     attached = [Text("papers.attachment", name=a.name, size=a.size) for a in case.attachments]
@@ -58,7 +59,9 @@ def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
     signed = Text("papers.signed-for" if lender.name else "papers.signed", name=reply.by.name, lender=lender.name)
     may_appeal = round_ == 0 and reply.outcome == "upheld"
     verified = rescored if rescored != case.snapshot.decision else None
-    addressee = [Text("papers.to", name=case.name), case.contact, Text("papers.day", day=reply.on)]
+    agent = case.entered.representative if case.entered else ""
+    through = agent and Text("papers.through", name=agent)
+    addressee = [Text("papers.to", name=case.name), through, case.contact, Text("papers.day", day=reply.on)]
     heads = ["\n".join(filter(None, lines)) for lines in ([lender.name, lender.address], addressee)]
     blocks = [
         *(_block("text", text) for text in heads if text),

@@ -2,12 +2,13 @@
 #let paper = json(bytes(sys.inputs.paper))
 #let (good, bad, grey) = (rgb("#12756a"), rgb("#b8501c"), rgb("#566070"))
 #let leading = 0.62em
+#let several = paper.blocks.any(it => it.kind == "sheet")
 
 #set document(title: paper.title, author: paper.author)
 #set text(font: paper.fonts, size: 10pt, lang: "en", fill: rgb("#1b2330"))
 #set par(leading: leading, spacing: 0.95em)
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.1cm), footer: context text(8pt, grey)[
-  #paper.footer #h(1fr) Page #counter(page).display("1 of 1", both: true)
+  #paper.footer #h(1fr) Page #if several { counter(page).display() } else { counter(page).display("1 of 1", both: true) }
 ])
 #show title: set text(19pt)
 #show heading: set text(12pt)
@@ -77,6 +78,13 @@
     par(text(12pt, weight: "bold", it.text))
     if it.detail != "" { paragraph(it.detail) }
   }),
+  sheet: it => pagebreak(to: "odd") + counter(page).update(1),
+  access: it => grid(
+    columns: (1fr, 3.2cm),
+    column-gutter: 1em,
+    paragraph(it.text) + par(text(14pt, weight: "bold", it.code)),
+    image(bytes(it.svg), format: "svg", width: 100%, alt: it.alt),
+  ),
   table: it => table(
     columns: (1fr,) * it.header.len(),
     stroke: (x, y) => (bottom: 0.4pt + luma(200)),

@@ -31,8 +31,10 @@ _KEPT = "demo assignee received due weakness ground outcome days_to_answer again
 def erase_case(connection: sa.Connection, reference: str) -> str:
     """Gives its state for the log."""
     connection.execute(sa.update(cases).where(cases.c.reference == reference).values(BLANK))
-    for table in (tables.attachments, tables.papers, tags, tables.referrals):
+    for table in (tables.attachments, tables.papers, tags, tables.referrals, tables.outbox):
         connection.execute(sa.delete(table).where(table.c.reference == reference))
+    connection.execute(sa.delete(tables.addresses).where(tables.addresses.c.holder == reference))
+    connection.execute(sa.delete(tables.requests).where(tables.requests.c.subject == reference))
     connection.execute(sa.insert(tags), tags_left(reference))
     return state_of(connection.execute(sa.select(cases).where(cases.c.reference == reference)).one())
 
@@ -49,6 +51,7 @@ def erase_decision(connection: sa.Connection, key: str) -> bool:
     """Whether there was one. The digest of its id stays."""
     connection.execute(sa.delete(queries).where(queries.c.decision == key))
     connection.execute(sa.delete(sessions).where(sessions.c.holder == key))
+    connection.execute(sa.delete(tables.requests).where(tables.requests.c.subject == key))
     application = connection.scalar(sa.select(decisions.c.application).where(decisions.c.key == key))
     connection.execute(sa.delete(decisions).where(decisions.c.key == key))
     if application is not None:

@@ -59,13 +59,15 @@ class Page:
     next: Bookmark | None
 
 
-def page(connection: sa.Connection, wanted: Filter, today: date, after: Bookmark | None = None) -> Page:
+def page(
+    connection: sa.Connection, wanted: Filter, today: date, after: Bookmark | None = None, size: int = PAGE
+) -> Page:
     query, names = _query(connection, wanted, today), ORDERS[wanted.order]
     if after:
         place = sa.tuple_(*(cases.c[name] for name in names))
         query = query.where(place < after if wanted.order == "newest" else place > after)
-    rows = [Row(**row) for row in connection.execute(query.limit(PAGE + 1)).mappings()]
-    return Page(rows[:PAGE], tuple(getattr(rows[PAGE - 1], name) for name in names) if len(rows) > PAGE else None)
+    rows = [Row(**row) for row in connection.execute(query.limit(size + 1)).mappings()]
+    return Page(rows[:size], tuple(getattr(rows[size - 1], name) for name in names) if len(rows) > size else None)
 
 
 def total(connection: sa.Connection, wanted: Filter, today: date) -> int:

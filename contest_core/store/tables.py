@@ -19,6 +19,8 @@ decisions = Table(
     # The log entry of the import that brought it, and that import's file.
     Column("batch", Integer, nullable=False, server_default="0", index=True),
     Column("source", Text, nullable=False, server_default=""),
+    # With the workspace's secret, this gives the code again.
+    Column("code_seed", Text),
 )
 
 #: The distinct what-if queries asked about each decision, as digests.
@@ -117,6 +119,8 @@ staff = Table(
     Column("password_hash", Text),
     Column("email", Text, unique=True),
     Column("active", Boolean, nullable=False),
+    # As JSON: the authenticator's secret, the last time step that was used, and hashes of the recovery codes.
+    Column("second_factor", Text),
 )
 
 #: `holder` is a username or a decision's key.
@@ -143,4 +147,61 @@ reviews = Table(
 #: The cases that are queued for a fairness review.
 referrals = Table(
     "referrals", metadata, Column("reference", Text, primary_key=True), Column("reason", Text, nullable=False)
+)
+
+#: The keys of other systems. A revoked one stays, since the log names it.
+keys = Table(
+    "api_keys",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("hash", Text, nullable=False, unique=True),
+    Column("scopes", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+)
+
+#: Writes that came with an idempotency key: digests of the key and the request, and the decision or case they made.
+requests = Table(
+    "requests",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("request", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("at", Float, nullable=False),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("secret", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+)
+
+#: Where a case's applicant or an officer gets mail. `holder` is a reference or a username.
+addresses = Table(
+    "addresses",
+    metadata,
+    Column("holder", Text, primary_key=True),
+    Column("address", Text, nullable=False),
+    Column("token_hash", Text, nullable=False, unique=True),
+    Column("confirmed", Boolean, nullable=False),
+)
+
+#: Mail and webhooks. `holder` is as above, and `reference` the case that it is about. A sent one loses its content.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("channel", Text, nullable=False),
+    Column("event", Text, nullable=False),
+    Column("reference", Text, nullable=False, index=True),
+    Column("holder", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("content", Text, nullable=False),
+    Column("created", Float, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Column("next_try", Float, nullable=False),
+    Column("error", Text, nullable=False),
+    Index("outbox_due", "state", "next_try"),
 )

@@ -5,10 +5,26 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.desk import Desk, demo, gate, provider
+from contest_core.desk import Desk, addresses, demo, gate, provider
 from contest_core.ui import blocks, cookies, menu, session
-from contest_core.ui.inputs import refusing
+from contest_core.ui.inputs import attempt, refusing, show_refusal
 from contest_core.wording import Text
+
+
+def by_link() -> None:
+    """A notice's link holds the access code. It leaves the address at once, and ends any other session in this tab."""
+    if (code := st.query_params.pop("access", None)) and (workspace := session.workspace()).mode == "desk":
+        st.session_state["token"] = "none"
+        attempt("link", lambda: st.session_state.update(token=gate.enter(Desk.of(workspace), code, session.address())))
+
+
+def confirm_address(desk: Desk, token: str) -> None:
+    """It takes a click, since mail scanners open links."""
+    st.title(Text("mail.confirm-title"), anchor=False)
+    if st.button(Text("mail.confirm"), type="primary"):
+        with refusing():
+            addresses.confirm(desk, token)
+            blocks.banner("yes", Text("mail.confirmed"), Text("mail.close"))
 
 
 def code_form(desk: Desk) -> None:
@@ -16,6 +32,7 @@ def code_form(desk: Desk) -> None:
     st.title(Text("shell.code-title"), anchor=False)
     lender = desk.workspace.settings.lender.name
     blocks.say(Text("shell.code-lead" if lender else "shell.code-lead-unnamed", lender=lender), kind="lead")
+    show_refusal("link", Text("shell.not-signed-in"))
     with st.form("code"):
         code = st.text_input(
             Text("shell.access-code"), max_chars=60, placeholder="XXXXX-XXXXX-XXXXX-XXXXX", autocomplete="off"
@@ -34,9 +51,10 @@ def sign_in_form(desk: Desk) -> None:
         password = st.text_input(
             Text("shell.password"), type="password", max_chars=1000, autocomplete="current-password"
         )
+        code = st.text_input(Text("shell.second-factor"), max_chars=40, autocomplete="one-time-code")
         sent = st.form_submit_button(Text("shell.sign-in"), type="primary")
     if sent:
-        _start(lambda: gate.sign_in(desk, username, password, session.address(), session.visitor()))
+        _start(lambda: gate.sign_in(desk, username, password, session.address(), session.visitor(), code))
     if _has_provider():
         st.button(Text("shell.sign-in-by-provider"), on_click=st.login)
     blocks.aside(Text("shell.adding-accounts"))
@@ -105,4 +123,4 @@ def not_for_you(desk: Desk, roles: Sequence[str]) -> None:
 
 def not_here(venue: menu.Venue) -> None:
     st.title(Text("shell.not-your-page"), anchor=False)
-    blocks.banner("info", Text("shell.not-in-class" if venue == "class" else "shell.not-at-desk"))
+    blocks.banner("info", Text(f"shell.not-here.{venue}"))

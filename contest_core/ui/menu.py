@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from contest_core.desk.access import STAFF, Role
+from contest_core.desk.access import READERS, STAFF, Role
 from contest_core.paths import APP_FOLDER, ASSETS
 from contest_core.wording import Text
 
@@ -58,15 +58,18 @@ _ENTRIES = (
     _applicant("opinions", "groups", "opinions"),
     _applicant("evidence", "note_add", "evidence"),
     _applicant("verdict", "balance", "verdict"),
-    Entry("queue", "inbox", "officer/queue", STAFF, "disputes"),
-    Entry("case", "folder", "officer/case", STAFF, "disputes", listed=False),
-    Entry("overview", "monitoring", "officer/overview", STAFF, "disputes", venues=_OUTSIDE_CLASS),
+    Entry("queue", "inbox", "officer/queue", READERS, "disputes"),
+    Entry("case", "folder", "officer/case", READERS, "disputes", listed=False),
+    Entry("enter", "post_add", "officer/enter", STAFF, "disputes", venues=("desk",)),
+    Entry("overview", "monitoring", "officer/overview", READERS, "disputes", venues=_OUTSIDE_CLASS),
     Entry("codes", "key", "officer/codes", STAFF, "disputes", venues=_OUTSIDE_CLASS),
-    Entry("audit", "fact_check", "officer/audit", STAFF, "oversight", venues=_OUTSIDE_CLASS),
+    Entry("audit", "fact_check", "officer/audit", READERS, "oversight", venues=_OUTSIDE_CLASS),
     Entry("fairness", "diversity_3", "officer/fairness", STAFF, "oversight", venues=_OUTSIDE_CLASS),
     Entry("recourse", "science", "officer/recourse", STAFF, "oversight", venues=_OUTSIDE_CLASS),
     Entry("data", "database", "officer/data", ("admin",), "admin", venues=_OUTSIDE_CLASS),
     Entry("settings", "settings", "officer/settings", ("admin",), "admin", venues=_OUTSIDE_CLASS),
+    Entry("connections", "cable", "officer/connections", ("admin",), "admin", venues=("desk",)),
+    Entry("account", "person", "officer/account", (*READERS, "unenrolled"), "own", venues=("desk",)),
     Entry("sign-in", "login", "public/sign_in", ("visitor",)),
     _lesson("lesson-1", "counter_1", "figure_one"),
     _lesson("lesson-2", "counter_2", "tent"),
@@ -80,7 +83,8 @@ LESSONS = [name for name, entry in PAGES.items() if entry.section == "lessons"]
 
 
 def first_page(role: Role, venue: Venue) -> str:
-    return "class" if venue == "class" else {"applicant": "start", "teacher": "teach"}.get(role, "queue")
+    first = {"applicant": "start", "teacher": "teach", "unenrolled": "account"}
+    return "class" if venue == "class" else first.get(role, "queue")
 
 
 def page(name: str, *, visible: bool = True) -> st.Page:

@@ -15,20 +15,15 @@ from contest_core.inquiry.journey import Journey
 from contest_core.ui import cookies
 from contest_core.ui.menu import Venue
 from contest_core.workshop.classroom import students
-from contest_core.workspace.folder import WorkspaceFolder, home_path
+from contest_core.workspace.folder import WorkspaceFolder, shared
 
 T = TypeVar("T")
 #: The part of the address that names the class in which a teacher is hearing a case.
 HEARING = "class"
 
 
-@st.cache_resource(show_spinner=False)
-def _open(path: Path) -> WorkspaceFolder:
-    return WorkspaceFolder(path)
-
-
 def workspace() -> WorkspaceFolder:
-    return _open(home_path())
+    return shared()
 
 
 def _cookie(name: str) -> str | None:
@@ -94,8 +89,9 @@ def identify() -> Desk:
     earlier: students.Place | None = st.session_state.get("place")
     moved = earlier is not None and (seat is None or seat.seat.key != earlier.seat.key)
     before: Desk | None = st.session_state.get("desk")
-    if before and _person(before) != _person(found):
-        for key in set(st.session_state) - {"visitor", "token"}:
+    enrolled = before and before.actor.role == "unenrolled" and before.actor.id == found.actor.id
+    if before and _person(before) != _person(found) and not enrolled:
+        for key in set(st.session_state) - {"visitor", "token", "refused-link"}:
             del st.session_state[key]
     st.session_state.update(desk=found, place=seat, reseated=moved)
     return found

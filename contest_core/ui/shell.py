@@ -19,6 +19,7 @@ def run_page() -> None:
     try:
         if session.workspace().mode == "demo":
             require_fit_for_demo(session.workspace(), session.host())
+        entrance.by_link()
         desk = session.identify()
         inputs.save_changes()
         name, page = menu.navigate(desk.actor.role, session.venue())
@@ -59,7 +60,11 @@ def _surroundings(desk: Desk, name: str) -> None:
 def _show(desk: Desk, name: str, page: st.Page) -> None:
     role, venue, entry = desk.actor.role, session.venue(), menu.PAGES[name]
     changed_role = session.reseated() or (venue == "class" and venue in entry.venues)
-    if role in entry.roles and venue in entry.venues:
+    if venue == "desk" and (token := st.query_params.get("confirm")):
+        entrance.confirm_address(desk, token)
+    elif role == "unenrolled" and name != "account":
+        menu.open_page("account")
+    elif role in entry.roles and venue in entry.venues:
         if "journey" in st.session_state:
             session.journey().refresh()
         page.run()

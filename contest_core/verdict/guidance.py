@@ -9,6 +9,7 @@ from contest_core.wording import Text
 _RIGHTS = {
     "eu": ("review", "see", "correct", "answer", "unsettled"),
     "us": ("us-reasons", "us-report", "us-dispute", "us-review"),
+    "uk": ("uk-review", "uk-agency", "uk-complain"),
     "unknown": ("elsewhere",),
 }
 #: The European Economic Area, where the GDPR applies.
@@ -21,7 +22,7 @@ class Answer(NamedTuple):
     detail: str
 
 
-def law_of(country: str) -> Literal["eu", "us", "unknown"]:
+def law_of(country: str) -> Literal["eu", "us", "uk", "unknown"]:
     """A lender that names no country gets the deadlines of the GDPR, and so its rights too."""
     from holidays.registry import COUNTRIES
 
@@ -29,13 +30,17 @@ def law_of(country: str) -> Literal["eu", "us", "unknown"]:
     code = next((names[1] for names in COUNTRIES.values() if given in names[1:]), given)
     if not code or code in _EEA.split():
         return "eu"
-    return "us" if code == "US" else "unknown"
+    return "us" if code == "US" else "uk" if code in ("GB", "UK") else "unknown"
 
 
-def rights(country: str) -> list[tuple[Text, Text]]:
+def rights(country: str, *, settled_only: bool = False) -> list[tuple[Text, Text]]:
     """Those of the lender's country, each with its legal basis."""
     named = [*([] if country.strip() else ["assumed"]), *_RIGHTS[law_of(country)]]
-    return [(Text(f"verdict.right.{right}"), Text(f"verdict.basis.{right}")) for right in named]
+    return [
+        (Text(f"verdict.right.{right}"), Text(f"verdict.basis.{right}"))
+        for right in named
+        if not (settled_only and right == "unsettled")
+    ]
 
 
 def answer(verdict: Verdict) -> Answer:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import threading
 import warnings
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from filelock import FileLock
 from platformdirs import user_data_path
 
 from contest_core.datasets import Dataset, Description, built_in, load_dataset
@@ -83,6 +85,19 @@ class WorkspaceFolder:
         if chosen not in ("demo", "desk"):
             raise unknown("mode", chosen, ["demo", "desk"])
         return "demo" if chosen == "demo" else "desk"
+
+    @property
+    def address(self) -> str:
+        """The start of every link."""
+        return (self.settings.public_url or launch.address or "http://localhost:8501").rstrip("/")
+
+    @cached_property
+    def secret(self) -> bytes:
+        """Kept apart from the database and its backups, so that those alone give away no access code."""
+        with FileLock(self.path / "secret.lock"):
+            if not (path := self.path / "secret").exists():
+                files.write(path, secrets.token_bytes(32))
+        return path.read_bytes()
 
     @cached_property
     def database(self) -> "Database":
@@ -231,3 +246,15 @@ class WorkspaceFolder:
     @property
     def starter_rules(self) -> tuple[Rule, ...]:
         return self.deployment().starter_rules
+
+
+_opened: dict[Path, WorkspaceFolder] = {}
+_opening = threading.Lock()
+
+
+def shared() -> WorkspaceFolder:
+    """The one that a server's pages, routes and housekeeping all use."""
+    with _opening:
+        if (path := home_path()) not in _opened:
+            _opened[path] = WorkspaceFolder(path)
+        return _opened[path]

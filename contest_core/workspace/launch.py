@@ -4,3 +4,5 @@ from pathlib import Path
 
 home: Path | None = None
 mode: str | None = None
+#: Where `contest serve` can be reached.
+address: str | None = None

@@ -37,26 +37,33 @@ def read_by_product(
         return [(default, read(default, lines))]
     if not found:
         raise InputError(Text("workspace.which-product", products=list(workspace.products)))
-    (top, at), rows = found, defaultdict[str, list[Line]](list)
+    (top, at), rows, chosen = found, defaultdict[str, list[Line]](list), dict[str, str]()
     body = [line for line in lines[top + 1 :] if line.cells != lines[top].cells]
     for line in body:
         stated = "".join(map(as_text, line.cells[at : at + 1]))
-        rows[name := workspace.active_for(stated)].append(line)
-        if name == default.name and name_key(stated) != name_key(default.spec.product or stated):
+        try:
+            chosen[stated] = chosen.get(stated) or deployment_for(workspace, stated).name
+        except InputError as error:
             raise InputError(
-                Text(
-                    "workspace.product-without-model",
-                    line=line.number,
-                    name=excerpt(stated),
-                    products=list(workspace.products),
-                )
-            )
+                Text("common.at", place=Text("workspace.line", line=line.number), fault=error.problems[0])
+            ) from None
+        rows[chosen[stated]].append(line)
     place, groups = {line.number: str(row) for row, line in enumerate(body)}, Groups()
     for name, part in rows.items() or [(default.name, [])]:
         people = read(deployment := workspace.deployment(name), [*lines[: top + 1], *part])
         numbered = people if people.has_ids else replace(people, ids=[place[line] for line in people.lines])
         groups.append((deployment, numbered))
     return groups
+
+
+def deployment_for(workspace: WorkspaceFolder, product: str) -> Deployment:
+    """A model without a product decides all that have none of their own. No other may stand in."""
+    deployment, products = workspace.deployment(workspace.active_for(product)), list(workspace.products)
+    if deployment.spec.product and name_key(product) != name_key(deployment.spec.product) and (product or products[1:]):
+        raise InputError(
+            Text("workspace.product-without-model", field="product", name=excerpt(product), products=products)
+        )
+    return deployment
 
 
 def is_heading(name: str) -> bool:

@@ -1,5 +1,6 @@
 """The lender's choices, from `settings.toml` in the workspace. Every one has a default."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -12,11 +13,30 @@ from contest_core.cases.deadlines import Deadlines
 from contest_core.datasets.description import read_toml
 from contest_core.datasets.files import read_bytes
 from contest_core.grounds.hearing import Standards
-from contest_core.schema import Schema, parse_as
+from contest_core.schema import Frozen, Schema, parse_as
 from contest_core.store.files import write
 from contest_core.wording import Text
 
 Mode = Literal["demo", "desk"]
+ADDRESS = r"[A-Za-z0-9_%+'-]+(\.[A-Za-z0-9_%+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*"
+
+
+class Mail(Frozen):
+    """Without a host, messages are written to a folder."""
+
+    host: str = pydantic.Field(default="", pattern=r"^[\w.:-]*$")
+    port: int = pydantic.Field(default=587, ge=1, le=65535)
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    #: The password is in CONTEST_MAIL_PASSWORD.
+    username: str = ""
+    sender: str = "contest@localhost"
+
+    @pydantic.field_validator("sender")
+    @classmethod
+    def _is_address(cls, sender: str) -> str:
+        if not re.fullmatch(ADDRESS, sender):
+            raise ValueError(Text("desk.bad-email", email=sender))
+        return sender
 
 
 class Settings(Standards):
@@ -29,6 +49,14 @@ class Settings(Standards):
     what_if_limit: int = pydantic.Field(default=100, ge=0)
     code_days: int = pydantic.Field(default=90, ge=1, le=3650)
     session_hours: float = pydantic.Field(default=8, gt=0, le=720)
+    #: Where applicants reach Contest, for links in notices and mail.
+    public_url: str = pydantic.Field(default="", pattern=r"^(https?://[^\s?#]+)?$")
+    #: For each key.
+    requests_per_minute: int = pydantic.Field(default=1200, ge=10)
+    require_second_factor: bool = False
+    #: Closed cases are erased after this long. With 0 they are kept.
+    retention_months: int = pydantic.Field(default=0, ge=0, le=360)
+    mail: Mail = Mail()
     lender: Lender = Lender()
     deadlines: Deadlines = Deadlines()
 

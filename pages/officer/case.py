@@ -3,7 +3,7 @@ import streamlit as st
 from contest_core.desk import casework, decisions
 from contest_core.ui import blocks, case_facts, files, menu, session
 from contest_core.ui.inputs import refusing
-from contest_core.ui.officer import case_handling, reviewing
+from contest_core.ui.officer import by_post, case_handling, reviewing
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.ui.officer.fairness import choice
 from contest_core.wording import Text
@@ -44,11 +44,14 @@ with tab:
     st.divider()
     case_facts.particulars(decisions.particulars_of(desk, case.reference).in_words())
     files.papers(case)
-    if case.is_open and session.venue() != "class":
+    if screen.decides and case.is_open and session.venue() != "class":
         case_handling.assignment(screen)
     case_handling.record(screen)
     case_handling.extension(screen)
-    if session.venue() != "class":
-        choice.referral(desk, case)
-    case_handling.erasure(screen)
+    if screen.decides:
+        if session.venue() == "desk":
+            by_post.follow_up(screen)
+        if session.venue() != "class":
+            choice.referral(desk, case)
+        case_handling.erasure(screen)
     case_facts.history(desk, case)

@@ -9,7 +9,7 @@ from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, files, session
 from contest_core.ui.inputs import confirmed, refusing
-from contest_core.ui.officer import imports
+from contest_core.ui.officer import imports, notices
 from contest_core.wording import Text
 
 desk = session.desk()
@@ -23,6 +23,8 @@ if desk.demo:
 
 imports.form(desk)
 imports.stored(desk)
+if not desk.demo:
+    notices.batch(desk)
 
 st.header(Text("desk.codes.new-refusals"), anchor=False)
 waiting = decisions.refused_without_code(desk)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from contest_core.ui.menu import PAGES
 from tests.browser.actions import fits_the_screen, see, settle
 from tests.browser.tour import Tour
+from tests.office import Office
 from tests.servers import CONTEST, serving
 
 #: Faults in markup that Streamlit writes and no option changes: axe's rule, and where it is broken.
@@ -81,9 +82,10 @@ def test_every_page_passes_axe_fits_and_puts_its_charts_in_words(new_page, demo,
     tour = Tour(new_page(), demo.address)
     visited = check(tour, tour.applicant(), tour.officer(), tour.admin(), tour.workshop())
     code = contest("codes", "--row", 735)[1].splitlines()[1].split(",")[1]
+    (office := Office(folder)).hire(office.admin)
     with serving([*CONTEST, "serve", "--mode", "desk"], folder) as address:
         tour = Tour(new_page(), address)
-        visited |= check(tour, tour.desk(code))
+        visited |= check(tour, tour.desk(code), tour.connected_desk(f"?access={code}", "admin"))
     assert not found, "\n".join(f"{stop}: {fault}" for fault, stop in found.items())
     assert visited == set(PAGES)
     log = demo.log.read_text() + (folder.parent / "server.log").read_text()

@@ -121,4 +121,4 @@ def test_a_scorecard_with_a_ratio_and_a_policy_goes_from_import_to_a_letter(new_
         click(page, "Draft the letter")
         click(page, "Issue the letter")
         see(page, "Decided by")
-        assert "A policy rule refuses, whatever the score" in pdf_text(downloaded(page, "etter"))
+        assert "A policy rule refuses, whatever the score" in pdf_text(downloaded(page, "reply"))

@@ -1,7 +1,11 @@
 """A walk through every page. Each stop yields its name once the page is whole."""
 
+from datetime import date, timedelta
+
+import pyotp
+
 from contest_core.ui.menu import LESSONS
-from tests.browser.actions import click, see, settle, type_in, visit
+from tests.browser.actions import choose, click, see, settle, sign_in, type_in, visit
 
 
 class Tour:
@@ -115,3 +119,30 @@ class Tour:
         yield self.do("Open my decision", "You are not signed in.")
         type_in(self.page, "Access code", code)
         yield self.do("Open my decision", "Start with my decision")
+
+    def connected_desk(self, link, username):
+        page = self.page
+        page.context.clear_cookies()
+        self.open(link, "Start with my decision", load=True)
+        assert "access" not in page.url
+        click(page, "Sign out")
+        sign_in(page, f"{self.address}/sign-in", username)
+        yield self.open("account", "Scan this")
+        type_in(page, "The code that the app", pyotp.TOTP(page.locator("p code").inner_text()).now())
+        yield self.do("Use this second factor", "Keep these recovery codes")
+        self.open("connections", "Not yet sent")
+        type_in(page, "The receiver's address", "http://127.0.0.1:9/never-called")
+        yield self.do("Add it", "Copy this now")
+        click(page, "Remove")
+        self.do("Yes, remove it", "Mail server")
+        self.open("enter", "For a dispute that came")
+        type_in(page, "Application", "735")
+        choose(page, "Entries that they call wrong", "Loan duration")
+        page.keyboard.press("Escape")
+        type_in(page, "as they state it", "6")
+        page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
+        page.keyboard.type(f"{date.today() - timedelta(days=3):%Y%m%d}")
+        page.get_by_role("heading", level=1).click()
+        see(page, "The answer is due on")
+        yield "enter"
+        yield self.do("File it for them", "It came by post")

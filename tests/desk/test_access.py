@@ -5,6 +5,7 @@ import pkgutil
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from typing import get_args
 
 import pytest
 import sqlalchemy as sa
@@ -23,7 +24,7 @@ from contest_core.desk import (
     past_loans,
     records,
 )
-from contest_core.desk.access import require_fit_for_demo
+from contest_core.desk.access import Role, require_fit_for_demo
 from contest_core.desk.journey import journey_by_code
 from contest_core.errors import DeniedError, InputError
 from contest_core.grounds import reason
@@ -52,7 +53,7 @@ def service_calls():
 def test_every_role_against_every_service_call(office):
     calls = {name: call for name, call in service_calls() if name not in INTERNAL | OPEN_TO_ALL}
     assert calls.keys() == CALLS.keys()
-    for desk in (office.visitor, office.applicant(), office.first, office.admin, office.first.acting(Actor("teacher"))):
+    for desk in (office.visitor.acting(Actor(role)) for role in get_args(Role)):
         for name, call in calls.items():
             # One argument too many: a call that is let in fails on that, before it does anything.
             with pytest.raises(TypeError if desk.actor.role in CALLS[name] else DeniedError):
@@ -60,7 +61,7 @@ def test_every_role_against_every_service_call(office):
 
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
-@pytest.mark.parametrize("role", ["visitor", "applicant", "officer", "admin"])
+@pytest.mark.parametrize("role", ["visitor", "applicant", "officer", "admin", "auditor"])
 def test_every_role_against_every_page(office, monkeypatch, role):
     monkeypatch.setenv("CONTEST_MODE", "desk")
     secret = office.file(office.applicant(929), name="Secret name").reference
@@ -69,6 +70,7 @@ def test_every_role_against_every_page(office, monkeypatch, role):
         "applicant": lambda: gate.enter(office.visitor, office.code(735), "here"),
         "officer": lambda: office.token(office.first),
         "admin": lambda: office.token(office.admin),
+        "auditor": lambda: office.token(office.visitor.acting(Actor("auditor", "auditor"))),
     }
     visitor = Visitor(token=tokens[role]())
     assert PAGES.keys() == {*PAGE_ROLES, *WORKSHOP, "sign-in"}

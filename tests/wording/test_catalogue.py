@@ -96,7 +96,7 @@ def test_a_code_that_can_be_stored_is_never_removed_and_asks_for_no_new_value():
 
 def test_no_text_is_made_on_import():
     """It would be worded once, for all readers."""
-    late = (ast.FunctionDef, ast.Lambda)
+    late = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
     def early(node):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Text":

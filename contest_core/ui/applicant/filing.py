@@ -49,7 +49,8 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.step.send"), anchor=False)
     own, write = journey.personal, journey.editing.write
     bound(st.text_input, Text("mycase.name"), "name", own.name, partial(write, "name"), max_chars=MAX_NAME)
-    bound(st.text_input, Text("mycase.contact"), "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)
+    label = Text("mycase.contact") if desk.demo else Text("mycase.contact-for-news")
+    bound(st.text_input, label, "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)
     label = Text("mycase.statement-label")
     bound(st.text_area, label, "statement", own.statement, partial(write, "statement"), max_chars=MAX_WORDS)
     uploads = files.attach(journey.purpose(journey.draft.who))

@@ -10,7 +10,7 @@ from contest_core.cases.case import MAX_WORDS
 from contest_core.cases.wording import where_to_go
 from contest_core.desk import Desk, disputes, downloads
 from contest_core.desk.notepad import Notepad
-from contest_core.ui import blocks, case_facts, files
+from contest_core.ui import blocks, case_facts, files, news
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
@@ -92,6 +92,8 @@ def contents(case: Case) -> None:
 
 
 def own_data(desk: Desk, case: Case) -> None:
+    if not desk.demo:
+        news.address(desk, case.reference)
     st.header(Text("mycase.your-data"), anchor=False)
     with refusing(), st.container(horizontal=True):
         files.download(Text("mycase.all-data"), "my-data.zip", downloads.everything)

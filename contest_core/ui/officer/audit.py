@@ -7,6 +7,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from contest_core.desk import Desk
+from contest_core.desk.access import STAFF
 from contest_core.intervals import Share
 from contest_core.oversight import audits
 from contest_core.oversight.audit.running import Portfolio
@@ -84,7 +85,11 @@ def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
     for row in rows[(page - 1) * _PAGE :][:_PAGE]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _line(portfolio, row)
-            if not row["pending"] and st.button(Text("audit.open-case"), key=f"audited-{row['at']}"):
+            if (
+                desk.actor.role in STAFF
+                and not row["pending"]
+                and st.button(Text("audit.open-case"), key=f"audited-{row['at']}")
+            ):
                 with refusing(), st.spinner(Text("audit.assessing")):
                     menu.open_page("case", reference=audits.open_case(desk, portfolio, row["at"]).reference)
     if not rows:

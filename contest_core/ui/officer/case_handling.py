@@ -3,6 +3,7 @@
 import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
+from contest_core.cases.wording import how_it_came
 from contest_core.desk import accounts, admin, casework, downloads
 from contest_core.ui import blocks, case_facts, files, menu
 from contest_core.ui.inputs import confirmed, noted, refusing
@@ -18,7 +19,9 @@ def summary(screen: Screen) -> None:
         application = ""
     about = [case.contact, application, Text("review.received", received=case.rounds[0].received)]
     blocks.say(*case_facts.dotted(blocks.tag("strong", case.name), *about))
-    if case.is_open and not screen.may_work:
+    if came := how_it_came(case):
+        blocks.aside(came)
+    if screen.decides and case.is_open and not screen.may_work:
         alone = all(actor.id == case.barred for actor in accounts.colleagues(screen.desk))
         lack = Text("review.no-colleague") if alone else ""
         blocks.banner("info", Text("review.barred"), lack)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from contest_core.cases import Case
 from contest_core.desk import Desk, records
+from contest_core.desk.access import STAFF
 from contest_core.desk.notepad import Notepad
 from contest_core.ui import blocks, case_facts
 from contest_core.ui.inputs import refusing
@@ -29,8 +30,13 @@ class Screen:
         return Screen(desk, case, Notepad(desk, case), seen)
 
     @property
+    def decides(self) -> bool:
+        """An auditor does not."""
+        return self.desk.actor.role in STAFF
+
+    @property
     def may_work(self) -> bool:
-        return self.case.is_open and self.desk.actor.id != self.case.barred
+        return self.decides and self.case.is_open and self.desk.actor.id != self.case.barred
 
     def save(self, call: Callable[..., Case], *arguments: Any, clear: tuple[str, ...] = ()) -> None:
         reference = self.case.reference

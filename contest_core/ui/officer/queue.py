@@ -25,7 +25,8 @@ def filters(desk: Desk) -> Filter:
         return st.selectbox(label, options, 0, options.__getitem__, key, persist_state="session", width=160)
 
     search = st.text_input(Text("queue.search"), max_chars=100, key="queue search", persist_state="session")
-    people: dict[str, str] = {_ANYONE: Text("queue.anyone"), "": Text("queue.nobody"), desk.actor.id: ""}
+    people: dict[str, str] = {_ANYONE: Text("queue.anyone"), "": Text("queue.nobody")}
+    people |= {desk.actor.id: ""} if desk.actor.role != "auditor" else {}
     people |= {actor.id: actor.name for actor in accounts.colleagues(desk)}
     with st.container(horizontal=True):
         statuses = {status: Text(f"cases.status.{status}") for status in get_args(Status)}

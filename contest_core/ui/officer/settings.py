@@ -26,6 +26,7 @@ def general(desk: Desk) -> None:
             "name": st.text_input(Text("settings.lender-name"), now.lender.name, 300),
             "address": st.text_area(Text("settings.lender-address"), now.lender.address, 68, 1000),
             "authority": st.text_input(Text("settings.authority"), now.lender.authority, 300),
+            "bureau": st.text_input(Text("settings.bureau"), now.lender.bureau, 500),
         }
         st.header(Text("settings.deadlines"), anchor=False)
         deadlines = {
@@ -41,16 +42,21 @@ def general(desk: Desk) -> None:
             "code_days": st.number_input(Text("settings.code-days"), 1, 3650, now.code_days),
             "what_if_limit": st.number_input(Text("settings.what-if-limit"), 0, None, now.what_if_limit),
         }
+        url = st.text_input(Text("settings.public-url"), now.public_url, 300, placeholder="https://")
         dissent = {
             "overturn": st.slider(Text("settings.overturn-share"), 0.0, 1.0, now.dissent.overturn),
             "close_call": st.slider(Text("settings.close-call-share"), 0.0, 1.0, now.dissent.close_call),
         }
+        st.header(Text("settings.protection"), anchor=False)
+        protection = {
+            "require_second_factor": st.checkbox(Text("settings.require-factor"), now.require_second_factor),
+            "retention_months": st.number_input(Text("settings.retention"), 0, 360, now.retention_months),
+        }
         sent = st.form_submit_button(Text("settings.save"), type="primary")
     if sent:
         with refusing(Text("settings.not-saved")):
-            _save(
-                desk, access | {"time_zone": zone.strip(), "lender": lender, "deadlines": deadlines, "dissent": dissent}
-            )
+            groups = {"lender": lender, "deadlines": deadlines, "dissent": dissent}
+            _save(desk, access | protection | {"time_zone": zone.strip(), "public_url": url.strip()} | groups)
 
 
 def adopted_rules(desk: Desk) -> None:
@@ -83,6 +89,9 @@ def care(desk: Desk) -> None:
         rows = [(p["username"], p["name"], Text(f"desk.role.{p['role']}") if p["active"] else disabled) for p in people]
         blocks.table([Text("shell.username"), Text("settings.name"), Text("settings.role")], rows)
     blocks.aside(Text("settings.managing-accounts"))
+
+
+def log(desk: Desk) -> None:
     st.header(Text("settings.log"), anchor=False)
     if st.button(Text("settings.verify")):
         result = admin.verify(desk)

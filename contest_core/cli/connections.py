@@ -1,0 +1,117 @@
+"""`contest keys`, `webhooks`, `outbox` and `notices`: the desk's ties to other systems."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from contest_core.cli import options
+from contest_core.cli.common import group, open_desk, print_rows, warn
+from contest_core.cli.options import repeated
+from contest_core.errors import InputError
+from contest_core.wording import Text
+
+keys = group("keys", "Manage the keys of the HTTP interface.")
+webhooks = group("webhooks", "Manage the addresses that hear of cases.")
+outbox = group("outbox", "Look after mail and webhooks that are not yet sent.")
+Name = Annotated[str, typer.Argument(help="The system that uses the key.")]
+Url = Annotated[str, typer.Argument(help="The receiver's address.")]
+
+
+@keys.command("add")
+def add_key(
+    name: Name, scope: Annotated[list[str], repeated("SCOPE", "decisions, cases or read.")], home: options.Home = None
+) -> None:
+    """Print a new key, once."""
+    from contest_core.desk import keys
+
+    typer.echo(keys.add(open_desk(), name, scope))
+
+
+@keys.command()
+def revoke(name: Name, home: options.Home = None) -> None:
+    """Stop a key at once."""
+    from contest_core.desk import keys
+
+    keys.revoke(open_desk(), name)
+
+
+@keys.command("list")
+def list_keys(as_json: options.Json = False, home: options.Home = None) -> None:
+    """List the keys' names and scopes."""
+    from contest_core.desk import keys
+
+    print_rows(keys.listing(open_desk()), as_json, ["name", "scopes", "active"], Text("connections.no-keys"))
+
+
+@webhooks.command("add")
+def add_webhook(url: Url, home: options.Home = None) -> None:
+    """Print the secret with which the receiver checks signatures."""
+    from contest_core.desk import webhooks
+
+    typer.echo(webhooks.add(open_desk(), url))
+
+
+@webhooks.command()
+def remove(url: Url, home: options.Home = None) -> None:
+    """Remove an address, with all that waits for it."""
+    from contest_core.desk import webhooks
+
+    webhooks.remove(open_desk(), url)
+
+
+@webhooks.command("list")
+def list_webhooks(as_json: options.Json = False, home: options.Home = None) -> None:
+    """List the addresses."""
+    from contest_core.desk import webhooks
+
+    print_rows(webhooks.listing(open_desk()), as_json, ["url", "active"], Text("connections.no-webhooks"))
+
+
+@outbox.command("list")
+def list_outbox(as_json: options.Json = False, home: options.Home = None) -> None:
+    """List what waits or has failed."""
+    from contest_core.desk import outbox
+
+    columns = ["id", "to", "event", "reference", "state", "tries", "error"]
+    print_rows(outbox.unsent(open_desk()), as_json, columns, Text("connections.all-sent"))
+
+
+@outbox.command()
+def send(home: options.Home = None) -> None:
+    """Try all of it now, and exit with 1 if any is left. A running server does so by itself."""
+    from contest_core.desk import outbox
+
+    outbox.send_again(desk := open_desk())
+    sent, left = outbox.deliver(desk)
+    typer.echo(Text("connections.delivered", sent=sent, left=left))
+    raise typer.Exit(int(left > 0))
+
+
+def notices(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A PDF, in which each notice starts on a new sheet.")],
+    refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has had no notice.")] = False,
+    again: Annotated[bool, typer.Option("--again", help="With --refused: also those that have had one.")] = False,
+    application: Annotated[list[str] | None, repeated("ID", "One refusal.")] = None,
+    home: options.Home = None,
+) -> None:
+    """Make refusal notices for printing, each with its access code."""
+    from contest_core.desk import notices
+    from contest_core.reports import notice_paper
+    from contest_core.store.files import write
+
+    if refused == bool(application):
+        raise InputError(Text("commands.notices-need-one-source"))
+    if out.exists() and not (out.is_file() and out.suffix.lower() == ".pdf"):
+        raise InputError(Text("commands.no-pdf", file=out))
+    desk = open_desk()
+    made, faults = notices.batch(desk, application or notices.waiting(desk, again=again))
+    if faults and not made:
+        raise InputError(*faults)
+    if not made:
+        warn([Text("commands.no-notice-due")])
+        return
+    warn([*notices.gaps(desk.workspace), *faults])
+    write(out, notice_paper.notices(made))
+    notices.mark_issued(desk, [notice.id for notice in made])
+    typer.echo(Text("commands.notices-written", n=len(made), file=out))

@@ -1,0 +1,101 @@
+"""What reaches the lender by post, by phone or through another system, entered for the applicant."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Literal
+
+from contest_core.cases import Case, steps
+from contest_core.cases.attachments import Upload, describe
+from contest_core.cases.case import Channel
+from contest_core.desk import decisions, disputes, records
+from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.idempotency import Once
+from contest_core.errors import ConflictError, InputError
+from contest_core.explainers.explanations import Options
+from contest_core.grounds import claims_of
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.request import read_evidence, read_other_evidence
+from contest_core.schema.applicant import Applicant, read_values
+from contest_core.wording import Text
+
+#: A day of receipt further back than this is taken for a slip.
+_LONGEST_AGO = timedelta(days=730)
+
+
+@dataclass(frozen=True)
+class Dispute:
+    application: str
+    channel: Channel
+    #: The deadline runs from this day. None is today.
+    received: date | None = None
+    name: str = ""
+    contact: str = ""
+    representative: str = ""
+    statement: str = ""
+    correct: Mapping[str, object] = field(default_factory=dict)
+    evidence: Mapping[str, object] = field(default_factory=dict)
+    other_evidence: Sequence[str] = ()
+    uploads: Sequence[Upload] = ()
+
+
+@allowed(*STAFF, "key-cases")
+def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
+    """The same dispute, entered again, gives the same case."""
+    with desk.database.reading() as connection:
+        decided = decisions.stored(connection, owner := decisions.key_of(connection, dispute.application))
+    if decided.outcome == "referred":
+        raise ConflictError(Text("desk.still-referred", application=decided.application))
+    deployment, settings = desk.workspace.decider(decided.model_name, decided.decision.model), desk.workspace.settings
+    claims = claims_of(
+        (),
+        read_values(deployment.schema, dispute.correct),
+        read_evidence(deployment, dispute.evidence),
+        read_other_evidence(dispute.other_evidence),
+    )
+    claims.require_one_value_each(deployment.schema)
+    options = Options(threshold=decided.decision.threshold, neighbourhood=settings.neighbourhood)
+    applicant = Applicant(decided.record, decided.application)
+    inquiry = Inquiry(deployment, settings, applicant, claims, options, recorded=decided.approved)
+    case = disputes.new_case(
+        desk,
+        inquiry,
+        dispute.statement,
+        _checked(desk, dispute.received, decided.particulars.dated),
+        name=dispute.name.strip() or decided.particulars.name or Text("cases.application", application=applicant.id),
+        contact=dispute.contact,
+        attachments=describe(dispute.uploads),
+        entered={"channel": dispute.channel, "by": desk.actor.staff, "representative": dispute.representative},
+    )
+    return disputes.lodge(desk, case, inquiry, owner, dispute.uploads, once)
+
+
+@allowed(*STAFF)
+def follow_up(
+    desk: Desk,
+    reference: str,
+    seen: int,
+    kind: Literal["answered", "appealed", "withdrawn"],
+    text: str,
+    received: date,
+    uploads: Sequence[Upload] = (),
+) -> Case:
+    """A later letter or call: proof or other words, an appeal, or a withdrawal."""
+
+    def step(case: Case) -> Case:
+        day = _checked(desk, received, case.reply.on if case.reply else case.round.received)
+        if kind == "withdrawn":
+            return steps.withdraw(case, day)
+        return (steps.appeal if kind == "appealed" else steps.answer)(
+            case, text, describe(uploads, case.attachments), day
+        )
+
+    files = () if kind == "withdrawn" else uploads
+    return records.change(desk, reference, kind, step, seen=seen, uploads=files, detail="for the applicant")
+
+
+def _checked(desk: Desk, received: date | None, earliest: date | None) -> date:
+    earliest = earliest or desk.today - _LONGEST_AGO
+    if received and not earliest <= received <= desk.today:
+        raise InputError(Text("cases.received-when", earliest=earliest, field="received"))
+    return received or desk.today

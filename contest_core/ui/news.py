@@ -1,0 +1,25 @@
+"""The e-mail address at which an applicant or an officer hears of cases."""
+
+import streamlit as st
+
+from contest_core.desk import Desk, addresses
+from contest_core.ui import blocks
+from contest_core.ui.inputs import refusing
+from contest_core.wording import Text
+
+
+def address(desk: Desk, reference: str = "") -> None:
+    st.header(Text("mail.heading"), anchor=False)
+    known = addresses.own(desk, reference)
+    if known:
+        blocks.say(Text("mail.in-use" if known.confirmed else "mail.unconfirmed", address=known.address))
+    else:
+        blocks.say(Text("mail.offer" if reference else "mail.offer-staff"))
+    with st.form("address", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input(Text("mail.address"), known.address if known else "", 254, autocomplete="email")
+        send = st.form_submit_button(Text("mail.send-link"))
+        stop = bool(known) and st.form_submit_button(Text("mail.stop"))
+    if send or stop:
+        with refusing():
+            addresses.state(desk, "" if stop else typed, reference)
+            st.rerun()

@@ -1,0 +1,109 @@
+"""Entering what an applicant has sent by post, or said on the phone."""
+
+from typing import Any, get_args
+
+import streamlit as st
+
+from contest_core.cases.attachments import MAX_MEGABYTES, TYPES, Upload
+from contest_core.cases.case import MAX_NAME, MAX_WORDS, Channel
+from contest_core.desk import Desk, intake, on_behalf
+from contest_core.errors import InputError
+from contest_core.inquiry.request import MAX_TEXT
+from contest_core.schema import Field
+from contest_core.ui import blocks, case_facts, menu
+from contest_core.ui.inputs import BLANK, refusing
+from contest_core.ui.officer.case_screen import Screen
+from contest_core.verdict import phrases
+from contest_core.wording import Text
+
+
+def dispute(desk: Desk, application: str) -> None:
+    decided = intake.find(desk, application).decided
+    deployment, key = desk.workspace.decider(decided.model_name, decided.decision.model), f"enter {application}"
+    schema = deployment.schema
+    blocks.banner("info", Text(f"desk.post.was.{decided.outcome}", id=application), phrases.by_model(decided.decision))
+    case_facts.particulars(decided.particulars.in_words())
+    left, right = st.columns(2)
+    channels = [channel for channel in get_args(Channel) if channel != "system"]
+    channel = left.selectbox(
+        Text("desk.post.channel"), channels, format_func=lambda c: Text(f"desk.post.by.{c}"), key=f"{key} channel"
+    )
+    with right:
+        received = _day(desk, key)
+    name = left.text_input(Text("desk.post.name"), decided.particulars.name, MAX_NAME, f"{key} name")
+    agent = right.text_input(Text("desk.post.agent"), "", MAX_NAME, f"{key} agent")
+    contact = st.text_input(Text("desk.post.contact"), "", MAX_NAME, f"{key} contact")
+    statement = st.text_area(Text("desk.post.statement"), max_chars=MAX_WORDS, key=f"{key} statement")
+
+    def values(label: str, names: Any, part: str) -> dict[str, object]:
+        def shown(name: str) -> str:
+            recorded = schema[name].show(decided.record.get(name))
+            return (
+                Text("notice.reason", label=schema[name].label, value=recorded)
+                if part == "wrong"
+                else schema[name].label
+            )
+
+        chosen = st.multiselect(label, names, format_func=shown, key=f"{key} {part}") if names else []
+        return {name: _value(schema[name], f"{key} {part} {name}") for name in chosen}
+
+    stated = [name for name in decided.record if not schema[name].formula]
+    correct = values(Text("desk.post.wrong"), stated, "wrong")
+    evidence = values(Text("desk.post.evidence"), deployment.spec.evidence, "evidence")
+    other = st.text_area(Text("desk.post.other"), max_chars=MAX_TEXT, height=68, key=f"{key} other")
+    uploads = _documents(key)
+    if received:
+        blocks.aside(Text("desk.post.due", due=desk.workspace.settings.deadlines.due(received)))
+    if st.button(Text("desk.post.file"), type="primary", disabled=not received):
+        with refusing(Text("mycase.not-filed")), st.spinner(Text("mycase.filing")):
+            if unfilled := [schema[name].label for name, value in (correct | evidence).items() if not value]:
+                raise InputError(Text("desk.post.unfilled", labels=unfilled))
+            others = [other] if other.strip() else []
+            words = name, contact, agent, statement, correct, evidence, others, uploads
+            case = on_behalf.file(desk, on_behalf.Dispute(application, channel, received, *words))
+            menu.open_page("case", reference=case.reference)
+
+
+def follow_up(screen: Screen) -> None:
+    case = screen.case
+    kinds = ["answered", "withdrawn"] if case.is_open else ["appealed"] if case.may_appeal else []
+    if not kinds:
+        return
+    with st.expander(Text("desk.post.later")):
+        key = f"later {case.reference} {len(case.messages)} {len(case.rounds)}"
+        kind = st.radio(
+            Text("desk.post.kind"), kinds, format_func=lambda k: Text(f"desk.post.is.{k}"), key=f"{key} kind"
+        )
+        received = _day(screen.desk, key)
+        text = (
+            st.text_area(Text("desk.post.statement"), max_chars=MAX_WORDS, key=f"{key} text")
+            if kind != "withdrawn"
+            else ""
+        )
+        uploads = _documents(key) if kind != "withdrawn" else []
+        if st.button(Text("desk.post.enter"), disabled=not received):
+            screen.save(on_behalf.follow_up, kind, text, received, uploads)
+
+
+def _day(desk: Desk, key: str) -> Any:
+    """It has no default, since the deadline runs from it."""
+    return st.date_input(Text("desk.post.received"), None, max_value=desk.today, key=f"{key} day", format="YYYY-MM-DD")
+
+
+def _value(field: Field, key: str) -> object:
+    label = Text("desk.post.value", label=blocks.plain(field.label))
+    if not field.levels:
+        return st.text_input(
+            label, max_chars=40, key=key, placeholder=Text("shell.number-or-blank") if field.may_be_blank else None
+        )
+    names = {level.code: level.label for level in field.levels} | (
+        {BLANK: Text("shell.blank")} if field.may_be_blank else {}
+    )
+    return st.selectbox(label, names, None, names.__getitem__, key)
+
+
+def _documents(key: str) -> list[Upload]:
+    options: dict[str, Any] = {"accept_multiple_files": True, "max_upload_size": MAX_MEGABYTES, "key": f"{key} files"}
+    return [
+        Upload(file.name, file.getvalue()) for file in st.file_uploader(Text("desk.post.scans"), list(TYPES), **options)
+    ]

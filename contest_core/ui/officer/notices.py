@@ -1,0 +1,32 @@
+"""Refusal notices for printing."""
+
+import streamlit as st
+
+from contest_core.desk import Desk, notices
+from contest_core.reports import notice_paper
+from contest_core.ui import blocks, files
+from contest_core.ui.inputs import refusing
+from contest_core.wording import Text
+
+#: A larger batch is for `contest notices`.
+_AT_ONCE = 200
+
+
+def batch(desk: Desk) -> None:
+    st.header(Text("notice.heading"), anchor=False)
+    waiting, state = notices.waiting(desk), st.session_state
+    blocks.say(Text("notice.waiting", n=len(waiting)), " ", Text("notice.what"))
+    blocks.remarks(notices.gaps(desk.workspace) if waiting else [])
+    if waiting and st.button(Text("notice.make", n=min(len(waiting), _AT_ONCE))):
+        with refusing(), st.spinner(Text("notice.making")):
+            made, faults = notices.batch(desk, waiting, _AT_ONCE)
+            state["notices"] = [notice.id for notice in made], notice_paper.notices(made) if made else b""
+            blocks.remarks(faults)
+    names, content = state.get("notices", ([], b""))
+    if names:
+        with st.container(horizontal=True):
+            files.download(Text("notice.download"), "notices.pdf", lambda _: content, primary=True)
+            if st.button(Text("notice.printed")):
+                with refusing():
+                    notices.mark_issued(desk, state.pop("notices")[0])
+                    st.rerun()

@@ -1,0 +1,32 @@
+"""The HTTP interface, and the work that runs beside the pages. Nothing heavy is imported before it is needed."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.routing import Mount
+from starlette.types import Receive, Scope, Send
+
+
+async def _interface(scope: Scope, receive: Receive, send: Send) -> None:
+    from contest_core.web.application import application
+
+    await application(scope, receive, send)
+
+
+ROUTE = Mount("/api/v1", _interface)
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    def work() -> None:
+        from contest_core.desk import Desk, housekeeping
+        from contest_core.workspace.folder import shared
+
+        if (workspace := shared()).mode == "desk":
+            housekeeping.keep_running(Desk.of(workspace, housekeeping.HOUSEKEEPER), stop)
+
+    stop = threading.Event()
+    threading.Thread(target=work, daemon=True).start()
+    yield
+    stop.set()

@@ -1,0 +1,110 @@
+"""What the routes take and give. The docstrings and descriptions go into the OpenAPI document."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from contest_core.cases.case import Channel, Name, Outcome, Status, Words
+from contest_core.cases.notice import PrincipalReason
+from contest_core.schema import Value
+
+Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
+Cells = Annotated[dict[Name, Any], Field(max_length=500, description="By field name: a number, a level, or null.")]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class NewDecision(Body):
+    id: Id
+    record: Cells
+    product: Name = ""
+    model: Name | None = Field(None, description="Default: the product's active model.")
+    threshold: float | None = Field(None, ge=0, le=1)
+    decision: Literal["approved", "refused"] | None = Field(None, description="Your own, as after a referral.")
+    reasons: list[Name] = Field([], max_length=10, description="Your own, for a refusal that is not the model's.")
+    name: Name = ""
+    dated: date | None = None
+
+
+class Decision(BaseModel):
+    probability_good: float
+    threshold: float
+    model: str
+    approved: bool = Field(description="Your own decision if you stated one, and else the model's.")
+    outcome: Literal["approved", "referred", "refused"] = Field(description="The model's, with its policy.")
+    rules: list[str]
+    mismatch: bool
+    points: float | None = None
+    cutoff: float | None = None
+
+
+class StoredDecision(BaseModel):
+    id: str
+    product: str
+    decision: Decision
+    reasons: list[PrincipalReason]
+    access_code: str | None = None
+    access_url: str | None = None
+    access_expires: date | None = None
+
+
+class NewAssessment(Body):
+    record: Cells
+    product: Name | None = None
+    model: Name | None = None
+    threshold: float | None = Field(None, ge=0, le=1)
+    rules: list[dict[str, Any]] | None = Field(None, max_length=100)
+    correct: Cells = {}
+    evidence: Cells = {}
+    other_evidence: list[Words] = []
+    lock: list[Name] = Field([], max_length=500)
+    limits: dict[Name, dict[str, Any]] = {}
+    max_changes: int = Field(3, ge=1, le=10)
+    sampler: Literal["local", "population"] = "local"
+    anchors: Literal["builtin", "alibi"] = "builtin"
+    seed: int = Field(0, ge=0, lt=2**32)
+    labels: Name | None = None
+
+
+class NewCase(Body):
+    application: Id
+    statement: Words = ""
+    correct: Cells = {}
+    evidence: Cells = {}
+    other_evidence: list[Words] = []
+    name: Name = ""
+    contact: Name = Field("", description="An e-mail address is asked to confirm itself, and then gets news.")
+    representative: Name = ""
+    received: date | None = Field(None, description="The deadline runs from this day. Default: today.")
+    channel: Channel = "system"
+
+
+class CaseLine(BaseModel):
+    reference: str
+    application: str
+    status: Status
+    received: date
+    due: date
+    outcome: Outcome | None
+
+
+class Claim(BaseModel):
+    kind: str
+    field: str | None
+    value: Value
+    text: str
+    standing: Literal["claimed", "accepted", "rejected"]
+
+
+class WholeCase(CaseLine):
+    claims: list[Claim]
+    decided: date | None
+    reasons: str | None
+
+
+class Cases(BaseModel):
+    items: list[CaseLine]
+    next: str | None = Field(description="Pass it as `cursor` for the next page.")

@@ -1,0 +1,68 @@
+"""Every error as an RFC 9457 problem. None repeats a whole request."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+
+import pydantic
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from contest_core.errors import ConflictError, DeniedError, InputError, UnavailableError, shown
+from contest_core.wording import Text
+
+MEDIA_TYPE = "application/problem+json"
+_BY_CODE = {
+    **dict.fromkeys(["desk.no-decision", "cases.no-such-case", "cases.no-reply"], 404),
+    **dict.fromkeys(["desk.application-erased", "cases.erased"], 410),
+    **dict.fromkeys(["cases.filed-already", "cases.most-filings", "workspace.decider-lost"], 409),
+}
+
+
+class Fault(pydantic.BaseModel):
+    field: str | None
+    detail: str
+
+
+class Problem(pydantic.BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: Sequence[Fault]
+
+
+def problem(
+    status: int, detail: str, faults: Sequence[Fault] = (), headers: Mapping[str, str] | None = None
+) -> JSONResponse:
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=faults)
+    return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def answer(_request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return problem(error.status_code, error.detail, headers=error.headers)
+    if isinstance(error, RequestValidationError):
+        faults = [Fault(field=_place(fault["loc"]), detail=fault["msg"]) for fault in error.errors()[:25]]
+        return problem(422, " ".join(f"{fault.field}: {fault.detail}." for fault in faults), faults)
+    if isinstance(error, InputError):
+        faults = [Fault(field=_field(text), detail=text) for text in shown(error)]
+        by_kind = 409 if isinstance(error, ConflictError) else 403 if isinstance(error, DeniedError) else 422
+        status = _BY_CODE.get(getattr(error.problems[0], "code", ""), by_kind)
+        return problem(status, " ".join(shown(error)), faults)
+    if isinstance(error, UnavailableError):
+        return problem(503, str(error), headers={"Retry-After": "10"})
+    logging.getLogger(__name__).error("A request failed", exc_info=error)
+    return problem(500, Text("http.failed"))
+
+
+def _place(location: Sequence[object]) -> str:
+    names = [str(part)[:100] for part in location[1:3] if isinstance(part, str)]
+    return ".".join(names) or str(location[0])
+
+
+def _field(text: str) -> str | None:
+    values = getattr(text, "values", {})
+    return next((str(values[key]) for key in ("field", "place", "name") if key in values), None)

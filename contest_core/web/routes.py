@@ -1,0 +1,158 @@
+"""The routes. Each calls the desk as a page would."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Header, Query, Request, Response
+
+from contest_core.api import Workspace
+from contest_core.cases import Case
+from contest_core.cases.case import Status
+from contest_core.cases.notice import Notice
+from contest_core.cases.wording import claim_in_words
+from contest_core.desk import Desk, casework, decisions, downloads, intake, notices, on_behalf, records
+from contest_core.desk.idempotency import Once
+from contest_core.desk.particulars import Particulars
+from contest_core.errors import InputError, UnavailableError
+from contest_core.inquiry.assessment import decision_data
+from contest_core.inquiry.request import threshold_of
+from contest_core.reports import notice_paper
+from contest_core.schema.applicant import Applicant, read_applicant
+from contest_core.store.queue import Filter
+from contest_core.web import bodies, metrics
+from contest_core.web.guards import scoped
+from contest_core.wording import Text
+from contest_core.workspace.folder import shared
+from contest_core.workspace.products import deployment_for
+
+router = APIRouter()
+Key = Annotated[str | None, Header(max_length=255, description="The same key gives the same result for 30 days.")]
+_PDF: dict[int | str, Any] = {200: {"content": {"application/pdf": {}}}}
+
+
+@router.post("/decisions", status_code=201, response_model_exclude_unset=True)
+def record_decision(
+    desk: Annotated[Desk, scoped("decisions")], body: bodies.NewDecision, idempotency_key: Key = None
+) -> bodies.StoredDecision:
+    """Decide an application and store it. A refusal gets its access code."""
+    if body.dated and body.dated > desk.today:
+        raise InputError(Text("http.future", field="dated"))
+    workspace = desk.workspace
+    deployment = workspace.deployment(body.model) if body.model else deployment_for(workspace, body.product)
+    applicant = Applicant(read_applicant(deployment.schema, body.record, deployment.fields).values, body.id)
+    about = Particulars(
+        dated=body.dated, product=body.product, name=body.name, reasons=tuple(filter(None, body.reasons))
+    )
+    recorded = None if body.decision is None else body.decision == "approved"
+    (new,) = decisions.decide(deployment, [applicant], threshold_of(deployment, body.threshold), [recorded], [about])
+    return _decision(desk, intake.take(desk, new, _once(desk, idempotency_key, body)))
+
+
+@router.get("/decisions/{id:path}/notice", responses=_PDF)
+def read_notice(desk: Annotated[Desk, scoped("decisions", "read", cost=2)], id: str, request: Request) -> Notice:
+    """The refusal notice as PDF, or as JSON for `Accept: application/json`. The scope `read` gets no access code."""
+    notice, accepted = notices.notice(desk, id), request.headers.get("accept", "")
+    as_data = "application/json" in accepted and "application/pdf" not in accepted
+    answer: Any = notice if as_data else Response(notice_paper.notices([notice]), media_type="application/pdf")
+    if desk.actor.role == "key-decisions":
+        notices.mark_issued(desk, [notice.id])
+    return answer
+
+
+@router.get("/decisions/{id:path}", response_model_exclude_unset=True)
+def read_decision(desk: Annotated[Desk, scoped("decisions", "read")], id: str) -> bodies.StoredDecision:
+    """A stored decision. The scope `read` gets no access code."""
+    return _decision(desk, intake.find(desk, id))
+
+
+@router.post("/assessments")
+def assess(desk: Annotated[Desk, scoped("decisions", "read", cost=10)], body: bodies.NewAssessment) -> dict[str, Any]:
+    """The JSON of `contest assess`. Nothing is stored."""
+    return Workspace(desk.workspace).assess(applicant=body.record, **body.model_dump(exclude={"record"})).to_dict()
+
+
+@router.post("/cases", status_code=201)
+def file_case(
+    desk: Annotated[Desk, scoped("cases", cost=10)], body: bodies.NewCase, idempotency_key: Key = None
+) -> bodies.WholeCase:
+    """File a dispute for the applicant."""
+    return _case(on_behalf.file(desk, on_behalf.Dispute(**dict(body)), _once(desk, idempotency_key, body)))
+
+
+@router.get("/cases")
+def list_cases(
+    desk: Annotated[Desk, scoped("cases", "read")],
+    status: Status | Literal["all", "closed", "overdue"] = "all",
+    product: Annotated[str, Query(max_length=100)] = "",
+    cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,9}$")] = None,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> bodies.Cases:
+    """Newest first."""
+    wanted = Filter(show=status, product=product, order="newest")
+    page = casework.page(desk, wanted, (int(cursor),) if cursor else None, limit)
+    lines = [bodies.CaseLine.model_validate(row, from_attributes=True) for row in page.rows]
+    return bodies.Cases(items=lines, next=str(page.next[0]) if page.next else None)
+
+
+@router.get("/cases/{reference}")
+def read_case(desk: Annotated[Desk, scoped("cases", "read")], reference: str) -> bodies.WholeCase:
+    """One case, with the answer to each claim."""
+    return _case(records.read(desk, reference))
+
+
+@router.get("/cases/{reference}/letter", responses=_PDF, response_class=Response)
+def read_letter(desk: Annotated[Desk, scoped("cases", "read")], reference: str) -> Response:
+    """The reply that stands, as it was issued."""
+    case = records.read(desk, reference)
+    return Response(
+        downloads.letter(desk, reference, int(case.is_appeal and bool(case.round.reply))), media_type="application/pdf"
+    )
+
+
+@router.get("/health")
+def health() -> dict[str, str]:
+    """503 if the database or the active model is out of reach. It needs no key."""
+    try:
+        with shared().database.reading() as connection:
+            connection.exec_driver_sql("SELECT 1")
+        shared().deployment()
+    except InputError:
+        raise UnavailableError(Text("http.unwell")) from None
+    return {"status": "ok"}
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+def read_metrics(desk: Annotated[Desk, scoped("read")]) -> Response:
+    """For Prometheus."""
+    return Response(metrics.exposition(desk), media_type="text/plain; version=0.0.4")
+
+
+def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:
+    return Once.of(desk.actor.id, key, json.dumps(body.model_dump(), sort_keys=True, default=str))
+
+
+def _decision(desk: Desk, found: intake.Found) -> bodies.StoredDecision:
+    decided, code = found
+    lenders = {"approved": decided.approved, "mismatch": decided.decision.contradicts(decided.approved)}
+    data = {"id": decided.application, "product": decided.particulars.product}
+    why = {"decision": decision_data(decided.decision) | lenders, "reasons": notices.reasons(desk.workspace, decided)}
+    access = code and {"access_code": code.code, "access_url": intake.link(desk, code), "access_expires": code.expires}
+    return bodies.StoredDecision.model_validate(data | why | (access or {}))
+
+
+def _case(case: Case) -> bodies.WholeCase:
+    reply = case.reply
+    return bodies.WholeCase(
+        reference=case.reference,
+        application=case.snapshot.application,
+        status=case.status,
+        received=case.round.received,
+        due=case.round.due,
+        outcome=reply.outcome if reply else None,
+        claims=[
+            bodies.Claim(kind=c.kind, field=c.field or None, value=c.value, text=claim_in_words(c), standing=c.standing)
+            for c in case.ruled
+        ],
+        decided=reply.on if reply else None,
+        reasons=reply.reasons if reply else None,
+    )

@@ -1,0 +1,190 @@
+import re
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+
+from contest_core import web
+from contest_core.desk import admin, keys, model_versions, records
+from contest_core.web import guards
+from contest_core.web.application import application
+from contest_core.workspace import folder as folders
+
+on_sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+SERVER = Starlette(routes=[web.ROUTE])
+#: Written down apart from the code.
+SCOPES = {
+    "POST /decisions": "decisions",
+    "GET /decisions/{id}": "decisions read",
+    "GET /decisions/{id}/notice": "decisions read",
+    "POST /assessments": "decisions read",
+    "POST /cases": "cases",
+    "GET /cases": "cases read",
+    "GET /cases/{reference}": "cases read",
+    "GET /cases/{reference}/letter": "cases read",
+    "GET /metrics": "read",
+    "GET /health": "decisions cases read none",
+}
+
+
+@pytest.fixture
+def connect(office, folder, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    monkeypatch.setattr(guards, "_allowance", {})
+    monkeypatch.setitem(folders._opened, folder, office.workspace)
+
+    def with_key(*scopes):
+        key = {"Authorization": f"Bearer {keys.add(office.operator, '-'.join(scopes), scopes)}"} if scopes else {}
+        return TestClient(SERVER, "http://127.0.0.1/api/v1", headers=key)
+
+    return with_key
+
+
+@pytest.fixture
+def record(german):
+    return dict(german.applicant(735).values)
+
+
+def refused(answer, status):
+    assert (answer.status_code, answer.headers["content-type"]) == (status, "application/problem+json"), answer.text
+    assert answer.json()["status"] == status
+    return [fault["field"] for fault in answer.json()["errors"]]
+
+
+@on_sqlite
+def test_every_route_against_every_scope(office, connect, record):
+    paths = connect().get("/openapi.json").json()["paths"]
+    assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} == SCOPES.keys()
+    manual = (Path(__file__).parents[2] / "docs" / "integrating.md").read_text()
+    assert set(re.findall(r"\| `((?:GET|POST) \S+)`", manual)) == SCOPES.keys()
+    case = office.decide(office.file(office.applicant(929), name="Secret name"), "upheld")
+    office.code(735)
+    bodies = {"/decisions": {"id": "A", "record": record}, "/assessments": {"record": record}}
+    for scope in ("none", "decisions", "cases", "read"):
+        api = connect(*{scope} - {"none"})
+        api.cookies["contest_session"] = office.entry(929)
+        for route, scopes in SCOPES.items():
+            method, path = route.format(id=735, reference=case.reference).split()
+            answer = api.request(
+                method, path, json=bodies.get(path, {"application": "735"}) if method == "POST" else None
+            )
+            if scope in scopes.split():
+                assert answer.is_success, (scope, route, answer.text)
+            else:
+                refused(answer, 401 if scope == "none" else 403)
+    assert "access_code" not in api.get("/decisions/735").json()
+    assert api.get("/decisions/735/notice", headers={"Accept": "application/json"}).json()["access_code"] is None
+    assert 'contest_cases{status="upheld"} 1.0' in (figures := api.get("/metrics").text)
+    assert not re.search(f"{case.reference}|Secret", figures)
+    keys.revoke(office.operator, "read")
+    refused(api.get("/cases"), 401)
+
+
+def test_repeats_conflicts_and_faults(office, connect, record, workspace):
+    api, body, once = connect("decisions", "cases"), {"id": "A", "record": record}, {"Idempotency-Key": "1"}
+    first = api.post("/decisions", json=body, headers=once).json()
+    alone = workspace.assess(735)
+    assert first["decision"] == alone["decision"]
+    assert [(r["field"], r["effect"]) for r in first["reasons"]] == [
+        (r["field"], r["effect"]) for r in alone["reasons"][:4]
+    ]
+    model_versions.activate(office.operator, "paper-deep")
+    assert api.post("/decisions", json=body).json() == first == api.get("/decisions/A").json()
+    model_versions.activate(office.operator, "standard")
+    other = body | {"record": record | {"age": 50}}
+    refused(api.post("/decisions", json=other), 409)
+    assert refused(api.post("/decisions", json=body | {"id": "B"}, headers=once), 422) == ["Idempotency-Key"]
+    assert connect("decisions").post("/decisions", json=body | {"id": "B"}, headers=once).status_code == 201
+    for cells, field in [
+        ({"age": "old"}, "age"),
+        ({"age": [1]}, "age"),
+        ({"age": 10**400}, "age"),
+        ({"agee": 3}, "agee"),
+    ]:
+        assert refused(api.post("/decisions", json={"id": "C", "record": record | cells}), 422) == [field]
+    assert refused(api.post("/decisions", json={"record": record}), 422) == ["id"]
+    assert refused(api.post("/assessments", json={"record": record, "rules": "rules.json"}), 422) == ["rules"]
+    assert refused(api.post("/cases", json={"application": "A", "received": "2999-01-01"}), 422) == ["received"]
+    refused(api.post("/cases", json={"application": "A", "statement": "\0"}), 422)
+    refused(api.post("/decisions", content=b'{"id": "\\ud800"}'), 400)
+    refused(api.post("/decisions", content=iter([b" " * 600_000] * 2)), 413)
+    refused(api.get("/decisions/C"), 404)
+
+    approved = api.post("/decisions", json={"id": "D", "record": record | {"duration": 6}}).json()
+    assert approved["decision"]["approved"]
+    assert "access_code" not in approved
+    refused(api.get("/decisions/D/notice"), 409)
+    overruled = {"id": "D", "record": record | {"duration": 6}, "decision": "refused"}
+    assert api.post("/decisions", json=overruled).json()["reasons"] == []
+    refused(api.get("/decisions/D/notice"), 409)
+    assert api.post("/decisions", json=overruled | {"reasons": ["No address."]}).json()["reasons"] == [
+        {"text": "No address."}
+    ]
+
+    filed = [api.post("/cases", json={"application": name}).json()["reference"] for name in "ABD"]
+    refused(api.post("/cases", json={"application": "A", "statement": "Again."}), 409)
+    assert records.history(office.first, filed[0])[0].actor == "(key decisions-cases)"
+    page = api.get("/cases?limit=2").json()
+    rest = api.get(f"/cases?limit=2&cursor={page['next']}").json()
+    assert ([case["reference"] for case in page["items"] + rest["items"]], rest["next"]) == (filed[::-1], None)
+    admin.erase(office.operator, filed[0])
+    for answer in (
+        api.get(f"/cases/{filed[0]}"),
+        api.get("/decisions/A"),
+        api.post("/decisions", json=body, headers=once),
+    ):
+        refused(answer, 410)
+
+
+@on_sqlite
+def test_the_rate_is_limited_for_each_key_and_the_demo_has_no_interface(office, connect, monkeypatch):
+    admin.configure(office.operator, {"requests_per_minute": 10})
+    monkeypatch.setattr(guards, "time", SimpleNamespace(monotonic=lambda: 0))
+    other = connect("cases")
+    answers = [api.get("/cases") for api in [connect("read")] * 11 + [other]]
+    assert [answer.status_code for answer in answers] == [200] * 10 + [429, 200]
+    assert answers[10].headers["Retry-After"] == "6"
+    monkeypatch.setenv("CONTEST_MODE", "demo")
+    refused(other.get("/cases"), 404)
+
+
+def test_no_generated_request_is_a_server_error(office, connect, record):
+    admin.configure(office.operator, {"requests_per_minute": 10**6})
+    api, statuses = connect("decisions", "cases", "read"), set()
+    office.code(735)
+    schema = schemathesis.openapi.from_dict(application.openapi())
+    for operation in (found.ok() for found in schema.get_all_operations()):
+
+        def check(case):
+            if isinstance(case.body, dict) and len(str(case.body)) % 2:  # or few would get past the first check
+                case.body |= {
+                    name: value for name, value in {"record": record, "application": "735"}.items() if name in case.body
+                }
+            sent = case.as_transport_kwargs(base_url="http://127.0.0.1/api/v1")
+            try:
+                request = api.build_request(
+                    sent["method"], sent["url"], params=sent.get("params"), json=sent.get("json")
+                )
+            except (UnicodeError, ValueError, TypeError):
+                return
+            statuses.add((answer := api.send(request)).status_code)
+            assert answer.status_code < 500
+
+        modes = schemathesis.GenerationMode
+        cases = operation.as_strategy(generation_mode=modes.POSITIVE) | operation.as_strategy(
+            generation_mode=modes.NEGATIVE
+        )
+        quick = settings(
+            max_examples=25,
+            derandomize=True,
+            deadline=None,
+            database=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
+        quick(given(cases)(check))()
+    assert {200, 404, 422} <= statuses
