@@ -80,7 +80,8 @@ class Review(Frozen):
             return "judge"
         if self.verdict.approved:
             return "uphold"
-        if self.verdict.level.overturns:
+        grounds = {finding.ground for finding in self.verdict.findings if finding.level.overturns}
+        if self.verdict.level.overturns and not (self.decision.referred and grounds == {"correction"}):
             return "overturn"
         return "judge" if self.verdict.close_call or self.verdict.missing or self.decision.referred else "uphold"
 

@@ -38,6 +38,8 @@ def first_decision(frozen: Snapshot) -> Text:
     """The lender's decision, and then the model's."""
     verdict = frozen.verdict
     outcome = Text("cases.was-refused" if verdict.refused else "cases.was-approved")
+    if verdict.referred and verdict.refused:
+        outcome = phrases.by_a_person()
     return phrases.sentences(
         phrases.mismatch(verdict.refused) if verdict.mismatch else outcome, phrases.by_model(frozen.decision)
     )

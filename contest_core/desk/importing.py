@@ -1,5 +1,6 @@
 """Import a file of decided applications, and hold the lender's recorded decisions against the model's."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
@@ -30,7 +31,7 @@ _COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecis
 _SCORES = ("probabilitygood", "modelscore", "score", "probability", "pd", "probdefault", "probabilityofdefault")
 _YES = {"approved", "approve", "accepted", "accept", "granted"}
 _NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
-_REFERRED = {"referred", "refer", "referral"}
+_REFERRED = r"refer.*|manual.*|pending.*|(in |under )?review"
 #: Where this share of at least so many recorded decisions is not the model's, they were probably read in reverse.
 _REVERSED, _FEWEST = 0.8, 10
 
@@ -179,7 +180,7 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
 
 def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
     """A 1 or a yes means approval only under a heading that says so."""
-    cells = ["" if (text := as_text(cell)) in _REFERRED else text for cell in people.others[name]]
+    cells = ["" if re.fullmatch(_REFERRED, text := as_text(cell)) else text for cell in people.others[name]]
     seen, yes, no = set(cells) - {""}, _YES, _NO
     if stated is not None:
         yes = {as_text(stated).removesuffix(".0")}

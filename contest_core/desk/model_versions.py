@@ -133,7 +133,9 @@ def consequences(desk: Desk, name: str) -> list[str]:
     with suppress(InputError):
         old = workspace.deployment(active)
         known, before = _decide(old, map(new.schema.decode, new.test.rows))
-        if known.any():
+        if name_key(old.spec.product) not in ("", name_key(new.spec.product)):
+            told = [Text("versions.replaces-none", name=name)]
+        elif known.any():
             after = new.others.test_approvals()[known]
             told = [_changes("test-rows", before, after, name=name, active=old.name)]
     own = (decided for decided in decisions.every(desk) if _would_decide(workspace, new, decided.particulars.product))

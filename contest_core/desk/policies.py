@@ -32,6 +32,8 @@ def check_rules(policy: Policy, dataset: Dataset) -> Iterator[str]:
         if (fired := test.of(dataset.rows) == 1).all():
             raise InputError(Text("formulas.refuses-all", name=rule.name))
         yield Text("formulas.refuses", name=rule.name, n=int(fired.sum()), rows=len(fired))
+        if coded := [field.name for column in test.columns if (field := dataset.schema.fields[column]).kept_codes]:
+            yield Text("formulas.codes-in-rule", name=rule.name, fields=coded)
         if protected := [field.name for column in test.columns if (field := dataset.schema.fields[column]).protected]:
             yield Text("formulas.rule-protected", name=rule.name, fields=protected)
 

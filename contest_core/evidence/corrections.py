@@ -1,7 +1,7 @@
 """Theorem 5: score the corrected record with the same model and threshold."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -9,7 +9,8 @@ import numpy as np
 
 from contest_core.explainers.subject import Subject
 from contest_core.models import Decision
-from contest_core.schema import Array, Schema, Value
+from contest_core.models.decision import DecisionModel
+from contest_core.schema import Array, Flags, Schema, Value
 
 _MOST_SETS = 20_000
 
@@ -41,6 +42,17 @@ class Corrected:
     @property
     def flips(self) -> bool:
         return self.after.approved != self.before.approved
+
+    @property
+    def is_ground(self) -> bool:
+        """It flips the decision, or takes a refusal into the band, where a person should have decided."""
+        return self.flips or (self.after.referred and self.before.outcome == "refused")
+
+
+def _goes_as_far(model: DecisionModel, before: Decision, after: Decision) -> Callable[[Array], Flags]:
+    if after.referred and before.outcome == "refused":
+        return lambda rows: np.array([decision.outcome != "refused" for decision in model.decisions(rows)])
+    return lambda rows: model.approves(rows) != before.approved
 
 
 def with_values(schema: Schema, rows: Array, values: Mapping[str, Value]) -> Array:
@@ -74,10 +86,14 @@ def correct(subject: Subject, claims: Mapping[str, Value]) -> Corrected:
         for name, value in claims.items()
     )
     used = {c.field: c.claimed for c in corrections if c.used}
-    return Corrected(before, after, corrections, *_smallest_sets(subject, used))
+    return Corrected(
+        before, after, corrections, *_smallest_sets(subject, used, _goes_as_far(subject.model, before, after))
+    )
 
 
-def _smallest_sets(subject: Subject, claims: Mapping[str, Value]) -> tuple[tuple[tuple[str, ...], ...], bool]:
+def _smallest_sets(
+    subject: Subject, claims: Mapping[str, Value], is_enough: Callable[[Array], Flags]
+) -> tuple[tuple[tuple[str, ...], ...], bool]:
     columns = {name: subject.schema.column(name) for name in claims}
     corrected = with_values(subject.schema, subject.point, claims)
     found: list[tuple[str, ...]] = []
@@ -91,6 +107,6 @@ def _smallest_sets(subject: Subject, claims: Mapping[str, Value]) -> tuple[tuple
             break
         chosen = np.zeros((len(sets), len(corrected)), dtype=bool)
         np.put_along_axis(chosen, np.array([[columns[name] for name in names] for names in sets]), True, axis=1)
-        agrees = subject.agrees(np.where(chosen, corrected, subject.point))
-        found += [names for names, same in zip(sets, agrees, strict=True) if not same]
+        enough = is_enough(np.where(chosen, corrected, subject.point))
+        found += [names for names, does in zip(sets, enough, strict=True) if does]
     return tuple(found), True

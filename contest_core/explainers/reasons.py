@@ -32,9 +32,9 @@ def main_reasons(subject: Subject, rng: np.random.Generator, orders: int = 800) 
     half = np.argsort(rng.random((orders // 2, len(columns))), axis=1)
     turn = np.concatenate([half, len(columns) - 1 - half])  # each order and its reverse, to halve the noise
     starts = subject.space.rows[np.resize(rng.permutation(len(subject.space.rows)), len(turn))]
-    stages = np.repeat(starts[:, None], len(columns) + 1, axis=1)
-    switched = turn[:, None, :] < np.arange(len(columns) + 1)[None, :, None]
-    stages[:, :, columns] = np.where(switched, subject.point[columns], stages[:, :, columns])
+    when = np.full(starts.shape, len(columns))
+    when[:, columns] = turn
+    stages = np.where(when[:, None] < np.arange(len(columns) + 1)[:, None], subject.point, starts[:, None])
     scores = subject.model.score(stages.reshape(-1, len(subject.point))).reshape(len(turn), -1)
     effects = np.take_along_axis(np.diff(scores, axis=1), turn, axis=1).mean(axis=0)
     fields = [subject.schema.fields[column] for column in columns]

@@ -1,6 +1,6 @@
 """A near twin (Theorem 1): a counterfactual nearer than epsilon conflicts with continuity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from contest_core.explainers.counterfactual import Counterfactual, Room, Search, nearest, rooms_within
 from contest_core.explainers.explanations import Explanations
@@ -9,6 +9,7 @@ from contest_core.grounds.claim import RuleClaim
 from contest_core.grounds.ground import Ground, from_rule
 from contest_core.rules import Continuity
 from contest_core.schema import Schema
+from contest_core.schema.policy import Policy
 from contest_core.verdict import Finding, Rung, phrases
 from contest_core.wording import Text
 
@@ -36,8 +37,13 @@ def check_continuity(
 ) -> ContinuityCheck:
     """The person's own locks do not apply: the twin is somebody else, and not advice.
 
-    `known` is a search without any limits, which may show already that nobody is near enough.
+    `known` is a search without any limits, which may show already that nobody is near enough. A policy rule draws its
+    line on purpose, so the twin of somebody on either side of one is sought by the score alone.
     """
+    if subject.decision.rules and subject.decision.passes:
+        return ContinuityCheck(rule, Search((), "none_exists"))
+    if subject.decision.approved and subject.model.tests:
+        subject, known = replace(subject, model=replace(subject.model, policy=Policy())), None
     if known and any(found.proven_nearest and found.distance >= rule.epsilon for found in known.found):
         return ContinuityCheck(rule, Search((), "none_exists"))
     return ContinuityCheck(rule, nearest(subject, rooms_under(subject, rule), max_changes, closer_than=rule.epsilon))

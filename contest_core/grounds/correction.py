@@ -36,7 +36,8 @@ def test(hearing: Hearing) -> Results:
             rows = with_values(hearing.schema, peers.rows, supposed.corrections)
             return peers.among(peers.model.approves(rows) != hearing.decision.approved)
 
-        return Found(finding(hearing, supposed.corrected), count) if supposed.corrected.flips else None
+        corrected = supposed.corrected
+        return Found(finding(hearing, corrected), count if corrected.flips else None) if corrected.is_ground else None
 
     if not hearing.claimed.corrected.corrections:
         return
@@ -51,7 +52,8 @@ def finding(hearing: Hearing, corrected: Corrected) -> Finding:
     schema, used = hearing.schema, [change for change in corrected.corrections if change.used]
     changes = phrases.changes(schema, {c.field: c.recorded for c in used}, {c.field: c.claimed for c in used})
     before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
-    flip = "cleared" if corrected.before.rules else "ruled" if corrected.after.rules else corrected.after.outcome
+    flip: str = "ruled" if corrected.after.rules else corrected.after.outcome
+    flip = ("cleared" if corrected.flips else "cleared-to-band") if corrected.before.rules else flip
     unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected))
     verified = Text("grounds.correction.verified")
     return Finding(
@@ -92,8 +94,10 @@ def note(corrected: Corrected, mismatch: bool = False) -> str:
         return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), phrases.not_the_models())
     partial = Text("grounds.correction.partial") if corrected.smallest_sets else ""
     if corrected.after.outcome != corrected.before.outcome or corrected.after.rules != corrected.before.rules:
-        then = Text("grounds.then", decided=phrases.decided(corrected.after))
-        return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), then, partial)
+        lifted = [rule.reason for rule in corrected.before.rules if rule not in corrected.after.rules]
+        gone = Text("grounds.lifted", reasons=lifted) if lifted else ""
+        moved = Text(f"grounds.moved.{way}", before=before, after=after)
+        return phrases.sentences(gone, moved, phrases.by_model(corrected.after), partial)
     return phrases.sentences(Text(f"grounds.stays.{way}", before=before, after=after), partial)
 
 

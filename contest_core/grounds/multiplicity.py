@@ -55,6 +55,8 @@ def outvotes(vote: Vote, levels: DissentLevels) -> bool:
 
 
 def in_words(vote: Vote, *, corrected: bool = False) -> str:
+    if vote.ruled:
+        return phrases.no_vote()
     yes, record = vote.approval, "corrected" if corrected else "recorded"
     return Text(f"grounds.vote.{record}.{vote.kind}", hits=yes.hits, trials=yes.trials)
 

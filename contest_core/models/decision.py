@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
+from itertools import compress, pairwise
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -147,6 +147,13 @@ class DecisionModel:
         """Those that reach it through a formula or a rule."""
         derived = [column for column in self.scorer.columns if column in self.schema.formulas]
         return frozenset(self.schema.parts([*derived, *self.policy.columns(self.schema)]))
+
+    @cached_property
+    def divisors(self) -> frozenset[int]:
+        """Those that a formula divides by. At 0 it is blank, which would slip past a rule."""
+        formulas = [*self.tests, *(f for column, f in self.schema.formulas.items() if column in self.scorer.columns)]
+        steps = (pair for formula in formulas for pair in pairwise(formula.steps))
+        return frozenset(int(column) for (name, column), (then, _) in steps if (name, then) == ("field", "/"))
 
     def score(self, rows: Array) -> Array:
         return self.scorer.score(self.schema.derived(rows))

@@ -7,7 +7,7 @@ from typing import Literal
 import streamlit as st
 
 from contest_core.cases import Case
-from contest_core.cases.wording import since_filing
+from contest_core.cases.wording import first_decision, since_filing
 from contest_core.desk import Desk, records
 from contest_core.grounds import Claim
 from contest_core.ui import blocks
@@ -49,6 +49,8 @@ def mismatch(case: Case) -> None:
     if case.snapshot.verdict.mismatch:
         frozen = case.snapshot
         blocks.banner("maybe", phrases.mismatch(frozen.verdict.refused), phrases.by_model(frozen.decision))
+    elif case.snapshot.verdict.referred or case.snapshot.verdict.ruled:
+        blocks.banner("info", first_decision(case.snapshot))
 
 
 def particulars(stated: Sequence[tuple[str, str]]) -> None:

@@ -55,7 +55,7 @@ def rough_score(decision: Decision) -> str:
 
 
 def threshold(value: float) -> str:
-    return f"{value:.2f}" if round(value, 2) == value else str(value)
+    return f"{value:.2f}" if round(value, 2) == value else str(round(value, 6))
 
 
 def decided(decision: Decision) -> Text:
@@ -80,6 +80,10 @@ def by_model(decision: Decision) -> Text:
 def band(decision: Decision) -> str:
     """The lowest score on which a person decides."""
     return needed(replace(decision, threshold=decision.band or 0))
+
+
+def by_a_person() -> Text:
+    return Text("verdict.refused-by-person")
 
 
 def no_vote() -> Text:

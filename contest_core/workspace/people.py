@@ -64,6 +64,8 @@ def _unexpected(deployment: Deployment, people: People) -> Iterator[str]:
         past = field.numbers(deployment.dataset.rows[:, deployment.dataset.schema.column(field.name)])
         if not field.levels and 0 < (least := np.nanmin(past, initial=np.inf)) < np.inf:
             odd |= column <= least / 10
+        if field.special:  # as a code that nobody has listed would be
+            odd |= column > 2 * np.nanmax(past, initial=0)
         if field.inferred and len(found := np.flatnonzero(odd)):
             first, identifier = field.show(field.decode(column[found[0]])), people.ids[found[0]]
             yield Text("tables.unlike-the-past", name=field.name, n=len(found), first=first, id=identifier)

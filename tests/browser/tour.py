@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pyotp
 
 from contest_core.ui.menu import LESSONS
-from tests.browser.actions import choose, click, see, settle, sign_in, type_in, visit
+from tests.browser.actions import choose, click, see, session_is_kept, settle, sign_in, type_in, visit
 
 
 class Tour:
@@ -125,7 +125,8 @@ class Tour:
         page.context.clear_cookies()
         self.open(link, "Start with my decision", load=True)
         assert "access" not in page.url
-        click(page, "Sign out")
+        session_is_kept(page)
+        page.context.clear_cookies()
         sign_in(page, f"{self.address}/sign-in", username)
         yield self.open("account", "Scan this")
         type_in(page, "The code that the app", pyotp.TOTP(page.locator("p code").inner_text()).now())

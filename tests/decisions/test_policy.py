@@ -114,3 +114,14 @@ def test_formulas_stay_with_a_new_table_and_a_column_that_contradicts_one_is_nam
     assert (code, "differs from the formula" in error) == (2, True)
     with pytest.warns(UserWarning, match="burden"):
         assert list(lender.score(FILE.assign(burden=0.1)).outcome) == list(NEW.outcome)
+
+
+def test_a_correction_into_the_band_is_a_ground_and_a_rules_edge_is_no_fault(lender):
+    ruled = {"Loan amount": 5100, "Income": 2000, "Debt ratio": 30, "Late payments": 0, "Job": "NA"}
+    result = lender.assess(applicant=ruled, correct={"Loan amount": 4000})
+    assert (result["decision"]["points"], result["verdict"]["if_proven"]) == (384.1, "epistemic")
+    assert "no policy rule refuses" in result["findings"][0]["summary"]
+    assert result["findings"][0]["numbers"]["smallest_sets"] == [["Loan amount"]]
+    edge = lender.assess(applicant=ruled | {"Loan amount": 5001, "Debt ratio": 10})
+    assert edge["counterfactuals"][0]["distance"] < 0.01
+    assert "continuity" not in [finding["ground"] for finding in edge["findings"]]

@@ -31,7 +31,7 @@ class Room:
     high: float
     #: For a field of levels, the ones that training saw and nothing else rules out.
     levels: tuple[float, ...] | None
-    #: The special codes, to which nothing is changed.
+    #: The special codes, and 0 for a divisor. Nothing is changed to these.
     barred: tuple[float, ...] = ()
 
     def within(self, low: float = -np.inf, high: float = np.inf) -> "Room":
@@ -63,7 +63,7 @@ def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
         limit = by_column.get(column, Limit())
         levels = tuple(subject.space.seen[column]) if field.levels else None
         own, (low, high) = subject.numbers[column], field.bounds  # a record may lie beyond inferred bounds
-        codes = (*field.special_codes, *field.kept_codes)
+        codes = (*field.special_codes, *field.kept_codes, *([0.0] if column in subject.model.divisors else []))
         room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels, codes), limit)
         if column in subject.columns and not limit.locked:
             rooms.append(room)

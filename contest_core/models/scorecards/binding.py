@@ -108,6 +108,8 @@ def compile_card(card: Card, training: Space, rows: Array, notes: list[str]) -> 
             steps.append((column, _Bound(card, characteristic, field, rows[:, column], notes)))
         except InputError as error:
             problems += error.problems
+            if not schema.find(characteristic.name):
+                problems.append(Text("scorecards.unknown-field", name=characteristic.name))
     if problems or not steps:
         raise InputError(*problems or [Text("scorecards.empty")])
     bound = [Steps(column, each.runs, each.runs[0][1] if each.blank is None else each.blank) for column, each in steps]

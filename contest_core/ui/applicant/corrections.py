@@ -26,14 +26,13 @@ def result(inquiry: Inquiry) -> None:
         return
     if inquiry.mismatch:
         blocks.banner("info", Text("claims.officer-weighs-corrections"), correction.note(corrected, True))
-    elif corrected.flips:
-        finding = correction.finding(inquiry, corrected)
-        if corrected.after.approved:
-            proof = Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected))
-            unseen = correction.unseen(inquiry.schema, corrected)
-            blocks.banner("yes", Text("claims.corrected-approved"), finding.summary, proof, unseen)
+    elif corrected.is_ground:
+        finding, headline = correction.finding(inquiry, corrected), Text(f"claims.corrected.{corrected.after.outcome}")
+        if inquiry.approved:
+            blocks.banner("maybe", headline, finding.summary)
         else:
-            blocks.banner("maybe", Text("claims.corrected-refused"), finding.summary)
+            proof = Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected))
+            blocks.banner("yes", headline, finding.summary, proof, correction.unseen(inquiry.schema, corrected))
     else:
         same = corrected.after.outcome == corrected.before.outcome
         title = Text("claims.corrected-same") if same else phrases.decided(corrected.after)

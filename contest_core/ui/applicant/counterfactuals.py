@@ -65,6 +65,8 @@ def _twins(inquiry: Inquiry) -> None:
         if check.twin and (finding := rule_finding(inquiry, rule)):
             findings.conflict(finding)
             _card(inquiry, check.twin)
+        elif inquiry.decision.rules and inquiry.decision.passes:
+            blocks.say(Text("explanations.no-twin-by-rule"))
         elif check.search.outcome == "none_exists":
             why = Text("explanations.no-twin", n=inquiry.options.max_changes)
             blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=why))
@@ -99,11 +101,14 @@ def _advice(inquiry: Inquiry) -> None:
 def _faults(inquiry: Inquiry) -> None:
     st.header(Text("explanations.faults-heading"), anchor=False)
     alternatives, schema = inquiry.alternatives, inquiry.schema
-    if alternatives.contesting.found:
+    faults = alternatives.contesting.found or [
+        c for c in alternatives.of_any_kind.found if alternatives.kind(c) == "contesting"
+    ]
+    if faults:
         blocks.say(Text("explanations.faults"))
     else:
         blocks.say(Text("explanations.no-faults", not_found=Text(f"verdict.search.{alternatives.contesting.outcome}")))
-    for found in alternatives.contesting.found:
+    for found in faults:
         _card(inquiry, found, chip(Text("explanations.not-advice"), "warn"))
     for flip in alternatives.protected_flips:
         caution = Text("explanations.equal-treatment")

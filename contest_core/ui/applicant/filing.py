@@ -30,10 +30,9 @@ def check_record(journey: Journey, inquiry: Inquiry) -> None:
     with st.container():  # keeps its place, so that the form below is not reset
         if tried := journey.personal.what_ifs:
             blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))
-        if journey.inquiry is inquiry and inquiry.claimed.corrected.flips and not inquiry.mismatch:
-            approved = inquiry.claimed.corrected.after.approved
-            effect = Text("claims.corrected-approved" if approved else "claims.corrected-refused")
-            blocks.banner("yes" if approved else "maybe", effect, Text("mycase.attach-proof") if approved else "")
+        if journey.inquiry is inquiry and inquiry.claimed.corrected.is_ground and not inquiry.mismatch:
+            after, proof = inquiry.claimed.corrected.after, "" if inquiry.approved else Text("mycase.attach-proof")
+            blocks.banner("yes" if after.approved else "maybe", Text(f"claims.corrected.{after.outcome}"), proof)
     st.page_link(menu.page("corrections"), label=Text("mycase.other-entries"), icon=":material/edit:")
 
 

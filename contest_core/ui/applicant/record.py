@@ -18,7 +18,10 @@ def outcome(inquiry: Inquiry) -> None:
     meaning = Text("journey.points-meaning" if decision.scale else "journey.score-meaning")
     if lacking := correction.lacking(inquiry):
         blocks.banner("maybe", *lacking)
-    if inquiry.mismatch or (decision.referred and not inquiry.pending):
+    if decision.referred and not inquiry.pending:
+        who = Text("verdict.approved-by-person") if inquiry.approved else phrases.by_a_person()
+        blocks.banner("approved" if inquiry.approved else "refused", who, phrases.by_model(decision), meaning)
+    elif inquiry.mismatch:
         blocks.say(phrases.by_model(decision), " ", meaning)
     elif decision.approved:
         blocks.banner("approved", phrases.decided(decision), Text("journey.nothing-to-contest"), meaning)

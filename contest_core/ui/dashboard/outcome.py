@@ -20,7 +20,10 @@ def headline(board: Board, hands: Hands) -> None:
     tone, sentence, _detail = guidance.answer(verdict.model_copy(update={"lacking": None}))
     if verdict.refused and not (verdict.mismatch or verdict.pending):
         blank = verdict.lacking[0] if verdict.lacking and tone == "no" else ""
-        sentence = Text("dashboard.ruled" if verdict.ruled else "dashboard.refused", answer=blank or sentence)
+        sentence = Text(
+            f"dashboard.refused-by.{'rule' if verdict.ruled else 'person' if verdict.referred else 'score'}",
+            answer=blank or sentence,
+        )
         tone = "maybe" if blank else tone
     step = Text("dashboard.next", step=guidance.next_steps(verdict)[0])
     if not isinstance(hands, Applicant):

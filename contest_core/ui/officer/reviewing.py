@@ -64,6 +64,9 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review]) -> str:
     score = Text(
         "review.effect.same" if now.decision == then.decision else "review.effect.score", before=before, after=after
     )
+    if then.decision.rules != now.decision.rules:
+        score = phrases.by_model(then.decision)
+        score = score if then.decision.rules else phrases.sentences(Text("review.effect.cleared"), score)
     if claim.kind == "evidence":
         score = Text("review.effect.evidence")
     together = Text("review.effect.together") if then.advice != "overturn" == effects[""].advice else ""
