@@ -13,14 +13,14 @@ from contest_core.explainers.options import Options
 from contest_core.grounds import claims_of
 from contest_core.inquiry.assessment import DecisionData, FindingData, VerdictData, assessment
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import read_evidence, read_other_evidence, threshold_of
+from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence, threshold_of
 from contest_core.reports.text import report
 from contest_core.rules import Rule, load_rules, read_rules
 from contest_core.rules.file import MAX_BYTES
 from contest_core.schema import parse_as, read_values
 from contest_core.schema.applicant import Applicant
 from contest_core.verdict import guidance
-from contest_core.wording import Text
+from contest_core.wording import Text, languages, worded
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import groups_from, in_order, lines_from
@@ -37,9 +37,10 @@ People: TypeAlias = "Mapping[str, object] | Table"
 class Assessment(Mapping[str, Any]):
     """One applicant's assessment. It reads like the JSON of `contest assess`, and prints as its report."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._data = assessment(inquiry)
-        self._report = report(self._data, inquiry.decision, inquiry.schema, guidance.next_steps(inquiry.verdict))
+    def __init__(self, inquiry: Inquiry, language: str | None = None) -> None:
+        with languages.using(language or languages.current()):
+            self._data = worded(assessment(inquiry))
+            self._report = report(self._data, inquiry.decision, inquiry.schema, guidance.next_steps(inquiry.verdict))
 
     @overload
     def __getitem__(self, key: Literal["decision"]) -> DecisionData: ...
@@ -109,11 +110,13 @@ class Workspace:
         seed: int = 0,
         labels: str | None = None,
         skip_bad_rows: bool = False,
+        language: str | None = None,
     ) -> Iterator[Assessment]:
         """Check all input at once, then assess the applicants one by one as they are asked for."""
         if (row is None) == (applicant is None):
             raise InputError(Text("inquiry.row-or-applicant"))
-        settings = self._home.settings
+        self._home.use_wording()
+        settings, language = self._home.settings, known_language(language)
 
         def inquiries_of(deployment: Deployment, people: Iterable[Applicant]) -> list[Inquiry]:
             chosen = {
@@ -144,7 +147,7 @@ class Workspace:
             deployment = self._home.chosen(model, product)
             inquiries = inquiries_of(deployment, [deployment.dataset.applicant(row)])
         inquiries.reverse()
-        return (Assessment(inquiries.pop()) for _ in range(len(inquiries)))  # each is let go once it is done
+        return (Assessment(inquiries.pop(), language) for _ in range(len(inquiries)))  # each is let go once it is done
 
     def score(
         self,

@@ -38,7 +38,9 @@ def shown(error: Exception) -> list[str]:
 
 
 def unknown(
-    what: Literal["account", "column", "field", "key", "kind", "mode", "model", "product", "table", "webhook"],
+    what: Literal[
+        "account", "column", "field", "key", "kind", "language", "mode", "model", "product", "table", "webhook"
+    ],
     name: str,
     known: Iterable[str],
 ) -> InputError:

@@ -31,7 +31,7 @@ CALLS = {
     **_each(STAFF | {"key-decisions"}, "notices", "mark_issued"),
     **_each(STAFF, "notices", "waiting batch"),
     **_each(STAFF | {"key-cases"}, "on_behalf", "file"),
-    **_each(STAFF, "on_behalf", "follow_up"),
+    **_each(STAFF, "on_behalf", "follow_up standing"),
     **_each(STAFF, "batches", "listing unused put_by unsaved mark_saved"),
     **_each(STAFF, "importing", "import_decisions"),
     **_each(STAFF, "imports", "listing entries export batches_of"),
@@ -58,6 +58,8 @@ CALLS = {
     **_each(READERS, "downloads", "queue_rows queue_csv claims_csv"),
     **_each(APPLICANT | CASE_READERS, "records", "read"),
     **_each(APPLICANT | READERS, "records", "history"),
+    **_each(READERS, "validation", "run latest"),
+    **_each(READERS, "alike", "settled others"),
     **_each(STAFF, "seeding", "seed"),
 }
 OPEN_TO_ALL = {
@@ -85,6 +87,7 @@ PAGE_ROLES = {
     **dict.fromkeys(["queue", "case", "overview", "audit", "account"], READERS),
     **dict.fromkeys(["enter", "codes", "fairness", "recourse"], STAFF),
     "connections": ADMIN,
+    "elsewhere": APPLICANT | READERS | {"visitor"},
     "data": ADMIN,
     "settings": ADMIN,
 }

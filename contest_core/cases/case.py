@@ -112,6 +112,8 @@ class Case(Frozen):
     #: Set where the lender opened the case, and nobody asked.
     opened_by: Staff | None = None
     entered: Entered | None = None
+    #: That of the applicant's papers and mail.
+    language: str = "en"
     lender: Lender
     deadlines: Deadlines
     snapshot: Snapshot

@@ -24,6 +24,7 @@ class Right(Frozen):
 
 class Notice(Frozen):
     id: str
+    language: str
     dated: date
     name: str
     product: str

@@ -23,7 +23,7 @@ class Entry(Frozen):
     """One line of the record."""
 
     field: str
-    label: str
+    label: Worded
     value: Value
     shown: Worded
     #: Its share of the gap between this score and an average one. None if the model was not shown it.
@@ -43,13 +43,15 @@ class Snapshot(Frozen):
     corrected: Decision | None
     #: The rivals that approve.
     vote: Share | None
+    #: Their mean score, where their vote counts.
+    rivals_mean: float | None = None
     verdict: Verdict
     rules: tuple[Worded, ...]
     #: The options and the lender's settings that a review uses again.
     options: Options
     settings: Standards
     #: The limits of the data behind the model.
-    caveat: str = ""
+    caveat: Worded = ""
     product: str = ""
 
     @property

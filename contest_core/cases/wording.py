@@ -46,7 +46,7 @@ def first_decision(frozen: Snapshot) -> Text:
 
 
 def where_to_go(case: Case, authority: str, may_appeal: bool) -> list[str]:
-    appeal = Text("cases.may-appeal", reference=case.reference)
+    appeal = Text("cases.may-appeal-by-letter" if case.entered else "cases.may-appeal", reference=case.reference)
     ways: list[str] = [appeal] if may_appeal else []
     if guidance.law_of(case.deadlines.country) != "eu":
         return [

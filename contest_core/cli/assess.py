@@ -32,6 +32,7 @@ def assess(
     anchors: Annotated[Literal["builtin", "alibi"], typer.Option(help="The engine that proposes it.")] = "builtin",
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of all sampling.")] = 0,
     labels: options.Labels = None,
+    language: options.Language = None,
     skip_bad_rows: options.Skip = False,
     as_json: options.Json = False,
     home: options.Home = None,
@@ -57,6 +58,7 @@ def assess(
         sampler=sampler,
         anchors=anchors,
         seed=seed,
+        language=language,
         labels=labels,
         skip_bad_rows=skip_bad_rows,
     )

@@ -93,10 +93,12 @@ def notices(
     refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has had no notice.")] = False,
     again: Annotated[bool, typer.Option("--again", help="With --refused: also those that have had one.")] = False,
     application: Annotated[list[str] | None, repeated("ID", "One refusal.")] = None,
+    language: options.Language = None,
     home: options.Home = None,
 ) -> None:
     """Make refusal notices for printing, each with its access code."""
     from contest_core.desk import notices
+    from contest_core.inquiry.request import known_language
     from contest_core.reports import notice_paper
     from contest_core.store.files import write
 
@@ -105,7 +107,9 @@ def notices(
     if out.exists() and not (out.is_file() and out.suffix.lower() == ".pdf"):
         raise InputError(Text("commands.no-pdf", file=out))
     desk = open_desk()
-    made, faults = notices.batch(desk, application or notices.waiting(desk, again=again))
+    made, faults = notices.batch(
+        desk, application or notices.waiting(desk, again=again), None, known_language(language)
+    )
     if faults and not made:
         raise InputError(*faults)
     if not made:

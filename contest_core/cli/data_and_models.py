@@ -134,6 +134,7 @@ def train(
     name: Name = None,
     threshold: Threshold = 0.5,
     scorecard: Annotated[bool, typer.Option("--scorecard", help="Train a points scorecard.")] = False,
+    tolerance: Annotated[float | None, typer.Option(help="How much lower a rival's AUC may be. Default: 0.03.")] = None,
     cutoff: Cutoff = None,
     policy: PolicyFile = None,
     product: Product = "",
@@ -144,7 +145,7 @@ def train(
 ) -> None:
     """Train a new version on the data as it is described now, and print its name."""
     plain = {"name": name, "threshold": threshold, "scorecard": scorecard, "cutoff": cutoff, "product": product}
-    _add(_order(None, None, False, process, holdout, policy=policy, **plain), activate)
+    _add(_order(None, None, False, process, holdout, policy=policy, tolerance=tolerance, **plain), activate)
 
 
 @models.command()

@@ -19,12 +19,27 @@ from contest_core.cli.portfolio import audit, decisions
 from contest_core.cli.recourse import recourse
 from contest_core.cli.reproduce import reproduce
 from contest_core.cli.serve import serve
+from contest_core.cli.validate import validate
 from contest_core.errors import InputError, UnavailableError
 from contest_core.wording import Text
 from contest_core.workspace import launch
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, assess, score, init, audit, codes, notices, verify, backup, restore, reproduce, fairness):
+for command in (
+    serve,
+    assess,
+    score,
+    init,
+    audit,
+    validate,
+    codes,
+    notices,
+    verify,
+    backup,
+    restore,
+    reproduce,
+    fairness,
+):
     app.command()(command)
 for commands in (models, decisions, cases, staff, keys, webhooks, outbox, recourse):
     app.add_typer(commands)

@@ -24,6 +24,7 @@ Home = Annotated[
     typer.Option("--home", callback=_choose_home, help="The workspace. Default: CONTEST_HOME, or your data folder."),
 ]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="The model. Default: the workspace's own.")]
+Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language of the words: en, de, fr or es.")]
 Product = Annotated[
     str | None, typer.Option(metavar="NAME", help="The product, for its model. Default: a table's column “product”.")
 ]

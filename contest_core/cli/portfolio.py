@@ -118,5 +118,5 @@ def audit(
         desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("auditing")
     )
     rows = [{"group": name, **totals.as_data()} for name, totals in summary.groups.items()]
-    counts = ["people", "refused", "mismatches", "grounds", "close_calls"]
+    counts = ["people", "refused", "mismatches", "grounds", "close_calls", "without_recourse"]
     print_rows(rows, as_json, ["group", *counts, "ambiguity", "discrepancy"])

@@ -9,7 +9,7 @@ import pydantic
 from contest_core.errors import InputError
 from contest_core.schema import Field, Frozen, Worded
 from contest_core.schema.fields import name_key
-from contest_core.schema.frozen import Fault, problem, reason
+from contest_core.schema.frozen import Fault, Translatable, problem, reason
 from contest_core.schema.policy import Policy
 from contest_core.wording import Text
 from contest_core.wording.text import to_data
@@ -84,8 +84,8 @@ class Description(Frozen):
 
     format: Literal[1] = 1
     title: str
-    credit: str = ""
-    caveat: str = ""
+    credit: Translatable = ""
+    caveat: Translatable = ""
     #: The file of past applications. It never changes.
     rows: str = pydantic.Field(default="rows.csv", pattern=r"^[\w-]+\.csv$")
     target: str

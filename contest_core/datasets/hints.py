@@ -153,3 +153,17 @@ def direction(name: str) -> int:
     if is_amount_asked(name) or _has(f"{_ARREARS}|{_DEBT}|{_BURDEN}", name):
         return -1
     return 1 if _has(rf"{_INCOME}|score|fico|pay amt", name) else 0
+
+
+def source(name: str) -> str:
+    """Where such a figure comes from, and so what would prove it."""
+    sources = {
+        "income": rf"{_INCOME}|{_DEBT}|{_BURDEN}|instal\w+ share",
+        "report": rf"{_ARREARS}|credit hist|inquir|enquir|ninq|clage|clno|bureau|score|loans at|payment plans",
+        "job": r"job|employ|yoj|occupation|beruf",
+        "request": rf"{_TERM}|{_ASKED}|purpose|reason|guarantor",
+        "bank": r"account|saving|balance|bal\b|bill|pay\b|mort",
+        "home": r"property|value|hous|residen|address|home",
+        "identity": r"age\b|birth|marital|marriage|sex\b|dependa",
+    }
+    return next((kind for kind, pattern in sources.items() if _has(pattern, name)), "other")

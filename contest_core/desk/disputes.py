@@ -19,7 +19,7 @@ from contest_core.grounds.judging import to_answer
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.schema import parse_as
 from contest_core.store import cases
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 #: Each filing scores the claims once more, so withdrawing and filing again must end somewhere.
 MOST_FILINGS = 3
@@ -65,7 +65,7 @@ def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
     case = new_case(
         desk, inquiry, "", name=Text("cases.application", application=application), opened_by=desk.actor.staff
     )
-    case = case.changed(demo=demo, assignee=desk.actor.id)
+    case = case.changed(demo=demo, assignee=desk.actor.id, language=desk.workspace.settings.language)
     with desk.database.writing() as connection:
         owner = f"test row {application}" if demo else decisions.key_of(connection, application)
         if not demo and not _is_stored(decisions.stored(connection, owner), inquiry):
@@ -83,6 +83,7 @@ def new_case(desk: Desk, inquiry: Inquiry, statement: str, received: date | None
         "reference": new_reference(),
         "salt": secrets.token_hex(16),
         "demo": desk.demo,
+        "language": languages.current(),
         "lender": settings.lender,
         "deadlines": settings.deadlines,
         "snapshot": freezing.snapshot(inquiry),

@@ -12,7 +12,7 @@ from contest_core.desk.access import STAFF, Desk
 from contest_core.store import tables
 from contest_core.store.chain import digest
 from contest_core.store.tables import addresses, outbox, staff
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 #: By the log's action.
 _TO_APPLICANT = {
@@ -71,8 +71,10 @@ def write(
 ) -> None:
     """A message holds the reference and a link, and nothing else about the person or the case."""
     about = {"reference": reference, "link": f"{desk.workspace.address}/{page}"}
-    body = "\n\n".join(filter(None, [Text(f"mail.body.{event}", **about), desk.workspace.settings.lender.name]))
-    content = json.dumps({"subject": Text(f"mail.subject.{event}", **about), "body": body})
+    data = connection.scalar(sa.select(tables.cases.c.data).where(tables.cases.c.reference == holder))
+    with languages.using(data and json.loads(data).get("language")):
+        body = "\n\n".join(filter(None, [Text(f"mail.body.{event}", **about), desk.workspace.settings.lender.name]))
+        content = json.dumps({"subject": Text(f"mail.subject.{event}", **about), "body": body})
     _put(desk, connection, "mail", event, reference, holder, address, content, name)
 
 

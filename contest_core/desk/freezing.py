@@ -39,6 +39,7 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
         decision=inquiry.decision,
         corrected=_corrected(inquiry),
         vote=try_or_none("vote", lambda: inquiry.vote.approval),
+        rivals_mean=None if inquiry.memorised else try_or_none("vote", lambda: inquiry.vote.counting_mean),
         verdict=inquiry.verdict,
         rules=tuple(rule.words(inquiry.schema) for rule in inquiry.claims.rules),
         options=inquiry.options.model_copy(update={"limits": {}}),

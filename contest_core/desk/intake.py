@@ -12,7 +12,8 @@ from contest_core.desk.decisions import Code, Decided
 from contest_core.desk.idempotency import Once
 from contest_core.desk.tokens import code_from, code_hash
 from contest_core.errors import ConflictError, InputError
-from contest_core.store import tables
+from contest_core.store import cases, tables
+from contest_core.wording import Text, languages
 
 
 class Found(NamedTuple):
@@ -40,6 +41,8 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> Found:
         except InputError as error:
             raise ConflictError(*error.problems) from None
         row = decisions.row_of(connection, new.application)  # which refuses an erased one
+        if data and old.approved != stored[0].approved and (filed := cases.owned_by(connection, row.key)):
+            raise ConflictError(Text("desk.decide-in-case", reference=filed[0].reference))
         if once:
             once.keep(connection, row.key, desk.clock())
         return Found(stored[0], code_of(desk, connection, row, issue=stored[0].outcome == "refused"))
@@ -68,4 +71,5 @@ def code_of(desk: Desk, connection: sa.Connection, row: sa.Row, *, issue: bool) 
 
 
 def link(desk: Desk, code: Code) -> str:
-    return f"{desk.workspace.address}/?access={code.code}"
+    language = "" if languages.current() == languages.ENGLISH else f"&lang={languages.current()}"
+    return f"{desk.workspace.address}/?access={code.code}{language}"

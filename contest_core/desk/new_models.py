@@ -59,13 +59,15 @@ class Order:
     scorecard: bool = False
     policy: Policy = Policy()  # noqa: RUF009
     product: str = ""
+    #: How much lower than the model's a rival's AUC may be, in a process of Contest's or a declared one.
+    tolerance: float | None = None
 
 
 @allowed("admin")
 def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
     """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
     desk.require_private()
-    if order.scorecard and (order.foreign or order.process):
+    if order.scorecard and (order.foreign or order.process or order.tolerance is not None):
         raise InputError(Text("scorecards.train-or-bring"))
     if order.cutoff is not None and not (order.scorecard or isinstance(order.foreign, Card)):
         raise InputError(Text("scorecards.cutoff-without-card"))
@@ -103,6 +105,8 @@ def _add(
     stated = recipes.stated_settings(order.foreign, declared.pop("xgboost")) if "xgboost" in declared else None
     order = replace(order, process=declared)
     process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
+    if order.tolerance is not None:
+        process = parse_as(Process, process.model_dump() | {"tolerance": order.tolerance})
     recipe = process.first(next(iter(process.families)))
     if order.process:
         _try_out(process, dataset)

@@ -14,7 +14,7 @@ from contest_core.explainers.explanations import Explanations, Options
 from contest_core.explainers.subject import Subject
 from contest_core.store import tables
 from contest_core.verdict import guidance, phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, languages, worded
 from contest_core.workspace.folder import WorkspaceFolder
 
 ISSUED = "notice issued"
@@ -23,11 +23,11 @@ _MOST_REASONS = 4
 
 
 def reasons(workspace: WorkspaceFolder, decided: Decided) -> list[PrincipalReason]:
-    """The rules that fired, and then the entries that did most for the outcome, as the applicant's pages rank them."""
+    """The rules that fired, the lender's own reasons, and the entries that did most for the outcome."""
     decision, own = decided.decision, [PrincipalReason(text=text) for text in decided.particulars.reasons]
     if decision.contradicts(decided.approved):
         return own
-    found = [PrincipalReason(text=rule.reason, rule=rule.name) for rule in decision.rules]
+    found = [*(PrincipalReason(text=worded(rule.reason), rule=rule.name) for rule in decision.rules), *own]
     if decision.rules and decision.passes:
         return found
     deployment, sign = workspace.decider(decided.model_name, decision.model), 1 if decision.approved else -1
@@ -39,13 +39,19 @@ def reasons(workspace: WorkspaceFolder, decided: Decided) -> list[PrincipalReaso
         field = schema[reason.field]
         text = Text("notice.reason", label=field.label, value=field.show(reason.value))
         found.append(PrincipalReason(text=text, field=field.name, value=reason.value, effect=reason.effect))
-    return own + found if decision.referred else found
+    return found
 
 
 @allowed(*READERS, "key-decisions", "key-read")
-def notice(desk: Desk, application: str) -> Notice:
+def notice(desk: Desk, application: str, language: str | None = None) -> Notice:
     """Gives the refusal its first access code, if it has none and this reader may."""
     decided, settings = intake.find(desk, application).decided, desk.workspace.settings
+    with languages.using(language or decided.particulars.language or settings.language):
+        return _notice(desk, decided)
+
+
+def _notice(desk: Desk, decided: Decided) -> Notice:
+    settings, application = desk.workspace.settings, decided.application
     if decided.outcome != "refused":
         raise ConflictError(Text("notice.not-refused", id=decided.application))
     if not (why := reasons(desk.workspace, decided)):
@@ -55,6 +61,7 @@ def notice(desk: Desk, application: str) -> Notice:
         desk.log(connection, "notice read", row.key)
     return Notice(
         id=decided.application,
+        language=languages.current(),
         dated=decided.particulars.dated or desk.today,
         name=decided.particulars.name,
         product=decided.particulars.product,
@@ -87,22 +94,27 @@ def waiting(desk: Desk, *, again: bool = False) -> list[str]:
 
 
 @allowed(*STAFF)
-def batch(desk: Desk, applications: Sequence[str], most: int | None = None) -> tuple[list[Notice], list[str]]:
+def batch(
+    desk: Desk, applications: Sequence[str], most: int | None = None, language: str | None = None
+) -> tuple[list[Notice], list[str]]:
     """Also says why any was left out."""
     made, faults = list[Notice](), list[str]()
     for application in dict.fromkeys(applications):
         if len(made) == most:
             break
         try:
-            made.append(notice(desk, application))
+            made.append(notice(desk, application, language))
         except ConflictError as error:
             faults += error.problems
+    if bare := [made_one.id for made_one in made if not made_one.access_code]:
+        faults.append(Text("notice.gaps-code", ids=bare[:20]))
     return made, faults
 
 
 def _automation(decided: Decided) -> str:
     decision = decided.decision
     how = "not-followed" if decision.contradicts(decided.approved) else "person" if decision.referred else "alone"
+    how = "agrees" if how == "alone" and decided.particulars.reasons else how  # a person may have given them
     scored = Text("notice.by-card" if decision.scale else "notice.by-model")
     return phrases.sentences(scored, phrases.by_model(decision), Text(f"notice.decided.{how}"))
 

@@ -15,8 +15,9 @@ from contest_core.errors import ConflictError, InputError
 from contest_core.explainers.explanations import Options
 from contest_core.grounds import claims_of
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.request import read_evidence, read_other_evidence
+from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence
 from contest_core.schema.applicant import Applicant, read_values
+from contest_core.store import cases
 from contest_core.wording import Text
 
 #: A day of receipt further back than this is taken for a slip.
@@ -37,6 +38,8 @@ class Dispute:
     evidence: Mapping[str, object] = field(default_factory=dict)
     other_evidence: Sequence[str] = ()
     uploads: Sequence[Upload] = ()
+    #: None is that of the notice.
+    language: str | None = None
 
 
 @allowed(*STAFF, "key-cases")
@@ -64,10 +67,23 @@ def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
         _checked(desk, dispute.received, decided.particulars.dated),
         name=dispute.name.strip() or decided.particulars.name or Text("cases.application", application=applicant.id),
         contact=dispute.contact,
+        language=known_language(dispute.language) or decided.particulars.language or settings.language,
         attachments=describe(dispute.uploads),
         entered={"channel": dispute.channel, "by": desk.actor.staff, "representative": dispute.representative},
     )
-    return disputes.lodge(desk, case, inquiry, owner, dispute.uploads, once)
+    try:
+        return disputes.lodge(desk, case, inquiry, owner, dispute.uploads, once)
+    except InputError as error:
+        if getattr(first := error.problems[0], "code", "") == "cases.filed-already":
+            raise ConflictError(Text("desk.post.disputed-already", **vars(first)["values"])) from None
+        raise
+
+
+@allowed(*STAFF)
+def standing(desk: Desk, application: str) -> Case | None:
+    """The case that keeps another from being filed."""
+    with desk.database.reading() as connection:
+        return disputes.standing(cases.owned_by(connection, decisions.key_of(connection, application)))
 
 
 @allowed(*STAFF)

@@ -12,8 +12,9 @@ from contest_core.desk import records
 from contest_core.desk.access import Desk
 from contest_core.errors import UnavailableError
 from contest_core.reports import case_papers
+from contest_core.schema.frozen import STORING
 from contest_core.store import chain, tables
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 
 def issue_now(desk: Desk, case: Case, kind: PaperKind) -> Case:
@@ -35,7 +36,9 @@ def issue(desk: Desk, reference: str, kind: PaperKind, edition: int) -> Case:
         entries = list(chain.entries(connection, case.reference))
     if case.paper(kind, edition):
         return records.shown(desk, case)
-    content = _drawn(for_applicant(case), kind, edition, entries)
+    with languages.using(case.language):
+        in_language = Case.model_validate_json(case.model_dump_json(context=STORING))
+        content = _drawn(for_applicant(in_language), kind, edition, entries)
     paper = Paper(kind=kind, edition=edition, sha256=hashlib.sha256(content).hexdigest())
     with desk.database.writing() as connection:
         case, owner = records.load(desk, connection, reference)

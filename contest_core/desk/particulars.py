@@ -11,7 +11,7 @@ from contest_core.errors import InputError
 from contest_core.schema import Frozen
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 from contest_core.workspace import products
 
 #: The headings of each part. Where several fit, the earlier one counts.
@@ -25,6 +25,7 @@ _HEADINGS = {
     "name": ("(applicant|customer|borrower|client)?(full)?name",),
     "first name": ("(first|given|fore)names?",),
     "last name": ("(last|family|sur)name",),
+    "language": ("(preferred|correspondence)?lang(uage)?|sprache|langue|idioma",),
     "reasons": (r"(adverseaction|decline|denial|refusal|rejection|reject|decision)?reasons?\d*(codes?)?\d*|rc\d+",),
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -36,6 +37,7 @@ class Particulars(Frozen):
     product: str = ""
     name: str = ""
     reasons: tuple[str, ...] = ()
+    language: str = ""
 
     def stated(self) -> dict[str, object]:
         return {part: value for part, value in self if value}
@@ -89,7 +91,13 @@ def read(people: People, columns: dict[str, list[str]], order: Order | None, tod
     def of(row: int) -> Particulars | str:
         try:
             name, product = (" ".join(texts(part, row)) for part in ("name", "product"))
-            return Particulars(dated=dated(row), product=product, name=name, reasons=tuple(texts("reasons", row)))
+            return Particulars(
+                dated=dated(row),
+                product=product,
+                name=name,
+                reasons=tuple(texts("reasons", row)),
+                language=languages.match(*texts("language", row)) or "",
+            )
         except InputError as error:
             return Text("imports.at-application", id=people.ids[row], fault=error.problems[0])
 

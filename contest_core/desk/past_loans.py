@@ -1,12 +1,13 @@
 """A lender's own table of past applications, and its description."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from contest_core.datasets import Dataset, Description, deriving, dictionary, load_dataset, naming
+from contest_core.datasets import Dataset, Description, deriving, dictionary, load_dataset, naming, translations
 from contest_core.datasets.dataset import draw_split
 from contest_core.datasets.lines import Line
 from contest_core.datasets.proposal import Proposal
@@ -43,7 +44,7 @@ def taking(
         earlier = workspace.descriptions
         about, told = _deriving(proposal.about, derived, earlier, workspace.data)
         about = inherited(replace(proposal, about=about), earlier, workspace.data) if earlier else about
-        about, notes = dictionary.applied(about, words) if words else (about, [])
+        about, notes, translated = _worded(about, words) if words else (about, [], {})
         if tell:
             tell([*told, *notes])
         yield (dataset := load_dataset(about.model_dump(), workspace.data))
@@ -53,6 +54,7 @@ def taking(
                 file.unlink()
         raise
     describe(desk, dataset.about.as_toml())
+    _keep(desk, translated)
 
 
 def _deriving(
@@ -92,7 +94,8 @@ def describe(desk: Desk, text: str) -> None:
 def apply_dictionary(desk: Desk, lines: list[Line]) -> tuple[int, list[str]]:
     """All of it or nothing. Gives the number of fields that it changed, and what the lender should check."""
     about = _own(desk)
-    new, notes = dictionary.applied(about, lines)
+    new, notes, translated = _worded(about, lines)
+    notes += _keep(desk, translated)
     if new != about:
         describe(desk, new.as_toml())
     return sum(field != old for field, old in zip(new.fields, about.fields, strict=True)), notes
@@ -100,7 +103,31 @@ def apply_dictionary(desk: Desk, lines: list[Line]) -> tuple[int, list[str]]:
 
 @allowed("admin")
 def dictionary_csv(desk: Desk) -> bytes:
-    return csv_bytes(dictionary.as_rows(_own(desk)))
+    return csv_bytes(translations.widened(dictionary.as_rows(_own(desk)), _reasons(desk), _translated(desk)))
+
+
+def _worded(about: Description, lines: list[Line]) -> tuple[Description, list[str], translations.Translations]:
+    plain, translated = translations.split(lines, about)
+    only_translates = translated and max(len(line.cells) for line in plain) == 1
+    return *((about, []) if only_translates else dictionary.applied(about, plain)), translated
+
+
+def _reasons(desk: Desk) -> list[str]:
+    return list(dict.fromkeys(r.reason for v in desk.workspace.versions.values() for r in v.spec.policy.refuse))
+
+
+def _translated(desk: Desk) -> translations.Translations:
+    path = desk.workspace.translations
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def _keep(desk: Desk, new: translations.Translations) -> list[str]:
+    if not new:
+        return []
+    known = _translated(desk)
+    write(desk.workspace.translations, json.dumps(known | {c: known.get(c, {}) | new[c] for c in new}).encode())
+    desk.workspace.use_wording()
+    return [Text("dictionary.translated", n=sum(map(len, new.values())))]
 
 
 def _own(desk: Desk) -> Description:

@@ -35,7 +35,14 @@ def send_mail(workspace: WorkspaceFolder, row: Any) -> None:
     headers |= {"Date": format_datetime(datetime.fromtimestamp(row.created, UTC)), "Auto-Submitted": "auto-generated"}
     for name, value in (headers | {"Message-ID": f"<{row.id}@{settings.sender.partition('@')[2]}>"}).items():
         message[name] = value
-    message.set_content(content["body"], cte="8bit" if not settings.host else None)
+    message.set_content(
+        content["body"],
+        cte="quoted-printable"
+        if settings.host and not content["body"].isascii()
+        else None
+        if settings.host
+        else "8bit",
+    )
     try:
         if not settings.host:
             (folder := mail_folder(workspace, row.reference)).mkdir(parents=True, exist_ok=True)

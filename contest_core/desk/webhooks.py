@@ -14,10 +14,11 @@ from contest_core.wording import Text
 
 @allowed("admin")
 def add(desk: Desk, url: str) -> str:
-    """Gives the secret with which the receiver checks signatures. A known address gets a new one."""
+    """Gives the secret with which the receiver checks signatures."""
     host, secret = _host(url := url.strip()), f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
     with desk.database.writing() as connection:
-        connection.execute(sa.delete(webhooks).where(webhooks.c.url == url))
+        if connection.scalar(sa.select(webhooks.c.url).where(webhooks.c.url == url)):
+            raise InputError(Text("connections.url-taken"))
         connection.execute(sa.insert(webhooks).values(url=url, secret=secret, active=True))
         desk.log(connection, "webhook added", detail=host)
     return secret

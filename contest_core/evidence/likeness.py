@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from contest_core.evidence.track_record import TrackRecord, auc
+from contest_core.evidence.track_record import TrackRecord, auc_gap
 from contest_core.models import approves
 from contest_core.models.process import TOLERANCE
 from contest_core.schema import Array
@@ -12,7 +12,6 @@ from contest_core.wording import Text
 _APPROVALS = 0.1
 #: A gap in the share of right decisions counts from this size.
 _ACCURACY = 0.02
-_RESAMPLES = 200
 
 
 def _beyond(differences: Array, allowed: float) -> bool:
@@ -39,17 +38,7 @@ def less_skill(record: TrackRecord, threshold: float) -> str:
     if _beyond(own - theirs, _ACCURACY):
         return Text("grounds.unlike.accuracy", theirs=float(theirs.mean()), count=len(own), own=float(own.mean()))
     middle = np.argsort(record.rival_aucs)[len(record.rivals) // 2]
-    if (gap := record.deployed_auc - record.rival_aucs[middle]) > TOLERANCE and gap > 1.96 * _noise(record, middle):
+    gap, low, _ = auc_gap(record.deployed, record.rivals[[middle]], record.repaid)
+    if gap > TOLERANCE and low > 0:
         return Text("grounds.unlike.skill", theirs=float(record.rival_aucs[middle]), own=record.deployed_auc)
     return ""
-
-
-def _noise(record: TrackRecord, rival: int) -> float:
-    """The standard error of the gap in AUC, from resampling each outcome's rows."""
-    rng, gaps = np.random.default_rng(0), []
-    groups = [np.flatnonzero(record.repaid == outcome) for outcome in (False, True)]
-    for _ in range(_RESAMPLES):
-        rows = np.concatenate([rng.choice(group, len(group)) for group in groups])
-        own, other = (auc(scores[rows], record.repaid[rows]) for scores in (record.deployed, record.rivals[rival]))
-        gaps.append(own - other)
-    return float(np.std(gaps))

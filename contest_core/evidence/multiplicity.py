@@ -42,6 +42,14 @@ class Vote:
         return Share(int(self.votes.sum()), len(self.scores))
 
     @property
+    def mean(self) -> float:
+        return float(self.scores.mean())
+
+    @property
+    def counting_mean(self) -> float | None:
+        return None if self.ruled or self.unlike else self.mean
+
+    @property
     def dissent(self) -> Share:
         """The models that decide otherwise than the deployed one."""
         yes = self.approval

@@ -38,6 +38,23 @@ def auc_margin(a: float, repaid: Flags) -> float:
     return float(1.96 * np.sqrt(spread / (good * bad)))
 
 
+def _placements(scores: Array, repaid: Flags) -> tuple[Array, Array]:
+    """For each repayer, the share of the others below them; and for each other, the share of repayers above."""
+
+    def beaten(own: Array, others: Array) -> Array:
+        return (np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")) / (2 * len(others))
+
+    return beaten(scores[repaid], np.sort(scores[~repaid])), 1 - beaten(scores[~repaid], np.sort(scores[repaid]))
+
+
+def auc_gap(scores: Array, others: Array, repaid: Flags) -> tuple[float, float, float]:
+    """The AUC of `scores` less the mean AUC of the rows of `others`, with its 95% interval (DeLong et al., 1988)."""
+    theirs = [np.mean(part, axis=0) for part in zip(*(_placements(row, repaid) for row in others), strict=True)]
+    good, bad = (own - other for own, other in zip(_placements(scores, repaid), theirs, strict=True))
+    margin = 1.96 * np.sqrt(good.var(ddof=1) / len(good) + bad.var(ddof=1) / len(bad))
+    return float(good.mean()), float(good.mean() - margin), float(good.mean() + margin)
+
+
 def calibration(scores: Array, repaid: Flags, bands: int = 5) -> list[Band]:
     edges = np.linspace(0, 1, bands + 1)
     places = np.searchsorted(edges[1:-1], scores)
@@ -63,9 +80,9 @@ class TrackRecord:
     def deployed_auc(self) -> float:
         return auc(self.deployed, self.repaid)
 
-    @property
-    def auc_margin(self) -> float:
-        return auc_margin(self.deployed_auc, self.repaid)
+    @cached_property
+    def skill_gap(self) -> tuple[float, float, float]:
+        return auc_gap(self.deployed, self.rivals, self.repaid)
 
     @cached_property
     def rival_aucs(self) -> Array:

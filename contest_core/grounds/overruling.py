@@ -11,7 +11,7 @@ from contest_core.grounds.hearing import Hearing
 from contest_core.models import Decision
 from contest_core.schema import Schema
 from contest_core.verdict import Finding, Rung, phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, number
 
 
 class Evidence(Claim):
@@ -123,7 +123,7 @@ def break_even_in_words(decision: Decision) -> str:
     if (ratio := break_even_ratio(decision)) is None:
         return ruled_out() if decision.rules else Text("grounds.judged.undefined")
     times = 1 / ratio if decision.approved else ratio
-    return Text(f"grounds.break-even.{decision.side}", times=f"{times:.2f}" if times < 2 else f"{times:,.1f}")
+    return Text(f"grounds.break-even.{decision.side}", times=number(f"{times:.2f}" if times < 2 else f"{times:,.1f}"))
 
 
 def _judged(decision: Decision, ratio: float) -> Finding | None:

@@ -1,17 +1,21 @@
 """One person's counterfactuals: the nearest of any kind, advice, and signs of a fault."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
-from contest_core.advice.advice import Advice, most_rivals_accept, weigh
+from contest_core.advice.advice import Advice, weigh
+from contest_core.advice.lasting import Candidates
 from contest_core.advice.oddities import Contradiction, contradictions, protected_flips
 from contest_core.explainers.counterfactual import Counterfactual, Room, Search, rooms_within, several
+from contest_core.explainers.counterfactual.search import BUDGET, Outcome, nearest
 from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
 from contest_core.rules import Rule
 from contest_core.rules.kinds import Kind, contesting_rooms, feasible_rooms, kind_of
 from contest_core.workspace.deployment import Deployment
+
+Alone = Outcome | Literal["not_open"]
 
 
 @dataclass(eq=False)
@@ -50,21 +54,36 @@ class Alternatives:
         return [self._weighed(counterfactual) for counterfactual in self.feasible.found]
 
     @cached_property
+    def _candidates(self) -> Candidates | None:
+        if not (known := self.feasible.found):
+            return None
+        return Candidates(
+            self.subject, self._feasible_rooms, self.options.max_changes, known, self.deployment.others.rivals
+        )
+
+    @cached_property
+    def lasting_advice(self) -> Advice | None:
+        found = self._candidates and self._candidates.lasting()
+        return self._weighed(found) if found else None
+
+    @cached_property
     def robust_advice(self) -> Advice | None:
         """The nearest advice found that most rivals accept."""
-        known = next((advice for advice in self.advice if advice.robust), None)
-        if not self.advice or known is self.advice[0]:
-            return known
-        bound = known.counterfactual.distance if known else math.inf
-        rivals = self.deployment.others.rivals
-        nearer = most_rivals_accept(self.subject, self._feasible_rooms, self.options.max_changes, rivals, bound)
-        return self._weighed(nearer) if nearer else known
+        bolder = self._candidates and self._candidates.first(self._candidates.shares > 0.5)
+        robust = [*(advice for advice in self.advice if advice.robust), *([self._weighed(bolder)] if bolder else [])]
+        return min(robust, key=lambda advice: advice.counterfactual.distance, default=None)
 
-    @property
-    def advice_in_order(self) -> list[Advice]:
-        """The nearest leads: in the recourse lab, more typical advice cost its takers more and spared no accuracy."""
-        extra = [robust] if (robust := self.robust_advice) and robust not in self.advice else []
-        return [*self.advice, *extra]
+    def alone(self, name: str) -> Alone:
+        """Whether a change that is open to the person, in this field alone or in its parts, gets the loan."""
+        parts = self.subject.schema.parts([self.subject.schema.column(name)])
+        rooms = [room for room in self._feasible_rooms if room.column in parts]
+        return nearest(self.subject, rooms, 1).outcome if rooms else "not_open"
+
+    def recourse(self, budget: int = BUDGET // 10) -> Outcome:
+        """Whether any changes that are open to the person get the loan, however many."""
+        if "feasible" in vars(self) and self.feasible.found:
+            return "found"
+        return nearest(self.subject, self._feasible_rooms, len(self._feasible_rooms), budget=budget).outcome
 
     @cached_property
     def protected_flips(self) -> list[Counterfactual]:

@@ -14,6 +14,7 @@ from contest_core.inquiry.inquiry import Inquiry
 from contest_core.models import Decision
 from contest_core.rules import ReasonRule
 from contest_core.verdict import Verdict, guidance, phrases
+from contest_core.wording import worded
 
 Json = dict[str, Any]
 FORMAT = 1
@@ -55,10 +56,14 @@ def assessment(inquiry: Inquiry) -> Json:
     """A part that breaks is null and is named under `failed`. The other parts stand."""
     result = _basics(inquiry)
     parts: dict[str, Callable[[Inquiry], Any]] = {
-        "reasons": lambda i: [asdict(effect) for effect in i.explanations.reasons.effects],
+        "reasons": lambda i: [
+            asdict(effect) | {"alone": i.alternatives.alone(effect.field)} for effect in i.explanations.reasons.effects
+        ],
         "counterfactuals": lambda i: [_counterfactual(i, c) for c in i.alternatives.of_any_kind.found],
         "counterfactual_search": lambda i: i.alternatives.of_any_kind.outcome,
         "advice": _advice,
+        "lasting_advice": lambda i: _weighed(i, i.alternatives.lasting_advice),
+        "check_first": lambda i: [vars(suspect) for suspect in i.check_first],
         "contesting": _contesting,
         "lime": _lime,
         "anchor": _anchor,
@@ -86,8 +91,8 @@ def verdict_data(verdict: Verdict) -> Json:
             "if_proven": verdict.if_proven.value,
             "answer": str(phrases.sentences(answer.headline, answer.detail if verdict.lacking else "")),
             "close_call": bool(verdict.close_call),
-            "notes": [str(note) for note in (verdict.close_call, *verdict.notes) if note],
-            "missing": list(map(str, verdict.missing)),
+            "notes": [str(worded(note)) for note in (verdict.close_call, *verdict.notes) if note],
+            "missing": [str(worded(name)) for name in verdict.missing],
         },
     }
 
@@ -117,16 +122,22 @@ def _counterfactual(inquiry: Inquiry, counterfactual: Counterfactual) -> Json:
     return asdict(counterfactual) | {"kind": inquiry.alternatives.kind(counterfactual)}
 
 
-def _advice(inquiry: Inquiry) -> Json:
-    def data(advice: Advice) -> Json:
-        weighed = {"typicality": advice.typicality, "rivals_approve": advice.rivals.hits}
-        return _counterfactual(inquiry, advice.counterfactual) | weighed
+def _weighed(inquiry: Inquiry, advice: Advice | None) -> Json | None:
+    if advice is None:
+        return None
+    return _counterfactual(inquiry, advice.counterfactual) | {
+        "typicality": advice.typicality,
+        "rivals_approve": advice.rivals.hits,
+    }
 
+
+def _advice(inquiry: Inquiry) -> Json:
     alternatives = inquiry.alternatives
     return {
         "search": alternatives.feasible.outcome,
-        "found": [data(advice) for advice in alternatives.advice],
-        "most_rivals_accept": data(alternatives.robust_advice) if alternatives.robust_advice else None,
+        "found": [_weighed(inquiry, advice) for advice in alternatives.advice],
+        "most_rivals_accept": _weighed(inquiry, alternatives.robust_advice),
+        "with_any_number_of_changes": alternatives.recourse(),
     }
 
 
@@ -187,13 +198,14 @@ def _multiplicity(inquiry: Inquiry) -> Json:
     return {
         "models": vote.approval.trials,
         "approve": vote.approval.hits,
+        "mean_score": vote.mean,
         "theta": vote.theta,
         "theta_interval": list(vote.theta_interval),
         "dissent": vote.dissent.value,
         "dissent_interval": [vote.dissent.low, vote.dissent.high],
         "spread": vote.spread,
         "stand_ins": vote.stand_ins,
-        "unlike": str(vote.unlike),
+        "unlike": str(worded(vote.unlike)),
         "families": {name: {"models": share.trials, "approve": share.hits} for name, share in vote.by_family.items()},
     }
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from contest_core.advice.checking import Suspect, check_first
 from contest_core.errors import InputError
 from contest_core.explainers.anchors import with_alibi
 from contest_core.explainers.counterfactual import rooms_within
@@ -65,6 +66,10 @@ class Inquiry(Hearing):
     @cached_property
     def alternatives(self) -> Alternatives:
         return Alternatives(self.subject, self.deployment, self.claims.rules, self.options)
+
+    @cached_property
+    def check_first(self) -> list[Suspect]:
+        return [] if self.decision.approved else check_first(self.subject, self.deployment.often_wrong())
 
     @cached_property
     def verdict(self) -> Verdict:

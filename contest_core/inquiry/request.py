@@ -5,10 +5,10 @@ from typing import Annotated
 
 import pydantic
 
-from contest_core.errors import InputError
+from contest_core.errors import InputError, unknown
 from contest_core.explainers.options import Options
 from contest_core.schema import Frozen, Value, parse_as, read_values
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 from contest_core.workspace.deployment import Deployment
 
 MAX_TEXT = 2000
@@ -37,3 +37,9 @@ def read_evidence(deployment: Deployment, cells: Mapping[str, object], table: st
                 Text("inquiry.other-evidence-only" if offer else "inquiry.no-evidence", field=name, offer=offer)
             )
     return values
+
+
+def known_language(given: str | None) -> str | None:
+    if given and not languages.match(given):
+        raise unknown("language", given, languages.offered())
+    return languages.match(given or "")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from contest_core.schema import Schema
-from contest_core.wording import Text
+from contest_core.wording import Text, worded
 from contest_core.workspace.deployment import Deployment
 
 
@@ -39,7 +39,10 @@ class Roster:
         found = np.zeros(len(rows), dtype=bool)
         for name in self.deployment.dataset.about.headline:
             field, column = self.schema[name], self.deployment.dataset.rows[rows, self.schema.column(name)]
-            texts = {value: field.show(field.decode(value)).casefold().replace(",", "") for value in np.unique(column)}
+            texts = {
+                value: worded(field.show(field.decode(value))).casefold().replace(",", "")
+                for value in np.unique(column)
+            }
             found |= np.isin(
                 column, [v for v, text in texts.items() if word in (text if field.levels else text.split())]
             )
@@ -49,7 +52,7 @@ class Roster:
         dataset = self.deployment.dataset
         values = dataset.applicant(row).values
         fields = [self.schema[name] for name in dataset.about.headline]
-        facts = [("" if f.unit or f.levels else f"{f.label} ") + f.show(values[f.name]) for f in fields]
+        facts = [("" if f.unit or f.levels else f"{worded(f.label)} ") + worded(f.show(values[f.name])) for f in fields]
         name = Text("inquiry.row.test" if row in dataset.split[1] else "inquiry.row.training", row=row)
         if dataset.ids:
             name = Text("inquiry.row.with-id", row=name, id=dataset.id_of(row))

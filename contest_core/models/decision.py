@@ -12,8 +12,9 @@ import numpy as np
 from contest_core.errors import InputError
 from contest_core.schema import Array, Flags, Schema
 from contest_core.schema.formula import Formula
+from contest_core.schema.frozen import Translatable
 from contest_core.schema.policy import Policy
-from contest_core.wording import Text
+from contest_core.wording import Label, Text
 
 
 def approves(probability_good: Any, threshold: float) -> Any:
@@ -69,7 +70,7 @@ class Fired:
     """A policy rule that refuses a record."""
 
     name: str
-    reason: str
+    reason: Translatable
 
 
 @dataclass(frozen=True)
@@ -173,7 +174,7 @@ class DecisionModel:
     def decisions(self, rows: Array) -> list[Decision]:
         scale, band = points_of(self.scorer), self.policy.refer.start if self.policy.refer else None
         band = scale.threshold(band) if scale and band is not None else band
-        rules = [Fired(rule.name, rule.reason) for rule in self.policy.refuse]
+        rules = [Fired(rule.name, Label(rule.reason)) for rule in self.policy.refuse]
         return [
             Decision(score, self.threshold, self.scorer.fingerprint, scale, tuple(compress(rules, fired)), band)
             for score, fired in zip(self.score(rows).tolist(), self.fired(rows).tolist(), strict=True)

@@ -10,7 +10,7 @@ from contest_core.cases.wording import claim_in_words, first_decision, how_it_ca
 from contest_core.models import Decision
 from contest_core.reports.pdf import Block, render
 from contest_core.verdict import guidance, phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, number
 
 
 class Receipt(NamedTuple):
@@ -150,12 +150,19 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
 
 
 def _effects(frozen: Snapshot) -> list[Block]:
-    effects = [(entry.effect, f"{entry.label}: {entry.shown}") for entry in frozen.entries if entry.effect]
+    effects = [
+        (entry.effect, Text("charts.entry", label=entry.label, value=entry.shown))
+        for entry in frozen.entries
+        if entry.effect
+    ]
     largest = sorted(pair for pair in sorted(effects, key=lambda pair: -abs(pair[0]))[:6] if abs(pair[0]) >= 0.005)
     if not largest:
         return []
     scale = frozen.decision.scale
-    rows = [{"label": label, "value": effect, "text": f"{effect:+.{1 if scale else 2}f}"} for effect, label in largest]
+    rows = [
+        {"label": label, "value": effect, "text": number(f"{effect:+.{1 if scale else 2}f}")}
+        for effect, label in largest
+    ]
     alt = "; ".join(f"{row['label']}, {row['text']}" for row in rows)
     chart = {"kind": "effects", "rows": rows, "reach": 1.1 * max(abs(effect) for effect, _ in largest), "alt": alt}
     return [chart | {"text": Text("papers.points-effects") if scale else Text("papers.effects")}]

@@ -6,13 +6,17 @@ import segno
 
 from contest_core.cases.notice import Notice
 from contest_core.reports.pdf import Block, render
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 
 def notices(all_: Sequence[Notice]) -> bytes:
-    blocks = [block for notice in all_ for block in ({"kind": "sheet"}, *_blocks(notice))][1:]
-    title, first = Text("notice.title.document"), all_[0]
-    return render(blocks, title=title, author=first.lender.name or "Contest", footer=title, on=first.dated)
+    blocks: list[Block] = []
+    for notice in all_:
+        with languages.using(notice.language):
+            blocks += [{"kind": "sheet"}, *_blocks(notice)]
+    with languages.using((first := all_[0]).language):
+        title, author = Text("notice.title.document"), first.lender.name or "Contest"
+        return render(blocks[1:], title=title, author=author, footer=first.lender.name, on=first.dated)
 
 
 def _blocks(notice: Notice) -> Iterator[Block]:
@@ -23,7 +27,7 @@ def _blocks(notice: Notice) -> Iterator[Block]:
         "notice.application-for" if notice.product else "notice.application", id=notice.id, product=notice.product
     )
     heads = [notice.lender.name, notice.lender.address], [notice.name, about, Text("papers.day", day=notice.dated)]
-    yield from (block("text", "\n".join(filter(None, lines))) for lines in heads if any(lines))
+    yield from (block("text", "\n".join([*filter(None, lines), " "])) for lines in heads if any(lines))
     yield block("title", Text("notice.refused"))
     yield block("heading", Text("notice.title.reasons"))
     yield {"kind": "list", "items": [reason.text for reason in notice.reasons]}

@@ -5,10 +5,10 @@
 #let several = paper.blocks.any(it => it.kind == "sheet")
 
 #set document(title: paper.title, author: paper.author)
-#set text(font: paper.fonts, size: 10pt, lang: "en", fill: rgb("#1b2330"))
+#set text(font: paper.fonts, size: 10pt, lang: paper.language, fill: rgb("#1b2330"))
 #set par(leading: leading, spacing: 0.95em)
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.1cm), footer: context text(8pt, grey)[
-  #paper.footer #h(1fr) Page #if several { counter(page).display() } else { counter(page).display("1 of 1", both: true) }
+  #paper.footer #h(1fr) #paper.page #if several { counter(page).display() } else { counter(page).display("1 / 1", both: true) }
 ])
 #show title: set text(19pt)
 #show heading: set text(12pt)
@@ -100,14 +100,14 @@
     columns: (3.2fr, 1fr, 1fr, 2.8em),
     row-gutter: 6pt,
     align: horizon,
-    [], align(right, text(8.5pt, grey)[lowers #h(4pt)]), text(8.5pt, grey)[#h(4pt) raises], [],
+    [], align(right, text(8.5pt, grey)[#paper.lowers #h(4pt)]), text(8.5pt, grey)[#h(4pt) #paper.raises], [],
     ..it.rows.map(row => effect(row, it.reach)).flatten(),
   )),
   vote: it => chart(it.alt, {
     grid(columns: (1fr,) * 40, row-gutter: 3pt, ..range(it.total).map(seat => {
       if seat < it.yes { circle(radius: 3.6pt, fill: good) } else { circle(radius: 3.2pt, stroke: 0.8pt + bad) }
     }))
-    text(8.5pt, grey)[Each mark is one model. A filled one approves, and an empty one refuses.]
+    text(8.5pt, grey)[#paper.ballot]
   }),
 )
 

@@ -10,6 +10,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from contest_core.wording import Text, languages, worded
+
 Block = dict[str, Any]
 _TEMPLATE = Path(__file__).with_name("paper.typ")
 # FiraGO has Latin, Greek, Cyrillic, Arabic, Hebrew, Devanagari, Thai and Georgian.
@@ -21,8 +23,14 @@ def render(blocks: Sequence[Block], *, title: str, author: str, footer: str, on:
     """A character that no font has, here or on the system, is printed as its Unicode number."""
     import typst
 
-    about = {"title": title, "author": author, "footer": footer, "fonts": _FAMILIES}
-    paper = json.dumps(about | {"blocks": blocks}, ensure_ascii=False)
+    about = {"title": title, "author": author, "footer": footer, "fonts": _FAMILIES, "language": languages.current()}
+    words = {
+        "page": Text("papers.page"),
+        "lowers": Text("papers.lowers"),
+        "raises": Text("papers.raises"),
+        "ballot": Text("papers.ballot"),
+    }
+    paper = json.dumps(worded(about | words | {"blocks": list(blocks)}), ensure_ascii=False)
 
     def compile_(data: str) -> Any:
         options: dict[str, Any] = {"pdf_standards": ["ua-1"], "timestamp": datetime.combine(on, time(), UTC)}

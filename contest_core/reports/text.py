@@ -7,7 +7,7 @@ from typing import Any
 from contest_core.models import Decision
 from contest_core.schema import Condition, Schema
 from contest_core.verdict import Finding, Rung, phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, worded
 
 Data = Mapping[str, Any]
 
@@ -25,6 +25,10 @@ def report(data: Data, decision: Decision, schema: Schema, next_steps: Iterable[
         Text("report.findings"): _findings(data),
         Text("report.notes"): data["verdict"]["notes"],
         Text("report.reasons"): () if decision.rules and decision.passes else _reasons(data, decision, schema),
+        Text("advice.check-first"): (
+            Text("common.at", place=schema[suspect["field"]].label, fault=suspect["document"])
+            for suspect in (data["check_first"] or [])[:3]
+        ),
         Text("report.counterfactuals"): _counterfactuals(data, schema),
         Text("report.advice"): _advice(data, schema),
         Text("report.flags"): _flags(data, schema),
@@ -44,7 +48,7 @@ def _model_approves(data: Data) -> bool:
 
 def _printable(text: str) -> str:
     """Keep control codes in a person's text away from the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return "".join(c if c.isprintable() or c in "\xa0\u202f" else " " for c in worded(text))
 
 
 def _item(text: str) -> str:
@@ -78,7 +82,8 @@ def _reasons(data: Data, decision: Decision, schema: Schema) -> Iterator[str]:
         if sign * reason["effect"] >= 0.005:
             field = schema[reason["field"]]
             entry = {"label": field.label, "value": field.show(reason["value"]), "effect": reason["effect"]}
-            yield Text("report.points-lost" if "points" in data["decision"] else "report.reason", **entry)
+            words = Text("report.points-lost" if "points" in data["decision"] else "report.reason", **entry)
+            yield words if decision.approved else phrases.sentences(words, Text(f"advice.alone.{reason['alone']}"))
 
 
 def _counterfactuals(data: Data, schema: Schema) -> Iterator[str]:
@@ -96,12 +101,14 @@ def _not_found(outcome: str | None) -> list[Text]:
 def _advice(data: Data, schema: Schema) -> Iterator[str]:
     if _model_approves(data) or not (advice := data["advice"]):
         return
-    robust = advice["most_rivals_accept"]
-    for found in [*advice["found"], *([robust] if robust and robust not in advice["found"] else [])]:
+    lasting = data["lasting_advice"]
+    for found in [*filter(None, [lasting]), *advice["found"]]:
         votes = {"hits": found["rivals_approve"], "trials": data["multiplicity"]["models"]}
         change = phrases.changes(schema, data["record"], found["changes"])
-        yield Text("report.change", changes=change, typical=phrases.typical(found["typicality"]), **votes)
-    yield from _not_found(advice["search"])
+        words = Text("report.change", changes=change, typical=phrases.typical(found["typicality"]), **votes)
+        yield Text("common.at", place=Text("advice.lasting" if found is lasting else "advice.minimum"), fault=words)
+    closed = advice["with_any_number_of_changes"] == "none_exists"
+    yield from [Text("advice.no-recourse")] if closed else _not_found(advice["search"])
 
 
 def _flags(data: Data, schema: Schema) -> Iterator[str]:

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from contest_core.errors import InputError, unknown
 from contest_core.schema.formula import Formula
-from contest_core.schema.frozen import Frozen
-from contest_core.wording import Text
+from contest_core.schema.frozen import Frozen, Translatable
+from contest_core.wording import Label, Text
 
 #: A number, a level's code, or None for a blank.
 Value: TypeAlias = int | float | str | None
@@ -32,9 +32,9 @@ class Level(Frozen):
     model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
 
     code: str
-    label: str
+    label: Translatable
     #: The level's name in other code tables, by table.
-    named: dict[str, str] = {}
+    named: dict[str, Translatable] = {}
     #: Further spellings that belong to the same table as `label`.
     aliases: tuple[str, ...] = ()
 
@@ -44,19 +44,19 @@ class Level(Frozen):
 
 class Field(Frozen):
     name: str
-    label: str
+    label: Translatable
     kind: Literal["number", "ordered", "unordered"]
     levels: tuple[Level, ...] = ()
     minimum: float = -1e12
     maximum: float = 1e12
     decimals: int = pydantic.Field(default=0, ge=0, le=9)
-    unit: str = ""
+    unit: Translatable = ""
     #: The unit that the lender's tables write beside the numbers, which is read whatever `unit` becomes.
     written_unit: str = ""
     #: How to say a step up and a step down, as in "a longer duration".
-    more: str = "higher"
-    less: str = "lower"
-    note: str = ""
+    more: Translatable = Label("higher")
+    less: Translatable = Label("lower")
+    note: Translatable = ""
     may_be_blank: bool = False
     #: A number that the lender's tables hold in place of a blank.
     unknown_code: float | None = None
@@ -76,6 +76,8 @@ class Field(Frozen):
     #: How a person can change it, if at all, and (for levels) into what.
     change: Literal["up", "down", "any"] | None = None
     change_to: tuple[str, ...] | None = None
+    #: For a number that only time raises: by how much in a year.
+    per_year: float = pydantic.Field(default=0, ge=0)
 
     @pydantic.model_validator(mode="after")
     def _check(self) -> Self:
@@ -164,7 +166,7 @@ class Field(Frozen):
             return self.levels[int(number)].code
         return int(number) if float(number).is_integer() else float(number)
 
-    def show(self, value: Value, beside: Value = None) -> str:
+    def show(self, value: Value, beside: Value = None, *, with_unit: bool = True) -> str:
         """A value in plain words. A number keeps the decimals of a change, and any that tell it from `beside`."""
         code = self.unknown_code if value is None and not self.other_codes else value
         named = next((level for level in self.special if float(level.code) == code), None)
@@ -176,13 +178,19 @@ class Field(Frozen):
             return Text("fields.blank" if self.unknown_code is None else "fields.unknown")
         if self.levels:
             return self.levels[self.codes.index(str(value))].label
-        number = float(value)
+        return self.amount(float(value), beside, with_unit=with_unit)
+
+    def amount(self, number: float, beside: Value = None, *, with_unit: bool = True) -> str:
         others = {0.0, float(beside or 0)} - {number}
         enough = (n for n in range(max(self.decimals, 2), 17) if all(round(number, n) != round(o, n) for o in others))
         whole, _, part = f"{abs(number):,.{next(enough, 17)}f}".rstrip("0").partition(".")
         sign, leads = "-" * (number < 0), self.unit.endswith(("$", "£", "¥", "₹"))
         digits = f"{whole}.{part.ljust(2 if leads else 0, '0')}" if part else whole
-        return f"{sign}{self.unit}{digits}" if leads else f"{sign}{digits} {self.unit}".strip()
+        if leads:
+            return Text("fields.money", sign=sign, unit=self.unit, digits=digits)
+        return Text(
+            "fields.amount" if self.unit and with_unit else "common.number", digits=sign + digits, unit=self.unit
+        )
 
 
 class Schema(Frozen):

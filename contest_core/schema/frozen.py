@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 import pydantic
 
 from contest_core.errors import InputError
-from contest_core.wording import Text
+from contest_core.wording import Label, Text, worded
 from contest_core.wording.text import from_data, to_data
 
 M = TypeVar("M", bound=pydantic.BaseModel)
@@ -31,7 +31,7 @@ def _as_text(data: object, check: pydantic.ValidatorFunctionWrapHandler) -> Any:
         text = from_data(data)
     except (LookupError, OSError, TypeError, ValueError):  # edited by hand
         raise ValueError(Text("common.invalid.message")) from None
-    return text if isinstance(text, Text) else check(data)
+    return text if isinstance(text, Text | Label) else check(data)
 
 
 #: In a stored type: a `Text`, or a plain string. With the context STORING a `Text` is dumped as its code and values.
@@ -39,8 +39,12 @@ STORING = "storing"
 Worded: TypeAlias = Annotated[
     str,
     pydantic.WrapValidator(_as_text),
-    pydantic.PlainSerializer(lambda text, info: to_data(text) if info.context == STORING else str(text)),
+    pydantic.PlainSerializer(lambda text, info: to_data(text) if info.context == STORING else str(worded(text))),
 ]
+
+
+#: In a description: words of the lender's that may have a translation.
+Translatable: TypeAlias = Annotated[str, pydantic.AfterValidator(Label)]
 
 
 class Frozen(pydantic.BaseModel):

@@ -23,7 +23,7 @@ from contest_core.wording import Text
 
 FORMAT = 1
 #: What is kept besides the database. Drafts, classes and sign-in secrets are not.
-KEPT = ("settings.toml", "dataset.toml", "models", "data")
+KEPT = ("settings.toml", "dataset.toml", "models", "data", "wording")
 _NOT_KEPT = ("sessions", "attempts")
 
 

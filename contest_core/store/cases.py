@@ -21,6 +21,7 @@ def words(text: str) -> list[str]:
 
 def columns(case: Case) -> dict[str, Any]:
     replies = [(round_, round_.reply) for round_ in case.rounds if round_.reply]
+    mean = case.snapshot.rivals_mean
     return {
         "reference": case.reference,
         "data": case.model_dump_json(context=STORING),
@@ -33,6 +34,7 @@ def columns(case: Case) -> dict[str, Any]:
         "received": case.rounds[0].received,
         "due": case.due or case.round.due,
         "weakness": -case.snapshot.verdict.strength,
+        "shortfall": 1000 if mean is None else round(1000 * (case.snapshot.decision.threshold - mean)),
         "ground": case.ground,
         "outcome": replies[-1][1].outcome if replies else None,
         "days_to_answer": (replies[0][1].on - replies[0][0].received).days if replies else None,

@@ -19,7 +19,12 @@ PAGE = 20
 Bookmark = tuple[Any, ...]
 # A word that finds more cases than this is quicker to test on the queue's own order.
 _RARE = 200
-ORDERS = {"due": ("due", "number"), "strength": ("weakness", "due", "number"), "newest": ("number",)}
+ORDERS = {
+    "due": ("due", "number"),
+    "strength": ("weakness", "due", "number"),
+    "newest": ("number",),
+    "opinion": ("shortfall", "due", "number"),
+}
 
 
 class Filter(Frozen):
@@ -30,7 +35,7 @@ class Filter(Frozen):
     assignee: str | None = None
     least_strength: int = 0
     product: str = ""
-    order: Literal["due", "strength", "newest"] = "due"
+    order: Literal["due", "strength", "newest", "opinion"] = "due"
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Row:
     application: str
     assignee: str
     weakness: int
+    shortfall: int
     ground: str
     outcome: str | None
     against_advice: bool
@@ -96,6 +102,14 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
     tests += [_mentions(connection, word) for word in words(wanted.search)[:8]]
     order = [cases.c.number.desc()] if wanted.order == "newest" else [cases.c[n] for n in ORDERS[wanted.order]]
     return sa.select(*(cases.c[field.name] for field in fields(Row))).where(*tests).order_by(*order)
+
+
+def wrong_fields(connection: sa.Connection) -> dict[str, int]:
+    """Of real cases."""
+    query = sa.select(tags.c.value, sa.func.count()).join(cases, cases.c.reference == tags.c.reference)
+    return dict(
+        connection.execute(query.where(tags.c.kind == "wrong", ~cases.c.demo).group_by(tags.c.value)).tuples().all()
+    )
 
 
 def products(connection: sa.Connection) -> list[str]:

@@ -51,6 +51,9 @@ cases = Table(
     Column("days_to_answer", Integer),
     Column("against_advice", Boolean, nullable=False),
     Column("erasure_requested", Boolean, nullable=False),
+    # In thousandths, how far the rivals' mean score is under the threshold.
+    Column("shortfall", Integer, nullable=False, server_default="1000"),
+    Index("open_by_opinion", "is_open", "shortfall", "due", "number"),
     Index("cases_of_owner", "owner"),
     Index("cases_by_due", "due", "number"),
     Index("cases_by_strength", "weakness", "due", "number"),

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from contest_core.errors import UnavailableError, shown
 from contest_core.failures import log_failure
 from contest_core.models.training import Progress
-from contest_core.wording import Text
+from contest_core.wording import Text, worded
 from contest_core.wording.text import on_page
 
 Tone = Literal["yes", "maybe", "no", "approved", "refused", "info", "error"]
@@ -30,8 +30,8 @@ _MARKUP = re.compile(
 def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Markup:
     """An element whose content is escaped, unless it is `Markup` itself."""
     named = {"class": kind, **{key.replace("_", "-"): value for key, value in attributes.items()}}
-    opening = Markup().join(Markup(' {}="{}"').format(key, value) for key, value in named.items() if value)
-    return Markup("<{0}{1}>{2}</{0}>").format(name, opening, Markup().join(map(escape, content)))
+    opening = Markup().join(Markup(' {}="{}"').format(key, worded(value)) for key, value in named.items() if value)
+    return Markup("<{0}{1}>{2}</{0}>").format(name, opening, Markup().join(escape(worded(part)) for part in content))
 
 
 def plain(text: str) -> str:
@@ -39,7 +39,7 @@ def plain(text: str) -> str:
 
     A screen reader is given the label as it is written here, so only a sign that could open markup is escaped.
     """
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(worded(text).split()))
 
 
 def about(label: str, subject: str) -> str:

@@ -13,7 +13,7 @@ from contest_core.grounds import Claim
 from contest_core.ui import blocks
 from contest_core.ui.blocks import Markup, chip, tag
 from contest_core.verdict import phrases
-from contest_core.wording import Text
+from contest_core.wording import Label, Text, worded
 
 _TONES = {"accepted": "good", "overturned": "good", "rejected": "bad", "proof_requested": "warn"}
 
@@ -99,7 +99,7 @@ def history(desk: Desk, case: Case) -> None:
         entries = records.history(desk, case.reference)
         times = [Text("mycase.time", time=entry.at[:16].replace("T", " ")) for entry in entries]
         rows = [
-            (at, f"{e.action} {e.detail.strip('()')}", e.actor.strip("()"))
+            (at, f"{worded(Label(e.action))} {e.detail.strip('()')}", e.actor.strip("()"))
             for at, e in zip(times, entries, strict=True)
         ]
         blocks.table([Text("mycase.when"), Text("mycase.what"), Text("mycase.who")], rows)

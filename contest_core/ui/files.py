@@ -13,7 +13,7 @@ from contest_core.inquiry.tray import Tray
 from contest_core.store.drafts import DraftFile
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import attempt, show_refusal
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 MAX_UPLOAD_MB = 50
 TABLE_TYPES = ["csv", "tsv", "txt", "data", "xlsx", "xls", "ods", "parquet", "arff", "json"]
@@ -40,10 +40,15 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
 
 def download(label: str, name: str, make: Callable[[Desk], bytes], *, primary: bool = False) -> None:
     """The file is made on the click, for whoever the visitor is by then. No browser would display its type."""
-    find = session.desk_finder()
+    find, language = session.desk_finder(), languages.current()
+
+    def made() -> bytes:
+        with languages.using(language):
+            return make(find())
+
     st.download_button(
         label,
-        lambda: make(find()),
+        made,
         name,
         "application/octet-stream",
         key=f"download-{name}",

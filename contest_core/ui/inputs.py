@@ -12,9 +12,11 @@ import streamlit as st
 
 from contest_core.desk.notepad import Notepad
 from contest_core.errors import InputError, UnavailableError
-from contest_core.schema import Field, Value
+from contest_core.schema import Field, Value, cells
+from contest_core.schema.cells import readings
 from contest_core.ui.blocks import about, plain, refusal, say
-from contest_core.wording import Text
+from contest_core.wording import Text, languages, number, worded
+from contest_core.wording.catalogue import marks
 
 BLANK = "blank"
 _CLEAR = "(clear)"
@@ -75,7 +77,13 @@ def bound(
     if isinstance(menu := options.get("options"), dict):
         options |= {"options": list(menu), "format_func": menu.get}
     name = options.get("format_func", str)
-    names = {option: name(option) for option in options.get("options", ())}
+    names = {option: worded(name(option)) for option in options.get("options", ())}
+    options |= {"format_func": names.get} if names else {}
+    options |= (
+        {"placeholder": Text("shell.choose")}
+        if widget in (st.selectbox, st.multiselect) and "placeholder" not in options
+        else {}
+    )
     if old and typed and refused in state:
         life, shown = old.key, old.shown
     elif old and _still_shows(old, value, names):
@@ -157,6 +165,23 @@ def as_text(value: Value) -> str:
     return "" if value is None else str(value)
 
 
+def as_read(text: str) -> str:
+    """A number that is kept with a decimal point, as this visitor writes it."""
+    if languages.current() == languages.ENGLISH:
+        return text
+    return Text("shell.blank") if text == BLANK else number(text) if re.fullmatch(r"-?\d+\.\d+", text) else text
+
+
+def as_meant(typed: str, field: Field) -> str:
+    """Where this visitor's decimal mark makes a number of it, that number, spelled so that it has one reading."""
+    if languages.current() == languages.ENGLISH:
+        return typed
+    mark = "," if marks(languages.current())[0] == "," else "."
+    if (found := readings(cells.as_text(typed), mark, worded(field.unit)).get(mark)) is not None:
+        return re.sub(r"\.\d{3}$", r"\g<0>0", repr(found).removesuffix(".0"))
+    return BLANK if typed.strip("() ").casefold() == Text("shell.blank").strip("()").casefold() else typed
+
+
 def value_input(
     field: Field,
     label: str,
@@ -171,13 +196,23 @@ def value_input(
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
     codes = [Text("shell.special-code", code=c.code, label=c.label) for c in field.special if c.label != c.code]
     if note := " ".join(
-        filter(None, [field.note, *codes])
+        filter(None, [worded(field.note), *codes])
     ):  # a tooltip, unlike a label, would make a heading of "# of loans"
         options.setdefault("help", re.sub(r"^(\d+(?=[.)])|(?=[#>+-]))", r"\1\\", plain(note)))
     if not field.levels:
         label = Text("shell.label-with-unit", label=label, unit=field.unit) if field.unit else label
         hint = (blank or Text("shell.number-or-blank")) if field.may_be_blank else None
-        bound(st.text_input, label, key, text, save, max_chars=40, placeholder=hint, **options)
+        shown = as_read(text)
+        bound(
+            st.text_input,
+            label,
+            key,
+            shown,
+            lambda typed: save(as_meant(typed, field)),
+            max_chars=40,
+            placeholder=worded(hint),
+            **options,
+        )
         return
     names = {level.code: level.label for level in field.levels}
     if field.may_be_blank:

@@ -29,9 +29,14 @@ class Entry(NamedTuple):
     def title(self) -> str:
         return Text(f"shell.page.{self.address}")
 
+    @property
+    def translated(self) -> bool:
+        return self.script.startswith("applicant/") or self.address in ("elsewhere", "case")
+
     def is_listed(self, role: Role, venue: Venue) -> bool:
         """Anyone in the demo may open a lesson, but only a teacher's or student's menu is lengthened by them."""
         wanted = self.section != "lessons" or role == "teacher" or venue == "class"
+        wanted &= self.address != "elsewhere" or (role, venue) == ("applicant", "demo")
         return self.listed and wanted and role in self.roles and venue in self.venues
 
 
@@ -51,6 +56,7 @@ _ENTRIES = (
     _applicant("dashboard", "dashboard", "dashboard", ""),
     _applicant("dispute", "send", "dispute", ""),
     _applicant("my-case", "folder", "my_case", ""),
+    Entry("elsewhere", "outgoing_mail", "public/elsewhere", (*_ANYONE, "visitor", "auditor"), venues=_OUTSIDE_CLASS),
     _applicant("decision", "description", "decision"),
     _applicant("intuitions", "lightbulb", "intuitions"),
     _applicant("explanations", "search", "explanations"),

@@ -91,7 +91,7 @@ def identify() -> Desk:
     before: Desk | None = st.session_state.get("desk")
     enrolled = before and before.actor.role == "unenrolled" and before.actor.id == found.actor.id
     if before and _person(before) != _person(found) and not enrolled:
-        for key in set(st.session_state) - {"visitor", "token", "refused-link"}:
+        for key in set(st.session_state) - {"visitor", "token", "refused-link", "language", "chosen language"}:
             del st.session_state[key]
     st.session_state.update(desk=found, place=seat, reseated=moved)
     return found

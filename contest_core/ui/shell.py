@@ -6,7 +6,7 @@ from contest_core.desk import Desk
 from contest_core.desk.access import require_fit_for_demo
 from contest_core.errors import InputError, UnavailableError
 from contest_core.paths import ASSETS
-from contest_core.ui import blocks, entrance, inputs, menu, session
+from contest_core.ui import blocks, entrance, inputs, language, menu, session
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
 
@@ -17,14 +17,20 @@ def run_page() -> None:
     st.html(ASSETS / "style.css")
     page = None
     try:
+        session.workspace().use_wording()
+        language.choose()
         if session.workspace().mode == "demo":
             require_fit_for_demo(session.workspace(), session.host())
         entrance.by_link()
         desk = session.identify()
         inputs.save_changes()
+        language.speak(translated=desk.actor.role in ("applicant", "visitor"))
         name, page = menu.navigate(desk.actor.role, session.venue())
         st.set_page_config(page_title=Text("shell.tab-title", title=page.title))
         _surroundings(desk, name)
+        language.speak(translated=menu.PAGES[name].translated)
+        with st.sidebar:
+            language.tell_browser()
         _show(desk, name, page)
     except (InputError, UnavailableError) as error:
         if page is None:  # keep the address, so that trying again returns to it
@@ -39,6 +45,8 @@ def run_page() -> None:
 def _surroundings(desk: Desk, name: str) -> None:
     place = session.place()
     with st.sidebar:
+        if menu.PAGES[name].translated:
+            language.switch()
         if desk.demo and not place:
             entrance.role_switch(desk)
         elif not desk.demo:
@@ -52,7 +60,7 @@ def _surroundings(desk: Desk, name: str) -> None:
         student.strip(place, name)
     elif desk.demo and student.lost_place():
         st.stop()
-    elif desk.demo and "desk" in menu.PAGES[name].venues:  # the workshop's pages file nothing
+    elif desk.demo and "desk" in menu.PAGES[name].venues and name != "elsewhere":  # the workshop's pages file nothing
         warning = Text("shell.demo-warning")
         blocks.say(blocks.tag("strong", Text("shell.demo")), " ", warning, kind="demo")
 

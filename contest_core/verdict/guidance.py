@@ -14,6 +14,8 @@ _RIGHTS = {
 }
 #: The European Economic Area, where the GDPR applies.
 _EEA = "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK"
+#: Those whose law Contest knows.
+COUNTRIES = (*_EEA.split(), "GB", "US")
 
 
 class Answer(NamedTuple):

@@ -1,12 +1,13 @@
 """One wording for each quantity, so that pages, reports and letters agree."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
 from contest_core.models import Decision
 from contest_core.schema import Field, Schema, Value
 from contest_core.verdict.ladder import Finding, Verdict
-from contest_core.wording import Text
+from contest_core.wording import Text, number
 
 
 def sentences(*parts: str) -> Text:
@@ -27,7 +28,7 @@ def score(value: float, threshold: float) -> str:
         shown = round(value, digits)
         if (shown > threshold, shown < threshold) == (value > threshold, value < threshold):
             break
-    return f"{value:.{digits}f}"
+    return number(f"{value:.{digits}f}")
 
 
 def score_of(decision: Decision, chance: float | None = None) -> str:
@@ -55,7 +56,7 @@ def rough_score(decision: Decision) -> str:
 
 
 def threshold(value: float) -> str:
-    return f"{value:.2f}" if round(value, 2) == value else str(round(value, 6))
+    return number(f"{value:.2f}" if round(value, 2) == value else str(round(value, 6)))
 
 
 def decided(decision: Decision) -> Text:
@@ -116,6 +117,20 @@ def changes(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Val
         return Text("verdict.change", label=schema[name].label, **shown)
 
     return Text("verdict.list", items=[change(name, before.get(name), new) for name, new in after.items()])
+
+
+def costs(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value], years: float) -> Text:
+    """What advice asks, in each number's own unit."""
+    moves = {name: round(float(new) - float(before[name]), 9) for name, new in after.items() if not schema[name].levels}  # type: ignore[arg-type]
+    each = [
+        Text(
+            "advice.more" if move > 0 else "advice.less",
+            label=schema[name].label,
+            amount=schema[name].amount(abs(move)),
+        )
+        for name, move in moves.items()
+    ]
+    return sentences(*each, Text("advice.wait", n=math.ceil(12 * years)) if years > 0 else "")
 
 
 def standing(finding: Finding, refused: bool) -> Text:

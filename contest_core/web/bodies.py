@@ -27,6 +27,7 @@ class NewDecision(Body):
     reasons: list[Name] = Field([], max_length=10, description="Your own, for a refusal that is not the model's.")
     name: Name = ""
     dated: date | None = None
+    language: Name | None = Field(None, description="The applicant's, such as de.")
 
 
 class Decision(BaseModel):
@@ -67,6 +68,7 @@ class NewAssessment(Body):
     anchors: Literal["builtin", "alibi"] = "builtin"
     seed: int = Field(0, ge=0, lt=2**32)
     labels: Name | None = None
+    language: Name | None = None
 
 
 class NewCase(Body):
@@ -80,6 +82,7 @@ class NewCase(Body):
     representative: Name = ""
     received: date | None = Field(None, description="The deadline runs from this day. Default: today.")
     channel: Channel = "system"
+    language: Name | None = None
 
 
 class CaseLine(BaseModel):

@@ -35,6 +35,7 @@ def scoped(*scopes: keys.Scope, cost: int = 1) -> Any:
             raise HTTPException(401, Text("http.no-key"), {"WWW-Authenticate": "Bearer"})
         if not (actor := key.acting_in(scopes)):
             raise HTTPException(403, Text("http.wrong-scope", scopes=scopes))
+        desk.workspace.use_wording()
         _spend(key.name, cost, desk.workspace.settings.requests_per_minute)
         return desk.acting(actor)
 

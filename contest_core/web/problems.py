@@ -59,10 +59,12 @@ def answer(_request: Request, error: Exception) -> JSONResponse:
 
 
 def _place(location: Sequence[object]) -> str:
-    names = [str(part)[:100] for part in location[1:3] if isinstance(part, str)]
+    names = [str(part)[:100] for part in location[1:3] if isinstance(part, str) and "[" not in part]
     return ".".join(names) or str(location[0])
 
 
 def _field(text: str) -> str | None:
-    values = getattr(text, "values", {})
+    values, (_, _, kind) = getattr(text, "values", {}), getattr(text, "code", "").partition("common.unknown.")
+    if kind not in ("", "field"):
+        return kind
     return next((str(values[key]) for key in ("field", "place", "name") if key in values), None)

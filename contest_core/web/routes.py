@@ -15,13 +15,13 @@ from contest_core.desk.idempotency import Once
 from contest_core.desk.particulars import Particulars
 from contest_core.errors import InputError, UnavailableError
 from contest_core.inquiry.assessment import decision_data
-from contest_core.inquiry.request import threshold_of
+from contest_core.inquiry.request import known_language, threshold_of
 from contest_core.reports import notice_paper
 from contest_core.schema.applicant import Applicant, read_applicant
 from contest_core.store.queue import Filter
 from contest_core.web import bodies, metrics
 from contest_core.web.guards import scoped
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 from contest_core.workspace.folder import shared
 from contest_core.workspace.products import deployment_for
 
@@ -41,7 +41,11 @@ def record_decision(
     deployment = workspace.deployment(body.model) if body.model else deployment_for(workspace, body.product)
     applicant = Applicant(read_applicant(deployment.schema, body.record, deployment.fields).values, body.id)
     about = Particulars(
-        dated=body.dated, product=body.product, name=body.name, reasons=tuple(filter(None, body.reasons))
+        dated=body.dated,
+        product=body.product,
+        name=body.name,
+        language=known_language(body.language) or "",
+        reasons=tuple(filter(None, body.reasons)),
     )
     recorded = None if body.decision is None else body.decision == "approved"
     (new,) = decisions.decide(deployment, [applicant], threshold_of(deployment, body.threshold), [recorded], [about])
@@ -135,8 +139,16 @@ def _decision(desk: Desk, found: intake.Found) -> bodies.StoredDecision:
     decided, code = found
     lenders = {"approved": decided.approved, "mismatch": decided.decision.contradicts(decided.approved)}
     data = {"id": decided.application, "product": decided.particulars.product}
-    why = {"decision": decision_data(decided.decision) | lenders, "reasons": notices.reasons(desk.workspace, decided)}
-    access = code and {"access_code": code.code, "access_url": intake.link(desk, code), "access_expires": code.expires}
+    with languages.using(decided.particulars.language or desk.workspace.settings.language):
+        why = {
+            "decision": decision_data(decided.decision) | lenders,
+            "reasons": notices.reasons(desk.workspace, decided),
+        }
+        access = code and {
+            "access_code": code.code,
+            "access_url": intake.link(desk, code),
+            "access_expires": code.expires,
+        }
     return bodies.StoredDecision.model_validate(data | why | (access or {}))
 
 

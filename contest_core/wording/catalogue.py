@@ -9,6 +9,7 @@ An entry is a `str.format` template with these additions:
     {clause:continued}      with a small first letter
     {quote:unstopped}       without its full stop
     {name:field}            a field's name, for which a page gives the label
+    {digits:number}         a number that was written out in English
 
 Formats combine, as in {labels:lower:and}. An entry with the context "page" takes the other's place on a page.
 """
@@ -17,21 +18,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from numbers import Real
 from pathlib import Path
 from string import Formatter
 from typing import TYPE_CHECKING, Any, Literal
 
+from contest_core.wording import languages
+
 if TYPE_CHECKING:
     from babel.messages import Catalog
 
-FOLDER, LOCALE = Path(__file__).with_name("en"), "en_GB"
+FOLDER = Path(__file__).with_name("en")
 _GAPS = {"sentences": " ", "lines": "\n"}
 _FITTED: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
     "continued": lambda text: text[:1].lower() + text[1:],
     "unstopped": lambda text: text.rstrip("."),
 }
-_JOINTS: dict[str, Literal["standard", "or", "unit-short"]] = {"and": "standard", "or": "or", "": "unit-short"}
+_JOINTS: dict[str, Literal["standard", "or"]] = {"and": "standard", "or": "or"}
 
 
 @cache
@@ -42,45 +46,119 @@ def entries(area: str) -> "Catalog":
         return read_po(file, abort_invalid=True)
 
 
+def english(code: str, context: str | None = None) -> tuple[str, ...] | None:
+    entry = entries(code.partition(".")[0]).get(code, context)
+    return None if entry is None else (entry.string,) if isinstance(entry.string, str) else tuple(entry.string or ())
+
+
+def placeholders(forms: tuple[str, ...]) -> set[tuple[str, str]]:
+    """Each name with its formats, apart from those that only fit it into a sentence."""
+    parts = (part for form in forms for part in Formatter().parse(form))
+    return {
+        (name, ":".join(p for p in (spec or "").split(":") if p not in _FITTED))
+        for _, name, spec, _ in parts
+        if name is not None
+    }
+
+
+def fits(code: str, forms: tuple[str, ...]) -> bool:
+    """Whether another wording asks only for what the English is given."""
+    try:
+        return (
+            bool(own := english(code))
+            and placeholders(forms) <= placeholders(own or ())
+            and len(forms) <= 6 ** (len(own or ()) - 1)
+        )
+    except (OSError, ValueError):
+        return False
+
+
+class Label(str):
+    """Words of the lender's, such as a field's label. They stay as written, and a reader translates them."""
+
+
 @dataclass
 class Reader:
     context: str | None = None
     labels: Mapping[str, str] = field(default_factory=dict)
+    language: str = field(default_factory=languages.current)
 
     def word(self, code: str, values: Mapping[str, Any]) -> str:
-        catalogue = entries(code.partition(".")[0])
-        entry = catalogue.get(code, self.context) or catalogue[code]
-        if entry is None or entry.string is None:
+        contexts = dict.fromkeys([self.context, None])
+        forms, written = (
+            next(filter(None, (languages.find(self.language, c, code) for c in contexts)), None),
+            self.language,
+        )
+        if forms is None:
+            forms, written = next(filter(None, (english(code, c) for c in contexts)), None), languages.ENGLISH
+        if forms is None:
             raise KeyError(code)
-        template = entry.string if isinstance(entry.string, str) else entry.string[int(values["n"] != 1)]
         return "".join(
-            literal + ("" if name is None else self._filled(values[name], spec or "", quoted=conversion == "r"))
-            for literal, name, spec, conversion in Formatter().parse(template)
+            literal
+            + ("" if name is None else self._filled(values[name], spec or "", written, quoted=conversion == "r"))
+            for literal, name, spec, conversion in Formatter().parse(_form(forms, values.get("n"), written))
         )
 
     def reword(self, text: Any) -> Any:
-        return self.word(text.code, text.values) if self.context and hasattr(text, "code") else text
+        if isinstance(text, Label):
+            return (languages.find(self.language, "label", text) or [text])[0]
+        stale = hasattr(text, "language") and (self.context or text.language != self.language)
+        return self.word(text.code, text.values) if stale else text
 
-    def _filled(self, value: Any, spec: str, *, quoted: bool) -> str:
+    def _filled(self, value: Any, spec: str, language: str, *, quoted: bool) -> str:
+        """`language` is that of the sentence."""
         if isinstance(value, list | tuple):
             each, _, joint = spec.rpartition(":")
-            if joint not in (*_JOINTS, *_GAPS):
+            if joint not in (*_JOINTS, *_GAPS, ""):
                 each, joint = spec, ""
-            return _joined([self._filled(part, each, quoted=quoted) for part in value], joint)
+            return _joined([self._filled(part, each, language, quoted=quoted) for part in value], joint, language)
         if isinstance(value, date) and not spec:
             from babel.dates import format_date
 
-            return format_date(value, "long", LOCALE)
-        if isinstance(value, str):
-            value = str(self.reword(value))
+            return format_date(value, "long", languages.locale(language))
+        if spec == "number":
+            return _localised(value, language)
+        if isinstance(value, Real) and not quoted:
+            return _localised(format(value, spec), language)
         if spec == "field":
             value, spec = self.labels.get(value, value), ""
+        if isinstance(value, str):
+            value = str(self.reword(value))
         if spec in _FITTED:
             value, spec = _FITTED[spec](value), ""
         return format(repr(value) if quoted else value, spec)
 
 
-def _joined(parts: list[str], joint: str) -> str:
+def _form(forms: tuple[str, ...], count: Any, language: str) -> str:
+    """The forms are in the order of Unicode's plural rules for the language, and the last serves for any others."""
+    if len(forms) == 1 or language == languages.ENGLISH:
+        return forms[-1 if count != 1 else 0]
+    rule = languages.locale(language).plural_form
+    kinds: list[str] = [
+        kind for kind in ("zero", "one", "two", "few", "many", "other") if kind in {*rule.tags, "other"}
+    ]
+    return forms[min(kinds.index(rule(count)), len(forms) - 1)]
+
+
+@cache
+def marks(language: str) -> tuple[str, str, str]:
+    """The decimal mark, the one between thousands, and the sign of a percentage."""
+    from babel import numbers
+
+    where = languages.locale(language)
+    percent = numbers.format_percent(0, locale=where).lstrip("0")
+    return numbers.get_decimal_symbol(where), numbers.get_group_symbol(where), percent if percent[-1] == "%" else "%"
+
+
+def _localised(digits: str, language: str) -> str:
+    if language == languages.ENGLISH:
+        return digits
+    return digits.translate(dict(zip(map(ord, ".,%"), marks(language), strict=True)))
+
+
+def _joined(parts: list[str], joint: str, language: str) -> str:
     from babel.lists import format_list
 
-    return _GAPS[joint].join(filter(None, parts)) if joint in _GAPS else format_list(parts, _JOINTS[joint], LOCALE)
+    if joint in _GAPS:
+        return _GAPS[joint].join(filter(None, parts))
+    return format_list(parts, _JOINTS[joint], languages.locale(language)) if joint else ", ".join(parts)

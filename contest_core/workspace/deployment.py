@@ -1,5 +1,6 @@
 """One named model of a workspace, with all that is trained or worked out once for it."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +41,10 @@ class Deployment:
     folder: Path
     #: Told of training as it goes.
     on_progress: Progress | None = None
+    #: By label, how often the desk has accepted a correction.
+    often_wrong: Callable[[], Mapping[str, int]] = dict
+    #: Where fewer than usual will do.
+    panel_size: int | None = None
 
     def __post_init__(self) -> None:
         self.fitting, self.panels = Fitting(self), Panels(self)

@@ -5,6 +5,7 @@ import os
 import secrets
 import threading
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import dropwhile
@@ -16,12 +17,12 @@ from platformdirs import user_data_path
 
 from contest_core.datasets import Dataset, Description, built_in, load_dataset
 from contest_core.datasets.description import parse_description, read_toml
-from contest_core.errors import InputError, shown, unknown
+from contest_core.errors import InputError, UnavailableError, shown, unknown
 from contest_core.models.training import Progress
 from contest_core.rules import Rule, read_rules
 from contest_core.schema.fields import name_key
 from contest_core.store import descriptions, files, versions
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 from contest_core.workspace import launch
 from contest_core.workspace.deployment import TRAINING, Deployment
 from contest_core.workspace.jobs import Jobs
@@ -70,6 +71,11 @@ class WorkspaceFolder:
         self.active_in_memory: str | None = None
         self.jobs = Jobs()
         self._known, self._lock = _Known(), threading.RLock()
+        self.translations = self.data / "translations.json"
+        self.use_wording()
+
+    def use_wording(self) -> None:
+        languages.use_own(self.path / "wording", self.translations)
 
     @property
     def settings(self) -> Settings:
@@ -105,6 +111,18 @@ class WorkspaceFolder:
 
         url = os.environ.get("CONTEST_DATABASE_URL") or self.settings.database_url
         return Database(url or sqlite_url(self.path / "cases.db"))
+
+    def often_wrong(self) -> dict[str, int]:
+        """By label, the accepted corrections of real cases. A workspace without a desk gets no database by asking."""
+        if not (
+            self.settings.database_url or os.environ.get("CONTEST_DATABASE_URL") or (self.path / "cases.db").exists()
+        ):
+            return {}
+        from contest_core.store import queue
+
+        with suppress(UnavailableError), self.database.reading() as connection:
+            return queue.wrong_fields(connection)
+        return {}
 
     def require_records(self) -> None:
         """A mistyped folder or a lost database must not pass for a sound workspace."""
@@ -210,14 +228,14 @@ class WorkspaceFolder:
 
     def _open(self, name: str) -> Deployment:
         if spec := built_in().about.models.get(name):
-            return Deployment(name, spec, built_in(), self.models / name, self.on_progress)
+            return Deployment(name, spec, built_in(), self.models / name, self.on_progress, self.often_wrong)
         if name not in versions.names(self.models):
             if name == self.active:
                 raise InputError(Text("workspace.active-model-lost", name=name))
             raise unknown("model", name, self.model_names)
         version = versions.read(self.models / name)
         dataset = self._worded_as_today(parse_description(version.about)) if version.about else built_in()
-        return Deployment(name, version.spec, dataset, self.models / name, self.on_progress)
+        return Deployment(name, version.spec, dataset, self.models / name, self.on_progress, self.often_wrong)
 
     def _worded_as_today(self, then: Description) -> Dataset:
         """A model keeps the structure that gives its numbers their meaning."""

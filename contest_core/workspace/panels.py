@@ -76,8 +76,14 @@ class Panels:
         if name == "rivals" and deployment.spec.rivals == "recipe":
             from contest_core.models.foreign.cloning import affordable, clone_panel
 
-            return clone_panel(fitting.lender_recipe, deployment.training, affordable(deployment.model, RIVALS), report)
+            return clone_panel(
+                fitting.lender_recipe,
+                deployment.training,
+                affordable(deployment.model, deployment.panel_size or RIVALS),
+                report,
+            )
         size, more = (RIVALS, ()) if name == "rivals" else (DRAWS, deployment.spec.evidence)
+        size = min(size, deployment.panel_size or size)
         if deployment.spec.rivals == "cards":
             return fitting.card_recipe((*deployment.inputs, *more)).panel(deployment.training, size, report)
         encoder = fitting.encoder((*deployment.inputs, *more))

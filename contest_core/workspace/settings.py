@@ -51,6 +51,8 @@ class Settings(Standards):
     session_hours: float = pydantic.Field(default=8, gt=0, le=720)
     #: Where applicants reach Contest, for links in notices and mail.
     public_url: str = pydantic.Field(default="", pattern=r"^(https?://[^\s?#]+)?$")
+    #: Of notices, where the decision names none.
+    language: str = "en"
     #: For each key.
     requests_per_minute: int = pydantic.Field(default=1200, ge=10)
     require_second_factor: bool = False

@@ -8,6 +8,7 @@ journey = session.journey()
 inquiry = steps.begin("corrections")
 with st.container():
     corrections.result(inquiry)
+corrections.check_first(inquiry)
 
 used = inquiry.deployment.used
 for title, shown in ((Text("journey.used"), True), (Text("journey.unused"), False)):

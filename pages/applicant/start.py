@@ -14,6 +14,7 @@ blocks.say(Text("journey.lead"), kind="lead")
 menu.go_to("dashboard", Text("journey.start" if journey.given or not journey.inquiry else "journey.continue"))
 
 if not journey.given:
+    st.page_link(menu.page("elsewhere"), icon=":material/outgoing_mail:")
     student.invitation()
     examples.panel(journey)
 elif cases := disputes.mine(session.desk()):

@@ -3,26 +3,35 @@ import streamlit as st
 from contest_core.oversight import audits
 from contest_core.ui import blocks, files, session
 from contest_core.ui.applicant import steps
-from contest_core.ui.officer import audit
+from contest_core.ui.officer import audit, validating
 from contest_core.wording import Text
 
 desk = session.desk()
 st.title(Text("audit.title"), anchor=False)
 if not steps.trained(desk.workspace.deployment(), "rivals"):
     st.stop()
-portfolio = session.kept("portfolio", audits.state(desk), lambda: audits.portfolio(desk))
-blocks.say(Text("audit.lead-test-rows" if portfolio.test_rows else "audit.lead", people=len(portfolio)), kind="lead")
-if missing := portfolio.missing(desk.audits):
-    if st.button(Text("audit.run") if len(missing) == len(portfolio.chunks) else Text("audit.resume"), type="primary"):
-        with blocks.progress(Text("audit.auditing")) as report:
-            audits.run(desk, portfolio, report)
-        st.rerun()
-    blocks.aside(Text("audit.pauses"))
-    st.stop()
-product = audit.product(portfolio)
-if summary := session.kept("audit", (portfolio.key, product), lambda: audits.result(desk, portfolio, product)):
-    audit.headline(summary.everyone)
-    files.download(Text("audit.download"), "audit.csv", lambda desk: audits.export(desk, portfolio))
-    audit.disagreement(summary)
-    audit.faults(summary)
-    audit.refusals(desk, portfolio, summary)
+place, tab = blocks.tabs("view", Text("audit.tab.refusals"), Text("audit.tab.outcomes"))
+with tab:
+    if place == 1:
+        validating.panel(desk)
+        st.stop()
+    portfolio = session.kept("portfolio", audits.state(desk), lambda: audits.portfolio(desk))
+    blocks.say(
+        Text("audit.lead-test-rows" if portfolio.test_rows else "audit.lead", people=len(portfolio)), kind="lead"
+    )
+    if missing := portfolio.missing(desk.audits):
+        if st.button(
+            Text("audit.run") if len(missing) == len(portfolio.chunks) else Text("audit.resume"), type="primary"
+        ):
+            with blocks.progress(Text("audit.auditing")) as report:
+                audits.run(desk, portfolio, report)
+            st.rerun()
+        blocks.aside(Text("audit.pauses"))
+        st.stop()
+    product = audit.product(portfolio)
+    if summary := session.kept("audit", (portfolio.key, product), lambda: audits.result(desk, portfolio, product)):
+        audit.headline(summary.everyone)
+        files.download(Text("audit.download"), "audit.csv", lambda desk: audits.export(desk, portfolio))
+        audit.disagreement(summary)
+        audit.faults(summary)
+        audit.refusals(desk, portfolio, summary)

@@ -7,6 +7,7 @@ from contest_core.desk import casework
 from contest_core.ui import blocks, session
 from contest_core.ui.charts.base import show
 from contest_core.ui.charts.counts import count_bars, share_dots
+from contest_core.ui.officer import validating
 from contest_core.wording import Text
 
 totals = casework.overview(session.desk())
@@ -41,3 +42,4 @@ if wrong := dict(list(totals.wrong_fields.items())[:10]):
     show(count_bars(wrong, Text("queue.corrections-axis")), finding)
 else:
     blocks.say(Text("queue.no-correction"))
+validating.who_else(session.desk())

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NearestNeighbors
 
-from contest_core.advice.advice import most_rivals_accept
+from contest_core.advice.checking import check_first
+from contest_core.advice.lasting import Candidates
 from contest_core.advice.oddities import contradictions
 from contest_core.advice.typicality import Repayers
 from contest_core.explainers.counterfactual import Counterfactual, rooms_within
+from contest_core.explainers.counterfactual.search import nearest
 from contest_core.schema import Space
 from tests.support import black_box, inquire, uniform_space
 
@@ -65,12 +67,22 @@ class Cutoffs(list):
 
 
 @pytest.mark.parametrize(
-    ("cutoffs", "expected"), [([55, 70, 90], 71), ([55, 58, 90], 61), ([55, 70, 80, 90], 81), ([55, 200, 200], None)]
+    ("cutoffs", "least", "most"), [([10] * 9 + [99], 60, 62), ([55, 70, 80], 81, 100), ([55, 200], None, None)]
 )
-def test_robust_advice_goes_just_as_far_as_a_majority_asks(cutoffs, expected):
-    subject = black_box(uniform_space("a", "b"), lambda rows: rows[:, 0] > 60, [50, 50])
-    found = most_rivals_accept(subject, rooms_within(subject, {}), 2, Cutoffs(cutoffs), np.inf)
-    assert (found and found.changes) == (expected and {"a": expected})
+def test_lasting_advice_keeps_a_margin_and_wins_nine_rivals_in_ten(cutoffs, least, most):
+    subject = black_box(uniform_space("a", "b"), lambda rows: rows[:, 0] / 100, [40, 50])
+    rooms = rooms_within(subject, {})
+    found = Candidates(subject, rooms, 2, nearest(subject, rooms, 2).found, Cutoffs(cutoffs)).lasting()
+    assert found is None if least is None else least <= found.changes["a"] <= most
+
+
+def test_only_entries_that_could_have_decided_are_to_be_checked_and_the_desks_counts_break_a_tie():
+    subject = black_box(uniform_space("a", "b", "c"), lambda rows: (rows[:, 0] + rows[:, 1]) / 200, [40, 40, 40])
+    for label in "ab":
+        assert [suspect.field for suspect in check_first(subject, {label: 30, "c": 30})] == [
+            label,
+            *{"a", "b"} - {label},
+        ]
 
 
 def test_a_flip_on_a_protected_field_is_flagged(home):

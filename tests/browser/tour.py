@@ -40,6 +40,7 @@ class Tour:
     def applicant(self):
         page = self.page
         yield self.open("verdict", "Choose an applicant first.", load=True)
+        yield self.open("elsewhere", "Where do you live")
         yield self.open("", "Nothing found")
         yield self.open("decision?way=Enter+a+record", "See the decision")
         self.open("", "Nothing found")

@@ -28,7 +28,7 @@ def test_each_row_is_decided_by_its_products_model(lender, contest, folder):
     assert list(together.threshold == 0.9) == list(together.points.isna()) == list(IS_CAR)
     assert list(lender.score(PEOPLE.drop(columns="Customer no")).id) == list(map(str, range(12)))
     assert [result["settings"]["model"] for result in lender.assess(applicant=PEOPLE[:3])] == ["car", "card", "car"]
-    with pytest.raises(InputError, match="Line 3: The product “boat” has no model"):
+    with pytest.raises(InputError, match="Line 2: The product “boat” has no model"):
         lender.score(PEOPLE.replace({"card": "boat"}))
     with pytest.raises(InputError, match="Add a column"):
         lender.score(PEOPLE.drop(columns="Product"))

@@ -127,6 +127,7 @@ def test_repeats_conflicts_and_faults(office, connect, record, workspace):
 
     filed = [api.post("/cases", json={"application": name}).json()["reference"] for name in "ABD"]
     refused(api.post("/cases", json={"application": "A", "statement": "Again."}), 409)
+    refused(api.post("/decisions", json=body | {"decision": "approved"}), 409)
     assert records.history(office.first, filed[0])[0].actor == "(key decisions-cases)"
     page = api.get("/cases?limit=2").json()
     rest = api.get(f"/cases?limit=2&cursor={page['next']}").json()

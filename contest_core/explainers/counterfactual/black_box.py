@@ -1,22 +1,19 @@
 """A search that only asks for scores. It proves nothing, and returns the nearest flip that it meets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.subject import Subject
-from contest_core.schema import Array, Flags
+from contest_core.schema import Array
 
 # Values tried on each side of a number: alone, and in company.
 _FINE, _COARSE = 60, 6
 _ROWS_PER_ROUND = 12_000
-_CHECKED_AT_ONCE, _MOST_CHECKED = 24, 480
 
 
-def search(
-    subject: Subject, rooms: Sequence[Room], size: int, closer_than: float, also: Callable[[Array], Flags] | None
-) -> Array | None:
+def search(subject: Subject, rooms: Sequence[Room], size: int, closer_than: float) -> Array | None:
     """Try each field alone, then add a field at a time to the most promising records so far."""
     sign = -1.0 if subject.decision.approved else 1.0
     coarse = [_candidates(subject, room, _COARSE) for room in rooms]
@@ -25,8 +22,8 @@ def search(
     for round_ in range(size):
         tried = [_candidates(subject, room, _FINE) for room in rooms] if round_ == 0 else coarse
         rows = _extended(subject, parents, rooms, tried)
-        if (hit := _nearest_flip(subject, rows, closer_than, also)) is not None:
-            best = _drawn_in(subject, hit, rooms, also)
+        if (hit := _nearest_flip(subject, rows, closer_than)) is not None:
+            best = _drawn_in(subject, hit, rooms)
             closer_than = float(subject.space.distance(subject.point, best, subject.columns))
         rows = _extended(subject, parents, rooms, coarse) if round_ == 0 else rows
         distances = subject.space.distance(subject.point, rows, [room.column for room in rooms])
@@ -64,27 +61,18 @@ def _extended(subject: Subject, parents: Array, rooms: Sequence[Room], candidate
     return rows[np.sort(np.unique(whole_rows, return_index=True)[1])]
 
 
-def _nearest_flip(
-    subject: Subject, rows: Array, closer_than: float, also: Callable[[Array], Flags] | None
-) -> Array | None:
+def _nearest_flip(subject: Subject, rows: Array, closer_than: float) -> Array | None:
     distances = subject.space.distance(subject.point, rows, subject.columns)
     rows = rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances < closer_than)]]
     flips = rows[~subject.agrees(rows)] if len(rows) else rows
-    if len(flips) > _MOST_CHECKED:  # `also` may be costly: check the nearest half, and a spread of the rest
-        half = _MOST_CHECKED // 2
-        flips = flips[[*range(half), *np.linspace(half, len(flips) - 1, half).astype(int)]]
-    for start in range(0, len(flips), _CHECKED_AT_ONCE):
-        batch = flips[start : start + _CHECKED_AT_ONCE]
-        if len(accepted := batch if also is None else batch[also(batch)]):
-            return accepted[0]
-    return None
+    return flips[0] if len(flips) else None
 
 
-def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room], also: Callable[[Array], Flags] | None) -> Array:
+def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room]) -> Array:
     """Move each changed field back towards the person's own value, as far as the flip holds."""
     for room in rooms:
         field, inner = subject.schema.fields[room.column], subject.point[room.column]
-        for _ in range(2 if also else 12):
+        for _ in range(12):
             outer = point[room.column]
             if outer == inner or np.isnan(outer):
                 break
@@ -94,7 +82,7 @@ def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room], also: Calla
             rows = np.tile(point, (len(values), 1))
             rows[:, room.column] = values
             reached = float(subject.space.distance(subject.point, point, subject.columns))
-            if (hit := _nearest_flip(subject, rows, reached, also)) is not None:
+            if (hit := _nearest_flip(subject, rows, reached)) is not None:
                 point = hit
             short = values[np.abs(values - room.own) < abs(point[room.column] - room.own)]
             if not len(short) or (hit is None and len(between) < 8):

@@ -1,6 +1,6 @@
 """Choose the search that suits a model, and check what it finds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +10,7 @@ from contest_core.explainers.counterfactual import black_box, linear, trees
 from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel
-from contest_core.schema import Array, Flags, Value
+from contest_core.schema import Array, Value
 
 #: Budgets count steps and not seconds, so that a result does not depend on the machine.
 BUDGET = 3_000_000
@@ -36,30 +36,24 @@ class Search:
 
 
 def nearest(
-    subject: Subject,
-    rooms: Sequence[Room],
-    max_changes: int,
-    *,
-    closer_than: float = np.inf,
-    budget: int = BUDGET,
-    also: Callable[[Array], Flags] | None = None,
+    subject: Subject, rooms: Sequence[Room], max_changes: int, *, closer_than: float = np.inf, budget: int = BUDGET
 ) -> Search:
-    """The nearest record with the other decision, among those that `also` accepts."""
+    """The nearest record with the other decision."""
     rooms = [room for room in rooms if len(room.values(subject.schema.fields[room.column], 3))]
     if not rooms:
         return Search((), "none_exists")
     scorer, size = subject.model.scorer, min(max_changes, len(rooms))
     point, proven, settled = None, False, False
-    if also is None and isinstance(scorer, CompiledModel):
+    if isinstance(scorer, CompiledModel):
         point, proven, settled = _exact(subject, scorer, rooms, size, closer_than, budget)
     if point is not None and not _flips(subject, rooms, point):
         point, proven, settled = None, False, False
     if not settled:
-        better = black_box.search(subject, rooms, size, _reach(subject, point, closer_than), also)
+        better = black_box.search(subject, rooms, size, _reach(subject, point, closer_than))
         point = point if better is None else better
     if point is None:
         return Search((), "none_exists" if proven else "stopped")
-    return Search((_describe(subject, point, proven),), "found")
+    return Search((described(subject, point, proven),), "found")
 
 
 def _exact(
@@ -111,7 +105,7 @@ def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: in
     return Search(tuple(sorted(found, key=lambda c: c.distance)), "found") if found else search
 
 
-def _describe(subject: Subject, point: Array, proven: bool) -> Counterfactual:
+def described(subject: Subject, point: Array, proven: bool) -> Counterfactual:
     before, after = subject.schema.decode(subject.point), subject.schema.decode(point)
     after = {name: value for name, value in after.items() if not subject.schema[name].formula}
     return Counterfactual(

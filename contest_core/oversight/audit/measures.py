@@ -28,7 +28,7 @@ COLUMNS = {
     **{"rivals": "int64", "rivals_approve": "int64", "dissent": "double", "dissent_low": "double", "theta": "double"},
     **{"counterfactual": "string", "distance": "double", "kind": "string", "proven_nearest": "bool"},
     **{"search": "string", "conflicts": "string", "fragile_fields": "string", "mismatch": "bool"},
-    **{"outcome": "string", "rules": "string", "product": "string"},
+    **{"outcome": "string", "rules": "string", "product": "string", "rivals_mean": "double", "recourse": "string"},
 }
 #: A small error in a number is at most this many standard deviations.
 SMALL = 0.25
@@ -88,6 +88,8 @@ class Auditor:
             "dissent": vote.dissent.value,
             "dissent_low": vote.dissent.low,
             "theta": vote.theta,
+            "rivals_mean": vote.counting_mean,
+            "recourse": None if decision.approved else inquiry.alternatives.recourse(_BUDGET_APPROVED),
             **_counterfactual(inquiry, search),
             "broken": [at for at, rule in enumerate(self.rules) if conflict(inquiry.explanations, rule)],
             "fragile_fields": json.dumps(fragile_fields(inquiry.subject), ensure_ascii=False),

@@ -84,7 +84,7 @@ class Portfolio:
         for row in rows:
             broken = [rules[at] for at in row["broken"]] if "broken" in row else json.loads(row["conflicts"])
             outcome = "approved" if row["approved"] != row["mismatch"] else "refused"
-            row |= {"outcome": outcome, "rules": "", "pending": False} | row
+            row |= {"outcome": outcome, "rules": "", "pending": False, "rivals_mean": None, "recourse": None} | row
             row["product"] = auditor.products.get(row["id"], auditor.deployment.spec.product)
             row.update(broken=broken, conflicts=json.dumps(broken, ensure_ascii=False))
         return rows

@@ -31,6 +31,8 @@ class Totals:
     grounds: int = 0
     close_calls: int = 0
     training_rows: int = 0
+    #: It is proven that no changes which are open to them get the loan.
+    without_recourse: int = 0
     rules: Counter[str] = field(default_factory=Counter)
     fragile: Counter[str] = field(default_factory=Counter)
     #: For each model, how many of its decisions each rival reverses.
@@ -47,6 +49,7 @@ class Totals:
             self.grounds += Rung(row["level"]).overturns
             self.close_calls += row["close_call"]
             self.training_rows += row["training_row"]
+            self.without_recourse += row["recourse"] == "none_exists"
             self.rules.update(row["broken"])
             self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
 
@@ -65,7 +68,7 @@ class Totals:
         return Share(sum(int(counts.max()) for counts in self.reversed_by.values()), self.people)
 
     def as_data(self) -> dict[str, Any]:
-        names = ("people", "refused", "mismatches", "grounds", "close_calls", "training_rows")
+        names = ("people", "refused", "mismatches", "grounds", "close_calls", "training_rows", "without_recourse")
         counts = {name: getattr(self, name) for name in names}
         shares = {"ambiguity": self.ambiguity.value, "discrepancy": self.discrepancy.value}
         return counts | shares | {"rules": dict(self.rules.most_common()), "fields": dict(self.fragile.most_common())}
@@ -107,5 +110,5 @@ def _memberships(space: Space, people: People) -> Iterator[list[tuple[str, str]]
 
 def _strength(row: dict[str, Any]) -> tuple[Any, ...]:
     level = Rung(row["level"])
-    dissent = 0 if row["training_row"] else row["dissent"]
-    return row["mismatch"], level.overturns, row["close_call"], dissent, level.height
+    margin = -1 if row["training_row"] or row["rivals_mean"] is None else row["rivals_mean"] - row["threshold"]
+    return row["mismatch"], level.overturns, margin, row["dissent"], level.height

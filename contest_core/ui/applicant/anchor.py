@@ -13,7 +13,7 @@ from contest_core.ui import blocks, findings
 from contest_core.ui.charts import explanations as charts
 from contest_core.ui.charts.base import show
 from contest_core.ui.inputs import bound
-from contest_core.wording import Text
+from contest_core.wording import Text, worded
 
 
 def panel(_: Journey, inquiry: Inquiry) -> None:
@@ -55,7 +55,9 @@ def _whole(inquiry: Inquiry) -> None:
     share = anchor.agreement.precision
     blocks.say(finding := Text(f"explanations.of-covered.{inquiry.decision.group}.{anchor.sampler}", share=share))
     blocks.bullets([condition.words(schema) for condition in anchor.conditions], numbered=True)
-    labels = [f"{number}. {schema[condition.field].label}" for number, condition in enumerate(anchor.conditions, 1)]
+    labels = [
+        f"{number}. {worded(schema[condition.field].label)}" for number, condition in enumerate(anchor.conditions, 1)
+    ]
     steps = [agreement for agreement, _ in inquiry.explanations.anchor_steps]
     show(charts.anchor_steps([Text("explanations.no-condition"), *labels], steps, anchor.target), finding)
 

@@ -42,6 +42,14 @@ def result(inquiry: Inquiry) -> None:
     show(chart, Text("claims.both-scores", before=before, after=after))
 
 
+def check_first(inquiry: Inquiry) -> None:
+    if inquiry.check_first and not inquiry.mismatch:
+        st.header(Text("advice.check-first"), anchor=False)
+        blocks.say(Text("advice.check-meaning"))
+        lines = [(inquiry.schema[suspect.field].label, suspect.document) for suspect in inquiry.check_first[:3]]
+        blocks.table([Text("journey.entry"), Text("advice.would-prove")], lines, even=True)
+
+
 def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
     name, disputed = field.name, field.name in journey.personal.disputed
     recorded = (

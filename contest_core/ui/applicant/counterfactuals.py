@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.advice.lasting import years_to_wait
 from contest_core.explainers.counterfactual import Counterfactual, Limit
 from contest_core.grounds import continuity
 from contest_core.grounds.judging import rule_finding
@@ -16,7 +17,7 @@ from contest_core.ui.applicant import steps
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import as_text, bound, value_input
 from contest_core.verdict import phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, worded
 
 
 def panel(journey: Journey, inquiry: Inquiry) -> None:
@@ -80,6 +81,9 @@ def _twins(inquiry: Inquiry) -> None:
 def _advice(inquiry: Inquiry) -> None:
     st.header(Text("explanations.advice-heading"), anchor=False)
     alternatives = inquiry.alternatives
+    if alternatives.recourse() == "none_exists":
+        blocks.say(Text("advice.no-recourse"))
+        return
     if not alternatives.feasible.found:
         blocks.say(Text("explanations.no-advice", not_found=Text(f"verdict.search.{alternatives.feasible.outcome}")))
         return
@@ -88,14 +92,15 @@ def _advice(inquiry: Inquiry) -> None:
         for found in alternatives.feasible.found:
             _card(inquiry, found)
         return
-    robust, kind = alternatives.robust_advice, inquiry.vote.kind
-    for advice in alternatives.advice_in_order:
+    lasting, kind = alternatives.lasting_advice, inquiry.vote.kind
+    for advice in [*filter(None, [lasting]), *alternatives.advice]:
+        found = advice.counterfactual
         votes = Text(f"explanations.approve-too.{kind}", hits=advice.rivals.hits, trials=advice.rivals.trials)
-        mark = [chip(Text("explanations.robust-advice"), "good")] if advice is robust else []
-        note = Text("common.sentences", parts=[votes, phrases.typical(advice.typicality)])
-        _card(inquiry, advice.counterfactual, *mark, note=note)
-    if robust is None:
-        blocks.aside(Text("explanations.no-robust-advice"))
+        years = float(years_to_wait(inquiry.subject, found.point(inquiry.subject)))
+        costs = phrases.costs(inquiry.schema, inquiry.applicant.values, found.changes, years)
+        mark = chip(Text("advice.lasting"), "good") if advice is lasting else chip(Text("advice.minimum"))
+        _card(inquiry, found, mark, note=phrases.sentences(costs, votes, phrases.typical(advice.typicality)))
+    blocks.aside(Text("advice.lasting-meaning" if lasting else "advice.none-lasts"))
 
 
 def _faults(inquiry: Inquiry) -> None:
@@ -128,7 +133,14 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
         bound(st.multiselect, Text("explanations.locks"), "locks", locked, journey.editing.lock, **menu)
         free = [name for name in labels if inquiry.schema[name].has_order and name not in locked]
         label = Text("explanations.limited-entry")
-        if name := st.selectbox(label, free, format_func=labels.__getitem__, index=None, key="ranged"):
+        if name := st.selectbox(
+            label,
+            free,
+            format_func=worded(labels).__getitem__,
+            index=None,
+            key="ranged",
+            placeholder=Text("shell.choose"),
+        ):
             _range(journey, inquiry.schema[name], limits.get(name, Limit()))
         ranged = [labels[n] for n, limit in limits.items() if n in labels and not limit.locked and limit != Limit()]
         if ranged:

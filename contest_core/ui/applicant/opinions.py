@@ -50,6 +50,8 @@ def vote(inquiry: Inquiry) -> None:
     else:
         blocks.say(Text("claims.rivals" if kind == "equals" else "claims.stand-ins"))
     show(charts.ballot(inquiry.vote), words)
+    scores = {"mean": phrases.score_of(inquiry.decision, inquiry.vote.mean), "own": phrases.score_of(inquiry.decision)}
+    blocks.say(Text("advice.rivals-mean", **scores))
 
 
 def spread(inquiry: Inquiry) -> None:
@@ -89,8 +91,10 @@ def quality(inquiry: Inquiry) -> None:
         middle_skill=np.median(record.rival_aucs),
         weakest_skill=record.rival_aucs.min(),
     )
-    close = int((record.rival_aucs >= record.deployed_auc - record.auc_margin).sum())
-    noise = Text("claims.quality-noise", margin=record.auc_margin, close=close, rivals=len(others))
+    gap, low, high = record.skill_gap
+    noise = Text(
+        f"advice.skill-gap.{'ahead' if low > 0 else 'behind' if high < 0 else 'unclear'}", gap=gap, low=low, high=high
+    )
     seen = Text("claims.quality-flattered")
     blocks.say(finding, " ", noise, " ", seen if deployment.spec.imported and not deployment.dataset.holdout else "")
     show(charts.quality(record, inquiry.vote.families), finding)

@@ -54,6 +54,13 @@ def main_reasons(inquiry: Inquiry) -> None:
     )
     blocks.say(finding)
     show(charts.reason_bars(inquiry.schema, shown, 1 if inquiry.decision.scale else 2), finding)
+    if not approved:
+        lines = [
+            (inquiry.schema[r.field].label, Text(f"advice.alone.{inquiry.alternatives.alone(r.field)}"))
+            for r in shown
+            if r.effect < 0
+        ]
+        blocks.table([Text("journey.entry"), Text("advice.can-you")], lines, even=True)
     if inquiry.decision.scale:
         blocks.aside(Text("journey.points-baseline", average=reasons.average))
         return

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from contest_core.verdict import phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, catalogue, languages, worded
 
 #: Plotly's own description of a figure: `data` and `layout`.
 Figure = dict[str, Any]
@@ -29,7 +29,7 @@ _WIDE = 52
 
 def literal(text: str) -> str:
     """Plotly reads some HTML in labels."""
-    return escape(text, quote=False)
+    return escape(worded(text), quote=False)
 
 
 def figure(data: list[dict[str, Any]], height: int, *, x: Any = None, y: Any = None, **layout: Any) -> Figure:
@@ -114,4 +114,7 @@ def row_ticks(value: float, rows: int) -> list[dict[str, Any]]:
 
 def show(chart: Figure, finding: str, key: str | None = None) -> None:
     """`finding` says in words what the chart shows, for a screen reader."""
-    st.plotly_chart(chart, config={"displayModeBar": False}, alt=finding, key=key)
+    chart = worded(
+        chart | {"layout": chart["layout"] | {"separators": "".join(catalogue.marks(languages.current())[:2])}}
+    )
+    st.plotly_chart(chart, config={"displayModeBar": False}, alt=worded(finding), key=key)

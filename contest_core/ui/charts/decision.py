@@ -8,7 +8,7 @@ from contest_core.schema import Schema
 from contest_core.ui.charts import base
 from contest_core.ui.charts.base import BAD, GOOD, NEUTRAL, Figure
 from contest_core.verdict import phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, number
 
 
 def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> Figure:
@@ -40,7 +40,7 @@ def reason_bars(schema: Schema, reasons: Sequence[Reason], digits: int = 2) -> F
     labels = [Text("charts.entry", label=schema[r.field].label, value=schema[r.field].show(r.value)) for r in reasons]
     effects = [reason.effect for reason in reasons]
     reach = (1.15 + 0.1 * digits) * max(map(abs, effects), default=0) or 1
-    colours, texts = [GOOD if e > 0 else BAD for e in effects], [f"{e:+.{digits}f}" for e in effects]
+    colours, texts = [GOOD if e > 0 else BAD for e in effects], [number(f"{e:+.{digits}f}") for e in effects]
     bars = base.bar(effects, colours, text=texts, textposition="outside")
     axis = {"range": [-reach, reach], "title": {"text": Text("charts.effect-axis")}, "showticklabels": False}
     return base.rows_figure(labels, [bars], axis)

@@ -55,7 +55,11 @@ def field_curve(field: Field, curve: Curve, own: float, threshold: float, revers
         pair = [reversal.worse, reversal.better], [reversal.worse_score, reversal.better_score]
         data.append(base.points(Text("charts.reversal"), *pair, marker={"size": 12, "color": BAD, "symbol": "x"}))
     x: dict[str, Any] = {
-        "title": {"text": base.literal(f"{field.label} ({field.unit})" if field.unit else field.label)}
+        "title": {
+            "text": base.literal(
+                Text("shell.label-with-unit", label=field.label, unit=field.unit) if field.unit else field.label
+            )
+        }
     }
     if field.levels:
         ticks = ["<br>".join(map(base.literal, textwrap.wrap(level.label, 12))) for level in field.levels]

@@ -61,7 +61,7 @@ def counterfactuals(board: Board, hands: Hands) -> None:
     for place, (found, kind) in enumerate(ways):
         with blocks.beside():
             st.html(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
-            subject = ", ".join(shown.schema[name].label for name in found.changes)
+            subject = Text("verdict.list", items=[shown.schema[name].label for name in found.changes])
             hands.offer(
                 board, f"way-{place}", Text("dashboard.point.change"), subject, pointing.at_counterfactual(found)
             )

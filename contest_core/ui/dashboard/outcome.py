@@ -25,7 +25,9 @@ def headline(board: Board, hands: Hands) -> None:
             answer=blank or sentence,
         )
         tone = "maybe" if blank else tone
-    step = Text("dashboard.next", step=guidance.next_steps(verdict)[0])
+    step = Text("dashboard.next", step=(first := guidance.next_steps(verdict)[0]))
+    if first.code == "verdict.next.check-record" and (suspects := board.inquiry.check_first[:3]):
+        step = Text("advice.next-check", labels=[board.inquiry.schema[suspect.field].label for suspect in suspects])
     if not isinstance(hands, Applicant):
         step = Text("dashboard.for-staff")
     elif case := hands.case:

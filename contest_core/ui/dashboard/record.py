@@ -10,7 +10,7 @@ from contest_core.ui import blocks
 from contest_core.ui.dashboard.hands import Applicant, Hands
 from contest_core.ui.inputs import BLANK, as_text, attempt, bound, forget_refusals, value_input
 from contest_core.verdict import phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, worded
 
 
 def rows(board: Board, hands: Hands) -> None:
@@ -36,7 +36,7 @@ def rows(board: Board, hands: Hands) -> None:
 def _worked_out(board: Board, field: Field) -> None:
     was, now = (each.applicant.values[field.name] for each in (board.inquiry, board.shown))
     with st.container(key=f"row-{field.name}", gap=None):
-        shown = field.show(now, was)
+        shown = worded(field.show(now, was))
         st.text_input(
             blocks.plain(field.label),
             shown,

@@ -30,7 +30,7 @@ def row(words: object, *marks: Markup, kind: str = "") -> Markup:
 
 
 def from_to(field: Field, old: Value, new: Value) -> str:
-    return Text("dashboard.from-to", old=field.show(old, new).removesuffix(f" {field.unit}"), new=field.show(new, old))
+    return Text("dashboard.from-to", old=field.show(old, new, with_unit=False), new=field.show(new, old))
 
 
 def key(**kinds: str) -> Markup:

@@ -37,6 +37,7 @@ def headline(totals: Totals) -> None:
         "maybe" if totals.grounds else "info",
         Text("audit.grounds", grounds=totals.grounds, n=totals.refused),
         Text("audit.close-calls", count=totals.close_calls),
+        Text("audit.without-recourse", n=totals.without_recourse),
         Text("audit.only-from-applicant"),
         remembered if totals.training_rows else "",
     )

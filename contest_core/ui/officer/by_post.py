@@ -14,11 +14,17 @@ from contest_core.ui import blocks, case_facts, menu
 from contest_core.ui.inputs import BLANK, refusing
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.verdict import phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 
 def dispute(desk: Desk, application: str) -> None:
     decided = intake.find(desk, application).decided
+    if earlier := on_behalf.standing(desk, application):
+        blocks.banner("maybe", Text("desk.post.disputed-already", reference=earlier.reference))
+        st.page_link(
+            menu.page("case"), label=Text("desk.post.open-case"), query_params={"reference": earlier.reference}
+        )
+        return
     deployment, key = desk.workspace.decider(decided.model_name, decided.decision.model), f"enter {application}"
     schema = deployment.schema
     blocks.banner("info", Text(f"desk.post.was.{decided.outcome}", id=application), phrases.by_model(decided.decision))
@@ -33,6 +39,13 @@ def dispute(desk: Desk, application: str) -> None:
     name = left.text_input(Text("desk.post.name"), decided.particulars.name, MAX_NAME, f"{key} name")
     agent = right.text_input(Text("desk.post.agent"), "", MAX_NAME, f"{key} agent")
     contact = st.text_input(Text("desk.post.contact"), "", MAX_NAME, f"{key} contact")
+    offered, usual = (
+        languages.offered(),
+        languages.match(decided.particulars.language, desk.workspace.settings.language, "en"),
+    )
+    language = st.selectbox(
+        Text("desk.post.language"), offered, offered.index(usual or "en"), languages.name_of, f"{key} language"
+    )
     statement = st.text_area(Text("desk.post.statement"), max_chars=MAX_WORDS, key=f"{key} statement")
 
     def values(label: str, names: Any, part: str) -> dict[str, object]:
@@ -59,7 +72,7 @@ def dispute(desk: Desk, application: str) -> None:
             if unfilled := [schema[name].label for name, value in (correct | evidence).items() if not value]:
                 raise InputError(Text("desk.post.unfilled", labels=unfilled))
             others = [other] if other.strip() else []
-            words = name, contact, agent, statement, correct, evidence, others, uploads
+            words = name, contact, agent, statement, correct, evidence, others, uploads, language
             case = on_behalf.file(desk, on_behalf.Dispute(application, channel, received, *words))
             menu.open_page("case", reference=case.reference)
 

@@ -4,12 +4,12 @@ import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import how_it_came
-from contest_core.desk import accounts, admin, casework, downloads
+from contest_core.desk import accounts, addresses, admin, casework, downloads
 from contest_core.ui import blocks, case_facts, files, menu
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.ui.workshop import student
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 
 def summary(screen: Screen) -> None:
@@ -19,6 +19,15 @@ def summary(screen: Screen) -> None:
         application = ""
     about = [case.contact, application, Text("review.received", received=case.rounds[0].received)]
     blocks.say(*case_facts.dotted(blocks.tag("strong", case.name), *about))
+    if case.language != languages.current() and case.language in languages.offered():
+        language = languages.name_of(case.language, languages.current())
+        blocks.banner("info", Text("review.other-language", language=language), Text("review.not-translated"))
+    if screen.decides and not case.demo:
+        known = addresses.own(screen.desk, case.reference)
+        if known and known.confirmed:
+            blocks.aside(Text("review.mailed", address=known.address))
+        else:
+            blocks.aside(Text("review.not-mailed"))
     if came := how_it_came(case):
         blocks.aside(came)
     if screen.decides and case.is_open and not screen.may_work:

@@ -20,6 +20,7 @@ def unsent(desk: Desk) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             state = blocks.chip(Text(f"connections.state.{row['state']}"), "bad" if row["state"] == "failed" else "")
             tried = Text("connections.tried", n=row["tries"], error=row["error"]) if row["tries"] else ""
+            tried = tried or Text("connections.soon")
             about = " · ".join(filter(None, [row["reference"], row["event"], row["to"], tried]))
             blocks.say(state, " ", about, kind="rule")
             label = blocks.about(Text("connections.again"), f"{row['reference']} {row['event']}")

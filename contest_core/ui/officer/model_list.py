@@ -9,6 +9,7 @@ import streamlit as st
 from contest_core.datasets.files import read_lines
 from contest_core.desk import Desk, decisions, model_versions, new_models, policies
 from contest_core.models.foreign import formats
+from contest_core.models.process import TOLERANCE
 from contest_core.models.training import Progress
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.ui import blocks, jobs, session
@@ -34,6 +35,8 @@ def add(desk: Desk) -> None:
     scores = scores_box(columns, about.scores, Text("versions.leave-unchecked")) if file else None
     unseen = file and st.file_uploader(Text("versions.box.holdout"), TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB)
 
+    label = Text("versions.box.tolerance")
+    tolerance = None if file or trains_card else st.number_input(label, 0.0, 0.2, TOLERANCE, 0.005, "%.3f")
     policy = st.file_uploader(Text("versions.box.policy"), ["toml", "txt"], max_upload_size=1)
     with st.expander(Text("versions.policy-help")):
         st.code(Text("versions.policy-example"), "toml", wrap_lines=True)
@@ -46,7 +49,7 @@ def add(desk: Desk) -> None:
             foreign, None, threshold, good.strip() or None, holdout=holdout, scores=scores, cutoff=cutoff
         )
         rules = policies.read_policy(policy.getvalue(), policy.name) if policy else order.policy
-        order = replace(order, scorecard=trains_card, policy=rules, product=product)
+        order = replace(order, scorecard=trains_card, policy=rules, product=product, tolerance=tolerance)
         name, notes = new_models.add(desk, dataset, order, report)
         return [Text("versions.added", name=name), *notes]
 

@@ -18,6 +18,7 @@ from contest_core.ui.charts.decision import score_bars
 from contest_core.ui.dashboard.hands import Staff
 from contest_core.ui.dashboard.screen import draw
 from contest_core.ui.inputs import noted, refusing
+from contest_core.ui.officer import validating
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.verdict import phrases
 from contest_core.wording import Text
@@ -111,6 +112,7 @@ def rescored(screen: Screen, review: Review) -> None:
     shown |= {Text("review.as-verified"): review.decision} if frozen.corrected else {}
     words = [Text("review.score", name=name, score=phrases.by_model(score)) for name, score in shown.items()]
     show(score_bars(shown), Text("common.sentences", parts=words))
+    validating.beside_findings(screen.desk, screen.case, review.verdict)
     with st.expander(Text("review.findings"), expanded=review.advice != "uphold"):
         for finding in review.verdict.findings:
             findings.finding_card(finding, review.verdict)

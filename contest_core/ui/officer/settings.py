@@ -10,7 +10,7 @@ from contest_core.errors import InputError
 from contest_core.rules import ReasonRule, load_rules
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 
 
 def _save(desk: Desk, changes: Mapping[str, Any]) -> None:
@@ -28,6 +28,9 @@ def general(desk: Desk) -> None:
             "authority": st.text_input(Text("settings.authority"), now.lender.authority, 300),
             "bureau": st.text_input(Text("settings.bureau"), now.lender.bureau, 500),
         }
+        offered = languages.offered()
+        usual = offered.index(languages.match(now.language) or languages.ENGLISH)
+        language = st.selectbox(Text("settings.language"), offered, usual, languages.name_of)
         st.header(Text("settings.deadlines"), anchor=False)
         deadlines = {
             "months": st.number_input(Text("settings.months"), 1, 12, now.deadlines.months),
@@ -55,7 +58,7 @@ def general(desk: Desk) -> None:
         sent = st.form_submit_button(Text("settings.save"), type="primary")
     if sent:
         with refusing(Text("settings.not-saved")):
-            groups = {"lender": lender, "deadlines": deadlines, "dissent": dissent}
+            groups = {"lender": lender, "deadlines": deadlines, "dissent": dissent, "language": language}
             _save(desk, access | protection | {"time_zone": zone.strip(), "public_url": url.strip()} | groups)
 
 

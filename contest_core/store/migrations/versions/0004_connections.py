@@ -1,4 +1,4 @@
-"""Keys, webhooks, addresses and the outbox; codes that a notice can repeat; and the second factor."""
+"""Keys, webhooks, the outbox, codes that a notice can repeat, the second factor, and one more order of the queue."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,3 +23,5 @@ def upgrade() -> None:
     _table("outbox", "id", "", **texts, created=sa.Float, tries=sa.Integer, next_try=sa.Float)
     op.create_index("ix_outbox_reference", "outbox", ["reference"])
     op.create_index("outbox_due", "outbox", ["state", "next_try"])
+    op.add_column("cases", sa.Column("shortfall", sa.Integer, nullable=False, server_default="1000"))
+    op.create_index("open_by_opinion", "cases", ["is_open", "shortfall", "due", "number"])

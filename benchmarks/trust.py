@@ -1,0 +1,211 @@
+"""The verdict and the advice on real outcomes: `python -m benchmarks.trust FOLDER`, with hmeq.csv and taiwan.csv.
+
+Each model learns from 2,000 rows. Methods were chosen on half of the others (`--half 0`), and are reported on the rest.
+"""
+
+import argparse
+import contextlib
+import io
+import subprocess
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import HOME, print_table
+from contest_core.advice.checking import check_first
+from contest_core.datasets.applicants import read_people
+from contest_core.desk import Desk, model_versions, new_models, past_loans
+from contest_core.desk.access import OPERATOR
+from contest_core.evidence.track_record import auc, auc_gap
+from contest_core.explainers.explanations import Explanations, Options
+from contest_core.explainers.subject import Subject
+from contest_core.inquiry.alternatives import Alternatives
+from contest_core.models.resampling import resample
+from contest_core.oversight import validation, validation_words
+from contest_core.schema import Array, Flags
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.people import lines_from
+
+#: The outcome, and the changes that are open to a person.
+_DATA = {
+    "hmeq": ("BAD", {"LOAN": "down", "DEBTINC": "down", "MORTDUE": "down", "DELINQ": "down", "NINQ": "down"}),
+    "taiwan": ("default_payment_next_month", {"PAY_0": "down", "PAY_2": "down", "BILL_AMT1": "down", "PAY_AMT1": "up"}),
+}
+_PEOPLE, _REFITS, _MOST_LATER = 100, 40, 7000
+
+
+def lender(folder: Path, name: str, half: int) -> tuple[Desk, pd.DataFrame]:
+    table, home = (
+        pd.read_csv(folder / f"{name}.csv").sample(frac=1, random_state=0),
+        HOME.with_name(f"{HOME.name}-{name}"),
+    )
+    target, changes = _DATA[name]
+    if not (home / "data" / "active-model").exists():
+        home.mkdir(parents=True, exist_ok=True)
+        table[:2500].to_csv(home / "past.csv", index=False)
+        init = ["init", "--data", "past.csv", "--target", target, "--good", "0", "--no-model", "--home", "."]
+        subprocess.run([sys.executable, "-m", "contest_core", *init], cwd=home, check=True, capture_output=True)
+        desk = Desk.of(WorkspaceFolder(home), OPERATOR)
+        for field in desk.workspace.described.schema.names:
+            past_loans.change_field(desk, field, {"change": changes.get(field)})
+        model_versions.activate(desk, new_models.add(desk, desk.workspace.described, new_models.Order())[0])
+    return Desk.of(WorkspaceFolder(home), OPERATOR), table[2500:][half::2][:_MOST_LATER]
+
+
+def second_opinions(deployment: Deployment, rows: Array, repaid: Flags) -> list[tuple[str, str]]:
+    """Each one's gain in AUC over the score, among refusals."""
+    from sklearn.ensemble import ExtraTreesClassifier
+    from sklearn.linear_model import LogisticRegression
+
+    rivals, test, own = deployment.others.rivals, deployment.test, deployment.model.score(rows)
+    scores, on_test = rivals.scores(rows), rivals.scores(test.rows)
+    fits = (LogisticRegression().fit(seen[:, None], test.repaid) for seen in on_test)
+    calibrated = np.mean([fit.predict_proba(new[:, None])[:, 1] for fit, new in zip(fits, scores, strict=True)], axis=0)
+    inputs = [rivals.encoder.transform(part) for part in (deployment.space.rows, rows)]
+    extra = ExtraTreesClassifier(200, min_samples_leaf=2, random_state=0).fit(inputs[0], deployment.space.repaid)
+    opinions = {
+        "The vote": (scores > 0.5).mean(axis=0),
+        "The rivals' mean": scores.mean(axis=0),
+        "Calibrated rivals' mean": calibrated,
+        "With extra trees as a fourth family": 0.75 * scores.mean(axis=0) + 0.25 * extra.predict_proba(inputs[1])[:, 1],
+    }
+    gaps = {name: "{:+.3f} ({:+.3f} to {:+.3f})".format(*auc_gap(s, own[None], repaid)) for name, s in opinions.items()}
+    return [("The score's own AUC", f"{auc(own, repaid):.3f}"), *gaps.items()]
+
+
+def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
+    space, model = deployment.space, deployment.others.deciding()
+    samples = (resample(space, seed, np.arange(len(space.rows))) for seed in range(_REFITS))
+    refits = [deployment.fitting.refit(space.rows[chosen], space.repaid[chosen]) for chosen in samples]
+    dice, found = _dice(deployment), dict[str, list[tuple[Array, Array]]]()
+    for subject in Subject.several(model, space, rows[:_PEOPLE]):
+        ways = Alternatives(subject, deployment, deployment.starter_rules, Options())
+        lasting, least = [a.counterfactual for a in [ways.lasting_advice] if a], ways.feasible.found
+        for name, offered in {
+            "Advice that lasts": lasting,
+            "Leading advice": [*lasting, *least],
+            "Nearest": least,
+        }.items():
+            found.setdefault(name, []).extend((subject.point, way.point(subject)) for way in offered[:1])
+        found.setdefault("DiCE", []).extend(
+            (subject.point, point) for point in dice(subject.point) if model.approves(point[None])[0]
+        )
+    table: list[tuple[object, ...]] = []
+    for name, pairs in found.items():
+        before, after = np.array(pairs).transpose(1, 0, 2)
+        kept = np.mean([refit.score(after) > 0.5 for refit in refits])
+        table.append(
+            (name, f"{len(pairs)} of {_PEOPLE}", f"{kept:.1%}", f"{np.median(space.distance(before, after)):.2f}")
+        )
+    return table
+
+
+def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
+    """It may move the same fields the same ways. It takes no blanks, so it gets those fields alone."""
+    import dice_ml
+
+    space, free = deployment.space, [at for at, field in enumerate(deployment.schema.fields) if field.change]
+
+    def search(point: Array) -> list[Array]:
+        ranges = {
+            c: [space.seen[c][0], point[c]]
+            if space.schema.fields[c].change == "down"
+            else [point[c], space.seen[c][-1]]
+            for c in free
+            if space.seen[c][0] <= point[c] <= space.seen[c][-1]
+        }
+        if not (ranges := {c: ends for c, ends in ranges.items() if ends[0] < ends[1]}):
+            return []
+
+        def whole(frame: Any) -> Array:
+            rows = np.tile(point, (len(frame), 1))
+            rows[:, list(ranges)] = np.asarray(frame, float)[:, : len(ranges)]
+            return rows
+
+        class Model:
+            def predict_proba(self, frame: Any) -> Array:
+                return np.column_stack([1 - (scores := deployment.model.score(whole(frame))), scores])
+
+        names, types = list(map(str, ranges)), {str(c): int for c in ranges if not space.schema.fields[c].decimals}
+        ends = pd.DataFrame(np.array(list(ranges.values())).T, columns=names).astype(types)
+        data = dice_ml.Data(dataframe=ends.assign(repaid=[0, 1]), continuous_features=names, outcome_name="repaid")
+        explainer = dice_ml.Dice(data, dice_ml.Model(model=Model(), backend="sklearn"), method="random")
+        query = pd.DataFrame([point[list(ranges)]], columns=names).astype(types)
+        with (
+            contextlib.redirect_stderr(io.StringIO()),
+            contextlib.redirect_stdout(io.StringIO()),
+            contextlib.suppress(Exception),
+        ):
+            return list(
+                whole(explainer.generate_counterfactuals(query, 1, 1, random_seed=0).cf_examples_list[0].final_cfs_df)
+            )
+        return []
+
+    return search
+
+
+def planted(deployment: Deployment, approved: Array) -> list[tuple[object, ...]]:
+    """An error is another borrower's value, a lost value, a slipped decimal mark, or one too many or too few."""
+    rng, space, model, ours, theirs = np.random.default_rng(0), deployment.space, deployment.others.deciding(), [], []
+    for true in approved:
+        rows, columns = np.tile(true, (40, 1)), rng.choice(model.columns, 40)
+        for row, column in zip(rows, columns, strict=True):
+            field, seen, own = space.schema.fields[column], space.seen[column], true[column]
+            slips = (
+                [] if field.levels else [v for v in (own * 10, own / 10, own + 1, own - 1) if seen[0] <= v <= seen[-1]]
+            )
+            kinds = [[rng.choice(space.known[column])], slips, [np.nan] * field.may_be_blank]
+            row[column] = np.round(
+                rng.choice((possible := [k for k in kinds if k])[rng.integers(len(possible))]), field.decimals
+            )
+        if len(refused := np.flatnonzero(~model.approves(rows))):
+            subject, wrong = Subject(model, space, rows[refused[0]]), space.schema.names[columns[refused[0]]]
+            ours.append(wrong in [suspect.field for suspect in check_first(subject, {})[:3]])
+            theirs.append(wrong in [reason.field for reason in Explanations(subject, Options()).reasons.effects[:3]])
+        if len(ours) == 3 * _PEOPLE:
+            break
+    return [(len(ours), f"{np.mean(ours):.0%}", f"{np.mean(theirs):.0%}")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--half", type=int, default=1)
+    parser.add_argument("--only", nargs="+", default=["validate", "opinions", "advice", "planted"])
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    for name in _DATA:
+        desk, later = lender(arguments.folder, name, arguments.half)
+        deployment = desk.workspace.deployment()
+        rows = read_people(lines_from(later), deployment.schema, deployment.fields).rows
+        approved, repaid = deployment.others.deciding().approves(rows), (later[_DATA[name][0]] == 0).to_numpy()
+        if "validate" in arguments.only:
+            header, *lines = validation_words.rows(result := validation.run(desk, lines_from(later)))
+            print_table(f"{name}: {result.loans:,} loans", header, lines)
+            print(*validation_words.summary(result))
+        if "opinions" in arguments.only:
+            print_table(
+                f"{name}: second opinions", ["", "AUC"], second_opinions(deployment, rows[~approved], repaid[~approved])
+            )
+            gap = auc_gap(deployment.model.score(rows), deployment.others.rivals.scores(rows), repaid)
+            print("The model's AUC less the average rival's: {:+.3f} ({:+.3f} to {:+.3f})".format(*gap))
+        if "advice" in arguments.only:
+            print_table(
+                f"{name}: advice",
+                ["", "People", "Refits that approve", "Distance"],
+                advice(deployment, rows[~approved]),
+            )
+        if "planted" in arguments.only:
+            print_table(
+                f"{name}: planted errors", ["People", "Ours", "By Shapley value"], planted(deployment, rows[approved])
+            )
+
+
+if __name__ == "__main__":
+    main()

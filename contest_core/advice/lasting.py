@@ -1,0 +1,84 @@
+"""Advice that does not hang by a thread: it keeps a margin, bears a small slip, and nearly all rivals accept it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from contest_core.explainers.counterfactual.limits import Room
+from contest_core.explainers.counterfactual.search import BUDGET, Counterfactual, described, nearest
+from contest_core.explainers.subject import Subject
+from contest_core.models.panel import Panel
+from contest_core.schema import Array, Flags
+
+#: The least share of rivals, and the least part of the way from the threshold to a score of 1.
+RIVALS, MARGIN = 0.9, 0.2
+#: Every number may fall short of its advised move by this part.
+SLIP = 0.1
+#: The searches ask for these parts of that way, and each answer is also tried with its moves this many times as long.
+_RAISED, _STRETCHED = (0.2, 0.35, 0.5, 0.7), (1, 1.15, 1.5, 2, 3, 5)
+
+
+class Candidates:
+    """Advice of growing boldness, nearest first, with each rival's vote."""
+
+    def __init__(
+        self, subject: Subject, rooms: Sequence[Room], most: int, known: Sequence[Counterfactual], rivals: Panel
+    ) -> None:
+        starts = [found.point(subject) for found in (*known, *_bolder(subject, rooms, most))]
+        rows = np.unique([_stretched(subject, rooms, start, times) for start in starts for times in _STRETCHED], axis=0)
+        rows = subject.schema.derived(rows[subject.model.approves(rows)])
+        self.subject, self.rows = (
+            subject,
+            rows[np.argsort(subject.space.distance(subject.point, rows, subject.columns), kind="stable")],
+        )
+        self.shares = subject.model.approves(self.rows, rivals.scores(self.rows)).mean(axis=0)
+
+    def first(self, wanted: Flags) -> Counterfactual | None:
+        return described(self.subject, self.rows[wanted][0], False) if wanted.any() else None
+
+    def lasting(self) -> Counterfactual | None:
+        subject, model = self.subject, self.subject.model
+        numbers = np.array([not field.levels for field in subject.schema.fields])
+        slipped = self.rows - SLIP * numbers * np.nan_to_num(self.rows - subject.point)
+        firm = model.score(self.rows) >= model.threshold + MARGIN * (1 - model.threshold)
+        return self.first(
+            firm & (self.shares >= RIVALS) & model.approves(slipped) & model.approves(_aged(subject, self.rows))
+        )
+
+
+def years_to_wait(subject: Subject, rows: Array) -> Array:
+    """Until each field that only time changes has got there."""
+    rates = np.array([field.per_year or np.inf for field in subject.schema.fields])
+    return np.nan_to_num((rows - subject.point) / rates).max(axis=-1, initial=0)
+
+
+def _aged(subject: Subject, rows: Array) -> Array:
+    """While one such field gets there, the others move on too."""
+    rates = np.array([field.per_year for field in subject.schema.fields])
+    later = subject.numbers + years_to_wait(subject, rows)[:, None] * rates
+    return np.where((rates > 0) & (later > rows), later, rows)
+
+
+def _bolder(subject: Subject, rooms: Sequence[Room], most: int) -> Iterator[Counterfactual]:
+    threshold = subject.model.threshold
+    for part in _RAISED:
+        stricter = replace(subject, model=replace(subject.model, threshold=threshold + part * (1 - threshold)))
+        if not (found := nearest(stricter, rooms, most, budget=BUDGET // 100).found):
+            return
+        yield found[0]
+
+
+def _stretched(subject: Subject, rooms: Sequence[Room], start: Array, times: float) -> Array:
+    """Each number goes on to a round figure, but not beyond the person's limits or what past borrowers had."""
+    point = start.copy()
+    for room in rooms:
+        field, seen = subject.schema.fields[room.column], subject.space.seen[room.column]
+        if room.levels is None and (move := start[room.column] - room.own):
+            unit = max(field.step, 10 ** np.floor(np.log10(abs(move) / 2)))
+            aim = (np.ceil if move > 0 else np.floor)(np.round((room.own + times * move) / unit, 9)) * unit
+            aim = np.clip(
+                aim, max(room.low, min(seen[0], point[room.column])), min(room.high, max(seen[-1], point[room.column]))
+            )
+            point[room.column] = next(iter(room.keep(np.round([aim], field.decimals))), point[room.column])
+    return point

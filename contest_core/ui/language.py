@@ -1,0 +1,59 @@
+"""Each visitor's language: the address's `lang`, then their switch, and then what their browser asks for."""
+
+import json
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from contest_core.paths import ASSETS
+from contest_core.wording import Text, languages
+
+COOKIE = "contest_language"
+#: Callbacks and fragments run before or without the page's script, so a language is found by the session's own object.
+_of_session: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+
+
+def _ambient() -> str:
+    context = get_script_run_ctx(suppress_warning=True)
+    return _of_session.get(context.fragment_storage, languages.ENGLISH) if context else languages.ENGLISH
+
+
+languages.ambient = _ambient
+
+
+def choose() -> None:
+    state = st.session_state
+    if named := languages.match(st.query_params.get("lang", "")):
+        state["chosen language"] = named
+    asked = [state.get("chosen language"), st.context.cookies.get(COOKIE), st.context.headers.get("Accept-Language")]
+    tags = (tag.partition(";")[0] for text in asked if isinstance(text, str) for tag in text.split(","))
+    state["language"] = languages.match(*tags) or languages.ENGLISH
+    speak(translated=True)
+
+
+def speak(*, translated: bool) -> None:
+    """A page that is not translated is in English throughout."""
+    if context := get_script_run_ctx():
+        _of_session[context.fragment_storage] = st.session_state["language"] if translated else languages.ENGLISH
+
+
+def switch() -> None:
+    def chosen() -> None:
+        state["chosen language"] = state[key]
+        st.query_params.pop("lang", None)
+
+    state, offered = st.session_state, languages.offered()
+    key, label = f"language {state['language']}", Text("shell.language")
+    st.selectbox(label, offered, offered.index(state["language"]), languages.name_of, key, on_change=chosen)
+
+
+def tell_browser() -> None:
+    """The page's language for screen readers, the choice for a reload, and words in place of Streamlit's English."""
+    now, chosen = languages.current(), st.session_state.get("chosen language")
+    keep = f'document.cookie = "{COOKIE}={chosen}; path=/; max-age=31536000; samesite=lax";' if chosen else ""
+    st.html(f"<script>document.documentElement.lang = {json.dumps(now)}; {keep}</script>", unsafe_allow_javascript=True)
+    if now != languages.ENGLISH:
+        upload = json.dumps(Text("shell.choose-files"), ensure_ascii=False).replace("<", "")
+        st.html(f"<style>:root {{ --upload: {upload} }} {(ASSETS / 'translated.css').read_text()}</style>")

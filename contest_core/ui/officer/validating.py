@@ -1,0 +1,64 @@
+"""The verdict against real outcomes: on the Audit page, and beside a case's findings."""
+
+import streamlit as st
+
+from contest_core.cases import Case
+from contest_core.cases.wording import claim_in_words
+from contest_core.datasets.files import read_lines
+from contest_core.desk import Desk
+from contest_core.oversight import alike, validation, validation_words
+from contest_core.reports.spreadsheet import csv_bytes
+from contest_core.ui import blocks, files
+from contest_core.ui.charts import rivals
+from contest_core.ui.charts.base import show
+from contest_core.ui.inputs import refusing
+from contest_core.verdict.ladder import Verdict
+from contest_core.wording import Text
+
+
+def panel(desk: Desk) -> None:
+    blocks.say(Text("validation.lead"), kind="lead")
+    label = Text("validation.file")
+    file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
+    if st.button(Text("validation.run"), type="primary"):
+        with refusing(), blocks.progress(Text("validation.running")) as report:
+            validation.run(desk, read_lines(file.getvalue(), file.name) if file else None, None, report)
+    if not (result := validation.latest(desk)):
+        return
+    blocks.banner("info", *validation_words.summary(result))
+    header, *rows = validation_words.rows(result)
+    blocks.table(header, rows, even=True)
+    blocks.aside(" ".join(validation_words.cautions(result)))
+    st.header(Text("claims.calibration-heading"), anchor=False)
+    blocks.say(finding := Text("validation.calibration"))
+    show(rivals.calibration(list(result.calibration)), finding)
+
+
+def beside_findings(desk: Desk, case: Case, verdict: Verdict) -> None:
+    found = [
+        finding.ground for finding in verdict.findings if finding.level.overturns and finding.ground != "correction"
+    ]
+    if grounds := [*dict.fromkeys(found), *(["close_call"] if verdict.close_call else [])]:
+        result = validation.latest(desk, case.snapshot.model_name)
+        for ground in grounds:
+            blocks.say(validation_words.for_officer(ground, result.of(ground) if result else None), kind="effect")
+
+
+def who_else(desk: Desk) -> None:
+    if not (claims := alike.settled(desk)):
+        return
+    st.header(Text("validation.who-else"), anchor=False)
+    titles = [f"{reference} · {claim_in_words(claim)}" for reference, claim in claims]
+    if (at := st.selectbox(Text("validation.which-claim"), range(len(titles)), None, titles.__getitem__)) is None:
+        return
+    reference, claim = claims[at]
+    with refusing(), st.spinner(Text("validation.running")):
+        found, among = alike.others(desk, reference, claim.key)
+        blocks.say(
+            Text("validation.same-rule" if claim.rule else "validation.same-error", found=len(found), among=among)
+        )
+        if found:
+            blocks.aside(", ".join(found[:30]))
+            files.download(
+                Text("validation.download"), "alike.csv", lambda _: csv_bytes([["application"], *zip(found)])
+            )
