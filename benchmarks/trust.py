@@ -94,7 +94,7 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
         }.items():
             found.setdefault(name, []).extend((subject.point, way.point(subject)) for way in offered[:1])
         found.setdefault("DiCE", []).extend(
-            (subject.point, point) for point in dice(subject.point) if model.approves(point[None])[0]
+            (subject.point, point) for point in (dice(subject.point) if least else []) if model.approves(point[None])[0]
         )
     table: list[tuple[object, ...]] = []
     for name, pairs in found.items():
@@ -107,7 +107,7 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
 
 
 def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
-    """It may move the same fields the same ways. It takes no blanks, so it gets those fields alone."""
+    """It may move the same fields the same ways. It is asked only where some advice exists."""
     import dice_ml
 
     space, free = deployment.space, [at for at, field in enumerate(deployment.schema.fields) if field.change]
@@ -154,7 +154,7 @@ def planted(deployment: Deployment, approved: Array) -> list[tuple[object, ...]]
     """An error is another borrower's value, a lost value, a slipped decimal mark, or one too many or too few."""
     rng, space, model, ours, theirs = np.random.default_rng(0), deployment.space, deployment.others.deciding(), [], []
     for true in approved:
-        rows, columns = np.tile(true, (40, 1)), rng.choice(model.columns, 40)
+        rows, columns = np.tile(true, (200, 1)), rng.choice(model.columns, 200)
         for row, column in zip(rows, columns, strict=True):
             field, seen, own = space.schema.fields[column], space.seen[column], true[column]
             slips = (
@@ -165,7 +165,10 @@ def planted(deployment: Deployment, approved: Array) -> list[tuple[object, ...]]
                 rng.choice((possible := [k for k in kinds if k])[rng.integers(len(possible))]), field.decimals
             )
         if len(refused := np.flatnonzero(~model.approves(rows))):
-            subject, wrong = Subject(model, space, rows[refused[0]]), space.schema.names[columns[refused[0]]]
+            at = rng.choice(
+                refused[np.unique(columns[refused], return_index=True)[1]]
+            )  # each field has the same chance
+            subject, wrong = Subject(model, space, rows[at]), space.schema.names[columns[at]]
             ours.append(wrong in [suspect.field for suspect in check_first(subject, {})[:3]])
             theirs.append(wrong in [reason.field for reason in Explanations(subject, Options()).reasons.effects[:3]])
         if len(ours) == 3 * _PEOPLE:
@@ -183,6 +186,10 @@ def main() -> None:
     for name in _DATA:
         desk, later = lender(arguments.folder, name, arguments.half)
         deployment = desk.workspace.deployment()
+        for field in (
+            field for field in deployment.schema.fields if field.levels and later[field.name].dtype != object
+        ):
+            later = later[later[field.name].astype(str).isin(field.codes)]  # a code that the first rows lack
         rows = read_people(lines_from(later), deployment.schema, deployment.fields).rows
         approved, repaid = deployment.others.deciding().approves(rows), (later[_DATA[name][0]] == 0).to_numpy()
         if "validate" in arguments.only:

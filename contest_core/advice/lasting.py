@@ -12,11 +12,13 @@ from contest_core.models.panel import Panel
 from contest_core.schema import Array, Flags
 
 #: The least share of rivals, and the least part of the way from the threshold to a score of 1.
-RIVALS, MARGIN = 0.9, 0.2
+RIVALS, MARGIN = 0.9, 0.25
 #: Every number may fall short of its advised move by this part.
 SLIP = 0.1
 #: The searches ask for these parts of that way, and each answer is also tried with its moves this many times as long.
-_RAISED, _STRETCHED = (0.2, 0.35, 0.5, 0.7), (1, 1.15, 1.5, 2, 3, 5)
+_RAISED, _STRETCHED = (0.25, 0.4, 0.55, 0.7), (1, 1.15, 1.5, 2, 3, 5)
+#: A few rivals choose bold moves of their own, which are tried at these lengths.
+_ASKED, _PLACES, _SHORTENED = 24, (0.05, 0.25, 0.5, 0.75, 0.95), (0.5, 0.75, 1)
 
 
 class Candidates:
@@ -26,7 +28,9 @@ class Candidates:
         self, subject: Subject, rooms: Sequence[Room], most: int, known: Sequence[Counterfactual], rivals: Panel
     ) -> None:
         starts = [found.point(subject) for found in (*known, *_bolder(subject, rooms, most))]
-        rows = np.unique([_stretched(subject, rooms, start, times) for start in starts for times in _STRETCHED], axis=0)
+        tried = [(start, times) for start in starts for times in _STRETCHED]
+        tried += [(start, times) for start in _for_the_rivals(subject, rooms, most, rivals) for times in _SHORTENED]
+        rows = np.unique([*starts, *(_stretched(subject, rooms, start, times) for start, times in tried)], axis=0)
         rows = subject.schema.derived(rows[subject.model.approves(rows)])
         self.subject, self.rows = (
             subject,
@@ -35,7 +39,7 @@ class Candidates:
         self.shares = subject.model.approves(self.rows, rivals.scores(self.rows)).mean(axis=0)
 
     def first(self, wanted: Flags) -> Counterfactual | None:
-        return described(self.subject, self.rows[wanted][0], False) if wanted.any() else None
+        return described(self.subject, self.rows[wanted][0]) if wanted.any() else None
 
     def lasting(self) -> Counterfactual | None:
         subject, model = self.subject, self.subject.model
@@ -67,6 +71,31 @@ def _bolder(subject: Subject, rooms: Sequence[Room], most: int) -> Iterator[Coun
         if not (found := nearest(stricter, rooms, most, budget=BUDGET // 100).found):
             return
         yield found[0]
+
+
+def _for_the_rivals(subject: Subject, rooms: Sequence[Room], most: int, rivals: Panel) -> Iterator[Array]:
+    """One field after another goes to a value that repayers had: whichever raises the more doubtful rivals most."""
+    point, usual = subject.point, subject.space.rows[subject.space.repaid]
+    moves = [
+        (room.column, value)
+        for room in rooms
+        for value in room.keep(
+            np.unique(
+                subject.schema.fields[room.column].floor(np.nanquantile(usual[:, room.column], _PLACES, method="lower"))
+                if room.levels is None
+                else room.levels
+            )
+        )
+    ]
+    for _ in range(most):
+        if not moves:
+            return
+        rows = np.tile(point, (len(moves), 1))
+        rows[np.arange(len(moves)), [column for column, _ in moves]] = [value for _, value in moves]
+        scores = np.vstack([rivals.scores(subject.schema.derived(rows), _ASKED), subject.model.score(rows)])
+        best = np.argmax(np.quantile(scores, 0.15, axis=0) + scores[-1] - subject.model.fired(rows).sum(axis=1))
+        moves = [move for move in moves if move[0] != moves[best][0]]
+        yield (point := rows[best])
 
 
 def _stretched(subject: Subject, rooms: Sequence[Room], start: Array, times: float) -> Array:

@@ -93,7 +93,10 @@ class Situation:
             asks.append("review.again" if self.how == "person" else f"review.{self.law}")
             asks += ["review.directive"] * (self.law == "eu" and self.how != "person" and self.refused >= _DIRECTIVE)
             asks += ["agency.uk"] * (self.law == "uk" and not self.is_late)
-        points: list[str] = [Text(f"elsewhere.ask.{ask}") for ask in asks]
+        points: list[str] = [
+            Text(f"elsewhere.ask.{what}.{how}" if how else f"elsewhere.ask.{what}")
+            for what, _, how in (ask.partition(".") for ask in asks)
+        ]
         points += [Text(f"elsewhere.wrong.{self.law}", words=self.wrong.strip())] if self.wrong.strip() else []
         points += [Text("elsewhere.evidence", words=self.evidence.strip())] if self.evidence.strip() else []
         numbered = [f"{place}. {point}" for place, point in enumerate(points, 1)]

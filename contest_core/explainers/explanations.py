@@ -36,7 +36,9 @@ class Explanations:
         return np.random.default_rng([self.options.seed, zlib.crc32(purpose.encode())])
 
     def nearby(self) -> sampling.Sampler:
-        return sampling.local(self.subject.space, self.subject.point, self.options.neighbourhood)
+        return self.once(
+            "nearby", lambda: sampling.local(self.subject.space, self.subject.point, self.options.neighbourhood)
+        )
 
     def sampler(self) -> sampling.Sampler:
         return self.nearby() if self.options.sampler == "local" else sampling.population(self.subject.space)

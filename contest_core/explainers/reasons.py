@@ -24,11 +24,12 @@ class Reasons:
     average: float
 
 
-def main_reasons(subject: Subject, rng: np.random.Generator, orders: int = 800) -> Reasons:
+def main_reasons(subject: Subject, rng: np.random.Generator, orders: int | None = None) -> Reasons:
     """Turn training rows into the person, one field at a time in random order, and credit each change."""
     if scale := subject.decision.scale:
         return _points_lost(subject, scale)
     columns = np.array(subject.columns)
+    orders = orders or min(800, max(120, 20_000 // len(columns)))  # each takes a score for every field
     half = np.argsort(rng.random((orders // 2, len(columns))), axis=1)
     turn = np.concatenate([half, len(columns) - 1 - half])  # each order and its reverse, to halve the noise
     starts = subject.space.rows[np.resize(rng.permutation(len(subject.space.rows)), len(turn))]

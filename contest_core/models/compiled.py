@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from contest_core.models.decision import Points
 from contest_core.models.encoder import Encoder
@@ -53,14 +54,14 @@ class CompiledModel:
         return build_table(self.flat, self.encoder, self.schema, -1.0) if self.trees else None
 
     def score(self, rows: Array) -> Array:
-        from contest_core.models.kernels import look_up
+        from contest_core.models.kernels import look_up, look_up_by_tree
 
         table = self.table if (len(rows) > _FEW_ROWS and not self.passing) or "table" in vars(self) else None
         if table is None:
             return self.flat.score(self.encoder.transform(rows))[0]
         cells = table.all_cells(rows)
-        flat = self.flat
-        return look_up(cells, table.masks, table.values, flat.intercept[0], flat.divisor[0], flat.logistic[0])
+        rest: tuple[Any, ...] = table.values, self.flat.intercept[0], self.flat.divisor[0], self.flat.logistic[0]
+        return look_up_by_tree(cells, *table.by_tree, *rest) if table.by_tree else look_up(cells, table.masks, *rest)
 
     def boundary(self, threshold: float) -> float:
         """The largest sum of leaves, or log-odds, that is still rejected."""

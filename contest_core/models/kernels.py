@@ -22,6 +22,12 @@ def _lowest_bit(_context: Any, _word: Any) -> Any:
     return types.uint64(types.uint64), emit
 
 
+@njit(cache=True, nogil=True, inline="always")
+def first_leaf(bits: Any, word: int) -> Any:
+    """The highest leaf among the `bits` of a tree's word number `word`."""
+    return 64 * word + np.int64(_lowest_bit(bits))  # type: ignore[call-arg]
+
+
 @compiled
 def link(total: float, divisor: float, logistic: bool) -> float:
     return 1.0 / (1.0 + math.exp(-total)) if logistic else total / divisor
@@ -120,4 +126,25 @@ def look_up(cells: Any, masks: Any, values: Array, intercept: float, divisor: fl
             for word in range(len(mask)):
                 mask[word] &= a[word] & b[word] & c[word] & d[word]
         scores[row] = link(best_total(mask, values, intercept, first), divisor, logistic)
+    return scores
+
+
+@compiled
+def look_up_by_tree(
+    cells: Any, masks: Any, first: Any, fields: Any, values: Array, intercept: float, divisor: float, logistic: bool
+) -> Array:
+    """`look_up` for small trees on a wide table. Tree `t` has a row of `masks`, and its fields from `first[t]` on."""
+    scores, mask = np.full(cells.shape[1], intercept), np.zeros(512, np.uint64)
+    for start in range(0, len(scores), len(mask)):
+        totals = scores[start : start + len(mask)]
+        for tree in range(len(values)):
+            own, leaves = masks[tree], values[tree]
+            for at in range(first[tree], first[tree + 1]):
+                block, is_first = cells[fields[at], start : start + len(mask)], at == first[tree]
+                for row in range(len(totals)):
+                    mask[row] = own[np.uint32(block[row])] & (~np.uint64(0) if is_first else mask[row])
+            for row in range(len(totals)):
+                totals[row] += leaves[first_leaf(mask[row], 0)]
+    for row in range(len(scores)):
+        scores[row] = link(scores[row], divisor, logistic)
     return scores

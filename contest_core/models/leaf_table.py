@@ -9,6 +9,7 @@ search rests on that bound.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from contest_core.models.flat import FlatModels
 from contest_core.schema import Array, Field, Schema
 
 MAX_BYTES = 128_000_000
+_SPARSE = 0.2
 Masks = NDArray[np.uint64]
 
 
@@ -40,6 +42,26 @@ class LeafTable:
         from contest_core.models.kernels import find_cells
 
         return find_cells(rows, *self._layout)
+
+    @cached_property
+    def spans(self) -> tuple[Masks, Masks]:
+        """For each cell, the leaves of all its column's cells up to it, and from it on. A blank stands alone."""
+        up_to, onward = self.masks.copy(), self.masks.copy()
+        for first, stop in pairwise([*self.offsets.values(), len(self.masks)]):
+            for cell in range(first + 2, stop):
+                up_to[cell] |= up_to[cell - 1]
+                onward[first + stop - cell] |= onward[first + stop - cell + 1]
+        return up_to, onward
+
+    @cached_property
+    def by_tree(self) -> tuple[Masks, NDArray[np.intp], NDArray[np.intp]] | None:
+        """Each tree's masks and the fields that it splits on, where trees are small and use few of the fields."""
+        starts = list(self.offsets.values())
+        uses = (np.bitwise_or.reduceat(self.masks, starts) != np.bitwise_and.reduceat(self.masks, starts)).T
+        if len(uses) > len(self.values) or uses.mean() > _SPARSE:
+            return None
+        uses[:, 0] |= ~uses.any(axis=1)
+        return self.masks.T.copy(), np.cumsum([0, *uses.sum(axis=1)]), np.nonzero(uses)[1].copy()
 
     @cached_property
     def _layout(self) -> tuple[NDArray[np.intp], Array]:

@@ -23,6 +23,7 @@ BLANK = {
     "erasure_requested": False,
     "status": ERASED,
     "is_open": False,
+    "shortfall": 1000,
 }
 # These stay, for the overview. The log holds their digest, so neither the list nor an erased case's values may change.
 _KEPT = "demo assignee received due weakness ground outcome days_to_answer against_advice"

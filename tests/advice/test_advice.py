@@ -67,7 +67,7 @@ class Cutoffs(list):
 
 
 @pytest.mark.parametrize(
-    ("cutoffs", "least", "most"), [([10] * 9 + [99], 60, 62), ([55, 70, 80], 81, 100), ([55, 200], None, None)]
+    ("cutoffs", "least", "most"), [([10] * 9 + [99], 63, 65), ([55, 70, 80], 81, 100), ([55, 200], None, None)]
 )
 def test_lasting_advice_keeps_a_margin_and_wins_nine_rivals_in_ten(cutoffs, least, most):
     subject = black_box(uniform_space("a", "b"), lambda rows: rows[:, 0] / 100, [40, 50])

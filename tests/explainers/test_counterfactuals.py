@@ -127,3 +127,24 @@ def test_several_really_differ(home, refused):
         assert len({frozenset(c.changes) for c in found}) == len(found) > 1
         assert [c.distance for c in found] == sorted(c.distance for c in found)
         assert [c.proven_nearest for c in found] == [True] + [False] * (len(found) - 1)
+
+
+def test_a_wide_model_is_scored_exactly_and_an_unfinished_search_says_how_far_it_is_proven():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(0, 101, (1500, 60)).astype(float)
+    repaid = rows[:, :12].sum(axis=1) + rng.normal(0, 40, 1500) > 560
+    space = Space(Schema(fields=tuple(number(f"f{at}") for at in range(60))), rows, repaid)
+    model, reference = fitted(space, "boosting")
+    assert model.table.by_tree
+    assert model.score(rows) == pytest.approx(reference(rows), abs=1e-15)
+    partly = 0
+    for point in rows[model.score(rows) < 0.3][:8]:
+        rooms = rooms_within(subject := Subject(DecisionModel(model), space, point), {})
+        for best in nearest(subject, rooms, 3).found:
+            assert best.proven_nearest
+            for rough in (
+                found for budget in (1000, 3000, 10_000) for found in nearest(subject, rooms, 3, budget=budget).found
+            ):
+                assert rough.none_within - 1e-9 <= best.distance <= rough.distance + 1e-9
+                partly += 0 < rough.none_within < rough.distance
+    assert partly

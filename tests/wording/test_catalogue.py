@@ -25,7 +25,11 @@ STORABLE = re.compile(
 def sources():
     paths = [ROOT / "app.py", *ROOT.glob("contest_core/**/*.py"), *ROOT.glob("pages/**/*.py")]
     texts = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in paths}
-    return {name: ast.parse(text) for name, text in texts.items() if "from contest_core.wording import Text" in text}
+    return {
+        name: ast.parse(text)
+        for name, text in texts.items()
+        if re.search(r"contest_core.wording\S* import .*\bText\b", text) or name.endswith("wording/text.py")
+    }
 
 
 @cache

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from contest_core.explainers.counterfactual.branch_and_bound import next_subset
 from contest_core.explainers.counterfactual.spans import INF, span_of
 from contest_core.models.kernels import best_total, compiled
 from contest_core.schema import Array
@@ -81,7 +80,7 @@ def bisect(
     for size in range(1, min(most, len(moves.column)) + 1):
         boxes, waiting, subset = [np.empty((0, 3))], [(0.0, 0)][:0], np.arange(size)
         subset[-1] -= 1
-        while budget > 0 and next_subset(subset, len(moves.column)):
+        while budget > 0 and _next_subset(subset, len(moves.column)):
             box, tied = np.empty((size, 3)), False
             for at, move in enumerate(subset):
                 box[at, 0], box[at, 1], box[at, 2] = move, moves.low[move], moves.high[move]
@@ -244,3 +243,15 @@ def _cut(moves: Moves, score: Score, box: Array, undecided: Any, cells: Any) -> 
         end = np.rint(cut * moves.per_unit[move])
         end = min(max(end - (end / moves.per_unit[move] > cut), low), high - 1)
     return widest, end, end + 1
+
+
+@compiled
+def _next_subset(subset: Any, fields: int) -> bool:
+    """Step to the next combination, in place."""
+    for position in range(len(subset) - 1, -1, -1):
+        if subset[position] < fields - len(subset) + position:
+            subset[position] += 1
+            for later in range(position + 1, len(subset)):
+                subset[later] = subset[later - 1] + 1
+            return True
+    return False

@@ -1,133 +1,304 @@
 """The compiled core of the exact tree search.
 
-For each set of fields, smallest sets first, it fixes one field after another. A branch is cut when it
-is no nearer than the best so far, or when even the best leaves still within reach fall short.
+It first chooses the fields that change, and then their values.
+
+Fields: each better leaf within reach needs a few fields to change. Sharing its gain among them bounds what a field
+can add to those that are chosen already, so most sets of fields are never looked at.
+
+Values: a box gives each chosen field a range of its options. It is halved, the nearer half first, and dropped when it
+is no nearer than the best so far, or when even the best leaves within it fall short.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from contest_core.models.kernels import best_total, compiled
+from contest_core.models.kernels import best_total, compiled, first_leaf
 from contest_core.schema import Array
 
-_BLOCK = 12
+#: Bounds add in another order than scores do.
+_ROUNDING = 1e-9
+#: The bounds on fields are worked out anew once the best cost has fallen to this part of what they allowed for.
+_RENEWED = 0.7
+
+
+class Options(NamedTuple):
+    """Field `f` has those from `first[f]` to `first[f + 1]`, by their cells. Costs rise both ways from `pivot[f]`."""
+
+    cells: Any
+    costs: Array
+    first: Any
+    pivot: Any
+    #: Each field's cell if it stays.
+    own: Any
+
+
+class Trees(NamedTuple):
+    """A `LeafTable`'s arrays, the leaves that the locked fields allow, and the total that must be passed."""
+
+    masks: Any
+    up_to: Any
+    onward: Any
+    values: Array
+    fixed: Any
+    start: float
+    goal: float
 
 
 @compiled
-def branch_and_bound(
-    masks: Any,
-    costs: Array,
-    first: Any,
-    own: Any,
-    fixed: Any,
-    values: Array,
-    start: float,
-    goal: float,
-    most: int,
-    best: float,
-    budget: int,
-) -> tuple[Any, bool]:
-    """Pick at most `most` options, one to a field, whose total is above `goal` and whose cost is least.
+def branch_and_bound(options: Options, trees: Trees, most: int, best: float, budget: int) -> tuple[Any, bool, int]:
+    """At most `most` options whose total is above the goal and whose cost is least and under `best`.
 
-    Field `f` has the options from `first[f]` to `first[f + 1]`, cheapest first, and `own[f]` if it stays.
-    Returns the options picked, and whether the search ended within `budget` steps.
+    Also gives whether the search ended within `budget` steps, and how many are left.
     """
-    fields, words = own.shape
-    most = min(most, fields)
-    reach, blocks = _unions(masks, first)
-    chosen = np.empty(0, np.int64)
-    stack = np.empty((most + 1, words), np.uint64)
-    trial, scratch = np.empty(words, np.uint64), np.empty(len(values), np.uint64)
-    at, spent, floor = np.zeros(most, np.int64), np.zeros(most), np.zeros(most + 1)
-
-    for size in range(1, most + 1):
-        subset = np.arange(size)
-        subset[-1] -= 1
-        while next_subset(subset, fields):
-            floor[size] = 0.0  # what the fields from each depth on must cost at least
-            for depth in range(size - 1, -1, -1):
-                floor[depth] = floor[depth + 1] + costs[first[subset[depth]]]
-            budget -= 1
-            if floor[0] >= best:
-                depth = -1
+    chosen, most = np.zeros(0, np.int64), min(most, len(options.own))
+    missed = _missed(options, trees, most)
+    own_values = _best_leaves(missed[0], trees.values)
+    need = trees.goal - trees.start - own_values.sum() - _ROUNDING
+    size = 1
+    while size <= most and budget > 0:
+        allowed_for, subset = best, np.zeros(size, np.int64)
+        tree_of, gains, needs = _leaves(options, trees, missed, own_values, size, best)
+        budget -= len(options.own)
+        rank, shares = np.zeros(len(options.own), np.int64), np.zeros((size, len(options.own)))
+        _share(tree_of, gains, needs, rank, subset[:0], size, shares[0])
+        order = _ranked(shares[0], rank)
+        # For each depth: its place in `order`, what the fields before it give, and their least cost.
+        at, base, spent, depth = np.zeros(size, np.int64), np.zeros(size), np.zeros(size), 0
+        rests, at[0] = np.zeros((size, len(order))), -1
+        _best_of_rest(shares[0], order, size - 1, rests[0])
+        while depth >= 0 and budget > 0 and not best < _RENEWED * allowed_for:
+            at[depth] += 1
+            if at[depth] > len(order) - size + depth:
+                depth -= 1
+                continue
+            field = order[at[depth]]
+            cost = spent[depth] + _cost(options, field, options.first[field], options.first[field + 1] - 1)
+            if cost >= best or base[depth] + shares[depth, field] + rests[depth, at[depth]] <= need:
+                continue
+            subset[depth] = field
+            if depth == size - 1:
+                found, best, budget = _values(options, trees, missed, own_values, subset, need, best, budget)
+                chosen = found if len(found) else chosen
             else:
-                _and_others(stack[0], fixed, own, subset)
-                budget -= fields // 8
-                depth, at[0] = 0, first[subset[0]] - 1
-            while depth >= 0 and budget > 0:
-                at[depth] += 1
-                option, field = at[depth], subset[depth]
-                if option >= first[field + 1] or spent[depth] + costs[option] + floor[depth + 1] >= best:
-                    depth -= 1
-                    continue
-                cost = spent[depth] + costs[option]
-                # What the later fields can still afford bounds the leaves that they can reach.
-                trial[:] = stack[depth]
-                for later in range(depth + 1, size):
-                    low, high = first[subset[later]], first[subset[later] + 1]
-                    allowance = best - cost - floor[depth + 1] + costs[low]
-                    row = reach[low + max(np.searchsorted(costs[low:high], allowance, side="right") - 1, 0)]
-                    _and(trial, trial, row)
-                if (option - first[field]) % _BLOCK == 0 and option + 2 < first[field + 1]:
-                    budget -= 1
-                    _and(stack[depth + 1], trial, blocks[option])
-                    if best_total(stack[depth + 1], values, start, scratch) <= goal:
-                        at[depth] += _BLOCK - 1
-                        continue
-                budget -= 1
-                _and(trial, trial, masks[option])
-                if best_total(trial, values, start, scratch) <= goal:
-                    continue
-                if depth == size - 1:
-                    best, chosen = cost, at[:size].copy()
+                depth, budget = depth + 1, budget - 8
+                base[depth] = _share(tree_of, gains, needs, rank, subset[:depth], size - depth, shares[depth])
+                _best_of_rest(shares[depth], order, size - depth - 1, rests[depth])
+                at[depth], spent[depth] = at[depth - 1], cost
+        size += depth < 0
+    return chosen, size > most, budget
+
+
+@compiled
+def _missed(options: Options, trees: Trees, most: int) -> Any:
+    """Row `n` has the leaves that exactly `n` of the free fields rule out as they are."""
+    missed = np.zeros((most + 1, len(trees.fixed)), np.uint64)
+    for word, bits in enumerate(trees.fixed):
+        missed[0, word] = bits
+    for cell in options.own:
+        _count_in(missed, trees.masks[cell])
+    return missed
+
+
+@compiled
+def _count_in(missed: Any, own: Any) -> None:
+    """Move each leaf that `own` rules out one row down."""
+    for count in range(len(missed) - 1, 0, -1):
+        for word in range(len(own)):
+            missed[count, word] = (missed[count, word] & own[word]) | (missed[count - 1, word] & ~own[word])
+    for word in range(len(own)):
+        missed[0, word] &= own[word]
+
+
+@compiled
+def _best_leaves(mask: Any, values: Array) -> Array:
+    found = np.zeros(len(values))
+    for word in range(len(mask) - 1, -1, -1):
+        if mask[word]:
+            found[word % len(values)] = values[word % len(values), first_leaf(mask[word], word // len(values))]
+    return found
+
+
+@compiled
+def _leaves(
+    options: Options, trees: Trees, missed: Any, own_values: Array, size: int, best: float
+) -> tuple[Any, Array, Any]:
+    """Better leaves within reach, by tree and best first: each one's tree, gain and fields, padded with -1."""
+    count, near = len(own_values), np.zeros(len(trees.fixed), np.uint64)
+    for changes in range(1, size + 1):
+        for word in range(len(near)):
+            near[word] |= missed[changes, word]
+    for field, cell in enumerate(options.own):
+        low, high = _affordable(options, options.first[field], options.first[field + 1] - 1, best)
+        own = trees.masks[cell]
+        for word in range(len(near)):
+            reached = (
+                trees.up_to[options.cells[high], word] & trees.onward[options.cells[low], word]
+                if low <= high
+                else own[word]
+            )
+            near[word] &= own[word] | reached
+    place, found = np.zeros((count, trees.values.shape[1]), np.int64), 0
+    tree_of, gains = np.zeros(place.size, np.int64), np.zeros(place.size)
+    for tree in range(count):
+        for word in range(tree, len(near), count):
+            bits = near[word]
+            while bits:
+                leaf, bits = first_leaf(bits, word // count), bits & (bits - np.uint64(1))
+                if trees.values[tree, leaf] > own_values[tree]:
+                    place[tree, leaf], tree_of[found], gains[found] = (
+                        found,
+                        tree,
+                        trees.values[tree, leaf] - own_values[tree],
+                    )
+                    found += 1
                 else:
-                    _and(stack[depth + 1], stack[depth], masks[option])
-                    depth += 1
-                    at[depth], spent[depth] = first[subset[depth]] - 1, cost
-            if budget <= 0:
-                return chosen, False
-    return chosen, True
+                    near[word] ^= np.uint64(1) << np.uint64(leaf % 64)
+    needs, filled = np.full((found, size), -1, np.int64), np.zeros(found, np.int64)
+    for field, cell in enumerate(options.own):
+        for word in range(len(near)):
+            bits = near[word] & ~trees.masks[cell, word]
+            while bits:
+                at = place[word % count, first_leaf(bits, word // count)]
+                needs[at, filled[at]], bits = field, bits & (bits - np.uint64(1))
+                filled[at] += 1
+    return tree_of[:found], gains[:found], needs
 
 
 @compiled
-def _and(out: Any, a: Any, b: Any) -> None:
-    for word in range(len(out)):
-        out[word] = a[word] & b[word]
+def _share(tree_of: Any, gains: Array, needs: Any, rank: Any, chosen: Any, more: int, shares: Array) -> float:
+    """The most that the `chosen` fields gain. `shares` bounds what each later one adds, among `more` of them."""
+    # 0 for a field that is chosen, 1 for a later one, and too many for one that was passed over.
+    weight, total, first = np.zeros(len(rank), np.int64), 0.0, 0
+    for field in range(len(rank)):
+        shares[field], weight[field] = 0, more + 1 if len(chosen) and rank[field] < rank[chosen[-1]] else 1
+    for field in chosen:
+        weight[field] = 0
+    others, in_tree, last_tree = np.zeros(len(gains), np.int64), np.zeros(len(rank)), np.full(len(rank), -1, np.int64)
+    while first < len(gains):
+        tree, stop, base = tree_of[first], first, 0.0
+        while stop < len(gains) and tree_of[stop] == tree:
+            for at in range(needs.shape[1] if not base else 0):
+                others[stop] += weight[needs[stop, at]] if needs[stop, at] >= 0 else 0
+            base, stop = base or (0.0 if others[stop] else gains[stop]), stop + 1
+        for leaf in range(first, stop):
+            for at in range(needs.shape[1] if 0 < others[leaf] <= more else 0):
+                field = needs[leaf, at]
+                if field >= 0 and weight[field]:
+                    before = in_tree[field] if last_tree[field] == tree else 0.0
+                    in_tree[field], last_tree[field] = max((gains[leaf] - base) / others[leaf], before), tree
+                    shares[field] += in_tree[field] - before
+        total, first = total + base, stop
+    return total
 
 
 @compiled
-def _and_others(out: Any, fixed: Any, own: Any, subset: Any) -> None:
-    """The leaves left by the fields that stay as they are."""
-    out[:] = fixed
-    position = 0
-    for field in range(len(own)):
-        if position < len(subset) and subset[position] == field:
-            position += 1
-        else:
-            _and(out, out, own[field])
+def _ranked(shares: Array, rank: Any) -> Any:
+    """The fields by falling share. Fills in each one's place."""
+    order = np.zeros(len(rank), np.int64)
+    for field in range(len(shares)):
+        rank[field] = 0
+        for other in range(len(shares)):
+            rank[field] += shares[other] > shares[field] or (shares[other] == shares[field] and other < field)
+        order[rank[field]] = field
+    return order
 
 
 @compiled
-def _unions(masks: Any, first: Any) -> tuple[Any, Any]:
-    """For each option, the leaves of all up to it, and those of the block that it starts."""
-    reach, blocks = masks.copy(), masks.copy()
-    for field in range(len(first) - 1):
-        for option in range(first[field] + 1, first[field + 1]):
-            head = option - (option - first[field]) % _BLOCK
-            for word in range(masks.shape[1]):
-                reach[option, word] |= reach[option - 1, word]
-                blocks[head, word] |= masks[option, word]
-    return reach, blocks
+def _best_of_rest(shares: Array, order: Any, count: int, rests: Array) -> None:
+    """For each place in `order`, the sum of the `count` largest shares after it."""
+    largest = np.zeros(count)
+    for at in range(len(order) - 1, -1, -1):
+        rests[at], share = largest.sum(), shares[order[at]]
+        for place in range(count):
+            largest[place], share = max(largest[place], share), min(largest[place], share)
 
 
 @compiled
-def next_subset(subset: Any, fields: int) -> bool:
-    """Step to the next combination, in place."""
-    for position in range(len(subset) - 1, -1, -1):
-        if subset[position] < fields - len(subset) + position:
-            subset[position] += 1
-            for later in range(position + 1, len(subset)):
-                subset[later] = subset[later - 1] + 1
-            return True
-    return False
+def _cost(options: Options, field: int, low: int, high: int) -> float:
+    """That of the cheapest option from `low` to `high`."""
+    pivot = options.pivot[field]
+    return min(options.costs[min(max(pivot - 1, low), high)], options.costs[min(max(pivot, low), high)])
+
+
+@compiled
+def _affordable(options: Options, low: int, high: int, most: float) -> tuple[int, int]:
+    while low <= high and options.costs[low] >= most:
+        low += 1
+    while low <= high and options.costs[high] >= most:
+        high -= 1
+    return low, high
+
+
+@compiled
+def _opened(options: Options, trees: Trees, missed: Any, subset: Any) -> Any:
+    """The leaves that no field but these rules out."""
+    among, allowed = np.zeros((len(subset) + 1, len(trees.fixed)), np.uint64), np.zeros(len(trees.fixed), np.uint64)
+    for word in range(len(allowed)):
+        among[0, word] = ~np.uint64(0)
+    for field in subset:
+        _count_in(among, trees.masks[options.own[field]])
+    for changes in range(len(among)):
+        for word in range(len(allowed)):
+            allowed[word] |= among[changes, word] & missed[changes, word]
+    return allowed
+
+
+@compiled
+def _values(
+    options: Options, trees: Trees, missed: Any, own_values: Array, subset: Any, need: float, best: float, budget: int
+) -> tuple[Any, float, int]:
+    """The cheapest options of just these fields, if they pass the goal under `best`; the new best; the steps left."""
+    size, count, chosen = len(subset), len(own_values), np.zeros(0, np.int64)
+    words, allowed = len(trees.fixed), _opened(options, trees, missed, subset)
+    active, moving = np.zeros(count, np.int64), 0
+    for tree in range(count):
+        differs = False
+        for word in range(tree, words, count):
+            differs |= allowed[word] != missed[0, word]
+        active[moving], moving = tree, moving + differs
+    rows, stack, top = np.zeros((2, size), np.int64), np.zeros((64 * size, size, 2), np.int64), 0
+    for at in range(size):
+        stack[0, at, 0], stack[0, at, 1] = options.first[subset[at]], options.first[subset[at] + 1] - 1
+    budget -= 2
+    while top >= 0 and budget > 0:
+        box, cost, widest = stack[top], 0.0, 0
+        for at in range(size):
+            cost += _cost(options, subset[at], box[at, 0], box[at, 1])
+        top -= 1
+        if cost >= best:
+            continue
+        for at in range(size):
+            spare = best - cost + _cost(options, subset[at], box[at, 0], box[at, 1])
+            low, high = _affordable(options, box[at, 0], box[at, 1], spare * (1 + 1e-12))
+            box[at, 0], box[at, 1], rows[0, at], rows[1, at] = low, high, options.cells[low], options.cells[high]
+            widest = at if high - low > box[widest, 1] - box[widest, 0] else widest
+        budget, gain = budget - 1, 0.0
+        for tree in active[:moving]:
+            for word in range(tree, words, count):
+                bits = allowed[word]
+                for at in range(size):
+                    bits &= trees.onward[rows[0, at], word] & trees.up_to[rows[1, at], word]
+                if bits:
+                    gain += trees.values[tree, first_leaf(bits, word // count)] - own_values[tree]
+                    break
+        if gain <= need:
+            continue
+        low, high, pivot = box[widest, 0], box[widest, 1], options.pivot[subset[widest]]
+        if low < high:
+            middle = pivot if low < pivot <= high else (low + high + 1) // 2
+            upper_first = options.costs[middle] < options.costs[middle - 1]
+            for at in range(size):
+                stack[top + 2, at, 0], stack[top + 2, at, 1] = box[at, 0], box[at, 1]
+            stack[top + 1 + upper_first, widest, 0], stack[top + 2 - upper_first, widest, 1] = middle, middle - 1
+            top += 2
+            continue
+        exact = allowed.copy()
+        for at in range(size):
+            for word in range(words):
+                exact[word] &= trees.masks[rows[0, at], word]
+        if best_total(exact, trees.values, trees.start, np.zeros(count, np.uint64)) > trees.goal:
+            best, chosen = cost, np.zeros(size, np.int64)
+            for at in range(size):
+                chosen[at] = box[at, 0]
+    return chosen, best, budget if top < 0 else 0

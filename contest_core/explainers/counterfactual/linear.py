@@ -55,8 +55,8 @@ class _OutOfBudgetError(Exception):
 
 def search(
     subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
-) -> tuple[Array | None, bool]:
-    """The nearest flip found, and whether the search was complete."""
+) -> tuple[Array | None, float]:
+    """As `trees.search`."""
     sign = -1.0 if subject.decision.approved else 1.0
     total = model.flat.intercept[0] + sum(terms_of(model, c, subject.point[[c]])[0] for c in model.columns)
     need = sign * (model.boundary(subject.model.threshold) - total) + 1e-12
@@ -65,8 +65,8 @@ def search(
     try:
         solver.choose(0, size, need, 0.0, {}, [])
     except _OutOfBudgetError:
-        return solver.point, False
-    return solver.point, True
+        return solver.point, 0.0
+    return solver.point, math.inf
 
 
 def terms_of(model: CompiledModel, column: int, values: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from contest_core.explainers.counterfactual import black_box, linear, trees
 from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel
-from contest_core.schema import Array, Value
+from contest_core.schema import Array, Field, Value
 
 #: Budgets count steps and not seconds, so that a result does not depend on the machine.
 BUDGET = 3_000_000
@@ -24,6 +25,8 @@ class Counterfactual:
     probability_good: float
     #: Whether nothing nearer exists within the limits of the search that found it.
     proven_nearest: bool
+    #: Else, nothing is nearer than this.
+    none_within: float = 0.0
 
     def point(self, subject: Subject) -> Array:
         return subject.schema.encode(subject.schema.decode(subject.point) | self.changes)
@@ -39,47 +42,55 @@ def nearest(
     subject: Subject, rooms: Sequence[Room], max_changes: int, *, closer_than: float = np.inf, budget: int = BUDGET
 ) -> Search:
     """The nearest record with the other decision."""
-    rooms = [room for room in rooms if len(room.values(subject.schema.fields[room.column], 3))]
+    rooms = [room for room in rooms if _has_values(room, subject.schema.fields[room.column])]
     if not rooms:
         return Search((), "none_exists")
     scorer, size = subject.model.scorer, min(max_changes, len(rooms))
-    point, proven, settled = None, False, False
+    point, clear, settled = None, 0.0, False
     if isinstance(scorer, CompiledModel):
-        point, proven, settled = _exact(subject, scorer, rooms, size, closer_than, budget)
+        point, clear, settled = _exact(subject, scorer, rooms, size, closer_than, budget)
     if point is not None and not _flips(subject, rooms, point):
-        point, proven, settled = None, False, False
+        point, clear, settled = None, 0.0, False
     if not settled:
         better = black_box.search(subject, rooms, size, _reach(subject, point, closer_than))
         point = point if better is None else better
     if point is None:
-        return Search((), "none_exists" if proven else "stopped")
-    return Search((described(subject, point, proven),), "found")
+        return Search((), "none_exists" if clear == np.inf else "stopped")
+    return Search((described(subject, point, clear),), "found")
+
+
+@lru_cache(maxsize=2048)
+def _has_values(room: Room, field: Field) -> bool:
+    return len(room.values(field, 3)) > 0
 
 
 def _exact(
     subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
-) -> tuple[Array | None, bool, bool]:
-    """The nearest flip found, whether that is proven, and whether it is too near to that to be bettered."""
+) -> tuple[Array | None, float, bool]:
+    """The nearest flip found, how far none is proven to be nearer, and whether a search by scores is needless."""
 
-    def by_score(rooms: list[Room]) -> tuple[Array | None, bool]:
+    def by_score(rooms: list[Room]) -> tuple[Array | None, float, bool]:
         if subject.decision.rules or not rooms:
-            return None, True
-        return (trees.search if model.trees else linear.search)(subject, model, rooms, size, closer_than, budget)
+            return None, np.inf, True
+        point, clear = (trees.search if model.trees else linear.search)(
+            subject, model, rooms, size, closer_than, budget
+        )
+        return point, clear, clear == np.inf or (point is not None and model.trees > 0)
 
     if not (tied := subject.model.tied & {room.column for room in rooms}):
-        point, proven = by_score(list(rooms))
-        return point, proven, proven
+        return by_score(list(rooms))
     only_ruled = not tied & set(subject.schema.parts(set(model.columns) & set(subject.schema.formulas)))
     if only_ruled and not (subject.decision.approved or subject.decision.rules):  # rules only take answers away
-        point, proven = by_score([room for room in rooms if room.column in model.columns])
+        point, clear, settled = by_score([room for room in rooms if room.column in model.columns])
         if point is None or _flips(subject, rooms, point):
-            return point, proven, proven
+            return point, clear, settled
+
     from contest_core.explainers.counterfactual import bisection, whole
 
-    point, proven = by_score([room for room in rooms if room.column not in tied])
+    point, clear, settled = by_score([room for room in rooms if room.column not in tied])
     nearer, ending = whole.search(subject, model, rooms, size, _reach(subject, point, closer_than), budget)
     point = point if nearer is None else nearer
-    return point, proven and ending == bisection.PROVEN, proven and ending != bisection.STOPPED
+    return point, clear if ending == bisection.PROVEN else 0.0, settled and ending != bisection.STOPPED
 
 
 def _flips(subject: Subject, rooms: Sequence[Room], point: Array) -> bool:
@@ -89,7 +100,11 @@ def _flips(subject: Subject, rooms: Sequence[Room], point: Array) -> bool:
 
 
 def _reach(subject: Subject, point: Array | None, closer_than: float) -> float:
-    return closer_than if point is None else float(subject.space.distance(subject.point, point, subject.columns))
+    return closer_than if point is None else float(subject.space.distance(subject.point, point, _moved(subject, point)))
+
+
+def _moved(subject: Subject, point: Array) -> list[int]:
+    return [column for column in subject.columns if point[column] != subject.point[column]]
 
 
 def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: int = 3) -> Search:
@@ -98,19 +113,21 @@ def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: in
     found = list(search.found)
     while search.found and len(found) < count:
         moved = found[-1].point(subject)
-        lead = max(rooms, key=lambda room: float(subject.space.distance(subject.point, moved, [room.column])))
-        rooms = [room for room in rooms if room is not lead]
+        changed = [room.column for room in rooms if moved[room.column] != subject.point[room.column]]
+        lead = max(changed, key=lambda column: float(subject.space.distance(subject.point, moved, [column])))
+        rooms = [room for room in rooms if room.column != lead]
         search = nearest(subject, rooms, max_changes, budget=BUDGET // 10)
         found += [Counterfactual(c.changes, c.distance, c.probability_good, False) for c in search.found]
     return Search(tuple(sorted(found, key=lambda c: c.distance)), "found") if found else search
 
 
-def described(subject: Subject, point: Array, proven: bool) -> Counterfactual:
+def described(subject: Subject, point: Array, clear: float = 0.0) -> Counterfactual:
     before, after = subject.schema.decode(subject.point), subject.schema.decode(point)
     after = {name: value for name, value in after.items() if not subject.schema[name].formula}
     return Counterfactual(
         changes={name: value for name, value in after.items() if value != before[name]},
-        distance=float(subject.space.distance(subject.point, point, subject.columns)),
+        distance=(distance := _reach(subject, point, 0)),
         probability_good=subject.model.decide(point).probability_good,
-        proven_nearest=proven,
+        proven_nearest=clear == np.inf,
+        none_within=min(clear, distance),
     )

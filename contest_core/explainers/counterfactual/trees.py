@@ -13,42 +13,54 @@ from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel
 from contest_core.models.leaf_table import LeafTable
-from contest_core.schema import Array, Field
+from contest_core.schema import Array, Field, Space
+
+#: If a first try with this part of the budget is not enough, nearer rings are proven empty one after another.
+_FIRST_TRY, _RINGS = 0.25, (0.4, 0.6, 0.75, 0.9, 1.0)
 
 
 def search(
     subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
-) -> tuple[Array | None, bool]:
-    """The nearest flip found, and whether the search was complete."""
-    from contest_core.explainers.counterfactual.branch_and_bound import branch_and_bound
+) -> tuple[Array | None, float]:
+    """The nearest flip found, and the distance within which there is proven to be no other. Infinite is a proof."""
+    from contest_core.explainers.counterfactual.branch_and_bound import Options, Trees, branch_and_bound
 
     goal, start = model.boundary(subject.model.threshold), model.flat.intercept[0]
     table = model.mirrored_table if subject.decision.approved else model.table
     if subject.decision.approved:  # "at most the boundary" is "above its mirror image"
         goal, start = np.nextafter(-goal, -np.inf), -start
     if table is None:
-        return None, False
+        return None, 0.0
+
     own = dict(zip(table.cuts, table.all_cells(subject.point[None])[:, 0].tolist(), strict=True))
-    options = {room.column: _options(subject, table, room, own[room.column], closer_than) for room in rooms}
-    # The field with most candidates goes last, where whole blocks of them are ruled out at once.
-    free = sorted((column for column in options if len(options[column][0])), key=lambda c: len(options[c][0]))
-    if not free:
-        return None, True
-    values, costs, cells = (np.concatenate(part) for part in zip(*(options[column] for column in free), strict=True))
-    first = np.cumsum([0, *(len(options[column][0]) for column in free)])
-    fixed = np.bitwise_and.reduce(table.masks[[cell for c, cell in own.items() if c not in free]], axis=0)
-    own_masks = table.masks[[own[column] for column in free]]
-    chosen, complete = branch_and_bound(
-        table.masks[cells], costs, first, own_masks, fixed, table.values, start, goal, size, closer_than**2, budget
-    )
+    each = {room.column: _options(subject.space, table, room, own[room.column]) for room in rooms}
+    if not (free := [column for column in each if len(each[column][0])]):
+        return None, np.inf
+    values, costs, cells = (np.concatenate(part) for part in zip(*(each[column] for column in free), strict=True))
+    first = np.cumsum([0, *(len(each[column][0]) for column in free)])
+    pivot = first[:-1] + [np.searchsorted(each[column][2], own[column]) for column in free]
+    options = Options(cells, costs, first, pivot, np.array([own.pop(column) for column in free]))
+    fixed = np.bitwise_and.reduce(table.masks[list(own.values())], axis=0)
+    trees = Trees(table.masks, *table.spans, table.values, fixed, float(start), float(goal))
+
+    chosen, complete, _ = branch_and_bound(options, trees, size, float(closer_than) ** 2, int(_FIRST_TRY * budget))
+    reach, clear = np.sqrt(costs[chosen].sum()) if len(chosen) else closer_than, np.inf if complete else 0.0
+    budget -= int(_FIRST_TRY * budget)
+    for ring in () if complete else reach * np.array(_RINGS) if np.isfinite(reach) else [reach]:
+        nearer, complete, budget = branch_and_bound(options, trees, size, float(ring) ** 2, budget)
+        chosen = nearer if len(nearer) else chosen
+        if complete:
+            clear = np.inf if len(nearer) or ring == reach else float(ring)
+        if not complete or len(nearer):
+            break
     if not len(chosen):
-        return None, complete
+        return None, clear
     point = subject.point.copy()
     point[np.array(free)[np.searchsorted(first, chosen, side="right") - 1]] = values[chosen]
-    return point, complete
+    return point, clear
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _beside_cuts(table: LeafTable, column: int, field: Field) -> Array:
     """The legal values on either side of each split."""
     cuts = np.asarray(table.cuts[column])
@@ -56,18 +68,18 @@ def _beside_cuts(table: LeafTable, column: int, field: Field) -> Array:
     return np.concatenate([below, np.round(below + field.step, field.decimals)])
 
 
-def _options(subject: Subject, table: LeafTable, room: Room, own_cell: int, closer_than: float) -> tuple[Array, ...]:
-    """A field's candidates, cheapest first: their values, squared distances and cells."""
-    field = subject.schema.fields[room.column]
+@lru_cache(maxsize=2048)
+def _options(space: Space, table: LeafTable, room: Room, own_cell: int) -> tuple[Array, ...]:
+    """A field's candidates, in the order of their cells: their values, squared distances and cells."""
+    field = space.schema.fields[room.column]
     if field.levels:
         values = room.values(field, 0)
     else:
         ends = [field.ceil(room.low), field.floor(room.high)]
         ends += [np.round(code + way * field.step, field.decimals) for code in room.barred for way in (-1, 1)]
         values = room.keep(np.concatenate([_beside_cuts(table, room.column, field), ends]))
-    steps = subject.space.steps(room.column, room.own, values)
+    steps = space.steps(room.column, room.own, values)
     keep, cells = np.argsort(steps, kind="stable"), table.cells(room.column, values)
-    if not field.levels:  # the cheapest of each cell
-        keep = keep[np.sort(np.unique(cells[keep], return_index=True)[1])]
-    keep = keep[(cells[keep] != own_cell) & (steps[keep] < closer_than)]
+    keep = keep[np.unique(cells[keep], return_index=True)[1]]  # the cheapest of each cell
+    keep = keep[cells[keep] != own_cell]
     return values[keep], steps[keep] ** 2, cells[keep]

@@ -89,10 +89,7 @@ def _score(model: CompiledModel, threshold: float, approved: bool) -> Score | No
         examples = levels if len(levels) else np.array([*cuts[column], 0.5])
         added = sign * linear.terms_of(model, column, np.array([np.nan, *examples]))
         terms += [added[0], *(added[1:] - slopes[column] * examples)]
-    masks = np.array([table.masks] * 3) if table else np.empty((3, 0, 0), np.uint64)
-    for column in model.columns if table else ():
-        block = masks[:, offsets[column] + 1 :][:, : len(cuts[column]) + 1]
-        block[1], block[2] = np.bitwise_or.accumulate(block[0]), np.bitwise_or.accumulate(block[0, ::-1])[::-1]
+    masks = np.array([table.masks, *table.spans]) if table else np.empty((3, 0, 0), np.uint64)
     return Score(
         start=sign * model.flat.intercept[0],
         goal=np.nextafter(-goal, -np.inf) if approved else goal,
