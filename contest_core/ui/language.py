@@ -46,7 +46,15 @@ def switch() -> None:
 
     state, offered = st.session_state, languages.offered()
     key, label = f"language {state['language']}", Text("shell.language")
-    st.selectbox(label, offered, offered.index(state["language"]), languages.name_of, key, on_change=chosen)
+    st.selectbox(
+        label,
+        offered,
+        offered.index(state["language"]),
+        languages.name_of,
+        key,
+        on_change=chosen,
+        placeholder=Text("shell.choose"),
+    )
 
 
 def tell_browser() -> None:

@@ -34,7 +34,7 @@ ODD = str.maketrans(
     )
 )
 #: Names, Streamlit's names for its icons, and scikit-learn's for its settings.
-NOT_ENGLISH = r"Contest|[Ss]tandard|paper-\w+|all-fields|\S*_\S*|Test \w+|Esperanto|English"
+NOT_ENGLISH = r"[0-9a-f]{16,}|Contest|[Ss]tandard|paper-\w+|all-fields|\S*_\S*|Test \w+|Esperanto|English"
 PAGES = "dashboard decision intuitions explanations corrections opinions evidence verdict dispute my-case start"
 WORDS_SHOWN = """() => {
   const hidden = document.createElement("style");
