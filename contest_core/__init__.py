@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from contest_core.errors import InputError
 
 if TYPE_CHECKING:
-    from contest_core.api import Assessment, Workspace, open_workspace
+    from contest_core.api import Assessment, Workspace, create_workspace, open_workspace
 
-__all__ = ["Assessment", "InputError", "Workspace", "open_workspace"]
+__all__ = ["Assessment", "InputError", "Workspace", "create_workspace", "open_workspace"]
 
 
 def __getattr__(name: str) -> Any:

@@ -36,7 +36,7 @@ CALLS = {
     **_each(STAFF, "importing", "import_decisions"),
     **_each(STAFF, "imports", "listing entries export batches_of"),
     **_each(ADMIN, "imports", "remove"),
-    **_each(STAFF, "audits", "to_file open_case"),
+    **_each(STAFF, "audits", "to_file rows open_case"),
     **_each(READERS, "audits", "portfolio run result state find export"),
     **_each(ADMIN, "past_loans", "taking derive describe change_field apply_dictionary dictionary_csv"),
     **_each(ADMIN, "new_models", "add"),

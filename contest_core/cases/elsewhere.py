@@ -56,7 +56,7 @@ class Situation:
             "refused": self.refused,
             "arrives": self.arrives,
             "due": self.due,
-            "lender": " ".join(lender.split("\n")[:1]),
+            "lender": ", ".join(filter(None, map(str.strip, lender.splitlines()))),
         }
         to = Text(f"elsewhere.authority.{self.law}") if kind == "complaint" and self.law != "uk" else lender
         subject = [

@@ -3,11 +3,12 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import typer
 
 from contest_core.intervals import Mean, in_words
+from contest_core.progress import ProgressBar as ProgressBar
 from contest_core.wording import Text
 
 if TYPE_CHECKING:
@@ -15,24 +16,6 @@ if TYPE_CHECKING:
     from contest_core.workspace.folder import WorkspaceFolder
 
 _SUCCESSES = ("models.reproduces.", "scorecards.reproduced", "formulas.refuses")
-
-
-class ProgressBar:
-    """A bar on standard error, which appears only once there is progress to show."""
-
-    def __init__(self, work: str) -> None:
-        self._label = Text(f"commands.progress.{work}")
-        self._bar: Any = None
-
-    def __call__(self, done: int, total: int) -> None:
-        from tqdm import tqdm
-
-        if self._bar is None:
-            self._bar = tqdm(total=total, initial=done, desc=self._label, mininterval=1, unit="")
-        self._bar.update(done - self._bar.n)
-        if done == total:
-            self._bar.close()
-            self._bar = None
 
 
 def open_folder() -> "WorkspaceFolder":

@@ -74,7 +74,7 @@ def read_people(
 ) -> People:
     """Every line becomes an applicant or is named as a fault; none is dropped."""
     header, body = _header(lines, schema)
-    places, id_at = _places(header, schema, needed), _id_place(header, schema)
+    places, id_at = _places(header, schema, needed), id_place(header, schema)
     derived = {name: places.pop(name) for name in list(places) if schema[name].formula}
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
     spare = [body.pop(0)] if body and is_second_header(header, body[0], body[1:]) else []
@@ -189,7 +189,7 @@ def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -
     return places
 
 
-def _id_place(header: Sequence[object], schema: Schema) -> int | None:
+def id_place(header: Sequence[object], schema: Schema) -> int | None:
     keys = [name_key(cell or "") for cell in header]
     usual = [name for name in _ID_NAMES if not schema.find(name)]
     names = [name for name in (name_key(schema.identifier), *usual) if name and name in keys]
@@ -199,5 +199,8 @@ def _id_place(header: Sequence[object], schema: Schema) -> int | None:
 
 
 def _identifier(line: Line, at: int | None, row: int) -> str:
-    cell = line.cells[at] if at is not None and is_filled(line.cells[at]) else row
+    return identifier_text(line.cells[at] if at is not None and is_filled(line.cells[at]) else row)
+
+
+def identifier_text(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()

@@ -48,7 +48,7 @@ class ModelSpec(Frozen):
     #: Whether it was seen to reproduce the lender's own scores.
     checked: bool = False
     #: Where rivals come from: the process, the imported model's own recipe, neither, or scorecards binned anew.
-    rivals: Literal["process", "recipe", "stand_ins", "cards"] = "process"
+    rivals: Literal["process", "recipe", "stand_ins", "cards", "given"] = "process"
 
     @property
     def stand_ins(self) -> bool:

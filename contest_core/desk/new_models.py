@@ -22,6 +22,7 @@ from contest_core.models.foreign import cloning, deciding, recipes
 from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to, scorable_blanks
+from contest_core.models.foreign.given import given_panel
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.scorecards import learning
@@ -61,6 +62,8 @@ class Order:
     product: str = ""
     #: How much lower than the model's a rival's AUC may be, in a process of Contest's or a declared one.
     tolerance: float | None = None
+    #: Fitted models that vote in the place of Contest's rivals.
+    rivals: tuple[Foreign, ...] = ()
 
 
 @allowed("admin")
@@ -73,6 +76,8 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
         raise InputError(Text("scorecards.cutoff-without-card"))
     if isinstance(order.foreign, Card) and (order.threshold != deciding.DEFAULT or order.good_class):
         raise InputError(Text("scorecards.threshold-with-card"))
+    if order.rivals and not isinstance(order.foreign, Foreign):
+        raise InputError(Text("notebook.rivals-need-model"))
     if not (order.foreign and order.scores):
         return _add(desk, dataset, order, None, progress)
     scored, recorded = with_scores(dataset, order.scores, desk.workspace.data)
@@ -134,14 +139,17 @@ def _add(
         else _clonable(cloning.recipe_of(original, stated), model, dataset, notes)
     )
     without_recipe = "process" if order.process else "stand_ins"
-    used, rivals = [dataset.schema.names[column] for column in model.columns], "recipe" if cloned else without_recipe
+    given = given_panel(order.rivals, original, dataset, order.good_class) if order.rivals else None
+    rivals = "given" if given else "recipe" if cloned else without_recipe
+    used = [dataset.schema.names[column] for column in (original if given else model).columns]
     summary, checked = Text(f"versions.imported.{original.foreign.kind}"), recorded is not None
     spec = _spec(dataset, used, order, summary=summary, imported=True, blanks=blanks, checked=checked, rivals=rivals)
     notes += _remarks(model, spec, dataset)
     files = {"model": packing.pack_model(model, space, process, recipe)}
     files |= {"recipe": packing.pack_recipe(cloned)} if cloned else {}
+    files |= {"rivals": packing.pack_panel(given)} if given else {}
     if isinstance(model, ForeignModel) and not files["model"].file:
-        return _keep_in_memory(desk, order.name, spec, dataset, model, files["model"]), notes
+        return _keep_in_memory(desk, order.name, spec, dataset, model, files), notes
     name = store(desk, order.name, spec, dataset, lambda _: files, progress)
     return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
 
@@ -257,7 +265,7 @@ def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> Mode
 def _try_out(process: Process, dataset: Dataset) -> None:
     rows = dataset.split[0][:300]
     for family in process.families:
-        if family in ("own", "card"):
+        if family in ("own", "card", "given"):
             raise unknown("kind", family, ["forest", "boosting", "logistic", "tree"])
         recipe: Recipe = process.first(family)
         try:
@@ -304,13 +312,21 @@ def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Data
 
 
 def _keep_in_memory(
-    desk: Desk, name: str | None, spec: ModelSpec, dataset: Dataset, model: ForeignModel, stored: models.Stored
+    desk: Desk,
+    name: str | None,
+    spec: ModelSpec,
+    dataset: Dataset,
+    model: ForeignModel,
+    files: dict[str, models.Stored],
 ) -> str:
     """A function that no other process could import serves this one only."""
     workspace, known = desk.workspace, desk.workspace.in_memory
     name = versions.new_name(workspace.models, name or f"function-{len(known) + 1}", list(known))
     folder = tempfile.TemporaryDirectory(prefix="contest-")
-    models.save(Path(folder.name, "model.npz"), stored)
+    for part, stored in files.items():
+        models.save(Path(folder.name, f"{part}.npz"), stored)
     added = known[name] = Deployment(name, spec, dataset, Path(folder.name), workspace.on_progress)
-    vars(added).update(model=replace(model, fingerprint=stored.header["fingerprint"]), kept_until_collected=folder)
+    vars(added).update(
+        model=replace(model, fingerprint=files["model"].header["fingerprint"]), kept_until_collected=folder
+    )
     return name

@@ -11,7 +11,7 @@ from contest_core.evidence.blanks import Lack, lacks
 from contest_core.evidence.corrections import correct
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.reasons import Reason
-from contest_core.grounds import claims_of, continuity, correction
+from contest_core.grounds import Claim, Claims, claims_of, continuity, correction
 from contest_core.grounds.judging import conflict, judge
 from contest_core.inquiry import pointing
 from contest_core.inquiry.inquiry import Inquiry
@@ -47,6 +47,11 @@ class Board:
         if earlier:
             self.inquiry.learn_from(earlier.inquiry)
             self.shown.learn_from(earlier.shown)
+
+    def without(self, claims: Sequence[Claim]) -> "Board":
+        """These no longer count, since an officer has rejected them."""
+        kept = Claims(claim for claim in self.inquiry.claims if claim not in claims)
+        return Board(replace(self.inquiry, claims=kept), self.what_ifs, self)
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -11,7 +11,7 @@ import pydantic
 from contest_core.schema import Frozen
 from contest_core.wording import Text
 
-Family = Literal["forest", "boosting", "logistic", "tree", "own", "card"]
+Family = Literal["forest", "boosting", "logistic", "tree", "own", "card", "given"]
 Setting = bool | int | float | str
 TOLERANCE = 0.03
 # A tree of a forest learns from at most this many rows, so that training time stays bounded.

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import tempfile
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -95,6 +96,15 @@ def to_file(desk: Desk, audited: Portfolio, out: Path, **how: Any) -> summary.Su
     totals = summary.summarise(audited, parts, listed=0)
     shutil.rmtree(parts)
     return totals
+
+
+@allowed(*STAFF)
+def rows(desk: Desk, audited: Portfolio, **how: Any) -> list[dict[str, Any]]:
+    """Nothing is kept."""
+    _log(desk, "audit run", audited)
+    with tempfile.TemporaryDirectory(prefix="contest-") as parts:
+        running.run(audited, Path(parts), **how)
+        return [row for _, chunk in audited.results(Path(parts)) for row in chunk]
 
 
 @allowed(*READERS)

@@ -89,7 +89,7 @@ def _reasons(data: Data, decision: Decision, schema: Schema) -> Iterator[str]:
 def _counterfactuals(data: Data, schema: Schema) -> Iterator[str]:
     for found in data["counterfactuals"] or []:
         change = phrases.changes(schema, data["record"], found["changes"])
-        facts = {"changes": change, "distance": found["distance"], "kind": found["kind"]}
+        facts = {"changes": change, "distance": found["distance"], "kind": Text(f"explanations.kind.{found['kind']}")}
         yield Text("report.nearest" if found["proven_nearest"] else "report.near", **facts)
     yield from _not_found(data["counterfactual_search"])
 

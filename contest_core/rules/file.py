@@ -27,6 +27,11 @@ def load_rules(content: bytes, schema: Schema) -> tuple[Rule, ...]:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(Text("rules.no-json", error=str(error))) from None
+    return from_data(data, schema)
+
+
+def from_data(data: object, schema: Schema) -> tuple[Rule, ...]:
+    """What a rules file holds, or a list of rules."""
     if isinstance(data, dict):
         data = _lower_keys(data)
         if data.get("format", FORMAT) not in (FORMAT, str(FORMAT)):

@@ -9,7 +9,8 @@ from unicodedata import normalize
 
 from contest_core.errors import InputError, unknown
 from contest_core.schema.fields import Field, Schema, Value
-from contest_core.wording import Text
+from contest_core.wording import Text, worded
+from contest_core.wording import number as in_notation
 
 # A level of the same spelling wins, so a level called "None" or "NA" stays a level.
 BLANKS = frozenset(
@@ -157,7 +158,10 @@ def _number(field: Field, cell: object, read: dict[str, float], waived: Collecti
     legal = legal or [number for number in numbers if not _fault(field, number, waived)]
     if not legal:
         fault, low, high = _fault(field, numbers[0], waived), field.show(field.minimum), field.show(field.maximum)
-        raise InputError(Text(f"fields.number.{fault}", field=field.name, cell=excerpt(cell), low=low, high=high))
+        typed = excerpt(cell)
+        if len(numbers) == 1 and re.fullmatch(r"-?\d+\.\d\d?", str(typed)):  # in the notation of the limits beside it
+            typed = str(worded(in_notation(typed)))
+        raise InputError(Text(f"fields.number.{fault}", field=field.name, cell=typed, low=low, high=high))
     if len(legal) > 1:
         either = map(field.decode, legal)
         raise InputError(Text("fields.number-ambiguous", field=field.name, cell=excerpt(cell), either=either))

@@ -6,8 +6,12 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 import streamlit as st
-from markupsafe import Markup, escape
+from markupsafe import Markup as Markup
 
+from contest_core.drawing.charts.base import Figure, in_words
+from contest_core.drawing.markup import bullet_list, tag
+from contest_core.drawing.markup import chip as chip
+from contest_core.drawing.markup import unseen as unseen
 from contest_core.errors import UnavailableError, shown
 from contest_core.failures import log_failure
 from contest_core.models.training import Progress
@@ -27,13 +31,6 @@ _MARKUP = re.compile(
 )
 
 
-def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Markup:
-    """An element whose content is escaped, unless it is `Markup` itself."""
-    named = {"class": kind, **{key.replace("_", "-"): value for key, value in attributes.items()}}
-    opening = Markup().join(Markup(' {}="{}"').format(key, worded(value)) for key, value in named.items() if value)
-    return Markup("<{0}{1}>{2}</{0}>").format(name, opening, Markup().join(escape(worded(part)) for part in content))
-
-
 def plain(text: str) -> str:
     """Text for a label, which Streamlit reads as Markdown.
 
@@ -45,15 +42,6 @@ def plain(text: str) -> str:
 def about(label: str, subject: str) -> str:
     """A label that several buttons share. Only a screen reader is told the subject, since style.css hides it."""
     return f"{label} *({plain(subject)})*"
-
-
-def unseen(text: str) -> Markup:
-    """What a picture shows, for a screen reader."""
-    return tag("span", " ", text, kind="unseen")
-
-
-def chip(text: str, tone: str = "") -> Markup:
-    return tag("span", text, kind=f"chip {tone}")
 
 
 def say(*content: object, kind: str = "") -> None:
@@ -85,7 +73,7 @@ def remarks(notes: Sequence[str], most: int = 30) -> None:
 
 
 def bullets(items: Iterable[object], *, numbered: bool = False) -> None:
-    st.html(tag("ol" if numbered else "ul", *(tag("li", item) for item in items), kind="list"))
+    st.html(bullet_list(items, numbered=numbered))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, even: bool = False) -> None:
@@ -93,6 +81,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, even: bool
     head = tag("thead", tag("tr", *(tag("th", title, scope="col") for title in header)))
     body = [tag("tr", tag("th", first, scope="row"), *(tag("td", cell) for cell in rest)) for first, *rest in rows]
     st.html(tag("table", head, tag("tbody", *body), kind="facts even" if even else "facts"))
+
+
+def show(chart: Figure, finding: str, key: str | None = None) -> None:
+    """`finding` says in words what the chart shows, for a screen reader."""
+    st.plotly_chart(in_words(chart), config={"displayModeBar": False}, alt=worded(finding), key=key)
 
 
 def beside() -> Any:

@@ -13,6 +13,18 @@ from contest_core.verdict.guidance import COUNTRIES
 from contest_core.wording import Text, languages
 
 _OTHER = "other"
+_ANSWERS = {
+    "refused",
+    "arrives",
+    "how",
+    "told",
+    "wrong",
+    "evidence",
+    "own name",
+    "their reference",
+    "own address",
+    "lender",
+}
 #: The language that a lender there is sure to read, among those that Contest has.
 _READS = {"de": "DE AT LI", "fr": "FR", "es": "ES", "en": "GB US IE"}
 
@@ -22,16 +34,20 @@ def questions(today: date) -> Situation | None:
     options = dict(sorted(names.items(), key=lambda entry: entry[1])) | {_OTHER: Text("elsewhere.other-country")}
     choose = Text("shell.choose")
     country = st.selectbox(Text("elsewhere.country"), options, None, options.__getitem__, "country", placeholder=choose)
+    for key, start in (("refused", today), ("arrives", today), ("how", "unknown")):
+        st.session_state.setdefault(key, start)
+    for key in _ANSWERS & st.session_state.keys():  # they would be dropped while no country is chosen
+        st.session_state[key] = st.session_state[key]
     if country == _OTHER:
         blocks.banner("info", Text("elsewhere.law-unknown"))
     if country in (None, _OTHER):
         return None
     left, right = st.columns(2)
     form: Any = "YYYY-MM-DD" if languages.current() == languages.ENGLISH else "DD.MM.YYYY"
-    refused = left.date_input(Text("elsewhere.refused"), today, max_value=today, key="refused", format=form)
-    arrives = right.date_input(Text("elsewhere.arrives"), today, key="arrives", format=form)
+    refused = left.date_input(Text("elsewhere.refused"), max_value=today, key="refused", format=form)
+    arrives = right.date_input(Text("elsewhere.arrives"), key="arrives", format=form)
     ways = ["automated", "person", "unknown"]
-    how: Any = st.radio(Text("elsewhere.how"), ways, 2, lambda way: Text(f"elsewhere.how.{way}"), "how")
+    how: Any = st.radio(Text("elsewhere.how"), ways, format_func=lambda way: Text(f"elsewhere.how.{way}"), key="how")
     told = country == "US" and st.checkbox(Text("elsewhere.reasons-given"), key="told")
     wrong = st.text_area(Text("elsewhere.what-is-wrong"), max_chars=MAX_WORDS, key="wrong")
     evidence = st.text_area(Text("elsewhere.what-is-unknown"), max_chars=MAX_WORDS, key="evidence")
@@ -46,8 +62,11 @@ def questions(today: date) -> Situation | None:
     return Situation(country, refused, arrives, how, told, name, address, lender, reference, wrong, evidence)
 
 
-def deadline(situation: Situation) -> None:
+def deadline(situation: Situation, today: date) -> None:
     due = situation.due
+    if due and due < today:
+        blocks.banner("maybe", Text("elsewhere.overdue", due=due), *situation.notes())
+        return
     blocks.banner("info", Text("elsewhere.due" if due else "elsewhere.no-due", due=due), *situation.notes())
     if due:
         files.download(Text("elsewhere.calendar"), "deadline.ics", lambda _: situation.calendar())
@@ -59,7 +78,10 @@ def letters(situation: Situation, today: date) -> None:
     usual = next((code for code, where in _READS.items() if situation.country in where.split()), languages.current())
     language = st.selectbox(Text("elsewhere.letter-language"), offered, offered.index(usual), languages.name_of)
     for kind in get_args(Kind):
-        with st.expander(Text(f"elsewhere.letter.{kind}"), expanded=kind == "request"):
+        with st.expander(
+            Text(f"elsewhere.letter.{kind}"),
+            expanded=kind == ("reminder" if (situation.due or today) < today else "request"),
+        ):
             with languages.using(language):
                 drafted = situation.letter(kind)
             _letter(kind, drafted, language, today)

@@ -35,8 +35,9 @@ class Panels:
     def get(self, name: PanelName) -> Panel:
         if name not in self._loaded:
             path = self._deployment.folder / FILES[name]
-            from_lab = name == "rivals" and self._deployment.fitting.is_from_lab
-            stored = load(path) if from_lab else load_or_train(path, lambda: packing.pack_panel(self._trained(name)))
+            given = self._deployment.spec.rivals == "given"
+            ready_made = name == "rivals" and (given or self._deployment.fitting.is_from_lab)
+            stored = load(path) if ready_made else load_or_train(path, lambda: packing.pack_panel(self._trained(name)))
             self._loaded[name] = packing.unpack_panel(stored, self._deployment.schema)
         return self._loaded[name]
 

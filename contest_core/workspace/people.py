@@ -1,17 +1,19 @@
 """Applicants from a mapping, a file or a DataFrame."""
 
 import os
+import sys
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from contest_core.datasets.applicants import People, frame_lines
+from contest_core.datasets.applicants import People, frame_lines, id_place, identifier_text
 from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.lines import Line
-from contest_core.schema import read_applicant
+from contest_core.schema import Applicant, read_applicant
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
@@ -27,13 +29,38 @@ def lines_from(source: Any) -> list[Line]:
     return frame_lines(pd.DataFrame(source))
 
 
+def as_mapping(person: Any) -> Any:
+    """A row of a DataFrame is one person, and its label is their id unless they have another."""
+    if "pandas" not in sys.modules or not isinstance(person, sys.modules["pandas"].Series):
+        return person
+    return _Row(person.astype(object).where(person.notna(), None).items(), person.name)
+
+
+class _Row(dict[str, object]):
+    def __init__(self, cells: Iterable[tuple[str, object]], label: object) -> None:
+        super().__init__(cells)
+        self.label = label
+
+
+def _one(deployment: Deployment, cells: Mapping[str, object], labels: str | None) -> Applicant:
+    """The id and the outcome may come along. Any other key that is no field may be a slip, and is refused."""
+    schema, about = deployment.schema, deployment.dataset.about
+    names = list(cells)
+    named = None if (at := id_place(names, schema)) is None else names[at]
+    spare = {name_key(name) for name in (about.target, *about.left_out, named or "")}
+    entries = {name: cell for name, cell in cells.items() if schema.find(name) or name_key(name) not in spare}
+    person = read_applicant(schema, entries, deployment.fields, labels)
+    identifier = cells[named] if named else getattr(cells, "label", None)
+    return person if identifier is None else replace(person, id=identifier_text(identifier))
+
+
 def groups_from(
     workspace: WorkspaceFolder, source: Any, model: str | None, product: str | None, labels: str | None, skip: bool
 ) -> Groups:
     """The people, with the model that decides them."""
-    if isinstance(source, Mapping):
+    if isinstance(source := as_mapping(source), Mapping):
         schema = (deployment := workspace.chosen(model, product)).schema
-        return [(deployment, People.of(schema, [read_applicant(schema, source, deployment.fields, labels)]))]
+        return [(deployment, People.of(schema, [_one(deployment, source, labels)]))]
     groups = read_by_product(workspace, lines_from(source), model, product, labels, skip)
     used = [name for name in groups[0][1].others if workspace.products and is_heading(name)]
     for note in dict.fromkeys(note for group in groups for note in remarks(*group, used)):

@@ -13,6 +13,9 @@ if not journey.given:
 if board := journey.board:
     steps.heading("dashboard")
     case = disputes.standing(disputes.about(board.inquiry, disputes.mine(session.desk())))
+    if case and (rejected := case.answered("rejected")):
+        drawn = board
+        board = session.kept("board without", (board, case.version), lambda: drawn.without(rejected))
     screen.draw(board, Applicant(journey, case=case))
 else:
     st.title(Text("shell.page.dashboard"), anchor=False)

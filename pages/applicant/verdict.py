@@ -1,6 +1,7 @@
 import streamlit as st
 
 from contest_core.api import Assessment
+from contest_core.drawing.ladder import ladder
 from contest_core.ui import blocks, files, findings, menu, session
 from contest_core.ui.applicant import steps
 from contest_core.verdict import guidance
@@ -16,7 +17,7 @@ if steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evi
     if verdict.missing:
         blocks.banner("error", Text("claims.not-checked", names=verdict.missing), Text("claims.ground-missed"))
     if verdict.refused and not verdict.mismatch:
-        findings.ladder(verdict)
+        st.html(ladder(verdict))
 
     if verdict.findings:
         st.header(Text("claims.findings"), anchor=False)

@@ -4,9 +4,9 @@ import streamlit as st
 
 from contest_core.cases import Status
 from contest_core.desk import casework
+from contest_core.drawing.charts.counts import count_bars, share_dots
 from contest_core.ui import blocks, session
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.counts import count_bars, share_dots
+from contest_core.ui.blocks import show
 from contest_core.ui.officer import validating
 from contest_core.wording import Text
 

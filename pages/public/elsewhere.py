@@ -8,5 +8,5 @@ st.title(Text("shell.page.elsewhere"), anchor=False)
 blocks.say(Text("elsewhere.lead"), kind="lead")
 blocks.banner("info", Text("elsewhere.no-verdict"), Text("elsewhere.nothing-kept"))
 if situation := elsewhere.questions(today):
-    elsewhere.deadline(situation)
+    elsewhere.deadline(situation, today)
     elsewhere.letters(situation, today)

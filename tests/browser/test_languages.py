@@ -136,6 +136,8 @@ def test_letters_to_another_lender_leave_nothing_on_the_server(new_page, demo):
     see(page, "cannot say whether")
     choose(page, "Where do you live", "Austria")
     type_in(page, "The lender's name", "Test lender")
+    choose(page, "Where do you live", "Somewhere else")
+    choose(page, "Where do you live", "Austria")
     see(page, "must answer by")
     assert "DSGVO" in pdf_text(downloaded(page, "Download as PDF"))
     assert b"Test lender" in downloaded(page, "Download as text")

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 from contest_core.desk import admin, casework, disputes
+from contest_core.desk.access import OPERATOR, Desk
 from contest_core.desk.journey import journey_by_code
 from contest_core.explainers.anchors import coverage
 from contest_core.rules import Continuity, Monotonicity, ReasonRule
 from contest_core.schema import Condition
+from contest_core.workspace.folder import WorkspaceFolder
 from tests.pages import Visitor
 
 
@@ -296,3 +298,13 @@ def test_the_officer_gets_the_same_charts_and_stores_nothing(folder):
     assert not any((button.key or "").startswith("point-") for button in officer.app.button)
     assert "What-if: " in officer.set("value-age", "50").text
     assert casework.inquiry(officer.app.session_state["desk"], reference).claims.corrections == {"duration": 6}
+
+
+def test_a_rejected_correction_leaves_the_applicants_score(folder):
+    visitor = opened(735).open("dispute").set("name", "Test").set("value-duration", "6").click("File my dispute")
+    assert "Corrected" in panel(visitor.open("dashboard"), "why")
+    (case,) = disputes.mine(visitor.app.session_state["desk"])
+    rejection = {"correction-duration": {"answer": "rejected", "reason": "No."}}
+    casework.rule(Desk.of(WorkspaceFolder(folder), OPERATOR), case.reference, case.version, rejection)
+    assert "Corrected" not in panel(visitor.open("dashboard"), "why")
+    assert "Rejected" in visitor.text

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from contest_core.drawing.charts import explanations as charts
 from contest_core.explainers.anchors import with_alibi
 from contest_core.grounds import reason
 from contest_core.grounds.judging import rule_finding
@@ -10,8 +11,7 @@ from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import ReasonRule
 from contest_core.ui import blocks, findings
-from contest_core.ui.charts import explanations as charts
-from contest_core.ui.charts.base import show
+from contest_core.ui.blocks import show
 from contest_core.ui.inputs import bound
 from contest_core.wording import Text, worded
 

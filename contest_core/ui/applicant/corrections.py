@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.drawing.charts.decision import score_bars
 from contest_core.evidence.corrections import Correction
 from contest_core.grounds import correction
 from contest_core.inquiry.inquiry import Inquiry
@@ -11,9 +12,7 @@ from contest_core.inquiry.journey import Journey
 from contest_core.models import Decision
 from contest_core.schema import Field
 from contest_core.ui import blocks
-from contest_core.ui.blocks import chip, tag
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.decision import score_bars
+from contest_core.ui.blocks import chip, show, tag
 from contest_core.ui.inputs import BLANK, as_text, value_input
 from contest_core.verdict import phrases
 from contest_core.wording import Text

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.drawing.charts import explanations as charts
 from contest_core.explainers.lime import Weight
 from contest_core.grounds import monotonicity
 from contest_core.grounds.judging import rule_finding
@@ -13,8 +14,7 @@ from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Monotonicity
 from contest_core.ui import blocks, findings
-from contest_core.ui.charts import explanations as charts
-from contest_core.ui.charts.base import show
+from contest_core.ui.blocks import show
 from contest_core.ui.inputs import bound
 from contest_core.wording import Text
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.drawing.charts.decision import evidence_shift
 from contest_core.evidence.overruling import NEEDED_SHARE, break_even_ratio
 from contest_core.grounds import overruling
 from contest_core.grounds.judging import first_finding
@@ -12,8 +13,7 @@ from contest_core.inquiry.journey import Journey
 from contest_core.inquiry.request import MAX_TEXT
 from contest_core.ui import blocks
 from contest_core.ui.applicant import steps
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.decision import evidence_shift
+from contest_core.ui.blocks import show
 from contest_core.ui.inputs import as_text, bound, value_input
 from contest_core.verdict import phrases
 from contest_core.wording import Text

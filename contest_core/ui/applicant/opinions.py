@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import streamlit as st
 
+from contest_core.drawing.charts import rivals as charts
+from contest_core.drawing.charts.counts import share_dots
 from contest_core.evidence.track_record import calibration
 from contest_core.grounds import multiplicity
 from contest_core.grounds.judging import first_finding
@@ -12,9 +14,7 @@ from contest_core.inquiry.inquiry import Inquiry
 from contest_core.intervals import Share
 from contest_core.models.process import family_name
 from contest_core.ui import blocks
-from contest_core.ui.charts import rivals as charts
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.counts import share_dots
+from contest_core.ui.blocks import show
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 
@@ -125,6 +125,9 @@ def workings(inquiry: Inquiry) -> None:
     selection, (low, high) = deployment.others.rivals.selection, vote.theta_interval
     levels = dict(inquiry.settings.dissent)
     blocks.say(Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels))
+    if deployment.spec.rivals == "given":
+        blocks.say(Text("claims.given-rivals"))
+        return
     chosen = {"reference": selection.reference_auc, "kept": len(selection.recipes), "drawn": selection.drawn}
     if selection.resampled:
         blocks.say(Text("claims.resampled-workings", tolerance=fitting.process.tolerance, **chosen))

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from contest_core.drawing.charts import decision as charts
 from contest_core.grounds import correction
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.ui import blocks
-from contest_core.ui.charts import decision as charts
-from contest_core.ui.charts.base import show
+from contest_core.ui.blocks import show
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 

@@ -1,10 +1,12 @@
 """What the reader of a dashboard can do to it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
 from contest_core.cases import Case
+from contest_core.drawing.sheet import Sheet
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Monotonicity, Rule
@@ -14,10 +16,34 @@ from contest_core.ui.inputs import attempt, show_refusal
 from contest_core.wording import Text
 
 
+class _Page(Sheet):
+    def put(self, markup: blocks.Markup) -> None:
+        st.html(markup)
+
+    def beside(self) -> Any:
+        return blocks.beside()
+
+    def tell_result(self, board: Board, key: str) -> None:
+        """Under the button that was just pressed: its rule in full, and what the test showed."""
+        with st.container():  # keeps its place, so that the buttons below keep theirs
+            show_refusal(key)
+            if st.session_state.get("pointed", [None])[0] == key:
+                rule = st.session_state.pop("pointed")[1]
+                words = (
+                    rule.words(board.shown.schema)
+                    if isinstance(rule, Monotonicity)
+                    else Text(f"dashboard.rule.{rule.kind}")
+                )
+                result = Text("dashboard.rule-broken" if board.breaks(rule) else "dashboard.rule-holds")
+                told = Text("dashboard.rule-result", rule=words, result=result)
+                st.html(blocks.tag("p", told, kind="effect", role="status"))
+
+
 @dataclass
-class Staff:
+class Staff(_Page):
     """An officer tries values out, and nothing is stored. The claims and rules stay the applicant's."""
 
+    for_staff = True
     schema: Schema
     what_ifs: dict[str, Value] = field(default_factory=dict)
 
@@ -27,16 +53,12 @@ class Staff:
         else:
             self.what_ifs = {other: value for other, value in self.what_ifs.items() if other != name}
 
-    def offer(self, board: Board, key: str, label: str, subject: str, rule: Rule | None) -> None:
-        pass
-
 
 @dataclass
-class Applicant:
+class Applicant(_Page):
     journey: Journey
     #: Whether a new edit is a correction. Otherwise it is a what-if until the person says so.
     correcting: bool = False
-    #: The dispute that they have filed about this decision.
     case: Case | None = None
 
     def edit(self, name: str, text: str | None, correction: bool | None = None) -> None:
@@ -70,22 +92,6 @@ class Applicant:
     def _state(self, key: str, rule: Rule) -> None:
         self.journey.undoably(self.journey.editing.object_to, rule)
         st.session_state["pointed"] = key, rule
-
-
-def tell_result(board: Board, key: str) -> None:
-    """Under the button that was just pressed: its rule in full, and what the test showed."""
-    with st.container():  # keeps its place, so that the buttons below keep theirs
-        show_refusal(key)
-        if st.session_state.get("pointed", [None])[0] == key:
-            rule = st.session_state.pop("pointed")[1]
-            words = (
-                rule.words(board.shown.schema)
-                if isinstance(rule, Monotonicity)
-                else Text(f"dashboard.rule.{rule.kind}")
-            )
-            result = Text("dashboard.rule-broken" if board.breaks(rule) else "dashboard.rule-holds")
-            told = Text("dashboard.rule-result", rule=words, result=result)
-            st.html(blocks.tag("p", told, kind="effect", role="status"))
 
 
 Hands = Applicant | Staff

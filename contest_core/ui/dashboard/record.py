@@ -20,6 +20,7 @@ def rows(board: Board, hands: Hands) -> None:
     if isinstance(hands, Applicant):
         tried = {} if hands.correcting else hands.journey.personal.what_ifs
     edits = {**corrections, **tried}
+    rejected = [(c.field, c.value) for c in hands.case.answered("rejected")] if hands.case else []
     with st.container(key="record", gap=None):
         for field in inquiry.schema.fields:
             if field.formula and field.name in inquiry.deployment.used:
@@ -28,6 +29,8 @@ def rows(board: Board, hands: Hands) -> None:
                 recorded = inquiry.applicant.values.get(field.name)
                 with st.container(key=f"row-{field.name}", gap=None):
                     _entry(hands, field, recorded, edits.get(field.name, recorded), field.name not in tried)
+                    if (field.name, corrections.get(field.name, ...)) in rejected:
+                        st.html(blocks.chip(Text("cases.answer.rejected"), "bad"))
                     if field.name in board.edits and not (isinstance(hands, Applicant) and hands.correcting):
                         now = board.shown.decision
                         blocks.say(Text(f"dashboard.now.{now.outcome}", score=phrases.rough_score(now)), kind="narrow")

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from contest_core.drawing import methods, outcome
 from contest_core.evidence.other_models import PanelName
 from contest_core.inquiry.board import Board
 from contest_core.paths import ASSETS
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
-from contest_core.ui.blocks import tag
-from contest_core.ui.dashboard import methods, outcome, record
+from contest_core.ui.dashboard import record
 from contest_core.ui.dashboard.hands import Applicant, Hands
 from contest_core.wording import Text
 
@@ -65,15 +65,10 @@ def draw(board: Board, hands: Hands) -> None:
 
 
 def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGenerator:
-    title = Text(f"dashboard.panel.{name}")
-    if name == "why" and not board.inquiry.mismatch:
-        title = Text(f"dashboard.why.{board.inquiry.decision.outcome}")
-    method = Text(
-        "dashboard.points-method" if name == "why" and board.inquiry.decision.scale else f"dashboard.method.{name}"
-    )
+    title, heading = outcome.heading(board, name)
     with st.container(key=f"panel-{name}", gap=None):
         with blocks.beside():
-            st.html(tag("h3", title, " ", tag("span", method, kind="method")))
+            st.html(heading)
             if name == "record":
                 record.undo(hands)
             if isinstance(hands, Applicant):

@@ -8,14 +8,13 @@ import streamlit as st
 
 from contest_core.desk import Desk
 from contest_core.desk.access import STAFF
+from contest_core.drawing.charts.counts import count_bars, share_dots
 from contest_core.intervals import Share
 from contest_core.oversight import audits
 from contest_core.oversight.audit.running import Portfolio
 from contest_core.oversight.audit.summary import LISTED, Summary, Totals
 from contest_core.ui import blocks, menu
-from contest_core.ui.blocks import chip, tag
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.counts import count_bars, share_dots
+from contest_core.ui.blocks import chip, show, tag
 from contest_core.ui.inputs import refusing
 from contest_core.verdict import Rung, phrases
 from contest_core.wording import Text

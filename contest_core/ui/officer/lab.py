@@ -8,6 +8,7 @@ from typing import get_args
 import streamlit as st
 
 from contest_core.desk import Desk
+from contest_core.drawing.charts import recourse as charts
 from contest_core.explainers.counterfactual import Limit
 from contest_core.intervals import Mean, in_words
 from contest_core.models.training import Progress
@@ -19,8 +20,7 @@ from contest_core.recourse.generators import GENERATORS
 from contest_core.recourse.learning import Kind
 from contest_core.recourse.world import World
 from contest_core.ui import blocks, files, jobs
-from contest_core.ui.charts import recourse as charts
-from contest_core.ui.charts.base import show
+from contest_core.ui.blocks import show
 from contest_core.wording import Text
 from contest_core.workspace.jobs import Job
 

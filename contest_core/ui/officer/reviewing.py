@@ -9,12 +9,12 @@ import streamlit as st
 from contest_core.cases import Review
 from contest_core.cases.case import MAX_WORDS
 from contest_core.desk import casework
+from contest_core.drawing.charts.decision import score_bars
 from contest_core.grounds import Claim
 from contest_core.inquiry.board import Board
 from contest_core.models import Decision
 from contest_core.ui import blocks, case_facts, findings, session
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.decision import score_bars
+from contest_core.ui.blocks import show
 from contest_core.ui.dashboard.hands import Staff
 from contest_core.ui.dashboard.screen import draw
 from contest_core.ui.inputs import noted, refusing
@@ -44,7 +44,7 @@ def claims(screen: Screen, review: Review | None) -> None:
                 blocks.say(
                     blocks.tag("strong", Text("review.if-accepted")),
                     " ",
-                    _effect(claim, review, effects),
+                    _effect(claim, review, effects, is_open=claim in case.answered(None, "proof_requested")),
                     kind="effect",
                 )
             if screen.may_work and (answer := _answer(screen, claim, review)):
@@ -54,11 +54,11 @@ def claims(screen: Screen, review: Review | None) -> None:
         screen.save(casework.rule, answers, clear=done)
 
 
-def _effect(claim: Claim, now: Review, effects: Mapping[str, Review]) -> str:
+def _effect(claim: Claim, now: Review, effects: Mapping[str, Review], *, is_open: bool) -> str:
     if claim.rule:
         return Text("review.effect.rule")
     if claim.key not in effects:
-        weighed = now.break_even and not now.verdict.mismatch
+        weighed = now.break_even and not (now.verdict.mismatch or now.decision.approved)
         return Text("review.effect.ratio" if weighed else "review.effect.judged", ratio=now.break_even)
     then = effects[claim.key]
     before, after = phrases.score_of(now.decision), phrases.score_of(then.decision)
@@ -70,7 +70,7 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review]) -> str:
         score = score if then.decision.rules else phrases.sentences(Text("review.effect.cleared"), score)
     if claim.kind == "evidence":
         score = Text("review.effect.evidence")
-    together = Text("review.effect.together") if then.advice != "overturn" == effects[""].advice else ""
+    together = Text("review.effect.together") if is_open and then.advice != "overturn" == effects[""].advice else ""
     return phrases.sentences(score, Text(f"review.would.{then.advice}"), together)
 
 

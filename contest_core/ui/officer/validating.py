@@ -6,11 +6,11 @@ from contest_core.cases import Case
 from contest_core.cases.wording import claim_in_words
 from contest_core.datasets.files import read_lines
 from contest_core.desk import Desk
+from contest_core.drawing.charts import rivals
 from contest_core.oversight import alike, validation, validation_words
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.ui import blocks, files
-from contest_core.ui.charts import rivals
-from contest_core.ui.charts.base import show
+from contest_core.ui.blocks import show
 from contest_core.ui.inputs import refusing
 from contest_core.verdict.ladder import Verdict
 from contest_core.wording import Text
@@ -54,6 +54,9 @@ def who_else(desk: Desk) -> None:
     reference, claim = claims[at]
     with refusing(), st.spinner(Text("validation.running")):
         found, among = alike.others(desk, reference, claim.key)
+        if not among:
+            blocks.say(Text("validation.nobody-stored"))
+            return
         blocks.say(
             Text("validation.same-rule" if claim.rule else "validation.same-error", found=len(found), among=among)
         )

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from contest_core.drawing.charts.recourse import moved_boundary
 from contest_core.recourse import dynamics, pictures
 from contest_core.recourse.advising import title
 from contest_core.ui import blocks
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.recourse import moved_boundary
+from contest_core.ui.blocks import show
 from contest_core.wording import Text
 
 

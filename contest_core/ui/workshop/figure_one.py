@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from contest_core.drawing.charts import lessons as charts
+from contest_core.drawing.charts.explanations import overlap_bars
 from contest_core.ui import blocks
-from contest_core.ui.charts import lessons as charts
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.explanations import overlap_bars
+from contest_core.ui.blocks import show
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workshop.lessons import reproduction

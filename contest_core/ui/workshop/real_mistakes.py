@@ -4,9 +4,9 @@ from typing import get_args
 
 import streamlit as st
 
+from contest_core.drawing.charts.counts import share_dots
 from contest_core.ui import blocks
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.counts import share_dots
+from contest_core.ui.blocks import show
 from contest_core.wording import Text
 from contest_core.workshop.lessons import bounds
 from contest_core.workshop.lessons.real_mistakes import ERROR_RATE, MOST_ERRORS, Refusal, Yardstick, tally

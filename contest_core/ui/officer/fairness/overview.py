@@ -5,14 +5,14 @@ from itertools import starmap
 
 import streamlit as st
 
+from contest_core.drawing.charts.fairness import gap_dots
 from contest_core.fairness import groups as grouping
 from contest_core.fairness.gaps import FEWEST, Gap, GapName, Measures
 from contest_core.fairness.proxies import Guess, Proxies
 from contest_core.oversight.fairness.overview import Comparison, Overview
 from contest_core.schema import Condition
 from contest_core.ui import blocks
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.fairness import gap_dots
+from contest_core.ui.blocks import show
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from contest_core.desk import Desk
+from contest_core.drawing.charts.fairness import gap_dots
 from contest_core.fairness.gaps import GAPS
 from contest_core.models.training import Progress
 from contest_core.oversight.fairness import candidates
 from contest_core.oversight.fairness.candidates import Contrast
 from contest_core.oversight.fairness.course import Course
 from contest_core.ui import blocks, files, jobs
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.fairness import gap_dots
+from contest_core.ui.blocks import show
 from contest_core.ui.officer.fairness.overview import in_words
 from contest_core.ui.officer.model_list import activation
 from contest_core.wording import Text

@@ -7,6 +7,8 @@ from typing import get_args
 import streamlit as st
 
 from contest_core.desk import Desk
+from contest_core.drawing.charts.decision import reason_bars
+from contest_core.drawing.charts.fairness import accuracy_line, gap_lines
 from contest_core.explainers.reasons import Reason
 from contest_core.fairness import groups as grouping
 from contest_core.fairness.gaps import GAPS
@@ -14,9 +16,7 @@ from contest_core.oversight.fairness import reviews
 from contest_core.oversight.fairness.course import Course, Question
 from contest_core.oversight.fairness.record import Answer, FairnessReview, Kind
 from contest_core.ui import blocks
-from contest_core.ui.charts.base import show
-from contest_core.ui.charts.decision import reason_bars
-from contest_core.ui.charts.fairness import accuracy_line, gap_lines
+from contest_core.ui.blocks import show
 from contest_core.ui.inputs import attempt, show_refusal
 from contest_core.ui.officer.fairness.overview import headings, points, width
 from contest_core.verdict import phrases

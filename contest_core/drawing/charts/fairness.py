@@ -2,8 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
+from contest_core.drawing.charts.base import (
+    ACCENT,
+    MARKS,
+    NEUTRAL,
+    Figure,
+    figure,
+    points,
+    row_ticks,
+    rows_figure,
+    whiskers,
+)
 from contest_core.fairness.gaps import GAPS, Gap, GapName, Measures
-from contest_core.ui.charts.base import ACCENT, MARKS, NEUTRAL, Figure, figure, points, row_ticks, rows_figure, whiskers
 from contest_core.wording import Text
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from contest_core.drawing.charts.base import ACCENT, Figure, bar, row_ticks, rows_figure, whiskers
 from contest_core.intervals import Share
-from contest_core.ui.charts.base import ACCENT, Figure, bar, row_ticks, rows_figure, whiskers
 from contest_core.wording import Text
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from contest_core.drawing.charts import base
+from contest_core.drawing.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure
+from contest_core.drawing.charts.counts import share_dots
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.track_record import Band, TrackRecord
 from contest_core.intervals import Share
 from contest_core.models import approves
 from contest_core.models.process import family_name
-from contest_core.ui.charts import base
-from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure
-from contest_core.ui.charts.counts import share_dots
 from contest_core.wording import Text
 
 _ACROSS = 20

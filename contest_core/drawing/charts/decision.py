@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from contest_core.drawing.charts import base
+from contest_core.drawing.charts.base import BAD, GOOD, NEUTRAL, Figure
 from contest_core.explainers.reasons import Reason
 from contest_core.models import Decision, approves
 from contest_core.schema import Schema
-from contest_core.ui.charts import base
-from contest_core.ui.charts.base import BAD, GOOD, NEUTRAL, Figure
 from contest_core.verdict import phrases
 from contest_core.wording import Text, number
 

@@ -4,8 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from contest_core.drawing.charts.base import (
+    ACCENT,
+    BAD,
+    GOOD,
+    NEUTRAL,
+    Figure,
+    area,
+    figure,
+    points,
+    threshold_line,
+    titled,
+)
 from contest_core.schema import Array
-from contest_core.ui.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure, area, figure, points, threshold_line, titled
 from contest_core.wording import Text
 from contest_core.workshop.lessons import nine_of_ten
 from contest_core.workshop.lessons import salary_and_dogs as dogs

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from contest_core.drawing.markup import Markup, tag
 from contest_core.inquiry.board import Board
 from contest_core.schema import Condition, Field, Value
-from contest_core.ui.blocks import Markup, tag
 from contest_core.wording import Text
 
 # The part of a field's line that stands for a blank, with the gap after it.

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-import streamlit as st
-
 from contest_core.verdict import phrases
 from contest_core.wording import Text, catalogue, languages, worded
 
@@ -112,9 +110,7 @@ def row_ticks(value: float, rows: int) -> list[dict[str, Any]]:
     return [line | {"yref": "y", "y0": row - 0.24, "y1": row + 0.3} for row in range(rows)]
 
 
-def show(chart: Figure, finding: str, key: str | None = None) -> None:
-    """`finding` says in words what the chart shows, for a screen reader."""
-    chart = worded(
-        chart | {"layout": chart["layout"] | {"separators": "".join(catalogue.marks(languages.current())[:2])}}
-    )
-    st.plotly_chart(chart, config={"displayModeBar": False}, alt=worded(finding), key=key)
+def in_words(chart: Figure) -> Figure:
+    """With its text and numbers in the reader's language."""
+    separators = "".join(catalogue.marks(languages.current())[:2])
+    return dict(worded(chart | {"layout": chart["layout"] | {"separators": separators}}))

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-import streamlit as st
-
+from contest_core.drawing.markup import Markup, chip, tag, unseen
+from contest_core.drawing.sheet import Sheet
+from contest_core.drawing.tracks import Axis, arrow, from_to, key, mark, row
 from contest_core.evidence.blanks import Lack
 from contest_core.explainers.anchors import coverage
 from contest_core.inquiry import pointing
 from contest_core.inquiry.board import Board
 from contest_core.schema import Condition, Value
-from contest_core.ui import blocks
-from contest_core.ui.blocks import Markup, chip, tag
-from contest_core.ui.dashboard.hands import Hands, tell_result
-from contest_core.ui.dashboard.tracks import Axis, arrow, from_to, key, mark, row
 from contest_core.wording import Text
 
 _MOST_CONDITIONS, _MOST_EDITS = 4, 2
@@ -46,37 +43,37 @@ def _filling(board: Board, lack: Lack) -> Markup:
     return row(words, *axis.lines(), *marks, *_person(board, axis))
 
 
-def counterfactuals(board: Board, hands: Hands) -> None:
+def counterfactuals(board: Board, sheet: Sheet) -> None:
     shown, before = board.shown, board.inquiry.applicant.values
     if edits := board.largest_edits[:_MOST_EDITS]:
         moves = (_move(board, name, before[name], value, "edit") for name, value in edits)
         title = Text(
             "dashboard.largest-edits" if len(board.edits) > len(edits) else "dashboard.your-edits", n=len(edits)
         )
-        st.html(tag("div", tag("p", chip(title)), *moves))
+        sheet.put(tag("div", tag("p", chip(title)), *moves))
     ways = board.counterfactuals
-    blocks.say(Text(f"dashboard.ways.{shown.decision.side}" if ways or board.lack else "dashboard.no-way"))
+    sheet.say(Text(f"dashboard.ways.{shown.decision.side}" if ways or board.lack else "dashboard.no-way"))
     if lack := board.lack:
-        st.html(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack)))
+        sheet.put(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack)))
     for place, (found, kind) in enumerate(ways):
-        with blocks.beside():
-            st.html(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
+        with sheet.beside():
+            sheet.put(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
             subject = Text("verdict.list", items=[shown.schema[name].label for name in found.changes])
-            hands.offer(
+            sheet.offer(
                 board, f"way-{place}", Text("dashboard.point.change"), subject, pointing.at_counterfactual(found)
             )
-        tell_result(board, f"way-{place}")
+        sheet.tell_result(board, f"way-{place}")
         moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
-        st.html(tag("div", *moves))
+        sheet.put(tag("div", *moves))
     zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
     you, was = Text("dashboard.key.you") if ways or edits else "", Text("dashboard.key.before") if edits else ""
-    st.html(key(you=you, before=was, zone=zone))
+    sheet.put(key(you=you, before=was, zone=zone))
 
 
-def weights(board: Board, hands: Hands) -> None:
+def weights(board: Board, sheet: Sheet) -> None:
     shown, surrogate = board.shown, board.shown.explanations.surrogate
     if not (names := board.weighted):
-        blocks.say(Text("explanations.no-weights"))
+        sheet.say(Text("explanations.no-weights"))
         return
     was = board.inquiry.explanations.surrogate.weights
     reach = 2.3 * max(abs(end) for n in names for w in (surrogate.weights[n], was[n]) for end in (w.low, w.high))
@@ -91,15 +88,15 @@ def weights(board: Board, hands: Hands) -> None:
         marks += [mark("before", 0.5 + was[name].weight / reach)] if board.edits else []
         marks += [mark(f"expected {'right' if expected > 0 else 'left'}", 0.5 + expected * 0.48)] if expected else []
         hope = Text("dashboard.expected-help" if expected > 0 else "dashboard.expected-harm") if expected else ""
-        with blocks.beside():
-            st.html(row(tag("span", what, blocks.unseen(hope)), *marks))
+        with sheet.beside():
+            sheet.put(row(tag("span", what, unseen(hope)), *marks))
             rule = board.broken_on(name) or pointing.at_weight(shown.subject, name, weight.weight)
-            hands.offer(board, f"weight-{name}", Text("dashboard.point.weight"), field.label, rule)
-        tell_result(board, f"weight-{name}")
+            sheet.offer(board, f"weight-{name}", Text("dashboard.point.weight"), field.label, rule)
+        sheet.tell_result(board, f"weight-{name}")
     expects = Text("dashboard.key.expected") if any(map(board.expected, names)) else ""
-    st.html(key(expected=expects, interval=Text("dashboard.key.interval")))
+    sheet.put(key(expected=expects, interval=Text("dashboard.key.interval")))
     if surrogate.fit < 0.4:
-        blocks.aside(Text("dashboard.poor-fit"))
+        sheet.say(Text("dashboard.poor-fit"), kind="aside")
 
 
 def _ranges(board: Board, layers: Mapping[str, Sequence[Condition]]) -> Iterator[Markup]:
@@ -113,7 +110,7 @@ def _ranges(board: Board, layers: Mapping[str, Sequence[Condition]]) -> Iterator
         yield row(Text(f"dashboard.condition.{kind}", condition=words), *axis.lines(), *spans, *_person(board, axis))
 
 
-def anchor(board: Board, hands: Hands) -> None:
+def anchor(board: Board, sheet: Sheet) -> None:
     shown, own = board.shown, board.own_rule
     found, yours = shown.explanations.short_anchor, own.conditions if own else ()
     earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
@@ -126,15 +123,15 @@ def anchor(board: Board, hands: Hands) -> None:
         f"dashboard.anchor.{shown.decision.group}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)
     )
     standing = chip(Text("dashboard.certified")) if found.eligible else chip(Text("dashboard.uncertified"), "warn")
-    st.html(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.side))
-    with blocks.beside():
+    sheet.put(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.side))
+    with sheet.beside():
         both = coverage([*yours, *found.conditions], shown.schema, shown.explanations.nearby())
         overlap = (
             Text("dashboard.key.yours" if both >= 0.005 else "dashboard.key.yours-apart", share=both) if own else ""
         )
         once = Text("dashboard.key.before") if earlier else ""
-        st.html(key(once=once, yours=overlap))
+        sheet.put(key(once=once, yours=overlap))
         label = Text(f"dashboard.point.anchor.{shown.decision.side}")
         rule = pointing.at_anchor(shown.subject, found.conditions or around)
-        hands.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
-    tell_result(board, "anchor")
+        sheet.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
+    sheet.tell_result(board, "anchor")

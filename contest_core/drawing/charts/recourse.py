@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from contest_core.drawing.charts import base
+from contest_core.drawing.charts.base import ACCENT, BAD, GOOD, MARKS, NEUTRAL, Figure
 from contest_core.intervals import Mean, in_words
 from contest_core.recourse.advising import title
 from contest_core.recourse.pictures import AXIS, Scene
 from contest_core.schema import Array
-from contest_core.ui.charts import base
-from contest_core.ui.charts.base import ACCENT, BAD, GOOD, MARKS, NEUTRAL, Figure
 from contest_core.wording import Text
 
 _DRAWN = 300

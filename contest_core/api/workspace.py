@@ -1,29 +1,31 @@
-"""The Python interface."""
+"""A workspace, as a program or a notebook gets it."""
 
-import copy
+import atexit
 import os
+import shutil
+import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
+from contest_core.api.assessment import Assessment
 from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
 from contest_core.explainers.options import Options
 from contest_core.grounds import claims_of
-from contest_core.inquiry.assessment import DecisionData, FindingData, VerdictData, assessment
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence, threshold_of
-from contest_core.reports.text import report
+from contest_core.progress import ProgressBar
 from contest_core.rules import Rule, load_rules, read_rules
-from contest_core.rules.file import MAX_BYTES
+from contest_core.rules.file import MAX_BYTES, from_data
 from contest_core.schema import parse_as, read_values
 from contest_core.schema.applicant import Applicant
-from contest_core.verdict import guidance
-from contest_core.wording import Text, languages, worded
+from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
-from contest_core.workspace.people import groups_from, in_order, lines_from
+from contest_core.workspace.people import as_mapping, groups_from, in_order, lines_from
 from contest_core.workspace.scoring import score_columns
 
 if TYPE_CHECKING:
@@ -31,46 +33,13 @@ if TYPE_CHECKING:
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame | FilePath"
-People: TypeAlias = "Mapping[str, object] | Table"
-
-
-class Assessment(Mapping[str, Any]):
-    """One applicant's assessment. It reads like the JSON of `contest assess`, and prints as its report."""
-
-    def __init__(self, inquiry: Inquiry, language: str | None = None) -> None:
-        with languages.using(language or languages.current()):
-            self._data = worded(assessment(inquiry))
-            self._report = report(self._data, inquiry.decision, inquiry.schema, guidance.next_steps(inquiry.verdict))
-
-    @overload
-    def __getitem__(self, key: Literal["decision"]) -> DecisionData: ...
-    @overload
-    def __getitem__(self, key: Literal["verdict"]) -> VerdictData: ...
-    @overload
-    def __getitem__(self, key: Literal["findings"]) -> list[FindingData]: ...
-    @overload
-    def __getitem__(self, key: str) -> Any: ...
-    def __getitem__(self, key: str) -> Any:
-        return self._data[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._data)
-
-    def __len__(self) -> int:
-        return len(self._data)
-
-    def __str__(self) -> str:
-        return self._report
-
-    def __repr__(self) -> str:
-        return f"<Assessment of {self['id']!r}: {self['verdict']['level']}>"
-
-    def to_dict(self) -> dict[str, Any]:
-        return copy.deepcopy(self._data)
+Person: TypeAlias = "Mapping[str, object] | pd.Series"
+People: TypeAlias = "Person | Table"
+Rules: TypeAlias = FilePath | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 
 class Workspace:
-    """A lender's data set, settings and models. Get one from `open_workspace`."""
+    """A lender's data set, settings and models. Get one from `open_workspace` or `create_workspace`."""
 
     def __init__(self, home: WorkspaceFolder) -> None:
         self._home = home
@@ -80,25 +49,26 @@ class Workspace:
         return self._home.path
 
     @overload
-    def assess(
-        self, row: int | None = None, *, applicant: Mapping[str, object] | None = None, **choices: Any
-    ) -> Assessment: ...
+    def assess(self, row: int | None = None, *, applicant: "Person | None" = None, **choices: Any) -> Assessment: ...
+    @overload
+    def assess(self, row: Sequence[int], **choices: Any) -> list[Assessment]: ...
     @overload
     def assess(self, row: None = None, *, applicant: Table, **choices: Any) -> list[Assessment]: ...
-    def assess(self, row: int | None = None, *, applicant: "People | None" = None, **choices: Any) -> Any:
-        """Assess one row or one mapping of fields, or give a list for a table. See `assess_each` for the choices."""
+    def assess(self, row: Any = None, *, applicant: "People | None" = None, **choices: Any) -> Any:
+        """Assess one row or one person, or give a list for several. See `assess_each` for the choices."""
         results = list(self.assess_each(row, applicant=applicant, **choices))
-        return results[0] if applicant is None or isinstance(applicant, Mapping) else results
+        one = isinstance(row, Integral) or isinstance(as_mapping(applicant), Mapping)
+        return results[0] if one else results
 
     def assess_each(
         self,
-        row: int | None = None,
+        row: int | Iterable[int] | None = None,
         *,
         applicant: "People | None" = None,
         model: str | None = None,
         product: str | None = None,
         threshold: float | None = None,
-        rules: FilePath | Sequence[Mapping[str, Any]] | None = None,
+        rules: Rules | None = None,
         correct: Mapping[str, object] | None = None,
         evidence: Mapping[str, object] | None = None,
         other_evidence: Sequence[str] = (),
@@ -145,7 +115,7 @@ class Workspace:
             inquiries = [inquiries[at] for at in in_order(groups)]
         else:
             deployment = self._home.chosen(model, product)
-            inquiries = inquiries_of(deployment, [deployment.dataset.applicant(row)])
+            inquiries = inquiries_of(deployment, [deployment.dataset.applicant(at) for at in _row_numbers(row)])
         inquiries.reverse()
         return (Assessment(inquiries.pop(), language) for _ in range(len(inquiries)))  # each is let go once it is done
 
@@ -165,6 +135,45 @@ class Workspace:
         groups = groups_from(self._home, applicants, model, product, labels, skip_bad_rows)
         parts = [pd.DataFrame(score_columns(each, people, threshold_of(each, threshold))) for each, people in groups]
         return pd.concat(parts).iloc[in_order(groups)].reset_index(drop=True)
+
+    def audit(
+        self,
+        applicants: "Table | None" = None,
+        *,
+        model: str | None = None,
+        product: str | None = None,
+        threshold: float | None = None,
+        rules: Rules | None = None,
+        labels: str | None = None,
+        skip_bad_rows: bool = False,
+        workers: int | None = None,
+    ) -> "pd.DataFrame":
+        """The rows of `contest audit`. Without a table: the stored decisions, or else the test rows."""
+        import pandas as pd
+
+        from contest_core.desk.access import OPERATOR, Desk
+        from contest_core.oversight import audits
+        from contest_core.oversight.audit.measures import COLUMNS
+
+        home, desk = self._home, Desk.of(self._home, OPERATOR)
+        groups = [] if applicants is None else groups_from(home, applicants, model, product, labels, skip_bad_rows)
+        chosen = None if rules is None else _rules(home.deployment(model or home.active_for(product or "")), rules)
+        audited = audits.portfolio(desk, groups, product=product, model=model, threshold=threshold, rules=chosen)
+        rows = audits.rows(desk, audited, workers=workers, progress=ProgressBar("auditing"))
+        return pd.DataFrame([rows[at] for at in in_order(groups)] if groups else rows, columns=list(COLUMNS))
+
+    def validate(self, loans: "Table | None" = None, *, model: str | None = None) -> "pd.DataFrame":
+        """For each ground, how many refusals repaid, beside as many picked by the score. Default: the test rows."""
+        import pandas as pd
+
+        from contest_core.desk.access import OPERATOR, Desk
+        from contest_core.oversight import validation, validation_words
+
+        lines = None if loans is None else lines_from(loans)
+        result = validation.run(Desk.of(self._home, OPERATOR), lines, model, ProgressBar("validating"))
+        _warn(validation_words.cautions(result))
+        table = pd.json_normalize([line.model_dump() for line in result.lines], sep="_")
+        return table.rename(columns=lambda name: name.removesuffix("_mean"))
 
     def add_model(
         self,
@@ -187,15 +196,10 @@ class Workspace:
         """
         from contest_core.desk import model_versions, new_models, policies
         from contest_core.desk.access import OPERATOR, Desk
-        from contest_core.models.foreign import formats
 
-        is_file = isinstance(model, str | os.PathLike)
-        foreign = (
-            formats.from_file(read_bytes(Path(model)), Path(model).name) if is_file else formats.from_object(model)
-        )
         unseen = None if holdout is None else lines_from(holdout)
         order = new_models.Order(
-            foreign,
+            _foreign(model),
             name,
             threshold,
             None if good_class is None else str(good_class),
@@ -206,8 +210,7 @@ class Workspace:
             product=product,
         )
         name, notes = new_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
+        _warn(notes)
         if activate:
             model_versions.activate(desk, name)
         return name
@@ -219,12 +222,84 @@ def open_workspace(home: FilePath | None = None) -> Workspace:
     return Workspace(opened)
 
 
-def _rules(deployment: Deployment, rules: FilePath | Sequence[Mapping[str, Any]] | None) -> tuple[Rule, ...]:
+def create_workspace(
+    loans: Table,
+    *,
+    target: str,
+    good: object,
+    model: Any = None,
+    holdout: "Table | None" = None,
+    rivals: Sequence[Any] | None = None,
+    threshold: float = 0.5,
+    good_class: object = None,
+    identifier: str | None = None,
+    protected: Sequence[str] = (),
+    evidence: Sequence[str] = (),
+    categories: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    home: FilePath | None = None,
+) -> Workspace:
+    """A workspace for past loans and the model that learned from them, as `contest init` makes one.
+
+    Without `model`, Contest trains one. Without `home`, nothing outlives the process.
+    """
+    from contest_core.datasets.history import read_history
+    from contest_core.datasets.proposal import Choices, propose
+    from contest_core.desk import model_versions, new_models, past_loans
+    from contest_core.desk.access import OPERATOR, Desk
+    from contest_core.store.database import Database, sqlite_url
+
+    named = {"protected": protected, "evidence": evidence, "categories": categories, "drop": drop}
+    stated = {"target": target, "good": str(good), "identifier": identifier}
+    choices = parse_as(Choices, stated | {key: tuple(_several(columns)) for key, columns in named.items()})
+    order = new_models.Order(
+        None if model is None else _foreign(model),
+        threshold=threshold,
+        good_class=None if good_class is None else str(good_class),
+        holdout=None if holdout is None else lines_from(holdout),
+        rivals=tuple(map(_foreign, [rivals] if hasattr(rivals, "predict") else rivals or ())),
+    )
+    proposal = propose(read_history(lines_from(loans)), "loans", choices)
+    scratch = None if home else tempfile.mkdtemp(prefix="contest-")
+    folder = WorkspaceFolder(home or scratch, ProgressBar("rivals"))
+    if scratch:
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        folder.database = Database(sqlite_url(folder.path / "cases.db"))  # never the one that the environment names
+    with past_loans.taking(desk := Desk.of(folder, OPERATOR), proposal) as dataset:
+        name, notes = new_models.add(desk, dataset, order)
+        model_versions.activate(desk, name)
+    _warn([*proposal.notes, *notes])
+    return Workspace(folder)
+
+
+def _foreign(model: Any) -> Any:
+    from contest_core.models.foreign import formats
+
+    is_file = isinstance(model, str | os.PathLike)
+    return formats.from_file(read_bytes(Path(model)), Path(model).name) if is_file else formats.from_object(model)
+
+
+def _warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+
+
+def _rules(deployment: Deployment, rules: Rules | None) -> tuple[Rule, ...]:
     if rules is None:
         return deployment.starter_rules
     if isinstance(rules, str | os.PathLike):
         return load_rules(read_bytes(Path(rules), MAX_BYTES), deployment.schema)
+    if isinstance(rules, Mapping):  # a file's content, or a single rule
+        return from_data([rules] if "kind" in rules else dict(rules), deployment.schema)
     return read_rules(rules, deployment.schema)
+
+
+def _row_numbers(rows: Any) -> list[int]:
+    is_list = isinstance(rows, Iterable) and not (isinstance(rows, str | Mapping) or hasattr(rows, "iloc"))
+    numbers = list(rows) if is_list else [rows]
+    if not all(isinstance(row, Integral) for row in numbers):
+        raise InputError(Text("notebook.not-rows"))
+    return list(map(int, numbers))
 
 
 def _several(texts: Sequence[str]) -> Sequence[str]:

@@ -1,0 +1,1 @@
+"""Markup and charts, which the pages and a notebook share."""

@@ -1,0 +1,23 @@
+"""Progress in a terminal or a notebook."""
+
+from typing import Any
+
+from contest_core.wording import Text
+
+
+class ProgressBar:
+    """A bar on standard error, which appears only once there is progress to show."""
+
+    def __init__(self, work: str) -> None:
+        self._label = Text(f"commands.progress.{work}")
+        self._bar: Any = None
+
+    def __call__(self, done: int, total: int) -> None:
+        from tqdm import tqdm
+
+        if self._bar is None:
+            self._bar = tqdm(total=total, initial=done, desc=self._label, mininterval=1, unit="")
+        self._bar.update(done - self._bar.n)
+        if done == total:
+            self._bar.close()
+            self._bar = None
