@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+# uv does not read pip.conf. Behind a mirror, set UV_DEFAULT_INDEX, or INSTALL to pip.
+INSTALL ?= $(BIN)/uv pip install -q --python $(BIN)/python
 
 .PHONY: run class test check benchmark pins
 
@@ -24,6 +26,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/pip install -q -c requirements.txt -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.verdicts
 	$(BIN)/python -m benchmarks.explanations
+	$(BIN)/python -m benchmarks.exact
 	$(BIN)/python -m benchmarks.queue
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.lender
@@ -44,10 +47,11 @@ pins: $(VENV)/.dev
 $(VENV)/.app: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 13) else "Contest needs Python 3.11 to 3.13. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -r requirements.txt
-	$(BIN)/pip install --no-deps -e .
+	$(BIN)/pip install -q "$$(grep ^uv== requirements-dev.txt)"
+	$(INSTALL) -r requirements.txt
+	$(INSTALL) --no-deps -e .
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.app requirements-dev.txt
-	$(BIN)/pip install -r requirements-dev.txt
+	$(INSTALL) -r requirements-dev.txt
 	touch $@

@@ -1,9 +1,8 @@
-"""How the verdicts on `standard` are spread, and whether dissent means anything: `python -m benchmarks.verdicts`."""
+"""How the verdicts on `standard` are spread: `python -m benchmarks.verdicts`."""
 
 from collections import Counter
 
 from benchmarks.common import HOME, print_table
-from contest_core.evidence.track_record import calibration
 from contest_core.explainers.options import Options
 from contest_core.grounds import claims_of
 from contest_core.grounds.judging import judge
@@ -36,13 +35,6 @@ def main() -> None:
         ["Level", "Starter rules", "With their own evidence, if proven"],
         rows,
     )
-    record = deployment.others.track_record
-    print_table("Dissent", ["Rivals that approve", "Repaid"], record.repaid_by_dissent(0.5).items())
-    bands = [
-        [f"{b.low:.1f} to {b.high:.1f}", f"{b.mean_score:.2f}", b.repaid]
-        for b in calibration(record.deployed, record.repaid)
-    ]
-    print_table("Calibration", ["Score", "Mean", "Repaid"], bands)
 
 
 if __name__ == "__main__":

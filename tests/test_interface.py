@@ -104,7 +104,7 @@ def test_score_prints_csv_in_which_text_stays_text(contest, table, workspace):
 def test_one_case_from_a_large_table_is_all_that_is_computed(workspace, german, monkeypatch):
     people, asked = pd.DataFrame([german.applicant(735).values] * 3000), set()
     agrees = Subject.agrees
-    monkeypatch.setattr(Subject, "agrees", lambda self, rows: asked.add(id(self)) or agrees(self, rows))
+    monkeypatch.setattr(Subject, "agrees", lambda self, rows: asked.add(id(self.point)) or agrees(self, rows))
     next(workspace.assess_each(applicant=people, rules=[]))
     assert len(asked) == 1
 

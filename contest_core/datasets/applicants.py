@@ -195,7 +195,7 @@ def id_place(header: Sequence[object], schema: Schema) -> int | None:
     names = [name for name in (name_key(schema.identifier), *usual) if name and name in keys]
     if names:
         return keys.index(names[0])
-    return 0 if keys[0] in ("", "unnamed0") else None
+    return 0 if keys and keys[0] in ("", "unnamed0") else None
 
 
 def _identifier(line: Line, at: int | None, row: int) -> str:

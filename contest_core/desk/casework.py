@@ -113,7 +113,7 @@ def totals(desk: Desk) -> tuple[dict[str, int], int, dict[str, int]]:
     """Cases by status, how many are overdue, and messages by their state."""
     with desk.database.reading() as connection:
         statuses, states = (
-            dict(connection.execute(sa.select(column, sa.func.count()).group_by(column)).tuples().all())
+            dict(connection.execute(sa.select(column, sa.func.count()).group_by(column)).all())
             for column in (tables.cases.c.status, tables.outbox.c.state)
         )
         return statuses, queue.total(connection, queue.Filter(show="overdue"), desk.today), states

@@ -49,8 +49,9 @@ class Board:
             self.shown.learn_from(earlier.shown)
 
     def without(self, claims: Sequence[Claim]) -> "Board":
-        """These no longer count, since an officer has rejected them."""
-        kept = Claims(claim for claim in self.inquiry.claims if claim not in claims)
+        """These no longer count, since an officer has rejected them. A broken rule stays broken."""
+        gone = {(claim.kind, claim.field, claim.value) for claim in claims if not claim.rule}
+        kept = Claims(claim for claim in self.inquiry.claims if (claim.kind, claim.field, claim.value) not in gone)
         return Board(replace(self.inquiry, claims=kept), self.what_ifs, self)
 
     @cached_property

@@ -107,9 +107,8 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
 def wrong_fields(connection: sa.Connection) -> dict[str, int]:
     """Of real cases."""
     query = sa.select(tags.c.value, sa.func.count()).join(cases, cases.c.reference == tags.c.reference)
-    return dict(
-        connection.execute(query.where(tags.c.kind == "wrong", ~cases.c.demo).group_by(tags.c.value)).tuples().all()
-    )
+    found = connection.execute(query.where(tags.c.kind == "wrong", ~cases.c.demo).group_by(tags.c.value))
+    return dict(found.all())
 
 
 def products(connection: sa.Connection) -> list[str]:

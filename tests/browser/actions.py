@@ -89,10 +89,12 @@ def expand(page, title):
 
 def choose(page, label, option):
     box, wanted = page.get_by_role("combobox", name=label).first, page.get_by_role("option", name=option).first
-    for _ in range(5):  # a menu closes when the page under it moves
+    for attempt in range(5):  # a menu closes when the page under it moves
         box.scroll_into_view_if_needed()
         settle(page)
         box.click()
+        if attempt:  # a long menu draws only its first options
+            box.fill(option)
         with suppress(TimeoutError):
             wanted.click(timeout=5000)
             return settle(page)

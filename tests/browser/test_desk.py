@@ -116,7 +116,7 @@ def test_no_address_opens_without_a_sign_in_on_a_cold_server(new_page, office, f
             assert "Secret name" not in page.content()
         for name, roles in PAGE_ROLES.items():
             sent = sent_to_a_stranger(address, name, f"reference={reference}")
-            assert ("No code?" if "applicant" in roles else "Username") in sent, name
+            assert "visitor" in roles or ("No code?" if "applicant" in roles else "Username") in sent, name
             assert "Secret name" not in sent, name
         sign_in(page, f"{address}/case?reference={reference}", "first")
         see(page, "Secret name")

@@ -18,7 +18,7 @@ def test_a_value_that_is_missing_or_stray_is_named(bring):
     for decisions in (["approved", "declined"] * 6, "approved"):
         code, _, error = bring(decisions, "--approved", "yes")
         assert (code, "'yes' is not in this column, which holds 'approved'" in error) == (2, True)
-    assert "'pending' is in line 13." in bring(["declined"] * 10 + ["approved", "pending"], "--approved", "approved")[2]
+    assert "'lapsed' is in line 13." in bring(["declined"] * 10 + ["approved", "lapsed"], "--approved", "approved")[2]
 
 
 def test_a_reversed_value_is_named_with_the_way_back(bring, contest):

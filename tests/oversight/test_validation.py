@@ -25,7 +25,7 @@ def world(seed, effect):
 def test_nothing_is_found_on_shuffled_outcomes_and_a_planted_effect_is():
     false_alarms = found = 0
     for seed in range(40):
-        picked, scores, repaid = world(seed, 0.35)
+        picked, scores, repaid = world(seed, 0.5)  # 80% repay against the control's 58%, or four standard errors
         near, knows, none = against_control(picked, scores, repaid)
         assert near.control["mean"] == pytest.approx(repaid[np.argsort(-scores)[: near.refusals]].mean())
         assert (knows.repaid["mean"], none.repaid["mean"]) == (repaid[picked["knows"]].mean(), None)

@@ -39,6 +39,8 @@ def calls():
     for name, tree in sources().items():
         for call in ast.walk(tree):
             if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "Text":
+                if name.endswith("wording/text.py") and isinstance(call.args[0], ast.Name):  # it reads a stored code
+                    continue
                 given = {keyword.arg for keyword in call.keywords}
                 found += [
                     (f"{name}:{call.lineno}", p, None if None in given else given) for p in patterns(call.args[0])

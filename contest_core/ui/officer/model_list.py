@@ -39,7 +39,7 @@ def add(desk: Desk) -> None:
     tolerance = None if file or trains_card else st.number_input(label, 0.0, 0.2, TOLERANCE, 0.005, "%.3f")
     policy = st.file_uploader(Text("versions.box.policy"), ["toml", "txt"], max_upload_size=1)
     with st.expander(Text("versions.policy-help")):
-        st.code(Text("versions.policy-example"), "toml", wrap_lines=True)
+        st.code(Text("versions.policy-example"), None, wrap_lines=True)
     product = st.text_input(Text("versions.box.product"), max_chars=100)
 
     def work(report: Progress) -> list[str]:
