@@ -89,7 +89,7 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
         lasting, least = [a.counterfactual for a in [ways.lasting_advice] if a], ways.feasible.found
         for name, offered in {
             "Advice that lasts": lasting,
-            "Leading advice": [*lasting, *least],
+            "Leading advice": [*(advice.counterfactual for advice in ways.leading.values()), *least],
             "Nearest": least,
         }.items():
             found.setdefault(name, []).extend((subject.point, way.point(subject)) for way in offered[:1])

@@ -15,6 +15,8 @@ from contest_core.schema import Array, Flags
 RIVALS, MARGIN = 0.9, 0.25
 #: Every number may fall short of its advised move by this part.
 SLIP = 0.1
+#: Advice is safer only if its score and its share of rivals together gain this much.
+_SAFER = 0.03
 #: The searches ask for these parts of that way, and each answer is also tried with its moves this many times as long.
 _RAISED, _STRETCHED = (0.25, 0.4, 0.55, 0.7), (1, 1.15, 1.5, 2, 3, 5)
 #: A few rivals choose bold moves of their own, which are tried at these lengths.
@@ -49,6 +51,12 @@ class Candidates:
         return self.first(
             firm & (self.shares >= RIVALS) & model.approves(slipped) & model.approves(_aged(subject, self.rows))
         )
+
+    def safest(self) -> Counterfactual | None:
+        """None if the nearest is as safe as any."""
+        safety = self.shares + self.subject.model.score(self.rows)
+        safe = safety >= safety.max() - _SAFER
+        return None if safe[0] else self.first(safe)
 
 
 def years_to_wait(subject: Subject, rows: Array) -> Array:

@@ -39,7 +39,7 @@ def _filling(board: Board, lack: Lack) -> Markup:
     if low != high:
         span = Text("dashboard.anywhere", low=span, high=axis.field.show(high))
     words = tag("span", axis.field.label, " ", tag("strong", Text("dashboard.to", new=span)))
-    marks = mark("bar for", axis.at(low), axis.at(high)), arrow("advice", axis.at(None), axis.at(low))
+    marks = mark("bar for", axis.at(low), axis.at(high)), arrow("lasting", axis.at(None), axis.at(low))
     return row(words, *axis.lines(), *marks, *_person(board, axis))
 
 
@@ -57,7 +57,7 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
         sheet.put(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack)))
     for place, (found, kind) in enumerate(ways):
         with sheet.beside():
-            sheet.put(tag("p", chip(Text(f"dashboard.way.{kind}"), {"advice": "good", "fault": "warn"}.get(kind, ""))))
+            sheet.put(tag("p", chip(Text(f"dashboard.way.{kind}"), {"lasting": "good", "fault": "warn"}.get(kind, ""))))
             subject = Text("verdict.list", items=[shown.schema[name].label for name in found.changes])
             sheet.offer(
                 board, f"way-{place}", Text("dashboard.point.change"), subject, pointing.at_counterfactual(found)

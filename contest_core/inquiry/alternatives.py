@@ -67,6 +67,19 @@ class Alternatives:
         return self._weighed(found) if found else None
 
     @cached_property
+    def safest_advice(self) -> Advice | None:
+        """Only where none lasts."""
+        found = None if self.lasting_advice else self._candidates and self._candidates.safest()
+        return self._weighed(found) if found else None
+
+    @property
+    def leading(self) -> dict[Literal["lasting", "safest"], Advice]:
+        """What comes before the bare minimum, if anything does."""
+        if self.lasting_advice:
+            return {"lasting": self.lasting_advice}
+        return {"safest": self.safest_advice} if self.safest_advice else {}
+
+    @cached_property
     def robust_advice(self) -> Advice | None:
         """The nearest advice found that most rivals accept."""
         bolder = self._candidates and self._candidates.first(self._candidates.shares > 0.5)

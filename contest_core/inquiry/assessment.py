@@ -63,6 +63,7 @@ def assessment(inquiry: Inquiry) -> Json:
         "counterfactual_search": lambda i: i.alternatives.of_any_kind.outcome,
         "advice": _advice,
         "lasting_advice": lambda i: _weighed(i, i.alternatives.lasting_advice),
+        "safest_advice": lambda i: _weighed(i, i.alternatives.safest_advice),
         "check_first": lambda i: [vars(suspect) for suspect in i.check_first],
         "contesting": _contesting,
         "lime": _lime,

@@ -23,7 +23,7 @@ R = TypeVar("R", bound=Rule)
 REASONS, WEIGHTS = 4, 4
 #: The lines that the counterfactuals may take: one for each, and one for each of its changes.
 ARROWS = 8
-Way = Literal["advice", "minimum", "other", "risk", "fault"]
+Way = Literal["lasting", "safest", "minimum", "other", "risk", "fault"]
 
 
 @dataclass(eq=False)
@@ -91,13 +91,12 @@ class Board:
         found: dict[Way, Sequence[Counterfactual]] = {"risk" if self.shown.decision.approved else "other": rest}
         if alternatives.feasible.found:
             ready = "rivals" not in self.shown.deployment.panels.missing()
-            lasting = alternatives.lasting_advice if ready else None
-            found = {"advice": [lasting.counterfactual]} if lasting else {}
-            found["minimum"] = alternatives.feasible.found[: 2 - bool(lasting)]
+            found = {way: [advice.counterfactual] for way, advice in alternatives.leading.items()} if ready else {}
+            found["minimum"] = alternatives.feasible.found[: 2 - len(found)]
         found["fault"] = [*twins, *(alternatives.contesting.found or odd)]
         chosen: list[tuple[Counterfactual, Way]] = []
         room = ARROWS - min(len(self.edits), 2) - bool(self.edits) - 2 * bool(self.lack)
-        order = sorted(found.items(), key=lambda entry: entry[0] == "minimum" and "advice" in found)
+        order = sorted(found.items(), key=lambda entry: entry[0] == "minimum" and len(found) > 2)
         for way, kind in ((ways[place], kind) for place in range(2) for kind, ways in order if ways[place:]):
             if not chosen or (len(way.changes) < room and all(way.changes != other.changes for other, _ in chosen)):
                 chosen.append((way, kind))

@@ -101,12 +101,12 @@ def _not_found(outcome: str | None) -> list[Text]:
 def _advice(data: Data, schema: Schema) -> Iterator[str]:
     if _model_approves(data) or not (advice := data["advice"]):
         return
-    lasting = data["lasting_advice"]
-    for found in [*filter(None, [lasting]), *advice["found"]]:
+    leading = [(way, found) for way in ("lasting", "safest") if (found := data[f"{way}_advice"])]
+    for way, found in [*leading, *(("minimum", found) for found in advice["found"])]:
         votes = {"hits": found["rivals_approve"], "trials": data["multiplicity"]["models"]}
         change = phrases.changes(schema, data["record"], found["changes"])
         words = Text("report.change", changes=change, typical=phrases.typical(found["typicality"]), **votes)
-        yield Text("common.at", place=Text("advice.lasting" if found is lasting else "advice.minimum"), fault=words)
+        yield Text("common.at", place=Text(f"advice.{way}"), fault=words)
     closed = advice["with_any_number_of_changes"] == "none_exists"
     yield from [Text("advice.no-recourse")] if closed else _not_found(advice["search"])
 

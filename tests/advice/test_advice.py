@@ -76,6 +76,15 @@ def test_lasting_advice_keeps_a_margin_and_wins_nine_rivals_in_ten(cutoffs, leas
     assert found is None if least is None else least <= found.changes["a"] <= most
 
 
+@pytest.mark.parametrize(("cutoffs", "safer"), [([55, 200], True), ([10], False)])
+def test_where_nothing_lasts_safer_advice_is_offered_only_if_it_gains(cutoffs, safer):
+    subject = black_box(uniform_space("a", "b"), lambda rows: np.where(rows[:, 0] > 50, 0.55, 0.4), [40, 50])
+    rooms = rooms_within(subject, {})
+    candidates = Candidates(subject, rooms, 2, nearest(subject, rooms, 2).found, Cutoffs(cutoffs))
+    assert candidates.lasting() is None
+    assert 55 < candidates.safest().changes["a"] <= 60 if safer else candidates.safest() is None
+
+
 def test_only_entries_that_could_have_decided_are_to_be_checked_and_the_desks_counts_break_a_tie():
     subject = black_box(uniform_space("a", "b", "c"), lambda rows: (rows[:, 0] + rows[:, 1]) / 200, [40, 40, 40])
     for label in "ab":

@@ -84,7 +84,8 @@ def check_charts(visitor, german, data, before):
 
     known = [*data["advice"]["found"], *data["contesting"]["found"], *data["counterfactuals"]]
     twins = [f["numbers"] for f in data["findings"] if f["ground"] == "continuity"]
-    offered = {"advice": [data["lasting_advice"]], "minimum": data["advice"]["found"], "risk": known, "other": known}
+    offered = {way: [data[f"{way}_advice"]] for way in ("lasting", "safest")}
+    offered |= {"minimum": data["advice"]["found"], "risk": known, "other": known}
     offered["fault"] = [*twins, *(found for found in known if found["kind"] == "contesting")]
     arrows = [
         (field_of(w), k.split(), s[0], m) for w, m in rows(visitor, "changes") for k, s in m.items() if "arrow" in k

@@ -92,15 +92,15 @@ def _advice(inquiry: Inquiry) -> None:
         for found in alternatives.feasible.found:
             _card(inquiry, found)
         return
-    lasting, kind = alternatives.lasting_advice, inquiry.vote.kind
-    for advice in [*filter(None, [lasting]), *alternatives.advice]:
+    leading, kind = alternatives.leading, inquiry.vote.kind
+    for way, advice in [*leading.items(), *(("minimum", advice) for advice in alternatives.advice)]:
         found = advice.counterfactual
         votes = Text(f"explanations.approve-too.{kind}", hits=advice.rivals.hits, trials=advice.rivals.trials)
         years = float(years_to_wait(inquiry.subject, found.point(inquiry.subject)))
         costs = phrases.costs(inquiry.schema, inquiry.applicant.values, found.changes, years)
-        mark = chip(Text("advice.lasting"), "good") if advice is lasting else chip(Text("advice.minimum"))
+        mark = chip(Text(f"advice.{way}"), "good" if way == "lasting" else "")
         _card(inquiry, found, mark, note=phrases.sentences(costs, votes, phrases.typical(advice.typicality)))
-    blocks.aside(Text("advice.lasting-meaning" if lasting else "advice.none-lasts"))
+    blocks.aside(Text("advice.lasting-meaning" if "lasting" in leading else "advice.none-lasts"))
 
 
 def _faults(inquiry: Inquiry) -> None:
