@@ -106,7 +106,7 @@ def _advice(data: Data, schema: Schema) -> Iterator[str]:
         votes = {"hits": found["rivals_approve"], "trials": data["multiplicity"]["models"]}
         change = phrases.changes(schema, data["record"], found["changes"])
         words = Text("report.change", changes=change, typical=phrases.typical(found["typicality"]), **votes)
-        yield Text("common.at", place=Text(f"advice.{way}"), fault=words)
+        yield Text("common.at", place=Text(f"advice.way.{way}"), fault=words)
     closed = advice["with_any_number_of_changes"] == "none_exists"
     yield from [Text("advice.no-recourse")] if closed else _not_found(advice["search"])
 

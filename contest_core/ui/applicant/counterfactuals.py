@@ -98,7 +98,7 @@ def _advice(inquiry: Inquiry) -> None:
         votes = Text(f"explanations.approve-too.{kind}", hits=advice.rivals.hits, trials=advice.rivals.trials)
         years = float(years_to_wait(inquiry.subject, found.point(inquiry.subject)))
         costs = phrases.costs(inquiry.schema, inquiry.applicant.values, found.changes, years)
-        mark = chip(Text(f"advice.{way}"), "good" if way == "lasting" else "")
+        mark = chip(Text(f"advice.way.{way}"), "good" if way == "lasting" else "")
         _card(inquiry, found, mark, note=phrases.sentences(costs, votes, phrases.typical(advice.typicality)))
     blocks.aside(Text("advice.lasting-meaning" if "lasting" in leading else "advice.none-lasts"))
 
