@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,18 +16,27 @@ from contest_core.workspace.deployment import Deployment
 
 
 class Peers:
-    def __init__(self, deployment: Deployment) -> None:
+    def __init__(self, deployment: Deployment, fitted: Sequence[Any] = ()) -> None:
+        """`fitted` are an imported model and its rivals. Contest's own are fitted again from their recipes."""
+        self.fitted = fitted
         self.deployment, self.columns = deployment, list(deployment.model.columns)
         self.fields = [deployment.schema.fields[column] for column in self.columns]
         self.names = [field.name for field in self.fields]
         self.levels = {at: list(field.codes) for at, field in enumerate(self.fields) if field.levels}
         self.training = deployment.space.rows[:, self.columns]
-        self._inputs = deployment.others.rivals.encoder.transform(deployment.space.rows)
-        self.estimator = deployment.fitting.recipe.estimator().fit(self._inputs, deployment.space.repaid)
+        self.estimator = fitted[0] if fitted else self._fit(deployment.fitting.recipe)
         if not np.allclose(self.predict_proba(self.training)[:, 1], deployment.model.score(deployment.space.rows)):
             raise RuntimeError("The stored model differs from its recipe here. Delete the benchmark's workspace.")
 
+    def _fit(self, recipe: Any) -> Any:
+        return recipe.estimator().fit(self._encoded(self.training), self.deployment.space.repaid)
+
     def _encoded(self, rows: Any) -> Array:
+        if self.fitted:
+            values = np.array(rows, dtype=float)
+            for at, codes in self.levels.items():
+                values[:, at] = np.array(codes, dtype=float)[values[:, at].astype(int)]
+            return values
         whole = np.zeros((len(rows), len(self.deployment.schema.fields)))
         whole[:, self.columns] = np.asarray(rows, dtype=float)
         return self.deployment.others.rivals.encoder.transform(whole)
@@ -36,8 +46,7 @@ class Peers:
 
     @cached_property
     def rivals(self) -> list[Any]:
-        recipes = self.deployment.others.rivals.selection.recipes
-        return [recipe.estimator().fit(self._inputs, self.deployment.space.repaid) for recipe in recipes]
+        return [*self.fitted[1:]] or [self._fit(recipe) for recipe in self.deployment.others.rivals.selection.recipes]
 
     def vote(self, point: Array) -> Array:
         inputs = self._encoded(point[None, self.columns])
