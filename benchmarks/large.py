@@ -50,12 +50,14 @@ def main() -> None:
     with threadpool_limits(1):
         for row in tested[~model.approves(deployment.dataset.rows[tested])][: _PEOPLE + 1]:
             point = deployment.dataset.rows[row]
-            works = [partial(peers.anchor, Subject(model, deployment.space, point))]
-            works += [partial(work, point) for work in (peers.weights, peers.counterfactuals, peers.vote)]  # type: ignore[misc]
+            works: list[Any] = [partial(peers.anchor, Subject(model, deployment.space, point))]
+            works += [partial(getattr(peers, name), point) for name in ("weights", "counterfactuals", "vote")]
             applicant = deployment.dataset.applicant(int(row)).values
             times.append([timed(partial(workspace.assess, applicant=applicant))[1], sum(timed(w)[1] for w in works)])
     ours, theirs = np.median(times[1:], axis=0)  # the first loads both sides
-    print_table("Median", ["Contest", "Peers", "Ratio"], [[f"{ours:.2f} s", f"{theirs:.1f} s", f"{theirs / ours:.0f}×"]])
+    print_table(
+        "Median", ["Contest", "Peers", "Ratio"], [[f"{ours:.2f} s", f"{theirs:.1f} s", f"{theirs / ours:.0f}×"]]
+    )
 
 
 if __name__ == "__main__":

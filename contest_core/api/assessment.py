@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -28,7 +29,7 @@ class Assessment(Mapping[str, Any]):
         self._question: Inquiry | None = replace(inquiry)  # without its samples, which can be drawn again
         with languages.using(self._language):
             self._data = worded(assessment(inquiry))
-            self._report = report(self._data, inquiry.decision, inquiry.schema, guidance.next_steps(inquiry.verdict))
+            self._decided = inquiry.decision, inquiry.schema, tuple(guidance.next_steps(inquiry.verdict))
 
     @overload
     def __getitem__(self, key: Literal["decision"]) -> DecisionData: ...
@@ -47,6 +48,11 @@ class Assessment(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._data)
 
+    @cached_property
+    def _report(self) -> str:
+        with languages.using(self._language):
+            return report(self._data, *self._decided)
+
     def __str__(self) -> str:
         return self._report
 
@@ -55,7 +61,7 @@ class Assessment(Mapping[str, Any]):
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds the results, and none of the lender's models or data."""
-        return vars(self) | {"_question": None}
+        return vars(self) | {"_report": self._report, "_question": None, "_decided": None}
 
     @property
     def _inquiry(self) -> Inquiry:

@@ -3,12 +3,12 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from contest_core.models.decision import Points
 from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
 from contest_core.models.leaf_table import LeafTable, build_table
+from contest_core.models.sweeping import Sweep, build_sweep
 from contest_core.schema import Array, Schema
 
 # Below this many rows, walking the trees is quicker than building their index.
@@ -53,15 +53,14 @@ class CompiledModel:
         """The index with leaves negated, which bounds scores from below."""
         return build_table(self.flat, self.encoder, self.schema, -1.0) if self.trees else None
 
-    def score(self, rows: Array) -> Array:
-        from contest_core.models.kernels import look_up, look_up_by_tree
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        return build_sweep(self.flat, self.encoder, self.schema) if self.trees else None
 
-        table = self.table if (len(rows) > _FEW_ROWS and not self.passing) or "table" in vars(self) else None
-        if table is None:
-            return self.flat.score(self.encoder.transform(rows))[0]
-        cells = table.all_cells(rows)
-        rest: tuple[Any, ...] = table.values, self.flat.intercept[0], self.flat.divisor[0], self.flat.logistic[0]
-        return look_up_by_tree(cells, *table.by_tree, *rest) if table.by_tree else look_up(cells, table.masks, *rest)
+    def score(self, rows: Array) -> Array:
+        if ((len(rows) > _FEW_ROWS and not self.passing) or "sweep" in vars(self)) and self.sweep:
+            return self.sweep.score(rows)
+        return self.flat.score(self.encoder.transform(rows))[0]
 
     def boundary(self, threshold: float) -> float:
         """The largest sum of leaves, or log-odds, that is still rejected."""

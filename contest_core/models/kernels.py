@@ -88,63 +88,49 @@ def best_total(mask: Any, values: Array, start: float, first: Any) -> float:
     return start
 
 
-@njit("int32[:, ::1](Array(float64, 2, 'A', readonly=True), intp[:, ::1], float64[::1])", cache=True, nogil=True)
+@njit("uint16[:, ::1](Array(float64, 2, 'A', readonly=True), intp[:, ::1], float64[::1])", cache=True, nogil=True)
 def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
-    cells = np.empty((len(layout), len(rows)), np.int32)
+    """For each field and row, the cell counted from the field's blank."""
+    cells, low, values = (
+        np.zeros((len(layout), len(rows)), np.uint16),
+        np.zeros(len(rows), np.uint64),
+        np.zeros(len(rows)),
+    )
     for field in range(len(layout)):
-        column, first, start, stop = layout[field]
+        column, start, stop = layout[field]
+        own, size = cuts[start:stop], stop - start
         for row in range(len(rows)):
-            value = rows[row, column]
-            if math.isnan(value):
-                place = -1
-            elif start < 0:
-                place = int(value)
-            else:  # a binary search without branches, which random values would mispredict
-                low, size = start, stop - start
-                while size > 1:
-                    low += (size // 2) * (cuts[low + size // 2 - 1] < value)
-                    size -= size // 2
-                place = low - start + (size > 0 and cuts[low] < value)
-            cells[field, row] = first + 1 + place
+            values[row], low[row] = rows[row, column], 0
+        while size > 0:  # a binary search for all rows at once, which has no branch to mispredict
+            half = np.uint64(max(size // 2, 1))
+            above = own[half - np.uint64(1) :]
+            for row in range(len(rows)):
+                low[row] += half & -np.uint64(above[low[row]] < values[row])
+            size -= np.int64(half)
+        for row in range(len(rows)):
+            cells[field, row] = 0 if math.isnan(values[row]) else 1 + int(values[row] if start < 0 else low[row])
     return cells
 
 
 @compiled
-def look_up(cells: Any, masks: Any, values: Array, intercept: float, divisor: float, logistic: bool) -> Array:
-    """Score rows from a `LeafTable`. `cells` has a row for each field."""
-    fields, count = cells.shape
-    scores = np.empty(count)
-    mask = np.empty(masks.shape[1], np.uint64)
-    first = np.empty(len(values), np.uint64)
-    last = fields - 1
-    for row in range(count):
-        for word in range(len(mask)):
-            mask[word] = ~np.uint64(0)
-        for field in range(0, fields, 4):  # four at a time, since writing `mask` is the cost
-            a, b = masks[cells[field, row]], masks[cells[min(field + 1, last), row]]
-            c, d = masks[cells[min(field + 2, last), row]], masks[cells[min(field + 3, last), row]]
-            for word in range(len(mask)):
-                mask[word] &= a[word] & b[word] & c[word] & d[word]
-        scores[row] = link(best_total(mask, values, intercept, first), divisor, logistic)
-    return scores
-
-
-@compiled
-def look_up_by_tree(
-    cells: Any, masks: Any, first: Any, fields: Any, values: Array, intercept: float, divisor: float, logistic: bool
-) -> Array:
-    """`look_up` for small trees on a wide table. Tree `t` has a row of `masks`, and its fields from `first[t]` on."""
-    scores, mask = np.full(cells.shape[1], intercept), np.zeros(512, np.uint64)
-    for start in range(0, len(scores), len(mask)):
-        totals = scores[start : start + len(mask)]
+def sweep(cells: Any, steps: Any, first: Any, values: Array, intercept: float, divisor: float, logistic: bool) -> Array:
+    """Score rows by a `Sweep`. `cells` has a row for each field."""
+    scores, labels = np.full(cells.shape[1], intercept), np.zeros(2048, np.uint16)
+    for start in range(0, len(scores), len(labels)):
+        totals = scores[start : start + len(labels)]
         for tree in range(len(values)):
-            own, leaves = masks[tree], values[tree]
-            for at in range(first[tree], first[tree + 1]):
-                block, is_first = cells[fields[at], start : start + len(mask)], at == first[tree]
-                for row in range(len(totals)):
-                    mask[row] = own[np.uint32(block[row])] & (~np.uint64(0) if is_first else mask[row])
             for row in range(len(totals)):
-                totals[row] += leaves[first_leaf(mask[row], 0)]
+                labels[row] = 0
+            for step in range(first[tree], first[tree + 1]):
+                own = cells[steps[step, 0], start : start + len(totals)]
+                low, span, before, after = steps[step, 1], steps[step, 2], steps[step, 3], steps[step, 4]
+                rise = np.uint16(after - before)
+                for row in range(len(own)):
+                    moves = (np.uint16(own[row] - low) <= span) & (labels[row] == before)
+                    labels[row] += rise * np.uint16(moves)
+            leaves = values[tree]
+            for row in range(len(totals)):
+                totals[row] += leaves[labels[row]]
     for row in range(len(scores)):
         scores[row] = link(scores[row], divisor, logistic)
     return scores

@@ -135,7 +135,7 @@ def test_a_wide_model_is_scored_exactly_and_an_unfinished_search_says_how_far_it
     repaid = rows[:, :12].sum(axis=1) + rng.normal(0, 40, 1500) > 560
     space = Space(Schema(fields=tuple(number(f"f{at}") for at in range(60))), rows, repaid)
     model, reference = fitted(space, "boosting")
-    assert model.table.by_tree
+    assert model.sweep
     assert model.score(rows) == pytest.approx(reference(rows), abs=1e-15)
     partly = 0
     for point in rows[model.score(rows) < 0.3][:8]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from contest_core.explainers.anchors import greedy
 from contest_core.explainers.anchors.choices import BINS
-from contest_core.explainers.anchors.measure import CERTIFYING_SAMPLES, Agreement, coverage, measure
+from contest_core.explainers.anchors.measure import CERTIFYING_SAMPLES, Agreement, certify, coverage, measure
 from contest_core.explainers.anchors.tree_path import path_anchor
 from contest_core.explainers.anchors.with_alibi import alibi_rule
 from contest_core.explainers.sampling import Sampler
@@ -65,9 +65,6 @@ def find_anchor(
 def _search(
     subject: Subject, sampler: Sampler, rng: np.random.Generator, target: float
 ) -> tuple[Conditions, Agreement]:
-    def certify(rule: Conditions, effort: int = 1) -> Agreement:
-        return measure(subject, rule, sampler, rng, samples=effort * CERTIFYING_SAMPLES, error=ERROR / TRIES)
-
     batch = greedy.Batch(subject, sampler, rng)
     # Aim above the target, since a rule that only just meets it cannot be told from one that misses.
     margin = 0.25 * (1 - target)
@@ -76,7 +73,7 @@ def _search(
         greedy.narrow(batch, goal)
         batch, barely = greedy.shorten(batch, goal, target - margin / 2)
         greedy.widen(batch, goal)
-        agreement, tries = certify(batch.conditions), tries - 1
+        agreement, tries = certify(subject, batch.conditions, sampler, rng, target, ERROR / TRIES), tries - 1
         if agreement.low >= target or not tries or batch.precision < goal:
             break
         goal = min(1.0, batch.precision + max(target + margin - agreement.precision, margin / 2))
@@ -84,7 +81,8 @@ def _search(
     for axis in [axis for axis in barely if axis in batch.rule][: tries if agreement.low >= target else 0]:
         trial = batch.without(axis)
         if agreement.precision - (batch.precision - trial.precision) >= target - margin / 4:
-            verdict = certify(tuple(c for c in batch.conditions if c.field != axis.field.name), effort=4)
+            rest = [condition for condition in batch.conditions if condition.field != axis.field.name]
+            verdict = certify(subject, rest, sampler, rng, target, ERROR / TRIES, 4 * CERTIFYING_SAMPLES)
             if verdict.low >= target:
                 batch.accept(trial)
                 agreement = verdict

@@ -19,7 +19,9 @@ from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition, Flags
 
 SAMPLES = 4000
-_MOST_STEPS, _LEADERS = 60, 6
+_MOST_STEPS, _MENDING_STEPS, _LEADERS = 60, 6, 6
+# Only so many axes, chosen by a quick tally, have all their conditions tried.
+_RACED = 12
 # A new condition must earn as much as if it cost this much log coverage, which keeps rules short.
 _NEW_CONDITION = 0.1
 
@@ -84,7 +86,7 @@ class Batch:
         fresh = np.flatnonzero(allowed)[self.rng.integers(np.count_nonzero(allowed), size=SAMPLES)]
         picks = np.where(allowed[drawn], drawn, np.where(allowed[before] & was_allowed[fresh], before, fresh))
         changed = np.flatnonzero(picks != before)
-        rows = self.rows[:, changed]
+        rows = self.rows.take(changed, axis=1)
         rows[axis.column] = self.sampler.pools[axis.column][picks[changed]]
         agrees = self.agrees.copy()
         agrees[changed] = self.subject.agrees(rows.T) if len(changed) else True
@@ -101,6 +103,12 @@ class Batch:
         added = options & ~self.kept(axis)
         loss = added @ (axis.shares * (self.precision - self.rates.get(axis, 1.0))) / (options @ axis.shares)
         return options[self.precision - 0.75 * loss >= goal]
+
+    def promise(self, axis: Axis, missed: Bins) -> float:
+        """How unevenly the samples that disagree fall among the axis's bins, beyond chance."""
+        shares = axis.shares * self.kept(axis)
+        gaps = np.bincount(self.bins[axis][missed], minlength=len(shares)) / max(len(missed), 1) - shares / shares.sum()
+        return float(np.abs(gaps.cumsum()).max() if axis.field.has_order else np.abs(gaps).sum() / 2)
 
     def accept(self, trial: _Trial) -> None:
         axis, column = trial.axis, trial.axis.column
@@ -125,7 +133,7 @@ class Batch:
 def narrow(batch: Batch, goal: float, axes: Sequence[Axis] | None = None) -> None:
     """Add the condition that buys most agreement for its coverage, until the goal is reached."""
     offers: list[tuple[float, Axis, Flags]] = []
-    for step in range(_MOST_STEPS):
+    for step in range(_MOST_STEPS if axes is None else _MENDING_STEPS):
         if batch.precision >= goal:
             return
         # An axis seldom leaps from the back, so most steps look again at the leaders only.
@@ -140,6 +148,9 @@ def narrow(batch: Batch, goal: float, axes: Sequence[Axis] | None = None) -> Non
 
 def offers_on(batch: Batch, axes: Sequence[Axis], goal: float, thrifty: bool = True) -> list[tuple[float, Axis, Flags]]:
     """The best first. Unless `thrifty`, coverage costs nothing."""
+    if len(axes) > _RACED:
+        missed = np.flatnonzero(~batch.agrees)
+        axes = sorted(axes, key=lambda axis: -batch.promise(axis, missed))[:_RACED]
     return sorted(filter(None, (_best(batch, axis, goal, thrifty) for axis in axes)), key=lambda offer: -offer[0])
 
 
@@ -168,20 +179,23 @@ def shorten(batch: Batch, goal: float, floor: float) -> tuple[Batch, list[Axis]]
 
     Such a condition is barely needed. It goes too if tightening the others makes up for it.
     """
-    waiting, barely = list(batch.rule), []
-    while waiting:
-        trials = [trial for axis in waiting if (trial := batch.without(axis)).precision >= floor]
-        if not trials:
-            break
-        best = max(trials, key=lambda trial: trial.precision)
-        waiting = [trial.axis for trial in trials if trial is not best]
+    # A condition seldom becomes less needed, so it is looked at again only when it leads.
+    losses, barely = dict.fromkeys(batch.rule, -1.0), []
+    while losses:
+        best = batch.without(axis := min(losses, key=losses.__getitem__))
+        losses[axis] = batch.precision - best.precision
+        if best.precision >= floor and losses[axis] > min(losses.values()):
+            continue
+        del losses[axis]
+        if best.precision < floor:
+            continue
         shorter = batch.fork()
         shorter.accept(best)
         narrow(shorter, goal, list(shorter.rule))
         if shorter.precision >= goal:
             batch = shorter
             if best.precision < goal:  # the others were tightened, which may have freed one more
-                waiting = [axis for axis in batch.rule if axis not in barely]
+                losses = {axis: losses.get(axis, 1.0) for axis in batch.rule if axis not in barely}
         else:
             barely.append(best.axis)
     return batch, barely

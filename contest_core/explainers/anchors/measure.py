@@ -7,7 +7,7 @@ import numpy as np
 
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
-from contest_core.intervals import lower_bound
+from contest_core.intervals import Share, lower_bound
 from contest_core.schema import Array, Condition, Flags, Schema
 
 CERTIFYING_SAMPLES = 20_000
@@ -50,7 +50,7 @@ def covered_sample(
     if not sampler.joint:
         return Sampler(pools, joint=False).draw(count, rng)
     picks = rng.integers(len(sampler.pools[0]), size=count)
-    rows = np.array([pool[picks] for pool in sampler.pools]).T
+    rows = np.array(sampler.pools).take(picks, axis=1).T
     for column, met in allowed.items():
         broken = np.flatnonzero(~met[picks])
         rows[broken, column] = pools[column][rng.integers(len(pools[column]), size=len(broken))]
@@ -68,3 +68,21 @@ def measure(
 ) -> Agreement:
     hits = int(subject.agrees(covered_sample(subject, conditions, sampler, samples, rng)).sum())
     return Agreement(hits / samples, lower_bound(hits, samples, error), samples)
+
+
+def certify(
+    subject: Subject,
+    conditions: Sequence[Condition],
+    sampler: Sampler,
+    rng: np.random.Generator,
+    target: float,
+    error: float,
+    samples: int = CERTIFYING_SAMPLES,
+) -> Agreement:
+    """Stop at a quarter of the samples if the rule clearly meets or misses. Each look has half the error."""
+    hits, first = 0, samples // 4
+    for more, seen in ((first, first), (samples - first, samples)):
+        hits += int(subject.agrees(covered_sample(subject, conditions, sampler, more, rng)).sum())
+        if (low := lower_bound(hits, seen, error / 2)) >= target or Share(hits, seen).high < target:
+            break
+    return Agreement(hits / seen, low, seen)

@@ -7,7 +7,7 @@ import numpy as np
 from contest_core.explainers.anchors import greedy
 from contest_core.explainers.anchors.anchor import ERROR, Anchor
 from contest_core.explainers.anchors.choices import BINS, Axis
-from contest_core.explainers.anchors.measure import coverage, measure
+from contest_core.explainers.anchors.measure import certify, coverage
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
 
@@ -28,7 +28,8 @@ def shortened(subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random
             batch = max(batch, _tightened(other, goal, barred=axis), key=lambda tried: tried.precision)
     greedy.widen(batch, goal if batch.precision >= goal else batch.precision - _SLACK)
     rule = batch.conditions
-    agreement, covered = measure(subject, rule, sampler, rng, error=ERROR), coverage(rule, subject.schema, sampler)
+    agreement = certify(subject, rule, sampler, rng, anchor.target, ERROR)
+    covered = coverage(rule, subject.schema, sampler)
     return replace(anchor, conditions=rule, agreement=agreement, coverage=covered, engine="builtin", bins=BINS)
 
 

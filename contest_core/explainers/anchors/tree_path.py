@@ -1,5 +1,7 @@
 """A single tree's decision path, which is an anchor of precision 1."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from contest_core.explainers.subject import Subject
@@ -25,6 +27,7 @@ def path_anchor(subject: Subject, model: CompiledModel) -> tuple[Condition, ...]
     return tuple(_condition(subject.schema.fields[c], _examples(model, c), cells) for c, cells in kept.items())
 
 
+@lru_cache(maxsize=256)
 def _examples(model: CompiledModel, column: int) -> Array:
     """One value from each of the field's cells, then a blank."""
     own_inputs = [at for at, entry in enumerate(model.encoder.inputs) if entry.column == column]
@@ -37,6 +40,7 @@ def _goes_left(model: CompiledModel, node: int, inputs: Array) -> Flags:
     return (inputs <= model.flat.cut[node]) | (np.isnan(inputs) & model.flat.blank_left[node])
 
 
+@lru_cache(maxsize=2048)
 def _splits(model: CompiledModel, node: int) -> Flags:
     """Which cells of the node's field go left. A blank that cannot occur goes with none."""
     entry = model.encoder.inputs[model.flat.input[node]]

@@ -32,7 +32,7 @@ def search(
     if table is None:
         return None, 0.0
 
-    own = dict(zip(table.cuts, table.all_cells(subject.point[None])[:, 0].tolist(), strict=True))
+    own = dict(_own_cells(table, subject.point.tobytes()))
     each = {room.column: _options(subject.space, table, room, own[room.column]) for room in rooms}
     if not (free := [column for column in each if len(each[column][0])]):
         return None, np.inf
@@ -58,6 +58,11 @@ def search(
     point = subject.point.copy()
     point[np.array(free)[np.searchsorted(first, chosen, side="right") - 1]] = values[chosen]
     return point, clear
+
+
+@lru_cache(maxsize=8)
+def _own_cells(table: LeafTable, point: bytes) -> dict[int, int]:
+    return {column: int(table.cells(column, np.frombuffer(point)[column])) for column in table.cuts}
 
 
 @lru_cache(maxsize=1024)

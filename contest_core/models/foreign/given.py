@@ -1,4 +1,4 @@
-"""Rivals that an analyst has fitted. Each is scored by its own library."""
+"""Rivals that an analyst has fitted. Unless all can be copied into one `FlatModels`, their libraries score them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,12 @@ import numpy as np
 from contest_core.datasets import Dataset
 from contest_core.errors import InputError
 from contest_core.models.encoder import Encoder, Input
+from contest_core.models.flat import FlatModels
 from contest_core.models.foreign.adapters import Foreign
+from contest_core.models.foreign.compiling import compile_model
 from contest_core.models.foreign.fitting import fit_to
 from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.joining import on_shared_inputs, shared_encoder
 from contest_core.models.panel import Panel, Selection
 from contest_core.models.process import Recipe
 from contest_core.schema import Array
@@ -44,6 +47,12 @@ def given_panel(rivals: Sequence[Foreign], deployed: ForeignModel, dataset: Data
                 raise InputError(Text("notebook.rival-sees-more", names=[dataset.schema.names[at] for at in more]))
         except InputError as error:
             raise InputError(*(Text("notebook.rival", number=number, fault=each) for each in error.problems)) from None
-    whole = Encoder(inputs=tuple(Input(column=column) for column in range(len(dataset.schema.fields))))
     recipes = (Recipe(family="given", settings={}),) * len(members)
-    return Panel(whole, Given(members), Selection(recipes=recipes, holdout_auc=(), reference_auc=0, drawn=len(members)))
+    selection = Selection(recipes=recipes, holdout_auc=(), reference_auc=0, drawn=len(members))
+    space = dataset.space(dataset.split[0])
+    copies = [copy for member in members if (copy := compile_model(member, space, checked=100))]
+    if len(copies) == len(members) and len({bool(copy.trees) for copy in copies}) == 1:
+        joined = FlatModels.join([on_shared_inputs(copy) for copy in copies])
+        return Panel(shared_encoder(space.schema, trees=bool(copies[0].trees)), joined, selection)
+    whole = Encoder(inputs=tuple(Input(column=column) for column in range(len(dataset.schema.fields))))
+    return Panel(whole, Given(members), selection)
