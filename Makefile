@@ -38,6 +38,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.room
 	$(BIN)/python -m benchmarks.first_chart
 	$(BIN)/python -m benchmarks.screen
+	$(BIN)/python -m benchmarks.newcomer
 
 # One file serves Python 3.11 to 3.13 on every system.
 pins: $(VENV)/.dev
