@@ -98,6 +98,10 @@ def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
     )
     for field in range(len(layout)):
         column, start, stop = layout[field]
+        if start < 0:
+            for row in range(len(rows)):
+                cells[field, row] = 1 + int(rows[row, column]) if rows[row, column] >= 0 else 0
+            continue
         own, size = cuts[start:stop], stop - start
         for row in range(len(rows)):
             values[row], low[row] = rows[row, column], 0
@@ -108,7 +112,7 @@ def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
                 low[row] += half & -np.uint64(above[low[row]] < values[row])
             size -= np.int64(half)
         for row in range(len(rows)):
-            cells[field, row] = 0 if math.isnan(values[row]) else 1 + int(values[row] if start < 0 else low[row])
+            cells[field, row] = 0 if math.isnan(values[row]) else 1 + int(low[row])
     return cells
 
 

@@ -16,6 +16,7 @@ verdicts = [
     Text("lessons.paper.verdict", row=row, verdict=Text(f"verdict.rung.{level}")) for row, level in levels.items()
 ]
 prediction.reveal([levels[TWIN_ROW].overturns], *verdicts, Text("lessons.paper.moral"))
+panels.dashboard(one)
 panels.twin(one)
 panels.direction(one)
 panels.reason(one)

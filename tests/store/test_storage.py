@@ -6,6 +6,7 @@ import zipfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psycopg
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -155,6 +156,38 @@ def test_the_drafts_of_each_stored_format_keep_their_claims(stored):
         claims = draft.personal.claims
         assert (claims.corrections["checking_status"], claims.other_evidence) == ("A14", ["A new job."])
         assert (len(draft.rules), draft.personal.what_ifs) == (6, {} if stored.stem.endswith("2") else {"age": 50})
+
+
+def holds(new, old):
+    """Whether all that was read then is read now. More may have come."""
+    if isinstance(old, dict):
+        new = new | {"mismatch": new["approved"] == new["refused"]} if "mismatch" in old else new  # now worked out
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_the_first_releases_cases_in_every_status_are_upgraded_in_place(database, postgres, monkeypatch, tmp_path):
+    """The archive has the folders that the release wrote, its cases as it read them, and `pg_dump`'s output."""
+    shutil.unpack_archive(STORED / "statuses-2.zip", tmp_path)
+    if (dump := tmp_path / database / "dump.sql").exists():
+        monkeypatch.setenv("CONTEST_DATABASE_URL", url := postgres.new_database())
+        with psycopg.connect(url) as connection:
+            connection.execute(dump.read_text("utf-8"))
+    office, then = Office(tmp_path / database), json.loads((tmp_path / database / "as-read.json").read_bytes())
+    rows = {row.status: row.reference for row in casework.page(office.first, Filter(show="all")).rows}
+    assert (len(rows), rows.pop("erased")) == (7, then["erased"])
+    for status, reference in rows.items():
+        assert holds(records.read(office.first, reference).model_dump(mode="json"), then[status])
+        assert downloads.attachment(office.first, reference, 1) == PROOF.content
+        assert "Test lender" in pdf_text(downloads.dossier(office.first, reference))
+    for status in ("open", "proof_requested", "appealed"):
+        case = office.rule(records.read(office.first, rows[status]), "rejected", office.second)
+        assert office.decide(case, "upheld", office.second).status == "upheld"
+    assert admin.verify(office.admin).faults == []
+    office.workspace.database.engine.dispose()
 
 
 def test_an_upgrade_brings_an_unanswered_request_for_erasure_back_to_the_queue(tmp_path):

@@ -105,9 +105,9 @@ class Batch:
         return options[self.precision - 0.75 * loss >= goal]
 
     def promise(self, axis: Axis, missed: Bins) -> float:
-        """How unevenly the samples that disagree fall among the axis's bins, beyond chance."""
-        shares = axis.shares * self.kept(axis)
-        gaps = np.bincount(self.bins[axis][missed], minlength=len(shares)) / max(len(missed), 1) - shares / shares.sum()
+        """How unevenly the samples that disagree fall among the axis's bins."""
+        shares = axis.shares * self.rule[axis] / self.shares[axis] if axis in self.rule else axis.shares
+        gaps = np.bincount(self.bins[axis].take(missed), minlength=len(shares)) - len(missed) * shares
         return float(np.abs(gaps.cumsum()).max() if axis.field.has_order else np.abs(gaps).sum() / 2)
 
     def accept(self, trial: _Trial) -> None:
