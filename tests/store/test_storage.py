@@ -12,7 +12,8 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from contest_core.desk import admin, casework, decisions, disputes, downloads, gate, records
+from contest_core import open_workspace
+from contest_core.desk import admin, casework, decisions, disputes, downloads, gate, keys, notices, outbox, records
 from contest_core.desk.notepad import Notepad
 from contest_core.errors import DeniedError, InputError
 from contest_core.inquiry.draft import Draft
@@ -229,6 +230,23 @@ def test_a_saved_network_of_each_stored_format_scores_its_case_again(stored, tmp
     case = office.rule(records.read(office.first, row.reference), "accepted")
     again, then = casework.review(office.first, row.reference).decision, case.snapshot.corrected
     assert (again.model, again.probability_good) == (then.model, pytest.approx(then.probability_good))
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.glob("connected-*.zip")), ids=lambda path: path.stem)
+def test_a_card_its_connections_and_an_analysts_rivals_of_each_stored_format_open_whole(stored, tmp_path):
+    shutil.unpack_archive(stored, tmp_path)
+    office, seen = Office(tmp_path / "card"), json.loads((tmp_path / "seen.json").read_bytes())
+    assert admin.verify(office.admin).faults == []
+    assert keys.identify(office.visitor, seen["key"])
+    assert [waiting["reference"] for waiting in outbox.unsent(office.admin)] == [seen["case"]]
+    assert holds(notices.notice(office.operator, "A").model_dump(mode="json")["reasons"], seen["notice"]["reasons"])
+    decision = open_workspace(tmp_path / "card").assess(applicant=seen["record"])["decision"]
+    assert (decision["points"], decision["rules"]) == (464.5, ["burden"])
+    office.rule(records.read(office.first, seen["case"]), "accepted")
+    assert casework.review(office.first, seen["case"]).decision.approved
+    for name in ("alike", "mixed"):
+        scores = open_workspace(tmp_path / name).assess(0).table("rivals").probability_good
+        assert list(scores) == pytest.approx(seen[name])
 
 
 def check_stored(office, stored):

@@ -1,0 +1,50 @@
+"""Write a scorecard's connected desk, and an analyst's own rivals: `python -m tests.stored.make_connected N`."""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
+
+from contest_core import create_workspace
+from contest_core.cli.main import main
+from contest_core.desk import admin, decisions, importing, keys, notices, webhooks
+from contest_core.workspace import panels
+from contest_core.workspace.people import lines_from
+from tests.decisions.lender import DERIVED, write_files
+from tests.lender import INIT, history
+from tests.office import Office
+
+RECORD = {"Loan amount": 9000, "Income": 3100, "Debt ratio": 10, "Late payments": 0, "Job": "Office"}
+
+with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
+    panels.RIVALS = panels.DRAWS = 2
+    history().to_csv(table := Path(scratch, "loans.csv"), index=False)
+    command = ["init", "--data", table, *INIT, "--derived", DERIVED, *write_files(Path(scratch))]
+    with pytest.raises(SystemExit, match="0"):
+        main([*map(str, command), "--home", f"{folder}/card"])
+    office = Office(f"{folder}/card")
+    admin.configure(office.admin, {"lender": {"name": "Test lender"}})
+    webhooks.add(office.admin, "http://127.0.0.1:9/never-called")
+    importing.import_decisions(office.operator, lines_from([RECORD | {"id": "A", "decision": "refused"}]))
+    seen = {"key": keys.add(office.admin, "loans", ["read"]), "record": RECORD}
+    seen["code"] = decisions.issue_codes(office.operator, ["A"])[0].code
+    seen["notice"] = notices.notice(office.operator, "A").model_dump(mode="json", include={"reasons", "dated"})
+    seen["case"] = office.file(office.holder(office.enter(seen["code"])), {"Income": 4000}).reference
+    office.workspace.database.engine.dispose()
+
+    past = history()[["Loan amount", "Late payments", "Outcome"]]
+    inputs = past.drop(columns="Outcome")
+    trees = [DecisionTreeClassifier(max_depth=depth).fit(inputs, past.Outcome) for depth in (3, 2, 4)]
+    for name, rivals in {
+        "alike": trees[1:],
+        "mixed": [trees[1], LogisticRegression().fit(inputs, past.Outcome)],
+    }.items():
+        create_workspace(past, target="Outcome", good="repaid", model=trees[0], rivals=rivals, home=f"{folder}/{name}")
+        seen[name] = [rival.predict_proba(inputs[:1])[0, list(rival.classes_).index("repaid")] for rival in rivals]
+    Path(folder, "seen.json").write_text(json.dumps(seen))
+    shutil.make_archive(str(Path(__file__).with_name(f"connected-{sys.argv[1]}")), "zip", folder)
