@@ -16,9 +16,9 @@ verdicts = [
     Text("lessons.paper.verdict", row=row, verdict=Text(f"verdict.rung.{level}")) for row, level in levels.items()
 ]
 prediction.reveal([levels[TWIN_ROW].overturns], *verdicts, Text("lessons.paper.moral"))
-panels.dashboard(one)
 panels.twin(one)
 panels.direction(one)
 panels.reason(one)
+panels.dashboard(one)
 panels.figures(one)
 frame.close("lesson-1", Text("lessons.paper.discuss"))
