@@ -4,6 +4,7 @@ import html
 import json
 import pickle
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,39 @@ def test_own_rivals_vote_with_their_own_scores_after_reopening(own, loans):
     assert result["decision"]["probability_good"] == pytest.approx(model.predict_proba(person[FIELDS])[0, 0])
     expected = [rival.predict_proba(person[rival.feature_names_in_])[0, 0] for rival in rivals]
     assert list(result.table("rivals").probability_good) == pytest.approx(expected)
+
+
+def test_slips_are_named(own, loans):
+    (workspace, model, rivals), past = own, loans[0]
+    unfitted = {"a": rivals[0], "b": LogisticRegression()}
+    for given, fault in [([*rivals, rivals[1]], "Rival 4: .* rival 2"), (unfitted, "Rival 2"), (5, "Rival 1")]:
+        with pytest.raises(InputError, match=fault):
+            create_workspace(past, target="bad", good=0, model=model, rivals=given)
+    for choice, fault in [({"limits": {"debt": (5, None)}}, "minimum"), ({"model": model}, "add_model")]:
+        with pytest.raises(InputError, match=fault):
+            workspace.assess(0, **choice)
+    mostly_repaid = past[(past.bad == 0) | (past.index % 2 == 0)]
+    with pytest.warns(UserWarning, match="Is “1” really the good outcome"):
+        create_workspace(mostly_repaid, target="bad", good=1, model=model, rivals=rivals)
+
+
+def test_own_scores_check_the_model(own, loans):
+    (_, model, rivals), past = own, loans[0]
+    chances = model.predict_proba(past[FIELDS])[:, 1]
+    options = {"target": "bad", "good": 0, "model": model, "rivals": rivals, "scores": "pd"}
+    with warnings.catch_warnings(record=True, action="always") as told:
+        create_workspace(past.assign(pd=chances), **options)
+    assert not [note for note in told if "unchecked" in str(note.message)]
+    with pytest.raises(InputError):
+        create_workspace(past.assign(pd=chances[::-1]), **options)
+
+
+def test_a_wide_table_is_not_refused_for_contests_own_rules():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(1, 90, (300, 110)), columns=[f"income_{at}" for at in range(110)])
+    table["bad"] = (table.mean(axis=1) + rng.normal(0, 1, 300) < 44).astype(int)
+    model, rival = (linear(part, list(table.columns[:-1])) for part in (table, table[:200]))
+    assert create_workspace(table, target="bad", good=0, model=model, rivals=[rival]).score(table[:1]).shape[0] == 1
 
 
 def test_a_rival_may_not_see_more_than_the_model(loans):
@@ -103,6 +137,7 @@ def test_the_saved_page_is_the_dashboard_and_loads_nothing(workspace, tmp_path):
     result.to_html(path := tmp_path / "one.html")
     page = path.read_text("utf-8")
     assert '<html lang="de">' in page
+    assert result["decision"]["model"] in page
     assert page.count("<h3>") == 7
     assert len(re.findall('<i class="(?:yes|no)[ "]', page.split('class="ballot')[1].split("</div>")[0])) == 200
     assert not re.search(r"<script|src=|href=|url\(|@import", page)

@@ -97,18 +97,19 @@ class Assessment(Mapping[str, Any]):
         columns, rows = parts.TABLES[name]
         return pd.DataFrame(rows(self._inquiry, self.to_dict()), columns=list(columns))
 
-    def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
-        """The dashboard as one page that needs no network. It is written to `path`, if there is one."""
+    def to_html(self, path: str | os.PathLike[str] | None = None) -> str | None:
+        """The dashboard as one page that needs no network. It is written to `path`, or else given as text."""
         from contest_core.drawing import page
 
         with languages.using(self._language):
             html = str(page.page(Board(self._inquiry, {})))
-        if path is not None:
-            try:
-                Path(path).write_text(html, "utf-8")
-            except OSError as error:
-                raise InputError(Text("audit.cannot-write", file=path, cause=error.strerror)) from None
-        return html
+        if path is None:
+            return html
+        try:
+            Path(path).write_text(html, "utf-8")
+        except OSError as error:
+            raise InputError(Text("audit.cannot-write", file=path, cause=error.strerror)) from None
+        return None
 
     def _repr_html_(self) -> str | None:
         from contest_core.drawing import page

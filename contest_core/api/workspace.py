@@ -232,6 +232,7 @@ def create_workspace(
     rivals: Sequence[Any] | None = None,
     threshold: float = 0.5,
     good_class: object = None,
+    scores: str | None = None,
     identifier: str | None = None,
     protected: Sequence[str] = (),
     evidence: Sequence[str] = (),
@@ -250,14 +251,15 @@ def create_workspace(
     from contest_core.store.database import Database, sqlite_url
 
     named = {"protected": protected, "evidence": evidence, "categories": categories, "drop": drop}
-    stated = {"target": target, "good": str(good), "identifier": identifier}
+    stated = {"target": target, "good": str(good), "identifier": identifier, "scores": scores}
     choices = parse_as(Choices, stated | {key: tuple(_several(columns)) for key, columns in named.items()})
     order = new_models.Order(
         None if model is None else _foreign(model),
         threshold=threshold,
         good_class=None if good_class is None else str(good_class),
         holdout=None if holdout is None else lines_from(holdout),
-        rivals=tuple(map(_foreign, [rivals] if hasattr(rivals, "predict") else rivals or ())),
+        scores=scores,
+        rivals=tuple(_rivals(() if rivals is None else rivals)),
     )
     proposal = propose(read_history(lines_from(loans)), "loans", choices)
     scratch = None if home else tempfile.mkdtemp(prefix="contest-")
@@ -277,6 +279,17 @@ def _foreign(model: Any) -> Any:
 
     is_file = isinstance(model, str | os.PathLike)
     return formats.from_file(read_bytes(Path(model)), Path(model).name) if is_file else formats.from_object(model)
+
+
+def _rivals(rivals: Any) -> Iterator[Any]:
+    several = isinstance(rivals, Iterable) and not (hasattr(rivals, "predict") or isinstance(rivals, str))
+    for number, rival in enumerate(
+        rivals.values() if isinstance(rivals, Mapping) else rivals if several else [rivals], 1
+    ):
+        try:
+            yield _foreign(rival)
+        except InputError as error:
+            raise InputError(*(Text("notebook.rival", number=number, fault=each) for each in error.problems)) from None
 
 
 def _warn(notes: Iterable[str]) -> None:
@@ -307,6 +320,8 @@ def _several(texts: Sequence[str]) -> Sequence[str]:
 
 
 def _limits(deployment: Deployment, lock: Sequence[str], limits: Mapping[str, Mapping[str, object]]) -> dict[str, Any]:
+    if not all(isinstance(limit, Mapping) for limit in limits.values()):
+        raise InputError(Text("notebook.not-limits"))
     merged = {deployment.schema[name].name: dict(limit) for name, limit in limits.items()}
     for name in _several(lock):
         merged.setdefault(deployment.schema[name].name, {})["locked"] = True

@@ -68,12 +68,14 @@ def list_decisions(
 
 @decisions.command()
 def remove(
-    batch: Annotated[int, typer.Argument(help="From: contest decisions list")], home: options.Home = None
+    batch: Annotated[int, typer.Argument(help="From: contest decisions list")],
+    application: Annotated[str | None, typer.Option(metavar="ID", help="Remove only this one of the batch.")] = None,
+    home: options.Home = None,
 ) -> None:
     """Remove a mistaken batch that has no cases, with its access codes. Its ids can be imported again."""
     from contest_core.desk import imports
 
-    typer.echo(imports.remove(open_desk(), batch))
+    typer.echo(imports.remove(open_desk(), batch, application))
 
 
 def audit(

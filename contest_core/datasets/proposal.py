@@ -23,6 +23,8 @@ from contest_core.schema.cells import as_text
 from contest_core.wording import Text
 
 FEWEST_OF_EACH = 15
+# Of the rules that one person may have, some are left for their own.
+_MOST_RULES = 80
 _NAMED_PARTS = ("protected", "evidence", "categories", "drop", "keep")
 Cells = dict[str, list[str]]
 
@@ -109,12 +111,15 @@ def propose(history: History, title: str, choices: Choices) -> Proposal:
         scores=scored[0].name if scored else "",
         written=written(history, fields),
         headline=tuple(field.name for field in fields if not field.protected and field.use != "record")[:4],
-        rules=({"kind": "continuity", "epsilon": 0.25}, *(p.rule for p, taken in offers if taken and p.rule)),
+        rules=({"kind": "continuity", "epsilon": 0.25}, *(p.rule for p, taken in offers if taken and p.rule))[
+            :_MOST_RULES
+        ],
         fields=tuple(fields),
         proposals=(*running, *unused, *(proposed for proposed, _ in offers)),
     )
     strays = [note for field in fields if field.levels for note in stray_levels(field.name, cells[field.name])]
-    return Proposal(about, table, repaid, [*history.notes, *skipped, *strays], stated)
+    rare = [Text("tables.outcome.good-is-rare", good=good, share=float(repaid.mean()))] if repaid.mean() < 0.4 else []
+    return Proposal(about, table, repaid, [*rare, *history.notes, *skipped, *strays], stated)
 
 
 def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:

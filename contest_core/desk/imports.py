@@ -83,9 +83,10 @@ def export(desk: Desk, batch: int) -> list[dict[str, object]]:
 
 
 @allowed("admin")
-def remove(desk: Desk, batch: int) -> str:
+def remove(desk: Desk, batch: int, application: str | None = None) -> str:
     """Says what was done. This is no erasure: the same ids can be imported again."""
     within = decisions.c.batch == _bounded(batch)
+    within &= sa.true() if application is None else decisions.c.application == application
     keys = sa.select(decisions.c.key).where(within)
     with desk.database.writing() as connection:
         if filed := connection.scalars(sa.select(cases.c.reference).where(cases.c.owner.in_(keys))).all():
@@ -94,7 +95,11 @@ def remove(desk: Desk, batch: int) -> str:
         connection.execute(sa.delete(queries).where(queries.c.decision.in_(keys)))
         connection.execute(sa.delete(sessions).where(sessions.c.holder.in_(keys)))
         if not (count := connection.execute(sa.delete(decisions).where(within)).rowcount):
-            raise _unknown(batch)
+            raise (
+                InputError(Text("imports.not-in-batch", batch=batch, id=application))
+                if application
+                else _unknown(batch)
+            )
         desk.log(connection, "decisions removed", f"batch {batch}", str(count))
         for key in coded:
             DraftFile(desk.drafts, key).delete()

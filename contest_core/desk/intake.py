@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from contest_core.cases import Case
 from contest_core.desk import decisions
 from contest_core.desk.access import READERS, STAFF, Desk, allowed
 from contest_core.desk.decisions import Code, Decided
@@ -20,6 +21,8 @@ class Found(NamedTuple):
     decided: Decided
     #: None where there is none, it cannot be worked out again, or this reader may not act for the applicant.
     code: Code | None
+    #: The latest about it.
+    case: Case | None
 
 
 @allowed(*STAFF, "key-decisions")
@@ -41,18 +44,20 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> Found:
         except InputError as error:
             raise ConflictError(*error.problems) from None
         row = decisions.row_of(connection, new.application)  # which refuses an erased one
-        if data and old.approved != stored[0].approved and (filed := cases.owned_by(connection, row.key)):
-            raise ConflictError(Text("desk.decide-in-case", reference=filed[0].reference))
+        case = next(iter(cases.owned_by(connection, row.key)), None)
+        if data and old.approved != stored[0].approved and case:
+            raise ConflictError(Text("desk.decide-in-case", reference=case.reference))
         if once:
             once.keep(connection, row.key, desk.clock())
-        return Found(stored[0], code_of(desk, connection, row, issue=stored[0].outcome == "refused"))
+        return Found(stored[0], code_of(desk, connection, row, issue=stored[0].outcome == "refused"), case)
 
 
 @allowed(*READERS, "key-decisions", "key-read")
 def find(desk: Desk, application: str) -> Found:
     with desk.database.reading() as connection:
         row = decisions.row_of(connection, application)
-        return Found(decisions.stored(connection, row.key), code_of(desk, connection, row, issue=False))
+        case = next(iter(cases.owned_by(connection, row.key)), None)
+        return Found(decisions.stored(connection, row.key), code_of(desk, connection, row, issue=False), case)
 
 
 def code_of(desk: Desk, connection: sa.Connection, row: sa.Row, *, issue: bool) -> Code | None:

@@ -125,7 +125,7 @@ def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
 
 @allowed(*STAFF)
 def consequences(desk: Desk, name: str) -> list[str]:
-    """How many decisions this model would make otherwise: than the active one, and than those that are stored."""
+    """How many decisions this model would make otherwise: than the active one, and than a model did on file."""
     workspace, new = desk.workspace, desk.workspace.deployment(name)
     if name == (active := workspace.active_for(new.spec.product)):
         return [Text("versions.active-already", name=name)]
@@ -142,7 +142,7 @@ def consequences(desk: Desk, name: str) -> list[str]:
     if stored := list(islice(own, _MOST_COMPARED)):
         total = len(stored) + sum(1 for _ in own) if workspace.products else decisions.count(desk)
         known, after = _decide(new, (decided.record for decided in stored))
-        before = np.array([decided.approved for decided in stored])[known]
+        before = np.array([decided.decision.approved for decided in stored])[known]
         if known.any():
             told.append(_changes("on-file", before, after))
         if left := total - int(known.sum()):

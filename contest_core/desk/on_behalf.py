@@ -49,6 +49,8 @@ def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
         decided = decisions.stored(connection, owner := decisions.key_of(connection, dispute.application))
     if decided.outcome == "referred":
         raise ConflictError(Text("desk.still-referred", application=decided.application))
+    if decided.approved:
+        raise ConflictError(Text("desk.was-approved", application=decided.application))
     deployment, settings = desk.workspace.decider(decided.model_name, decided.decision.model), desk.workspace.settings
     claims = claims_of(
         (),

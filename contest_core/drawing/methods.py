@@ -52,7 +52,12 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
         )
         sheet.put(tag("div", tag("p", chip(title)), *moves))
     ways = board.counterfactuals
-    sheet.say(Text(f"dashboard.ways.{shown.decision.side}" if ways or board.lack else "dashboard.no-way"))
+    if ways or board.lack:
+        sheet.say(Text(f"dashboard.ways.{shown.decision.side}"))
+    elif shown.alternatives.of_any_kind.outcome == "none_exists":
+        sheet.say(Text("dashboard.no-way-exists", most=shown.options.max_changes))
+    else:
+        sheet.say(Text("dashboard.no-way"))
     if lack := board.lack:
         sheet.put(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack)))
     for place, (found, kind) in enumerate(ways):

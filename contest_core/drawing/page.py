@@ -41,10 +41,17 @@ def _panel(board: Board, name: str) -> Markup:
     return tag("div", tag("section", *sheet.drawn, kind=f"st-key-panel-{name}"))
 
 
+def _footer(board: Board) -> Markup:
+    inquiry = board.inquiry
+    who = {"id": inquiry.applicant.id, "model": inquiry.deployment.name, "fingerprint": inquiry.decision.model}
+    title = Text("report.title" if inquiry.applicant.id else "report.title-no-id", **who)
+    return tag("footer", tag("p", title, " · ", Text("verdict.no-legal-advice"), kind="aside"))
+
+
 def fragment(board: Board) -> Markup:
     """In a frame, so that its styles leave the notebook around it alone."""
     return tag(
-        "iframe", srcdoc=str(page(board)), title=Text("dashboard.saved-title"), style="width:100%;height:52rem;border:0"
+        "iframe", srcdoc=str(page(board)), title=Text("dashboard.saved-title"), style="width:100%;height:64rem;border:0"
     )
 
 
@@ -53,5 +60,5 @@ def page(board: Board) -> Markup:
     style = tag("style", Markup("".join(path.read_text("utf-8") for path in sheets)))
     meta = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
     head = tag("head", meta, tag("title", Text("dashboard.saved-title")), style)
-    body = tag("body", tag("main", *(_panel(board, name) for name in _PANELS), kind="st-key-board"))
+    body = tag("body", tag("main", *(_panel(board, name) for name in _PANELS), kind="st-key-board"), _footer(board))
     return Markup("<!doctype html>") + tag("html", head, body, lang=languages.current())

@@ -12,8 +12,9 @@ from contest_core.wording import Text
 
 def test(hearing: Hearing) -> Results:
     """The theorem assumes true data, so the vote is taken on the lender's record and on the person's."""
-    levels, claimed, words = hearing.settings.dissent, hearing.claimed, in_words(hearing.vote)
-    disputed = claimed.moves and not hearing.proven
+    levels, claimed = hearing.settings.dissent, hearing.claimed
+    disputed, verified = claimed.moves and not hearing.proven, claimed.moves and hearing.proven
+    words = in_words(hearing.vote, corrected=verified)
     theirs = in_words(claimed.vote, corrected=True) if disputed else ""
 
     def count(peers: Peers) -> Share:
@@ -35,7 +36,7 @@ def test(hearing: Hearing) -> Results:
         yield in_words(claimed.vote, corrected=True)
     elif outvotes(hearing.vote, levels):
         falls = disputed and not outvotes(claimed.vote, levels)
-        yield Found(_finding(hearing.vote), count).adding(
+        yield Found(_finding(hearing.vote, verified=verified), count).adding(
             theirs, Text("grounds.vote.falls") if falls else "", falls=falls
         )
     elif disputed and (found := together_or_alone(hearing, if_corrected)):
@@ -61,13 +62,16 @@ def in_words(vote: Vote, *, corrected: bool = False) -> str:
     return Text(f"grounds.vote.{record}.{vote.kind}", hits=yes.hits, trials=yes.trials)
 
 
-def _finding(vote: Vote, *, corrected: bool = False) -> Finding:
-    """`corrected` is for a vote on corrections that are not proven yet."""
+def _finding(vote: Vote, *, corrected: bool = False, verified: bool = False) -> Finding:
+    """`corrected` is for a vote on corrections that are not proven yet, and `verified` for one on those that are."""
+    moved = corrected or verified
     return Finding(
         ground="multiplicity",
         level=Rung.EPISTEMIC,
         conditional=corrected,
-        summary=Text("grounds.vote.found", vote=in_words(vote, corrected=corrected)),
+        summary=Text(
+            "grounds.vote.found-corrected" if moved else "grounds.vote.found", vote=in_words(vote, corrected=moved)
+        ),
         assumption=Text(
             f"grounds.vote.if-{'corrected' if corrected else 'recorded'}.{'stand-ins' if vote.stand_ins else 'equals'}"
         ),
@@ -82,7 +86,11 @@ def close_call(hearing: Hearing) -> str:
     vote, levels = hearing.vote, hearing.settings.dissent
     if vote.unlike or not levels.close_call <= vote.dissent.low <= levels.overturn:
         return ""
-    return Text("grounds.vote.close-call", vote=in_words(vote), theta=vote.theta)
+    return Text(
+        "grounds.vote.close-call",
+        vote=in_words(vote, corrected=hearing.proven and hearing.claimed.moves),
+        theta=vote.theta,
+    )
 
 
 GROUND = Ground("multiplicity", test)

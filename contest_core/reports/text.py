@@ -109,6 +109,8 @@ def _advice(data: Data, schema: Schema) -> Iterator[str]:
         yield Text("common.at", place=Text(f"advice.way.{way}"), fault=words)
     closed = advice["with_any_number_of_changes"] == "none_exists"
     yield from [Text("advice.no-recourse")] if closed else _not_found(advice["search"])
+    if not advice["found"] and advice["with_any_number_of_changes"] == "found":
+        yield Text("report.with-more-changes", most=data["settings"]["max_changes"])
 
 
 def _flags(data: Data, schema: Schema) -> Iterator[str]:

@@ -45,7 +45,10 @@ class Decision(BaseModel):
 class StoredDecision(BaseModel):
     id: str
     product: str
-    decision: Decision
+    version: str = Field(description="The name of the model version that decided.")
+    decision: Decision = Field(description="As it was first made, even if a case has overturned it.")
+    case: str | None = Field(None, description="The reference of the latest case about it.")
+    case_status: Status | None = None
     reasons: list[PrincipalReason]
     access_code: str | None = None
     access_url: str | None = None

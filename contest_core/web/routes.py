@@ -40,6 +40,9 @@ def record_decision(
     workspace = desk.workspace
     deployment = workspace.deployment(body.model) if body.model else deployment_for(workspace, body.product)
     applicant = Applicant(read_applicant(deployment.schema, body.record, deployment.fields).values, body.id)
+    sent = {deployment.schema[name].name for name in body.record}
+    if absent := [name for name in deployment.fields if name not in sent]:
+        raise InputError(*(Text("http.not-sent", field=name) for name in absent))
     about = Particulars(
         dated=body.dated,
         product=body.product,
@@ -136,9 +139,10 @@ def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:
 
 
 def _decision(desk: Desk, found: intake.Found) -> bodies.StoredDecision:
-    decided, code = found
+    decided, code, case = found
     lenders = {"approved": decided.approved, "mismatch": decided.decision.contradicts(decided.approved)}
-    data = {"id": decided.application, "product": decided.particulars.product}
+    data = {"id": decided.application, "product": decided.particulars.product, "version": decided.model_name}
+    data |= {"case": case.reference, "case_status": case.status} if case else {}
     with languages.using(decided.particulars.language or desk.workspace.settings.language):
         why = {
             "decision": decision_data(decided.decision) | lenders,

@@ -206,7 +206,7 @@ class WorkspaceFolder:
                 if self.products
                 else InputError(Text("workspace.no-products"))
             )
-        return self.deployment(model or (self.active_for(product) if product else None))
+        return self.deployment(self.active_for(product) if product and not model else model)
 
     @property
     def model_names(self) -> list[str]:
@@ -216,6 +216,8 @@ class WorkspaceFolder:
         return [*(built_in().about.models if is_built_in else ()), *added, *self.in_memory]
 
     def deployment(self, name: str | None = None) -> Deployment:
+        if not isinstance(name, str | None):
+            raise InputError(Text("notebook.not-a-name"))
         name = name or self.active
         with self._lock:
             self._read_description()

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from contest_core.desk import disputes
-from contest_core.ui import session
+from contest_core.ui import case_facts, session
 from contest_core.ui.applicant import choosing, steps
 from contest_core.ui.dashboard import screen
 from contest_core.ui.dashboard.hands import Applicant
@@ -16,6 +16,8 @@ if board := journey.board:
     if case and (rejected := case.answered("rejected")):
         drawn = board
         board = session.kept("board without", (board, case.version), lambda: drawn.without(rejected))
+    if journey.given and board.inquiry.mismatch:  # the lender's own reasons, where it gave any
+        case_facts.particulars(journey.given.particulars)
     screen.draw(board, Applicant(journey, case=case))
 else:
     st.title(Text("shell.page.dashboard"), anchor=False)

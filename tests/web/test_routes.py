@@ -9,10 +9,12 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from contest_core import web
-from contest_core.desk import admin, keys, model_versions, records
+from contest_core.desk import admin, imports, keys, model_versions, records
 from contest_core.web import guards
 from contest_core.web.application import application
 from contest_core.workspace import folder as folders
+from tests.lender import history
+from tests.office import Office
 
 on_sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 SERVER = Starlette(routes=[web.ROUTE])
@@ -84,6 +86,20 @@ def test_every_route_against_every_scope(office, connect, record):
     refused(api.get("/cases"), 401)
 
 
+def test_a_field_that_may_be_blank_must_still_be_sent(init, folder, monkeypatch):
+    assert init()[0] == 0
+    office, record = Office(folder), {name: history()[name].dropna().tolist()[0] for name in history().columns}
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    monkeypatch.setitem(folders._opened, folder, office.workspace)
+    record = {name: record[name] for name in office.workspace.deployment().fields if name != "Debt ratio"}
+    key = {"Authorization": f"Bearer {keys.add(office.operator, 'loans', ['decisions'])}"}
+    api = TestClient(SERVER, "http://127.0.0.1/api/v1", headers=key)
+    answer = api.post("/decisions", json={"id": "A", "record": record})
+    assert (refused(answer, 422), "null" in answer.text) == (["Debt ratio"], True)
+    assert api.post("/decisions", json={"id": "A", "record": record | {"Debt ratio": None}}).status_code == 201
+
+
+@on_sqlite
 def test_repeats_conflicts_and_faults(office, connect, record, workspace):
     api, body, once = connect("decisions", "cases"), {"id": "A", "record": record}, {"Idempotency-Key": "1"}
     first = api.post("/decisions", json=body, headers=once).json()
@@ -118,6 +134,7 @@ def test_repeats_conflicts_and_faults(office, connect, record, workspace):
     assert approved["decision"]["approved"]
     assert "access_code" not in approved
     refused(api.get("/decisions/D/notice"), 409)
+    refused(api.post("/cases", json={"application": "D"}), 409)
     overruled = {"id": "D", "record": record | {"duration": 6}, "decision": "refused"}
     assert api.post("/decisions", json=overruled).json()["reasons"] == []
     refused(api.get("/decisions/D/notice"), 409)
@@ -128,6 +145,15 @@ def test_repeats_conflicts_and_faults(office, connect, record, workspace):
     filed = [api.post("/cases", json={"application": name}).json()["reference"] for name in "ABD"]
     refused(api.post("/cases", json={"application": "A", "statement": "Again."}), 409)
     refused(api.post("/decisions", json=body | {"decision": "approved"}), 409)
+    assert [api.get("/decisions/A").json()[key] for key in ("version", "case", "case_status")] == [
+        "standard",
+        filed[0],
+        "open",
+    ]
+    api.post("/decisions", json={"id": "E", "record": record})
+    batch = imports.listing(office.operator)[0][0]
+    imports.remove(office.operator, batch, "E")
+    assert [api.get(f"/decisions/{name}").status_code for name in "DE"] == [200, 404]
     assert records.history(office.first, filed[0])[0].actor == "(key decisions-cases)"
     page = api.get("/cases?limit=2").json()
     rest = api.get(f"/cases?limit=2&cursor={page['next']}").json()

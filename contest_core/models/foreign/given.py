@@ -37,7 +37,7 @@ class Given:
 
 def given_panel(rivals: Sequence[Foreign], deployed: ForeignModel, dataset: Dataset, good_class: str | None) -> Panel:
     """A rival that is shown more than the model would be no second opinion, but new evidence."""
-    members = []
+    members, space, scored = [], dataset.space(dataset.split[0]), dict[bytes, int]()
     for number, rival in enumerate(rivals, 1):
         try:
             if not rival.dump():
@@ -45,11 +45,12 @@ def given_panel(rivals: Sequence[Foreign], deployed: ForeignModel, dataset: Data
             members.append(member := fit_to(rival, dataset, good_class, None, []))
             if more := sorted({*member.columns} - {*deployed.columns}):
                 raise InputError(Text("notebook.rival-sees-more", names=[dataset.schema.names[at] for at in more]))
+            if (twin := scored.setdefault(member.score(space.rows[:2000]).round(12).tobytes(), number)) != number:
+                raise InputError(Text("notebook.rival-twice", number=twin))
         except InputError as error:
             raise InputError(*(Text("notebook.rival", number=number, fault=each) for each in error.problems)) from None
     recipes = (Recipe(family="given", settings={}),) * len(members)
     selection = Selection(recipes=recipes, holdout_auc=(), reference_auc=0, drawn=len(members))
-    space = dataset.space(dataset.split[0])
     copies = [copy for member in members if (copy := compile_model(member, space, checked=100))]
     if len(copies) == len(members) and len({bool(copy.trees) for copy in copies}) == 1:
         joined = FlatModels.join([on_shared_inputs(copy) for copy in copies])
