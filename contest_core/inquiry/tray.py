@@ -8,6 +8,7 @@ from pathlib import Path
 
 from contest_core.cases import Attachment
 from contest_core.cases.attachments import Upload, describe
+from contest_core.errors import InputError
 from contest_core.store.drafts import DraftFile
 from contest_core.store.files import write
 
@@ -34,15 +35,21 @@ class Tray(Sequence[Upload]):
         return names
 
     def add(self, uploads: Sequence[Upload], sent: Sequence[Attachment] = ()) -> None:
-        """All are refused if the case could not take one of them. A repeat counts once."""
-        held = list(self)
-        new = [upload for upload in dict.fromkeys(uploads) if upload not in held]
-        describe([*held, *new], sent)
+        """Takes those that the case could take, and refuses the others. A repeat counts once."""
+        held, new, problems = list(self), list[Upload](), list[str]()
+        for upload in (upload for upload in dict.fromkeys(uploads) if upload not in held):
+            try:
+                describe([*held, *new, upload], sent)
+                new.append(upload)
+            except InputError as error:
+                problems += error.problems
         self._draft.touch()
         last = max((int(path.stem) for path in self._paths()), default=0)
         for number, (name, content) in enumerate(new, last + 1):
             whole = json.dumps(name).encode() + b"\n" + content
             write(self._folder / f"{number:06}.{hashlib.sha256(whole).hexdigest()}", whole)
+        if problems:
+            raise InputError(*dict.fromkeys(problems))
 
     def append(self, upload: Upload) -> None:
         self.add([upload])

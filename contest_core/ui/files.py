@@ -7,7 +7,7 @@ from math import ceil
 import streamlit as st
 
 from contest_core.cases import Attachment, Case
-from contest_core.cases.attachments import MAX_MEGABYTES, TYPES, Upload, file_name, limits
+from contest_core.cases.attachments import MAX_MEGABYTES, Upload, file_name, limits
 from contest_core.desk import Desk, downloads
 from contest_core.inquiry.tray import Tray
 from contest_core.store.drafts import DraftFile
@@ -27,7 +27,8 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
         attempt(purpose, tray.add, [Upload(file.name, file.getvalue()) for file in chosen], present)
         state[turn] += 1
     title, key = Text("shell.documents"), f"upload-{purpose}-{state[turn]}"
-    st.file_uploader(title, list(TYPES), accept_multiple_files=True, max_upload_size=MAX_MEGABYTES, key=key)
+    # Any type may be chosen, since the widget would drop a wrong one without a word.
+    st.file_uploader(title, accept_multiple_files=True, max_upload_size=MAX_MEGABYTES, key=key)
     blocks.aside(limits())
     show_refusal(purpose, Text("shell.not-attached"))
     for key, name in tray.names().items():

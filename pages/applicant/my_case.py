@@ -10,7 +10,7 @@ desk = session.desk()
 cases = {case.reference: case for case in disputes.mine(desk)}
 st.title(Text("mycase.title"), anchor=False)
 if not cases:
-    blocks.banner("info", Text("mycase.none-filed"))
+    blocks.banner("info", Text("mycase.none-filed-here" if desk.demo else "mycase.none-filed"))
     menu.go_to("dispute", Text("mycase.file-a-dispute"))
     files.download(Text("mycase.all-data"), "my-data.zip", downloads.everything)
     st.stop()

@@ -72,7 +72,13 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder, con
         applicant.reload()
         see(applicant, "The officer asks you for proof.")
         upload = {"name": "**proof** <b>.pdf", "mimeType": "application/pdf", "buffer": PROOF.content}
+        slow = []
+        applicant.route("**/upload_file/**", lambda route: slow.append(route), times=1)
         applicant.locator("input[type=file]").set_input_files(upload)
+        applicant.get_by_role("button", name="Send", exact=True).wait_for(state="hidden")
+        while not slow:
+            applicant.wait_for_timeout(50)
+        slow[0].continue_()
         see(applicant, "Ready to send")
         applicant.get_by_role("button", name="Send", exact=True).click()
         see(applicant, "Attached: **proof** <b>.pdf")

@@ -16,6 +16,7 @@ import pytest
 from contest_core.desk import casework, demo, records
 from contest_core.errors import DeniedError, InputError
 from contest_core.store.queue import Filter
+from contest_core.wording import languages
 from contest_core.workshop.classroom import address, briefs, seating, students, teaching
 from contest_core.workshop.classroom.record import Class
 from tests.pages import Visitor
@@ -158,6 +159,15 @@ def test_classes_see_neither_each_other_nor_a_real_case(office, shared_models):
         for case in (case for case in cases.values() if case is not own):
             with pytest.raises(DeniedError):
                 records.read(desk, case.reference)
+
+
+def test_a_document_is_genuine_whatever_language_each_student_reads(school):
+    school.join("a", "b")
+    with languages.using("de"):
+        case = school.file("a")
+    for language in ("en", "fr"):
+        with languages.using(language):
+            assert school.place("b").proven_by(case) == school.place("a").seat.brief.proof != ""
 
 
 def test_reset_swaps_roles_and_delete_leaves_nothing(school):

@@ -166,8 +166,8 @@ def leaving() -> None:
 
 def offer_document(uploads: Tray, sent: Sequence[Attachment] = ()) -> None:
     place = session.place()
-    document = place.seat.brief.document if place and place.seat.brief else None
-    if document and document not in uploads and not students.is_attached(document, sent):
+    brief = place.seat.brief if place else None
+    if brief and (document := brief.document) and document not in uploads and not students.is_attached(brief, sent):
         st.button(Text("classroom.attach-document"), on_click=uploads.append, args=[document])
 
 

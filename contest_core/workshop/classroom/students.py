@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from contest_core.cases import Attachment, Case
-from contest_core.cases.attachments import Upload, describe
+from contest_core.cases.attachments import describe
 from contest_core.desk import Desk
 from contest_core.desk.journey import journey_about
 from contest_core.desk.tokens import as_printed
@@ -14,7 +14,7 @@ from contest_core.errors import InputError
 from contest_core.inquiry.journey import Journey
 from contest_core.store.chain import digest
 from contest_core.store.drafts import DraftFile
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 from contest_core.workshop.classroom import briefs, cases, seating, storage
 from contest_core.workshop.classroom.board import Pair, pair_of
 from contest_core.workshop.classroom.record import Brief, Class, Seat
@@ -64,13 +64,18 @@ class Place:
     def proven_by(self, case: Case) -> str:
         """What the applicant's own document proves, if they attached it."""
         for brief in (seat.brief for seat in self.class_.disputants if seat.brief):
-            if brief.decided.application == case.snapshot.application and brief.document:
-                return brief.proof if is_attached(brief.document, case.attachments) else ""
+            if brief.decided.application == case.snapshot.application and is_attached(brief, case.attachments):
+                return brief.proof
         return ""
 
 
-def is_attached(document: Upload, attachments: Sequence[Attachment]) -> bool:
-    return describe([document])[0].sha256 in [attachment.sha256 for attachment in attachments]
+def is_attached(brief: Brief, attachments: Sequence[Attachment]) -> bool:
+    """Whether its document is, in whatever language the applicant had."""
+    for language in languages.offered():
+        with languages.using(language):
+            if brief.document and describe([brief.document])[0].sha256 in [each.sha256 for each in attachments]:
+                return True
+    return False
 
 
 def journey_of(desk: Desk, brief: Brief) -> Journey:
