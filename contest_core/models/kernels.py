@@ -120,15 +120,30 @@ def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
 def sweep(cells: Any, steps: Any, first: Any, values: Array, intercept: float, divisor: float, logistic: bool) -> Array:
     """Score rows by a `Sweep`. `cells` has a row for each field."""
     scores, labels = np.full(cells.shape[1], intercept), np.zeros(2048, np.uint16)
+    least, reach, taken = (
+        np.zeros(len(cells), np.int64),
+        np.zeros(len(cells), np.int64),
+        np.zeros(values.shape[1], np.bool_),
+    )
+    for field in range(len(cells)):
+        lowest, highest = 2**16, 0
+        for cell in cells[field]:
+            lowest, highest = min(lowest, cell), max(highest, cell)
+        least[field], reach[field] = lowest, highest - lowest
     for start in range(0, len(scores), len(labels)):
         totals = scores[start : start + len(labels)]
         for tree in range(len(values)):
             for row in range(len(totals)):
                 labels[row] = 0
+            for label in range(len(taken)):
+                taken[label] = label == 0
             for step in range(first[tree], first[tree + 1]):
-                own = cells[steps[step, 0], start : start + len(totals)]
-                low, span, before, after = steps[step, 1], steps[step, 2], steps[step, 3], steps[step, 4]
-                rise = np.uint16(after - before)
+                field, low, span, before, after = steps[step]
+                nearest = (least[field] - np.int64(low)) % 2**16
+                if not taken[before] or span < nearest < 2**16 - reach[field]:  # rows that are alike skip most steps
+                    continue
+                taken[before], taken[after] = nearest + reach[field] > span, True
+                own, rise = cells[field, start : start + len(totals)], np.uint16(after - before)
                 for row in range(len(own)):
                     moves = (np.uint16(own[row] - low) <= span) & (labels[row] == before)
                     labels[row] += rise * np.uint16(moves)

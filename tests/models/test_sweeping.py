@@ -35,4 +35,7 @@ def test_a_sweep_scores_to_the_last_bit_as_walking_does(seed):
     flat = flat_trees([any_tree(rng, splits) for splits in (0, 1, 5, 40, 300)], 3, boosted_from=0.2)
     rows = np.column_stack([rng.integers(41, size=2500) / 2, rng.integers(7, size=2500)])
     rows[rng.random(rows.shape) < 0.1] = np.nan
-    assert (build_sweep(flat, encoder, SCHEMA).score(rows) == flat.score(encoder.transform(rows))[0]).all()
+    sweep, low = build_sweep(flat, encoder, SCHEMA), rng.integers(15)
+    alike = rows[(rows[:, 0] >= low) & (rows[:, 0] < low + 5) & (rows[:, 1] > seed % 6)]
+    for some in (rows, alike, rows[:1], rows[np.isnan(rows[:, 0])], rows[:0]):
+        assert (sweep.score(some) == flat.score(encoder.transform(some))[0]).all()
