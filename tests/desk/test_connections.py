@@ -73,11 +73,10 @@ def test_an_address_is_confirmed_before_use_and_erased_with_its_case(office):
     office.rule(case, "proof_requested")
     assert ["Confirm" in text for text in letters(office)] == [True]
     addresses.state(applicant, "second@example.org", case.reference)
+    tokens = {"second@" in text: re.search(r"confirm=(\S+)", text)[1] for text in letters(office)}
     with pytest.raises(DeniedError, match="no longer works"):
-        confirm_all(office)
-    addresses.confirm(
-        office.visitor, re.search(r"confirm=(\S+)", next(t for t in letters(office) if "second@" in t))[1]
-    )
+        addresses.confirm(office.visitor, tokens[False])
+    addresses.confirm(office.visitor, tokens[True])
     assert [text for text in letters(office) if "need something" in text and "second@" in text]
     with pytest.raises(InputError):
         addresses.state(applicant, "a@example.org\nBcc: b@example.org", case.reference)

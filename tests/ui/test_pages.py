@@ -114,7 +114,10 @@ def test_documents_outlive_the_session_stay_with_their_applicant_and_are_filed(v
     again = Visitor().open("dispute").click("Remove *(other.txt)*").click("File my dispute")
     desk = again.app.session_state["desk"]
     (case,) = disputes.mine(desk)
-    assert [(a.name, downloads.attachment(desk, case.reference, a.number)) for a in case.attachments] == [PAYSLIP]
+    assert [(a.name, downloads.attachment(desk, case.reference, a.number)) for a in case.attachments] == [
+        PAYSLIP,
+        ("ok.txt", b"x"),
+    ]
     assert not is_on_disk(folder)
 
 

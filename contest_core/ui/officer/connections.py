@@ -72,7 +72,7 @@ def receivers(desk: Desk) -> None:
             )
             warning = Text("connections.remove-warning")
             if confirmed(
-                blocks.about(Text("shell.remove"), hook["url"]),
+                blocks.about(Text("shell.remove"), hook["url"].partition("://")[2].replace(":", " ")),
                 warning,
                 Text("connections.remove-confirm"),
                 f"hook {hook['url']}",
