@@ -55,8 +55,8 @@ def faults(page):
     for chart in page.get_by_test_id("stPlotlyChart").all():
         if len((chart.get_attribute("aria-label") or "").split()) < 2:
             yield "a chart has no finding in words"
-    if re.search(r'^ *- \'?[a-z]+ "[^"]*\\\\', page.get_by_test_id("stMain").aria_snapshot(), re.MULTILINE):
-        yield "an accessible name holds a backslash"
+    if name := re.search(r'^ *- \'?[a-z]+ "[^"]*\\\\.*', page.get_by_test_id("stMain").aria_snapshot(), re.MULTILINE):
+        yield f"an accessible name holds a backslash: {name[0].strip()}"
     for broken in ("Something went wrong", "could not be worked out"):
         if page.get_by_text(broken).count():
             yield broken
