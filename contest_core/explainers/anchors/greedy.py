@@ -22,6 +22,8 @@ SAMPLES = 4000
 _MOST_STEPS, _MENDING_STEPS, _LEADERS = 60, 6, 6
 # Only so many axes, chosen by a quick tally, have all their conditions tried.
 _RACED = 12
+# Once so many conditions could not be made up for, those that are needed more are not tried.
+_MOST_FAILURES = 3
 # A new condition must earn as much as if it cost this much log coverage, which keeps rules short.
 _NEW_CONDITION = 0.1
 
@@ -181,7 +183,7 @@ def shorten(batch: Batch, goal: float, floor: float) -> tuple[Batch, list[Axis]]
     """
     # A condition seldom becomes less needed, so it is looked at again only when it leads.
     losses, barely = dict.fromkeys(batch.rule, -1.0), []
-    while losses:
+    while losses and len(barely) < _MOST_FAILURES:
         best = batch.without(axis := min(losses, key=losses.__getitem__))
         losses[axis] = batch.precision - best.precision
         if best.precision >= floor and losses[axis] > min(losses.values()):
