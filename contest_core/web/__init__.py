@@ -1,5 +1,6 @@
 """The HTTP interface, and the work that runs beside the pages. Nothing heavy is imported before it is needed."""
 
+import socket
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,6 +18,16 @@ async def _interface(scope: Scope, receive: Receive, send: Send) -> None:
 ROUTE = Mount("/api/v1", _interface)
 
 
+def _answer_at_once() -> None:
+    """Streamlit's socket holds back the end of each answer for 40 ms. Connections inherit this option from it."""
+    import psutil
+
+    for own in psutil.Process().net_connections("tcp"):
+        if own.status == psutil.CONN_LISTEN and own.fd >= 0:
+            with socket.fromfd(own.fd, own.family, own.type) as listening:
+                listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     def work() -> None:
@@ -26,6 +37,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         if (workspace := shared()).mode == "desk":
             housekeeping.keep_running(Desk.of(workspace, housekeeping.HOUSEKEEPER), stop)
 
+    _answer_at_once()
     stop = threading.Event()
     threading.Thread(target=work, daemon=True).start()
     yield

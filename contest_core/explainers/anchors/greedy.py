@@ -182,7 +182,7 @@ def shorten(batch: Batch, goal: float, floor: float) -> tuple[Batch, list[Axis]]
     Such a condition is barely needed. It goes too if tightening the others makes up for it.
     """
     # A condition seldom becomes less needed, so it is looked at again only when it leads.
-    losses, barely = dict.fromkeys(batch.rule, -1.0), []
+    losses, barely = dict.fromkeys(batch.rule, -1.0), list[Axis]()
     while losses and len(barely) < _MOST_FAILURES:
         best = batch.without(axis := min(losses, key=losses.__getitem__))
         losses[axis] = batch.precision - best.precision
