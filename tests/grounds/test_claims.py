@@ -35,6 +35,13 @@ def test_a_vote_on_a_record_that_the_person_calls_wrong_falls_with_it(home, work
     assert phrases.standing(grounds(verdict)["multiplicity"], refused=True).startswith("Falls if")
 
 
+def test_a_vote_on_verified_corrections_does_not_call_the_first_refusal_bad_luck(home):
+    amount = home.dataset.applicant(125).values["credit_amount"] + 1
+    found = grounds(inquire(home, 125, corrections={"credit_amount": amount}, proven=True).verdict)["multiplicity"]
+    assert found.summary.startswith("On your corrected record")
+    assert ("a refusal of that record" in found.summary, found.conditional) == (True, False)
+
+
 def test_if_proven_is_what_a_review_finds_and_no_single_ground_is_lost(home, refused):
     rng, seen = np.random.default_rng(0), set()
     for row in rng.choice(refused, 40):
