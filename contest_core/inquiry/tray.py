@@ -37,9 +37,10 @@ class Tray(Sequence[Upload]):
     def add(self, uploads: Sequence[Upload], sent: Sequence[Attachment] = ()) -> None:
         """Takes those that the case could take, and refuses the others. A repeat counts once."""
         held, new, problems = list(self), list[Upload](), list[str]()
+        taken = [*sent, *describe(held, sent)]
         for upload in (upload for upload in dict.fromkeys(uploads) if upload not in held):
             try:
-                describe([*held, *new, upload], sent)
+                taken += describe([upload], taken)
                 new.append(upload)
             except InputError as error:
                 problems += error.problems

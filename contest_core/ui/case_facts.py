@@ -58,6 +58,13 @@ def particulars(stated: Sequence[tuple[str, str]]) -> None:
         blocks.table([Text("mycase.lenders-files"), Text("mycase.recorded")], stated)
 
 
+def own_reasons(stated: Sequence[tuple[str, str]]) -> None:
+    """Of the particulars, only the reasons that the lender gave, in one line."""
+    for label, text in stated:
+        if getattr(label, "code", "") == "imports.particular.reasons":
+            blocks.say(Text("common.at", place=label, fault=text))
+
+
 def quote(heading: str, text: str) -> None:
     st.html(tag("div", tag("p", heading, kind="aside"), tag("p", text, kind="typed"), kind="card"))
 

@@ -29,7 +29,7 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
     title, key = Text("shell.documents"), f"upload-{purpose}-{state[turn]}"
     # Any type may be chosen, since the widget would drop a wrong one without a word.
     st.file_uploader(title, accept_multiple_files=True, max_upload_size=MAX_MEGABYTES, key=key)
-    blocks.aside(limits())
+    blocks.aside(blocks.tag("strong", Text("shell.uploading"), kind="uploading"), limits())
     show_refusal(purpose, Text("shell.not-attached"))
     for key, name in tray.names().items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

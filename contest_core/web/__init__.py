@@ -3,7 +3,7 @@
 import socket
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from starlette.routing import Mount
 from starlette.types import Receive, Scope, Send
@@ -22,10 +22,11 @@ def _answer_at_once() -> None:
     """Streamlit's socket holds back the end of each answer for 40 ms. Connections inherit this option from it."""
     import psutil
 
-    for own in psutil.Process().net_connections("tcp"):
-        if own.status == psutil.CONN_LISTEN and own.fd >= 0:
-            with socket.fromfd(own.fd, own.family, own.type) as listening:
-                listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with suppress(psutil.Error, OSError, ValueError):  # a system that hides its sockets only answers later
+        for own in psutil.Process().net_connections("tcp"):
+            if own.status == psutil.CONN_LISTEN:
+                with socket.fromfd(own.fd, own.family, own.type) as listening:
+                    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 @asynccontextmanager

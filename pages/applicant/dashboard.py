@@ -16,8 +16,8 @@ if board := journey.board:
     if case and (rejected := case.answered("rejected")):
         drawn = board
         board = session.kept("board without", (board, case.version), lambda: drawn.without(rejected))
-    if journey.given and board.inquiry.mismatch:  # the lender's own reasons, where it gave any
-        case_facts.particulars(journey.given.particulars)
+    if journey.given and board.inquiry.mismatch:
+        case_facts.own_reasons(journey.given.particulars)
     screen.draw(board, Applicant(journey, case=case))
 else:
     st.title(Text("shell.page.dashboard"), anchor=False)

@@ -76,6 +76,7 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder, con
         applicant.route("**/upload_file/**", lambda route: slow.append(route), times=1)
         applicant.locator("input[type=file]").set_input_files(upload)
         applicant.get_by_role("button", name="Send", exact=True).wait_for(state="hidden")
+        see(applicant, "Please wait.")
         while not slow:
             applicant.wait_for_timeout(50)
         slow[0].continue_()

@@ -1,5 +1,7 @@
 """The three conflicts, each with something to move."""
 
+from functools import lru_cache
+
 import streamlit as st
 
 from contest_core.drawing.charts import lessons as charts
@@ -9,18 +11,24 @@ from contest_core.inquiry.board import Board
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.verdict import phrases
-from contest_core.wording import Text
+from contest_core.wording import Text, languages
 from contest_core.workshop.lessons import reproduction
 from contest_core.workshop.lessons.figure_one import AMOUNT, SEEDS, TWIN_ROW, FigureOne
 
 _AMOUNTS = range(1200, 1551)
 
 
+@lru_cache(maxsize=8)
+def _picture(one: FigureOne, language: str) -> str:
+    with languages.using(language):
+        return str(page(Board(one.twin_case, {})))
+
+
 def dashboard(one: FigureOne) -> None:
     """A picture, since the live dashboard holds a student's own case."""
     st.header(Text("lessons.paper.dashboard"), anchor=False)
     blocks.say(Text("lessons.paper.dashboard-task", row=TWIN_ROW))
-    st.iframe(str(page(Board(one.twin_case, {}))), alt=Text("dashboard.saved-title"))
+    st.iframe(_picture(one, languages.current()), alt=Text("dashboard.saved-title"))
 
 
 def twin(one: FigureOne) -> None:
