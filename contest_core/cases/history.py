@@ -1,9 +1,10 @@
 """What has happened to one decision since it was made, over all of its cases."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from contest_core.cases.case import Case
+from contest_core.cases.case import OPEN, Case, Status
 
 
 class Standing(StrEnum):
@@ -13,6 +14,15 @@ class Standing(StrEnum):
     UPHELD = "upheld"
     #: Final: no later case can be opened, or can undo it.
     OVERTURNED = "overturned"
+
+    @classmethod
+    def of(cls, statuses: Collection[Status]) -> "Standing":
+        """From the status of each case about the decision."""
+        if "overturned" in statuses:
+            return cls.OVERTURNED
+        if any(status in OPEN for status in statuses):
+            return cls.DISPUTED
+        return cls.UPHELD if "upheld" in statuses else cls.UNDISPUTED
 
 
 @dataclass(frozen=True)
@@ -35,11 +45,7 @@ class History:
 
     @property
     def standing(self) -> Standing:
-        if self.answered and self.answered.status == "overturned":
-            return Standing.OVERTURNED
-        if self.running:
-            return Standing.DISPUTED
-        return Standing.UPHELD if self.answered else Standing.UNDISPUTED
+        return Standing.of([case.status for case in self.cases])
 
     @property
     def current(self) -> Case | None:
