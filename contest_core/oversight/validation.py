@@ -68,7 +68,8 @@ def run(
     source = "maybe-seen" if deployment.spec.imported and not deployment.dataset.holdout else "test"
     if lines is not None:
         given, source = read_holdout(lines, deployment.dataset, []), "file"
-        new = ~np.array([deployment.memorised(row) for row in given.rows])
+        people = map(Applicant, map(deployment.schema.decode, given.rows), given.ids.tolist())
+        new = ~np.array([deployment.learned_from(person) for person in people])
         part, seen = _Part(deployment, given.rows[new], given.repaid[new]), int((~new).sum())
     if not len(part.rows):
         raise InputError(Text("validation.all-seen"))

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from contest_core.advice.typicality import Repayers
 from contest_core.datasets import Dataset, ModelSpec
-from contest_core.datasets.dataset import Holdout
+from contest_core.datasets.dataset import Holdout, Rows
 from contest_core.datasets.holdout import with_holdout
+from contest_core.datasets.identity import own_row
 from contest_core.evidence.other_models import OtherModels
 from contest_core.models import CompiledModel, Scorer
 from contest_core.models.training import Progress
 from contest_core.rules import Rule, read_rules
-from contest_core.schema import Array, Flags, Schema, Space
+from contest_core.schema import Applicant, Array, Flags, Schema, Space
 from contest_core.store.models import Stored, load, load_or_train
 from contest_core.workspace import packing
 from contest_core.workspace.fitting import Fitting
@@ -41,7 +42,7 @@ class Deployment:
     folder: Path
     #: Told of training as it goes.
     on_progress: Progress | None = None
-    #: By label, how often the desk has accepted a correction.
+    #: By field name, how often the desk has accepted a correction.
     often_wrong: Callable[[], Mapping[str, int]] = dict
     #: Where fewer than usual will do.
     panel_size: int | None = None
@@ -130,6 +131,27 @@ class Deployment:
     @cached_property
     def repayers(self) -> Repayers:
         return Repayers(self.space, self.others.deciding().columns)
+
+    def learned_from(self, applicant: Applicant) -> bool:
+        """Whether this person's record is a training row. Somebody else's with the same values does not count."""
+        point = self.schema.encode(applicant.values)
+        if not len(self._equal(self.training.rows, point)):
+            return False
+        twins = self._equal(self.dataset.rows, point)
+        if not len(twins):  # a review has added the record
+            return True
+        row = own_row(self.dataset, applicant, twins)
+        return row is not None and (len(twins) == 1 or row in self.dataset.split[0])
+
+    def _equal(self, rows: Array, point: Array) -> Rows:
+        """The numbers of the rows with these values. A field that is neither stated nor used may hold anything."""
+        numbers = np.arange(len(rows))
+        for column, value in enumerate(point):
+            if not np.isnan(value):
+                numbers = numbers[rows[numbers, column] == value]
+            elif self.schema.names[column] in self.used:
+                numbers = numbers[np.isnan(rows[numbers, column])]
+        return numbers
 
     def memorised(self, point: Array) -> bool:
         """Whether this record is a training row, however it arrived."""
