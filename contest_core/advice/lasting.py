@@ -33,7 +33,8 @@ class Candidates:
         tried = [(start, times) for start in starts for times in _STRETCHED]
         tried += [(start, times) for start in _for_the_rivals(subject, rooms, most, rivals) for times in _SHORTENED]
         rows = np.unique([*starts, *(_stretched(subject, rooms, start, times) for start, times in tried)], axis=0)
-        rows = subject.schema.derived(rows[subject.model.approves(rows)])
+        changes = (np.nan_to_num(rows - subject.point)[:, [room.column for room in rooms]] != 0).sum(axis=1)
+        rows = subject.schema.derived(rows[subject.model.approves(rows) & (changes <= most)])
         self.subject, self.rows = (
             subject,
             rows[np.argsort(subject.space.distance(subject.point, rows, subject.columns), kind="stable")],
@@ -83,7 +84,11 @@ def _bolder(subject: Subject, rooms: Sequence[Room], most: int) -> Iterator[Coun
 
 def _for_the_rivals(subject: Subject, rooms: Sequence[Room], most: int, rivals: Panel) -> Iterator[Array]:
     """One field after another goes to a value that repayers had: whichever raises the more doubtful rivals most."""
-    point, usual = subject.point, subject.space.rows[subject.space.repaid]
+    usual = subject.space.rows[subject.space.repaid]
+    point = subject.point.copy()
+    for room in rooms:
+        if room.wished is not None:
+            point[room.column] = room.wished
     moves = [
         (room.column, value)
         for room in rooms

@@ -26,7 +26,7 @@ def contradictions(subject: Subject, rooms: Sequence[Room], shown: Sequence[Coun
     found = []
     for room in rooms:
         field = subject.schema.fields[room.column]
-        if not field.has_order or room.own != room.own:
+        if not field.has_order or room.own != room.own or room.wished is not None:
             continue
         moves = [(field.encode(c.changes[field.name]), c) for c in shown if field.name in c.changes]
         up = [*nearest(subject, [room.towards("up")], 1).found, *(c for value, c in moves if value > room.own)]

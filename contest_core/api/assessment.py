@@ -4,16 +4,15 @@ import copy
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
+from contest_core.drawing.text_report import report
 from contest_core.errors import InputError
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.assessment import DecisionData, FindingData, VerdictData, assessment
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.reports.text import report
-from contest_core.verdict import guidance
 from contest_core.wording import Text, languages, worded
 
 if TYPE_CHECKING:
@@ -28,8 +27,9 @@ class Assessment(Mapping[str, Any]):
         self._language = language or languages.current()
         self._question: Inquiry | None = replace(inquiry)  # without its samples, which can be drawn again
         with languages.using(self._language):
-            self._data = worded(assessment(inquiry))
-            self._decided = inquiry.decision, inquiry.schema, tuple(guidance.next_steps(inquiry.verdict))
+            account = Account(inquiry)
+            self._data = worded(assessment(account))
+            self._report = report(account, self._data["failed"])
 
     @overload
     def __getitem__(self, key: Literal["decision"]) -> DecisionData: ...
@@ -48,11 +48,6 @@ class Assessment(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._data)
 
-    @cached_property
-    def _report(self) -> str:
-        with languages.using(self._language):
-            return report(self._data, *self._decided)
-
     def __str__(self) -> str:
         return self._report
 
@@ -61,7 +56,7 @@ class Assessment(Mapping[str, Any]):
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds the results, and none of the lender's models or data."""
-        return vars(self) | {"_report": self._report, "_question": None, "_decided": None}
+        return vars(self) | {"_question": None}
 
     @property
     def _inquiry(self) -> Inquiry:
@@ -102,7 +97,7 @@ class Assessment(Mapping[str, Any]):
         from contest_core.drawing import page
 
         with languages.using(self._language):
-            html = str(page.page(Board(self._inquiry, {})))
+            html = str(page.page(Board(Account(self._inquiry), {})))
         if path is None:
             return html
         try:
@@ -117,4 +112,4 @@ class Assessment(Mapping[str, Any]):
         if self._question is None:
             return None
         with languages.using(self._language):
-            return str(page.fragment(Board(self._inquiry, {})))
+            return str(page.fragment(Board(Account(self._inquiry), {})))

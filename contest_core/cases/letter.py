@@ -3,22 +3,27 @@
 An officer writes the reasons. All else follows from the case, so no letter can state two outcomes or lose a claim.
 """
 
+from collections.abc import Sequence
+from typing import assert_never
+
 from contest_core.cases.case import Case, Outcome
 from contest_core.cases.snapshot import Letter, Review, Section
 from contest_core.cases.wording import first_decision
 from contest_core.grounds import Claim
+from contest_core.models import Decider
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
-def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str) -> Letter:
+def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str, own_reasons: Sequence[str] = ()) -> Letter:
+    """`own_reasons` are those that the lender's files give for the first decision."""
     sections = {
         "": _opening(case, review, outcome),
         Text("letter.reasons"): [reasons.strip()],
         Text("letter.points"): [_answer(case, claim) for claim in case.ruled],
         Text("letter.corrections"): _corrections(case, review),
         Text("letter.found"): _grounds(review, outcome),
-        Text("letter.automation"): _automation(case),
+        Text("letter.automation"): _automation(case, own_reasons),
     }
     return Letter(sections=tuple(Section(title=t, paragraphs=tuple(p)) for t, p in sections.items() if p))
 
@@ -49,8 +54,7 @@ def _corrections(case: Case, review: Review) -> list[str]:
 def _grounds(review: Review, outcome: Outcome) -> list[str]:
     found: list[str] = [
         Text("letter.finding", ground=Text(f"verdict.ground.{finding.ground}"), summary=finding.summary)
-        for finding in review.verdict.findings
-        if finding.level.overturns
+        for finding in review.verdict.strong_findings
     ]
     if found and outcome == "upheld":
         found.append(Text("letter.upheld-anyway"))
@@ -59,24 +63,26 @@ def _grounds(review: Review, outcome: Outcome) -> list[str]:
     return found
 
 
-def _automation(case: Case) -> list[str]:
+def _automation(case: Case, own_reasons: Sequence[str]) -> list[str]:
+    """With the reasons of the notice."""
     frozen = case.snapshot
-    if frozen.verdict.mismatch:
-        return [
-            Text(
-                "letter.card-not-followed" if frozen.decision.scale else "letter.not-automated",
-                score=phrases.by_model(frozen.decision),
-            )
-        ]
-    reasons = [Text("letter.reason", label=entry.label, value=entry.shown) for entry in frozen.main_reasons(4)]
-    decision, first = frozen.decision, first_decision(frozen)
-    counted = Text(f"letter.counted.{decision.side if reasons else 'nothing'}", reasons=reasons)
-    if decision.rules:
-        ruled = Text("letter.by-rule", decision=first)
-        return [ruled, *([Text("letter.counted.score", reasons=reasons)] if reasons else [])]
-    if decision.referred:
-        return [
-            Text("letter.referred", decision=first),
-            *([Text("letter.counted.score", reasons=reasons)] if reasons else []),
-        ]
-    return [Text("letter.by-card" if decision.scale else "letter.automated", decision=first), counted]
+    decision = frozen.decision
+    first = first_decision(frozen)
+    own = [Text("letter.own-reasons", reasons=list(own_reasons))] if own_reasons else []
+    entries = frozen.main_reasons(len(own_reasons))
+    reasons = [Text("letter.reason", label=entry.label, value=entry.shown) for entry in entries]
+    lowered = [Text("letter.counted.score", reasons=reasons)] if reasons else []
+    decider = frozen.verdict.decider
+    match decider:
+        case Decider.LENDER:
+            score = phrases.by_model(decision)
+            return [Text("letter.card-not-followed" if decision.scale else "letter.not-automated", score=score), *own]
+        case Decider.RULE:
+            return [Text("letter.by-rule", decision=first), *own, *lowered]
+        case Decider.PERSON:
+            return [Text("letter.referred", decision=first), *own, *lowered]
+        case Decider.SCORE:
+            counted = Text(f"letter.counted.{decision.side if reasons else 'nothing'}", reasons=reasons)
+            return [Text("letter.by-card" if decision.scale else "letter.automated", decision=first), *own, counted]
+        case _:
+            assert_never(decider)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from contest_core.explainers.options import Options
+from contest_core.explainers.reasons import Reason, main_reasons
 from contest_core.grounds.hearing import Standards
 from contest_core.intervals import Share
 from contest_core.models import Decision
@@ -58,13 +59,16 @@ class Snapshot(Frozen):
     def record(self) -> dict[str, Value]:
         return {entry.field: entry.value for entry in self.entries}
 
-    def main_reasons(self, count: int) -> list[Entry]:
-        """The entries that did most to bring about the decision."""
-        if self.decision.rules and self.decision.passes:
-            return []
-        sign = 1 if self.decision.approved else -1
-        pushing = [entry for entry in self.entries if sign * (entry.effect or 0) >= 0.005]
-        return sorted(pushing, key=lambda entry: -abs(entry.effect or 0))[:count]
+    @property
+    def effects(self) -> list[Reason]:
+        return [Reason(entry.field, entry.value, entry.effect) for entry in self.entries if entry.effect is not None]
+
+    def main_reasons(self, own_reasons: int) -> list[Entry]:
+        """`own_reasons` counts those that the lender's files give."""
+        return [self.entry(reason.field) for reason in main_reasons(self.effects, self.decision, own_reasons)]
+
+    def entry(self, name: str) -> Entry:
+        return next(entry for entry in self.entries if entry.field == name)
 
 
 class Review(Frozen):

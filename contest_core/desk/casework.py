@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from contest_core.cases import Case, Reply, Review, Ruling, steps
 from contest_core.cases.case import Outcome
 from contest_core.cases.letter import draft_letter
-from contest_core.desk import accounts, freezing, papers, records
+from contest_core.desk import accounts, decisions, freezing, papers, records
 from contest_core.desk.access import CASE_READERS, READERS, STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.inquiry.inquiry import Inquiry
@@ -87,7 +87,12 @@ def draft(desk: Desk, reference: str, outcome: Outcome, reasons: str) -> Reply:
     if not reasons.strip():
         raise InputError(Text("cases.needs-reasons"))
     review = freezing.review(desk.workspace, case)
-    written = {"outcome": outcome, "reasons": reasons, "letter": draft_letter(case, review, outcome, reasons)}
+    own_reasons = decisions.particulars_of(desk, reference).reasons
+    written = {
+        "outcome": outcome,
+        "reasons": reasons,
+        "letter": draft_letter(case, review, outcome, reasons, own_reasons),
+    }
     signed = {"on": desk.today, "by": desk.actor.staff, "lender": desk.workspace.settings.lender}
     return parse_as(Reply, written | signed | {"review": review})
 

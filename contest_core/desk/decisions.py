@@ -13,7 +13,7 @@ from contest_core.desk.access import READERS, STAFF, Desk, allowed
 from contest_core.desk.particulars import Particulars
 from contest_core.desk.tokens import code_from, code_hash
 from contest_core.errors import ConflictError, DeniedError, InputError
-from contest_core.models import Decision
+from contest_core.models import Decision, Outcome
 from contest_core.schema import Applicant, Frozen, Value
 from contest_core.store import chain, erasure
 from contest_core.store.tables import cases, decisions, queries, sessions
@@ -41,9 +41,9 @@ class Decided(Frozen):
         return self.decision.approved if self.recorded is None else self.recorded
 
     @property
-    def outcome(self) -> Literal["approved", "referred", "refused"]:
+    def outcome(self) -> Outcome:
         """A referral stays one until the lender's files say what the person decided."""
-        return self.decision.outcome if self.recorded is None else "approved" if self.recorded else "refused"
+        return self.decision.final_outcome(self.recorded)
 
 
 class Code(NamedTuple):

@@ -1,6 +1,7 @@
 """Turn an inquiry into what a case keeps, and a kept case back into an inquiry."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from contest_core.cases import Case, Entry, Review, Snapshot
 from contest_core.evidence.overruling import break_even_ratio
@@ -12,11 +13,14 @@ from contest_core.grounds.overruling import judged_basis
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.models import Decision
 from contest_core.schema import Applicant
+from contest_core.wording import Text
 from contest_core.workspace.folder import WorkspaceFolder
 
 
 def snapshot(inquiry: Inquiry) -> Snapshot:
-    """An explainer that breaks leaves a gap, and never stops a filing."""
+    """An explainer that breaks leaves a gap, and never stops a filing. A starter rule is nobody's claim."""
+    listed = [each for each in inquiry.rules if each.own]
+    inquiry = _without_starter_rules(inquiry)
     reasons = try_or_none("reasons", lambda: inquiry.explanations.reasons.effects) or ()
     effects, values = {reason.field: reason.effect for reason in reasons}, inquiry.applicant.values
     entries = [
@@ -39,13 +43,20 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
         decision=inquiry.decision,
         corrected=_corrected(inquiry),
         vote=try_or_none("vote", lambda: inquiry.vote.approval),
-        rivals_mean=None if inquiry.memorised else try_or_none("vote", lambda: inquiry.vote.counting_mean),
+        rivals_mean=try_or_none("vote", lambda: None if inquiry.void("rivals") else inquiry.vote.mean),
         verdict=inquiry.verdict,
-        rules=tuple(rule.words(inquiry.schema) for rule in inquiry.claims.rules),
+        rules=tuple(Text("rules.numbered", number=n, fault=rule.words(inquiry.schema)) for n, rule, _ in listed),
         options=inquiry.options.model_copy(update={"limits": {}}),
         settings=Standards(**{name: getattr(inquiry.settings, name) for name in Standards.model_fields}),
         caveat=inquiry.deployment.dataset.about.caveat,
     )
+
+
+def _without_starter_rules(inquiry: Inquiry) -> Inquiry:
+    starters = [listed.rule for listed in inquiry.rules if not listed.own]
+    own = replace(inquiry, claims=Claims(claim for claim in inquiry.claims if claim.rule not in starters))
+    own.learn_from(inquiry)
+    return own
 
 
 def _corrected(inquiry: Inquiry) -> Decision | None:
@@ -86,7 +97,8 @@ def _review(workspace: WorkspaceFolder, case: Case, accepted: Iterable[Claim]) -
 def _reopened(workspace: WorkspaceFolder, case: Case, claims: Claims, *, proven: bool) -> Inquiry:
     """With the model, and only the settings, that the case froze."""
     frozen = case.snapshot
-    deployment, applicant = workspace.decider(frozen.model_name, frozen.decision.model), Applicant(frozen.record)
+    deployment = workspace.decider(frozen.model_name, frozen.decision.model)
+    applicant = Applicant(frozen.record, frozen.application)
     options = frozen.options.model_copy(update={"anchors": "builtin"})  # alibi may be gone, or not licensed here
     approved = not frozen.verdict.refused
     return Inquiry(deployment, frozen.settings, applicant, claims, options, recorded=approved, proven=proven)

@@ -5,8 +5,13 @@ from functools import partial
 
 from contest_core.desk import decisions
 from contest_core.desk.access import Desk, allowed
+from contest_core.explainers.options import Options
+from contest_core.grounds import Claims
+from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Given, Journey
+from contest_core.models import Outcome
 from contest_core.schema import Applicant
+from contest_core.workspace.folder import WorkspaceFolder
 
 
 @allowed("applicant")
@@ -16,10 +21,31 @@ def journey_by_code(desk: Desk) -> Journey:
     return journey_about(decided, desk, decided.particulars.name, partial(decisions.ask, desk))
 
 
+def inquiry_about(workspace: WorkspaceFolder, decided: decisions.Decided) -> Inquiry:
+    """With the model and threshold that decided, and no claim."""
+    deployment = workspace.decider(decided.model_name, decided.decision.model)
+    applicant = Applicant(decided.record, decided.application)
+    options = Options(threshold=decided.decision.threshold, neighbourhood=workspace.settings.neighbourhood)
+    return Inquiry(
+        deployment,
+        workspace.settings,
+        applicant,
+        Claims(),
+        options,
+        recorded=_recorded(decided),
+        own_reasons=decided.particulars.reasons,
+    )
+
+
+def _recorded(decided: decisions.Decided) -> bool | None:
+    return None if decided.outcome == Outcome.REFERRED else decided.approved
+
+
 def journey_about(
     decided: decisions.Decided, desk: Desk, name: str, ask: Callable[[str], int | None] | None = None
 ) -> Journey:
     model = desk.workspace.decider(decided.model_name, decided.decision.model).name
     applicant, particulars = Applicant(decided.record, decided.application), decided.particulars.in_words()
-    given = Given(applicant, model, decided.decision.threshold, decided.approved, name, particulars, ask)
+    threshold = decided.decision.threshold
+    given = Given(applicant, model, threshold, _recorded(decided), name, particulars, ask, decided.particulars.reasons)
     return Journey(desk.workspace, desk.actor.id, desk.drafts, given)

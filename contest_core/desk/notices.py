@@ -9,34 +9,27 @@ from contest_core.cases.snapshot import Lender
 from contest_core.desk import decisions, intake
 from contest_core.desk.access import READERS, STAFF, Desk, allowed
 from contest_core.desk.decisions import Decided
+from contest_core.desk.journey import inquiry_about
 from contest_core.errors import ConflictError
-from contest_core.explainers.explanations import Explanations, Options
-from contest_core.explainers.subject import Subject
+from contest_core.inquiry.account import Account
+from contest_core.models import Decider
 from contest_core.store import tables
 from contest_core.verdict import guidance, phrases
 from contest_core.wording import Text, languages, worded
 from contest_core.workspace.folder import WorkspaceFolder
 
 ISSUED = "notice issued"
-#: Regulation B discourages more.
-_MOST_REASONS = 4
 
 
 def reasons(workspace: WorkspaceFolder, decided: Decided) -> list[PrincipalReason]:
     """The rules that fired, the lender's own reasons, and the entries that did most for the outcome."""
-    decision, own = decided.decision, [PrincipalReason(text=text) for text in decided.particulars.reasons]
-    if decision.contradicts(decided.approved):
+    account = Account(inquiry_about(workspace, decided))
+    own = [PrincipalReason(text=text) for text in decided.particulars.reasons]
+    if account.decider is Decider.LENDER:
         return own
-    found = [*(PrincipalReason(text=worded(rule.reason), rule=rule.name) for rule in decision.rules), *own]
-    if decision.rules and decision.passes:
-        return found
-    deployment, sign = workspace.decider(decided.model_name, decision.model), 1 if decision.approved else -1
-    schema, model = deployment.schema, deployment.others.deciding(decision.threshold)
-    subject = Subject(model, deployment.space, schema.encode(decided.record))
-    effects = Explanations(subject, Options(threshold=decision.threshold)).reasons.effects
-    ranked = sorted((reason for reason in effects if sign * reason.effect > 0), key=lambda r: -abs(r.effect))
-    for reason in [r for r in ranked if abs(r.effect) >= 0.005 or r is ranked[0]][: max(1, _MOST_REASONS - len(found))]:
-        field = schema[reason.field]
+    found = [*(PrincipalReason(text=worded(rule.reason), rule=rule.name) for rule in account.decision.rules), *own]
+    for reason in account.reasons:
+        field = account.inquiry.schema[reason.field]
         text = Text("notice.reason", label=field.label, value=field.show(reason.value))
         found.append(PrincipalReason(text=text, field=field.name, value=reason.value, effect=reason.effect))
     return found

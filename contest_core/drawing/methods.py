@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from contest_core.drawing.markup import Markup, chip, tag, unseen
+from contest_core.drawing.rules import rule_note
 from contest_core.drawing.sheet import Sheet
 from contest_core.drawing.tracks import Axis, arrow, from_to, key, mark, row
 from contest_core.evidence.blanks import Lack
@@ -64,10 +65,9 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
         with sheet.beside():
             sheet.put(tag("p", chip(Text(f"dashboard.way.{kind}"), {"lasting": "good", "fault": "warn"}.get(kind, ""))))
             subject = Text("verdict.list", items=[shown.schema[name].label for name in found.changes])
-            sheet.offer(
-                board, f"way-{place}", Text("dashboard.point.change"), subject, pointing.at_counterfactual(found)
-            )
-        sheet.tell_result(board, f"way-{place}")
+            rule = pointing.at_counterfactual(found)
+            sheet.offer(board, f"way-{place}", Text("dashboard.point.change"), subject, rule)
+        sheet.tell_result(board, f"way-{place}", rule)
         moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
         sheet.put(tag("div", *moves))
     zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
@@ -84,7 +84,7 @@ def weights(board: Board, sheet: Sheet) -> None:
     reach = 2.3 * max(abs(end) for n in names for w in (surrogate.weights[n], was[n]) for end in (w.low, w.high))
     for name in names:
         field, weight, expected = shown.schema[name], surrogate.weights[name], board.expected(name)
-        way = ("for" if weight.weight > 0 else "against") if weight.stable else "unclear"
+        way = weight.way
         what = Text(
             f"dashboard.weight.{'more' if field.has_order else 'level'}.{way}", label=field.label, more=field.more
         )
@@ -95,12 +95,15 @@ def weights(board: Board, sheet: Sheet) -> None:
         hope = Text("dashboard.expected-help" if expected > 0 else "dashboard.expected-harm") if expected else ""
         with sheet.beside():
             sheet.put(row(tag("span", what, unseen(hope)), *marks))
-            rule = board.broken_on(name) or pointing.at_weight(shown.subject, name, weight.weight)
+            rule = pointing.at_weight(shown.subject, name, weight.weight)
             sheet.offer(board, f"weight-{name}", Text("dashboard.point.weight"), field.label, rule)
-        sheet.tell_result(board, f"weight-{name}")
+        sheet.tell_result(board, f"weight-{name}", rule)
+        for broken in board.broken_on(name):
+            if broken.rule != rule:
+                sheet.put(rule_note(broken, shown.schema))
     expects = Text("dashboard.key.expected") if any(map(board.expected, names)) else ""
     sheet.put(key(expected=expects, interval=Text("dashboard.key.interval")))
-    if surrogate.fit < 0.4:
+    if surrogate.quality == "poor":
         sheet.say(Text("dashboard.poor-fit"), kind="aside")
 
 
@@ -132,11 +135,11 @@ def anchor(board: Board, sheet: Sheet) -> None:
     with sheet.beside():
         both = coverage([*yours, *found.conditions], shown.schema, shown.explanations.nearby())
         overlap = (
-            Text("dashboard.key.yours" if both >= 0.005 else "dashboard.key.yours-apart", share=both) if own else ""
+            Text("dashboard.key.yours" if round(both, 2) else "dashboard.key.yours-apart", share=both) if own else ""
         )
         once = Text("dashboard.key.before") if earlier else ""
         sheet.put(key(once=once, yours=overlap))
         label = Text(f"dashboard.point.anchor.{shown.decision.side}")
         rule = pointing.at_anchor(shown.subject, found.conditions or around)
         sheet.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
-    sheet.tell_result(board, "anchor")
+    sheet.tell_result(board, "anchor", rule)

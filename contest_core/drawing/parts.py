@@ -5,6 +5,7 @@ from typing import Any
 
 from contest_core.drawing.charts import decision, explanations, rivals
 from contest_core.drawing.charts.base import Figure
+from contest_core.explainers.reasons import largest_effects
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.wording import Text
 
@@ -24,13 +25,14 @@ def _counterfactuals(inquiry: Inquiry) -> Figure:
 
 
 def _reasons(inquiry: Inquiry) -> Figure:
-    largest = sorted(inquiry.explanations.reasons.effects, key=lambda reason: -abs(reason.effect))[:_MOST_BARS]
+    largest = largest_effects(inquiry.explanations.reasons.effects, _MOST_BARS)
     return decision.reason_bars(inquiry.schema, largest)
 
 
 def _lime(inquiry: Inquiry) -> Figure:
-    largest = sorted(inquiry.explanations.surrogate.weights.items(), key=lambda entry: -abs(entry[1].weight))
-    return explanations.weight_bars(inquiry.schema, dict(largest[:_MOST_BARS]), {})
+    surrogate = inquiry.explanations.surrogate
+    largest = {name: surrogate.weights[name] for name in surrogate.ranked[:_MOST_BARS]}
+    return explanations.weight_bars(inquiry.schema, largest, {})
 
 
 def _anchor(inquiry: Inquiry) -> Figure:

@@ -3,8 +3,8 @@
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from contest_core.cases import Case
 from contest_core.drawing.markup import Markup, tag
+from contest_core.drawing.rules import rule_note
 from contest_core.inquiry.board import Board
 from contest_core.rules import Rule
 
@@ -12,8 +12,6 @@ from contest_core.rules import Rule
 class Sheet:
     """This one gathers markup. A page's sheet shows it at once, and adds buttons."""
 
-    #: The dispute that the reader has filed about this decision.
-    case: Case | None = None
     for_staff = False
 
     def __init__(self) -> None:
@@ -31,5 +29,7 @@ class Sheet:
     def offer(self, board: Board, key: str, label: str, subject: str, rule: Rule | None) -> None:
         """A way to state the rule."""
 
-    def tell_result(self, board: Board, key: str) -> None:
-        """What came of stating it."""
+    def tell_result(self, board: Board, key: str, rule: Rule | None) -> None:
+        """What its test showed, if the rule is in the list."""
+        if tested := board.result_of(rule):
+            self.put(rule_note(tested, board.shown.schema))

@@ -1,16 +1,16 @@
 """A figure that the lender lacked and that counted against the person, with the values that would get the loan."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
-from contest_core.explainers.reasons import Reasons
+from contest_core.explainers.reasons import Reason
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Value
 
-_MAIN_REASONS, _SMALLEST_EFFECT, _VALUES = 3, 0.005, 2000
+_VALUES = 2000
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,10 @@ class Lack:
     approving: tuple[tuple[Value, Value], ...]
 
 
-def lacks(subject: Subject, reasons: Reasons) -> Iterator[Lack]:
+def lacks(subject: Subject, main_reasons: Iterable[Reason]) -> Iterator[Lack]:
     """For a refusal, the most harmful first."""
-    for reason in reasons.effects[:_MAIN_REASONS]:
-        if reason.value is None and reason.effect <= -_SMALLEST_EFFECT and not subject.schema[reason.field].formula:
+    for reason in main_reasons:
+        if reason.value is None and not subject.schema[reason.field].formula:
             yield Lack(reason.field, tuple(_approving(subject, reason.field)))
 
 

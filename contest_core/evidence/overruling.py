@@ -8,7 +8,7 @@ import numpy as np
 from contest_core.evidence.corrections import with_values
 from contest_core.intervals import Share
 from contest_core.models import Decision, Panel, approves
-from contest_core.schema import Array, Space, Value
+from contest_core.schema import Array, Flags, Space, Value
 
 #: One refit is mostly noise, so this share of the draws must cross.
 NEEDED_SHARE = 0.8
@@ -27,13 +27,17 @@ class Measured:
     corrected: bool = False
 
     @property
-    def crossed(self) -> Share:
+    def crosses(self) -> Flags:
         """The models that keep the decision without the evidence, and reverse it with it."""
         without, with_it = (
             approves(scores, self.decision.threshold) == self.decision.approved
             for scores in (self.averaged, self.with_evidence)
         )
-        return Share(int((without & ~with_it).sum()), len(without))
+        return without & ~with_it
+
+    @property
+    def crossed(self) -> Share:
+        return Share(int(self.crosses.sum()), len(self.crosses))
 
     @property
     def overrules(self) -> bool:

@@ -11,10 +11,15 @@ import numpy as np
 from contest_core.explainers import anchors, lime, sampling
 from contest_core.explainers.counterfactual import Search
 from contest_core.explainers.options import Options
-from contest_core.explainers.reasons import Reasons, main_reasons
+from contest_core.explainers.reasons import Reasons, effects_of
 from contest_core.explainers.subject import Subject
 
 T = TypeVar("T")
+
+
+def _stream(seed: int, purpose: str) -> np.random.Generator:
+    """A stream for each purpose, so that no result depends on what was asked before."""
+    return np.random.default_rng([seed, zlib.crc32(purpose.encode())])
 
 
 @dataclass(eq=False)
@@ -23,8 +28,9 @@ class Explanations:
     options: Options
     #: The stability of LIME's signs is for reading, and no conflict depends on it.
     check_stability: bool = True
-    #: Withhold counts that could give away another person's record.
-    discreet: bool = False
+    #: Whatever is found about a real decision can reach its applicant. So counts that could give away another
+    #: person's record are withheld, and its reasons are those of its notice, whichever seed is chosen.
+    real_decision: bool = False
     #: Test rules without sampling, so without LIME and anchors. It can miss a conflict.
     exact_only: bool = False
     #: The nearest counterfactual of all with as many changes as a twin may have, if that was searched for already.
@@ -32,8 +38,7 @@ class Explanations:
     _known: dict[Hashable, Any] = field(default_factory=dict)
 
     def rng(self, purpose: str) -> np.random.Generator:
-        """A stream for each purpose, so that no result depends on what was asked before."""
-        return np.random.default_rng([self.options.seed, zlib.crc32(purpose.encode())])
+        return _stream(self.options.seed, purpose)
 
     def nearby(self) -> sampling.Sampler:
         return self.once(
@@ -45,7 +50,8 @@ class Explanations:
 
     @cached_property
     def reasons(self) -> Reasons:
-        return main_reasons(self.subject, self.rng("reasons"))
+        seed = 0 if self.real_decision else self.options.seed
+        return effects_of(self.subject, _stream(seed, "reasons"))
 
     @cached_property
     def surrogate(self) -> lime.Surrogate:

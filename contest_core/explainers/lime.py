@@ -6,6 +6,7 @@ does not apply to it. The package's `LimeBase` is fitted on our own samples inst
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -31,6 +32,12 @@ class Weight:
     #: Whether the interval excludes zero and the sign held for other seeds and neighbourhood sizes.
     stable: bool
 
+    @property
+    def way(self) -> Literal["for", "against", "unclear"]:
+        if not self.stable:
+            return "unclear"
+        return "for" if self.weight > 0 else "against"
+
 
 @dataclass(frozen=True)
 class Surrogate:
@@ -40,6 +47,18 @@ class Surrogate:
     fit: float
     samples: int
     neighbourhood: Neighbourhood
+
+    @property
+    def ranked(self) -> list[str]:
+        """The fields that have a weight, the largest first."""
+        weighted = [name for name, weight in self.weights.items() if weight.weight]
+        return sorted(weighted, key=lambda name: -abs(self.weights[name].weight))
+
+    @property
+    def quality(self) -> Literal["good", "rough", "poor"]:
+        if self.fit >= 0.7:
+            return "good"
+        return "rough" if self.fit >= 0.4 else "poor"
 
 
 class _LeastSquares:

@@ -1,12 +1,18 @@
 """The main reasons for a score: each field's Shapley value against the training rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from contest_core.explainers.subject import Subject
-from contest_core.models.decision import Points
+from contest_core.models.decision import Decision, Points
 from contest_core.schema import Value
+
+#: A smaller effect reads as 0.00.
+LEAST_EFFECT = 0.005
+#: With the policy's and the lender's own. Regulation B discourages more.
+MOST_REASONS = 4
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,10 @@ class Reason:
     #: How far this value moves the score from that of an average applicant. For a scorecard it is in points.
     effect: float
 
+    @property
+    def helps(self) -> bool:
+        return self.effect > 0
+
 
 @dataclass(frozen=True)
 class Reasons:
@@ -24,7 +34,28 @@ class Reasons:
     average: float
 
 
-def main_reasons(subject: Subject, rng: np.random.Generator, orders: int | None = None) -> Reasons:
+def main_reasons(effects: Iterable[Reason], decision: Decision, own_reasons: int = 0) -> tuple[Reason, ...]:
+    """The entries that did most for the model's outcome, the strongest first. Nothing else chooses them.
+
+    The strongest is given however small it is, since a refused person is owed a reason. Policy rules that fired and
+    the lender's `own_reasons` come before these, and leave room for fewer.
+    """
+    if decision.by_rule_alone:
+        return ()
+    pushing = [reason for reason in effects if reason.effect and reason.helps == decision.approved]
+    ranked = sorted(pushing, key=lambda reason: -abs(reason.effect))
+    clear = [reason for reason in ranked if abs(reason.effect) >= LEAST_EFFECT]
+    room = max(1, MOST_REASONS - len(decision.rules) - own_reasons)
+    return tuple((clear or ranked[:1])[:room])
+
+
+def largest_effects(effects: Iterable[Reason], count: int) -> list[Reason]:
+    """For a chart of both directions, the largest first."""
+    visible = [reason for reason in effects if abs(reason.effect) >= LEAST_EFFECT]
+    return sorted(visible, key=lambda reason: -abs(reason.effect))[:count]
+
+
+def effects_of(subject: Subject, rng: np.random.Generator, orders: int | None = None) -> Reasons:
     """Turn training rows into the person, one field at a time in random order, and credit each change."""
     if scale := subject.decision.scale:
         return _points_lost(subject, scale)

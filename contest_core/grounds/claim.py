@@ -1,7 +1,7 @@
 """A claim, from the form to the letter. Each ground that takes claims has a subclass."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 import pydantic
 
@@ -13,7 +13,7 @@ from contest_core.wording import Text
 if TYPE_CHECKING:
     from contest_core.grounds.hearing import Hearing
 
-Standing = Literal["claimed", "accepted", "rejected"]
+ClaimStanding = Literal["claimed", "accepted", "rejected"]
 
 
 class Claim(Frozen):
@@ -29,7 +29,7 @@ class Claim(Frozen):
     recorded: Worded = ""
     claimed: Worded = ""
     #: These follow from a case's rulings, and are not stored twice.
-    standing: Standing = pydantic.Field(default="claimed", exclude=True)
+    standing: ClaimStanding = pydantic.Field(default="claimed", exclude=True)
     ratio: float | None = pydantic.Field(default=None, exclude=True)
 
     def filed(self, hearing: "Hearing", number: int) -> Self | None:
@@ -54,6 +54,8 @@ class RuleClaim(Claim):
     """The claim of continuity, monotonicity and reason alike."""
 
     kind: Literal["rule"] = "rule"
+    #: Whether the person stated or adopted it. Only that makes a starter rule their claim.
+    adopted: bool = pydantic.Field(default=False, exclude=True)
 
     def filed(self, hearing: "Hearing", number: int) -> Self | None:
         if not self.rule:
@@ -66,6 +68,15 @@ class RuleClaim(Claim):
         return Text("letter.rule", title=self.title, rule=self.claimed)
 
 
+class NumberedRule(NamedTuple):
+    """A rule in the one list that is shown, saved, tested and filed."""
+
+    number: int
+    rule: Rule
+    #: False for a starter rule that the person has not adopted. It is tested, and never filed or answered.
+    own: bool
+
+
 class Claims(tuple[Claim, ...]):
     def of(self, kind: str) -> list[Claim]:
         return [claim for claim in self if claim.kind == kind]
@@ -73,6 +84,16 @@ class Claims(tuple[Claim, ...]):
     @property
     def rules(self) -> tuple[Rule, ...]:
         return tuple(claim.rule for claim in self if claim.rule)
+
+    def numbered_rules(self, starters: Collection[Rule]) -> list[NumberedRule]:
+        """A filed rule keeps the number that it had in the whole list."""
+        listed = []
+        for place, claim in enumerate((claim for claim in self if isinstance(claim, RuleClaim)), 1):
+            if claim.rule and claim.key:
+                listed.append(NumberedRule(int(claim.key.removeprefix("rule-")), claim.rule, own=True))
+            elif claim.rule:
+                listed.append(NumberedRule(place, claim.rule, own=claim.adopted or claim.rule not in starters))
+        return listed
 
     @property
     def corrections(self) -> dict[str, Value]:

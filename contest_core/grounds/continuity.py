@@ -6,14 +6,14 @@ from contest_core.explainers.counterfactual import Counterfactual, Room, Search,
 from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.subject import Subject
 from contest_core.grounds.claim import RuleClaim
-from contest_core.grounds.ground import Ground, from_rule
-from contest_core.rules import Continuity
+from contest_core.grounds.ground import Ground, RuleTest, from_rule
+from contest_core.rules import Continuity, RuleResult, Unbroken
 from contest_core.schema import Schema
 from contest_core.schema.policy import Policy
 from contest_core.verdict import Finding, Rung, phrases
 from contest_core.wording import Text
 
-#: The most entries in which a near twin differs. Limits on advice do not apply to it.
+#: The most entries in which a near twin differs, unless counterfactuals may change more. Limits do not apply to it.
 TWIN_CHANGES = 3
 
 
@@ -40,7 +40,7 @@ def check_continuity(
     `known` is a search without any limits, which may show already that nobody is near enough. A policy rule draws its
     line on purpose, so the twin of somebody on either side of one is sought by the score alone.
     """
-    if subject.decision.rules and subject.decision.passes:
+    if subject.decision.by_rule_alone:
         return ContinuityCheck(rule, Search((), "none_exists"))
     if subject.decision.approved and subject.model.tests:
         subject, known = replace(subject, model=replace(subject.model, policy=Policy())), None
@@ -65,7 +65,36 @@ def _short_of_exempt_steps(subject: Subject, rule: Continuity, room: Room) -> Ro
 
 
 def check(person: Explanations, rule: Continuity) -> ContinuityCheck:
-    return person.once(rule, lambda: check_continuity(person.subject, rule, TWIN_CHANGES, person.nearest))
+    return person.once(rule, lambda: check_continuity(person.subject, rule, _most_changes(person), person.nearest))
+
+
+def _most_changes(person: Explanations) -> int:
+    return max(TWIN_CHANGES, person.options.max_changes)
+
+
+def _unbroken(schema: Schema, person: Explanations, rule: Continuity, _: object) -> Unbroken:
+    if person.subject.decision.by_rule_alone:
+        return Unbroken(RuleResult.NO_CONFLICT, Text("explanations.no-twin-by-rule"))
+    if check(person, rule).search.outcome == "none_exists":
+        return Unbroken(RuleResult.NO_CONFLICT, Text("explanations.no-twin", n=_most_changes(person)))
+    return Unbroken(RuleResult.UNSETTLED, Text("explanations.twin-search-stopped"))
+
+
+def _broken_by(schema: Schema, rule: Continuity, first: Subject, second: Subject) -> str:
+    one, other = first.decision, second.decision
+    if one.approved == other.approved or one.passes == other.passes:
+        return ""
+    before, after = schema.decode(first.point), schema.decode(second.point)
+    moved = [column for column in first.columns if before[schema.names[column]] != after[schema.names[column]]]
+    allowed = [room.column for room in rooms_under(first, rule) if not _leaves(room, second.point[room.column])]
+    if not set(moved) <= set(allowed) or first.space.distance(first.point, second.point, moved) >= rule.epsilon:
+        return ""
+    changes = {schema.names[column]: after[schema.names[column]] for column in moved}
+    return Text(f"grounds.twin.{one.side}", changes=phrases.changes(schema, before, changes))
+
+
+def _leaves(room: Room, value: float) -> bool:
+    return value < room.low or value > room.high
 
 
 def _finding(schema: Schema, subject: Subject, found: ContinuityCheck) -> Finding:
@@ -76,4 +105,5 @@ def _finding(schema: Schema, subject: Subject, found: ContinuityCheck) -> Findin
     return from_rule(schema, found.rule, Rung.SOMEWHERE_CONTESTABLE, summary, numbers)
 
 
-GROUND = Ground("continuity", claims=(RuleClaim,), check=check, finding=_finding)
+_TEST = RuleTest(lambda person, rule, _: check(person, rule), _finding, _unbroken, _broken_by)
+GROUND = Ground("continuity", claims=(RuleClaim,), rule_test=_TEST)

@@ -108,7 +108,7 @@ def lacking(hearing: Hearing) -> tuple[str, str] | None:
     has_blank = any(hearing.applicant.values[name] is None and name not in filled for name in shown)
     if hearing.approved or hearing.mismatch or hearing.decision.rules or not has_blank:
         return None
-    found = try_or_none("blanks", lambda: list(lacks(hearing.subject, hearing.explanations.reasons))) or []
+    found = try_or_none("blanks", lambda: list(lacks(hearing.subject, hearing.main_reasons))) or []
     if not (found := [lack for lack in found if lack.field not in filled]):
         return None
     helps = [_approving(schema, lack) for lack in found if lack.approving] or [Text("grounds.blank.no-value")]

@@ -11,7 +11,8 @@ from contest_core.explainers.subject import Subject
 from contest_core.grounds.claim import Claim
 from contest_core.grounds.hearing import Hearing
 from contest_core.intervals import Share
-from contest_core.rules import Rule
+from contest_core.models import Outcome
+from contest_core.rules import Rule, Unbroken
 from contest_core.schema import Schema
 from contest_core.verdict import Finding, Rung, phrases
 from contest_core.wording import Text
@@ -32,13 +33,25 @@ Results = Iterable[Found | str]
 
 
 @dataclass(frozen=True)
+class RuleTest:
+    """For a ground that a person states as a rule."""
+
+    #: Gives a check that has a `conflict`, or None where none can be found. The outcome is the lender's.
+    check: Callable[[Explanations, Any, Outcome], Any]
+    #: What a check with a conflict shows.
+    finding: Callable[[Schema, Subject, Any], Finding]
+    #: What it means that there is none. Only a reader needs this, so an audit is spared the work.
+    unbroken: Callable[[Schema, Explanations, Any, Outcome], Unbroken]
+    #: How two given records break the rule, if they do.
+    broken_by: Callable[[Schema, Any, Subject, Subject], str] = lambda *_: ""
+
+
+@dataclass(frozen=True)
 class Ground:
     name: str
     test: Callable[[Hearing], Results] = lambda _: ()
     claims: tuple[type[Claim], ...] = ()
-    #: For a ground that a person states as a rule: the rule's check, and what it shows if it has a `conflict`.
-    check: Callable[[Explanations, Any], Any] = lambda *_: None
-    finding: Callable[[Schema, Subject, Any], Finding] | None = None
+    rule_test: RuleTest | None = None
 
 
 def together_or_alone(hearing: Hearing, test: Callable[[Supposition], Found | None]) -> Found | None:

@@ -1,18 +1,20 @@
 """All that a ground's test may ask about one person."""
 
+from enum import StrEnum
 from functools import cached_property
 
 import pydantic
 
 from contest_core.evidence.multiplicity import Vote
-from contest_core.evidence.other_models import OtherModels
+from contest_core.evidence.other_models import OtherModels, PanelName
 from contest_core.evidence.supposition import Supposition
 from contest_core.explainers.explanations import Explanations
+from contest_core.explainers.reasons import Reason, main_reasons
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.explainers.subject import Subject
-from contest_core.grounds.claim import Claims
-from contest_core.models import Decision
-from contest_core.rules import ReasonRule
+from contest_core.grounds.claim import Claims, NumberedRule
+from contest_core.models import Decider, Decision, Outcome
+from contest_core.rules import ReasonRule, Rule
 from contest_core.schema import Applicant, Frozen, Schema
 
 
@@ -32,6 +34,15 @@ class Standards(Frozen):
     adopted_rules: tuple[ReasonRule, ...] = ()
 
 
+class Void(StrEnum):
+    """Why what other models say about this person is no evidence."""
+
+    RULED = "ruled"
+    MEMORISED = "memorised"
+    MISMATCH = "mismatch"
+    UNLIKE = "unlike"
+
+
 class Hearing:
     """`Inquiry` supplies these from a workspace."""
 
@@ -48,6 +59,9 @@ class Hearing:
     recorded: bool | None
     #: Set in an officer's review, which hears accepted claims only.
     proven: bool
+    #: The reasons that the lender's own files give.
+    own_reasons: tuple[str, ...]
+    starter_rules: tuple[Rule, ...]
 
     @property
     def decision(self) -> Decision:
@@ -55,17 +69,46 @@ class Hearing:
         return self.subject.decision
 
     @property
+    def outcome(self) -> Outcome:
+        """The lender's, which is the one that can be overturned."""
+        return self.decision.final_outcome(self.recorded)
+
+    @property
+    def decider(self) -> Decider:
+        return self.decision.decider(self.recorded)
+
+    @property
     def approved(self) -> bool:
-        """The lender's decision, which is the one that can be overturned."""
-        return self.decision.approved if self.recorded is None else self.recorded
+        return self.outcome is Outcome.APPROVED
 
     @property
     def pending(self) -> bool:
-        return self.decision.referred and self.recorded is None
+        return self.outcome is Outcome.REFERRED
 
     @property
     def mismatch(self) -> bool:
-        return self.decision.contradicts(self.approved)
+        return self.decider is Decider.LENDER
+
+    @property
+    def main_reasons(self) -> tuple[Reason, ...]:
+        return main_reasons(self.explanations.reasons.effects, self.decision, len(self.own_reasons))
+
+    @property
+    def rules(self) -> list[NumberedRule]:
+        return self.claims.numbered_rules(self.starter_rules)
+
+    def void(self, panel: PanelName) -> Void | None:
+        """Why the rivals' vote, or the retrained models' word on evidence, counts for nothing here."""
+        still_ruled = bool(self.claimed.corrected.after.rules if self.claims.corrections else self.decision.rules)
+        if still_ruled and (panel == "retrained" or self.proven or self.decision.rules):
+            return Void.RULED
+        if self.memorised:
+            return Void.MEMORISED
+        if self.mismatch:
+            return Void.MISMATCH
+        if self.others.unlike(panel, self.decision.threshold):
+            return Void.UNLIKE
+        return None
 
     @cached_property
     def claimed(self) -> Supposition:

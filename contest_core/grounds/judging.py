@@ -7,8 +7,10 @@ from contest_core.evidence.peers import peers_of
 from contest_core.explainers.explanations import Explanations
 from contest_core.failures import try_or_none
 from contest_core.grounds import GROUNDS, Claims, correction, multiplicity
-from contest_core.grounds.ground import Found, Results
+from contest_core.grounds.claim import NumberedRule, RuleClaim
+from contest_core.grounds.ground import Found, Results, RuleTest
 from contest_core.grounds.hearing import Hearing
+from contest_core.models import Outcome
 from contest_core.rules import Rule
 from contest_core.verdict import Finding, Verdict
 from contest_core.verdict.ladder import strongest_first
@@ -50,30 +52,36 @@ def judge(hearing: Hearing, *, in_full: bool = True) -> Verdict:
     )
 
 
-def conflict(person: Explanations, rule: Rule) -> object | None:
-    """The rule's check, if it found a conflict."""
+def findings_of(hearing: Hearing, ground: str) -> list[Finding]:
+    """One ground's, apart from those that rest on a person's rule."""
+    return [result.finding for result in GROUNDS[ground].test(hearing) if isinstance(result, Found)]
+
+
+def rule_test(rule: Rule) -> RuleTest:
+    if (test := GROUNDS[rule.kind].rule_test) is None:
+        raise TypeError(f"The ground {rule.kind} takes no rule.")
+    return test
+
+
+def conflict(person: Explanations, rule: Rule, outcome: Outcome | None = None) -> object | None:
+    """The rule's check, if it found a conflict. `outcome` is the lender's, where that may not be the model's."""
+    outcome = outcome or person.subject.decision.outcome
 
     def checked() -> object | None:
-        check = GROUNDS[rule.kind].check(person, rule)
+        check = rule_test(rule).check(person, rule, outcome)
         return check if check and check.conflict else None
 
-    return person.once(("conflict", rule), checked)
-
-
-def _against(hearing: Hearing, rule: Rule) -> Iterator[Found]:
-    if (check := conflict(hearing.explanations, rule)) and (finding := GROUNDS[rule.kind].finding):
-        yield Found(
-            finding(hearing.schema, hearing.subject, check),
-            lambda peers: peers.share(rule, partial(conflict, rule=rule)),
-        )
+    return person.once(("conflict", rule, outcome), checked)
 
 
 def rule_finding(hearing: Hearing, rule: Rule) -> Finding | None:
-    return first_finding(hearing, partial(_against, rule=rule))
+    check = conflict(hearing.explanations, rule, hearing.outcome)
+    return rule_test(rule).finding(hearing.schema, hearing.subject, check) if check else None
 
 
-def first_finding(hearing: Hearing, test: Callable[[Hearing], Results]) -> Finding | None:
-    return next((_with_peers(hearing, result) for result in test(hearing) if isinstance(result, Found)), None)
+def _against(hearing: Hearing, rule: Rule) -> Iterator[Found]:
+    if finding := rule_finding(hearing, rule):
+        yield Found(finding, lambda peers: peers.share(rule, partial(conflict, rule=rule)))
 
 
 def _with_peers(hearing: Hearing, found: Found) -> Finding:
@@ -82,14 +90,17 @@ def _with_peers(hearing: Hearing, found: Found) -> Finding:
 
 
 def to_answer(hearing: Hearing, *, test_rules: bool = True) -> Claims:
-    """The claims as a case keeps them. A rule needs an answer only if the model breaks it."""
+    """The claims as a case keeps them. A rule needs an answer only if it is the person's own, and broken."""
 
-    def needs_answer(rule: Rule) -> bool:
-        return test_rules and try_or_none(rule.kind, lambda: conflict(hearing.explanations, rule)) is not None
+    def needs_answer(listed: NumberedRule) -> bool:
+        if not (test_rules and listed.own):
+            return False
+        return try_or_none(listed.rule.kind, lambda: rule_finding(hearing, listed.rule)) is not None
 
-    return Claims(
-        filed
-        for kind in sorted({claim.kind for claim in hearing.claims})
+    filed = [
+        claim.filed(hearing, number)
+        for kind in sorted({claim.kind for claim in hearing.claims} - {"rule"})
         for number, claim in enumerate(hearing.claims.of(kind), 1)
-        if (not claim.rule or needs_answer(claim.rule)) and (filed := claim.filed(hearing, number))
-    )
+    ]
+    filed += [RuleClaim(rule=each.rule).filed(hearing, each.number) for each in hearing.rules if needs_answer(each)]
+    return Claims(filter(None, filed))

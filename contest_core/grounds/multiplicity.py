@@ -1,10 +1,12 @@
 """Second opinions (Theorem 4): equally good models decide otherwise. Nobody has to claim it."""
 
+from typing import assert_never
+
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.peers import Peers
 from contest_core.evidence.supposition import Supposition
 from contest_core.grounds.ground import Found, Ground, Results, together_or_alone
-from contest_core.grounds.hearing import DissentLevels, Hearing
+from contest_core.grounds.hearing import DissentLevels, Hearing, Void
 from contest_core.intervals import Share
 from contest_core.verdict import Finding, Rung, phrases
 from contest_core.wording import Text
@@ -24,14 +26,8 @@ def test(hearing: Hearing) -> Results:
         holds = outvotes(supposed.vote, levels) and not supposed.corrected.flips
         return Found(_finding(supposed.vote, corrected=True)) if holds else None
 
-    if hearing.vote.ruled and not (disputed and not claimed.vote.ruled):
-        yield phrases.no_vote()
-    elif hearing.memorised:
-        yield phrases.sentences(words, phrases.memorised())
-    elif hearing.mismatch:
-        yield phrases.sentences(words, phrases.not_the_models())
-    elif hearing.vote.unlike:
-        yield phrases.sentences(words, not_alike(hearing.vote))
+    if void := hearing.void("rivals"):
+        yield phrases.no_vote() if void is Void.RULED else phrases.sentences(words, why_void(hearing, void))
     elif hearing.proven and claimed.corrected.flips:  # the model was not unlucky: its data were wrong
         yield in_words(claimed.vote, corrected=True)
     elif outvotes(hearing.vote, levels):
@@ -47,8 +43,18 @@ def test(hearing: Hearing) -> Results:
         yield theirs
 
 
-def not_alike(vote: Vote) -> str:
-    return Text("grounds.vote.unlike", why=vote.unlike)
+def why_void(hearing: Hearing, void: Void) -> str:
+    match void:
+        case Void.RULED:
+            return phrases.no_vote()
+        case Void.MEMORISED:
+            return phrases.memorised()
+        case Void.MISMATCH:
+            return phrases.not_the_models()
+        case Void.UNLIKE:
+            return Text("grounds.vote.unlike", why=hearing.vote.unlike)
+        case _:
+            assert_never(void)
 
 
 def outvotes(vote: Vote, levels: DissentLevels) -> bool:
@@ -81,10 +87,10 @@ def _finding(vote: Vote, *, corrected: bool = False, verified: bool = False) -> 
 
 def close_call(hearing: Hearing) -> str:
     """Many rivals dissent, but too few for a rung."""
-    if hearing.memorised or hearing.mismatch or (hearing.proven and hearing.claimed.corrected.flips):
+    if hearing.void("rivals") or (hearing.proven and hearing.claimed.corrected.flips):
         return ""
     vote, levels = hearing.vote, hearing.settings.dissent
-    if vote.unlike or not levels.close_call <= vote.dissent.low <= levels.overturn:
+    if not levels.close_call <= vote.dissent.low <= levels.overturn:
         return ""
     return Text(
         "grounds.vote.close-call",

@@ -1,13 +1,13 @@
 """New evidence (Theorem 6), either measured on the lender's history or judged by an officer."""
 
-from typing import Literal, Self
+from typing import Literal, Self, assert_never
 
 from contest_core.evidence.overruling import NEEDED_SHARE, Measured, break_even_ratio
 from contest_core.evidence.supposition import Supposition
 from contest_core.explainers.explanations import Explanations
 from contest_core.grounds.claim import Claim
 from contest_core.grounds.ground import Found, Ground, Results, together_or_alone
-from contest_core.grounds.hearing import Hearing
+from contest_core.grounds.hearing import Hearing, Void
 from contest_core.models import Decision
 from contest_core.schema import Schema
 from contest_core.verdict import Finding, Rung, phrases
@@ -38,7 +38,7 @@ def test(hearing: Hearing) -> Results:
     if hearing.claimed.corrected.after.rules and (hearing.claims.evidence or hearing.claims.other_evidence):
         yield ruled_out()
         return
-    yield from test_measured(hearing)
+    yield from _test_measured(hearing)
     others, basis = hearing.claims.of("other_evidence"), judged_basis(hearing)
     waiting = any(claim.standing == "claimed" for claim in others)
     if hearing.mismatch:
@@ -49,7 +49,7 @@ def test(hearing: Hearing) -> Results:
         yield Text("grounds.judged.waiting", needed=break_even_in_words(basis))
 
 
-def test_measured(hearing: Hearing) -> Results:
+def _test_measured(hearing: Hearing) -> Results:
     def overrules(supposed: Supposition) -> Found | None:
         def peer_too(peer: Explanations) -> bool:
             return (
@@ -70,24 +70,33 @@ def test_measured(hearing: Hearing) -> Results:
 
     if not (measured := hearing.claimed.measured):
         return
-    if hearing.memorised:
-        yield Text("grounds.measured.memorised", measured=in_words(hearing.schema, measured))
-    elif hearing.mismatch:
-        yield phrases.sentences(Text("grounds.measured.officer"), phrases.not_the_models())
-    elif why := unlike(hearing):
-        yield Text("grounds.measured.unlike-note", why=why)
-    else:
-        yield from filter(None, [together_or_alone(hearing, overrules)])
-        yield from [] if measured.overrules else [falls_short(hearing.schema, measured)]
+    if void := hearing.void("retrained"):
+        yield why_void(hearing, void)
+        return
+    if found := together_or_alone(hearing, overrules):
+        yield found
+    if not measured.overrules:
+        yield falls_short(hearing.schema, measured)
+
+
+def why_void(hearing: Hearing, void: Void) -> str:
+    match void:
+        case Void.RULED:
+            return ruled_out()
+        case Void.MEMORISED:
+            measured = hearing.claimed.measured
+            return Text("grounds.measured.memorised", measured=in_words(hearing.schema, measured) if measured else "")
+        case Void.MISMATCH:
+            return phrases.sentences(Text("grounds.measured.officer"), phrases.not_the_models())
+        case Void.UNLIKE:
+            why = Text("grounds.measured.unlike", why=hearing.others.unlike("retrained", hearing.decision.threshold))
+            return Text("grounds.measured.unlike-note", why=why)
+        case _:
+            assert_never(void)
 
 
 def ruled_out() -> str:
     return Text("grounds.evidence-ruled")
-
-
-def unlike(hearing: Hearing) -> str:
-    why = hearing.others.unlike("retrained", hearing.decision.threshold)
-    return why and Text("grounds.measured.unlike", why=why)
 
 
 def in_words(schema: Schema, measured: Measured) -> str:

@@ -12,10 +12,11 @@ from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
 from contest_core.grounds.claim import RuleClaim
-from contest_core.grounds.ground import Found, Ground, Results, from_rule, together_or_alone
+from contest_core.grounds.ground import Found, Ground, Results, RuleTest, from_rule, together_or_alone
 from contest_core.grounds.hearing import Hearing
 from contest_core.intervals import Share
-from contest_core.rules import ReasonRule
+from contest_core.models import Outcome
+from contest_core.rules import ReasonRule, RuleResult, Unbroken
 from contest_core.schema import Schema, all_hold
 from contest_core.verdict import Finding, Rung, phrases
 from contest_core.wording import Text
@@ -55,14 +56,26 @@ class ReasonCheck:
     anchor_eligible: bool
     #: None where they are withheld.
     counts: TrainingCounts | None
+    #: The person's own outcome, where their record meets the rule and the rule asks for the other one.
+    own_outcome: Outcome | None = None
+
+    @property
+    def by_anchor(self) -> bool:
+        return self.opposes and self.anchor_eligible and self.overlap > self.delta
 
     @property
     def conflict(self) -> bool:
-        return self.opposes and self.anchor_eligible and self.overlap > self.delta
+        return self.own_outcome is not None or self.by_anchor
 
 
 def meets(subject: Subject, rule: ReasonRule) -> bool:
     return bool(all_hold(rule.conditions, subject.schema, subject.point[None])[0])
+
+
+def _unknown(subject: Subject, rule: ReasonRule) -> tuple[str, ...]:
+    schema = subject.schema
+    names = dict.fromkeys(condition.field for condition in rule.conditions)
+    return tuple(n for n in names if np.isnan(subject.point[schema.column(n)]) and not schema[n].may_be_blank)
 
 
 def check_reason(
@@ -75,12 +88,11 @@ def check_reason(
         agreement = measure(subject, anchor.conditions, nearby, rng)
     by_rule, by_anchor = all_hold(rule.conditions, schema, space.rows), all_hold(anchor.conditions, schema, space.rows)
     totals = (by_anchor, by_rule, by_rule & space.repaid, by_rule & by_anchor)
-    names = dict.fromkeys(condition.field for condition in rule.conditions)
     return ReasonCheck(
         rule=rule,
         opposes=rule.approves != subject.decision.approved,
         applies=meets(subject, rule),
-        unknown=tuple(n for n in names if np.isnan(subject.point[schema.column(n)]) and not schema[n].may_be_blank),
+        unknown=_unknown(subject, rule),
         overlap=overlap,
         delta=1 - agreement.low,
         anchor_eligible=anchor.eligible,
@@ -88,21 +100,60 @@ def check_reason(
     )
 
 
-def check(person: Explanations, rule: ReasonRule) -> ReasonCheck:
-    found = check_reason(person.subject, rule, person.anchor, person.nearby(), person.rng("reason"))
-    return replace(found, counts=None) if person.discreet and found.counts and found.counts.single_out else found
+def check(person: Explanations, rule: ReasonRule, outcome: Outcome | None = None) -> ReasonCheck:
+    """`outcome` is the lender's, where that may not be the model's."""
+    subject = person.subject
+    outcome = outcome or subject.decision.outcome
+    found = check_reason(subject, rule, person.anchor, person.nearby(), person.rng("reason"))
+    if _breaks_own_record(subject, rule, outcome):
+        found = replace(found, own_outcome=outcome)
+    if person.real_decision and found.counts and found.counts.single_out:
+        return replace(found, counts=None)
+    return found
 
 
-def _check_if_worth_an_anchor(person: Explanations, rule: ReasonRule) -> ReasonCheck | None:
-    opposes = not person.exact_only and rule.approves != person.subject.decision.approved
-    return (
-        check(person, rule) if opposes and coverage(rule.conditions, person.subject.schema, person.nearby()) else None
-    )
+def _breaks_own_record(subject: Subject, rule: ReasonRule, outcome: Outcome) -> bool:
+    """A referral is neither of the outcomes that a rule can ask for or against."""
+    opposite = Outcome.REFUSED if rule.approves else Outcome.APPROVED
+    return outcome is opposite and meets(subject, rule)
+
+
+def _check_if_worth_an_anchor(person: Explanations, rule: ReasonRule, outcome: Outcome) -> ReasonCheck | None:
+    subject = person.subject
+    own = _breaks_own_record(subject, rule, outcome)
+    if person.exact_only:
+        return ReasonCheck(rule, True, True, (), 0.0, 1.0, False, None, outcome) if own else None
+    opposes = rule.approves != subject.decision.approved
+    if own or (opposes and coverage(rule.conditions, subject.schema, person.nearby())):
+        return check(person, rule, outcome)
+    return None
+
+
+def _unbroken(schema: Schema, person: Explanations, rule: ReasonRule, outcome: Outcome) -> Unbroken:
+    subject = person.subject
+    if meets(subject, rule):
+        if outcome is Outcome.REFERRED:
+            return Unbroken(RuleResult.UNSETTLED, Text("explanations.rule-waits"))
+        return Unbroken(RuleResult.NO_CONFLICT, Text("explanations.rule-agrees"))
+    if unknown := _unknown(subject, rule):
+        why = Text("explanations.untestable", labels=[schema[name].label for name in unknown])
+    elif person.exact_only or rule.approves == subject.decision.approved:
+        why = Text("explanations.rule-not-met")
+    elif not coverage(rule.conditions, schema, person.nearby()):
+        why = Text("explanations.nobody-meets-it")
+    elif not person.anchor.eligible:
+        why = Text("explanations.anchor-cannot-count")
+    else:
+        why = Text("explanations.few-meet-both")
+    return Unbroken(RuleResult.UNSETTLED, why)
 
 
 def _finding(schema: Schema, subject: Subject, found: ReasonCheck) -> Finding:
-    applies = Text("grounds.reason.applies" if found.applies else "grounds.reason.does-not-apply")
-    parts = [Text(f"grounds.overlap.{subject.decision.group}"), applies]
+    if found.own_outcome:
+        parts = [Text(f"grounds.own-record.{found.own_outcome}")]
+    else:
+        applies = Text("grounds.reason.applies" if found.applies else "grounds.reason.does-not-apply")
+        parts = [Text(f"grounds.overlap.{subject.decision.group}"), applies]
     numbers: dict[str, object] = {"overlap": found.overlap, "delta": found.delta, "applies": found.applies}
     if counts := found.counts:
         parts.append(Text("grounds.reason.counts", met=counts.rule, repaid=counts.rule_repaid))
@@ -134,4 +185,4 @@ def _policy(hearing: Hearing) -> Results:
             yield found
 
 
-GROUND = Ground("reason", _policy, (RuleClaim,), _check_if_worth_an_anchor, _finding)
+GROUND = Ground("reason", _policy, (RuleClaim,), RuleTest(_check_if_worth_an_anchor, _finding, _unbroken))

@@ -1,6 +1,6 @@
 """One person's counterfactuals: the nearest of any kind, advice, and signs of a fault."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -24,13 +24,15 @@ class Alternatives:
     deployment: Deployment
     rules: tuple[Rule, ...]
     options: Options
+    _alone: dict[str, Alone] = field(default_factory=dict)
+    _recourse: dict[int, Outcome] = field(default_factory=dict)
 
     @cached_property
     def rooms(self) -> list[Room]:
         return rooms_within(self.subject, self.options.limits)
 
     def kind(self, counterfactual: Counterfactual) -> Kind:
-        return kind_of(self.subject, counterfactual, self.rules)
+        return kind_of(self.subject, counterfactual, self.rules, self.rooms)
 
     @cached_property
     def of_any_kind(self) -> Search:
@@ -39,6 +41,12 @@ class Alternatives:
     @cached_property
     def contesting(self) -> Search:
         return several(self.subject, contesting_rooms(self.subject, self.rooms, self.rules), self.options.max_changes)
+
+    @property
+    def faults(self) -> list[Counterfactual]:
+        """Changes that should not have mattered."""
+        among_nearest = (found for found in self.of_any_kind.found if self.kind(found) == "contesting")
+        return list(self.contesting.found or among_nearest)
 
     @cached_property
     def _feasible_rooms(self) -> list[Room]:
@@ -90,13 +98,18 @@ class Alternatives:
         """Whether a change that is open to the person, in this field alone or in its parts, gets the loan."""
         parts = self.subject.schema.parts([self.subject.schema.column(name)])
         rooms = [room for room in self._feasible_rooms if room.column in parts]
-        return nearest(self.subject, rooms, 1).outcome if rooms else "not_open"
+        if name not in self._alone:
+            self._alone[name] = nearest(self.subject, rooms, 1).outcome if rooms else "not_open"
+        return self._alone[name]
 
     def recourse(self, budget: int = BUDGET // 10) -> Outcome:
         """Whether any changes that are open to the person get the loan, however many."""
         if "feasible" in vars(self) and self.feasible.found:
             return "found"
-        return nearest(self.subject, self._feasible_rooms, len(self._feasible_rooms), budget=budget).outcome
+        if budget not in self._recourse:
+            rooms = self._feasible_rooms
+            self._recourse[budget] = nearest(self.subject, rooms, len(rooms), budget=budget).outcome
+        return self._recourse[budget]
 
     @cached_property
     def protected_flips(self) -> list[Counterfactual]:

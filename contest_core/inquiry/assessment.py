@@ -10,10 +10,11 @@ from contest_core.explainers.anchors import Anchor
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.failures import log_failure
 from contest_core.grounds import overruling, reason
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.models import Decision
+from contest_core.models import Decider, Decision, Outcome
 from contest_core.rules import ReasonRule
-from contest_core.verdict import Verdict, guidance, phrases
+from contest_core.verdict import phrases
 from contest_core.wording import worded
 
 Json = dict[str, Any]
@@ -52,12 +53,17 @@ class VerdictData(TypedDict):
     missing: list[str]
 
 
-def assessment(inquiry: Inquiry) -> Json:
+def assessment(account: Account) -> Json:
     """A part that breaks is null and is named under `failed`. The other parts stand."""
-    result = _basics(inquiry)
+    inquiry = account.inquiry
+    result = _basics(account)
     parts: dict[str, Callable[[Inquiry], Any]] = {
         "reasons": lambda i: [
             asdict(effect) | {"alone": i.alternatives.alone(effect.field)} for effect in i.explanations.reasons.effects
+        ],
+        "main_reasons": lambda _: [reason.field for reason in account.reasons],
+        "rule_results": lambda _: [
+            {"number": tested.number, "result": tested.result.value, "why": tested.why} for tested in account.rules
         ],
         "counterfactuals": lambda i: [_counterfactual(i, c) for c in i.alternatives.of_any_kind.found],
         "counterfactual_search": lambda i: i.alternatives.of_any_kind.outcome,
@@ -80,17 +86,19 @@ def assessment(inquiry: Inquiry) -> Json:
             log_failure(name, error)
             result[name] = None
             failed.append(name)
-    return result | verdict_data(inquiry.verdict) | {"failed": failed}
+    return result | _verdict(account) | {"failed": failed}
 
 
-def verdict_data(verdict: Verdict) -> Json:
-    answer = guidance.answer(verdict)
+def _verdict(account: Account) -> Json:
+    verdict = account.full_verdict
+    answer = account.answer
     return {
+        "grounds": {name: ground.status.value for name, ground in account.grounds.items()},
         "findings": [finding.model_dump(mode="json") for finding in verdict.findings],
         "verdict": {
             "level": verdict.level.value,
             "if_proven": verdict.if_proven.value,
-            "answer": str(phrases.sentences(answer.headline, answer.detail if verdict.lacking else "")),
+            "answer": str(phrases.sentences(answer.headline, answer.detail if account.lacking else "")),
             "close_call": bool(verdict.close_call),
             "notes": [str(worded(note)) for note in (verdict.close_call, *verdict.notes) if note],
             "missing": [str(worded(name)) for name in verdict.missing],
@@ -98,25 +106,28 @@ def verdict_data(verdict: Verdict) -> Json:
     }
 
 
-def _basics(inquiry: Inquiry) -> Json:
+def _basics(account: Account) -> Json:
+    inquiry = account.inquiry
     return {
         "format": FORMAT,
         "id": inquiry.applicant.id,
         "record": dict(inquiry.applicant.values),
         "training_row": inquiry.memorised,
         "unseen": inquiry.unseen,
-        "decision": decision_data(inquiry.decision) | {"approved": inquiry.approved, "mismatch": inquiry.mismatch},
+        "decision": decision_data(account.decision, account.outcome, account.decider),
         "settings": {"model": inquiry.deployment.name, **inquiry.options.model_dump(mode="json")},
         "rules": [rule.model_dump(mode="json", exclude_none=True) for rule in inquiry.claims.rules],
     }
 
 
-def decision_data(decision: Decision) -> Json:
-    data = {name: getattr(decision, name) for name in ("probability_good", "threshold", "model", "outcome")}
+def decision_data(decision: Decision, outcome: Outcome, decider: Decider) -> Json:
+    """The key `outcome` is the model's, and `approved` the lender's."""
+    data = {name: getattr(decision, name) for name in ("probability_good", "threshold", "model")}
+    data["outcome"] = decision.outcome.value
     data["rules"] = [rule.name for rule in decision.rules]
     if scale := decision.scale:
         data |= {"points": float(scale.of(decision.probability_good)), "cutoff": scale.cutoff(decision.threshold)}
-    return data
+    return data | {"approved": outcome is Outcome.APPROVED, "mismatch": decider is Decider.LENDER}
 
 
 def _counterfactual(inquiry: Inquiry, counterfactual: Counterfactual) -> Json:
@@ -173,7 +184,8 @@ def _rule_of(anchor: Anchor) -> Json:
 
 def _anchor(inquiry: Inquiry) -> Json:
     explanations, anchor = inquiry.explanations, inquiry.explanations.anchor
-    checks = [reason.check(explanations, rule) for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
+    rules = [rule for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
+    checks = [reason.check(explanations, rule, inquiry.outcome) for rule in rules]
     return {
         **_rule_of(anchor),
         "short": _rule_of(explanations.short_anchor),

@@ -11,16 +11,17 @@ from contest_core.evidence.blanks import Lack, lacks
 from contest_core.evidence.corrections import correct
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.reasons import Reason
-from contest_core.grounds import Claim, Claims, claims_of, continuity, correction
-from contest_core.grounds.judging import conflict, judge
+from contest_core.grounds import Claims, continuity
+from contest_core.grounds.judging import rule_test
 from contest_core.inquiry import pointing
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.inquiry.statuses import TestedRule
+from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule, RuleResult
 from contest_core.schema import Condition, Value
-from contest_core.verdict import Verdict
 
 R = TypeVar("R", bound=Rule)
-REASONS, WEIGHTS = 4, 4
+WEIGHTS = 4
 #: The lines that the counterfactuals may take: one for each, and one for each of its changes.
 ARROWS = 8
 Way = Literal["lasting", "safest", "minimum", "other", "risk", "fault"]
@@ -29,35 +30,37 @@ Way = Literal["lasting", "safest", "minimum", "other", "risk", "fault"]
 @dataclass(eq=False)
 class Board:
     #: Only this is judged. A what-if is no claim, and never reaches a verdict.
-    inquiry: Inquiry
+    account: Account
     what_ifs: Mapping[str, Value]
     #: The board before the last change, whose explanations may still hold.
     earlier: InitVar["Board | None"] = None
 
     def __post_init__(self, earlier: "Board | None") -> None:
-        recorded, record = self.inquiry, self.inquiry.applicant.values
+        self.inquiry: Inquiry = self.account.inquiry
+        recorded = self.inquiry
+        record = recorded.applicant.values
         edited = {**recorded.claims.corrections, **self.what_ifs}
         self.edits = {name: v for name, v in edited.items() if name in recorded.deployment.fields and v != record[name]}
-        self.shown: Inquiry = recorded
-        if self.edits:  # a limit is a range around the recorded value
-            limits = {name: limit for name, limit in recorded.options.limits.items() if name not in self.edits}
-            options, claims = recorded.options.model_copy(update={"limits": limits}), claims_of(recorded.claims.rules)
+        #: The account of the record with every edit made. No lender has decided on that one.
+        self.edited: Account = self.account
+        if self.edits:
+            rules = Claims(recorded.claims.of("rule"))
             applicant = recorded.applicant.changed(self.edits)
-            self.shown = replace(recorded, applicant=applicant, claims=claims, options=options, proven=False)
+            changed = replace(recorded, applicant=applicant, claims=rules, proven=False, recorded=None)
+            changed.explanations.real_decision = recorded.explanations.real_decision
+            self.edited = Account(changed)
+        self.shown: Inquiry = self.edited.inquiry
+        self._results: dict[Rule, TestedRule] = {}
         if earlier:
             self.inquiry.learn_from(earlier.inquiry)
             self.shown.learn_from(earlier.shown)
 
-    def without(self, claims: Sequence[Claim]) -> "Board":
-        """These no longer count, since an officer has rejected them. A broken rule stays broken."""
-        gone = {(claim.kind, claim.field, claim.value) for claim in claims if not claim.rule}
-        kept = Claims(claim for claim in self.inquiry.claims if (claim.kind, claim.field, claim.value) not in gone)
-        return Board(replace(self.inquiry, claims=kept), self.what_ifs, self)
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        """Without the counts among peers, which are slow and change no level."""
-        return judge(self.inquiry, in_full=False).model_copy(update={"lacking": correction.lacking(self.inquiry)})
+    @property
+    def what_if_would_overturn(self) -> bool:
+        """A value that was only tried out gets the loan, and nothing that was claimed does."""
+        verdict = self.account.verdict
+        gets_the_loan = bool(self.what_ifs) and self.shown.decision.approved
+        return gets_the_loan and self.account.may_dispute and not verdict.if_proven.overturns
 
     @cached_property
     def largest_edits(self) -> list[tuple[str, Value]]:
@@ -68,17 +71,16 @@ class Board:
     @cached_property
     def reasons(self) -> list[Reason]:
         """Those that did most for the recorded decision, as they are now. Edits that keep it may reorder them."""
-        approved, now = self.inquiry.decision.approved, self.shown.explanations.reasons.effects
-        ranked = (self.shown if self.shown.decision.approved == approved else self.inquiry).explanations.reasons.effects
-        pushing = [r.field for r in ranked[:: -1 if approved else 1] if (r.effect if approved else -r.effect) >= 0.005]
-        return [reason for name in pushing[:REASONS] for reason in now if reason.field == name]
+        same_side = self.shown.decision.approved == self.inquiry.decision.approved
+        now = {reason.field: reason for reason in self.shown.explanations.reasons.effects}
+        return [now[reason.field] for reason in (self.edited if same_side else self.account).reasons]
 
     @cached_property
     def weighted(self) -> list[str]:
         """The fields with the largest weights. One that breaks a rule is never left out."""
-        weights = self.shown.explanations.surrogate.weights
-        ranked = sorted(weights, key=lambda name: (not self.broken_on(name), -abs(weights[name].weight)))
-        return sorted([n for n in ranked if weights[n].weight][:WEIGHTS], key=lambda name: -abs(weights[name].weight))
+        ranked = self.shown.explanations.surrogate.ranked
+        kept = sorted(ranked, key=lambda name: not self.broken_on(name))[:WEIGHTS]
+        return [name for name in ranked if name in kept]
 
     @cached_property
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:
@@ -106,7 +108,7 @@ class Board:
     @cached_property
     def lack(self) -> Lack | None:
         """The blank that did most for a refusal, if some value in its place is approved."""
-        found = () if self.shown.decision.approved else lacks(self.shown.subject, self.shown.explanations.reasons)
+        found = () if self.shown.decision.approved else lacks(self.shown.subject, self.edited.reasons)
         return next((lack for lack in found if lack.approving), None)
 
     def too_small(self, name: str) -> tuple[float, float] | None:
@@ -125,8 +127,10 @@ class Board:
     def expected(self, name: str) -> int:
         return pointing.expected(self.shown.subject, self.rules_of(Monotonicity), name)
 
-    def broken_on(self, name: str) -> Monotonicity | None:
-        return next((rule for rule in self.rules_of(Monotonicity) if rule.field == name and self.breaks(rule)), None)
+    def broken_on(self, name: str) -> list[TestedRule]:
+        """The rules on this field's direction that are in conflict."""
+        tested = (self.result_of(rule) for rule in self.rules_of(Monotonicity) if rule.field == name)
+        return [each for each in tested if each and each.result is RuleResult.CONFLICT]
 
     @property
     def own_rule(self) -> ReasonRule | None:
@@ -153,5 +157,25 @@ class Board:
     def rules_of(self, kind: type[R]) -> list[R]:
         return [rule for rule in self.inquiry.claims.rules if isinstance(rule, kind)]
 
-    def breaks(self, rule: Rule) -> bool:
-        return conflict(self.shown.explanations, rule) is not None
+    def result_of(self, rule: Rule | None) -> TestedRule | None:
+        """For the record as it is shown, or None for a rule that is not in the list.
+
+        Any two records on the screen that break the rule are a conflict, even if its own test did not meet them.
+        """
+        listed = next((each for each in self.inquiry.rules if each.rule == rule), None)
+        if listed is None:
+            return None
+        if listed.rule not in self._results:
+            tested = self.edited.tested(listed)
+            if tested.result is not RuleResult.CONFLICT and (pair := self._broken_on_screen(listed.rule)):
+                tested = replace(tested, result=RuleResult.CONFLICT, why=pair)
+            self._results[listed.rule] = tested
+        return self._results[listed.rule]
+
+    def _broken_on_screen(self, rule: Rule) -> str:
+        subject = self.shown.subject
+        others = [replace(subject, point=subject.schema.derived(way.point(subject))) for way, _ in self.counterfactuals]
+        if self.edits:
+            others.append(self.inquiry.subject)
+        pairs = (rule_test(rule).broken_by(self.shown.schema, rule, subject, other) for other in others)
+        return next(filter(None, pairs), "")

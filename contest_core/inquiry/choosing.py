@@ -69,8 +69,9 @@ class Choosing:
         """A changed record is somebody else's, unless the visitor says that it is not."""
         draft, entered = self.journey.draft, self._entered()
         own = draft.people.get(ENTERED, Personal())
-        if changed := entered != draft.entered:  # a range must hold the record's value
-            own = own.model_copy(update={"limits": {}}) if same_person else Personal()
+        changed = entered != draft.entered
+        if changed and not same_person:
+            own = Personal()
         self.journey.change(who=ENTERED, entered=entered, people=draft.people | {ENTERED: own})
         if changed and not same_person:
             self.journey.tray(ENTERED).clear()

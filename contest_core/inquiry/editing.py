@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.options import Options
 from contest_core.grounds import Claim, claims_of
-from contest_core.inquiry import pointing
+from contest_core.inquiry import rule_list
 from contest_core.inquiry.draft import Personal
 from contest_core.inquiry.request import read_evidence, read_other_evidence
 from contest_core.rules import Rule, check_rules
@@ -25,14 +25,41 @@ class Editing:
         self.journey.change(options=parse_as(Options, dict(self.journey.draft.options) | changes))
 
     def set_rules(self, rules: Sequence[Rule | Mapping[str, Any]]) -> None:
-        """A repeat is kept, since an edit may pass through one. It counts once."""
-        self.journey.change(rules=check_rules(rules, self.journey.schema))
+        """The rules that hold for every applicant. A repeat is kept, since an edit may pass through one.
+
+        A new rule takes the place of an objection on the same entry, and a rule that goes takes its adoption along.
+        """
+        objections = self._own.objections
+        old = self.journey.draft.rules
+        new = check_rules(rules, self.journey.schema)
+        changed = set(old) ^ set(new)
+        added = changed - set(old)
+        kept = [o for o in objections if o not in changed and not any(rule_list.replaces(rule, o) for rule in added)]
+        self._set_both(new, kept)
+
+    def replace_rules(self, rules: Sequence[Rule]) -> None:
+        """The whole list, as from a file. A starter rule that this applicant has adopted stays theirs."""
+        new = check_rules(rules, self.journey.schema)
+        self._set_both(new, [rule for rule in self._own.objections if rule in new])
+
+    def reset_rules(self) -> None:
+        self.journey.catch_up()
+        self._set_both(self.journey.deployment.starter_rules, [])
 
     def object_to(self, rule: Rule) -> None:
-        self._change(objections=check_rules(pointing.adding(self._own.objections, rule), self.journey.schema))
+        """State a rule about this applicant's decision, or adopt a starter rule."""
+        objections = check_rules(rule_list.adding(self._own.objections, rule), self.journey.schema)
+        self._set_both(self.journey.draft.rules, objections)
 
     def take_back(self, rule: Rule) -> None:
         self._change(objections=[other for other in self._own.objections if other != rule])
+
+    def _set_both(self, general: Sequence[Rule], objections: Sequence[Rule]) -> None:
+        check_rules([claim.rule for claim in rule_list.merged(general, objections)], self.journey.schema)
+        draft = self.journey.draft
+        own = draft.personal.model_copy(update={"objections": tuple(objections)})
+        people = draft.people if own == draft.personal else draft.people | {str(draft.who): own}
+        self.journey.change(rules=general, people=people)
 
     def state(self, *claims: Claim) -> None:
         self._change(claims=self._own.claims.putting(*claims))

@@ -31,6 +31,7 @@ class Inquiry(Hearing):
     labels: Schema | None = None
     recorded: bool | None = field(kw_only=True)
     proven: bool = field(default=False, kw_only=True)
+    own_reasons: tuple[str, ...] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
         if missing := [name for name in self.deployment.fields if name not in self.applicant.values]:
@@ -43,8 +44,8 @@ class Inquiry(Hearing):
         model = self.others.deciding(self.options.threshold)
         self.subject = Subject(model, self.deployment.space, self.schema.encode(self.applicant.values))
         rooms_within(self.subject, self.options.limits)  # refuses contradictory limits
-        # Whatever is found about a real decision can reach its applicant, who must learn nothing of anyone else.
-        self.explanations = Explanations(self.subject, self.options, discreet=self.recorded is not None)
+        self.starter_rules = self.deployment.starter_rules
+        self.explanations = Explanations(self.subject, self.options, real_decision=self.recorded is not None)
 
     def learn_from(self, other: "Inquiry") -> None:
         """Take over what was worked out for the same record, since no claim changes an explanation."""
@@ -55,7 +56,7 @@ class Inquiry(Hearing):
 
     @cached_property
     def memorised(self) -> bool:  # type: ignore[override]
-        return self.deployment.memorised(self.subject.point)
+        return self.deployment.learned_from(self.applicant)
 
     @property
     def unseen(self) -> list[str]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import pydantic
 
+from contest_core.cases.history import History
 from contest_core.errors import InputError
 from contest_core.explainers.anchors import with_alibi
 from contest_core.explainers.options import Options
 from contest_core.grounds import Claim, Claims, claims_of
-from contest_core.inquiry import pointing
+from contest_core.grounds.claim import NumberedRule
+from contest_core.inquiry import rule_list
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.choosing import Choosing, not_yours
 from contest_core.inquiry.draft import ENTERED, Draft, Personal
@@ -33,12 +35,14 @@ class Given:
     applicant: Applicant
     model: str
     threshold: float
-    approved: bool
+    #: Whether the lender approved. None while a referral waits for a person.
+    recorded: bool | None
     name: str
     #: What else the lender's files say, each with its title.
     particulars: Sequence[tuple[str, str]] = ()
     #: Counts a what-if query, and gives the number left, or None past the limit. Without it there is no limit.
     ask: Callable[[str], int | None] | None = None
+    own_reasons: tuple[str, ...] = ()
 
 
 def _fixed(draft: Draft) -> tuple[object, ...]:
@@ -64,6 +68,7 @@ class Journey:
         remove_expired(self._file.folder)
         self._saved: bytes | None = None
         self._board: Board | None = None
+        self._account: tuple[Inquiry, Account] | None = None
         #: The draft before and after each change that can be undone.
         self._steps: list[tuple[Draft, Draft]] = []
         self._adopt(self.blank())
@@ -83,12 +88,26 @@ class Journey:
         return self.claimed if self._may_ask(self.claimed) else self._plain
 
     @property
-    def board(self) -> Board | None:
+    def rules(self) -> list[NumberedRule]:
+        """As they are listed, saved, tested and filed."""
+        merged = Claims(rule_list.merged(self.draft.rules, self.personal.objections))
+        return merged.numbered_rules(self.deployment.starter_rules)
+
+    def account(self, history: History) -> Account | None:
+        """`history` is that of the decision on the record, which only a desk knows."""
         if (inquiry := self.inquiry) is None:
             return None
-        what_ifs = self.personal.what_ifs if inquiry is self.claimed and self._may_ask(inquiry, tried=True) else {}
-        if not (self._board and self._board.inquiry is inquiry and self._board.what_ifs == what_ifs):
-            self._board = Board(inquiry, what_ifs, self._board)
+        if not (self._account and self._account[0] is inquiry and self._account[1].history == history):
+            self._account = inquiry, Account.of(inquiry, history)
+        return self._account[1]
+
+    def board(self, history: History) -> Board | None:
+        if (account := self.account(history)) is None:
+            return None
+        scored = self.inquiry is self.claimed and self._may_ask(self.claimed, tried=True)
+        what_ifs = self.personal.what_ifs if scored else {}
+        if not (self._board and self._board.account is account and self._board.what_ifs == what_ifs):
+            self._board = Board(account, what_ifs, self._board)
         return self._board
 
     def _may_ask(self, inquiry: Inquiry | None, *, tried: bool = False) -> bool:
@@ -201,9 +220,12 @@ class Journey:
         def applies(claim: Claim) -> bool:  # another model may have taken this evidence
             return claim.kind != "evidence" or claim.field in deployment.spec.evidence
 
-        rules = reduce(pointing.adding, draft.personal.objections, list(dict.fromkeys(draft.rules)))
-        claims = Claims([*filter(applies, draft.personal.claims), *claims_of(rules)])
+        rules = rule_list.merged(draft.rules, draft.personal.objections)
+        claims = Claims([*filter(applies, draft.personal.claims), *rules])
         options = draft.options.model_copy(update={"limits": draft.personal.limits})
         applicant = deployment.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
-        applicant, recorded = (self.given.applicant, self.given.approved) if self.given else (applicant, None)
-        return Inquiry(deployment, self.workspace.settings, applicant, claims, options, schema, recorded=recorded)
+        settings = self.workspace.settings
+        if given := self.given:
+            lenders: dict[str, Any] = {"recorded": given.recorded, "own_reasons": given.own_reasons}
+            return Inquiry(deployment, settings, given.applicant, claims, options, schema, **lenders)
+        return Inquiry(deployment, settings, applicant, claims, options, schema, recorded=None)

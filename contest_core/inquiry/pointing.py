@@ -51,12 +51,6 @@ def at_anchor(subject: Subject, conditions: Sequence[Condition]) -> Rule | None:
         return None
 
 
-def adding(rules: Sequence[Rule], new: Rule) -> list[Rule]:
-    """A direction takes the place of an earlier one on the same entry."""
-    kept = (r for r in rules if not (isinstance(r, Monotonicity) and isinstance(new, Monotonicity) and r.on == new.on))
-    return list(dict.fromkeys([*kept, new]))
-
-
 def expected(subject: Subject, rules: Sequence[Monotonicity], name: str) -> int:
     """The sign that the newest of these rules expects of this field's weight, or 0."""
     field, own = subject.schema[name], subject.schema.decode(subject.point)[name]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from itertools import compress, pairwise
 from typing import Any, Literal, Protocol
@@ -73,8 +74,28 @@ class Fired:
     reason: Translatable
 
 
+class Outcome(StrEnum):
+    APPROVED = "approved"
+    #: Left to a person, who has not decided yet.
+    REFERRED = "referred"
+    REFUSED = "refused"
+
+
+class Decider(StrEnum):
+    """Who or what had the last word."""
+
+    SCORE = "score"
+    RULE = "rule"
+    #: The score was in the band.
+    PERSON = "person"
+    #: The lender decided otherwise than its own model and policy do: a mismatch.
+    LENDER = "lender"
+
+
 @dataclass(frozen=True)
 class Decision:
+    """What the model and the policy make of one record. The lender's files may say otherwise."""
+
     probability_good: float
     threshold: float
     model: str
@@ -98,8 +119,15 @@ class Decision:
         return self.band is not None and self.probability_good >= self.band and not (self.passes or self.rules)
 
     @property
-    def outcome(self) -> Literal["approved", "referred", "refused"]:
-        return "approved" if self.approved else "referred" if self.referred else "refused"
+    def outcome(self) -> Outcome:
+        if self.approved:
+            return Outcome.APPROVED
+        return Outcome.REFERRED if self.referred else Outcome.REFUSED
+
+    @property
+    def by_rule_alone(self) -> bool:
+        """The score is enough, so no entry's effect on it is a reason for the refusal."""
+        return bool(self.rules) and self.passes
 
     @property
     def side(self) -> Literal["approved", "refused"]:
@@ -119,6 +147,19 @@ class Decision:
     def contradicts(self, approved: bool) -> bool:
         """Whether a lender that decided so did not follow its own system. A referral leaves it free."""
         return approved != self.approved and not self.referred
+
+    def final_outcome(self, recorded: bool | None) -> Outcome:
+        """`recorded` is whether the lender's files say that it approved, or None where they do not say."""
+        if recorded is None:
+            return self.outcome
+        return Outcome.APPROVED if recorded else Outcome.REFUSED
+
+    def decider(self, recorded: bool | None) -> Decider:
+        if self.referred:
+            return Decider.PERSON
+        if recorded is not None and self.contradicts(recorded):
+            return Decider.LENDER
+        return Decider.RULE if self.rules else Decider.SCORE
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,13 @@ from typing import NamedTuple
 from contest_core.cases import Case, Lender, Snapshot
 from contest_core.cases.snapshot import Letter
 from contest_core.cases.wording import claim_in_words, first_decision, how_it_came, since_filing, where_to_go
+from contest_core.explainers.reasons import largest_effects
 from contest_core.models import Decision
 from contest_core.reports.pdf import Block, render
 from contest_core.verdict import guidance, phrases
 from contest_core.wording import Text, number
+
+_MOST_BARS = 6
 
 
 class Receipt(NamedTuple):
@@ -135,7 +138,7 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
                 score=phrases.score_of(d),
             ),
             "value": d.probability_good,
-            "good": d.passes,
+            "good": d.score_side == "approved",
         }
         for name, d in {"recorded": decision, **others}.items()
         if d
@@ -150,12 +153,11 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
 
 
 def _effects(frozen: Snapshot) -> list[Block]:
-    effects = [
-        (entry.effect, Text("charts.entry", label=entry.label, value=entry.shown))
-        for entry in frozen.entries
-        if entry.effect
+    largest = [
+        (reason.effect, Text("charts.entry", label=entry.label, value=entry.shown))
+        for reason in largest_effects(frozen.effects, _MOST_BARS)
+        for entry in [frozen.entry(reason.field)]
     ]
-    largest = sorted(pair for pair in sorted(effects, key=lambda pair: -abs(pair[0]))[:6] if abs(pair[0]) >= 0.005)
     if not largest:
         return []
     scale = frozen.decision.scale
@@ -179,7 +181,7 @@ def _claims(case: Case) -> list[Block]:
 
 def _findings(frozen: Snapshot) -> Iterator[Block]:
     verdict = frozen.verdict
-    found = [phrases.in_full(f, phrases.standing(f, verdict.refused), verdict.approved) for f in verdict.findings]
+    found = [phrases.in_full(finding, verdict) for finding in verdict.findings]
     yield from _list([*found, *phrases.also_weighed(verdict)])
     if frozen.vote and not verdict.ruled:
         alt = Text("papers.vote", hits=frozen.vote.hits, trials=frozen.vote.trials)

@@ -13,10 +13,19 @@ from contest_core.rules.definitions import Monotonicity, Rule
 Kind = Literal["feasible", "contesting", "mixed"]
 
 
-def kind_of(subject: Subject, counterfactual: Counterfactual, rules: Sequence[Rule]) -> Kind:
+def kind_of(
+    subject: Subject, counterfactual: Counterfactual, rules: Sequence[Rule], limits: Sequence[Room] = ()
+) -> Kind:
+    """A move that the person's `limits` ask for is their own choice, and only what goes beyond it is judged."""
     point = counterfactual.point(subject)
-    columns = [subject.schema.column(name) for name in counterfactual.changes]
-    rooms = [Room(column, subject.numbers[column], -np.inf, np.inf, None) for column in columns]
+    start = subject.numbers.copy()
+    for room in limits:
+        if room.wished is not None and subject.schema.names[room.column] in counterfactual.changes:
+            start[room.column] = room.wished
+    changed = [subject.schema.column(name) for name in counterfactual.changes]
+    if not (columns := [column for column in changed if point[column] != start[column]]):
+        return "feasible"
+    rooms = [Room(column, start[column], -np.inf, np.inf, None) for column in columns]
 
     def allowed(narrowed: list[Room]) -> int:
         return sum(room.allows(point[room.column]) for room in narrowed)
@@ -37,11 +46,14 @@ def feasible_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule
                 targets = [field.encode(code) for code in field.change_to]
                 room = replace(room, levels=tuple(t for t in targets if room.levels is None or t in room.levels))
             narrowed.append(room.towards(field.change).towards(expected.get(room.column)))
+        else:
+            narrowed += room.closed()
     return narrowed
 
 
 def contesting_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule]) -> list[Room]:
-    """Fields that should not matter, and moves against a rule."""
+    """Fields that should not matter, and moves against a rule. A move that the person asked for shows no fault."""
+    rooms = [room for room in rooms if room.wished is None]
     relevant = [room for room in rooms if subject.schema.fields[room.column].should_matter]
     return [room for room in rooms if room not in relevant] + _against_rules(subject, relevant, rules)
 

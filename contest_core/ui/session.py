@@ -8,9 +8,11 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from contest_core.desk import Actor, Desk, demo, gate
+from contest_core.cases.history import History
+from contest_core.desk import Actor, Desk, demo, gate, histories
 from contest_core.desk.access import is_loopback
 from contest_core.desk.journey import journey_by_code
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.journey import Journey
 from contest_core.ui import cookies
 from contest_core.ui.menu import Venue
@@ -123,6 +125,16 @@ def journey() -> Journey:
     if "journey" not in st.session_state:
         st.session_state.journey = _new_journey(desk(), place())
     return st.session_state.journey
+
+
+def history() -> History:
+    """Of the decision that the journey is about."""
+    claimed = journey().claimed
+    return histories.of_inquiry(desk(), claimed) if claimed else History()
+
+
+def account() -> Account | None:
+    return journey().account(history())
 
 
 def _new_journey(at: Desk, student: students.Place | None) -> Journey:

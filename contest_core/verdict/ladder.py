@@ -7,6 +7,7 @@ from typing import Any
 import pydantic
 
 from contest_core.intervals import Share
+from contest_core.models import Decider, Outcome
 from contest_core.schema import Frozen, Worded
 
 
@@ -23,7 +24,24 @@ class Rung(StrEnum):
 
     @property
     def overturns(self) -> bool:
-        return self in (Rung.EPISTEMIC, Rung.NORMATIVE)
+        return self in OVERTURNING_RUNGS
+
+
+OVERTURNING_RUNGS = (Rung.NORMATIVE, Rung.EPISTEMIC)
+WEAK_RUNGS = (Rung.SOMEWHERE_CONTESTABLE, Rung.SOMEWHERE_INACCURATE)
+
+
+class Force(StrEnum):
+    """What a finding does for the person."""
+
+    GROUND = "ground"
+    IF_PROVEN = "if-proven"
+    FALLS = "falls"
+    #: It rests on a rule, and cannot overturn.
+    WEAK = "weak"
+    #: These two are for a person who was approved.
+    AGAINST_APPROVAL = "against-approval"
+    FAULT = "fault"
 
 
 class Finding(Frozen):
@@ -72,6 +90,33 @@ class Verdict(Frozen):
     @property
     def mismatch(self) -> bool:
         return self.approved == self.refused and not self.referred
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.pending:
+            return Outcome.REFERRED
+        return Outcome.REFUSED if self.refused else Outcome.APPROVED
+
+    @property
+    def decider(self) -> Decider:
+        if self.referred:
+            return Decider.PERSON
+        if self.mismatch:
+            return Decider.LENDER
+        return Decider.RULE if self.ruled else Decider.SCORE
+
+    def force_of(self, finding: Finding) -> Force:
+        if not self.refused:
+            return Force.AGAINST_APPROVAL if finding.level.overturns else Force.FAULT
+        if not finding.level.overturns:
+            return Force.WEAK
+        if finding.falls:
+            return Force.FALLS
+        return Force.IF_PROVEN if finding.conditional else Force.GROUND
+
+    @property
+    def strong_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level.overturns]
 
     @property
     def strength(self) -> int:

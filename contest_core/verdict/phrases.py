@@ -3,8 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import assert_never
 
-from contest_core.models import Decision
+from contest_core.models import Decider, Decision, Outcome
 from contest_core.schema import Field, Schema, Value
 from contest_core.verdict.ladder import Finding, Verdict
 from contest_core.wording import Text, number
@@ -40,6 +41,15 @@ def score_of(decision: Decision, chance: float | None = None) -> str:
     points, cutoffs = float(scale.of(chance)), [scale.cutoff(line) for line in lines]
     digits = next((n for n in range(1, 7) if all((round(points, n) >= c) == (points >= c) for c in cutoffs)), 7)
     return Text("verdict.points", points=round(points, digits))
+
+
+def two_scores(decision: Decision, first: float, second: float) -> tuple[str, str]:
+    """With as many decimals as it takes to tell them apart."""
+    shown = score_of(decision, first), score_of(decision, second)
+    if shown[0] != shown[1] or decision.scale:
+        return shown
+    digits = next((n for n in range(3, 10) if round(first, n) != round(second, n)), 10)
+    return number(f"{first:.{digits}f}"), number(f"{second:.{digits}f}")
 
 
 def needed(decision: Decision) -> str:
@@ -78,9 +88,39 @@ def by_model(decision: Decision) -> Text:
     return sentences(scored, Text("verdict.in-band", start=band(decision))) if decision.referred else scored
 
 
+def what_was_decided(decision: Decision, outcome: Outcome, decider: Decider) -> Text:
+    """The lender's outcome, with the model's part in it."""
+    match decider:
+        case Decider.LENDER:
+            return sentences(mismatch(outcome is Outcome.REFUSED), by_model(decision))
+        case Decider.PERSON if outcome is Outcome.APPROVED:
+            return sentences(Text("verdict.approved-by-person"), by_model(decision))
+        case Decider.PERSON if outcome is Outcome.REFUSED:
+            return sentences(by_a_person(), by_model(decision))
+        case Decider.PERSON | Decider.RULE | Decider.SCORE:
+            return decided(decision)
+        case _:
+            assert_never(decider)
+
+
 def band(decision: Decision) -> str:
     """The lowest score on which a person decides."""
     return needed(replace(decision, threshold=decision.band or 0))
+
+
+def effect_alone(before: Decision, effect: float) -> Text:
+    """What one correction does to the score."""
+    if not effect:
+        return Text("claims.no-effect")
+    if before.scale:
+        return Text("claims.gives-points", score=score_of(before, before.probability_good + effect))
+    if not round(effect, 2):
+        return Text("claims.barely-raises" if effect > 0 else "claims.barely-lowers")
+    return Text("claims.raises" if effect > 0 else "claims.lowers", amount=abs(effect))
+
+
+def no_main_reason(decision: Decision) -> Text:
+    return Text("journey.nothing-for" if decision.approved else "journey.nothing-against")
 
 
 def by_a_person() -> Text:
@@ -133,29 +173,23 @@ def costs(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value
     return sentences(*each, Text("advice.wait", n=math.ceil(12 * years)) if years > 0 else "")
 
 
-def standing(finding: Finding, refused: bool) -> Text:
-    if not refused:
-        return Text("verdict.standing.against-approval" if finding.level.overturns else "verdict.standing.fault")
-    if not finding.level.overturns:
-        return Text("verdict.standing.weak")
-    if finding.falls:
-        return Text("verdict.standing.falls")
-    return Text("verdict.standing.if-proven" if finding.conditional else "verdict.standing.ground")
+def force(finding: Finding, verdict: Verdict) -> Text:
+    return Text(f"verdict.standing.{verdict.force_of(finding)}")
 
 
-def shared(finding: Finding, approved: bool) -> str:
+def shared(finding: Finding, verdict: Verdict) -> str:
     """A finding that everyone gets means nothing, so each says how common it is."""
     if (share := finding.shared_by) is None:
         return ""
     how = {"correction": "values", "overruling": "evidence"}.get(finding.ground, "too")
-    group = "approved" if approved else "refused"
+    group = "approved" if verdict.approved else "refused"
     return Text(f"verdict.shared.{group}.{'few' if share.too_few else how}", n=share.hits, trials=share.trials)
 
 
-def in_full(finding: Finding, rank: str, approved: bool) -> Text:
+def in_full(finding: Finding, verdict: Verdict) -> Text:
     ground = Text(f"verdict.ground.{finding.ground}")
-    parts = [finding.summary, finding.assumption, shared(finding, approved)]
-    return Text("verdict.finding", ground=ground, rank=rank, parts=parts)
+    parts = [finding.summary, finding.assumption, shared(finding, verdict)]
+    return Text("verdict.finding", ground=ground, rank=force(finding, verdict), parts=parts)
 
 
 def also_weighed(verdict: Verdict) -> list[str]:

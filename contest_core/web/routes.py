@@ -140,12 +140,13 @@ def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:
 
 def _decision(desk: Desk, found: intake.Found) -> bodies.StoredDecision:
     decided, code, case = found
-    lenders = {"approved": decided.approved, "mismatch": decided.decision.contradicts(decided.approved)}
+    decision = decided.decision
+    recorded = decided.recorded
     data = {"id": decided.application, "product": decided.particulars.product, "version": decided.model_name}
     data |= {"case": case.reference, "case_status": case.status} if case else {}
     with languages.using(decided.particulars.language or desk.workspace.settings.language):
         why = {
-            "decision": decision_data(decided.decision) | lenders,
+            "decision": decision_data(decision, decision.final_outcome(recorded), decision.decider(recorded)),
             "reasons": notices.reasons(desk.workspace, decided),
         }
         access = code and {

@@ -5,9 +5,10 @@ from contest_core.ui.applicant import corrections, steps
 from contest_core.wording import Text
 
 journey = session.journey()
-inquiry = steps.begin("corrections")
+account = steps.begin("corrections")
+inquiry = account.inquiry
 with st.container():
-    corrections.result(inquiry)
+    corrections.result(account)
 corrections.check_first(inquiry)
 
 used = inquiry.deployment.used

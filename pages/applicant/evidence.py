@@ -3,10 +3,11 @@ from contest_core.ui.applicant import evidence, steps
 from contest_core.wording import Text
 
 journey = session.journey()
-inquiry = steps.begin("evidence")
+account = steps.begin("evidence")
+inquiry = account.inquiry
 blocks.say(Text("claims.evidence-lead"), kind="lead")
 with blocks.on_its_own("measured"):
-    evidence.measured(journey, inquiry)
+    evidence.measured(journey, account)
 evidence.judged(journey, inquiry)
 evidence.workings(inquiry)
 steps.onward()

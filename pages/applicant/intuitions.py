@@ -9,26 +9,23 @@ from contest_core.wording import Text
 journey = session.journey()
 steps.heading("intuitions")
 blocks.banner("info", Text("intuitions.question"), Text("intuitions.purpose"))
-rule_editor.objections(journey)
 for kind in rule_editor.KINDS:
     st.header(Text(f"intuitions.kind.{kind}"), anchor=False)
     blocks.aside(Text(f"intuitions.meaning.{kind}", steps=Text("verdict.steps")))
-    for place, rule in enumerate(journey.draft.rules):
-        if rule.kind == kind and not rule_editor.is_idle_starter(journey, rule):
-            rule_editor.rule_card(journey, place)
+    rule_editor.rule_cards(journey, kind)
     rule_editor.add_button(journey, kind)
 
 
 def load() -> None:
     if upload := st.session_state["rules-file"]:
-        journey.editing.set_rules(load_rules(upload.getvalue(), journey.schema))
+        journey.editing.replace_rules(load_rules(upload.getvalue(), journey.schema))
 
 
 with st.expander(Text("intuitions.files"), key="rules-files"):
     with st.container(horizontal=True):
-        saved = dump_rules(journey.draft.rules)
+        saved = dump_rules([listed.rule for listed in journey.rules])
         st.download_button(Text("intuitions.save"), saved, "rules.json", "application/json", on_click="ignore")
-        st.button(Text("intuitions.reset"), on_click=journey.editing.set_rules, args=[journey.deployment.starter_rules])
+        st.button(Text("intuitions.reset"), on_click=journey.editing.reset_rules)
     label = Text("intuitions.load")
     st.file_uploader(label, type="json", key="rules-file", max_upload_size=1, on_change=attempt, args=("load", load))
     show_refusal("load", Text("intuitions.not-loaded"))

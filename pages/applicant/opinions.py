@@ -2,12 +2,13 @@ from contest_core.ui import blocks
 from contest_core.ui.applicant import opinions, steps
 from contest_core.verdict import phrases
 
-inquiry = steps.begin("opinions")
+account = steps.begin("opinions")
+inquiry = account.inquiry
 if inquiry.decision.rules:
     blocks.banner("no", phrases.no_vote(), phrases.by_model(inquiry.decision))
 elif steps.trained(inquiry.deployment, "rivals"):
     with blocks.on_its_own("opinions"):
-        opinions.vote(inquiry)
+        opinions.vote(account)
         opinions.spread(inquiry)
         opinions.meaning(inquiry)
         with blocks.workings("rivals"):

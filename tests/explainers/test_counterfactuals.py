@@ -8,7 +8,7 @@ from contest_core.models import CompiledModel, DecisionModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.flat import flat_linear
 from contest_core.schema import Schema, Space
-from tests.support import SETTINGS, black_box, every_record, fitted, inquire, number, small_space, uniform_space
+from tests.support import SETTINGS, black_box, every_record, fitted, inquire, legal, number, small_space, uniform_space
 
 
 def random_limits(rng, space, point):
@@ -53,6 +53,38 @@ def test_the_search_equals_brute_force(family, seed):
             assert not found.proven_nearest
             assert (space.distance(found.point(opaque), records[flips]) == 0).any()
     assert "found" in outcomes
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("family", SETTINGS)
+def test_a_range_without_the_present_value_is_met_by_every_result_and_equals_brute_force(family, seed):
+    rng = np.random.default_rng(seed)
+    space = small_space(rng, blanks=seed == 1)
+    model, reference = fitted(space, family, seed)
+    records = every_record(space)
+    scores = reference(records)
+    outcomes = set()
+    for point in space.rows[~np.isnan(space.rows).any(axis=1)][:25]:
+        limits = {}
+        inside = np.ones(len(records), dtype=bool)
+        for at in rng.choice([0, 1, 2, 4], rng.integers(1, 3), replace=False):
+            field = space.schema.fields[at]
+            low, high = np.sort(rng.choice(legal(field), 2))
+            limits[field.name] = Limit(minimum=field.decode(low), maximum=field.decode(high))
+            inside &= (records[:, at] >= low) & (records[:, at] <= high)
+        most = int(rng.integers(1, 4))
+        other_side = (scores > 0.5) != (reference(point[None]) > 0.5)
+        flips = records[inside & other_side & ((records != point).sum(axis=1) <= most)]
+        subject = Subject(DecisionModel(model), space, point)
+        search = several(subject, rooms_within(subject, limits), most)
+        outcomes.add(search.outcome)
+        assert search.outcome == ("found" if len(flips) else "none_exists")
+        for found in search.found:
+            assert space.distance(found.point(subject), flips).min() == 0
+        if search.found:
+            assert search.found[0].proven_nearest
+            assert search.found[0].distance == pytest.approx(space.distance(point, flips).min(), rel=1e-6)
+    assert outcomes == {"found", "none_exists"}
 
 
 def test_two_fields_of_the_real_forest_against_brute_force(home, refused):
@@ -110,7 +142,6 @@ def test_a_score_on_the_threshold_is_no_flip():
     [
         ("age", Limit(locked=True, direction="up")),
         ("age", Limit(minimum=50, maximum=20)),
-        ("age", Limit(minimum=60)),
         ("age", Limit(maximum=-5)),
         ("purpose", Limit(direction="up")),
     ],

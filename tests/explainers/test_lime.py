@@ -8,10 +8,10 @@ from contest_core.explainers import lime
 from contest_core.explainers.curve import Curve
 from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
-from contest_core.explainers.reasons import main_reasons
+from contest_core.explainers.reasons import effects_of
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.grounds import monotonicity
-from contest_core.grounds.monotonicity import find_reversal
+from contest_core.grounds.reversals import find_reversal
 from contest_core.rules import Monotonicity
 from tests.support import black_box, uniform_space
 
@@ -81,6 +81,6 @@ def test_main_reasons_are_shapley_values():
         sum(worth(o[: o.index(at) + 1]) - worth(o[: o.index(at)]) for o in orders) / math.factorial(3)
         for at in range(3)
     ]
-    reasons = main_reasons(subject, np.random.default_rng(0))
+    reasons = effects_of(subject, np.random.default_rng(0))
     assert [r.effect for r in sorted(reasons.effects, key=lambda r: r.field)] == pytest.approx(exact, abs=0.01)
     assert reasons.average + sum(r.effect for r in reasons.effects) == pytest.approx(subject.decision.probability_good)

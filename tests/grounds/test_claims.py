@@ -32,7 +32,7 @@ def test_a_vote_on_a_record_that_the_person_calls_wrong_falls_with_it(home, work
     assert (verdict.level.overturns, verdict.if_proven.overturns) == (True, False)
     assert f"corrected record, {theirs} of 200" in grounds(verdict)["multiplicity"].assumption
     assert "not on the record that you say is true" in guidance.answer(verdict).headline
-    assert phrases.standing(grounds(verdict)["multiplicity"], refused=True).startswith("Falls if")
+    assert phrases.force(grounds(verdict)["multiplicity"], verdict).startswith("Falls if")
 
 
 def test_a_vote_on_verified_corrections_does_not_call_the_first_refusal_bad_luck(home):
@@ -81,7 +81,7 @@ def test_no_limit_on_advice_changes_a_finding(home, refused):
 def test_an_approval_is_not_said_to_have_grounds_to_overturn(home):
     verdict = inquire(home, 929).verdict
     assert (verdict.refused, verdict.level.overturns) == (False, True)
-    assert {phrases.standing(f, verdict.refused) for f in grounds(verdict).values()} == {"Speaks against the approval"}
+    assert {phrases.force(f, verdict) for f in grounds(verdict).values()} == {"Speaks against the approval"}
     assert "speak against the approval" in guidance.answer(verdict).detail
 
 

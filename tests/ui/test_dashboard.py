@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 
+from contest_core.cases.history import History
 from contest_core.desk import admin, casework, disputes
 from contest_core.desk.access import OPERATOR, Desk
 from contest_core.desk.journey import journey_by_code
@@ -210,7 +211,7 @@ def test_each_kind_of_mark_states_its_rule_on_fields_that_the_model_sees(folder)
     small, direction, reason = stated
     assert list(map(type, stated)) == [Continuity, Monotonicity, ReasonRule]
     assert {*small.fields, direction.field, *(condition.field for condition in reason.conditions)} <= seen
-    assert visitor.journey.board.breaks(small)
+    assert visitor.journey.board(History()).result_of(small).result == "conflict"
     assert direction.sign * visitor.journey.inquiry.explanations.surrogate.weights["age"].weight < 0
     assert all(marks["yours"] == marks["anchored"] for _, marks in rows(visitor, "anchor"))
     visitor.open("intuitions").click("add-reason")
@@ -247,10 +248,10 @@ def test_no_dispute_is_filed_past_a_refused_entry_and_the_dashboard_follows_the_
 
 def test_an_anchor_without_conditions_shows_the_neighbourhood_and_takes_a_rule(folder):
     visitor = opened(998).click("point-anchor")
-    board, drawn = visitor.journey.board, rows(visitor, "anchor")
+    board, drawn = visitor.journey.board(History()), rows(visitor, "anchor")
     assert not board.shown.explanations.anchor.conditions
     assert coverage(board.own_rule.conditions, board.shown.schema, board.shown.explanations.nearby()) == 1
-    assert board.breaks(board.own_rule)
+    assert board.result_of(board.own_rule).result == "conflict"
     assert drawn
     assert all(marks["yours"] == marks["around"] for _, marks in drawn)
 
@@ -269,10 +270,10 @@ def test_what_ifs_count_against_the_limit_and_are_never_filed(office):
     journey = journey_by_code(applicant := office.applicant(735))
     for months, scored in [(6, True), (7, True), (8, False), (6, True)]:
         journey.editing.try_out("duration", months)
-        assert journey.board.edits == ({"duration": months} if scored else {})
+        assert journey.board(History()).edits == ({"duration": months} if scored else {})
     assert not disputes.file(applicant, journey.claimed, name="Test").claims.corrections
     journey.editing.correct("duration", 7)  # the same question as before
-    assert journey.board.edits == {"duration": 7}
+    assert journey.board(History()).edits == {"duration": 7}
 
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)

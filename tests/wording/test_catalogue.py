@@ -16,7 +16,7 @@ PINNED = ROOT / "tests" / "stored" / "codes.txt"
 #: What cases, drafts, descriptions, model versions and the lab's runs can hold.
 STORABLE = re.compile(
     r"(grounds|letter|cases|lab)\.|verdict\.(?!right|basis|next|score-just)|common\.sentences|desk\.seed|fairness\.candidate-summary"
-    r"|rules\.(continuity|direction|reason|and|reaches)|fields\.(relation|quoted|blank|unknown)|inquiry\.example"
+    r"|rules\.(continuity|direction|reason|and|reaches|numbered)|fields\.(relation|quoted|blank|unknown)|inquiry\.example"
     r"|tables\.(action|advice|protected|reading|id|useless|outcome)|versions\.(trained|imported)|evidence\."
 )
 

@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from contest_core.drawing.charts import base
 from contest_core.drawing.charts.base import BAD, GOOD, NEUTRAL, Figure
+from contest_core.evidence.overruling import Measured
 from contest_core.explainers.reasons import Reason
-from contest_core.models import Decision, approves
+from contest_core.models import Decision, Outcome
 from contest_core.schema import Schema
 from contest_core.verdict import phrases
 from contest_core.wording import Text, number
+
+_COLOURS = {Outcome.APPROVED: GOOD, Outcome.REFERRED: NEUTRAL, Outcome.REFUSED: BAD}
 
 
 def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> Figure:
@@ -19,7 +22,7 @@ def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> F
     ]
     scores = [decision.probability_good for decision in decisions.values()]
     track = base.bar([1] * len(scores), "rgba(138,148,163,0.18)")
-    filled = base.bar(scores, [GOOD if d.approved else NEUTRAL if d.referred else BAD for d in decisions.values()])
+    filled = base.bar(scores, [_COLOURS[d.outcome] for d in decisions.values()])
     first = next(iter(decisions.values()))
     threshold = first.threshold
     line, ticks = base.threshold_line(threshold), base.row_ticks(threshold, len(scores))
@@ -40,27 +43,24 @@ def reason_bars(schema: Schema, reasons: Sequence[Reason], digits: int = 2) -> F
     labels = [Text("charts.entry", label=schema[r.field].label, value=schema[r.field].show(r.value)) for r in reasons]
     effects = [reason.effect for reason in reasons]
     reach = (1.15 + 0.1 * digits) * max(map(abs, effects), default=0) or 1
-    colours, texts = [GOOD if e > 0 else BAD for e in effects], [number(f"{e:+.{digits}f}") for e in effects]
+    colours, texts = [GOOD if r.helps else BAD for r in reasons], [number(f"{e:+.{digits}f}") for e in effects]
     bars = base.bar(effects, colours, text=texts, textposition="outside")
     axis = {"range": [-reach, reach], "title": {"text": Text("charts.effect-axis")}, "showticklabels": False}
     return base.rows_figure(labels, [bars], axis)
 
 
-def evidence_shift(without: Sequence[float], with_it: Sequence[float], threshold: float) -> Figure:
+def evidence_shift(measured: Measured) -> Figure:
     """A line for each retrained model, from its score without the evidence to its score with it."""
     traces = []
     for crosses, name, colour, dash in (
         (False, Text("charts.same-decision"), NEUTRAL, "dot"),
         (True, Text("charts.decision-changes"), GOOD, "solid"),
     ):
-        pairs = [
-            (a, b)
-            for a, b in zip(without, with_it, strict=True)
-            if (approves(a, threshold) != approves(b, threshold)) == crosses
-        ]
+        models = measured.crosses == crosses
+        pairs = list(zip(measured.averaged[models].tolist(), measured.with_evidence[models].tolist(), strict=True))
         points = {"x": [0, 1, None] * len(pairs), "y": [value for pair in pairs for value in (*pair, None)]}
         style = {"line": {"color": colour, "width": 1.3, "dash": dash}, "hoverinfo": "skip"}
         traces.append({"type": "scatter", "mode": "lines", "name": name} | points | style)
     ends = [Text("charts.without-evidence"), Text("charts.with-evidence")]
     x, y = {"tickvals": [0, 1], "ticktext": ends, "range": [-0.1, 1.1]}, base.titled(Text("charts.score"))
-    return base.figure(traces, 320, x=x, y=y, showlegend=True, **base.threshold_line(threshold, "y"))
+    return base.figure(traces, 320, x=x, y=y, showlegend=True, **base.threshold_line(measured.decision.threshold, "y"))

@@ -14,7 +14,7 @@ from contest_core.wording import Text
 
 class Limit(Frozen):
     locked: bool = False
-    #: A number, or an ordered field's level. The range must hold the person's present value.
+    #: A number, or an ordered field's level. A present value outside the range has to move into it.
     minimum: Value = None
     maximum: Value = None
     direction: Literal["up", "down"] | None = None
@@ -33,6 +33,8 @@ class Room:
     levels: tuple[float, ...] | None
     #: The special codes, and 0 for a divisor. Nothing is changed to these.
     barred: tuple[float, ...] = ()
+    #: Where `own` is outside the person's range: the nearest value inside it. Every result must go at least so far.
+    wished: float | None = None
 
     def within(self, low: float = -np.inf, high: float = np.inf) -> "Room":
         return replace(self, low=max(self.low, low), high=min(self.high, high))
@@ -40,7 +42,12 @@ class Room:
     def towards(self, direction: str | None) -> "Room":
         if np.isnan(self.own) or direction not in ("up", "down"):
             return self
-        return self.within(low=self.own) if direction == "up" else self.within(high=self.own)
+        start = self.own if self.wished is None else self.wished
+        return self.within(low=start) if direction == "up" else self.within(high=start)
+
+    def closed(self) -> "list[Room]":
+        """What is left of it when its field may not change: only the move that the person asked for."""
+        return [] if self.wished is None else [self.within(self.wished, self.wished)]
 
     def allows(self, value: float) -> bool:
         return bool(self.low <= value <= self.high and (self.levels is None or value in self.levels))
@@ -84,8 +91,19 @@ def _limited(subject: Subject, room: Room, limit: Limit) -> Room:
     )
     if low > high:
         raise InputError(Text("explainers.range-reversed", field=field.name))
+    room = room.within(low, high)
     if room.own < low or room.own > high:
-        raise InputError(
-            Text("explainers.range-excludes-value", field=field.name, value=field.show(field.decode(room.own)))
-        )
-    return room.within(low, high).towards(limit.direction)
+        room = replace(room, wished=_nearest_inside(room, field))
+    return room.towards(limit.direction)
+
+
+def _nearest_inside(room: Room, field: Field) -> float:
+    if room.levels is None:
+        edge = field.ceil(room.low) if room.own < room.low else field.floor(room.high)
+        reach = field.step * len(room.barred)
+        values = room.keep(field.grid(edge - reach, edge + reach, 2 * len(room.barred) + 2))
+    else:
+        values = room.values(field, 0)
+    if not len(values):
+        raise InputError(Text("explainers.range-empty", field=field.name))
+    return float(values[np.abs(values - room.own).argmin()])

@@ -1,13 +1,13 @@
 """Choose the search that suits a model, and check what it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
-from contest_core.explainers.counterfactual import black_box, linear, trees
+from contest_core.explainers.counterfactual import black_box, linear, trees, wishes
 from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel
@@ -42,6 +42,8 @@ def nearest(
     subject: Subject, rooms: Sequence[Room], max_changes: int, *, closer_than: float = np.inf, budget: int = BUDGET
 ) -> Search:
     """The nearest record with the other decision."""
+    if any(room.wished is not None for room in rooms):
+        return _nearest_as_wished(subject, rooms, max_changes, closer_than, budget)
     rooms = [room for room in rooms if _has_values(room, subject.schema.fields[room.column])]
     if not rooms:
         return Search((), "none_exists")
@@ -57,6 +59,42 @@ def nearest(
     if point is None:
         return Search((), "none_exists" if clear == np.inf else "stopped")
     return Search((described(subject, point, clear),), "found")
+
+
+def _nearest_as_wished(
+    subject: Subject, rooms: Sequence[Room], max_changes: int, closer_than: float, budget: int
+) -> Search:
+    """Some fields have to move. Each way to move them is tried, the nearest first, with a search among the others."""
+    wished = [room for room in rooms if room.wished is not None]
+    free = [room for room in rooms if room.wished is None]
+    spare = max_changes - len(wished)
+    if spare < 0:
+        return Search((), "none_exists")
+    starts, untried_from = wishes.starts(subject, wished)
+    best: Array | None = None
+    reach = closer_than
+    clear = untried_from
+    for start in starts:
+        spent = _reach(subject, start, 0)
+        if spent >= reach:
+            break
+        moved = replace(subject, point=subject.schema.derived(start))
+        if moved.decision.approved != subject.decision.approved:
+            best = start
+            reach = spent
+        elif spare:
+            left = float(np.sqrt(reach**2 - spent**2))
+            search = nearest(moved, free, spare, closer_than=left, budget=budget // 10)
+            if search.outcome == "stopped" or any(not found.proven_nearest for found in search.found):
+                clear = min(clear, spent)
+            if search.found:
+                best = search.found[0].point(moved)
+                reach = _reach(subject, best, 0)
+    if clear >= reach:
+        clear = np.inf
+    if best is None:
+        return Search((), "none_exists" if clear == np.inf else "stopped")
+    return Search((described(subject, best, clear),), "found")
 
 
 @lru_cache(maxsize=2048)
@@ -113,9 +151,11 @@ def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: in
     found = list(search.found)
     while search.found and len(found) < count:
         moved = found[-1].point(subject)
-        changed = [room.column for room in rooms if moved[room.column] != subject.point[room.column]]
-        lead = max(changed, key=lambda column: float(subject.space.distance(subject.point, moved, [column])))
-        rooms = [room for room in rooms if room.column != lead]
+        unmoved = {room.column: subject.point[room.column] if room.wished is None else room.wished for room in rooms}
+        if not (changed := [room for room in rooms if moved[room.column] != unmoved[room.column]]):
+            break
+        lead = max(changed, key=lambda room: float(subject.space.distance(subject.point, moved, [room.column])))
+        rooms = [*(room for room in rooms if room is not lead), *lead.closed()]
         search = nearest(subject, rooms, max_changes, budget=BUDGET // 10)
         found += [Counterfactual(c.changes, c.distance, c.probability_good, False) for c in search.found]
     return Search(tuple(sorted(found, key=lambda c: c.distance)), "found") if found else search

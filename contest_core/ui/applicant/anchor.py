@@ -5,8 +5,8 @@ import streamlit as st
 from contest_core.drawing.charts import explanations as charts
 from contest_core.explainers.anchors import with_alibi
 from contest_core.grounds import reason
-from contest_core.grounds.judging import rule_finding
 from contest_core.grounds.reason import ReasonCheck
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import ReasonRule
@@ -16,7 +16,8 @@ from contest_core.ui.inputs import bound
 from contest_core.wording import Text, worded
 
 
-def panel(_: Journey, inquiry: Inquiry) -> None:
+def panel(_: Journey, account: Account) -> None:
+    inquiry = account.inquiry
     st.header(Text("explanations.anchor-heading"), anchor=False)
     with st.spinner(Text("explanations.anchor-searching")):
         anchor, whole = inquiry.explanations.short_anchor, inquiry.explanations.anchor
@@ -43,9 +44,12 @@ def panel(_: Journey, inquiry: Inquiry) -> None:
     if whole.conditions:
         with st.expander(Text("explanations.whole-anchor", n=len(whole.conditions)), key="whole-anchor"):
             _whole(inquiry)
-    rules = [rule for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
-    for number, rule in enumerate(rules):
-        _rule(inquiry, rule, number)
+    rules = [tested for tested in account.rules if isinstance(tested.rule, ReasonRule)]
+    for tested in rules:
+        st.subheader(Text("explanations.against-your-rule"), anchor=False)
+        findings.rule_result(tested, inquiry.schema)
+        if isinstance(tested.rule, ReasonRule):
+            _overlap(reason.check(inquiry.explanations, tested.rule), tested.number)
     if not rules:
         blocks.say(Text("explanations.no-reason-rule"))
 
@@ -62,31 +66,12 @@ def _whole(inquiry: Inquiry) -> None:
     show(charts.anchor_steps([Text("explanations.no-condition"), *labels], steps, anchor.target), finding)
 
 
-def _rule(inquiry: Inquiry, rule: ReasonRule, number: int) -> None:
-    check = reason.check(inquiry.explanations, rule)
-    st.subheader(Text("explanations.against-your-rule"), anchor=False)
-    blocks.aside(rule.words(inquiry.schema))
-    if finding := rule_finding(inquiry, rule):
-        findings.conflict(finding)
-    else:
-        blocks.banner(
-            "no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=_why_not(inquiry, check))
-        )
+def _overlap(check: ReasonCheck, number: int) -> None:
     words = Text("explanations.groups-too-small")
     if counts := check.counts:
         words = Text("explanations.groups", **vars(counts))
         show(charts.overlap_bars(counts), words, key=f"overlap-{number}")
     blocks.aside(words, " ", Text("explanations.overlap", overlap=check.overlap, delta=check.delta))
-
-
-def _why_not(inquiry: Inquiry, check: ReasonCheck) -> str:
-    if not check.opposes:
-        return Text("explanations.rule-agrees")
-    if check.unknown:
-        return Text("explanations.untestable", labels=[inquiry.schema[n].label for n in check.unknown])
-    if not check.anchor_eligible:
-        return Text("explanations.anchor-cannot-count")
-    return Text("explanations.few-meet-both" if check.overlap else "explanations.none-meet-both")
 
 
 def workings(journey: Journey, inquiry: Inquiry) -> None:

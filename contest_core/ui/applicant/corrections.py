@@ -7,9 +7,11 @@ import streamlit as st
 from contest_core.drawing.charts.decision import score_bars
 from contest_core.evidence.corrections import Correction
 from contest_core.grounds import correction
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
-from contest_core.models import Decision
+from contest_core.inquiry.statuses import GroundStatus
+from contest_core.models import Decider, Outcome
 from contest_core.schema import Field
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, show, tag
@@ -18,31 +20,35 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
-def result(inquiry: Inquiry) -> None:
+def result(account: Account) -> None:
+    inquiry = account.inquiry
     corrected = inquiry.claimed.corrected
+    ground = account.ground("correction")
+    status = ground.status
+    headline = Text(f"claims.corrected.{corrected.after.outcome}")
     if not corrected.corrections:
         blocks.banner("info", Text("claims.anything-wrong"), Text("claims.how-to-correct"))
         return
-    if inquiry.mismatch:
+    if status is GroundStatus.FOR_OFFICER:
         blocks.banner("info", Text("claims.officer-weighs-corrections"), correction.note(corrected, True))
-    elif corrected.is_ground:
-        finding, headline = correction.finding(inquiry, corrected), Text(f"claims.corrected.{corrected.after.outcome}")
-        if inquiry.approved:
-            blocks.banner("maybe", headline, finding.summary)
-        else:
-            proof = Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected))
-            blocks.banner("yes", headline, finding.summary, proof, correction.unseen(inquiry.schema, corrected))
-    else:
+    elif status not in (GroundStatus.FOUND, GroundStatus.IF_PROVEN) or not (finding := ground.finding):
         same = corrected.after.outcome == corrected.before.outcome
         title = Text("claims.corrected-same") if same else phrases.decided(corrected.after)
         blocks.banner("no" if same else "maybe", title, correction.note(corrected))
+    elif account.outcome is Outcome.APPROVED:
+        blocks.banner("maybe", headline, finding.summary)
+    elif status is GroundStatus.FOUND:
+        blocks.banner("yes", headline, finding.summary, Text("claims.accepted-ground"))
+    else:
+        proof = Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected))
+        blocks.banner("yes", headline, finding.summary, proof, correction.unseen(inquiry.schema, corrected))
     chart = score_bars({Text("claims.as-recorded"): corrected.before, Text("claims.as-claimed"): corrected.after})
     before, after = phrases.by_model(corrected.before), phrases.by_model(corrected.after)
     show(chart, Text("claims.both-scores", before=before, after=after))
 
 
 def check_first(inquiry: Inquiry) -> None:
-    if inquiry.check_first and not inquiry.mismatch:
+    if inquiry.check_first and inquiry.decider is not Decider.LENDER:
         st.header(Text("advice.check-first"), anchor=False)
         blocks.say(Text("advice.check-meaning"))
         lines = [(inquiry.schema[suspect.field].label, suspect.document) for suspect in inquiry.check_first[:3]]
@@ -97,14 +103,4 @@ def _effect(inquiry: Inquiry, correction: Correction) -> None:
     mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []
     before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
     total = Text(f"claims.all.{corrected.after.outcome}", before=before, after=after)
-    blocks.say(*mark, _alone(corrected.before, correction.effect), " ", total)
-
-
-def _alone(before: Decision, effect: float) -> Text:
-    if not effect:
-        return Text("claims.no-effect")
-    if before.scale:
-        return Text("claims.gives-points", score=phrases.score_of(before, before.probability_good + effect))
-    if abs(effect) < 0.005:
-        return Text("claims.barely-raises" if effect > 0 else "claims.barely-lowers")
-    return Text("claims.raises" if effect > 0 else "claims.lowers", amount=abs(effect))
+    blocks.say(*mark, phrases.effect_alone(corrected.before, correction.effect), " ", total)

@@ -1,15 +1,17 @@
 """The nearest records with the other decision, as before and after."""
 
 from functools import partial
+from typing import assert_never
 
 import streamlit as st
 
 from contest_core.advice.lasting import years_to_wait
 from contest_core.explainers.counterfactual import Counterfactual, Limit
 from contest_core.grounds import continuity
-from contest_core.grounds.judging import rule_finding
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
+from contest_core.inquiry.statuses import AdviceStatus
 from contest_core.rules import Continuity
 from contest_core.schema import Field
 from contest_core.ui import blocks, findings
@@ -20,10 +22,10 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text, worded
 
 
-def panel(journey: Journey, inquiry: Inquiry) -> None:
-    _twins(inquiry)
-    if not inquiry.decision.approved:
-        _advice(inquiry)
+def panel(journey: Journey, account: Account) -> None:
+    inquiry = account.inquiry
+    _twins(account)
+    _advice(account)
     _faults(inquiry)
     _limits(journey, inquiry)
     with blocks.workings("counterfactuals"):
@@ -58,57 +60,60 @@ def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Markup, note: 
     st.html(tag("div", tag("p", *badges), *lines, tag("p", note, kind="aside") if note else "", kind="card"))
 
 
-def _twins(inquiry: Inquiry) -> None:
+def _twins(account: Account) -> None:
     st.header(Text("explanations.twin-heading"), anchor=False)
-    rules = [rule for rule in inquiry.claims.rules if isinstance(rule, Continuity)]
-    for rule in rules:
-        check = continuity.check(inquiry.explanations, rule)
-        if check.twin and (finding := rule_finding(inquiry, rule)):
-            findings.conflict(finding)
-            _card(inquiry, check.twin)
-        elif inquiry.decision.rules and inquiry.decision.passes:
-            blocks.say(Text("explanations.no-twin-by-rule"))
-        elif check.search.outcome == "none_exists":
-            why = Text("explanations.no-twin", n=inquiry.options.max_changes)
-            blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=why))
-        else:
-            detail = Text("explanations.proves-nothing", why=Text("verdict.search.stopped"))
-            blocks.banner("no", Text("explanations.no-conflict-found"), detail)
+    inquiry = account.inquiry
+    rules = [(tested, tested.rule) for tested in account.rules if isinstance(tested.rule, Continuity)]
+    for tested, rule in rules:
+        findings.rule_result(tested, inquiry.schema)
+        if tested.finding and (twin := continuity.check(inquiry.explanations, rule).twin):
+            _card(inquiry, twin)
     if not rules:
         blocks.say(Text("explanations.no-continuity-rule"))
 
 
-def _advice(inquiry: Inquiry) -> None:
+def _advice(account: Account) -> None:
+    status = account.advice_status
+    if status is AdviceStatus.NOT_NEEDED:
+        return
     st.header(Text("explanations.advice-heading"), anchor=False)
-    alternatives = inquiry.alternatives
-    if alternatives.recourse() == "none_exists":
-        blocks.say(Text("advice.no-recourse"))
-        return
-    if not alternatives.feasible.found:
-        blocks.say(Text("explanations.no-advice", not_found=Text(f"verdict.search.{alternatives.feasible.outcome}")))
-        return
+    match status:
+        case AdviceStatus.FOUND:
+            _options(account)
+        case AdviceStatus.WITH_MORE_CHANGES:
+            blocks.say(Text("advice.with-more-changes", most=account.inquiry.options.max_changes))
+        case AdviceStatus.NONE_EXISTS:
+            blocks.say(Text("advice.no-recourse"))
+        case AdviceStatus.UNSETTLED:
+            blocks.say(Text("explanations.no-advice", not_found=Text("verdict.search.stopped")))
+        case _:
+            assert_never(status)
+
+
+def _options(account: Account) -> None:
+    inquiry = account.inquiry
     blocks.say(Text("explanations.advice-caution"))
     if not steps.trained(inquiry.deployment, "rivals"):
-        for found in alternatives.feasible.found:
+        for found in inquiry.alternatives.feasible.found:
             _card(inquiry, found)
         return
-    leading, kind = alternatives.leading, inquiry.vote.kind
-    for way, advice in [*leading.items(), *(("minimum", advice) for advice in alternatives.advice)]:
+    for way, advice in account.advice.options:
         found = advice.counterfactual
-        votes = Text(f"explanations.approve-too.{kind}", hits=advice.rivals.hits, trials=advice.rivals.trials)
+        rivals = advice.rivals
+        votes = Text(f"explanations.approve-too.{account.vote.kind}", hits=rivals.hits, trials=rivals.trials)
         years = float(years_to_wait(inquiry.subject, found.point(inquiry.subject)))
         costs = phrases.costs(inquiry.schema, inquiry.applicant.values, found.changes, years)
         mark = chip(Text(f"advice.way.{way}"), "good" if way == "lasting" else "")
         _card(inquiry, found, mark, note=phrases.sentences(costs, votes, phrases.typical(advice.typicality)))
-    blocks.aside(Text("advice.lasting-meaning" if "lasting" in leading else "advice.none-lasts"))
+    lasts = any(way == "lasting" for way, _ in account.advice.options)
+    blocks.aside(Text("advice.lasting-meaning" if lasts else "advice.none-lasts"))
 
 
 def _faults(inquiry: Inquiry) -> None:
     st.header(Text("explanations.faults-heading"), anchor=False)
-    alternatives, schema = inquiry.alternatives, inquiry.schema
-    faults = alternatives.contesting.found or [
-        c for c in alternatives.of_any_kind.found if alternatives.kind(c) == "contesting"
-    ]
+    alternatives = inquiry.alternatives
+    schema = inquiry.schema
+    faults = alternatives.faults
     if faults:
         blocks.say(Text("explanations.faults"))
     else:

@@ -7,9 +7,9 @@ import streamlit as st
 from contest_core.drawing.charts import explanations as charts
 from contest_core.explainers.lime import Weight
 from contest_core.grounds import monotonicity
-from contest_core.grounds.judging import rule_finding
-from contest_core.grounds.monotonicity import LEAST_REVERSAL
+from contest_core.grounds.reversals import LEAST_REVERSAL
 from contest_core.inquiry import pointing
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Monotonicity
@@ -19,17 +19,18 @@ from contest_core.ui.inputs import bound
 from contest_core.wording import Text
 
 _LARGEST = 6
-_FITS = {"good": 0.7, "rough": 0.4}
 _RANGES = {"radius": (0.05, 2.0), "step_chance": (0.0, 0.5), "redraw_chance": (0.0, 1.0)}
 
 
-def panel(journey: Journey, inquiry: Inquiry) -> None:
-    rules = [r for r in inquiry.claims.rules if isinstance(r, Monotonicity) and r.field in inquiry.deployment.fields]
-    _weights(
-        inquiry, {rule.field: sign for rule in rules if (sign := pointing.expected(inquiry.subject, rules, rule.field))}
-    )
-    for rule in rules:
-        _rule(inquiry, rule)
+def panel(journey: Journey, account: Account) -> None:
+    inquiry = account.inquiry
+    rules = [rule for rule in inquiry.claims.rules if isinstance(rule, Monotonicity)]
+    signs = {rule.field: pointing.expected(inquiry.subject, rules, rule.field) for rule in rules}
+    _weights(inquiry, {name: sign for name, sign in signs.items() if sign and name in inquiry.deployment.fields})
+    for tested in account.rules:
+        if isinstance(tested.rule, Monotonicity):
+            findings.rule_result(tested, inquiry.schema)
+            _curve(inquiry, tested.rule, tested.why)
     if not rules:
         blocks.say(Text("explanations.no-direction-rule"))
     _workings(journey, inquiry)
@@ -38,34 +39,23 @@ def panel(journey: Journey, inquiry: Inquiry) -> None:
 def _weights(inquiry: Inquiry, expected: dict[str, int]) -> None:
     st.header(Text("explanations.weights-heading"), anchor=False)
     surrogate = inquiry.explanations.surrogate
-    ranked = sorted(surrogate.weights, key=lambda name: -abs(surrogate.weights[name].weight))
-    if not surrogate.weights[ranked[0]].weight:
+    if not (ranked := surrogate.ranked):
         blocks.say(Text("explanations.no-weights"))
         return
     shown = {name: surrogate.weights[name] for name in ranked if name in ranked[:_LARGEST] or name in expected}
     finding = Text("explanations.largest-weights", labels=[inquiry.schema[n].label for n in ranked[:2]])
-    trust = next((name for name, least in _FITS.items() if surrogate.fit >= least), "poor")
-    blocks.say(finding, " ", Text(f"explanations.fit.{trust}", fit=surrogate.fit))
+    blocks.say(finding, " ", Text(f"explanations.fit.{surrogate.quality}", fit=surrogate.fit))
     show(charts.weight_bars(inquiry.schema, shown, expected), finding)
     if not all(weight.stable for weight in shown.values()):
         blocks.aside(Text("explanations.unstable-meaning"))
 
 
-def _rule(inquiry: Inquiry, rule: Monotonicity) -> None:
-    field, check = inquiry.schema[rule.field], monotonicity.check(inquiry.explanations, rule)
-    st.subheader(blocks.plain(rule.words(inquiry.schema)), anchor=False)
+def _curve(inquiry: Inquiry, rule: Monotonicity, words: str) -> None:
+    check = monotonicity.check(inquiry.explanations, rule)
     if check.curve is None:
-        blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.entry-blank"))
         return
-    if finding := rule_finding(inquiry, rule):
-        findings.conflict(finding)
-    else:
-        hint = Text("explanations.weak-wrong-sign") if check.wrong_sign else ""
-        why = Text("common.sentences", parts=[hint, Text("explanations.no-reversal")])
-        blocks.banner("no", Text("explanations.no-conflict"), Text("explanations.proves-nothing", why=why))
     own = inquiry.subject.point[inquiry.schema.column(rule.field)]
-    chart = charts.field_curve(field, check.curve, own, inquiry.options.threshold, check.reversal)
-    words = finding.summary if finding else Text("explanations.curve-without-conflict", label=field.label)
+    chart = charts.field_curve(inquiry.schema[rule.field], check.curve, own, inquiry.options.threshold, check.reversal)
     show(chart, words, key=f"curve {rule.on}")
     blocks.aside(Text("explanations.curve-meaning"))
 

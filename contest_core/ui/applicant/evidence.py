@@ -7,15 +7,16 @@ import streamlit as st
 from contest_core.drawing.charts.decision import evidence_shift
 from contest_core.evidence.overruling import NEEDED_SHARE, break_even_ratio
 from contest_core.grounds import overruling
-from contest_core.grounds.judging import first_finding
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
 from contest_core.inquiry.request import MAX_TEXT
+from contest_core.inquiry.statuses import GroundStatus
+from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks
 from contest_core.ui.applicant import steps
 from contest_core.ui.blocks import show
 from contest_core.ui.inputs import as_text, bound, value_input
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
@@ -30,7 +31,8 @@ def describe(journey: Journey) -> None:
     bound(st.text_area, label, "other-evidence", text, journey.editing.describe_evidence, max_chars=MAX_TEXT)
 
 
-def measured(journey: Journey, inquiry: Inquiry) -> None:
+def measured(journey: Journey, account: Account) -> None:
+    inquiry = account.inquiry
     st.header(Text("claims.measured-heading"), anchor=False)
     if not inquiry.deployment.spec.evidence:
         blocks.say(Text("claims.nothing-to-offer"))
@@ -44,24 +46,22 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
     if not (ready and (result := inquiry.claimed.measured)):
         return
     words = overruling.in_words(inquiry.schema, result)
-    if inquiry.memorised:
-        blocks.banner("info", words, phrases.memorised())
-    elif inquiry.mismatch:
-        blocks.banner("info", Text("claims.officer-weighs"), phrases.not_the_models())
+    ground = account.ground("overruling")
+    short = overruling.falls_short(inquiry.schema, result)
+    if ground.void:
+        blocks.banner("info", Text("claims.officer-weighs"), overruling.why_void(inquiry, ground.void))
         return
-    elif overruling.unlike(inquiry):
-        blocks.banner("info", Text("claims.officer-weighs"), overruling.unlike(inquiry))
-        return
-    elif not (finding := first_finding(inquiry, overruling.test_measured)):
-        blocks.banner("no", Text("claims.does-not-overrule"), overruling.falls_short(inquiry.schema, result))
-    elif inquiry.approved:
-        blocks.banner("maybe", Text("claims.against-approval"), finding.summary)
-    elif finding.falls:
-        together = overruling.falls_short(inquiry.schema, result)
-        blocks.banner("maybe", Text("claims.not-together"), together, finding.summary)
+    if not ground.finding:
+        blocks.banner("no", Text("claims.does-not-overrule"), short)
+    elif account.outcome is Outcome.APPROVED:
+        blocks.banner("maybe", Text("claims.against-approval"), ground.finding.summary)
+    elif ground.status is GroundStatus.FALLS:
+        blocks.banner("maybe", Text("claims.not-together"), short, ground.finding.summary)
+    elif ground.status is GroundStatus.FOUND:
+        blocks.banner("yes", Text("claims.accepted-ground"), ground.finding.summary)
     else:
         blocks.banner("yes", Text("claims.overrules"), words)
-    show(evidence_shift(result.averaged.tolist(), result.with_evidence.tolist(), inquiry.options.threshold), words)
+    show(evidence_shift(result), words)
     if inquiry.claimed.moves and not result.corrected:
         blocks.aside(Text("claims.holds-with-corrections"))
 
@@ -69,12 +69,12 @@ def measured(journey: Journey, inquiry: Inquiry) -> None:
 def judged(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("claims.judged-heading"), anchor=False)
     describe(journey)
-    if inquiry.mismatch:
+    if inquiry.decider is Decider.LENDER:
         return
     basis = overruling.judged_basis(inquiry)
     needed = Text("claims.how-strong", answer=overruling.break_even_in_words(basis))
     blocks.banner("info", Text("claims.officer-weighs-judged"), needed)
-    if (ratio := break_even_ratio(basis)) and 1.05 < ratio < 9 and not basis.approved:
+    if (ratio := break_even_ratio(basis)) and 1.05 < ratio < 9:
         blocks.aside(Text("claims.break-even-example", repaying=10 * ratio))
 
 

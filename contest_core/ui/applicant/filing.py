@@ -9,6 +9,7 @@ from contest_core.cases.wording import claim_in_words
 from contest_core.desk import Desk, disputes
 from contest_core.errors import InputError
 from contest_core.grounds.judging import to_answer
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.journey import Journey
@@ -26,7 +27,7 @@ def check_record(journey: Journey, inquiry: Inquiry) -> None:
     blocks.say(Text("mycase.change-what-is-wrong"))
     screen.style()
     with st.container(key="checking"):
-        record.rows(Board(inquiry, {}), Applicant(journey, correcting=True))
+        record.rows(Board(Account(inquiry), {}), Applicant(journey, correcting=True))
     with st.container():  # keeps its place, so that the form below is not reset
         if tried := journey.personal.what_ifs:
             blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))

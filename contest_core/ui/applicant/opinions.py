@@ -9,9 +9,11 @@ from contest_core.drawing.charts import rivals as charts
 from contest_core.drawing.charts.counts import share_dots
 from contest_core.evidence.track_record import calibration
 from contest_core.grounds import multiplicity
-from contest_core.grounds.judging import first_finding
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.statuses import GroundStatus
 from contest_core.intervals import Share
+from contest_core.models import Outcome
 from contest_core.models.process import family_name
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
@@ -19,32 +21,43 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
-def vote(inquiry: Inquiry) -> None:
-    words = multiplicity.in_words(inquiry.vote)
-    kind, approval = inquiry.vote.kind, inquiry.vote.approval
-    theirs = multiplicity.in_words(inquiry.claimed.vote, corrected=True) if inquiry.claimed.moves else ""
-    if inquiry.memorised:
-        blocks.banner("info", words, phrases.memorised())
-    elif inquiry.mismatch:
-        blocks.banner("info", words, phrases.not_the_models())
-    elif inquiry.vote.unlike:
-        blocks.banner("info", words, multiplicity.not_alike(inquiry.vote))
-    elif inquiry.approved:
+def _result(account: Account) -> None:
+    inquiry = account.inquiry
+    vote = inquiry.vote
+    words = multiplicity.in_words(vote, corrected=inquiry.proven and inquiry.claimed.moves)
+    counts = {"hits": vote.approval.hits, "trials": vote.approval.trials}
+    unproven = inquiry.claimed.moves and not inquiry.proven
+    theirs = multiplicity.in_words(inquiry.claimed.vote, corrected=True) if unproven else ""
+    ground = account.ground("multiplicity")
+    summary = ground.finding.summary if ground.finding else ""
+    assumption = ground.finding.assumption if ground.finding else ""
+    if ground.void:
+        blocks.banner("info", words, multiplicity.why_void(inquiry, ground.void))
+        return
+    if account.outcome is Outcome.APPROVED:
         blocks.banner("approved", words, Text("claims.vote-on-approval"))
-    elif (finding := first_finding(inquiry, multiplicity.test)) and finding.conditional:
-        headline = Text(f"claims.vote-on-record.{kind}", hits=approval.hits, trials=approval.trials)
-        blocks.banner("maybe", headline, finding.summary, finding.assumption)
-    elif finding and finding.falls:
-        headline = Text(f"claims.vote-on-wrong-record.{kind}", hits=approval.hits, trials=approval.trials)
-        blocks.banner("maybe", headline, finding.assumption)
-    elif finding:
-        detail = Text("claims.vote-is-ground")
-        blocks.banner("yes", words, detail, finding.assumption)
-    elif multiplicity.close_call(inquiry):
-        meaning = Text("claims.close-call-meaning", chance=inquiry.vote.theta)
-        blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
-    else:
-        blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
+        return
+    match ground.status:
+        case GroundStatus.FOUND:
+            blocks.banner("yes", words, Text("claims.vote-is-ground"), assumption)
+        case GroundStatus.IF_PROVEN:
+            blocks.banner("maybe", Text(f"claims.vote-on-record.{vote.kind}", **counts), summary, assumption)
+        case GroundStatus.FALLS:
+            blocks.banner("maybe", Text(f"claims.vote-on-wrong-record.{vote.kind}", **counts), assumption)
+        case GroundStatus.CLOSE_CALL:
+            meaning = Text("claims.close-call-meaning", chance=vote.theta)
+            blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
+        case GroundStatus.NOT_FOUND:
+            blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
+        case _:
+            blocks.banner("info", words, Text("claims.ground-missed"))
+
+
+def vote(account: Account) -> None:
+    _result(account)
+    inquiry = account.inquiry
+    kind = inquiry.vote.kind
+    words = multiplicity.in_words(inquiry.vote, corrected=inquiry.proven and inquiry.claimed.moves)
     if inquiry.deployment.others.rivals.selection.resampled and kind == "equals":
         blocks.say(Text("claims.rivals-resampled"))
     else:

@@ -2,63 +2,69 @@
 
 import streamlit as st
 
+from contest_core.cases.history import Standing
 from contest_core.drawing.charts import decision as charts
-from contest_core.grounds import correction
+from contest_core.explainers.reasons import largest_effects
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
+from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.verdict import phrases
 from contest_core.wording import Text
 
-_REASONS = 6
+_BARS = 6
+_TONES: dict[Outcome, blocks.Tone] = {
+    Outcome.APPROVED: "approved",
+    Outcome.REFERRED: "maybe",
+    Outcome.REFUSED: "refused",
+}
 
 
-def outcome(inquiry: Inquiry) -> None:
-    decision = inquiry.decision
+def outcome(account: Account) -> None:
+    decision = account.decision
     meaning = Text("journey.points-meaning" if decision.scale else "journey.score-meaning")
-    if lacking := correction.lacking(inquiry):
-        blocks.banner("maybe", *lacking)
-    if decision.referred and not inquiry.pending:
-        who = Text("verdict.approved-by-person") if inquiry.approved else phrases.by_a_person()
-        blocks.banner("approved" if inquiry.approved else "refused", who, phrases.by_model(decision), meaning)
-    elif inquiry.mismatch:
+    decided = phrases.what_was_decided(decision, account.outcome, account.decider)
+    if account.lacking:
+        blocks.banner("maybe", *account.lacking)
+    if account.decider is Decider.LENDER:  # the page's heading says so
         blocks.say(phrases.by_model(decision), " ", meaning)
-    elif decision.approved:
-        blocks.banner("approved", phrases.decided(decision), Text("journey.nothing-to-contest"), meaning)
+    elif account.standing is Standing.OVERTURNED:
+        blocks.banner("info", Text("journey.first-decision", decided=decided), meaning)
     else:
-        blocks.banner("maybe" if inquiry.pending else "refused", phrases.decided(decision), meaning)
-    show(
-        charts.score_bars({Text("journey.by-the-model" if inquiry.mismatch else "journey.your-score"): decision}),
-        phrases.by_model(decision),
-    )
-    if inquiry.memorised:
+        nothing = Text("journey.nothing-to-contest") if account.outcome is Outcome.APPROVED else ""
+        blocks.banner(_TONES[account.outcome], decided, nothing, meaning)
+    label = Text("journey.by-the-model" if account.decider is Decider.LENDER else "journey.your-score")
+    show(charts.score_bars({label: decision}), phrases.by_model(decision))
+    if account.training_row:
         blocks.banner("info", Text("journey.training-row"), phrases.memorised())
 
 
-def main_reasons(inquiry: Inquiry) -> None:
-    st.header(Text("journey.models-reasons" if inquiry.mismatch else "journey.reasons"), anchor=False)
-    reasons, approved = inquiry.explanations.reasons, inquiry.decision.approved
-    if rules := inquiry.decision.rules:
-        blocks.bullets(blocks.tag("strong", rule.reason) for rule in rules)
-        if inquiry.decision.passes:
-            blocks.say(Text("dashboard.rule-alone", n=len(rules)))
-            return
-    largest = sorted(reasons.effects, key=lambda reason: -abs(reason.effect))[:_REASONS]
-    shown = sorted((r for r in largest if abs(r.effect) >= 0.005), key=lambda r: r.effect, reverse=approved)
-    leading = {reason.field: reason.value for reason in shown[:3] if (reason.effect > 0) == approved}
-    if not leading:
-        blocks.say(Text("journey.nothing-for" if approved else "journey.nothing-against"))
+def main_reasons(account: Account) -> None:
+    inquiry = account.inquiry
+    decision = account.decision
+    reasons = inquiry.explanations.reasons
+    st.header(Text("journey.models-reasons" if account.decider is Decider.LENDER else "journey.reasons"), anchor=False)
+    if decision.rules:
+        blocks.bullets(blocks.tag("strong", rule.reason) for rule in decision.rules)
+    if decision.by_rule_alone:
+        blocks.say(Text("dashboard.rule-alone", n=len(decision.rules)))
         return
+    if not account.reasons:
+        blocks.say(phrases.no_main_reason(decision))
+        return
+    entries = phrases.values(inquiry.schema, {reason.field: reason.value for reason in account.reasons})
     finding = Text(
-        "journey.most-for" if approved else "journey.most-against", entries=phrases.values(inquiry.schema, leading)
+        "journey.most-for" if decision.outcome is Outcome.APPROVED else "journey.most-against", entries=entries
     )
     blocks.say(finding)
-    show(charts.reason_bars(inquiry.schema, shown, 1 if inquiry.decision.scale else 2), finding)
-    if not approved:
+    others = [reason for reason in largest_effects(reasons.effects, _BARS) if reason not in account.reasons]
+    bars = [*account.reasons, *others][:_BARS]
+    show(charts.reason_bars(inquiry.schema, bars, 1 if decision.scale else 2), finding)
+    if decision.outcome is not Outcome.APPROVED:
         lines = [
-            (inquiry.schema[r.field].label, Text(f"advice.alone.{inquiry.alternatives.alone(r.field)}"))
-            for r in shown
-            if r.effect < 0
+            (inquiry.schema[reason.field].label, Text(f"advice.alone.{inquiry.alternatives.alone(reason.field)}"))
+            for reason in account.reasons
         ]
         blocks.table([Text("journey.entry"), Text("advice.can-you")], lines, even=True)
     if inquiry.decision.scale:

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from contest_core.drawing.rules import title
 from contest_core.errors import InputError
+from contest_core.grounds.claim import NumberedRule
 from contest_core.inquiry.journey import Journey
 from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Condition, Field, Schema, read_values
@@ -40,7 +42,7 @@ class Editor:
         rules[self.place] = rules[self.place].model_dump() | changes
         try:
             self.journey.editing.set_rules(rules)
-        except InputError as error:  # the page numbers no rules
+        except InputError as error:  # it stands in the rule's own card
             raise InputError(*map(self._unnumbered, error.problems)) from None
 
     def _unnumbered(self, problem: str) -> str:
@@ -67,28 +69,47 @@ class Editor:
         bound(st.selectbox, label, self.key(part), name, save, options=labels)
 
 
-def is_idle_starter(journey: Journey, rule: Rule) -> bool:
-    """Such a rule waits for a model that sees its field."""
-    deployment = journey.deployment
-    return isinstance(rule, Monotonicity) and rule.field not in deployment.fields and rule in deployment.starter_rules
+def rule_cards(journey: Journey, kind: str) -> None:
+    """Each rule of the one list. A repeat among the general rules has a card of its own, so that it can be edited."""
+    for listed in journey.rules:
+        if listed.rule.kind == kind:
+            places = [place for place, rule in enumerate(journey.draft.rules) if rule == listed.rule]
+            for place in places:
+                _general_card(journey, listed, place)
+            if not places:
+                _objection_card(journey, listed)
 
 
-def objections(journey: Journey) -> None:
-    if rules := journey.personal.objections:
-        st.header(Text("intuitions.objections"), anchor=False)
-    for place, rule in enumerate(rules):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            blocks.say(words := rule.words(journey.schema), kind="rule")
-            label = blocks.about(Text("intuitions.remove"), words)
-            st.button(label, f"objection-{place}", type="tertiary", on_click=journey.editing.take_back, args=[rule])
+def _named(journey: Journey, listed: NumberedRule) -> str:
+    words = listed.rule.words(journey.schema)
+    blocks.say(blocks.tag("strong", title(listed.number, own=listed.own)), " ", words, kind="rule")
+    return words
 
 
-def rule_card(journey: Journey, place: int) -> None:
-    editor, rule = Editor(journey, place), journey.draft.rules[place]
+def _objection_card(journey: Journey, listed: NumberedRule) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        label = blocks.about(Text("intuitions.remove"), _named(journey, listed))
+        key = f"objection-{listed.number}"
+        st.button(label, key, type="tertiary", on_click=journey.editing.take_back, args=[listed.rule])
+
+
+def _adoption(journey: Journey, listed: NumberedRule, key: str, words: str) -> None:
+    if not listed.own:
+        label = blocks.about(Text("intuitions.adopt"), words)
+        st.button(label, key, on_click=attempt, args=[key, journey.editing.object_to, listed.rule])
+    elif listed.rule in journey.deployment.starter_rules:
+        label = blocks.about(Text("dashboard.take-back"), words)
+        st.button(label, key, on_click=journey.editing.take_back, args=[listed.rule])
+
+
+def _general_card(journey: Journey, listed: NumberedRule, place: int) -> None:
+    editor = Editor(journey, place)
+    rule = listed.rule
     editing = st.session_state.get("editing") == place
     with st.container(border=True, key=editor.key("card")):
         with st.container(horizontal=True, vertical_alignment="center"):
-            blocks.say(words := rule.words(journey.schema), kind="rule")
+            words = _named(journey, listed)
+            _adoption(journey, listed, editor.key("adopt"), words)
             label = blocks.about(Text("intuitions.done" if editing else "intuitions.edit"), words)
             toggle = {"editing": None if editing else place}
             if not (isinstance(rule, Monotonicity) and rule.level):  # it has nothing to set
@@ -97,8 +118,8 @@ def rule_card(journey: Journey, place: int) -> None:
             st.button(label, key=editor.key("remove"), type="tertiary", on_click=editor.remove)
         if journey.draft.rules.count(rule) > 1:
             blocks.aside(Text("intuitions.repeated"))
-        if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.fields:
-            blocks.aside(Text("intuitions.entry-unused"))
+        if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.used:
+            blocks.aside(Text("explanations.entry-unused"))
         if editing and isinstance(rule, Continuity):
             _continuity(editor, rule)
         elif editing and isinstance(rule, Monotonicity) and not rule.level:
@@ -119,7 +140,7 @@ def add_button(journey: Journey, kind: str) -> None:
 
 def _new_rule(journey: Journey, kind: str) -> Rule:
     """A first rule of this kind that is not there yet."""
-    fields, rules = Editor(journey, 0).offered(), journey.draft.rules
+    fields, rules = Editor(journey, 0).offered(), [listed.rule for listed in journey.rules]
     ruled = {rule.field for rule in rules if isinstance(rule, Monotonicity)}
     offers: dict[str, list[Rule]] = {
         "continuity": [Continuity(epsilon=step / 20) for step in range(5, 41)],

@@ -1,9 +1,14 @@
 """What the applicant's pages share: the heading, the way back to the dashboard, and the wait for rivals."""
 
+from typing import TypeVar
+
 import streamlit as st
 
+from contest_core.cases.history import Standing
 from contest_core.evidence.other_models import PanelName
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
+from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks, case_facts, session
 from contest_core.ui.applicant import unsent
 from contest_core.ui.menu import PAGES, go_to, open_page
@@ -11,35 +16,27 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
+T = TypeVar("T")
 _FEW_QUERIES = 10
 
 
 def heading(name: str) -> None:
     """The page's title, with whom it is about."""
     journey = session.journey()
-    inquiry, left = journey.inquiry, journey.queries_left
+    account = session.account()
+    left = journey.queries_left
     tries = Text("journey.tries-left", left=left) if left is not None and left <= _FEW_QUERIES else ""
     demo = blocks.chip(Text("journey.demo-case")) if journey.personal.example else ""
-    where = case_facts.dotted(_about_whom(inquiry, bool(journey.given)) if inquiry else "", tries, demo)
-    where += [" · ", Text("dashboard.how-to-object")] if name == "dashboard" else []
+    where = case_facts.dotted(_about_whom(account, bool(journey.given)) if account else "", tries, demo)
     if name == "dashboard":
-        with st.container(key="where", horizontal=True, vertical_alignment="center"):
-            st.html(
-                blocks.tag("h1", PAGES[name].title, kind="small") + blocks.tag("span", *where, kind="aside"),
-                width="content",
-            )
-            if not journey.given and st.button(
-                Text("dashboard.other-applicant"), type="tertiary", icon=":material/person_search:"
-            ):
-                st.session_state["choose anew"] = True
-                open_page("decision")
+        _dashboard_title([*where, " · ", Text("dashboard.how-to-object")], may_choose=not journey.given)
     else:
         blocks.say(*where, kind="where")
         st.title(PAGES[name].title, anchor=False)
-    if inquiry and name not in ("verdict", "dashboard"):  # which lead with it anyway
-        mismatch(inquiry)
-    unsent.prompt(on_a_step=name != "dashboard")
-    if inquiry and (decision := inquiry.decision).scale and name in ("explanations", "opinions", "evidence"):
+    if account and name not in ("verdict", "dashboard"):  # which lead with it anyway
+        mismatch(account.inquiry)
+    unsent.prompt(on_a_step=name not in ("verdict", "dashboard"))
+    if account and (decision := account.decision).scale and name in ("explanations", "opinions", "evidence"):
         points = {"points": phrases.score_of(decision), "cutoff": phrases.needed(decision)}
         blocks.aside(
             Text("journey.as-chances", score=decision.probability_good, threshold=decision.threshold, **points)
@@ -49,47 +46,65 @@ def heading(name: str) -> None:
         blocks.say(Text("journey.without-edits"), kind="effect")
     elif name in ("corrections", "opinions", "evidence", "verdict") and own.what_ifs:
         blocks.say(Text("journey.without-what-ifs"), kind="effect")
-    board = journey.board if name == "dashboard" else None
-    if inquiry is not journey.claimed or (board and board.what_ifs != journey.personal.what_ifs):
+    board = journey.board(account.history) if account and name == "dashboard" else None
+    if journey.inquiry is not journey.claimed or (board and board.what_ifs != own.what_ifs):
         blocks.banner("maybe", Text("journey.no-tries-left"), Text("journey.kept-but-left-out"))
 
 
-def _about_whom(inquiry: Inquiry, is_bound: bool) -> Text:
-    applicant, model = inquiry.applicant, inquiry.deployment.name
+def _dashboard_title(where: list[str], *, may_choose: bool) -> None:
+    with st.container(key="where", horizontal=True, vertical_alignment="center"):
+        title = blocks.tag("h1", PAGES["dashboard"].title, kind="small")
+        st.html(title + blocks.tag("span", *where, kind="aside"), width="content")
+        label = Text("dashboard.other-applicant")
+        if may_choose and st.button(label, type="tertiary", icon=":material/person_search:"):
+            st.session_state["choose anew"] = True
+            open_page("decision")
+
+
+def _about_whom(account: Account, is_bound: bool) -> Text:
+    applicant = account.inquiry.applicant
+    if account.standing is Standing.OVERTURNED:
+        return Text("journey.application.overturned", id=applicant.id)
     if is_bound:
-        return Text(
-            "journey.application-approved" if inquiry.approved else "journey.application-refused", id=applicant.id
-        )
+        return Text(f"journey.application.{account.outcome}", id=applicant.id)
     who = "entry" if applicant.row is None else "row"
-    return Text(f"journey.decided.{inquiry.decision.outcome}.{who}", row=applicant.row, model=model)
+    return Text(f"journey.decided.{account.outcome}.{who}", row=applicant.row, model=account.inquiry.deployment.name)
 
 
 def mismatch(inquiry: Inquiry) -> None:
-    if inquiry.mismatch:
-        ask = Text("journey.approval-stands" if inquiry.approved else "journey.ask-for-review")
-        scope = Text("journey.describes-the-model")
-        blocks.banner("maybe", phrases.mismatch(not inquiry.approved), Text("common.sentences", parts=[ask, scope]))
+    if inquiry.decider is Decider.LENDER:
+        refused = inquiry.outcome is Outcome.REFUSED
+        ask = Text("journey.ask-for-review" if refused else "journey.approval-stands")
+        blocks.banner("maybe", phrases.mismatch(refused), phrases.sentences(ask, Text("journey.describes-the-model")))
 
 
-def begin(name: str) -> Inquiry:
+def begin(name: str) -> Account:
     """Open a page that needs an applicant."""
     heading(name)
-    return need_applicant(session.journey().inquiry)
+    return need_applicant(session.account())
 
 
-def need_applicant(inquiry: Inquiry | None) -> Inquiry:
-    if inquiry is None:
+def need_applicant(found: T | None) -> T:
+    if found is None:
         blocks.banner("info", Text("journey.applicant-needed"), Text("journey.about-one-person"))
         go_to("dashboard", Text("journey.choose-an-applicant"))
         st.stop()
-    return inquiry
+    return found
 
 
 def onward() -> None:
     st.divider()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         go_to("dashboard", Text("journey.to-dashboard"), primary=False)
+        way_to_dispute()
+
+
+def way_to_dispute() -> None:
+    account = session.account()
+    if account and account.may_dispute:
         go_to("dispute", Text("mycase.file-a-dispute"))
+    elif account and account.history.current:
+        go_to("my-case", Text("mycase.see-case"))
 
 
 def trained(deployment: Deployment, *panels: PanelName) -> bool:

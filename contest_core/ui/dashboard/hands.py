@@ -5,11 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.cases import Case
 from contest_core.drawing.sheet import Sheet
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.journey import Journey
-from contest_core.rules import Monotonicity, Rule
+from contest_core.rules import Rule
 from contest_core.schema import Schema, Value, read_values
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, show_refusal
@@ -23,20 +22,10 @@ class _Page(Sheet):
     def beside(self) -> Any:
         return blocks.beside()
 
-    def tell_result(self, board: Board, key: str) -> None:
-        """Under the button that was just pressed: its rule in full, and what the test showed."""
+    def tell_result(self, board: Board, key: str, rule: Rule | None) -> None:
         with st.container():  # keeps its place, so that the buttons below keep theirs
             show_refusal(key)
-            if st.session_state.get("pointed", [None])[0] == key:
-                rule = st.session_state.pop("pointed")[1]
-                words = (
-                    rule.words(board.shown.schema)
-                    if isinstance(rule, Monotonicity)
-                    else Text(f"dashboard.rule.{rule.kind}")
-                )
-                result = Text("dashboard.rule-broken" if board.breaks(rule) else "dashboard.rule-holds")
-                told = Text("dashboard.rule-result", rule=words, result=result)
-                st.html(blocks.tag("p", told, kind="effect", role="status"))
+            super().tell_result(board, key, rule)
 
 
 @dataclass
@@ -59,7 +48,6 @@ class Applicant(_Page):
     journey: Journey
     #: Whether a new edit is a correction. Otherwise it is a what-if until the person says so.
     correcting: bool = False
-    case: Case | None = None
 
     def edit(self, name: str, text: str | None, correction: bool | None = None) -> None:
         journey, editing = self.journey, self.journey.editing
@@ -73,25 +61,16 @@ class Applicant(_Page):
         journey.undoably(editing.correct if correction else editing.try_out, name, text)
 
     def offer(self, board: Board, key: str, label: str, subject: str, rule: Rule | None) -> None:
-        """A button that states the rule. It then says how the test came out, and takes the rule back."""
+        """A button that states the rule, or takes it back."""
         if rule is None:
             return
-        journey, result = (
-            self.journey,
-            "conflict" if rule in board.inquiry.claims.rules and board.breaks(rule) else "none",
-        )
+        journey = self.journey
         if rule in journey.personal.objections:
-            label, back = Text(f"dashboard.stated.{result}"), (key, journey.undoably, journey.editing.take_back, rule)
-            st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=back)
-        elif rule in journey.draft.rules:
-            st.html(blocks.chip(Text(f"dashboard.general.{result}"), "warn" * (result == "conflict")), width="content")
-        else:
-            arguments, icon = (key, self._state, key, rule), ":material/add:"
-            st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=arguments, icon=icon)
-
-    def _state(self, key: str, rule: Rule) -> None:
-        self.journey.undoably(self.journey.editing.object_to, rule)
-        st.session_state["pointed"] = key, rule
+            back = (key, journey.undoably, journey.editing.take_back, rule)
+            st.button(blocks.about(Text("dashboard.take-back"), subject), f"point-{key}", on_click=attempt, args=back)
+        elif not any(listed.own and listed.rule == rule for listed in journey.rules):
+            state = (key, journey.undoably, journey.editing.object_to, rule)
+            st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=state, icon=":material/add:")
 
 
 Hands = Applicant | Staff

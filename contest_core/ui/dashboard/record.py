@@ -20,7 +20,7 @@ def rows(board: Board, hands: Hands) -> None:
     if isinstance(hands, Applicant):
         tried = {} if hands.correcting else hands.journey.personal.what_ifs
     edits = {**corrections, **tried}
-    rejected = [(c.field, c.value) for c in hands.case.answered("rejected")] if hands.case else []
+    rejected = [(claim.field, claim.value) for claim in board.account.rejected]
     with st.container(key="record", gap=None):
         for field in inquiry.schema.fields:
             if field.formula and field.name in inquiry.deployment.used:

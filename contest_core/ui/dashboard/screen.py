@@ -47,9 +47,9 @@ def draw(board: Board, hands: Hands) -> None:
         places |= {name: _frame(board, hands, name) for name in list(_PANELS)[3:]}
     with head:
         places["answer"] = st.container(key="result-answer")
-        if isinstance(hands, Applicant) and hands.case:
-            menu.go_to("my-case", Text("mycase.see-case"))
-        elif isinstance(hands, Applicant) and not (board.inquiry.approved or board.inquiry.pending):
+        if isinstance(hands, Applicant) and board.account.history.current:
+            menu.go_to("my-case", Text("mycase.see-case"), primary=not board.account.may_dispute)
+        if isinstance(hands, Applicant) and board.account.may_dispute:
             menu.go_to("dispute", Text("dashboard.dispute"))
     fill("record", record.rows)
     fill("why", outcome.reasons)
@@ -61,7 +61,6 @@ def draw(board: Board, hands: Hands) -> None:
     fill("changes", methods.counterfactuals)
     fill("direction", methods.weights)
     fill("anchor", methods.anchor)
-    st.session_state.pop("pointed", None)  # its button may have left the screen
 
 
 def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGenerator:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import how_it_came
-from contest_core.desk import accounts, addresses, admin, casework, downloads
+from contest_core.desk import accounts, addresses, admin, casework, decisions, downloads
 from contest_core.ui import blocks, case_facts, files, menu
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.officer.case_screen import Screen
@@ -76,7 +76,9 @@ def record(screen: Screen) -> None:
     frozen = screen.case.snapshot
     claimed = {claim.field: claim.claimed for claim in screen.case.claims if claim.field}
     with st.expander(Text("review.whole-record")):
-        reasons = [Text("review.main-reason", label=entry.label, value=entry.shown) for entry in frozen.main_reasons(4)]
+        own_reasons = decisions.particulars_of(screen.desk, screen.case.reference).reasons
+        entries = frozen.main_reasons(len(own_reasons))
+        reasons = [Text("review.main-reason", label=entry.label, value=entry.shown) for entry in entries]
         blocks.say(Text("review.main-reasons" if reasons else "review.no-main-reason", reasons=reasons))
         rows = [
             (

@@ -8,9 +8,10 @@ import streamlit as st
 
 from contest_core.cases import Review
 from contest_core.cases.case import MAX_WORDS
-from contest_core.desk import casework
+from contest_core.desk import casework, histories
 from contest_core.drawing.charts.decision import score_bars
 from contest_core.grounds import Claim
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.models import Decision
 from contest_core.ui import blocks, case_facts, findings, session
@@ -165,9 +166,11 @@ def replies(screen: Screen) -> None:
 def dashboard(screen: Screen) -> None:
     """The applicant's own screen, without the claims that were rejected."""
     desk, case = screen.desk, screen.case
-    inquiry = session.kept("heard", (case.reference, case.version), lambda: casework.inquiry(desk, case.reference))
-    hands = session.kept("trying", case.reference, lambda: Staff(inquiry.schema))
+    history = histories.of_case(desk, case.reference)
+    heard = partial(casework.inquiry, desk, case.reference)
+    account = session.kept("heard", (case.reference, history), lambda: Account(heard(), history))
+    hands = session.kept("trying", case.reference, lambda: Staff(account.inquiry.schema))
     board = st.session_state.get("case board")
-    if not (board and board.inquiry is inquiry and board.what_ifs == hands.what_ifs):
-        st.session_state["case board"] = board = Board(inquiry, hands.what_ifs, board)
+    if not (board and board.account is account and board.what_ifs == hands.what_ifs):
+        st.session_state["case board"] = board = Board(account, hands.what_ifs, board)
     draw(board, hands)

@@ -7,6 +7,7 @@ import streamlit as st
 from contest_core.drawing.charts import lessons as charts
 from contest_core.drawing.charts.explanations import overlap_bars
 from contest_core.drawing.page import page
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
@@ -21,7 +22,7 @@ _AMOUNTS = range(1200, 1551)
 @lru_cache(maxsize=8)
 def _picture(one: FigureOne, language: str) -> str:
     with languages.using(language):
-        return str(page(Board(one.twin_case, {})))
+        return str(page(Board(Account(one.twin_case), {})))
 
 
 def dashboard(one: FigureOne) -> None:

@@ -1,4 +1,7 @@
-"""The paper's one-dimensional world. The true chance of repayment is x, and the model is a tent over it."""
+"""The paper's one-dimensional world. The true chance of repayment is x, and the model is a tent over it.
+
+Rules are tested here by the three theorems alone, without what Contest adds to them.
+"""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -9,8 +12,9 @@ from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.explainers.subject import Subject
-from contest_core.grounds import GROUNDS, continuity, monotonicity, reason
+from contest_core.grounds import continuity, monotonicity, reason
 from contest_core.grounds.continuity import ContinuityCheck
+from contest_core.grounds.judging import rule_test
 from contest_core.grounds.monotonicity import MonotonicityCheck
 from contest_core.grounds.reason import ReasonCheck
 from contest_core.models import Decision, DecisionModel, FunctionModel, approves
@@ -65,7 +69,7 @@ class Tent:
 
     @cached_property
     def monotonicity(self) -> MonotonicityCheck:
-        return monotonicity.check(self._fine, Monotonicity(field="x", more="never_hurts"))
+        return monotonicity.check_nearby(self._fine, Monotonicity(field="x", more="never_hurts"))
 
     @property
     def slope(self) -> float:
@@ -79,13 +83,14 @@ class Tent:
             rule = ReasonRule(conditions=(Condition(field="x", at_most=self.threshold),), decision="reject")
         else:
             rule = ReasonRule(conditions=(Condition(field="x", above=self.threshold),), decision="approve")
-        return reason.check(self._fine, rule)
+        world = self._fine
+        return reason.check_reason(world.subject, rule, world.anchor, world.nearby(), world.rng("reason"))
 
     @property
     def verdict(self) -> Verdict:
         subject, checks = self._fine.subject, (self.continuity, self.reason, self.monotonicity)
-        found = ((GROUNDS[check.rule.kind].finding, check) for check in checks if check.conflict)
-        findings = tuple(finding(subject.schema, subject, check) for finding, check in found if finding)
+        conflicts = [check for check in checks if check.conflict]
+        findings = tuple(rule_test(check.rule).finding(subject.schema, subject, check) for check in conflicts)
         return Verdict(approved=self.decision.approved, refused=not self.decision.approved, findings=findings)
 
     def wrong(self, x: Array) -> Flags:

@@ -1,0 +1,258 @@
+"""The one account of a decision. Pages, papers, reports and routes show it, and decide nothing themselves."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import assert_never
+
+from contest_core.cases.history import History, Standing
+from contest_core.evidence.multiplicity import Vote
+from contest_core.explainers.reasons import Reason
+from contest_core.failures import try_or_none
+from contest_core.grounds import Claim, Claims, correction, multiplicity
+from contest_core.grounds.claim import NumberedRule
+from contest_core.grounds.hearing import Void
+from contest_core.grounds.judging import findings_of, judge, rule_finding, rule_test
+from contest_core.inquiry import rulings
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.inquiry.statuses import (
+    AdviceKind,
+    AdviceStatus,
+    Counsel,
+    GroundStatus,
+    RungStatus,
+    TestedGround,
+    TestedRule,
+)
+from contest_core.models import Decider, Decision, Outcome
+from contest_core.rules import Rule, RuleResult
+from contest_core.verdict import Finding, Rung, Verdict, guidance
+from contest_core.verdict.guidance import Answer
+from contest_core.verdict.ladder import strongest_first
+from contest_core.wording import Text
+
+#: The grounds that can overturn a decision, in the order in which a person meets them.
+OVERTURNING = ("correction", "overruling", "multiplicity")
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """Each part is worked out when it is first read, and then kept."""
+
+    #: The record with the claims that count: none that an officer has rejected.
+    inquiry: Inquiry
+    history: History = field(default_factory=History)
+    rejected: tuple[Claim, ...] = ()
+    _grounds: dict[str, TestedGround] = field(default_factory=dict, init=False)
+
+    @staticmethod
+    def of(inquiry: Inquiry, history: History) -> "Account":
+        """The account of a decision that may have been disputed. What an officer has answered counts as answered."""
+        heard, rejected = rulings.applied(inquiry, history)
+        return Account(heard, history, rejected)
+
+    @property
+    def decision(self) -> Decision:
+        """The model's, with its policy."""
+        return self.inquiry.decision
+
+    @property
+    def outcome(self) -> Outcome:
+        """The lender's, as it was first made. `standing` says what has become of it."""
+        return self.inquiry.outcome
+
+    @property
+    def decider(self) -> Decider:
+        return self.inquiry.decider
+
+    @property
+    def standing(self) -> Standing:
+        return self.history.standing
+
+    @property
+    def may_dispute(self) -> bool:
+        return self.outcome is Outcome.REFUSED and self.history.may_dispute
+
+    @cached_property
+    def reasons(self) -> tuple[Reason, ...]:
+        """The model's main reasons, the strongest first. Where the decider is the lender, they are not its reasons."""
+        return self.inquiry.main_reasons
+
+    @cached_property
+    def rules(self) -> tuple[TestedRule, ...]:
+        return tuple(map(self.tested, self.inquiry.rules))
+
+    def tested(self, listed: NumberedRule) -> TestedRule:
+        """A test that breaks leaves its rule unsettled."""
+        found = try_or_none(listed.rule.kind, lambda: self._result_of(listed.rule))
+        return TestedRule(*listed, *(found or (RuleResult.UNSETTLED, Text("explanations.test-failed"), None)))
+
+    def _result_of(self, rule: Rule) -> tuple[RuleResult, str, Finding | None]:
+        inquiry = self.inquiry
+        if finding := rule_finding(inquiry, rule):
+            return RuleResult.CONFLICT, finding.summary, finding
+        unbroken = rule_test(rule).unbroken(inquiry.schema, inquiry.explanations, rule, self.outcome)
+        return unbroken.result, unbroken.why, None
+
+    @property
+    def broken_rules(self) -> list[Rule]:
+        """Those of `rules` that are in conflict, without the work of settling the others."""
+        return [rule for rule in self.inquiry.claims.rules if rule_finding(self.inquiry, rule)]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Without the counts among peers, which are slow and change no level, unless they are known already."""
+        return self._with_accepted(vars(self.inquiry).get("verdict") or judge(self.inquiry, in_full=False))
+
+    @cached_property
+    def full_verdict(self) -> Verdict:
+        return self._with_accepted(self.inquiry.verdict)
+
+    def _with_accepted(self, verdict: Verdict) -> Verdict:
+        return verdict.model_copy(update={"findings": strongest_first(self._unconditional(verdict.findings))})
+
+    def _unconditional(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """While some claims are still open, a finding that the accepted ones give alone is no longer conditional."""
+        for finding in findings:
+            firm = findings_of(self._as_accepted, finding.ground) if finding.conditional and self._as_accepted else []
+            yield firm[0].model_copy(update={"falls": finding.falls}) if firm else finding
+
+    @cached_property
+    def _as_accepted(self) -> Inquiry | None:
+        accepted = Claims(claim for claim in self.inquiry.claims if claim.standing == "accepted" and not claim.rule)
+        return replace(self.inquiry, claims=accepted, proven=True) if accepted else None
+
+    @cached_property
+    def lacking(self) -> tuple[str, str] | None:
+        """That a blank is a main reason for a refusal that still stands, and the values that would help."""
+        return None if self.standing is Standing.OVERTURNED else correction.lacking(self.inquiry)
+
+    @property
+    def training_row(self) -> bool:
+        return self.inquiry.memorised
+
+    @cached_property
+    def vote_void(self) -> Void | None:
+        return self.inquiry.void("rivals")
+
+    @cached_property
+    def vote(self) -> Vote:
+        """On the lender's record."""
+        inquiry = self.inquiry
+        return inquiry.others.vote(inquiry.subject.point, self.decision) if inquiry.proven else inquiry.vote
+
+    @property
+    def grounds(self) -> dict[str, TestedGround]:
+        return {name: self.ground(name) for name in OVERTURNING}
+
+    def ground(self, name: str) -> TestedGround:
+        """Only its own test is run, so a correction need not wait for the rivals to be trained."""
+        if name not in self._grounds:
+            self._grounds[name] = try_or_none(name, lambda: self._judged(name)) or TestedGround(
+                name, GroundStatus.UNCHECKED
+            )
+        return self._grounds[name]
+
+    def _judged(self, name: str) -> TestedGround:
+        if found := strongest_first(self._unconditional(findings_of(self.inquiry, name))):
+            finding = found[0]
+            if finding.falls:
+                return TestedGround(name, GroundStatus.FALLS, finding)
+            return TestedGround(name, GroundStatus.IF_PROVEN if finding.conditional else GroundStatus.FOUND, finding)
+        if name == "correction":
+            return TestedGround(name, self._without_correction())
+        return self._without_evidence() if name == "overruling" else self._without_vote()
+
+    def _without_correction(self) -> GroundStatus:
+        if not self.inquiry.claimed.corrected.corrections:
+            return self._nothing_given("correction")
+        return GroundStatus.FOR_OFFICER if self.decider is Decider.LENDER else GroundStatus.NOT_FOUND
+
+    def _without_evidence(self) -> TestedGround:
+        claims = self.inquiry.claims
+        if not (claims.evidence or claims.other_evidence):
+            return TestedGround("overruling", self._nothing_given("evidence", "other_evidence"))
+        void = self.inquiry.void("retrained") if claims.evidence else None
+        if any(claim.standing == "claimed" for claim in claims.of("other_evidence")):
+            return TestedGround("overruling", GroundStatus.FOR_OFFICER, void=void)
+        return TestedGround("overruling", GroundStatus.VOID if void else GroundStatus.NOT_FOUND, void=void)
+
+    def _without_vote(self) -> TestedGround:
+        if self.vote_void:
+            return TestedGround("multiplicity", GroundStatus.VOID, void=self.vote_void)
+        status = GroundStatus.CLOSE_CALL if multiplicity.close_call(self.inquiry) else GroundStatus.NOT_FOUND
+        return TestedGround("multiplicity", status)
+
+    def _nothing_given(self, *kinds: str) -> GroundStatus:
+        rejected = any(claim.kind in kinds for claim in self.rejected)
+        return GroundStatus.REJECTED if rejected else GroundStatus.NOT_CLAIMED
+
+    def on_rung(self, rung: Rung) -> tuple[RungStatus, list[Finding]]:
+        """With the findings that give it that status."""
+        found = [finding for finding in self.verdict.findings if finding.level is rung]
+        holding = [finding for finding in found if not finding.falls]
+        if any(not finding.conditional for finding in holding):
+            return RungStatus.REACHED, holding
+        if holding:
+            return RungStatus.IF_PROVEN, holding
+        return RungStatus.FALLS if found else RungStatus.NOT_REACHED, found
+
+    @cached_property
+    def advice_status(self) -> AdviceStatus:
+        """It needs no rivals."""
+        if self.decision.approved:
+            return AdviceStatus.NOT_NEEDED
+        alternatives = self.inquiry.alternatives
+        if alternatives.feasible.found:
+            return AdviceStatus.FOUND
+        with_any_number = alternatives.recourse()
+        if with_any_number == "none_exists":
+            return AdviceStatus.NONE_EXISTS
+        if with_any_number == "found" and alternatives.feasible.outcome == "none_exists":
+            return AdviceStatus.WITH_MORE_CHANGES
+        return AdviceStatus.UNSETTLED
+
+    @cached_property
+    def advice(self) -> Counsel:
+        if self.advice_status is not AdviceStatus.FOUND:
+            return Counsel(self.advice_status)
+        alternatives = self.inquiry.alternatives
+        minimum: AdviceKind = "minimum"
+        options = (*alternatives.leading.items(), *((minimum, advice) for advice in alternatives.advice))
+        return Counsel(self.advice_status, options)
+
+    @property
+    def answer(self) -> Answer:
+        """Whether there are grounds to overturn the decision; or, once a case has been answered, that answer."""
+        standing = self.standing
+        match standing:
+            case Standing.UNDISPUTED | Standing.DISPUTED:
+                return guidance.answer(self.verdict.model_copy(update={"lacking": self.lacking}))
+            case Standing.UPHELD:
+                return Answer("no", Text("cases.outcome.upheld"), self._answered_in())
+            case Standing.OVERTURNED:
+                return Answer("yes", Text("cases.outcome.overturned"), self._answered_in())
+            case _:
+                assert_never(standing)
+
+    def _answered_in(self) -> str:
+        case = self.history.current
+        return Text("dashboard.case-answered", reference=case.reference) if case else ""
+
+    @property
+    def next_steps(self) -> list[Text]:
+        case = self.history.current
+        standing = self.standing
+        match standing:
+            case Standing.OVERTURNED:
+                return [Text("verdict.next.read-reply")]
+            case Standing.DISPUTED if case and not self.may_dispute:
+                proof = [Text("verdict.next.send-proof")] if case.status == "proof_requested" else []
+                return [*proof, Text("verdict.next.await-reply", reference=case.reference, due=case.round.due)]
+            case Standing.UPHELD if case and not self.may_dispute:
+                appeal = [Text("verdict.next.appeal")] if case.may_appeal else []
+                return [Text("verdict.next.read-reply"), *appeal, Text("verdict.next.change")]
+            case Standing.UNDISPUTED | Standing.DISPUTED | Standing.UPHELD:
+                return guidance.next_steps(self.verdict.model_copy(update={"lacking": self.lacking}))
+            case _:
+                assert_never(standing)
