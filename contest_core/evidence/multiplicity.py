@@ -33,9 +33,13 @@ class Vote:
         return "stand-ins" if self.stand_ins else "equals"
 
     @property
+    def above_threshold(self) -> Flags:
+        return approves(self.scores, self.decision.threshold)
+
+    @property
     def votes(self) -> Flags:
         """The policy's rules hold for every model."""
-        return approves(self.scores, self.decision.threshold) & (not self.ruled)
+        return self.above_threshold & (not self.ruled)
 
     @property
     def approval(self) -> Share:

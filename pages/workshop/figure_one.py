@@ -15,7 +15,7 @@ with st.spinner(Text("lessons.paper.assessing")):
 verdicts = [
     Text("lessons.paper.verdict", row=row, verdict=Text(f"verdict.rung.{level}")) for row, level in levels.items()
 ]
-prediction.reveal([levels[TWIN_ROW].overturns], *verdicts, Text("lessons.paper.moral"))
+prediction.reveal([bool(one.twin_case.verdict.strong_findings)], *verdicts, Text("lessons.paper.moral"))
 panels.twin(one)
 panels.direction(one)
 panels.reason(one)

@@ -66,7 +66,7 @@ def test_a_range_without_the_present_value_is_met_by_every_result_and_equals_bru
     outcomes = set()
     for point in space.rows[~np.isnan(space.rows).any(axis=1)][:25]:
         limits = {}
-        inside = np.ones(len(records), dtype=bool)
+        inside = ~np.isnan(records).any(axis=1)  # no search empties an entry
         for at in rng.choice([0, 1, 2, 4], rng.integers(1, 3), replace=False):
             field = space.schema.fields[at]
             low, high = np.sort(rng.choice(legal(field), 2))

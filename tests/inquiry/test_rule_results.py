@@ -36,8 +36,8 @@ def test_a_refused_person_who_meets_their_own_rule_for_approval_is_in_conflict_w
 
 def test_a_rule_is_held_against_the_lenders_outcome(home):
     anyone = ReasonRule(conditions=(Condition(field="age", above=1),))
-    assert result_of(home, 521, anyone).result is RuleResult.NO_CONFLICT
-    assert result_of(home, 521, anyone, recorded=False).result is RuleResult.CONFLICT
+    assert result_of(home, 30, anyone).result is RuleResult.NO_CONFLICT
+    assert result_of(home, 30, anyone, recorded=False).result is RuleResult.CONFLICT
 
 
 def test_a_value_that_gets_the_loan_against_a_direction_is_a_conflict_however_far(workspace):

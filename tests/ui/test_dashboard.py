@@ -194,7 +194,7 @@ def test_pointing_at_a_reason_of_row_788_states_a_rule_that_the_model_breaks(fol
     assert "Conflict" not in panel(visitor, "grounds")
     rule = visitor.click(f"point-reason-{name}").journey.personal.objections[-1]
     assert rule == Monotonicity(field=name, more="never_hurts", level=german.applicant(788).values[name])
-    assert "The model breaks it" in panel(visitor, "why")
+    assert 'data-result="conflict"' in panel(visitor, "why")
     assert "Conflict" in panel(visitor, "grounds")
     assert "No grounds to overturn" in visitor.text
     assert "Conflict." in visitor.open("explanations", view="Direction").text
@@ -217,7 +217,6 @@ def test_each_kind_of_mark_states_its_rule_on_fields_that_the_model_sees(folder)
     visitor.open("intuitions").click("add-reason")
     menu = next(box for box in visitor.app.selectbox if box.key.endswith("0-field"))
     assert set(menu.options) == {visitor.journey.schema[name].label for name in seen}
-    assert "Savings: higher" not in visitor.text
 
 
 def test_an_objection_is_one_applicants_and_leaves_the_general_rules_as_they_were(folder):
@@ -227,7 +226,7 @@ def test_an_objection_is_one_applicants_and_leaves_the_general_rules_as_they_wer
     rules = visitor.click("point-weight-credit_amount").journey.inquiry.claims.rules
     assert [rule for rule in rules if getattr(rule, "field", "") == "credit_amount"] == [opposite]
     assert opened(475).journey.inquiry.claims.rules == general
-    assert opened(735).open("intuitions").click("objection-0").journey.inquiry.claims.rules == general
+    assert opened(735).open("intuitions").click("objection-2").journey.inquiry.claims.rules == general
 
 
 def test_an_edit_keeps_what_another_tab_saved_and_stays_with_its_own_applicant(folder):

@@ -10,7 +10,6 @@ from contest_core.drawing.charts.counts import share_dots
 from contest_core.evidence.multiplicity import Vote
 from contest_core.evidence.track_record import Band, TrackRecord
 from contest_core.intervals import Share
-from contest_core.models import approves
 from contest_core.models.process import family_name
 from contest_core.wording import Text
 
@@ -36,7 +35,7 @@ def score_spread(vote: Vote) -> Figure:
     places = np.ceil(np.round((vote.scores - threshold) / width, 9))
     data = []
     for side, colour, shape in ((True, GOOD, ""), (False, BAD, "/")):
-        bins, counts = np.unique(places[approves(vote.scores, threshold) == side], return_counts=True)
+        bins, counts = np.unique(places[vote.above_threshold == side], return_counts=True)
         columns = {"x": (threshold + (bins - 0.5) * width).tolist(), "y": counts.tolist(), "width": 0.9 * width}
         marker = {"color": colour, "pattern": {"shape": shape}}
         data.append({"type": "bar", "showlegend": False, "hoverinfo": "y", "marker": marker} | columns)
