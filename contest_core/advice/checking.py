@@ -27,7 +27,7 @@ def check_first(subject: Subject, often_wrong: Mapping[str, int]) -> list[Suspec
     """The true value is taken to be like that of a borrower who is alike in all else, or one digit off.
 
     An entry weighs by how many such values would get the loan, how unusual its own is among them, and how often the
-    desk has found it wrong (by label). An entry in which no such error decides is left out.
+    desk has found it wrong (by name). An entry in which no such error decides is left out.
     """
     space, columns, point = subject.space, subject.columns, subject.point
     pool = space.rows[:_POOL]
@@ -41,7 +41,7 @@ def check_first(subject: Subject, often_wrong: Mapping[str, int]) -> list[Suspec
         field, count = space.schema.fields[columns[at]], near.shape[1]
         alike = np.mean(squares[at, near[at]] <= _ALIKE**2)
         chance = flips[:count].mean() + 0.1 * flips[count:].sum() / max(1, len(flips) - count)
-        weights[field.name] = chance / np.sqrt(alike + 0.02) * (usual + often_wrong.get(field.label, 0))
+        weights[field.name] = chance / np.sqrt(alike + 0.02) * (usual + often_wrong.get(field.name, 0))
     ranked = sorted(filter(weights.get, weights), key=lambda name: -weights[name])[:_MOST]
     return [Suspect(name, float(weights[name] / sum(weights.values())), _document(subject, name)) for name in ranked]
 

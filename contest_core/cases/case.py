@@ -8,7 +8,7 @@ import pydantic
 from contest_core.cases.deadlines import Deadlines
 from contest_core.cases.snapshot import Lender, Letter, Review, Snapshot
 from contest_core.grounds import Claim, Claims, StoredClaims
-from contest_core.schema import STORING, Frozen, Worded
+from contest_core.schema import STORING, Frozen, Value, Worded
 
 MAX_NAME, MAX_WORDS = 300, 10_000
 Name = Annotated[str, pydantic.StringConstraints(max_length=MAX_NAME, strip_whitespace=True)]
@@ -76,6 +76,10 @@ class Reply(Frozen):
     by: Staff
     lender: Lender
     review: Review
+    #: How many replies about the decision came before it, in any case. Format 3 has only their dates.
+    earlier_replies: int = 0
+    #: The accepted values by field, since an appeal can replace their claims. Format 3 has only the claims.
+    corrections: dict[str, Value] | None = None
 
     @pydantic.field_serializer("letter")
     def _as_text_unless_stored(self, letter: Letter | str, info: pydantic.SerializationInfo) -> Letter | str:
@@ -108,6 +112,8 @@ class Case(Frozen):
     salt: str
     demo: bool
     name: Name
+    #: Whom a letter greets. Empty where the name only stands for the application. Format 3 has none.
+    addressee: Name | None = None
     contact: Name = ""
     #: Set where the lender opened the case, and nobody asked.
     opened_by: Staff | None = None
@@ -131,6 +137,13 @@ class Case(Frozen):
     @property
     def round(self) -> Round:
         return self.rounds[-1]
+
+    @property
+    def known_name(self) -> str:
+        """The person's name, if the lender knows it."""
+        if self.addressee is not None:
+            return self.addressee
+        return "" if self.opened_by else self.name
 
     @property
     def is_open(self) -> bool:
@@ -164,6 +177,7 @@ class Case(Frozen):
 
     @property
     def may_appeal(self) -> bool:
+        """As far as this case goes. `History.may_appeal` knows of the others too."""
         return self.status == "upheld" and not self.is_appeal
 
     @property
@@ -206,6 +220,11 @@ class Case(Frozen):
         """The claims with one of these answers. None is no answer yet."""
         given = {key: ruling.answer for key, ruling in self.heard.rulings.items()}
         return [claim for claim in self.claims if given.get(claim.key) in answers]
+
+    def corrections(self, round_: Round, answer: str) -> dict[str, Value]:
+        """By field, the claimed values that got this answer in that round."""
+        keys = {key for key, ruling in round_.rulings.items() if ruling.answer == answer}
+        return {claim.field: claim.value for claim in self.claims.of("correction") if claim.key in keys}
 
     def edition(self, kind: PaperKind) -> int:
         """The latest. Each round has its letter, and each message or appeal gives a new dossier."""

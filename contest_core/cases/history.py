@@ -3,8 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
-from contest_core.cases.case import OPEN, Case, Status
+from contest_core.cases.case import OPEN, Case, Reply, Round, Status
+from contest_core.errors import ConflictError
+from contest_core.schema import Value
+from contest_core.wording import Text
 
 
 class Standing(StrEnum):
@@ -25,27 +29,60 @@ class Standing(StrEnum):
         return cls.UPHELD if "upheld" in statuses else cls.UNDISPUTED
 
 
+class Answer(NamedTuple):
+    """A reply that was issued, with its case and its round."""
+
+    case: Case
+    round: Round
+    reply: Reply
+
+    def corrections(self, answer: str) -> dict[str, Value]:
+        """By field, the claimed values that got this answer."""
+        if answer == "accepted" and self.reply.corrections is not None:
+            return self.reply.corrections
+        return self.case.corrections(self.round, answer)
+
+
 @dataclass(frozen=True)
 class History:
     #: The oldest first.
     cases: tuple[Case, ...] = ()
 
-    @property
-    def running(self) -> Case | None:
-        return next((case for case in reversed(self.cases) if case.is_open), None)
+    def case(self, reference: str) -> Case | None:
+        return next((case for case in self.cases if case.reference == reference), None)
 
-    @property
-    def answered(self) -> Case | None:
-        """The case whose reply is in force: the first overturn, or else the latest reply."""
-        replied = [case for case in self.cases if case.reply]
-        overturned = [case for case in replied if case.status == "overturned"]
-        if overturned:
-            return overturned[0]
-        return replied[-1] if replied else None
+    def having(self, changed: Case) -> "History":
+        """With this case in the place of its other version."""
+        return History(tuple(changed if case.reference == changed.reference else case for case in self.cases))
 
     @property
     def standing(self) -> Standing:
         return Standing.of([case.status for case in self.cases])
+
+    @property
+    def answers(self) -> list[Answer]:
+        """Every reply, in the order of issue."""
+        issued = [Answer(case, round_, round_.reply) for case in self.cases for round_ in case.rounds if round_.reply]
+        return sorted(issued, key=lambda answer: (answer.reply.earlier_replies, answer.reply.on))
+
+    @property
+    def in_force(self) -> Answer | None:
+        """The latest reply, except that no reply can undo an overturn. It has replaced all others."""
+        overturns = [answer for answer in self.answers if answer.reply.outcome == "overturned"]
+        return next(reversed(overturns or self.answers), None)
+
+    @property
+    def answered(self) -> Case | None:
+        """The case whose reply is in force, unless that reply is under appeal."""
+        answer = self.in_force
+        return answer.case if answer and answer.case.reply else None
+
+    @property
+    def running(self) -> Case | None:
+        """An open case: the applicant's own, before a review of the lender's."""
+        still_open = [case for case in self.cases if case.is_open]
+        asked_for = [case for case in still_open if case.occasion != "review"]
+        return next(reversed(asked_for or still_open), None)
 
     @property
     def current(self) -> Case | None:
@@ -55,8 +92,63 @@ class History:
         return self.answered
 
     @property
+    def overturned_in(self) -> Case | None:
+        return self.answered if self.standing is Standing.OVERTURNED else None
+
+    @property
+    def dispute(self) -> Case | None:
+        """The applicant's own case, unless they withdrew it."""
+        return next((case for case in reversed(self.cases) if not case.opened_by and case.status != "withdrawn"), None)
+
+    @property
     def may_dispute(self) -> bool:
         """The lender's own review uses up no right, unless it has overturned the decision."""
-        if self.standing is Standing.OVERTURNED:
-            return False
-        return not any(not case.opened_by and case.status != "withdrawn" for case in self.cases)
+        return not (self.overturned_in or self.dispute)
+
+    def may_appeal(self, case: Case) -> bool:
+        return case.may_appeal and not self.overturned_in
+
+    def replaced_by(self, case: Case) -> Answer | None:
+        """The reply of another case that is in force, where this one has had a reply too."""
+        answer = self.in_force
+        if answer and answer.case.reference != case.reference and case.rounds[0].reply:
+            return answer
+        return None
+
+    @property
+    def needless(self) -> list[Case]:
+        """The lender's own open reviews that an overturn has left with nothing to answer."""
+        if not self.overturned_in:
+            return []
+        return [case for case in self.cases if case.is_open and case.occasion == "review" and not case.claims]
+
+    @property
+    def corrections(self) -> dict[str, Value]:
+        """By field, the values that the lender has promised to put right.
+
+        An appeal answers each point anew. Another case changes only what it answers itself.
+        """
+        answers = self.answers
+        last_of_case = {answer.case.reference: answer for answer in answers}
+        promised: dict[str, Value] = {}
+        for answer in answers:
+            if answer is last_of_case[answer.case.reference]:
+                rejected = answer.corrections("rejected").items()
+                promised = {field: value for field, value in promised.items() if (field, value) not in rejected}
+                promised |= answer.corrections("accepted")
+        return promised
+
+    def require_not_overturned(self) -> None:
+        if final := self.overturned_in:
+            raise ConflictError(Text("cases.overturned-already", reference=final.reference))
+
+    def require_room_for(self, changed: Case) -> None:
+        """Refuse a new or changed case that would undo an overturn, or whose reply overlooks another."""
+        before = self.case(changed.reference)
+        if before is None or len(changed.rounds) > len(before.rounds):
+            self.require_not_overturned()
+        elif (reply := changed.round.reply) and not before.round.reply:
+            if reply.outcome == "upheld":
+                self.require_not_overturned()
+            if reply.earlier_replies != len(self.answers):
+                raise ConflictError(Text("cases.answered-meanwhile"))

@@ -141,10 +141,20 @@ def decide(case: Case, reply: Reply) -> Case:
     return case.with_round(reply=reply).changed(status=reply.outcome, assignee=reply.by.username)
 
 
-def withdraw(case: Case, today: date) -> Case:
+def withdraw(case: Case, today: date, *, replaced: bool = False) -> Case:
+    """`replaced` says that the first reply will not stand, since that of another case is in force."""
     require_open(case)
     what = Text("cases.notice.appeal-withdrawn" if case.is_appeal else "cases.notice.withdrawn")
+    if replaced:
+        what = Text("cases.notice.appeal-ended")
     return case.noting(_message(today, "withdrawal", what)).changed(status="upheld" if case.is_appeal else "withdrawn")
+
+
+def drop_review(case: Case, overturned_in: str, by: Staff, today: date) -> Case:
+    """The lender's own review ends without a reply, since another case has overturned the decision."""
+    require_open(case)
+    notice = Text("cases.notice.review-dropped", reference=overturned_in)
+    return case.noting(_message(today, "withdrawal", notice, by)).changed(status="withdrawn")
 
 
 def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], today: date) -> Case:

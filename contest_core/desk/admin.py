@@ -13,7 +13,7 @@ from contest_core.desk.access import Desk, allowed
 from contest_core.desk.forgetting import forget_erased
 from contest_core.desk.transports import mail_folder
 from contest_core.errors import InputError
-from contest_core.store import backup, cases, erasure, verification
+from contest_core.store import backup, cases, erasure, histories, verification
 from contest_core.store.drafts import DraftFile
 from contest_core.wording import Text
 from contest_core.workspace.settings import change_settings
@@ -33,7 +33,7 @@ def erase(desk: Desk, reference: str) -> None:
     """Erase a case, with the decision behind it and every other case about that decision."""
     with desk.database.writing() as connection:
         case, owner = records.load(desk, connection, reference)
-        erase_within(desk, connection, owner, [case] if case.demo else cases.owned_by(connection, owner))
+        erase_within(desk, connection, owner, histories.of_case(connection, owner, case).cases)
     desk.database.scrub()
 
 

@@ -7,8 +7,10 @@ import sqlalchemy as sa
 
 from contest_core.cases import Case, Reply, Review, Ruling, steps
 from contest_core.cases.case import Outcome
+from contest_core.cases.history import Answer
 from contest_core.cases.letter import draft_letter
-from contest_core.desk import accounts, decisions, freezing, papers, records
+from contest_core.cases.snapshot import Letter, Section
+from contest_core.desk import accounts, decisions, freezing, histories, papers, records
 from contest_core.desk.access import CASE_READERS, READERS, STAFF, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.inquiry.inquiry import Inquiry
@@ -84,17 +86,30 @@ def inquiry(desk: Desk, reference: str) -> Inquiry:
 def draft(desk: Desk, reference: str, outcome: Outcome, reasons: str) -> Reply:
     case = records.read(desk, reference)
     steps.require_answers(case, desk.actor.id)
+    history = histories.of_case(desk, reference)
+    if outcome == "upheld":
+        history.require_not_overturned()
     if not reasons.strip():
         raise InputError(Text("cases.needs-reasons"))
     review = freezing.review(desk.workspace, case)
-    own_reasons = decisions.particulars_of(desk, reference).reasons
-    written = {
-        "outcome": outcome,
-        "reasons": reasons,
-        "letter": draft_letter(case, review, outcome, reasons, own_reasons),
-    }
+    letter = draft_letter(case, review, outcome, reasons, decisions.particulars_of(desk, reference).reasons)
+    if (earlier := history.in_force) and earlier.case.reference != case.reference:
+        letter = _replacing(letter, earlier)
+    written = {"outcome": outcome, "reasons": reasons, "letter": letter}
+    settled = {"earlier_replies": len(history.answers), "corrections": case.corrections(case.round, "accepted")}
     signed = {"on": desk.today, "by": desk.actor.staff, "lender": desk.workspace.settings.lender}
-    return parse_as(Reply, written | signed | {"review": review})
+    return parse_as(Reply, written | signed | settled | {"review": review})
+
+
+def _replacing(letter: Letter, earlier: Answer) -> Letter:
+    """The opening ends by naming the reply that this one replaces."""
+    opening, *rest = letter.sections
+    replaces = Text(
+        "cases.replaces-overturn" if earlier.reply.outcome == "overturned" else "cases.replaces",
+        day=earlier.reply.on,
+        reference=earlier.case.reference,
+    )
+    return Letter(sections=(Section(title=opening.title, paragraphs=(*opening.paragraphs, replaces)), *rest))
 
 
 @allowed(*STAFF)
@@ -114,11 +129,11 @@ def products(desk: Desk) -> list[str]:
 
 
 @allowed(*CASE_READERS)
-def totals(desk: Desk) -> tuple[dict[str, int], int, dict[str, int]]:
-    """Cases by status, how many are overdue, and messages by their state."""
+def totals(desk: Desk) -> tuple[dict[str, int], queue.Overdue, dict[str, int]]:
+    """Cases by status, what is overdue, and messages by their state."""
     with desk.database.reading() as connection:
         statuses, states = (
             dict(connection.execute(sa.select(column, sa.func.count()).group_by(column)).all())
             for column in (tables.cases.c.status, tables.outbox.c.state)
         )
-        return statuses, queue.total(connection, queue.Filter(show="overdue"), desk.today), states
+        return statuses, queue.overdue(connection, desk.today), states

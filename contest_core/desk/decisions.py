@@ -9,13 +9,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
+from contest_core.cases.history import Standing
 from contest_core.desk.access import READERS, STAFF, Desk, allowed
 from contest_core.desk.particulars import Particulars
 from contest_core.desk.tokens import code_from, code_hash
 from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.models import Decision, Outcome
 from contest_core.schema import Applicant, Frozen, Value
-from contest_core.store import chain, erasure
+from contest_core.store import chain, erasure, histories
 from contest_core.store.tables import cases, decisions, queries, sessions
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
@@ -150,13 +151,41 @@ def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Dec
         old = merged.setdefault(name := decided.application, decided)
         if not 0 < len(name) <= _LONGEST_ID:
             problems.append(Text("imports.bad-id", application=name[:_LONGEST_ID], longest=_LONGEST_ID))
+        elif _decided_too_early(old, decided):
+            problems.append(Text("imports.before-referral", application=name, day=old.particulars.dated))
         elif old is not decided:
+            if old.decision.referred and old.record == decided.record:
+                old, decided = _one_referral(old, decided)
             merged[name] = completed(old, decided)
             if merged[name] != completed(decided, old):
                 problems.append(Text("imports.id-stored" if name in known else "imports.id-taken", application=name))
     if problems:
         raise InputError(*problems)
     return merged
+
+
+def _decided_too_early(old: Decided, new: Decided) -> bool:
+    if old.outcome != "referred" or new.recorded is None or old.record != new.record:
+        return False
+    return bool(old.particulars.dated and new.particulars.dated and new.particulars.dated < old.particulars.dated)
+
+
+def _one_referral(old: Decided, new: Decided) -> tuple[Decided, Decided]:
+    """Both, without what may differ between a referral and the person's decision on it.
+
+    The model that referred stays, whichever is active by now. The date and the reasons are those of the person.
+    """
+
+    def giving_way(one: Decided, to: Decided) -> Decided:
+        stated = {part: value for part, value in to.particulars.stated().items() if part in ("dated", "reasons")}
+        return one.model_copy(update={"particulars": one.particulars.model_copy(update=stated)})
+
+    new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
+    if new.recorded is None:
+        return old, giving_way(new, to=old)
+    if old.recorded is None:
+        return giving_way(old, to=new), new
+    return old, new
 
 
 @allowed(*READERS)
@@ -175,8 +204,17 @@ def every(desk: Desk, *, without_code: bool = False) -> Iterator[Decided]:
 
 
 @allowed(*STAFF)
+def still_refused(desk: Desk, *, without_code: bool = False) -> list[str]:
+    """The refusals that no case has overturned. Only they are owed a notice and a code."""
+    with desk.database.reading() as connection:
+        standings = histories.standings(connection)
+    refused = (d.application for d in every(desk, without_code=without_code) if d.outcome == "refused")
+    return [application for application in refused if standings.get(application) is not Standing.OVERTURNED]
+
+
+@allowed(*STAFF)
 def refused_without_code(desk: Desk) -> list[str]:
-    return [decided.application for decided in every(desk, without_code=True) if decided.outcome == "refused"]
+    return still_refused(desk, without_code=True)
 
 
 @allowed(*STAFF)

@@ -3,14 +3,18 @@
 import secrets
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
 
 from contest_core.cases import Case, steps
 from contest_core.cases.attachments import Upload, describe
+from contest_core.cases.history import History
 from contest_core.desk import addresses, decisions, freezing, papers, records
 from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.histories import matter_of, of_case, of_inquiry
 from contest_core.desk.idempotency import Once
+from contest_core.desk.particulars import Particulars
 from contest_core.desk.records import change
 from contest_core.desk.tokens import new_reference
 from contest_core.errors import ConflictError, DeniedError, InputError
@@ -18,7 +22,8 @@ from contest_core.grounds import Claim
 from contest_core.grounds.judging import to_answer
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.schema import parse_as
-from contest_core.store import cases
+from contest_core.store import cases, histories
+from contest_core.store.histories import Matter
 from contest_core.wording import Text, languages
 
 #: Each filing scores the claims once more, so withdrawing and filing again must end somewhere.
@@ -37,19 +42,17 @@ def file(
     if not desk.demo and not _is_stored(decisions.own(desk), inquiry):
         raise DeniedError(Text("cases.own-only"))
     case = new_case(desk, inquiry, statement, name=name, contact=contact, attachments=describe(uploads))
-    return lodge(desk, case.changed(assignee=desk.first_reviewer), inquiry, desk.actor.id, uploads)
+    return lodge(desk, case.changed(assignee=desk.first_reviewer), desk.actor.id, uploads)
 
 
-def lodge(
-    desk: Desk, new: Case, inquiry: Inquiry, owner: str, uploads: Sequence[Upload], once: Once | None = None
-) -> Case:
+def lodge(desk: Desk, new: Case, owner: str, uploads: Sequence[Upload], once: Once | None = None) -> Case:
     """A contact that is an e-mail address is asked to confirm itself."""
     with desk.database.writing() as connection:
         if not desk.demo:  # its batch may have been removed meanwhile
             decisions.stored(connection, owner)
         if once and (reference := once.earlier(connection)):
             return records.load(desk, connection, reference)[0]
-        if not (case := _filed_before(new, about(inquiry, cases.owned_by(connection, owner)))):
+        if not (case := _filed_before(new, histories.of_case(connection, owner, new))):
             case = _save_new(desk, connection, new, owner, uploads)
             if addresses.is_address(case.contact) and not case.demo:
                 addresses.ask(desk, connection, case.reference, case.contact)
@@ -62,17 +65,32 @@ def lodge(
 def open_review(desk: Desk, inquiry: Inquiry, *, demo: bool) -> Case:
     """The lender looks at a decision again, unasked. If a case about it is open, that one is given."""
     application = inquiry.applicant.id
-    case = new_case(
-        desk, inquiry, "", name=Text("cases.application", application=application), opened_by=desk.actor.staff
-    )
-    case = case.changed(demo=demo, assignee=desk.actor.id, language=desk.workspace.settings.language)
-    with desk.database.writing() as connection:
-        owner = f"test row {application}" if demo else decisions.key_of(connection, application)
-        if not demo and not _is_stored(decisions.stored(connection, owner), inquiry):
+    owner = histories.owner_of_test_row(application)
+    known = Particulars()
+    if not demo:
+        with desk.database.reading() as connection:
+            owner = decisions.key_of(connection, application)
+            decided = decisions.stored(connection, owner)
+        if decided.outcome == "referred":
+            raise ConflictError(Text("desk.still-referred", application=application))
+        if not _is_stored(decided, inquiry):
             raise InputError(Text("cases.other-model"))
-        running = [other for other in about(inquiry, cases.owned_by(connection, owner)) if other.is_open]
-        case = running[0] if running else _save_new(desk, connection, case, owner)
+        known = decided.particulars
+    language = known.language or desk.workspace.settings.language
+    new = new_case(desk, inquiry, "", opened_by=desk.actor.staff, language=language, **naming(known.name, application))
+    new = new.changed(demo=demo, assignee=desk.actor.id)
+    with desk.database.writing() as connection:
+        if not demo:  # its batch may have been removed meanwhile
+            decisions.stored(connection, owner)
+        history = histories.of_case(connection, owner, new)
+        history.require_not_overturned()
+        case = history.running or _save_new(desk, connection, new, owner)
     return papers.issue_now(desk, case, "dossier")
+
+
+def naming(name: str, application: str) -> dict[str, Any]:
+    """Where the lender knows no name, the case goes by its application."""
+    return {"name": name or Text("cases.application", application=application), "addressee": name}
 
 
 def new_case(desk: Desk, inquiry: Inquiry, statement: str, received: date | None = None, **given: object) -> Case:
@@ -102,33 +120,18 @@ def _save_new(desk: Desk, connection: sa.Connection, case: Case, owner: str, upl
     return case
 
 
-def _what_was_decided(inquiry: Inquiry) -> tuple[object, ...]:
-    return dict(inquiry.applicant.values), inquiry.decision.model, inquiry.decision.threshold
-
-
 def _is_stored(decided: decisions.Decided, inquiry: Inquiry) -> bool:
-    same = (decided.record, decided.decision.model, decided.decision.threshold) == _what_was_decided(inquiry)
-    return same and inquiry.recorded == decided.approved
+    stored = Matter(decided.application, decided.record, decided.decision.model, decided.decision.threshold)
+    return stored == matter_of(inquiry) and inquiry.recorded == decided.approved
 
 
-def about(inquiry: Inquiry, owned: Sequence[Case]) -> list[Case]:
-    """The cases that dispute this decision."""
-    wanted = _what_was_decided(inquiry)
-    return [c for c in owned if (c.snapshot.record, c.snapshot.decision.model, c.snapshot.decision.threshold) == wanted]
-
-
-def standing(earlier: Sequence[Case]) -> Case | None:
-    """The case that keeps another from being filed. The lender's own review uses up no right."""
-    return next((c for c in earlier if not c.opened_by and (c.status != "withdrawn" or c.is_appeal)), None)
-
-
-def _filed_before(new: Case, earlier: Sequence[Case]) -> Case | None:
+def _filed_before(new: Case, history: History) -> Case | None:
     def content(case: Case) -> tuple[object, ...]:
         return case.name, case.contact, case.claims, case.attachments, case.rounds[0].statement
 
-    if (case := standing(earlier)) and content(case) != content(new):
+    if (case := history.dispute) and content(case) != content(new):
         raise InputError(Text("cases.filed-already", reference=case.reference))
-    if not case and sum(not other.opened_by for other in earlier) >= MOST_FILINGS:
+    if not case and sum(not other.opened_by for other in history.cases) >= MOST_FILINGS:
         raise InputError(Text("cases.most-filings", most=MOST_FILINGS))
     return case
 
@@ -142,7 +145,7 @@ def mine(desk: Desk) -> list[Case]:
 @allowed("applicant")
 def unsent(desk: Desk, inquiry: Inquiry) -> tuple[Case, list[Claim]] | None:
     """The case about this decision, and the corrections and evidence that were entered since it was filed."""
-    case = standing(about(inquiry, mine(desk)))
+    case = of_inquiry(desk, inquiry).dispute
     return (case, steps.unsent(case, to_answer(inquiry, test_rules=False))) if case else None
 
 
@@ -150,7 +153,7 @@ def unsent(desk: Desk, inquiry: Inquiry) -> tuple[Case, list[Claim]] | None:
 def amend(desk: Desk, reference: str, inquiry: Inquiry) -> Case:
     """Add them to the case. Nothing is taken out of it, since a draft can expire while a case runs."""
     case = records.read(desk, reference)
-    if not about(inquiry, [case]):
+    if Matter.of(case) != matter_of(inquiry):
         raise DeniedError(Text("cases.other-decision"))
     claims = steps.amended_claims(case, to_answer(inquiry, test_rules=False))
     snapshot = freezing.rejudged(desk.workspace, case, claims)
@@ -173,7 +176,12 @@ def answer(desk: Desk, reference: str, text: str, uploads: Sequence[Upload] = ()
 
 @allowed("applicant")
 def withdraw(desk: Desk, reference: str) -> Case:
-    return change(desk, reference, "withdrawn", lambda case: steps.withdraw(case, desk.today))
+    history = of_case(desk, reference)
+
+    def step(case: Case) -> Case:
+        return steps.withdraw(case, desk.today, replaced=bool(history.replaced_by(case)))
+
+    return change(desk, reference, "withdrawn", step)
 
 
 @allowed("applicant")

@@ -8,7 +8,9 @@ from datetime import date
 import sqlalchemy as sa
 
 from contest_core.cases import Case
+from contest_core.cases.history import History
 from contest_core.desk.access import STAFF, Desk
+from contest_core.schema import Value
 from contest_core.store import tables
 from contest_core.store.chain import digest
 from contest_core.store.tables import addresses, outbox, staff
@@ -25,7 +27,7 @@ _TO_APPLICANT = {
 _TO_STAFF = ("filed", "appealed", "answered", "claims added", "assigned", "unassigned", "erasure requested")
 
 
-def announce(desk: Desk, connection: sa.Connection, case: Case, action: str) -> None:
+def announce(desk: Desk, connection: sa.Connection, case: Case, action: str, before: History) -> None:
     if case.demo:
         return
     if event := _TO_APPLICANT.get(action):
@@ -34,7 +36,7 @@ def announce(desk: Desk, connection: sa.Connection, case: Case, action: str) -> 
         for username in responsible(connection, "" if action == "erasure requested" else case.assignee):
             if username not in (desk.actor.id, case.barred):
                 mail(desk, connection, username, "work", case.reference)
-    for event, data in _webhooks(case, action):
+    for event, data in _webhooks(case, action, before):
         about = {"reference": case.reference, "application": case.snapshot.application}
         body = {"type": event, "timestamp": desk.clock().isoformat(timespec="seconds"), "data": about | data}
         for url in connection.scalars(sa.select(tables.webhooks.c.url)).all():
@@ -98,15 +100,22 @@ def _put(
     connection.execute(sa.insert(outbox).values(id=identifier, content=content, **message, **progress))
 
 
-def _webhooks(case: Case, action: str) -> Iterator[tuple[str, dict[str, object]]]:
+def _webhooks(case: Case, action: str, before: History) -> Iterator[tuple[str, dict[str, object]]]:
     """A correction counts once the case is decided. Until then an officer can change their answer."""
     if action in ("filed", "appealed"):
         yield "case.filed", {"occasion": case.occasion, "due": case.round.due.isoformat()}
-    if action not in ("upheld", "overturned"):
-        return
-    yield "case.decided", {"occasion": case.occasion, "outcome": action}
-    earlier = case.rounds[0].rulings if case.is_appeal else {}
-    for claim in case.answered("accepted"):
-        if claim.kind == "correction" and not (claim.key in earlier and earlier[claim.key].answer == "accepted"):
-            recorded = case.snapshot.record.get(claim.field or "")
-            yield "correction.accepted", {"field": claim.field, "recorded": recorded, "value": claim.value}
+    elif action == "withdrawn":
+        yield "case.withdrawn", {"occasion": case.occasion}
+    elif action in ("upheld", "overturned"):
+        yield "case.decided", {"occasion": case.occasion, "outcome": action}
+        promised = before.having(case).corrections
+        for data in _corrections(case, before.corrections, unless_in=promised):
+            yield "correction.retracted", data
+        for data in _corrections(case, promised, unless_in=before.corrections):
+            yield "correction.accepted", data
+
+
+def _corrections(case: Case, values: dict[str, Value], unless_in: dict[str, Value]) -> Iterator[dict[str, object]]:
+    for field, value in values.items():
+        if (field, value) not in unless_in.items():
+            yield {"field": field, "recorded": case.snapshot.record.get(field), "value": value}

@@ -27,7 +27,7 @@ def of_case(desk: Desk, reference: str) -> History:
     """This case, and every other about the same decision."""
     with desk.database.reading() as connection:
         case, owner = records.load(desk, connection, reference)
-        return _shown(desk, histories.of_matter(connection, owner, Matter.of(case)))
+        return _shown(desk, histories.of_case(connection, owner, case))
 
 
 @allowed(*READERS)

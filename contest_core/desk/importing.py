@@ -12,7 +12,7 @@ from contest_core.datasets.dates import Order
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, decimal_mark, plain_cells
 from contest_core.datasets.lines import Line
-from contest_core.desk import decisions, imports, particulars
+from contest_core.desk import decisions, imports, particulars, referred
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
@@ -24,7 +24,6 @@ from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.people import remarks
-from contest_core.workspace.products import read_by_product
 from contest_core.workspace.scoring import score_columns
 
 _COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecision")
@@ -74,7 +73,7 @@ def import_decisions(
     skip_bad_rows: bool = False,
 ) -> Imported:
     """`column` holds the lender's own decision, and `approved` is its word for an approval."""
-    groups = read_by_product(desk.workspace, lines, model, product, labels, skip_bad_rows)
+    groups = referred.read(desk, lines, model, product, labels, skip_bad_rows)
     new, notes, details, name = list[decisions.Decided](), list[str](), list[str](), None
     for deployment, people in groups:
         name, known = _column(people, column, _COLUMNS), name_key(deployment.dataset.about.scores)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from contest_core.cases import Case
+from contest_core.cases.history import History
 from contest_core.desk import decisions
 from contest_core.desk.access import READERS, STAFF, Desk, allowed
 from contest_core.desk.decisions import Code, Decided
 from contest_core.desk.idempotency import Once
 from contest_core.desk.tokens import code_from, code_hash
 from contest_core.errors import ConflictError, InputError
-from contest_core.store import cases, tables
+from contest_core.store import histories, tables
 from contest_core.wording import Text, languages
 
 
@@ -21,8 +21,7 @@ class Found(NamedTuple):
     decided: Decided
     #: None where there is none, it cannot be worked out again, or this reader may not act for the applicant.
     code: Code | None
-    #: The latest about it.
-    case: Case | None
+    history: History
 
 
 @allowed(*STAFF, "key-decisions")
@@ -44,20 +43,21 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> Found:
         except InputError as error:
             raise ConflictError(*error.problems) from None
         row = decisions.row_of(connection, new.application)  # which refuses an erased one
-        case = next(iter(cases.owned_by(connection, row.key)), None)
-        if data and old.approved != stored[0].approved and case:
-            raise ConflictError(Text("desk.decide-in-case", reference=case.reference))
+        history = histories.of_decision(connection, row.key)
+        if data and old.approved != stored[0].approved and history.cases:
+            raise ConflictError(Text("desk.decide-in-case", reference=(history.current or history.cases[-1]).reference))
         if once:
             once.keep(connection, row.key, desk.clock())
-        return Found(stored[0], code_of(desk, connection, row, issue=stored[0].outcome == "refused"), case)
+        still_refused = stored[0].outcome == "refused" and not history.overturned_in
+        return Found(stored[0], code_of(desk, connection, row, issue=still_refused), history)
 
 
 @allowed(*READERS, "key-decisions", "key-read")
 def find(desk: Desk, application: str) -> Found:
     with desk.database.reading() as connection:
         row = decisions.row_of(connection, application)
-        case = next(iter(cases.owned_by(connection, row.key)), None)
-        return Found(decisions.stored(connection, row.key), code_of(desk, connection, row, issue=False), case)
+        history = histories.of_decision(connection, row.key)
+        return Found(decisions.stored(connection, row.key), code_of(desk, connection, row, issue=False), history)
 
 
 def code_of(desk: Desk, connection: sa.Connection, row: sa.Row, *, issue: bool) -> Code | None:

@@ -8,7 +8,7 @@ from typing import Literal
 from contest_core.cases import Case, steps
 from contest_core.cases.attachments import Upload, describe
 from contest_core.cases.case import Channel
-from contest_core.desk import decisions, disputes, records
+from contest_core.desk import decisions, disputes, histories, records
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.desk.idempotency import Once
 from contest_core.errors import ConflictError, InputError
@@ -17,7 +17,6 @@ from contest_core.grounds import claims_of
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence
 from contest_core.schema.applicant import Applicant, read_values
-from contest_core.store import cases
 from contest_core.wording import Text
 
 #: A day of receipt further back than this is taken for a slip.
@@ -67,25 +66,18 @@ def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
         inquiry,
         dispute.statement,
         _checked(desk, dispute.received, decided.particulars.dated),
-        name=dispute.name.strip() or decided.particulars.name or Text("cases.application", application=applicant.id),
+        **disputes.naming(dispute.name.strip() or decided.particulars.name, applicant.id),
         contact=dispute.contact,
         language=known_language(dispute.language) or decided.particulars.language or settings.language,
         attachments=describe(dispute.uploads),
         entered={"channel": dispute.channel, "by": desk.actor.staff, "representative": dispute.representative},
     )
     try:
-        return disputes.lodge(desk, case, inquiry, owner, dispute.uploads, once)
+        return disputes.lodge(desk, case, owner, dispute.uploads, once)
     except InputError as error:
         if getattr(first := error.problems[0], "code", "") == "cases.filed-already":
             raise ConflictError(Text("desk.post.disputed-already", **vars(first)["values"])) from None
         raise
-
-
-@allowed(*STAFF)
-def standing(desk: Desk, application: str) -> Case | None:
-    """The case that keeps another from being filed."""
-    with desk.database.reading() as connection:
-        return disputes.standing(cases.owned_by(connection, decisions.key_of(connection, application)))
 
 
 @allowed(*STAFF)
@@ -99,11 +91,12 @@ def follow_up(
     uploads: Sequence[Upload] = (),
 ) -> Case:
     """A later letter or call: proof or other words, an appeal, or a withdrawal."""
+    history = histories.of_case(desk, reference)
 
     def step(case: Case) -> Case:
         day = _checked(desk, received, case.reply.on if case.reply else case.round.received)
         if kind == "withdrawn":
-            return steps.withdraw(case, day)
+            return steps.withdraw(case, day, replaced=bool(history.replaced_by(case)))
         return (steps.appeal if kind == "appealed" else steps.answer)(
             case, text, describe(uploads, case.attachments), day
         )

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from contest_core.cases import Case
+from contest_core.cases import Case, steps
 from contest_core.cases.attachments import Upload
 from contest_core.cases.privacy import for_applicant
 from contest_core.desk import events
 from contest_core.desk.access import CASE_READERS, READERS, Desk, allowed
 from contest_core.desk.decisions import keep_code_valid
 from contest_core.errors import ConflictError, DeniedError, InputError
-from contest_core.store import cases, chain
+from contest_core.store import cases, chain, histories
 from contest_core.wording import Text
 
 #: The log's word for keeping a paper, which is no step of the procedure.
@@ -49,7 +49,15 @@ def change(
             raise ConflictError(Text("cases.changed-since", action=last.action, actor=last.actor.strip("()")))
         case = step(case).changed(version=case.version + 1)
         save(desk, connection, case, owner, action, detail, uploads)
+        if action == "overturned":
+            _drop_needless(desk, connection, case, owner)
     return shown(desk, case)
+
+
+def _drop_needless(desk: Desk, connection: sa.Connection, overturned: Case, owner: str) -> None:
+    for review in histories.of_case(connection, owner, overturned).needless:
+        dropped = steps.drop_review(review, overturned.reference, desk.actor.staff, desk.today)
+        save(desk, connection, dropped.changed(version=review.version + 1), owner, "withdrawn")
 
 
 def save(
@@ -61,12 +69,15 @@ def save(
     detail: str = "",
     uploads: Sequence[Upload] = (),
 ) -> None:
+    """Writers take turns, so no other case about the decision can change between the check and the write."""
+    before = histories.of_case(connection, owner, case)
+    before.require_room_for(case)
     files, new = [upload.content for upload in uploads], action == "filed"
     state = cases.save(connection, case, new_owner=owner if new else None, files=files)
     if action != ISSUED:
         keep_code_valid(desk, connection, owner, max(case.round.due, case.erasure_due or case.round.due))
     desk.log(connection, action, case.reference, detail, state)
-    events.announce(desk, connection, case, action)
+    events.announce(desk, connection, case, action, before)
 
 
 def last_step(entries: Iterable[chain.LogEntry]) -> chain.LogEntry:

@@ -47,7 +47,7 @@ def tags_of(case: Case) -> list[dict[str, str]]:
     found = {("word", word) for word in words(f"{case.name} {case.snapshot.application} {case.reference}")}
     rulings = {key: ruling for round_ in case.rounds for key, ruling in round_.rulings.items()}
     accepted = {key for key, ruling in rulings.items() if ruling.answer == "accepted"}
-    found |= {("wrong", c.title) for c in case.claims if c.kind == "correction" and c.key in accepted}
+    found |= {("wrong", c.field) for c in case.claims if c.kind == "correction" and c.key in accepted}
     found |= {("product", case.snapshot.product[:100])} if case.snapshot.product else set()
     return [{"kind": kind, "value": value, "reference": case.reference} for kind, value in sorted(found)]
 

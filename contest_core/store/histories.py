@@ -45,6 +45,10 @@ def of_matter(connection: sa.Connection, owner: str, matter: Matter) -> History:
     return History(tuple(case for case in owned if not case.demo or Matter.of(case) == matter))
 
 
+def of_case(connection: sa.Connection, owner: str, case: Case) -> History:
+    return of_matter(connection, owner, Matter.of(case))
+
+
 def standings(connection: sa.Connection) -> dict[str, Standing]:
     """By application, for the stored decisions that have a case. No case or decision is parsed."""
     query = sa.select(decisions.c.application, cases.c.status).join(cases, cases.c.owner == decisions.c.key)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from datetime import date
 from statistics import median
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
 from contest_core.cases import Case, Status
+from contest_core.cases.case import OPEN
 from contest_core.intervals import Share
 from contest_core.schema import Frozen
 from contest_core.store.cases import words
@@ -90,7 +91,7 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
     shown = {
         "pending": cases.c.is_open == sa.true(),
         "overdue": (cases.c.is_open == sa.true()) & (cases.c.due < today),
-        "closed": cases.c.is_open == sa.false(),
+        "closed": cases.c.status.not_in(OPEN),
         "erasure_requested": cases.c.erasure_requested == sa.true(),
         "all": sa.true(),
     }
@@ -105,10 +106,16 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
 
 
 def wrong_fields(connection: sa.Connection) -> dict[str, int]:
-    """Of real cases."""
-    query = sa.select(tags.c.value, sa.func.count()).join(cases, cases.c.reference == tags.c.reference)
-    found = connection.execute(query.where(tags.c.kind == "wrong", ~cases.c.demo).group_by(tags.c.value))
-    return dict(found.all())
+    """By the field's name, in how many real decisions a correction of it was accepted."""
+    return _wrong_fields(connection, ~cases.c.demo)
+
+
+def _wrong_fields(connection: sa.Connection, *tests: Any) -> dict[str, int]:
+    corrected = sa.select(tags.c.value, cases.c.owner, cases.c.application).distinct()
+    corrected = corrected.join(cases, cases.c.reference == tags.c.reference).where(tags.c.kind == "wrong", *tests)
+    field = corrected.subquery().c.value
+    query = sa.select(field, sa.func.count()).group_by(field).order_by(sa.func.count().desc(), field)
+    return dict(connection.execute(query).all())
 
 
 def products(connection: sa.Connection) -> list[str]:
@@ -123,17 +130,31 @@ def _mentions(connection: sa.Connection, start: str) -> Any:
     return sa.exists().where(tags.c.reference == cases.c.reference, tags.c.value.startswith(start, autoescape=True))
 
 
+class Overdue(NamedTuple):
+    open_cases: int
+    #: Closed cases that should have been erased by now.
+    erasures: int
+
+
+def overdue(connection: sa.Connection, today: date) -> Overdue:
+    late = connection.scalars(sa.select(cases.c.status).where(cases.c.is_open == sa.true(), cases.c.due < today)).all()
+    open_cases = sum(status in OPEN for status in late)
+    return Overdue(open_cases, len(late) - open_cases)
+
+
 @dataclass(frozen=True)
 class Overview:
     by_status: dict[str, int]
     open: int
     overdue: int
     erasures_requested: int
+    erasures_overdue: int
     against_advice: int
     #: How many first replies took each number of days.
     days_to_answer: dict[int, int]
     #: Of the decided cases with each ground at filing, those overturned.
     overturned: dict[str, Share]
+    #: By the field's name, the most frequent first.
     wrong_fields: dict[str, int]
 
     @property
@@ -152,13 +173,15 @@ def overview(connection: sa.Connection, today: date) -> Overview:
     asking = connection.scalars(sa.select(cases.c.data).where(cases.c.erasure_requested == sa.true())).all()
     overturned = tally(cases.c.ground, cases.c.outcome == "overturned")
     decided = tally(cases.c.ground, cases.c.outcome.is_not(None))
+    late = overdue(connection, today)
     return Overview(
         by_status=tally(cases.c.status),
-        open=count(cases.c.is_open),
-        overdue=count(cases.c.is_open, cases.c.due < today),
+        open=count(cases.c.status.in_(OPEN)),
+        overdue=late.open_cases,
+        erasures_overdue=late.erasures,
         erasures_requested=sum(bool(Case.model_validate_json(data).erasure_due) for data in asking),
         against_advice=count(cases.c.against_advice),
         days_to_answer=tally(cases.c.days_to_answer),
         overturned={ground: Share(overturned.get(ground, 0), total) for ground, total in decided.items()},
-        wrong_fields=tally(tags.c.value, tags.c.kind == "wrong"),
+        wrong_fields=_wrong_fields(connection),
     )

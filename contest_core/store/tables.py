@@ -40,6 +40,7 @@ cases = Table(
     Column("name", Text, nullable=False),
     Column("application", Text, nullable=False),
     Column("status", Text, nullable=False),
+    # Whether it waits for the lender: for a reply or, though closed, to be erased.
     Column("is_open", Boolean, nullable=False),
     Column("assignee", Text, nullable=False),
     Column("received", Date, nullable=False),
@@ -65,7 +66,7 @@ cases = Table(
     Index("erasures_by_due", "erasure_requested", "due", "number"),
 )
 
-#: The words that find a case (kind `word`), and the fields that it showed to be wrong (kind `wrong`).
+#: The words that find a case (kind `word`), and the names of the fields that it showed to be wrong (kind `wrong`).
 tags = Table(
     "tags",
     metadata,

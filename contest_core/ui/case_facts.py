@@ -7,10 +7,11 @@ from typing import Literal
 import streamlit as st
 
 from contest_core.cases import Case
+from contest_core.cases.history import History
 from contest_core.cases.wording import first_decision, since_filing
 from contest_core.desk import Desk, records
 from contest_core.grounds import Claim
-from contest_core.ui import blocks
+from contest_core.ui import blocks, menu
 from contest_core.ui.blocks import Markup, chip, tag
 from contest_core.verdict import phrases
 from contest_core.wording import Label, Text, worded
@@ -51,6 +52,34 @@ def mismatch(case: Case) -> None:
         blocks.banner("maybe", phrases.mismatch(frozen.verdict.refused), phrases.by_model(frozen.decision))
     elif case.snapshot.verdict.referred or case.snapshot.verdict.ruled:
         blocks.banner("info", first_decision(case.snapshot))
+
+
+def replaced(history: History, case: Case) -> None:
+    if answer := history.replaced_by(case):
+        headline = Text("mycase.replaced", day=answer.reply.on, reference=answer.case.reference)
+        tone: blocks.Tone = "yes" if answer.reply.outcome == "overturned" else "maybe"
+        blocks.banner(tone, headline, Text(f"cases.outcome.{answer.reply.outcome}"))
+
+
+def other_cases(history: History, case: Case, page: Literal["case", "my-case"]) -> None:
+    """The other cases about the same decision, each with a link to it on this `page`."""
+    others = [other for other in history.cases if other.reference != case.reference]
+    if not others:
+        return
+    with st.container(border=True, gap="xsmall"):
+        blocks.say(tag("strong", Text("mycase.other-cases")))
+        for other in others:
+            day = other.rounds[0].received
+            began = Text("mycase.other-review" if other.opened_by else "mycase.other-dispute", day=day)
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.page_link(menu.page(page), label=other.reference, query_params={"reference": other.reference})
+                blocks.say(began, " ", status_chip(other.status), *_force(history, other))
+
+
+def _force(history: History, case: Case) -> list[Markup]:
+    if history.replaced_by(case):
+        return [chip(Text("mycase.reply-replaced"))]
+    return [chip(Text("mycase.reply-in-force"))] if case.reply else []
 
 
 def particulars(stated: Sequence[tuple[str, str]]) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from contest_core.cases.case import Channel, Name, Outcome, Status, Words
+from contest_core.cases.history import Standing
 from contest_core.cases.notice import PrincipalReason
 from contest_core.schema import Value
 
@@ -47,7 +48,8 @@ class StoredDecision(BaseModel):
     product: str
     version: str = Field(description="The name of the model version that decided.")
     decision: Decision = Field(description="As it was first made, even if a case has overturned it.")
-    case: str | None = Field(None, description="The reference of the latest case about it.")
+    standing: Standing = Field(description="What has happened to it since, over all of its cases.")
+    case: str | None = Field(None, description="The case that gives it its standing, or else the latest.")
     case_status: Status | None = None
     reasons: list[PrincipalReason]
     access_code: str | None = None
@@ -109,6 +111,7 @@ class WholeCase(CaseLine):
     claims: list[Claim]
     decided: date | None
     reasons: str | None
+    replaced_by: str | None = Field(description="The case whose reply is in force, in the place of this one's.")
 
 
 class Cases(BaseModel):

@@ -31,7 +31,8 @@ class _Stored:
             outbox.add_metric([state], unsent.get(state, 0))
         yield from (
             cases,
-            GaugeMetricFamily("contest_cases_overdue", "Open cases past their deadline.", overdue),
+            GaugeMetricFamily("contest_cases_overdue", "Open cases past their deadline.", overdue.open_cases),
+            GaugeMetricFamily("contest_erasures_overdue", "Closed cases that are late to be erased.", overdue.erasures),
             outbox,
         )
 

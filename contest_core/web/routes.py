@@ -10,7 +10,18 @@ from contest_core.cases import Case
 from contest_core.cases.case import Status
 from contest_core.cases.notice import Notice
 from contest_core.cases.wording import claim_in_words
-from contest_core.desk import Desk, casework, decisions, downloads, intake, notices, on_behalf, records
+from contest_core.desk import (
+    Desk,
+    casework,
+    decisions,
+    downloads,
+    histories,
+    intake,
+    notices,
+    on_behalf,
+    records,
+    referred,
+)
 from contest_core.desk.idempotency import Once
 from contest_core.desk.particulars import Particulars
 from contest_core.errors import InputError, UnavailableError
@@ -37,8 +48,10 @@ def record_decision(
     """Decide an application and store it. A refusal gets its access code."""
     if body.dated and body.dated > desk.today:
         raise InputError(Text("http.future", field="dated"))
-    workspace = desk.workspace
-    deployment = workspace.deployment(body.model) if body.model else deployment_for(workspace, body.product)
+    if body.model:
+        deployment = desk.workspace.deployment(body.model)
+    else:
+        deployment = referred.model_of(desk, body.id) or deployment_for(desk.workspace, body.product)
     applicant = Applicant(read_applicant(deployment.schema, body.record, deployment.fields).values, body.id)
     sent = {deployment.schema[name].name for name in body.record}
     if absent := [name for name in deployment.fields if name not in sent]:
@@ -83,7 +96,7 @@ def file_case(
     desk: Annotated[Desk, scoped("cases", cost=10)], body: bodies.NewCase, idempotency_key: Key = None
 ) -> bodies.WholeCase:
     """File a dispute for the applicant."""
-    return _case(on_behalf.file(desk, on_behalf.Dispute(**dict(body)), _once(desk, idempotency_key, body)))
+    return _case(desk, on_behalf.file(desk, on_behalf.Dispute(**dict(body)), _once(desk, idempotency_key, body)))
 
 
 @router.get("/cases")
@@ -104,12 +117,12 @@ def list_cases(
 @router.get("/cases/{reference}")
 def read_case(desk: Annotated[Desk, scoped("cases", "read")], reference: str) -> bodies.WholeCase:
     """One case, with the answer to each claim."""
-    return _case(records.read(desk, reference))
+    return _case(desk, records.read(desk, reference))
 
 
 @router.get("/cases/{reference}/letter", responses=_PDF, response_class=Response)
 def read_letter(desk: Annotated[Desk, scoped("cases", "read")], reference: str) -> Response:
-    """The reply that stands, as it was issued."""
+    """The case's last reply, as it was issued. The case's `replaced_by` says if it is no longer in force."""
     case = records.read(desk, reference)
     return Response(
         downloads.letter(desk, reference, int(case.is_appeal and bool(case.round.reply))), media_type="application/pdf"
@@ -139,10 +152,12 @@ def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:
 
 
 def _decision(desk: Desk, found: intake.Found) -> bodies.StoredDecision:
-    decided, code, case = found
+    decided, code, history = found
+    case = history.current or next(reversed(history.cases), None)
     decision = decided.decision
     recorded = decided.recorded
     data = {"id": decided.application, "product": decided.particulars.product, "version": decided.model_name}
+    data |= {"standing": history.standing}
     data |= {"case": case.reference, "case_status": case.status} if case else {}
     with languages.using(decided.particulars.language or desk.workspace.settings.language):
         why = {
@@ -157,8 +172,9 @@ def _decision(desk: Desk, found: intake.Found) -> bodies.StoredDecision:
     return bodies.StoredDecision.model_validate(data | why | (access or {}))
 
 
-def _case(case: Case) -> bodies.WholeCase:
+def _case(desk: Desk, case: Case) -> bodies.WholeCase:
     reply = case.reply
+    replacing = histories.of_case(desk, case.reference).replaced_by(case)
     return bodies.WholeCase(
         reference=case.reference,
         application=case.snapshot.application,
@@ -172,4 +188,5 @@ def _case(case: Case) -> bodies.WholeCase:
         ],
         decided=reply.on if reply else None,
         reasons=reply.reasons if reply else None,
+        replaced_by=replacing.case.reference if replacing else None,
     )

@@ -113,7 +113,7 @@ class WorkspaceFolder:
         return Database(url or sqlite_url(self.path / "cases.db"))
 
     def often_wrong(self) -> dict[str, int]:
-        """By label, the accepted corrections of real cases. A workspace without a desk gets no database by asking."""
+        """By field name, the corrections accepted in real cases. Asking makes no database where there is no desk."""
         if not (
             self.settings.database_url or os.environ.get("CONTEST_DATABASE_URL") or (self.path / "cases.db").exists()
         ):

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.desk import disputes
+from contest_core.desk import histories
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.applicant import filing, steps, unsent
 from contest_core.wording import Text
@@ -9,8 +9,12 @@ desk, journey = session.desk(), session.journey()
 st.title(Text("mycase.file-a-dispute"), anchor=False)
 inquiry = steps.need_applicant(journey.claimed)
 steps.mismatch(inquiry)
-if case := disputes.standing(disputes.about(inquiry, disputes.mine(desk))):
-    blocks.banner("info", Text("mycase.already-disputed", reference=case.reference))
+history = histories.of_inquiry(desk, inquiry)
+if case := history.overturned_in or history.dispute:
+    if history.overturned_in:
+        blocks.banner("yes", Text("cases.overturned-already", reference=case.reference))
+    else:
+        blocks.banner("info", Text("mycase.already-disputed", reference=case.reference))
     unsent.prompt()
     if st.button(Text("mycase.see-case")):
         menu.open_page("my-case", reference=case.reference)

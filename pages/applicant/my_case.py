@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.desk import disputes, downloads
+from contest_core.desk import disputes, downloads, histories
 from contest_core.ui import blocks, case_facts, files, menu, session
 from contest_core.ui.applicant import my_case, unsent
 from contest_core.ui.inputs import bound
@@ -15,7 +15,11 @@ if not cases:
     files.download(Text("mycase.all-data"), "my-data.zip", downloads.everything)
     st.stop()
 
-case = cases.get(st.query_params.get("reference", ""), next(iter(cases.values())))
+asked_for = cases.get(st.query_params.get("reference", ""))
+case = asked_for or next(iter(cases.values()))
+history = histories.of_case(desk, case.reference)
+if not asked_for:
+    case = history.running or history.current or case
 if len(cases) > 1:
     label = Text("mycase.case")
     bound(
@@ -23,11 +27,12 @@ if len(cases) > 1:
     )
 blocks.say(blocks.tag("strong", case.reference), " ", *case_facts.chips(case, desk.today))
 my_case.standing(case)
+case_facts.other_cases(history, case, "my-case")
 case_facts.mismatch(case)
 unsent.prompt()
 files.papers(case)
-my_case.replies(case)
-my_case.next_move(desk, case)
+my_case.replies(history, case)
+my_case.next_move(desk, history, case)
 my_case.contents(case)
-my_case.own_data(desk, case)
+my_case.own_data(desk, history, case)
 case_facts.history(desk, case)

@@ -28,6 +28,7 @@ with tab:
         screen.changes()
         screen.unsent()
         reviewing.replies(screen)
+        case_facts.other_cases(screen.history, case, "case")
         review = case.reply.review if case.reply else None
         with refusing(Text("review.not-rescored")):
             review = review or casework.review(desk, case.reference)

@@ -16,9 +16,10 @@ if not totals.by_status:
     blocks.banner("info", Text("queue.no-dispute"))
     st.stop()
 
-erasures = Text("queue.erasures-waiting", count=totals.erasures_requested)
+erasures = [Text("queue.erasures-waiting", count=totals.erasures_requested)] if totals.erasures_requested else []
+erasures += [Text("queue.erasures-overdue", count=totals.erasures_overdue)] if totals.erasures_overdue else []
 headline = Text("queue.open-and-overdue", open=totals.open, overdue=totals.overdue)
-blocks.banner("maybe" if totals.overdue else "info", headline, erasures if totals.erasures_requested else "")
+blocks.banner("maybe" if totals.overdue or totals.erasures_overdue else "info", headline, *erasures)
 statuses = {Text(f"cases.status.{s}"): totals.by_status[s] for s in get_args(Status) if s in totals.by_status}
 show(count_bars(statuses, Text("queue.cases-axis")), "; ".join(f"{name}: {count}" for name, count in statuses.items()))
 
@@ -36,7 +37,9 @@ blocks.say(finding, " ", Text("queue.against-advice", count=totals.against_advic
 show(share_dots(shares, "overturned"), finding)
 
 st.header(Text("queue.wrong-entries"), anchor=False)
-if wrong := dict(list(totals.wrong_fields.items())[:10]):
+if most_wrong := list(totals.wrong_fields.items())[:10]:
+    labels = {field.name: field.label for field in session.desk().workspace.dataset.schema.fields}
+    wrong = {labels.get(name, name): count for name, count in most_wrong}
     finding = Text("queue.most-often-wrong", label=next(iter(wrong)))
     blocks.say(finding)
     show(count_bars(wrong, Text("queue.corrections-axis")), finding)

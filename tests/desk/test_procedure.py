@@ -194,7 +194,7 @@ def test_the_queue_and_the_overview_against_the_cases_themselves(office, refused
     assert (totals.open, totals.overdue) == (PAGE, sum(c.is_open and c.round.due < today for c in cases))
     assert totals.median_days == (today - cases[1].round.received).days
     assert [sum(getattr(s, part) for s in totals.overturned.values()) for part in ("hits", "trials")] == [2, 3]
-    assert totals.wrong_fields == {"Loan duration": 3}
+    assert totals.wrong_fields == {"duration": 3}
     exported = csv.DictReader(io.StringIO(downloads.queue_csv(office.first, Filter(show="all")).decode("utf-8-sig")))
     assert [(row["reference"], row["due"]) for row in exported] == [(c.reference, str(c.round.due)) for c in cases]
 

@@ -81,7 +81,7 @@ def test_the_desk_learns_from_an_accepted_correction(office, refused, home):
     expected = [str(row) for row in same if inquire(home, row, corrections={"duration": 6}).claimed.corrected.flips]
     assert expected
     assert alike.others(office.first, reference, claim.key) == (sorted(expected), len(refused) - 1)
-    assert office.workspace.often_wrong() == {"Loan duration": 1}
+    assert office.workspace.often_wrong() == {"duration": 1}
 
     filed = [case, *(office.file(office.applicant(row)) for row in refused[:4] if row != 735)]
     means = {

@@ -7,16 +7,32 @@ import streamlit as st
 from contest_core.cases import Case
 from contest_core.cases.attachments import Upload
 from contest_core.cases.case import MAX_WORDS
+from contest_core.cases.history import History
 from contest_core.cases.wording import where_to_go
-from contest_core.desk import Desk, disputes, downloads
+from contest_core.desk import Desk, disputes, downloads, histories
 from contest_core.desk.notepad import Notepad
-from contest_core.ui import blocks, case_facts, files, news
+from contest_core.ui import blocks, case_facts, files, news, session
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
 
 
 def standing(case: Case) -> None:
+    """What has happened to the decision in another case comes before what has happened in this one."""
+    history = histories.of_case(session.desk(), case.reference)
+    replaced = history.replaced_by(case)
+    case_facts.replaced(history, case)
+    if (final := history.overturned_in) and not case.rounds[0].reply:
+        headline = Text("cases.overturned-already", reference=final.reference)
+        blocks.banner("yes", headline, Text("mycase.still-answered") if case.is_open else "")
+    if case.is_open or not replaced:
+        _own_standing(case)
+    if case.erasure_requested:
+        answer = Text("mycase.answer-due", due=case.erasure_due) if case.erasure_due else case.hold
+        blocks.banner("info", Text("mycase.erasure-asked"), answer)
+
+
+def _own_standing(case: Case) -> None:
     due = Text("mycase.answer-due-here", due=case.round.due)
     if case.status == "proof_requested":
         asked = [
@@ -33,32 +49,36 @@ def standing(case: Case) -> None:
         tone: blocks.Tone = "yes" if reply.outcome == "overturned" else "no"
         withdrawn = "" if case.round.reply else Text("mycase.appeal-withdrawn")
         blocks.banner(tone, Text(f"cases.outcome.{reply.outcome}"), withdrawn, reply.reasons)
+    elif case.opened_by:
+        blocks.banner("info", Text("mycase.review-ended"))
     else:
         blocks.banner("no", Text("mycase.withdrawn"))
     last = next((m for m in reversed(case.messages[case.round_start :]) if m.kind in ("note", "answer")), None)
     if case.is_open and last and last.kind == "note":
         blocks.banner("maybe", Text("mycase.lender-wrote"), last.text, Text("mycase.answer-below"))
-    if case.erasure_requested:
-        answer = Text("mycase.answer-due", due=case.erasure_due) if case.erasure_due else case.hold
-        blocks.banner("info", Text("mycase.erasure-asked"), answer)
 
 
-def replies(case: Case) -> None:
+def replies(history: History, case: Case) -> None:
+    replaced = history.replaced_by(case)
     for place, round_ in reversed(list(enumerate(case.rounds))):
         if reply := round_.reply:
-            with st.expander(Text("mycase.appeal-reply" if place else "mycase.reply"), expanded=round_ is case.heard):
+            title = Text("mycase.appeal-reply" if place else "mycase.reply")
+            in_force = round_ is case.heard and not replaced
+            with st.expander(title, expanded=in_force):
+                if replaced or (not place and case.is_appeal and case.round.reply):
+                    blocks.say(blocks.chip(Text("mycase.reply-replaced")))
                 blocks.say(reply.letter, kind="typed")
                 blocks.aside(Text("mycase.decided-by", name=reply.by.name, on=reply.on))
-                blocks.bullets(where_to_go(case, reply.lender.authority, case.may_appeal))
+                blocks.bullets(where_to_go(case, reply.lender.authority, history.may_appeal(case)))
 
 
-def next_move(desk: Desk, case: Case) -> None:
+def next_move(desk: Desk, history: History, case: Case) -> None:
     if case.is_open:
         st.header(
             Text("mycase.send-proof" if case.status == "proof_requested" else "mycase.add-something"), anchor=False
         )
         _send(desk, case, Text("mycase.message"), Text("mycase.send"), disputes.answer)
-    elif case.may_appeal:
+    elif history.may_appeal(case):
         st.header(Text("mycase.appeal"), anchor=False)
         blocks.say(Text("mycase.appeal-once"))
         _send(desk, case, Text("mycase.appeal-question"), Text("mycase.send-appeal"), disputes.appeal)
@@ -91,13 +111,15 @@ def contents(case: Case) -> None:
     files.attachments(case)
 
 
-def own_data(desk: Desk, case: Case) -> None:
+def own_data(desk: Desk, history: History, case: Case) -> None:
     if not desk.demo:
         news.address(desk, case.reference)
     st.header(Text("mycase.your-data"), anchor=False)
     with refusing(), st.container(horizontal=True):
         files.download(Text("mycase.all-data"), "my-data.zip", downloads.everything)
         withdrawal = Text("mycase.withdraw-appeal" if case.is_appeal else "mycase.withdraw-dispute")
+        if history.replaced_by(case):
+            withdrawal = Text("mycase.withdraw-replaced")
         if case.is_open and confirmed(Text("mycase.withdraw"), withdrawal, Text("mycase.withdraw-confirm")):
             disputes.withdraw(desk, case.reference)
             st.rerun()

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from contest_core.cases import Case
+from contest_core.cases.history import History
 from contest_core.cases.wording import claim_in_words
-from contest_core.desk import disputes
+from contest_core.desk import disputes, histories
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
@@ -13,19 +15,14 @@ def prompt(*, on_a_step: bool = False) -> None:
     with st.container():  # keeps its place, so that the form below is not reset when this appears
         desk, inquiry = session.desk(), session.journey().claimed
         case, claims = (inquiry and disputes.unsent(desk, inquiry)) or (None, [])
-        if on_a_step and case and (case.reply or case.heard.rulings):
-            scope = Text("mycase.only-trying-out")
-            answer = Text(f"cases.outcome.{case.reply.outcome}") if case.reply else ""
-            answered = Text("mycase.officer-answered", reference=case.reference)
-            blocks.banner("info", Text("common.sentences", parts=[answered, answer]), scope)
-            st.page_link(
-                menu.page("my-case"), label=Text("mycase.see-case"), query_params={"reference": case.reference}
-            )
+        history = histories.of_inquiry(desk, inquiry) if inquiry else History()
+        if on_a_step and (current := history.current) and (current.reply or current.heard.rulings):
+            _answered(current)
         if not (inquiry and case and claims):
             return
         if case.is_open:
             advice = ""
-        elif case.may_appeal:
+        elif history.may_appeal(case):
             advice = Text("mycase.closed-appeal")
         else:
             advice = Text("mycase.closed-write")
@@ -36,3 +33,10 @@ def prompt(*, on_a_step: bool = False) -> None:
             with refusing(Text("mycase.not-added")), st.spinner(Text("mycase.adding")):
                 disputes.amend(desk, case.reference, inquiry)
                 menu.open_page("my-case", reference=case.reference)
+
+
+def _answered(case: Case) -> None:
+    answer = Text(f"cases.outcome.{case.reply.outcome}") if case.reply else ""
+    answered = Text("mycase.officer-answered", reference=case.reference)
+    blocks.banner("info", Text("common.sentences", parts=[answered, answer]), Text("mycase.only-trying-out"))
+    st.page_link(menu.page("my-case"), label=Text("mycase.see-case"), query_params={"reference": case.reference})

@@ -18,12 +18,13 @@ from contest_core.wording import Text, languages
 
 
 def dispute(desk: Desk, application: str) -> None:
-    decided = intake.find(desk, application).decided
-    if earlier := on_behalf.standing(desk, application):
-        blocks.banner("maybe", Text("desk.post.disputed-already", reference=earlier.reference))
-        st.page_link(
-            menu.page("case"), label=Text("desk.post.open-case"), query_params={"reference": earlier.reference}
-        )
+    found = intake.find(desk, application)
+    decided = found.decided
+    if final := found.history.overturned_in:
+        _entered_elsewhere(Text("cases.overturned-already", reference=final.reference), final.reference)
+        return
+    if earlier := found.history.dispute:
+        _entered_elsewhere(Text("desk.post.disputed-already", reference=earlier.reference), earlier.reference)
         return
     deployment, key = desk.workspace.decider(decided.model_name, decided.decision.model), f"enter {application}"
     schema = deployment.schema
@@ -77,10 +78,18 @@ def dispute(desk: Desk, application: str) -> None:
             menu.open_page("case", reference=case.reference)
 
 
+def _entered_elsewhere(why: str, reference: str) -> None:
+    blocks.banner("maybe", why)
+    st.page_link(menu.page("case"), label=Text("desk.post.open-case"), query_params={"reference": reference})
+
+
 def follow_up(screen: Screen) -> None:
     case = screen.case
-    kinds = ["answered", "withdrawn"] if case.is_open else ["appealed"] if case.may_appeal else []
-    if not kinds:
+    if case.is_open:
+        kinds = ["answered", "withdrawn"]
+    elif screen.history.may_appeal(case):
+        kinds = ["appealed"]
+    else:
         return
     with st.expander(Text("desk.post.later")):
         key = f"later {case.reference} {len(case.messages)} {len(case.rounds)}"

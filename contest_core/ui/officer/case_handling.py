@@ -15,7 +15,7 @@ from contest_core.wording import Text, languages
 def summary(screen: Screen) -> None:
     case = screen.case
     application: str = Text("review.application", application=case.snapshot.application)
-    if case.opened_by or not case.snapshot.application:
+    if not case.known_name or not case.snapshot.application:
         application = ""
     about = [case.contact, application, Text("review.received", received=case.rounds[0].received)]
     blocks.say(*case_facts.dotted(blocks.tag("strong", case.name), *about))
@@ -34,6 +34,9 @@ def summary(screen: Screen) -> None:
         alone = all(actor.id == case.barred for actor in accounts.colleagues(screen.desk))
         lack = Text("review.no-colleague") if alone else ""
         blocks.banner("info", Text("review.barred"), lack)
+    if case.is_open and (final := screen.history.overturned_in):
+        headline = Text("cases.overturned-already", reference=final.reference)
+        blocks.banner("maybe", headline, Text("review.cannot-uphold"))
     if case.erasure_due:
         act = Text("review.erasure-due", due=case.erasure_due)
         blocks.banner("maybe", Text("review.erasure-asked"), act)

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from contest_core.cases import Case
-from contest_core.desk import Desk, records
+from contest_core.cases.history import History
+from contest_core.desk import Desk, histories, records
 from contest_core.desk.access import STAFF
 from contest_core.desk.notepad import Notepad
 from contest_core.ui import blocks, case_facts
@@ -19,6 +20,7 @@ from contest_core.wording import Text
 class Screen:
     desk: Desk
     case: Case
+    history: History
     pad: Notepad
     #: The version of each case that this officer knows of. A rerun alone does not move it.
     seen: dict[str, int]
@@ -27,7 +29,7 @@ class Screen:
     def open(desk: Desk, reference: str) -> "Screen":
         case, seen = records.read(desk, reference), st.session_state.setdefault("seen", {})
         seen.setdefault(case.reference, case.version)
-        return Screen(desk, case, Notepad(desk, case), seen)
+        return Screen(desk, case, histories.of_case(desk, reference), Notepad(desk, case), seen)
 
     @property
     def decides(self) -> bool:

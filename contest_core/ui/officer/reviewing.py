@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from contest_core.cases import Review
-from contest_core.cases.case import MAX_WORDS
+from contest_core.cases.case import MAX_WORDS, Outcome
 from contest_core.desk import casework, histories
 from contest_core.drawing.charts.decision import score_bars
 from contest_core.grounds import Claim
@@ -126,8 +126,7 @@ def decision(screen: Screen, review: Review) -> None:
     if case.answered(None, "proof_requested"):
         blocks.say(Text("review.answer-first"))
         return
-    menu = {"options": _OUTCOMES, "format_func": lambda code: Text(f"review.outcome.{code}")}
-    outcome = noted(st.segmented_control, Text("review.outcome-label"), pad, "outcome", None, **menu)
+    outcome = _outcome(screen)
     if review.is_opposed_by(outcome):
         blocks.banner("maybe", Text("review.against-advice"), Text("review.against-advice-allowed"))
     if outcome is None:
@@ -149,7 +148,20 @@ def decision(screen: Screen, review: Review) -> None:
             screen.save(casework.decide, outcome, reasons, clear=("",))
 
 
+def _outcome(screen: Screen) -> Outcome | None:
+    if screen.history.overturned_in:
+        blocks.say(Text("review.cannot-uphold"))
+        return "overturned"
+    menu = {"options": _OUTCOMES, "format_func": lambda code: Text(f"review.outcome.{code}")}
+    chosen: Outcome | None = noted(
+        st.segmented_control, Text("review.outcome-label"), screen.pad, "outcome", None, **menu
+    )
+    return chosen
+
+
 def replies(screen: Screen) -> None:
+    replaced = screen.history.replaced_by(screen.case)
+    case_facts.replaced(screen.history, screen.case)
     for place, round_ in enumerate(screen.case.rounds):
         if reply := round_.reply:
             by = Text(
@@ -158,7 +170,9 @@ def replies(screen: Screen) -> None:
                 on=reply.on,
             )
             outcome = Text(f"cases.outcome.{reply.outcome}")
-            if screen.case.is_appeal and not place:
+            if replaced:
+                outcome = Text("review.replaced-reply", outcome=outcome)
+            elif screen.case.is_appeal and not place:
                 outcome = Text("review.first-reply", outcome=outcome)
             blocks.banner("info", outcome, reply.reasons, by)
 

@@ -1,0 +1,77 @@
+"""A person decides a referral days later, and another model may be active by then."""
+
+from datetime import date
+
+import pytest
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+
+from contest_core import web
+from contest_core.desk import decisions, importing, intake, keys
+from contest_core.errors import InputError
+from contest_core.workspace.people import lines_from
+from tests.decisions.lender import DERIVED, decided, write_files
+from tests.lender import history
+from tests.office import Office
+
+NEW = decided(history(80, seed=3)).drop(columns="Outcome")
+FILE = NEW.drop(columns=["outcome", "rules"]).rename(columns={"points": "score"})
+WAITING = FILE[NEW.outcome == "referred"].head(2)
+FIRST = str(WAITING["Customer no"].iloc[0])
+
+
+@pytest.fixture(params=["same model", "another model"])
+def lender(request, init, contest, folder, tmp_path):
+    assert init("--derived", DERIVED, *write_files(tmp_path))[0] == 0
+    bring(Office(folder), WAITING.assign(decision="referred", date="2024-02-01", reasons="Sent for review"))
+    if request.param == "another model":
+        assert contest("models", "train", "--scorecard", "--name", "newer", "--activate")[0] == 0
+    return Office(folder)
+
+
+def bring(office, table):
+    return importing.import_decisions(office.operator, lines_from(table))
+
+
+def test_a_file_brings_the_persons_decision_and_then_they_can_dispute(lender):
+    referral = intake.find(lender.operator, FIRST).decided
+    with pytest.raises(InputError, match="before the referral of 1 February 2024"):
+        bring(lender, WAITING.assign(decision="refused", date="2024-01-31"))
+    later = WAITING.assign(decision=["refused", "approved"], date="2024-02-09", reasons=["Income unproven", ""])
+    assert bring(lender, later).refused == [FIRST]
+    stored = intake.find(lender.operator, FIRST).decided
+    assert (stored.model_name, stored.decision) == (referral.model_name, referral.decision)
+    assert (stored.particulars.dated, stored.particulars.reasons) == (date(2024, 2, 9), ("Income unproven",))
+    for again in (later, WAITING.assign(decision="referred", date="2024-02-01", reasons="Sent for review")):
+        assert bring(lender, again).made[0] == stored
+    with pytest.raises(InputError, match="another record or decision"):
+        bring(lender, later.assign(decision="approved"))
+    (code,) = decisions.issue_codes(lender.operator, decisions.refused_without_code(lender.operator))
+    assert lender.file(lender.holder(lender.enter(code.code))).snapshot.decision == referral.decision
+
+
+def test_new_applications_in_the_same_file_go_to_the_active_model(lender):
+    referred_by = intake.find(lender.operator, FIRST).decided.model_name
+    new = FILE.index[NEW.outcome == "approved"][0]
+    table = FILE.loc[[WAITING.index[0], new]].drop(columns="score")
+    made = bring(lender, table.assign(decision=["refused", "approved"], date="2024-02-09")).made
+    models = {decided.application: decided.model_name for decided in made}
+    assert models == {FIRST: referred_by, str(FILE["Customer no"][new]): lender.workspace.active}
+
+
+def test_the_route_takes_the_persons_decision_and_gives_the_code_and_the_standing(lender, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    key = keys.add(lender.operator, "loans", ["decisions", "cases"])
+    api = TestClient(
+        Starlette(routes=[web.ROUTE]), "http://127.0.0.1/api/v1", headers={"Authorization": f"Bearer {key}"}
+    )
+    referral = intake.find(lender.operator, FIRST).decided
+    record = {name: value for name, value in referral.record.items() if name != "burden"}
+    answer = api.post("/decisions", json={"id": FIRST, "record": record, "decision": "refused", "dated": "2024-02-09"})
+    assert answer.status_code == 201, answer.text
+    assert (answer.json()["version"], answer.json()["standing"]) == (referral.model_name, "undisputed")
+    case = lender.file(lender.holder(lender.enter(answer.json()["access_code"])))
+    assert api.get(f"/decisions/{FIRST}").json()["standing"] == "disputed"
+    lender.decide(case, "overturned")
+    assert api.get(f"/decisions/{FIRST}").json()["standing"] == "overturned"
+    assert api.get(f"/cases/{case.reference}").json()["replaced_by"] is None
