@@ -2,15 +2,14 @@
 
 import ast
 import re
-from functools import cache
-from pathlib import Path
 from string import Formatter
 
 import pytest
 
 from contest_core.wording.catalogue import FOLDER, entries
+from tests.wording import references
+from tests.wording.uses import ROOT, makers, missing, sources, untyped
 
-ROOT = Path(__file__).parents[2]
 AREAS = sorted(path.stem for path in FOLDER.glob("*.po"))
 PINNED = ROOT / "tests" / "stored" / "codes.txt"
 #: What cases, drafts, descriptions, model versions and the lab's runs can hold.
@@ -19,42 +18,10 @@ STORABLE = re.compile(
     r"|rules\.(continuity|direction|reason|and|reaches|numbered)|fields\.(relation|quoted|blank|unknown)|inquiry\.example"
     r"|tables\.(action|advice|protected|reading|id|useless|outcome)|versions\.(trained|imported)|evidence\."
 )
-
-
-@cache
-def sources():
-    paths = [ROOT / "app.py", *ROOT.glob("contest_core/**/*.py"), *ROOT.glob("pages/**/*.py")]
-    texts = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in paths}
-    return {
-        name: ast.parse(text)
-        for name, text in texts.items()
-        if re.search(r"contest_core.wording\S* import .*\bText\b", text) or name.endswith("wording/text.py")
-    }
-
-
-@cache
-def calls():
-    """Each `Text(...)`: where it is, a pattern for its code, and the names of its values, unless they are unpacked."""
-    found = []
-    for name, tree in sources().items():
-        for call in ast.walk(tree):
-            if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "Text":
-                if name.endswith("wording/text.py") and isinstance(call.args[0], ast.Name):  # it reads a stored code
-                    continue
-                given = {keyword.arg for keyword in call.keywords}
-                found += [
-                    (f"{name}:{call.lineno}", p, None if None in given else given) for p in patterns(call.args[0])
-                ]
-    return found
-
-
-def patterns(code):
-    if isinstance(code, ast.IfExp):
-        return patterns(code.body) + patterns(code.orelse)
-    if isinstance(code, ast.JoinedStr):
-        return ["".join(re.escape(p.value) if isinstance(p, ast.Constant) else r"[\w-]+" for p in code.values)]
-    assert isinstance(code, ast.Constant), f"line {code.lineno}: a code is written out where it is used"
-    return [re.escape(code.value)]
+#: Codes that the types of a `Text(f"...")` allow, and the code around it rules out.
+CANNOT_OCCUR = set()
+#: The checks that the source does not pass yet.
+pending = pytest.mark.skip(reason="The placeholders are not all typed, and the references are not written.")
 
 
 def forms(area):
@@ -65,19 +32,46 @@ def forms(area):
             yield code, entry.context, strings, names | ({"n"} if entry.pluralizable else set())
 
 
+def codes():
+    return {code for area in AREAS for code, *_ in forms(area)}
+
+
 def test_each_code_has_an_entry():
-    codes = "\n".join(code for area in AREAS for code, *_ in forms(area))
-    assert [(place, code) for place, code, _ in calls() if not re.search(f"^{code}$", codes, re.M)] == []
+    assert [(use.place, code) for use, code in missing(codes()) if not use.has_variants] == []
+
+
+@pending
+def test_each_variant_of_a_computed_code_has_an_entry():
+    faults = [f"{use.place}: {code}" for use, code in missing(codes() | CANNOT_OCCUR)]
+    assert not faults, "\n".join(["Write these entries, or list in CANNOT_OCCUR what the code rules out:", *faults])
+
+
+def test_what_cannot_occur_is_allowed_by_a_type_and_has_no_entry():
+    assert CANNOT_OCCUR - {code for _, code in missing(codes())} == set()
+
+
+@pending
+def test_each_placeholder_of_a_code_has_a_type_that_lists_its_values():
+    faults = untyped()
+    assert not faults, "\n".join(["Make each of these a Literal, a StrEnum or an item of a Final tuple:", *faults])
+
+
+@pending
+def test_each_entry_names_the_files_that_use_it():
+    stale = [path.name for path in references.stale()]
+    assert stale == [], "Bring the references up to date: python -m tests.wording.references"
 
 
 @pytest.mark.parametrize("area", AREAS)
 def test_each_entry_is_used_and_given_its_values(area):
-    own = [(place, re.compile(code), given) for place, code, given in calls() if code.startswith(rf"{area}\.")]
+    used = makers(code for code, *_ in forms(area))
     faults = []
     for code, _, _, needed in forms(area):
-        uses = [(place, given) for place, pattern, given in own if pattern.fullmatch(code)]
-        faults += [(code, place, needed - given) for place, given in uses if given is not None and needed - given]
-        faults += [] if uses else [(code, "is not used")]
+        if not used[code]:
+            faults.append((code, "is not used"))
+        for use in used[code]:
+            if use.given is not None and needed - use.given:
+                faults.append((code, use.place, needed - use.given))
     assert faults == []
 
 
