@@ -19,9 +19,22 @@ STORABLE = re.compile(
     r"|tables\.(action|advice|protected|reading|id|useless|outcome)|versions\.(trained|imported)|evidence\."
 )
 #: Codes that the types of a `Text(f"...")` allow, and the code around it rules out.
-CANNOT_OCCUR = set()
-#: The checks that the source does not pass yet.
-pending = pytest.mark.skip(reason="The placeholders are not all typed, and the references are not written.")
+CANNOT_OCCUR = {
+    # A seat in a class is an applicant's or an officer's.
+    *(f"classroom.playing.{role}" for role in ("admin", "auditor", "teacher", "unenrolled", "visitor")),
+    *(f"classroom.playing.key-{scope}" for scope in ("cases", "decisions", "read")),
+    # Said only where overruling has no finding, and only a vote can be a close call.
+    *(f"dashboard.evidence.{status}" for status in ("close_call", "falls", "found", "if_proven")),
+    "dashboard.refused-by.lender",  # that is no plain refusal
+    "dashboard.rung.none",  # it is not drawn
+    "fields.number.None",  # said only of a number with a fault
+    "grounds.own-record.referred",  # a referral breaks no rule
+    "letter.answer.claimed",  # a letter waits until each claim is accepted or rejected
+    "verdict.search.found",  # said only where nothing was found
+    "versions.trained.given",  # that family is refused before training
+}
+#: Marks the checks that the source does not pass yet.
+pending = pytest.mark.skipif(True, reason="The placeholders are not all typed, and the references are not written.")
 
 
 def forms(area):
@@ -40,14 +53,14 @@ def test_each_code_has_an_entry():
     assert [(use.place, code) for use, code in missing(codes()) if not use.has_variants] == []
 
 
-@pending
 def test_each_variant_of_a_computed_code_has_an_entry():
     faults = [f"{use.place}: {code}" for use, code in missing(codes() | CANNOT_OCCUR)]
     assert not faults, "\n".join(["Write these entries, or list in CANNOT_OCCUR what the code rules out:", *faults])
 
 
 def test_what_cannot_occur_is_allowed_by_a_type_and_has_no_entry():
-    assert CANNOT_OCCUR - {code for _, code in missing(codes())} == set()
+    needless = CANNOT_OCCUR - {code for _, code in missing(codes())}
+    assert needless == set(), "Take these out of CANNOT_OCCUR."
 
 
 @pending
