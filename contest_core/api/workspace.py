@@ -8,34 +8,36 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from contest_core.api.assessment import Assessment
-from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
 from contest_core.explainers.options import Options
 from contest_core.grounds import claims_of
 from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence, threshold_of
 from contest_core.progress import ProgressBar
-from contest_core.rules import Rule, load_rules, read_rules
-from contest_core.rules.file import MAX_BYTES, from_data
 from contest_core.schema import parse_as, read_values
 from contest_core.schema.applicant import Applicant
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
-from contest_core.workspace.people import as_mapping, groups_from, in_order, lines_from
+from contest_core.workspace.people import as_mapping, groups_from, in_order, index_of, lines_from
+from contest_core.workspace.rule_sources import rules_from
 from contest_core.workspace.scoring import score_columns
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from contest_core.desk.access import Desk
+    from contest_core.desk.new_models import Order
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame | FilePath"
 Person: TypeAlias = "Mapping[str, object] | pd.Series"
 People: TypeAlias = "Person | Table"
 Rules: TypeAlias = FilePath | Mapping[str, Any] | Sequence[Mapping[str, Any]]
+Process: TypeAlias = FilePath | Mapping[str, Any]
 
 
 class Workspace:
@@ -100,7 +102,7 @@ class Workspace:
             }
             options = parse_as(Options, chosen)
             claims = claims_of(
-                _rules(deployment, rules),
+                rules_from(deployment, rules),
                 read_values(deployment.schema, correct or {}, table=labels),
                 read_evidence(deployment, evidence or {}, labels),
                 read_other_evidence(_several(other_evidence)),
@@ -129,12 +131,16 @@ class Workspace:
         labels: str | None = None,
         skip_bad_rows: bool = False,
     ) -> "pd.DataFrame":
-        """A row for each person: `id`, `probability_good`, `approved`, `threshold`, `model`, `outcome` and `rules`."""
+        """A row for each person: `id`, `probability_good`, `approved`, `threshold`, `model`, `outcome` and `rules`.
+
+        A DataFrame's rows keep their index.
+        """
         import pandas as pd
 
         groups = groups_from(self._home, applicants, model, product, labels, skip_bad_rows)
         parts = [pd.DataFrame(score_columns(each, people, threshold_of(each, threshold))) for each, people in groups]
-        return pd.concat(parts).iloc[in_order(groups)].reset_index(drop=True)
+        table = pd.concat(parts).iloc[in_order(groups)]
+        return table.set_axis(index_of(applicants, [people for _, people in groups]))
 
     def audit(
         self,
@@ -151,28 +157,35 @@ class Workspace:
         """The rows of `contest audit`. Without a table: the stored decisions, or else the test rows."""
         import pandas as pd
 
-        from contest_core.desk.access import OPERATOR, Desk
         from contest_core.oversight import audits
-        from contest_core.oversight.audit.measures import COLUMNS
+        from contest_core.oversight.audit.output import COLUMNS
 
-        home, desk = self._home, Desk.of(self._home, OPERATOR)
-        groups = [] if applicants is None else groups_from(home, applicants, model, product, labels, skip_bad_rows)
-        chosen = None if rules is None else _rules(home.deployment(model or home.active_for(product or "")), rules)
-        audited = audits.portfolio(desk, groups, product=product, model=model, threshold=threshold, rules=chosen)
+        desk = self._desk()
+        audited = audits.portfolio(
+            desk,
+            applicants,
+            model=model,
+            product=product,
+            threshold=threshold,
+            rules=rules,
+            labels=labels,
+            skip_bad_rows=skip_bad_rows,
+        )
         rows = audits.rows(desk, audited, workers=workers, progress=ProgressBar("auditing"))
-        return pd.DataFrame([rows[at] for at in in_order(groups)] if groups else rows, columns=list(COLUMNS))
+        _warn(audited.cautions())
+        index = index_of(applicants, [people for _, people in audited.groups])
+        return pd.DataFrame(rows, index, list(COLUMNS))
 
     def validate(self, loans: "Table | None" = None, *, model: str | None = None) -> "pd.DataFrame":
         """For each ground, how many refusals repaid, beside as many picked by the score. Default: the test rows."""
         import pandas as pd
 
-        from contest_core.desk.access import OPERATOR, Desk
         from contest_core.oversight import validation, validation_words
 
         lines = None if loans is None else lines_from(loans)
-        result = validation.run(Desk.of(self._home, OPERATOR), lines, model, ProgressBar("validating"))
-        _warn(validation_words.cautions(result))
-        table = pd.json_normalize([line.model_dump() for line in result.lines], sep="_")
+        result = validation.run(self._desk(), lines, model, ProgressBar("validating"))
+        _warn([*validation_words.cautions(result), *validation_words.left_out(result)])
+        table = pd.json_normalize(result.as_data(), sep="_")
         return table.rename(columns=lambda name: name.removesuffix("_mean"))
 
     def add_model(
@@ -188,32 +201,79 @@ class Workspace:
         cutoff: float | None = None,
         policy: FilePath | None = None,
         product: str = "",
+        process: Process | None = None,
+        rivals: Sequence[Any] | None = None,
+        allow_pickle: bool = False,
     ) -> str:
         """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
 
         `scores` names the column of the past applications with your own scores, which the model must reproduce.
         A function that another process could not import serves this `Workspace` object only.
         """
-        from contest_core.desk import model_versions, new_models, policies
-        from contest_core.desk.access import OPERATOR, Desk
+        from contest_core.desk.orders import read_order
 
-        unseen = None if holdout is None else lines_from(holdout)
-        order = new_models.Order(
-            _foreign(model),
-            name,
-            threshold,
-            None if good_class is None else str(good_class),
-            holdout=unseen,
+        if model is None:
+            raise InputError(Text("notebook.no-model"))
+        order = read_order(
+            model,
+            name=name,
+            threshold=threshold,
+            good_class=good_class,
+            holdout=holdout,
             scores=scores,
             cutoff=cutoff,
-            policy=policies.from_path(policy),
+            policy=policy,
             product=product,
+            process=process,
+            rivals=rivals,
+            allow_pickle=allow_pickle,
         )
-        name, notes = new_models.add(desk := Desk.of(self._home, OPERATOR), self._home.described, order)
-        _warn(notes)
+        return self._add(order, activate)
+
+    def train_model(
+        self,
+        *,
+        name: str | None = None,
+        threshold: float = 0.5,
+        scorecard: bool = False,
+        tolerance: float | None = None,
+        activate: bool = True,
+        holdout: "Table | None" = None,
+        cutoff: float | None = None,
+        policy: FilePath | None = None,
+        product: str = "",
+        process: Process | None = None,
+    ) -> str:
+        """Train a new version, as `contest models train` does. Gives its name."""
+        from contest_core.desk.orders import read_order
+
+        order = read_order(
+            name=name,
+            threshold=threshold,
+            scorecard=scorecard,
+            tolerance=tolerance,
+            holdout=holdout,
+            cutoff=cutoff,
+            policy=policy,
+            product=product,
+            process=process,
+        )
+        return self._add(order, activate)
+
+    def _add(self, order: "Order", activate: bool) -> str:
+        from contest_core.desk import model_versions, new_models
+
+        desk = self._desk()
+        name, notes = new_models.add(desk, self._home.described, order)
+        _warn(notes, depth=4)
         if activate:
             model_versions.activate(desk, name)
         return name
+
+    def _desk(self) -> "Desk":
+        from contest_core.desk.access import OPERATOR, Desk
+
+        return Desk.of(self._home, OPERATOR)
 
 
 def open_workspace(home: FilePath | None = None) -> Workspace:
@@ -238,73 +298,85 @@ def create_workspace(
     evidence: Sequence[str] = (),
     categories: Sequence[str] = (),
     drop: Sequence[str] = (),
+    bad: Sequence[object] = (),
+    keep: Sequence[str] = (),
+    decimal: Literal["point", "comma"] | None = None,
+    derived: Sequence[str] | Mapping[str, str] = (),
+    dictionary: "Table | None" = None,
+    skip_bad_rows: bool = False,
+    process: Process | None = None,
+    cutoff: float | None = None,
+    policy: FilePath | None = None,
+    product: str = "",
+    name: str | None = None,
+    allow_pickle: bool = False,
     home: FilePath | None = None,
 ) -> Workspace:
     """A workspace for past loans and the model that learned from them, as `contest init` makes one.
 
     Without `model`, Contest trains one. Without `home`, nothing outlives the process.
     """
-    from contest_core.datasets.history import read_history
-    from contest_core.datasets.proposal import Choices, propose
-    from contest_core.desk import model_versions, new_models, past_loans
-    from contest_core.desk.access import OPERATOR, Desk
+    from contest_core.datasets.proposal import Choices
+    from contest_core.desk.orders import read_order
+    from contest_core.desk.setting_up import set_up
+
+    named = {"protected": protected, "evidence": evidence, "categories": categories, "drop": drop, "keep": keep}
+    stated = {
+        "target": target,
+        "good": str(good),
+        "bad": tuple(map(str, _several(bad))),
+        "identifier": identifier,
+        "scores": scores,
+        "decimal": decimal,
+        "skip_bad_rows": skip_bad_rows,
+    }
+    choices = parse_as(Choices, stated | {key: tuple(_several(columns)) for key, columns in named.items()})
+    order = read_order(
+        model,
+        name=name,
+        threshold=threshold,
+        good_class=good_class,
+        holdout=holdout,
+        scores=scores,
+        cutoff=cutoff,
+        policy=policy,
+        product=product,
+        process=process,
+        rivals=rivals,
+        allow_pickle=allow_pickle,
+    )
+    if isinstance(derived, Mapping):
+        derived = [f"{field} = {formula}" for field, formula in derived.items()]
+    workspace = Workspace(WorkspaceFolder(home, ProgressBar("rivals")) if home else _scratch_folder())
+    notes: list[str] = []
+    try:
+        set_up(
+            workspace._desk(),
+            loans,
+            choices,
+            order,
+            dictionary=dictionary,
+            derived=_several(derived),
+            tell=notes.extend,
+        )
+    finally:  # a remark may explain an error
+        _warn(notes)
+    return workspace
+
+
+def _scratch_folder() -> WorkspaceFolder:
     from contest_core.store.database import Database, sqlite_url
 
-    named = {"protected": protected, "evidence": evidence, "categories": categories, "drop": drop}
-    stated = {"target": target, "good": str(good), "identifier": identifier, "scores": scores}
-    choices = parse_as(Choices, stated | {key: tuple(_several(columns)) for key, columns in named.items()})
-    order = new_models.Order(
-        None if model is None else _foreign(model),
-        threshold=threshold,
-        good_class=None if good_class is None else str(good_class),
-        holdout=None if holdout is None else lines_from(holdout),
-        scores=scores,
-        rivals=tuple(_rivals(() if rivals is None else rivals)),
-    )
-    proposal = propose(read_history(lines_from(loans)), "loans", choices)
-    scratch = None if home else tempfile.mkdtemp(prefix="contest-")
-    folder = WorkspaceFolder(home or scratch, ProgressBar("rivals"))
-    if scratch:
-        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-        folder.database = Database(sqlite_url(folder.path / "cases.db"))  # never the one that the environment names
-    with past_loans.taking(desk := Desk.of(folder, OPERATOR), proposal) as dataset:
-        name, notes = new_models.add(desk, dataset, order)
-        model_versions.activate(desk, name)
-    _warn([*proposal.notes, *notes])
-    return Workspace(folder)
+    path = tempfile.mkdtemp(prefix="contest-")
+    atexit.register(shutil.rmtree, path, ignore_errors=True)
+    folder = WorkspaceFolder(path, ProgressBar("rivals"))
+    folder.database = Database(sqlite_url(folder.path / "cases.db"))  # never the one that the environment names
+    return folder
 
 
-def _foreign(model: Any) -> Any:
-    from contest_core.models.foreign import formats
-
-    is_file = isinstance(model, str | os.PathLike)
-    return formats.from_file(read_bytes(Path(model)), Path(model).name) if is_file else formats.from_object(model)
-
-
-def _rivals(rivals: Any) -> Iterator[Any]:
-    several = isinstance(rivals, Iterable) and not (hasattr(rivals, "predict") or isinstance(rivals, str))
-    for number, rival in enumerate(
-        rivals.values() if isinstance(rivals, Mapping) else rivals if several else [rivals], 1
-    ):
-        try:
-            yield _foreign(rival)
-        except InputError as error:
-            raise InputError(*(Text("notebook.rival", number=number, fault=each) for each in error.problems)) from None
-
-
-def _warn(notes: Iterable[str]) -> None:
+def _warn(notes: Iterable[str], depth: int = 3) -> None:
     for note in notes:
-        warnings.warn(note, stacklevel=3)
-
-
-def _rules(deployment: Deployment, rules: Rules | None) -> tuple[Rule, ...]:
-    if rules is None:
-        return deployment.starter_rules
-    if isinstance(rules, str | os.PathLike):
-        return load_rules(read_bytes(Path(rules), MAX_BYTES), deployment.schema)
-    if isinstance(rules, Mapping):  # a file's content, or a single rule
-        return from_data([rules] if "kind" in rules else dict(rules), deployment.schema)
-    return read_rules(rules, deployment.schema)
+        warnings.warn(note, stacklevel=depth)
 
 
 def _row_numbers(rows: Any) -> list[int]:
@@ -315,8 +387,9 @@ def _row_numbers(rows: Any) -> list[int]:
     return list(map(int, numbers))
 
 
-def _several(texts: Sequence[str]) -> Sequence[str]:
-    return [texts] if isinstance(texts, str) else texts
+def _several(given: Any) -> Sequence[Any]:
+    """One value may stand for a list of it."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _limits(deployment: Deployment, lock: Sequence[str], limits: Mapping[str, Mapping[str, object]]) -> dict[str, Any]:

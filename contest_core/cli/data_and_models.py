@@ -34,24 +34,13 @@ Product = Annotated[str, typer.Option(metavar="NAME", help="The product that it 
 Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
 
 
-def _order(
-    file: Path | None, function: str | None, pickle: bool, process: Path | None, holdout: Path | None, **plain: Any
-) -> "Order":
-    from contest_core.datasets.description import read_toml
-    from contest_core.datasets.files import read_bytes
-    from contest_core.desk import policies
-    from contest_core.desk.new_models import Order
+def _order(file: Path | None, function: str | None, **choices: Any) -> "Order":
+    from contest_core.desk.orders import read_order
     from contest_core.models.foreign import formats
-    from contest_core.workspace.people import lines_from
 
-    plain["policy"] = policies.from_path(plain["policy"])
     if file and function:
         raise InputError(Text("commands.file-or-function"))
-    foreign = formats.from_file(read_bytes(file), file.name, allow_pickle=pickle) if file else None
-    if function:
-        foreign = formats.load("function", function.encode())
-    declared = read_toml(read_bytes(process), process.name) if process else None
-    return Order(foreign, process=declared, holdout=lines_from(holdout) if holdout else None, **plain)
+    return read_order(formats.load("function", function.encode()) if function else file, **choices)
 
 
 def init(
@@ -87,29 +76,41 @@ def init(
     home: options.Home = None,
 ) -> None:
     """Read past applications, propose a description of them, and train or import a model."""
-    from contest_core.datasets import review
-    from contest_core.datasets.history import read_history
-    from contest_core.datasets.proposal import Choices, propose
-    from contest_core.desk import model_versions, new_models, past_loans
-    from contest_core.workspace.people import lines_from
+    from contest_core.datasets.proposal import Choices
+    from contest_core.desk.setting_up import set_up
 
-    named = {"protected": protected, "evidence": evidence, "categories": category, "drop": drop, "keep": keep}
-    stated = {"target": target, "good": good, "identifier": identifier, "decimal": decimal, "scores": scores}
-    lists = {key: columns or () for key, columns in named.items()}
-    choices = Choices.model_validate(stated | lists | {"bad": bad or (), "skip_bad_rows": skip_bad_rows})
-    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores, "cutoff": cutoff}
-    order = _order(model_file, function, allow_pickle, process, holdout, policy=policy, product=product, **plain)
+    choices = Choices(
+        target=target,
+        good=good,
+        bad=tuple(bad or ()),
+        identifier=identifier,
+        scores=scores,
+        protected=tuple(protected or ()),
+        evidence=tuple(evidence or ()),
+        categories=tuple(category or ()),
+        drop=tuple(drop or ()),
+        keep=tuple(keep or ()),
+        decimal=decimal,
+        skip_bad_rows=skip_bad_rows,
+    )
+    order = _order(
+        model_file,
+        function,
+        allow_pickle=allow_pickle,
+        good_class=model_good,
+        scores=scores,
+        process=process,
+        holdout=holdout,
+        threshold=threshold,
+        cutoff=cutoff,
+        policy=policy,
+        product=product,
+        name=name,
+    )
     desk = open_desk()
-    proposal = propose(read_history(lines_from(data)), data.stem, choices)
-    warn(proposal.notes)
-    with past_loans.taking(
-        desk, proposal, lines_from(dictionary) if dictionary else None, warn, derived or ()
-    ) as dataset:
-        warn(review.lines(dataset.about))
-        if not no_model:
-            name, notes = new_models.add(desk, dataset, order)
-            warn(notes)
-            model_versions.activate(desk, name)
+    dataset, name = set_up(
+        desk, data, choices, None if no_model else order, dictionary=dictionary, derived=derived or (), tell=warn
+    )
     fields = [field.model_dump() | {"levels": len(field.levels) or None} for field in dataset.schema.fields]
     print_table(fields, ["name", "kind", "levels", "use", "protected", "change", "may_be_blank"])
     read = Text("commands.rows-read", n=len(dataset.rows), share=dataset.repaid.mean())
@@ -144,8 +145,20 @@ def train(
     home: options.Home = None,
 ) -> None:
     """Train a new version on the data as it is described now, and print its name."""
-    plain = {"name": name, "threshold": threshold, "scorecard": scorecard, "cutoff": cutoff, "product": product}
-    _add(_order(None, None, False, process, holdout, policy=policy, tolerance=tolerance, **plain), activate)
+    order = _order(
+        None,
+        None,
+        name=name,
+        threshold=threshold,
+        scorecard=scorecard,
+        tolerance=tolerance,
+        cutoff=cutoff,
+        policy=policy,
+        product=product,
+        process=process,
+        holdout=holdout,
+    )
+    _add(order, activate)
 
 
 @models.command()
@@ -170,8 +183,21 @@ def add(
     """Import your model as a new version, and print its name."""
     if not (file or function):
         raise InputError(Text("commands.no-model-given"))
-    plain = {"name": name, "threshold": threshold, "good_class": model_good, "scores": scores, "cutoff": cutoff}
-    _add(_order(file, function, allow_pickle, process, holdout, policy=policy, product=product, **plain), activate)
+    order = _order(
+        file,
+        function,
+        allow_pickle=allow_pickle,
+        good_class=model_good,
+        scores=scores,
+        process=process,
+        holdout=holdout,
+        name=name,
+        threshold=threshold,
+        cutoff=cutoff,
+        policy=policy,
+        product=product,
+    )
+    _add(order, activate)
 
 
 @models.command("activate")

@@ -95,30 +95,26 @@ def audit(
     home: options.Home = None,
 ) -> None:
     """Find the refusals that would not survive a challenge. Run it again to resume."""
-    from contest_core.datasets.files import read_bytes
-    from contest_core.desk import importing
     from contest_core.oversight import audits
-    from contest_core.rules import load_rules
-    from contest_core.workspace.people import groups_from
 
     if file and out.exists() and out.resolve() == file.resolve():
         raise InputError(Text("commands.out-is-input"))
-    workspace = (desk := open_desk()).workspace
-    groups = groups_from(workspace, file, model, product, labels, skip_bad_rows) if file else []
-    schema = workspace.deployment(model or workspace.active_for(product or "")).schema
-    chosen = load_rules(read_bytes(rules), schema) if rules else None
-    try:
-        real = groups if model is None and threshold is None else []
-        recorded = {name: approved for _, people in real for name, approved in importing.recorded_in(people).items()}
-    except InputError:
-        recorded = {}
-        warn([Text("commands.decision-column-unclear")])
+    desk = open_desk()
     portfolio = audits.portfolio(
-        desk, groups, product=product, model=model, threshold=threshold, rules=chosen, recorded=recorded
+        desk,
+        file,
+        product=product,
+        model=model,
+        threshold=threshold,
+        rules=rules,
+        labels=labels,
+        skip_bad_rows=skip_bad_rows,
     )
+    warn(portfolio.cautions())
     summary = audits.to_file(
         desk, portfolio, out, workers=workers, scheduler=scheduler, progress=ProgressBar("auditing")
     )
     rows = [{"group": name, **totals.as_data()} for name, totals in summary.groups.items()]
     counts = ["people", "refused", "mismatches", "grounds", "close_calls", "without_recourse"]
+    counts += [name for name in ("void_votes", "referred", "overturned") if rows[0][name]]
     print_rows(rows, as_json, ["group", *counts, "ambiguity", "discrepancy"])

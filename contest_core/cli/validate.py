@@ -25,7 +25,7 @@ def validate(
     result = validation.run(open_desk(), lines_from(file) if file else None, model, ProgressBar("validating"))
     warn(validation_words.cautions(result))
     if as_json:
-        first, *rest = (line.model_dump() for line in result.lines)
+        first, *rest = result.as_data()
         print_rows(
             [first | result.model_dump(mode="json", include={"calibration", "ranking", "rows"}), *rest], True, ()
         )

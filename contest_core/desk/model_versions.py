@@ -1,11 +1,12 @@
 """The model versions side by side, and choosing the active one."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from contest_core.datasets import ModelSpec, built_in
 from contest_core.desk import decisions
 from contest_core.desk.access import STAFF, Desk, allowed
 from contest_core.errors import InputError
-from contest_core.models.decision import points_of
+from contest_core.models.decision import Decision, Outcome, points_of
 from contest_core.models.scorecards import steps
 from contest_core.schema import Array, Flags, Value, read_values
 from contest_core.schema.fields import name_key
@@ -36,8 +37,11 @@ class Listed(NamedTuple):
     spec: ModelSpec
     added: date | None
     source: Source
-    #: None if the model cannot be loaded.
+    loads: bool
+    #: Among the test rows that it approves or refuses. None if there are none, or it cannot be loaded.
     accuracy: float | None
+    #: How many test rows it leaves to a person.
+    referred: int
     holdout: bool
     #: Whether its rivals learned from resamples of the training rows.
     resampled: bool
@@ -45,6 +49,7 @@ class Listed(NamedTuple):
     def as_data(self) -> dict[str, object]:
         return {
             **{name: getattr(self, name) for name in ("name", "active", "data", "accuracy", "holdout", "resampled")},
+            "referred": self.referred,
             **{name: getattr(self.spec, name) for name in ("summary", "threshold", "cutoff", "imported", "rivals")},
             "product": self.spec.product,
             "policy": self.spec.policy.model_dump(mode="json", by_alias=True),
@@ -90,14 +95,17 @@ def listing(desk: Desk) -> list[Listed]:
     workspace = desk.workspace
 
     def row(name: str, spec: ModelSpec, title: str, created: datetime | None) -> Listed:
-        accuracy = None
+        tested = None
         with suppress(InputError):
-            accuracy = _accuracy(workspace, name, created)
+            tested = _tested(workspace, name, created)
+        accuracy, referred = tested or (None, 0)
         added, source = desk.day_of(created) if created else None, _source(workspace, name, spec)
         holdout = (workspace.models / name / HOLDOUT).exists()
         resampled = has_resampled_rivals(workspace.models / name)
         active = name == workspace.active_for(spec.product)
-        return Listed(name, active, title, spec, added, source, accuracy, holdout, resampled)
+        return Listed(
+            name, active, title, spec, added, source, tested is not None, accuracy, referred, holdout, resampled
+        )
 
     title, built = built_in().about.title, built_in().about.models if workspace.dataset.is_built_in else {}
     return [row(name, spec, title, None) for name, spec in built.items()] + [
@@ -107,9 +115,12 @@ def listing(desk: Desk) -> list[Listed]:
 
 
 @lru_cache(maxsize=256)
-def _accuracy(workspace: WorkspaceFolder, name: str, _created: datetime | None) -> float:
+def _tested(workspace: WorkspaceFolder, name: str, _created: datetime | None) -> tuple[float | None, int]:
+    """Its accuracy, and the number of its referrals, which are neither right nor wrong."""
     model = workspace.deployment(name)
-    return float(np.mean(model.others.test_approvals() == model.test.repaid))
+    made = zip(model.others.deciding().decisions(model.test.rows), model.test.repaid, strict=True)
+    right = [decision.approved == repaid for decision, repaid in made if not decision.referred]
+    return float(np.mean(right)) if right else None, len(model.test.rows) - len(right)
 
 
 def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
@@ -136,13 +147,13 @@ def consequences(desk: Desk, name: str) -> list[str]:
         if name_key(old.spec.product) not in ("", name_key(new.spec.product)):
             told = [Text("versions.replaces-none", name=name)]
         elif known.any():
-            after = new.others.test_approvals()[known]
+            after = new.others.deciding().decisions(new.test.rows[known])
             told = [_changes("test-rows", before, after, name=name, active=old.name)]
     own = (decided for decided in decisions.every(desk) if _would_decide(workspace, new, decided.particulars.product))
     if stored := list(islice(own, _MOST_COMPARED)):
         total = len(stored) + sum(1 for _ in own) if workspace.products else decisions.count(desk)
         known, after = _decide(new, (decided.record for decided in stored))
-        before = np.array([decided.decision.approved for decided in stored])[known]
+        before = [decided.decision for decided in compress(stored, known)]
         if known.any():
             told.append(_changes("on-file", before, after))
         if left := total - int(known.sum()):
@@ -156,12 +167,12 @@ def _would_decide(workspace: WorkspaceFolder, new: Deployment, product: str) -> 
     return not product or workspace.active_for(product) == workspace.active
 
 
-def _decide(model: Deployment, records: Iterable[Mapping[str, Value]]) -> tuple[Flags, Flags]:
+def _decide(model: Deployment, records: Iterable[Mapping[str, Value]]) -> tuple[Flags, list[Decision]]:
     """Which records hold all that the model needs, and its decision on each of those."""
     rows = [_point(model, record) for record in records]
     known = np.array([row is not None for row in rows], bool)
     points = np.array([row for row in rows if row is not None])
-    return known, model.others.deciding().approves(points) if known.any() else np.empty(0, bool)
+    return known, model.others.deciding().decisions(points) if known.any() else []
 
 
 def _point(model: Deployment, record: Mapping[str, Value]) -> Array | None:
@@ -170,11 +181,21 @@ def _point(model: Deployment, record: Mapping[str, Value]) -> Array | None:
     return None
 
 
-def _changes(among: Literal["test-rows", "on-file"], before: Flags, after: Flags, **models: str) -> Text:
-    gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
-    if not gained + lost:
+def _changes(
+    among: Literal["test-rows", "on-file"], before: Sequence[Decision], after: Sequence[Decision], **models: str
+) -> Text:
+    moved_to = Counter(new.outcome for old, new in zip(before, after, strict=True) if new.outcome != old.outcome)
+    if not moved_to:
         return Text(f"versions.changes-none.{among}", n=len(before), **models)
-    return Text(f"versions.changes.{among}", n=len(before), changed=gained + lost, gained=gained, lost=lost, **models)
+    counts = {
+        "n": len(before),
+        "changed": moved_to.total(),
+        "gained": moved_to[Outcome.APPROVED],
+        "lost": moved_to[Outcome.REFUSED],
+    }
+    if moved_to[Outcome.REFERRED]:
+        return Text(f"versions.changes-with-band.{among}", referred=moved_to[Outcome.REFERRED], **counts, **models)
+    return Text(f"versions.changes.{among}", **counts, **models)
 
 
 @allowed(*STAFF)

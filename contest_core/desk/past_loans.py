@@ -31,10 +31,12 @@ def taking(
 ) -> Iterator[Dataset]:
     """The proposed data set. It becomes the workspace's if the block ends well, and else leaves no trace.
 
-    `words` is a data dictionary, which goes before any earlier wording. `tell` is given the remarks on it.
+    `words` is a data dictionary, which goes before any earlier wording. `tell` is given all remarks.
     Without `derived`, the latest formulas stay if they fit the new table.
     """
     desk.require_private()
+    if tell:
+        tell(list(proposal.notes))
     workspace, path = desk.workspace, desk.workspace.data / proposal.about.rows
     new = [] if path.exists() else [path, path.with_suffix(".split")]
     if new:

@@ -1,5 +1,6 @@
 """How the deployed model and its rivals do on test rows, and whether dissent means anything there."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -7,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from contest_core.intervals import Share
-from contest_core.models import approves
+from contest_core.models import Decision, Outcome, approves
 from contest_core.schema import Array, Flags
 from contest_core.wording import Text
 
@@ -95,7 +96,14 @@ class TrackRecord:
 
     def repaid_by_dissent(self, threshold: float) -> dict[Text, Share]:
         """Of the refused, how many repaid, by the share of rivals that would have approved them."""
-        refused = ~approves(self.deployed, threshold)
+        return self._by_dissent(~approves(self.deployed, threshold), threshold)
+
+    def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[Text, Share]:
+        """The same for the test rows' whole decisions. A referral is no refusal, and no rival lifts a rule."""
+        refused = np.array([decision.outcome is Outcome.REFUSED and not decision.rules for decision in decisions])
+        return self._by_dissent(refused, decisions[0].threshold)
+
+    def _by_dissent(self, refused: Flags, threshold: float) -> dict[Text, Share]:
         dissent = approves(self.rivals[:, refused], threshold).mean(axis=0)
         places = np.searchsorted(list(_DISSENT_BANDS.values()), dissent, side="right") - 1
         shares = (_share(self.repaid[refused][places == place]) for place in range(len(_DISSENT_BANDS)))

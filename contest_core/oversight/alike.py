@@ -1,18 +1,25 @@
 """Who else was refused in the way that a dispute has shown, and never complained."""
 
+from dataclasses import replace
 from itertools import compress, islice
+from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 
+from contest_core.cases import Snapshot
 from contest_core.desk import records
 from contest_core.desk.access import READERS, Desk, allowed
 from contest_core.desk.decisions import Decided
-from contest_core.explainers.explanations import Explanations
-from contest_core.explainers.subject import Subject
-from contest_core.grounds import Claim
-from contest_core.grounds.judging import conflict
+from contest_core.evidence.corrections import Corrected
+from contest_core.grounds import Claim, claims_of
+from contest_core.inquiry.account import Account
+from contest_core.inquiry.inquiry import Inquiry
+from contest_core.models import Outcome
+from contest_core.rules import Rule
+from contest_core.schema import Applicant
 from contest_core.store.tables import cases, decisions
+from contest_core.workspace.deployment import Deployment
 
 #: A rule is tested person by person, so only on this many.
 MOST_FOR_A_RULE = 200
@@ -30,47 +37,62 @@ def settled(desk: Desk, most: int = 50) -> list[tuple[str, Claim]]:
     ]
 
 
-@allowed(*READERS)
-def others(desk: Desk, reference: str, key: str) -> tuple[list[str], int]:
-    """Their applications, and among how many refusals by the same model they were sought.
+class Alike(NamedTuple):
+    applications: list[str]
+    #: The number of refusals by the same model among which they were sought.
+    among: int
 
-    For a correction, they have the same recorded value and would be approved with the corrected one; or, for a number
-    that is rarely shared, would be approved if theirs were off by the same factor.
-    """
+
+@allowed(*READERS)
+def others(desk: Desk, reference: str, key: str) -> Alike:
+    """For a rule, the model breaks it for them too. For a correction, the same error would be a ground of theirs."""
     case = records.read(desk, reference)
     frozen, claim = case.snapshot, next(claim for claim in case.claims if claim.key == key)
     deployment = desk.workspace.decider(frozen.model_name, frozen.decision.model)
-    schema, model = deployment.schema, deployment.others.deciding(frozen.decision.threshold)
     query = sa.select(decisions.c.data).where(~sa.exists().where(cases.c.owner == decisions.c.key))
     with desk.database.reading() as connection:
         stored = map(Decided.model_validate_json, connection.scalars(query.order_by(decisions.c.application)))
-        same = (
-            d
-            for d in stored
-            if (d.model_name, d.decision.threshold, d.outcome) == (frozen.model_name, model.threshold, "refused")
-        )
-        silent = list(islice((d for d in same if not d.decision.approved), MOST_FOR_A_RULE if claim.rule else None))
+        same = (decided for decided in stored if _refused_by_the_same(decided, frozen))
+        silent = list(islice(same, MOST_FOR_A_RULE if claim.rule else None))
     if not silent:
-        return [], 0
-    rows = np.array([schema.encode(decided.record) for decided in silent])
+        return Alike([], 0)
     if claim.rule:
-        people = (
-            Explanations(s, frozen.options, check_stability=False)
-            for s in Subject.several(model, deployment.space, rows)
-        )
-        alike = np.array([conflict(person, claim.rule) is not None for person in people])
+        alike = [_breaks(deployment, frozen, claim.rule, decided) for decided in silent]
     else:
-        field, column = schema[claim.field], schema.column(claim.field)
-        was, true = field.encode(frozen.record.get(claim.field)), field.encode(claim.value)
-        alike = np.isclose(rows[:, column], was, equal_nan=True)
-        if (
-            not field.levels
-            and len(deployment.space.seen[column]) > 50
-            and field.numbers(was) * field.numbers(true) > 0
-        ):
-            alike = ~np.isnan(field.numbers(rows[:, column]))
-            rows[:, column] *= true / was
-        else:
-            rows[:, column] = true
-        alike &= model.approves(rows)
-    return list(compress((decided.application for decided in silent), alike)), len(silent)
+        alike = _with_the_same_error(deployment, frozen, claim, silent)
+    return Alike([decided.application for decided in compress(silent, alike)], len(silent))
+
+
+def _refused_by_the_same(decided: Decided, frozen: Snapshot) -> bool:
+    """A refusal against the model's approval has another cause."""
+    if (decided.model_name, decided.decision.threshold) != (frozen.model_name, frozen.decision.threshold):
+        return False
+    return decided.outcome == Outcome.REFUSED and not decided.decision.approved
+
+
+def _breaks(deployment: Deployment, frozen: Snapshot, rule: Rule, decided: Decided) -> bool:
+    applicant = Applicant(decided.record, decided.application)
+    options = frozen.options.model_copy(update={"anchors": "builtin"})
+    inquiry = Inquiry(deployment, frozen.settings, applicant, claims_of([rule]), options, recorded=decided.approved)
+    inquiry.explanations = replace(inquiry.explanations, check_stability=False)
+    return rule in Account(inquiry).broken_rules
+
+
+def _with_the_same_error(deployment: Deployment, frozen: Snapshot, claim: Claim, silent: list[Decided]) -> list[bool]:
+    """They have the same recorded value. For a number that is rarely shared, theirs is off by the same factor."""
+    schema = deployment.schema
+    field, column = schema[claim.field], schema.column(claim.field)
+    was, true = field.encode(frozen.record.get(claim.field)), field.encode(claim.value)
+    rows = np.array([schema.encode(decided.record) for decided in silent])
+    rarely_shared = not field.levels and len(deployment.space.seen[column]) > 50
+    if rarely_shared and field.numbers(was) * field.numbers(true) > 0:
+        may_have_it = ~np.isnan(field.numbers(rows[:, column]))
+        rows[:, column] *= true / was
+    else:
+        may_have_it = np.isclose(rows[:, column], was, equal_nan=True)
+        rows[:, column] = true
+    corrected = deployment.others.deciding(frozen.decision.threshold).decisions(rows)
+    return [
+        bool(possible) and Corrected(decided.decision, after, (), (), all_sets_tried=False).is_ground
+        for possible, decided, after in zip(may_have_it, silent, corrected, strict=True)
+    ]

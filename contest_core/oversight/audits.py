@@ -3,80 +3,82 @@
 import io
 import shutil
 import tempfile
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.datasets.applicants import People
-from contest_core.desk import decisions, disputes
+from contest_core.desk import decisions, disputes, histories
 from contest_core.desk.access import READERS, STAFF, Desk, allowed
-from contest_core.errors import InputError, unknown
-from contest_core.inquiry.request import Options, threshold_of
+from contest_core.desk.decisions import Decided
+from contest_core.errors import InputError
 from contest_core.models.training import Progress
 from contest_core.oversight.audit import output, running, summary
+from contest_core.oversight.audit.choosing import Choice
 from contest_core.oversight.audit.measures import Auditor
-from contest_core.oversight.audit.running import Portfolio
-from contest_core.rules import Rule
+from contest_core.oversight.audit.portfolio import Place, Portfolio, Standings
 from contest_core.schema import Applicant
-from contest_core.schema.fields import name_key
+from contest_core.store import tables
 from contest_core.store.files import replacing
-from contest_core.store.tables import log
 from contest_core.wording import Text
-from contest_core.workspace.deployment import Deployment
 
 
 @allowed(*READERS)
 def portfolio(
     desk: Desk,
-    people: Sequence[tuple[Deployment, People]] = (),
+    table: Any = None,
     *,
     product: str | None = None,
     model: str | None = None,
     threshold: float | None = None,
-    rules: tuple[Rule, ...] | None = None,
-    recorded: Mapping[str, bool] | None = None,
+    rules: Any = None,
+    labels: str | None = None,
+    skip_bad_rows: bool = False,
 ) -> Portfolio:
-    """These people; or else the stored decisions, each under its own model; or else the test rows.
+    """The people of a file or DataFrame; or else the stored decisions; or else the test rows."""
+    choice = Choice(desk.workspace, model, product, threshold, rules)
+    if table is not None:
+        return choice.of_table(table, labels, skip_bad_rows)
+    return choice.of_stored(decisions.every(desk)) or choice.of_test_rows()
 
-    Another model or threshold asks what that one would have decided, so the recorded decisions do not apply.
-    """
-    recorded, products = dict(recorded or {}), dict[str, str]()
 
-    def auditor(deployment: Deployment, threshold: float | None) -> Auditor:
-        settings = desk.workspace.settings.model_copy(update={"database_url": ""})
-        options = Options(threshold=threshold_of(deployment, threshold), neighbourhood=settings.neighbourhood)
-        own = deployment.starter_rules if rules is None else rules
-        return Auditor(deployment, settings, own, options, recorded, products)
+@allowed(*READERS)
+def standings(desk: Desk, audited: Portfolio) -> Standings:
+    """What has become of the audited decisions. It is asked anew each time, and never saved with the results."""
+    found = {}
+    with_case = {} if audited.test_rows else _with_case(desk)
+    for group, (auditor, people) in enumerate(audited.groups):
+        if audited.test_rows:
+            known = histories.standings_of_test_rows(
+                desk, auditor.deployment.model.fingerprint, auditor.options.threshold
+            )
+        else:
+            known = histories.standings(desk)
+        for at, name in enumerate(people.ids):
+            if name in known and (audited.test_rows or _is_same(with_case.get(name), auditor, people.applicant(at))):
+                found[group, at] = known[name]
+    return found
 
-    if people:
-        return Portfolio([(auditor(deployment, threshold), members) for deployment, members in people])
-    groups: dict[tuple[str, float], list[Applicant]] = defaultdict(list)
-    for decided in decisions.every(desk):
-        if named := decided.particulars.product:
-            products[decided.application] = named
-        if product and name_key(product) != name_key(named):
-            continue
-        under = model or decided.model_name, decided.decision.threshold if threshold is None else threshold
-        groups[under].append(Applicant(decided.record, decided.application))
-        if under == (decided.model_name, decided.decision.threshold) and decided.outcome != "referred":
-            recorded[decided.application] = decided.approved
-    if product and products and not groups:
-        raise unknown("product", product, sorted(set(products.values())))
-    if not groups:
-        chosen = desk.workspace.chosen(model, product)
-        dataset, test = chosen.dataset, sorted(map(int, chosen.dataset.split[1]))
-        ids = list(map(dataset.id_of, test))
-        past = People(dataset.schema, ids, dataset.rows[test], dataset.schema.names)
-        return Portfolio([(auditor(chosen, threshold), past)], test_rows=True)
-    audited = [(desk.workspace.deployment(name), own, members) for (name, own), members in groups.items()]
-    try:
-        return Portfolio([(auditor(d, own), People.of(d.schema, members)) for d, own, members in audited])
-    except ValueError:
-        raise InputError(Text("audit.unknown-values", model=model)) from None
+
+def _with_case(desk: Desk) -> dict[str, Decided]:
+    has_case = sa.exists().where(tables.cases.c.owner == tables.decisions.c.key)
+    with desk.database.reading() as connection:
+        stored = connection.scalars(sa.select(tables.decisions.c.data).where(has_case))
+        return {decided.application: decided for decided in map(Decided.model_validate_json, stored)}
+
+
+def _is_same(decided: Decided | None, auditor: Auditor, person: Applicant) -> bool:
+    """A table may give a stored id to somebody else, and another model makes another decision."""
+    if decided is None:
+        return False
+    deployment = auditor.deployment
+    if (decided.decision.model, decided.decision.threshold) != (
+        deployment.model.fingerprint,
+        auditor.options.threshold,
+    ):
+        return False
+    return all(decided.record.get(name) == person.values.get(name) for name in deployment.fields)
 
 
 @allowed(*STAFF)
@@ -91,9 +93,10 @@ def to_file(desk: Desk, audited: Portfolio, out: Path, **how: Any) -> summary.Su
         raise InputError(Text("audit.cannot-write", file=out, cause=error.strerror)) from None
     _log(desk, "audit run", audited)
     running.run(audited, parts, **how)
+    known = standings(desk, audited)
     with replacing(out) as file:
-        output.WRITERS[out.suffix.lower()](file, (rows for _, rows in audited.results(parts)))
-    totals = summary.summarise(audited, parts, listed=0)
+        output.WRITERS[out.suffix.lower()](file, audited.rows(parts, known))
+    totals = summary.summarise(audited, parts, known, listed=0)
     shutil.rmtree(parts)
     return totals
 
@@ -104,7 +107,7 @@ def rows(desk: Desk, audited: Portfolio, **how: Any) -> list[dict[str, Any]]:
     _log(desk, "audit run", audited)
     with tempfile.TemporaryDirectory(prefix="contest-") as parts:
         running.run(audited, Path(parts), **how)
-        return [row for _, chunk in audited.results(Path(parts)) for row in chunk]
+        return list(audited.rows(Path(parts), standings(desk, audited)))
 
 
 @allowed(*READERS)
@@ -119,13 +122,15 @@ def run(desk: Desk, audited: Portfolio, progress: Progress | None = None) -> Non
 
 @allowed(*READERS)
 def result(desk: Desk, audited: Portfolio, product: str = "") -> summary.Summary | None:
-    return None if audited.missing(desk.audits) else summary.summarise(audited, desk.audits, product=product)
+    if audited.missing(desk.audits):
+        return None
+    return summary.summarise(audited, desk.audits, standings(desk, audited), product=product)
 
 
 @allowed(*READERS)
 def state(desk: Desk) -> tuple[object, ...]:
     """Changes whenever the default portfolio does."""
-    about_decisions = sa.select(sa.func.count()).where(log.c.action.contains("decision"))
+    about_decisions = sa.select(sa.func.count()).where(tables.log.c.action.contains("decision"))
     with desk.database.reading() as connection:
         return connection.scalar(about_decisions), desk.workspace.deployment(), desk.workspace.settings
 
@@ -133,26 +138,28 @@ def state(desk: Desk) -> tuple[object, ...]:
 @allowed(*READERS)
 def find(desk: Desk, audited: Portfolio, application: str) -> list[dict[str, Any]]:
     found = []
-    for chunk, (group, start) in enumerate(audited.chunks):
+    for chunk in range(len(audited.chunks)):
         if application in audited.people(chunk).ids:
-            rows = enumerate(audited.result(desk.audits, chunk), start)
-            found += [row | {"at": (group, at)} for at, row in rows if row["id"] == application]
+            saved = audited.result(desk.audits, chunk, standings(desk, audited))
+            found += [row for row in saved if row["id"] == application]
     return found
 
 
 @allowed(*READERS)
-def export(desk: Desk, audited: Portfolio) -> bytes:
-    _log(desk, "audit exported", audited)
-    output.as_csv(file := io.BytesIO(), (rows for _, rows in audited.results(desk.audits)))
+def export(desk: Desk, audited: Portfolio, product: str = "") -> bytes:
+    _log(desk, "audit exported", audited, product)
+    saved = audited.rows(desk.audits, standings(desk, audited))
+    output.as_csv(file := io.BytesIO(), (row for row in saved if not product or row["product"] == product))
     return file.getvalue()
 
 
 @allowed(*STAFF)
-def open_case(desk: Desk, audited: Portfolio, at: tuple[int, int]) -> Case:
+def open_case(desk: Desk, audited: Portfolio, at: Place) -> Case:
     auditor, people = audited.groups[at[0]]
-    return disputes.open_review(desk, auditor.inquiry(people.applicant(at[1])), demo=audited.test_rows)
+    inquiry = auditor.inquiry(people.applicant(at[1]), people.recorded[at[1]])
+    return disputes.open_review(desk, inquiry, demo=audited.test_rows)
 
 
-def _log(desk: Desk, action: str, audited: Portfolio) -> None:
+def _log(desk: Desk, action: str, audited: Portfolio, product: str = "") -> None:
     with desk.database.writing() as connection:
-        desk.log(connection, action, detail=str(len(audited)))
+        desk.log(connection, action, detail=str(audited.count(product)))

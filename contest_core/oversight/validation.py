@@ -1,15 +1,17 @@
 """Hold the verdict against what really happened, on loans that no model learned from."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import pydantic
 
+from contest_core.datasets.dataset import Holdout
 from contest_core.datasets.files import Line
 from contest_core.datasets.holdout import read_holdout
 from contest_core.desk.access import READERS, Desk, allowed
@@ -18,11 +20,13 @@ from contest_core.evidence.track_record import Band, auc, auc_gap, calibration
 from contest_core.evidence.trial import Tried, against_control
 from contest_core.explainers.explanations import Explanations, Options
 from contest_core.grounds import claims_of
-from contest_core.grounds.judging import judge
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
+from contest_core.models import Decision, Outcome, approves
 from contest_core.models.training import Progress
 from contest_core.schema import Array, Flags, Frozen
 from contest_core.schema.applicant import Applicant
+from contest_core.schema.policy import Policy
 from contest_core.store.files import write
 from contest_core.verdict.ladder import Rung
 from contest_core.wording import Text
@@ -36,12 +40,22 @@ MOST_REFUSALS = 2000
 GROUNDS = ("multiplicity", "close_call", "rivals_mean", "overruling", "continuity", "monotonicity", "reason")
 
 
+class LeftOut(Frozen):
+    """The loans that were not approved, and are in no line."""
+
+    by_rule: int = 0
+    referred: int = 0
+    #: Refusals beyond the most that are judged.
+    not_drawn: int = 0
+
+
 class Validation(Frozen):
     rows: Literal["file", "test", "cross-fitted", "maybe-seen"]
     loans: int
     #: Those that were left out, since a model learned from them.
     seen: int
-    #: All refusals come first, then each ground, and then each rung.
+    left_out: LeftOut = LeftOut()
+    #: All refusals by the score come first, then each ground, and then each rung.
     lines: tuple[Tried, ...]
     calibration: tuple[Band, ...]
     #: Among refusals: the AUC of the score, and by how much that of the rivals' mean is higher, with its interval.
@@ -50,11 +64,41 @@ class Validation(Frozen):
     def of(self, ground: str) -> Tried | None:
         return next((line for line in self.lines if line.ground == ground), None)
 
+    def as_data(self) -> list[dict[str, Any]]:
+        return [line.model_dump() | {"left_out": self.left_out.model_dump()} for line in self.lines]
 
-class _Part(NamedTuple):
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """Loans that this model did not learn from."""
+
     deployment: Deployment
     rows: Array
     repaid: Flags
+    #: Gives the person at a place among the rows.
+    applicant: Callable[[int], Applicant]
+
+    @staticmethod
+    def of_test_rows(deployment: Deployment) -> "_Part":
+        dataset, test = deployment.dataset, deployment.dataset.split[1]
+        return _Part(deployment, dataset.rows[test], dataset.repaid[test], lambda at: dataset.applicant(int(test[at])))
+
+    @staticmethod
+    def of_new_loans(deployment: Deployment, loans: Holdout) -> "_Part":
+        def person(at: int) -> Applicant:
+            return Applicant(deployment.schema.decode(loans.rows[at]), str(loans.ids[at]))
+
+        new = [at for at in range(len(loans.rows)) if not deployment.learned_from(person(at))]
+        return _Part(deployment, loans.rows[new], loans.repaid[new], lambda at: person(new[at]))
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return self.deployment.others.deciding().decisions(self.rows)
+
+    @cached_property
+    def refused_by_score(self) -> list[int]:
+        """No ground here bears on a refusal by rule."""
+        return [at for at, made in enumerate(self.decisions) if made.outcome is Outcome.REFUSED and not made.rules]
 
 
 @allowed(*READERS)
@@ -63,20 +107,21 @@ def run(
 ) -> Validation:
     """The result is kept, for officers to see beside a finding."""
     deployment = desk.workspace.deployment(model)
-    test, seen = deployment.dataset.split[1], 0
-    part = _Part(deployment, deployment.dataset.rows[test], deployment.dataset.repaid[test])
-    source = "maybe-seen" if deployment.spec.imported and not deployment.dataset.holdout else "test"
-    if lines is not None:
-        given, source = read_holdout(lines, deployment.dataset, []), "file"
-        people = map(Applicant, map(deployment.schema.decode, given.rows), given.ids.tolist())
-        new = ~np.array([deployment.learned_from(person) for person in people])
-        part, seen = _Part(deployment, given.rows[new], given.repaid[new]), int((~new).sum())
+    if lines is None:
+        part = _Part.of_test_rows(deployment)
+        source = "maybe-seen" if deployment.spec.imported and not deployment.dataset.holdout else "test"
+        seen = 0
+    else:
+        loans = read_holdout(lines, deployment.dataset, [])
+        part = _Part.of_new_loans(deployment, loans)
+        source = "file"
+        seen = len(loans.rows) - len(part.rows)
     if not len(part.rows):
         raise InputError(Text("validation.all-seen"))
     refittable = not (deployment.spec.imported or deployment.dataset.holdout or (deployment.folder / TRAINING).exists())
     with tempfile.TemporaryDirectory(prefix="contest-") as folder:
         parts = [part]
-        if lines is None and refittable and len(_refused(part)) < FEW_REFUSALS:
+        if lines is None and refittable and len(part.refused_by_score) < FEW_REFUSALS:
             parts, source = list(_folds(deployment, Path(folder), progress)), "cross-fitted"
         found = _validated(parts, desk.workspace.settings, progress)
     result = Validation.model_validate(found | {"rows": source, "seen": seen})
@@ -87,17 +132,13 @@ def run(
 
 @allowed(*READERS)
 def latest(desk: Desk, model: str | None = None) -> Validation | None:
+    """A result that does not say what it left out has counted a policy's referrals as refusals, and is passed over."""
     with suppress(OSError, InputError, pydantic.ValidationError):
-        return Validation.model_validate_json(
-            (desk.workspace.deployment(model).folder / "validation.json").read_bytes()
-        )
+        deployment = desk.workspace.deployment(model)
+        kept = Validation.model_validate_json((deployment.folder / "validation.json").read_bytes())
+        if "left_out" in kept.model_fields_set or deployment.spec.policy == Policy():
+            return kept
     return None
-
-
-def _refused(part: _Part) -> list[int]:
-    """No ground here bears on a refusal by rule."""
-    decisions = part.deployment.others.deciding().decisions(part.rows)
-    return [at for at, decision in enumerate(decisions) if not (decision.approved or decision.rules)]
 
 
 def _folds(deployment: Deployment, folder: Path, progress: Progress | None) -> Iterator[_Part]:
@@ -111,17 +152,23 @@ def _folds(deployment: Deployment, folder: Path, progress: Progress | None) -> I
             deployment.name, deployment.spec, replace(dataset, split=split), own, progress, panel_size=size
         )
         vars(again)["stored"] = again.fitting.fitted(fitting.process, fitting.recipe)
-        yield _Part(again, dataset.rows[fold], dataset.repaid[fold])
+        yield _Part.of_test_rows(again)
 
 
 def _validated(parts: list[_Part], settings: Settings, progress: Progress | None) -> dict[str, object]:
-    refusals = [(part, at) for part in parts for at in _refused(part)]
+    refusals = [(part, at) for part in parts for at in part.refused_by_score]
+    decisions = [decision for part in parts for decision in part.decisions]
+    left_out = LeftOut(
+        by_rule=sum(bool(decision.rules) for decision in decisions),
+        referred=sum(decision.outcome is Outcome.REFERRED for decision in decisions),
+        not_drawn=max(0, len(refusals) - MOST_REFUSALS),
+    )
     refusals = [refusals[at] for at in np.sort(np.random.default_rng(0).permutation(len(refusals))[:MOST_REFUSALS])]
     for part in parts:
         part.deployment.panels.train()
     judged = []
     for part, at in refusals:
-        judged.append(_judged(part.deployment, settings, part.rows[at]))
+        judged.append(_judged(part.deployment, settings, part.applicant(at)))
         if progress:
             progress(len(judged), len(refusals))
     scores, means = (np.array([each[at] for each in judged]) for at in (0, 1))
@@ -130,29 +177,32 @@ def _validated(parts: list[_Part], settings: Settings, progress: Progress | None
         ("all", *GROUNDS, *map(str, reversed(Rung))),
     )
     picked = {name: np.array([name in each[2] for each in judged], bool) for name in names}
-    everyone = np.concatenate([part.deployment.model.score(part.rows) for part in parts])
+    everyone = np.array([decision.probability_good for decision in decisions])
     ranks = min(repaid.sum(), (~repaid).sum()) > 1
     return {
         "loans": len(everyone),
+        "left_out": left_out,
         "lines": against_control(picked, scores, repaid),
         "calibration": calibration(everyone, np.concatenate([part.repaid for part in parts])),
         "ranking": (auc(scores, repaid), *auc_gap(means, scores[None], repaid)) if ranks else None,
     }
 
 
-def _judged(deployment: Deployment, settings: Settings, point: Array) -> tuple[float, float, set[str]]:
+def _judged(deployment: Deployment, settings: Settings, applicant: Applicant) -> tuple[float, float, set[str]]:
     """The score, the rivals' mean, and what the record gets, with its own held-back values as proven evidence."""
-    values, threshold = deployment.schema.decode(point), deployment.spec.threshold
+    values = applicant.values
+    threshold = deployment.spec.threshold
+    point = deployment.schema.encode(values)
     evidence = {name: values[name] for name in deployment.spec.evidence if values[name] is not None}
     options = Options(threshold=threshold, neighbourhood=settings.neighbourhood)
     claims = claims_of(deployment.starter_rules, evidence=evidence)
-    inquiry = Inquiry(deployment, settings, Applicant(values), claims, options, recorded=None)
+    inquiry = Inquiry(deployment, settings, applicant, claims, options, recorded=None)
     inquiry.explanations = Explanations(subject := inquiry.subject, options, check_stability=False)
     scores = deployment.others.rivals.scores(point[None])[:, 0]
     if deployment.panel_size:  # a share counts as if the usual number had voted
         scores = np.resize(scores, max(len(scores), RIVALS // len(scores) * len(scores)))
     inquiry.vote = vote = deployment.others.vote(point, subject.decision, scores)
-    verdict = judge(inquiry, in_full=False)
-    more = {"close_call": verdict.close_call, "rivals_mean": vote.mean > threshold, "all": True}
+    verdict = Account(inquiry).verdict
+    more = {"close_call": verdict.close_call, "rivals_mean": approves(vote.mean, threshold), "all": True}
     found = {finding.ground for finding in verdict.findings} | {name for name, holds in more.items() if holds}
     return subject.decision.probability_good, vote.mean, found | {verdict.if_proven.value}

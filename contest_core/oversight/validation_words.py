@@ -38,7 +38,13 @@ def summary(result: Validation) -> list[str]:
     if result.ranking:
         own, gap, low, high = result.ranking
         told.append(Text("validation.ranking", own=own, mean=own + gap, gap=gap, low=low, high=high))
-    return told
+    return [*told, *left_out(result)]
+
+
+def left_out(result: Validation) -> list[str]:
+    counts = result.left_out
+    named = {"by-rule": counts.by_rule, "referred": counts.referred, "not-drawn": counts.not_drawn}
+    return [Text(f"validation.left-out.{name}", n=count) for name, count in named.items() if count]
 
 
 def cautions(result: Validation) -> list[str]:

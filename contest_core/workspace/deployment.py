@@ -152,13 +152,3 @@ class Deployment:
             elif self.schema.names[column] in self.used:
                 numbers = numbers[np.isnan(rows[numbers, column])]
         return numbers
-
-    def memorised(self, point: Array) -> bool:
-        """Whether this record is a training row, however it arrived."""
-        rows = self.training.rows
-        for column, value in enumerate(point):
-            if not np.isnan(value):
-                rows = rows[rows[:, column] == value]
-            elif self.schema.names[column] in self.used:
-                rows = rows[np.isnan(rows[:, column])]
-        return bool(len(rows))

@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -55,14 +55,21 @@ def _one(deployment: Deployment, cells: Mapping[str, object], labels: str | None
 
 
 def groups_from(
-    workspace: WorkspaceFolder, source: Any, model: str | None, product: str | None, labels: str | None, skip: bool
+    workspace: WorkspaceFolder,
+    source: Any,
+    model: str | None,
+    product: str | None,
+    labels: str | None,
+    skip: bool,
+    is_read: Callable[[People, str], bool] = lambda _people, _column: False,
 ) -> Groups:
-    """The people, with the model that decides them."""
+    """The people, with the model that decides them. `is_read` tells the other columns that the caller reads."""
     if isinstance(source := as_mapping(source), Mapping):
         schema = (deployment := workspace.chosen(model, product)).schema
         return [(deployment, People.of(schema, [_one(deployment, source, labels)]))]
     groups = read_by_product(workspace, lines_from(source), model, product, labels, skip)
-    used = [name for name in groups[0][1].others if workspace.products and is_heading(name)]
+    first = groups[0][1]
+    used = [name for name in first.others if (workspace.products and is_heading(name)) or is_read(first, name)]
     for note in dict.fromkeys(note for group in groups for note in remarks(*group, used)):
         warnings.warn(note, stacklevel=3)
     return groups
@@ -72,6 +79,17 @@ def in_order(groups: Groups) -> list[int]:
     """For each row of the table, its place among the groups' people."""
     lines = [line for _, people in groups for line in people.lines or range(len(people))]
     return sorted(range(len(lines)), key=lines.__getitem__)
+
+
+def index_of(source: Any, groups: Sequence[People]) -> Any:
+    """For results in the table's order: the labels of a DataFrame's rows, less the skipped ones, or else numbers."""
+    import pandas as pd
+
+    if isinstance(source, pd.DataFrame):
+        return source.index[sorted(line - 1 for people in groups for line in people.lines)]
+    if isinstance(source, pd.Series) and source.name is not None:
+        return pd.Index([source.name])
+    return pd.RangeIndex(sum(map(len, groups)))
 
 
 def remarks(deployment: Deployment, people: People, used: Collection[str] = ()) -> list[str]:

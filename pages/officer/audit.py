@@ -16,10 +16,10 @@ with tab:
         validating.panel(desk)
         st.stop()
     portfolio = session.kept("portfolio", audits.state(desk), lambda: audits.portfolio(desk))
-    blocks.say(
-        Text("audit.lead-test-rows" if portfolio.test_rows else "audit.lead", people=len(portfolio)), kind="lead"
-    )
-    if missing := portfolio.missing(desk.audits):
+    missing = portfolio.missing(desk.audits)
+    product = "" if missing else audit.product(portfolio)
+    audit.lead(portfolio, product)
+    if missing:
         if st.button(
             Text("audit.run") if len(missing) == len(portfolio.chunks) else Text("audit.resume"), type="primary"
         ):
@@ -28,10 +28,10 @@ with tab:
             st.rerun()
         blocks.aside(Text("audit.pauses"))
         st.stop()
-    product = audit.product(portfolio)
-    if summary := session.kept("audit", (portfolio.key, product), lambda: audits.result(desk, portfolio, product)):
-        audit.headline(summary.everyone)
-        files.download(Text("audit.download"), "audit.csv", lambda desk: audits.export(desk, portfolio))
+    basis = portfolio.key, product, audits.standings(desk, portfolio)
+    if summary := session.kept("audit", basis, lambda: audits.result(desk, portfolio, product)):
+        audit.headline(summary.everyone, portfolio.cautions(product))
+        files.download(Text("audit.download"), "audit.csv", lambda desk: audits.export(desk, portfolio, product))
         audit.disagreement(summary)
         audit.faults(summary)
         audit.refusals(desk, portfolio, summary)

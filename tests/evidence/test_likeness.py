@@ -22,7 +22,6 @@ from contest_core.oversight.fairness import candidates, reviews
 from contest_core.schema import Condition
 from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
-from contest_core.workspace.people import groups_from
 from tests.lender import NUMBERS, history
 from tests.office import Office
 
@@ -44,9 +43,7 @@ def test_rivals_that_are_more_lenient_with_everyone_give_no_ground(workspace, tm
     model.save_model(file := tmp_path / "model.json")
     with pytest.warns(UserWarning, match="no ground for anyone. They approve .* more lenient"):
         workspace.add_model(file, holdout=UNSEEN)
-    portfolio = audits.portfolio(
-        Desk.of(home := WorkspaceFolder(), OPERATOR), groups_from(home, UNSEEN[:60], None, None, None, False)
-    )
+    portfolio = audits.portfolio(Desk.of(WorkspaceFolder(), OPERATOR), UNSEEN[:60])
     auditor, people = portfolio.groups[0]
     outvoted = [inquiry for inquiry in map(auditor.inquiry, people) if inquiry.vote.dissent.low > 0.5]
     assert len(outvoted) > 8

@@ -1,8 +1,9 @@
 """What the audit finds for each person. It takes the same path as an applicant's own check."""
 
+import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,22 +15,14 @@ from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
 from contest_core.grounds import claims_of
 from contest_core.grounds.continuity import TWIN_CHANGES
-from contest_core.grounds.judging import conflict, judge
+from contest_core.grounds.hearing import Standards
+from contest_core.inquiry.account import Account
 from contest_core.inquiry.inquiry import Inquiry
-from contest_core.rules import Rule
+from contest_core.models import Decider, Outcome
+from contest_core.rules import Rule, RuleResult
 from contest_core.schema import Applicant, Array
 from contest_core.workspace.deployment import Deployment
-from contest_core.workspace.settings import Settings
 
-#: The output's columns, with their types in Parquet.
-COLUMNS = {
-    **{"id": "string", "probability_good": "double", "approved": "bool", "threshold": "double", "model": "string"},
-    **{"level": "string", "close_call": "bool", "training_row": "bool"},
-    **{"rivals": "int64", "rivals_approve": "int64", "dissent": "double", "dissent_low": "double", "theta": "double"},
-    **{"counterfactual": "string", "distance": "double", "kind": "string", "proven_nearest": "bool"},
-    **{"search": "string", "conflicts": "string", "fragile_fields": "string", "mismatch": "bool"},
-    **{"outcome": "string", "rules": "string", "product": "string", "rivals_mean": "double", "recourse": "string"},
-}
 #: A small error in a number is at most this many standard deviations.
 SMALL = 0.25
 _SHIFTS = np.linspace(-1, 1, 9)
@@ -37,30 +30,63 @@ _SHIFTS = np.linspace(-1, 1, 9)
 _BUDGET_REFUSED, _BUDGET_APPROVED = 500_000, 30_000
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Applications(People):
+    """People, with what the lender's files say of each. Two rows may share an id, so these go by place."""
+
+    #: Whether the lender approved, or None where only the model's decision is audited.
+    recorded: Sequence[bool | None]
+    products: Sequence[str]
+
+    @staticmethod
+    def made_of(people: People, recorded: Sequence[bool | None], products: Sequence[str]) -> "Applications":
+        lines = people.lines or range(len(people))
+        return Applications(
+            people.schema, people.ids, people.rows, people.given, lines=lines, recorded=recorded, products=products
+        )
+
+    def part(self, span: slice) -> "Applications":
+        names = ("ids", "rows", "lines", "recorded", "products")
+        return replace(self, **{name: getattr(self, name)[span] for name in names})
+
+
 @dataclass(frozen=True, eq=False)
 class Auditor:
     """All that a worker needs. It is sent whole, so workers share no files with the workspace."""
 
     deployment: Deployment
-    settings: Settings
+    settings: Standards
     rules: tuple[Rule, ...]
     options: Options
-    #: By application: whether the lender approved. Empty where no real decision is audited.
-    recorded: Mapping[str, bool]
-    #: By application, where the decision names one.
-    products: Mapping[str, str]
 
     def __post_init__(self) -> None:
-        self.deployment.others.unlike("rivals", self.options.threshold)  # once, and not in each worker
+        _ = self.unlike  # once, and not in each worker
 
-    def inquiry(self, person: Applicant) -> Inquiry:
-        claims, recorded = claims_of(rules=self.rules), self.recorded.get(person.id)
+    @property
+    def unlike(self) -> str:
+        """Why the rivals cannot stand for the model, if so."""
+        return self.deployment.others.unlike("rivals", self.options.threshold)
+
+    @property
+    def key(self) -> str:
+        """Changes with anything here that a result depends on. Rivals are known by what they score."""
+        deployment, dataset = self.deployment, self.deployment.dataset
+        parts = [deployment.model.fingerprint, deployment.spec, deployment.schema.fields, dataset.ids]
+        digest = hashlib.sha256(repr([*parts, self.settings, self.rules, self.options]).encode())
+        rivals = deployment.others.rivals.scores(deployment.test.rows[:20])
+        for array in (dataset.rows, dataset.repaid, *dataset.split, deployment.training.rows, rivals):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    def inquiry(self, person: Applicant, recorded: bool | None = None) -> Inquiry:
+        claims = claims_of(rules=self.rules)
         return Inquiry(self.deployment, self.settings, person, claims, self.options, recorded=recorded)
 
-    def measure(self, people: People) -> list[dict[str, Any]]:
-        """`COLUMNS`, with the places of the `broken` rules for `conflicts`, and `dissenters`: a bit per rival."""
+    def measure(self, people: Applications) -> list[dict[str, Any]]:
+        """Rules are given by their places, and `dissenters` has a bit for each rival."""
         scores = self.deployment.others.rivals.scores(people.rows).T
-        return [self._one(self.inquiry(person), own) for person, own in zip(people, scores, strict=True)]
+        inquiries = map(self.inquiry, people, people.recorded)
+        return [self._one(inquiry, own) for inquiry, own in zip(inquiries, scores, strict=True)]
 
     def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:
         decision = inquiry.decision
@@ -70,16 +96,19 @@ class Auditor:
         inquiry.explanations = Explanations(
             inquiry.subject, self.options, check_stability=False, exact_only=decision.approved, nearest=search
         )
-        verdict = judge(inquiry, in_full=False)
+        account = Account(inquiry)
+        verdict = account.verdict
         if verdict.missing:
             raise RuntimeError(f"The audit could not check: {', '.join(verdict.missing)}")
         return {
             "id": inquiry.applicant.id,
             **{name: getattr(decision, name) for name in ("probability_good", "threshold", "model", "outcome")},
             "rules": ";".join(rule.name for rule in decision.rules),
-            "pending": inquiry.pending,
-            "approved": inquiry.approved,
-            "mismatch": inquiry.mismatch,
+            "points": float(decision.scale.of(decision.probability_good)) if decision.scale else None,
+            "lender_outcome": account.outcome.value,
+            "vote_void": account.vote_void and account.vote_void.value,
+            "approved": account.outcome is Outcome.APPROVED,
+            "mismatch": account.decider is Decider.LENDER,
             "level": verdict.level.value,
             "close_call": bool(verdict.close_call),
             "training_row": inquiry.memorised,
@@ -91,10 +120,15 @@ class Auditor:
             "rivals_mean": vote.counting_mean,
             "recourse": None if decision.approved else inquiry.alternatives.recourse(_BUDGET_APPROVED),
             **_counterfactual(inquiry, search),
-            "broken": [at for at, rule in enumerate(self.rules) if conflict(inquiry.explanations, rule)],
+            "broken": self._rules_with(RuleResult.CONFLICT, account),
+            "unsettled": self._rules_with(RuleResult.UNSETTLED, account),
             "fragile_fields": json.dumps(fragile_fields(inquiry.subject), ensure_ascii=False),
             "dissenters": np.packbits(vote.votes != decision.approved).tobytes().hex(),
         }
+
+    def _rules_with(self, result: RuleResult, account: Account) -> list[int]:
+        found = [tested.rule for tested in account.rules if tested.result is result]
+        return [at for at, rule in enumerate(self.rules) if rule in found]
 
 
 def _counterfactual(inquiry: Inquiry, search: Search) -> dict[str, Any]:

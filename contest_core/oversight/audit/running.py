@@ -1,6 +1,5 @@
 """Run an audit in chunks, here or on a Dask cluster. Each chunk is saved as it ends, so a run can be resumed."""
 
-import hashlib
 import json
 import pickle
 import tempfile
@@ -8,89 +7,19 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from importlib.metadata import version
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from contest_core.datasets.applicants import People
 from contest_core.errors import InputError, UnavailableError
 from contest_core.models.training import Progress
-from contest_core.oversight.audit.measures import Auditor
-from contest_core.schema.policy import Policy
+from contest_core.oversight.audit.measures import Applications, Auditor
+from contest_core.oversight.audit.portfolio import Portfolio, Result
 from contest_core.store.files import write
 from contest_core.wording import Text
 from contest_core.workers import on_cores
-
-CHUNK = 100
-Result = list[dict[str, Any]]
-
-
-@dataclass(frozen=True, eq=False)
-class Portfolio:
-    """People to audit, grouped by the model and threshold that decided them."""
-
-    groups: Sequence[tuple[Auditor, People]]
-    #: Set where they are past borrowers, and no real decisions.
-    test_rows: bool = False
-
-    def __len__(self) -> int:
-        return sum(len(people) for _, people in self.groups)
-
-    @cached_property
-    def key(self) -> str:
-        """Changes with anything that a result depends on."""
-        digest = hashlib.sha256(version("contest").encode())
-        for auditor, people in self.groups:
-            deployment, settings = auditor.deployment, auditor.settings
-            parts = [deployment.model.fingerprint, deployment.others.rivals.selection, deployment.schema.fields]
-            parts += [auditor.rules, auditor.options, settings.dissent, settings.adopted_rules]
-            parts += [deployment.spec.policy] if deployment.spec.policy != Policy() else []
-            parts += [people.ids, people.given, [auditor.recorded.get(name) for name in people.ids]]
-            digest.update(repr(parts).encode() + people.rows.tobytes())
-        return digest.hexdigest()[:16]
-
-    @cached_property
-    def chunks(self) -> list[tuple[int, int]]:
-        """Each chunk's group and first row."""
-        return [(at, start) for at, (_, people) in enumerate(self.groups) for start in range(0, len(people), CHUNK)]
-
-    @property
-    def products(self) -> list[str]:
-        return sorted({name for auditor in self.auditors[:1] for name in auditor.products.values()})
-
-    @property
-    def auditors(self) -> list[Auditor]:
-        return [auditor for auditor, _ in self.groups]
-
-    def people(self, chunk: int) -> People:
-        group, start = self.chunks[chunk]
-        people, rows = self.groups[group][1], slice(start, start + CHUNK)
-        return replace(people, ids=people.ids[rows], rows=people.rows[rows], others={}, skipped=())
-
-    def path(self, folder: Path, chunk: int) -> Path:
-        return folder / f"{self.key}-{chunk:06d}.json"
-
-    def missing(self, folder: Path) -> list[int]:
-        return [chunk for chunk in range(len(self.chunks)) if not self.path(folder, chunk).exists()]
-
-    def result(self, folder: Path, chunk: int) -> Result:
-        """The saved rows, with the broken rules in words. Earlier audits saved only those, and had no policy."""
-        auditor, rows = self.groups[self.chunks[chunk][0]][0], json.loads(self.path(folder, chunk).read_bytes())
-        rules = [rule.words(auditor.deployment.schema) for rule in auditor.rules]
-        for row in rows:
-            broken = [rules[at] for at in row["broken"]] if "broken" in row else json.loads(row["conflicts"])
-            outcome = "approved" if row["approved"] != row["mismatch"] else "refused"
-            row |= {"outcome": outcome, "rules": "", "pending": False, "rivals_mean": None, "recourse": None} | row
-            row["product"] = auditor.products.get(row["id"], auditor.deployment.spec.product)
-            row.update(broken=broken, conflicts=json.dumps(broken, ensure_ascii=False))
-        return rows
-
-    def results(self, folder: Path) -> Iterator[tuple[People, Result]]:
-        return ((self.people(chunk), self.result(folder, chunk)) for chunk in range(len(self.chunks)))
 
 
 def run(
@@ -120,11 +49,11 @@ def run(
             progress(done, len(portfolio))
 
 
-def _task(portfolio: Portfolio, chunk: int) -> tuple[int, int, People]:
+def _task(portfolio: Portfolio, chunk: int) -> tuple[int, int, Applications]:
     return chunk, portfolio.chunks[chunk][0], portfolio.people(chunk)
 
 
-def _measure(auditors: Sequence[Auditor], chunk: int, group: int, people: People) -> tuple[int, Result]:
+def _measure(auditors: Sequence[Auditor], chunk: int, group: int, people: Applications) -> tuple[int, Result]:
     with threadpool_limits(1):
         return chunk, auditors[group].measure(people)
 

@@ -5,13 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
+from contest_core.cases.history import Standing
 from contest_core.datasets.applicants import People
 from contest_core.intervals import Share
-from contest_core.oversight.audit.running import Portfolio
+from contest_core.models import Outcome
+from contest_core.oversight.audit.portfolio import Portfolio, Standings
 from contest_core.schema import Space
 from contest_core.verdict import Rung
 from contest_core.wording import Text
@@ -23,17 +25,25 @@ LISTED = 1000
 @dataclass
 class Totals:
     people: int = 0
+    #: The refusals that stand.
     refused: int = 0
+    overturned: int = 0
+    #: A person has yet to decide.
+    referred: int = 0
     ambiguous: int = 0
     #: Decisions that are not the model's, either way.
     mismatches: int = 0
-    #: These count refusals only.
+    #: These count the refusals that stand.
     grounds: int = 0
     close_calls: int = 0
     training_rows: int = 0
+    #: The rivals' vote counts for nothing, for whatever reason.
+    void_votes: int = 0
     #: It is proven that no changes which are open to them get the loan.
     without_recourse: int = 0
     rules: Counter[str] = field(default_factory=Counter)
+    #: Those with a rule whose test settled nothing.
+    with_unsettled_rule: int = 0
     fragile: Counter[str] = field(default_factory=Counter)
     #: For each model, how many of its decisions each rival reverses.
     reversed_by: dict[str, Any] = field(default_factory=dict)
@@ -44,14 +54,30 @@ class Totals:
         self.people += 1
         self.ambiguous += row["dissent"] > 0
         self.mismatches += row["mismatch"]
-        if not (row["approved"] or row["pending"]):
-            self.refused += 1
-            self.grounds += Rung(row["level"]).overturns
-            self.close_calls += row["close_call"]
-            self.training_rows += row["training_row"]
-            self.without_recourse += row["recourse"] == "none_exists"
-            self.rules.update(row["broken"])
-            self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
+        outcome = Outcome(row["lender_outcome"])
+        match outcome:
+            case Outcome.APPROVED:
+                pass
+            case Outcome.REFERRED:
+                self.referred += 1
+            case Outcome.REFUSED:
+                if awaits_review(row):
+                    self._add_refusal(row, space)
+                else:
+                    self.overturned += 1
+            case _:
+                assert_never(outcome)
+
+    def _add_refusal(self, row: dict[str, Any], space: Space) -> None:
+        self.refused += 1
+        self.grounds += has_grounds(row)
+        self.close_calls += row["close_call"]
+        self.training_rows += row["training_row"]
+        self.void_votes += bool(row["vote_void"])
+        self.without_recourse += row["recourse"] == "none_exists"
+        self.rules.update(row["broken"])
+        self.with_unsettled_rule += bool(json.loads(row["unsettled"]))
+        self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
 
     @property
     def ambiguity(self) -> Share:
@@ -63,12 +89,18 @@ class Totals:
         return Share(self.grounds + self.close_calls, self.refused)
 
     @property
+    def without_vote(self) -> bool:
+        """No vote counts and nothing else was found, so "no grounds" would say more than is known."""
+        return self.void_votes == self.refused > 0 and not self.grounds
+
+    @property
     def discrepancy(self) -> Share:
         """The most decisions that one rival reverses."""
         return Share(sum(int(counts.max()) for counts in self.reversed_by.values()), self.people)
 
     def as_data(self) -> dict[str, Any]:
-        names = ("people", "refused", "mismatches", "grounds", "close_calls", "training_rows", "without_recourse")
+        names = ["people", "refused", "mismatches", "grounds", "close_calls", "training_rows", "without_recourse"]
+        names += ["overturned", "referred", "void_votes"]
         counts = {name: getattr(self, name) for name in names}
         shares = {"ambiguity": self.ambiguity.value, "discrepancy": self.discrepancy.value}
         return counts | shares | {"rules": dict(self.rules.most_common()), "fields": dict(self.fragile.most_common())}
@@ -78,7 +110,7 @@ class Totals:
 class Summary:
     #: Everyone comes first.
     groups: dict[str, Totals]
-    #: The refusals with the strongest grounds, each with its place in the portfolio under `at`.
+    #: The standing refusals with the strongest grounds, each with its place in the portfolio under `at`.
     weakest: list[dict[str, Any]]
 
     @property
@@ -86,17 +118,34 @@ class Summary:
         return next(iter(self.groups.values()))
 
 
-def summarise(portfolio: Portfolio, folder: Path, listed: int = LISTED, product: str = "") -> Summary:
+def awaits_review(row: dict[str, Any]) -> bool:
+    """Whether it is a refusal that nobody has overturned."""
+    return row["lender_outcome"] == Outcome.REFUSED and row["standing"] != Standing.OVERTURNED
+
+
+def has_grounds(row: dict[str, Any]) -> bool:
+    return awaits_review(row) and Rung(row["level"]).overturns
+
+
+def may_open_case(row: dict[str, Any]) -> bool:
+    return row["lender_outcome"] != Outcome.REFERRED and row["standing"] != Standing.OVERTURNED
+
+
+def summarise(
+    portfolio: Portfolio, folder: Path, standings: Standings, listed: int = LISTED, product: str = ""
+) -> Summary:
     everyone, groups = Totals(), defaultdict[tuple[str, str], Totals](Totals)
     weakest: list[dict[str, Any]] = []
-    for (group, start), (people, rows) in zip(portfolio.chunks, portfolio.results(folder), strict=True):
+    for chunk, (group, _) in enumerate(portfolio.chunks):
+        rows = portfolio.result(folder, chunk, standings)
         space = portfolio.groups[group][0].deployment.space
-        for at, (row, *names) in enumerate(zip(rows, *_memberships(space, people), strict=True), start):
+        for row, *names in zip(rows, *_memberships(space, portfolio.people(chunk)), strict=True):
             if product and row["product"] != product:
                 continue
             for totals in (everyone, *(groups[name] for name in names)):
                 totals.add(row, space)
-            weakest += [] if row["approved"] or row["pending"] else [row | {"at": (group, at)}]
+            if awaits_review(row):
+                weakest.append(row)
         weakest = sorted(weakest, key=_strength, reverse=True)[:listed]
     named = sorted((Text("audit.group", label=label, group=name), totals) for (label, name), totals in groups.items())
     return Summary(dict([(Text("audit.everyone"), everyone), *named]), weakest)
@@ -110,5 +159,5 @@ def _memberships(space: Space, people: People) -> Iterator[list[tuple[str, str]]
 
 def _strength(row: dict[str, Any]) -> tuple[Any, ...]:
     level = Rung(row["level"])
-    margin = -1 if row["training_row"] or row["rivals_mean"] is None else row["rivals_mean"] - row["threshold"]
+    margin = -1 if row["vote_void"] else row["rivals_mean"] - row["threshold"]
     return row["mismatch"], level.overturns, margin, row["dissent"], level.height

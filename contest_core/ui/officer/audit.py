@@ -2,21 +2,23 @@
 
 import json
 from collections import Counter
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Any, Literal, assert_never
 
 import streamlit as st
 
+from contest_core.cases.history import Standing
 from contest_core.desk import Desk
 from contest_core.desk.access import STAFF
 from contest_core.drawing.charts.counts import count_bars, share_dots
 from contest_core.intervals import Share
 from contest_core.oversight import audits
-from contest_core.oversight.audit.running import Portfolio
-from contest_core.oversight.audit.summary import LISTED, Summary, Totals
+from contest_core.oversight.audit.portfolio import Portfolio
+from contest_core.oversight.audit.summary import LISTED, Summary, Totals, has_grounds, may_open_case
 from contest_core.ui import blocks, menu
 from contest_core.ui.blocks import chip, show, tag
 from contest_core.ui.inputs import refusing
-from contest_core.verdict import Rung, phrases
+from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _PAGE, _BARS = 10, 8
@@ -28,25 +30,40 @@ def product(portfolio: Portfolio) -> str:
     return st.selectbox(label, options, 0, options.__getitem__, width=240) if portfolio.products else ""
 
 
-def headline(totals: Totals) -> None:
+def lead(portfolio: Portfolio, product: str) -> None:
+    people = portfolio.count(product)
+    blocks.say(Text("audit.lead-test-rows" if portfolio.test_rows else "audit.lead", people=people), kind="lead")
+    names = list(dict.fromkeys(auditor.deployment.name for auditor in portfolio.auditors_of(product)))
+    blocks.aside(Text("audit.models", names=names, n=len(names)))
+
+
+def headline(totals: Totals, cautions: list[str]) -> None:
     if totals.mismatches:
         blocks.banner("maybe", Text("audit.mismatches", count=totals.mismatches), Text("audit.mismatches-explained"))
-    remembered = Text("audit.training-rows", n=totals.training_rows)
+    if totals.without_vote:
+        found = [Text("audit.without-vote", n=totals.refused)]
+    else:
+        found = [Text("audit.grounds", grounds=totals.grounds, n=totals.refused)]
+        found += [Text("audit.close-calls", count=totals.close_calls)]
+        found += [Text("audit.void-votes", n=totals.void_votes)] if totals.void_votes else []
     blocks.banner(
-        "maybe" if totals.grounds else "info",
-        Text("audit.grounds", grounds=totals.grounds, n=totals.refused),
-        Text("audit.close-calls", count=totals.close_calls),
+        "maybe" if totals.grounds or totals.without_vote else "info",
+        *found,
+        *cautions,
+        Text("audit.training-rows", n=totals.training_rows) if totals.training_rows else "",
         Text("audit.without-recourse", n=totals.without_recourse),
         Text("audit.only-from-applicant"),
-        remembered if totals.training_rows else "",
+        Text("audit.overturned", n=totals.overturned) if totals.overturned else "",
+        Text("audit.referred", n=totals.referred) if totals.referred else "",
     )
 
 
 def disagreement(summary: Summary) -> None:
     st.header(Text("audit.disagreement"), anchor=False)
+    measures = ["ambiguity", "discrepancy"] + ([] if summary.everyone.without_vote else ["weakness"])
     measure = st.segmented_control(
         Text("audit.which-measure"),
-        ["ambiguity", "discrepancy", "weakness"],
+        measures,
         default="ambiguity",
         required=True,
         format_func=lambda name: Text(f"audit.measure.{name}"),
@@ -62,6 +79,8 @@ def faults(summary: Summary) -> None:
     names = list(summary.groups)
     totals = summary.groups[names[st.selectbox(Text("audit.which-group"), range(len(names)), 0, names.__getitem__)]]
     _ranking("rules", totals.rules, totals.refused)
+    if totals.with_unsettled_rule:
+        blocks.aside(Text("audit.unsettled", n=totals.with_unsettled_rule))
     _ranking("fields", totals.fragile, totals.refused)
 
 
@@ -85,28 +104,49 @@ def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
     for row in rows[(page - 1) * _PAGE :][:_PAGE]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _line(portfolio, row)
-            if (
-                desk.actor.role in STAFF
-                and not row["pending"]
-                and st.button(Text("audit.open-case"), key=f"audited-{row['at']}")
-            ):
+            label = Text("audit.go-to-case" if row["standing"] == Standing.DISPUTED else "audit.open-case")
+            if desk.actor.role in STAFF and may_open_case(row) and st.button(label, key=f"audited-{row['at']}"):
                 with refusing(), st.spinner(Text("audit.assessing")):
                     menu.open_page("case", reference=audits.open_case(desk, portfolio, row["at"]).reference)
     if not rows:
-        blocks.say(Text("audit.unknown-id") if search else Text("audit.nobody-refused"))
+        blocks.say(Text("audit.unknown-id") if search else _nobody(summary.everyone))
     elif len(rows) == LISTED:
         blocks.aside(Text("audit.first-listed", count=LISTED))
 
 
+def _nobody(totals: Totals) -> Text:
+    return Text("audit.all-overturned" if totals.overturned else "audit.nobody-refused")
+
+
+def _marks(row: dict[str, Any]) -> Iterator[object]:
+    standing = Standing(row["standing"])
+    match standing:
+        case Standing.OVERTURNED:
+            yield chip(Text("audit.standing.overturned"), "good")
+            return
+        case Standing.DISPUTED | Standing.UPHELD:
+            yield chip(Text(f"audit.standing.{standing}"))
+        case Standing.UNDISPUTED:
+            pass
+        case _:
+            assert_never(standing)
+    if has_grounds(row):
+        yield chip(Text("audit.has-grounds"), "good")
+    yield from (
+        chip(Text(f"audit.mark.{key}"), "warn") for key in ("mismatch", "close_call", "training_row") if row[key]
+    )
+
+
 def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
     auditor, people = portfolio.groups[row["at"][0]]
-    grounds = Rung(row["level"]).overturns and not row["approved"]
-    marks = [chip(Text("audit.has-grounds"), "good")] if grounds else []
-    marks += [chip(Text(f"audit.mark.{key}"), "warn") for key in ("mismatch", "close_call", "training_row") if row[key]]
     decision = auditor.deployment.others.deciding(row["threshold"]).decide(people.rows[row["at"][1]])
-    outcome = "referred" if row["pending"] else "approved" if row["approved"] else "refused"
-    votes = {"score": phrases.score_of(decision), "approving": row["rivals_approve"], "rivals": row["rivals"]}
-    facts: list[str] = [phrases.by_model(decision) if decision.rules else Text(f"audit.score-{outcome}", **votes)]
+    facts: list[str] = [phrases.by_model(decision)]
+    if not decision.rules:
+        votes = Text("audit.votes", approving=row["rivals_approve"], rivals=row["rivals"])
+        scored = Text(f"audit.score-{row['lender_outcome']}", score=phrases.score_of(decision))
+        facts = [scored, Text("audit.vote-void") if row["vote_void"] else votes]
+    if len(portfolio.groups) > 1:
+        facts.append(Text("audit.models", names=[row["model_name"]], n=1))
     if row["mismatch"]:
         facts.insert(0, phrases.mismatch(not row["approved"]))
     elif row["counterfactual"]:
@@ -115,4 +155,6 @@ def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
         )
         facts.append(Text("audit.flips-with", changes=changes))
     title = tag("strong", Text("audit.application", id=row["id"]))
-    blocks.say(title, " ", *marks, " ", tag("span", Text("common.sentences", parts=facts), kind="aside"), kind="rule")
+    blocks.say(
+        title, " ", *_marks(row), " ", tag("span", Text("common.sentences", parts=facts), kind="aside"), kind="rule"
+    )

@@ -1,13 +1,13 @@
 """Model versions: add one, and choose the active one."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from contest_core.datasets.files import read_lines
-from contest_core.desk import Desk, decisions, model_versions, new_models, policies
+from contest_core.desk import Desk, decisions, model_versions, new_models
+from contest_core.desk.orders import Sent, read_order
 from contest_core.models.foreign import formats
 from contest_core.models.process import TOLERANCE
 from contest_core.models.training import Progress
@@ -27,34 +27,52 @@ def add(desk: Desk) -> None:
     file = st.file_uploader(Text("versions.box.model-file"), max_upload_size=MAX_UPLOAD_MB)
     is_card = file is not None and formats.is_scorecard(file.getvalue(), file.name)
     trains_card = not file and st.checkbox(Text("versions.box.scorecard"))
-    cutoff = st.number_input(Text("versions.box.cutoff"), value=None, step=1.0, format="%g") if is_card else None
-    threshold = 0.5 if is_card else st.number_input(Text("versions.box.threshold"), 0.0, 1.0, 0.5, 0.01)
+    cutoff = None
+    if is_card or trains_card:
+        label = Text("versions.box.cutoff" if is_card else "versions.box.own-cutoff")
+        cutoff = st.number_input(label, value=None, step=1.0, format="%g")
+    by_points = is_card or cutoff is not None
+    threshold = 0.5 if by_points else st.number_input(Text("versions.box.threshold"), 0.0, 1.0, 0.5, 0.01)
     good = st.text_input(Text("versions.box.good-class"), max_chars=100) if file and not is_card else ""
     about = dataset.about
     columns = [about.scores, *about.left_out, *(field.name for field in about.fields if not field.levels)]
     scores = scores_box(columns, about.scores, Text("versions.leave-unchecked")) if file else None
-    unseen = file and st.file_uploader(Text("versions.box.holdout"), TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB)
+    unseen = st.file_uploader(Text("versions.box.holdout"), TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB)
 
-    label = Text("versions.box.tolerance")
-    tolerance = None if file or trains_card else st.number_input(label, 0.0, 0.2, TOLERANCE, 0.005, "%.3f")
     policy = st.file_uploader(Text("versions.box.policy"), ["toml", "txt"], max_upload_size=1)
     with st.expander(Text("versions.policy-help")):
         st.code(Text("versions.policy-example"), None, wrap_lines=True)
     product = st.text_input(Text("versions.box.product"), max_chars=100)
+    with st.expander(Text("versions.more")):
+        wanted = st.text_input(Text("versions.box.name"), max_chars=40)
+        process = st.file_uploader(Text("versions.box.process"), ["toml", "txt"], max_upload_size=1)
+        label, is_set = Text("versions.box.tolerance"), file or trains_card or process
+        tolerance = None if is_set else st.number_input(label, 0.0, 0.2, TOLERANCE, 0.005, "%.3f")
 
     def work(report: Progress) -> list[str]:
-        foreign = formats.from_file(file.getvalue(), file.name) if file else None
-        holdout = read_lines(unseen.getvalue(), unseen.name) if unseen else None
-        order = new_models.Order(
-            foreign, None, threshold, good.strip() or None, holdout=holdout, scores=scores, cutoff=cutoff
+        order = read_order(
+            _sent(file),
+            name=wanted.strip() or None,
+            threshold=threshold,
+            good_class=good.strip() or None,
+            scores=scores,
+            cutoff=cutoff,
+            scorecard=trains_card,
+            tolerance=tolerance,
+            process=_sent(process),
+            holdout=_sent(unseen),
+            policy=_sent(policy),
+            product=product,
         )
-        rules = policies.read_policy(policy.getvalue(), policy.name) if policy else order.policy
-        order = replace(order, scorecard=trains_card, policy=rules, product=product, tolerance=tolerance)
         name, notes = new_models.add(desk, dataset, order, report)
         return [Text("versions.added", name=name), *notes]
 
     job, label = Job("added", Text("versions.training")), Text("versions.import" if file else "versions.train")
     jobs.offer(desk, jobs.MODELS, job, label, work, failed=Text("versions.not-added"))
+
+
+def _sent(file: UploadedFile | None) -> Sent | None:
+    return Sent(file.getvalue(), file.name) if file else None
 
 
 def scores_box(columns: list[str], known: str, without: str) -> str | None:
@@ -74,7 +92,7 @@ def versions(desk: Desk) -> None:
             origin = Text(f"versions.source.{row.source}", added=row.added)
             blocks.aside(Text("common.sentences", parts=[origin, _accuracy(row)]))
             _policy(row)
-            if row.spec.cutoff is not None and row.accuracy is not None:
+            if row.spec.cutoff is not None and row.loads:
                 label = Text("versions.points-table", name=blocks.plain(row.name))
                 download(label, f"{row.name}-points.csv", partial(_points, name=row.name))
             if not row.active:
@@ -115,9 +133,12 @@ def _marks(row: model_versions.Listed) -> Iterator[object]:
 
 def _accuracy(row: model_versions.Listed) -> Text:
     if row.accuracy is None:
-        return Text("versions.cannot-load")
+        return Text("versions.refers-all" if row.loads else "versions.cannot-load")
     tested = "maybe-seen" if row.source == "imported" else "test-rows"
-    return Text(f"versions.accuracy.{'holdout' if row.holdout else tested}", accuracy=row.accuracy)
+    told = Text(f"versions.accuracy.{'holdout' if row.holdout else tested}", accuracy=row.accuracy)
+    if not row.referred:
+        return told
+    return Text("common.sentences", parts=[told, Text("versions.accuracy-without-referrals", n=row.referred)])
 
 
 def activation(desk: Desk, name: str) -> None:

@@ -30,8 +30,9 @@ def upload(desk: Desk) -> None:
         if st.button(Text("describing.upload.propose"), type="primary", disabled=choices is None) and choices:
             with st.spinner(Text("describing.upload.proposing")):
                 proposal = propose(history, file.name.rpartition(".")[0], choices)
-                with past_loans.taking(desk, proposal):
-                    st.session_state.update({"table-notes": proposal.notes, "table-turn": turn + 1, "history": [None]})
+                notes: list[str] = []
+                with past_loans.taking(desk, proposal, tell=notes.extend):
+                    st.session_state.update({"table-notes": notes, "table-turn": turn + 1, "history": [None]})
             st.rerun()
 
 
@@ -54,13 +55,16 @@ def _choices(history: History, scored: str) -> Choices | None:
             Text("describing.upload.id"), others, index=None, placeholder=Text("describing.upload.id-hint")
         )
         scores = scores_box(others, scored, Text("describing.upload.no-scores"))
+        evidence = st.multiselect(Text("tables.box.evidence"), others)
+        categories = st.multiselect(Text("tables.box.categories"), others)
         drop = st.multiselect(Text("describing.upload.drop"), others)
         keep = st.multiselect(Text("describing.upload.keep"), others)
         decimal = st.selectbox(Text("describing.upload.decimal"), [None, "point", "comma"], format_func=_mark)
         skip = st.checkbox(Text("describing.upload.skip"))
     stated = {"target": target, "good": good, "identifier": identifier, "protected": protected, "drop": drop}
     more = {"bad": bad, "keep": keep, "decimal": decimal, "skip_bad_rows": skip, "scores": scores}
-    return None if good is None else Choices.model_validate(stated | more)
+    marked = {"evidence": evidence, "categories": categories}
+    return None if good is None else Choices.model_validate(stated | more | marked)
 
 
 def _mark(mark: str | None) -> Text:

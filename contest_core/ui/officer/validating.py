@@ -18,12 +18,14 @@ from contest_core.wording import Text
 
 def panel(desk: Desk) -> None:
     blocks.say(Text("validation.lead"), kind="lead")
+    models = list(dict.fromkeys([desk.workspace.active, *desk.workspace.products.values()]))
+    model = st.selectbox(Text("validation.which-model"), models, width=240) if len(models) > 1 else None
     label = Text("validation.file")
     file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
     if st.button(Text("validation.run"), type="primary"):
         with refusing(), blocks.progress(Text("validation.running")) as report:
-            validation.run(desk, read_lines(file.getvalue(), file.name) if file else None, None, report)
-    if not (result := validation.latest(desk)):
+            validation.run(desk, read_lines(file.getvalue(), file.name) if file else None, model, report)
+    if not (result := validation.latest(desk, model)):
         return
     blocks.banner("info", *validation_words.summary(result))
     header, *rows = validation_words.rows(result)
