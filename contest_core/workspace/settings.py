@@ -1,4 +1,4 @@
-"""The lender's choices, from `settings.toml` in the workspace. Every one has a default."""
+"""The lender's choices, from `settings.toml` in the workspace and the environment. Every one has a default."""
 
 import re
 from collections.abc import Mapping
@@ -12,10 +12,12 @@ from contest_core.cases import Lender
 from contest_core.cases.deadlines import Deadlines
 from contest_core.datasets.description import read_toml
 from contest_core.datasets.files import read_bytes
+from contest_core.errors import InputError
 from contest_core.grounds.hearing import Standards
 from contest_core.schema import Frozen, Schema, parse_as
 from contest_core.store.files import write
 from contest_core.wording import Text
+from contest_core.workspace import overrides
 
 Mode = Literal["demo", "desk"]
 ADDRESS = r"[A-Za-z0-9_%+'-]+(\.[A-Za-z0-9_%+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*"
@@ -71,15 +73,43 @@ class Settings(Standards):
 
 
 def load_settings(path: Path) -> Settings:
-    return parse_as(Settings, read_toml(read_bytes(path) if path.exists() else b"", path.name), path.name)
+    """The settings in force: the file's, unless an environment variable overrides them."""
+    written = read_toml(read_bytes(path) if path.exists() else b"", path.name)
+    return overrides.applied(parse_as(Settings, written, path.name))
+
+
+def overridden() -> list[overrides.Setting]:
+    return overrides.in_environment(Settings)
 
 
 def change_settings(path: Path, schema: Schema, changes: Mapping[str, Any]) -> None:
-    """Check the result before writing it. The file keeps its comments."""
+    """Check the result before writing it. The file keeps its comments, and its own value of an overridden setting."""
     import tomlkit
 
     document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
-    document.update(changes)
-    for rule in parse_as(Settings, document.unwrap()).adopted_rules:
+    written = document.unwrap()
+    wanted = parse_as(Settings, {**written, **changes})
+    for rule in wanted.adopted_rules:
         rule.checked(schema)
+    _refuse_overridden(changes, wanted)
+    document.update(_without_overridden(changes, written))
     write(path, tomlkit.dumps(document).encode())
+
+
+def _refuse_overridden(changes: Mapping[str, Any], wanted: Settings) -> None:
+    """Such a change would have no effect. A form may send back the value that it showed."""
+    in_force = overrides.applied(wanted)
+    for setting in overridden():
+        is_given = setting.key in setting.table_in(changes)
+        if is_given and setting.value_in(wanted) != setting.value_in(in_force):
+            raise InputError(Text("workspace.overridden", name=setting.name, variable=setting.variable))
+
+
+def _without_overridden(changes: Mapping[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
+    kept = dict(changes)
+    for setting in overridden():
+        setting.remove(kept)
+        table = setting.table_in(written)
+        if setting.group in kept and setting.key in table:  # a changed table replaces the file's whole table
+            setting.put(kept, table[setting.key])
+    return kept

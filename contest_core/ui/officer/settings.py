@@ -1,6 +1,5 @@
 """The lender's settings, as forms."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -11,61 +10,120 @@ from contest_core.rules import ReasonRule, load_rules
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text, languages
+from contest_core.workspace.settings import Settings, overridden
 
 
-def _save(desk: Desk, changes: Mapping[str, Any]) -> None:
-    admin.configure(desk, changes)
-    blocks.banner("yes", Text("settings.saved"), Text("settings.filed-cases-keep"))
+def _is_overridden(name: str) -> bool:
+    return any(setting.name == name for setting in overridden())
+
+
+def _name_overrides() -> None:
+    """Without their values, since the database's address can hold a password."""
+    lines = [Text("settings.set-by", name=setting.name, variable=setting.variable) for setting in overridden()]
+    if lines:
+        blocks.banner("maybe", Text("settings.overridden"), *lines)
+
+
+def _in_letters(now: Settings) -> dict[str, Any]:
+    st.header(Text("settings.in-letters"), anchor=False)
+    lender = {
+        "name": st.text_input(
+            Text("settings.lender-name"), now.lender.name, 300, disabled=_is_overridden("lender.name")
+        ),
+        "address": st.text_area(
+            Text("settings.lender-address"), now.lender.address, 68, 1000, disabled=_is_overridden("lender.address")
+        ),
+        "authority": st.text_input(
+            Text("settings.authority"), now.lender.authority, 300, disabled=_is_overridden("lender.authority")
+        ),
+        "bureau": st.text_input(
+            Text("settings.bureau"), now.lender.bureau, 500, disabled=_is_overridden("lender.bureau")
+        ),
+    }
+    offered = languages.offered()
+    usual = offered.index(languages.match(now.language) or languages.ENGLISH)
+    language = st.selectbox(
+        Text("settings.language"), offered, usual, languages.name_of, disabled=_is_overridden("language")
+    )
+    return {"lender": lender, "language": language}
+
+
+def _deadlines(now: Settings) -> dict[str, Any]:
+    st.header(Text("settings.deadlines"), anchor=False)
+    deadlines = {
+        "months": st.number_input(
+            Text("settings.months"), 1, 12, now.deadlines.months, disabled=_is_overridden("deadlines.months")
+        ),
+        "extension_months": st.number_input(
+            Text("settings.extension-months"),
+            0,
+            12,
+            now.deadlines.extension_months,
+            disabled=_is_overridden("deadlines.extension_months"),
+        ),
+        "country": st.text_input(
+            Text("settings.country"), now.deadlines.country, 10, disabled=_is_overridden("deadlines.country")
+        ),
+    }
+    zone = st.text_input(Text("settings.time-zone"), now.time_zone, 60, disabled=_is_overridden("time_zone"))
+    return {"deadlines": deadlines, "time_zone": zone.strip()}
+
+
+def _applicants(now: Settings) -> dict[str, Any]:
+    st.header(Text("settings.applicants"), anchor=False)
+    days = st.number_input(Text("settings.code-days"), 1, 3650, now.code_days, disabled=_is_overridden("code_days"))
+    limit = st.number_input(
+        Text("settings.what-if-limit"), 0, None, now.what_if_limit, disabled=_is_overridden("what_if_limit")
+    )
+    url = st.text_input(
+        Text("settings.public-url"), now.public_url, 300, placeholder="https://", disabled=_is_overridden("public_url")
+    )
+    dissent = {
+        "overturn": st.slider(
+            Text("settings.overturn-share"), 0.0, 1.0, now.dissent.overturn, disabled=_is_overridden("dissent.overturn")
+        ),
+        "close_call": st.slider(
+            Text("settings.close-call-share"),
+            0.0,
+            1.0,
+            now.dissent.close_call,
+            disabled=_is_overridden("dissent.close_call"),
+        ),
+    }
+    return {"code_days": days, "what_if_limit": limit, "public_url": url.strip(), "dissent": dissent}
+
+
+def _protection(now: Settings) -> dict[str, Any]:
+    st.header(Text("settings.protection"), anchor=False)
+    required = st.checkbox(
+        Text("settings.require-factor"), now.require_second_factor, disabled=_is_overridden("require_second_factor")
+    )
+    months = st.number_input(
+        Text("settings.retention"), 0, 360, now.retention_months, disabled=_is_overridden("retention_months")
+    )
+    return {"require_second_factor": required, "retention_months": months}
 
 
 def general(desk: Desk) -> None:
     now = desk.workspace.settings
+    _name_overrides()
     with st.form("settings"):
-        st.header(Text("settings.in-letters"), anchor=False)
-        lender = {
-            "name": st.text_input(Text("settings.lender-name"), now.lender.name, 300),
-            "address": st.text_area(Text("settings.lender-address"), now.lender.address, 68, 1000),
-            "authority": st.text_input(Text("settings.authority"), now.lender.authority, 300),
-            "bureau": st.text_input(Text("settings.bureau"), now.lender.bureau, 500),
-        }
-        offered = languages.offered()
-        usual = offered.index(languages.match(now.language) or languages.ENGLISH)
-        language = st.selectbox(Text("settings.language"), offered, usual, languages.name_of)
-        st.header(Text("settings.deadlines"), anchor=False)
-        deadlines = {
-            "months": st.number_input(Text("settings.months"), 1, 12, now.deadlines.months),
-            "extension_months": st.number_input(
-                Text("settings.extension-months"), 0, 12, now.deadlines.extension_months
-            ),
-            "country": st.text_input(Text("settings.country"), now.deadlines.country, 10),
-        }
-        zone = st.text_input(Text("settings.time-zone"), now.time_zone, 60)
-        st.header(Text("settings.applicants"), anchor=False)
-        access = {
-            "code_days": st.number_input(Text("settings.code-days"), 1, 3650, now.code_days),
-            "what_if_limit": st.number_input(Text("settings.what-if-limit"), 0, None, now.what_if_limit),
-        }
-        url = st.text_input(Text("settings.public-url"), now.public_url, 300, placeholder="https://")
-        dissent = {
-            "overturn": st.slider(Text("settings.overturn-share"), 0.0, 1.0, now.dissent.overturn),
-            "close_call": st.slider(Text("settings.close-call-share"), 0.0, 1.0, now.dissent.close_call),
-        }
-        st.header(Text("settings.protection"), anchor=False)
-        protection = {
-            "require_second_factor": st.checkbox(Text("settings.require-factor"), now.require_second_factor),
-            "retention_months": st.number_input(Text("settings.retention"), 0, 360, now.retention_months),
-        }
+        changes = _in_letters(now) | _deadlines(now) | _applicants(now) | _protection(now)
         sent = st.form_submit_button(Text("settings.save"), type="primary")
     if sent:
+        for setting in overridden():
+            setting.remove(changes)
         with refusing(Text("settings.not-saved")):
-            groups = {"lender": lender, "deadlines": deadlines, "dissent": dissent, "language": language}
-            _save(desk, access | protection | {"time_zone": zone.strip(), "public_url": url.strip()} | groups)
+            admin.configure(desk, changes)
+            blocks.banner("yes", Text("settings.saved"), Text("settings.filed-cases-keep"))
 
 
 def adopted_rules(desk: Desk) -> None:
     st.header(Text("settings.adopted-rules"), anchor=False)
     blocks.say(Text("settings.own-policy"))
-    schema, rules = desk.workspace.dataset.schema, list(desk.workspace.settings.adopted_rules)
+    schema = desk.workspace.dataset.schema
+    rules = list(desk.workspace.settings.adopted_rules)
+    is_fixed = _is_overridden("adopted_rules")
 
     def adopt(chosen: list[ReasonRule]) -> None:
         dumped = [rule.model_dump(mode="json", exclude_none=True) for rule in dict.fromkeys(chosen)]
@@ -75,9 +133,9 @@ def adopted_rules(desk: Desk) -> None:
     for place, rule in enumerate(rules):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             blocks.say(rule.words(schema), kind="rule")
-            if st.button(Text("shell.remove"), key=f"unadopt-{place}"):
+            if st.button(Text("shell.remove"), key=f"unadopt-{place}", disabled=is_fixed):
                 adopt(rules[:place] + rules[place + 1 :])
-    upload = st.file_uploader(Text("settings.rules-file"), type="json", max_upload_size=1)
+    upload = st.file_uploader(Text("settings.rules-file"), type="json", max_upload_size=1, disabled=is_fixed)
     if upload and st.button(Text("settings.adopt")):
         with refusing(Text("settings.not-adopted")):
             if not (new := [rule for rule in load_rules(upload.getvalue(), schema) if isinstance(rule, ReasonRule)]):
