@@ -40,10 +40,12 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.newcomer
 
-# One file serves Python 3.11 to 3.13 on every system.
+# Each file serves Python 3.11 to 3.13 on every system. Production gets the tested versions, without the extras.
+PIN = $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 pins: $(VENV)/.dev
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --extra alibi --extra dask pyproject.toml -o requirements.txt
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --group dev -c requirements.txt -o requirements-dev.txt
+	$(PIN) --extra alibi --extra dask pyproject.toml -o requirements.txt
+	$(PIN) pyproject.toml -c requirements.txt -o requirements-production.txt
+	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
 
 $(VENV)/.app: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 13) else "Contest needs Python 3.11 to 3.13. Name one, as in: make run PYTHON=python3.12")'

@@ -1,6 +1,6 @@
 """Contest: are there grounds to overturn a model's refusal of a loan?
 
-Only the names in `__all__` are public.
+Only `__version__` and the names in `__all__` are public.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from contest_core.errors import InputError
 if TYPE_CHECKING:
     from contest_core.api import Assessment, Workspace, create_workspace, open_workspace
 
+__version__ = "0.3.0"
 __all__ = ["Assessment", "InputError", "Workspace", "create_workspace", "open_workspace"]
 
 

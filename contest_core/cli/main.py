@@ -4,9 +4,11 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
+from contest_core import __version__
 from contest_core.cli import options
 from contest_core.cli.access import codes, staff
 from contest_core.cli.assess import assess, score
@@ -45,8 +47,17 @@ for commands in (models, decisions, cases, staff, keys, webhooks, outbox, recour
     app.add_typer(commands)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+Version = Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")]
+
+
 @app.callback()
-def _contest(home: options.Home = None) -> None:
+def _contest(home: options.Home = None, version: Version = False) -> None:
     """Are there grounds to overturn a model's refusal of a loan?"""
 
 
