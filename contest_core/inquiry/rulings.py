@@ -16,7 +16,7 @@ def applied(inquiry: Inquiry, history: History) -> tuple[Inquiry, tuple[Claim, .
     """
     if (case := history.current) is None:
         return inquiry, ()
-    filed = [claim for claim in case.ruled if not claim.rule]
+    filed = [claim for claim in case.ruled or _answered_before(history) if not claim.rule]
     typed = [claim for claim in inquiry.claims if not claim.rule and _said(claim) not in map(_said, filed)]
     if history.standing is Standing.OVERTURNED:
         typed = []
@@ -32,6 +32,11 @@ def applied(inquiry: Inquiry, history: History) -> tuple[Inquiry, tuple[Claim, .
     )
     heard.learn_from(inquiry)
     return heard, rejected
+
+
+def _answered_before(history: History) -> list[Claim]:
+    """The lender's own review holds no claims, and leaves the answers in the applicant's case as they are."""
+    return [claim for claim in history.dispute.ruled if claim.standing != "claimed"] if history.dispute else []
 
 
 def _said(claim: Claim) -> tuple[object, ...]:
