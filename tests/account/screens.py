@@ -1,0 +1,128 @@
+"""All reading of pages and of the notebook's HTML: by message code, field label or `data-` attribute."""
+
+import html
+import re
+from itertools import pairwise
+
+from contest_core.wording import Text, languages
+from tests.account import words
+from tests.account.words import ANY
+from tests.pages import Visitor
+
+
+def open_app(world, person):
+    """By their access code. One who waits for a decision has none, and is looked at as a row of the table."""
+    visitor = Visitor(token=world.tokens.get(person.id))
+    visitor.app.query_params["lang"] = person.language
+    if person.id not in world.tokens:
+        visitor.app.query_params["row"] = str(world.row_of(person))
+        visitor.journey.editing.set_rules(world.setting.rules)
+        with languages.using("en"):  # the first run drew its choices in English
+            visitor.run()
+    return visitor
+
+
+def _markup(block):
+    return "".join(node.proto.body for node in block if node.type == "html")
+
+
+def _pieces(markup):
+    """The text between tags."""
+    visible = re.sub(r"<(style|script).*?</\1>", "", markup, flags=re.DOTALL)
+    return [html.unescape(piece).strip() for piece in re.split(r"<[^>]+>", visible) if piece.strip()]
+
+
+def _ladder(markup):
+    """A ladder is drawn only where there is a refusal by the model to overturn."""
+    pieces = _pieces(markup)
+    if Text("claims.can-overturn") in pieces:
+        top = pieces[pieces.index(Text("claims.can-overturn")) : pieces.index(Text("claims.cannot-overturn"))]
+        marks = {"found": "claims.rung-found", "if_proven": "claims.rung-if-proven", "falls": "claims.rung-falls"}
+        yield "rung", next((status for status, code in marks.items() if Text(code) in top), None)
+
+
+def _board(markup, why, edited):
+    """With an edit, the reasons and rules on the board are those of the edited record."""
+    yield "outcome", re.search(r'data-outcome="(\w+)"', markup)[1]
+    yield "standing", re.search(r'data-standing="(\w+)"', markup)[1]
+    yield "policy", words.policy_in(why)
+    yield "own_reasons", words.own_reasons_in(why)
+    yield from _ladder(markup)
+    if not edited:
+        voids = [(Text(f"dashboard.vote-void.{void}"), void) for void in ("memorised", "mismatch", "unlike")]
+        yield "void", words.which(" ".join(_pieces(markup)), [*voids, (Text("verdict.no-vote"), "ruled")])
+        yield "reasons", words.fields_in(" ".join(_pieces(re.sub(r"<p [^>]*data-rule.*?</p>", "", why))))
+        for number, result in re.findall(r'data-rule="(\d+)" data-result="(\w+)"', markup):
+            yield f"rule {number}", result
+
+
+def notebook(markup, truth):
+    why = re.search(r'<section class="st-key-panel-why">.*?</section>', markup, flags=re.DOTALL)[0]
+    return _board(markup, why, truth.correction)
+
+
+def dashboard(visitor, truth):
+    tree = visitor.open("dashboard").app._tree
+    (why,) = (node for node in tree if getattr(node, "key", None) == "result-why")
+    return _board(_markup(tree), _markup(why), truth.correction)
+
+
+def decision(visitor, truth):
+    text = visitor.open("decision").text
+    yield "outcome", words.outcome_in(text)
+    yield "overturned", words.says(text, Text("journey.application.overturned", id=truth.person.id))
+    yield "policy", words.policy_in(text)
+    yield "reasons", words.listed_in(text, [Text(f"journey.most-{way}", entries=ANY) for way in ("for", "against")])
+
+
+def verdict(visitor, truth):
+    markup = _markup(visitor.open("verdict").app._tree)
+    yield "reply", words.answered_in(visitor.text)
+    rejected = [(Text("claims.was-rejected", claim=ANY), True)]
+    yield "rejections", bool(words.first_of(_pieces(markup), rejected))
+    yield from _ladder(markup)
+    forces = [(Text(f"verdict.standing.{force}"), status) for force, status in words.STATUS_OF.items()]
+    for name in ("correction", "multiplicity"):
+        beside_title = [after for piece, after in pairwise(_pieces(markup)) if piece == Text(f"verdict.ground.{name}")]
+        yield f"force {name}", words.first_of(beside_title, forces)
+
+
+def corrections(visitor, truth):
+    said = [(Text("claims.accepted-ground"), "found"), (Text("claims.ground-if-proven", proof=ANY), "if_proven")]
+    yield "finding correction", words.which(visitor.open("corrections").text, said)
+
+
+def opinions(visitor, truth):
+    if truth.policy or truth.outcome == "approved":  # the page then speaks of no ground
+        return
+    counts = {"hits": ANY, "trials": ANY}
+    said = [
+        (Text("claims.vote-is-ground"), "found"),
+        (Text("claims.vote-is-no-ground"), "not_found"),
+        (Text("claims.close-call", vote=ANY), "close_call"),
+        (Text("verdict.memorised"), "void"),
+        (Text("verdict.not-the-models"), "void"),
+        (Text("grounds.vote.unlike", why=ANY), "void"),
+    ]
+    for kind in ("equals", "stand-ins"):
+        said.append((Text(f"claims.vote-on-record.{kind}", **counts), "if_proven"))
+        said.append((Text(f"claims.vote-on-wrong-record.{kind}", **counts), "falls"))
+    yield "ground multiplicity", words.first_of(_pieces(_markup(visitor.open("opinions").app._tree)), said)
+
+
+def explanations(visitor, truth):
+    results = [
+        (Text("claims.conflict", summary=ANY), "conflict"),
+        (Text("explanations.no-conflict"), "no_conflict"),
+        (Text("explanations.unsettled"), "unsettled"),
+    ]
+    numbers = range(1, len(truth.setting.rules) + 1)
+    titles = {Text(f"rules.title.{whose}", number=number): number for whose in ("own", "starter") for number in numbers}
+    for tab in ("changes", "direction", "anchor"):
+        pieces = _pieces(_markup(visitor.open("explanations", view=Text(f"explanations.{tab}-tab")).app._tree))
+        for at, piece in enumerate(pieces):
+            if piece in titles:
+                yield f"rule {titles[piece]}", words.first_of(pieces[at:], results)
+
+
+PAGES = (dashboard, decision, verdict, corrections, opinions, explanations)
