@@ -4,9 +4,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from contest_core import web
-from contest_core.ui import cookies, logs, shell
+from contest_core.ui import cookies, libraries, logs, shell
 
 logs.leave_out_error_texts()
+libraries.import_shared()
 
 
 def main() -> None:
