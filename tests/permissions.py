@@ -45,7 +45,7 @@ CALLS = {
     **_each(STAFF, "new_models", "store"),
     **_each(ADMIN, "model_versions", "activate"),
     **_each(STAFF, "model_versions", "listing consequences points_table"),
-    **_each(STAFF, "reviews", "listing start resume answer undo save"),
+    **_each(STAFF, "reviews", "listing start resume answer undo save require_latest note_candidate"),
     **_each(STAFF, "referrals", "refer reason_for records_for"),
     **_each(STAFF, "candidates", "contrast keep"),
     **_each(STAFF, "lab", "world keep_network keep runs"),

@@ -14,20 +14,25 @@ MODELS = "models"
 
 
 def offer(desk: Desk, lane: str, job: Job, label: str, work: Work, *, failed: str, primary: bool = True) -> None:
-    """`work` runs outside the page, so it must not use Streamlit."""
+    """`work` runs outside the page, so it must not use Streamlit. `failed` is shown only if it added no model."""
     jobs = desk.workspace.jobs
-    if st.button(label, type="primary" if primary else "secondary", disabled=bool(jobs.running(lane))):
+    running = jobs.running(lane)
+    if st.button(label, type="primary" if primary else "secondary", disabled=bool(running)):
         with refusing(Text("workspace.job-not-started")):
-            jobs.start(lane, job, work)
+            jobs.start(lane, job, work, (lambda: desk.workspace.versions) if lane == MODELS else tuple)
             st.rerun()
-    if not (latest := jobs.latest.get(lane)):
-        return
-    if not latest.ended.is_set():
-        _progress(latest)
-    elif latest.subject == job.subject and latest.error:
-        blocks.refusal(latest.error, failed)
-    elif latest.subject == job.subject and latest.result:
-        blocks.banner("yes", *map(on_page, latest.result))
+    if running:
+        _progress(running)
+    elif latest := jobs.latest.get((lane, job.subject)):
+        _outcome(latest, failed)
+
+
+def _outcome(job: Job, failed: str) -> None:
+    if job.error:
+        added = job.left_behind
+        blocks.refusal(job.error, Text("jobs.left-behind", models=added, n=len(added)) if added else failed)
+    elif job.result:
+        blocks.banner("yes", *map(on_page, job.result))
 
 
 @st.fragment(run_every=1)

@@ -78,11 +78,15 @@ def contrast(desk: Desk, course: Course) -> Contrast:
 
 @allowed(*STAFF)
 def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
-    """Store the candidate as a version, with rivals that learn from the same changed rows."""
+    """Store the candidate as a version, with rivals that learn from the same changed rows.
+
+    The review may go on while they train. The version is kept, and is then no longer the review's candidate.
+    """
     desk.require_private()
     review, old, (space, origins) = course.review, course.deployment, course.traced(whole_pool=True)
     if not review.answered:
         raise InputError(Text("fairness.answer-first"))
+    reviews.require_latest(desk, review)
     files = old.fitting.packed(course.fitted(space)) | {"training": pack_training(space.rows, space.repaid, origins)}
     summary = Text("fairness.candidate-summary", model=old.name, round=len(review.answered), review=review.number)
     name = new_models.store(
@@ -90,5 +94,5 @@ def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
     )
     with desk.database.writing() as connection:  # somebody may have been erased while the rivals trained
         forget_erased(desk.workspace, connection)
-    reviews.save(desk, review.model_copy(update={"candidate": name}), "candidate saved", name)
+    reviews.note_candidate(desk, review, name)
     return name

@@ -99,14 +99,36 @@ def undo(desk: Desk, review: FairnessReview) -> FairnessReview:
 
 @allowed(*STAFF)
 def save(desk: Desk, review: FairnessReview, action: str, detail: str = "") -> FairnessReview:
-    saved = review.model_copy(update={"version": review.version + 1})
     with desk.database.writing() as connection:
-        if _load(connection, review.number).version != review.version:
-            raise ConflictError(Text("fairness.changed-meanwhile"))
-        connection.execute(
-            sa.update(reviews).where(reviews.c.number == review.number).values(data=saved.model_dump_json())
-        )
+        _require_latest(connection, review)
         desk.log(connection, action, _subject(review), detail)
+        return _write(connection, review)
+
+
+@allowed(*STAFF)
+def require_latest(desk: Desk, review: FairnessReview) -> None:
+    with desk.database.reading() as connection:
+        _require_latest(connection, review)
+
+
+@allowed(*STAFF)
+def note_candidate(desk: Desk, taught_by: FairnessReview, name: str) -> None:
+    """It is the review's candidate only if the rounds are still those that it learned from."""
+    with desk.database.writing() as connection:
+        latest = _load(connection, taught_by.number)
+        if latest.rounds == taught_by.rounds:
+            _write(connection, latest.model_copy(update={"candidate": name}))
+        desk.log(connection, "candidate saved", _subject(latest), name)
+
+
+def _require_latest(connection: sa.Connection, review: FairnessReview) -> None:
+    if _load(connection, review.number).version != review.version:
+        raise ConflictError(Text("fairness.changed-meanwhile"))
+
+
+def _write(connection: sa.Connection, review: FairnessReview) -> FairnessReview:
+    saved = review.model_copy(update={"version": review.version + 1})
+    connection.execute(sa.update(reviews).where(reviews.c.number == review.number).values(data=saved.model_dump_json()))
     return saved
 
 

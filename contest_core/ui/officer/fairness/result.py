@@ -49,9 +49,12 @@ def version(desk: Desk, course: Course) -> None:
     if not (name := course.review.candidate):
         blocks.say(Text("fairness.what-saving-does"))
 
-        def keep(report: Progress) -> tuple[()]:
-            candidates.keep(desk, course, report)
-            return ()
+        def keep(report: Progress) -> list[str]:
+            """The page shows this only once the review is past that candidate."""
+            return [
+                Text("fairness.candidate-saved", model=candidates.keep(desk, course, report)),
+                Text("fairness.candidate-outdated", round=len(course.review.answered)),
+            ]
 
         job = Job(f"review {course.review.number}", Text("fairness.training-rivals"))
         jobs.offer(desk, jobs.MODELS, job, Text("fairness.save"), keep, failed=Text("fairness.nothing-saved"))
