@@ -26,9 +26,12 @@ def fixed_field(world: World, name: str | None) -> str:
     """By default a protected field that the model sees, or else any that cannot change, or else the last."""
     schema = world.data.schema
     if name is None:
-        return max(reversed(world.fields), key=lambda n: (schema[n].protected, n not in world.changeable))
+        world.require_something_to_change()
+        return max(reversed(world.lockable), key=lambda n: (schema[n].protected, n not in world.changeable))
     if schema[name].name not in world.fields:
         raise InputError(Text("lab.field-unseen", field=schema[name].name))
+    if schema[name].name not in world.lockable:
+        raise InputError(Text("lab.field-derived", field=schema[name].name))
     return schema[name].name
 
 

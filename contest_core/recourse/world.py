@@ -51,9 +51,14 @@ class World:
         return replace(self, limits={**self.limits, self.data.schema[name].name: Limit(locked=True)})
 
     @property
+    def lockable(self) -> list[str]:
+        """A derived field follows those that it is worked out from, so it cannot be held still."""
+        return [name for name in self.fields if not self.data.schema[name].formula]
+
+    @property
     def changeable(self) -> list[str]:
         locked = [self.data.schema[name].name for name, limit in self.limits.items() if limit.locked]
-        fields = (self.data.schema[name] for name in self.fields)
+        fields = (self.data.schema[name] for name in self.lockable)
         return [field.name for field in fields if field.change and field.should_matter and field.name not in locked]
 
     def require_something_to_change(self) -> None:

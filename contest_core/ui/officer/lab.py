@@ -36,11 +36,20 @@ def choices(desk: Desk) -> Choices:
     active = desk.workspace.deployment()
     names = {True: Text("lab.toy"), False: active.dataset.about.title}
     with st.container(horizontal=True):
-        on_toy = st.selectbox(Text("lab.data"), list(names), format_func=names.__getitem__, key="lab data", width=300)
-        seeds = st.number_input(Text("lab.seeds"), 2, 50, 10, key="lab seeds", width=300)
+        on_toy = st.selectbox(
+            Text("lab.data"),
+            list(names),
+            format_func=names.__getitem__,
+            key="lab data",
+            width=300,
+            persist_state="session",
+        )
+        seeds = st.number_input(Text("lab.seeds"), 2, 50, 10, key="lab seeds", width=300, persist_state="session")
     free = lab.world(desk, on_toy=on_toy)
     label, key = Text("lab.locks"), f"locks {on_toy} {active.name}"
-    locks = st.multiselect(label, free.changeable, format_func=lambda name: free.data.schema[name].label, key=key)
+    locks = st.multiselect(
+        label, free.changeable, format_func=lambda name: free.data.schema[name].label, key=key, persist_state="session"
+    )
     world = lab.world(desk, on_toy=on_toy, limits=dict.fromkeys(locks, Limit(locked=True)))
     data, model = ("", "") if on_toy else (active.dataset.about.title, active.name)
     locked = tuple(free.data.schema[name].label for name in locks)
@@ -77,14 +86,16 @@ def _chosen_run(desk: Desk, study: str, runs: list[lab.Run]) -> lab.Run:
         day, settings = desk.day_of(runs[at].ended), str(runs[at].settings)
         return Text("lab.run-title", number=len(runs) - at, day=day, settings=settings)
 
-    key = f"run {study} {runs[0].ended}"
-    return runs[st.selectbox(Text("lab.result-shown"), range(len(runs)), format_func=name, key=key) if runs[1:] else 0]
+    if len(runs) == 1:
+        return runs[0]
+    label, key = Text("lab.result-shown"), f"run {study} {runs[0].ended}"
+    return runs[st.selectbox(label, range(len(runs)), format_func=name, key=key, persist_state="session")]
 
 
 def paths(kind: Kind) -> None:
     with st.spinner(Text("lab.searching")):
         found = pictures.paths(kind)
-    person = st.slider(Text("lab.refused-person"), 1, len(found), key="person")
+    person = st.slider(Text("lab.refused-person"), 1, len(found), key=f"person {kind}", persist_state="session")
     ends = {name: pictures.scene(kind).setting.model.score(path[-1:])[0] for name, path in found[person - 1].items()}
     low, high = min(ends, key=ends.__getitem__), max(ends, key=ends.__getitem__)
     finding = Text("lab.path-ends", first=title(low), low=ends[low], last=title(high), high=ends[high])
@@ -144,8 +155,14 @@ def simulate(desk: Desk, chosen: Choices) -> None:
 def train(desk: Desk, chosen: Choices) -> None:
     blocks.say(Text("lab.about.train"))
     world = chosen.world
-    fields, usual = list(world.fields), training_study.fixed_field(world, None)
-    fixed = st.selectbox(Text("lab.fixed-field"), fields, fields.index(usual), lambda n: world.data.schema[n].label)
+    fixed = st.selectbox(
+        Text("lab.fixed-field"),
+        world.lockable,
+        world.lockable.index(training_study.fixed_field(world, None)),
+        lambda name: world.data.schema[name].label,
+        key=f"lab fixed {chosen.setup.model}",
+        persist_state="session",
+    )
     setup = chosen.setup.model_copy(update={"fixed": world.data.schema[fixed].label})
     if not (study := _study(desk, "train", setup, partial(training_study.compare, world, fixed, setup.seeds))):
         return
