@@ -1,8 +1,9 @@
 """Widgets that show the draft and write straight back to it, so that a reload loses nothing."""
 
+import hashlib
 import re
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -154,11 +155,26 @@ def refusing(headline: str = "") -> Iterator[None]:
         refusal(error, headline or Text("shell.not-done"))
 
 
-def confirmed(label: str, warning: str, confirmation: str, key: str | None = None) -> bool:
-    """A step that cannot be undone takes a second click. A new `key` closes the box."""
+def in_address(name: str, known: Collection[str]) -> str:
+    """Which of `known` the page is about: the one in the address, or the one last shown, or else the first."""
+    last = f"last {name} in the address"
+    wishes = st.query_params.get(name, ""), st.session_state.get(last, ""), *known
+    chosen = next(each for each in wishes if each in known)
+    st.session_state[last] = chosen
+    return chosen
+
+
+def confirmed(label: str, warning: str, confirmation: str, target: str = "") -> bool:
+    """A step that cannot be undone takes a second click.
+
+    A yes answers one question. If the target, the warning or the page's address changes, the box closes, and a click
+    that was already on its way does nothing.
+    """
+    question = f"{label} {warning} {sorted(st.query_params.to_dict().items())}"
+    key = f"{target}#{hashlib.sha256(question.encode()).hexdigest()[:8]}"
     with st.popover(label, key=key):
         say(warning)
-        return st.button(confirmation, key=key and f"confirm {key}", type="primary")
+        return st.button(confirmation, key=f"confirm {key}", type="primary")
 
 
 def as_text(value: Value) -> str:

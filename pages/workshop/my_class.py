@@ -15,4 +15,4 @@ if place := session.place():
     with st.container(gap="xsmall"):
         for name in menu.LESSONS:
             st.page_link(menu.page(name))
-    student.leaving()
+    student.leaving(place)

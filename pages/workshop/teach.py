@@ -2,7 +2,7 @@ import streamlit as st
 
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import steps
-from contest_core.ui.inputs import bound
+from contest_core.ui.inputs import bound, in_address
 from contest_core.ui.workshop import teacher
 from contest_core.wording import Text
 from contest_core.workshop.classroom import briefs, teaching
@@ -18,7 +18,7 @@ if not classes:
         teacher.opening(desk)
 else:
     prepare_in_background(simulated_lender(desk.workspace))
-    class_ = classes.get(st.query_params.get("code", ""), next(iter(classes.values())))
+    class_ = classes[in_address("code", classes)]
     names = {code: f"{other.name} ({code})" for code, other in classes.items()}
     if len(classes) > 1:
         label = Text("classroom.which")

@@ -37,7 +37,14 @@ def twin(one: FigureOne) -> None:
     own, (_, found) = one.twin_case.applicant.values, one.nearest_twin
     finding = Text("lessons.paper.twin-found", changes=phrases.changes(one.deep.schema, own, found.changes))
     blocks.say(finding, " ", Text("lessons.paper.twin-rule"))
-    amount = st.slider(Text("lessons.paper.amount"), _AMOUNTS[0], _AMOUNTS[-1], int(own[AMOUNT] or 0), key="amount")
+    amount = st.slider(
+        Text("lessons.paper.amount"),
+        _AMOUNTS[0],
+        _AMOUNTS[-1],
+        int(own[AMOUNT] or 0),
+        key="amount",
+        persist_state="session",
+    )
     blocks.say(blocks.tag("strong", phrases.decided(one.with_amount(amount))))
     show(charts.score_steps(_AMOUNTS, one.scores_for(_AMOUNTS), amount), finding)
     blocks.aside(Text("lessons.paper.twin-source"))
@@ -48,7 +55,7 @@ def direction(one: FigureOne) -> None:
     with st.spinner(Text("lessons.paper.running-lime", seeds=SEEDS)):
         weights = one.weights_by_seed
     blocks.say(Text("lessons.paper.lime-weight", weight=one.paper_weight))
-    seed = st.slider(Text("lessons.paper.seed"), 0, SEEDS - 1, 0, key="seed")
+    seed = st.slider(Text("lessons.paper.seed"), 0, SEEDS - 1, 0, key="seed", persist_state="session")
     finding = Text(
         "lessons.paper.over-seeds",
         seeds=SEEDS,
@@ -64,7 +71,15 @@ def direction(one: FigureOne) -> None:
 def reason(one: FigureOne) -> None:
     st.header(Text("lessons.paper.reason"), anchor=False)
     tables = {name: Text(f"lessons.paper.table.{name}") for name in ("published", "corrected")}
-    table = st.radio(Text("lessons.paper.code-table"), list(tables), 0, tables.__getitem__, "labels", horizontal=True)
+    table = st.radio(
+        Text("lessons.paper.code-table"),
+        list(tables),
+        0,
+        tables.__getitem__,
+        key="labels",
+        persist_state="session",
+        horizontal=True,
+    )
     schema, check = one.shallow.schema.labelled(table), one.reason
     conditions = [condition.words(schema) for condition in one.anchor_case.explanations.anchor.conditions]
     anchor = Text("lessons.paper.anchor", conditions=conditions)

@@ -12,8 +12,12 @@ from contest_core.workshop.lessons.nine_of_ten import GridRule, chance_of_at_lea
 def grid() -> GridRule:
     st.header(Text("lessons.grid.heading"), anchor=False)
     with st.container(horizontal=True):
-        debt = st.slider(Text("lessons.grid.least-debt"), 1, 10, GridRule.debt, key="debt", width=300)
-        missed = st.slider(Text("lessons.grid.least-missed"), 0, 9, GridRule.missed, key="missed", width=300)
+        debt = st.slider(
+            Text("lessons.grid.least-debt"), 1, 10, GridRule.debt, key="debt", persist_state="session", width=300
+        )
+        missed = st.slider(
+            Text("lessons.grid.least-missed"), 0, 9, GridRule.missed, key="missed", persist_state="session", width=300
+        )
     rule = GridRule(debt, missed)
     cover, agree = rule.coverage, rule.precision
     covers = Text("lessons.grid.coverage", hits=cover.hits, trials=cover.trials, share=cover.value)
@@ -28,8 +32,20 @@ def confidence(rule: GridRule) -> None:
     st.header(Text("lessons.grid.confidence"), anchor=False)
     seen = rule.precision
     with st.container(horizontal=True):
-        true = st.slider(Text("lessons.grid.true-precision"), 50, 99, 80, format="%d%%", key="true", width=300) / 100
-        times = st.slider(Text("lessons.grid.times"), 1, 100, 1, key="times", width=300)
+        true = (
+            st.slider(
+                Text("lessons.grid.true-precision"),
+                50,
+                99,
+                80,
+                format="%d%%",
+                key="true",
+                persist_state="session",
+                width=300,
+            )
+            / 100
+        )
+        times = st.slider(Text("lessons.grid.times"), 1, 100, 1, key="times", persist_state="session", width=300)
     needed, chance = rule.queries_to_certify(true), chance_of_at_least(seen, true)
     luck = Text("lessons.grid.by-luck", precision=true, hits=seen.hits, trials=seen.trials, chance=chance)
     bound = Text("lessons.grid.bound", hits=seen.hits * times, trials=seen.trials * times, bound=rule.bound(times))

@@ -16,9 +16,13 @@ from contest_core.workspace.deployment import Deployment
 def grounds(refusals: list[Refusal]) -> None:
     st.header(Text("lessons.mistakes.heading"), anchor=False)
     most, usual = round(100 * MOST_ERRORS), round(100 * ERROR_RATE)
-    rate = st.slider(Text("lessons.mistakes.error-rate"), 0, most, usual, format="%d%%", key="errors")
+    rate = st.slider(
+        Text("lessons.mistakes.error-rate"), 0, most, usual, format="%d%%", key="errors", persist_state="session"
+    )
     names = {name: Text(f"lessons.yardstick.{name}") for name in get_args(Yardstick)}
-    yardstick = st.radio(Text("lessons.mistakes.yardstick"), list(names), 0, names.__getitem__, "yardstick")
+    yardstick = st.radio(
+        Text("lessons.mistakes.yardstick"), list(names), 0, names.__getitem__, key="yardstick", persist_state="session"
+    )
     found = tally(refusals, rate / 100, yardstick)
     above = [Text(f"verdict.ground.{ground}") for ground in found.above_base]
     finding = Text("lessons.mistakes.above" if above else "lessons.mistakes.none-above", base=found.base, grounds=above)
@@ -44,7 +48,9 @@ def theorem_4(lender: Deployment) -> None:
 
 def theorem_6(lender: Deployment) -> None:
     st.header(Text("lessons.evidence.heading"), anchor=False)
-    threshold = st.slider(Text("lessons.threshold"), 0.1, 0.9, 0.5, 0.05, key="bound-threshold")
+    threshold = st.slider(
+        Text("lessons.threshold"), 0.1, 0.9, 0.5, 0.05, key="bound-threshold", persist_state="session"
+    )
     errors = {
         "perfect": bounds.theorem_6(lender, threshold, weighted=True),
         "unweighted": bounds.theorem_6(lender, threshold, weighted=False),

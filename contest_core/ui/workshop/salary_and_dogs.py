@@ -11,12 +11,22 @@ from contest_core.workshop.lessons.salary_and_dogs import MODELS, SCHEMA, Househ
 
 def controls() -> Household:
     names = {name: Text(f"lessons.dogs.model.{name}") for name in MODELS}
-    model = st.radio(Text("lessons.dogs.model"), list(names), format_func=names.__getitem__, key="model")
+    model = st.radio(
+        Text("lessons.dogs.model"), list(names), format_func=names.__getitem__, key="model", persist_state="session"
+    )
     with st.container(horizontal=True):
         low, high = map(int, SCHEMA["salary"].bounds)
-        salary = st.slider(Text("lessons.dogs.salary"), low, high, Household.salary, key="salary", width=300)
+        salary = st.slider(
+            Text("lessons.dogs.salary"), low, high, Household.salary, key="salary", persist_state="session", width=300
+        )
         dogs = st.slider(
-            Text("lessons.dogs.dogs"), 0, int(SCHEMA["dogs"].maximum), Household.dogs, key="dogs", width=300
+            Text("lessons.dogs.dogs"),
+            0,
+            int(SCHEMA["dogs"].maximum),
+            Household.dogs,
+            key="dogs",
+            persist_state="session",
+            width=300,
         )
     return Household(model, salary, dogs)
 

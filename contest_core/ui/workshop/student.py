@@ -10,7 +10,7 @@ from contest_core.inquiry.tray import Tray
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import confirmed, refusing
 from contest_core.wording import Text
-from contest_core.workshop.classroom import students
+from contest_core.workshop.classroom import cases, students
 from contest_core.workshop.classroom.record import Brief, Seat
 from contest_core.workshop.classroom.students import Place
 
@@ -71,7 +71,9 @@ def _notices(place: Place, page: str) -> None:
     if not place.seat.brief:
         shown = st.query_params.get("reference", "").strip().upper() if page == "case" else ""
         for seat, case in place.to_do:
-            if case.reference != shown and page != "queue":
+            if case.reference == shown:
+                cases.take_in_hand(place.desk, case)
+            elif page != "queue":
                 review_row(place, seat, case)
         for case in place.filed.values():
             if case.reference == shown and case.is_open and case.assignee != place.seat.actor.id:
@@ -155,11 +157,19 @@ def reveal(place: Place) -> None:
             tones: dict[bool | None, blocks.Tone] = {None: "maybe", True: "yes", False: "no"}
             ending = Text("classroom.repaid" if truth.repaid else "classroom.defaulted", name=pair.applicant)
             result = Text(f"classroom.result.{pair.outcome or 'undecided'}", kind=Text(f"classroom.kind.{truth.kind}"))
-            blocks.banner(tones[pair.right], ending, result, Text("classroom.one-loan"))
+            appeal = ""
+            if pair.standing is pair.appeal:
+                appeal = Text("classroom.result-on-appeal", first=pair.first.officer, second=pair.officer)
+            blocks.banner(tones[pair.right], ending, result, appeal, Text("classroom.one-loan"))
 
 
-def leaving() -> None:
-    if confirmed(Text("classroom.leave"), Text("classroom.leave-warning"), Text("classroom.leave-confirm")):
+def leaving(place: Place) -> None:
+    if confirmed(
+        Text("classroom.leave"),
+        Text("classroom.leave-warning"),
+        Text("classroom.leave-confirm"),
+        f"leave {place.class_.code}",
+    ):
         students.leave(session.workspace(), session.visitor())
         menu.open_page("start")
 

@@ -8,7 +8,7 @@ from contest_core.ui.inputs import confirmed, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
 from contest_core.workshop.classroom import address, students, teaching
-from contest_core.workshop.classroom.board import Board, Pair, Stage
+from contest_core.workshop.classroom.board import Board, Hearing, Pair, Stage
 from contest_core.workshop.classroom.record import Class
 
 #: By the minute at which each part starts. A number is a lesson.
@@ -63,7 +63,8 @@ def live_board(desk: Desk, code: str) -> None:
             student.review_row(place, seat, case)
     if board.pairs:
         columns = "applicant", "officer", "stage", "truth" if board.class_.revealed else "outcome"
-        blocks.table([Text(f"classroom.column.{name}") for name in columns], map(_line, board.pairs), even=True)
+        lines = [_line(pair, hearing) for pair in board.pairs for hearing in pair.hearings]
+        blocks.table([Text(f"classroom.column.{name}") for name in columns], lines, even=True)
 
 
 def _stage_chip(stage: Stage, count: int) -> blocks.Markup:
@@ -71,19 +72,20 @@ def _stage_chip(stage: Stage, count: int) -> blocks.Markup:
     return blocks.chip(text, "good" if count else "")
 
 
-def _line(pair: Pair) -> tuple[object, ...]:
-    stage = Text(f"classroom.stage.{pair.stage}")
-    outcome = f"{pair.outcome}-against-advice" if pair.against_advice else pair.outcome
+def _line(pair: Pair, hearing: Hearing) -> tuple[object, ...]:
+    applicant = pair.applicant if hearing is pair.first else Text("classroom.on-appeal", name=pair.applicant)
+    officer = hearing.officer or Text("classroom.waiting")
+    stage = Text(f"classroom.stage.{hearing.stage}")
+    outcome = f"{hearing.outcome}-against-advice" if hearing.against_advice else hearing.outcome
     if not pair.truth:
-        officer = pair.officer or Text("classroom.waiting")
-        return pair.applicant, officer, stage, outcome and Text(f"classroom.outcome.{outcome}")
-    if pair.stage == "decided":
+        return applicant, officer, stage, Text(f"classroom.outcome.{outcome}") if outcome else ""
+    if outcome:
         stage = Text(f"classroom.decided.{outcome}")
     kind = Text(f"classroom.kind.{pair.truth.kind}")
     truth = Text("classroom.truth.repaid" if pair.truth.repaid else "classroom.truth.defaulted", kind=kind)
     marks = {True: blocks.chip(Text("classroom.right"), "good"), False: blocks.chip(Text("classroom.wrong"), "bad")}
-    mark = "" if pair.right is None else marks[pair.right]
-    return pair.applicant, pair.officer, stage, blocks.tag("span", truth, " ", mark)
+    right = pair.is_right(hearing)
+    return applicant, officer, stage, blocks.tag("span", truth, " ", "" if right is None else marks[right])
 
 
 def _outcomes(board: Board) -> None:
@@ -102,19 +104,21 @@ def _outcomes(board: Board) -> None:
 
 def controls(desk: Desk, class_: Class) -> None:
     code = class_.code
+
+    def asked(label: str, warning: str, confirmation: str) -> bool:
+        return confirmed(label, warning, confirmation, f"class {code} round {class_.round}")
+
     with refusing(), st.container(horizontal=True):
         warning = Text("classroom.reveal-warning")
-        if not class_.revealed and confirmed(Text("classroom.reveal"), warning, Text("classroom.reveal-confirm")):
+        if not class_.revealed and asked(Text("classroom.reveal"), warning, Text("classroom.reveal-confirm")):
             teaching.reveal(desk, code)
             st.rerun()
         files.download(Text("classroom.export"), f"class-{code}.csv", lambda desk: teaching.export(desk, code))
-        warning = Text("classroom.reset-warning")
-        if confirmed(
-            Text("classroom.reset"), warning, Text("classroom.reset-confirm"), key=f"reset {code} {class_.round}"
-        ):
+        if asked(Text("classroom.reset"), Text("classroom.reset-warning"), Text("classroom.reset-confirm")):
             teaching.reset(desk, code)
             st.rerun()
-        if confirmed(Text("classroom.delete"), Text("classroom.delete-warning"), Text("classroom.delete-confirm")):
+        warning = Text("classroom.delete-warning", title=class_.name)
+        if asked(Text("classroom.delete"), warning, Text("classroom.delete-confirm")):
             teaching.delete(desk, code)
             menu.open_page("teach")
 
@@ -127,7 +131,9 @@ def removal(desk: Desk, code: str) -> None:
             with box:
                 blocks.say(Text("classroom.nobody-to-remove"))
             return
-        key = box.selectbox(Text("classroom.student"), list(names), index=None, format_func=names.__getitem__)
+        key = box.selectbox(
+            Text("classroom.student"), list(names), index=None, format_func=names.__getitem__, key=f"student {code}"
+        )
         if box.button(Text("classroom.remove-confirm"), disabled=key is None):
             teaching.remove_student(desk, code, key or "")
             st.rerun()

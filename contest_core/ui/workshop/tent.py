@@ -22,9 +22,13 @@ def controls() -> Tent:
         for ground, x in COUNTEREXAMPLES.items():
             st.button(Text(f"verdict.ground.{ground}"), on_click=_preset, args=[x])
     with st.container(horizontal=True):
-        x = st.slider(Text("lessons.tent.x"), 0.0, 1.0, step=0.01, key="x", width=200)
-        epsilon = st.slider(Text("lessons.tent.epsilon"), 0.02, 0.4, step=0.01, key="epsilon", width=200)
-        threshold = st.slider(Text("lessons.threshold"), 0.05, 0.95, step=0.01, key="threshold", width=200)
+        x = st.slider(Text("lessons.tent.x"), 0.0, 1.0, step=0.01, key="x", persist_state="session", width=200)
+        epsilon = st.slider(
+            Text("lessons.tent.epsilon"), 0.02, 0.4, step=0.01, key="epsilon", persist_state="session", width=200
+        )
+        threshold = st.slider(
+            Text("lessons.threshold"), 0.05, 0.95, step=0.01, key="threshold", persist_state="session", width=200
+        )
     return Tent(round(x, 2), round(epsilon, 2), round(threshold, 2))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from contest_core.cases import Case
-from contest_core.cases.case import Reply
+from contest_core.cases.case import Outcome, Reply
 from contest_core.intervals import Share
 from contest_core.store.drafts import DraftFile
 from contest_core.wording import Text
@@ -23,24 +23,53 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Pair:
-    applicant: str
+class Hearing:
+    """The dispute or its appeal: who has it, and what they decided."""
+
     officer: str
     stage: Stage
-    #: By the latest reply, if there is one.
-    overturned: bool | None
-    against_advice: bool
+    outcome: Outcome | None = None
+    against_advice: bool = False
+
+
+@dataclass(frozen=True)
+class Pair:
+    applicant: str
+    first: Hearing
+    appeal: Hearing | None
     #: None until the reveal. The board is on the projector, so it holds no secret before.
     truth: Truth | None
 
     @property
-    def outcome(self) -> str:
-        return {None: "", True: "overturned", False: "upheld"}[self.overturned]
+    def hearings(self) -> list[Hearing]:
+        return [self.first, self.appeal] if self.appeal else [self.first]
+
+    @property
+    def standing(self) -> Hearing:
+        """The first decision stands until an appeal is decided."""
+        return self.appeal if self.appeal and self.appeal.outcome else self.first
+
+    @property
+    def stage(self) -> Stage:
+        return self.hearings[-1].stage
+
+    @property
+    def officer(self) -> str:
+        return self.standing.officer
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.standing.outcome
 
     @property
     def right(self) -> bool | None:
+        return self.is_right(self.standing)
+
+    def is_right(self, hearing: Hearing) -> bool | None:
         """Whether the loan went to someone who repaid it, or was kept from someone who did not."""
-        return None if self.overturned is None or self.truth is None else self.overturned == self.truth.repaid
+        if hearing.outcome is None or self.truth is None:
+            return None
+        return (hearing.outcome == "overturned") == self.truth.repaid
 
 
 @dataclass(frozen=True)
@@ -67,20 +96,26 @@ class Board:
         """How many were overturned, of those decided; and how many repaid, of all."""
         groups = {kind: [p for p in self.pairs if p.truth and p.truth.kind == kind] for kind in KINDS}
         return {
-            kind: (_share([p.overturned for p in pairs]), _share([p.truth.repaid for p in pairs if p.truth]))
+            kind: (
+                _share([p.outcome == "overturned" for p in pairs if p.outcome]),
+                _share([p.truth.repaid for p in pairs if p.truth]),
+            )
             for kind, pairs in groups.items()
             if pairs
         }
 
     def as_table(self) -> list[tuple[object, ...]]:
         header = ("applicant", "officer", "stage", "outcome", "against_advice", "brief", "repaid", "right")
-        return [header, *(_line(pair) for pair in self.pairs)]
+        hearings = ("first_officer", "first_outcome", "appeal_officer", "appeal_outcome")
+        return [(*header, *hearings), *(_line(pair) for pair in self.pairs)]
 
 
 def _line(pair: Pair) -> tuple[object, ...]:
     truth = (Text(f"classroom.kind.{pair.truth.kind}"), pair.truth.repaid) if pair.truth else (None, None)
     stage = Text(f"classroom.stage.{pair.stage}")
-    return pair.applicant, pair.officer, stage, pair.outcome, pair.against_advice, *truth, pair.right
+    standing = pair.officer, stage, pair.outcome, pair.standing.against_advice
+    appeal = (pair.appeal.officer, pair.appeal.outcome) if pair.appeal else (None, None)
+    return pair.applicant, *standing, *truth, pair.right, pair.first.officer, pair.first.outcome, *appeal
 
 
 def _share(flags: list[bool | None]) -> Share:
@@ -93,32 +128,32 @@ def board_of(workspace: WorkspaceFolder, class_: Class) -> Board:
 
 
 def pair_of(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Pair:
-    replies = [round_.reply for round_ in case.rounds if round_.reply] if case else []
     brief = applicant.brief
     return Pair(
         applicant=applicant.nickname,
-        officer=_officers_name(class_, applicant, case, replies),
-        stage=_stage(workspace, class_, applicant, case),
-        overturned=replies[-1].outcome == "overturned" if replies else None,
-        against_advice=bool(replies) and replies[-1].against_advice,
+        first=_first_hearing(workspace, class_, applicant, case),
+        appeal=_appeal(class_, case) if case and case.is_appeal else None,
         truth=Truth(brief.kind, brief.repaid) if brief and class_.revealed else None,
     )
 
 
-def _officers_name(class_: Class, applicant: Seat, case: Case | None, replies: list[Reply]) -> str:
+def _first_hearing(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Hearing:
+    if case and (reply := case.rounds[0].reply):
+        return _decided(reply)
     if case and case.is_open:
-        return class_.name_of(case.assignee)
-    if replies:
-        return replies[-1].by.name
-    return officer.name if (officer := class_.officer_of(applicant)) else ""
-
-
-def _stage(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Stage:
-    if case and case.is_open:
-        if case.is_appeal:
-            return "appealed"
-        return "reviewing" if case.round.rulings else "filed"
-    if case and case.rounds[0].reply:
-        return "decided"
+        return Hearing(class_.name_of(case.assignee), "reviewing" if case.round.rulings else "filed")
+    officer = class_.officer_of(applicant)
     drafts = storage.desk_of(workspace, class_, applicant.actor).drafts
-    return "preparing" if case or DraftFile(drafts, applicant.key).read() else "reading"
+    begun = case or DraftFile(drafts, applicant.key).read()
+    return Hearing(officer.name if officer else "", "preparing" if begun else "reading")
+
+
+def _appeal(class_: Class, case: Case) -> Hearing | None:
+    """None if it was withdrawn."""
+    if case.round.reply:
+        return _decided(case.round.reply)
+    return Hearing(class_.name_of(case.assignee), "appealed") if case.is_open else None
+
+
+def _decided(reply: Reply) -> Hearing:
+    return Hearing(reply.by.name, "decided", reply.outcome, reply.against_advice)

@@ -94,6 +94,10 @@ class Class(Frozen):
         return [seat for seat in self.seats if not seat.brief]
 
     @property
+    def spare_officers(self) -> list[Seat]:
+        return [seat for seat in self.officers if not self.applicants_of(seat)]
+
+    @property
     def disputants(self) -> list[Seat]:
         return [*self.applicants, *self.left]
 

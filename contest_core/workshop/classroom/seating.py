@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Collection
-from itertools import chain, zip_longest
+from itertools import cycle
 
 from contest_core.workshop.classroom.record import Brief, Class, Seat
 
@@ -12,10 +12,10 @@ Dealer = Callable[[int], Brief]
 
 def seated(class_: Class, holder: str, nickname: str, deal: Dealer, under_way: Collection[str] = ()) -> Class:
     """`under_way` are the applicants whose officer has begun, and who therefore keep that officer."""
-    seat = Seat(key=secrets.token_hex(16), holder=holder, nickname=nickname)
     if waiting := next((a for a in class_.applicants if _wants_officer(class_, a) and a.key not in under_way), None):
+        seat = _new_seat(holder, nickname)
         return _all_served(_paired(class_.changed(seats=(*class_.seats, seat)), waiting, seat.key))
-    seat = seat.model_copy(update={"brief": deal(class_.dealt), "officer": _least_busy(class_)})
+    seat = _new_seat(holder, nickname, deal(class_.dealt), _least_busy(class_))
     return class_.changed(seats=(*class_.seats, seat), dealt=class_.dealt + 1)
 
 
@@ -31,12 +31,30 @@ def without(
 
 
 def next_round(class_: Class, deal: Dealer) -> Class:
-    """New cases, with the roles swapped."""
-    students = filter(None, chain.from_iterable(zip_longest(class_.officers, class_.applicants)))
-    fresh = class_.changed(round=class_.round + 1, revealed=False, seats=(), left=())
-    for student in students:
-        fresh = seated(fresh, student.holder, student.nickname, deal)
-    return fresh
+    """New cases, with the roles swapped. In an odd class, every second round has an officer without an applicant."""
+    staying, spare = unswapped(class_), class_.spare_officers
+    officers = [_new_seat(seat.holder, seat.nickname) for seat in class_.applicants if seat not in staying]
+    # The last applicant is the next spare officer, so whoever was spare in this round comes first.
+    playing = [*spare, *(seat for seat in class_.officers if seat not in spare), *staying]
+    turns = cycle([officer.key for officer in officers] or [""])
+    applicants = [
+        _new_seat(seat.holder, seat.nickname, deal(number), next(turns))
+        for number, seat in enumerate(playing, class_.dealt)
+    ]
+    dealt = class_.dealt + len(applicants)
+    return class_.changed(round=class_.round + 1, revealed=False, seats=(*applicants, *officers), left=(), dealt=dealt)
+
+
+def unswapped(class_: Class) -> list[Seat]:
+    """The applicants who stay applicants in the next round, or there would be too few cases for its officers."""
+    count = (len(class_.applicants) - len(class_.officers)) // 2
+    if not class_.officers:
+        count = max(count, 1)
+    return class_.applicants[-count:] if count > 0 else []
+
+
+def _new_seat(holder: str, nickname: str, brief: Brief | None = None, officer: str = "") -> Seat:
+    return Seat(key=secrets.token_hex(16), holder=holder, nickname=nickname, brief=brief, officer=officer)
 
 
 def _unseated(class_: Class, leaver: Seat) -> Class:

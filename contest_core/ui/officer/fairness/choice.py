@@ -8,7 +8,7 @@ from contest_core.oversight.fairness import referrals, reviews
 from contest_core.oversight.fairness.course import Course
 from contest_core.schema import Condition
 from contest_core.ui import blocks
-from contest_core.ui.inputs import attempt, bound, show_refusal
+from contest_core.ui.inputs import attempt, bound, in_address, show_refusal
 from contest_core.wording import Text
 
 
@@ -33,7 +33,7 @@ def course(desk: Desk) -> Course | None:
         why = desk.workspace.deployment().fitting.why_not_refitted
         blocks.banner("info", Text("fairness.no-review"), why or Text("fairness.how-to-start"))
         return None
-    number = wanted if (wanted := st.query_params.get("review", "")) in known else next(iter(known))
+    number = in_address("review", known)
     names = {
         key: Text("fairness.review-title", number=key, model=review.model_name, started=review.started)
         for key, review in known.items()

@@ -50,7 +50,11 @@ def question(desk: Desk, course: Course) -> None:
         blocks.aside(Text("fairness.what-marking-does"))
         schema, key = course.deployment.schema, f"deciding {turn}"
         st.multiselect(
-            Text("fairness.deciding-fields"), course.deployment.fields, format_func=lambda n: schema[n].label, key=key
+            Text("fairness.deciding-fields"),
+            course.deployment.fields,
+            format_func=lambda n: schema[n].label,
+            key=key,
+            persist_state="session",
         )
         button(Text("fairness.teach"), "other_fields", lambda: st.session_state[key])
 
