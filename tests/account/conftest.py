@@ -8,7 +8,7 @@ from tests.account.cast import HISTORIES
 from tests.account.lenders import Lender
 from tests.account.worlds import World
 
-#: Another seed gives other tables, models, rules, people and histories.
+#: Another seed gives other tables, models, rules, people and histories, which may lack a rare finding.
 SEED = int(os.environ.get("CONTEST_TEST_SEED", "0"))
 LENDERS = [
     Lender(4 * SEED, policy=True, blanks=True),
