@@ -29,7 +29,7 @@ def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str, own
 
 
 def _opening(case: Case, review: Review, outcome: Outcome) -> list[str]:
-    greeting = Text("letter.dear-applicant") if case.opened_by else Text("letter.dear", name=case.name)
+    greeting = Text("letter.dear", name=case.known_name) if case.known_name else Text("letter.dear-applicant")
     occasion = Text(f"letter.occasion.{case.occasion}", received=case.round.received)
     opening: list[str] = [greeting, phrases.sentences(occasion, Text(f"letter.outcome.{outcome}"))]
     if review.verdict.mismatch:

@@ -83,7 +83,7 @@ def waiting(desk: Desk, *, again: bool = False) -> list[str]:
     query = sa.select(stored.application).where(sa.exists().where(log.subject == stored.key, log.action == ISSUED))
     with desk.database.reading() as connection:
         served = set() if again else set(connection.scalars(query))
-    return [d.application for d in decisions.every(desk) if d.outcome == "refused" and d.application not in served]
+    return [application for application in decisions.still_refused(desk) if application not in served]
 
 
 @allowed(*STAFF)

@@ -250,7 +250,7 @@ class Account:
                 proof = [Text("verdict.next.send-proof")] if case.status == "proof_requested" else []
                 return [*proof, Text("verdict.next.await-reply", reference=case.reference, due=case.round.due)]
             case Standing.UPHELD if case and not self.may_dispute:
-                appeal = [Text("verdict.next.appeal")] if case.may_appeal else []
+                appeal = [Text("verdict.next.appeal")] if self.history.may_appeal(case) else []
                 return [Text("verdict.next.read-reply"), *appeal, Text("verdict.next.change")]
             case Standing.UNDISPUTED | Standing.DISPUTED | Standing.UPHELD:
                 return guidance.next_steps(self.verdict.model_copy(update={"lacking": self.lacking}))

@@ -1,11 +1,10 @@
 """The FastAPI application. It has no documentation page, since that would load scripts from another host."""
 
-from importlib.metadata import version
-
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from contest_core import __version__
 from contest_core.web import guards, problems
 from contest_core.web.routes import router
 
@@ -16,7 +15,7 @@ _PROBLEM = {
 
 application = FastAPI(
     title="Contest",
-    version=version("contest"),
+    version=__version__,
     docs_url=None,
     redoc_url=None,
     redirect_slashes=False,

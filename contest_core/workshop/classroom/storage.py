@@ -17,6 +17,7 @@ from contest_core.store.files import write
 from contest_core.workshop.classroom.record import Class
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.workspace.settings import Settings
 
 CODE_LENGTH = 6
 
@@ -27,6 +28,11 @@ class ClassFolder(WorkspaceFolder):
     def __init__(self, path: Path, server: WorkspaceFolder) -> None:
         super().__init__(path)
         self._server = server
+
+    @property
+    def settings(self) -> Settings:
+        """Not those that the server's environment sets."""
+        return Settings()
 
     @cached_property
     def database(self) -> Database:
