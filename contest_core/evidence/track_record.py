@@ -94,16 +94,13 @@ class TrackRecord:
         right = approves(np.vstack([self.deployed, self.rivals]), threshold) == self.repaid
         return float(right[0].mean()), right[1:].mean(axis=1)
 
-    def repaid_by_dissent(self, threshold: float) -> dict[Text, Share]:
-        """Of the refused, how many repaid, by the share of rivals that would have approved them."""
-        return self._by_dissent(~approves(self.deployed, threshold), threshold)
-
     def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[Text, Share]:
-        """The same for the test rows' whole decisions. A referral is no refusal, and no rival lifts a rule."""
-        refused = np.array([decision.outcome is Outcome.REFUSED and not decision.rules for decision in decisions])
-        return self._by_dissent(refused, decisions[0].threshold)
+        """Of the test rows that the score refuses, how many repaid, by the share of rivals that would approve them.
 
-    def _by_dissent(self, refused: Flags, threshold: float) -> dict[Text, Share]:
+        A referral is no refusal, and no rival lifts a rule.
+        """
+        refused = np.array([decision.outcome is Outcome.REFUSED and not decision.rules for decision in decisions])
+        threshold = decisions[0].threshold
         dissent = approves(self.rivals[:, refused], threshold).mean(axis=0)
         places = np.searchsorted(list(_DISSENT_BANDS.values()), dissent, side="right") - 1
         shares = (_share(self.repaid[refused][places == place]) for place in range(len(_DISSENT_BANDS)))

@@ -48,7 +48,8 @@ def test_the_lower_bound_of_dissent_decides(approving, ground, close):
 def test_the_track_record_by_hand():
     rivals = np.array([[0.9, 0.9, 0.1, 0.1, 0.9]] * 3 + [[0.1, 0.9, 0.9, 0.1, 0.9]])
     record = TrackRecord(np.array([0.3, 0.5, 0.1, 0.1, 0.9]), rivals, np.array([True, False, True, False, True]))
-    assert list(record.repaid_by_dissent(0.5).values()) == [Share(0, 1), Share(0, 0), Share(1, 1), Share(1, 2)]
+    groups = record.refusals_by_dissent([Decision(score, 0.5, "model") for score in record.deployed])
+    assert list(groups.values()) == [Share(0, 1), Share(0, 0), Share(1, 1), Share(1, 2)]
     assert record.accuracies(0.5)[0] == 0.6
     assert [band.repaid for band in calibration(record.deployed, record.repaid, 2)] == [Share(2, 4), Share(1, 1)]
 

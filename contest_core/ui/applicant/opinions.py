@@ -116,7 +116,7 @@ def quality(inquiry: Inquiry) -> None:
 def meaning(inquiry: Inquiry) -> None:
     st.header(Text("claims.dissent-heading"), anchor=False)
     record = inquiry.deployment.others.track_record
-    groups = record.repaid_by_dissent(inquiry.options.threshold)
+    groups = record.refusals_by_dissent(inquiry.subject.model.decisions(inquiry.deployment.others.test.rows))
     few, *_, most = groups.values()
     clear = not (few.too_few or most.too_few) and most.low > few.high
     lesson = Text("claims.dissent-tells" if clear else "claims.dissent-unproven")
