@@ -17,9 +17,9 @@ from benchmarks.common import HOME, machine, print_table, timed
 from benchmarks.peers import Peers
 from contest_core.datasets import Dataset
 from contest_core.desk import Desk
-from contest_core.desk.access import OPERATOR
+from contest_core.desk.acting import OPERATOR
+from contest_core.judging.rules import Monotonicity
 from contest_core.oversight import audits
-from contest_core.rules import Monotonicity
 from contest_core.schema import Array
 from contest_core.workspace.folder import WorkspaceFolder
 

@@ -19,8 +19,8 @@ from contest_core.explainers import anchors, sampling
 from contest_core.explainers.counterfactual import Limit, nearest, rooms_within
 from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
-from contest_core.grounds import claims_of
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 

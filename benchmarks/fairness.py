@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import HOME, machine, print_table, timed
-from contest_core.desk.access import OPERATOR, Desk
+from contest_core.desk.acting import OPERATOR, Desk
 from contest_core.models.training import fitted
 from contest_core.oversight.fairness import reviews
 from contest_core.schema import Condition

@@ -9,8 +9,10 @@ from statistics import median
 from benchmarks import dashboard
 from benchmarks.clients import Dashboard, Tab, serving
 from benchmarks.common import HOME, machine, print_table
-from contest_core.desk import demo
-from contest_core.inquiry.journey import Journey
+from contest_core.desk.access import demo
+from contest_core.journey.choosing import Choosing
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
 from contest_core.workspace.folder import WorkspaceFolder
 
 STARTS, EDITS = 5, 20
@@ -20,8 +22,8 @@ async def contest(workspace: WorkspaceFolder) -> tuple[float, float]:
     """Both waits are for the whole page."""
     secret = secrets.token_urlsafe(32)
     journey = Journey(workspace, demo.desk_of(workspace, secret, exposed=False).actor.id)
-    journey.choosing.choose_row(735)
-    journey.editing.dispute("duration")
+    Choosing(journey).choose_row(735)
+    Editing(journey).dispute("duration")
     start = time.perf_counter()
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, _):
         tab = await Tab.open(port, secret, "decision")

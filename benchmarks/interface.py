@@ -18,8 +18,11 @@ import httpx
 from fastapi import FastAPI
 
 from benchmarks.common import HOME, print_table
-from contest_core.desk import Desk, admin, decisions, keys
-from contest_core.desk.access import OPERATOR
+from contest_core.desk import Desk
+from contest_core.desk.access import keys
+from contest_core.desk.acting import OPERATOR
+from contest_core.desk.decisions import stored_decisions
+from contest_core.desk.upkeep import admin
 from contest_core.workspace.folder import WorkspaceFolder
 
 _ALONE, _CLIENTS, _EACH = 150, 20, 30
@@ -112,7 +115,7 @@ def main() -> None:
             ("One decision, against the bare route", f"{ours / peer:.1f}× ({1000 * ours:.0f} ms)"),
             (
                 f"Stored, from {_CLIENTS} clients at once",
-                f"{decisions.count(desk) - _ALONE} of {sent}, {rate:.0f} a second",
+                f"{stored_decisions.count(desk) - _ALONE} of {sent}, {rate:.0f} a second",
             ),
             ("A page meanwhile, against an idle server", f"{busy / idle:.1f}× ({busy:.1f} s)"),
         ]

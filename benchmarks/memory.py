@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks.common import HOME, print_table
 from contest_core.api import Assessment
 from contest_core.explainers.options import Options
-from contest_core.grounds import claims_of
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.workspace.folder import WorkspaceFolder
 
 

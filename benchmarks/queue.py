@@ -12,8 +12,9 @@ import numpy as np
 import sqlalchemy as sa
 
 from benchmarks.common import HOME, machine, print_table
-from contest_core.desk import Desk, casework, seeding
-from contest_core.desk.access import OPERATOR
+from contest_core.desk import Desk
+from contest_core.desk.acting import OPERATOR
+from contest_core.desk.casework import officer_steps, seeding
 from contest_core.desk.tokens import new_reference
 from contest_core.store import cases, tables
 from contest_core.store.database import Database, sqlite_url
@@ -57,7 +58,7 @@ def fill(desk: Desk, models: list[dict[str, object]], start: int, stop: int) -> 
 
 def compare(desks: list[Desk], wanted: Filter) -> tuple[str, str]:
     """The two take turns, so that a busy moment hits both."""
-    calls = [partial(casework.page, desk, wanted) for desk in desks]
+    calls = [partial(officer_steps.page, desk, wanted) for desk in desks]
     few, many = np.median([[timeit.timeit(call, number=1) for call in calls] for _ in range(100)], axis=0)
     return f"{1000 * few:.1f} ms", f"{many / few:.1f}×"
 

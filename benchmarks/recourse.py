@@ -4,7 +4,7 @@ from functools import partial
 from statistics import mean
 
 from benchmarks.common import HOME, machine, print_table, timed
-from contest_core.desk.access import OPERATOR, Desk
+from contest_core.desk.acting import OPERATOR, Desk
 from contest_core.oversight import lab
 from contest_core.recourse.advising import advise, refused, setting_for, title
 from contest_core.recourse.generators import GENERATORS

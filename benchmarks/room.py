@@ -9,9 +9,10 @@ import psutil
 from benchmarks import dashboard
 from benchmarks.clients import Dashboard, Tab, serving
 from benchmarks.common import HOME, machine, print_table
-from contest_core.desk import demo
+from contest_core.desk.access import demo
+from contest_core.journey.editing import Editing
+from contest_core.judging.verdict import phrases
 from contest_core.models import DecisionModel
-from contest_core.verdict import phrases
 from contest_core.workshop.classroom import students, teaching
 from contest_core.workshop.classroom.record import Brief
 from contest_core.workspace.folder import WorkspaceFolder
@@ -32,7 +33,7 @@ def seat_applicants(workspace: WorkspaceFolder, code: str) -> dict[str, tuple[st
     for number in range(2 * STUDENTS):
         students.join(workspace, secret := secrets.token_urlsafe(32), code, f"student-{number:02}")
         if (place := students.place_of(workspace, secret)) and (brief := place.seat.brief):
-            students.journey_of(place.desk, brief).editing.dispute("duration")
+            Editing(students.journey_of(place.desk, brief)).dispute("duration")
             seated[secret] = place.seat.nickname, brief
     return seated
 

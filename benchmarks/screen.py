@@ -8,9 +8,11 @@ from statistics import median
 from benchmarks.clients import Tab, serving
 from benchmarks.common import HOME, machine, print_table
 from contest_core import Workspace, open_workspace
-from contest_core.desk import demo
-from contest_core.inquiry.examples import refused_test_applicants
-from contest_core.inquiry.journey import Journey
+from contest_core.desk.access import demo
+from contest_core.journey.choosing import Choosing
+from contest_core.journey.editing import Editing
+from contest_core.journey.examples import refused_test_applicants
+from contest_core.journey.journey import Journey
 from contest_core.workspace.folder import WorkspaceFolder
 
 #: The first few people warm both processes, and are not counted.
@@ -25,8 +27,8 @@ async def waits(
     for page in ("dashboard", "corrections"):
         secret = secrets.token_urlsafe(32)
         journey = Journey(workspace, demo.desk_of(workspace, secret, exposed=False).actor.id)
-        journey.choosing.choose_row(row)
-        journey.editing.dispute("duration")
+        Choosing(journey).choose_row(row)
+        Editing(journey).dispute("duration")
         tabs[page] = await Tab.open(port, secret, page)
     for months in MONTHS:
         whole = await tabs["dashboard"].run(**{"value-duration": str(months)})

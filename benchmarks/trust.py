@@ -19,12 +19,13 @@ import pandas as pd
 from benchmarks.common import HOME, print_table
 from contest_core.advice.checking import check_first
 from contest_core.datasets.applicants import read_people
-from contest_core.desk import Desk, model_versions, new_models, past_loans
-from contest_core.desk.access import OPERATOR
-from contest_core.evidence.track_record import auc, auc_gap
+from contest_core.desk import Desk
+from contest_core.desk.acting import OPERATOR
+from contest_core.desk.models import model_versions, new_models, past_loans
 from contest_core.explainers.explanations import Explanations, Options
 from contest_core.explainers.subject import Subject
-from contest_core.inquiry.alternatives import Alternatives
+from contest_core.judging.alternatives import Alternatives
+from contest_core.judging.evidence.track_record import auc, auc_gap
 from contest_core.models.resampling import resample
 from contest_core.oversight import validation, validation_words
 from contest_core.schema import Array, Flags

@@ -4,10 +4,10 @@ from collections import Counter
 
 from benchmarks.common import HOME, print_table
 from contest_core.explainers.options import Options
-from contest_core.grounds import claims_of
-from contest_core.grounds.judging import judge
-from contest_core.inquiry.inquiry import Inquiry
-from contest_core.verdict import Rung
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.judging import judge
+from contest_core.judging.verdict import Rung
 from contest_core.workspace.folder import WorkspaceFolder
 
 

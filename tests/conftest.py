@@ -14,7 +14,7 @@ from streamlit.components.v2 import manifest_scanner
 from contest_core import open_workspace
 from contest_core.cli.main import main
 from contest_core.datasets import built_in
-from contest_core.desk import accounts
+from contest_core.desk.access import accounts
 from contest_core.models.foreign import cloning
 from contest_core.models.training import train_panel
 from contest_core.workspace import panels

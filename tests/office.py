@@ -8,9 +8,13 @@ from functools import lru_cache
 from pypdf import PdfReader
 
 from contest_core.cases.attachments import Upload
-from contest_core.desk import Desk, accounts, casework, decisions, disputes, gate, records
-from contest_core.desk.access import OPERATOR, Actor
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk import Desk
+from contest_core.desk.access import accounts, gate
+from contest_core.desk.acting import OPERATOR, Actor
+from contest_core.desk.casework import disputes, officer_steps, records
+from contest_core.desk.decisions import access_codes, stored_decisions
+from contest_core.desk.decisions.journeys import journey_by_code
+from contest_core.journey.editing import Editing
 from contest_core.workspace.folder import WorkspaceFolder
 
 PASSWORD = "a long test password"
@@ -40,8 +44,8 @@ class Office:
     def code(self, row, model=None, threshold=0.5, recorded=None, application=None):
         applicant = self.workspace.dataset.applicant(row)
         applicant = replace(applicant, id=application or applicant.id)
-        decisions.record(self.operator, self.workspace.deployment(model), [applicant], threshold, [recorded])
-        return decisions.issue_codes(self.operator, [applicant.id])[0].code
+        stored_decisions.record(self.operator, self.workspace.deployment(model), [applicant], threshold, [recorded])
+        return access_codes.issue_codes(self.operator, [applicant.id])[0].code
 
     def entry(self, row=735, **decided):
         return self.enter(self.code(row, **decided))
@@ -57,20 +61,20 @@ class Office:
 
     def file(self, applicant, correct=None, other="", rules=(), **filing):
         journey = journey_by_code(applicant)
-        journey.editing.set_rules(rules)
-        journey.editing.describe_evidence(other)
+        Editing(journey).set_rules(rules)
+        Editing(journey).describe_evidence(other)
         for name, value in (correct or {}).items():
-            journey.editing.correct(name, value)
-        return disputes.file(applicant, journey.claimed, **{"name": "Test applicant"} | filing)
+            Editing(journey).correct(name, value)
+        return disputes.file(applicant, journey.to_file, **{"name": "Test applicant"} | filing)
 
     def rule(self, case, answer, officer=None, **more):
         officer = officer or self.first
         answers = {claim.key: {"answer": answer, "reason": "As the papers show.", **more} for claim in case.claims}
-        return casework.rule(officer, case.reference, records.read(officer, case.reference).version, answers)
+        return officer_steps.rule(officer, case.reference, records.read(officer, case.reference).version, answers)
 
     def decide(self, case, outcome, officer=None, reasons="For these reasons."):
         officer, reference = officer or self.first, case.reference
-        return casework.decide(officer, reference, records.read(officer, reference).version, outcome, reasons)
+        return officer_steps.decide(officer, reference, records.read(officer, reference).version, outcome, reasons)
 
 
 @lru_cache(maxsize=64)

@@ -8,8 +8,8 @@ import pytest
 
 from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
-from contest_core.grounds import Claims, claims_of
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds import Claims, claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.models import CompiledModel, DecisionModel, FunctionModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.from_sklearn import compile_estimator

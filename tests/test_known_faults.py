@@ -7,7 +7,9 @@ import json
 import numpy as np
 
 from contest_core import open_workspace
-from contest_core.desk import casework, downloads, records
+from contest_core.desk.casework import downloads, officer_steps, records
+from contest_core.journey.choosing import Choosing
+from contest_core.journey.editing import Editing
 from tests.lender import history
 from tests.office import Office, pdf_text
 from tests.pages import Visitor
@@ -19,9 +21,9 @@ def rows_of(content):
 
 def looking_at(row, secret="a visitor", model="standard", **options):
     visitor = Visitor(secret)
-    visitor.journey.choosing.choose_model(model)
-    visitor.journey.choosing.choose_row(row)
-    visitor.journey.editing.set_options(**options)
+    Choosing(visitor.journey).choose_model(model)
+    Choosing(visitor.journey).choose_row(row)
+    Editing(visitor.journey).set_options(**options)
     return visitor
 
 
@@ -56,7 +58,7 @@ def test_a_level_that_training_never_saw_can_be_filed_and_is_marked(folder, home
     office = Office(folder, home)
     case = office.rule(office.file(office.applicant(), {"purpose": "A47"}), "accepted")
     assert [claim.claimed for claim in case.claims] == [home.dataset.schema["purpose"].show("A47")]
-    assert casework.review(office.first, case.reference).decision.model == case.snapshot.decision.model
+    assert officer_steps.review(office.first, case.reference).decision.model == case.snapshot.decision.model
     visitor = looking_at(735).open("corrections").click("wrong-purpose").set("claim-purpose", "A47")
     assert "never seen in training" in visitor.text
 
@@ -78,9 +80,9 @@ def test_a_person_is_explained_alike_after_another_and_in_another_browser(folder
         ]
 
     first = explained(visitor := looking_at(735))
-    visitor.journey.choosing.choose_row(929)
+    Choosing(visitor.journey).choose_row(929)
     assert explained(visitor) != first
-    visitor.journey.choosing.choose_row(735)
+    Choosing(visitor.journey).choose_row(735)
     assert explained(visitor) == first == explained(looking_at(735, "another browser"))
 
 

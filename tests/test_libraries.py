@@ -13,7 +13,9 @@ import sqlalchemy as sa
 from sklearn.tree import DecisionTreeClassifier
 
 from contest_core import InputError
-from contest_core.desk import admin, casework, decisions
+from contest_core.desk.casework import officer_steps
+from contest_core.desk.decisions import access_codes, stored_decisions
+from contest_core.desk.upkeep import admin
 from contest_core.explainers.anchors import with_alibi
 from contest_core.fairness.explanation import shap_values
 from contest_core.models import CompiledModel
@@ -70,7 +72,7 @@ def test_streamlit_logs_an_unhandled_error_without_its_text(folder, monkeypatch,
         raise RuntimeError("In hospital"[::-1]) from KeyError("Secret name"[::-1])
 
     visitor = Visitor().open("queue").click("Go on as demo officer 1")
-    monkeypatch.setattr(casework, "overview", broken)
+    monkeypatch.setattr(officer_steps, "overview", broken)
     monkeypatch.setattr(
         logging.getLogger("streamlit.error_util"), "handlers", [logging.StreamHandler(log := io.StringIO())]
     )
@@ -93,9 +95,9 @@ def test_a_loopback_server_that_is_reached_by_another_name_counts_as_exposed(mon
 
 def test_a_second_click_replaces_no_code_that_the_first_issued(folder, home):
     office = Office(folder, home)
-    decisions.record(office.operator, home.deployment(), [home.dataset.applicant(735)], 0.5)
-    waiting = decisions.refused_without_code(office.first)
-    assert [len(decisions.issue_codes(office.first, waiting, only_first=True)) for _ in range(2)] == [1, 0]
+    stored_decisions.record(office.operator, home.deployment(), [home.dataset.applicant(735)], 0.5)
+    waiting = access_codes.refused_without_code(office.first)
+    assert [len(access_codes.issue_codes(office.first, waiting, only_first=True)) for _ in range(2)] == [1, 0]
 
 
 def test_text_erased_while_sqlite_is_read_is_reported_and_goes_with_the_next_backup(folder, home, caplog, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from contest_core import Workspace, create_workspace, open_workspace
 from contest_core.cli import data_and_models, portfolio
-from contest_core.desk import importing
+from contest_core.desk.decisions import decision_files
 from contest_core.oversight import audits
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import lines_from
@@ -100,7 +100,7 @@ def test_products_keep_the_tables_order_and_the_page_keeps_to_the_chosen_one(
     assert list(pd.read_csv(tmp_path / "out.csv")["product"]) == list(people.Product)
 
     office = Office(folder)
-    importing.import_decisions(office.operator, lines_from(people))
+    decision_files.import_decisions(office.operator, lines_from(people))
     monkeypatch.setenv("CONTEST_MODE", "desk")
     page = Visitor(token=office.token(office.first)).open("audit").click("Run the audit")
     assert "among 6 stored decisions" in page.text

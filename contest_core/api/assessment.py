@@ -12,7 +12,7 @@ from contest_core.errors import InputError
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.assessment import DecisionData, FindingData, VerdictData, assessment
 from contest_core.inquiry.board import Board
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.wording import Text, languages, worded
 
 if TYPE_CHECKING:

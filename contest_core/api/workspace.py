@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 from contest_core.api.assessment import Assessment
 from contest_core.errors import InputError
 from contest_core.explainers.options import Options
-from contest_core.grounds import claims_of
-from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence, threshold_of
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.progress import ProgressBar
 from contest_core.schema import parse_as, read_values
 from contest_core.schema.applicant import Applicant
@@ -29,8 +29,8 @@ from contest_core.workspace.scoring import score_columns
 if TYPE_CHECKING:
     import pandas as pd
 
-    from contest_core.desk.access import Desk
-    from contest_core.desk.new_models import Order
+    from contest_core.desk.acting import Desk
+    from contest_core.desk.models.new_models import Order
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame | FilePath"
@@ -210,7 +210,7 @@ class Workspace:
         `scores` names the column of the past applications with your own scores, which the model must reproduce.
         A function that another process could not import serves this `Workspace` object only.
         """
-        from contest_core.desk.orders import read_order
+        from contest_core.desk.models.orders import read_order
 
         if model is None:
             raise InputError(Text("notebook.no-model"))
@@ -245,7 +245,7 @@ class Workspace:
         process: Process | None = None,
     ) -> str:
         """Train a new version, as `contest models train` does. Gives its name."""
-        from contest_core.desk.orders import read_order
+        from contest_core.desk.models.orders import read_order
 
         order = read_order(
             name=name,
@@ -261,7 +261,7 @@ class Workspace:
         return self._add(order, activate)
 
     def _add(self, order: "Order", activate: bool) -> str:
-        from contest_core.desk import model_versions, new_models
+        from contest_core.desk.models import model_versions, new_models
 
         desk = self._desk()
         name, notes = new_models.add(desk, self._home.described, order)
@@ -271,7 +271,7 @@ class Workspace:
         return name
 
     def _desk(self) -> "Desk":
-        from contest_core.desk.access import OPERATOR, Desk
+        from contest_core.desk.acting import OPERATOR, Desk
 
         return Desk.of(self._home, OPERATOR)
 
@@ -317,8 +317,8 @@ def create_workspace(
     Without `model`, Contest trains one. Without `home`, nothing outlives the process.
     """
     from contest_core.datasets.proposal import Choices
-    from contest_core.desk.orders import read_order
-    from contest_core.desk.setting_up import set_up
+    from contest_core.desk.models.orders import read_order
+    from contest_core.desk.models.setting_up import set_up
 
     named = {"protected": protected, "evidence": evidence, "categories": categories, "drop": drop, "keep": keep}
     stated = {

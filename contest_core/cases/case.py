@@ -7,13 +7,13 @@ import pydantic
 
 from contest_core.cases.deadlines import Deadlines
 from contest_core.cases.snapshot import Lender, Letter, Review, Snapshot
-from contest_core.grounds import Claim, Claims, StoredClaims
+from contest_core.judging.grounds import Claim, Claims, StoredClaims
 from contest_core.schema import STORING, Frozen, Value, Worded
 
 MAX_NAME, MAX_WORDS = 300, 10_000
 Name = Annotated[str, pydantic.StringConstraints(max_length=MAX_NAME, strip_whitespace=True)]
 Words = Annotated[str, pydantic.StringConstraints(max_length=MAX_WORDS, strip_whitespace=True)]
-Outcome = Literal["upheld", "overturned"]
+ReplyOutcome = Literal["upheld", "overturned"]
 Status = Literal["open", "proof_requested", "appealed", "upheld", "overturned", "withdrawn", "erased"]
 PaperKind = Literal["dossier", "letter"]
 OPEN: tuple[Status, ...] = ("open", "proof_requested", "appealed")
@@ -69,7 +69,7 @@ class Message(Frozen):
 
 class Reply(Frozen):
     on: date
-    outcome: Outcome
+    outcome: ReplyOutcome
     reasons: Words
     #: Format 2 stored its text.
     letter: Letter | str

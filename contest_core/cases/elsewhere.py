@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal
 
 from contest_core.cases.deadlines import Deadlines
-from contest_core.verdict.guidance import law_of
+from contest_core.judging.verdict.guidance import law_of
 from contest_core.wording import Text
 
 Kind = Literal["request", "reminder", "complaint"]

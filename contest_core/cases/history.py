@@ -29,7 +29,7 @@ class Standing(StrEnum):
         return cls.UPHELD if "upheld" in statuses else cls.UNDISPUTED
 
 
-class Answer(NamedTuple):
+class IssuedReply(NamedTuple):
     """A reply that was issued, with its case and its round."""
 
     case: Case
@@ -60,13 +60,15 @@ class History:
         return Standing.of([case.status for case in self.cases])
 
     @property
-    def answers(self) -> list[Answer]:
+    def answers(self) -> list[IssuedReply]:
         """Every reply, in the order of issue."""
-        issued = [Answer(case, round_, round_.reply) for case in self.cases for round_ in case.rounds if round_.reply]
+        issued = [
+            IssuedReply(case, round_, round_.reply) for case in self.cases for round_ in case.rounds if round_.reply
+        ]
         return sorted(issued, key=lambda answer: (answer.reply.earlier_replies, answer.reply.on))
 
     @property
-    def in_force(self) -> Answer | None:
+    def in_force(self) -> IssuedReply | None:
         """The latest reply, except that no reply can undo an overturn. It has replaced all others."""
         overturns = [answer for answer in self.answers if answer.reply.outcome == "overturned"]
         return next(reversed(overturns or self.answers), None)
@@ -108,7 +110,7 @@ class History:
     def may_appeal(self, case: Case) -> bool:
         return case.may_appeal and not self.overturned_in
 
-    def replaced_by(self, case: Case) -> Answer | None:
+    def replaced_by(self, case: Case) -> IssuedReply | None:
         """The reply of another case that is in force, where this one has had a reply too."""
         answer = self.in_force
         if answer and answer.case.reference != case.reference and case.rounds[0].reply:

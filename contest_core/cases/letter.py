@@ -6,16 +6,18 @@ An officer writes the reasons. All else follows from the case, so no letter can 
 from collections.abc import Sequence
 from typing import assert_never
 
-from contest_core.cases.case import Case, Outcome
+from contest_core.cases.case import Case, ReplyOutcome
 from contest_core.cases.snapshot import Letter, Review, Section
 from contest_core.cases.wording import first_decision
-from contest_core.grounds import Claim
+from contest_core.judging.grounds import Claim
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decider
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
-def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str, own_reasons: Sequence[str] = ()) -> Letter:
+def draft_letter(
+    case: Case, review: Review, outcome: ReplyOutcome, reasons: str, own_reasons: Sequence[str] = ()
+) -> Letter:
     """`own_reasons` are those that the lender's files give for the first decision."""
     sections = {
         "": _opening(case, review, outcome),
@@ -28,7 +30,7 @@ def draft_letter(case: Case, review: Review, outcome: Outcome, reasons: str, own
     return Letter(sections=tuple(Section(title=t, paragraphs=tuple(p)) for t, p in sections.items() if p))
 
 
-def _opening(case: Case, review: Review, outcome: Outcome) -> list[str]:
+def _opening(case: Case, review: Review, outcome: ReplyOutcome) -> list[str]:
     greeting = Text("letter.dear", name=case.known_name) if case.known_name else Text("letter.dear-applicant")
     occasion = Text(f"letter.occasion.{case.occasion}", received=case.round.received)
     opening: list[str] = [greeting, phrases.sentences(occasion, Text(f"letter.outcome.{outcome}"))]
@@ -51,7 +53,7 @@ def _corrections(case: Case, review: Review) -> list[str]:
     return [Text("letter.will-correct", made=made, score=phrases.by_model(review.decision))]
 
 
-def _grounds(review: Review, outcome: Outcome) -> list[str]:
+def _grounds(review: Review, outcome: ReplyOutcome) -> list[str]:
     found: list[str] = [
         Text("letter.finding", ground=Text(f"verdict.ground.{finding.ground}"), summary=finding.summary)
         for finding in review.verdict.strong_findings

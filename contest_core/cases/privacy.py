@@ -1,8 +1,8 @@
 """A case as its applicant may see it: without usernames, a legal hold's reason, or counts that single somebody out."""
 
 from contest_core.cases.case import Case, Message, Round, Staff
-from contest_core.grounds.reason import TrainingCounts
-from contest_core.verdict import Finding, Verdict, phrases
+from contest_core.judging.grounds.reason import TrainingCounts
+from contest_core.judging.verdict import Finding, Verdict, phrases
 from contest_core.wording import Text
 
 

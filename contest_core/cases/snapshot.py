@@ -4,11 +4,11 @@ from typing import Literal
 
 from contest_core.explainers.options import Options
 from contest_core.explainers.reasons import Reason, main_reasons
-from contest_core.grounds.hearing import Standards
 from contest_core.intervals import Share
+from contest_core.judging.grounds.standards import Standards
+from contest_core.judging.verdict import Verdict
 from contest_core.models import Decision
 from contest_core.schema import Frozen, Value, Worded
-from contest_core.verdict import Verdict
 
 
 class Lender(Frozen):

@@ -7,7 +7,7 @@ from contest_core.cases.case import Attachment, Case, Message, Reply, Round, Rul
 from contest_core.cases.snapshot import Snapshot
 from contest_core.cases.wording import claim_in_words
 from contest_core.errors import InputError
-from contest_core.grounds import Claim, Claims
+from contest_core.judging.grounds import Claim, Claims
 from contest_core.schema import parse_as
 from contest_core.wording import Text
 

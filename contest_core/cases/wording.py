@@ -2,8 +2,8 @@
 
 from contest_core.cases.case import Case, Message
 from contest_core.cases.snapshot import Snapshot
-from contest_core.grounds import Claim
-from contest_core.verdict import guidance, phrases
+from contest_core.judging.grounds import Claim
+from contest_core.judging.verdict import guidance, phrases
 from contest_core.wording import Text
 
 

@@ -12,7 +12,7 @@ from contest_core.errors import InputError
 from contest_core.wording import Text
 
 if TYPE_CHECKING:
-    from contest_core.desk.decisions import Code
+    from contest_core.desk.decisions.access_codes import Code
 
 staff = group("staff", "Manage the accounts of officers, admins and auditors.")
 Username = Annotated[str, typer.Argument(help="The name to sign in with.")]
@@ -34,7 +34,7 @@ def add(
     home: options.Home = None,
 ) -> None:
     """Add an account. The password is asked for, or read from standard input."""
-    from contest_core.desk import accounts
+    from contest_core.desk.access import accounts
 
     accounts.add(open_desk(), username, role, name, password=None if email else _password(), email=email)
 
@@ -42,7 +42,7 @@ def add(
 @staff.command()
 def password(username: Username, home: options.Home = None) -> None:
     """Set a new password, and sign the account out everywhere."""
-    from contest_core.desk import accounts
+    from contest_core.desk.access import accounts
 
     accounts.set_password(open_desk(), username, _password())
 
@@ -50,7 +50,7 @@ def password(username: Username, home: options.Home = None) -> None:
 @staff.command()
 def disable(username: Username, home: options.Home = None) -> None:
     """Lock an account out at once."""
-    from contest_core.desk import accounts
+    from contest_core.desk.access import accounts
 
     accounts.set_active(open_desk(), username, False)
 
@@ -58,7 +58,7 @@ def disable(username: Username, home: options.Home = None) -> None:
 @staff.command()
 def enable(username: Username, home: options.Home = None) -> None:
     """Let a disabled account in again."""
-    from contest_core.desk import accounts
+    from contest_core.desk.access import accounts
 
     accounts.set_active(open_desk(), username, True)
 
@@ -66,7 +66,7 @@ def enable(username: Username, home: options.Home = None) -> None:
 @staff.command()
 def reset_factor(username: Username, home: options.Home = None) -> None:
     """Remove a lost second factor, and sign the account out everywhere."""
-    from contest_core.desk import accounts
+    from contest_core.desk.access import accounts
 
     accounts.reset_second_factor(open_desk(), username)
 
@@ -74,7 +74,7 @@ def reset_factor(username: Username, home: options.Home = None) -> None:
 @staff.command("list")
 def list_staff(home: options.Home = None) -> None:
     """List the accounts."""
-    from contest_core.desk import accounts
+    from contest_core.desk.access import accounts
 
     print_table(
         accounts.listing(open_desk()),
@@ -96,7 +96,7 @@ def codes(
     home: options.Home = None,
 ) -> None:
     """Print a new access code for each decision, as CSV. It replaces any earlier one."""
-    from contest_core.desk import batches, decisions, importing
+    from contest_core.desk.decisions import access_codes, code_lists, decision_files, stored_decisions
     from contest_core.inquiry.request import threshold_of
     from contest_core.workspace.people import lines_from
 
@@ -104,28 +104,28 @@ def codes(
         raise InputError(Text("commands.codes-need-one-source"))
     desk, names = open_desk(), [application or ""]
     if list_batches:
-        rows = [batch._asdict() for batch in batches.listing(desk)]
-        print_table(rows, batches.Batch._fields, Text("commands.no-unused-batch"))
+        rows = [batch._asdict() for batch in code_lists.listing(desk)]
+        print_table(rows, code_lists.CodeList._fields, Text("commands.no-unused-batch"))
         return
-    if refused and not (names := decisions.refused_without_code(desk)):
+    if refused and not (names := access_codes.refused_without_code(desk)):
         warn([Text("commands.no-refusal-without-code")])
     elif reissue is not None:
-        names = batches.unused(desk, reissue)
+        names = code_lists.unused(desk, reissue)
     elif applicant:
-        result = importing.import_decisions(
+        result = decision_files.import_decisions(
             desk, lines_from(applicant), source=applicant.name, model=model, threshold=threshold, labels=labels
         )
         warn([*result.notes, *([result.summary] if result.erased else [])])
         names = [decided.application for decided in result.made if decided.outcome != "referred"]
     elif row is not None:
         person = (deployment := desk.workspace.deployment(model)).dataset.applicant(row)
-        decisions.record(desk, deployment, [person], threshold_of(deployment, threshold))
+        stored_decisions.record(desk, deployment, [person], threshold_of(deployment, threshold))
         names = [person.id]
-    decisions.issue_codes(desk, names, only_first=refused, deliver=_print_codes)
+    access_codes.issue_codes(desk, names, only_first=refused, deliver=_print_codes)
 
 
 def _print_codes(issued: "list[Code]") -> None:
-    from contest_core.desk.decisions import Code
+    from contest_core.desk.decisions.access_codes import Code
     from contest_core.reports.spreadsheet import write_csv
 
     write_csv(sys.stdout, [Code._fields, *issued])

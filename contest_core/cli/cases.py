@@ -23,7 +23,7 @@ def seed(
     count: Annotated[int, typer.Option(metavar="N", help="How many to add.")] = 12, home: options.Home = None
 ) -> None:
     """File demo cases, each from a real assessment, and print their references."""
-    from contest_core.desk import seeding
+    from contest_core.desk.casework import seeding
 
     for case in seeding.seed(open_desk(), count, ProgressBar("seeding")):
         typer.echo(case.reference)
@@ -32,7 +32,7 @@ def seed(
 @cases.command("list")
 def list_cases(as_json: options.Json = False, home: options.Home = None) -> None:
     """List all cases, by due date."""
-    from contest_core.desk import downloads
+    from contest_core.desk.casework import downloads
     from contest_core.store.queue import Filter
 
     rows = downloads.queue_rows(open_desk(), Filter(show="all"))
@@ -45,7 +45,7 @@ def erase(
     home: options.Home = None,
 ) -> None:
     """Erase a decision and all cases about it, for good."""
-    from contest_core.desk import admin
+    from contest_core.desk.upkeep import admin
 
     admin.erase_application(open_desk(), application)
 
@@ -58,7 +58,7 @@ def verify(
     home: options.Home = None,
 ) -> None:
     """Check that no log entry, case, attachment or letter was altered or removed, and print the log's head."""
-    from contest_core.desk import admin
+    from contest_core.desk.upkeep import admin
 
     _report(admin.verify(_desk_in_use(), receipt or ()))
 
@@ -68,7 +68,7 @@ def backup(
     home: options.Home = None,
 ) -> None:
     """Save cases, attachments, accounts, settings, data and models. The app may keep running."""
-    from contest_core.desk import admin
+    from contest_core.desk.upkeep import admin
 
     file = file or Path(f"contest-backup-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
     admin.back_up(_desk_in_use(), file)
@@ -77,7 +77,7 @@ def backup(
 
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")], home: options.Home = None) -> None:
     """Fill a new workspace from a backup, and verify it."""
-    from contest_core.desk import admin
+    from contest_core.desk.upkeep import admin
 
     _report(admin.restore(open_desk(), file))
 

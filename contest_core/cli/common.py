@@ -27,7 +27,7 @@ def open_folder() -> "WorkspaceFolder":
 
 
 def open_desk() -> "Desk":
-    from contest_core.desk.access import OPERATOR, Desk
+    from contest_core.desk.acting import OPERATOR, Desk
 
     return Desk.of(open_folder(), OPERATOR)
 

@@ -23,7 +23,7 @@ def add_key(
     name: Name, scope: Annotated[list[str], repeated("SCOPE", "decisions, cases or read.")], home: options.Home = None
 ) -> None:
     """Print a new key, once."""
-    from contest_core.desk import keys
+    from contest_core.desk.access import keys
 
     typer.echo(keys.add(open_desk(), name, scope))
 
@@ -31,7 +31,7 @@ def add_key(
 @keys.command()
 def revoke(name: Name, home: options.Home = None) -> None:
     """Stop a key at once."""
-    from contest_core.desk import keys
+    from contest_core.desk.access import keys
 
     keys.revoke(open_desk(), name)
 
@@ -39,7 +39,7 @@ def revoke(name: Name, home: options.Home = None) -> None:
 @keys.command("list")
 def list_keys(as_json: options.Json = False, home: options.Home = None) -> None:
     """List the keys' names and scopes."""
-    from contest_core.desk import keys
+    from contest_core.desk.access import keys
 
     print_rows(keys.listing(open_desk()), as_json, ["name", "scopes", "active"], Text("connections.no-keys"))
 
@@ -47,7 +47,7 @@ def list_keys(as_json: options.Json = False, home: options.Home = None) -> None:
 @webhooks.command("add")
 def add_webhook(url: Url, home: options.Home = None) -> None:
     """Print the secret with which the receiver checks signatures."""
-    from contest_core.desk import webhooks
+    from contest_core.desk.messages import webhooks
 
     typer.echo(webhooks.add(open_desk(), url))
 
@@ -55,7 +55,7 @@ def add_webhook(url: Url, home: options.Home = None) -> None:
 @webhooks.command()
 def remove(url: Url, home: options.Home = None) -> None:
     """Remove an address, with all that waits for it."""
-    from contest_core.desk import webhooks
+    from contest_core.desk.messages import webhooks
 
     webhooks.remove(open_desk(), url)
 
@@ -63,7 +63,7 @@ def remove(url: Url, home: options.Home = None) -> None:
 @webhooks.command("list")
 def list_webhooks(as_json: options.Json = False, home: options.Home = None) -> None:
     """List the addresses."""
-    from contest_core.desk import webhooks
+    from contest_core.desk.messages import webhooks
 
     print_rows(webhooks.listing(open_desk()), as_json, ["url", "active"], Text("connections.no-webhooks"))
 
@@ -71,7 +71,7 @@ def list_webhooks(as_json: options.Json = False, home: options.Home = None) -> N
 @outbox.command("list")
 def list_outbox(as_json: options.Json = False, home: options.Home = None) -> None:
     """List what waits or has failed."""
-    from contest_core.desk import outbox
+    from contest_core.desk.messages import outbox
 
     columns = ["id", "to", "event", "reference", "state", "tries", "error"]
     print_rows(outbox.unsent(open_desk()), as_json, columns, Text("connections.all-sent"))
@@ -80,7 +80,7 @@ def list_outbox(as_json: options.Json = False, home: options.Home = None) -> Non
 @outbox.command()
 def send(home: options.Home = None) -> None:
     """Try all of it now, and exit with 1 if any is left. A running server does so by itself."""
-    from contest_core.desk import outbox
+    from contest_core.desk.messages import outbox
 
     outbox.send_again(desk := open_desk())
     sent, left = outbox.deliver(desk)
@@ -97,7 +97,7 @@ def notices(
     home: options.Home = None,
 ) -> None:
     """Make refusal notices for printing, each with its access code."""
-    from contest_core.desk import notices
+    from contest_core.desk.decisions import notices
     from contest_core.inquiry.request import known_language
     from contest_core.reports import notice_paper
     from contest_core.store.files import write

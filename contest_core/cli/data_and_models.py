@@ -13,7 +13,7 @@ from contest_core.errors import InputError
 from contest_core.wording import Text
 
 if TYPE_CHECKING:
-    from contest_core.desk.new_models import Order
+    from contest_core.desk.models.new_models import Order
 
 models = group("models", "List, add and activate model versions.")
 Name = Annotated[str | None, typer.Option(help="The version's name. Default: v1, v2, ...")]
@@ -35,7 +35,7 @@ Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decis
 
 
 def _order(file: Path | None, function: str | None, **choices: Any) -> "Order":
-    from contest_core.desk.orders import read_order
+    from contest_core.desk.models.orders import read_order
     from contest_core.models.foreign import formats
 
     if file and function:
@@ -77,7 +77,7 @@ def init(
 ) -> None:
     """Read past applications, propose a description of them, and train or import a model."""
     from contest_core.datasets.proposal import Choices
-    from contest_core.desk.setting_up import set_up
+    from contest_core.desk.models.setting_up import set_up
 
     choices = Choices(
         target=target,
@@ -121,7 +121,7 @@ def init(
 
 
 def _add(order: "Order", activate_it: bool) -> None:
-    from contest_core.desk import new_models
+    from contest_core.desk.models import new_models
 
     name, notes = new_models.add(desk := open_desk(), desk.workspace.described, order)
     warn(notes)
@@ -203,7 +203,7 @@ def add(
 @models.command("activate")
 def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home: options.Home = None) -> None:
     """Use this version for new decisions. No stored decision or case changes."""
-    from contest_core.desk import model_versions
+    from contest_core.desk.models import model_versions
 
     told = model_versions.consequences(desk := open_desk(), name)
     model_versions.activate(desk, name)
@@ -213,7 +213,7 @@ def activate_model(name: Annotated[str, typer.Argument(help="A version.")], home
 @models.command()
 def points(name: Annotated[str, typer.Argument(help="A scorecard's version.")], home: options.Home = None) -> None:
     """Print a scorecard's points table as CSV."""
-    from contest_core.desk import model_versions
+    from contest_core.desk.models import model_versions
     from contest_core.reports.spreadsheet import write_csv
 
     write_csv(sys.stdout, model_versions.points_table(open_desk(), name))
@@ -222,7 +222,7 @@ def points(name: Annotated[str, typer.Argument(help="A scorecard's version.")], 
 @models.command("list")
 def list_models(as_json: options.Json = False, home: options.Home = None) -> None:
     """List the versions."""
-    from contest_core.desk import model_versions
+    from contest_core.desk.models import model_versions
 
     columns = ["name", "active", "product", "added", "source", "accuracy", "threshold", "cutoff", "checked"]
     columns += ["rivals", "resampled", "summary"]

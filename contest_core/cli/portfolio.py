@@ -30,10 +30,10 @@ def import_decisions(
     home: options.Home = None,
 ) -> None:
     """Store decisions, and warn where the recorded one is not the model's."""
-    from contest_core.desk import importing
+    from contest_core.desk.decisions import decision_files
     from contest_core.workspace.people import lines_from
 
-    result = importing.import_decisions(
+    result = decision_files.import_decisions(
         open_desk(),
         lines_from(file),
         source=file.name,
@@ -59,10 +59,10 @@ def list_decisions(
     home: options.Home = None,
 ) -> None:
     """List the imports, each of which is a batch."""
-    from contest_core.desk import imports
+    from contest_core.desk.decisions import batches
 
     desk = open_desk()
-    rows = [found._asdict() for found in imports.listing(desk)] if batch is None else imports.export(desk, batch)
+    rows = [found._asdict() for found in batches.listing(desk)] if batch is None else batches.export(desk, batch)
     print_rows(rows, as_json, list(rows[0]) if rows else [], Text("commands.no-decisions"))
 
 
@@ -73,9 +73,9 @@ def remove(
     home: options.Home = None,
 ) -> None:
     """Remove a mistaken batch that has no cases, with its access codes. Its ids can be imported again."""
-    from contest_core.desk import imports
+    from contest_core.desk.decisions import batches
 
-    typer.echo(imports.remove(open_desk(), batch, application))
+    typer.echo(batches.remove(open_desk(), batch, application))
 
 
 def audit(

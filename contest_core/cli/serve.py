@@ -26,7 +26,7 @@ def serve(
     gc.set_threshold(50_000)  # at Python's 700, collections take a fifth of the time to the first chart
     from streamlit.web import cli
 
-    from contest_core.desk.access import require_fit_for_demo
+    from contest_core.desk.acting import require_fit_for_demo
     from contest_core.workshop.classroom.address import reachable_at
 
     reachable = reachable_at(host)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from contest_core.datasets import level_lists
-from contest_core.datasets.dictionary_layout import Layout, Row, at_line, text_of
+from contest_core.datasets.dictionary_layout import DictionaryLayout, DictionaryRow, at_line, text_of
 from contest_core.schema import Field
 from contest_core.schema.cells import BLANKS, as_text, excerpt
 from contest_core.schema.fields import name_key
@@ -22,7 +22,7 @@ class Said(NamedTuple):
     line: int
 
 
-def _parts_of_levels(rows: list[tuple[Field, Row]]) -> list[str]:
+def _parts_of_levels(rows: list[tuple[Field, DictionaryRow]]) -> list[str]:
     """Which of label and description speak of a row's level: those that differ within a field, or that follow it."""
     leveled = [(field.name, row.parts) for field, row in rows if row.parts["level"]]
     order = list(leveled[0][1]) if leveled and "level_label" not in leveled[0][1] else []
@@ -36,12 +36,12 @@ def _parts_of_levels(rows: list[tuple[Field, Row]]) -> list[str]:
 class Entries:
     """`said` is by field, level ("" for the field itself) and part. With any `faults`, none of it may be used."""
 
-    def __init__(self, layout: Layout, fields: Iterable[Field], others: Iterable[str]) -> None:
+    def __init__(self, layout: DictionaryLayout, fields: Iterable[Field], others: Iterable[str]) -> None:
         self.said: dict[tuple[str, str, str], Said] = {}
         self.faults: list[str] = []
         self.notes: list[str] = []
         known, skipped = {name_key(field.name): field for field in fields}, set(map(name_key, others))
-        name, rows = "", list[tuple[Field, Row]]()
+        name, rows = "", list[tuple[Field, DictionaryRow]]()
         absent = {field.name for field in known.values()}
         absent -= {known[key].name for row in layout.rows if (key := name_key(row.parts["field"])) in known}
         for row in layout.rows:
@@ -66,7 +66,7 @@ class Entries:
         then = Text("common.meant", name=keys[close[0]]) if close else Text("dictionary.skipped")
         (self.faults if close else self.notes).append(at_line(line, Text("common.sentences", parts=[fault, then])))
 
-    def _read(self, field: Field, row: Row) -> list[tuple[str, str]]:
+    def _read(self, field: Field, row: DictionaryRow) -> list[tuple[str, str]]:
         """Take what the row says of the field, and give what it says of levels."""
         if any(len(text) > _LONGEST_CELL for text in row.parts.values()):
             self._too_long(row.number, max(row.parts.values(), key=len), _LONGEST_CELL)

@@ -31,14 +31,14 @@ _HEADINGS = {
 _SCALES = {"interval", "nominal", "ordinal", "binary", "ratio", "continuous", "categorical", "numeric"}
 
 
-class Row(NamedTuple):
+class DictionaryRow(NamedTuple):
     number: int
     #: The text of each part that the dictionary has, in the order of its columns.
     parts: dict[str, str]
 
 
-class Layout(NamedTuple):
-    rows: list[Row]
+class DictionaryLayout(NamedTuple):
+    rows: list[DictionaryRow]
     #: Whether the heading speaks of one level, and not of several.
     one_level: bool
     #: The headings of columns that are not read.
@@ -55,7 +55,7 @@ def text_of(cell: object) -> str:
     return re.sub(r"^'(?=\s*[=+\-@]|[\t\r\n])", "", text.lstrip()).strip()
 
 
-def read_layout(lines: list[Line], names: Collection[str]) -> Layout:
+def read_layout(lines: list[Line], names: Collection[str]) -> DictionaryLayout:
     """The column of fields is the one that holds most of these `names`, whatever its heading."""
     keys = set(map(name_key, names))
     header = _header(lines[:HEADER_WITHIN], keys)
@@ -80,10 +80,11 @@ def read_layout(lines: list[Line], names: Collection[str]) -> Layout:
         raise InputError(*faults)
     places = dict(sorted({**places, "field": field}.items(), key=lambda place: place[1]))
     rows = [
-        Row(n, {part: "".join(map(text_of, cells[at : at + 1])) for part, at in places.items()}) for n, cells in body
+        DictionaryRow(n, {part: "".join(map(text_of, cells[at : at + 1])) for part, at in places.items()})
+        for n, cells in body
     ]
     ignored = [text_of(cell) for at, cell in enumerate(header.cells) if is_filled(cell) and at not in places.values()]
-    return Layout(
+    return DictionaryLayout(
         rows, "level" in places and bool(re.fullmatch(_HEADINGS["level"][0], titles[places["level"]])), ignored
     )
 

@@ -55,7 +55,7 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class PastTable:
     columns: list[Column]
     #: The line that each row came from.
     lines: list[int]
@@ -73,7 +73,7 @@ class History:
         raise unknown("column", name, [column.name for column in self.columns])
 
 
-def read_history(lines: list[Line]) -> History:
+def read_history(lines: list[Line]) -> PastTable:
     names, spare, length = heading(lines)
     header = names.cells if names else [f"column {at}" for at in range(1, len(lines[length].cells) + 1)]
     body = [line for line in lines[length:] if list(line.cells) != list(header)]
@@ -100,7 +100,7 @@ def read_history(lines: list[Line]) -> History:
     keys = Counter(name_key(column.name) for column in columns)
     if twice := [column.name for column in columns if keys[name_key(column.name)] > 1]:
         raise InputError(Text("tables.names-alike", names=twice))
-    return History(columns, [line.number for line in body], faults, notes)
+    return PastTable(columns, [line.number for line in body], faults, notes)
 
 
 def decimal_mark(columns: Collection[Column]) -> str | None:

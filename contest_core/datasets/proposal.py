@@ -14,7 +14,7 @@ from contest_core.datasets import drafting, hints, review, screening
 from contest_core.datasets.csv_lines import csv_lines
 from contest_core.datasets.description import Description, Proposed
 from contest_core.datasets.files import refuse_or_list
-from contest_core.datasets.history import Column, History, decimal_mark, plain_cells
+from contest_core.datasets.history import Column, PastTable, decimal_mark, plain_cells
 from contest_core.datasets.inference import FEW, MAX_LEVELS, stray_levels
 from contest_core.datasets.recorded import written
 from contest_core.errors import InputError
@@ -61,7 +61,7 @@ class Proposal:
     stated: Mapping[str, Collection[str]]
 
 
-def propose(history: History, title: str, choices: Choices) -> Proposal:
+def propose(history: PastTable, title: str, choices: Choices) -> Proposal:
     target = history[choices.target]
     stated = {part: [history[name].name for name in getattr(choices, part)] for part in _NAMED_PARTS}
     identifier = history[choices.identifier] if choices.identifier else None
@@ -162,7 +162,7 @@ def _drafted(
 
 
 def _cells(
-    history: History, candidates: list[Column], target: Column, identifier: Column | None, choices: Choices
+    history: PastTable, candidates: list[Column], target: Column, identifier: Column | None, choices: Choices
 ) -> tuple[Cells, list[str]]:
     """The columns as they are stored, and the rows that were skipped."""
     mark = {"point": ".", "comma": ",", None: decimal_mark(candidates)}[choices.decimal]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from contest_core.datasets.dataset import Dataset, load_dataset, stored_columns
-from contest_core.datasets.history import History
+from contest_core.datasets.history import PastTable
 from contest_core.errors import InputError, unknown
 from contest_core.schema import Array, Field
 from contest_core.schema.fields import name_key
@@ -15,7 +15,7 @@ from contest_core.wording import Text
 _FEWEST = 30
 
 
-def written(history: History, fields: Iterable[Field]) -> dict[str, dict[str, str]]:
+def written(history: PastTable, fields: Iterable[Field]) -> dict[str, dict[str, str]]:
     """For each field, the commonest spelling of a level that was tidied, and under "" that of a blank."""
     found: dict[str, dict[str, str]] = {}
     for field in (field for field in fields if field.levels):

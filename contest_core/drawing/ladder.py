@@ -6,7 +6,7 @@ from typing import assert_never
 from contest_core.drawing.markup import Markup, chip, tag
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.statuses import RungStatus
-from contest_core.verdict.ladder import OVERTURNING_RUNGS, WEAK_RUNGS, Rung
+from contest_core.judging.verdict.ladder import OVERTURNING_RUNGS, WEAK_RUNGS, Rung
 from contest_core.wording import Text
 
 

@@ -6,10 +6,10 @@ from contest_core.drawing.markup import Markup, chip, tag, unseen
 from contest_core.drawing.rules import rule_note
 from contest_core.drawing.sheet import Sheet
 from contest_core.drawing.tracks import Axis, arrow, from_to, key, mark, row
-from contest_core.evidence.blanks import Lack
 from contest_core.explainers.anchors import coverage
 from contest_core.inquiry import pointing
 from contest_core.inquiry.board import Board
+from contest_core.judging.evidence.blanks import Lack
 from contest_core.schema import Condition, Value
 from contest_core.wording import Text
 

@@ -8,15 +8,15 @@ from contest_core.drawing.ladder import rung_mark
 from contest_core.drawing.markup import Markup, bullet_list, chip, tag, unseen
 from contest_core.drawing.sheet import Sheet
 from contest_core.drawing.tracks import arrow, from_to, key, mark, row
-from contest_core.grounds import multiplicity
-from contest_core.grounds.hearing import Void
 from contest_core.inquiry import pointing
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.statuses import GroundStatus
+from contest_core.judging.grounds import multiplicity
+from contest_core.judging.grounds.inquiry import Void
+from contest_core.judging.verdict import Rung, phrases
+from contest_core.judging.verdict.ladder import OVERTURNING_RUNGS
 from contest_core.models import Decider, Outcome
-from contest_core.verdict import Rung, phrases
-from contest_core.verdict.ladder import OVERTURNING_RUNGS
 from contest_core.wording import Text
 
 
@@ -80,8 +80,8 @@ def score(board: Board, sheet: Sheet) -> None:
         label = Text("dashboard.rule.applies" if rule in after.rules else "dashboard.rule.lifted")
         sheet.say(chip(label, "warn" if rule in after.rules else "good"), " ", tag("strong", rule.reason))
     marks.append(mark("threshold", before.threshold))
-    corrected, then = board.inquiry.claimed.corrected.after, []
-    if board.inquiry.claimed.moves:
+    corrected, then = board.inquiry.if_true.corrected.after, []
+    if board.inquiry.if_true.moves:
         then.append(Text(f"dashboard.score-after.corrected.{corrected.outcome}", score=phrases.rough_score(corrected)))
     if board.edits.keys() & board.what_ifs.keys():
         then.append(Text(f"dashboard.score-after.tried.{after.outcome}", score=phrases.rough_score(after)))

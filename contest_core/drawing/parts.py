@@ -6,7 +6,7 @@ from typing import Any
 from contest_core.drawing.charts import decision, explanations, rivals
 from contest_core.drawing.charts.base import Figure
 from contest_core.explainers.reasons import largest_effects
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.wording import Text
 
 Rows = list[dict[str, Any]]

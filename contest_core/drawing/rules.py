@@ -4,9 +4,9 @@ from typing import assert_never
 
 from contest_core.drawing.markup import Markup, chip, tag
 from contest_core.inquiry.statuses import TestedRule
-from contest_core.rules import RuleResult
+from contest_core.judging.rules import RuleResult
+from contest_core.judging.verdict import phrases
 from contest_core.schema import Schema
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from contest_core.drawing.markup import Markup, tag
 from contest_core.drawing.rules import rule_note
 from contest_core.inquiry.board import Board
-from contest_core.rules import Rule
+from contest_core.judging.rules import Rule
 
 
 class Sheet:

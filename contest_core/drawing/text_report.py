@@ -6,12 +6,12 @@ from typing import assert_never
 
 from contest_core.drawing.rules import rule_in_words
 from contest_core.failures import try_or_none
-from contest_core.grounds import reason
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.statuses import AdviceStatus
+from contest_core.judging.grounds import reason
+from contest_core.judging.rules import ReasonRule
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
-from contest_core.rules import ReasonRule
-from contest_core.verdict import phrases
 from contest_core.wording import Text, worded
 
 _MOST_SUSPECTS = 3

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from contest_core.evidence.track_record import auc, auc_margin
 from contest_core.fairness.gaps import FEWEST
 from contest_core.fairness.groups import sides_of
 from contest_core.intervals import SHARE
+from contest_core.judging.evidence.track_record import auc, auc_margin
 from contest_core.models.encoder import one_hot
 from contest_core.schema import Array, Condition, Flags, Space
 

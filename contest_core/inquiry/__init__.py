@@ -1,1 +1,1 @@
-"""One person: from their record and claims to explanations, findings and a verdict."""
+"""The account of one decision, which everything else shows."""

@@ -6,15 +6,9 @@ from functools import cached_property
 from typing import assert_never
 
 from contest_core.cases.history import History, Standing
-from contest_core.evidence.multiplicity import Vote
 from contest_core.explainers.reasons import Reason
 from contest_core.failures import try_or_none
-from contest_core.grounds import Claim, Claims, correction, multiplicity
-from contest_core.grounds.claim import NumberedRule
-from contest_core.grounds.hearing import Void
-from contest_core.grounds.judging import findings_of, judge, rule_finding, rule_test
 from contest_core.inquiry import rulings
-from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.statuses import (
     AdviceKind,
     AdviceStatus,
@@ -24,11 +18,16 @@ from contest_core.inquiry.statuses import (
     TestedGround,
     TestedRule,
 )
+from contest_core.judging.evidence.multiplicity import Vote
+from contest_core.judging.grounds import Claim, Claims, correction, multiplicity
+from contest_core.judging.grounds.claim import NumberedRule
+from contest_core.judging.grounds.inquiry import Inquiry, Void
+from contest_core.judging.grounds.judging import findings_of, judge, rule_finding, rule_test
+from contest_core.judging.rules import Rule, RuleResult
+from contest_core.judging.verdict import Finding, Rung, Verdict, guidance
+from contest_core.judging.verdict.guidance import Answer
+from contest_core.judging.verdict.ladder import strongest_first
 from contest_core.models import Decider, Decision, Outcome
-from contest_core.rules import Rule, RuleResult
-from contest_core.verdict import Finding, Rung, Verdict, guidance
-from contest_core.verdict.guidance import Answer
-from contest_core.verdict.ladder import strongest_first
 from contest_core.wording import Text
 
 #: The grounds that can overturn a decision, in the order in which a person meets them.
@@ -102,11 +101,13 @@ class Account:
     @cached_property
     def verdict(self) -> Verdict:
         """Without the counts among peers, which are slow and change no level, unless they are known already."""
-        return self._with_accepted(vars(self.inquiry).get("verdict") or judge(self.inquiry, in_full=False))
+        if "full_verdict" in vars(self):
+            return self.full_verdict
+        return self._with_accepted(judge(self.inquiry, in_full=False))
 
     @cached_property
     def full_verdict(self) -> Verdict:
-        return self._with_accepted(self.inquiry.verdict)
+        return self._with_accepted(judge(self.inquiry))
 
     def _with_accepted(self, verdict: Verdict) -> Verdict:
         return verdict.model_copy(update={"findings": strongest_first(self._unconditional(verdict.findings))})
@@ -164,7 +165,7 @@ class Account:
         return self._without_evidence() if name == "overruling" else self._without_vote()
 
     def _without_correction(self) -> GroundStatus:
-        if not self.inquiry.claimed.corrected.corrections:
+        if not self.inquiry.if_true.corrected.corrections:
             return self._nothing_given("correction")
         return GroundStatus.FOR_OFFICER if self.decider is Decider.LENDER else GroundStatus.NOT_FOUND
 

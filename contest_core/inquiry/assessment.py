@@ -5,16 +5,16 @@ from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
 from contest_core.advice.advice import Advice
-from contest_core.evidence.overruling import break_even_ratio
 from contest_core.explainers.anchors import Anchor
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.failures import log_failure
-from contest_core.grounds import overruling, reason
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.evidence.overruling import break_even_ratio
+from contest_core.judging.grounds import overruling, reason
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.rules import ReasonRule
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Decision, Outcome
-from contest_core.rules import ReasonRule
-from contest_core.verdict import phrases
 from contest_core.wording import worded
 
 Json = dict[str, Any]
@@ -224,7 +224,7 @@ def _multiplicity(inquiry: Inquiry) -> Json:
 
 
 def _corrections(inquiry: Inquiry) -> Json:
-    corrected = inquiry.claimed.corrected
+    corrected = inquiry.if_true.corrected
     return {
         "fields": [asdict(correction) for correction in corrected.corrections],
         "probability_good": corrected.after.probability_good,
@@ -235,7 +235,7 @@ def _corrections(inquiry: Inquiry) -> Json:
 
 def _evidence(inquiry: Inquiry) -> Json:
     measured = None
-    if found := inquiry.claimed.measured:
+    if found := inquiry.if_true.measured:
         measured = {"values": dict(found.values), "models": found.crossed.trials, "crossed": found.crossed.hits}
     return {
         "measured": measured,

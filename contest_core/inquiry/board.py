@@ -7,17 +7,17 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from contest_core.evidence.blanks import Lack, lacks
-from contest_core.evidence.corrections import correct
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.reasons import Reason
-from contest_core.grounds import Claims, continuity
-from contest_core.grounds.judging import rule_test
 from contest_core.inquiry import pointing
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.statuses import TestedRule
-from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule, RuleResult
+from contest_core.judging.evidence.blanks import Lack, lacks
+from contest_core.judging.evidence.corrections import correct
+from contest_core.judging.grounds import Claims, continuity
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.judging import rule_test
+from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, Rule, RuleResult
 from contest_core.schema import Condition, Value
 
 R = TypeVar("R", bound=Rule)
@@ -92,7 +92,7 @@ class Board:
         rest = [way for way in rest if not (self.lack and self.lack.field in way.changes)]
         found: dict[Way, Sequence[Counterfactual]] = {"risk" if self.shown.decision.approved else "other": rest}
         if alternatives.feasible.found:
-            ready = "rivals" not in self.shown.deployment.panels.missing()
+            ready = self.shown.deployment.is_trained("rivals")
             found = {way: [advice.counterfactual] for way, advice in alternatives.leading.items()} if ready else {}
             found["minimum"] = alternatives.feasible.found[: 2 - len(found)]
         found["fault"] = [*twins, *(alternatives.contesting.found or odd)]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contest_core.errors import InputError
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.subject import Subject
-from contest_core.grounds.continuity import TWIN_CHANGES
-from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.judging.grounds.continuity import TWIN_CHANGES
+from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Condition, parse_as
 
 

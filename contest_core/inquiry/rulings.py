@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from contest_core.cases.history import History, Standing
-from contest_core.grounds import Claim, Claims
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds import Claim, Claims
+from contest_core.judging.grounds.inquiry import Inquiry
 
 
 def applied(inquiry: Inquiry, history: History) -> tuple[Inquiry, tuple[Claim, ...]]:

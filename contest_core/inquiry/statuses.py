@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import Literal
 
 from contest_core.advice.advice import Advice
-from contest_core.grounds.hearing import Void
-from contest_core.rules import Rule, RuleResult
-from contest_core.verdict import Finding
+from contest_core.judging.grounds.inquiry import Void
+from contest_core.judging.rules import Rule, RuleResult
+from contest_core.judging.verdict import Finding
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def family_name(family: str) -> Text:
     return Text(f"models.family.{family}")
 
 
-class Range(Frozen):
+class SettingRange(Frozen):
     """A setting drawn between two bounds, evenly on a log scale."""
 
     low: float = pydantic.Field(gt=0)
@@ -64,14 +64,16 @@ class Recipe(Frozen):
 
 class Process(Frozen):
     #: Each family has an equal chance. A setting is fixed or drawn; the seed is always drawn.
-    families: dict[Family, dict[str, Setting | Range]] = pydantic.Field(min_length=1)
+    families: dict[Family, dict[str, Setting | SettingRange]] = pydantic.Field(min_length=1)
     #: A draw is kept if its AUC on the held-out fifth is at most this far below the deployed recipe's.
     tolerance: float = pydantic.Field(default=TOLERANCE, ge=0, le=1)
 
     def draw(self, rng: np.random.Generator) -> Recipe:
         family = list(self.families)[rng.integers(len(self.families))]
         ranges = self.families[family]
-        settings = {name: value.draw(rng) if isinstance(value, Range) else value for name, value in ranges.items()}
+        settings = {
+            name: value.draw(rng) if isinstance(value, SettingRange) else value for name, value in ranges.items()
+        }
         return Recipe(family=family, settings=settings | {"random_state": int(rng.integers(2**31))})
 
     def first(self, family: Family) -> Recipe:
@@ -89,18 +91,18 @@ def mixed_process(rows: int = 0) -> Process:
             "forest": {
                 "n_estimators": 100,
                 **capped,
-                "max_features": Range(low=0.25, high=0.75),
-                "min_samples_leaf": Range(low=1, high=5, whole=True),
-                "max_leaf_nodes": Range(low=48, high=128, whole=True),
+                "max_features": SettingRange(low=0.25, high=0.75),
+                "min_samples_leaf": SettingRange(low=1, high=5, whole=True),
+                "max_leaf_nodes": SettingRange(low=48, high=128, whole=True),
             },
             "boosting": {
-                "max_iter": Range(low=50, high=150, whole=True),
-                "learning_rate": Range(low=0.03, high=0.15),
-                "max_leaf_nodes": Range(low=4, high=16, whole=True),
-                "min_samples_leaf": Range(low=10, high=40, whole=True),
-                "l2_regularization": Range(low=0.1, high=10),
-                "max_features": Range(low=0.3, high=1),
+                "max_iter": SettingRange(low=50, high=150, whole=True),
+                "learning_rate": SettingRange(low=0.03, high=0.15),
+                "max_leaf_nodes": SettingRange(low=4, high=16, whole=True),
+                "min_samples_leaf": SettingRange(low=10, high=40, whole=True),
+                "l2_regularization": SettingRange(low=0.1, high=10),
+                "max_features": SettingRange(low=0.3, high=1),
             },
-            "logistic": {"C": Range(low=0.01, high=10)},
+            "logistic": {"C": SettingRange(low=0.01, high=10)},
         }
     )

@@ -14,7 +14,7 @@ from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
 from contest_core.models.from_sklearn import compile_estimator
 from contest_core.models.panel import Panel, Selection
-from contest_core.models.process import Process, Range, Recipe
+from contest_core.models.process import Process, Recipe, SettingRange
 from contest_core.models.resampling import Places, Refits, lacks_randomness
 from contest_core.schema import Array, Flags, Schema, Space
 from contest_core.wording import Text
@@ -154,7 +154,11 @@ def resampled_panel(
     """The panel of a process that is one recipe without randomness. None for any other."""
     (family, settings), *others = process.families.items()
     learn = partial(_learn, process.first(family), encoder, space.schema)
-    if others or any(isinstance(value, Range) for value in settings.values()) or not lacks_randomness(learn, space):
+    if (
+        others
+        or any(isinstance(value, SettingRange) for value in settings.values())
+        or not lacks_randomness(learn, space)
+    ):
         return None
     selection, flats = select_refits(process, Refits(learn, space, True), attrgetter("flat"), size, progress)
     return Panel(encoder, FlatModels.join(flats), selection)

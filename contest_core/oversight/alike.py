@@ -8,15 +8,15 @@ import numpy as np
 import sqlalchemy as sa
 
 from contest_core.cases import Snapshot
-from contest_core.desk import records
-from contest_core.desk.access import READERS, Desk, allowed
-from contest_core.desk.decisions import Decided
-from contest_core.evidence.corrections import Corrected
-from contest_core.grounds import Claim, claims_of
+from contest_core.desk.acting import READERS, Desk, allowed
+from contest_core.desk.casework import records
+from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.evidence.corrections import Corrected
+from contest_core.judging.grounds import Claim, claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.rules import Rule
 from contest_core.models import Outcome
-from contest_core.rules import Rule
 from contest_core.schema import Applicant
 from contest_core.store.tables import cases, decisions
 from contest_core.workspace.deployment import Deployment

@@ -9,9 +9,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.desk import decisions, disputes, histories
-from contest_core.desk.access import READERS, STAFF, Desk, allowed
-from contest_core.desk.decisions import Decided
+from contest_core.desk.acting import READERS, STAFF, Desk, allowed
+from contest_core.desk.casework import disputes, histories
+from contest_core.desk.decisions import stored_decisions
+from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.errors import InputError
 from contest_core.models.training import Progress
 from contest_core.oversight.audit import output, running, summary
@@ -40,7 +41,7 @@ def portfolio(
     choice = Choice(desk.workspace, model, product, threshold, rules)
     if table is not None:
         return choice.of_table(table, labels, skip_bad_rows)
-    return choice.of_stored(decisions.every(desk)) or choice.of_test_rows()
+    return choice.of_stored(stored_decisions.every(desk)) or choice.of_test_rows()
 
 
 @allowed(*READERS)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from contest_core.datasets import ModelSpec
-from contest_core.desk import new_models
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.acting import STAFF, Desk, allowed
+from contest_core.desk.models import new_models
 from contest_core.explainers.counterfactual import Limit
 from contest_core.models.process import mixed_process
 from contest_core.models.training import Progress
@@ -48,7 +48,7 @@ class Setup(Frozen):
         return reduce(lambda first, more: Text("lab.setup.list", first=first, more=more), parts)
 
 
-class Run(Frozen):
+class LabRun(Frozen):
     """A study's result, with the settings that gave it. Format 1 kept those and its findings in words."""
 
     format: Literal[1, 2] = 2
@@ -75,7 +75,7 @@ class Run(Frozen):
 @allowed(*STAFF)
 def keep(desk: Desk, study: str, setup: Setup, result: Study) -> None:
     words = {name: getattr(result, name) for name in ("lines", "finding", "answer", "details")}
-    run = Run(ended=desk.clock(), settings=setup, **words)
+    run = LabRun(ended=desk.clock(), settings=setup, **words)
     name = f"{study}-{run.ended:%Y%m%d-%H%M%S-%f}.json"
     write(desk.workspace.path / "lab" / name, run.model_dump_json(context=STORING).encode())
     for path in _files(desk, study)[KEPT_RUNS:]:
@@ -83,9 +83,9 @@ def keep(desk: Desk, study: str, setup: Setup, result: Study) -> None:
 
 
 @allowed(*STAFF)
-def runs(desk: Desk, study: str) -> list[Run]:
+def runs(desk: Desk, study: str) -> list[LabRun]:
     """Newest first."""
-    return [Run.model_validate_json(path.read_bytes()) for path in _files(desk, study)]
+    return [LabRun.model_validate_json(path.read_bytes()) for path in _files(desk, study)]
 
 
 def _files(desk: Desk, study: str) -> list[Path]:

@@ -14,21 +14,21 @@ import pydantic
 from contest_core.datasets.dataset import Holdout
 from contest_core.datasets.files import Line
 from contest_core.datasets.holdout import read_holdout
-from contest_core.desk.access import READERS, Desk, allowed
+from contest_core.desk.acting import READERS, Desk, allowed
 from contest_core.errors import InputError
-from contest_core.evidence.track_record import Band, auc, auc_gap, calibration
-from contest_core.evidence.trial import Tried, against_control
 from contest_core.explainers.explanations import Explanations, Options
-from contest_core.grounds import claims_of
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.evidence.track_record import ScoreRange, auc, auc_gap, calibration
+from contest_core.judging.evidence.trial import Tried, against_control
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.verdict.ladder import Rung
 from contest_core.models import Decision, Outcome, approves
 from contest_core.models.training import Progress
 from contest_core.schema import Array, Flags, Frozen
 from contest_core.schema.applicant import Applicant
 from contest_core.schema.policy import Policy
 from contest_core.store.files import write
-from contest_core.verdict.ladder import Rung
 from contest_core.wording import Text
 from contest_core.workspace.deployment import TRAINING, Deployment
 from contest_core.workspace.panels import RIVALS
@@ -57,7 +57,7 @@ class Validation(Frozen):
     left_out: LeftOut = LeftOut()
     #: All refusals by the score come first, then each ground, and then each rung.
     lines: tuple[Tried, ...]
-    calibration: tuple[Band, ...]
+    calibration: tuple[ScoreRange, ...]
     #: Among refusals: the AUC of the score, and by how much that of the rivals' mean is higher, with its interval.
     ranking: tuple[float, float, float, float] | None
 

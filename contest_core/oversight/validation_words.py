@@ -1,9 +1,9 @@
 """What a validation shows, in sentences."""
 
-from contest_core.evidence.trial import Tried
 from contest_core.intervals import Mean
+from contest_core.judging.evidence.trial import Tried
+from contest_core.judging.verdict.ladder import Rung
 from contest_core.oversight.validation import GROUNDS, Validation
-from contest_core.verdict.ladder import Rung
 from contest_core.wording import Text
 
 

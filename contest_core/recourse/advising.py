@@ -10,7 +10,7 @@ from contest_core.models import DecisionModel, approves
 from contest_core.recourse.generators import GENERATORS, Setting
 from contest_core.recourse.learning import Kind, for_the_products_search, trained, untrained
 from contest_core.recourse.region import Region
-from contest_core.recourse.search import Found, search
+from contest_core.recourse.search import SearchResult, search
 from contest_core.recourse.world import World
 from contest_core.schema import Array
 from contest_core.wording import Text
@@ -40,7 +40,7 @@ def refused(*settings: Setting, most: int = _APPLICANTS) -> Array:
     return rows[:most]
 
 
-def advise(world: World, setting: Setting, name: str, rows: Array) -> Found:
+def advise(world: World, setting: Setting, name: str, rows: Array) -> SearchResult:
     model = DecisionModel(for_the_products_search(setting.model), setting.threshold)
     subjects = Subject.several(model, setting.split.training, rows)
     if name in GENERATORS:
@@ -52,4 +52,4 @@ def advise(world: World, setting: Setting, name: str, rows: Array) -> Found:
         row[:] = max(ways, key=repayers.typicality) if len(ways) > 1 else next(iter(ways), row)
         outcomes.append({"found": "converged", "none_exists": "stuck", "stopped": "out_of_steps"}[result.outcome])
     scores, path = setting.model.score(found), np.array([setting.model.scaled(ends) for ends in (rows, found)])
-    return Found(found, scores, approves(scores, setting.threshold), np.array(outcomes), path)
+    return SearchResult(found, scores, approves(scores, setting.threshold), np.array(outcomes), path)

@@ -12,7 +12,7 @@ def share(measure: Mean) -> float:
     return measure["mean"] or 0
 
 
-class Test(NamedTuple):
+class ClaimTest(NamedTuple):
     """One thing that must be so, with the whole 95% interval of its figure on the right side."""
 
     statement: Text
@@ -32,7 +32,7 @@ class Study:
     #: What came out, for a reader who knows neither the talk nor its terms.
     finding: Text
     claim: Text
-    tests: tuple[Test, ...]
+    tests: tuple[ClaimTest, ...]
     #: For each method that the tests rest on, the share of people for whom it was valid.
     validity: Mapping[str, Mean]
     #: What the claim leaves out, and a reader would want to know.

@@ -6,7 +6,7 @@ from typing import Any
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, refused, setting_for, title
-from contest_core.recourse.claims import Study, Test, share
+from contest_core.recourse.claims import ClaimTest, Study, share
 from contest_core.recourse.generators import GENERATORS
 from contest_core.recourse.learning import Kind
 from contest_core.recourse.world import World
@@ -40,8 +40,8 @@ def compare(world: World, kind: Kind, count: int, progress: Progress | None = No
     faithful = seeds.difference(runs, "unfaithfulness", "eccco", "wachter")
     plausible = seeds.difference(runs, "implausibility", "eccco", "imagined")
     tests = (
-        Test(Text("lab.test.more-faithful"), faithful, seeds.below(faithful)),
-        Test(Text("lab.test.more-plausible"), plausible, seeds.below(plausible)),
+        ClaimTest(Text("lab.test.more-faithful"), faithful, seeds.below(faithful)),
+        ClaimTest(Text("lab.test.more-plausible"), plausible, seeds.below(plausible)),
     )
     claim = Text("lab.claim.comparison")
     validity = {name: seeds.summary(runs, name)["validity"] for name in ("eccco", "wachter")}

@@ -11,7 +11,7 @@ from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, setting_for
-from contest_core.recourse.claims import Study, Test, share
+from contest_core.recourse.claims import ClaimTest, Study, share
 from contest_core.recourse.generators import Setting
 from contest_core.recourse.learning import Kind, trained, untrained
 from contest_core.recourse.world import World
@@ -81,9 +81,9 @@ def simulate(world: World, kind: Kind, count: int, rounds: int = ROUNDS, progres
     loss = seeds.summary(last, "wachter")["accuracy_loss"]
     more, moved = (seeds.difference(last, m, "wachter", "gravitational") for m in ("accuracy_loss", "model_shift"))
     tests = (
-        Test(Text("lab.test.loses-accuracy"), loss, seeds.above(loss)),
-        Test(Text("lab.test.loses-more"), more, seeds.above(more)),
-        Test(Text("lab.test.moves-more"), moved, seeds.above(moved)),
+        ClaimTest(Text("lab.test.loses-accuracy"), loss, seeds.above(loss)),
+        ClaimTest(Text("lab.test.loses-more"), more, seeds.above(more)),
+        ClaimTest(Text("lab.test.moves-more"), moved, seeds.above(moved)),
     )
     validity = {name: seeds.summary(last, name)["validity"] for name in ("wachter", "gravitational")}
     finding = _finding(seeds.summary(last, "nearest"), rounds)

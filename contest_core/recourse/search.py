@@ -23,7 +23,7 @@ _LEAST_GAIN = 0.002
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class SearchResult:
     #: Legal records. One that is not `valid` is where the search ended, and is no advice.
     rows: Array
     scores: Array
@@ -34,7 +34,7 @@ class Found:
     path: Array
 
 
-def search(setting: Setting, generator: Generator, region: Region, steps: int = STEPS) -> Found:
+def search(setting: Setting, generator: Generator, region: Region, steps: int = STEPS) -> SearchResult:
     """No person's result depends on who else is in the batch."""
     model, count = setting.model, len(region.rows)
     state = setting.autoencoder.posterior(region.start)[0] if generator.latent else region.start.copy()
@@ -60,7 +60,7 @@ def search(setting: Setting, generator: Generator, region: Region, steps: int = 
         outcome[on[approved & (at_rest | (generator.term is None))]] = "converged"
         outcome[stalled[pull[stalled] >= _STRONGEST_PULL]] = "stuck"
         pull[stalled] *= _PULL_GROWS
-    return Found(rows, model.score(rows), valid, outcome, np.array(path))
+    return SearchResult(rows, model.score(rows), valid, outcome, np.array(path))
 
 
 def _objective(setting: Setting, generator: Generator, state: Any, region: Region, pull: Array) -> Any:

@@ -9,7 +9,7 @@ from contest_core.models.network import NetworkModel
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, refused, setting_for
-from contest_core.recourse.claims import Study, Test, share
+from contest_core.recourse.claims import ClaimTest, Study, share
 from contest_core.recourse.counterfactual_training import trained_with_counterfactuals
 from contest_core.recourse.learning import untrained
 from contest_core.recourse.world import World
@@ -65,8 +65,8 @@ def compare(world: World, fixed: str, count: int, progress: Progress | None = No
     lines[-1] |= {"against_plain": gains}
     implausibility, accuracy = gains["implausibility"], gains["accuracy"]
     tests = (
-        Test(Text("lab.test.less-implausible"), implausibility, seeds.below(implausibility)),
-        Test(Text("lab.test.keeps-accuracy", margin=_MARGIN), accuracy, seeds.above(accuracy, -_MARGIN)),
+        ClaimTest(Text("lab.test.less-implausible"), implausibility, seeds.below(implausibility)),
+        ClaimTest(Text("lab.test.keeps-accuracy", margin=_MARGIN), accuracy, seeds.above(accuracy, -_MARGIN)),
     )
     plain, taught = (seeds.summary(runs, name) for name in METHODS)
     finding = Text(

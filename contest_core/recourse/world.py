@@ -8,8 +8,8 @@ import numpy as np
 from contest_core.errors import InputError
 from contest_core.explainers.counterfactual import Limit, Room, rooms_within
 from contest_core.explainers.subject import Subject
-from contest_core.rules import Rule
-from contest_core.rules.kinds import feasible_rooms
+from contest_core.judging.rules import Rule
+from contest_core.judging.rules.kinds import feasible_rooms
 from contest_core.schema import Field, Schema, Space, Value, read_values
 from contest_core.wording import Text
 

@@ -8,9 +8,9 @@ from contest_core.cases import Case, Lender, Snapshot
 from contest_core.cases.snapshot import Letter
 from contest_core.cases.wording import claim_in_words, first_decision, how_it_came, since_filing, where_to_go
 from contest_core.explainers.reasons import largest_effects
+from contest_core.judging.verdict import guidance, phrases
 from contest_core.models import Decision
 from contest_core.reports.pdf import Block, render
-from contest_core.verdict import guidance, phrases
 from contest_core.wording import Text, number
 
 _MOST_BARS = 6

@@ -9,11 +9,12 @@ import streamlit as st
 from contest_core.cases import Case
 from contest_core.cases.history import History
 from contest_core.cases.wording import first_decision, since_filing
-from contest_core.desk import Desk, records
-from contest_core.grounds import Claim
+from contest_core.desk import Desk
+from contest_core.desk.casework import records
+from contest_core.judging.grounds import Claim
+from contest_core.judging.verdict import phrases
 from contest_core.ui import blocks, menu
 from contest_core.ui.blocks import Markup, chip, tag
-from contest_core.verdict import phrases
 from contest_core.wording import Label, Text, worded
 
 _TONES = {"accepted": "good", "overturned": "good", "rejected": "bad", "proof_requested": "warn"}

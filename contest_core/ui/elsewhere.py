@@ -7,9 +7,9 @@ import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.elsewhere import Kind, Situation
+from contest_core.judging.verdict.guidance import COUNTRIES
 from contest_core.reports.pdf import render
 from contest_core.ui import blocks, files
-from contest_core.verdict.guidance import COUNTRIES
 from contest_core.wording import Text, languages
 
 _OTHER = "other"

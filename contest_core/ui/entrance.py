@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.desk import Desk, addresses, demo, gate, provider
+from contest_core.desk import Desk
+from contest_core.desk.access import demo, gate, provider
+from contest_core.desk.casework import addresses
 from contest_core.ui import blocks, cookies, menu, session
 from contest_core.ui.inputs import attempt, refusing, show_refusal
 from contest_core.wording import Text

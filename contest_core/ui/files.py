@@ -8,8 +8,9 @@ import streamlit as st
 
 from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import MAX_MEGABYTES, Upload, file_name, limits
-from contest_core.desk import Desk, downloads
-from contest_core.inquiry.tray import Tray
+from contest_core.desk import Desk
+from contest_core.desk.casework import downloads
+from contest_core.journey.attachments import Tray
 from contest_core.store.drafts import DraftFile
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import attempt, show_refusal

@@ -6,11 +6,11 @@ import streamlit as st
 
 from contest_core.drawing import rules
 from contest_core.inquiry.statuses import TestedRule
-from contest_core.rules import RuleResult
+from contest_core.judging.rules import RuleResult
+from contest_core.judging.verdict import Finding, Force, Rung, Verdict, phrases
 from contest_core.schema import Schema
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
-from contest_core.verdict import Finding, Force, Rung, Verdict, phrases
 from contest_core.wording import Text
 
 _TONES = {Force.GROUND: "good", Force.IF_PROVEN: "warn", Force.FALLS: "warn"}

@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.desk.notepad import Notepad
+from contest_core.desk.casework.notepad import Notepad
 from contest_core.errors import InputError, UnavailableError
 from contest_core.schema import Field, Value, cells
 from contest_core.schema.cells import readings

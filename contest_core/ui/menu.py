@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from contest_core.desk.access import READERS, STAFF, Role
+from contest_core.desk.acting import READERS, STAFF, Role
 from contest_core.paths import APP_FOLDER, ASSETS
 from contest_core.wording import Text
 
@@ -15,7 +15,7 @@ _OUTSIDE_CLASS: tuple[Venue, ...] = ("desk", "demo")
 _ANYONE: tuple[Role, ...] = ("applicant", *STAFF, "teacher")
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     address: str
     icon: str
     #: The file under `pages`.
@@ -40,23 +40,25 @@ class Entry(NamedTuple):
         return self.listed and wanted and role in self.roles and venue in self.venues
 
 
-def _applicant(address: str, icon: str, script: str, section: str = "detail") -> Entry:
-    return Entry(address, icon, f"applicant/{script}", ("applicant",), section)
+def _applicant(address: str, icon: str, script: str, section: str = "detail") -> MenuEntry:
+    return MenuEntry(address, icon, f"applicant/{script}", ("applicant",), section)
 
 
-def _lesson(address: str, icon: str, script: str) -> Entry:
-    return Entry(address, icon, f"workshop/{script}", _ANYONE, "lessons", venues=("demo", "class"))
+def _lesson(address: str, icon: str, script: str) -> MenuEntry:
+    return MenuEntry(address, icon, f"workshop/{script}", _ANYONE, "lessons", venues=("demo", "class"))
 
 
 _ENTRIES = (
-    Entry("class", "school", "workshop/my_class", ("applicant", "officer"), venues=("class",)),
-    Entry("teach", "school", "workshop/teach", ("teacher",), venues=("demo",)),
-    Entry("join", "login", "workshop/join", _ANYONE, listed=False, venues=("demo", "class")),
+    MenuEntry("class", "school", "workshop/my_class", ("applicant", "officer"), venues=("class",)),
+    MenuEntry("teach", "school", "workshop/teach", ("teacher",), venues=("demo",)),
+    MenuEntry("join", "login", "workshop/join", _ANYONE, listed=False, venues=("demo", "class")),
     _applicant("start", "home", "start", "")._replace(venues=_OUTSIDE_CLASS),
     _applicant("dashboard", "dashboard", "dashboard", ""),
     _applicant("dispute", "send", "dispute", ""),
     _applicant("my-case", "folder", "my_case", ""),
-    Entry("elsewhere", "outgoing_mail", "public/elsewhere", (*_ANYONE, "visitor", "auditor"), venues=_OUTSIDE_CLASS),
+    MenuEntry(
+        "elsewhere", "outgoing_mail", "public/elsewhere", (*_ANYONE, "visitor", "auditor"), venues=_OUTSIDE_CLASS
+    ),
     _applicant("decision", "description", "decision"),
     _applicant("intuitions", "lightbulb", "intuitions"),
     _applicant("explanations", "search", "explanations"),
@@ -64,19 +66,19 @@ _ENTRIES = (
     _applicant("opinions", "groups", "opinions"),
     _applicant("evidence", "note_add", "evidence"),
     _applicant("verdict", "balance", "verdict"),
-    Entry("queue", "inbox", "officer/queue", READERS, "disputes"),
-    Entry("case", "folder", "officer/case", READERS, "disputes", listed=False),
-    Entry("enter", "post_add", "officer/enter", STAFF, "disputes", venues=("desk",)),
-    Entry("overview", "monitoring", "officer/overview", READERS, "disputes", venues=_OUTSIDE_CLASS),
-    Entry("codes", "key", "officer/codes", STAFF, "disputes", venues=_OUTSIDE_CLASS),
-    Entry("audit", "fact_check", "officer/audit", READERS, "oversight", venues=_OUTSIDE_CLASS),
-    Entry("fairness", "diversity_3", "officer/fairness", STAFF, "oversight", venues=_OUTSIDE_CLASS),
-    Entry("recourse", "science", "officer/recourse", STAFF, "oversight", venues=_OUTSIDE_CLASS),
-    Entry("data", "database", "officer/data", ("admin",), "admin", venues=_OUTSIDE_CLASS),
-    Entry("settings", "settings", "officer/settings", ("admin",), "admin", venues=_OUTSIDE_CLASS),
-    Entry("connections", "cable", "officer/connections", ("admin",), "admin", venues=("desk",)),
-    Entry("account", "person", "officer/account", (*READERS, "unenrolled"), "own", venues=("desk",)),
-    Entry("sign-in", "login", "public/sign_in", ("visitor",)),
+    MenuEntry("queue", "inbox", "officer/queue", READERS, "disputes"),
+    MenuEntry("case", "folder", "officer/case", READERS, "disputes", listed=False),
+    MenuEntry("enter", "post_add", "officer/enter", STAFF, "disputes", venues=("desk",)),
+    MenuEntry("overview", "monitoring", "officer/overview", READERS, "disputes", venues=_OUTSIDE_CLASS),
+    MenuEntry("codes", "key", "officer/codes", STAFF, "disputes", venues=_OUTSIDE_CLASS),
+    MenuEntry("audit", "fact_check", "officer/audit", READERS, "oversight", venues=_OUTSIDE_CLASS),
+    MenuEntry("fairness", "diversity_3", "officer/fairness", STAFF, "oversight", venues=_OUTSIDE_CLASS),
+    MenuEntry("recourse", "science", "officer/recourse", STAFF, "oversight", venues=_OUTSIDE_CLASS),
+    MenuEntry("data", "database", "officer/data", ("admin",), "admin", venues=_OUTSIDE_CLASS),
+    MenuEntry("settings", "settings", "officer/settings", ("admin",), "admin", venues=_OUTSIDE_CLASS),
+    MenuEntry("connections", "cable", "officer/connections", ("admin",), "admin", venues=("desk",)),
+    MenuEntry("account", "person", "officer/account", (*READERS, "unenrolled"), "own", venues=("desk",)),
+    MenuEntry("sign-in", "login", "public/sign_in", ("visitor",)),
     _lesson("lesson-1", "counter_1", "figure_one"),
     _lesson("lesson-2", "counter_2", "tent"),
     _lesson("lesson-3", "counter_3", "real_mistakes"),

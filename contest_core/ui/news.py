@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from contest_core.desk import Desk, addresses
+from contest_core.desk import Desk
+from contest_core.desk.casework import addresses
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text

@@ -9,11 +9,13 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from contest_core.cases.history import History
-from contest_core.desk import Actor, Desk, demo, gate, histories
-from contest_core.desk.access import is_loopback
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk import Actor, Desk
+from contest_core.desk.access import demo, gate
+from contest_core.desk.acting import is_loopback
+from contest_core.desk.casework import histories
+from contest_core.desk.decisions.journeys import journey_by_code
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.journey import Journey
+from contest_core.journey.journey import Journey
 from contest_core.ui import cookies
 from contest_core.ui.menu import Venue
 from contest_core.workshop.classroom import students
@@ -129,7 +131,7 @@ def journey() -> Journey:
 
 def history() -> History:
     """Of the decision that the journey is about."""
-    claimed = journey().claimed
+    claimed = journey().to_file
     return histories.of_inquiry(desk(), claimed) if claimed else History()
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from contest_core.desk import Desk
-from contest_core.desk.access import require_fit_for_demo
+from contest_core.desk.acting import require_fit_for_demo
 from contest_core.errors import InputError, UnavailableError
 from contest_core.paths import ASSETS
 from contest_core.ui import blocks, entrance, inputs, language, menu, session

@@ -32,7 +32,8 @@ def _answer_at_once() -> None:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     def work() -> None:
-        from contest_core.desk import Desk, housekeeping
+        from contest_core.desk import Desk
+        from contest_core.desk.upkeep import housekeeping
         from contest_core.workspace.folder import shared
 
         if (workspace := shared()).mode == "desk":

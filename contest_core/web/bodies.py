@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from contest_core.cases.case import Channel, Name, Outcome, Status, Words
+from contest_core.cases.case import Channel, Name, ReplyOutcome, Status, Words
 from contest_core.cases.history import Standing
 from contest_core.cases.notice import PrincipalReason
 from contest_core.schema import Value
@@ -31,7 +31,7 @@ class NewDecision(Body):
     language: Name | None = Field(None, description="The applicant's, such as de.")
 
 
-class Decision(BaseModel):
+class DecisionBody(BaseModel):
     probability_good: float
     threshold: float
     model: str
@@ -47,7 +47,7 @@ class StoredDecision(BaseModel):
     id: str
     product: str
     version: str = Field(description="The name of the model version that decided.")
-    decision: Decision = Field(description="As it was first made, even if a case has overturned it.")
+    decision: DecisionBody = Field(description="As it was first made, even if a case has overturned it.")
     standing: Standing = Field(description="What has happened to it since, over all of its cases.")
     case: str | None = Field(None, description="The case that gives it its standing, or else the latest.")
     case_status: Status | None = None
@@ -96,10 +96,10 @@ class CaseLine(BaseModel):
     status: Status
     received: date
     due: date
-    outcome: Outcome | None
+    outcome: ReplyOutcome | None
 
 
-class Claim(BaseModel):
+class ClaimBody(BaseModel):
     kind: str
     field: str | None
     value: Value
@@ -108,7 +108,7 @@ class Claim(BaseModel):
 
 
 class WholeCase(CaseLine):
-    claims: list[Claim]
+    claims: list[ClaimBody]
     decided: date | None
     reasons: str | None
     replaced_by: str | None = Field(description="The case whose reply is in force, in the place of this one's.")

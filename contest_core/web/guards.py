@@ -11,7 +11,8 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from contest_core.desk import Desk, keys
+from contest_core.desk import Desk
+from contest_core.desk.access import keys
 from contest_core.web import metrics, problems
 from contest_core.wording import Text
 from contest_core.workspace.folder import shared

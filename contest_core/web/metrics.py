@@ -7,7 +7,8 @@ from prometheus_client import CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
 from contest_core.cases.case import Status
-from contest_core.desk import Desk, casework
+from contest_core.desk import Desk
+from contest_core.desk.casework import officer_steps
 
 _own = CollectorRegistry()
 _requests = Histogram("contest_request_seconds", "Requests to this process.", ["route", "status"], registry=_own)
@@ -19,7 +20,7 @@ def count(route: str, status: int, seconds: float) -> None:
 
 class _Stored:
     def __init__(self, desk: Desk) -> None:
-        self.totals = casework.totals(desk)
+        self.totals = officer_steps.totals(desk)
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         by_status, overdue, unsent = self.totals

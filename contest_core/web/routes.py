@@ -10,20 +10,11 @@ from contest_core.cases import Case
 from contest_core.cases.case import Status
 from contest_core.cases.notice import Notice
 from contest_core.cases.wording import claim_in_words
-from contest_core.desk import (
-    Desk,
-    casework,
-    decisions,
-    downloads,
-    histories,
-    intake,
-    notices,
-    on_behalf,
-    records,
-    referred,
-)
+from contest_core.desk import Desk
+from contest_core.desk.casework import downloads, histories, officer_steps, on_behalf, records
+from contest_core.desk.decisions import intake, notices, referred, stored_decisions
+from contest_core.desk.decisions.particulars import Particulars
 from contest_core.desk.idempotency import Once
-from contest_core.desk.particulars import Particulars
 from contest_core.errors import InputError, UnavailableError
 from contest_core.inquiry.assessment import decision_data
 from contest_core.inquiry.request import known_language, threshold_of
@@ -64,7 +55,9 @@ def record_decision(
         reasons=tuple(filter(None, body.reasons)),
     )
     recorded = None if body.decision is None else body.decision == "approved"
-    (new,) = decisions.decide(deployment, [applicant], threshold_of(deployment, body.threshold), [recorded], [about])
+    (new,) = stored_decisions.decide(
+        deployment, [applicant], threshold_of(deployment, body.threshold), [recorded], [about]
+    )
     return _decision(desk, intake.take(desk, new, _once(desk, idempotency_key, body)))
 
 
@@ -109,7 +102,7 @@ def list_cases(
 ) -> bodies.Cases:
     """Newest first."""
     wanted = Filter(show=status, product=product, order="newest")
-    page = casework.page(desk, wanted, (int(cursor),) if cursor else None, limit)
+    page = officer_steps.page(desk, wanted, (int(cursor),) if cursor else None, limit)
     lines = [bodies.CaseLine.model_validate(row, from_attributes=True) for row in page.rows]
     return bodies.Cases(items=lines, next=str(page.next[0]) if page.next else None)
 
@@ -151,7 +144,7 @@ def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:
     return Once.of(desk.actor.id, key, json.dumps(body.model_dump(), sort_keys=True, default=str))
 
 
-def _decision(desk: Desk, found: intake.Found) -> bodies.StoredDecision:
+def _decision(desk: Desk, found: intake.DecisionOnFile) -> bodies.StoredDecision:
     decided, code, history = found
     case = history.current or next(reversed(history.cases), None)
     decision = decided.decision
@@ -183,7 +176,9 @@ def _case(desk: Desk, case: Case) -> bodies.WholeCase:
         due=case.round.due,
         outcome=reply.outcome if reply else None,
         claims=[
-            bodies.Claim(kind=c.kind, field=c.field or None, value=c.value, text=claim_in_words(c), standing=c.standing)
+            bodies.ClaimBody(
+                kind=c.kind, field=c.field or None, value=c.value, text=claim_in_words(c), standing=c.standing
+            )
             for c in case.ruled
         ],
         decided=reply.on if reply else None,

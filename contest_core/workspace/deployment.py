@@ -14,10 +14,10 @@ from contest_core.datasets import Dataset, ModelSpec
 from contest_core.datasets.dataset import Holdout, Rows
 from contest_core.datasets.holdout import with_holdout
 from contest_core.datasets.identity import own_row
-from contest_core.evidence.other_models import OtherModels
+from contest_core.judging.evidence.other_models import OtherModels, PanelName
+from contest_core.judging.rules import Rule, read_rules
 from contest_core.models import CompiledModel, Scorer
 from contest_core.models.training import Progress
-from contest_core.rules import Rule, read_rules
 from contest_core.schema import Applicant, Array, Flags, Schema, Space
 from contest_core.store.models import Stored, load, load_or_train
 from contest_core.workspace import packing
@@ -131,6 +131,9 @@ class Deployment:
     @cached_property
     def repayers(self) -> Repayers:
         return Repayers(self.space, self.others.deciding().columns)
+
+    def is_trained(self, panel: PanelName) -> bool:
+        return panel not in self.panels.missing()
 
     def learned_from(self, applicant: Applicant) -> bool:
         """Whether this person's record is a training row. Somebody else's with the same values does not count."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from contest_core.judging.rules import Monotonicity
 from contest_core.models import CompiledModel
 from contest_core.models.encoder import Encoder, alphabetical, one_hot
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.training import fit
-from contest_core.rules import Monotonicity
 from contest_core.schema import Array, Flags
 from contest_core.store.models import Stored, load
 from contest_core.wording import Text

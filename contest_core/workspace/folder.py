@@ -18,8 +18,8 @@ from platformdirs import user_data_path
 from contest_core.datasets import Dataset, Description, built_in, load_dataset
 from contest_core.datasets.description import parse_description, read_toml
 from contest_core.errors import InputError, UnavailableError, shown, unknown
+from contest_core.judging.rules import Rule, read_rules
 from contest_core.models.training import Progress
-from contest_core.rules import Rule, read_rules
 from contest_core.schema.fields import name_key
 from contest_core.store import descriptions, files, versions
 from contest_core.wording import Text, languages

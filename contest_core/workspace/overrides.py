@@ -16,7 +16,7 @@ M = TypeVar("M", bound=pydantic.BaseModel)
 
 
 @dataclass(frozen=True)
-class Setting:
+class Overridable:
     key: str
     #: The table of `settings.toml` that holds it. Empty is the top of the file.
     group: str = ""
@@ -50,16 +50,16 @@ class Setting:
             document[self.group] = {key: value for key, value in document[self.group].items() if key != self.key}
 
 
-def every_setting(kind: type[pydantic.BaseModel]) -> Iterator[Setting]:
+def every_setting(kind: type[pydantic.BaseModel]) -> Iterator[Overridable]:
     for name, field in kind.model_fields.items():
         if isinstance(field.default, pydantic.BaseModel):
             for key in type(field.default).model_fields:
-                yield Setting(key, group=name)
+                yield Overridable(key, group=name)
         else:
-            yield Setting(name, is_list=get_origin(field.annotation) is tuple)
+            yield Overridable(name, is_list=get_origin(field.annotation) is tuple)
 
 
-def in_environment(kind: type[pydantic.BaseModel]) -> list[Setting]:
+def in_environment(kind: type[pydantic.BaseModel]) -> list[Overridable]:
     """The settings whose variable is set. An empty variable counts as unset."""
     return [setting for setting in every_setting(kind) if os.environ.get(setting.variable)]
 
@@ -78,7 +78,7 @@ def applied(settings: M) -> M:
     return settings
 
 
-def _value(setting: Setting) -> object:
+def _value(setting: Overridable) -> object:
     text = os.environ[setting.variable]
     if not setting.is_list:
         return text

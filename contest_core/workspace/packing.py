@@ -13,7 +13,7 @@ from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
 from contest_core.models.foreign import formats
 from contest_core.models.foreign.cloning import BlackBoxes, LenderRecipe
-from contest_core.models.foreign.given import Given
+from contest_core.models.foreign.given import GivenRivals
 from contest_core.models.foreign.layout import ForeignModel, Layout
 from contest_core.models.foreign.skops_files import from_skops, to_skops
 from contest_core.models.network import NetworkModel, Networks
@@ -73,7 +73,7 @@ def pack_panel(panel: Panel) -> Stored:
     header: dict[str, Any] = {"encoder": panel.encoder.model_dump(), "selection": panel.selection.model_dump()}
     if isinstance(panel.flat, BlackBoxes):
         header["layout"] = panel.flat.models[0].layout.model_dump()
-    if isinstance(panel.flat, Given):
+    if isinstance(panel.flat, GivenRivals):
         header["given"] = [(model.foreign.kind, model.layout.model_dump()) for model in panel.flat.models]
     return Stored(panel.flat.arrays(), header)
 
@@ -88,7 +88,7 @@ def unpack_panel(stored: Stored, schema: Schema) -> Panel:
             ForeignModel(formats.load(kind, stored.arrays[f"rival_{at}"].tobytes()), Layout(**layout), schema)
             for at, (kind, layout) in enumerate(header["given"])
         ]
-        return Panel(encoder, Given(models), selection)
+        return Panel(encoder, GivenRivals(models), selection)
     if "layout" not in header:
         return Panel(encoder, FlatModels(**stored.arrays), selection)
     layout = Layout.model_validate(header["layout"])

@@ -5,8 +5,8 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from contest_core.evidence.other_models import PanelName
-from contest_core.evidence.overruling import DRAWS
+from contest_core.judging.evidence.other_models import PanelName
+from contest_core.judging.evidence.overruling import DRAWS
 from contest_core.models import Panel
 from contest_core.models.training import resampled_panel, train_panel
 from contest_core.store.models import header_of, load, load_or_train

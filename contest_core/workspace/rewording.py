@@ -7,7 +7,7 @@ from typing import Any
 
 from contest_core.datasets.description import Description
 from contest_core.errors import InputError
-from contest_core.rules import read_rules
+from contest_core.judging.rules import read_rules
 from contest_core.schema import Field, Schema
 
 _WORDING = ("label", "more", "less", "note", "use", "protected", "relevant", "change")

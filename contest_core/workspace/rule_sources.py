@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from contest_core.datasets.files import read_bytes
-from contest_core.rules import Rule, load_rules, read_rules
-from contest_core.rules.file import MAX_BYTES, from_data
+from contest_core.judging.rules import Rule, load_rules, read_rules
+from contest_core.judging.rules.file import MAX_BYTES, from_data
 from contest_core.workspace.deployment import Deployment
 
 

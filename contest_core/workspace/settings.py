@@ -13,7 +13,7 @@ from contest_core.cases.deadlines import Deadlines
 from contest_core.datasets.description import read_toml
 from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
-from contest_core.grounds.hearing import Standards
+from contest_core.judging.grounds.standards import Standards
 from contest_core.schema import Frozen, Schema, parse_as
 from contest_core.store.files import write
 from contest_core.wording import Text
@@ -78,7 +78,7 @@ def load_settings(path: Path) -> Settings:
     return overrides.applied(parse_as(Settings, written, path.name))
 
 
-def overridden() -> list[overrides.Setting]:
+def overridden() -> list[overrides.Overridable]:
     return overrides.in_environment(Settings)
 
 

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from contest_core.journey.editing import Editing
 from contest_core.ui import session
 from contest_core.ui.applicant import corrections, steps
 from contest_core.wording import Text
@@ -19,5 +20,5 @@ for title, shown in ((Text("journey.used"), True), (Text("journey.unused"), Fals
             for field in fields:
                 corrections.entry(journey, inquiry, field)
 if journey.personal.disputed:
-    st.button(Text("claims.revert-all"), on_click=journey.editing.revert, args=journey.personal.disputed)
+    st.button(Text("claims.revert-all"), on_click=Editing(journey).revert, args=journey.personal.disputed)
 steps.onward()

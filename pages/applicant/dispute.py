@@ -1,13 +1,13 @@
 import streamlit as st
 
-from contest_core.desk import histories
+from contest_core.desk.casework import histories
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.applicant import filing, steps, unsent
 from contest_core.wording import Text
 
 desk, journey = session.desk(), session.journey()
 st.title(Text("mycase.file-a-dispute"), anchor=False)
-inquiry = steps.need_applicant(journey.claimed)
+inquiry = steps.need_applicant(journey.to_file)
 steps.mismatch(inquiry)
 history = histories.of_inquiry(desk, inquiry)
 if case := history.overturned_in or history.dispute:

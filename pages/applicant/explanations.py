@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.rules import RuleResult
+from contest_core.judging.rules import RuleResult
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import anchor, counterfactuals, direction, steps
 from contest_core.wording import Text

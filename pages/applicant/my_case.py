@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.desk import disputes, downloads, histories
+from contest_core.desk.casework import disputes, downloads, histories
 from contest_core.ui import blocks, case_facts, files, menu, session
 from contest_core.ui.applicant import my_case, unsent
 from contest_core.ui.inputs import bound

@@ -1,6 +1,6 @@
+from contest_core.judging.verdict import phrases
 from contest_core.ui import blocks
 from contest_core.ui.applicant import opinions, steps
-from contest_core.verdict import phrases
 
 account = steps.begin("opinions")
 inquiry = account.inquiry

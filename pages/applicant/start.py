@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.desk import disputes
+from contest_core.desk.casework import disputes
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.applicant import examples, my_case

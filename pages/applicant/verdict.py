@@ -3,10 +3,10 @@ import streamlit as st
 from contest_core.cases.wording import claim_in_words
 from contest_core.drawing.ladder import ladder
 from contest_core.drawing.text_report import report
+from contest_core.judging.verdict import guidance
 from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks, files, findings, menu, session
 from contest_core.ui.applicant import steps
-from contest_core.verdict import guidance
 from contest_core.wording import Text
 
 account = steps.begin("verdict")

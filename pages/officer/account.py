@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.desk.access import STAFF
+from contest_core.desk.acting import STAFF
 from contest_core.ui import news, session
 from contest_core.ui.officer import account, settings
 from contest_core.wording import Text

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from contest_core.desk import casework, decisions
+from contest_core.desk.casework import officer_steps
+from contest_core.desk.decisions import stored_decisions
 from contest_core.ui import blocks, case_facts, files, menu, session
 from contest_core.ui.inputs import refusing
 from contest_core.ui.officer import by_post, case_handling, reviewing
@@ -31,7 +32,7 @@ with tab:
         case_facts.other_cases(screen.history, case, "case")
         review = case.reply.review if case.reply else None
         with refusing(Text("review.not-rescored")):
-            review = review or casework.review(desk, case.reference)
+            review = review or officer_steps.review(desk, case.reference)
     claims, proof = st.columns([3, 2], gap="medium")
     with claims:
         reviewing.claims(screen, review)
@@ -43,7 +44,7 @@ with tab:
             reviewing.decision(screen, review)
 
     st.divider()
-    case_facts.particulars(decisions.particulars_of(desk, case.reference).in_words())
+    case_facts.particulars(stored_decisions.particulars_of(desk, case.reference).in_words())
     files.papers(case)
     if screen.decides and case.is_open and session.venue() != "class":
         case_handling.assignment(screen)

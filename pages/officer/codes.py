@@ -3,7 +3,7 @@ from functools import partial
 
 import streamlit as st
 
-from contest_core.desk import batches, decisions
+from contest_core.desk.decisions import access_codes, code_lists
 from contest_core.errors import ConflictError
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.store.drafts import KEPT_DAYS
@@ -13,7 +13,7 @@ from contest_core.ui.officer import imports, notices
 from contest_core.wording import Text
 
 desk = session.desk()
-issue = partial(decisions.issue_codes, desk, deliver=partial(batches.put_by, desk))
+issue = partial(access_codes.issue_codes, desk, deliver=partial(code_lists.put_by, desk))
 st.title(Text("shell.page.codes"), anchor=False)
 blocks.say(Text("desk.codes.lead"), kind="lead")
 if desk.demo:
@@ -27,7 +27,7 @@ if not desk.demo:
     notices.batch(desk)
 
 st.header(Text("desk.codes.new-refusals"), anchor=False)
-waiting = decisions.refused_without_code(desk)
+waiting = access_codes.refused_without_code(desk)
 blocks.say(Text("desk.codes.waiting", count=len(waiting)))
 if waiting and st.button(Text("desk.codes.issue-waiting")):
     with refusing(Text("desk.codes.not-issued")):
@@ -46,24 +46,24 @@ if sent:
         (code,) = issue([application])
         blocks.banner("yes", code.code, Text("desk.codes.issued", application=code.application, day=code.expires))
 
-if earlier := {batch.batch: batch for batch in batches.listing(desk)}:
+if earlier := {batch.batch: batch for batch in code_lists.listing(desk)}:
     st.header(Text("desk.codes.replace-batch"), anchor=False)
     titles = {name: Text("desk.codes.batch-title", name=name, issued=b.issued, by=b.by) for name, b in earlier.items()}
     if name := st.selectbox(Text("desk.codes.batch"), titles, index=None, format_func=titles.__getitem__):
         warning = Text("desk.codes.reissue-warning", n=earlier[name].unused)
         if confirmed(Text("desk.codes.reissue"), warning, Text("desk.codes.confirm-reissue"), f"reissue {name}"):
             with refusing(Text("desk.codes.not-issued")):
-                issue(batches.unused(desk, name))
+                issue(code_lists.unused(desk, name))
                 blocks.banner("yes", Text("desk.codes.reissued"), Text("desk.codes.download-above"))
 
-if codes := batches.unsaved(desk):
+if codes := code_lists.unsaved(desk):
     with to_save:
         waits = Text("desk.codes.kept-for", days=KEPT_DAYS)
         blocks.banner("maybe", Text("desk.codes.to-save", n=len(codes)), waits)
-        table = csv_bytes([decisions.Code._fields, *codes])
+        table = csv_bytes([access_codes.Code._fields, *codes])
         with st.container(horizontal=True):
             files.download(Text("desk.codes.download"), "access-codes.csv", lambda _: table, primary=True)
             warning = Text("desk.codes.forget-warning", n=len(codes))
             if confirmed(Text("desk.codes.saved"), warning, Text("desk.codes.confirm-saved"), f"saved {hash(table)}"):
-                batches.mark_saved(desk)
+                code_lists.mark_saved(desk)
                 st.rerun()

@@ -3,14 +3,14 @@ from typing import get_args
 import streamlit as st
 
 from contest_core.cases import Status
-from contest_core.desk import casework
+from contest_core.desk.casework import officer_steps
 from contest_core.drawing.charts.counts import count_bars, share_dots
 from contest_core.ui import blocks, session
 from contest_core.ui.blocks import show
 from contest_core.ui.officer import validating
 from contest_core.wording import Text
 
-totals = casework.overview(session.desk())
+totals = officer_steps.overview(session.desk())
 st.title(Text("shell.page.overview"), anchor=False)
 if not totals.by_status:
     blocks.banner("info", Text("queue.no-dispute"))

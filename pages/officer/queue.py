@@ -1,6 +1,6 @@
 import streamlit as st
 
-from contest_core.desk import downloads
+from contest_core.desk.casework import downloads
 from contest_core.ui import files, session
 from contest_core.ui.officer import queue
 from contest_core.wording import Text

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from contest_core.inquiry.account import Account
 from contest_core.ui import session
 from contest_core.ui.workshop import figure_one as panels
 from contest_core.ui.workshop import frame
@@ -11,11 +12,11 @@ answers = {True: Text("lessons.paper.answer.yes"), False: Text("lessons.paper.an
 prediction = frame.predict("lesson-1", Text("lessons.paper.question"), answers)
 one = figure_one(session.workspace())
 with st.spinner(Text("lessons.paper.assessing")):
-    levels = {TWIN_ROW: one.twin_case.verdict.level, ANCHOR_ROW: one.anchor_case.verdict.level}
+    levels = {TWIN_ROW: Account(one.twin_case).verdict.level, ANCHOR_ROW: Account(one.anchor_case).verdict.level}
 verdicts = [
     Text("lessons.paper.verdict", row=row, verdict=Text(f"verdict.rung.{level}")) for row, level in levels.items()
 ]
-prediction.reveal([bool(one.twin_case.verdict.strong_findings)], *verdicts, Text("lessons.paper.moral"))
+prediction.reveal([bool(Account(one.twin_case).verdict.strong_findings)], *verdicts, Text("lessons.paper.moral"))
 panels.twin(one)
 panels.direction(one)
 panels.reason(one)

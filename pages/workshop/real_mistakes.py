@@ -1,4 +1,4 @@
-from contest_core.grounds import GROUNDS
+from contest_core.judging.grounds import GROUNDS
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import steps
 from contest_core.ui.workshop import frame

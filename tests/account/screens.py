@@ -4,6 +4,7 @@ import html
 import re
 from itertools import pairwise
 
+from contest_core.journey.editing import Editing
 from contest_core.wording import Text, languages
 from tests.account import words
 from tests.account.words import ANY
@@ -16,7 +17,7 @@ def open_app(world, person):
     visitor.app.query_params["lang"] = person.language
     if person.id not in world.tokens:
         visitor.app.query_params["row"] = str(world.row_of(person))
-        visitor.journey.editing.set_rules(world.setting.rules)
+        Editing(visitor.journey).set_rules(world.setting.rules)
         with languages.using("en"):  # the first run drew its choices in English
             visitor.run()
     return visitor

@@ -7,8 +7,8 @@ import json
 from dataclasses import replace
 
 from contest_core.api import Workspace
-from contest_core.desk import downloads, histories
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk.casework import downloads, histories
+from contest_core.desk.decisions.journeys import journey_by_code
 from contest_core.drawing.text_report import report
 from contest_core.wording import Text, languages
 from tests.account import screens, words
@@ -61,7 +61,7 @@ def saved_findings(world, person):
     if person.id in world.tokens:
         desk = world.office.holder(world.tokens[person.id])
         journey = journey_by_code(desk)
-        account = journey.account(histories.of_inquiry(desk, journey.claimed))
+        account = journey.account(histories.of_inquiry(desk, journey.to_file))
         yield "saved findings", person, _report(report(account))
 
 

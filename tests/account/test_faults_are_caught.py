@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from contest_core.cases.history import History
-from contest_core.desk import notices
+from contest_core.desk.decisions import notices
 from contest_core.explainers.reasons import largest_effects
-from contest_core.grounds import reason
-from contest_core.grounds.hearing import Hearing
 from contest_core.inquiry import rulings
 from contest_core.inquiry.account import Account
+from contest_core.judging.grounds import reason
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.rules import RuleResult
 from contest_core.models import Decision, Outcome
-from contest_core.rules import RuleResult
 from contest_core.ui import session
 from tests.account import surfaces
 from tests.account.comparison import statements, untrue
@@ -84,5 +84,5 @@ def test_a_rejection_that_a_later_review_forgets(noticed, monkeypatch):
 
 
 def test_a_void_vote_that_counts(noticed, monkeypatch):
-    monkeypatch.setattr(Hearing, "void", lambda *_: None)
+    monkeypatch.setattr(Inquiry, "void", lambda *_: None)
     assert noticed("force multiplicity", surfaces.saved_findings, lambda truth: truth.void == "unlike")

@@ -2,7 +2,7 @@
 
 import re
 
-from contest_core.verdict import Force
+from contest_core.judging.verdict import Force
 from contest_core.wording import Text, worded
 from tests.account.lenders import FIELDS, OWN_REASONS, POLICY
 

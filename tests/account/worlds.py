@@ -10,11 +10,15 @@ from starlette.testclient import TestClient
 
 from contest_core import web
 from contest_core.cli.main import main
-from contest_core.desk import casework, decisions, disputes, keys, model_versions, new_models, policies, records
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk.access import keys
+from contest_core.desk.casework import disputes, officer_steps, records
+from contest_core.desk.decisions import access_codes
+from contest_core.desk.decisions.journeys import journey_by_code
+from contest_core.desk.models import model_versions, new_models, policies
+from contest_core.journey.editing import Editing
+from contest_core.judging.rules import read_rules
 from contest_core.models.foreign import cloning, formats
 from contest_core.oversight import audits
-from contest_core.rules import read_rules
 from contest_core.wording import languages
 from contest_core.workspace import folder as folders
 from contest_core.workspace import panels
@@ -109,17 +113,17 @@ class World:
     def _live_through(self, person):
         if self.truth(person).outcome == "referred":  # they have no code until somebody decides
             return
-        (code,) = decisions.issue_codes(self.office.operator, [person.id])
+        (code,) = access_codes.issue_codes(self.office.operator, [person.id])
         self.tokens[person.id] = self.office.enter(code.code)
         applicant = self.office.holder(self.tokens[person.id])
         journey = journey_by_code(applicant)
-        journey.editing.set_rules(self.setting.rules)
-        journey.editing.describe_evidence(person.evidence)
+        Editing(journey).set_rules(self.setting.rules)
+        Editing(journey).describe_evidence(person.evidence)
         for name, value in person.correction.items():
-            journey.editing.correct(name, value)
+            Editing(journey).correct(name, value)
         self.references[person.id] = []
         for case in person.cases:
-            filed = disputes.file(applicant, journey.claimed, name="Applicant") if case.own else self._review(person)
+            filed = disputes.file(applicant, journey.to_file, name="Applicant") if case.own else self._review(person)
             self.references[person.id].append(filed.reference)
             self._hear(applicant, filed, case.rounds[0], self.office.first)
             for appeal in case.rounds[1:]:
@@ -137,7 +141,7 @@ class World:
                 claim.key: {"answer": round_.answer if claim.kind == "correction" else "rejected", "reason": "Seen."}
                 for claim in case.claims
             }
-            casework.rule(officer, case.reference, records.read(officer, case.reference).version, answers)
+            officer_steps.rule(officer, case.reference, records.read(officer, case.reference).version, answers)
         if round_.end == "withdrawn":
             disputes.withdraw(applicant, case.reference)
         elif round_.end != "open":

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from contest_core.desk import notices
+from contest_core.desk.decisions import notices
 from contest_core.wording import Text, languages
 from tests.browser.actions import (
     accept_every_claim,

@@ -3,7 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from contest_core.desk import accounts, gate
+from contest_core.desk.access import accounts, gate
 from contest_core.errors import DeniedError
 from tests.browser.actions import session_is_kept
 from tests.browser.provider import identity_provider

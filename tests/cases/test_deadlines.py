@@ -4,7 +4,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from contest_core.cases.deadlines import Deadlines
-from contest_core.desk import admin, gate
+from contest_core.desk.access import gate
+from contest_core.desk.upkeep import admin
 from contest_core.errors import DeniedError, InputError
 from contest_core.schema import parse_as
 

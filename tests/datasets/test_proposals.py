@@ -19,7 +19,7 @@ from contest_core.datasets.description import read_toml
 from contest_core.datasets.history import read_history
 from contest_core.datasets.notation import are_dates, natural_order
 from contest_core.datasets.proposal import Choices, propose
-from contest_core.desk import demo
+from contest_core.desk.access import demo
 from contest_core.schema import Field, read_values
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import lines_from

@@ -7,7 +7,8 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from contest_core import web
-from contest_core.desk import decisions, importing, intake, keys
+from contest_core.desk.access import keys
+from contest_core.desk.decisions import access_codes, decision_files, intake
 from contest_core.errors import InputError
 from contest_core.workspace.people import lines_from
 from tests.decisions.lender import DERIVED, decided, write_files
@@ -30,7 +31,7 @@ def lender(request, init, contest, folder, tmp_path):
 
 
 def bring(office, table):
-    return importing.import_decisions(office.operator, lines_from(table))
+    return decision_files.import_decisions(office.operator, lines_from(table))
 
 
 def test_a_file_brings_the_persons_decision_and_then_they_can_dispute(lender):
@@ -46,7 +47,7 @@ def test_a_file_brings_the_persons_decision_and_then_they_can_dispute(lender):
         assert bring(lender, again).made[0] == stored
     with pytest.raises(InputError, match="another record or decision"):
         bring(lender, later.assign(decision="approved"))
-    (code,) = decisions.issue_codes(lender.operator, decisions.refused_without_code(lender.operator))
+    (code,) = access_codes.issue_codes(lender.operator, access_codes.refused_without_code(lender.operator))
     assert lender.file(lender.holder(lender.enter(code.code))).snapshot.decision == referral.decision
 
 

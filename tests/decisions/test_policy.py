@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from contest_core import open_workspace
-from contest_core.desk import decisions, downloads, importing
+from contest_core.desk.casework import downloads
+from contest_core.desk.decisions import access_codes, decision_files
 from contest_core.errors import InputError
 from contest_core.oversight import audits
 from contest_core.workspace.people import lines_from
@@ -58,8 +59,8 @@ def test_no_vote_overturns_a_rule_but_a_correction_does_and_the_letter_says_why(
         lender.assess(applicant=good, correct={"burden": 1})
 
     office = Office(folder)
-    importing.import_decisions(office.operator, lines_from([good | {"id": "A", "decision": "refused"}]))
-    applicant = office.holder(office.enter(decisions.issue_codes(office.operator, ["A"])[0].code))
+    decision_files.import_decisions(office.operator, lines_from([good | {"id": "A", "decision": "refused"}]))
+    applicant = office.holder(office.enter(access_codes.issue_codes(office.operator, ["A"])[0].code))
     office.decide(case := office.rule(office.file(applicant, {"Income": 4000}), "accepted"), "overturned")
     letter = pdf_text(downloads.letter(office.first, case.reference))
     assert "A policy rule refuses, whatever the score: The loan is over 2.5 times your income." in letter
@@ -69,20 +70,20 @@ def test_no_vote_overturns_a_rule_but_a_correction_does_and_the_letter_says_why(
 
 def test_a_referral_is_no_refusal_until_a_person_has_refused(lender, folder):
     desk, waiting = Office(folder).operator, NEW[NEW.outcome == "referred"]
-    imported = importing.import_decisions(desk, lines_from(FILE.assign(decision=NEW.outcome)))
+    imported = decision_files.import_decisions(desk, lines_from(FILE.assign(decision=NEW.outcome)))
     assert sorted(imported.refused) == sorted(NEW[NEW.outcome == "refused"]["Customer no"].astype(str))
     first = str(waiting["Customer no"].iloc[0])
     with pytest.raises(InputError, match="yet to decide"):
-        decisions.issue_codes(desk, [first])
+        access_codes.issue_codes(desk, [first])
     audits.run(desk, audited := audits.portfolio(desk))
     totals = audits.result(desk, audited).everyone
     assert (totals.refused, totals.mismatches) == (len(imported.refused), 0)
 
     later = FILE.loc[waiting.index[:2]].assign(decision=["refused", "approved"])
-    assert importing.import_decisions(desk, lines_from(later)).notes == []
-    assert first in decisions.refused_without_code(desk)
+    assert decision_files.import_decisions(desk, lines_from(later)).notes == []
+    assert first in access_codes.refused_without_code(desk)
     office = Office(folder)
-    case = office.file(office.holder(office.enter(decisions.issue_codes(desk, [first])[0].code)))
+    case = office.file(office.holder(office.enter(access_codes.issue_codes(desk, [first])[0].code)))
     office.decide(case, "upheld")
     assert "left the decision to a person" in pdf_text(downloads.letter(office.first, case.reference))
 

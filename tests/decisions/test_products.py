@@ -1,7 +1,9 @@
 import pytest
 
 from contest_core import open_workspace
-from contest_core.desk import casework, decisions, importing, model_versions
+from contest_core.desk.casework import officer_steps
+from contest_core.desk.decisions import access_codes, decision_files
+from contest_core.desk.models import model_versions
 from contest_core.errors import InputError
 from contest_core.oversight import audits
 from contest_core.store.queue import Filter
@@ -41,12 +43,12 @@ def test_each_row_is_decided_by_its_products_model(lender, contest, folder):
 
 def test_queue_and_audit_filter_by_product(lender, folder):
     office = Office(folder)
-    made = importing.import_decisions(desk := office.operator, lines_from(PEOPLE.assign(decision="refused"))).made
+    made = decision_files.import_decisions(desk := office.operator, lines_from(PEOPLE.assign(decision="refused"))).made
     assert {(d.particulars.product, d.model_name) for d in made} == {("Car loan", "car"), ("Card", "card")}
-    codes = decisions.issue_codes(desk, list(PEOPLE["Customer no"].astype(str)[:3]))
+    codes = access_codes.issue_codes(desk, list(PEOPLE["Customer no"].astype(str)[:3]))
     filed = [office.file(office.holder(office.enter(code.code))) for code in codes]
-    assert casework.products(desk) == ["Car loan", "Card"]
-    assert [row.reference for row in casework.page(desk, Filter(product="Card")).rows] == [filed[1].reference]
+    assert officer_steps.products(desk) == ["Car loan", "Card"]
+    assert [row.reference for row in officer_steps.page(desk, Filter(product="Card")).rows] == [filed[1].reference]
     audits.run(desk, audited := audits.portfolio(desk))
     assert [audits.result(desk, audited, name).everyone.people for name in ("", *audited.products)] == [12, 8, 4]
     assert len(audits.portfolio(desk, product="card")) == 4

@@ -10,9 +10,10 @@ import pandas as pd
 import pytest
 
 from contest_core import open_workspace
-from contest_core.desk import decisions, importing, model_versions
-from contest_core.evidence.track_record import TrackRecord
+from contest_core.desk.decisions import access_codes, decision_files
+from contest_core.desk.models import model_versions
 from contest_core.intervals import Share
+from contest_core.judging.evidence.track_record import TrackRecord
 from contest_core.models.decision import Decision, Fired
 from contest_core.oversight import alike, audits, validation
 from contest_core.workspace.people import lines_from
@@ -61,7 +62,7 @@ def test_a_validation_that_took_referrals_for_refusals_is_not_shown(office):
 def test_an_activation_tells_moves_into_the_band_and_accuracy_leaves_them_out(office, contest, tmp_path):
     stricter = ["--cutoff", CUTOFF + 20, "--policy", tmp_path / "policy.toml"]
     assert contest("models", "add", tmp_path / "card.csv", *stricter)[0] == 0
-    importing.import_decisions(office.operator, lines_from(LOANS))
+    decision_files.import_decisions(office.operator, lines_from(LOANS))
     test = PAST.iloc[office.workspace.dataset.split[1]]
     for told, table in zip(model_versions.consequences(office.admin, "v2"), (test, LATER), strict=True):
         moved = ((table.outcome == "approved") & (table.points < CUTOFF + 20)).sum()
@@ -75,7 +76,7 @@ def test_an_activation_tells_moves_into_the_band_and_accuracy_leaves_them_out(of
 def test_the_audit_tells_a_waiting_referral_from_a_refused_one_and_gives_points(office):
     some = LATER.groupby("outcome").head(3)
     final = some.outcome.mask(some.index == some.index[some.outcome == "referred"][0], "refused")
-    importing.import_decisions(office.operator, lines_from(LOANS.loc[some.index].assign(decision=final)))
+    decision_files.import_decisions(office.operator, lines_from(LOANS.loc[some.index].assign(decision=final)))
     audits.run(office.first, audited := audits.portfolio(office.first))
     rows = pd.read_csv(io.BytesIO(audits.export(office.first, audited)))
     assert list(rows.lender_outcome) == list(final)
@@ -86,11 +87,11 @@ def test_the_audit_tells_a_waiting_referral_from_a_refused_one_and_gives_points(
 
 
 def test_the_same_error_counts_where_it_kept_somebody_out_of_the_band(office):
-    importing.import_decisions(office.operator, lines_from(LOANS))
+    decision_files.import_decisions(office.operator, lines_from(LOANS))
     refused = LATER[(LATER.outcome == "refused") & (LATER["Late payments"] == 3)]
     after = decided(refused.assign(**{"Late payments": 1}))[1:]
     assert Counter(after.outcome)["referred"] > 0
-    code = decisions.issue_codes(office.operator, [str(refused["Customer no"].iloc[0])])[0].code
+    code = access_codes.issue_codes(office.operator, [str(refused["Customer no"].iloc[0])])[0].code
     case = office.file(office.holder(office.enter(code)), {"Late payments": 1})
     found = alike.others(office.first, case.reference, case.claims[0].key)
     assert found.applications == list(after[after.outcome != "refused"]["Customer no"].astype(str))

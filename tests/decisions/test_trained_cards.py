@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from contest_core import open_workspace
-from contest_core.desk import past_loans
+from contest_core.desk.models import past_loans
 from contest_core.models.scorecards.learning import SCALE, CardRecipe
 from contest_core.schema import Schema
 from tests.lender import history

@@ -10,9 +10,9 @@ from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
 from contest_core.explainers.reasons import effects_of
 from contest_core.explainers.sampling import Neighbourhood
-from contest_core.grounds import monotonicity
-from contest_core.grounds.reversals import find_reversal
-from contest_core.rules import Monotonicity
+from contest_core.judging.grounds import monotonicity
+from contest_core.judging.grounds.reversals import find_reversal
+from contest_core.judging.rules import Monotonicity
 from tests.support import black_box, uniform_space
 
 SPACE = uniform_space("a", "b", "c")

@@ -6,7 +6,7 @@ import pytest
 from fairlearn import metrics
 from sklearn.metrics import precision_score
 
-from contest_core.desk import demo
+from contest_core.desk.access import demo
 from contest_core.errors import InputError
 from contest_core.fairness import gaps, groups, loop
 from contest_core.fairness.explanation import biased_by, shap_values

@@ -6,12 +6,13 @@ import re
 import pytest
 
 from contest_core.cases.history import History
-from contest_core.desk import disputes, downloads
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk.casework import disputes, downloads
+from contest_core.desk.decisions.journeys import journey_by_code
 from contest_core.inquiry import pointing
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
-from contest_core.rules import Continuity, Monotonicity, ReasonRule, RuleResult, dump_rules, load_rules
+from contest_core.journey.editing import Editing
+from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, RuleResult, dump_rules, load_rules
 from contest_core.schema import Condition
 from tests.office import pdf_text
 from tests.pages import Visitor
@@ -101,7 +102,7 @@ def test_the_rules_that_are_listed_saved_and_tested_are_one_list(folder):
     saved = dump_rules([each.rule for each in journey.rules])
     assert len(json.loads(saved)["rules"]) == 7
     other = Visitor("another visitor").open("intuitions").journey
-    other.editing.replace_rules(load_rules(saved.encode(), other.schema))
+    Editing(other).replace_rules(load_rules(saved.encode(), other.schema))
     assert [each.rule for each in other.rules] == [each.rule for each in tested]
 
 
@@ -109,12 +110,12 @@ def test_the_rules_that_are_listed_saved_and_tested_are_one_list(folder):
 def test_a_starter_rule_is_filed_only_if_adopted_and_keeps_its_number(office):
     applicant = office.applicant(125)
     journey = journey_by_code(applicant)
-    broken = [each for each in Account(journey.claimed).rules if each.result is RuleResult.CONFLICT]
-    case = disputes.file(applicant, journey.claimed, name="Test")
+    broken = [each for each in Account(journey.to_file).rules if each.result is RuleResult.CONFLICT]
+    case = disputes.file(applicant, journey.to_file, name="Test")
     assert len(broken) > 1
     assert (case.claims, case.snapshot.rules) == ((), ())
     assert "should never" not in pdf_text(downloads.dossier(applicant, case.reference))
     disputes.withdraw(applicant, case.reference)
-    journey.editing.object_to(broken[-1].rule)
-    case = disputes.file(applicant, journey.claimed, name="Test")
+    Editing(journey).object_to(broken[-1].rule)
+    case = disputes.file(applicant, journey.to_file, name="Test")
     assert [(claim.key, claim.rule) for claim in case.claims] == [(f"rule-{broken[-1].number}", broken[-1].rule)]

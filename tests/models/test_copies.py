@@ -19,7 +19,7 @@ from contest_core.explainers.subject import Subject
 from contest_core.models import DecisionModel
 from contest_core.models.foreign import formats
 from contest_core.models.foreign.compiling import compile_model
-from contest_core.models.foreign.layout import Column, ForeignModel, Layout
+from contest_core.models.foreign.layout import ForeignModel, InputColumn, Layout
 from contest_core.models.joining import on_shared_inputs, shared_encoder
 from contest_core.schema import Field, Schema, Space
 from contest_core.workspace.folder import WorkspaceFolder
@@ -54,7 +54,9 @@ def with_categories(estimator, form=lambda fitted: fitted):
     """Its lender's categories run in another order than the schema's."""
     known = {"c": (None, *SPACE.schema["c"].codes[1:]), "d": (30, 4, 17)}
     layout = Layout(
-        columns=tuple(Column(name=n, field=n, values=known.get(n), category=n in known) for n in SPACE.schema.names)
+        columns=tuple(
+            InputColumn(name=n, field=n, values=known.get(n), category=n in known) for n in SPACE.schema.names
+        )
     )
     frame = layout.frame(SPACE.schema, SPACE.rows)
     frame["c"] = frame.c.cat.reorder_categories(frame.c.cat.categories[::-1])
@@ -63,7 +65,7 @@ def with_categories(estimator, form=lambda fitted: fitted):
 
 def as_onnx(content):
     columns = [
-        Column(name=f.name, field=f.name, values=tuple(range(len(f.levels))) or None) for f in SPACE.schema.fields
+        InputColumn(name=f.name, field=f.name, values=tuple(range(len(f.levels))) or None) for f in SPACE.schema.fields
     ]
     return ForeignModel(formats.load("onnx", content), Layout(columns=tuple(columns), named=False), SPACE.schema)
 
@@ -143,7 +145,7 @@ def test_the_copy_scores_every_record_as_its_library_and_its_proofs_hold(kind):
 
 
 def test_a_number_that_is_taken_for_a_category_leaves_a_black_box():
-    layout = Layout(columns=(Column(name="a", field="a"),))
+    layout = Layout(columns=(InputColumn(name="a", field="a"),))
     model = light().fit(layout.frame(SPACE.schema, SPACE.rows), SPACE.repaid, categorical_feature=["a"])
     assert compile_model(ForeignModel(formats.from_object(model), layout, SPACE.schema), SPACE) is None
 

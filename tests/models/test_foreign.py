@@ -16,7 +16,7 @@ from skops import io as skops
 from xgboost import XGBClassifier
 
 from contest_core import InputError, open_workspace
-from contest_core.desk import casework
+from contest_core.desk.casework import officer_steps
 from contest_core.models import CompiledModel
 from contest_core.workspace.folder import WorkspaceFolder
 from tests import lender
@@ -178,7 +178,7 @@ def test_a_new_model_or_data_set_changes_no_old_case(init, contest, folder, tmp_
     office, cases = Office(folder), []
     for row, change, options in [(735, {"duration": 6}, []), (4, {"Income": 4000}, ["--drop", "Income"])]:
         case = office.rule(office.file(office.applicant(row), change), "accepted")
-        cases.append((case, casework.review(office.first, case.reference)))
+        cases.append((case, officer_steps.review(office.first, case.reference)))
         assert init(*options)[0] == 0
     assert [row["active"] for row in map(json.loads, contest("models", "list", "--json")[1].splitlines())] == [
         False,
@@ -188,4 +188,4 @@ def test_a_new_model_or_data_set_changes_no_old_case(init, contest, folder, tmp_
     assert contest("restore", tmp_path / "backup.zip", "--home", tmp_path / "new")[0] == 0
     for desk in (office.first, Office(tmp_path / "new").first):
         assert desk.workspace.active == "v2"
-        assert all(casework.review(desk, case.reference) == review for case, review in cases)
+        assert all(officer_steps.review(desk, case.reference) == review for case, review in cases)

@@ -11,7 +11,7 @@ from contest_core import open_workspace
 from contest_core.models import DecisionModel, FunctionModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.flat import FlatModels
-from contest_core.models.process import Process, Range
+from contest_core.models.process import Process, SettingRange
 from contest_core.models.training import holdout_auc, train_panel
 from contest_core.workspace import panels
 from tests.servers import hurried
@@ -83,7 +83,7 @@ def test_stored_rivals_are_what_their_recipes_train(home):
 def test_weak_draws_are_dropped_and_training_repeats():
     space = small_space(np.random.default_rng(1))
     encoder = one_hot(space, range(5))
-    process = Process(families={"logistic": {"C": Range(low=0.1, high=10)}, "tree": {"max_depth": 1}})
+    process = Process(families={"logistic": {"C": SettingRange(low=0.1, high=10)}, "tree": {"max_depth": 1}})
     first, again = (train_panel(process, process.first("logistic"), encoder, space, 6) for _ in range(2))
     assert first.selection.drawn > 6
     floor = holdout_auc(process.first("logistic"), encoder.transform(space.rows), space.repaid) - 0.03

@@ -20,7 +20,7 @@ from sklearn.svm import SVC
 from skops import io as skops
 
 from contest_core import open_workspace
-from contest_core.desk import new_models
+from contest_core.desk.models import new_models
 from contest_core.models import CompiledModel
 from contest_core.models.parity import compare
 from contest_core.workspace.folder import WorkspaceFolder

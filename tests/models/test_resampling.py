@@ -13,6 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from contest_core import open_workspace
+from contest_core.journey.choosing import Choosing
 from contest_core.models.joining import on_shared_inputs, shared_encoder
 from contest_core.models.resampling import resample
 from contest_core.store.models import load, save
@@ -55,7 +56,7 @@ def test_a_declared_recipe_is_resampled_and_stored_rivals_stay(init, contest, fo
     deployment = WorkspaceFolder(folder).deployment()
     scores = deployment.others.track_record.rivals
     assert (deployment.others.rivals.selection.resampled, len(np.unique(scores, axis=0))) == (True, 4)
-    (visitor := Visitor()).journey.choosing.choose_row(int(deployment.dataset.split[1][0]))
+    Choosing((visitor := Visitor()).journey).choose_row(int(deployment.dataset.split[1][0]))
     assert "each on a random draw of those loans" in visitor.open("opinions").text
     assert "its own resample of the training rows" in visitor.text
     stored = load(path := deployment.folder / "rivals.npz")

@@ -9,8 +9,9 @@ import pandas as pd
 import pytest
 
 from contest_core import open_workspace
-from contest_core.desk import downloads
+from contest_core.desk.casework import downloads
 from contest_core.errors import InputError
+from contest_core.journey.choosing import Choosing
 from contest_core.models.foreign.formats import from_file
 from contest_core.models.scorecards.binding import compile_card
 from contest_core.workspace.folder import WorkspaceFolder
@@ -190,7 +191,7 @@ def test_a_card_decides_explains_and_writes_in_points(added, folder, contest):
 
     has = f"{expected[refused[0]]:g} points"
     visitor = Visitor()
-    visitor.journey.choosing.choose_row(refused[0])
+    Choosing(visitor.journey).choose_row(refused[0])
     assert f"You have {has}. Approval needs {cutoff:g} points." in visitor.open("dashboard").text
     for page in ("decision", "explanations", "corrections", "opinions", "evidence", "verdict"):
         assert "could not be" not in visitor.open(page).text

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from contest_core.desk import casework, disputes, gate
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk.access import gate
+from contest_core.desk.casework import disputes, officer_steps
+from contest_core.desk.decisions.journeys import journey_by_code
+from contest_core.judging.grounds.judging import judge
+from contest_core.judging.verdict import guidance
 from contest_core.oversight import audits
 from contest_core.oversight.audit import running
-from contest_core.verdict import guidance
 from tests.office import Office
 from tests.servers import CONTEST
 
@@ -110,13 +112,16 @@ def test_imported_decisions_are_checked_coded_audited_and_reviewed(contest, peop
     def enter(application):
         return office.visitor.acting(gate.identify(office.visitor, gate.enter(office.visitor, codes[application], "")))
 
-    assert "its model approves" in guidance.answer(journey_by_code(enter("A6")).inquiry.verdict).headline
-    assert casework.review(office.first, office.file(enter("A6")).reference).advice == "judge"
+    assert "its model approves" in guidance.answer(judge(journey_by_code(enter("A6")).inquiry)).headline
+    assert officer_steps.review(office.first, office.file(enter("A6")).reference).advice == "judge"
     audits.run(office.first, portfolio := audits.portfolio(office.first))
     differing, weakest, *_ = audits.result(office.first, portfolio).weakest
     assert differing["id"] == "A6"
     case = audits.open_case(office.first, portfolio, weakest["at"])
-    assert (case.snapshot.application, casework.review(office.first, case.reference).advice) == ("A125", "overturn")
+    assert (case.snapshot.application, officer_steps.review(office.first, case.reference).advice) == (
+        "A125",
+        "overturn",
+    )
     assert audits.open_case(office.first, portfolio, weakest["at"]).reference == case.reference
     assert [own.reference for own in disputes.mine(enter("A125"))] == [case.reference]
     assert office.file(enter("A125")).reference != case.reference

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from contest_core import open_workspace
-from contest_core.desk import decisions
-from contest_core.evidence.other_models import OtherModels
+from contest_core.desk.decisions import stored_decisions
+from contest_core.judging.evidence.other_models import OtherModels
 from contest_core.oversight import audits
 from contest_core.oversight.audit import portfolio as portfolios
 from tests.office import Office
@@ -21,7 +21,9 @@ ROWS = [30, 125, 735]
 @pytest.fixture
 def office(home, folder):
     office = Office(folder, home)
-    decisions.record(office.operator, office.workspace.deployment(), list(map(home.dataset.applicant, ROWS)), 0.5)
+    stored_decisions.record(
+        office.operator, office.workspace.deployment(), list(map(home.dataset.applicant, ROWS)), 0.5
+    )
     return office
 
 

@@ -4,7 +4,9 @@ import skops.io
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
-from contest_core.desk import admin, demo, model_versions
+from contest_core.desk.access import demo
+from contest_core.desk.models import model_versions
+from contest_core.desk.upkeep import admin
 from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.oversight.fairness import candidates, overview, referrals, reviews
 from contest_core.schema import Condition

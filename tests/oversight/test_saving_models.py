@@ -2,7 +2,9 @@
 
 import pytest
 
-from contest_core.desk import Desk, demo, new_models
+from contest_core.desk import Desk
+from contest_core.desk.access import demo
+from contest_core.desk.models import new_models
 from contest_core.errors import ConflictError, UnavailableError
 from contest_core.oversight.fairness import candidates, reviews
 from contest_core.schema import Condition

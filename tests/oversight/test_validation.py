@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from contest_core.desk import casework, decisions
-from contest_core.evidence.track_record import auc_gap
-from contest_core.evidence.trial import against_control
+from contest_core.desk.casework import officer_steps
+from contest_core.desk.decisions import stored_decisions
+from contest_core.judging.evidence.track_record import auc_gap
+from contest_core.judging.evidence.trial import against_control
 from contest_core.oversight import alike, validation, validation_words
 from contest_core.store.queue import Filter
 from tests.lender import history
@@ -74,11 +75,11 @@ def test_the_command_uses_unseen_rows_only_and_the_officer_is_told_what_it_showe
 
 def test_the_desk_learns_from_an_accepted_correction(office, refused, home):
     deployment = office.workspace.deployment()
-    decisions.record(office.operator, deployment, list(map(home.dataset.applicant, refused)), 0.5)
+    stored_decisions.record(office.operator, deployment, list(map(home.dataset.applicant, refused)), 0.5)
     case = office.decide(office.rule(office.file(office.applicant(735), {"duration": 6}), "accepted"), "overturned")
     ((reference, claim),) = alike.settled(office.first)
     same = [row for row in refused if row != 735 and home.dataset.applicant(row).values["duration"] == 36]
-    expected = [str(row) for row in same if inquire(home, row, corrections={"duration": 6}).claimed.corrected.flips]
+    expected = [str(row) for row in same if inquire(home, row, corrections={"duration": 6}).if_true.corrected.flips]
     assert expected
     assert alike.others(office.first, reference, claim.key) == (sorted(expected), len(refused) - 1)
     assert office.workspace.often_wrong() == {"duration": 1}
@@ -88,7 +89,7 @@ def test_the_desk_learns_from_an_accepted_correction(office, refused, home):
         c.reference: deployment.others.rivals.scores(home.dataset.rows[[int(c.snapshot.application)]]).mean()
         for c in filed
     }
-    listed = casework.page(office.first, Filter(show="all", order="opinion")).rows
+    listed = officer_steps.page(office.first, Filter(show="all", order="opinion")).rows
     assert [row.reference for row in listed] == sorted(means, key=means.get, reverse=True)
 
 

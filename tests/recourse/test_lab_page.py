@@ -2,7 +2,7 @@
 
 import pytest
 
-from contest_core.desk import demo
+from contest_core.desk.access import demo
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.decisions.lender import DERIVED, write_files
 from tests.pages import Visitor

@@ -11,10 +11,12 @@ import pytest
 from autograd import grad
 from sklearn.linear_model import LogisticRegression
 
-from contest_core.desk import Desk, demo
-from contest_core.desk.access import OPERATOR
+from contest_core.desk import Desk
+from contest_core.desk.access import demo
+from contest_core.desk.acting import OPERATOR
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.subject import Subject
+from contest_core.journey.choosing import Choosing
 from contest_core.models import DecisionModel
 from contest_core.oversight import lab
 from contest_core.paths import APP_FOLDER
@@ -211,8 +213,8 @@ def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatc
     assert (result["failed"], result["multiplicity"]["models"], result["multiplicity"]["stand_ins"]) == ([], 2, False)
     assert result["counterfactuals"][0]["probability_good"] > 0.5 >= result["decision"]["probability_good"]
     visitor = Visitor()
-    visitor.journey.choosing.choose_row(row)
-    visitor.journey.choosing.choose_model("v1")
+    Choosing(visitor.journey).choose_row(row)
+    Choosing(visitor.journey).choose_model("v1")
     pages = ["dashboard", *(name for name, entry in PAGES.items() if entry.section == "detail")]
     assert not any("could not be worked out" in visitor.open(page).text for page in pages)
 

@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 
 from contest_core.advice.checking import check_first
-from contest_core.desk import admin
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk.decisions.journeys import journey_by_code
+from contest_core.desk.upkeep import admin
 from contest_core.store import tables
 from tests.office import Office
 
@@ -21,7 +21,7 @@ def test_corrections_that_were_counted_by_label_keep_counting(office, folder):
 
 
 def test_a_field_that_was_often_wrong_is_suspected_more(office):
-    subject = journey_by_code(office.applicant()).claimed.subject
+    subject = journey_by_code(office.applicant()).to_file.subject
     last = check_first(subject, {})[-1]
     (raised,) = (suspect for suspect in check_first(subject, {last.field: 50}) if suspect.field == last.field)
     assert raised.share > last.share

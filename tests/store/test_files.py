@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from contest_core.errors import UnavailableError
+from contest_core.journey.choosing import Choosing
 from contest_core.store import files, versions
 from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
@@ -110,7 +111,7 @@ def test_a_failed_training_run_says_so_stores_nothing_and_is_tried_again(folder,
     monkeypatch.setattr(panels, "threading", at_once)
     with monkeypatch.context() as patch:
         patch.setattr(panels, "train_panel", lambda *_: 1 / 0)
-        (visitor := Visitor()).journey.choosing.choose_row(735)
+        Choosing((visitor := Visitor()).journey).choose_row(735)
         assert "could not be trained" in visitor.open("opinions").text
         with pytest.raises(ZeroDivisionError):
             contest("models", "train")

@@ -13,10 +13,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from contest_core import open_workspace
-from contest_core.desk import admin, casework, decisions, disputes, downloads, gate, keys, notices, outbox, records
-from contest_core.desk.notepad import Notepad
+from contest_core.desk.access import gate, keys
+from contest_core.desk.casework import disputes, downloads, officer_steps, records
+from contest_core.desk.casework.notepad import Notepad
+from contest_core.desk.decisions import access_codes, notices
+from contest_core.desk.messages import outbox
+from contest_core.desk.upkeep import admin
 from contest_core.errors import DeniedError, InputError
-from contest_core.inquiry.draft import Draft
+from contest_core.journey.draft import Draft
 from contest_core.oversight.fairness import reviews
 from contest_core.store import tables
 from contest_core.store.queue import Filter
@@ -129,7 +133,7 @@ def test_a_backup_restores_onto_either_database(office, contest, postgres, monke
     assert restored.workspace.settings.lender.name == "Test lender"
     assert gate.sign_in(restored.visitor, "first", PASSWORD, "here")
     restored.rule(case, "accepted")
-    assert casework.review(restored.first, case.reference).decision == case.snapshot.corrected
+    assert officer_steps.review(restored.first, case.reference).decision == case.snapshot.corrected
     restored.workspace.database.engine.dispose()
 
 
@@ -178,7 +182,7 @@ def test_the_first_releases_cases_in_every_status_are_upgraded_in_place(database
         with psycopg.connect(url) as connection:
             connection.execute(dump.read_text("utf-8"))
     office, then = Office(tmp_path / database), json.loads((tmp_path / database / "as-read.json").read_bytes())
-    rows = {row.status: row.reference for row in casework.page(office.first, Filter(show="all")).rows}
+    rows = {row.status: row.reference for row in officer_steps.page(office.first, Filter(show="all")).rows}
     assert (len(rows), rows.pop("erased")) == (7, then["erased"])
     for status, reference in rows.items():
         assert holds(records.read(office.first, reference).model_dump(mode="json"), then[status])
@@ -197,7 +201,7 @@ def test_an_upgrade_brings_an_unanswered_request_for_erasure_back_to_the_queue(t
         reference, data = old.execute("SELECT reference, data FROM cases WHERE status = 'overturned'").fetchone()
         asked = {"erasure_requested": True, "messages": [{"on": "2027-05-03", "kind": "erasure_request", "text": ""}]}
         old.execute("UPDATE cases SET data = ? WHERE reference = ?", [json.dumps(json.loads(data) | asked), reference])
-    rows = casework.page(Office(tmp_path).admin, Filter()).rows
+    rows = officer_steps.page(Office(tmp_path).admin, Filter()).rows
     assert (reference, "2027-06-03") in [(row.reference, str(row.due)) for row in rows]
 
 
@@ -214,21 +218,21 @@ def test_a_lenders_own_data_and_models_of_each_stored_format_open_whole(stored, 
     assert admin.verify(office.admin).faults == []
     assert (office.workspace.active, office.workspace.model_names) == ("v1", ["v1", "v2"])
     assert office.workspace.dataset.rows.shape == (500, 8)
-    assert len(decisions.issue_codes(office.operator, ["7000", "7052"])) == 2
-    rows = casework.page(office.first, Filter()).rows
+    assert len(access_codes.issue_codes(office.operator, ["7000", "7052"])) == 2
+    rows = officer_steps.page(office.first, Filter()).rows
     assert len(rows) == 2
     for row in rows:
         case = office.rule(records.read(office.first, row.reference), "accepted")
-        assert casework.review(office.first, row.reference).decision == case.snapshot.corrected
+        assert officer_steps.review(office.first, row.reference).decision == case.snapshot.corrected
 
 
 @pytest.mark.parametrize("stored", sorted(STORED.glob("network-*.zip")), ids=lambda path: path.stem)
 def test_a_saved_network_of_each_stored_format_scores_its_case_again(stored, tmp_path):
     shutil.unpack_archive(stored, tmp_path)
     office = Office(tmp_path)
-    (row,) = casework.page(office.first, Filter()).rows
+    (row,) = officer_steps.page(office.first, Filter()).rows
     case = office.rule(records.read(office.first, row.reference), "accepted")
-    again, then = casework.review(office.first, row.reference).decision, case.snapshot.corrected
+    again, then = officer_steps.review(office.first, row.reference).decision, case.snapshot.corrected
     assert (again.model, again.probability_good) == (then.model, pytest.approx(then.probability_good))
 
 
@@ -243,7 +247,7 @@ def test_a_card_its_connections_and_an_analysts_rivals_of_each_stored_format_ope
     decision = open_workspace(tmp_path / "card").assess(applicant=seen["record"])["decision"]
     assert (decision["points"], decision["rules"]) == (464.5, ["burden"])
     office.rule(records.read(office.first, seen["case"]), "accepted")
-    assert casework.review(office.first, seen["case"]).decision.approved
+    assert officer_steps.review(office.first, seen["case"]).decision.approved
     for name in ("alike", "mixed"):
         scores = open_workspace(tmp_path / name).assess(0).table("rivals").probability_good
         assert list(scores) == pytest.approx(seen[name])
@@ -255,13 +259,13 @@ def check_stored(office, stored):
     assert all(reviews.answer(office.first, course, "right").question for course in kept)
     assert admin.verify(office.admin).faults == []
     assert gate.sign_in(office.visitor, "first", PASSWORD, "here")
-    rows = casework.page(office.first, Filter(show="all", order="newest")).rows
+    rows = officer_steps.page(office.first, Filter(show="all", order="newest")).rows
     assert [row.status for row in rows] == ["erased", "appealed", "overturned"]
     for row in rows[1:]:
         case = records.read(office.first, row.reference)
         assert downloads.attachment(office.first, row.reference, 1) == PROOF.content
         assert all("Test lender" in pdf_text(pdf(office.first, row.reference)) for pdf in PAPERS)
         verified = case.round.reply.review.decision if case.round.reply else case.snapshot.decision
-        assert casework.review(office.first, row.reference).decision == verified
+        assert officer_steps.review(office.first, row.reference).decision == verified
     office.rule(records.read(office.first, rows[1].reference), "rejected", office.second)
     office.workspace.database.engine.dispose()

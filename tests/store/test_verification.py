@@ -11,7 +11,8 @@ import pytest
 import sqlalchemy as sa
 
 from contest_core.cases.case import Paper
-from contest_core.desk import admin, records
+from contest_core.desk.casework import records
+from contest_core.desk.upkeep import admin
 from contest_core.errors import UnavailableError
 from contest_core.store import tables, verification
 from tests.office import PROOF, Office

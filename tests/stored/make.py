@@ -8,8 +8,11 @@ from pathlib import Path
 import pytest
 
 from contest_core.cli.main import main
-from contest_core.desk import admin, casework, disputes, model_versions
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk.casework import disputes, officer_steps
+from contest_core.desk.decisions.journeys import journey_by_code
+from contest_core.desk.models import model_versions
+from contest_core.desk.upkeep import admin
+from contest_core.journey.editing import Editing
 from contest_core.oversight.fairness import referrals, reviews
 from contest_core.schema import Condition
 from contest_core.workspace import panels
@@ -24,10 +27,10 @@ with tempfile.TemporaryDirectory() as folder:
         applicant = office.applicant(row, model="paper-shallow", threshold=0.8)
         claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.workspace.starter_rules}
         case = office.file(applicant, **claims, statement="A test.", uploads=[PROOF])
-        (journey := journey_by_code(applicant)).editing.correct("duration", 6)
-        journey.editing.try_out("age", 50)
-        case = disputes.amend(applicant, case.reference, journey.claimed)
-        casework.write(office.first, case.reference, case.version, "A test message.")
+        (journey := Editing(journey_by_code(applicant))).correct("duration", 6)
+        Editing(journey).try_out("age", 50)
+        case = disputes.amend(applicant, case.reference, journey.to_file)
+        officer_steps.write(office.first, case.reference, case.version, "A test message.")
         if outcome:
             office.rule(case, "accepted", ratio=1.2)
             office.decide(case, outcome)

@@ -12,7 +12,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from contest_core import create_workspace
 from contest_core.cli.main import main
-from contest_core.desk import admin, decisions, importing, keys, notices, webhooks
+from contest_core.desk.access import keys
+from contest_core.desk.decisions import access_codes, decision_files, notices
+from contest_core.desk.messages import webhooks
+from contest_core.desk.upkeep import admin
 from contest_core.workspace import panels
 from contest_core.workspace.people import lines_from
 from tests.decisions.lender import DERIVED, write_files
@@ -30,9 +33,9 @@ with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as s
     office = Office(f"{folder}/card")
     admin.configure(office.admin, {"lender": {"name": "Test lender"}})
     webhooks.add(office.admin, "http://127.0.0.1:9/never-called")
-    importing.import_decisions(office.operator, lines_from([RECORD | {"id": "A", "decision": "refused"}]))
+    decision_files.import_decisions(office.operator, lines_from([RECORD | {"id": "A", "decision": "refused"}]))
     seen = {"key": keys.add(office.admin, "loans", ["read"]), "record": RECORD}
-    seen["code"] = decisions.issue_codes(office.operator, ["A"])[0].code
+    seen["code"] = access_codes.issue_codes(office.operator, ["A"])[0].code
     seen["notice"] = notices.notice(office.operator, "A").model_dump(mode="json", include={"reasons", "dated"})
     seen["case"] = office.file(office.holder(office.enter(seen["code"])), {"Income": 4000}).reference
     office.workspace.database.engine.dispose()

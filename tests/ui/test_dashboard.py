@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 
 from contest_core.cases.history import History
-from contest_core.desk import admin, casework, disputes
-from contest_core.desk.access import OPERATOR, Desk
-from contest_core.desk.journey import journey_by_code
+from contest_core.desk.acting import OPERATOR, Desk
+from contest_core.desk.casework import disputes, officer_steps
+from contest_core.desk.decisions.journeys import journey_by_code
+from contest_core.desk.upkeep import admin
 from contest_core.explainers.anchors import coverage
-from contest_core.rules import Continuity, Monotonicity, ReasonRule
+from contest_core.journey.editing import Editing
+from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule
 from contest_core.schema import Condition
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.pages import Visitor
@@ -159,7 +161,7 @@ def test_every_chart_follows_an_edit_and_keeps_what_was(folder, german, assess, 
 
 def test_a_what_if_is_no_claim_until_the_person_says_so_and_each_step_can_be_undone(folder):
     def state():
-        return visitor.journey.personal.what_ifs, visitor.journey.claimed.claims.corrections
+        return visitor.journey.personal.what_ifs, visitor.journey.to_file.claims.corrections
 
     visitor = opened(735).set("value-duration", "6")
     assert "What-if: " in visitor.text
@@ -180,7 +182,7 @@ def test_a_what_if_is_no_claim_until_the_person_says_so_and_each_step_can_be_und
 
 def test_undo_never_takes_back_what_was_typed_elsewhere(folder):
     visitor = opened(735).set("value-duration", "6")
-    Visitor().journey.editing.write("statement", "From another tab.")
+    Editing(Visitor().journey).write("statement", "From another tab.")
     visitor.journey.undo()
     assert (visitor.journey.personal.statement, visitor.journey.personal.what_ifs) == (
         "From another tab.",
@@ -268,23 +270,27 @@ def test_what_ifs_count_against_the_limit_and_are_never_filed(office):
     admin.configure(office.admin, {"what_if_limit": 2})
     journey = journey_by_code(applicant := office.applicant(735))
     for months, scored in [(6, True), (7, True), (8, False), (6, True)]:
-        journey.editing.try_out("duration", months)
+        Editing(journey).try_out("duration", months)
         assert journey.board(History()).edits == ({"duration": months} if scored else {})
-    assert not disputes.file(applicant, journey.claimed, name="Test").claims.corrections
-    journey.editing.correct("duration", 7)  # the same question as before
+    assert not disputes.file(applicant, journey.to_file, name="Test").claims.corrections
+    Editing(journey).correct("duration", 7)  # the same question as before
     assert journey.board(History()).edits == {"duration": 7}
 
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_what_accepting_a_claim_would_do_is_what_accepting_it_does(office):
     case = office.file(office.applicant(735), {"duration": 6, "age": 30})
-    effects, reference = casework.effects(office.first, case.reference), case.reference
+    effects, reference = officer_steps.effects(office.first, case.reference), case.reference
     assert (effects["correction-duration"].advice, effects["correction-age"].advice) == ("overturn", "uphold")
     for key, foreseen in [("correction-age", effects["correction-age"]), ("correction-duration", effects[""])]:
-        case = casework.rule(office.first, reference, case.version, {key: {"answer": "accepted", "reason": "Shown."}})
-        assert casework.review(office.first, reference) == foreseen
-    casework.rule(office.first, reference, case.version, {"correction-age": {"answer": "rejected", "reason": "No."}})
-    assert casework.inquiry(office.first, reference).claims.corrections == {"duration": 6}
+        case = officer_steps.rule(
+            office.first, reference, case.version, {key: {"answer": "accepted", "reason": "Shown."}}
+        )
+        assert officer_steps.review(office.first, reference) == foreseen
+    officer_steps.rule(
+        office.first, reference, case.version, {"correction-age": {"answer": "rejected", "reason": "No."}}
+    )
+    assert officer_steps.inquiry(office.first, reference).claims.corrections == {"duration": 6}
 
 
 def test_the_officer_gets_the_same_charts_and_stores_nothing(folder):
@@ -298,7 +304,7 @@ def test_the_officer_gets_the_same_charts_and_stores_nothing(folder):
     assert [rows(officer, name) for name in ("why", "anchor")] == charts
     assert not any((button.key or "").startswith("point-") for button in officer.app.button)
     assert "What-if: " in officer.set("value-age", "50").text
-    assert casework.inquiry(officer.app.session_state["desk"], reference).claims.corrections == {"duration": 6}
+    assert officer_steps.inquiry(officer.app.session_state["desk"], reference).claims.corrections == {"duration": 6}
 
 
 def test_a_rejected_correction_leaves_the_applicants_score(folder):
@@ -306,6 +312,6 @@ def test_a_rejected_correction_leaves_the_applicants_score(folder):
     assert "Corrected" in panel(visitor.open("dashboard"), "why")
     (case,) = disputes.mine(visitor.app.session_state["desk"])
     rejection = {"correction-duration": {"answer": "rejected", "reason": "No."}}
-    casework.rule(Desk.of(WorkspaceFolder(folder), OPERATOR), case.reference, case.version, rejection)
+    officer_steps.rule(Desk.of(WorkspaceFolder(folder), OPERATOR), case.reference, case.version, rejection)
     assert "Corrected" not in panel(visitor.open("dashboard"), "why")
     assert "Rejected" in visitor.text

@@ -3,12 +3,15 @@ import os
 import pytest
 
 from contest_core.cases.attachments import Upload
-from contest_core.desk import admin, disputes, downloads
-from contest_core.desk.access import DEMO_STAFF
-from contest_core.desk.notepad import Notepad
+from contest_core.desk.acting import DEMO_STAFF
+from contest_core.desk.casework import disputes, downloads
+from contest_core.desk.casework.notepad import Notepad
+from contest_core.desk.upkeep import admin
 from contest_core.errors import InputError
 from contest_core.explainers import anchors
-from contest_core.inquiry.journey import Journey
+from contest_core.journey.choosing import Choosing
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
 from contest_core.ui.menu import PAGES
 from contest_core.wording.text import on_page
 from tests.pages import Visitor
@@ -20,7 +23,7 @@ PAYSLIP = Upload("pay_slip.txt", b"first line\nunsent marker")
 @pytest.fixture
 def visitor(folder):
     visitor = Visitor()
-    visitor.journey.choosing.choose_row(735)
+    Choosing(visitor.journey).choose_row(735)
     return visitor
 
 
@@ -36,9 +39,9 @@ def visitor(folder):
 )
 def test_every_page_renders_in_full(visitor, home, row, model, threshold):
     assert home.deployment(model).others.rivals
-    visitor.journey.choosing.choose_row(row)
-    visitor.journey.choosing.choose_model(model)
-    visitor.journey.editing.set_options(threshold=threshold)
+    Choosing(visitor.journey).choose_row(row)
+    Choosing(visitor.journey).choose_model(model)
+    Editing(visitor.journey).set_options(threshold=threshold)
     for step in ["dashboard", *(name for name, page in PAGES.items() if page.section == "detail")]:
         for view in VIEWS if step == "explanations" else VIEWS[:1]:
             text = visitor.open(step, view=view).text
@@ -54,13 +57,13 @@ def test_a_step_without_an_applicant_sends_the_visitor_to_choose_one(folder):
 
 def test_the_form_names_each_fault_and_then_scores(folder, german, workspace):
     visitor = Visitor().open("decision", way="Enter a record")
-    visitor.journey.choosing.type_in_form("age", "-5")
-    visitor.journey.choosing.type_in_form("credit_amount", "-1,000,000")
+    Choosing(visitor.journey).type_in_form("age", "-5")
+    Choosing(visitor.journey).type_in_form("credit_amount", "-1,000,000")
     text = visitor.click("See the decision").text
     assert all(cause in text for cause in ("Age: '-5'", "Loan amount: '-1,000,000'", "Purpose: a value is needed"))
     assert visitor.journey.inquiry is None
     for name, value in german.applicant(735).values.items():
-        visitor.journey.choosing.type_in_form(name, str(value))
+        Choosing(visitor.journey).type_in_form(name, str(value))
     visitor.open("decision", way="Enter a record").click("See the decision")
     assert f"Score {workspace.assess(735)['decision']['probability_good']:.2f}" in visitor.text
 
@@ -87,9 +90,9 @@ def test_rules_can_be_added_edited_and_removed(visitor):
 
 def test_a_draft_is_its_visitors_own_and_outlives_the_session(visitor):
     visitor.open("evidence").set("other-evidence", "a new job").set("evidence-savings_status", "A65")
-    visitor.journey.choosing.choose_row(929)
+    Choosing(visitor.journey).choose_row(929)
     assert visitor.journey.personal.claims.evidence == {}
-    visitor.journey.choosing.choose_row(735)
+    Choosing(visitor.journey).choose_row(735)
     assert Visitor().journey.draft == visitor.journey.draft
     assert Visitor("somebody else").journey.inquiry is None
     visitor.open("start").click("Yes, delete")
@@ -108,9 +111,9 @@ def is_on_disk(folder):
 def test_documents_outlive_the_session_stay_with_their_applicant_and_are_filed(visitor, folder):
     attach(visitor.open("dispute"), Upload("other.txt", b"other"), PAYSLIP, PAYSLIP).set("name", "Test applicant")
     assert "bad.pdf: the content is not" in attach(visitor, Upload("ok.txt", b"x"), Upload("bad.pdf", b"x")).text
-    visitor.journey.choosing.choose_row(929)
+    Choosing(visitor.journey).choose_row(929)
     assert "Ready to send" not in visitor.run().text
-    visitor.journey.choosing.choose_row(735)
+    Choosing(visitor.journey).choose_row(735)
     again = Visitor().open("dispute").click("Remove *(other.txt)*").click("File my dispute")
     desk = again.app.session_state["desk"]
     (case,) = disputes.mine(desk)
@@ -140,7 +143,7 @@ def test_an_unsent_reply_and_its_documents_go_with_the_draft(visitor, folder, en
 
 
 def test_a_demo_case_is_reopened_as_it_was_left_unless_asked(visitor):
-    key = f"example-{visitor.journey.choosing.examples()[0][0].row}"
+    key = f"example-{Choosing(visitor.journey).examples()[0][0].row}"
     visitor.open("start").click(key).open("evidence").set("other-evidence", "a new job")
     assert visitor.open("start").click(key).journey.personal.claims.other_evidence == ["a new job"]
     assert visitor.open("start").click(f"confirm anew-{key}").journey.personal.claims.other_evidence == []
@@ -149,10 +152,10 @@ def test_a_demo_case_is_reopened_as_it_was_left_unless_asked(visitor):
 def test_a_rule_edited_into_a_repeat_stays_and_counts_once(visitor):
     before = visitor.journey.draft.rules
     visitor.open("intuitions").click("add-continuity")
-    visitor.journey.editing.set_rules([*before, before[0].model_copy(update={"epsilon": 0.7})])
+    Editing(visitor.journey).set_rules([*before, before[0].model_copy(update={"epsilon": 0.7})])
     assert "They count as one" in visitor.run().set(f"rule-{len(before)}-epsilon", before[0].epsilon).text
     assert visitor.journey.draft.rules == (*before, before[0])
-    assert visitor.journey.claimed.claims.rules == before
+    assert visitor.journey.to_file.claims.rules == before
 
 
 @pytest.mark.parametrize(
@@ -164,15 +167,15 @@ def test_a_changed_record_has_the_last_ones_claims_only_if_it_is_the_same_person
 
     visitor = Visitor()
     for name, value in german.applicant(735).values.items():
-        visitor.journey.choosing.type_in_form(name, str(value))
-    submit().journey.editing.correct("duration", "6")
+        Choosing(visitor.journey).type_in_form(name, str(value))
+    Editing(submit().journey).correct("duration", "6")
     attach(visitor.open("dispute"), PAYSLIP)
     assert "the same person" not in submit().text
-    visitor.journey.choosing.type_in_form("age", "old")
+    Choosing(visitor.journey).type_in_form("age", "old")
     assert "The decision below is still about the earlier applicant" in submit().text
-    visitor.journey.choosing.type_in_form("age", "61")
+    Choosing(visitor.journey).type_in_form("age", "61")
     assert submit().journey.personal.claims.corrections == {"duration": 6}
-    assert visitor.click(answer).journey.claimed.applicant.values["age"] == 61
+    assert visitor.click(answer).journey.to_file.applicant.values["age"] == 61
     assert visitor.journey.personal.claims.corrections == ({"duration": 6} if kept else {})
     assert is_on_disk(folder) == kept
 
@@ -196,7 +199,7 @@ def test_a_refusal_names_things_as_the_page_does(visitor, german):
     visitor.click("add-reason").set("rule-6-0-field", "age").set("rule-6-0-age-at_most", "")
     assert "applied. Age: a condition on a number needs a lower or an upper limit." in visitor.text
     with pytest.raises(InputError, match="other_evidence") as refusal:
-        visitor.journey.editing.describe_evidence("x" * 2001)
+        Editing(visitor.journey).describe_evidence("x" * 2001)
     assert [on_page(problem, {}) for problem in refusal.value.problems] == [
         "Other evidence: it may have at most 2,000 characters."
     ]
@@ -209,7 +212,7 @@ def test_each_button_has_a_name_of_its_own(visitor, step):
 
 
 def test_drafts_expire(home):
-    Journey(home, "old").choosing.choose_row(1)
+    Choosing(Journey(home, "old")).choose_row(1)
     for path in (home.path / "drafts").iterdir():
         os.utime(path, (0, 0))
     assert Journey(home, "old").inquiry is None

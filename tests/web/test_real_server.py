@@ -12,7 +12,11 @@ from pathlib import Path
 import httpx
 import pytest
 
-from contest_core.desk import addresses, admin, casework, decisions, disputes, keys, outbox, records, webhooks
+from contest_core.desk.access import keys
+from contest_core.desk.casework import addresses, disputes, officer_steps, records
+from contest_core.desk.decisions import stored_decisions
+from contest_core.desk.messages import outbox, webhooks
+from contest_core.desk.upkeep import admin
 from tests.office import PROOF, pdf_text
 from tests.servers import CONTEST, serving
 from tests.web.neighbours import Receiver, eventually, mail_server
@@ -62,7 +66,7 @@ def test_decision_notice_dispute_proof_overturn_and_webhook(office, folder):
             "contact": APPLICANT,
         }
         case = records.read(office.first, twice_at_once("/cases", dispute)["reference"])
-        assert (decisions.count(office.first), len(api.get("/cases").json()["items"])) == (1, 1)
+        assert (stored_decisions.count(office.first), len(api.get("/cases").json()["items"])) == (1, 1)
 
         assert case.reference in mailbox.wait_for(OFFICER, "needs attention").get_content()
         confirm(APPLICANT)
@@ -70,7 +74,7 @@ def test_decision_notice_dispute_proof_overturn_and_webhook(office, folder):
         office.rule(case, "proof_requested")
         mailbox.wait_for(APPLICANT, "need something")
         disputes.answer(office.holder(office.enter(made["access_code"])), case.reference, "Here.", [PROOF])
-        casework.extend(office.first, case.reference, records.read(office.first, case.reference).version, "Busy.")
+        officer_steps.extend(office.first, case.reference, records.read(office.first, case.reference).version, "Busy.")
         mailbox.wait_for(APPLICANT, "more time")
         office.decide(office.rule(case, "accepted"), "overturned")
         mailbox.wait_for(APPLICANT, "decided")

@@ -9,7 +9,11 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from contest_core import web
-from contest_core.desk import admin, imports, keys, model_versions, records
+from contest_core.desk.access import keys
+from contest_core.desk.casework import records
+from contest_core.desk.decisions import batches
+from contest_core.desk.models import model_versions
+from contest_core.desk.upkeep import admin
 from contest_core.web import guards
 from contest_core.web.application import application
 from contest_core.workspace import folder as folders
@@ -151,8 +155,8 @@ def test_repeats_conflicts_and_faults(office, connect, record, workspace):
         "open",
     ]
     api.post("/decisions", json={"id": "E", "record": record})
-    batch = imports.listing(office.operator)[0][0]
-    imports.remove(office.operator, batch, "E")
+    batch = batches.listing(office.operator)[0][0]
+    batches.remove(office.operator, batch, "E")
     assert [api.get(f"/decisions/{name}").status_code for name in "DE"] == [200, 404]
     assert records.history(office.first, filed[0])[0].actor == "(key decisions-cases)"
     page = api.get("/cases?limit=2").json()

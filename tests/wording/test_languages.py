@@ -8,7 +8,8 @@ import pytest
 
 from contest_core import open_workspace
 from contest_core.cases.elsewhere import Situation
-from contest_core.desk import downloads, notices, records
+from contest_core.desk.casework import downloads, records
+from contest_core.desk.decisions import notices
 from contest_core.schema import Field
 from contest_core.ui.inputs import as_meant, as_read
 from contest_core.wording import Text, languages, worded

@@ -1,4 +1,6 @@
-from contest_core.desk import casework, demo, disputes
+from contest_core.desk.access import demo
+from contest_core.desk.casework import disputes, officer_steps
+from contest_core.journey.editing import Editing
 from contest_core.workshop.classroom import cases, students, teaching
 from contest_core.workspace.folder import WorkspaceFolder
 
@@ -47,14 +49,14 @@ class School:
         """Claim what the brief can prove."""
         brief, journey = self.place(name).seat.brief, self.journey(name)
         for field, value in brief.provable.items():
-            (journey.editing.correct if brief.kind == "wrong_entry" else journey.editing.offer)(field, value)
+            (Editing(journey).correct if brief.kind == "wrong_entry" else Editing(journey).offer)(field, value)
         uploads = [brief.document] if brief.document else []
-        disputes.file(self.place(name).desk, journey.claimed, name=journey.personal.name, uploads=uploads)
+        disputes.file(self.place(name).desk, journey.to_file, name=journey.personal.name, uploads=uploads)
         return self.stored(name)
 
     def decide(self, name, case, outcome):
         desk = self.place(name).desk
         if case.claims:
             answers = {claim.key: {"answer": "accepted", "reason": "Seen."} for claim in case.claims}
-            case = casework.rule(desk, case.reference, case.version, answers)
-        return casework.decide(desk, case.reference, case.version, outcome, "Reasons.")
+            case = officer_steps.rule(desk, case.reference, case.version, answers)
+        return officer_steps.decide(desk, case.reference, case.version, outcome, "Reasons.")

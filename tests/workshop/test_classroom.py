@@ -13,8 +13,10 @@ import numpy as np
 import psutil
 import pytest
 
-from contest_core.desk import casework, demo, records
+from contest_core.desk.access import demo
+from contest_core.desk.casework import officer_steps, records
 from contest_core.errors import DeniedError, InputError
+from contest_core.judging.grounds.judging import judge
 from contest_core.store.queue import Filter
 from contest_core.wording import languages
 from contest_core.workshop.classroom import address, briefs, seating, students, teaching
@@ -48,7 +50,7 @@ def test_a_large_class_shares_no_borrower_and_every_evidence_brief_overturns(sch
     for seat in (seat for seat in seats if seat.brief.kind == "evidence"):
         brief = seat.brief
         assert (brief.decided.record | brief.provable).items() <= german.applicant(brief.row).values.items()
-        assert not school.journey(seat.nickname).claimed.verdict.if_proven.overturns
+        assert not judge(school.journey(seat.nickname).to_file).if_proven.overturns
         officer = school.board.class_.officer_of(seat).nickname
         assert school.decide(officer, school.file(seat.nickname), "overturned").round.reply.review.advice == "overturn"
 
@@ -155,7 +157,7 @@ def test_classes_see_neither_each_other_nor_a_real_case(office, shared_models):
     two.join("c", "d")
     cases = {one.place("b").desk: one.file("a"), two.place("d").desk: two.file("c"), office.first: real}
     for desk, own in cases.items():
-        assert [row.reference for row in casework.page(desk, Filter()).rows] == [own.reference]
+        assert [row.reference for row in officer_steps.page(desk, Filter()).rows] == [own.reference]
         for case in (case for case in cases.values() if case is not own):
             with pytest.raises(DeniedError):
                 records.read(desk, case.reference)

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from contest_core.desk import disputes
+from contest_core.desk.casework import disputes
 from contest_core.workshop.classroom import briefs, seating, teaching
 from contest_core.workshop.classroom.record import Class
 from tests.pages import Visitor

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from contest_core.judging.rules import Monotonicity
 from contest_core.models import approves
-from contest_core.rules import Monotonicity
 from contest_core.schema import all_hold
 from contest_core.ui.menu import LESSONS
 from contest_core.workshop.lessons import bounds, nine_of_ten, real_mistakes
 from contest_core.workshop.lessons import simulated_lender as world
-from contest_core.workshop.lessons.salary_and_dogs import MODELS, Household, Way
+from contest_core.workshop.lessons.salary_and_dogs import MODELS, Household, WayToApproval
 from contest_core.workshop.lessons.tent import Tent
 from tests.pages import Visitor
 
@@ -31,9 +31,13 @@ def test_the_grid_and_its_known_answer():
 
 
 def test_salary_and_dogs_give_the_papers_three_scenarios():
-    assert Household("salary").ways == [Way("feasible", 50, 0)]
-    assert Household("dogs", dogs=1).ways == [Way("contesting", 44, 2)]
-    assert Household().ways == [Way("feasible", 50, 0), Way("contesting", 44, 2), Way("mixed", 47, 1)]
+    assert Household("salary").ways == [WayToApproval("feasible", 50, 0)]
+    assert Household("dogs", dogs=1).ways == [WayToApproval("contesting", 44, 2)]
+    assert Household().ways == [
+        WayToApproval("feasible", 50, 0),
+        WayToApproval("contesting", 44, 2),
+        WayToApproval("mixed", 47, 1),
+    ]
     assert [way.adversarial for way in Household().ways] == [False, True, True]
     for model in MODELS:
         for salary, dogs in np.random.default_rng(0).integers([20, 0], [60, 6], (15, 2)):

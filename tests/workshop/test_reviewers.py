@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from contest_core.cases import Case
-from contest_core.desk import casework, disputes
+from contest_core.desk.casework import disputes, officer_steps
 from contest_core.errors import DeniedError
 from contest_core.workshop.classroom import cases, students, teaching
 from tests.pages import Visitor
@@ -44,8 +44,8 @@ def test_no_officer_can_touch_another_pairs_case(school):
     case, other = school.file("a"), school.place("d").desk
     for step in (
         lambda: school.decide("d", case, "upheld"),
-        lambda: casework.assign(other, case.reference, case.version, other.actor.id),
-        lambda: casework.extend(other, case.reference, case.version, "Busy."),
+        lambda: officer_steps.assign(other, case.reference, case.version, other.actor.id),
+        lambda: officer_steps.extend(other, case.reference, case.version, "Busy."),
     ):
         with pytest.raises(DeniedError):
             step()
@@ -55,7 +55,7 @@ def test_no_officer_can_touch_another_pairs_case(school):
 def test_a_case_that_its_officer_lets_go_comes_back(school):
     school.join("a", "b")
     case = school.file("a")
-    casework.assign(school.place("b").desk, case.reference, case.version, "")
+    officer_steps.assign(school.place("b").desk, case.reference, case.version, "")
     assert len(school.place("b").to_do) == 1
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from contest_core.verdict import phrases
+from contest_core.judging.verdict import phrases
 from contest_core.wording import Text, catalogue, languages, worded
 
 #: Plotly's own description of a figure: `data` and `layout`.

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from contest_core.drawing.charts import base
 from contest_core.drawing.charts.base import BAD, GOOD, NEUTRAL, Figure
-from contest_core.evidence.overruling import Measured
 from contest_core.explainers.reasons import Reason
+from contest_core.judging.evidence.overruling import Measured
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decision, Outcome
 from contest_core.schema import Schema
-from contest_core.verdict import phrases
 from contest_core.wording import Text, number
 
 _COLOURS = {Outcome.APPROVED: GOOD, Outcome.REFERRED: NEUTRAL, Outcome.REFUSED: BAD}

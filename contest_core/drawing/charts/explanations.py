@@ -11,8 +11,8 @@ from contest_core.drawing.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure
 from contest_core.explainers.anchors import Agreement
 from contest_core.explainers.curve import Curve
 from contest_core.explainers.lime import Weight
-from contest_core.grounds.reason import TrainingCounts
-from contest_core.grounds.reversals import Reversal
+from contest_core.judging.grounds.reason import TrainingCounts
+from contest_core.judging.grounds.reversals import Reversal
 from contest_core.schema import Field, Schema
 from contest_core.wording import Text
 

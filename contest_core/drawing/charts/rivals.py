@@ -7,9 +7,9 @@ import numpy as np
 from contest_core.drawing.charts import base
 from contest_core.drawing.charts.base import ACCENT, BAD, GOOD, NEUTRAL, Figure
 from contest_core.drawing.charts.counts import share_dots
-from contest_core.evidence.multiplicity import Vote
-from contest_core.evidence.track_record import Band, TrackRecord
 from contest_core.intervals import Share
+from contest_core.judging.evidence.multiplicity import Vote
+from contest_core.judging.evidence.track_record import ScoreRange, TrackRecord
 from contest_core.models.process import family_name
 from contest_core.wording import Text
 
@@ -73,7 +73,7 @@ def quality(record: TrackRecord, families: Sequence[str]) -> Figure:
     return base.rows_figure([Text("charts.lenders-model"), *(family_name(name) for name in names)], data, axis)
 
 
-def calibration(bands: Sequence[Band]) -> Figure:
+def calibration(bands: Sequence[ScoreRange]) -> Figure:
     shares: dict[str, Share] = {Text("charts.score-band", low=b.low, high=b.high): b.repaid for b in bands}
     chart = share_dots(shares, "repaid")
     chart["data"][0]["name"] = Text("charts.repaid")

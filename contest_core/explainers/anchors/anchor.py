@@ -65,7 +65,7 @@ def find_anchor(
 def _search(
     subject: Subject, sampler: Sampler, rng: np.random.Generator, target: float
 ) -> tuple[Conditions, Agreement]:
-    batch = greedy.Batch(subject, sampler, rng)
+    batch = greedy.RuleSamples(subject, sampler, rng)
     # Aim above the target, since a rule that only just meets it cannot be told from one that misses.
     margin = 0.25 * (1 - target)
     goal, tries = target + margin, TRIES

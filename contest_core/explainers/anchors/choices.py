@@ -15,7 +15,7 @@ Bins = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
+class BinnedField:
     """A field cut into bins, with blanks in the last. A condition is a set of bins that holds the person's."""
 
     field: Field
@@ -28,7 +28,7 @@ class Axis:
     shares: Array
 
     @staticmethod
-    def of(subject: Subject, column: int, pool: Array) -> "Axis":
+    def of(subject: Subject, column: int, pool: Array) -> "BinnedField":
         field, own = subject.schema.fields[column], subject.numbers[column]
         pool = field.numbers(pool)
         known = np.sort(pool[~np.isnan(pool)])
@@ -42,7 +42,7 @@ class Axis:
             return np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values))
 
         shares = np.bincount(bins(pool), minlength=len(edges) + 2) / len(pool)
-        return Axis(field, column, edges, int(bins(np.array([own]))[0]), bins(pool), shares)
+        return BinnedField(field, column, edges, int(bins(np.array([own]))[0]), bins(pool), shares)
 
     @cached_property
     def everything(self) -> Flags:

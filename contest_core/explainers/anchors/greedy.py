@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from contest_core.explainers.anchors.choices import Axis, Bins
+from contest_core.explainers.anchors.choices import BinnedField, Bins
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition, Flags
@@ -28,12 +28,12 @@ _MOST_FAILURES = 3
 _NEW_CONDITION = 0.1
 
 #: The bins kept on each axis that has a condition, in the order of their adding.
-Rule = dict[Axis, Flags]
+Rule = dict[BinnedField, Flags]
 
 
 @dataclass(frozen=True, eq=False)
 class _Trial:
-    axis: Axis
+    axis: BinnedField
     kept: Flags
     #: For each sample, the place in the axis's pool of its value.
     picks: Bins
@@ -44,12 +44,12 @@ class _Trial:
         return np.count_nonzero(self.agrees) / SAMPLES
 
 
-class Batch:
+class RuleSamples:
     """Samples that meet the current rule."""
 
     def __init__(self, subject: Subject, sampler: Sampler, rng: np.random.Generator) -> None:
         self.subject, self.sampler, self.rng = subject, sampler, rng
-        self.axes = [Axis.of(subject, column, sampler.pools[column]) for column in subject.columns]
+        self.axes = [BinnedField.of(subject, column, sampler.pools[column]) for column in subject.columns]
         self.rule: Rule = {}
         shared = rng.integers(len(sampler.pools[0]), size=SAMPLES)
         self.drawn = [shared if sampler.joint else rng.integers(len(pool), size=SAMPLES) for pool in sampler.pools]
@@ -58,11 +58,11 @@ class Batch:
         self.agrees = subject.agrees(self.rows.T)
         self.bins = {axis: axis.pool_bins[self.picks[axis.column]] for axis in self.axes}
         #: For each condition, the share of its pool that meets it; for each training row, how many it breaks.
-        self.shares: dict[Axis, float] = {}
+        self.shares: dict[BinnedField, float] = {}
         self.broken = np.zeros(len(sampler.pools[0]), dtype=np.intp)
-        self.rates: dict[Axis, Array] = {}
+        self.rates: dict[BinnedField, Array] = {}
 
-    def fork(self) -> "Batch":
+    def fork(self) -> "RuleSamples":
         twin = copy.copy(self)
         for name in ("rule", "picks", "rows", "bins", "shares", "broken"):
             setattr(twin, name, copy.copy(getattr(self, name)))
@@ -76,10 +76,10 @@ class Batch:
     def conditions(self) -> tuple[Condition, ...]:
         return tuple(axis.condition(kept) for axis, kept in self.rule.items())
 
-    def kept(self, axis: Axis) -> Flags:
+    def kept(self, axis: BinnedField) -> Flags:
         return self.rule.get(axis, axis.everything)
 
-    def attempt(self, axis: Axis, kept: Flags) -> _Trial:
+    def attempt(self, axis: BinnedField, kept: Flags) -> _Trial:
         """The batch under another condition on one axis, changing as few samples as the sampler allows."""
         before, drawn = self.picks[axis.column], self.drawn[axis.column]
         allowed, was_allowed = kept[axis.pool_bins], self.kept(axis)[axis.pool_bins]
@@ -94,19 +94,19 @@ class Batch:
         agrees[changed] = self.subject.agrees(rows.T) if len(changed) else True
         return _Trial(axis, kept, picks, agrees)
 
-    def without(self, axis: Axis) -> _Trial:
+    def without(self, axis: BinnedField) -> _Trial:
         trial = self.attempt(axis, axis.everything)
         bins, size = axis.pool_bins[trial.picks], len(axis.shares)
         self.rates[axis] = (np.bincount(bins, trial.agrees, size) + 2) / (np.bincount(bins, minlength=size) + 2)
         return trial
 
-    def promising(self, axis: Axis, options: Flags, goal: float) -> Flags:
+    def promising(self, axis: BinnedField, options: Flags, goal: float) -> Flags:
         """The looser options that may hold the goal, going by how their bins did when the axis was last set free."""
         added = options & ~self.kept(axis)
         loss = added @ (axis.shares * (self.precision - self.rates.get(axis, 1.0))) / (options @ axis.shares)
         return options[self.precision - 0.75 * loss >= goal]
 
-    def promise(self, axis: Axis, missed: Bins) -> float:
+    def promise(self, axis: BinnedField, missed: Bins) -> float:
         """How unevenly the samples that disagree fall among the axis's bins."""
         shares = axis.shares * self.rule[axis] / self.shares[axis] if axis in self.rule else axis.shares
         gaps = np.bincount(self.bins[axis].take(missed), minlength=len(shares)) - len(missed) * shares
@@ -122,7 +122,7 @@ class Batch:
         if not (~trial.kept) @ axis.shares:
             del self.rule[axis], self.shares[axis]
 
-    def coverage_gain(self, axis: Axis, options: Flags) -> Array:
+    def coverage_gain(self, axis: BinnedField, options: Flags) -> Array:
         """How the rule's log coverage changes under each option for one axis."""
         kept = self.kept(axis)
         weights = axis.shares * math.prod(share for other, share in self.shares.items() if other is not axis)
@@ -132,9 +132,9 @@ class Batch:
         return np.log(options @ weights / (kept @ weights))
 
 
-def narrow(batch: Batch, goal: float, axes: Sequence[Axis] | None = None) -> None:
+def narrow(batch: RuleSamples, goal: float, axes: Sequence[BinnedField] | None = None) -> None:
     """Add the condition that buys most agreement for its coverage, until the goal is reached."""
-    offers: list[tuple[float, Axis, Flags]] = []
+    offers: list[tuple[float, BinnedField, Flags]] = []
     for step in range(_MOST_STEPS if axes is None else _MENDING_STEPS):
         if batch.precision >= goal:
             return
@@ -148,7 +148,9 @@ def narrow(batch: Batch, goal: float, axes: Sequence[Axis] | None = None) -> Non
         batch.accept(batch.attempt(*offers[0][1:]))
 
 
-def offers_on(batch: Batch, axes: Sequence[Axis], goal: float, thrifty: bool = True) -> list[tuple[float, Axis, Flags]]:
+def offers_on(
+    batch: RuleSamples, axes: Sequence[BinnedField], goal: float, thrifty: bool = True
+) -> list[tuple[float, BinnedField, Flags]]:
     """The best first. Unless `thrifty`, coverage costs nothing."""
     if len(axes) > _RACED:
         missed = np.flatnonzero(~batch.agrees)
@@ -160,7 +162,7 @@ def _odds(hits: Any, trials: Any) -> Array:
     return np.log((hits + 0.5) / (trials - hits + 0.5))
 
 
-def _best(batch: Batch, axis: Axis, goal: float, thrifty: bool) -> tuple[float, Axis, Flags] | None:
+def _best(batch: RuleSamples, axis: BinnedField, goal: float, thrifty: bool) -> tuple[float, BinnedField, Flags] | None:
     """The best way to narrow one axis, and its gain for its cost."""
     tally = np.bincount(2 * batch.bins[axis] + batch.agrees, minlength=2 * len(axis.shares)).astype(float)
     trials, hits, now = tally[::2] + tally[1::2], tally[1::2], batch.precision
@@ -176,13 +178,13 @@ def _best(batch: Batch, axis: Axis, goal: float, thrifty: bool) -> tuple[float, 
     return float(rates.max()), axis, options[rates.argmax()]
 
 
-def shorten(batch: Batch, goal: float, floor: float) -> tuple[Batch, list[Axis]]:
+def shorten(batch: RuleSamples, goal: float, floor: float) -> tuple[RuleSamples, list[BinnedField]]:
     """Drop conditions, the least needed first. Also give those that stay although agreement holds `floor` without them.
 
     Such a condition is barely needed. It goes too if tightening the others makes up for it.
     """
     # A condition seldom becomes less needed, so it is looked at again only when it leads.
-    losses, barely = dict.fromkeys(batch.rule, -1.0), list[Axis]()
+    losses, barely = dict.fromkeys(batch.rule, -1.0), list[BinnedField]()
     while losses and len(barely) < _MOST_FAILURES:
         best = batch.without(axis := min(losses, key=losses.__getitem__))
         losses[axis] = batch.precision - best.precision
@@ -203,10 +205,10 @@ def shorten(batch: Batch, goal: float, floor: float) -> tuple[Batch, list[Axis]]
     return batch, barely
 
 
-def widen(batch: Batch, goal: float) -> None:
+def widen(batch: RuleSamples, goal: float) -> None:
     """Let in one bin at a time, the one that costs least agreement for its coverage, while the goal holds."""
 
-    def offers(axis: Axis) -> list[tuple[float, _Trial]]:
+    def offers(axis: BinnedField) -> list[tuple[float, _Trial]]:
         options = batch.promising(axis, axis.wider(batch.kept(axis)), goal)
         trials = [batch.attempt(axis, kept) for kept in options]
         return [

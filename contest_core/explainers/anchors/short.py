@@ -6,7 +6,7 @@ import numpy as np
 
 from contest_core.explainers.anchors import greedy
 from contest_core.explainers.anchors.anchor import ERROR, Anchor
-from contest_core.explainers.anchors.choices import BINS, Axis
+from contest_core.explainers.anchors.choices import BINS, BinnedField
 from contest_core.explainers.anchors.measure import certify, coverage
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
@@ -21,7 +21,7 @@ def shortened(subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random
     if len(anchor.conditions) <= MOST:
         return anchor
     goal = anchor.target + 0.25 * (1 - anchor.target)
-    batch = _tightened(greedy.Batch(subject, sampler, rng), goal)
+    batch = _tightened(greedy.RuleSamples(subject, sampler, rng), goal)
     for axis in list(batch.rule):  # an early choice may be needless beside the later ones
         if batch.precision < goal:
             (other := batch.fork()).accept(other.attempt(axis, axis.everything))
@@ -33,7 +33,7 @@ def shortened(subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random
     return replace(anchor, conditions=rule, agreement=agreement, coverage=covered, engine="builtin", bins=BINS)
 
 
-def _tightened(batch: greedy.Batch, goal: float, barred: Axis | None = None) -> greedy.Batch:
+def _tightened(batch: greedy.RuleSamples, goal: float, barred: BinnedField | None = None) -> greedy.RuleSamples:
     """Take the step that adds most precision, whatever it costs in coverage."""
     for _ in range(3 * MOST):
         axes = list(batch.rule) if len(batch.rule) == MOST else [axis for axis in batch.axes if axis is not barred]

@@ -22,7 +22,7 @@ _ROUNDING = 1e-9
 _RENEWED = 0.7
 
 
-class Options(NamedTuple):
+class CellMoves(NamedTuple):
     """Field `f` has those from `first[f]` to `first[f + 1]`, by their cells. Costs rise both ways from `pivot[f]`."""
 
     cells: Any
@@ -46,7 +46,7 @@ class Trees(NamedTuple):
 
 
 @compiled
-def branch_and_bound(options: Options, trees: Trees, most: int, best: float, budget: int) -> tuple[Any, bool, int]:
+def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, budget: int) -> tuple[Any, bool, int]:
     """At most `most` options whose total is above the goal and whose cost is least and under `best`.
 
     Also gives whether the search ended within `budget` steps, and how many are left.
@@ -90,7 +90,7 @@ def branch_and_bound(options: Options, trees: Trees, most: int, best: float, bud
 
 
 @compiled
-def _missed(options: Options, trees: Trees, most: int) -> Any:
+def _missed(options: CellMoves, trees: Trees, most: int) -> Any:
     """Row `n` has the leaves that exactly `n` of the free fields rule out as they are."""
     missed = np.zeros((most + 1, len(trees.fixed)), np.uint64)
     for word, bits in enumerate(trees.fixed):
@@ -121,7 +121,7 @@ def _best_leaves(mask: Any, values: Array) -> Array:
 
 @compiled
 def _leaves(
-    options: Options, trees: Trees, missed: Any, own_values: Array, size: int, best: float
+    options: CellMoves, trees: Trees, missed: Any, own_values: Array, size: int, best: float
 ) -> tuple[Any, Array, Any]:
     """Better leaves within reach, by tree and best first: each one's tree, gain and fields, padded with -1."""
     count, near = len(own_values), np.zeros(len(trees.fixed), np.uint64)
@@ -215,14 +215,14 @@ def _best_of_rest(shares: Array, order: Any, count: int, rests: Array) -> None:
 
 
 @compiled
-def _cost(options: Options, field: int, low: int, high: int) -> float:
+def _cost(options: CellMoves, field: int, low: int, high: int) -> float:
     """That of the cheapest option from `low` to `high`."""
     pivot = options.pivot[field]
     return min(options.costs[min(max(pivot - 1, low), high)], options.costs[min(max(pivot, low), high)])
 
 
 @compiled
-def _affordable(options: Options, low: int, high: int, most: float) -> tuple[int, int]:
+def _affordable(options: CellMoves, low: int, high: int, most: float) -> tuple[int, int]:
     while low <= high and options.costs[low] >= most:
         low += 1
     while low <= high and options.costs[high] >= most:
@@ -231,7 +231,7 @@ def _affordable(options: Options, low: int, high: int, most: float) -> tuple[int
 
 
 @compiled
-def _opened(options: Options, trees: Trees, missed: Any, subset: Any) -> Any:
+def _opened(options: CellMoves, trees: Trees, missed: Any, subset: Any) -> Any:
     """The leaves that no field but these rules out."""
     among, allowed = np.zeros((len(subset) + 1, len(trees.fixed)), np.uint64), np.zeros(len(trees.fixed), np.uint64)
     for word in range(len(allowed)):
@@ -246,7 +246,7 @@ def _opened(options: Options, trees: Trees, missed: Any, subset: Any) -> Any:
 
 @compiled
 def _values(
-    options: Options, trees: Trees, missed: Any, own_values: Array, subset: Any, need: float, best: float, budget: int
+    options: CellMoves, trees: Trees, missed: Any, own_values: Array, subset: Any, need: float, best: float, budget: int
 ) -> tuple[Any, float, int]:
     """The cheapest options of just these fields, if they pass the goal under `best`; the new best; the steps left."""
     size, count, chosen = len(subset), len(own_values), np.zeros(0, np.int64)

@@ -15,7 +15,7 @@ from contest_core.schema import Array, Field, Value
 
 #: Budgets count steps and not seconds, so that a result does not depend on the machine.
 BUDGET = 3_000_000
-Outcome = Literal["found", "none_exists", "stopped"]
+SearchOutcome = Literal["found", "none_exists", "stopped"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Counterfactual:
 @dataclass(frozen=True)
 class Search:
     found: tuple[Counterfactual, ...]
-    outcome: Outcome
+    outcome: SearchOutcome
 
 
 def nearest(

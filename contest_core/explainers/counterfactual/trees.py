@@ -23,7 +23,7 @@ def search(
     subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
 ) -> tuple[Array | None, float]:
     """The nearest flip found, and the distance within which there is proven to be no other. Infinite is a proof."""
-    from contest_core.explainers.counterfactual.branch_and_bound import Options, Trees, branch_and_bound
+    from contest_core.explainers.counterfactual.branch_and_bound import CellMoves, Trees, branch_and_bound
 
     goal, start = model.boundary(subject.model.threshold), model.flat.intercept[0]
     table = model.mirrored_table if subject.decision.approved else model.table
@@ -39,7 +39,7 @@ def search(
     values, costs, cells = (np.concatenate(part) for part in zip(*(each[column] for column in free), strict=True))
     first = np.cumsum([0, *(len(each[column][0]) for column in free)])
     pivot = first[:-1] + [np.searchsorted(each[column][2], own[column]) for column in free]
-    options = Options(cells, costs, first, pivot, np.array([own.pop(column) for column in free]))
+    options = CellMoves(cells, costs, first, pivot, np.array([own.pop(column) for column in free]))
     fixed = np.bitwise_and.reduce(table.masks[list(own.values())], axis=0)
     trees = Trees(table.masks, *table.spans, table.values, fixed, float(start), float(goal))
 

@@ -22,7 +22,7 @@ from contest_core.wording import Text
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
+class GivenRivals:
     models: list[ForeignModel]
 
     def __len__(self) -> int:
@@ -56,4 +56,4 @@ def given_panel(rivals: Sequence[Foreign], deployed: ForeignModel, dataset: Data
         joined = FlatModels.join([on_shared_inputs(copy) for copy in copies])
         return Panel(shared_encoder(space.schema, trees=bool(copies[0].trees)), joined, selection)
     whole = Encoder(inputs=tuple(Input(column=column) for column in range(len(dataset.schema.fields))))
-    return Panel(whole, Given(members), selection)
+    return Panel(whole, GivenRivals(members), selection)

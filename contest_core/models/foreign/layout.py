@@ -12,7 +12,7 @@ from contest_core.schema import Array, Field, Frozen, Schema
 Cell = bool | int | float | str | None
 
 
-class Column(Frozen):
+class InputColumn(Frozen):
     name: str
     field: str
     #: Set for a one-hot column: its level's code, or empty for a blank.
@@ -29,7 +29,7 @@ class Column(Frozen):
 
 
 class Layout(Frozen):
-    columns: tuple[Column, ...]
+    columns: tuple[InputColumn, ...]
     #: Without names, the model gets a bare array.
     named: bool = True
     #: The code table whose labels the model knows, if it does not know the codes.
@@ -52,7 +52,7 @@ class Layout(Frozen):
             }
         return pd.DataFrame(cells) if self.named else pd.DataFrame(cells).to_numpy()
 
-    def _cells(self, column: Column, field: Field, values: Array) -> Any:
+    def _cells(self, column: InputColumn, field: Field, values: Array) -> Any:
         import pandas as pd
 
         if column.values is not None:
@@ -75,7 +75,7 @@ class Layout(Frozen):
         return cells if isinstance(raw[0], str) else cells.infer_objects()
 
 
-def _spelled(column: Column, levels: tuple[Cell, ...], values: Array) -> Any:
+def _spelled(column: InputColumn, levels: tuple[Cell, ...], values: Array) -> Any:
     import pandas as pd
 
     known: list[Any] = [*levels, column.blank]

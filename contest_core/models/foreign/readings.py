@@ -7,7 +7,7 @@ from typing import Any, get_args
 from contest_core.datasets import Dataset
 from contest_core.errors import InputError
 from contest_core.models.foreign.adapters import Foreign, Form, XGBoost
-from contest_core.models.foreign.layout import Column, ForeignModel, Layout
+from contest_core.models.foreign.layout import ForeignModel, InputColumn, Layout
 from contest_core.models.foreign.spelling import Doubt, Levels, Way, number_ways
 from contest_core.schema import Schema
 from contest_core.schema.cells import BLANKS, as_text
@@ -29,7 +29,7 @@ class Change:
     doubt: Doubt
     #: The fields that it concerns, and their columns by name.
     fields: tuple[str, ...] = ()
-    columns: Mapping[str, Column] = field(default_factory=dict)
+    columns: Mapping[str, InputColumn] = field(default_factory=dict)
     missing: float | None = None
     foreign: Foreign | None = None
 
@@ -104,7 +104,7 @@ def _reading(
         labels = [level.named.get(table, level.label) if table else level.code for level in about.levels]
         levels = Levels(about, labels, dataset.about.written.get(name, {}), past)
         columns = [column for column in model.layout.columns if column.field == name]
-        options: list[tuple[Way, list[Column]]] = []
+        options: list[tuple[Way, list[InputColumn]]] = []
         if dummies := [column for column in columns if column.level is not None]:
             words: Sequence[Any] = [column.level for column in dummies]
             options = [(way, _dummies(dummies, way)) for way in levels.dummy_ways(words)]
@@ -138,7 +138,7 @@ def _joined(single: list[Change], model: ForeignModel) -> list[Change]:
     return [change for change in whole.values() if change.fields]
 
 
-def _dummies(columns: list[Column], way: Way) -> list[Column]:
+def _dummies(columns: list[InputColumn], way: Way) -> list[InputColumn]:
     values, blank = way.values or (), way.blank
     return [
         c.model_copy(update={"values": tuple(float(v == c.level) for v in values), "blank": float(blank == c.level)})
@@ -146,7 +146,7 @@ def _dummies(columns: list[Column], way: Way) -> list[Column]:
     ]
 
 
-def _columns(foreign: Foreign, schema: Schema, notes: list[str]) -> list[Column]:
+def _columns(foreign: Foreign, schema: Schema, notes: list[str]) -> list[InputColumn]:
     inputs = foreign.inputs
     if isinstance(inputs, list):
         columns = [column for name in inputs if (column := _column(name, schema))]
@@ -162,20 +162,20 @@ def _columns(foreign: Foreign, schema: Schema, notes: list[str]) -> list[Column]
         raise InputError(Text("models.unnamed-inputs-differ", inputs=inputs, fields=len(schema.fields)))
     if inputs:
         notes.append(Text("models.unnamed-inputs"))
-    return [Column(name=field.name, field=field.name) for field in fields]
+    return [InputColumn(name=field.name, field=field.name) for field in fields]
 
 
-def _column(name: str, schema: Schema) -> Column | None:
+def _column(name: str, schema: Schema) -> InputColumn | None:
     """A field by its name, or one of its levels as `pandas.get_dummies` names it. `level` is as the name spells it."""
     if found := schema.find(name):
-        return Column(name=name, field=found.name)
+        return InputColumn(name=name, field=found.name)
     cuts = [(name[:at], name[at + 1 :]) for at, mark in enumerate(name) if mark in "_= "]
     for spell in (as_text, name_key):
         for start, rest in cuts:
             if (found := schema.find(start)) and found.levels:
                 codes = [code for code in found.codes if spell(rest) in (spell(code), spell(f"{code}.0"))]
                 if spell is as_text and (codes or as_text(rest) in BLANKS):
-                    return Column(name=name, field=found.name, level=rest)
+                    return InputColumn(name=name, field=found.name, level=rest)
                 if len(codes) == 1:
-                    return Column(name=name, field=found.name, level=codes[0])
+                    return InputColumn(name=name, field=found.name, level=codes[0])
     return None

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from contest_core.models.foreign.adapters import Form
-from contest_core.models.foreign.layout import Cell, Column
+from contest_core.models.foreign.layout import Cell, InputColumn
 from contest_core.schema import Array, Field
 from contest_core.schema.cells import BLANKS, as_text
 from contest_core.wording import Text
@@ -32,8 +32,8 @@ class Way(NamedTuple):
     blank_is_none: bool = False
     without_code: bool = False
 
-    def on(self, column: Column, *, category: bool) -> Column:
-        settings = {name: value for name, value in self._asdict().items() if name in Column.model_fields}
+    def on(self, column: InputColumn, *, category: bool) -> InputColumn:
+        settings = {name: value for name, value in self._asdict().items() if name in InputColumn.model_fields}
         return column.model_copy(update=settings | {"category": category})
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from contest_core.datasets.applicants import People
-from contest_core.desk import importing
-from contest_core.desk.decisions import Decided
+from contest_core.desk.decisions import decision_files
+from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.errors import InputError, unknown
-from contest_core.grounds.hearing import Standards
 from contest_core.inquiry.request import Options, threshold_of
+from contest_core.judging.grounds.standards import Standards
 from contest_core.models import Outcome
 from contest_core.oversight.audit.measures import Applications, Auditor
 from contest_core.oversight.audit.portfolio import Portfolio
@@ -98,7 +98,7 @@ class Choice:
 def _recorded(people: People) -> list[bool | None]:
     places = [str(at) for at in range(len(people))]
     try:
-        found = importing.recorded_in(replace(people, ids=places))
+        found = decision_files.recorded_in(replace(people, ids=places))
     except InputError:
         warnings.warn(Text("commands.decision-column-unclear"), stacklevel=1)
         found = {}
@@ -107,6 +107,6 @@ def _recorded(people: People) -> list[bool | None]:
 
 def _holds_decisions(people: People, column: str) -> bool:
     try:
-        return bool(importing.recorded_in(replace(people, others={column: people.others[column]})))
+        return bool(decision_files.recorded_in(replace(people, others={column: people.others[column]})))
     except InputError:
         return False

@@ -13,13 +13,13 @@ from contest_core.explainers.counterfactual import Search, nearest
 from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
-from contest_core.grounds import claims_of
-from contest_core.grounds.continuity import TWIN_CHANGES
-from contest_core.grounds.hearing import Standards
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.continuity import TWIN_CHANGES
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.standards import Standards
+from contest_core.judging.rules import Rule, RuleResult
 from contest_core.models import Decider, Outcome
-from contest_core.rules import Rule, RuleResult
 from contest_core.schema import Applicant, Array
 from contest_core.workspace.deployment import Deployment
 

@@ -12,10 +12,10 @@ import numpy as np
 from contest_core.cases.history import Standing
 from contest_core.datasets.applicants import People
 from contest_core.intervals import Share
+from contest_core.judging.verdict import Rung
 from contest_core.models import Outcome
 from contest_core.oversight.audit.portfolio import Portfolio, Standings
 from contest_core.schema import Space
-from contest_core.verdict import Rung
 from contest_core.wording import Text
 from contest_core.workspace.groups import groups_of
 

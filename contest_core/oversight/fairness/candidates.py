@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from contest_core.desk import new_models
-from contest_core.desk.access import STAFF, Desk, allowed
-from contest_core.desk.forgetting import forget_erased
+from contest_core.desk.acting import STAFF, Desk, allowed
+from contest_core.desk.models import new_models
+from contest_core.desk.models.forgetting import forget_erased
 from contest_core.errors import InputError
 from contest_core.fairness.groups import comparisons
 from contest_core.intervals import Share

@@ -13,7 +13,7 @@ from contest_core.fairness.gaps import Measures, measure
 from contest_core.fairness.groups import sides_of
 from contest_core.models import CompiledModel, Decision, DecisionModel
 from contest_core.models.foreign.layout import ForeignModel
-from contest_core.oversight.fairness.record import FairnessReview, Round
+from contest_core.oversight.fairness.record import FairnessReview, ReviewRound
 from contest_core.schema import Array, Space
 from contest_core.workspace.deployment import Deployment
 
@@ -67,7 +67,7 @@ class Course:
         origins = np.append(self.deployment.origins[kept], np.array([round_.reference for _, round_ in added], str))
         return Space(base.schema, base.schema.derived(rows), repaid), origins
 
-    def _counterexamples(self, number: int, round_: Round, point: Array) -> Array:
+    def _counterexamples(self, number: int, round_: ReviewRound, point: Array) -> Array:
         space, rng = self.deployment.space, np.random.default_rng([self.review.number, number])
         if round_.answer == "biased":
             return loop.across_groups(point, self.review.groups, space, rng)

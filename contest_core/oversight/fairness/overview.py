@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.acting import STAFF, Desk, allowed
 from contest_core.fairness import groups as grouping
 from contest_core.fairness.gaps import Gap, GapName, gaps
 from contest_core.fairness.proxies import Proxies, proxies
@@ -21,7 +21,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Overview:
+class FairnessOverview:
     comparisons: dict[str, Comparison]
     proxies: dict[str, Proxies | None]
 
@@ -36,11 +36,11 @@ def compare(groups: grouping.Groups, test: Space, approved: Flags) -> dict[str, 
 
 
 @allowed(*STAFF)
-def of_active(desk: Desk, groups: grouping.Groups) -> Overview:
+def of_active(desk: Desk, groups: grouping.Groups) -> FairnessOverview:
     deployment = desk.workspace.deployment()
     groups, data = grouping.checked(groups, deployment.space), deployment.dataset
     everyone = data.space(np.concatenate(data.split))
-    return Overview(
+    return FairnessOverview(
         compare(groups, deployment.test, deployment.others.test_approvals()),
         {group.field: proxies(group, everyone, deployment.inputs) for group in groups},
     )

@@ -12,7 +12,7 @@ Answer = Literal["wrong", "biased", "other_fields", "right", "skipped"]
 Kind = Literal["made", "left_out", "none_due"]
 
 
-class Round(Frozen):
+class ReviewRound(Frozen):
     #: A place among the model's training rows, or else a case.
     row: int | None = None
     reference: str = ""
@@ -50,12 +50,12 @@ class FairnessReview(Frozen):
     #: The training rows that are kept back to ask about.
     pool: tuple[int, ...]
     start: Measures
-    rounds: tuple[Round, ...] = ()
+    rounds: tuple[ReviewRound, ...] = ()
     #: The model version that was saved from these rounds, if one was.
     candidate: str = ""
 
     @property
-    def answered(self) -> list[Round]:
+    def answered(self) -> list[ReviewRound]:
         return [round_ for round_ in self.rounds if round_.answer != "skipped"]
 
     @property
@@ -77,5 +77,5 @@ class FairnessReview(Frozen):
         known = [r for r in self.answered if r.deprived == deprived and r.repaid is not None and r.label != r.repaid]
         return sum(not r.label for r in known), sum(r.label for r in known)
 
-    def with_rounds(self, *rounds: Round) -> Self:
+    def with_rounds(self, *rounds: ReviewRound) -> Self:
         return self.model_copy(update={"rounds": rounds, "candidate": ""})

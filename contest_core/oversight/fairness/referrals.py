@@ -6,9 +6,9 @@ from typing import Literal
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.desk import records
-from contest_core.desk.access import STAFF, Desk, allowed
-from contest_core.desk.forgetting import QUEUED
+from contest_core.desk.acting import STAFF, Desk, allowed
+from contest_core.desk.casework import records
+from contest_core.desk.models.forgetting import QUEUED
 from contest_core.errors import InputError
 from contest_core.oversight.fairness.course import Referred
 from contest_core.schema import Value

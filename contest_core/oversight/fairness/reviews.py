@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import sqlalchemy as sa
 
-from contest_core.desk.access import STAFF, Desk, allowed
+from contest_core.desk.acting import STAFF, Desk, allowed
 from contest_core.errors import ConflictError, InputError
 from contest_core.fairness import groups as grouping
 from contest_core.fairness.gaps import Measures
 from contest_core.fairness.loop import POOL_SHARE
 from contest_core.oversight.fairness import referrals
 from contest_core.oversight.fairness.course import Course
-from contest_core.oversight.fairness.record import Answer, FairnessReview, Round
+from contest_core.oversight.fairness.record import Answer, FairnessReview, ReviewRound
 from contest_core.store.tables import reviews
 from contest_core.wording import Text
 
@@ -73,7 +73,7 @@ def answer(desk: Desk, shown: Course, given: Answer, deciding: Sequence[str] = (
     fields = set(shown.deployment.fields)
     if given == "other_fields" and not 0 < len(fields.intersection(names)) < len(fields):
         raise InputError(Text("fairness.mark-some-fields"))
-    round_ = Round(
+    round_ = ReviewRound(
         row=asked.row,
         reference=asked.reference,
         approved=asked.decision.approved,

@@ -4,12 +4,13 @@ import streamlit as st
 
 from contest_core.drawing.charts import explanations as charts
 from contest_core.explainers.anchors import with_alibi
-from contest_core.grounds import reason
-from contest_core.grounds.reason import ReasonCheck
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.journey import Journey
-from contest_core.rules import ReasonRule
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.grounds import reason
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.reason import ReasonCheck
+from contest_core.judging.rules import ReasonRule
 from contest_core.ui import blocks, findings
 from contest_core.ui.blocks import show
 from contest_core.ui.inputs import bound
@@ -81,7 +82,7 @@ def workings(journey: Journey, inquiry: Inquiry) -> None:
         menu = {name: Text(f"explanations.anchor.{key}.{name}") for name in names}
         look = {"options": names, "format_func": menu.get, "horizontal": True, "disabled": disabled}
         label, value = Text(f"explanations.anchor.{key}"), getattr(options, option)
-        bound(st.radio, label, key, value, lambda name: journey.editing.set_options(**{option: name}), **look)
+        bound(st.radio, label, key, value, lambda name: Editing(journey).set_options(**{option: name}), **look)
 
     with blocks.workings("anchor"):
         blocks.say(Text("explanations.anchor-workings"))
@@ -90,5 +91,5 @@ def workings(journey: Journey, inquiry: Inquiry) -> None:
         if not installed:
             blocks.aside(Text("explainers.install-alibi"))
         label, limits = Text("explanations.seed"), {"min_value": 0, "step": 1}
-        save = journey.editing.set_options
+        save = Editing(journey).set_options
         bound(st.number_input, label, "seed", options.seed, lambda seed: save(seed=seed), **limits)

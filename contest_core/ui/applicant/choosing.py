@@ -6,10 +6,12 @@ from functools import partial
 import streamlit as st
 
 from contest_core.errors import InputError
-from contest_core.inquiry.journey import Journey
+from contest_core.journey.choosing import Choosing
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.verdict import phrases
 from contest_core.ui import blocks, menu
 from contest_core.ui.inputs import attempt, bound, refusing, show_refusal, value_input
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _LISTED = 300
@@ -23,7 +25,7 @@ def follow_link(journey: Journey) -> None:
         with refusing(Text("journey.bad-link")):
             if not (asked.isascii() and asked.isdecimal() and len(asked) < 12):
                 raise InputError(Text("journey.row-is-no-number"))
-            journey.choosing.choose_row(int(asked))
+            Choosing(journey).choose_row(int(asked))
     state.pop("chosen", None)
     if isinstance(journey.draft.who, int):
         st.query_params["row"] = state["linked row"] = str(journey.draft.who)
@@ -32,7 +34,7 @@ def follow_link(journey: Journey) -> None:
 
 
 def _choose(journey: Journey, row: int) -> None:
-    journey.choosing.choose_row(row)
+    Choosing(journey).choose_row(row)
     st.session_state["chosen"] = True
 
 
@@ -55,7 +57,7 @@ def choices(journey: Journey) -> None:
 
 
 def _picker(journey: Journey) -> None:
-    roster = journey.choosing.roster()
+    roster = Choosing(journey).roster()
     search = st.text_input(Text("journey.search"), key="search", max_chars=100, persist_state="session")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         outcome = st.segmented_control(
@@ -90,7 +92,7 @@ def _form(journey: Journey) -> None:
         label = field.label if field.name in used else Text("journey.optional", label=field.label)
         with columns[place % 2]:
             text = journey.draft.form.get(field.name, "")
-            save = partial(journey.choosing.type_in_form, field.name)
+            save = partial(Choosing(journey).type_in_form, field.name)
             empty = Text("journey.blank" if field.may_be_blank else "journey.choose")
             value_input(field, label, f"form-{field.name}", text, save, empty=empty)
     st.button(Text("journey.see-decision"), type="primary", on_click=attempt, args=["form", _submit, journey])
@@ -105,23 +107,23 @@ def _form(journey: Journey) -> None:
 
 
 def _submit(journey: Journey, same_person: bool | None = None) -> None:
-    if same_person is None and journey.choosing.form_would_erase():
+    if same_person is None and Choosing(journey).form_would_erase():
         st.session_state["whose-record"] = True
         return
-    journey.choosing.submit_form(same_person=bool(same_person))
+    Choosing(journey).submit_form(same_person=bool(same_person))
     st.session_state.update(choosing=False, chosen=True)
 
 
 def _model_choice(journey: Journey) -> None:
     draft, tables, models = journey.draft, journey.deployment.schema.tables, journey.workspace.model_names
-    bound(st.selectbox, Text("journey.model"), "model", draft.model, journey.choosing.choose_model, options=models)
+    bound(st.selectbox, Text("journey.model"), "model", draft.model, Choosing(journey).choose_model, options=models)
     blocks.aside(journey.deployment.spec.summary)
     if journey.deployment.spec.cutoff is not None:
         return
     label, threshold = Text("journey.threshold"), draft.options.threshold
     scale = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
-    save = journey.editing.set_options
+    save = Editing(journey).set_options
     bound(st.slider, label, "threshold", threshold, lambda new: save(threshold=round(new, 2)), **scale)
     if len(tables) > 1:
         label = Text("journey.level-labels")
-        bound(st.radio, label, "labels", draft.table, journey.choosing.choose_labels, options=tables, horizontal=True)
+        bound(st.radio, label, "labels", draft.table, Choosing(journey).choose_labels, options=tables, horizontal=True)

@@ -5,24 +5,25 @@ from functools import partial
 import streamlit as st
 
 from contest_core.drawing.charts.decision import score_bars
-from contest_core.evidence.corrections import Correction
-from contest_core.grounds import correction
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.journey import Journey
 from contest_core.inquiry.statuses import GroundStatus
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.evidence.corrections import CorrectedEntry
+from contest_core.judging.grounds import correction
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
 from contest_core.schema import Field
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, show, tag
 from contest_core.ui.inputs import BLANK, as_text, value_input
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
 def result(account: Account) -> None:
     inquiry = account.inquiry
-    corrected = inquiry.claimed.corrected
+    corrected = inquiry.if_true.corrected
     ground = account.ground("correction")
     status = ground.status
     headline = Text(f"claims.corrected.{corrected.after.outcome}")
@@ -69,35 +70,35 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
             elif disputed:
                 label = blocks.about(Text("claims.revert"), field.label)
                 st.button(
-                    label, key=f"revert-{name}", icon=":material/undo:", on_click=journey.editing.revert, args=[name]
+                    label, key=f"revert-{name}", icon=":material/undo:", on_click=Editing(journey).revert, args=[name]
                 )
             else:
                 label = blocks.about(Text("claims.this-is-wrong"), field.label)
-                st.button(label, key=f"wrong-{name}", on_click=journey.editing.dispute, args=[name])
+                st.button(label, key=f"wrong-{name}", on_click=Editing(journey).dispute, args=[name])
         if disputed:
             claimed = journey.personal.claims.corrections
             text = BLANK if claimed.get(name, "") is None else as_text(claimed.get(name))
             label, empty = Text("claims.your-claim", label=field.label), Text("claims.choose-true-value")
             value_input(field, label, f"claim-{name}", text, partial(_save, journey, field), empty=empty)
-            if correction := next((c for c in inquiry.claimed.corrected.corrections if c.field == name), None):
+            if correction := next((c for c in inquiry.if_true.corrected.corrections if c.field == name), None):
                 _effect(inquiry, correction)
 
 
 def _save(journey: Journey, field: Field, text: str | None) -> None:
     """An emptied box takes the claim back."""
     if text:
-        journey.editing.correct(field.name, text)
+        Editing(journey).correct(field.name, text)
     else:
-        journey.editing.revert(field.name)
-        journey.editing.dispute(field.name)
+        Editing(journey).revert(field.name)
+        Editing(journey).dispute(field.name)
 
 
-def _effect(inquiry: Inquiry, correction: Correction) -> None:
+def _effect(inquiry: Inquiry, correction: CorrectedEntry) -> None:
     if not correction.used:
         offerable = correction.field in inquiry.deployment.spec.evidence
         blocks.aside(Text("claims.unused"), " ", Text("claims.offer-it") if offerable else "")
         return
-    corrected = inquiry.claimed.corrected
+    corrected = inquiry.if_true.corrected
     mark = [chip(Text("claims.decisive"), "good")] if correction.decisive else []
     mark += [chip(Text("claims.enough-alone"), "good")] if (correction.field,) in corrected.smallest_sets else []
     mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []

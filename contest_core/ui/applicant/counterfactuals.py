@@ -7,18 +7,19 @@ import streamlit as st
 
 from contest_core.advice.lasting import years_to_wait
 from contest_core.explainers.counterfactual import Counterfactual, Limit
-from contest_core.grounds import continuity
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.journey import Journey
 from contest_core.inquiry.statuses import AdviceStatus
-from contest_core.rules import Continuity
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.grounds import continuity
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.rules import Continuity
+from contest_core.judging.verdict import phrases
 from contest_core.schema import Field
 from contest_core.ui import blocks, findings
 from contest_core.ui.applicant import steps
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import as_text, bound, value_input
-from contest_core.verdict import phrases
 from contest_core.wording import Text, worded
 
 
@@ -132,10 +133,10 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
     with st.expander(Text("explanations.limits"), key="limits"):
         label, most = Text("explanations.most-changes"), inquiry.options.max_changes
         ends = {"min_value": 1, "max_value": max(5, most)}
-        bound(st.slider, label, "max-changes", most, lambda k: journey.editing.set_options(max_changes=k), **ends)
+        bound(st.slider, label, "max-changes", most, lambda k: Editing(journey).set_options(max_changes=k), **ends)
         locked = [name for name in labels if limits.get(name, Limit()).locked]
         menu = {"options": labels, "placeholder": Text("explanations.nothing-locked")}
-        bound(st.multiselect, Text("explanations.locks"), "locks", locked, journey.editing.lock, **menu)
+        bound(st.multiselect, Text("explanations.locks"), "locks", locked, Editing(journey).lock, **menu)
         free = [name for name in labels if inquiry.schema[name].has_order and name not in locked]
         label = Text("explanations.limited-entry")
         if name := st.selectbox(
@@ -154,7 +155,7 @@ def _limits(journey: Journey, inquiry: Inquiry) -> None:
 
 def _range(journey: Journey, field: Field, limit: Limit) -> None:
     def save(part: str, text: str | None) -> None:
-        journey.editing.limit(field.name, **{part: text or None})
+        Editing(journey).limit(field.name, **{part: text or None})
 
     *columns, last = st.columns(3)
     for column, end in zip(columns, ("minimum", "maximum"), strict=True):

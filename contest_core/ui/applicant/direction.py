@@ -6,13 +6,14 @@ import streamlit as st
 
 from contest_core.drawing.charts import explanations as charts
 from contest_core.explainers.lime import Weight
-from contest_core.grounds import monotonicity
-from contest_core.grounds.reversals import LEAST_REVERSAL
 from contest_core.inquiry import pointing
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.journey import Journey
-from contest_core.rules import Monotonicity
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.grounds import monotonicity
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.reversals import LEAST_REVERSAL
+from contest_core.judging.rules import Monotonicity
 from contest_core.ui import blocks, findings
 from contest_core.ui.blocks import show
 from contest_core.ui.inputs import bound
@@ -64,7 +65,7 @@ def _workings(journey: Journey, inquiry: Inquiry) -> None:
     surrogate, neighbourhood = inquiry.explanations.surrogate, inquiry.options.neighbourhood
 
     def resize(name: str, value: float) -> None:
-        journey.editing.set_options(neighbourhood=neighbourhood.model_dump() | {name: round(value, 2)})
+        Editing(journey).set_options(neighbourhood=neighbourhood.model_dump() | {name: round(value, 2)})
 
     def row(name: str, w: Weight) -> tuple[str, ...]:
         weight = Text("explanations.stable-weight" if w.stable else "explanations.unstable-weight", weight=w.weight)

@@ -5,13 +5,14 @@ from functools import partial
 import streamlit as st
 
 from contest_core.drawing.charts.decision import evidence_shift
-from contest_core.evidence.overruling import NEEDED_SHARE, break_even_ratio
-from contest_core.grounds import overruling
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.journey import Journey
 from contest_core.inquiry.request import MAX_TEXT
 from contest_core.inquiry.statuses import GroundStatus
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.evidence.overruling import NEEDED_SHARE, break_even_ratio
+from contest_core.judging.grounds import overruling
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks
 from contest_core.ui.applicant import steps
@@ -22,13 +23,13 @@ from contest_core.wording import Text
 
 def offer(journey: Journey, name: str) -> None:
     field, text = journey.schema[name], as_text(journey.personal.claims.evidence.get(name))
-    save = partial(journey.editing.offer, name)
+    save = partial(Editing(journey).offer, name)
     value_input(field, field.label, f"evidence-{name}", text, save, empty=Text("claims.not-offered"))
 
 
 def describe(journey: Journey) -> None:
     label, text = Text("claims.judged-question"), "".join(journey.personal.claims.other_evidence)
-    bound(st.text_area, label, "other-evidence", text, journey.editing.describe_evidence, max_chars=MAX_TEXT)
+    bound(st.text_area, label, "other-evidence", text, Editing(journey).describe_evidence, max_chars=MAX_TEXT)
 
 
 def measured(journey: Journey, account: Account) -> None:
@@ -43,7 +44,7 @@ def measured(journey: Journey, account: Account) -> None:
         if name in inquiry.applicant.values:
             blocks.aside(Text("claims.on-file", value=inquiry.schema[name].show(inquiry.applicant.values[name])))
     ready = inquiry.claims.evidence and steps.trained(inquiry.deployment, "retrained")
-    if not (ready and (result := inquiry.claimed.measured)):
+    if not (ready and (result := inquiry.if_true.measured)):
         return
     words = overruling.in_words(inquiry.schema, result)
     ground = account.ground("overruling")
@@ -62,7 +63,7 @@ def measured(journey: Journey, account: Account) -> None:
     else:
         blocks.banner("yes", Text("claims.overrules"), words)
     show(evidence_shift(result), words)
-    if inquiry.claimed.moves and not result.corrected:
+    if inquiry.if_true.moves and not result.corrected:
         blocks.aside(Text("claims.holds-with-corrections"))
 
 

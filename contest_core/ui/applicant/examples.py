@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from contest_core.inquiry.examples import Example
-from contest_core.inquiry.journey import Journey
+from contest_core.journey.choosing import Choosing
+from contest_core.journey.examples import Example
+from contest_core.journey.journey import Journey
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
 from contest_core.ui.inputs import confirmed
@@ -13,7 +14,7 @@ from contest_core.wording import Text
 def panel(journey: Journey) -> None:
     st.header(Text("journey.demo-heading"), anchor=False)
     with st.spinner(Text("journey.demo-searching")):
-        found, waiting = journey.choosing.examples()
+        found, waiting = Choosing(journey).examples()
     for example in found:
         with st.container(border=True):
             marks = blocks.chip(example.upshot), blocks.chip(Text("journey.demo-row", row=example.row))
@@ -26,15 +27,15 @@ def panel(journey: Journey) -> None:
 
 
 def _ways_in(journey: Journey, example: Example) -> None:
-    key, worked = f"example-{example.row}", journey.choosing.has_worked_on(example)
+    key, worked = f"example-{example.row}", Choosing(journey).has_worked_on(example)
     if st.button(blocks.about(Text("journey.demo-resume" if worked else "journey.demo-open"), example.title), key=key):
         if worked:
-            journey.choosing.choose_row(example.row)
+            Choosing(journey).choose_row(example.row)
         else:
-            journey.choosing.open_example(example)
+            Choosing(journey).open_example(example)
         menu.open_page("dashboard")
     warning = Text("journey.demo-restart-warning", row=example.row)
     label = blocks.about(Text("journey.demo-restart"), example.title)
     if worked and confirmed(label, warning, Text("journey.demo-restart-confirm"), f"anew-{key}"):
-        journey.choosing.open_example(example)
+        Choosing(journey).open_example(example)
         menu.open_page("dashboard")

@@ -6,17 +6,19 @@ import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import claim_in_words
-from contest_core.desk import Desk, disputes
+from contest_core.desk import Desk
+from contest_core.desk.casework import disputes
 from contest_core.errors import InputError
-from contest_core.grounds.judging import to_answer
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
-from contest_core.inquiry.inquiry import Inquiry
-from contest_core.inquiry.journey import Journey
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.judging import to_answer
 from contest_core.ui import blocks, files, menu
 from contest_core.ui.applicant import evidence, steps
 from contest_core.ui.dashboard import record, screen
-from contest_core.ui.dashboard.hands import Applicant
+from contest_core.ui.dashboard.hands import ApplicantHands
 from contest_core.ui.inputs import bound, refused_boxes, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
@@ -27,12 +29,12 @@ def check_record(journey: Journey, inquiry: Inquiry) -> None:
     blocks.say(Text("mycase.change-what-is-wrong"))
     screen.style()
     with st.container(key="checking"):
-        record.rows(Board(Account(inquiry), {}), Applicant(journey, correcting=True))
+        record.rows(Board(Account(inquiry), {}), ApplicantHands(journey, correcting=True))
     with st.container():  # keeps its place, so that the form below is not reset
         if tried := journey.personal.what_ifs:
             blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))
-        if journey.inquiry is inquiry and inquiry.claimed.corrected.is_ground and not inquiry.mismatch:
-            after, proof = inquiry.claimed.corrected.after, "" if inquiry.approved else Text("mycase.attach-proof")
+        if journey.inquiry is inquiry and inquiry.if_true.corrected.is_ground and not inquiry.mismatch:
+            after, proof = inquiry.if_true.corrected.after, "" if inquiry.approved else Text("mycase.attach-proof")
             blocks.banner("yes" if after.approved else "maybe", Text(f"claims.corrected.{after.outcome}"), proof)
     st.page_link(menu.page("corrections"), label=Text("mycase.other-entries"), icon=":material/edit:")
 
@@ -47,7 +49,7 @@ def add_evidence(journey: Journey, inquiry: Inquiry) -> None:
 
 def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.step.send"), anchor=False)
-    own, write = journey.personal, journey.editing.write
+    own, write = journey.personal, Editing(journey).write
     bound(st.text_input, Text("mycase.name"), "name", own.name, partial(write, "name"), max_chars=MAX_NAME)
     label = Text("mycase.contact") if desk.demo else Text("mycase.contact-for-news")
     bound(st.text_input, label, "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)

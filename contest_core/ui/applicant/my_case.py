@@ -9,8 +9,9 @@ from contest_core.cases.attachments import Upload
 from contest_core.cases.case import MAX_WORDS
 from contest_core.cases.history import History
 from contest_core.cases.wording import where_to_go
-from contest_core.desk import Desk, disputes, downloads, histories
-from contest_core.desk.notepad import Notepad
+from contest_core.desk import Desk
+from contest_core.desk.casework import disputes, downloads, histories
+from contest_core.desk.casework.notepad import Notepad
 from contest_core.ui import blocks, case_facts, files, news, session
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.workshop import student

@@ -7,27 +7,27 @@ import streamlit as st
 
 from contest_core.drawing.charts import rivals as charts
 from contest_core.drawing.charts.counts import share_dots
-from contest_core.evidence.track_record import calibration
-from contest_core.grounds import multiplicity
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
 from contest_core.inquiry.statuses import GroundStatus
 from contest_core.intervals import Share
+from contest_core.judging.evidence.track_record import calibration
+from contest_core.judging.grounds import multiplicity
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.verdict import phrases
 from contest_core.models import Outcome
 from contest_core.models.process import family_name
-from contest_core.ui import blocks
+from contest_core.ui import blocks, session
 from contest_core.ui.blocks import show
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 
 def _result(account: Account) -> None:
     inquiry = account.inquiry
     vote = inquiry.vote
-    words = multiplicity.in_words(vote, corrected=inquiry.proven and inquiry.claimed.moves)
+    words = multiplicity.in_words(vote, corrected=inquiry.proven and inquiry.if_true.moves)
     counts = {"hits": vote.approval.hits, "trials": vote.approval.trials}
-    unproven = inquiry.claimed.moves and not inquiry.proven
-    theirs = multiplicity.in_words(inquiry.claimed.vote, corrected=True) if unproven else ""
+    unproven = inquiry.if_true.moves and not inquiry.proven
+    theirs = multiplicity.in_words(inquiry.if_true.vote, corrected=True) if unproven else ""
     ground = account.ground("multiplicity")
     summary = ground.finding.summary if ground.finding else ""
     assumption = ground.finding.assumption if ground.finding else ""
@@ -57,7 +57,7 @@ def vote(account: Account) -> None:
     _result(account)
     inquiry = account.inquiry
     kind = inquiry.vote.kind
-    words = multiplicity.in_words(inquiry.vote, corrected=inquiry.proven and inquiry.claimed.moves)
+    words = multiplicity.in_words(inquiry.vote, corrected=inquiry.proven and inquiry.if_true.moves)
     if inquiry.deployment.others.rivals.selection.resampled and kind == "equals":
         blocks.say(Text("claims.rivals-resampled"))
     else:
@@ -134,7 +134,9 @@ def meaning(inquiry: Inquiry) -> None:
 
 
 def workings(inquiry: Inquiry) -> None:
-    deployment, vote, fitting = inquiry.deployment, inquiry.vote, inquiry.deployment.fitting
+    deployment = session.desk().workspace.deployment(inquiry.deployment.name)
+    vote = inquiry.vote
+    fitting = deployment.fitting
     selection, (low, high) = deployment.others.rivals.selection, vote.theta_interval
     levels = dict(inquiry.settings.dissent)
     blocks.say(Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels))

@@ -6,11 +6,11 @@ from contest_core.cases.history import Standing
 from contest_core.drawing.charts import decision as charts
 from contest_core.explainers.reasons import largest_effects
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _BARS = 6

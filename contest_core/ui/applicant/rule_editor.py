@@ -10,9 +10,10 @@ import streamlit as st
 
 from contest_core.drawing.rules import title
 from contest_core.errors import InputError
-from contest_core.grounds.claim import NumberedRule
-from contest_core.inquiry.journey import Journey
-from contest_core.rules import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.grounds.claim import NumberedRule
+from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Condition, Field, Schema, read_values
 from contest_core.ui import blocks
 from contest_core.ui.inputs import as_text, attempt, bound, show_refusal, value_input
@@ -41,7 +42,7 @@ class Editor:
         rules: list[Any] = list(self.journey.draft.rules)
         rules[self.place] = rules[self.place].model_dump() | changes
         try:
-            self.journey.editing.set_rules(rules)
+            Editing(self.journey).set_rules(rules)
         except InputError as error:  # it stands in the rule's own card
             raise InputError(*map(self._unnumbered, error.problems)) from None
 
@@ -55,7 +56,7 @@ class Editor:
         return problem
 
     def remove(self) -> None:
-        self.journey.editing.set_rules(
+        Editing(self.journey).set_rules(
             [rule for place, rule in enumerate(self.journey.draft.rules) if place != self.place]
         )
         st.session_state.pop("editing", None)
@@ -90,16 +91,16 @@ def _objection_card(journey: Journey, listed: NumberedRule) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         label = blocks.about(Text("intuitions.remove"), _named(journey, listed))
         key = f"objection-{listed.number}"
-        st.button(label, key, type="tertiary", on_click=journey.editing.take_back, args=[listed.rule])
+        st.button(label, key, type="tertiary", on_click=Editing(journey).take_back, args=[listed.rule])
 
 
 def _adoption(journey: Journey, listed: NumberedRule, key: str, words: str) -> None:
     if not listed.own:
         label = blocks.about(Text("intuitions.adopt"), words)
-        st.button(label, key, on_click=attempt, args=[key, journey.editing.object_to, listed.rule])
+        st.button(label, key, on_click=attempt, args=[key, Editing(journey).object_to, listed.rule])
     elif listed.rule in journey.deployment.starter_rules:
         label = blocks.about(Text("dashboard.take-back"), words)
-        st.button(label, key, on_click=journey.editing.take_back, args=[listed.rule])
+        st.button(label, key, on_click=Editing(journey).take_back, args=[listed.rule])
 
 
 def _general_card(journey: Journey, listed: NumberedRule, place: int) -> None:
@@ -130,7 +131,7 @@ def _general_card(journey: Journey, listed: NumberedRule, place: int) -> None:
 
 def add_button(journey: Journey, kind: str) -> None:
     def add() -> None:
-        journey.editing.set_rules([*journey.draft.rules, _new_rule(journey, kind)])
+        Editing(journey).set_rules([*journey.draft.rules, _new_rule(journey, kind)])
         st.session_state["editing"] = len(journey.draft.rules) - 1
 
     label = blocks.about(Text("intuitions.add-rule"), Text(f"intuitions.kind.{kind}"))

@@ -5,14 +5,15 @@ from typing import TypeVar
 import streamlit as st
 
 from contest_core.cases.history import Standing
-from contest_core.evidence.other_models import PanelName
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.deployed import Deployed
+from contest_core.judging.evidence.other_models import PanelName
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks, case_facts, session
 from contest_core.ui.applicant import unsent
 from contest_core.ui.menu import PAGES, go_to, open_page
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
@@ -47,7 +48,7 @@ def heading(name: str) -> None:
     elif name in ("corrections", "opinions", "evidence", "verdict") and own.what_ifs:
         blocks.say(Text("journey.without-what-ifs"), kind="effect")
     board = journey.board(account.history) if account and name == "dashboard" else None
-    if journey.inquiry is not journey.claimed or (board and board.what_ifs != own.what_ifs):
+    if journey.inquiry is not journey.to_file or (board and board.what_ifs != own.what_ifs):
         blocks.banner("maybe", Text("journey.no-tries-left"), Text("journey.kept-but-left-out"))
 
 
@@ -107,10 +108,11 @@ def way_to_dispute() -> None:
         go_to("my-case", Text("mycase.see-case"))
 
 
-def trained(deployment: Deployment, *panels: PanelName) -> bool:
+def trained(deployed: Deployed, *panels: PanelName) -> bool:
     """Whether these panels are ready. If not, show their progress, and rerun the page when they are."""
-    if set(panels).isdisjoint(deployment.panels.missing()):
+    if all(map(deployed.is_trained, panels)):
         return True
+    deployment = session.desk().workspace.deployment(deployed.name)
     deployment.panels.train_in_background()
     _progress(deployment, panels)
     return False

@@ -5,7 +5,7 @@ import streamlit as st
 from contest_core.cases import Case
 from contest_core.cases.history import History
 from contest_core.cases.wording import claim_in_words
-from contest_core.desk import disputes, histories
+from contest_core.desk.casework import disputes, histories
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
@@ -13,7 +13,7 @@ from contest_core.wording import Text
 
 def prompt(*, on_a_step: bool = False) -> None:
     with st.container():  # keeps its place, so that the form below is not reset when this appears
-        desk, inquiry = session.desk(), session.journey().claimed
+        desk, inquiry = session.desk(), session.journey().to_file
         case, claims = (inquiry and disputes.unsent(desk, inquiry)) or (None, [])
         history = histories.of_inquiry(desk, inquiry) if inquiry else History()
         if on_a_step and (current := history.current) and (current.reply or current.heard.rulings):

@@ -7,8 +7,9 @@ import streamlit as st
 
 from contest_core.drawing.sheet import Sheet
 from contest_core.inquiry.board import Board
-from contest_core.inquiry.journey import Journey
-from contest_core.rules import Rule
+from contest_core.journey.editing import Editing
+from contest_core.journey.journey import Journey
+from contest_core.judging.rules import Rule
 from contest_core.schema import Schema, Value, read_values
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, show_refusal
@@ -29,7 +30,7 @@ class _Page(Sheet):
 
 
 @dataclass
-class Staff(_Page):
+class StaffHands(_Page):
     """An officer tries values out, and nothing is stored. The claims and rules stay the applicant's."""
 
     for_staff = True
@@ -44,15 +45,15 @@ class Staff(_Page):
 
 
 @dataclass
-class Applicant(_Page):
+class ApplicantHands(_Page):
     journey: Journey
     #: Whether a new edit is a correction. Otherwise it is a what-if until the person says so.
     correcting: bool = False
 
     def edit(self, name: str, text: str | None, correction: bool | None = None) -> None:
-        journey, editing = self.journey, self.journey.editing
+        journey, editing = self.journey, Editing(self.journey)
         journey.catch_up()
-        recorded = journey.claimed.applicant.values if journey.claimed else {}
+        recorded = journey.to_file.applicant.values if journey.to_file else {}
         if not text or read_values(journey.schema, {name: text})[name] == recorded.get(name, ...):
             journey.undoably(editing.revert, name)
             return
@@ -66,11 +67,11 @@ class Applicant(_Page):
             return
         journey = self.journey
         if rule in journey.personal.objections:
-            back = (key, journey.undoably, journey.editing.take_back, rule)
+            back = (key, journey.undoably, Editing(journey).take_back, rule)
             st.button(blocks.about(Text("dashboard.take-back"), subject), f"point-{key}", on_click=attempt, args=back)
         elif not any(listed.own and listed.rule == rule for listed in journey.rules):
-            state = (key, journey.undoably, journey.editing.object_to, rule)
+            state = (key, journey.undoably, Editing(journey).object_to, rule)
             st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=state, icon=":material/add:")
 
 
-Hands = Applicant | Staff
+Hands = ApplicantHands | StaffHands

@@ -5,19 +5,19 @@ from functools import partial
 import streamlit as st
 
 from contest_core.inquiry.board import Board
+from contest_core.judging.verdict import phrases
 from contest_core.schema import Field, Value
 from contest_core.ui import blocks
-from contest_core.ui.dashboard.hands import Applicant, Hands
+from contest_core.ui.dashboard.hands import ApplicantHands, Hands
 from contest_core.ui.inputs import BLANK, as_text, attempt, bound, forget_refusals, value_input
-from contest_core.verdict import phrases
 from contest_core.wording import Text, worded
 
 
 def rows(board: Board, hands: Hands) -> None:
     """A claim shows even where it is past the limit on queries, and so is not scored."""
-    inquiry = hands.journey.claimed or board.inquiry if isinstance(hands, Applicant) else board.inquiry
+    inquiry = hands.journey.to_file or board.inquiry if isinstance(hands, ApplicantHands) else board.inquiry
     corrections, tried = inquiry.claims.corrections, board.what_ifs
-    if isinstance(hands, Applicant):
+    if isinstance(hands, ApplicantHands):
         tried = {} if hands.correcting else hands.journey.personal.what_ifs
     edits = {**corrections, **tried}
     rejected = [(claim.field, claim.value) for claim in board.account.rejected]
@@ -31,7 +31,7 @@ def rows(board: Board, hands: Hands) -> None:
                     _entry(hands, field, recorded, edits.get(field.name, recorded), field.name not in tried)
                     if (field.name, corrections.get(field.name, ...)) in rejected:
                         st.html(blocks.chip(Text("cases.answer.rejected"), "bad"))
-                    if field.name in board.edits and not (isinstance(hands, Applicant) and hands.correcting):
+                    if field.name in board.edits and not (isinstance(hands, ApplicantHands) and hands.correcting):
                         now = board.shown.decision
                         blocks.say(Text(f"dashboard.now.{now.outcome}", score=phrases.rough_score(now)), kind="narrow")
 
@@ -60,19 +60,19 @@ def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: 
         kinds = {True: Text("dashboard.correction"), False: Text("dashboard.what-if")}
         was = Text("dashboard.was", value=field.show(recorded, value))
         blocks.say(was, kind="was claimed" if is_claim else "was tried")
-        if isinstance(hands, Applicant) and not hands.correcting:
+        if isinstance(hands, ApplicantHands) and not hands.correcting:
             label, save = Text("dashboard.kind-of-edit", label=field.label), partial(hands.edit, name, text)
             look = {"options": kinds, "required": True, "label_visibility": "collapsed"}
             bound(st.segmented_control, label, f"kind-{name}", is_claim, save, **look)
         else:
             st.html(blocks.chip(kinds[is_claim], "warn" if is_claim else ""), width="content")
-        if isinstance(hands, Applicant) or not is_claim:
+        if isinstance(hands, ApplicantHands) or not is_claim:
             hidden, back = blocks.about("", Text("dashboard.revert", label=field.label)), (name, hands.edit, name, None)
             st.button(hidden, f"revert-{name}", on_click=attempt, args=back, icon=":material/close:", type="tertiary")
 
 
 def undo(hands: Hands) -> None:
-    if isinstance(hands, Applicant):
+    if isinstance(hands, ApplicantHands):
 
         def take_back() -> None:
             hands.journey.undo()

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from contest_core.drawing import methods, outcome
-from contest_core.evidence.other_models import PanelName
 from contest_core.inquiry.board import Board
+from contest_core.judging.evidence.other_models import PanelName
 from contest_core.paths import ASSETS
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
 from contest_core.ui.dashboard import record
-from contest_core.ui.dashboard.hands import Applicant, Hands
+from contest_core.ui.dashboard.hands import ApplicantHands, Hands
 from contest_core.wording import Text
 
 #: In the order of reading, each with the page that holds its detail.
@@ -47,9 +47,9 @@ def draw(board: Board, hands: Hands) -> None:
         places |= {name: _frame(board, hands, name) for name in list(_PANELS)[3:]}
     with head:
         places["answer"] = st.container(key="result-answer")
-        if isinstance(hands, Applicant) and board.account.history.current:
+        if isinstance(hands, ApplicantHands) and board.account.history.current:
             menu.go_to("my-case", Text("mycase.see-case"), primary=not board.account.may_dispute)
-        if isinstance(hands, Applicant) and board.account.may_dispute:
+        if isinstance(hands, ApplicantHands) and board.account.may_dispute:
             menu.go_to("dispute", Text("dashboard.dispute"))
     fill("record", record.rows)
     fill("why", outcome.reasons)
@@ -70,7 +70,7 @@ def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGen
             st.html(heading)
             if name == "record":
                 record.undo(hands)
-            if isinstance(hands, Applicant):
+            if isinstance(hands, ApplicantHands):
                 tabs = {"direction": Text("explanations.direction-tab"), "anchor": Text("explanations.anchor-tab")}
                 label = blocks.about("", Text("dashboard.detail", title=title))
                 query = {"view": tabs[name]} if name in tabs else {}

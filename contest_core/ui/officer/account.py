@@ -3,7 +3,8 @@
 import segno
 import streamlit as st
 
-from contest_core.desk import Desk, second_factor
+from contest_core.desk import Desk
+from contest_core.desk.access import second_factor
 from contest_core.ui import blocks, session
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text

@@ -9,16 +9,16 @@ import streamlit as st
 
 from contest_core.cases.history import Standing
 from contest_core.desk import Desk
-from contest_core.desk.access import STAFF
+from contest_core.desk.acting import STAFF
 from contest_core.drawing.charts.counts import count_bars, share_dots
 from contest_core.intervals import Share
+from contest_core.judging.verdict import phrases
 from contest_core.oversight import audits
 from contest_core.oversight.audit.portfolio import Portfolio
 from contest_core.oversight.audit.summary import LISTED, Summary, Totals, has_grounds, may_open_case
 from contest_core.ui import blocks, menu
 from contest_core.ui.blocks import chip, show, tag
 from contest_core.ui.inputs import refusing
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _PAGE, _BARS = 10, 8

@@ -6,14 +6,16 @@ import streamlit as st
 
 from contest_core.cases.attachments import MAX_MEGABYTES, TYPES, Upload
 from contest_core.cases.case import MAX_NAME, MAX_WORDS, Channel
-from contest_core.desk import Desk, intake, on_behalf
+from contest_core.desk import Desk
+from contest_core.desk.casework import on_behalf
+from contest_core.desk.decisions import intake
 from contest_core.errors import InputError
 from contest_core.inquiry.request import MAX_TEXT
+from contest_core.judging.verdict import phrases
 from contest_core.schema import Field
 from contest_core.ui import blocks, case_facts, menu
 from contest_core.ui.inputs import BLANK, refusing
 from contest_core.ui.officer.case_screen import Screen
-from contest_core.verdict import phrases
 from contest_core.wording import Text, languages
 
 

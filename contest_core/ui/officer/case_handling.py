@@ -4,7 +4,9 @@ import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import how_it_came
-from contest_core.desk import accounts, addresses, admin, casework, decisions, downloads
+from contest_core.desk.casework import addresses, downloads, officer_steps, reviewers
+from contest_core.desk.decisions import stored_decisions
+from contest_core.desk.upkeep import admin
 from contest_core.ui import blocks, case_facts, files, menu
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.officer.case_screen import Screen
@@ -31,7 +33,7 @@ def summary(screen: Screen) -> None:
     if came := how_it_came(case):
         blocks.aside(came)
     if screen.decides and case.is_open and not screen.may_work:
-        alone = all(actor.id == case.barred for actor in accounts.colleagues(screen.desk))
+        alone = all(actor.id == case.barred for actor in reviewers.colleagues(screen.desk))
         lack = Text("review.no-colleague") if alone else ""
         blocks.banner("info", Text("review.barred"), lack)
     if case.is_open and (final := screen.history.overturned_in):
@@ -56,14 +58,14 @@ def proof(screen: Screen) -> None:
 
 def assignment(screen: Screen) -> None:
     case = screen.case
-    others = {actor.id: actor.name for actor in accounts.colleagues(screen.desk) if actor.id != case.barred}
+    others = {actor.id: actor.name for actor in reviewers.colleagues(screen.desk) if actor.id != case.barred}
     names = {"": Text("review.nobody"), case.assignee: case.assignee or Text("review.nobody")} | others
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key, at = f"assignee-{case.reference}-{case.assignee}", list(names).index(case.assignee)
         chosen = st.selectbox(Text("review.assignee"), list(names), at, format_func=names.__getitem__, key=key)
         assign = st.button(Text("review.assign"), disabled=chosen == case.assignee)
     if assign:
-        screen.save(casework.assign, chosen)
+        screen.save(officer_steps.assign, chosen)
 
 
 def _message(screen: Screen) -> None:
@@ -72,14 +74,14 @@ def _message(screen: Screen) -> None:
             text = noted(st.text_area, Text("review.message"), screen.pad, "note", max_chars=MAX_WORDS, height=100)
             blocks.aside(Text("review.message-meaning"))
             if st.button(Text("review.send")):
-                screen.save(casework.write, text, clear=("note",))
+                screen.save(officer_steps.write, text, clear=("note",))
 
 
 def record(screen: Screen) -> None:
     frozen = screen.case.snapshot
     claimed = {claim.field: claim.claimed for claim in screen.case.claims if claim.field}
     with st.expander(Text("review.whole-record")):
-        own_reasons = decisions.particulars_of(screen.desk, screen.case.reference).reasons
+        own_reasons = stored_decisions.particulars_of(screen.desk, screen.case.reference).reasons
         entries = frozen.main_reasons(len(own_reasons))
         reasons = [Text("review.main-reason", label=entry.label, value=entry.shown) for entry in entries]
         blocks.say(Text("review.main-reasons" if reasons else "review.no-main-reason", reasons=reasons))
@@ -107,7 +109,7 @@ def extension(screen: Screen) -> None:
         blocks.say(Text("review.extension-meaning", later=later, due=case.round.due))
         reason = noted(st.text_area, Text("review.extension-reason"), screen.pad, "delay", max_chars=2000, height=68)
         if st.button(Text("review.extend")):
-            screen.save(casework.extend, reason, clear=("delay",))
+            screen.save(officer_steps.extend, reason, clear=("delay",))
 
 
 def erasure(screen: Screen) -> None:

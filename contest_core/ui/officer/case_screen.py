@@ -8,9 +8,10 @@ import streamlit as st
 
 from contest_core.cases import Case
 from contest_core.cases.history import History
-from contest_core.desk import Desk, histories, records
-from contest_core.desk.access import STAFF
-from contest_core.desk.notepad import Notepad
+from contest_core.desk import Desk
+from contest_core.desk.acting import STAFF
+from contest_core.desk.casework import histories, records
+from contest_core.desk.casework.notepad import Notepad
 from contest_core.ui import blocks, case_facts
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text

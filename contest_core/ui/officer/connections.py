@@ -4,7 +4,10 @@ from typing import get_args
 
 import streamlit as st
 
-from contest_core.desk import Desk, admin, keys, outbox, webhooks
+from contest_core.desk import Desk
+from contest_core.desk.access import keys
+from contest_core.desk.messages import outbox, webhooks
+from contest_core.desk.upkeep import admin
 from contest_core.ui import blocks
 from contest_core.ui.inputs import attempt, confirmed, refusing, show_refusal
 from contest_core.wording import Text

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from contest_core.desk import Desk, past_loans
+from contest_core.desk import Desk
+from contest_core.desk.models import past_loans
 from contest_core.errors import InputError, shown
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from contest_core.datasets.files import read_lines
-from contest_core.desk import Desk, past_loans
+from contest_core.desk import Desk
+from contest_core.desk.models import past_loans
 from contest_core.ui import blocks
 from contest_core.ui.files import TABLE_TYPES, download
 from contest_core.ui.inputs import attempt, show_refusal

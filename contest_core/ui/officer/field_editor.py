@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from contest_core.datasets.review import gaps
-from contest_core.desk import Desk, past_loans
+from contest_core.desk import Desk
+from contest_core.desk.models import past_loans
 from contest_core.schema import Field
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag

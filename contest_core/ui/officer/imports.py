@@ -6,7 +6,8 @@ import streamlit as st
 
 from contest_core.datasets.dates import Order
 from contest_core.datasets.files import read_lines
-from contest_core.desk import Desk, importing, imports
+from contest_core.desk import Desk
+from contest_core.desk.decisions import batches, decision_files
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.ui import blocks, files
 from contest_core.ui.inputs import confirmed, refusing
@@ -34,7 +35,7 @@ def form(desk: Desk) -> None:
         sent = st.form_submit_button(Text("imports.import"), type="primary")
     if sent and file:
         with refusing(Text("imports.not-imported")), st.spinner(Text("imports.importing")):
-            result = importing.import_decisions(
+            result = decision_files.import_decisions(
                 desk,
                 read_lines(file.getvalue(), file.name),
                 source=file.name,
@@ -51,10 +52,10 @@ def form(desk: Desk) -> None:
 def stored(desk: Desk) -> None:
     if removed := st.session_state.pop("batch removed", None):
         blocks.banner("yes", removed, Text("imports.import-corrected"))
-    if not (batches := {batch.batch: batch for batch in imports.listing(desk)}):
+    if not (stored := {batch.batch: batch for batch in batches.listing(desk)}):
         return
     st.header(Text("imports.imported"), anchor=False)
-    batch = batches[st.selectbox(Text("imports.which-import"), batches, format_func=lambda n: _title(batches[n]))]
+    batch = stored[st.selectbox(Text("imports.which-import"), stored, format_func=lambda n: _title(stored[n]))]
     origin = Text("imports.origin", when=batch.imported, who=batch.by.strip("()"), model=batch.model)
     counts = [Text("imports.count-codes", n=batch.codes), Text("queue.count-cases", n=batch.cases)]
     blocks.say(origin if batch.batch else "", " ", Text("imports.batch-has", counts=counts))
@@ -65,7 +66,7 @@ def stored(desk: Desk) -> None:
                 Text(f"imports.outcome.{d.outcome}"),
                 " · ".join(text for _, text in d.particulars.in_words()),
             )
-            for d in imports.entries(desk, batch.batch, _SHOWN)
+            for d in batches.entries(desk, batch.batch, _SHOWN)
         ]
         blocks.table([Text(f"imports.column.{name}") for name in ("application", "decision", "kept")], rows, even=True)
     with st.container(horizontal=True):
@@ -78,15 +79,15 @@ def stored(desk: Desk) -> None:
         blocks.aside(Text("imports.admin-removes"))
     if remove:
         with refusing(Text("imports.not-removed")):
-            st.session_state["batch removed"] = imports.remove(desk, batch.batch)
+            st.session_state["batch removed"] = batches.remove(desk, batch.batch)
             st.rerun()
 
 
-def _title(batch: imports.Import) -> str:
+def _title(batch: batches.Batch) -> str:
     file, n = batch.file, batch.decisions
     return Text("imports.batch" if file else "imports.batch-no-file", batch=batch.batch, file=file, n=n)
 
 
 def _csv(desk: Desk, batch: int) -> bytes:
-    rows = imports.export(desk, batch)
+    rows = batches.export(desk, batch)
     return csv_bytes([list(rows[0]), *(list(row.values()) for row in rows)])

@@ -26,13 +26,13 @@ from contest_core.workspace.jobs import Job
 
 
 @dataclass(frozen=True)
-class Choices:
+class LabChoices:
     world: World
     on_toy: bool
     setup: lab.Setup
 
 
-def choices(desk: Desk) -> Choices:
+def choices(desk: Desk) -> LabChoices:
     active = desk.workspace.deployment()
     names = {True: Text("lab.toy"), False: active.dataset.about.title}
     with st.container(horizontal=True):
@@ -53,7 +53,7 @@ def choices(desk: Desk) -> Choices:
     world = lab.world(desk, on_toy=on_toy, limits=dict.fromkeys(locks, Limit(locked=True)))
     data, model = ("", "") if on_toy else (active.dataset.about.title, active.name)
     locked = tuple(free.data.schema[name].label for name in locks)
-    return Choices(world, on_toy, lab.Setup(data=data, model=model, seeds=seeds, locked=locked))
+    return LabChoices(world, on_toy, lab.Setup(data=data, model=model, seeds=seeds, locked=locked))
 
 
 def _kind(key: str, default: Kind) -> Kind:
@@ -63,7 +63,7 @@ def _kind(key: str, default: Kind) -> Kind:
     )
 
 
-def _study(desk: Desk, name: str, setup: lab.Setup, run: Callable[[Progress], Study]) -> lab.Run | None:
+def _study(desk: Desk, name: str, setup: lab.Setup, run: Callable[[Progress], Study]) -> lab.LabRun | None:
     def work(report: Progress) -> tuple[()]:
         lab.keep(desk, name, setup, run(report))
         return ()
@@ -81,7 +81,7 @@ def _study(desk: Desk, name: str, setup: lab.Setup, run: Callable[[Progress], St
     return shown
 
 
-def _chosen_run(desk: Desk, study: str, runs: list[lab.Run]) -> lab.Run:
+def _chosen_run(desk: Desk, study: str, runs: list[lab.LabRun]) -> lab.LabRun:
     def name(at: int) -> Text:
         day, settings = desk.day_of(runs[at].ended), str(runs[at].settings)
         return Text("lab.run-title", number=len(runs) - at, day=day, settings=settings)
@@ -105,7 +105,7 @@ def paths(kind: Kind) -> None:
     blocks.table([Text("lab.column.generator"), Text("lab.column.idea")], rows)
 
 
-def compare(desk: Desk, chosen: Choices) -> None:
+def compare(desk: Desk, chosen: LabChoices) -> None:
     blocks.say(Text("lab.about.compare"))
     kind = _kind("compare kind", "ensemble")
     run = partial(comparison.compare, chosen.world, kind, chosen.setup.seeds)
@@ -137,7 +137,7 @@ def _extremes(by_method: Mapping[str, Mean]) -> Text:
     return Text("lab.extremes", lowest=title(lowest), highest=title(highest))
 
 
-def simulate(desk: Desk, chosen: Choices) -> None:
+def simulate(desk: Desk, chosen: LabChoices) -> None:
     blocks.say(Text("lab.about.dynamics", rounds=dynamics.ROUNDS, share=dynamics.SHARE))
     kind = _kind("dynamics kind", "logistic")
     run = partial(dynamics.simulate, chosen.world, kind, chosen.setup.seeds, dynamics.ROUNDS)
@@ -152,7 +152,7 @@ def simulate(desk: Desk, chosen: Choices) -> None:
             blocks.table([Text("lab.column.advice"), Text("lab.column.last-round")], rows)
 
 
-def train(desk: Desk, chosen: Choices) -> None:
+def train(desk: Desk, chosen: LabChoices) -> None:
     blocks.say(Text("lab.about.train"))
     world = chosen.world
     fixed = st.selectbox(

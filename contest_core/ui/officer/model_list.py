@@ -6,8 +6,10 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from contest_core.desk import Desk, decisions, model_versions, new_models
-from contest_core.desk.orders import Sent, read_order
+from contest_core.desk import Desk
+from contest_core.desk.decisions import stored_decisions
+from contest_core.desk.models import model_versions, new_models
+from contest_core.desk.models.orders import Sent, read_order
 from contest_core.models.foreign import formats
 from contest_core.models.process import TOLERANCE
 from contest_core.models.training import Progress
@@ -149,7 +151,7 @@ def activation(desk: Desk, name: str) -> None:
         return
     with refusing(Text("versions.not-activated")):
         with st.spinner(Text("versions.comparing")):
-            basis = *asked, desk.workspace.descriptions, decisions.count(desk)
+            basis = *asked, desk.workspace.descriptions, stored_decisions.count(desk)
             told = session.kept("consequences", basis, lambda: model_versions.consequences(desk, name))
         blocks.banner("maybe", *told, Text("versions.only-new-decisions"))
         with st.container(horizontal=True):

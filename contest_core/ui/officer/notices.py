@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from contest_core.desk import Desk, notices
+from contest_core.desk import Desk
+from contest_core.desk.decisions import notices
 from contest_core.reports import notice_paper
 from contest_core.ui import blocks, files
 from contest_core.ui.inputs import refusing

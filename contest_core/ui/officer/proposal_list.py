@@ -6,7 +6,8 @@ import streamlit as st
 
 from contest_core.datasets import review
 from contest_core.datasets.description import Proposed
-from contest_core.desk import Desk, past_loans
+from contest_core.desk import Desk
+from contest_core.desk.models import past_loans
 from contest_core.ui import blocks
 from contest_core.ui.inputs import bound
 from contest_core.wording import Text

@@ -6,7 +6,8 @@ import streamlit as st
 
 from contest_core.cases import Status
 from contest_core.cases.case import OPEN
-from contest_core.desk import Desk, accounts, casework, seeding
+from contest_core.desk import Desk
+from contest_core.desk.casework import officer_steps, reviewers, seeding
 from contest_core.store.queue import ORDERS, Filter, Row
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
@@ -27,7 +28,7 @@ def filters(desk: Desk) -> Filter:
     search = st.text_input(Text("queue.search"), max_chars=100, key="queue search", persist_state="session")
     people: dict[str, str] = {_ANYONE: Text("queue.anyone"), "": Text("queue.nobody")}
     people |= {desk.actor.id: ""} if desk.actor.role != "auditor" else {}
-    people |= {actor.id: actor.name for actor in accounts.colleagues(desk)}
+    people |= {actor.id: actor.name for actor in reviewers.colleagues(desk)}
     with st.container(horizontal=True):
         statuses = {status: Text(f"cases.status.{status}") for status in get_args(Status)}
         show = choice("show", {**{code: Text(f"queue.show.{code}") for code in _SHOW}, **statuses})
@@ -35,7 +36,7 @@ def filters(desk: Desk) -> Filter:
         least = choice(
             "strength", {0: Text("queue.any-strength")} | {n: Text(f"cases.strength.{n}") for n in range(1, 7)}
         )
-        known = {name: name for name in casework.products(desk)}
+        known = {name: name for name in officer_steps.products(desk)}
         product = choice("product", {"": Text("queue.any-product")} | known) if known else ""
         order = choice("order", {code: Text(f"queue.order.{code}") for code in ORDERS})
     assignee = None if assignee == _ANYONE else assignee
@@ -46,12 +47,12 @@ def listing(desk: Desk, wanted: Filter) -> None:
     if st.session_state.get("queue filter") != wanted:
         st.session_state.update({"queue filter": wanted, "bookmarks": [None]})
     bookmarks = st.session_state["bookmarks"]
-    page = casework.page(desk, wanted, bookmarks[-1])
+    page = officer_steps.page(desk, wanted, bookmarks[-1])
     if not page.rows:
         blocks.banner("info", Text("queue.no-open-cases" if wanted == Filter() else "queue.no-match"))
     else:
-        blocks.aside(Text("queue.count-cases", n=casework.total(desk, wanted)))
-    people = {actor.id: actor.name for actor in accounts.colleagues(desk)}
+        blocks.aside(Text("queue.count-cases", n=officer_steps.total(desk, wanted)))
+    people = {actor.id: actor.name for actor in reviewers.colleagues(desk)}
     with st.container(gap="xsmall"):
         for row in page.rows:
             _row(desk, row, people.get(row.assignee, row.assignee))

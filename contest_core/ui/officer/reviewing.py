@@ -7,21 +7,21 @@ from typing import Any
 import streamlit as st
 
 from contest_core.cases import Review
-from contest_core.cases.case import MAX_WORDS, Outcome
-from contest_core.desk import casework, histories
+from contest_core.cases.case import MAX_WORDS, ReplyOutcome
+from contest_core.desk.casework import histories, officer_steps
 from contest_core.drawing.charts.decision import score_bars
-from contest_core.grounds import Claim
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
+from contest_core.judging.grounds import Claim
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decision
 from contest_core.ui import blocks, case_facts, findings, session
 from contest_core.ui.blocks import show
-from contest_core.ui.dashboard.hands import Staff
+from contest_core.ui.dashboard.hands import StaffHands
 from contest_core.ui.dashboard.screen import draw
 from contest_core.ui.inputs import noted, refusing
 from contest_core.ui.officer import validating
 from contest_core.ui.officer.case_screen import Screen
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _ANSWERS = ("accepted", "rejected", "proof_requested")
@@ -36,7 +36,7 @@ def claims(screen: Screen, review: Review | None) -> None:
         blocks.say(Text("review.no-claim", origin=asked))
         return
     answers, case = {}, screen.case
-    foresee = partial(casework.effects, screen.desk, case.reference)
+    foresee = partial(officer_steps.effects, screen.desk, case.reference)
     effects = session.kept("effects", (case.reference, case.version), foresee) if review and case.is_open else {}
     for claim in screen.case.claims:
         with st.container(border=True, gap="xsmall", key=f"claim-card-{claim.key}"):
@@ -52,7 +52,7 @@ def claims(screen: Screen, review: Review | None) -> None:
                 answers[claim.key] = answer
     if screen.may_work and st.button(Text("review.save-answers"), type="primary"):
         done = tuple(f"{part} {key} " for key in answers for part in ("answer", "reason", "ratio"))
-        screen.save(casework.rule, answers, clear=done)
+        screen.save(officer_steps.rule, answers, clear=done)
 
 
 def _effect(claim: Claim, now: Review, effects: Mapping[str, Review], *, is_open: bool) -> str:
@@ -141,19 +141,19 @@ def decision(screen: Screen, review: Review) -> None:
         return
     with refusing(Text("review.not-drafted")):
         case_facts.quote(
-            Text("review.letter"), str(casework.draft(screen.desk, case.reference, outcome, reasons).letter)
+            Text("review.letter"), str(officer_steps.draft(screen.desk, case.reference, outcome, reasons).letter)
         )
         blocks.aside(Text("review.letter-meaning"))
         if st.button(Text("review.issue"), type="primary"):
-            screen.save(casework.decide, outcome, reasons, clear=("",))
+            screen.save(officer_steps.decide, outcome, reasons, clear=("",))
 
 
-def _outcome(screen: Screen) -> Outcome | None:
+def _outcome(screen: Screen) -> ReplyOutcome | None:
     if screen.history.overturned_in:
         blocks.say(Text("review.cannot-uphold"))
         return "overturned"
     menu = {"options": _OUTCOMES, "format_func": lambda code: Text(f"review.outcome.{code}")}
-    chosen: Outcome | None = noted(
+    chosen: ReplyOutcome | None = noted(
         st.segmented_control, Text("review.outcome-label"), screen.pad, "outcome", None, **menu
     )
     return chosen
@@ -181,9 +181,9 @@ def dashboard(screen: Screen) -> None:
     """The applicant's own screen, without the claims that were rejected."""
     desk, case = screen.desk, screen.case
     history = histories.of_case(desk, case.reference)
-    heard = partial(casework.inquiry, desk, case.reference)
+    heard = partial(officer_steps.inquiry, desk, case.reference)
     account = session.kept("heard", (case.reference, history), lambda: Account(heard(), history))
-    hands = session.kept("trying", case.reference, lambda: Staff(account.inquiry.schema))
+    hands = session.kept("trying", case.reference, lambda: StaffHands(account.inquiry.schema))
     board = st.session_state.get("case board")
     if not (board and board.account is account and board.what_ifs == hands.what_ifs):
         st.session_state["case board"] = board = Board(account, hands.what_ifs, board)

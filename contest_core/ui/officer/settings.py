@@ -4,9 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.desk import Desk, accounts, admin
+from contest_core.desk import Desk
+from contest_core.desk.access import accounts
+from contest_core.desk.upkeep import admin
 from contest_core.errors import InputError
-from contest_core.rules import ReasonRule, load_rules
+from contest_core.judging.rules import ReasonRule, load_rules
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text, languages

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from contest_core.datasets.files import read_lines
-from contest_core.datasets.history import History, read_history
+from contest_core.datasets.history import PastTable, read_history
 from contest_core.datasets.proposal import Choices, likely_bad, propose
-from contest_core.desk import Desk, past_loans
+from contest_core.desk import Desk
+from contest_core.desk.models import past_loans
 from contest_core.ui import blocks
 from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES
 from contest_core.ui.inputs import refusing
@@ -36,7 +37,7 @@ def upload(desk: Desk) -> None:
             st.rerun()
 
 
-def _choices(history: History, scored: str) -> Choices | None:
+def _choices(history: PastTable, scored: str) -> Choices | None:
     names = [column.name for column in history.columns]
     blocks.aside(Text("describing.upload.size", rows=len(history.lines) + len(history.faults), columns=len(names)))
     likeliest = sorted(names, key=lambda name: len(history[name].counts) != 2)

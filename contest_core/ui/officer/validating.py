@@ -7,12 +7,12 @@ from contest_core.cases.wording import claim_in_words
 from contest_core.datasets.files import read_lines
 from contest_core.desk import Desk
 from contest_core.drawing.charts import rivals
+from contest_core.judging.verdict.ladder import Verdict
 from contest_core.oversight import alike, validation, validation_words
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.ui import blocks, files
 from contest_core.ui.blocks import show
 from contest_core.ui.inputs import refusing
-from contest_core.verdict.ladder import Verdict
 from contest_core.wording import Text
 
 

@@ -9,9 +9,9 @@ from contest_core.drawing.charts.explanations import overlap_bars
 from contest_core.drawing.page import page
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
+from contest_core.judging.verdict import phrases
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
-from contest_core.verdict import phrases
 from contest_core.wording import Text, languages
 from contest_core.workshop.lessons import reproduction
 from contest_core.workshop.lessons.figure_one import AMOUNT, SEEDS, TWIN_ROW, FigureOne

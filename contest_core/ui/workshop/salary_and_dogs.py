@@ -6,7 +6,7 @@ from contest_core.drawing.charts import lessons as charts
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.wording import Text
-from contest_core.workshop.lessons.salary_and_dogs import MODELS, SCHEMA, Household, Way
+from contest_core.workshop.lessons.salary_and_dogs import MODELS, SCHEMA, Household, WayToApproval
 
 
 def controls() -> Household:
@@ -45,7 +45,7 @@ def picture(household: Household) -> None:
         )
 
 
-def _line(way: Way) -> tuple[object, object]:
+def _line(way: WayToApproval) -> tuple[object, object]:
     mark = blocks.chip(Text("lessons.dogs.repays"), "good")
     if way.adversarial:
         mark = blocks.chip(Text("lessons.dogs.adversarial"), "bad")

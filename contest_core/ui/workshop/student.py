@@ -6,7 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from contest_core.cases import Attachment, Case
-from contest_core.inquiry.tray import Tray
+from contest_core.journey.attachments import Tray
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.inputs import confirmed, refusing
 from contest_core.wording import Text

@@ -8,7 +8,7 @@ from contest_core.ui.inputs import confirmed, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
 from contest_core.workshop.classroom import address, students, teaching
-from contest_core.workshop.classroom.board import Board, Hearing, Pair, Stage
+from contest_core.workshop.classroom.board import ClassBoard, Pair, Stage
 from contest_core.workshop.classroom.record import Class
 
 #: By the minute at which each part starts. A number is a lesson.
@@ -72,7 +72,7 @@ def _stage_chip(stage: Stage, count: int) -> blocks.Markup:
     return blocks.chip(text, "good" if count else "")
 
 
-def _line(pair: Pair, hearing: Hearing) -> tuple[object, ...]:
+def _line(pair: Pair, hearing: HeardRound) -> tuple[object, ...]:
     applicant = pair.applicant if hearing is pair.first else Text("classroom.on-appeal", name=pair.applicant)
     officer = hearing.officer or Text("classroom.waiting")
     stage = Text(f"classroom.stage.{hearing.stage}")
@@ -88,7 +88,7 @@ def _line(pair: Pair, hearing: Hearing) -> tuple[object, ...]:
     return applicant, officer, stage, blocks.tag("span", truth, " ", "" if right is None else marks[right])
 
 
-def _outcomes(board: Board) -> None:
+def _outcomes(board: ClassBoard) -> None:
     right, model = board.right, board.model_right
     if not right.trials:
         blocks.banner("info", Text("classroom.nothing-decided"))

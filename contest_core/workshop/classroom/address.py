@@ -4,7 +4,7 @@ import ipaddress
 import socket
 from urllib.parse import urlsplit
 
-from contest_core.desk.access import is_loopback
+from contest_core.desk.acting import is_loopback
 
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tailscale", "vEthernet")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from contest_core.cases import Case
-from contest_core.cases.case import Outcome, Reply
+from contest_core.cases.case import Reply, ReplyOutcome
 from contest_core.intervals import Share
 from contest_core.store.drafts import DraftFile
 from contest_core.wording import Text
@@ -23,29 +23,29 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Hearing:
+class HeardRound:
     """The dispute or its appeal: who has it, and what they decided."""
 
     officer: str
     stage: Stage
-    outcome: Outcome | None = None
+    outcome: ReplyOutcome | None = None
     against_advice: bool = False
 
 
 @dataclass(frozen=True)
 class Pair:
     applicant: str
-    first: Hearing
-    appeal: Hearing | None
+    first: HeardRound
+    appeal: HeardRound | None
     #: None until the reveal. The board is on the projector, so it holds no secret before.
     truth: Truth | None
 
     @property
-    def hearings(self) -> list[Hearing]:
+    def hearings(self) -> list[HeardRound]:
         return [self.first, self.appeal] if self.appeal else [self.first]
 
     @property
-    def standing(self) -> Hearing:
+    def standing(self) -> HeardRound:
         """The first decision stands until an appeal is decided."""
         return self.appeal if self.appeal and self.appeal.outcome else self.first
 
@@ -58,14 +58,14 @@ class Pair:
         return self.standing.officer
 
     @property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> ReplyOutcome | None:
         return self.standing.outcome
 
     @property
     def right(self) -> bool | None:
         return self.is_right(self.standing)
 
-    def is_right(self, hearing: Hearing) -> bool | None:
+    def is_right(self, hearing: HeardRound) -> bool | None:
         """Whether the loan went to someone who repaid it, or was kept from someone who did not."""
         if hearing.outcome is None or self.truth is None:
             return None
@@ -73,7 +73,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Board:
+class ClassBoard:
     class_: Class
     pairs: tuple[Pair, ...]
 
@@ -122,9 +122,11 @@ def _share(flags: list[bool | None]) -> Share:
     return Share(flags.count(True), len(flags) - flags.count(None))
 
 
-def board_of(workspace: WorkspaceFolder, class_: Class) -> Board:
+def board_of(workspace: WorkspaceFolder, class_: Class) -> ClassBoard:
     filed = cases.attended(workspace, class_)
-    return Board(class_, tuple(pair_of(workspace, class_, seat, filed.get(seat.key)) for seat in class_.disputants))
+    return ClassBoard(
+        class_, tuple(pair_of(workspace, class_, seat, filed.get(seat.key)) for seat in class_.disputants)
+    )
 
 
 def pair_of(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Pair:
@@ -137,23 +139,23 @@ def pair_of(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Ca
     )
 
 
-def _first_hearing(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Hearing:
+def _first_hearing(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> HeardRound:
     if case and (reply := case.rounds[0].reply):
         return _decided(reply)
     if case and case.is_open:
-        return Hearing(class_.name_of(case.assignee), "reviewing" if case.round.rulings else "filed")
+        return HeardRound(class_.name_of(case.assignee), "reviewing" if case.round.rulings else "filed")
     officer = class_.officer_of(applicant)
     drafts = storage.desk_of(workspace, class_, applicant.actor).drafts
     begun = case or DraftFile(drafts, applicant.key).read()
-    return Hearing(officer.name if officer else "", "preparing" if begun else "reading")
+    return HeardRound(officer.name if officer else "", "preparing" if begun else "reading")
 
 
-def _appeal(class_: Class, case: Case) -> Hearing | None:
+def _appeal(class_: Class, case: Case) -> HeardRound | None:
     """None if it was withdrawn."""
     if case.round.reply:
         return _decided(case.round.reply)
-    return Hearing(class_.name_of(case.assignee), "appealed") if case.is_open else None
+    return HeardRound(class_.name_of(case.assignee), "appealed") if case.is_open else None
 
 
-def _decided(reply: Reply) -> Hearing:
-    return Hearing(reply.by.name, "decided", reply.outcome, reply.against_advice)
+def _decided(reply: Reply) -> HeardRound:
+    return HeardRound(reply.by.name, "decided", reply.outcome, reply.against_advice)

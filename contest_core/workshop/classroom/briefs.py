@@ -8,10 +8,10 @@ from itertools import chain
 
 import numpy as np
 
-from contest_core.desk.decisions import Decided
+from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.explainers.options import Options
-from contest_core.grounds import claims_of
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.schema import Applicant, Value
 from contest_core.workshop.classroom.record import KINDS, Brief, Kind
 from contest_core.workshop.classroom.seating import Dealer
@@ -56,7 +56,7 @@ def _brief(deployment: Deployment, row: int) -> Brief | None:
         return next(chain(_stricter_lenders(inquiry, row), _wrong_entries(inquiry, row)), None)
     if _is_split(inquiry):
         return _made("split_vote", inquiry, row, {})
-    if inquiry.claimed.measured and inquiry.claimed.measured.overrules:
+    if inquiry.if_true.measured and inquiry.if_true.measured.overrules:
         return _made("evidence", inquiry, row, unseen)
     return _made("no_ground", inquiry, row, {})
 
@@ -68,7 +68,7 @@ def _is_split(inquiry: Inquiry) -> bool:
 def _stricter_lenders(usual: Inquiry, row: int) -> Iterator[Brief]:
     """Only the threshold is changed, so the record, the evidence and the repayment are all the real borrower's."""
     for threshold in _STRICTER:
-        decision, measured = replace(usual.decision, threshold=threshold), usual.claimed.measured
+        decision, measured = replace(usual.decision, threshold=threshold), usual.if_true.measured
         if not decision.approved and measured and replace(measured, decision=decision).overrules:
             strict = replace(usual, options=Options(threshold=threshold))
             if not _is_split(strict):

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from contest_core.cases import Case, steps
-from contest_core.desk import Actor, Desk, records
-from contest_core.desk.notepad import Notepad
+from contest_core.desk import Actor, Desk
+from contest_core.desk.casework import records
+from contest_core.desk.casework.notepad import Notepad
 from contest_core.store import cases
 from contest_core.workshop.classroom import storage
 from contest_core.workshop.classroom.record import Class, Seat

@@ -7,9 +7,9 @@ import pydantic
 from contest_core.cases.attachments import Upload
 from contest_core.datasets import built_in
 from contest_core.desk import Actor
-from contest_core.desk.decisions import Decided
+from contest_core.desk.decisions.stored_decisions import Decided
+from contest_core.judging.verdict import phrases
 from contest_core.schema import Frozen, Value
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 Kind = Literal["wrong_entry", "evidence", "split_vote", "no_ground"]

@@ -8,10 +8,10 @@ from functools import cached_property
 from contest_core.cases import Attachment, Case
 from contest_core.cases.attachments import describe
 from contest_core.desk import Desk
-from contest_core.desk.journey import journey_about
+from contest_core.desk.decisions.journeys import journey_about
 from contest_core.desk.tokens import as_printed
 from contest_core.errors import InputError
-from contest_core.inquiry.journey import Journey
+from contest_core.journey.journey import Journey
 from contest_core.store.chain import digest
 from contest_core.store.drafts import DraftFile
 from contest_core.wording import Text, languages

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from contest_core.desk import Desk
-from contest_core.desk.access import allowed
+from contest_core.desk.acting import allowed
 from contest_core.desk.tokens import random_letters
 from contest_core.errors import DeniedError, InputError
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.wording import Text
 from contest_core.workshop.classroom import briefs, cases, seating, storage
-from contest_core.workshop.classroom.board import Board, board_of
+from contest_core.workshop.classroom.board import ClassBoard, board_of
 from contest_core.workshop.classroom.record import Class
 
 MOST_CLASSES, LONGEST_TITLE = 200, 60
@@ -50,7 +50,7 @@ def _changing(desk: Desk, code: str) -> Iterator[Class]:
 
 
 @allowed("teacher")
-def board(desk: Desk, code: str) -> Board:
+def board(desk: Desk, code: str) -> ClassBoard:
     return board_of(desk.workspace, _own(desk, code))
 
 

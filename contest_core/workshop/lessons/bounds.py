@@ -16,7 +16,7 @@ _BANDS = (0, 0.05, 0.2, 0.35, 0.5)
 
 
 @dataclass(frozen=True)
-class Band:
+class ThetaRange:
     """Applicants with a similar minority share."""
 
     low: float
@@ -29,7 +29,7 @@ class Band:
 
 
 @lru_cache(maxsize=4)
-def theorem_4(lender: Deployment, threshold: float = 0.5) -> list[Band]:
+def theorem_4(lender: Deployment, threshold: float = 0.5) -> list[ThetaRange]:
     """Half the rivals estimate the bound and the others test it. On the same half, it could not fail."""
     votes = approves(lender.others.track_record.rivals, threshold)
     right = approves(world.chance_by_record(lender.test.rows), threshold)
@@ -37,7 +37,9 @@ def theorem_4(lender: Deployment, threshold: float = 0.5) -> list[Band]:
     theta, wrong = np.minimum(yes, 1 - yes), (votes[1::2] != right).mean(axis=0)
     own, places = approves(lender.others.test_scores, threshold) != right, np.searchsorted(_BANDS[1:-1], theta)
     return [
-        Band(low, high, float(theta[at].mean()), float(wrong[at].mean()), Share(int(own[at].sum()), int(at.sum())))
+        ThetaRange(
+            low, high, float(theta[at].mean()), float(wrong[at].mean()), Share(int(own[at].sum()), int(at.sum()))
+        )
         for place, (low, high) in enumerate(pairwise(_BANDS))
         if (at := places == place).any()
     ]

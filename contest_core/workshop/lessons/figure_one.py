@@ -10,11 +10,11 @@ import numpy as np
 from contest_core.explainers.counterfactual import Counterfactual, nearest, rooms_within
 from contest_core.explainers.options import Options
 from contest_core.explainers.subject import Subject
-from contest_core.grounds import claims_of, reason
-from contest_core.grounds.reason import ReasonCheck
-from contest_core.inquiry.inquiry import Inquiry
+from contest_core.judging.grounds import claims_of, reason
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.reason import ReasonCheck
+from contest_core.judging.rules import ReasonRule
 from contest_core.models import Decision, DecisionModel, approves
-from contest_core.rules import ReasonRule
 from contest_core.schema import Array
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder

@@ -9,10 +9,10 @@ import numpy as np
 
 from contest_core.explainers.options import Options
 from contest_core.failures import try_or_none
-from contest_core.grounds import GROUNDS, claims_of
-from contest_core.grounds.judging import judge
-from contest_core.inquiry.inquiry import Inquiry
 from contest_core.intervals import Share
+from contest_core.judging.grounds import GROUNDS, claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.grounds.judging import judge
 from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array

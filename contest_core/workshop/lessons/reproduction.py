@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from contest_core.evidence.track_record import auc
+from contest_core.judging.evidence.track_record import auc
+from contest_core.judging.grounds.judging import judge
 from contest_core.models import approves
 from contest_core.models.training import fit
 from contest_core.schema import Condition
@@ -87,7 +88,9 @@ def _twin(one: FigureOne) -> Iterator[Figure]:
     yield Figure(Text("lessons.figure.twin-change"), "paper", f"{AMOUNT} 1344 to 1382", f"{name} {own} to {value}")
     yield Figure(Text("lessons.figure.twin-distance"), "paper", 0.0137, twin.distance, 0.00005)
     yield Figure(Text("lessons.figure.twin-rivals"), "contest", 0, one.twin_case.vote.approval.hits)
-    yield Figure(Text("lessons.figure.twin-verdict"), "contest", _LEVEL, one.twin_case.verdict.level.value)
+    yield Figure(
+        Text("lessons.figure.twin-verdict"), "contest", _LEVEL, judge(one.twin_case, in_full=False).level.value
+    )
 
 
 def _lime(one: FigureOne) -> Iterator[Figure]:
@@ -106,7 +109,9 @@ def _anchor(one: FigureOne) -> Iterator[Figure]:
         yield Figure(Text("lessons.figure.rule-rows"), "paper", 29, counts.rule)
         yield Figure(Text("lessons.figure.rule-repaid"), "contest", 23, counts.rule_repaid)
         yield Figure(Text("lessons.figure.overlap"), "paper", 10, counts.both)
-    yield Figure(Text("lessons.figure.anchor-verdict"), "contest", _LEVEL, one.anchor_case.verdict.level.value)
+    yield Figure(
+        Text("lessons.figure.anchor-verdict"), "contest", _LEVEL, judge(one.anchor_case, in_full=False).level.value
+    )
 
 
 def _short(condition: Condition) -> str:

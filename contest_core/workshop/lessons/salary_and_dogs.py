@@ -8,10 +8,10 @@ import numpy as np
 
 from contest_core.explainers.counterfactual import Counterfactual, Room, nearest, rooms_within
 from contest_core.explainers.subject import Subject
+from contest_core.judging.rules.kinds import Kind, contesting_rooms, feasible_rooms, kind_of
 from contest_core.models import CompiledModel, DecisionModel
 from contest_core.models.encoder import one_hot
 from contest_core.models.flat import flat_linear
-from contest_core.rules.kinds import Kind, contesting_rooms, feasible_rooms, kind_of
 from contest_core.schema import Field, Schema, Space
 
 #: Truly, a salary of this many thousand euros repays the loan, and a smaller one does not.
@@ -29,7 +29,7 @@ MODELS = {"both": (0.5 - ENOUGH, 1.0, 3.0), "salary": (0.5 - ENOUGH, 1.0, 0.0), 
 
 
 @dataclass(frozen=True)
-class Way:
+class WayToApproval:
     kind: Kind
     salary: int
     dogs: int
@@ -53,7 +53,7 @@ class Household:
         return Subject(DecisionModel(scorer), _SPACE, np.array([self.salary, self.dogs], dtype=float))
 
     @cached_property
-    def ways(self) -> list[Way]:
+    def ways(self) -> list[WayToApproval]:
         """The nearest counterfactual of each kind that has one. An approved person needs none."""
         if self.subject.decision.approved:
             return []
@@ -80,6 +80,6 @@ class Household:
         found = [one for one in with_dog._nearest(advice) if one.changes["salary"] not in alone]
         return [replace(one, changes=one.changes | {"dogs": with_dog.dogs}) for one in found]
 
-    def _way(self, counterfactual: Counterfactual) -> Way:
+    def _way(self, counterfactual: Counterfactual) -> WayToApproval:
         salary, dogs = counterfactual.point(self.subject)
-        return Way(kind_of(self.subject, counterfactual, ()), int(salary), int(dogs))
+        return WayToApproval(kind_of(self.subject, counterfactual, ()), int(salary), int(dogs))

@@ -12,15 +12,15 @@ from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
 from contest_core.explainers.sampling import Neighbourhood
 from contest_core.explainers.subject import Subject
-from contest_core.grounds import continuity, monotonicity, reason
-from contest_core.grounds.continuity import ContinuityCheck
-from contest_core.grounds.judging import rule_test
-from contest_core.grounds.monotonicity import MonotonicityCheck
-from contest_core.grounds.reason import ReasonCheck
+from contest_core.judging.grounds import continuity, monotonicity, reason
+from contest_core.judging.grounds.continuity import ContinuityCheck
+from contest_core.judging.grounds.judging import rule_test
+from contest_core.judging.grounds.monotonicity import MonotonicityCheck
+from contest_core.judging.grounds.reason import ReasonCheck
+from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule
+from contest_core.judging.verdict import Verdict
 from contest_core.models import Decision, DecisionModel, FunctionModel, approves
-from contest_core.rules import Continuity, Monotonicity, ReasonRule
 from contest_core.schema import Array, Condition, Field, Flags, Schema, Space
-from contest_core.verdict import Verdict
 
 GRID = np.round(np.linspace(0, 1, 1001), 3)
 #: Where the applicant stands in each of the paper's counterexamples. All have ε = 0.1 and the threshold 0.5.

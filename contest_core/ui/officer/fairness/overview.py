@@ -9,7 +9,7 @@ from contest_core.drawing.charts.fairness import gap_dots
 from contest_core.fairness import groups as grouping
 from contest_core.fairness.gaps import FEWEST, Gap, GapName, Measures
 from contest_core.fairness.proxies import Guess, Proxies
-from contest_core.oversight.fairness.overview import Comparison, Overview
+from contest_core.oversight.fairness.overview import Comparison, FairnessOverview
 from contest_core.schema import Condition
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
@@ -66,7 +66,7 @@ def _group(deployment: Deployment, name: str, key: str) -> Condition:
     return grouping.read_group(deployment.schema, name, text)
 
 
-def panel(deployment: Deployment, overview: Overview) -> None:
+def panel(deployment: Deployment, overview: FairnessOverview) -> None:
     for key, comparison in overview.comparisons.items():
         st.header(blocks.plain(comparison.title), anchor=False)
         _gaps(key, comparison)

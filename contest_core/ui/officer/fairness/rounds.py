@@ -12,6 +12,7 @@ from contest_core.drawing.charts.fairness import accuracy_line, gap_lines
 from contest_core.explainers.reasons import Reason
 from contest_core.fairness import groups as grouping
 from contest_core.fairness.gaps import GAPS
+from contest_core.judging.verdict import phrases
 from contest_core.oversight.fairness import reviews
 from contest_core.oversight.fairness.course import Course, Question
 from contest_core.oversight.fairness.record import Answer, FairnessReview, Kind
@@ -19,7 +20,6 @@ from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.ui.inputs import attempt, show_refusal
 from contest_core.ui.officer.fairness.overview import headings, points, width
-from contest_core.verdict import phrases
 from contest_core.wording import Text
 
 _FIELDS = 7

@@ -1,0 +1,1 @@
+"""Who may come in: accounts, keys, sessions, and the limits on guessing."""

@@ -1,0 +1,1 @@
+"""Disputes: what applicants and officers do to a case, and the papers that it gives."""

@@ -1,0 +1,1 @@
+"""The lender's stored decisions: how they arrive, their access codes and their notices."""

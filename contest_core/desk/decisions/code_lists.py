@@ -1,0 +1,85 @@
+"""Batches of access codes: those that an officer has yet to save, and those that can be issued again."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from contest_core.desk.acting import STAFF, Desk, allowed
+from contest_core.desk.decisions.access_codes import ISSUED, Code
+from contest_core.desk.tokens import code_hash
+from contest_core.errors import InputError
+from contest_core.store import chain, files
+from contest_core.store.drafts import DraftFile
+from contest_core.store.tables import decisions, log
+from contest_core.wording import Text
+
+# The first release named no batch, so there the minute stands for it.
+_NAME = sa.func.coalesce(sa.func.nullif(log.c.detail, ""), sa.func.substr(log.c.at, 1, 16)).label("batch")
+
+
+class CodeList(NamedTuple):
+    batch: str
+    issued: str
+    by: str
+    unused: int
+
+
+def _unused(*columns: Any) -> sa.Select[*tuple[Any, ...]]:
+    """A code that was used, replaced or erased has a later entry in the log."""
+    later = log.alias()
+    last = ~sa.exists().where(later.c.subject == log.c.subject, later.c.number > log.c.number)
+    joined = sa.select(*columns).join_from(log, decisions, decisions.c.key == log.c.subject)
+    return joined.where(log.c.action == ISSUED, last)
+
+
+@allowed(*STAFF)
+def listing(desk: Desk) -> list[CodeList]:
+    """Those with a code that nobody has used, newest first."""
+    query = _unused(_NAME, sa.func.min(log.c.at), log.c.actor, sa.func.count()).group_by(_NAME, log.c.actor)
+    with desk.database.reading() as connection:
+        rows = connection.execute(query.order_by(sa.func.min(log.c.number).desc()))
+        return [CodeList(name, chain.minute(at), by, unused) for name, at, by, unused in rows]
+
+
+@allowed(*STAFF)
+def unused(desk: Desk, batch: str) -> list[str]:
+    """The applications whose codes to issue again, if the batch is lost."""
+    query = _unused(decisions.c.application).where(_NAME.in_([batch])).order_by(log.c.number)
+    with desk.database.reading() as connection:
+        found = list(connection.scalars(query))
+    if not found:
+        raise InputError(Text("desk.no-unused-code", batch=batch))
+    return found
+
+
+def _tray(desk: Desk) -> DraftFile:
+    return DraftFile(desk.drafts, f"codes of {desk.actor.id}")
+
+
+@allowed(*STAFF)
+def put_by(desk: Desk, codes: Sequence[Code]) -> None:
+    """Keep codes, without their ids, until this officer has saved them."""
+    (tray := _tray(desk)).touch()
+    path = tray.folder_for("batches") / f"{secrets.token_hex(8)}.json"
+    files.write(path, json.dumps([c.code for c in codes]).encode())
+
+
+@allowed(*STAFF)
+def unsaved(desk: Desk) -> list[Code]:
+    """Of the codes that were put by, those that are in force."""
+    paths = _tray(desk).folder_for("batches").glob("*.json")
+    codes = {code_hash(code): code for path in paths for code in json.loads(path.read_bytes())}
+    if not codes:
+        return []
+    query = sa.select(decisions.c.application, decisions.c.code_hash, decisions.c.code_expires)
+    with desk.database.reading() as connection:
+        rows = connection.execute(query.order_by(sa.func.length(decisions.c.application), decisions.c.application))
+        return [Code(name, codes[hashed], expires) for name, hashed, expires in rows if hashed in codes]
+
+
+@allowed(*STAFF)
+def mark_saved(desk: Desk) -> None:
+    _tray(desk).delete()

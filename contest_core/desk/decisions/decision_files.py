@@ -1,0 +1,201 @@
+"""Import a file of decided applications, and hold the lender's recorded decisions against the model's."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from contest_core.datasets.applicants import People
+from contest_core.datasets.dates import Order
+from contest_core.datasets.files import refuse_or_list
+from contest_core.datasets.history import Column, decimal_mark, plain_cells
+from contest_core.datasets.lines import Line
+from contest_core.desk.acting import STAFF, Desk, allowed
+from contest_core.desk.decisions import batches, particulars, referred, stored_decisions
+from contest_core.errors import InputError, unknown
+from contest_core.inquiry.request import threshold_of
+from contest_core.judging.verdict import phrases
+from contest_core.models.parity import compare, differing_points
+from contest_core.schema.cells import as_text
+from contest_core.schema.fields import name_key
+from contest_core.store import cases
+from contest_core.wording import Text
+from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.people import remarks
+from contest_core.workspace.scoring import score_columns
+
+_COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecision")
+_SCORES = ("probabilitygood", "modelscore", "score", "probability", "pd", "probdefault", "probabilityofdefault")
+_YES = {"approved", "approve", "accepted", "accept", "granted"}
+_NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
+_REFERRED = r"refer.*|manual.*|pending.*|(in |under )?review"
+#: Where this share of at least so many recorded decisions is not the model's, they were probably read in reverse.
+_REVERSED, _FEWEST = 0.8, 10
+
+
+@dataclass(frozen=True)
+class Imported:
+    made: list[stored_decisions.Decided]
+    notes: list[str]
+    #: How many were left out, because they were erased.
+    erased: int
+    #: What was checked, and what was kept.
+    details: list[str]
+
+    @property
+    def refused(self) -> list[str]:
+        return [decided.application for decided in self.made if decided.outcome == "refused"]
+
+    @property
+    def summary(self) -> str:
+        n, refusals = len(self.made), len(self.refused)
+        stored = Text("imports.stored-one-refusal" if refusals == 1 else "imports.stored", n=n, refusals=refusals)
+        erased = Text("imports.left-out", n=self.erased)
+        return Text("common.sentences", parts=[stored, erased]) if self.erased else stored
+
+
+@allowed(*STAFF)
+def import_decisions(
+    desk: Desk,
+    lines: list[Line],
+    *,
+    source: str = "",
+    model: str | None = None,
+    product: str | None = None,
+    threshold: float | None = None,
+    column: str | None = None,
+    approved: str | None = None,
+    scores: str | None = None,
+    dates: Order | None = None,
+    labels: str | None = None,
+    skip_bad_rows: bool = False,
+) -> Imported:
+    """`column` holds the lender's own decision, and `approved` is its word for an approval."""
+    groups = referred.read(desk, lines, model, product, labels, skip_bad_rows)
+    new, notes, details, name = list[stored_decisions.Decided](), list[str](), list[str](), None
+    for deployment, people in groups:
+        name, known = _column(people, column, _COLUMNS), name_key(deployment.dataset.about.scores)
+        scored = _column(people, scores, (known, *_SCORES) if known else _SCORES)
+        recorded = _recorded(name, people, approved) if name else [None] * len(people)
+        checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
+        columns = particulars.columns_of(people, deployment.dataset.about.left_out)
+        read = particulars.read(people, columns, dates, desk.today)
+        kept = {row: about for row, about in enumerate(read) if not isinstance(about, str)}
+        notes += refuse_or_list([fault for fault in read if isinstance(fault, str)], skip_bad_rows and bool(kept))
+        applicants, own = list(map(people.applicant, kept)), threshold_of(deployment, threshold)
+        new += stored_decisions.decide(
+            deployment, applicants, own, [recorded[row] for row in kept], list(kept.values())
+        )
+        notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
+        notes += [Text("imports.scores-unchecked", column=scored)] if scored and not checked else []
+        stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
+        details += [checked, Text("common.sentences", parts=stored)]
+    made, notes = stored_decisions.store(desk, new, source=source, has_ids=people.has_ids), list(dict.fromkeys(notes))
+    if made and not people.has_ids:
+        notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
+    if not name and any(decided.recorded is None for decided in made):
+        notes.append(Text("imports.no-decision-column"))
+    differing = [decided for decided in made if decided.decision.contradicts(decided.approved)]
+    notes += _filed_too_early(desk, differing)
+    compared = sum(decided.recorded is not None for decided in made)
+    if name and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
+        wrong = batches.batches_of(desk, differing)
+        facts = {"column": name, "differing": len(differing), "compared": compared}
+        notes.append(Text("imports.reversed", batches=wrong, n=len(wrong), **facts))
+        differing = []
+    for decided in differing:
+        outcome, score = "approved" if decided.approved else "refused", phrases.score_of(decided.decision)
+        notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
+    if waiting := sum(decided.outcome == "referred" for decided in made):
+        notes.append(Text("imports.waiting", n=waiting))
+    numbers = batches.batches_of(desk, made)
+    where = Text("imports.in-batch", batches=numbers, n=len(numbers)) if numbers else ""
+    return Imported(made, notes, len(new) - len(made), list(filter(None, dict.fromkeys([where, *details]))))
+
+
+def recorded_in(people: People) -> dict[str, bool]:
+    """By application, what a table's own decision column says."""
+    name = _column(people, None, _COLUMNS)
+    given = zip(people.ids, _recorded(name, people, None), strict=True) if name else ()
+    return {application: approved for application, approved in given if approved is not None}
+
+
+def _filed_too_early(desk: Desk, differing: list[stored_decisions.Decided]) -> list[str]:
+    with desk.database.reading() as connection:
+        return [
+            Text("imports.filed-too-early", reference=case.reference, application=decided.application)
+            for decided in differing
+            for case in cases.owned_by(connection, stored_decisions.key_of(connection, decided.application))
+            if case.snapshot.verdict.refused == decided.approved
+        ]
+
+
+def _column(people: People, stated: str | None, usual: tuple[str, ...]) -> str | None:
+    found = [
+        name for key in ([name_key(stated)] if stated else usual) for name in people.others if name_key(name) == key
+    ]
+    if stated and not found:
+        if people.schema.find(stated):
+            raise InputError(Text("imports.column-is-field", column=stated))
+        raise unknown("column", stated, people.others)
+    return found[0] if found else None
+
+
+def _check_scores(deployment: Deployment, people: People, name: str, *, stated: bool) -> str:
+    """Says what was found. Unless it was `stated`, a column of points or grades is passed over."""
+    column = Column(name, people.others[name])
+    plain, faults = plain_cells(column, decimal_mark([column]) or ".") if column.numbers else ({}, {})
+    theirs = np.array([float(plain.get(cell) or "nan") for cell in column.cells])
+    if np.isnan(theirs).all():
+        if stated:
+            raise InputError(Text("imports.scores-not-numbers", column=name))
+        return ""
+    scored = score_columns(deployment, people, 0.5)
+    if "points" in scored:
+        if wrong := differing_points(ours := np.array(scored["points"]), theirs):
+            worst = (
+                Text("scorecards.differs", id=people.ids[at], theirs=theirs[at], ours=ours[at]) for at in wrong[:5]
+            )
+            raise InputError(
+                Text("scorecards.not-reproduced", column=name, differing=len(wrong), n=len(theirs)), *worst
+            )
+        if faults:
+            raise InputError(*faults.values())
+        return Text("scorecards.reproduced", column=name, n=int(np.sum(~np.isnan(theirs))))
+    parity = compare(np.array(scored["probability_good"]), theirs)
+    if parity.differing and not stated and not column.unit and (np.nanmin(theirs) < 0 or np.nanmax(theirs) > 1):
+        return ""
+    if differing := len(parity.differing):
+        about = {"model": deployment.name, "column": name, "meaning": parity.meaning}
+        raise InputError(
+            Text("imports.scores-differ", differing=differing, n=parity.compared, **about),
+            *parity.worst(lambda row: Text("imports.application", id=people.ids[row])),
+            Text("imports.use-deciding-model"),
+        )
+    if faults:
+        raise InputError(*faults.values())
+    return Text("imports.scores-agree", column=name, meaning=parity.meaning, compared=parity.compared, n=len(people))
+
+
+def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
+    """A 1 or a yes means approval only under a heading that says so."""
+    cells = ["" if re.fullmatch(_REFERRED, text := as_text(cell)) else text for cell in people.others[name]]
+    seen, yes, no = set(cells) - {""}, _YES, _NO
+    if stated is not None:
+        yes = {as_text(stated).removesuffix(".0")}
+        no = seen - yes if len(seen - yes) == 1 and (yes & seen or not seen & _YES) else _NO - yes
+        if not yes & seen and seen - no:
+            held = [cell for cell, _ in Counter(filter(None, cells)).most_common(5)]
+            raise InputError(Text("imports.never-approved", column=name, stated=stated, held=held))
+    elif name_key(name) in ("approved", "accepted"):
+        yes, no = yes | {"1", "yes", "y", "true"}, no | {"0", "no", "n", "false"}
+    counts = Counter(cells)
+    if unclear := sorted(seen - yes - no, key=lambda cell: (counts[cell], cell))[:5]:
+        places = (
+            Text("imports.value-at", cell=cell, n=counts[cell], line=people.lines[cells.index(cell)])
+            for cell in unclear
+        )
+        raise InputError(Text("imports.unclear-decision", column=name, cells=sorted(unclear)), *places)
+    return [cell in yes if cell else None for cell in cells]

@@ -1,0 +1,1 @@
+"""Mail and webhooks, from the step that causes one to its delivery."""

@@ -1,0 +1,1 @@
+"""The lender's past loans and model versions."""

@@ -1,0 +1,332 @@
+"""Adding model versions, by training or by import."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, review
+from contest_core.datasets.holdout import read_holdout, with_holdout
+from contest_core.datasets.lines import Line
+from contest_core.datasets.recorded import with_scores
+from contest_core.desk.acting import STAFF, Desk, allowed
+from contest_core.desk.models import new_scorecards, past_loans, policies
+from contest_core.errors import InputError, unknown
+from contest_core.models import CompiledModel
+from contest_core.models.decision import Points
+from contest_core.models.foreign import cloning, deciding, recipes
+from contest_core.models.foreign.adapters import Foreign
+from contest_core.models.foreign.compiling import compile_model
+from contest_core.models.foreign.fitting import fit_to, scorable_blanks
+from contest_core.models.foreign.given import given_panel
+from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.process import Process, Recipe, mixed_process
+from contest_core.models.scorecards import learning
+from contest_core.models.scorecards.binding import compile_card
+from contest_core.models.scorecards.card import Card
+from contest_core.models.training import Progress, fit
+from contest_core.schema import Array, parse_as
+from contest_core.schema.fields import name_key
+from contest_core.schema.policy import Policy
+from contest_core.store import models, versions
+from contest_core.wording import Text
+from contest_core.workspace import packing, panels
+from contest_core.workspace.deployment import HOLDOUT, Deployment
+
+
+@dataclass(frozen=True)
+class Order:
+    """A model to add. Without `foreign`, Contest trains one."""
+
+    foreign: Foreign | Card | None = None
+    name: str | None = None
+    #: A model's own threshold takes the place of the default, and must agree with any other.
+    threshold: float = deciding.DEFAULT
+    #: The imported model's own label for repayment.
+    good_class: str | None = None
+    #: The process that the lender declares.
+    process: Mapping[str, Any] | None = None
+    #: A table of applications with outcomes that the model never saw.
+    holdout: list[Line] | None = None
+    #: The column of the past applications with the scores that the imported model must reproduce.
+    scores: str | None = None
+    #: The fewest points that a scorecard approves.
+    cutoff: float | None = None
+    #: Whether the model that Contest trains is a scorecard.
+    scorecard: bool = False
+    policy: Policy = Policy()  # noqa: RUF009
+    product: str = ""
+    #: How much lower than the model's a rival's AUC may be, in a process of Contest's or a declared one.
+    tolerance: float | None = None
+    #: Fitted models that vote in the place of Contest's rivals.
+    rivals: tuple[Foreign, ...] = ()
+
+
+@allowed("admin")
+def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = None) -> tuple[str, list[str]]:
+    """Add a version with its rivals, all or nothing. Gives its name, and what the lender should know."""
+    desk.require_private()
+    if order.scorecard and (order.foreign or order.process or order.tolerance is not None):
+        raise InputError(Text("scorecards.train-or-bring"))
+    if order.cutoff is not None and not (order.scorecard or isinstance(order.foreign, Card)):
+        raise InputError(Text("scorecards.cutoff-without-card"))
+    if isinstance(order.foreign, Card) and (order.threshold != deciding.DEFAULT or order.good_class):
+        raise InputError(Text("scorecards.threshold-with-card"))
+    if order.rivals and not isinstance(order.foreign, Foreign):
+        raise InputError(Text("notebook.rivals-need-model"))
+    if not (order.foreign and order.scores):
+        return _add(desk, dataset, order, None, progress)
+    scored, recorded = with_scores(dataset, order.scores, desk.workspace.data)
+    if isinstance(inputs := order.foreign.inputs, list) and name_key(order.scores) in map(name_key, inputs):
+        if isinstance(order.foreign, Card):
+            raise InputError(Text("versions.scores-are-input", column=scored.about.scores))
+        try:  # a pipeline can name a column that it only drops
+            fit_to(order.foreign, scored, order.good_class, recorded, [])
+        except InputError:
+            raise InputError(Text("versions.scores-are-input", column=scored.about.scores)) from None
+    name, notes = _add(desk, scored, order, recorded, progress)
+    if scored.schema.names != dataset.schema.names:
+        with suppress(InputError):  # as it is by now, since an admin can go on editing while the rivals train
+            latest, _ = with_scores(desk.workspace.described, order.scores, desk.workspace.data)
+            past_loans.describe(desk, latest.about.as_toml())
+            notes.append(Text("versions.scores-no-field", column=scored.about.scores))
+    return name, notes
+
+
+def _add(
+    desk: Desk, dataset: Dataset, order: Order, recorded: Array | None, progress: Progress | None
+) -> tuple[str, list[str]]:
+    dataset, notes = _as_it_needs(desk, dataset, order, recorded)
+    notes += [*policies.check_rules(order.policy, dataset), *_policy_left_behind(desk, order)]
+    dataset = with_holdout(dataset, read_holdout(order.holdout, dataset, notes)) if order.holdout else dataset
+    if recorded is not None:  # a holdout's new rows come last
+        recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
+    space = dataset.space(dataset.split[0])
+    declared = dict(order.process or {})
+    stated = recipes.stated_settings(order.foreign, declared.pop("xgboost")) if "xgboost" in declared else None
+    order = replace(order, process=declared)
+    process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
+    if order.tolerance is not None:
+        process = parse_as(Process, process.model_dump() | {"tolerance": order.tolerance})
+    recipe = process.first(next(iter(process.families)))
+    if order.process:
+        _try_out(process, dataset)
+    if order.foreign is None:
+        shown = [field.name for field in dataset.schema.fields if field.use == "model"]
+        notes += review.on_inputs(dataset.about, shown)
+        if order.scorecard:
+            return _train_card(desk, dataset, order, shown, progress), notes
+        spec = _spec(dataset, shown, order, summary=Text(f"versions.trained.{recipe.family}"))
+        name = store(
+            desk, order.name, spec, dataset, lambda new: {"model": new.fitting.fitted(process, recipe)}, progress
+        )
+        return name, notes
+    if isinstance(order.foreign, Card):
+        return _add_card(desk, dataset, order, order.foreign, recorded, process, notes, progress)
+    original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
+    blanks = scorable_blanks(original, space.rows)
+    model = compile_model(original, dataset.taking_blanks(blanks).space(dataset.split[0])) or original
+    scores = model.score(dataset.rows)
+    deciding.check_scores(scores, recorded, dataset, notes)
+    order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
+    cloned = (
+        None
+        if order.process and stated is None
+        else _clonable(cloning.recipe_of(original, stated), model, dataset, notes)
+    )
+    without_recipe = "process" if order.process else "stand_ins"
+    given = given_panel(order.rivals, original, dataset, order.good_class) if order.rivals else None
+    rivals = "given" if given else "recipe" if cloned else without_recipe
+    used = [dataset.schema.names[column] for column in (original if given else model).columns]
+    summary, checked = Text(f"versions.imported.{original.foreign.kind}"), recorded is not None
+    spec = _spec(dataset, used, order, summary=summary, imported=True, blanks=blanks, checked=checked, rivals=rivals)
+    notes += _remarks(model, spec, dataset)
+    files = {"model": packing.pack_model(model, space, process, recipe)}
+    files |= {"recipe": packing.pack_recipe(cloned)} if cloned else {}
+    files |= {"rivals": packing.pack_panel(given)} if given else {}
+    if isinstance(model, ForeignModel) and not files["model"].file:
+        return _keep_in_memory(desk, order.name, spec, dataset, model, files), notes
+    name = store(desk, order.name, spec, dataset, lambda _: files, progress)
+    return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
+
+
+def _train_card(desk: Desk, dataset: Dataset, order: Order, shown: list[str], progress: Progress | None) -> str:
+    """Without a cut-off, it approves the points that stand for a chance above the threshold."""
+    if order.cutoff is None and not 0 < order.threshold < 1:
+        raise InputError(Text("scorecards.cutoff-needed"))
+    if order.cutoff is not None and order.threshold != deciding.DEFAULT:
+        raise InputError(Text("scorecards.threshold-with-card"))
+    cutoff = float(np.floor(learning.SCALE.of(order.threshold)) + 1) if order.cutoff is None else order.cutoff
+    about = {"summary": Text("versions.trained.card"), "rivals": "cards", "cutoff": cutoff}
+    trial = Deployment("", _spec(dataset, shown, order, **about), dataset, desk.workspace.models)
+    stored = trial.fitting.first_draw()
+    points = learning.SCALE.of(packing.unpack_model(stored, trial.space).score(dataset.rows))
+    order = replace(order, threshold=new_scorecards.threshold_for(learning.SCALE, cutoff, points))
+    policies.check_band(order.policy, cutoff, points)
+    spec = _spec(dataset, shown, order, **about)
+    return store(desk, order.name, spec, dataset, lambda _: {"model": stored}, progress)
+
+
+def _policy_left_behind(desk: Desk, order: Order) -> Iterator[str]:
+    name = desk.workspace.active_for(order.product)
+    version = desk.workspace.versions.get(name)
+    if version and version.spec.policy != Policy() == order.policy:
+        yield Text("versions.no-policy", name=name)
+
+
+def _add_card(
+    desk: Desk,
+    dataset: Dataset,
+    order: Order,
+    card: Card,
+    recorded: Array | None,
+    process: Process,
+    notes: list[str],
+    progress: Progress | None,
+) -> tuple[str, list[str]]:
+    model, blanks = compile_card(card, space := dataset.space(dataset.split[0]), dataset.rows, notes)
+    scale = cast(Points, model.points)
+    points = scale.of(model.score(dataset.rows))
+    order = replace(order, threshold=new_scorecards.threshold_for(scale, order.cutoff, points))
+    policies.check_band(order.policy, scale.cutoff(order.threshold), points)
+    notes.append(new_scorecards.check_points(points, recorded, dataset))
+    about = {"summary": Text("versions.imported.scorecard"), "rivals": "process" if order.process else "cards"}
+    process = process if order.process else learning.PROCESS
+    used = [dataset.schema.names[column] for column in model.columns]
+    spec = _spec(
+        dataset, used, order, imported=True, blanks=blanks, checked=recorded is not None, cutoff=order.cutoff, **about
+    )
+    notes += _remarks(model, spec, dataset)
+    files = {"model": packing.pack_model(model, space, process, process.first(next(iter(process.families))))}
+    name = store(desk, order.name, spec, dataset, lambda _: files, progress)
+    return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
+
+
+def _as_it_needs(desk: Desk, dataset: Dataset, order: Order, recorded: Array | None) -> tuple[Dataset, list[str]]:
+    """The data with all that an imported model uses. A pipeline can name a column that it only drops."""
+    if order.foreign is None:
+        return dataset, []
+    about, notes = review.unmerged(dataset.about, order.foreign.inputs)
+    dataset = load_dataset(about.model_dump(), desk.workspace.data) if notes else dataset
+    wider, more = review.restored(about, order.foreign.inputs)
+    if more and isinstance(order.foreign, Card):
+        return load_dataset(wider.model_dump(), desk.workspace.data), notes + more
+    if more and isinstance(order.foreign, Foreign):
+        try:
+            fit_to(order.foreign, dataset, order.good_class, recorded, [])
+        except InputError:
+            return load_dataset(wider.model_dump(), desk.workspace.data), notes + more
+    return dataset, notes
+
+
+@allowed(*STAFF)
+def store(
+    desk: Desk,
+    name: str | None,
+    spec: ModelSpec,
+    dataset: Dataset,
+    files: Callable[[Deployment], Mapping[str, models.Stored]],
+    progress: Progress | None = None,
+) -> str:
+    workspace = desk.workspace
+    name = versions.new_name(workspace.models, name, [*built_in().about.models, *workspace.in_memory])
+    about = None if dataset.is_built_in else dataset.about.model_dump(mode="json")
+    version = versions.Version(created=desk.clock(), spec=spec, about=about)
+    with versions.adding(workspace.models / name, version) as folder:
+        for part, stored in files(Deployment(name, spec, dataset, folder)).items():
+            models.save(folder / f"{part}.npz", stored)
+        if dataset.holdout:
+            models.save(folder / HOLDOUT, models.Stored(dataset.holdout._asdict(), {}))
+        (new := Deployment(name, spec, dataset, folder, progress or workspace.on_progress)).panels.train()
+        with desk.database.writing() as connection:
+            desk.log(connection, "model added", name, new.model.fingerprint)
+    return name
+
+
+def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> ModelSpec:
+    if not shown:
+        raise InputError(Text("versions.no-fields"))
+    if more.get("cutoff") is None:
+        policies.check_band(order.policy, order.threshold)
+    schema = dataset.schema
+    known = schema.parts([*map(schema.column, shown), *order.policy.columns(schema)])
+    unseen = [field for field in schema.fields if field.name not in shown]
+    free = [field for field in unseen if not (field.formula or schema.column(field.name) in known)]
+    evidence = [field.name for field in free if field.use != "record" and not field.protected]
+    without = [field.name for field in unseen if field.name not in evidence]
+    stated = {"threshold": order.threshold, "policy": order.policy, "product": " ".join(order.product.split())}
+    return parse_as(ModelSpec, {"without": without, "evidence": evidence} | stated | more)
+
+
+def _try_out(process: Process, dataset: Dataset) -> None:
+    rows = dataset.split[0][:300]
+    for family in process.families:
+        if family in ("own", "card", "given"):
+            raise unknown("kind", family, ["forest", "boosting", "logistic", "tree"])
+        recipe: Recipe = process.first(family)
+        try:
+            fit(recipe, dataset.rows[rows], dataset.repaid[rows])
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(Text("versions.process-fails", family=family, cause=str(error))) from None
+
+
+def _clonable(
+    own: cloning.LenderRecipe | None, model: CompiledModel | ForeignModel, dataset: Dataset, notes: list[str]
+) -> cloning.LenderRecipe | None:
+    if not own:
+        return None
+    if (count := cloning.affordable(model, panels.RIVALS)) < panels.RIVALS:
+        notes.append(Text("versions.few-rivals-fit", count=count))
+    try:
+        own.fit(dataset.rows[dataset.split[0][:2000]], dataset.repaid[dataset.split[0][:2000]])
+        weighted = cloning.balanced(own, model, dataset.space(dataset.split[0]))
+    except Exception as error:  # whatever the lender's recipe raises
+        notes.append(Text("versions.recipe-untrainable", cause=" ".join(str(error).split())[:200]))
+        return None
+    if weighted:
+        notes.append(Text("versions.balanced-weights"))
+    return (weighted or own) if count >= cloning.FEWEST else None
+
+
+def _on_the_rivals(deployment: Deployment) -> list[str]:
+    if not (why := deployment.others.unlike("rivals", deployment.spec.threshold)):
+        return []
+    fault = Text("versions.rivals-unlike")
+    advice = [] if deployment.dataset.holdout else [Text("versions.holdout-advice")]
+    return [Text("common.sentences", parts=[fault, why, *advice])]
+
+
+def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> Iterator[str]:
+    used = [dataset.schema.fields[column] for column in model.columns]
+    if protected := [field.name for field in used if field.protected]:
+        yield Text("versions.shown-protected", fields=protected)
+    if isinstance(model, ForeignModel):
+        yield Text("versions.black-box")
+    if spec.stand_ins:
+        yield Text("versions.process-unknown")
+    yield from review.on_inputs(dataset.about, [field.name for field in used])
+
+
+def _keep_in_memory(
+    desk: Desk,
+    name: str | None,
+    spec: ModelSpec,
+    dataset: Dataset,
+    model: ForeignModel,
+    files: dict[str, models.Stored],
+) -> str:
+    """A function that no other process could import serves this one only."""
+    workspace, known = desk.workspace, desk.workspace.in_memory
+    name = versions.new_name(workspace.models, name or f"function-{len(known) + 1}", list(known))
+    folder = tempfile.TemporaryDirectory(prefix="contest-")
+    for part, stored in files.items():
+        models.save(Path(folder.name, f"{part}.npz"), stored)
+    added = known[name] = Deployment(name, spec, dataset, Path(folder.name), workspace.on_progress)
+    vars(added).update(
+        model=replace(model, fingerprint=files["model"].header["fingerprint"]), kept_until_collected=folder
+    )
+    return name

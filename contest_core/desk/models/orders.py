@@ -1,0 +1,89 @@
+"""Read the order for a new model from what a command, a program or a page was given."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from contest_core.datasets.description import read_toml
+from contest_core.datasets.files import read_bytes, read_lines
+from contest_core.datasets.lines import Line
+from contest_core.desk.models import policies
+from contest_core.desk.models.new_models import Order
+from contest_core.errors import InputError
+from contest_core.models.foreign import formats
+from contest_core.models.foreign.adapters import Foreign
+from contest_core.models.scorecards.card import Card
+from contest_core.schema.policy import Policy
+from contest_core.wording import Text
+from contest_core.workspace.people import lines_from
+
+
+class Sent(NamedTuple):
+    """A file that came without a path."""
+
+    content: bytes
+    name: str
+
+
+def read_order(
+    model: Any = None,
+    *,
+    allow_pickle: bool = False,
+    good_class: object = None,
+    process: Any = None,
+    holdout: Any = None,
+    policy: Any = None,
+    rivals: Any = None,
+    **plain: Any,
+) -> Order:
+    """Each file is a path or `Sent`. `plain` holds the other parts of an `Order`."""
+    return Order(
+        None if model is None else _model(model, allow_pickle),
+        good_class=None if good_class is None else str(good_class),
+        process=_process(process),
+        holdout=_holdout(holdout),
+        policy=_policy(policy),
+        rivals=() if rivals is None else tuple(_rivals(rivals, allow_pickle)),
+        **plain,
+    )
+
+
+def _file(source: Sent | str | os.PathLike[str]) -> Sent:
+    return source if isinstance(source, Sent) else Sent(read_bytes(Path(source)), Path(source).name)
+
+
+def _model(model: Any, allow_pickle: bool) -> Foreign | Card:
+    if isinstance(model, Foreign):
+        return model
+    if isinstance(model, Sent | str | os.PathLike):
+        return formats.from_file(*_file(model), allow_pickle=allow_pickle)
+    return formats.from_object(model)
+
+
+def _process(process: Any) -> Mapping[str, Any] | None:
+    if process is None or isinstance(process, Mapping):
+        return process
+    return read_toml(*_file(process))
+
+
+def _holdout(holdout: Any) -> list[Line] | None:
+    if holdout is None:
+        return None
+    return read_lines(*holdout) if isinstance(holdout, Sent) else lines_from(holdout)
+
+
+def _policy(policy: Any) -> Policy:
+    return policies.read_policy(*policy) if isinstance(policy, Sent) else policies.from_path(policy)
+
+
+def _rivals(rivals: Any, allow_pickle: bool) -> Iterator[Any]:
+    if isinstance(rivals, Mapping):
+        rivals = rivals.values()
+    elif not isinstance(rivals, Iterable) or hasattr(rivals, "predict") or isinstance(rivals, str):
+        rivals = [rivals]
+    for number, rival in enumerate(rivals, 1):
+        try:
+            yield _model(rival, allow_pickle)
+        except InputError as error:
+            raise InputError(*(Text("notebook.rival", number=number, fault=each) for each in error.problems)) from None

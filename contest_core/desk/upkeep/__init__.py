@@ -1,0 +1,1 @@
+"""What an admin does, and what the desk does by itself."""

@@ -1,0 +1,80 @@
+"""Theorem 6: evidence that the model never saw, either measured on the lender's history or judged."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from contest_core.intervals import Share
+from contest_core.judging.evidence.corrections import with_values
+from contest_core.models import Decision, Panel, approves
+from contest_core.schema import Array, Flags, Space, Value
+
+#: One refit is mostly noise, so this share of the draws must cross.
+NEEDED_SHARE = 0.8
+DRAWS = 40
+_MOST_COMBINATIONS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    values: Mapping[str, Value]
+    #: Each model's score with the person's values, and with the held-back fields averaged out.
+    with_evidence: Array
+    averaged: Array
+    decision: Decision
+    #: Whether both were taken on a corrected record.
+    corrected: bool = False
+
+    @property
+    def crosses(self) -> Flags:
+        """The models that keep the decision without the evidence, and reverse it with it."""
+        without, with_it = (
+            approves(scores, self.decision.threshold) == self.decision.approved
+            for scores in (self.averaged, self.with_evidence)
+        )
+        return without & ~with_it
+
+    @property
+    def crossed(self) -> Share:
+        return Share(int(self.crosses.sum()), len(self.crosses))
+
+    @property
+    def overrules(self) -> bool:
+        return self.crossed.value >= NEEDED_SHARE
+
+
+@dataclass(frozen=True, eq=False)
+class RetrainedModels:
+    """Models from the deployed model's process that were also shown the held-back fields."""
+
+    panel: Panel
+    space: Space
+    fields: Sequence[str]
+
+    def measure(self, point: Array, values: Mapping[str, Value], decision: Decision) -> Measured:
+        offered = with_values(self.space.schema, point, values)
+        unoffered = [name for name in self.fields if name not in values]
+        return Measured(values, self._averaged(offered, unoffered), self._averaged(point, self.fields), decision)
+
+    def _averaged(self, point: Array, names: Sequence[str]) -> Array:
+        """Each model's mean score as `names` take the values that training rows have."""
+        if not names:
+            return self.panel.scores(point[None])[:, 0]
+        columns = [self.space.schema.column(name) for name in names]
+        history = np.nan_to_num(self.space.rows[:, columns], nan=np.inf)  # so that blanks compare equal
+        values, counts = np.unique(history, axis=0, return_counts=True)
+        if len(values) > _MOST_COMBINATIONS:  # take an even spread of them
+            marks = (np.arange(_MOST_COMBINATIONS) + 0.5) * len(history) / _MOST_COMBINATIONS
+            values, counts = values[np.searchsorted(counts.cumsum(), marks)], np.ones(_MOST_COMBINATIONS, int)
+        rows = np.tile(point, (len(values), 1))
+        rows[:, columns] = np.where(np.isinf(values), np.nan, values)
+        return np.average(self.panel.scores(self.space.schema.derived(rows)), axis=1, weights=counts)
+
+
+def break_even_ratio(decision: Decision) -> float | None:
+    """The likelihood ratio that brings the score to the threshold. None where either is 0 or 1, or a rule refuses."""
+    score, threshold = decision.probability_good, decision.threshold
+    if decision.rules or not (0 < score < 1 and 0 < threshold < 1):
+        return None
+    return (threshold / (1 - threshold)) / (score / (1 - score))

@@ -1,0 +1,129 @@
+"""Wrong data (Theorem 5): the same model decides otherwise on the true record."""
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import Literal, Self
+
+from contest_core.failures import try_or_none
+from contest_core.intervals import Share
+from contest_core.judging.evidence.blanks import Lack, lacks
+from contest_core.judging.evidence.corrections import Corrected, with_values
+from contest_core.judging.evidence.peers import Peers
+from contest_core.judging.evidence.supposition import Supposition
+from contest_core.judging.grounds.claim import Claim
+from contest_core.judging.grounds.ground import Found, Ground, Results, together_or_alone
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.judging.verdict import Finding, Rung, phrases
+from contest_core.schema import Schema, Value
+from contest_core.wording import Text
+
+_SHOWN_SETS, _SHOWN_SPANS = 5, 3
+
+
+class Correction(Claim):
+    kind: Literal["correction"] = "correction"
+
+    def filed(self, schema: Schema, record: Mapping[str, Value], number: int) -> Self | None:
+        return None if self.value == record.get(self.field) else super().filed(schema, record, number)
+
+    def in_letter(self) -> str:
+        return Text("letter.correction", title=self.title, said=self.claimed, recorded=self.recorded)
+
+
+def test(inquiry: Inquiry) -> Results:
+    def flips(supposed: Supposition) -> Found | None:
+        def count(peers: Peers) -> Share:
+            rows = with_values(inquiry.schema, peers.rows, supposed.corrections)
+            return peers.among(peers.model.approves(rows) != inquiry.decision.approved)
+
+        corrected = supposed.corrected
+        return Found(finding(inquiry, corrected), count if corrected.flips else None) if corrected.is_ground else None
+
+    if not inquiry.if_true.corrected.corrections:
+        return
+    found = None if inquiry.mismatch else together_or_alone(inquiry, flips)
+    if found:
+        yield found
+    if not found or found.finding.falls:
+        yield note(inquiry.if_true.corrected, inquiry.mismatch)
+
+
+def finding(inquiry: Inquiry, corrected: Corrected) -> Finding:
+    schema, used = inquiry.schema, [change for change in corrected.corrections if change.used]
+    changes = phrases.changes(schema, {c.field: c.recorded for c in used}, {c.field: c.claimed for c in used})
+    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    flip: str = "ruled" if corrected.after.rules else corrected.after.outcome
+    flip = ("cleared" if corrected.flips else "cleared-to-band") if corrected.before.rules else flip
+    unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected))
+    verified = Text("grounds.correction.verified")
+    return Finding(
+        ground="correction",
+        level=Rung.EPISTEMIC,
+        conditional=not inquiry.proven,
+        summary=Text(f"grounds.flip.{flip}", changes=changes, before=before, after=after),
+        assumption=phrases.sentences(verified if inquiry.proven else unproven, unseen(schema, corrected)),
+        numbers={"probability_good": corrected.after.probability_good, "smallest_sets": corrected.smallest_sets},
+    )
+
+
+def unseen(schema: Schema, corrected: Corrected) -> str:
+    values = {change.field: change.claimed for change in corrected.corrections if change.unseen}
+    return Text("grounds.correction.unseen", values=phrases.values(schema, values)) if values else ""
+
+
+def proof(schema: Schema, corrected: Corrected) -> str:
+    """Which corrections have to be proven."""
+    sets = [
+        Text("grounds.proof.set", labels=[schema[name].label for name in names]) for names in corrected.smallest_sets
+    ]
+    if not sets:
+        return Text("grounds.proof.many")
+    shown = reduce(lambda first, second: Text("grounds.proof.either", first=first, second=second), sets[:_SHOWN_SETS])
+    if sets[_SHOWN_SETS:]:
+        return Text("grounds.proof.some", sets=shown)
+    if not corrected.all_sets_tried:
+        return Text("grounds.proof.small", sets=shown)
+    return Text("grounds.proof.all", sets=shown)
+
+
+def note(corrected: Corrected, mismatch: bool = False) -> str:
+    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    change = corrected.after.probability_good - corrected.before.probability_good
+    way = {(True, False): "up", (False, True): "down"}.get((change > 0, change < 0), "same")
+    if mismatch:
+        return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), phrases.not_the_models())
+    partial = Text("grounds.correction.partial") if corrected.smallest_sets else ""
+    if corrected.after.outcome != corrected.before.outcome or corrected.after.rules != corrected.before.rules:
+        lifted = [rule.reason for rule in corrected.before.rules if rule not in corrected.after.rules]
+        gone = Text("grounds.lifted", reasons=lifted) if lifted else ""
+        moved = Text(f"grounds.moved.{way}", before=before, after=after)
+        return phrases.sentences(gone, moved, phrases.by_model(corrected.after), partial)
+    return phrases.sentences(Text(f"grounds.stays.{way}", before=before, after=after), partial)
+
+
+def lacking(inquiry: Inquiry) -> tuple[str, str] | None:
+    """That a blank is a main reason for the refusal, and what would get the loan; until the person fills it in."""
+    schema, filled = inquiry.schema, inquiry.claims.corrections
+    shown = (schema.names[column] for column in inquiry.subject.columns)
+    has_blank = any(inquiry.applicant.values[name] is None and name not in filled for name in shown)
+    if inquiry.approved or inquiry.mismatch or inquiry.decision.rules or not has_blank:
+        return None
+    found = try_or_none("blanks", lambda: list(lacks(inquiry.subject, inquiry.main_reasons))) or []
+    if not (found := [lack for lack in found if lack.field not in filled]):
+        return None
+    helps = [_approving(schema, lack) for lack in found if lack.approving] or [Text("grounds.blank.no-value")]
+    headline = Text("grounds.blank.headline", labels=[schema[lack.field].label for lack in found])
+    return headline, phrases.sentences(*helps, Text("grounds.blank.correct"))
+
+
+def _approving(schema: Schema, lack: Lack) -> str:
+    def span(*ends: Value) -> str:
+        low, high = (phrases.value(schema, lack.field, end) for end in ends)
+        return low if low == high else Text("grounds.blank.span", low=low, high=high)
+
+    spans = [span(*ends) for ends in lack.approving[:_SHOWN_SPANS]]
+    spans += [Text("grounds.blank.others")] if lack.approving[_SHOWN_SPANS:] else []
+    return Text("grounds.blank.values", label=schema[lack.field].label, spans=spans)
+
+
+GROUND = Ground("correction", test, (Correction,))

@@ -1,0 +1,152 @@
+"""New evidence (Theorem 6), either measured on the lender's history or judged by an officer."""
+
+from collections.abc import Mapping
+from typing import Literal, Self, assert_never
+
+from contest_core.explainers.explanations import Explanations
+from contest_core.judging.evidence.overruling import NEEDED_SHARE, Measured, break_even_ratio
+from contest_core.judging.evidence.supposition import Supposition
+from contest_core.judging.grounds.claim import Claim
+from contest_core.judging.grounds.ground import Found, Ground, Results, together_or_alone
+from contest_core.judging.grounds.inquiry import Inquiry, Void
+from contest_core.judging.verdict import Finding, Rung, phrases
+from contest_core.models import Decision
+from contest_core.schema import Schema, Value
+from contest_core.wording import Text, number
+
+
+class Evidence(Claim):
+    """The value of a field that the model is not shown."""
+
+    kind: Literal["evidence"] = "evidence"
+
+
+class OtherEvidence(Claim):
+    """Anything else, in the person's own words. To accept it, an officer gives its likelihood ratio."""
+
+    kind: Literal["other_evidence"] = "other_evidence"
+
+    def filed(self, schema: Schema, record: Mapping[str, Value], number: int) -> Self | None:
+        key = "other" if number == 1 else f"other-{number}"
+        text = self.claimed.strip()
+        return self.changed(key=key, title=Text("cases.other-evidence"), claimed=text) if text else None
+
+    def cannot_accept(self, ratio: float | None) -> str:
+        return "" if ratio else Text("cases.needs-ratio", title=self.title)
+
+
+def test(inquiry: Inquiry) -> Results:
+    if inquiry.if_true.corrected.after.rules and (inquiry.claims.evidence or inquiry.claims.other_evidence):
+        yield ruled_out()
+        return
+    yield from _test_measured(inquiry)
+    others, basis = inquiry.claims.of("other_evidence"), judged_basis(inquiry)
+    waiting = any(claim.standing == "claimed" for claim in others)
+    if inquiry.mismatch:
+        yield from [Text("grounds.judged.officer")] if waiting else []
+    elif finding := next(filter(None, (_judged(basis, claim.ratio) for claim in others if claim.ratio)), None):
+        yield Found(finding)
+    elif waiting:
+        yield Text("grounds.judged.waiting", needed=break_even_in_words(basis))
+
+
+def _test_measured(inquiry: Inquiry) -> Results:
+    def overrules(supposed: Supposition) -> Found | None:
+        def peer_too(peer: Explanations) -> bool:
+            return (
+                not peer.subject.decision.rules
+                and inquiry.others.retrained.measure(
+                    peer.subject.point, supposed.evidence, peer.subject.decision
+                ).overrules
+            )
+
+        if not (supposed.measured and supposed.measured.overrules):
+            return None
+        key = tuple(supposed.evidence.items())
+        found = Found(_measured(inquiry, supposed.measured), lambda peers: peers.share(key, peer_too))
+        spec = inquiry.others.spec
+        return (
+            found if spec.rivals == "process" or not spec.imported else found.adding(Text("grounds.measured.stand-ins"))
+        )
+
+    if not (measured := inquiry.if_true.measured):
+        return
+    if void := inquiry.void("retrained"):
+        yield why_void(inquiry, void)
+        return
+    if found := together_or_alone(inquiry, overrules):
+        yield found
+    if not measured.overrules:
+        yield falls_short(inquiry.schema, measured)
+
+
+def why_void(inquiry: Inquiry, void: Void) -> str:
+    match void:
+        case Void.RULED:
+            return ruled_out()
+        case Void.MEMORISED:
+            measured = inquiry.if_true.measured
+            return Text("grounds.measured.memorised", measured=in_words(inquiry.schema, measured) if measured else "")
+        case Void.MISMATCH:
+            return phrases.sentences(Text("grounds.measured.officer"), phrases.not_the_models())
+        case Void.UNLIKE:
+            why = Text("grounds.measured.unlike", why=inquiry.others.unlike("retrained", inquiry.decision.threshold))
+            return Text("grounds.measured.unlike-note", why=why)
+        case _:
+            assert_never(void)
+
+
+def ruled_out() -> str:
+    return Text("grounds.evidence-ruled")
+
+
+def in_words(schema: Schema, measured: Measured) -> str:
+    crossed, record = measured.crossed, "corrected" if measured.corrected else "recorded"
+    values = phrases.values(schema, measured.values)
+    return Text(
+        f"grounds.crossed.{record}.{measured.decision.group}", values=values, hits=crossed.hits, trials=crossed.trials
+    )
+
+
+def falls_short(schema: Schema, measured: Measured) -> str:
+    return Text("grounds.measured.short", measured=in_words(schema, measured), share=NEEDED_SHARE)
+
+
+def _measured(inquiry: Inquiry, measured: Measured) -> Finding:
+    return Finding(
+        ground="overruling",
+        level=Rung.NORMATIVE,
+        conditional=not inquiry.proven,
+        summary=in_words(inquiry.schema, measured),
+        assumption=Text("grounds.measured.verified" if inquiry.proven else "grounds.measured.unproven"),
+        numbers={"crossed": measured.crossed.hits, "models": measured.crossed.trials, "values": dict(measured.values)},
+    )
+
+
+def judged_basis(inquiry: Inquiry) -> Decision:
+    """The score that other evidence has to move."""
+    corrected = inquiry.if_true.corrected
+    return inquiry.decision if corrected.flips else corrected.after
+
+
+def break_even_in_words(decision: Decision) -> str:
+    if (ratio := break_even_ratio(decision)) is None:
+        return ruled_out() if decision.rules else Text("grounds.judged.undefined")
+    times = 1 / ratio if decision.approved else ratio
+    return Text(f"grounds.break-even.{decision.side}", times=number(f"{times:.2f}" if times < 2 else f"{times:,.1f}"))
+
+
+def _judged(decision: Decision, ratio: float) -> Finding | None:
+    needed = break_even_ratio(decision)
+    if needed is None or (ratio > needed) == decision.approved:
+        return None
+    return Finding(
+        ground="overruling",
+        level=Rung.NORMATIVE,
+        summary=Text("grounds.judged.found", ratio=ratio, needed=needed),
+        assumption=Text("grounds.judged.if"),
+        numbers={"judged_ratio": ratio, "break_even_ratio": needed},
+    )
+
+
+GROUND = Ground("overruling", test, (Evidence, OtherEvidence))

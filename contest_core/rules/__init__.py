@@ -1,5 +1,0 @@
-"""A person's intuitions as rules, and their conflicts with explanations (Theorems 1 to 3)."""
-
-from contest_core.rules.definitions import Continuity, Exemption, Monotonicity, ReasonRule, Rule
-from contest_core.rules.file import check_rules, dump_rules, load_rules, read_rules
-from contest_core.rules.results import RuleResult, Unbroken

@@ -1,3 +1,0 @@
-"""The ladder: findings go in, and a level comes out. Then the answer in a sentence."""
-
-from contest_core.verdict.ladder import Finding, Force, Rung, Verdict

@@ -1,0 +1,95 @@
+"""What a letter says, and that it stays as it was issued."""
+
+import io
+import zipfile
+
+import pytest
+
+from contest_core.desk.casework import disputes, downloads, officer_steps, records
+from contest_core.desk.decisions.journeys import journey_by_code
+from contest_core.desk.upkeep import admin
+from contest_core.errors import DeniedError, InputError
+from contest_core.judging.grounds import Claims
+from contest_core.oversight import audits
+from contest_core.reports import case_papers
+from contest_core.store import tables
+from tests.office import pdf_text
+from tests.pages import Visitor
+
+pytestmark = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+
+
+def test_a_change_of_mind_leaves_no_word_of_the_other_outcome(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    case = office.rule(office.file(office.applicant(), {"duration": 6}), "accepted")
+    page, key = Visitor(token=office.token(office.first)).open("case", reference=case.reference), case.reference
+    page.set(f"{key} outcome", "overturned").set(f"{key} reasons overturned", "So we grant the loan.")
+    assert "We have overturned the decision." in page.click("Draft the letter").text
+    page.set(f"{key} outcome", "upheld").click("Draft the letter")
+    assert "Give the reasons" in page.text
+    page.set(f"{key} reasons upheld", "Your income is too low.").click("Issue the letter and close the case")
+    letter = pdf_text(downloads.letter(office.first, case.reference)).lower()
+    assert [
+        words for words in ("we uphold", "income is too low", "loan duration: you state") if words not in letter
+    ] == []
+    assert [words for words in ("overturned", "grant the loan", "approved") if words in letter] == []
+
+
+def test_a_letter_names_an_adopted_rule_and_puts_no_rule_in_the_applicants_mouth(office):
+    rule = {"kind": "reason", "conditions": [{"field": "duration", "above": 30}], "decision": "approve"}
+    admin.configure(office.admin, {"adopted_rules": [rule]})
+    case = office.file(office.applicant(), rules=office.workspace.starter_rules)
+    office.rule(case, "rejected")
+    reply = office.decide(case, "overturned").reply
+    assert (reply.review.advice, {claim.kind for claim in case.claims}) == ("overturn", {"rule"})
+    assert "a rule that the lender has adopted" in str(reply.letter)
+    assert all(claim.claimed.rstrip(".") in str(reply.letter) for claim in case.claims)
+    assert "you state" not in str(reply.letter)
+
+
+def test_an_upgrade_redraws_no_paper(office, monkeypatch):
+    applicant = office.applicant()
+    case = office.file(applicant, statement="The first words.")
+    office.decide(case, "upheld")
+    monkeypatch.setattr(case_papers, "render", lambda *_, **__: b"%PDF redrawn")
+    assert "The first words." in pdf_text(first := downloads.dossier(applicant, case.reference))
+    assert "We uphold" in pdf_text(downloads.letter(applicant, case.reference))
+    disputes.appeal(applicant, case.reference, "Again.")
+    with zipfile.ZipFile(io.BytesIO(downloads.everything(applicant))) as archive:
+        assert archive.read(f"{case.reference}/earlier/dossier-1.pdf") == first
+    assert admin.verify(office.admin).faults == []
+    with office.workspace.database.writing() as connection:
+        connection.execute(tables.papers.update().values(content=b"%PDF forged"))
+    assert admin.verify(office.admin).faults != []
+
+
+def test_a_paper_that_cannot_be_drawn_stops_no_step(office, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(case_papers, "render", lambda *_, **__: 1 / 0)
+        case = office.decide(office.file(office.applicant()), "upheld")
+    assert (case.status, case.papers) == ("upheld", ())
+    assert "We uphold" in pdf_text(downloads.letter(office.first, case.reference))
+    assert records.read(office.first, case.reference).version == case.version
+
+
+@pytest.mark.parametrize("claimed", [None, {"standing": "accepted"}, {"ratio": 50.0}])
+def test_an_applicant_cannot_accept_their_own_claims(office, claimed):
+    inquiry = journey_by_code(applicant := office.applicant()).to_file
+    inquiry.proven = not claimed
+    inquiry.claims = Claims(claim.changed(**claimed or {}) for claim in inquiry.claims)
+    with pytest.raises(DeniedError, match="Only an officer"):
+        disputes.file(applicant, inquiry, name="Test")
+
+
+def test_no_case_is_opened_on_another_decision_than_the_stored_one(office):
+    inquiry = journey_by_code(applicant := office.applicant(6, recorded=False)).to_file
+    inquiry.recorded = True
+    with pytest.raises(DeniedError, match="own decision"):
+        disputes.file(applicant, inquiry, name="Test")
+    with pytest.raises(InputError, match="another model or threshold"):
+        audits.open_case(office.first, audits.portfolio(office.first, threshold=0.99), (0, 0))
+    case = audits.open_case(office.first, audits.portfolio(office.first), (0, 0))
+    assert (case.snapshot.verdict.refused, officer_steps.review(office.first, case.reference).verdict.mismatch) == (
+        True,
+        True,
+    )

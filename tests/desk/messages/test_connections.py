@@ -1,0 +1,191 @@
+"""The outbox, addresses, notices, disputes by post, the second factor and retention."""
+
+import io
+import re
+from datetime import UTC, date, datetime, timedelta
+
+import pyotp
+import pytest
+import sqlalchemy as sa
+from pypdf import PdfReader
+
+from contest_core.desk.access import accounts, gate, second_factor
+from contest_core.desk.access.second_factor import Factor
+from contest_core.desk.casework import addresses, disputes, downloads, on_behalf, records
+from contest_core.desk.decisions import notices
+from contest_core.desk.messages import outbox, webhooks
+from contest_core.desk.upkeep import admin, housekeeping
+from contest_core.errors import DeniedError, InputError
+from contest_core.store import tables
+from tests.office import PASSWORD, PROOF, pdf_text
+from tests.web.neighbours import Receiver, mail_server
+
+on_sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+
+
+def letters(office):
+    """What the folder of mail holds by now."""
+    outbox.deliver(office.operator)
+    return [path.read_text() for path in (office.workspace.path / "mail").rglob("*.eml")]
+
+
+def confirm_all(office):
+    for token in re.findall(r"\?confirm=(\S+)", " ".join(letters(office))):
+        addresses.confirm(office.visitor, token)
+
+
+def test_retries_span_three_days_follow_no_redirect_and_end_at_a_410(office):
+    with Receiver().running() as receiver, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("standardwebhooks.webhooks._verify_timestamp", lambda at: datetime.fromtimestamp(int(at), UTC))
+        receiver.secret, receiver.status, start = webhooks.add(office.operator, receiver.url), 307, office.now
+        case = office.file(office.applicant())
+        while (waiting := outbox.unsent(office.operator)[0])["state"] == "waiting":
+            office.now = datetime.fromtimestamp(waiting["next_try"] + 0.01, UTC)
+            assert [outbox.deliver(office.operator) for _ in "ab"] == [(0, 1), (0, 0)]
+        assert (len(receiver.seen), len({name for name, _ in receiver.seen}), (office.now - start).days) == (10, 1, 3)
+
+        receiver.status = 410
+        outbox.send_again(office.operator)
+        outbox.deliver(office.operator)
+        office.decide(case, "upheld")
+        outbox.deliver(office.operator)
+        assert (len(receiver.seen), webhooks.listing(office.operator)[0]["active"]) == (11, False)
+        receiver.status = 200
+        outbox.send_again(office.operator)
+        assert outbox.deliver(office.operator) == (2, 0)
+    for url in ("http://example.org/hook", "file:///x", "https://", "hook"):
+        with pytest.raises(InputError, match="https://"):
+            webhooks.add(office.operator, url)
+
+
+def test_an_address_is_confirmed_before_use_and_erased_with_its_case(office):
+    case = office.file(applicant := office.applicant(), {"duration": 6}, contact="first@example.org")
+    office.rule(case, "proof_requested")
+    assert ["Confirm" in text for text in letters(office)] == [True]
+    addresses.state(applicant, "second@example.org", case.reference)
+    tokens = {"second@" in text: re.search(r"confirm=(\S+)", text)[1] for text in letters(office)}
+    with pytest.raises(DeniedError, match="no longer works"):
+        addresses.confirm(office.visitor, tokens[False])
+    addresses.confirm(office.visitor, tokens[True])
+    assert [text for text in letters(office) if "need something" in text and "second@" in text]
+    with pytest.raises(InputError):
+        addresses.state(applicant, "a@example.org\nBcc: b@example.org", case.reference)
+    with pytest.raises(DeniedError):
+        addresses.own(office.applicant(929), case.reference)
+    for _ in range(3):
+        addresses.state(applicant, "third@example.org", case.reference)
+    with pytest.raises(InputError, match="tomorrow"):
+        addresses.state(applicant, "third@example.org", case.reference)
+    admin.erase(office.operator, case.reference)
+    with office.operator.database.reading() as connection:
+        assert [connection.execute(sa.select(table)).all() for table in (tables.addresses, tables.outbox)] == [[], []]
+    assert letters(office) == []
+
+
+@on_sqlite
+def test_no_mail_goes_unencrypted_where_encryption_is_asked_for(office):
+    office.file(office.applicant(), contact="a@example.org")
+    with mail_server() as smtp:
+        admin.configure(office.operator, {"mail": {"host": "127.0.0.1", "port": smtp.port}})
+        assert (outbox.deliver(office.operator), smtp.handler) == ((0, 1), [])
+
+
+def test_an_officer_hears_once_of_a_near_deadline(office):
+    office.hire(office.first, office.second)
+    case = office.rule(office.file(office.applicant(), {"duration": 6}), "accepted")
+    for desk in (office.first, office.second):
+        addresses.state(desk, f"{desk.actor.id}@example.org")
+    confirm_all(office)
+    for days, expected in ((6, 0), (5, 1), (4, 1)):
+        office.now += case.round.due - timedelta(days) - office.first.today
+        housekeeping.remind(office.operator)
+        assert ["To: first@" in text for text in letters(office) if "deadline is near" in text] == [True] * expected
+
+
+@on_sqlite
+def test_notices_follow_the_lenders_country_and_each_starts_a_sheet(office, contest, tmp_path, refused):
+    codes, out = [office.code(row) for row in {735, *refused[:2]}], tmp_path / "notices.pdf"
+    lender = {"name": "Test bank", "authority": "Test authority", "bureau": "Test bureau"}
+    for country, said, unsaid in (
+        ("US", "public assistance", "GDPR"),
+        ("DE", "Art. 22(3)", "Equal"),
+        ("GB", "Ombudsman", "77"),
+    ):
+        admin.configure(office.operator, {"lender": lender, "deadlines": {"country": country}})
+        rights = str(notices.notice(office.first, "735").rights)
+        assert (said in rights, unsaid in rights, "Test bureau" in rights) == (True, False, True)
+    assert contest("notices", "--refused", "--out", out)[0] == 0
+    paper = PdfReader(io.BytesIO(out.read_bytes()))
+    starts = [at for at, page in enumerate(paper.pages) if "We have refused" in page.extract_text()]
+    assert ([at % 2 for at in starts], paper.root_object["/MarkInfo"]["/Marked"]) == ([0] * len(codes), True)
+    assert all(code in pdf_text(out.read_bytes()) for code in codes)
+    assert "No refusal waits" in contest("notices", "--refused", "--out", out)[2]
+    (office.workspace.path / "secret").write_bytes(b"as after a restore")
+    del office.workspace.secret
+    assert notices.notice(office.first, "735").access_code is None
+    assert office.enter(codes[0])
+
+
+def test_a_dispute_by_post_runs_from_its_true_day_of_receipt(office):
+    code, office.now = office.code(735), datetime(2026, 3, 10, 12, tzinfo=UTC)
+    letter = on_behalf.Dispute("735", "post", date(2026, 1, 31), "A", "", "Advice centre", correct={"duration": 6})
+    case = on_behalf.file(office.first, letter)
+    assert (case.round.due, on_behalf.file(office.first, letter).reference) == (date(2026, 3, 2), case.reference)
+    assert "Advice centre acts for the applicant" in pdf_text(downloads.dossier(office.first, case.reference))
+    assert disputes.mine(office.holder(office.enter(code)))[0].entered.by.username == ""
+    case = on_behalf.follow_up(office.first, case.reference, case.version, "answered", "", date(2026, 3, 1), [PROOF])
+    case = office.decide(office.rule(case, "rejected"), "upheld")
+    with pytest.raises(InputError, match="must lie between"):
+        on_behalf.follow_up(office.first, case.reference, case.version, "appealed", "Wrong.", date(2026, 3, 9))
+    office.now += timedelta(days=9)
+    case = on_behalf.follow_up(office.first, case.reference, case.version, "appealed", "Wrong.", date(2026, 3, 13))
+    assert (case.status, case.round.due) == ("appealed", date(2026, 4, 13))
+
+
+def test_a_code_is_the_one_of_rfc_6238():
+    factor = Factor(secret="GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ")
+    assert factor.after("081 804", datetime.fromtimestamp(1111111109, UTC)).step == 0x23523EC
+    assert factor.after("081804", datetime.fromtimestamp(1111111109 + 60, UTC)) is None
+
+
+def test_a_required_second_factor_works_once_for_each_code(office):
+    token, secret = office.token(office.first), pyotp.random_base32()
+    stolen = gate.sign_in(office.visitor, "first", PASSWORD, "there")
+    admin.configure(office.operator, {"require_second_factor": True})
+    newcomer = office.holder(token)
+    assert newcomer.actor.role == "unenrolled"
+    recovery = second_factor.enrol(newcomer, secret, first := pyotp.TOTP(secret).at(office.now), token)
+    assert [office.holder(each).actor.role for each in (token, stolen)] == ["officer", "visitor"]
+
+    def gets_in(code):
+        try:
+            return bool(gate.sign_in(office.visitor, "first", PASSWORD, "here", code=code))
+        except DeniedError:
+            return False
+
+    later = pyotp.TOTP(secret).at(office.now + timedelta(seconds=30))
+    tried = ["", first, later, later, recovery[0].lower(), recovery[0]]
+    assert list(map(gets_in, tried)) == [False, False, True, False, True, False]
+    with pytest.raises(DeniedError):
+        second_factor.enrol(
+            office.holder(token), other := pyotp.random_base32(), pyotp.TOTP(other).at(office.now), token
+        )
+    assert not any(map(gets_in, ["000000"] * 4 + [recovery[1]]))
+    office.now += timedelta(minutes=16)
+    accounts.reset_second_factor(office.operator, "first")
+    assert gets_in("")
+
+
+def test_retention_erases_closed_cases_but_no_open_recent_or_held_one(office, refused):
+    old, held, recent, _running = (office.file(office.applicant(row)) for row in refused[:4])
+    office.decide(old, "upheld")
+    admin.hold(office.admin, held.reference, office.decide(held, "upheld").version, "In court.")
+    office.now += timedelta(days=100)
+    office.decide(recent, "upheld")
+    office.now += timedelta(days=100)
+    assert housekeeping.erase_expired(office.operator) == 0
+    admin.configure(office.operator, {"retention_months": 6})
+    assert housekeeping.erase_expired(office.operator) == 1
+    with pytest.raises(InputError, match="erased"):
+        records.read(office.first, old.reference)
+    assert admin.verify(office.operator).faults == []
