@@ -28,7 +28,8 @@ _PEER_PEOPLE = 60
 
 def by_the_peers(peers: Peers, point: Array) -> None:
     """The decision, the vote, a counterfactual, each ruled field's curve, and small errors. No LIME and no anchor."""
-    own, space = point[peers.columns], peers.deployment.space
+    own = point[peers.columns]
+    space = peers.deployment.space
     approved = peers.predict_proba(own[None])[0, 1] > 0.5
     peers.vote(point)
     peers.counterfactuals(point, 1, wanted=int(not approved))
@@ -42,7 +43,8 @@ def by_the_peers(peers: Peers, point: Array) -> None:
 
 
 def against_the_peers(workspace: WorkspaceFolder) -> None:
-    portfolio, peers = audits.portfolio(Desk.of(workspace, OPERATOR)), Peers(workspace.deployment())
+    portfolio = audits.portfolio(Desk.of(workspace, OPERATOR))
+    peers = Peers(workspace.deployment())
     auditor, people = portfolio.groups[0]
     with threadpool_limits(1):
         auditor.measure(portfolio.people(0))
@@ -66,7 +68,8 @@ def resampled(dataset: Dataset, count: int, path: Path) -> Path:
 
 def cost(*arguments: object) -> Array:
     """A command's seconds, and the peak megabytes of it and its workers together."""
-    start, peak = time.perf_counter(), 0
+    start = time.perf_counter()
+    peak = 0
     command = [sys.executable, "-m", "contest_core", *map(str, arguments)]
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -87,11 +90,9 @@ def row(name: str, own: Array, base: Array) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", default=["peers", "growth", "init"])
-    only, workspace, header = (
-        parser.parse_args().only,
-        WorkspaceFolder(HOME),
-        ["Run", "Time", "Ratio", "Memory", "Ratio"],
-    )
+    only = parser.parse_args().only
+    workspace = WorkspaceFolder(HOME)
+    header = ["Run", "Time", "Ratio", "Memory", "Ratio"]
     warnings.simplefilter("ignore")
     print(machine())
     if "peers" in only:

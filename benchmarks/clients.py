@@ -69,7 +69,9 @@ class Tab:
         for key, text in typed.items():
             box = next(e.text_input.id for e in self.elements if f"-{key}#" in e.text_input.id)
             request.rerun_script.widget_states.widgets.add(id=box, string_value=text)
-        start, self.elements, self.waits = time.perf_counter(), [], []
+        start = time.perf_counter()
+        self.elements = []
+        self.waits = []
         await self.connection.send(request.SerializeToString())
         while not (message := ForwardMsg.FromString(await self.connection.recv())).HasField("script_finished"):
             self.elements.append(message.delta.new_element)
@@ -112,7 +114,8 @@ class Dashboard:
 
     async def change(self, name: str, value: object) -> dict[str, float]:
         """Gives the seconds until each output had arrived."""
-        start, self.values[name, "value"] = time.perf_counter(), value
+        start = time.perf_counter()
+        self.values[name, "value"] = value
 
         def call(callback: dict[str, Any]) -> tuple[str, float]:
             answer = self._ask("/_dash-update-component", self._request(callback, name)).get("response", {})

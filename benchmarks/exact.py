@@ -19,7 +19,10 @@ from contest_core.explainers.counterfactual import nearest, rooms_within
 from contest_core.explainers.subject import Subject
 from contest_core.workspace.folder import WorkspaceFolder
 
-PEOPLE, FIELDS, TREES, CHANGES = 10, 15, 100, 3
+PEOPLE = 10
+FIELDS = 15
+TREES = 100
+CHANGES = 3
 Node = dict[str, Any]
 
 
@@ -44,13 +47,18 @@ def solve(trees: list[Node], subject: Subject) -> float:
     for node in (node for node in nodes if "threshold" in node):
         above = place[node["split_feature"], int(node["threshold"] // 1)]
         rows += [(under(node["left_child"]) | {above: 1}, 0, 1), (under(node["right_child"]) | {above: -1}, -1, 0)]
-    cost, base, changed, lowered = np.zeros(len(place)), 0.0, dict[int, float](), 0
+    cost = np.zeros(len(place))
+    base = 0.0
+    changed = dict[int, float]()
+    lowered = 0
     for field, own in enumerate(subject.point):
         ends = [cut for on, cut in cuts if on == field]
-        ats, cell = [place[field, cut] for cut in ends], int(np.searchsorted(ends, own))
+        ats = [place[field, cut] for cut in ends]
+        cell = int(np.searchsorted(ends, own))
         nearest_in_cell = np.array([*ends[:cell], own, *(cut + 1 for cut in ends[cell:])])
         squares = ((nearest_in_cell - own) / subject.space.scale[field]) ** 2
-        cost[ats], base = np.diff(squares), base + squares[0]
+        cost[ats] = np.diff(squares)
+        base = base + squares[0]
         rows += [({low: 1, high: -1}, 0, 1) for low, high in pairwise(ats)]
         changed |= dict.fromkeys(ats[cell : cell + 1], 1.0) | dict.fromkeys(ats[:cell][-1:], -1.0)
         lowered += cell > 0
@@ -76,7 +84,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, warnings.catch_warnings(action="ignore"):
         create_workspace(table.assign(repaid=repaid), target="repaid", good=1, model=model, rivals=[model], home=home)
         deployment = WorkspaceFolder(home).deployment()
-        deciding, rows = deployment.others.deciding(), deployment.test.rows
+        deciding = deployment.others.deciding()
+        rows = deployment.test.rows
     results = []
     for point in rows[~deciding.approves(rows)][: PEOPLE + 1]:
         subject = Subject(deciding, deployment.space, point)

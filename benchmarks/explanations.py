@@ -75,7 +75,9 @@ def _one(inquiry: Inquiry, peers: Peers) -> dict[str, Any]:
 
 
 def _anchors(inquiry: Inquiry, peers: Peers) -> dict[str, Any]:
-    subject, everyone, rng = inquiry.subject, sampling.population(inquiry.subject.space), np.random.default_rng(99)
+    subject = inquiry.subject
+    everyone = sampling.population(inquiry.subject.space)
+    rng = np.random.default_rng(99)
     theirs, alibi = timed(lambda: peers.anchor(subject))
     ours, seconds = timed(lambda: anchors.find_anchor(subject, everyone, np.random.default_rng(0)))
     result = {"anchor": seconds, "alibi": alibi, "coverage": ours.coverage, "alibi size": len(theirs)}
@@ -120,7 +122,9 @@ def _counterfactuals(subject: Subject, peers: Peers) -> dict[str, Any]:
 
 def summary(results: Results) -> dict[str, str]:
     r = {name: np.array(values) for name, values in results.items() if name != "flips"}
-    flips, holds, compared = np.concatenate(results["flips"]), r["alibi holds"], ~np.isnan(r["dice distance"])
+    flips = np.concatenate(results["flips"])
+    holds = r["alibi holds"]
+    compared = ~np.isnan(r["dice distance"])
     together = r["alibi"] + r["lime"] + r["dice"] + r["loop"]
 
     def speed(ours: Any, theirs: Any, middle: Any = np.median) -> str:

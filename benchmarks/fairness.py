@@ -19,7 +19,8 @@ def main() -> None:
     _ = WorkspaceFolder(HOME).deployment("standard").model
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "models").symlink_to(HOME / "models")
-        desk, ratios = Desk.of(WorkspaceFolder(folder), OPERATOR), []
+        desk = Desk.of(WorkspaceFolder(folder), OPERATOR)
+        ratios = []
         number = reviews.start(desk, [Condition(field="age", at_most=25)]).number
         course = reviews.resume(desk, number)
 
@@ -30,7 +31,9 @@ def main() -> None:
 
         one_round()
         for _ in range(ROUNDS):
-            ours, deployment, space = timed(one_round)[1], course.deployment, course.learned()
+            ours = timed(one_round)[1]
+            deployment = course.deployment
+            space = course.learned()
             inputs = deployment.fitting.encoder(deployment.fields).transform(space.rows)
             ratios.append((ours, ours / timed(partial(fitted, deployment.fitting.recipe, inputs, space.repaid))[1]))
     row = f"{1000 * median(time for time, _ in ratios):.0f} ms", f"{median(ratio for _, ratio in ratios):.2f}×"

@@ -15,7 +15,8 @@ from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
 from contest_core.workspace.folder import WorkspaceFolder
 
-STARTS, EDITS = 5, 20
+STARTS = 5
+EDITS = 20
 
 
 async def contest(workspace: WorkspaceFolder) -> tuple[float, float]:
@@ -27,8 +28,10 @@ async def contest(workspace: WorkspaceFolder) -> tuple[float, float]:
     start = time.perf_counter()
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, _):
         tab = await Tab.open(port, secret, "decision")
-        started, charts = time.perf_counter() - start, [tab.has_chart]
-        tab.page, waits = "corrections", []
+        started = time.perf_counter() - start
+        charts = [tab.has_chart]
+        tab.page = "corrections"
+        waits = []
         await tab.run()
         for months in range(4, 4 + EDITS):
             waits.append(await tab.run(**{"claim-duration": str(months)}))

@@ -45,7 +45,8 @@ def subjects(rows: int, trees: int, fields: int) -> list[Subject]:
     signal = ((table - table.mean(axis=0)) / table.std(axis=0))[:, :8].sum(axis=1)
     repaid = rng.random(len(table)) < 1 / (1 + np.exp(-1 - 0.6 * signal))
     space = Space(Schema(fields=tuple(described)), table[:rows], repaid[:rows])
-    recipe, encoder = mixed_process().first("forest"), one_hot(space, range(fields))
+    recipe = mixed_process().first("forest")
+    encoder = one_hot(space, range(fields))
     recipe = recipe.model_copy(update={"settings": recipe.settings | {"n_estimators": trees}})
     model = DecisionModel(
         CompiledModel(space.schema, encoder, fit(recipe, encoder.transform(space.rows), space.repaid))
@@ -57,7 +58,8 @@ def wide_lender(fields: int) -> tuple[Workspace, list[int]]:
     """LightGBM on 3,000 rows of correlated numbers, and the test rows that it refuses."""
     from lightgbm import LGBMClassifier
 
-    home, rng = HOME.with_name(f"{HOME.name}-{fields}-fields"), np.random.default_rng(0)
+    home = HOME.with_name(f"{HOME.name}-{fields}-fields")
+    rng = np.random.default_rng(0)
     if not (home / "data" / "active-model").exists():
         home.mkdir(parents=True, exist_ok=True)
         causes = rng.normal(size=(3000, 8))
@@ -78,7 +80,8 @@ def wide_lender(fields: int) -> tuple[Workspace, list[int]]:
 
 
 def whole_assessments() -> None:
-    rows, base = [], 0.0
+    rows = []
+    base = 0.0
     for fields in (15, 150):
         workspace, refused = wide_lender(fields)
         results, seconds = zip(*[timed(partial(workspace.assess, row)) for row in refused][1:], strict=True)

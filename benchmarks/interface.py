@@ -25,15 +25,19 @@ from contest_core.desk.decisions import stored_decisions
 from contest_core.desk.upkeep import admin
 from contest_core.workspace.folder import WorkspaceFolder
 
-_ALONE, _CLIENTS, _EACH = 150, 20, 30
+_ALONE = 150
+_CLIENTS = 20
+_EACH = 30
 
 
 def bare() -> FastAPI:
     """The same forest in scikit-learn, and one row that is as durable as ours."""
     from contest_core.models.training import fitted
 
-    deployment, app = WorkspaceFolder(HOME).deployment(), FastAPI()
-    encoder, training = deployment.compiled.encoder, deployment.training
+    deployment = WorkspaceFolder(HOME).deployment()
+    app = FastAPI()
+    encoder = deployment.compiled.encoder
+    training = deployment.training
     forest = fitted(deployment.fitting.recipe, encoder.transform(training.rows), training.repaid)
     database = sqlite3.connect(Path(os.environ["CONTEST_HOME"], "bare.db"), check_same_thread=False)
     database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE decisions (id, score)")
@@ -50,10 +54,8 @@ def bare() -> FastAPI:
 
 @contextmanager
 def serving(home: Path, port: int, *command: str) -> Iterator[str]:
-    arguments, settings = (
-        [sys.executable, "-m", *command, "--port", str(port)],
-        os.environ | {"CONTEST_HOME": str(home)},
-    )
+    arguments = [sys.executable, "-m", *command, "--port", str(port)]
+    settings = os.environ | {"CONTEST_HOME": str(home)}
     with subprocess.Popen(arguments, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None:
@@ -91,7 +93,8 @@ def main() -> None:
             found = []
             with httpx.Client(headers=headers, trust_env=False, timeout=120) as client:
                 for row in rows:
-                    body, start = {"id": row, "record": trained.dataset.applicant(row % 1000).values}, time.monotonic()
+                    body = {"id": row, "record": trained.dataset.applicant(row % 1000).values}
+                    start = time.monotonic()
                     answer = client.post(
                         f"{address}/api/v1/decisions", json=body, headers={"Idempotency-Key": str(row)}
                     )
@@ -105,7 +108,8 @@ def main() -> None:
             link = next(answer["access_url"] for _, answer in alone if "access_url" in answer)
             idle = min(page_seconds(link), page_seconds(link))
             with ThreadPoolExecutor(_CLIENTS) as pool:
-                starts, began = range(_ALONE, _ALONE + _CLIENTS * _EACH, _EACH), time.monotonic()
+                starts = range(_ALONE, _ALONE + _CLIENTS * _EACH, _EACH)
+                began = time.monotonic()
                 running = [pool.submit(post, address, range(start, start + _EACH)) for start in starts]
                 busy = page_seconds(link)
                 sent = sum(len(future.result()) for future in running)

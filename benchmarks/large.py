@@ -20,7 +20,8 @@ from contest_core.models import DecisionModel
 from contest_core.models.foreign.cloning import FEWEST
 from contest_core.workspace.folder import WorkspaceFolder
 
-_TARGET, _PEOPLE = "default_payment_next_month", 10
+_TARGET = "default_payment_next_month"
+_PEOPLE = 10
 _HOME = HOME.with_name(f"{HOME.name}-large")
 
 
@@ -28,7 +29,8 @@ def trained(file: Path) -> list[Any]:
     """The model and then its rivals, as few as Contest allows, which favours the peers' loop."""
     if not (kept := _HOME.with_suffix(".joblib")).exists():
         table = pd.read_csv(file).sample(frac=1, random_state=0)
-        past, later = table[:24_000], table[24_000:]
+        past = table[:24_000]
+        later = table[24_000:]
         recipe = partial(LGBMClassifier, n_estimators=1000, learning_rate=0.02, colsample_bytree=0.8, verbose=-1)
         inputs = past.drop(columns=[_TARGET, "ID"], errors="ignore")
         models = [recipe(random_state=seed, n_jobs=1).fit(inputs, 1 - past[_TARGET]) for seed in range(1 + FEWEST)]
@@ -44,8 +46,11 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     warnings.simplefilter("ignore")
     models = trained(parser.parse_args().file)
-    workspace, deployment = open_workspace(_HOME), WorkspaceFolder(_HOME).deployment()
-    peers, tested, times = Peers(deployment, models), deployment.dataset.split[1], []
+    workspace = open_workspace(_HOME)
+    deployment = WorkspaceFolder(_HOME).deployment()
+    peers = Peers(deployment, models)
+    tested = deployment.dataset.split[1]
+    times = []
     model = DecisionModel(deployment.model)
     with threadpool_limits(1):
         for row in tested[~model.approves(deployment.dataset.rows[tested])][: _PEOPLE + 1]:

@@ -88,7 +88,8 @@ def measure(path: Path) -> tuple[str, ...]:
         "--home",
         str(path.parent / "home"),
     ]
-    peak, seconds = 0, dict[int, float]()
+    peak = 0
+    seconds = dict[int, float]()
     with psutil.Popen([sys.executable, "-m", "contest_core", "init", *options], stderr=subprocess.PIPE) as command:
         while command.poll() is None:
             with suppress(psutil.NoSuchProcess):

@@ -35,7 +35,8 @@ def _use(side: str) -> None:
         else:
             from benchmarks.peers import Peers
 
-            peers, subject = Peers(deployment), inquiries[0].subject
+            peers = Peers(deployment)
+            subject = inquiries[0].subject
             _ = (
                 peers.anchor(subject),
                 peers.weights(subject.point),
@@ -56,7 +57,8 @@ def report() -> None:
         return float(subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()[-1])
 
     peak("ours")  # trains and compiles whatever is missing
-    ours, theirs = peak("ours"), peak("peers")
+    ours = peak("ours")
+    theirs = peak("peers")
     header = ["Contest: the app, all four models and their rivals", "The peers: one model and its rivals", "Ratio"]
     print_table("Peak memory", header, [[f"{ours:.0f} MB", f"{theirs:.0f} MB", f"{ours / theirs:.2f}"]])
 

@@ -19,7 +19,8 @@ class Peers:
     def __init__(self, deployment: Deployment, fitted: Sequence[Any] = ()) -> None:
         """`fitted` are an imported model and its rivals. Contest's own are fitted again from their recipes."""
         self.fitted = fitted
-        self.deployment, self.columns = deployment, list(deployment.model.columns)
+        self.deployment = deployment
+        self.columns = list(deployment.model.columns)
         self.fields = [deployment.schema.fields[column] for column in self.columns]
         self.names = [field.name for field in self.fields]
         self.levels = {at: list(field.codes) for at, field in enumerate(self.fields) if field.levels}

@@ -24,7 +24,8 @@ _PEOPLE = 40
 
 def lender(kind: str, whole: bool) -> Path:
     """German Credit as a lender's own table."""
-    home, german = HOME.with_name(f"{HOME.name}-{kind}-{'whole' if whole else 'plain'}"), built_in()
+    home = HOME.with_name(f"{HOME.name}-{kind}-{'whole' if whole else 'plain'}")
+    german = built_in()
     if not (home / "data" / "active-model").exists():
         home.mkdir(parents=True, exist_ok=True)
         table = pd.DataFrame([german.applicant(row).values for row in range(len(german.rows))])
@@ -43,7 +44,9 @@ def lender(kind: str, whole: bool) -> Path:
 
 def measured(home: Path) -> tuple[float, float, int]:
     """The median and mean seconds for people who are not approved, and how many get a proof."""
-    workspace, seconds, proven = open_workspace(home), [], 0
+    workspace = open_workspace(home)
+    seconds = []
+    proven = 0
     people = pd.read_csv(home / "loans.csv")
     first, *rows = map(int, people.index[~workspace.score(people).approved][: _PEOPLE + 1])
     with threadpool_limits(1):

@@ -36,9 +36,11 @@ def fill(desk: Desk, models: list[dict[str, object]], start: int, stop: int) -> 
     """Copies of real cases, spread over three years, of which a third are open."""
     rng = np.random.default_rng(start)
     for first in range(start, stop, 1000):
-        rows, tags = [], []
+        rows = []
+        tags = []
         for number in range(first, min(stop, first + 1000)):
-            received, is_open = desk.today - timedelta(int(rng.integers(1100))), bool(rng.random() < 1 / 3)
+            received = desk.today - timedelta(int(rng.integers(1100)))
+            is_open = bool(rng.random() < 1 / 3)
             row = models[number % len(models)] | {
                 **{"reference": f"{new_reference()}{number}", "number": number, "owner": str(number)},
                 **{"application": f"A{number:06d}", "assignee": f"officer {rng.integers(8)}"},

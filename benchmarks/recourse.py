@@ -16,7 +16,8 @@ def main() -> None:
 
     world = lab.world(Desk.of(WorkspaceFolder(HOME), OPERATOR), on_toy=False)
     setting = setting_for(world, "ensemble", 0)
-    rows, lines = world.data.rows[setting.model.score(world.data.rows) <= world.threshold][:100], []
+    rows = world.data.rows[setting.model.score(world.data.rows) <= world.threshold][:100]
+    lines = []
     with threadpool_limits(1):
         for name in GENERATORS:
             advise(world, setting, name, refused(setting, most=1))

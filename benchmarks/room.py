@@ -17,7 +17,8 @@ from contest_core.workshop.classroom import students, teaching
 from contest_core.workshop.classroom.record import Brief
 from contest_core.workspace.folder import WorkspaceFolder
 
-STUDENTS, ROUNDS = 30, 3
+STUDENTS = 30
+ROUNDS = 3
 #: The other pages that each student has opened before memory is read.
 JOURNEY = ("decision", "explanations", "opinions", "evidence", "verdict", "dispute")
 
@@ -50,7 +51,8 @@ def is_own_result(workspace: WorkspaceFolder, tab: Tab, nickname: str, brief: Br
 
 async def contest(workspace: WorkspaceFolder, seated: dict[str, tuple[str, Brief]]) -> tuple[list[float], int, int]:
     """The waits, how many results or drafts were not the student's own, and the most memory in bytes."""
-    waits, faults = [], 0
+    waits = []
+    faults = 0
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, pid):
         tabs = await asyncio.gather(*(Tab.open(port, secret, "corrections") for secret in seated))
         for round_ in range(ROUNDS + 1):

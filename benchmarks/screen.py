@@ -23,7 +23,8 @@ async def waits(
     workspace: WorkspaceFolder, library: Workspace, port: int, row: int
 ) -> list[tuple[float, float, float, float]]:
     """Each edit gives a record that nobody has asked about before."""
-    tabs, found = {}, []
+    tabs = {}
+    found = []
     for page in ("dashboard", "corrections"):
         secret = secrets.token_urlsafe(32)
         journey = Journey(workspace, demo.desk_of(workspace, secret, exposed=False).actor.id)
@@ -42,7 +43,8 @@ async def waits(
 
 
 def main() -> None:
-    workspace, library = WorkspaceFolder(HOME), open_workspace(HOME)
+    workspace = WorkspaceFolder(HOME)
+    library = open_workspace(HOME)
     workspace.deployment("standard").panels.train()
     rows = [inquiry.applicant.row or 0 for inquiry in refused_test_applicants(workspace)[: WARMING + PEOPLE]]
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, _):

@@ -38,14 +38,14 @@ _DATA = {
     "hmeq": ("BAD", {"LOAN": "down", "DEBTINC": "down", "MORTDUE": "down", "DELINQ": "down", "NINQ": "down"}),
     "taiwan": ("default_payment_next_month", {"PAY_0": "down", "PAY_2": "down", "BILL_AMT1": "down", "PAY_AMT1": "up"}),
 }
-_PEOPLE, _REFITS, _MOST_LATER = 100, 40, 7000
+_PEOPLE = 100
+_REFITS = 40
+_MOST_LATER = 7000
 
 
 def lender(folder: Path, name: str, half: int) -> tuple[Desk, pd.DataFrame]:
-    table, home = (
-        pd.read_csv(folder / f"{name}.csv").sample(frac=1, random_state=0),
-        HOME.with_name(f"{HOME.name}-{name}"),
-    )
+    table = pd.read_csv(folder / f"{name}.csv").sample(frac=1, random_state=0)
+    home = HOME.with_name(f"{HOME.name}-{name}")
     target, changes = _DATA[name]
     if not (home / "data" / "active-model").exists():
         home.mkdir(parents=True, exist_ok=True)
@@ -64,8 +64,11 @@ def second_opinions(deployment: Deployment, rows: Array, repaid: Flags) -> list[
     from sklearn.ensemble import ExtraTreesClassifier
     from sklearn.linear_model import LogisticRegression
 
-    rivals, test, own = deployment.others.rivals, deployment.test, deployment.model.score(rows)
-    scores, on_test = rivals.scores(rows), rivals.scores(test.rows)
+    rivals = deployment.others.rivals
+    test = deployment.test
+    own = deployment.model.score(rows)
+    scores = rivals.scores(rows)
+    on_test = rivals.scores(test.rows)
     fits = (LogisticRegression().fit(seen[:, None], test.repaid) for seen in on_test)
     calibrated = np.mean([fit.predict_proba(new[:, None])[:, 1] for fit, new in zip(fits, scores, strict=True)], axis=0)
     inputs = [rivals.encoder.transform(part) for part in (deployment.space.rows, rows)]
@@ -81,13 +84,16 @@ def second_opinions(deployment: Deployment, rows: Array, repaid: Flags) -> list[
 
 
 def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
-    space, model = deployment.space, deployment.others.deciding()
+    space = deployment.space
+    model = deployment.others.deciding()
     samples = (resample(space, seed, np.arange(len(space.rows))) for seed in range(_REFITS))
     refits = [deployment.fitting.refit(space.rows[chosen], space.repaid[chosen]) for chosen in samples]
-    dice, found = _dice(deployment), dict[str, list[tuple[Array, Array]]]()
+    dice = _dice(deployment)
+    found = dict[str, list[tuple[Array, Array]]]()
     for subject in Subject.several(model, space, rows[:_PEOPLE]):
         ways = Alternatives(subject, deployment, deployment.starter_rules, Options())
-        lasting, least = [a.counterfactual for a in [ways.lasting_advice] if a], ways.feasible.found
+        lasting = [a.counterfactual for a in [ways.lasting_advice] if a]
+        least = ways.feasible.found
         for name, offered in {
             "Advice that lasts": lasting,
             "Leading advice": [*(advice.counterfactual for advice in ways.leading.values()), *least],
@@ -111,7 +117,8 @@ def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
     """It may move the same fields the same ways. It is asked only where some advice exists."""
     import dice_ml
 
-    space, free = deployment.space, [at for at, field in enumerate(deployment.schema.fields) if field.change]
+    space = deployment.space
+    free = [at for at, field in enumerate(deployment.schema.fields) if field.change]
 
     def search(point: Array) -> list[Array]:
         ranges = {
@@ -133,7 +140,8 @@ def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
             def predict_proba(self, frame: Any) -> Array:
                 return np.column_stack([1 - (scores := deployment.model.score(whole(frame))), scores])
 
-        names, types = list(map(str, ranges)), {str(c): int for c in ranges if not space.schema.fields[c].decimals}
+        names = list(map(str, ranges))
+        types = {str(c): int for c in ranges if not space.schema.fields[c].decimals}
         ends = pd.DataFrame(np.array(list(ranges.values())).T, columns=names).astype(types)
         data = dice_ml.Data(dataframe=ends.assign(repaid=[0, 1]), continuous_features=names, outcome_name="repaid")
         explainer = dice_ml.Dice(data, dice_ml.Model(model=Model(), backend="sklearn"), method="random")
@@ -153,11 +161,18 @@ def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
 
 def planted(deployment: Deployment, approved: Array) -> list[tuple[object, ...]]:
     """An error is another borrower's value, a lost value, a slipped decimal mark, or one too many or too few."""
-    rng, space, model, ours, theirs = np.random.default_rng(0), deployment.space, deployment.others.deciding(), [], []
+    rng = np.random.default_rng(0)
+    space = deployment.space
+    model = deployment.others.deciding()
+    ours = []
+    theirs = []
     for true in approved:
-        rows, columns = np.tile(true, (200, 1)), rng.choice(model.columns, 200)
+        rows = np.tile(true, (200, 1))
+        columns = rng.choice(model.columns, 200)
         for row, column in zip(rows, columns, strict=True):
-            field, seen, own = space.schema.fields[column], space.seen[column], true[column]
+            field = space.schema.fields[column]
+            seen = space.seen[column]
+            own = true[column]
             slips = (
                 [] if field.levels else [v for v in (own * 10, own / 10, own + 1, own - 1) if seen[0] <= v <= seen[-1]]
             )
@@ -169,7 +184,8 @@ def planted(deployment: Deployment, approved: Array) -> list[tuple[object, ...]]
             at = rng.choice(
                 refused[np.unique(columns[refused], return_index=True)[1]]
             )  # each field has the same chance
-            subject, wrong = Subject(model, space, rows[at]), space.schema.names[columns[at]]
+            subject = Subject(model, space, rows[at])
+            wrong = space.schema.names[columns[at]]
             ours.append(wrong in [suspect.field for suspect in check_first(subject, {})[:3]])
             theirs.append(wrong in [reason.field for reason in Explanations(subject, Options()).reasons.effects[:3]])
         if len(ours) == 3 * _PEOPLE:
@@ -192,7 +208,8 @@ def main() -> None:
         ):
             later = later[later[field.name].astype(str).isin(field.codes)]  # a code that the first rows lack
         rows = read_people(lines_from(later), deployment.schema, deployment.fields).rows
-        approved, repaid = deployment.others.deciding().approves(rows), (later[_DATA[name][0]] == 0).to_numpy()
+        approved = deployment.others.deciding().approves(rows)
+        repaid = (later[_DATA[name][0]] == 0).to_numpy()
         if "validate" in arguments.only:
             header, *lines = validation_words.rows(result := validation.run(desk, lines_from(later)))
             print_table(f"{name}: {result.loans:,} loans", header, lines)

@@ -13,7 +13,10 @@ from contest_core.workspace.folder import WorkspaceFolder
 
 def main() -> None:
     workspace = WorkspaceFolder(HOME)
-    deployment, levels, with_evidence, close_calls = workspace.deployment(), Counter[Rung](), Counter[Rung](), 0
+    deployment = workspace.deployment()
+    levels = Counter[Rung]()
+    with_evidence = Counter[Rung]()
+    close_calls = 0
     for row in workspace.dataset.split[1]:
         applicant = workspace.dataset.applicant(int(row))
         claims = claims_of(

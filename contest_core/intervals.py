@@ -69,7 +69,8 @@ class Range(NamedTuple):
         return max(self.least, value - margin), min(self.most, value + margin)
 
 
-SHARE, DISTANCE = Range(0.0, 1.0), Range(0.0, math.inf)
+SHARE = Range(0.0, 1.0)
+DISTANCE = Range(0.0, math.inf)
 
 
 def mean_interval(values: Iterable[float], within: Range) -> Mean:
@@ -79,7 +80,8 @@ def mean_interval(values: Iterable[float], within: Range) -> Mean:
     known = [float(value) for value in values if not math.isnan(value)]
     if len(known) < 2:
         return Mean(mean=known[0] if known else None, low=None, high=None)
-    mean, margin = fmean(known), float(stdtrit(len(known) - 1, 0.975)) * stdev(known) / math.sqrt(len(known))
+    mean = fmean(known)
+    margin = float(stdtrit(len(known) - 1, 0.975)) * stdev(known) / math.sqrt(len(known))
     low, high = within.around(mean, margin)
     return Mean(mean=mean, low=low, high=high)
 

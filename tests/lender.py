@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 INIT = ["--target", "Outcome", "--good", "repaid"]
-NUMBERS, LEVELS = ["Loan amount", "Income", "Debt ratio", "Late payments", "Age"], ["Job", "Grade", "Sex"]
+NUMBERS = ["Loan amount", "Income", "Debt ratio", "Late payments", "Age"]
+LEVELS = ["Job", "Grade", "Sex"]
 
 
 def history(rows=500, seed=0):

@@ -23,7 +23,8 @@ PROOF = Upload("proof.pdf", b"%PDF-1.7 the contract says six months")
 
 class Office:
     def __init__(self, folder, trained=None):
-        self.workspace, self.now = WorkspaceFolder(folder), datetime.now(UTC)
+        self.workspace = WorkspaceFolder(folder)
+        self.now = datetime.now(UTC)
         if trained:  # the same models, already loaded
             self.workspace._known.deployments.update(trained._known.deployments)
         self.visitor = replace(Desk.of(self.workspace), clock=lambda: self.now)
@@ -73,7 +74,8 @@ class Office:
         return officer_steps.rule(officer, case.reference, records.read(officer, case.reference).version, answers)
 
     def decide(self, case, outcome, officer=None, reasons="For these reasons."):
-        officer, reference = officer or self.first, case.reference
+        officer = officer or self.first
+        reference = case.reference
         return officer_steps.decide(officer, reference, records.read(officer, reference).version, outcome, reasons)
 
 

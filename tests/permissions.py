@@ -1,6 +1,8 @@
 """Who may do what, written down apart from the code that enforces it."""
 
-APPLICANT, STAFF, ADMIN = {"applicant"}, {"officer", "admin"}, {"admin"}
+APPLICANT = {"applicant"}
+STAFF = {"officer", "admin"}
+ADMIN = {"admin"}
 READERS = STAFF | {"auditor"}
 CASE_READERS = READERS | {"key-cases", "key-read"}
 

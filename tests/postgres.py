@@ -19,7 +19,9 @@ _USER = {"user": "nobody"} if os.geteuid() == 0 else {}
 
 class Postgres:
     def __init__(self, programs, folder):
-        self.programs, self.folder, self.port = programs, folder, free_port()
+        self.programs = programs
+        self.folder = folder
+        self.port = free_port()
         self._run("initdb", "--username=contest", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C")
 
     def _run(self, program, *arguments):
@@ -34,7 +36,8 @@ class Postgres:
         self._run("pg_ctl", "stop", "--wait", "--mode=fast")
 
     def new_database(self, encoding="UTF8"):
-        server, name = f"postgresql://contest@127.0.0.1:{self.port}", f"test_{secrets.token_hex(6)}"
+        server = f"postgresql://contest@127.0.0.1:{self.port}"
+        name = f"test_{secrets.token_hex(6)}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING '{encoding}'")
         return f"{server}/{name}"

@@ -89,5 +89,6 @@ def inquire(home, row, model=None, options=None, recorded=None, proven=False, ju
     claims = claims_of(**{"rules": home.starter_rules} | claims)
     if judged_ratio:
         claims = Claims(claim.changed(standing="accepted", ratio=judged_ratio) for claim in claims)
-    applicant, options = home.dataset.applicant(row), Options(**options or {})
+    applicant = home.dataset.applicant(row)
+    options = Options(**options or {})
     return Inquiry(home.deployment(model), home.settings, applicant, claims, options, recorded=recorded, proven=proven)

@@ -91,18 +91,21 @@ def test_an_export_keeps_record_and_claim_apart(workspace):
 @pytest.mark.parametrize("model", ["standard", "paper-deep"])
 def test_a_level_that_training_never_saw_is_assessed_and_marked(workspace, german, model):
     result = workspace.assess(applicant=german.applicant(929).values | {"purpose": "A47"}, model=model)
-    assert (result["unseen"], result["failed"]) == (["purpose"], [])
+    assert result["unseen"] == ["purpose"]
+    assert result["failed"] == []
 
 
 def test_score_prints_csv_in_which_text_stays_text(contest, table, workspace):
     code, output, _ = contest("score", table([735, 30], id=["=SUM(A1)", "007"]))
     rows = list(csv.DictReader(io.StringIO(output)))
-    assert (code, [(row["id"], row["approved"]) for row in rows]) == (0, [("'=SUM(A1)", "false"), ("007", "true")])
+    assert code == 0
+    assert [(row["id"], row["approved"]) for row in rows] == [("'=SUM(A1)", "false"), ("007", "true")]
     assert float(rows[0]["probability_good"]) == workspace.assess(735)["decision"]["probability_good"]
 
 
 def test_one_case_from_a_large_table_is_all_that_is_computed(workspace, german, monkeypatch):
-    people, asked = pd.DataFrame([german.applicant(735).values] * 3000), set()
+    people = pd.DataFrame([german.applicant(735).values] * 3000)
+    asked = set()
     agrees = Subject.agrees
     monkeypatch.setattr(Subject, "agrees", lambda self, rows: asked.add(id(self.point)) or agrees(self, rows))
     next(workspace.assess_each(applicant=people, rules=[]))
@@ -136,7 +139,8 @@ def test_one_case_from_a_large_table_is_all_that_is_computed(workspace, german, 
 )
 def test_bad_input_exits_2_with_its_cause_and_no_score(contest, arguments, cause):
     code, output, errors = contest("assess", *arguments.split())
-    assert (code, output) == (2, "")
+    assert code == 2
+    assert output == ""
     assert cause in errors
 
 
@@ -170,7 +174,8 @@ def test_the_app_gets_the_home_and_mode_without_the_environment(contest, folder,
     monkeypatch.setenv("CONTEST_HOME", str(tmp_path / "other"))
     monkeypatch.setenv("CONTEST_MODE", "demo")
     with socket.create_server(("127.0.0.1", 0)) as free:
-        seen, port = [], free.getsockname()[1]
+        seen = []
+        port = free.getsockname()[1]
     assert contest("serve", "--home", folder, "--mode", "desk", "--port", port)[0] == 0
     assert seen == [(folder, "desk", str(tmp_path / "other"), "demo")]
     assert WorkspaceFolder().mode == "demo"

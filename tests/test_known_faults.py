@@ -36,7 +36,8 @@ def test_cents_are_the_same_on_screen_in_exports_and_after_reopening(init, folde
     assert records.read(officer, reference).snapshot.record["Loan amount"] == 1344.55
     assert "1,344.55" in pdf_text(downloads.dossier(officer, reference))
     (claim,) = rows_of(downloads.claims_csv(officer, reference))
-    assert (claim["record"], claim["claim"]) == ("1,344.55", "1,344.56")
+    assert claim["record"] == "1,344.55"
+    assert claim["claim"] == "1,344.56"
 
 
 def by_late_payments(frame):
@@ -102,8 +103,10 @@ def test_an_export_has_record_and_claim_side_by_side_with_date_and_model(folder,
     office = Office(folder, home)
     case = office.file(office.applicant(), {"duration": 6})
     (claim,) = rows_of(downloads.claims_csv(office.first, case.reference))
-    assert (claim["record"], claim["claim"]) == ("36 months", "6 months")
-    assert (claim["received"], claim["model"]) == (str(office.first.today), home.deployment().model.fingerprint)
+    assert claim["record"] == "36 months"
+    assert claim["claim"] == "6 months"
+    assert claim["received"] == str(office.first.today)
+    assert claim["model"] == home.deployment().model.fingerprint
 
 
 def test_a_model_that_refuses_everyone_says_so(folder):

@@ -64,7 +64,8 @@ def test_alibis_rule_is_read_exactly_for_a_name_with_a_space_and_small_numbers()
     edge = np.quantile(rows[:, 0], 0.5)
     subject = black_box(Space(schema, rows, rows[:, 1] > 50), lambda rows: 1.0 * (rows[:, 0] <= edge), [0.012, 50])
     (condition,) = with_alibi.alibi_rule(subject, 0.95, seed=0)
-    assert (condition.field, condition.above) == ("Debt share", edge)
+    assert condition.field == "Debt share"
+    assert condition.above == edge
 
 
 def test_streamlit_logs_an_unhandled_error_without_its_text(folder, monkeypatch, capsys):

@@ -38,14 +38,16 @@ def linear(past, columns=FIELDS):
 def own(loans, tmp_path_factory):
     past, later = loans
     forest = RandomForestClassifier(20, min_samples_leaf=20, random_state=0).fit(past[FIELDS], past.bad)
-    rivals, model = [forest, linear(past[:250]), linear(past[250:], ["debt", "income"])], linear(past)
+    rivals = [forest, linear(past[:250]), linear(past[250:], ["debt", "income"])]
+    model = linear(past)
     home = tmp_path_factory.mktemp("own")
     create_workspace(past, target="bad", good=0, model=model, holdout=later, rivals=rivals, home=home)
     return open_workspace(home), model, rivals
 
 
 def test_own_rivals_vote_with_their_own_scores_after_reopening(own, loans):
-    (workspace, model, rivals), person = own, loans[1].iloc[[4]]
+    (workspace, model, rivals) = own
+    person = loans[1].iloc[[4]]
     result = workspace.assess(applicant=person.iloc[0])
     assert result["id"] == "A504"
     assert result["decision"]["probability_good"] == pytest.approx(model.predict_proba(person[FIELDS])[0, 0])
@@ -54,7 +56,8 @@ def test_own_rivals_vote_with_their_own_scores_after_reopening(own, loans):
 
 
 def test_slips_are_named(own, loans):
-    (workspace, model, rivals), past = own, loans[0]
+    (workspace, model, rivals) = own
+    past = loans[0]
     unfitted = {"a": rivals[0], "b": LogisticRegression()}
     for given, fault in [([*rivals, rivals[1]], "Rival 4: .* rival 2"), (unfitted, "Rival 2"), (5, "Rival 1")]:
         with pytest.raises(InputError, match=fault):
@@ -68,7 +71,8 @@ def test_slips_are_named(own, loans):
 
 
 def test_own_scores_check_the_model(own, loans):
-    (_, model, rivals), past = own, loans[0]
+    (_, model, rivals) = own
+    past = loans[0]
     chances = model.predict_proba(past[FIELDS])[:, 1]
     options = {"target": "bad", "good": 0, "model": model, "rivals": rivals, "scores": "pd"}
     with warnings.catch_warnings(record=True, action="always") as told:
@@ -93,23 +97,30 @@ def test_a_rival_may_not_see_more_than_the_model(loans):
 
 
 def test_the_audit_keeps_the_order_and_the_models_decisions(own, loans):
-    (workspace, model, _), later = own, loans[1][:40][::-1]
+    (workspace, model, _) = own
+    later = loans[1][:40][::-1]
     audit = workspace.audit(later)
     assert list(audit.id) == list(later.id)
     assert list(audit.approved) == list(model.predict(later[FIELDS]) == 0)
 
 
 def test_validation_counts_the_refusals_that_repaid(own, loans):
-    (workspace, model, _), later = own, loans[1][:60]
-    refused, first = later[model.predict(later[FIELDS]) == 1], workspace.validate(later).iloc[0]
-    assert (first.ground, first.refusals, first.repaid) == ("all", len(refused), pytest.approx(1 - refused.bad.mean()))
+    (workspace, model, _) = own
+    later = loans[1][:60]
+    refused = later[model.predict(later[FIELDS]) == 1]
+    first = workspace.validate(later).iloc[0]
+    assert first.ground == "all"
+    assert first.refusals == len(refused)
+    assert first.repaid == pytest.approx(1 - refused.bad.mean())
 
 
 def test_what_people_naturally_pass(workspace):
     first, second = workspace.assess([929, np.int64(735)])
     assert [first["id"], second["id"]] == [workspace.assess(row)["id"] for row in (929, 735)]
     named = workspace.assess(applicant=second["record"] | {"id": "K-7"}, rules={"rules": second["rules"][:1]})
-    assert (named["id"], named["rules"], named["decision"]) == ("K-7", second["rules"][:1], second["decision"])
+    assert named["id"] == "K-7"
+    assert named["rules"] == second["rules"][:1]
+    assert named["decision"] == second["decision"]
     assert workspace.assess(applicant=pd.Series(second["record"], name=12))["id"] == "12"
     with pytest.raises(InputError, match="applicant="):
         workspace.assess(second["record"])

@@ -24,8 +24,10 @@ def test_row_929_has_conflicts_and_no_grounds(workspace):
     result = workspace.assess(929, model="paper-deep")
     first = result["counterfactuals"][0]
     assert not result["decision"]["approved"]
-    assert (first["changes"], round(first["distance"], 4)) == ({"credit_amount": 1382}, 0.0137)
-    assert (first["kind"], first["proven_nearest"]) == ("contesting", True)
+    assert first["changes"] == {"credit_amount": 1382}
+    assert round(first["distance"], 4) == 0.0137
+    assert first["kind"] == "contesting"
+    assert first["proven_nearest"]
     assert {finding["ground"] for finding in result["findings"]} == {"continuity", "monotonicity"}
     assert result["verdict"]["level"] == result["verdict"]["if_proven"] == "somewhere_contestable"
     assert result["multiplicity"]["approve"] == 0
@@ -50,25 +52,33 @@ def test_row_735_gives_the_papers_anchor_and_counts(workspace):
 def test_counterexample_1():
     world = Tent(0.2)
     assert world.continuity.twin.changes == {"x": 0.26}
-    assert (world.verdict.level, world.wrong_for_you, world.wrong_nearby) == ("somewhere_contestable", False, True)
+    assert world.verdict.level == "somewhere_contestable"
+    assert not world.wrong_for_you
+    assert world.wrong_nearby
 
 
 def test_counterexample_2():
     world = Tent(0.6)
     assert world.monotonicity.by_lime
     assert world.slope == pytest.approx(-2)
-    assert (world.verdict.level, world.wrong_for_you, world.wrong_nearby) == ("somewhere_inaccurate", False, False)
+    assert world.verdict.level == "somewhere_inaccurate"
+    assert not world.wrong_for_you
+    assert not world.wrong_nearby
 
 
 def test_counterexample_3():
     world = Tent(0.55)
-    assert (world.reason.conflict, world.reason.applies) == (True, False)
+    assert world.reason.conflict
+    assert not world.reason.applies
     assert world.reason.overlap == pytest.approx(0.25, abs=0.001)
-    assert (world.verdict.level, world.wrong_for_you, world.wrong_nearby) == ("somewhere_contestable", False, True)
+    assert world.verdict.level == "somewhere_contestable"
+    assert not world.wrong_for_you
+    assert world.wrong_nearby
 
 
 def test_theorems_1_and_3_hold_all_over_the_tent():
-    rng, conflicts = np.random.default_rng(0), 0
+    rng = np.random.default_rng(0)
+    conflicts = 0
     for x, epsilon, threshold in rng.integers([0, 2, 5], [101, 41, 96], (150, 3)) / 100:
         world = Tent(x, epsilon, threshold)
         assert world.wrong_for_you == ((round(min(2 * x, 2 - 2 * x), 2) > threshold) != (x > threshold))
@@ -82,14 +92,17 @@ def test_theorems_1_and_3_hold_all_over_the_tent():
 def test_reproduce_prints_the_published_figures_and_fails_on_a_difference(contest, monkeypatch):
     code, out, _ = contest("reproduce", "--json")
     figures = {figure["name"]: figure for figure in map(json.loads, out.splitlines())}
-    assert (code, {figure["matches"] for figure in figures.values()}) == (0, {True})
+    assert code == 0
+    assert {figure["matches"] for figure in figures.values()} == {True}
     assert round(figures["Row 929: LIME weight of the amount"]["ours"], 4) == 0.0614
     assert figures["Anchor and reason rule: overlap"]["ours"] == 10
     assert {figure["source"] for figure in figures.values()} == {"paper", "contest"}
     assert [figure["paper"] for figure in figures.values() if figure["source"] == "paper"] == APPENDIX_D
     monkeypatch.setattr(reproduction, "everything", lambda _: [reproduction.Figure("Depth", "contest", 16, 15)])
     code, out, _ = contest("reproduce")
-    assert (code, out.split()[-1], "paper" in out) == (1, "no", False)
+    assert code == 1
+    assert out.split()[-1] == "no"
+    assert "paper" not in out
 
 
 def test_lesson_1_says_whose_each_figure_is(folder):
@@ -102,5 +115,7 @@ def test_the_guide_says_what_lesson_2_shows():
     guide = (APP_FOLDER / "docs" / "teachers.md").read_text()
     x, conflicts = re.search(r"At x = ([\d.]+\d) .*? only (.*?) conflicts", guide).groups()
     world = Tent(float(x))
-    assert (world.wrong_for_you, world.continuity.twin) == (True, None)
-    assert ([finding.ground for finding in world.verdict.findings], conflicts) == (["reason"], "the reason rule")
+    assert world.wrong_for_you
+    assert world.continuity.twin is None
+    assert [finding.ground for finding in world.verdict.findings] == ["reason"]
+    assert conflicts == "the reason rule"

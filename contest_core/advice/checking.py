@@ -10,7 +10,9 @@ from contest_core.explainers.subject import Subject
 from contest_core.schema import Array
 from contest_core.wording import Text
 
-_NEIGHBOURS, _POOL, _MOST = 60, 3000, 5
+_NEIGHBOURS = 60
+_POOL = 3000
+_MOST = 5
 #: Numbers within this many standard deviations count as alike.
 _ALIKE = 0.25
 
@@ -29,16 +31,21 @@ def check_first(subject: Subject, often_wrong: Mapping[str, int]) -> list[Suspec
     An entry weighs by how many such values would get the loan, how unusual its own is among them, and how often the
     desk has found it wrong (by name). An entry in which no such error decides is left out.
     """
-    space, columns, point = subject.space, subject.columns, subject.point
+    space = subject.space
+    columns = subject.columns
+    point = subject.point
     pool = space.rows[:_POOL]
     squares = np.array([space.steps(column, point[column], pool[:, column]) ** 2 for column in columns])
     near = np.argsort(squares.sum(axis=0) - squares, axis=1, kind="stable")[:, :_NEIGHBOURS]
     tried = [np.append(pool[rows, column], _slips(subject, column)) for column, rows in zip(columns, near, strict=True)]
-    rows, sizes = subject.copies(sum(map(len, tried))), list(map(len, tried))
+    rows = subject.copies(sum(map(len, tried)))
+    sizes = list(map(len, tried))
     rows[np.arange(len(rows)), np.repeat(columns, sizes)] = np.concatenate(tried)
-    weights, usual = {}, max(1, sum(often_wrong.values()) / len(columns))
+    weights = {}
+    usual = max(1, sum(often_wrong.values()) / len(columns))
     for at, flips in enumerate(np.split(~subject.agrees(rows), np.cumsum(sizes)[:-1])):
-        field, count = space.schema.fields[columns[at]], near.shape[1]
+        field = space.schema.fields[columns[at]]
+        count = near.shape[1]
         alike = np.mean(squares[at, near[at]] <= _ALIKE**2)
         chance = flips[:count].mean() + 0.1 * flips[count:].sum() / max(1, len(flips) - count)
         weights[field.name] = chance / np.sqrt(alike + 0.02) * (usual + often_wrong.get(field.name, 0))
@@ -47,7 +54,9 @@ def check_first(subject: Subject, often_wrong: Mapping[str, int]) -> list[Suspec
 
 
 def _slips(subject: Subject, column: int) -> Array:
-    field, own, seen = subject.schema.fields[column], subject.numbers[column], subject.space.seen[column]
+    field = subject.schema.fields[column]
+    own = subject.numbers[column]
+    seen = subject.space.seen[column]
     if field.levels or not len(seen):
         return seen[:30]
     values = np.round([own * 10, own / 10, own + 1, own - 1, *np.quantile(seen, [0.05, 0.5, 0.95])], field.decimals)

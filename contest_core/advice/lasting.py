@@ -35,17 +35,16 @@ class Candidates:
         rows = np.unique([*starts, *(_stretched(subject, rooms, start, times) for start, times in tried)], axis=0)
         changes = (np.nan_to_num(rows - subject.point)[:, [room.column for room in rooms]] != 0).sum(axis=1)
         rows = subject.schema.derived(rows[subject.model.approves(rows) & (changes <= most)])
-        self.subject, self.rows = (
-            subject,
-            rows[np.argsort(subject.space.distance(subject.point, rows, subject.columns), kind="stable")],
-        )
+        self.subject = subject
+        self.rows = rows[np.argsort(subject.space.distance(subject.point, rows, subject.columns), kind="stable")]
         self.shares = subject.model.approves(self.rows, rivals.scores(self.rows)).mean(axis=0)
 
     def first(self, wanted: Flags) -> Counterfactual | None:
         return described(self.subject, self.rows[wanted][0]) if wanted.any() else None
 
     def lasting(self) -> Counterfactual | None:
-        subject, model = self.subject, self.subject.model
+        subject = self.subject
+        model = self.subject.model
         numbers = np.array([not field.levels for field in subject.schema.fields])
         slipped = self.rows - SLIP * numbers * np.nan_to_num(self.rows - subject.point)
         firm = model.score(self.rows) >= model.threshold + MARGIN * (1 - model.threshold)
@@ -115,7 +114,8 @@ def _stretched(subject: Subject, rooms: Sequence[Room], start: Array, times: flo
     """Each number goes on to a round figure, but not beyond the person's limits or what past borrowers had."""
     point = start.copy()
     for room in rooms:
-        field, seen = subject.schema.fields[room.column], subject.space.seen[room.column]
+        field = subject.schema.fields[room.column]
+        seen = subject.space.seen[room.column]
         if room.levels is None and (move := start[room.column] - room.own):
             unit = max(field.step, 10 ** np.floor(np.log10(abs(move) / 2)))
             aim = (np.ceil if move > 0 else np.floor)(np.round((room.own + times * move) / unit, 9)) * unit

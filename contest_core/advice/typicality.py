@@ -8,7 +8,8 @@ import numpy as np
 from contest_core.schema import Array, Space
 
 NEIGHBOURS = 5
-_MOST_ROWS, _MOST_YARDSTICKS = 2000, 300
+_MOST_ROWS = 2000
+_MOST_YARDSTICKS = 300
 
 
 @dataclass(frozen=True, eq=False)

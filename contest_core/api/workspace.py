@@ -88,7 +88,8 @@ class Workspace:
         if (row is None) == (applicant is None):
             raise InputError(Text("inquiry.row-or-applicant"))
         self._home.use_wording()
-        settings, language = self._home.settings, known_language(language)
+        settings = self._home.settings
+        language = known_language(language)
 
         def inquiries_of(deployment: Deployment, people: Iterable[Applicant]) -> list[Inquiry]:
             chosen = {

@@ -10,7 +10,8 @@ from contest_core.cases.case import Attachment
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
-MAX_MEGABYTES, MAX_COUNT = 10, 20
+MAX_MEGABYTES = 10
+MAX_COUNT = 20
 #: How a file of each type starts.
 TYPES = {"pdf": b"%PDF-", "png": b"\x89PNG", "jpg": b"\xff\xd8\xff", "jpeg": b"\xff\xd8\xff", "txt": b""}
 _LONGEST_NAME = 200

@@ -10,7 +10,8 @@ from contest_core.cases.snapshot import Lender, Letter, Review, Snapshot
 from contest_core.judging.grounds import Claim, Claims, StoredClaims
 from contest_core.schema import STORING, Frozen, Value, Worded
 
-MAX_NAME, MAX_WORDS = 300, 10_000
+MAX_NAME = 300
+MAX_WORDS = 10_000
 Name = Annotated[str, pydantic.StringConstraints(max_length=MAX_NAME, strip_whitespace=True)]
 Words = Annotated[str, pydantic.StringConstraints(max_length=MAX_WORDS, strip_whitespace=True)]
 ReplyOutcome = Literal["upheld", "overturned"]

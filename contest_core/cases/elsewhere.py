@@ -11,7 +11,9 @@ from contest_core.wording import Text
 Kind = Literal["request", "reminder", "complaint"]
 #: From this day on, Directive 2023/2225 applies.
 _DIRECTIVE = date(2026, 11, 20)
-_US_TO_ASK, _US_TO_ANSWER, _UK_TO_ASK = timedelta(days=60), timedelta(days=30), timedelta(days=28)
+_US_TO_ASK = timedelta(days=60)
+_US_TO_ANSWER = timedelta(days=30)
+_UK_TO_ASK = timedelta(days=28)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ class Situation:
 
     def letter(self, kind: Kind) -> str:
         """As text to edit. What was not given is a gap in brackets."""
-        name, lender = self.name or Text("elsewhere.gap.name"), self.lender or Text("elsewhere.gap.lender")
+        name = self.name or Text("elsewhere.gap.name")
+        lender = self.lender or Text("elsewhere.gap.lender")
         facts = {
             "refused": self.refused,
             "arrives": self.arrives,

@@ -102,7 +102,8 @@ def codes(
 
     if [row, applicant, application, reissue, refused or None, list_batches or None].count(None) != 5:
         raise InputError(Text("commands.codes-need-one-source"))
-    desk, names = open_desk(), [application or ""]
+    desk = open_desk()
+    names = [application or ""]
     if list_batches:
         rows = [batch._asdict() for batch in code_lists.listing(desk)]
         print_table(rows, code_lists.CodeList._fields, Text("commands.no-unused-batch"))

@@ -49,7 +49,8 @@ def warn(notes: Iterable[object]) -> None:
     from tqdm import tqdm
 
     for note in notes:
-        shown, is_success = _printable(note), isinstance(note, Text) and note.code.startswith(_SUCCESSES)
+        shown = _printable(note)
+        is_success = isinstance(note, Text) and note.code.startswith(_SUCCESSES)
         tqdm.write(shown if is_success else Text("commands.warning", note=shown), sys.stderr)  # above any bar
 
 

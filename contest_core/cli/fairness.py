@@ -32,7 +32,8 @@ def fairness(
     lines = experiment.run(Space(data.schema, data.rows, data.repaid), groups, rounds, seeds, ProgressBar("runs"))
     for key, people in lines[0]["people"].items():
         if few := people["too_few"]:
-            group, sizes = title(key, groups, data.schema), {"deprived": people["deprived"], "n": people["favoured"]}
+            group = title(key, groups, data.schema)
+            sizes = {"deprived": people["deprived"], "n": people["favoured"]}
             warn([Text("commands.group-too-small", group=group, measures=few, **sizes)])
     shown = [
         {"accuracy": line["accuracy"], **line["gaps"], Text("commands.gap-size"): line["width"]}

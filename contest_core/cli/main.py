@@ -71,7 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             typer.echo(Text("commands.error", fault=str(error)), err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
         except OSError as error:
-            cause, path = error.strerror or str(error), error.filename
+            cause = error.strerror or str(error)
+            path = error.filename
             fault = Text("commands.file-error" if path else "commands.system-error", path=path, cause=cause)
             typer.echo(fault, err=True)
             sys.exit(1)

@@ -30,7 +30,8 @@ def serve(
     from contest_core.workshop.classroom.address import reachable_at
 
     reachable = reachable_at(host)
-    launch.mode, launch.address = mode, f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
+    launch.mode = mode
+    launch.address = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
     workspace = open_folder()  # a bad workspace is refused here, and not on the first page
     workspace.deployment()
     if workspace.mode == "demo":

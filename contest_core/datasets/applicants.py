@@ -74,7 +74,8 @@ def read_people(
 ) -> People:
     """Every line becomes an applicant or is named as a fault; none is dropped."""
     header, body = _header(lines, schema)
-    places, id_at = _places(header, schema, needed), id_place(header, schema)
+    places = _places(header, schema, needed)
+    id_at = id_place(header, schema)
     derived = {name: places.pop(name) for name in list(places) if schema[name].formula}
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
     spare = [body.pop(0)] if body and is_second_header(header, body[0], body[1:]) else []
@@ -95,7 +96,8 @@ def read_people(
     rows = np.full((len(body), len(schema.fields)), np.nan)
     for name, at in places.items():
         known: dict[object, float] = {}
-        column, need = rows[:, schema.column(name)], [name] if name in needed else []
+        column = rows[:, schema.column(name)]
+        need = [name] if name in needed else []
         for row in fitting:
             try:
                 if (cell := body[row].cells[at]) not in known:
@@ -137,7 +139,8 @@ def _stale(
 def _without_blank_rows(body: list[Line], schema: Schema, places: dict[str, int]) -> tuple[list[Line], list[str]]:
     """A footer, a subheading or a row of units would pass for a person of whom nothing is known."""
     blanks = {at: BLANKS - set(map(as_text, schema[name].codes)) for name, at in places.items()}
-    kept, notes = [], list[str]()
+    kept = []
+    notes = list[str]()
     for line in body:
         if blanks and all(at < len(line.cells) and as_text(line.cells[at]) in blanks[at] for at in blanks):
             notes.append(Text("tables.skipped-blank-row", line=line.number))

@@ -117,7 +117,9 @@ def _completed(entry: Any, columns: dict[str, list[str]]) -> Any:
 
 
 def _encoded(field: Field, cells: list[str]) -> Array:
-    spelling, codes, values = Spelling(("",), "."), set(field.codes), {}
+    spelling = Spelling(("",), ".")
+    codes = set(field.codes)
+    values = {}
     for cell in dict.fromkeys(cells):
         try:
             value = cell if cell in codes else read_cell(field, _typed(field, cell), spelling, on_record=True)

@@ -27,7 +27,8 @@ def with_formulas(about: Description, lines: Sequence[str], folder: Path) -> tup
     """With these derived fields and no others, and what the lender should know. Each line is NAME = FORMULA."""
     if len(lines) > _MOST:
         raise InputError(Text("formulas.too-many", most=_MOST))
-    earlier, notes = {name_key(f.name): f for f in about.fields if f.formula}, list[str]()
+    earlier = {name_key(f.name): f for f in about.fields if f.formula}
+    notes = list[str]()
     fields = [field for field in about.fields if not field.formula]
     rows = load_dataset(_describing(about, fields), folder).rows
     for line in lines:

@@ -45,14 +45,16 @@ def as_rows(about: Description) -> Iterator[tuple[str, ...]]:
 
 def _with_short_descriptions(about: Description, said: _Wording) -> _Wording:
     """Each new one takes the place of a missing label, if it tells its field from all others."""
-    said, notes = dict(said), {field.name: field.note for field in about.fields}
+    said = dict(said)
+    notes = {field.name: field.note for field in about.fields}
     labels = [(field.name, field.label) for field in about.fields] + [(name, name) for name in naming.columns(about)]
     labels += [(name, words.text) for (name, code, part), words in said.items() if not code and part != "unit"]
     owners = Counter(key for _, key in {(name, name_key(label)) for name, label in labels})
     for (name, code, part), (text, line) in list(said.items()):
         fits = part == "note" and text != notes.get(name) and len(text) <= _SHORT and "=" not in text and name_key(text)
         if fits and (name, code, "label") not in said and owners[name_key(text)] == 1:
-            said[name, code, "label"], said[name, code, "note"] = Said(text.removesuffix("."), line), Said("", line)
+            said[name, code, "label"] = Said(text.removesuffix("."), line)
+            said[name, code, "note"] = Said("", line)
     return said
 
 

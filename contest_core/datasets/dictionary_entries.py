@@ -40,8 +40,10 @@ class Entries:
         self.said: dict[tuple[str, str, str], Said] = {}
         self.faults: list[str] = []
         self.notes: list[str] = []
-        known, skipped = {name_key(field.name): field for field in fields}, set(map(name_key, others))
-        name, rows = "", list[tuple[Field, DictionaryRow]]()
+        known = {name_key(field.name): field for field in fields}
+        skipped = set(map(name_key, others))
+        name = ""
+        rows = list[tuple[Field, DictionaryRow]]()
         absent = {field.name for field in known.values()}
         absent -= {known[key].name for row in layout.rows if (key := name_key(row.parts["field"])) in known}
         for row in layout.rows:
@@ -86,7 +88,8 @@ class Entries:
 
     def _taken_levels(self, field: Field, line: int, parts: dict[str, str]) -> list[tuple[str, str]]:
         """Without a column for its label, a level takes its words out of `parts`."""
-        code, label = parts.get("level", ""), parts.get("level_label", "")
+        code = parts.get("level", "")
+        label = parts.get("level_label", "")
         is_code = level_lists.code_of(field, code) is not None
         if code and (label or is_code) and not self._of_levels:
             return [(code, label)]

@@ -91,12 +91,14 @@ def read_layout(lines: list[Line], names: Collection[str]) -> DictionaryLayout:
 
 def _header(lines: list[Line], keys: set[str]) -> Line:
     """The line with most headings before the fields begin. A later row may well read "VALUE, Value"."""
-    best, most = lines[0], 0
+    best = lines[0]
+    most = 0
     for line in lines:
         if most and any(name_key(cell) in keys and not _is_heading(cell) for cell in line.cells):
             break
         if (count := sum(map(_is_heading, line.cells))) > most:
-            best, most = line, count
+            best = line
+            most = count
     return best
 
 
@@ -127,7 +129,8 @@ def _places(header: Line, titles: dict[int, str]) -> dict[str, int]:
 
 def _too_long(header: Line, body: list[Line]) -> Iterator[str]:
     """A separator in unquoted text has moved the cells after it."""
-    width, usual = len(header.cells), min(len(line.cells) for line in body)
+    width = len(header.cells)
+    usual = min(len(line.cells) for line in body)
     for line in body:
         if len(line.cells) > width and not fits(line, header.cells, usual):
             yield at_line(line.number, Text("dictionary.too-many-cells", n=len(line.cells), header=width))

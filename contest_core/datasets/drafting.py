@@ -43,7 +43,8 @@ def readings(field: Field, cells: Sequence[str], protected: bool) -> Iterator[Of
         if order := natural_order(field.codes) or natural_order(known):
             yield _as_ordered(field, order), True
         return
-    name, values = field.name, _numbers(cells)
+    name = field.name
+    values = _numbers(cells)
     seen = np.unique(values[~np.isnan(values)])
     few = len(seen) <= inference.FEW and not field.decimals and not field.unit
     coded = few and (hints.is_coded(name) or (protected and not hints.is_age(name)))
@@ -69,10 +70,13 @@ def _as_ordered(field: Field, order: list[str]) -> Proposed:
 
 
 def _as_unknown(field: Field, values: Array, codes: list[float]) -> Proposed:
-    name, special = field.name, np.isin(values, codes)
-    low, high = field.show(np.nanmin(values[~special])), field.show(np.nanmax(values[~special]))
+    name = field.name
+    special = np.isin(values, codes)
+    low = field.show(np.nanmin(values[~special]))
+    high = field.show(np.nanmax(values[~special]))
     facts = {"count": int(special.sum()), "rows": len(values), "low": low, "high": high}
-    action, settings = Text("tables.action.read-as-unknown", codes=codes), {"unknown_code": codes[0]}
+    action = Text("tables.action.read-as-unknown", codes=codes)
+    settings = {"unknown_code": codes[0]}
     limits: dict[str, Any] = inference.limits(name, values, codes)
     if codes[1:] or field.may_be_blank:  # they may say opposite things
         action = Text("tables.action.read-as-special", codes=codes, n=len(codes))
@@ -101,10 +105,13 @@ def _as_codes(name: str, codes: list[str], by_name: bool) -> Proposed:
 
 def uses(field: Field, cells: Sequence[str], repaid: Flags, *, protected: bool, kept: bool) -> Iterator[Offer]:
     """Whether a model should see the field. `protected` and `kept` are what the lender has stated."""
-    name, is_shown, held_back = field.name, field.use == "model", {"use": "record"}
+    name = field.name
+    is_shown = field.use == "model"
+    held_back = {"use": "record"}
     hold_back = partial(Proposed, column=name, action=Text("tables.action.hold-back"), settings=held_back)
     if evidence := _sign_of_protection(field, protected):
-        mark, is_age = partial(Proposed, topic="protected", column=name, evidence=evidence), hints.is_age(name)
+        mark = partial(Proposed, topic="protected", column=name, evidence=evidence)
+        is_age = hints.is_age(name)
         if is_age or kept or not is_shown:
             yield mark(action=Text("tables.action.protect"), settings={"protected": True}), True
         else:
@@ -134,21 +141,26 @@ def _encoded(field: Field, cells: Sequence[str]) -> Array:
 
 def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]:
     """What applicants may be told to change, and the rules that a model should keep."""
-    name, offer = field.name, partial(Proposed, topic="advice", column=field.name)
+    name = field.name
+    offer = partial(Proposed, topic="advice", column=field.name)
     if field.protected or field.use == "record":
         return
     if hints.is_irrelevant(name):
-        evidence, action = Text("tables.advice.irrelevant"), Text("tables.action.irrelevant")
+        evidence = Text("tables.advice.irrelevant")
+        action = Text("tables.action.irrelevant")
         yield offer(evidence=evidence, action=action, settings={"relevant": False}), True
         return
     if not field.has_order or (field.levels and not any(map(str.isdigit, "".join(field.codes)))):
         return
     if change := hints.change(name):
-        evidence, action = Text(f"tables.advice.change-{change}"), Text(f"tables.action.change-{change}")
+        evidence = Text(f"tables.advice.change-{change}")
+        action = Text(f"tables.action.change-{change}")
         yield offer(evidence=evidence, action=action, settings={"change": change}), True
     if sign := hints.direction(name):
-        column, more = _encoded(field, cells), "never_hurts" if sign > 0 else "never_helps"
+        column = _encoded(field, cells)
+        more = "never_hurts" if sign > 0 else "never_helps"
         agrees = bool(sign * np.nansum((column - np.nanmean(column)) * repaid) > 0)
         evidence = Text(f"tables.advice.{more}" if agrees else f"tables.advice.{more}-despite-past")
-        action, rule = Text(f"tables.action.rule-{more}"), {"kind": "monotonicity", "field": name, "more": more}
+        action = Text(f"tables.action.rule-{more}")
+        rule = {"kind": "monotonicity", "field": name, "more": more}
         yield offer(evidence=evidence, action=action, rule=rule), agrees or hints.is_amount_asked(name)

@@ -16,7 +16,8 @@ from contest_core.errors import InputError
 from contest_core.wording import Text
 
 MAX_BYTES = 200_000_000
-MAX_COLUMNS, MAX_ROWS = 500, 500_000
+MAX_COLUMNS = 500
+MAX_ROWS = 500_000
 #: Text pays for each cell with its size. A packed file does not, so it may have fewer.
 MAX_CELLS, MAX_PACKED_CELLS = 50_000_000, 15_000_000
 #: With the empty ones, of which a spreadsheet may write a whole sheet.
@@ -101,7 +102,8 @@ def _packed(content: bytes, kind: str) -> list[Line]:
         _limit(extent.rows, MAX_ROWS, "rows")
         _limit(extent.columns, MAX_COLUMNS, "columns")
         _limit(extent.cells, MAX_PACKED_CELLS, "packed-cells")
-        lines, size = [], 0
+        lines = []
+        size = 0
         for line in _within_limits(Line(*row) for row in enumerate(rows, kind == "workbook")):
             size += sum(len(cell) for cell in line.cells if isinstance(cell, str))
             _limit(size, MAX_BYTES, "characters")

@@ -115,7 +115,8 @@ def plain_cells(column: Column, mark: str | None) -> tuple[dict[object, str], di
     if column.numbers is None:
         return column.spelled(), {}
     mark = mark or decimal_mark([column])
-    stored, faults = {}, dict[object, str]()
+    stored = {}
+    faults = dict[object, str]()
     for cell, read in column.numbers.items():
         values = {value for own, value in read.items() if mark in (own, None) or not isinstance(cell, str)}
         if len(values) > 1:

@@ -19,7 +19,8 @@ from contest_core.wording import Text
 MAX_LEVELS = 100
 #: Whole numbers with at most this many values may be codes.
 FEW = 12
-_LEAK, _SOME_SIGNAL = 0.95, 0.55
+_LEAK = 0.95
+_SOME_SIGNAL = 0.55
 
 
 def levels_of(name: str, codes: Collection[str]) -> tuple[Level, ...]:
@@ -48,10 +49,13 @@ def stray_levels(name: str, cells: Iterable[str]) -> Iterator[str]:
 def limits(name: str, values: Array, codes: Collection[float] = ()) -> dict[str, Any]:
     """Bounds leave room for applicants well beyond all past ones, and still catch a claim's slipped digit or sign."""
     known = values[~np.isnan(values) & ~np.isin(values, list(codes))]
-    low, high = float(known.min()), float(known.max())
-    bounds, inferred = (0 if low >= 0 else -_roomy(-low), _roomy(max(high, -low, 1))), ["bounds", "decimals", "filled"]
+    low = float(known.min())
+    high = float(known.max())
+    bounds = (0 if low >= 0 else -_roomy(-low), _roomy(max(high, -low, 1)))
+    inferred = ["bounds", "decimals", "filled"]
     if hints.is_age(name) and 0 < low < high <= 120 and high > 18:
-        bounds, inferred = (0, 120), inferred[1:]
+        bounds = (0, 120)
+        inferred = inferred[1:]
     elif set(np.unique(known)) == {0, 1} and not hints.is_count(name):
         bounds = 0, 1
     elif high <= 0 > low:
@@ -73,7 +77,8 @@ def _decimals(values: Array) -> int:
 def special_codes(values: Array) -> list[float]:
     """Up to four whole numbers at either end that recur, and lie apart from all the others. The commonest is first."""
     seen, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    times, found = dict(zip(seen.tolist(), counts.tolist(), strict=True)), list[float]()
+    times = dict(zip(seen.tolist(), counts.tolist(), strict=True))
+    found = list[float]()
     for sign in (1, -1):
         rest = [value for value in seen.tolist()[::sign] if value not in found]
         for size in range(min(4, len(rest) - 3), 0, -1):
@@ -85,7 +90,8 @@ def special_codes(values: Array) -> list[float]:
 
 def _is_code(value: float, times: int, others: list[float], rows: int) -> bool:
     low, high = sorted((others[0], others[-1]))
-    gap, nines = max(value - high, low - value), bool(re.fullmatch(r"-?9+[6-9]", f"{value:.0f}"))
+    gap = max(value - high, low - value)
+    nines = bool(re.fullmatch(r"-?9+[6-9]", f"{value:.0f}"))
     if not value or not value.is_integer() or times < (1 if nines and abs(value) > 900 else 3):
         return False
     if value < 0 <= low:  # a few steps of -2, -1, 0, 1 are a scale
@@ -99,7 +105,8 @@ def leak(field: Field, column: Array, repaid: Flags) -> str:
     values, counts = np.unique(filled, return_counts=True)
     usual = values[counts.argmax()]
     for outcome, ended in ((repaid, "repaid"), (~repaid, "lost")):
-        count, alike = int((filled != usual).sum()), int(outcome[filled != usual].sum())
+        count = int((filled != usual).sum())
+        alike = int(outcome[filled != usual].sum())
         if alike >= 0.98 * count and outcome.mean() ** alike < 1e-9 and outcome.mean() < 0.95:
             shown = field.show(field.decode(usual if usual < np.inf else np.nan))
             return Text(f"tables.leak.nearly-all-{ended}", name=field.name, count=count, usual=shown, alike=alike)

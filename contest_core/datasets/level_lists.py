@@ -34,7 +34,8 @@ def in_description(field: Field, text: str) -> tuple[str, list[tuple[str, str]]]
     start = re.search(rf"(?<![^\s(])(?:{_known(field)})\s*=", text, re.I)
     if not start:
         return text, []
-    head, tail = text[: start.start()].strip(), text[start.start() :].rstrip(".")
+    head = text[: start.start()].strip()
+    tail = text[start.start() :].rstrip(".")
     listed = pairs(field, tail.removesuffix(")") if head.endswith("(") else tail)
     return (head.rstrip(" (:;,"), listed) if listed and "=" not in head else (text, [])
 

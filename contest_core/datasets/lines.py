@@ -41,7 +41,8 @@ def heading(lines: Sequence[Line]) -> Heading:
         count + (count > 1 and not is_filled(line.cells[0])) for count, line in zip(filled, lines, strict=True)
     ]
     at = next(at for at, count in enumerate(with_index) if count >= enough)
-    first, below = lines[at], lines[at + 1 :]
+    first = lines[at]
+    below = lines[at + 1 :]
     if below and is_second_header(first.cells, below[0], below[1:]):
         names, spare = sorted([first, below[0]], key=lambda line: -_names(line))
         return Heading(names, spare, at + 2)

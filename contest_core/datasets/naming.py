@@ -37,7 +37,9 @@ def _labels(field: Field) -> dict[str, str]:
 def _clashes(about: Description) -> Iterator[tuple[Subject, str]]:
     known = [(name_key(name), name) for name in columns(about)] + [(name_key(f.label), f.name) for f in about.fields]
     for field in about.fields:
-        name, label, key = field.name, field.label, name_key(field.label)
+        name = field.name
+        label = field.label
+        key = name_key(field.label)
         if not key:
             yield (name, ""), Text("dictionary.no-words", name=name)
         elif other := next((other for word, other in known if word == key and other != name), None):

@@ -97,7 +97,8 @@ def propose(history: PastTable, title: str, choices: Choices) -> Proposal:
         raise InputError(*problems)
     repaid = np.array(cells[target.name]) == good
     drafts = [_drafted(field, cells[c.name], repaid, stated) for c, field in plain.items() if c not in left]
-    fields, offers = [field for field, _ in drafts], [offer for _, offers in drafts for offer in offers]
+    fields = [field for field, _ in drafts]
+    offers = [offer for _, offers in drafts for offer in offers]
     unused = [_left_out(c.name, evidence, plain.get(c), c is identifier) for c, evidence in left.items()]
     table = "".join(csv_lines([cells, *zip(*cells.values(), strict=True)])).encode()
     about = Description(
@@ -166,7 +167,9 @@ def _cells(
 ) -> tuple[Cells, list[str]]:
     """The columns as they are stored, and the rows that were skipped."""
     mark = {"point": ".", "comma": ",", None: decimal_mark(candidates)}[choices.decimal]
-    cells, in_lines, unclear = {}, dict[int, list[str]](), list[str]()
+    cells = {}
+    in_lines = dict[int, list[str]]()
+    unclear = list[str]()
     for column in filter(None, dict.fromkeys([identifier, *candidates, target])):
         try:
             stored, wrong = (column.spelled(), {}) if column is identifier else plain_cells(column, mark)

@@ -19,7 +19,8 @@ def written(history: PastTable, fields: Iterable[Field]) -> dict[str, dict[str, 
     """For each field, the commonest spelling of a level that was tidied, and under "" that of a blank."""
     found: dict[str, dict[str, str]] = {}
     for field in (field for field in fields if field.levels):
-        column, usual = history[field.name], dict[str, str]()
+        column = history[field.name]
+        usual = dict[str, str]()
         tidied = column.spelled()
         for cell, _ in column.counts.most_common() if column.numbers is None else ():
             usual.setdefault(tidied[cell] if tidied.get(cell) in field.codes else "", str(cell))
@@ -30,7 +31,8 @@ def written(history: PastTable, fields: Iterable[Field]) -> dict[str, dict[str, 
 
 def with_scores(dataset: Dataset, column: str, folder: Path) -> tuple[Dataset, Array]:
     """The scores in a column, and the data set in which that column is no field. Its rows are in `folder`."""
-    about, path = dataset.about, folder / dataset.about.rows
+    about = dataset.about
+    path = folder / dataset.about.rows
     stored = stored_columns(path) if path.exists() else {}
     name = next((name for name in (*stored, *about.left_out) if name_key(name) == name_key(column)), None)
     if name is None:

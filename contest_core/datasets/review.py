@@ -34,7 +34,9 @@ def applied(field: Field, proposed: Proposed, taken: bool) -> Field:
 
 
 def decided(about: Description, proposed: Proposed, taken: bool) -> Description:
-    name, fields, rules = proposed.column, list(about.fields), [rule for rule in about.rules if rule != proposed.rule]
+    name = proposed.column
+    fields = list(about.fields)
+    rules = [rule for rule in about.rules if rule != proposed.rule]
     changes: dict[str, Any] = {}
     if proposed.rule:
         rules += [proposed.rule] * taken
@@ -64,7 +66,8 @@ def unmerged(about: Description, inputs: object) -> tuple[Description, list[str]
 def restored(about: Description, inputs: object) -> tuple[Description, list[str]]:
     """With the columns that were left out, and that a lender's model names as they are or one level at a time."""
     named = set(map(name_key, inputs)) if isinstance(inputs, list) else set()
-    notes, wider = list[str](), about
+    notes = list[str]()
+    wider = about
     for proposed in about.proposals:
         endings = ("", *proposed.spare.codes) if proposed.spare else ()
         if named & {name_key(proposed.column + ending) for ending in endings} and stands(about, proposed):

@@ -22,7 +22,8 @@ def is_unnamed(column: Column) -> bool:
 
 def like_an_id(column: Column, headed: bool) -> str:
     """The evidence, if any, that a column names applications or people. `headed`: the table has a header."""
-    rows, distinct = len(column.cells), len(column.counts)
+    rows = len(column.cells)
+    distinct = len(column.counts)
     facts = {"name": column.name, "distinct": distinct, "rows": rows}
     named = hints.is_identifier(column.name) or (hints.is_numbered(column.name) and distinct > min(rows / 2, 100))
     if distinct <= FEW or (column.numbers is not None and column.unit) or (not named and _holds_dates(column)):

@@ -27,7 +27,8 @@ def split(lines: list[Line], about: Description) -> tuple[list[Line], Translatio
         cells = dict(enumerate(map(text_of, line.cells)))
         for at, own_at, language, is_label in pairs:
             present = next((labels[key] for key in map(name_key, cells.values()) if key in labels), "")
-            own, words = cells.get(own_at) or (present if is_label else ""), " ".join(cells.get(at, "").split())
+            own = cells.get(own_at) or (present if is_label else "")
+            words = " ".join(cells.get(at, "").split())
             if words and not own:
                 raise InputError(at_line(line.number, Text("dictionary.nothing-to-translate", text=words[:60])))
             if words and found.setdefault(language, {}).setdefault(" ".join(own.split()), words) != words:

@@ -24,7 +24,8 @@ class UnreadableError(Exception):
     """Why a file is no table: a code and its values, which `files` words."""
 
     def __init__(self, fault: str, **values: object) -> None:
-        self.fault, self.values = fault, values
+        self.fault = fault
+        self.values = values
 
 
 class Extent(NamedTuple):
@@ -40,7 +41,8 @@ Rows = Iterable[Sequence[object]]
 
 def unpack(kind: str, content: bytes) -> Generator[Any]:
     """The table's `Extent`, and then its rows. Closing this ends the process."""
-    pipe, command = subprocess.PIPE, [sys.executable, "-P", __file__, kind]
+    pipe = subprocess.PIPE
+    command = [sys.executable, "-P", __file__, kind]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
         assert child.stdin
         assert child.stdout
@@ -91,7 +93,8 @@ def _parquet(content: bytes) -> tuple[Extent, Rows]:
     from pyarrow import parquet
 
     file = parquet.ParquetFile(pa.BufferReader(content), pre_buffer=False)
-    count, names = file.metadata.num_rows, file.schema_arrow.names
+    count = file.metadata.num_rows
+    names = file.schema_arrow.names
 
     def rows() -> Rows:
         # pandas stores an index that has no name under this one, and last.
@@ -126,7 +129,8 @@ def _send(kind: str, content: bytes) -> Iterator[object]:
     try:
         extent, rows = {"workbook": _workbook, "parquet": _parquet, "json": _json}[kind](content)
         yield tuple(extent)
-        rows, step = iter(rows), 1
+        rows = iter(rows)
+        step = 1
         while some := [tuple(sys.intern(c) if type(c) is str else c for c in row) for row in islice(rows, step)]:
             yield some
             step = 1 + min(1000, _CELLS_AT_ONCE // (1 + len(some[0])))

@@ -13,7 +13,8 @@ from contest_core.judging.evidence.blanks import Lack
 from contest_core.schema import Condition, Value
 from contest_core.wording import Text
 
-_MOST_CONDITIONS, _MOST_EDITS = 4, 2
+_MOST_CONDITIONS = 4
+_MOST_EDITS = 2
 
 
 def _person(board: Board, axis: Axis) -> Iterator[Markup]:
@@ -23,7 +24,8 @@ def _person(board: Board, axis: Axis) -> Iterator[Markup]:
 
 
 def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
-    axis, field = Axis.of(board, name), board.shown.schema[name]
+    axis = Axis.of(board, name)
+    field = board.shown.schema[name]
     half = 0.0 if kind == "edit" or not field.levels else 0.1
     zone = kind != "edit" and board.too_small(name)
     shaded = [mark("zone", axis.place(zone[0] - half), axis.place(zone[1] + half))] if zone else []
@@ -35,7 +37,8 @@ def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
 
 
 def _filling(board: Board, lack: Lack) -> Markup:
-    axis, (low, high) = Axis.of(board, lack.field), lack.approving[0]
+    axis = Axis.of(board, lack.field)
+    (low, high) = lack.approving[0]
     span = axis.field.show(low)
     if low != high:
         span = Text("dashboard.anywhere", low=span, high=axis.field.show(high))
@@ -45,7 +48,8 @@ def _filling(board: Board, lack: Lack) -> Markup:
 
 
 def counterfactuals(board: Board, sheet: Sheet) -> None:
-    shown, before = board.shown, board.inquiry.applicant.values
+    shown = board.shown
+    before = board.inquiry.applicant.values
     if edits := board.largest_edits[:_MOST_EDITS]:
         moves = (_move(board, name, before[name], value, "edit") for name, value in edits)
         title = Text(
@@ -71,19 +75,23 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
         moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
         sheet.put(tag("div", *moves))
     zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
-    you, was = Text("dashboard.key.you") if ways or edits else "", Text("dashboard.key.before") if edits else ""
+    you = Text("dashboard.key.you") if ways or edits else ""
+    was = Text("dashboard.key.before") if edits else ""
     sheet.put(key(you=you, before=was, zone=zone))
 
 
 def weights(board: Board, sheet: Sheet) -> None:
-    shown, surrogate = board.shown, board.shown.explanations.surrogate
+    shown = board.shown
+    surrogate = board.shown.explanations.surrogate
     if not (names := board.weighted):
         sheet.say(Text("explanations.no-weights"))
         return
     was = board.inquiry.explanations.surrogate.weights
     reach = 2.3 * max(abs(end) for n in names for w in (surrogate.weights[n], was[n]) for end in (w.low, w.high))
     for name in names:
-        field, weight, expected = shown.schema[name], surrogate.weights[name], board.expected(name)
+        field = shown.schema[name]
+        weight = surrogate.weights[name]
+        expected = board.expected(name)
         way = weight.way
         what = Text(
             f"dashboard.weight.{'more' if field.has_order else 'level'}.{way}", label=field.label, more=field.more
@@ -113,14 +121,17 @@ def _ranges(board: Board, layers: Mapping[str, Sequence[Condition]]) -> Iterator
     for kind, conditions in layers.items():
         first |= {condition.field: (kind, condition) for condition in conditions if condition.field not in first}
     for name, (kind, condition) in list(first.items())[:_MOST_CONDITIONS]:
-        axis, words = Axis.of(board, name), condition.words(board.shown.schema)
+        axis = Axis.of(board, name)
+        words = condition.words(board.shown.schema)
         spans = [span for k, rule in layers.items() for c in rule if c.field == name for span in axis.spans(k, c)]
         yield row(Text(f"dashboard.condition.{kind}", condition=words), *axis.lines(), *spans, *_person(board, axis))
 
 
 def anchor(board: Board, sheet: Sheet) -> None:
-    shown, own = board.shown, board.own_rule
-    found, yours = shown.explanations.short_anchor, own.conditions if own else ()
+    shown = board.shown
+    own = board.own_rule
+    found = shown.explanations.short_anchor
+    yours = own.conditions if own else ()
     earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
     around = () if found.conditions else board.surroundings
     rows = _ranges(

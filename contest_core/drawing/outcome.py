@@ -67,7 +67,8 @@ def _next_step(board: Board) -> str:
 
 
 def score(board: Board, sheet: Sheet) -> None:
-    before, after = board.inquiry.decision, board.shown.decision
+    before = board.inquiry.decision
+    after = board.shown.decision
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
     words = Text(f"dashboard.{'card' if before.scale else 'score'}.{before.score_side}", **values)
     band = before.threshold if before.band is None else before.band
@@ -80,7 +81,8 @@ def score(board: Board, sheet: Sheet) -> None:
         label = Text("dashboard.rule.applies" if rule in after.rules else "dashboard.rule.lifted")
         sheet.say(chip(label, "warn" if rule in after.rules else "good"), " ", tag("strong", rule.reason))
     marks.append(mark("threshold", before.threshold))
-    corrected, then = board.inquiry.if_true.corrected.after, []
+    corrected = board.inquiry.if_true.corrected.after
+    then = []
     if board.inquiry.if_true.moves:
         then.append(Text(f"dashboard.score-after.corrected.{corrected.outcome}", score=phrases.rough_score(corrected)))
     if board.edits.keys() & board.what_ifs.keys():
@@ -93,7 +95,8 @@ def score(board: Board, sheet: Sheet) -> None:
 
 
 def reasons(board: Board, sheet: Sheet) -> None:
-    shown, was = board.shown, {reason.field: reason for reason in board.inquiry.explanations.reasons.effects}
+    shown = board.shown
+    was = {reason.field: reason for reason in board.inquiry.explanations.reasons.effects}
     effects = [0, *(effect for r in board.reasons for effect in (r.effect, was[r.field].effect))]
 
     def at(effect: float) -> float:
@@ -107,7 +110,8 @@ def reasons(board: Board, sheet: Sheet) -> None:
     if not board.reasons:
         sheet.say(phrases.no_main_reason(shown.decision))
     for reason in board.reasons:
-        field, old = shown.schema[reason.field], was[reason.field]
+        field = shown.schema[reason.field]
+        old = was[reason.field]
         value = field.show(reason.value)
         if field.name in board.edits:
             value = (

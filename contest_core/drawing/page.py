@@ -11,7 +11,8 @@ from contest_core.wording import Text, languages
 
 
 def _record(board: Board, sheet: Sheet) -> None:
-    inquiry, rows = board.inquiry, []
+    inquiry = board.inquiry
+    rows = []
     for field in (inquiry.schema[name] for name in inquiry.deployment.used):
         was, now = (each.applicant.values.get(field.name) for each in (inquiry, board.shown))
         value = field.show(was) if was == now else Text("dashboard.from-to", old=field.show(was), new=field.show(now))

@@ -14,7 +14,8 @@ _MOST_BARS = 10
 
 
 def _counterfactuals(inquiry: Inquiry) -> Figure:
-    schema, decisions = inquiry.schema, {Text("dashboard.panel.record"): inquiry.decision}
+    schema = inquiry.schema
+    decisions = {Text("dashboard.panel.record"): inquiry.decision}
     for way in inquiry.alternatives.of_any_kind.found:
         changes = [Text("charts.entry", label=schema[n].label, value=schema[n].show(v)) for n, v in way.changes.items()]
         (then,) = inquiry.deployment.others.deciding(inquiry.options.threshold).decisions(
@@ -36,7 +37,8 @@ def _lime(inquiry: Inquiry) -> Figure:
 
 
 def _anchor(inquiry: Inquiry) -> Figure:
-    anchor, steps = inquiry.explanations.anchor, [agreement for agreement, _ in inquiry.explanations.anchor_steps]
+    anchor = inquiry.explanations.anchor
+    steps = [agreement for agreement, _ in inquiry.explanations.anchor_steps]
     labels = [Text("explanations.no-condition"), *(c.words(inquiry.schema) for c in anchor.conditions)]
     return explanations.anchor_steps(labels, steps, anchor.target)
 

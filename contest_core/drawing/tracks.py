@@ -11,7 +11,8 @@ from contest_core.schema import Condition, Field, Value
 from contest_core.wording import Text
 
 # The part of a field's line that stands for a blank, with the gap after it.
-_BLANK, _GAP = 0.06, 0.03
+_BLANK = 0.06
+_GAP = 0.03
 
 
 def mark(kind: str, start: float, end: float | None = None) -> Markup:
@@ -49,7 +50,8 @@ class Axis:
 
     @staticmethod
     def of(board: Board, name: str) -> "Axis":
-        field, space = board.shown.schema[name], board.shown.subject.space
+        field = board.shown.schema[name]
+        space = board.shown.subject.space
         if field.levels:
             return Axis(field, -0.5, len(field.levels) - 0.5)
         own = [field.numbers(field.encode(inquiry.applicant.values[name])) for inquiry in (board.inquiry, board.shown)]

@@ -9,7 +9,8 @@ from contest_core.explainers.subject import Subject
 from contest_core.models import CompiledModel
 from contest_core.schema import Array, Flags
 
-_NEAR_POINTS, _WIDE_POINTS = 3000, 150
+_NEAR_POINTS = 3000
+_WIDE_POINTS = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +25,16 @@ class Curve:
 
 def sweep(subject: Subject, name: str, neighbourhood: Neighbourhood) -> Curve:
     """Sweep a field whose value is not blank: finely nearby, and over its training range."""
-    column, field = subject.schema.column(name), subject.schema[name]
-    own, seen = subject.point[column], subject.space.seen[column]
+    column = subject.schema.column(name)
+    field = subject.schema[name]
+    own = subject.point[column]
+    seen = subject.space.seen[column]
     reach = 1.0 if field.levels else neighbourhood.radius * subject.space.scale[column]
     wide = range(len(field.levels)) if field.levels else field.grid(seen[0], seen[-1], _WIDE_POINTS)
     values = np.unique(np.concatenate([[own], wide, field.grid(own - reach, own + reach, _NEAR_POINTS)]))
     values = values[~np.isnan(field.numbers(values))]
-    scorer, cells = subject.model.scorer, values
+    scorer = subject.model.scorer
+    cells = values
     if (
         isinstance(scorer, CompiledModel) and scorer.table and column not in subject.model.tied
     ):  # trees give one score between two splits

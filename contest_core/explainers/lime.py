@@ -87,7 +87,8 @@ def explain(
 ) -> Surrogate:
     sampler = local(subject.space, subject.point, neighbourhood)
     regression, fit = _fit(subject, sampler, rng)
-    slopes, margins = regression.coef_, _Z * regression.standard_errors()
+    slopes = regression.coef_
+    margins = _Z * regression.standard_errors()
     stable = np.abs(slopes) > margins
     for other in _other_samplers(subject, sampler, neighbourhood) if check_stability else ():
         again = _fit(subject, other, rng)[0]

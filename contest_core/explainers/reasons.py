@@ -82,10 +82,12 @@ def _points_lost(subject: Subject, scale: Points) -> Reasons:
 
     A derived field has points of its own, so here alone the card is read apart from the formulas.
     """
-    own, reasons = float(scale.of(subject.decision.probability_good)), []
+    own = float(scale.of(subject.decision.probability_good))
+    reasons = []
     for column in subject.model.scorer.columns:
         values, counts = np.unique(subject.space.rows[:, column], return_counts=True)
-        rows, field = subject.copies(len(values)), subject.schema.fields[column]
+        rows = subject.copies(len(values))
+        field = subject.schema.fields[column]
         rows[:, column] = values
         usual = float(np.average(scale.of(subject.model.scorer.score(rows)), weights=counts))
         reasons.append(Reason(field.name, field.decode(subject.point[column]), round(own - usual, 6)))

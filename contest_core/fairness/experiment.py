@@ -33,7 +33,8 @@ def run(
     """One line for each method. The models are shown every field that is not only for the record, and the protected."""
     from joblib import delayed
 
-    groups, most = grouping.checked(groups, data), pool_size(len(data.rows))
+    groups = grouping.checked(groups, data)
+    most = pool_size(len(data.rows))
     if (rounds := min(100, most) if rounds is None else rounds) > most:
         raise InputError(Text("fairness.too-many-rounds", most=most))
     named = [group.field for group in groups]

@@ -14,7 +14,8 @@ from contest_core.schema import Array, Schema, Space
 
 #: A protected field counts from this share of the row's total absolute attribution.
 THRESHOLD = 0.01
-_BACKGROUND, _ORDERS = 50, 10
+_BACKGROUND = 50
+_ORDERS = 10
 # shap counts a tree's nodes in 16 bits, and crashes the process on a larger one.
 _MOST_NODES = 2**15 - 1
 
@@ -37,7 +38,8 @@ def _of_trees(model: CompiledModel, background: Array, point: Array) -> Array:
     """Exact for each input. A field of levels gets the sum of its indicators."""
     import shap
 
-    flat, logistic = model.flat, bool(model.flat.logistic[0])
+    flat = model.flat
+    logistic = bool(model.flat.logistic[0])
     cuts = np.unique(flat.cut[flat.input >= 0])  # shap rounds to float32, so it is given ranks among these
     trees = {
         "trees": [_tree(flat, cuts, start, end) for start, end in pairwise([*flat.root, len(flat.cut)])],
@@ -54,7 +56,8 @@ def _of_trees(model: CompiledModel, background: Array, point: Array) -> Array:
 
 
 def _tree(flat: FlatModels, cuts: Array, start: int, end: int) -> dict[str, Any]:
-    leaf, cut = flat.input[start:end] < 0, flat.cut[start:end]
+    leaf = flat.input[start:end] < 0
+    cut = flat.cut[start:end]
     left, right = (np.where(leaf, -1, side[start:end] - start) for side in (flat.left, flat.right))
     return {
         "children_left": left,
@@ -77,9 +80,11 @@ def _of_any_model(model: Scorer, background: Array, point: Array) -> Array:
 
 def biased_by(effects: Mapping[str, float], groups: Groups, schema: Schema, point: Array) -> list[str]:
     """The protected fields that push a deprived person down, or a favoured one up."""
-    least, found = THRESHOLD * sum(map(abs, effects.values())), []
+    least = THRESHOLD * sum(map(abs, effects.values()))
+    found = []
     for group in groups:
-        sides, effect = sides_of(group, schema, point[None]), effects.get(group.field, 0)
+        sides = sides_of(group, schema, point[None])
+        effect = effects.get(group.field, 0)
         if (sides.deprived[0] and effect < -least) or (sides.favoured[0] and effect > least):
             found.append(group.field)
     return found

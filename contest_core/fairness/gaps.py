@@ -16,7 +16,8 @@ RESAMPLES = 2000
 FEWEST = 10
 GAPS: tuple[GapName, ...] = get_args(GapName)
 # A side is counted in four cells. These are their outcomes and decisions.
-_REPAID, _APPROVED = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
+_REPAID = np.array([0, 0, 1, 1])
+_APPROVED = np.array([0, 1, 0, 1])
 # For each rate, the cells that it is a share of.
 _AMONG = np.array([np.ones(4), _REPAID, 1 - _REPAID, _APPROVED])
 _HITS = _AMONG * [_APPROVED, _APPROVED, _APPROVED, 1 - _REPAID]
@@ -79,7 +80,9 @@ def gaps(sides: Sides, repaid: Flags, approved: Flags, rng: np.random.Generator)
     """Each side is resampled on its own, so that the groups keep their sizes."""
     tables = [_cells(among, repaid, approved) for among in (sides.deprived, sides.favoured)]
     drawn = [_shares(rng.multinomial(int(t.sum()), t / max(t.sum(), 1), RESAMPLES).astype(float)) for t in tables]
-    values, people, found = gap_values(sides, repaid, approved), sizes(sides, repaid, approved), {}
+    values = gap_values(sides, repaid, approved)
+    people = sizes(sides, repaid, approved)
+    found = {}
     for name, draws in zip(GAPS, _five(drawn[0] - drawn[1]).T, strict=True):
         low, high = np.nanquantile(draws, [0.025, 0.975]) if (enough := min(people[name]) >= FEWEST) else (0, 0)
         found[name] = Gap(values[name], (float(low), float(high)) if enough else None, people[name])

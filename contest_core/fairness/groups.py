@@ -74,7 +74,8 @@ def _number(schema: Schema, field: Field, text: str) -> float:
 def suggested(space: Space, name: str) -> Condition:
     """The lowest quarter of a number. Of levels, the common one that repaid least, or else the rarest."""
     column = space.schema.column(name)
-    field, seen = space.schema.fields[column], space.seen[column]
+    field = space.schema.fields[column]
+    seen = space.seen[column]
     if not field.levels:
         return Condition(field=name, at_most=float(np.quantile(space.known[column], 0.25, method="lower")))
     members = {level: space.rows[:, column] == level for level in seen}

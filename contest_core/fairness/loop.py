@@ -21,7 +21,8 @@ def across_groups(point: Array, groups: Groups, space: Space, rng: np.random.Gen
     """The same person on the other side: of each protected field in turn, and last of all at once."""
     swaps = {}
     for group in groups:
-        column, past = space.schema.column(group.field), sides_of(group, space.schema, space.rows)
+        column = space.schema.column(group.field)
+        past = sides_of(group, space.schema, space.rows)
         if not np.isnan(point[column]):
             other = past.favoured if sides_of(group, space.schema, point[None]).deprived[0] else past.deprived
             swaps[column] = rng.choice(space.rows[other, column])
@@ -34,7 +35,8 @@ def across_groups(point: Array, groups: Groups, space: Space, rng: np.random.Gen
 
 def all_but(point: Array, deciding: Collection[str], space: Space, rng: np.random.Generator) -> Array:
     """Plain CAIPI: past borrowers who are given this person's values in the fields that should decide."""
-    rows, columns = rng.choice(space.rows, PLAIN_COUNTEREXAMPLES), [space.schema.column(name) for name in deciding]
+    rows = rng.choice(space.rows, PLAIN_COUNTEREXAMPLES)
+    columns = [space.schema.column(name) for name in deciding]
     rows[:, columns] = point[columns]
     return rows
 

@@ -12,7 +12,8 @@ from contest_core.judging.evidence.track_record import auc, auc_margin
 from contest_core.models.encoder import one_hot
 from contest_core.schema import Array, Condition, Flags, Space
 
-_MOST_ROWS, _BINS = 6000, 10
+_MOST_ROWS = 6000
+_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def proxies(group: Condition, space: Space, fields: Sequence[str]) -> Proxies | 
 
     sides = sides_of(group, space.schema, space.rows[:_MOST_ROWS])
     known = sides.deprived | sides.favoured
-    rows, member = space.rows[:_MOST_ROWS][known], sides.deprived[known]
+    rows = space.rows[:_MOST_ROWS][known]
+    member = sides.deprived[known]
     columns = {name: space.schema.column(name) for name in fields if name != group.field}
     if min(member.sum(), (~member).sum()) < 2 * FEWEST or not columns:
         return None
@@ -69,6 +71,7 @@ def _rate_by_bin(space: Space, column: int, values: Array, member: Flags, others
     seen = space.seen[column]
     few = space.schema.fields[column].levels or len(seen) <= _BINS
     edges = seen if few else np.quantile(space.known[column], np.arange(1, _BINS + 1) / _BINS)
-    places, count = np.searchsorted(edges, values), len(edges) + 1
+    places = np.searchsorted(edges, values)
+    count = len(edges) + 1
     rates = (np.bincount(places, member, count) + member.mean()) / (np.bincount(places, minlength=count) + 1)
     return rates[np.searchsorted(edges, others)]

@@ -49,7 +49,8 @@ class Trial:
     def split(self) -> tuple[Space, Space, Space]:
         """Labelled, pool and test rows, not stratified."""
         count = len(self.data.rows)
-        order, learning = np.random.default_rng(self.seed).permutation(count), min(LEARNING_ROWS, round(0.7 * count))
+        order = np.random.default_rng(self.seed).permutation(count)
+        learning = min(LEARNING_ROWS, round(0.7 * count))
         cuts = [learning - pool_size(count), learning, learning + MOST_TEST_ROWS]
         labelled, pool, test, _ = (
             Space(self.data.schema, self.data.rows[p], self.data.repaid[p]) for p in np.split(order, cuts)
@@ -72,10 +73,13 @@ class Trial:
 
     def _ask(self, labelled: Space, pool: Space, corrects_reasons: bool) -> DecisionModel:
         """As published, one counterexample takes the place of the row, so both loops end with as many rows."""
-        rng, left, model = np.random.default_rng([self.seed, 1]), list(range(len(pool.rows))), self._fit(labelled)
+        rng = np.random.default_rng([self.seed, 1])
+        left = list(range(len(pool.rows)))
+        model = self._fit(labelled)
         for _ in range(self.rounds):
             at = left.pop(loop.most_informative(model, pool.rows[left]))
-            point, repaid = pool.rows[at], bool(pool.repaid[at])
+            point = pool.rows[at]
+            repaid = bool(pool.repaid[at])
             rows = point[None]
             if corrects_reasons and model.decide(point).approved == repaid:
                 named = biased_by(shap_values(model.scorer, labelled, point), self.groups, labelled.schema, point)

@@ -183,7 +183,8 @@ def _rule_of(anchor: Anchor) -> Json:
 
 
 def _anchor(inquiry: Inquiry) -> Json:
-    explanations, anchor = inquiry.explanations, inquiry.explanations.anchor
+    explanations = inquiry.explanations
+    anchor = inquiry.explanations.anchor
     rules = [rule for rule in inquiry.claims.rules if isinstance(rule, ReasonRule)]
     checks = [reason.check(explanations, rule, inquiry.outcome) for rule in rules]
     return {

@@ -113,8 +113,10 @@ class Board:
 
     def too_small(self, name: str) -> tuple[float, float] | None:
         """The encoded values that, by the person's rules, are too near their own to matter."""
-        subject, column = self.shown.subject, self.shown.schema.column(name)
-        own, ordered = subject.point[column], subject.schema[name].has_order
+        subject = self.shown.subject
+        column = self.shown.schema.column(name)
+        own = subject.point[column]
+        ordered = subject.schema[name].has_order
         ends = [
             (max(room.low, own - reach), min(room.high, own + reach))
             for rule in self.rules_of(Continuity)
@@ -135,14 +137,17 @@ class Board:
     @property
     def own_rule(self) -> ReasonRule | None:
         """The newest reason rule that asks for the other decision, and names only what the model sees."""
-        approved, seen = self.shown.decision.approved, self.shown.deployment.fields
+        approved = self.shown.decision.approved
+        seen = self.shown.deployment.fields
         opposed = (rule for rule in reversed(self.rules_of(ReasonRule)) if rule.approves != approved)
         return next((rule for rule in opposed if all(condition.field in seen for condition in rule.conditions)), None)
 
     @cached_property
     def surroundings(self) -> list[Condition]:
         """What "like you" means for the main reasons. It stands in for an anchor that needs no condition."""
-        schema, sampler, found = self.shown.schema, self.shown.explanations.sampler(), []
+        schema = self.shown.schema
+        sampler = self.shown.explanations.sampler()
+        found = []
         for field in (schema[reason.field] for reason in self.reasons if not sampler.joint):
             near = np.unique(sampler.pools[schema.column(field.name)])
             if self.shown.applicant.values[field.name] is None and field.has_order:

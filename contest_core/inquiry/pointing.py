@@ -13,7 +13,8 @@ from contest_core.schema import Condition, parse_as
 
 def at_reason(subject: Subject, name: str, effect: float) -> Rule | None:
     """This value should count the other way. A number is compared with the average, so that gives the direction."""
-    field, column = subject.schema[name], subject.schema.column(name)
+    field = subject.schema[name]
+    column = subject.schema.column(name)
     if field.levels:
         return _direction(subject, name, helps=effect < 0, of_level=True)
     return _direction(
@@ -53,7 +54,8 @@ def at_anchor(subject: Subject, conditions: Sequence[Condition]) -> Rule | None:
 
 def expected(subject: Subject, rules: Sequence[Monotonicity], name: str) -> int:
     """The sign that the newest of these rules expects of this field's weight, or 0."""
-    field, own = subject.schema[name], subject.schema.decode(subject.point)[name]
+    field = subject.schema[name]
+    own = subject.schema.decode(subject.point)[name]
     for rule in reversed(rules):
         if rule.on == (name, None) or (rule.on == (name, own) and (not field.has_order or own == field.codes[-1])):
             return rule.sign

@@ -28,7 +28,8 @@ def threshold_of(deployment: Deployment, given: float | None) -> float:
 
 
 def read_evidence(deployment: Deployment, cells: Mapping[str, object], table: str | None = None) -> dict[str, Value]:
-    values, offer = read_values(deployment.schema, cells, table=table), deployment.spec.evidence
+    values = read_values(deployment.schema, cells, table=table)
+    offer = deployment.spec.evidence
     for name in values:
         if name in deployment.used:
             raise InputError(Text("inquiry.evidence-is-used", field=name))

@@ -17,7 +17,8 @@ class Tray(Sequence[Upload]):
     """Each document is one file: its name on the first line, and then its content."""
 
     def __init__(self, draft: DraftFile, purpose: str) -> None:
-        self._draft, self._folder = draft, draft.folder_for(purpose)
+        self._draft = draft
+        self._folder = draft.folder_for(purpose)
 
     def __len__(self) -> int:
         return len(self._paths())
@@ -36,7 +37,9 @@ class Tray(Sequence[Upload]):
 
     def add(self, uploads: Sequence[Upload], sent: Sequence[Attachment] = ()) -> None:
         """Takes those that the case could take, and refuses the others. A repeat counts once."""
-        held, new, problems = list(self), list[Upload](), list[str]()
+        held = list(self)
+        new = list[Upload]()
+        problems = list[str]()
         taken = [*sent, *describe(held, sent)]
         for upload in (upload for upload in dict.fromkeys(uploads) if upload not in held):
             try:

@@ -34,8 +34,10 @@ class Choosing:
 
     def choose_model(self, name: str) -> None:
         """A model for other data starts afresh. A threshold that was not changed follows the model."""
-        journey, options = self.journey, self.journey.draft.options
-        old, new = journey.deployment, journey.workspace.deployment(name)
+        journey = self.journey
+        options = self.journey.draft.options
+        old = journey.deployment
+        new = journey.workspace.deployment(name)
         if old.dataset.about.structure != new.dataset.about.structure:
             journey.change(**dict(journey.blank(name)))
         elif options.threshold == old.spec.threshold:
@@ -51,7 +53,8 @@ class Choosing:
         return self._has_work(example.row, _brought_by(example))
 
     def open_example(self, example: Example) -> None:
-        blank, people = self.journey.blank(), self.journey.draft.people | {str(example.row): _brought_by(example)}
+        blank = self.journey.blank()
+        people = self.journey.draft.people | {str(example.row): _brought_by(example)}
         self.journey.change(who=example.row, model=blank.model, options=blank.options, people=people)
         self.journey.tray(example.row).clear()
 
@@ -64,7 +67,8 @@ class Choosing:
 
     def submit_form(self, *, same_person: bool = False) -> None:
         """A changed record is somebody else's, unless the visitor says that it is not."""
-        draft, entered = self.journey.draft, self._entered()
+        draft = self.journey.draft
+        entered = self._entered()
         own = draft.people.get(ENTERED, Personal())
         changed = entered != draft.entered
         if changed and not same_person:

@@ -66,9 +66,11 @@ class Editing:
         self._change(disputed=tuple(dict.fromkeys([*self._own.disputed, self.journey.schema[name].name])))
 
     def correct(self, name: str, text: object) -> None:
-        new, inquiry = read_values(self.journey.schema, {name: text}), self.journey.to_file
+        new = read_values(self.journey.schema, {name: text})
+        inquiry = self.journey.to_file
         claims_of((), new, inquiry.claims.evidence if inquiry else {}).require_one_value_each(self.journey.schema)
-        claims, disputed = self._own.claims.putting(*claims_of(corrections=new)), {*self._own.disputed, *new}
+        claims = self._own.claims.putting(*claims_of(corrections=new))
+        disputed = {*self._own.disputed, *new}
         self._change(claims=claims, disputed=sorted(disputed), what_ifs=self._tried_without(new))
 
     def try_out(self, name: str, text: object) -> None:
@@ -104,10 +106,8 @@ class Editing:
         return {name: value for name, value in self._own.what_ifs.items() if name not in names}
 
     def _reverted(self, names: Collection[str]) -> dict[str, object]:
-        claims, disputed = (
-            self._own.claims.without("correction", names),
-            [n for n in self._own.disputed if n not in names],
-        )
+        claims = self._own.claims.without("correction", names)
+        disputed = [n for n in self._own.disputed if n not in names]
         return {"claims": claims, "disputed": disputed, "what_ifs": self._tried_without(names)}
 
     @property
@@ -116,5 +116,6 @@ class Editing:
         return self.journey.personal
 
     def _change(self, **changes: Any) -> None:
-        own, draft = parse_as(Personal, dict(self._own) | changes), self.journey.draft
+        own = parse_as(Personal, dict(self._own) | changes)
+        draft = self.journey.draft
         self.journey.change(people=draft.people | {str(draft.who): own})

@@ -74,7 +74,8 @@ def wrong_data(refused: list[Inquiry]) -> Iterator[Example]:
             if inquiry.alternatives.kind(flip) != "contesting":
                 change = phrases.changes(inquiry.schema, inquiry.applicant.values, flip.changes)
                 story = Text("inquiry.example.wrong-data", changes=change)
-                title, upshot = Text("verdict.ground.correction"), Text("cases.strength.4")
+                title = Text("verdict.ground.correction")
+                upshot = Text("cases.strength.4")
                 yield Example(title, story, upshot, _row(inquiry), claims_of(corrections=flip.changes))
 
 
@@ -89,7 +90,8 @@ def _near_twin(refused: list[Inquiry]) -> Iterator[Example]:
 
 def _split_vote(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in sorted(refused, key=lambda inquiry: -inquiry.vote.dissent.hits):
-        strong, yes = multiplicity.outvotes(inquiry.vote, inquiry.settings.dissent), inquiry.vote.approval
+        strong = multiplicity.outvotes(inquiry.vote, inquiry.settings.dissent)
+        yes = inquiry.vote.approval
         if strong or multiplicity.close_call(inquiry):
             story = Text(f"inquiry.example.split.{inquiry.vote.kind}", hits=yes.hits, trials=yes.trials)
             upshot = Text("cases.strength.5") if strong else Text("inquiry.example.close-call")
@@ -107,7 +109,8 @@ def _new_evidence(refused: list[Inquiry]) -> Iterator[Example]:
             story = overruling.in_words(inquiry.schema, measured)
             if any(inquiry.applicant.values[name] != value for name, value in values.items()):
                 story = Text("inquiry.example.supposed", story=story)
-            title, upshot = Text("verdict.ground.overruling"), Text("cases.strength.4")
+            title = Text("verdict.ground.overruling")
+            upshot = Text("cases.strength.4")
             yield Example(title, story, upshot, _row(inquiry), offered.claims)
 
 
@@ -115,6 +118,7 @@ def _nothing(refused: list[Inquiry]) -> Iterator[Example]:
     for inquiry in refused:
         verdict = judge(inquiry, in_full=False)
         if verdict.level == Rung.NONE and not verdict.close_call and not verdict.missing:
-            kind, yes = inquiry.vote.kind, inquiry.vote.approval
+            kind = inquiry.vote.kind
+            yes = inquiry.vote.approval
             story = Text(f"inquiry.example.agreed.{kind}", misses=yes.trials - yes.hits, trials=yes.trials)
             yield Example(Text("inquiry.example.nothing"), story, Text("inquiry.example.no-grounds"), _row(inquiry))

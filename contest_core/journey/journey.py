@@ -117,7 +117,8 @@ class Journey:
 
     def undoably(self, change: Callable[..., object], *arguments: object) -> None:
         self.catch_up()
-        before, steps = self.draft, self._steps if self.can_undo else []
+        before = self.draft
+        steps = self._steps if self.can_undo else []
         change(*arguments)
         self._steps = steps if self.draft == before else [*steps, (before, self.draft)]
 
@@ -149,7 +150,8 @@ class Journey:
     def refresh(self) -> None:
         """Take up what was saved, perhaps from another tab, and any new settings, wording or model."""
         if self._basis != (basis := self._read_from()):
-            self._basis, self._saved = basis, b""
+            self._basis = basis
+            self._saved = b""
         saved = self._file.read()
         if saved != self._saved:
             self._saved = saved
@@ -182,7 +184,8 @@ class Journey:
         self.refresh()
 
     def blank(self, model: str | None = None) -> Draft:
-        given, neighbourhood = self.given, self.workspace.settings.neighbourhood
+        given = self.given
+        neighbourhood = self.workspace.settings.neighbourhood
         deployment = self.workspace.deployment(given.model if given else model)
         return Draft(
             model=deployment.name,
@@ -208,7 +211,9 @@ class Journey:
         deployment = self.workspace.deployment(draft.model)
         schema = deployment.schema.labelled(draft.table)
         inquiry = None if draft.who is None else self._inquiry(draft, deployment, schema)
-        self.draft, self.schema, self.to_file = draft, schema, inquiry
+        self.draft = draft
+        self.schema = schema
+        self.to_file = inquiry
 
     def _inquiry(self, draft: Draft, deployment: Deployment, schema: Schema) -> Inquiry:
         def applies(claim: Claim) -> bool:  # another model may have taken this evidence

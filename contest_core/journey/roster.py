@@ -38,7 +38,8 @@ class Roster:
     def _mentions(self, rows: np.ndarray, word: str) -> np.ndarray:
         found = np.zeros(len(rows), dtype=bool)
         for name in self.deployment.dataset.about.headline:
-            field, column = self.schema[name], self.deployment.dataset.rows[rows, self.schema.column(name)]
+            field = self.schema[name]
+            column = self.deployment.dataset.rows[rows, self.schema.column(name)]
             texts = {
                 value: worded(field.show(field.decode(value))).casefold().replace(",", "")
                 for value in np.unique(column)

@@ -71,8 +71,10 @@ class CompiledModel:
     def _bisect(self, threshold: float) -> float:
         from contest_core.models.kernels import link
 
-        divisor, logistic = self.flat.divisor[0], self.flat.logistic[0]
-        low, high = -1e6, 1e6
+        divisor = self.flat.divisor[0]
+        logistic = self.flat.logistic[0]
+        low = -1e6
+        high = 1e6
         while low < (middle := (low + high) / 2) < high:
             low, high = (low, middle) if link(middle, divisor, logistic) > threshold else (middle, high)
         return low

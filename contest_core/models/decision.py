@@ -213,7 +213,8 @@ class DecisionModel:
         return self.decisions(point[None])[0]
 
     def decisions(self, rows: Array) -> list[Decision]:
-        scale, band = points_of(self.scorer), self.policy.refer.start if self.policy.refer else None
+        scale = points_of(self.scorer)
+        band = self.policy.refer.start if self.policy.refer else None
         band = scale.threshold(band) if scale and band is not None else band
         rules = [Fired(rule.name, Label(rule.reason)) for rule in self.policy.refuse]
         return [

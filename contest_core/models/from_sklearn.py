@@ -11,7 +11,8 @@ from contest_core.schema import Array
 
 def compile_estimator(estimator: Any, inputs: Array) -> FlatModels:
     """The estimator's `Bank`. It is checked on `inputs`, since boosting is read from private attributes."""
-    width, steps = inputs.shape[1], getattr(estimator, "steps", None)
+    width = inputs.shape[1]
+    steps = getattr(estimator, "steps", None)
     flat = _linear(*(step for _, step in steps), width=width) if steps else read_trees(estimator, LevelSets(width))
     sample = inputs[:50]
     if not np.allclose(flat.score(sample)[0], estimator.predict_proba(sample)[:, 1], rtol=0, atol=1e-9):
@@ -34,7 +35,8 @@ def read_trees(estimator: Any, sets: LevelSets) -> FlatModels:
 
 def _tree(tree: Any, values: Array) -> Tree:
     leaf = tree.children_left < 0
-    inputs, cuts = np.where(leaf, -1, tree.feature), np.where(leaf, values, double_precision(tree.threshold))
+    inputs = np.where(leaf, -1, tree.feature)
+    cuts = np.where(leaf, values, double_precision(tree.threshold))
     return Tree(inputs, cuts, tree.children_left, tree.children_right, tree.missing_go_to_left)
 
 
@@ -50,11 +52,14 @@ def double_precision(cuts: Array) -> Array:
 def _boosted_tree(predictor: Any, sets: LevelSets) -> Tree:
     nodes = predictor.nodes
     leaf = nodes["is_leaf"].astype(bool)
-    inputs, cuts = np.where(leaf, -1, nodes["feature_idx"]), np.where(leaf, nodes["value"], nodes["num_threshold"])
+    inputs = np.where(leaf, -1, nodes["feature_idx"])
+    cuts = np.where(leaf, nodes["value"], nodes["num_threshold"])
     for at in np.flatnonzero(nodes["is_categorical"] & ~leaf):
-        words, blank = predictor.raw_left_cat_bitsets[nodes["bitset_idx"][at]], nodes["missing_go_to_left"][at]
+        words = predictor.raw_left_cat_bitsets[nodes["bitset_idx"][at]]
+        blank = nodes["missing_go_to_left"][at]
         codes = np.flatnonzero(words[:, None] >> np.arange(32) & 1).tolist()
-        inputs[at], cuts[at] = sets.place(inputs[at], codes, go_left=True, with_blank=blank), CUT
+        inputs[at] = sets.place(inputs[at], codes, go_left=True, with_blank=blank)
+        cuts[at] = CUT
     return Tree(inputs, cuts, nodes["left"], nodes["right"], nodes["missing_go_to_left"])
 
 

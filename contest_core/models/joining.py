@@ -27,10 +27,12 @@ def on_shared_inputs(model: CompiledModel) -> FlatModels:
 
 
 def _linear(model: CompiledModel) -> FlatModels:
-    flat, starts = model.flat, np.cumsum([0, *(len(field.levels) + 1 for field in model.schema.fields)])
+    flat = model.flat
+    starts = np.cumsum([0, *(len(field.levels) + 1 for field in model.schema.fields)])
     weights, blank_terms = np.zeros((2, starts[-1]))
     for entry, weight, if_blank in zip(model.encoder.inputs, flat.weights[0], flat.blank_terms[0], strict=True):
-        start, count = starts[entry.column], len(model.schema.fields[entry.column].levels)
+        start = starts[entry.column]
+        count = len(model.schema.fields[entry.column].levels)
         x = entry.of(np.array([*(range(count) or [1]), np.nan]))
         terms = np.where(np.isnan(x), if_blank, weight * x)
         weights[start : start + count + 1] += terms[: count + 1]
@@ -40,19 +42,22 @@ def _linear(model: CompiledModel) -> FlatModels:
 
 def _trees(model: CompiledModel) -> FlatModels:
     """A split on levels becomes a chain, with a link for each run of neighbours that go the same way."""
-    flat, size = model.flat, len(model.flat.cut)
+    flat = model.flat
+    size = len(model.flat.cut)
     columns = np.array([entry.column for entry in model.encoder.inputs] + [-1])[flat.input]
     blocks = [np.array([columns, flat.cut, flat.left, flat.right, flat.blank_left])]
     for at, entry in enumerate(model.encoder.inputs):
         if not (count := len(model.schema.fields[entry.column].levels)):
             continue
-        nodes, x = np.flatnonzero(flat.input == at), entry.of(np.array([*range(count), np.nan]))[:, None]
+        nodes = np.flatnonzero(flat.input == at)
+        x = entry.of(np.array([*range(count), np.nan]))[:, None]
         goes_left = (x <= flat.cut[nodes]) | (np.isnan(x) & flat.blank_left[nodes])
         targets = np.where(goes_left, flat.left[nodes], flat.right[nodes])
         ends = np.diff(goes_left, axis=0)
         ends[0] |= ~ends.any(axis=0)  # a split that sends all one way still needs its link
         owner, level = np.nonzero(ends.T)
-        first, last = np.diff(owner, prepend=-1) > 0, np.diff(owner, append=len(nodes)) > 0
+        first = np.diff(owner, prepend=-1) > 0
+        last = np.diff(owner, append=len(nodes)) > 0
         onward = np.where(last, targets[-1, owner], size + np.cumsum(~last) - 1)
         links = np.array([0 * level + entry.column, level, targets[level, owner], onward, 0 * level])
         blocks[0][:, nodes] = links[:, first]

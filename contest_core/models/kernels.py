@@ -91,20 +91,20 @@ def best_total(mask: Any, values: Array, start: float, first: Any) -> float:
 @njit("uint16[:, ::1](Array(float64, 2, 'A', readonly=True), intp[:, ::1], float64[::1])", cache=True, nogil=True)
 def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
     """For each field and row, the cell counted from the field's blank."""
-    cells, low, values = (
-        np.zeros((len(layout), len(rows)), np.uint16),
-        np.zeros(len(rows), np.uint64),
-        np.zeros(len(rows)),
-    )
+    cells = np.zeros((len(layout), len(rows)), np.uint16)
+    low = np.zeros(len(rows), np.uint64)
+    values = np.zeros(len(rows))
     for field in range(len(layout)):
         column, start, stop = layout[field]
         if start < 0:
             for row in range(len(rows)):
                 cells[field, row] = 1 + int(rows[row, column]) if rows[row, column] >= 0 else 0
             continue
-        own, size = cuts[start:stop], stop - start
+        own = cuts[start:stop]
+        size = stop - start
         for row in range(len(rows)):
-            values[row], low[row] = rows[row, column], 0
+            values[row] = rows[row, column]
+            low[row] = 0
         while size > 0:  # a binary search for all rows at once, which has no branch to mispredict
             half = np.uint64(max(size // 2, 1))
             above = own[half - np.uint64(1) :]
@@ -119,17 +119,19 @@ def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
 @compiled
 def sweep(cells: Any, steps: Any, first: Any, values: Array, intercept: float, divisor: float, logistic: bool) -> Array:
     """Score rows by a `Sweep`. `cells` has a row for each field."""
-    scores, labels = np.full(cells.shape[1], intercept), np.zeros(2048, np.uint16)
-    least, reach, taken = (
-        np.zeros(len(cells), np.int64),
-        np.zeros(len(cells), np.int64),
-        np.zeros(values.shape[1], np.bool_),
-    )
+    scores = np.full(cells.shape[1], intercept)
+    labels = np.zeros(2048, np.uint16)
+    least = np.zeros(len(cells), np.int64)
+    reach = np.zeros(len(cells), np.int64)
+    taken = np.zeros(values.shape[1], np.bool_)
     for field in range(len(cells)):
-        lowest, highest = 2**16, 0
+        lowest = 2**16
+        highest = 0
         for cell in cells[field]:
-            lowest, highest = min(lowest, cell), max(highest, cell)
-        least[field], reach[field] = lowest, highest - lowest
+            lowest = min(lowest, cell)
+            highest = max(highest, cell)
+        least[field] = lowest
+        reach[field] = highest - lowest
     for start in range(0, len(scores), len(labels)):
         totals = scores[start : start + len(labels)]
         for tree in range(len(values)):
@@ -142,8 +144,10 @@ def sweep(cells: Any, steps: Any, first: Any, values: Array, intercept: float, d
                 nearest = (least[field] - np.int64(low)) % 2**16
                 if not taken[before] or span < nearest < 2**16 - reach[field]:  # rows that are alike skip most steps
                     continue
-                taken[before], taken[after] = nearest + reach[field] > span, True
-                own, rise = cells[field, start : start + len(totals)], np.uint16(after - before)
+                taken[before] = nearest + reach[field] > span
+                taken[after] = True
+                own = cells[field, start : start + len(totals)]
+                rise = np.uint16(after - before)
                 for row in range(len(own)):
                     moves = (np.uint16(own[row] - low) <= span) & (labels[row] == before)
                     labels[row] += rise * np.uint16(moves)

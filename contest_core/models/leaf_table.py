@@ -38,7 +38,8 @@ class LeafTable:
     @cached_property
     def spans(self) -> tuple[Masks, Masks]:
         """For each cell, the leaves of all its column's cells up to it, and from it on. A blank stands alone."""
-        up_to, onward = self.masks.copy(), self.masks.copy()
+        up_to = self.masks.copy()
+        onward = self.masks.copy()
         for first, stop in pairwise([*self.offsets.values(), len(self.masks)]):
             for cell in range(first + 2, stop):
                 up_to[cell] |= up_to[cell - 1]
@@ -51,9 +52,11 @@ def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float 
     leaves = np.flatnonzero(flat.input < 0)
     tree = np.searchsorted(flat.root, leaves, side="right") - 1
     order = np.lexsort((-sign * flat.cut[leaves], tree))
-    leaves, tree = leaves[order], tree[order]
+    leaves = leaves[order]
+    tree = tree[order]
     rank = np.arange(len(leaves)) - np.searchsorted(tree, tree)
-    trees, words = len(flat.root), int(rank.max()) // 64 + 1
+    trees = len(flat.root)
+    words = int(rank.max()) // 64 + 1
 
     cuts = field_cuts(flat, encoder, schema)
     examples = {c: cell_examples(cuts[c], len(schema.fields[c].levels)) for c in cuts}
@@ -94,7 +97,8 @@ def cell_examples(cuts: Array | None, levels: int) -> Array:
 
 def layers(flat: FlatModels) -> list[Indices]:
     """The splits at each depth."""
-    found, nodes = [], flat.root
+    found = []
+    nodes = flat.root
     while len(nodes := nodes[flat.input[nodes] >= 0]):
         found.append(nodes)
         nodes = np.concatenate([flat.left[nodes], flat.right[nodes]])

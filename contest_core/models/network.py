@@ -61,7 +61,8 @@ class Networks:
         return len(self.layers[0])
 
     def score(self, inputs: Array, first: int | None = None) -> Array:
-        scaled, count = self.scaling.apply(inputs), min(first or len(self), len(self))
+        scaled = self.scaling.apply(inputs)
+        count = min(first or len(self), len(self))
         return np.array([_chance(forward([part[at] for part in self.layers], scaled) @ [-1, 1]) for at in range(count)])
 
     def arrays(self) -> dict[str, Any]:

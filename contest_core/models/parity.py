@@ -61,7 +61,8 @@ class Parity:
 
 def compare(ours: Array, recorded: Array) -> Parity:
     """`ours` are chances of repayment. `recorded` has NaN for a blank, and is read in the way that fits best."""
-    slack, found = _rounding(recorded), []
+    slack = _rounding(recorded)
+    found = []
     for scale, chance in _SCALES.items():
         low, high = np.sort([chance(recorded - slack), chance(recorded + slack)], axis=0)
         beyond = np.maximum(low - ours, ours - high) - _NOISE

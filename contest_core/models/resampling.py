@@ -35,7 +35,8 @@ def resample(space: Space, seed: int, among: Places) -> Places:
 
     An outcome, level or blank that it would lose keeps one row, since a model may refuse what it never saw.
     """
-    size, rows = len(space.rows), space.rows[among]
+    size = len(space.rows)
+    rows = space.rows[among]
     counts = np.bincount(np.random.default_rng(seed).integers(size, size=size), minlength=size)[among]
     kinds = np.where(np.isnan(rows), -1, rows * [bool(field.levels) for field in space.schema.fields])
     for kind in (space.repaid[among], *kinds.T):

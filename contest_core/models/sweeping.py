@@ -15,7 +15,8 @@ from contest_core.models.leaf_table import cell_examples, field_cuts, layers
 from contest_core.schema import Array, Schema
 
 # Walking is quicker in trees with more nodes than this. Labels and cells must fit 16 bits.
-_MOST_NODES, _MOST_CELLS = 3000, 2**16 - 3
+_MOST_NODES = 3000
+_MOST_CELLS = 2**16 - 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +39,22 @@ class Sweep:
 
 
 def build_sweep(flat: FlatModels, encoder: Encoder, schema: Schema) -> Sweep | None:
-    cuts, sizes = field_cuts(flat, encoder, schema), np.diff([*flat.root, len(flat.cut)])
+    cuts = field_cuts(flat, encoder, schema)
+    sizes = np.diff([*flat.root, len(flat.cut)])
     counts = np.array([0 if own is None else len(own) for own in cuts.values()])
     if sizes.max() > _MOST_NODES or counts.max() > _MOST_CELLS:
         return None
     tree = np.repeat(np.arange(len(sizes)), sizes)
-    label, depth = np.arange(len(tree)) - flat.root[tree], np.zeros(len(tree), int)
+    label = np.arange(len(tree)) - flat.root[tree]
+    depth = np.zeros(len(tree), int)
     for deep, nodes in enumerate(layers(flat)):
-        label[flat.left[nodes]], depth[nodes] = label[nodes], deep
+        label[flat.left[nodes]] = label[nodes]
+        depth[nodes] = deep
     values = np.zeros((len(sizes), sizes.max()))
     values[tree[flat.input < 0], label[flat.input < 0]] = flat.cut[flat.input < 0]
 
-    runs, place = [], {column: at for at, column in enumerate(cuts)}
+    runs = []
+    place = {column: at for at, column in enumerate(cuts)}
     for at, entry in enumerate(encoder.inputs):
         x = entry.of(cell_examples(cuts[entry.column], len(schema.fields[entry.column].levels)))
         for node in np.flatnonzero(flat.input == at):

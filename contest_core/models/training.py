@@ -112,7 +112,8 @@ def train_panel(
     process: Process, deployed: Recipe, encoder: Encoder, space: Space, size: int, progress: Progress | None = None
 ) -> Panel:
     inputs = encoder.transform(space.rows)
-    attempt, reference = partial(_attempt, inputs, space.repaid), holdout_auc(deployed, inputs, space.repaid)
+    attempt = partial(_attempt, inputs, space.repaid)
+    reference = holdout_auc(deployed, inputs, space.repaid)
     selection, flats = select(process.draw, attempt, reference, process.tolerance, size, progress)
     return Panel(encoder, FlatModels.join(flats), selection)
 

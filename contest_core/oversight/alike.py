@@ -47,7 +47,8 @@ class Alike(NamedTuple):
 def others(desk: Desk, reference: str, key: str) -> Alike:
     """For a rule, the model breaks it for them too. For a correction, the same error would be a ground of theirs."""
     case = records.read(desk, reference)
-    frozen, claim = case.snapshot, next(claim for claim in case.claims if claim.key == key)
+    frozen = case.snapshot
+    claim = next(claim for claim in case.claims if claim.key == key)
     deployment = desk.workspace.decider(frozen.model_name, frozen.decision.model)
     query = sa.select(decisions.c.data).where(~sa.exists().where(cases.c.owner == decisions.c.key))
     with desk.database.reading() as connection:
@@ -81,8 +82,10 @@ def _breaks(deployment: Deployment, frozen: Snapshot, rule: Rule, decided: Decid
 def _with_the_same_error(deployment: Deployment, frozen: Snapshot, claim: Claim, silent: list[Decided]) -> list[bool]:
     """They have the same recorded value. For a number that is rarely shared, theirs is off by the same factor."""
     schema = deployment.schema
-    field, column = schema[claim.field], schema.column(claim.field)
-    was, true = field.encode(frozen.record.get(claim.field)), field.encode(claim.value)
+    field = schema[claim.field]
+    column = schema.column(claim.field)
+    was = field.encode(frozen.record.get(claim.field))
+    true = field.encode(claim.value)
     rows = np.array([schema.encode(decided.record) for decided in silent])
     rarely_shared = not field.levels and len(deployment.space.seen[column]) > 50
     if rarely_shared and field.numbers(was) * field.numbers(true) > 0:

@@ -105,7 +105,8 @@ def world(desk: Desk, *, on_toy: bool, limits: Mapping[str, Limit] | None = None
 def keep_network(desk: Desk, lab: World, fixed: str, progress: Progress | None = None) -> str:
     """Train with counterfactuals on the training rows, and store that as a version. It activates nothing."""
     desk.require_private()
-    active, lab = desk.workspace.deployment(), lab.locking(fixed)
+    active = desk.workspace.deployment()
+    lab = lab.locking(fixed)
     lab.require_something_to_change()
     model, panel = rivals.with_rivals(replace(lab, data=active.space), progress)
     summary = Text("lab.network-summary", label=active.schema[fixed].label)

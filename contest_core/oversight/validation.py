@@ -80,7 +80,8 @@ class _Part:
 
     @staticmethod
     def of_test_rows(deployment: Deployment) -> "_Part":
-        dataset, test = deployment.dataset, deployment.dataset.split[1]
+        dataset = deployment.dataset
+        test = deployment.dataset.split[1]
         return _Part(deployment, dataset.rows[test], dataset.repaid[test], lambda at: dataset.applicant(int(test[at])))
 
     @staticmethod
@@ -122,7 +123,8 @@ def run(
     with tempfile.TemporaryDirectory(prefix="contest-") as folder:
         parts = [part]
         if lines is None and refittable and len(part.refused_by_score) < FEW_REFUSALS:
-            parts, source = list(_folds(deployment, Path(folder), progress)), "cross-fitted"
+            parts = list(_folds(deployment, Path(folder), progress))
+            source = "cross-fitted"
         found = _validated(parts, desk.workspace.settings, progress)
     result = Validation.model_validate(found | {"rows": source, "seen": seen})
     with suppress(OSError):
@@ -142,7 +144,8 @@ def latest(desk: Desk, model: str | None = None) -> Validation | None:
 
 
 def _folds(deployment: Deployment, folder: Path, progress: Progress | None) -> Iterator[_Part]:
-    dataset, fitting = deployment.dataset, deployment.fitting
+    dataset = deployment.dataset
+    fitting = deployment.fitting
     folds = np.array_split(np.concatenate(dataset.split), _FOLDS)
     for at, fold in enumerate(folds):
         (own := folder / str(at)).mkdir()
@@ -172,10 +175,8 @@ def _validated(parts: list[_Part], settings: Settings, progress: Progress | None
         if progress:
             progress(len(judged), len(refusals))
     scores, means = (np.array([each[at] for each in judged]) for at in (0, 1))
-    repaid, names = (
-        np.array([part.repaid[at] for part, at in refusals], bool),
-        ("all", *GROUNDS, *map(str, reversed(Rung))),
-    )
+    repaid = np.array([part.repaid[at] for part, at in refusals], bool)
+    names = ("all", *GROUNDS, *map(str, reversed(Rung)))
     picked = {name: np.array([name in each[2] for each in judged], bool) for name in names}
     everyone = np.array([decision.probability_good for decision in decisions])
     ranks = min(repaid.sum(), (~repaid).sum()) > 1

@@ -17,7 +17,8 @@ from contest_core.wording import Text
 
 #: What the applicant's page offers: up to three changes, and of three ways the nearest or the most typical.
 OWN = ("nearest", "typical")
-_CHANGES, _APPLICANTS = 3, 50
+_CHANGES = 3
+_APPLICANTS = 50
 
 
 def title(method: str) -> Text:
@@ -45,11 +46,14 @@ def advise(world: World, setting: Setting, name: str, rows: Array) -> SearchResu
     subjects = Subject.several(model, setting.split.training, rows)
     if name in GENERATORS:
         return search(setting, GENERATORS[name], Region.of(setting.model, rows, [world.rooms(s) for s in subjects]))
-    repayers, found, outcomes = Repayers(setting.split.training, setting.model.columns), rows.copy(), []
+    repayers = Repayers(setting.split.training, setting.model.columns)
+    found = rows.copy()
+    outcomes = []
     for row, subject in zip(found, subjects, strict=True):
         result = (nearest if name == "nearest" else several)(subject, world.rooms(subject), _CHANGES)
         ways = [way.point(subject) for way in result.found]
         row[:] = max(ways, key=repayers.typicality) if len(ways) > 1 else next(iter(ways), row)
         outcomes.append({"found": "converged", "none_exists": "stuck", "stopped": "out_of_steps"}[result.outcome])
-    scores, path = setting.model.score(found), np.array([setting.model.scaled(ends) for ends in (rows, found)])
+    scores = setting.model.score(found)
+    path = np.array([setting.model.scaled(ends) for ends in (rows, found)])
     return SearchResult(found, scores, approves(scores, setting.threshold), np.array(outcomes), path)

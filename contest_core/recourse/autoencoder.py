@@ -10,7 +10,10 @@ from contest_core.models.network import Layers
 from contest_core.recourse.learning import logits, minimise, random_layers
 from contest_core.schema import Array
 
-_HIDDEN, _MOST_LATENT, _BATCH, _STEPS = 32, 8, 200, 400
+_HIDDEN = 32
+_MOST_LATENT = 8
+_BATCH = 200
+_STEPS = 400
 #: The spread of a record round its decoded point, in steps.
 _NOISE = 0.3
 
@@ -34,7 +37,8 @@ def train_autoencoder(scaled: Array, rng: np.random.Generator) -> Autoencoder:
     latent = min(width, _MOST_LATENT)
 
     def loss(halves: list[Layers], _step: int) -> Any:
-        net, batch = Autoencoder(*halves), rng.choice(scaled, _BATCH)
+        net = Autoencoder(*halves)
+        batch = rng.choice(scaled, _BATCH)
         mean, log_variance = net.posterior(batch)
         again = net.decode(mean + anp.exp(log_variance / 2) * rng.normal(size=mean.shape))
         divergence = anp.sum(mean**2 + anp.exp(log_variance) - log_variance - 1)

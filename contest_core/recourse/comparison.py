@@ -18,7 +18,8 @@ MEASURES = ("validity", "cost", "implausibility", "unfaithfulness", "converged")
 
 def _one_seed(world: World, kind: Kind, seed: int) -> seeds.Figures:
     setting = setting_for(world, kind, seed)
-    rows, imagined = refused(setting), measures.imagined_repayers(setting)
+    rows = refused(setting)
+    imagined = measures.imagined_repayers(setting)
     figures = {"imagined": {"implausibility": seeds.mean_of(measures.implausibility(setting, imagined))}}
     for name in METHODS:
         found = advise(world, setting, name, rows)

@@ -17,9 +17,14 @@ from contest_core.recourse.region import Region
 from contest_core.recourse.search import open_part, shortened
 from contest_core.schema import Array, Flags, Space
 
-CONTRAST, RIDGE, ADVERSARIAL = 0.5, 0.1, 0.25
+CONTRAST = 0.5
+RIDGE = 0.1
+ADVERSARIAL = 0.25
 # The first quarter of training is plain. After it, new counterfactuals are found every few steps.
-_BURN_IN, _REFRESH, _BATCH, _SEARCH_STEPS = STEPS // 4, 5, 100, 30
+_BURN_IN = STEPS // 4
+_REFRESH = 5
+_BATCH = 100
+_SEARCH_STEPS = 30
 #: A counterfactual is finished once the model gives the other outcome this chance.
 _FINISHED = 0.75
 
@@ -48,7 +53,8 @@ def contrasts(
     model: NetworkModel, layers: Layers, space: Space, movable: Sequence[int], rng: np.random.Generator
 ) -> Contrasts:
     chosen = rng.integers(len(space.rows), size=_BATCH)
-    region, repaid = Region.free_in(model, space, space.rows[chosen], movable), space.repaid[chosen]
+    region = Region.free_in(model, space, space.rows[chosen], movable)
+    repaid = space.repaid[chosen]
 
     def objective(scaled: Array) -> Any:
         outputs = anp.mean(logits(layers, scaled), axis=0)
@@ -71,7 +77,8 @@ def contrasts(
 
 
 def trained_with_counterfactuals(start: NetworkModel, space: Space, movable: Sequence[int], seed: int) -> NetworkModel:
-    rng, latest = np.random.default_rng([seed, 3]), list[Contrasts]()
+    rng = np.random.default_rng([seed, 3])
+    latest = list[Contrasts]()
 
     def extra(layers: Layers, step: int) -> Any:
         if step >= _BURN_IN and (step - _BURN_IN) % _REFRESH == 0:

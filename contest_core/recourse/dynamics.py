@@ -30,15 +30,21 @@ def rounds_of(world: World, first: Setting, kind: Kind, method: str, rounds: int
 
     Every refit starts from the same weights, so without advice the model would not move at all.
     """
-    now, original, valid = first, first.split.training, list[bool]()
-    start, order = untrained(original, world.columns, kind, first.seed), np.arange(len(original.rows))
+    now = first
+    original = first.split.training
+    valid = list[bool]()
+    start = untrained(original, world.columns, kind, first.seed)
+    order = np.arange(len(original.rows))
     batch = max(1, round(SHARE * (~approves(first.model.score(original.rows), world.threshold)).sum()))
     for _ in range(rounds):
-        rows, repaid = now.split.training.rows.copy(), now.split.training.repaid.copy()
+        rows = now.split.training.rows.copy()
+        repaid = now.split.training.repaid.copy()
         chosen = order[~approves(now.model.score(rows[order]), world.threshold)][:batch]
         if len(chosen):
-            found, order = advise(world, now, method, rows[chosen]), np.setdiff1d(order, chosen)
-            rows[chosen[found.valid]], repaid[chosen[found.valid]] = found.rows[found.valid], True
+            found = advise(world, now, method, rows[chosen])
+            order = np.setdiff1d(order, chosen)
+            rows[chosen[found.valid]] = found.rows[found.valid]
+            repaid[chosen[found.valid]] = True
             valid.extend(found.valid)
             training = Space(original.schema, rows, repaid)
             now = replace(now, model=trained(start, training), split=replace(now.split, training=training))
@@ -47,7 +53,9 @@ def rounds_of(world: World, first: Setting, kind: Kind, method: str, rounds: int
 
 def effects(first: Setting, now: Setting) -> dict[str, float]:
     """The shift among those recorded as good, the mean change of a test score, and what advice cost its takers."""
-    before, after, test = first.split.training, now.split.training, first.split.test
+    before = first.split.training
+    after = now.split.training
+    test = first.split.test
     good = (first.model.scaled(space.rows[space.repaid]) for space in (before, after))
     moved = before.distance(before.rows, after.rows, first.model.columns)
     return {
@@ -92,6 +100,7 @@ def simulate(world: World, kind: Kind, count: int, rounds: int = ROUNDS, progres
 
 def _finding(own: dict[str, Mean], rounds: int) -> Text:
     loss = own["accuracy_loss"]
-    points, direction = 100 * abs(share(loss)), "lost" if seeds.above(loss) else "gained"
+    points = 100 * abs(share(loss))
+    direction = "lost" if seeds.above(loss) else "gained"
     change = direction if seeds.above(loss) or seeds.below(loss) else "unclear"
     return Text(f"lab.dynamics.{change}", n=rounds, points=points, validity=share(own["validity"]))

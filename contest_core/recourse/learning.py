@@ -52,7 +52,8 @@ def minimise(loss: Callable[[Any, int], Any], start: Any, steps: int = STEPS) ->
 
 
 def untrained(space: Space, columns: Sequence[int], kind: Kind, seed: int) -> NetworkModel:
-    encoder, (count, hidden) = one_hot(space, columns), SHAPES[kind]
+    encoder = one_hot(space, columns)
+    (count, hidden) = SHAPES[kind]
     scaling = Scaling.of(space, encoder)
     widths = [len(scaling.scale) + int(scaling.blanks.sum()), *hidden, 2]
     layers = random_layers(count, widths, np.random.default_rng(seed))
@@ -76,7 +77,8 @@ def for_the_products_search(model: NetworkModel) -> Scorer:
     """A logistic model in the form whose nearest counterfactual can be proven. A network stays a black box."""
     if len(model.networks.layers) > 2:
         return model
-    scaling, (weights, intercept) = model.networks.scaling, (p.mean(axis=0) @ [-1, 1] for p in model.networks.layers)
+    scaling = model.networks.scaling
+    (weights, intercept) = (p.mean(axis=0) @ [-1, 1] for p in model.networks.layers)
     slopes = weights[: len(scaling.scale)] / scaling.scale
     blank_terms = slopes * scaling.centre
     blank_terms[scaling.blanks] += weights[len(slopes) :]

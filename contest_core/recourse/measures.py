@@ -16,7 +16,9 @@ from contest_core.schema import Array, Space
 
 #: The size of a small adversarial change, in steps.
 EPSILON = 0.25
-_SAMPLES, _LANGEVIN_STEPS, _LANGEVIN_RATE = 200, 150, 0.2
+_SAMPLES = 200
+_LANGEVIN_STEPS = 150
+_LANGEVIN_RATE = 0.2
 # At 1, a classifier's density is nearly flat over all records. Samplers for such models run colder.
 _TEMPERATURE = 0.05
 
@@ -35,7 +37,9 @@ def implausibility(setting: Setting, rows: Array) -> Array:
 
 def imagined_repayers(setting: Setting) -> Array:
     """Samples from the model's own density of those who repay, by Langevin dynamics from past applicants."""
-    model, space, rng = setting.model, setting.split.training, np.random.default_rng([setting.seed, 2])
+    model = setting.model
+    space = setting.split.training
+    rng = np.random.default_rng([setting.seed, 2])
     region = Region.free_in(model, space, rng.choice(space.rows, _SAMPLES), model.columns)
     slope = grad(lambda at: anp.sum(energy(anp.mean(logits(model.networks.layers, at), axis=0), True)))
     state = region.start
@@ -47,7 +51,8 @@ def imagined_repayers(setting: Setting) -> Array:
 
 def accuracy(setting: Setting, epsilon: float = 0) -> float:
     """On the test rows, after each has been moved this far in the direction that most raises its loss."""
-    model, test = setting.model, setting.split.test
+    model = setting.model
+    test = setting.split.test
 
     def loss(scaled: Array) -> Any:
         return anp.sum(cross_entropy(anp.mean(logits(model.networks.layers, scaled), axis=0), test.repaid))
@@ -59,7 +64,8 @@ def accuracy(setting: Setting, epsilon: float = 0) -> float:
 
 def sensitivity(model: NetworkModel, test: Space, name: str) -> float:
     """The mean change of score when a person is given another person's value of this field."""
-    swapped, column = test.rows.copy(), test.schema.column(name)
+    swapped = test.rows.copy()
+    column = test.schema.column(name)
     swapped[:, column] = np.roll(swapped[:, column], 1)
     return float(np.abs(model.score(swapped) - model.score(test.rows)).mean())
 

@@ -36,7 +36,8 @@ def scene(kind: Kind) -> Scene:
 def paths(kind: Kind) -> list[dict[str, Array]]:
     """For each of a few refused people, the points of each generator's search."""
     setting = scene(kind).setting
-    rows, undo = refused(setting, most=PEOPLE), setting.model.networks.scaling.undo
+    rows = refused(setting, most=PEOPLE)
+    undo = setting.model.networks.scaling.undo
     found = {name: advise(toy(), setting, name, rows).path for name in GENERATORS}
     return [{name: undo(path[:, person]) for name, path in found.items()} for person in range(len(rows))]
 

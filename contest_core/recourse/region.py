@@ -24,11 +24,14 @@ class Region:
     @staticmethod
     def of(model: NetworkModel, rows: Array, rooms: Sequence[Sequence[Room]]) -> "Region":
         """A field without a room keeps its value."""
-        fields, least, most = model.schema.fields, rows.copy(), rows.copy()
+        fields = model.schema.fields
+        least = rows.copy()
+        most = rows.copy()
         levels = {c: np.arange(len(fields[c].levels)) == rows[:, [c]] for c in model.columns if fields[c].levels}
         for person, own in enumerate(rooms):
             for room in own:
-                least[person, room.column], most[person, room.column] = room.low, room.high
+                least[person, room.column] = room.low
+                most[person, room.column] = room.high
                 if room.levels is not None:
                     levels[room.column][person, room.keep(np.array(room.levels)).astype(int)] = True
         return Region(model, rows, least, most, levels)
@@ -36,7 +39,8 @@ class Region:
     @staticmethod
     def free_in(model: NetworkModel, space: Space, rows: Array, columns: Sequence[int]) -> "Region":
         """These fields may take any value that training saw."""
-        seen, fields = space.seen, space.schema.fields
+        seen = space.seen
+        fields = space.schema.fields
 
         def room(column: int, own: float) -> Room:
             levels = tuple(seen[column]) if fields[column].levels else None
@@ -77,12 +81,14 @@ class Region:
 
     @cached_property
     def box(self) -> tuple[Array, Array]:
-        encoder, scaling = self.model.encoder, self.model.networks.scaling
+        encoder = self.model.encoder
+        scaling = self.model.networks.scaling
         low, high = (encoder.transform(self._with_own_levels(ends)) for ends in (self.least, self.most))
         for column, (places, levels) in self._indicators.items():
             allowed = self.levels[column][:, levels]
             free = allowed & (allowed.sum(axis=1, keepdims=True) > 1) & low[:, places].any(axis=1, keepdims=True)
-            low[:, places], high[:, places] = np.where(free, 0, low[:, places]), np.where(free, 1, high[:, places])
+            low[:, places] = np.where(free, 0, low[:, places])
+            high[:, places] = np.where(free, 1, high[:, places])
         return scaling.apply(low), scaling.apply(high)
 
     def _with_own_levels(self, ends: Array) -> Array:
@@ -103,7 +109,8 @@ class Region:
 
     def project(self, scaled: Array) -> Array:
         """The indicators of a field may be blurred, but still sum to one."""
-        scaled, width = np.clip(scaled, *self.box), self.box[1] - self.box[0]
+        scaled = np.clip(scaled, *self.box)
+        width = self.box[1] - self.box[0]
         for places, _ in self._indicators.values():
             if (movable := self.free[:, places].any(axis=1)).any():
                 part = np.ix_(movable, places)
@@ -112,9 +119,11 @@ class Region:
         return scaled
 
     def legal(self, scaled: Array) -> Array:
-        inputs, rows = self.model.networks.scaling.undo(scaled), self.rows.copy()
+        inputs = self.model.networks.scaling.undo(scaled)
+        rows = self.rows.copy()
         for at, entry in enumerate(self.model.encoder.inputs):
-            column, moves = entry.column, self.free[:, at]
+            column = entry.column
+            moves = self.free[:, at]
             if entry.by_level is None and moves.any():
                 rows[moves, column] = self._nearest_legal(column, inputs[:, at])[moves]
         for column, (places, levels) in self._indicators.items():

@@ -17,7 +17,9 @@ from contest_core.schema import Array, Flags
 #: The longest move of one step, and the shortest that is still a move, in the product's steps of distance.
 STRIDE, _AT_REST = 0.1, 1e-3
 STEPS = 400
-_FASTEST, _PULL_GROWS, _STRONGEST_PULL = 4.0, 1.5, 100
+_FASTEST = 4.0
+_PULL_GROWS = 1.5
+_STRONGEST_PULL = 100
 #: A refused person has stalled once a step raises their log-odds by less than this.
 _LEAST_GAIN = 0.002
 
@@ -36,26 +38,39 @@ class SearchResult:
 
 def search(setting: Setting, generator: Generator, region: Region, steps: int = STEPS) -> SearchResult:
     """No person's result depends on who else is in the batch."""
-    model, count = setting.model, len(region.rows)
+    model = setting.model
+    count = len(region.rows)
     state = setting.autoencoder.posterior(region.start)[0] if generator.latent else region.start.copy()
     slope = grad(partial(_objective, setting, generator))
-    pull, rate, last = np.ones(count), np.ones(count), np.zeros_like(state)
-    rows, outcome, path = region.rows.copy(), np.full(count, "out_of_steps"), [region.start]
-    valid, odds = approves(model.score(rows), setting.threshold), model.log_odds(region.start)
-    outcome[valid], on = "converged", np.arange(count)
+    pull = np.ones(count)
+    rate = np.ones(count)
+    last = np.zeros_like(state)
+    rows = region.rows.copy()
+    outcome = np.full(count, "out_of_steps")
+    path = [region.start]
+    valid = approves(model.score(rows), setting.threshold)
+    odds = model.log_odds(region.start)
+    outcome[valid] = "converged"
+    on = np.arange(count)
     while len(path) <= steps and (moving := outcome[on] == "out_of_steps").any():
         if not moving.all():  # those who have finished cost nothing more
-            on, region = on[moving], region.only(moving)
+            on = on[moving]
+            region = region.only(moving)
         move = _move(generator, region, state[on], -slope(state[on], region, pull[on]), rate[on])
         rate[on] = np.where((move * last[on]).sum(axis=1) < 0, rate[on] / 2, np.minimum(rate[on] * 1.1, _FASTEST))
-        state[on], last[on] = state[on] + move, move
+        state[on] = state[on] + move
+        last[on] = move
         here = region.project(setting.autoencoder.decode(state[on])) if generator.latent else state[on]
         path.append(path[-1].copy())
-        path[-1][on], legal = here, region.legal(here)
+        path[-1][on] = here
+        legal = region.legal(here)
         approved = approves(model.score(legal), setting.threshold)
         better = approved | ~valid[on]  # an approval is never given up for a refusal
-        rows[on[better]], valid[on] = legal[better], valid[on] | approved
-        at_rest, before, odds[on] = np.linalg.norm(move, axis=1) < _AT_REST, odds[on], model.log_odds(here)
+        rows[on[better]] = legal[better]
+        valid[on] = valid[on] | approved
+        at_rest = np.linalg.norm(move, axis=1) < _AT_REST
+        before = odds[on]
+        odds[on] = model.log_odds(here)
         stalled = on[~approved & (odds[on] - before < _LEAST_GAIN)]
         outcome[on[approved & (at_rest | (generator.term is None))]] = "converged"
         outcome[stalled[pull[stalled] >= _STRONGEST_PULL]] = "stuck"
@@ -80,7 +95,8 @@ def _move(generator: Generator, region: Region, state: Array, downhill: Array, r
 
 def open_part(region: Region, state: Array, direction: Array) -> Array:
     """Without what pushes against a bound, which would otherwise use up the stride."""
-    direction, (low, high) = region.along(direction), region.box
+    direction = region.along(direction)
+    (low, high) = region.box
     blocked = ((state <= low + 1e-9) & (direction < 0)) | ((state >= high - 1e-9) & (direction > 0))
     return np.where(blocked, 0, direction)
 

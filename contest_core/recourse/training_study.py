@@ -44,7 +44,8 @@ def _one_seed(world: World, fixed: str, seed: int) -> seeds.Figures:
     """Both advise the same people: those whom both refuse."""
     plain = setting_for(world, "network", seed)
     taught = replace(plain, model=network(world, plain.split.training, seed))
-    rows, figures = refused(plain, taught), {}
+    rows = refused(plain, taught)
+    figures = {}
     for name, setting in zip(METHODS, (plain, taught), strict=True):
         found = advise(world, setting, "eccco", rows)
         figures[name] = {
@@ -63,7 +64,8 @@ def compare(world: World, fixed: str, count: int, progress: Progress | None = No
     gains = {measure: seeds.difference(runs, measure, "counterfactual", "plain") for measure in MEASURES}
     lines = [{"training": name, "fixed": fixed, "seeds": count} | seeds.summary(runs, name) for name in METHODS]
     lines[-1] |= {"against_plain": gains}
-    implausibility, accuracy = gains["implausibility"], gains["accuracy"]
+    implausibility = gains["implausibility"]
+    accuracy = gains["accuracy"]
     tests = (
         ClaimTest(Text("lab.test.less-implausible"), implausibility, seeds.below(implausibility)),
         ClaimTest(Text("lab.test.keeps-accuracy", margin=_MARGIN), accuracy, seeds.above(accuracy, -_MARGIN)),

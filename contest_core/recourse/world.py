@@ -41,7 +41,8 @@ class World:
         """Three fifths, a tenth and the rest, with as many defaults in each as the whole has."""
         from sklearn.model_selection import train_test_split
 
-        rows, repaid = np.arange(len(self.data.rows)), self.data.repaid
+        rows = np.arange(len(self.data.rows))
+        repaid = self.data.repaid
         training, rest = train_test_split(rows, train_size=0.6, stratify=repaid, random_state=seed)
         calibration, test = train_test_split(rest, train_size=0.25, stratify=repaid[rest], random_state=seed)
         parts = training[:MOST_TRAINING], calibration[:MOST_HELD_OUT], test[:MOST_HELD_OUT]
@@ -77,19 +78,22 @@ class World:
 
 def _reaching(subject: Subject, name: str, limit: Limit) -> Limit:
     """One range serves many people here, so it is stretched to anyone who stands outside it."""
-    field, own = subject.schema[name], subject.point[subject.schema.column(name)]
+    field = subject.schema[name]
+    own = subject.point[subject.schema.column(name)]
 
     def number(end: Value) -> float:
         return np.nan if end is None else field.encode(read_values(subject.schema, {name: end})[field.name])
 
-    low, high = number(limit.minimum), number(limit.maximum)
+    low = number(limit.minimum)
+    high = number(limit.maximum)
     outside = {} if low > high else {"minimum": own < low, "maximum": own > high}
     return limit.model_copy(update={end: field.decode(own) for end, beyond in outside.items() if beyond})
 
 
 def toy() -> World:
     """Two overlapping clouds of made-up people."""
-    rng, repaid = np.random.default_rng(0), np.arange(1000) % 2 == 0
+    rng = np.random.default_rng(0)
+    repaid = np.arange(1000) % 2 == 0
     rows = np.where(repaid[:, None], [6.5, 6.5], [3.5, 3.5]) + rng.normal(scale=1.1, size=(1000, 2))
     fields = tuple(
         Field(name=name, label=label, kind="number", minimum=0, maximum=10, decimals=2, change="any")

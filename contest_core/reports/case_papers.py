@@ -24,7 +24,8 @@ class Receipt(NamedTuple):
 
 
 def dossier(case: Case, receipt: Receipt) -> bytes:
-    frozen, first = case.snapshot, case.rounds[0]
+    frozen = case.snapshot
+    first = case.rounds[0]
     answer = guidance.answer(frozen.verdict)
     facts: list[list[str]] = [
         [Text("papers.applicant"), "\n".join(filter(None, [case.name, case.contact]))],
@@ -57,7 +58,8 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
 def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
     if not (reply := case.rounds[round_].reply):
         raise ValueError("This round has no reply.")
-    lender, rescored = reply.lender, reply.review.decision
+    lender = reply.lender
+    rescored = reply.review.decision
     occasion = case.changed(rounds=case.rounds[: round_ + 1]).occasion
     signed = Text("papers.signed-for" if lender.name else "papers.signed", name=reply.by.name, lender=lender.name)
     may_appeal = round_ == 0 and reply.outcome == "upheld"

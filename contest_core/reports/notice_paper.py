@@ -15,7 +15,8 @@ def notices(all_: Sequence[Notice]) -> bytes:
         with languages.using(notice.language):
             blocks += [{"kind": "sheet"}, *_blocks(notice)]
     with languages.using((first := all_[0]).language):
-        title, author = Text("notice.title.document"), first.lender.name or "Contest"
+        title = Text("notice.title.document")
+        author = first.lender.name or "Contest"
         return render(blocks[1:], title=title, author=author, footer=first.lender.name, on=first.dated)
 
 

@@ -44,7 +44,8 @@ def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str |
     marks: set[str] = set()
     unsettled: list[tuple[Field, list[str]]] = []
     for name, cells in columns.items():
-        field, own = schema[name], set[str]()
+        field = schema[name]
+        own = set[str]()
         texts = [as_text(cell) for cell in dict.fromkeys(cell for cell in cells if isinstance(cell, str))]
         for text in set(texts):
             if field.levels:
@@ -157,7 +158,9 @@ def _number(field: Field, cell: object, read: dict[str, float], waived: Collecti
     legal = [number for number in numbers if not _fault(field, number)]
     legal = legal or [number for number in numbers if not _fault(field, number, waived)]
     if not legal:
-        fault, low, high = _fault(field, numbers[0], waived), field.show(field.minimum), field.show(field.maximum)
+        fault = _fault(field, numbers[0], waived)
+        low = field.show(field.minimum)
+        high = field.show(field.maximum)
         typed = excerpt(cell)
         if len(numbers) == 1 and re.fullmatch(r"-?\d+\.\d\d?", str(typed)):  # in the notation of the limits beside it
             typed = str(worded(in_notation(typed)))

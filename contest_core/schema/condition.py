@@ -41,7 +41,8 @@ class Condition(Frozen):
         if self.levels is not None or not has_bound:
             raise InputError(Text("fields.condition.no-limit", field=field.name))
         if self.above is not None and self.at_most is not None and self.above >= self.at_most:
-            above, at_most = field.show(self.above), field.show(self.at_most)
+            above = field.show(self.above)
+            at_most = field.show(self.at_most)
             raise InputError(Text("fields.condition.empty", field=field.name, above=above, at_most=at_most))
         return self.model_copy(update={"field": field.name})
 

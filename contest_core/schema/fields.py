@@ -150,7 +150,8 @@ class Field(Frozen):
 
     def grid(self, low: float, high: float, most: int) -> Array:
         """The legal values from `low` to `high`, thinned evenly if there are more than `most`."""
-        low, high = self.ceil(max(low, self.bounds[0])), self.floor(min(high, self.bounds[1]))
+        low = self.ceil(max(low, self.bounds[0]))
+        high = self.floor(min(high, self.bounds[1]))
         count = max(0, min(most, round((high - low) / self.step) + 1))
         return np.round(np.linspace(low, high, count), self.decimals)
 
@@ -184,7 +185,8 @@ class Field(Frozen):
         others = {0.0, float(beside or 0)} - {number}
         enough = (n for n in range(max(self.decimals, 2), 17) if all(round(number, n) != round(o, n) for o in others))
         whole, _, part = f"{abs(number):,.{next(enough, 17)}f}".rstrip("0").partition(".")
-        sign, leads = "-" * (number < 0), self.unit.endswith(("$", "£", "¥", "₹"))
+        sign = "-" * (number < 0)
+        leads = self.unit.endswith(("$", "£", "¥", "₹"))
         digits = f"{whole}.{part.ljust(2 if leads else 0, '0')}" if part else whole
         if leads:
             return Text("fields.money", sign=sign, unit=self.unit, digits=digits)

@@ -18,7 +18,8 @@ from contest_core.schema.fields import Field, name_key
 from contest_core.schema.formula import Formula
 from contest_core.wording import Text
 
-MAX_LENGTH, MAX_STEPS = 1000, 2000
+MAX_LENGTH = 1000
+MAX_STEPS = 2000
 _ORDERS: dict[type, Any] = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 _QUOTED_OR_SIGN = re.compile(
     r"""("[^"]*"|'[^']*')|`([^`]*)`|\b(and|or|not|in|if|else)\b|(<>|(?<![<>=!])=(?!=))""", re.I
@@ -79,7 +80,9 @@ def _equal(one: Formula, other: Formula) -> Formula:
 
 class _Reader:
     def __init__(self, fields: Sequence[Field], within: tuple[str, ...]) -> None:
-        self.fields, self.within, self.quoted = fields, within, dict[str, str]()
+        self.fields = fields
+        self.within = within
+        self.quoted = dict[str, str]()
         signs = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
         operators: dict[type, Callable[..., Part]] = {kind: partial(self.step, sign) for kind, sign in signs.items()}
         operators |= {ast.Pow: self.power, ast.Not: _not, ast.USub: self.negated}
@@ -201,9 +204,11 @@ class _Reader:
         field = next((side for side in (left, right) if isinstance(side, Field) and side.levels), None)
         other = right if field is left else left
         if field and isinstance(other, int | float) and all(re.fullmatch(r"-?\d+(\.\d+)?", c) for c in field.codes):
-            ranks, limit = [float(code) for code in field.codes], float(other)
+            ranks = [float(code) for code in field.codes]
+            limit = float(other)
         elif field and isinstance(other, str) and field.has_order:
-            ranks, limit = list(range(len(field.codes))), field.encode(read_cell(field, other, Spelling(("",))))
+            ranks = list(range(len(field.codes)))
+            limit = field.encode(read_cell(field, other, Spelling(("",))))
         else:
             return _step("<" if sign is ast.Lt else "<=", self.amount(left), self.amount(right), is_test=True)
         holds = (_ORDERS[sign](rank, limit) if field is left else _ORDERS[sign](limit, rank) for rank in ranks)

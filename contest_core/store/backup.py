@@ -114,7 +114,8 @@ def _files(workspace: Path) -> Iterator[Path]:
 
 
 def _move_in(staged: Path, workspace: Path) -> None:
-    settings, own = staged / "settings.toml", workspace / "settings.toml"
+    settings = staged / "settings.toml"
+    own = workspace / "settings.toml"
     if settings.exists() and own.exists():
         url = tomlkit.parse(own.read_text("utf-8-sig")).get("database_url")
         settings.write_text(_with_database(settings.read_text("utf-8"), url), "utf-8")

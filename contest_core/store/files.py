@@ -23,7 +23,8 @@ def writing_in(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        name, reason = folder.absolute().name, error.strerror
+        name = folder.absolute().name
+        reason = error.strerror
         fault = Text("store.cannot-write" if reason else "store.write-failed", folder=name, reason=reason)
         raise UnavailableError(fault) from error
 

@@ -69,7 +69,8 @@ class Page:
 def page(
     connection: sa.Connection, wanted: Filter, today: date, after: Bookmark | None = None, size: int = PAGE
 ) -> Page:
-    query, names = _query(connection, wanted, today), ORDERS[wanted.order]
+    query = _query(connection, wanted, today)
+    names = ORDERS[wanted.order]
     if after:
         place = sa.tuple_(*(cases.c[name] for name in names))
         query = query.where(place < after if wanted.order == "newest" else place > after)

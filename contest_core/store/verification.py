@@ -26,9 +26,12 @@ class Verification:
 
 
 def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verification:
-    faults, states, barred = list[str](), {}, 0
+    faults = list[str]()
+    states = {}
+    barred = 0
     unmet = {"".join(receipt.lower().split()) for receipt in receipts}
-    number, previous = 0, chain.START
+    number = 0
+    previous = chain.START
     for entry in chain.entries(connection):
         if entry.number != number + 1:
             faults.append(_missing(number + 1, entry.number - 1))
@@ -38,7 +41,8 @@ def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verificat
             states[entry.subject] = entry.state
         barred += entry.detail == erasure.BARRED
         unmet.discard(entry.hash)
-        number, previous = entry.number, entry.hash
+        number = entry.number
+        previous = entry.hash
     if (recorded := chain.last(connection)) != (number, previous):
         cut_short = recorded[0] > number
         faults.append(_missing(number + 1, recorded[0]) if cut_short else Text("store.wrong-head"))

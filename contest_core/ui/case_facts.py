@@ -101,7 +101,8 @@ def quote(heading: str, text: str) -> None:
 
 def claim(case: Case, stated: Claim) -> None:
     """Record beside claim, and the answer so far."""
-    ruling, first = case.heard.rulings.get(stated.key), case.rounds[0].rulings.get(stated.key)
+    ruling = case.heard.rulings.get(stated.key)
+    first = case.rounds[0].rulings.get(stated.key)
     answer = (
         chip(Text(f"cases.answer.{ruling.answer}"), _TONES[ruling.answer])
         if ruling

@@ -12,7 +12,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from contest_core.store.drafts import KEPT_DAYS
 
-VISITOR, SESSION = "contest_visitor", "contest_session"
+VISITOR = "contest_visitor"
+SESSION = "contest_session"
 _HEADER = "x-contest-session"
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 
@@ -44,7 +45,8 @@ class Cookies:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_cookies(message: Message) -> None:
             if message["type"] == "http.response.start":
-                request, headers = HTTPConnection(scope), MutableHeaders(scope=message)
+                request = HTTPConnection(scope)
+                headers = MutableHeaders(scope=message)
                 is_page = headers.get("content-type", "").startswith("text/html") or message["status"] == 304
                 if is_page and "no-cache" in headers.get("cache-control", ""):
                     # Renewed on every load, since a draft's days count from its last use.

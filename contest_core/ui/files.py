@@ -22,12 +22,15 @@ TABLE_TYPES = ["csv", "tsv", "txt", "data", "xlsx", "xls", "ods", "parquet", "ar
 
 def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
     """The `Tray` of documents that wait to be sent. The widget only hands them over, and is then replaced."""
-    state, desk = st.session_state, session.desk()
-    tray, turn = Tray(DraftFile(desk.drafts, desk.actor.id), purpose), f"upload-turn-{purpose}"
+    state = st.session_state
+    desk = session.desk()
+    tray = Tray(DraftFile(desk.drafts, desk.actor.id), purpose)
+    turn = f"upload-turn-{purpose}"
     if chosen := state.get(f"upload-{purpose}-{state.setdefault(turn, 0)}"):
         attempt(purpose, tray.add, [Upload(file.name, file.getvalue()) for file in chosen], present)
         state[turn] += 1
-    title, key = Text("shell.documents"), f"upload-{purpose}-{state[turn]}"
+    title = Text("shell.documents")
+    key = f"upload-{purpose}-{state[turn]}"
     # Any type may be chosen, since the widget would drop a wrong one without a word.
     st.file_uploader(title, accept_multiple_files=True, max_upload_size=MAX_MEGABYTES, key=key)
     blocks.aside(blocks.tag("strong", Text("shell.uploading"), kind="uploading"), limits())
@@ -42,7 +45,8 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
 
 def download(label: str, name: str, make: Callable[[Desk], bytes], *, primary: bool = False) -> None:
     """The file is made on the click, for whoever the visitor is by then. No browser would display its type."""
-    find, language = session.desk_finder(), languages.current()
+    find = session.desk_finder()
+    language = languages.current()
 
     def made() -> bytes:
         with languages.using(language):

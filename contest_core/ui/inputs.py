@@ -69,7 +69,8 @@ def bound(
     the next run came first, reports its default as if the person had chosen that. So the value is always the widget's
     default, and a value that the person did not enter gets a new widget.
     """
-    state, refused = st.session_state, f"refused-{key}"
+    state = st.session_state
+    refused = f"refused-{key}"
     typed = widget in (st.text_input, st.text_area)
     controls: dict[str, _Control] = state.setdefault("bound", {})
     old = controls.get(key)
@@ -86,9 +87,11 @@ def bound(
         else {}
     )
     if old and typed and refused in state:
-        life, shown = old.key, old.shown
+        life = old.key
+        shown = old.shown
     elif old and _still_shows(old, value, names):
-        life, shown = old.key, value
+        life = old.key
+        shown = value
     else:
         life, shown = f"{key}#{secrets.token_hex(4)}", value
     shown = widget(plain(label), key=life, on_change=save_changes, **options | _start(widget, shown, names, options))
@@ -233,6 +236,7 @@ def value_input(
     names = {level.code: level.label for level in field.levels}
     if field.may_be_blank:
         names[BLANK] = Text("shell.blank")
-    chosen, empty = text if text in names else None, empty or Text("shell.choose")
+    chosen = text if text in names else None
+    empty = empty or Text("shell.choose")
     options |= {"options": names, "index": None, "placeholder": empty}
     bound(st.selectbox, label, key, chosen, save, **options)

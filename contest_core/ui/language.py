@@ -44,8 +44,10 @@ def switch() -> None:
         state["chosen language"] = state[key]
         st.query_params.pop("lang", None)
 
-    state, offered = st.session_state, languages.offered()
-    key, label = f"language {state['language']}", Text("shell.language")
+    state = st.session_state
+    offered = languages.offered()
+    key = f"language {state['language']}"
+    label = Text("shell.language")
     st.selectbox(
         label,
         offered,
@@ -59,7 +61,8 @@ def switch() -> None:
 
 def tell_browser() -> None:
     """The page's language for screen readers, the choice for a reload, and words in place of Streamlit's English."""
-    now, chosen = languages.current(), st.session_state.get("chosen language")
+    now = languages.current()
+    chosen = st.session_state.get("chosen language")
     keep = f'document.cookie = "{COOKIE}={chosen}; path=/; max-age=31536000; samesite=lax";' if chosen else ""
     st.html(f"<script>document.documentElement.lang = {json.dumps(now)}; {keep}</script>", unsafe_allow_javascript=True)
     if now != languages.ENGLISH:

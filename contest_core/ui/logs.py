@@ -16,7 +16,8 @@ class DiscreetRecord(logging.LogRecord):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         if self.exc_info and (error := self.exc_info[1]):
-            self.exc_info, self.exc_text = None, _described(error)
+            self.exc_info = None
+            self.exc_text = _described(error)
 
 
 def leave_out_error_texts() -> None:

@@ -50,7 +50,8 @@ def address() -> str:
 
 def host() -> str | None:
     """Where we listen, or on loopback the name that the browser used, which gives away a proxy or a rebound name."""
-    listening, asked = st.get_option("server.address"), st.context.headers.get("Host")
+    listening = st.get_option("server.address")
+    asked = st.context.headers.get("Host")
     return urlsplit(f"//{asked}").hostname if is_loopback(listening) and isinstance(asked, str) else listening
 
 

@@ -66,7 +66,9 @@ def _surroundings(desk: Desk, name: str) -> None:
 
 
 def _show(desk: Desk, name: str, page: st.Page) -> None:
-    role, venue, entry = desk.actor.role, session.venue(), menu.PAGES[name]
+    role = desk.actor.role
+    venue = session.venue()
+    entry = menu.PAGES[name]
     changed_role = session.reseated() or (venue == "class" and venue in entry.venues)
     if venue == "desk" and (token := st.query_params.get("confirm")):
         entrance.confirm_address(desk, token)

@@ -57,12 +57,15 @@ class Limits:
     """Reads the whole body before a request takes its turn, so that a slow sender holds nobody up."""
 
     def __init__(self, app: ASGIApp) -> None:
-        self.app, self.turns = app, anyio.Semaphore(_AT_ONCE)
+        self.app = app
+        self.turns = anyio.Semaphore(_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        body, started, messages = bytearray(), time.monotonic(), list[Message]()
+        body = bytearray()
+        started = time.monotonic()
+        messages = list[Message]()
 
         async def again() -> Message:
             return {"type": "http.request", "body": bytes(body)}

@@ -64,7 +64,8 @@ def _place(location: Sequence[object]) -> str:
 
 
 def _field(text: str) -> str | None:
-    values, (_, _, kind) = getattr(text, "values", {}), getattr(text, "code", "").partition("common.unknown.")
+    values = getattr(text, "values", {})
+    (_, _, kind) = getattr(text, "code", "").partition("common.unknown.")
     if kind not in ("", "field"):
         return kind
     return next((str(values[key]) for key in ("field", "place", "name") if key in values), None)

@@ -64,7 +64,8 @@ def record_decision(
 @router.get("/decisions/{id:path}/notice", responses=_PDF)
 def read_notice(desk: Annotated[Desk, scoped("decisions", "read", cost=2)], id: str, request: Request) -> Notice:
     """The refusal notice as PDF, or as JSON for `Accept: application/json`. The scope `read` gets no access code."""
-    notice, accepted = notices.notice(desk, id), request.headers.get("accept", "")
+    notice = notices.notice(desk, id)
+    accepted = request.headers.get("accept", "")
     as_data = "application/json" in accepted and "application/pdf" not in accepted
     answer: Any = notice if as_data else Response(notice_paper.notices([notice]), media_type="application/pdf")
     if desk.actor.role == "key-decisions":

@@ -85,12 +85,11 @@ class Reader:
 
     def word(self, code: str, values: Mapping[str, Any]) -> str:
         contexts = dict.fromkeys([self.context, None])
-        forms, written = (
-            next(filter(None, (languages.find(self.language, c, code) for c in contexts)), None),
-            self.language,
-        )
+        forms = next(filter(None, (languages.find(self.language, c, code) for c in contexts)), None)
+        written = self.language
         if forms is None:
-            forms, written = next(filter(None, (english(code, c) for c in contexts)), None), languages.ENGLISH
+            forms = next(filter(None, (english(code, c) for c in contexts)), None)
+            written = languages.ENGLISH
         if forms is None:
             raise KeyError(code)
         return "".join(
@@ -110,7 +109,8 @@ class Reader:
         if isinstance(value, list | tuple):
             each, _, joint = spec.rpartition(":")
             if joint not in (*_JOINTS, *_GAPS, ""):
-                each, joint = spec, ""
+                each = spec
+                joint = ""
             return _joined([self._filled(part, each, language, quoted=quoted) for part in value], joint, language)
         if isinstance(value, date) and not spec:
             from babel.dates import format_date
@@ -121,11 +121,13 @@ class Reader:
         if isinstance(value, Real) and not quoted:
             return _localised(format(value, spec), language)
         if spec == "field":
-            value, spec = self.labels.get(value, value), ""
+            value = self.labels.get(value, value)
+            spec = ""
         if isinstance(value, str):
             value = str(self.reword(value))
         if spec in _FITTED:
-            value, spec = _FITTED[spec](value), ""
+            value = _FITTED[spec](value)
+            spec = ""
         return format(repr(value) if quoted else value, spec)
 
 

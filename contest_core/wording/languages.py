@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from babel import Locale
 
-ENGLISH, FOLDER = "en", Path(__file__).parent
+ENGLISH = "en"
+FOLDER = Path(__file__).parent
 #: By context and id, the forms of an entry.
 Entries = dict[tuple[str | None, str], tuple[str, ...]]
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)

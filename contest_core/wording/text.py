@@ -21,7 +21,9 @@ class Text(str):
     def __new__(cls, code: str, /, **values: object) -> Self:
         kept = {name: tuple(v) if isinstance(v, Iterator | Set | ValuesView) else v for name, v in values.items()}
         text = super().__new__(cls, (reader := Reader()).word(code, kept))
-        text.code, text.values, text.language = code, kept, reader.language
+        text.code = code
+        text.values = kept
+        text.language = reader.language
         return text
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -24,7 +24,8 @@ from contest_core.workspace import packing
 from contest_core.workspace.fitting import Fitting
 from contest_core.workspace.panels import Panels
 
-TRAINING, HOLDOUT = "training.npz", "holdout.npz"
+TRAINING = "training.npz"
+HOLDOUT = "holdout.npz"
 #: The origin of a row that a review of the first release added, which may be any dispute or none.
 UNKNOWN_CASE = "?"
 MOST_TEST_ROWS = 2000
@@ -98,7 +99,8 @@ class Deployment:
     @cached_property
     def used(self) -> tuple[str, ...]:
         """Those, the fields that the policy looks at, and all that they are worked out from."""
-        tests, formulas = [rule.test(self.schema) for rule in self.spec.policy.refuse], self.schema.formulas
+        tests = [rule.test(self.schema) for rule in self.spec.policy.refuse]
+        formulas = self.schema.formulas
         named = [self.schema.names[at] for at in formulas if any(test.contains(formulas[at]) for test in tests)]
         return tuple(name for name in self.schema.names if name in (*self.inputs, *self.fields, *named))
 

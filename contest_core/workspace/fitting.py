@@ -53,14 +53,16 @@ class Fitting:
         return Text("inquiry.refit.lab" if self.is_from_lab else "inquiry.refit.no-recipe", name=self.deployment.name)
 
     def encoder(self, names: tuple[str, ...]) -> Encoder:
-        space, table = self.deployment.space, self.deployment.spec.alphabetical
+        space = self.deployment.space
+        table = self.deployment.spec.alphabetical
         columns = [column for column, name in enumerate(space.schema.names) if name in names]
         return alphabetical(space, columns, table) if table else one_hot(space, columns)
 
     def card_recipe(self, names: tuple[str, ...]) -> "CardRecipe":
         from contest_core.models.scorecards.learning import CardRecipe
 
-        schema, rules = self.deployment.schema, self.deployment.starter_rules
+        schema = self.deployment.schema
+        rules = self.deployment.starter_rules
         signs = {schema.column(r.field): r.sign for r in rules if isinstance(r, Monotonicity) and r.level is None}
         return CardRecipe(schema, [column for column, name in enumerate(schema.names) if name in names], signs)
 

@@ -55,13 +55,17 @@ class _Known:
 
 class WorkspaceFolder:
     def __init__(self, path: str | os.PathLike[str] | None = None, on_progress: Progress | None = None) -> None:
-        self.path, self.on_progress = home_path(path).absolute(), on_progress
+        self.path = home_path(path).absolute()
+        self.on_progress = on_progress
         try:
             self.path.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
             raise InputError(Text("workspace.unusable", path=self.path, cause=error.strerror)) from None
-        self.drafts, self.models, self.data = self.path / "drafts", self.path / "models", self.path / "data"
-        self.description, self.active_file = self.path / "dataset.toml", self.data / "active-model"
+        self.drafts = self.path / "drafts"
+        self.models = self.path / "models"
+        self.data = self.path / "data"
+        self.description = self.path / "dataset.toml"
+        self.active_file = self.data / "active-model"
         self.products_file = self.data / "products.json"
         for folder, unlocked in ((self.path, ".restore????????"), (self.models, ".new????????")):
             files.sweep(folder)
@@ -70,7 +74,8 @@ class WorkspaceFolder:
         self.in_memory: dict[str, Deployment] = {}
         self.active_in_memory: str | None = None
         self.jobs = Jobs()
-        self._known, self._lock = _Known(), threading.RLock()
+        self._known = _Known()
+        self._lock = threading.RLock()
         self.translations = self.data / "translations.json"
         self.use_wording()
 
@@ -79,9 +84,11 @@ class WorkspaceFolder:
 
     @property
     def settings(self) -> Settings:
-        path, (stamp, known) = self.path / "settings.toml", self._known.settings
+        path = self.path / "settings.toml"
+        (stamp, known) = self._known.settings
         if known is None or stamp != _stamp(path):
-            stamp, known = _stamp(path), load_settings(path)
+            stamp = _stamp(path)
+            known = load_settings(path)
             self._known.settings = stamp, known
         return known
 
@@ -149,7 +156,8 @@ class WorkspaceFolder:
 
     def _read_description(self) -> Dataset | InputError:
         with self._lock:
-            known, stamp = self._known, _stamp(self.description)
+            known = self._known
+            stamp = _stamp(self.description)
             if known.described[1] is not None and known.described[0] == stamp:
                 return known.described[1]
             found: Dataset | InputError = built_in()
@@ -161,7 +169,8 @@ class WorkspaceFolder:
             except InputError as error:
                 found = error
                 warnings.warn(Text("workspace.description-broken", faults=shown(error)), stacklevel=1)
-            known.described, known.descriptions = (stamp, found), earlier
+            known.described = (stamp, found)
+            known.descriptions = earlier
             known.deployments = {n: d for n, d in known.deployments.items() if d.dataset is built_in()}
             return found
 
@@ -223,9 +232,11 @@ class WorkspaceFolder:
             self._read_description()
             if name in self.in_memory:
                 return self.in_memory[name]
-            known, stamp = self._known, _stamp(self.models / name / TRAINING)
+            known = self._known
+            stamp = _stamp(self.models / name / TRAINING)
             if name not in known.deployments or known.trainings.get(name) != stamp:  # an erasure takes rows out
-                known.deployments[name], known.trainings[name] = self._open(name), stamp
+                known.deployments[name] = self._open(name)
+                known.trainings[name] = stamp
             return known.deployments[name]
 
     def _open(self, name: str) -> Deployment:

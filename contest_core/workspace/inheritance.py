@@ -16,11 +16,13 @@ OF_ITS_KIND = {"levels", "change_to", "unit", "unknown_code", "other_codes", "sp
 
 def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) -> Description:
     """Only what it states now, or a warning that it has not seen yet, goes before that."""
-    about, stated = proposal.about, {name for names in proposal.stated.values() for name in names}
+    about = proposal.about
+    stated = {name for names in proposal.stated.values() for name in names}
     answers = {p.question: review.stands(old, p) for old in earlier for p in old.proposals}
     warned = set[str]()
     for proposed in proposal.about.proposals:
-        answer, stands = answers.get(proposed.question), review.stands(about, proposed)
+        answer = answers.get(proposed.question)
+        stands = review.stands(about, proposed)
         if proposed.topic == "leak" and stands and answer is None:
             warned.add(proposed.column)
         elif proposed.topic in ("left_out", "reading") and proposed.action and proposed.column not in stated:

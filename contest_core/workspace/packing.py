@@ -35,7 +35,8 @@ def pack_model(
         return Stored(model.flat.arrays(), header | {"encoder": model.encoder.model_dump()})
     if isinstance(model, NetworkModel):
         return Stored(model.networks.arrays(), header | {"encoder": model.encoder.model_dump()})
-    content, probes = model.foreign.dump(), model.score(space.rows[:_PROBES])
+    content = model.foreign.dump()
+    probes = model.score(space.rows[:_PROBES])
     header |= {"kind": model.foreign.kind, "layout": model.layout.model_dump(), "columns": model.columns}
     fingerprint = hashlib.sha256(content + probes.tobytes()).hexdigest()[:16]
     return Stored.of_file(content, header | {"probes": probes.tolist(), "fingerprint": fingerprint})
@@ -47,12 +48,11 @@ def unpack_model(stored: Stored, space: Space) -> Scorer:
     if "layer_0" in stored.arrays:
         return NetworkModel(space.schema, Encoder.model_validate(header["encoder"]), Networks.read(stored.arrays))
     if "encoder" in header:
-        encoder, points = (
-            Encoder.model_validate(header["encoder"]),
-            Points(**header["points"]) if "points" in header else None,
-        )
+        encoder = Encoder.model_validate(header["encoder"])
+        points = Points(**header["points"]) if "points" in header else None
         return CompiledModel(space.schema, encoder, FlatModels(**stored.arrays), points=points)
-    foreign, layout = formats.load(header["kind"], stored.file), Layout.model_validate(header["layout"])
+    foreign = formats.load(header["kind"], stored.file)
+    layout = Layout.model_validate(header["layout"])
     model = ForeignModel(foreign, layout, space.schema, tuple(header["columns"]), header["fingerprint"])
     if not np.allclose(model.score(space.rows[:_PROBES]), header["probes"], rtol=0, atol=1e-6):
         raise InputError(Text("workspace.model-drifted", fingerprint=model.fingerprint))
@@ -80,7 +80,8 @@ def pack_panel(panel: Panel) -> Stored:
 
 def unpack_panel(stored: Stored, schema: Schema) -> Panel:
     header = stored.header
-    encoder, selection = Encoder.model_validate(header["encoder"]), Selection.model_validate(header["selection"])
+    encoder = Encoder.model_validate(header["encoder"])
+    selection = Selection.model_validate(header["selection"])
     if "layer_0" in stored.arrays:
         return Panel(encoder, Networks.read(stored.arrays), selection)
     if "given" in header:

@@ -29,7 +29,8 @@ class Panels:
         #: Models trained so far and in all, for each panel that this process is training.
         self.progress: dict[PanelName, tuple[int, int]] = {}
         self.failed = False
-        self._deployment, self._background = deployment, threading.Lock()
+        self._deployment = deployment
+        self._background = threading.Lock()
         self._loaded: dict[PanelName, Panel] = {}
 
     def get(self, name: PanelName) -> Panel:
@@ -67,7 +68,8 @@ class Panels:
             self._background.release()
 
     def _trained(self, name: PanelName) -> Panel:
-        deployment, fitting = self._deployment, self._deployment.fitting
+        deployment = self._deployment
+        fitting = self._deployment.fitting
 
         def report(done: int, total: int) -> None:
             self.progress[name] = done, total

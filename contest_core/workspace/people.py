@@ -44,7 +44,8 @@ class _Row(dict[str, object]):
 
 def _one(deployment: Deployment, cells: Mapping[str, object], labels: str | None) -> Applicant:
     """The id and the outcome may come along. Any other key that is no field may be a slip, and is refused."""
-    schema, about = deployment.schema, deployment.dataset.about
+    schema = deployment.schema
+    about = deployment.dataset.about
     names = list(cells)
     named = None if (at := id_place(names, schema)) is None else names[at]
     spare = {name_key(name) for name in (about.target, *about.left_out, named or "")}
@@ -112,5 +113,6 @@ def _unexpected(deployment: Deployment, people: People) -> Iterator[str]:
         if field.special:  # as a code that nobody has listed would be
             odd |= column > 2 * np.nanmax(past, initial=0)
         if field.inferred and len(found := np.flatnonzero(odd)):
-            first, identifier = field.show(field.decode(column[found[0]])), people.ids[found[0]]
+            first = field.show(field.decode(column[found[0]]))
+            identifier = people.ids[found[0]]
             yield Text("tables.unlike-the-past", name=field.name, n=len(found), first=first, id=identifier)

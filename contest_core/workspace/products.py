@@ -37,7 +37,9 @@ def read_by_product(
         return [(default, read(default, lines))]
     if not found:
         raise InputError(Text("workspace.which-product", products=list(workspace.products)))
-    (top, at), rows, chosen = found, defaultdict[str, list[Line]](list), dict[str, str]()
+    (top, at) = found
+    rows = defaultdict[str, list[Line]](list)
+    chosen = dict[str, str]()
     body = [line for line in lines[top + 1 :] if line.cells != lines[top].cells]
     for line in body:
         stated = "".join(map(as_text, line.cells[at : at + 1]))
@@ -48,7 +50,8 @@ def read_by_product(
                 Text("common.at", place=Text("workspace.line", line=line.number), fault=error.problems[0])
             ) from None
         rows[chosen[stated]].append(line)
-    place, groups = {line.number: str(row) for row, line in enumerate(body)}, Groups()
+    place = {line.number: str(row) for row, line in enumerate(body)}
+    groups = Groups()
     for name, part in rows.items() or [(default.name, [])]:
         people = read(deployment := workspace.deployment(name), [*lines[: top + 1], *part])
         numbered = people if people.has_ids else replace(people, ids=[place[line] for line in people.lines])
@@ -58,7 +61,8 @@ def read_by_product(
 
 def deployment_for(workspace: WorkspaceFolder, product: str) -> Deployment:
     """A model without a product decides all that have none of their own. No other may stand in."""
-    deployment, products = workspace.deployment(workspace.active_for(product)), list(workspace.products)
+    deployment = workspace.deployment(workspace.active_for(product))
+    products = list(workspace.products)
     if deployment.spec.product and name_key(product) != name_key(deployment.spec.product) and (product or products[1:]):
         raise InputError(
             Text("workspace.product-without-model", field="product", name=excerpt(product), products=products)

@@ -10,7 +10,8 @@ from contest_core.workspace.deployment import Deployment
 
 
 def score_columns(deployment: Deployment, people: People, threshold: float) -> dict[str, Any]:
-    made, scale = deployment.others.deciding(threshold).decisions(people.rows), points_of(deployment.model)
+    made = deployment.others.deciding(threshold).decisions(people.rows)
+    scale = points_of(deployment.model)
     plain = ("probability_good", "approved", "threshold", "model", "outcome")
     columns = {"id": people.ids} | {name: [getattr(decision, name) for decision in made] for name in plain}
     columns["rules"] = [";".join(rule.name for rule in decision.rules) for decision in made]

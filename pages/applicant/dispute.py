@@ -5,7 +5,8 @@ from contest_core.ui import blocks, menu, session
 from contest_core.ui.applicant import filing, steps, unsent
 from contest_core.wording import Text
 
-desk, journey = session.desk(), session.journey()
+desk = session.desk()
+journey = session.journey()
 st.title(Text("mycase.file-a-dispute"), anchor=False)
 inquiry = steps.need_applicant(journey.to_file)
 steps.mismatch(inquiry)

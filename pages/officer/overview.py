@@ -31,7 +31,8 @@ blocks.say(Text("queue.days-to-answer", median=median, most=max(totals.days_to_a
 
 st.header(Text("queue.overturned-by-ground"), anchor=False)
 shares = {Text(f"verdict.ground.{ground}"): share for ground, share in totals.overturned.items()}
-overturned, decided = sum(s.hits for s in shares.values()), sum(s.trials for s in shares.values())
+overturned = sum(s.hits for s in shares.values())
+decided = sum(s.trials for s in shares.values())
 finding = Text("queue.overturned", overturned=overturned, decided=decided)
 blocks.say(finding, " ", Text("queue.against-advice", count=totals.against_advice))
 show(share_dots(shares, "overturned"), finding)

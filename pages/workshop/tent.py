@@ -8,7 +8,8 @@ from contest_core.workshop.lessons.tent import COUNTEREXAMPLES, Tent
 frame.heading("lesson-2", Text("lessons.tent.story"))
 worlds = [Tent(x) for x in COUNTEREXAMPLES.values()]
 prediction = frame.predict("lesson-2", Text("lessons.tent.question"), frame.out_of_three())
-conflicts, neighbours = sum(bool(w.verdict.findings) for w in worlds), sum(w.wrong_nearby for w in worlds)
+conflicts = sum(bool(w.verdict.findings) for w in worlds)
+neighbours = sum(w.wrong_nearby for w in worlds)
 moral = Text("lessons.tent.moral", conflicts=conflicts, neighbours=neighbours)
 prediction.reveal([sum(world.wrong_for_you for world in worlds)], moral)
 st.header(Text("lessons.move-things"), anchor=False)

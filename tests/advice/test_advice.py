@@ -33,7 +33,8 @@ def test_each_group_holds_its_own_kind_and_all_flip_as_displayed(home, workspace
     seen = set()
     for row in refused:
         inquiry = inquire(home, row)
-        ways, robust = inquiry.alternatives, inquiry.alternatives.robust_advice
+        ways = inquiry.alternatives
+        robust = inquiry.alternatives.robust_advice
         groups = {
             "feasible": [*ways.feasible.found, *([robust.counterfactual] if robust else [])],
             "contesting": ways.contesting.found,
@@ -53,7 +54,8 @@ def test_robust_advice_wins_the_vote_and_none_that_wins_is_nearer(home, refused)
     inquiries = [inquiry for row in refused[:8] if (inquiry := inquire(home, row)).alternatives.robust_advice]
     assert inquiries
     for inquiry in inquiries:
-        robust, advice = inquiry.alternatives.robust_advice, inquiry.alternatives.advice
+        robust = inquiry.alternatives.robust_advice
+        advice = inquiry.alternatives.advice
         point = robust.counterfactual.point(inquiry.subject)
         assert robust.rivals.hits == (inquiry.deployment.others.rivals.scores(point[None]) > 0.5).sum() > 100
         assert all(robust.counterfactual.distance <= a.counterfactual.distance for a in advice if a.robust)
@@ -102,7 +104,8 @@ def test_a_flip_on_a_protected_field_is_flagged(home):
 def test_more_and_less_both_helping_is_flagged():
     subject = black_box(uniform_space("a", "b"), lambda r: (abs(r[:, 0] - 50) > 10) | (r[:, 1] > 70), [50, 50])
     (pair,) = contradictions(subject, rooms_within(subject, {}), [])
-    assert (pair.up.changes, pair.down.changes) == ({"a": 61}, {"a": 39})
+    assert pair.up.changes == {"a": 61}
+    assert pair.down.changes == {"a": 39}
 
 
 def test_typicality_against_scikit_learn():

@@ -22,7 +22,8 @@ class Runs:
     """Follows a page's connection, to know whether a run that a person asked for has yet to end."""
 
     def __init__(self, page):
-        self.state, self.fragment = "ended", ""
+        self.state = "ended"
+        self.fragment = ""
         page.on("websocket", self._follow)
 
     def _follow(self, socket):
@@ -33,7 +34,8 @@ class Runs:
     def _sent(self, frame):
         message = BackMsg.FromString(frame)
         if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
-            self.state, self.fragment = "asked", message.rerun_script.fragment_id
+            self.state = "asked"
+            self.fragment = message.rerun_script.fragment_id
 
     def _received(self, frame):
         message = ForwardMsg.FromString(frame)
@@ -88,7 +90,8 @@ def expand(page, title):
 
 
 def choose(page, label, option):
-    box, wanted = page.get_by_role("combobox", name=label).first, page.get_by_role("option", name=option).first
+    box = page.get_by_role("combobox", name=label).first
+    wanted = page.get_by_role("option", name=option).first
     for attempt in range(5):  # a menu closes when the page under it moves
         box.scroll_into_view_if_needed()
         settle(page)

@@ -44,7 +44,8 @@ def browser():
 @pytest.fixture
 def new_page(browser):
     """Opens a page with cookies of its own. A request to any other host is blocked, and fails the test."""
-    contexts, asked = [], []
+    contexts = []
+    asked = []
 
     def open_page(width=1200, **options):
         contexts.append(context := browser.new_context(viewport={"width": width, "height": 900}, **options))

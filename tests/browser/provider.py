@@ -14,7 +14,8 @@ from joserfc.jwk import KeySet, RSAKey
 @contextmanager
 def identity_provider(email, manner):
     """`manner` says what its `token` and `user_info` hold besides the address, and can be changed while it runs."""
-    keys, asked = KeySet([RSAKey.generate_key(auto_kid=True)]), {}
+    keys = KeySet([RSAKey.generate_key(auto_kid=True)])
+    asked = {}
     person = {"sub": "1", "email": email}
 
     class Handler(BaseHTTPRequestHandler):

@@ -32,7 +32,8 @@ class SlowLine:
     """A page's connection, on which the server's answers can be held up."""
 
     def __init__(self, page):
-        self.page, self.held = page, None
+        self.page = page
+        self.held = None
         page.route_web_socket("**/stream", self._connect)
 
     def _connect(self, socket):
@@ -76,8 +77,10 @@ def test_a_late_timer_does_not_blank_the_next_page_and_a_narrow_menu_closes(new_
 
 def test_only_a_persons_own_action_writes_however_late_a_control_loads(new_page, tmp_path, monkeypatch):
     with serving_script("controls.py", tmp_path, monkeypatch) as address:
-        page, held = new_page(), []
-        late, writes = re.compile(rf"/({'|'.join(SCRIPTS)})\.[\w-]+\.js"), page.locator("p.writes")
+        page = new_page()
+        held = []
+        late = re.compile(rf"/({'|'.join(SCRIPTS)})\.[\w-]+\.js")
+        writes = page.locator("p.writes")
         page.route(late, lambda route: held.append(route))
         page.goto(address)
         expect(writes).to_have_text("[]")

@@ -21,11 +21,13 @@ def test_one_screen_and_a_short_way_to_a_dispute(new_page, demo):
         visit(page, f"dashboard?row={row}")
         see(page, f"Row {row},")
         see(page, "in 100")
-        assert (page.evaluate(SCROLLS), page.evaluate(WORDS) <= 450) == (False, True), page.evaluate(WORDS)
+        assert not page.evaluate(SCROLLS), page.evaluate(WORDS)
+        assert page.evaluate(WORDS) <= 450, page.evaluate(WORDS)
     choose(page, "Current account", "200 DM or more")
     page.get_by_text("Correction", exact=True).click()
     see(page, "if you can prove them")
-    assert (page.evaluate(SCROLLS), page.evaluate(WORDS) <= 450) == (False, True), page.evaluate(WORDS)
+    assert not page.evaluate(SCROLLS), page.evaluate(WORDS)
+    assert page.evaluate(WORDS) <= 450, page.evaluate(WORDS)
     page.reload()
     see(page, "Corrected: ")
     page.get_by_role("link", name="What holds it in place").click()
@@ -47,7 +49,9 @@ def test_no_result_of_the_earlier_record_shows_while_the_slow_panels_are_on_thei
 
         socket.connect_to_server().on_message(pass_on)
 
-    page, stalled, held = new_page(1440), [], []
+    page = new_page(1440)
+    stalled = []
+    held = []
     page.route_web_socket("**/_stcore/stream", relay)
     page.goto(f"{demo.address}/dashboard?row=735")
     results = page.locator("[class*=st-key-result-] [data-testid=stElementContainer]")

@@ -42,7 +42,8 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder, con
     office.hire(office.first)
     code = contest("codes", "--row", 735)[1].splitlines()[1].split(",")[1]
     with serving(DESK, folder) as outside, serving(DESK, folder) as inside:
-        applicant, officer = new_page(390), new_page()
+        applicant = new_page(390)
+        officer = new_page()
         applicant.goto(f"{outside}/corrections")
         type_in(applicant, "Access code", code)
         click(applicant, "Open my decision")

@@ -53,7 +53,8 @@ def try_out(scripts, home, new_page):
     assess = [scripts / "contest", "assess", "--home", home, "--row", "929", "--model", "paper-deep"]
     result = json.loads(run(*assess, "--json", cwd=home.parent))
     assert result["counterfactuals"][0]["changes"] == {"credit_amount": 1382}
-    assert (result["verdict"]["level"], result["failed"]) == ("somewhere_contestable", [])
+    assert result["verdict"]["level"] == "somewhere_contestable"
+    assert result["failed"] == []
     without = subprocess.run([*assess, "--anchors", "alibi"], capture_output=True, text=True, cwd=home.parent)
     assert without.returncode == 2
     assert "pip install alibi" in without.stderr

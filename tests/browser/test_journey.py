@@ -25,7 +25,8 @@ def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_pa
     choose(page, "Applicant", "Row 735")
     see(page, "in 100 like you are refused")
     tops = [panel.bounding_box()["y"] for panel in page.locator("[class*=st-key-panel-]").all()]
-    assert (len(set(tops)), tops) == (8, sorted(tops))
+    assert len(set(tops)) == 8
+    assert tops == sorted(tops)
     assert page.locator(".st-key-panel-answer").bounding_box()["y"] == tops[0]
 
     onward("My intuitions")

@@ -63,7 +63,8 @@ def test_no_english_is_left_on_an_applicants_page_and_longer_words_fit_a_phone(n
     translating.write(
         folder / "wording" / "eo.po", {key: tuple(map(odd, forms)) for key, forms in translating.wanted().items()}
     )
-    office, found = Office(folder, home), {}
+    office = Office(folder, home)
+    found = {}
     code = office.code(735)
     office.rule(office.file(office.holder(office.enter(code)), {"duration": 6}), "proof_requested")
 
@@ -142,4 +143,5 @@ def test_letters_to_another_lender_leave_nothing_on_the_server(new_page, demo):
     assert "DSGVO" in pdf_text(downloaded(page, "Download as PDF"))
     assert b"Test lender" in downloaded(page, "Download as text")
     assert downloaded(page, "calendar").startswith(b"BEGIN:VCALENDAR")
-    assert (stored(), fits_the_screen(page)) == (set(), True)
+    assert stored() == set()
+    assert fits_the_screen(page)

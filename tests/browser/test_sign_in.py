@@ -25,7 +25,8 @@ def test_staff_sign_in_behind_a_proxy_that_uvicorn_does_not_trust(new_page, offi
     monkeypatch.setenv("FORWARDED_ALLOW_IPS", "")
     accounts.add(office.operator, "third", "officer", "Test third", password=None, email="third@example.org")
     office.hire(office.first)
-    port, manner = free_port(), {"token": {}}
+    port = free_port()
+    manner = {"token": {}}
     with identity_provider("third@example.org", manner) as provider:
         (folder / "secrets.toml").write_text(
             f'[auth]\nredirect_uri = "http://127.0.0.1:{port}/oauth2callback"\ncookie_secret = "{"x" * 40}"\n'

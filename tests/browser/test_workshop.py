@@ -8,7 +8,9 @@ NICKNAME = "![x](//127.0.0.2/x) <i>"
 
 
 def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
-    teacher, applicant, officer = new_page(), new_page(390), new_page(390)
+    teacher = new_page()
+    applicant = new_page(390)
+    officer = new_page(390)
     teacher.goto(f"{demo.address}/teach")
     click(teacher, "Go on as teacher")
     click(teacher, "Open a class")

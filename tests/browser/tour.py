@@ -10,7 +10,9 @@ from tests.browser.actions import choose, click, see, session_is_kept, settle, s
 
 class Tour:
     def __init__(self, page, address):
-        self.page, self.address, self.visited = page, address, set()
+        self.page = page
+        self.address = address
+        self.visited = set()
 
     def open(self, path, text, load=False):
         if load:

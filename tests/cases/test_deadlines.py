@@ -57,7 +57,8 @@ def test_a_case_is_received_on_the_lenders_day(office, zone, now, received, due)
     admin.configure(office.admin, {"time_zone": zone})
     office.now = datetime.fromisoformat(now).replace(tzinfo=UTC)
     (first,) = office.file(office.applicant()).rounds
-    assert (first.received.isoformat(), first.due.isoformat()) == (received, due)
+    assert first.received.isoformat() == received
+    assert first.due.isoformat() == due
 
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)

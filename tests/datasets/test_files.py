@@ -152,12 +152,14 @@ def test_a_workbooks_lines_have_the_numbers_of_its_rows(people):
 )
 def test_the_header_is_told_from_the_rows(top, names, rows):
     history = read_history(read_lines(f"{top}\n0,40,good\n2,35,bad\n3,29,good\n7,20,bad".encode(), "a.csv"))
-    assert ([column.name for column in history.columns], len(history.lines)) == (names, rows)
+    assert [column.name for column in history.columns] == names
+    assert len(history.lines) == rows
 
 
 def test_a_last_row_of_totals_is_no_past_application():
     history = read_history(read_lines(b"ID,income,y\n1,40,good\n2,35,bad\nTotal,75,", "a.csv"))
-    assert (history.lines, "line 4 holds totals" in history.notes[0]) == ([2, 3], True)
+    assert history.lines == [2, 3]
+    assert "line 4 holds totals" in history.notes[0]
 
 
 @pytest.mark.parametrize(("known", "written"), [("NFC", "NFD"), ("NFD", "NFC")])

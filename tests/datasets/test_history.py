@@ -27,12 +27,20 @@ def test_the_proposed_description(init, folder):
     code, _, warnings = init("--no-model", table=table)
     dataset = WorkspaceFolder(folder).described
     schema = dataset.schema
-    assert (code, schema.identifier, dataset.id_of(1)) == (0, "Customer no", "7013")
-    assert (schema["Grade"].kind, schema["Grade"].codes) == ("ordered", ("low", "medium", "high"))
-    assert (schema["Job"].codes, schema["Job"].may_be_blank) == (("Café", "NA", "None", "Office"), False)
-    assert (schema["Sex"].kind, schema["Sex"].protected, schema["Sex"].use) == ("unordered", True, "record")
-    assert (schema["Late payments"].kind, schema["Debt ratio"].may_be_blank) == ("number", True)
-    assert (dataset.applicant(0).values["Loan amount"], dataset.applicant(0).values["Savings"]) == (1344.55, None)
+    assert code == 0
+    assert schema.identifier == "Customer no"
+    assert dataset.id_of(1) == "7013"
+    assert schema["Grade"].kind == "ordered"
+    assert schema["Grade"].codes == ("low", "medium", "high")
+    assert schema["Job"].codes == ("Café", "NA", "None", "Office")
+    assert not schema["Job"].may_be_blank
+    assert schema["Sex"].kind == "unordered"
+    assert schema["Sex"].protected
+    assert schema["Sex"].use == "record"
+    assert schema["Late payments"].kind == "number"
+    assert schema["Debt ratio"].may_be_blank
+    assert dataset.applicant(0).values["Loan amount"] == 1344.55
+    assert dataset.applicant(0).values["Savings"] is None
     assert np.array_equal(dataset.repaid, table.Outcome == "repaid")
     expected = ["Customer no looks like an identifier", "Written off may be a leak", "-999 is taken", "holds dates"]
     assert [words for words in [*expected, "Branch is left out"] if words not in warnings] == []
@@ -76,7 +84,8 @@ def test_every_form_of_a_history_gives_the_same_data_set(name, tmp_path):
 )
 def test_a_bad_table_names_its_fault_and_leaves_the_workspace_alone(init, folder, damage, options, cause):
     code, _, errors = init(*options, table=damage(history()))
-    assert (code, cause in errors) == (2, True), errors
+    assert code == 2, errors
+    assert cause in errors, errors
     assert not WorkspaceFolder(folder).has_lender_data
     assert list(folder.glob("data/*")) == []
 
@@ -86,19 +95,25 @@ def test_ragged_lines_are_named_or_skipped_and_listed(init, contest, folder, tmp
     lines[19] += b",extra"
     assert "Line 20 has 11 cells" in init(table=b"\n".join(lines))[2]
     code, _, warnings = init("--skip-bad-rows", table=b"\n".join(lines))
-    assert (code, "Skipped: Line 20" in warnings, len(WorkspaceFolder(folder).dataset.rows)) == (0, True, 499)
+    assert code == 0
+    assert "Skipped: Line 20" in warnings
+    assert len(WorkspaceFolder(folder).dataset.rows) == 499
     code, scores, warnings = contest("score", tmp_path / "loans.csv", "--skip-bad-rows")
-    assert (len(scores.splitlines()), scores.splitlines()[1][:5], "line 20" in warnings) == (500, "7000,", True)
+    assert len(scores.splitlines()) == 500
+    assert scores.splitlines()[1][:5] == "7000,"
+    assert "line 20" in warnings
 
 
 def test_a_blank_can_be_corrected_and_a_level_is_one_however_it_is_written(init, contest, folder):
     init("--evidence", "Grade")
-    workspace, dataset = open_workspace(folder), WorkspaceFolder(folder).dataset
+    workspace = open_workspace(folder)
+    dataset = WorkspaceFolder(folder).dataset
     row = next(int(row) for row in dataset.split[1] if dataset.applicant(row).values["Debt ratio"] is None)
     result = json.loads(
         contest("assess", "--row", row, "--correct", "debt ratio=12", "--evidence", "Grade=high", "--json")[1]
     )
-    assert (result["failed"], result["verdict"]["missing"]) == ([], [])
+    assert result["failed"] == []
+    assert result["verdict"]["missing"] == []
     assert result["corrections"]["fields"][0]["recorded"] is None
     scores = workspace.score([result["record"] | {"Debt ratio": 12, "Sex": sex} for sex in (2, 2.0, "2")])
     assert set(scores.probability_good) == {result["corrections"]["probability_good"]}
@@ -109,7 +124,8 @@ def test_a_blank_can_be_corrected_and_a_level_is_one_however_it_is_written(init,
 def test_wording_applies_at_once_and_a_new_kind_from_the_next_model(init, contest, folder):
     init()
     home = WorkspaceFolder(folder)
-    before, file = home.deployment().others.test_scores, home.description
+    before = home.deployment().others.test_scores
+    file = home.description
     file.write_text(file.read_text().replace('label = "Income"', 'label = "Monthly pay"'))
     assert home.deployment().schema["Income"].label == "Monthly pay"
     file.write_text(file.read_text().replace('"Late payments"\nkind = "number"', '"Late payments"\nkind = "ordered"'))

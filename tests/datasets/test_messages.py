@@ -84,7 +84,8 @@ def test_a_fault_in_a_field_names_its_key_or_its_box(about, tmp_path, changes, i
     data = about.model_dump()
     data["fields"][2].update(changes)
     problem = refusal(load_dataset, data, tmp_path)
-    assert (problem, on_page(problem)) == (in_file, page)
+    assert problem == in_file
+    assert on_page(problem) == page
 
 
 def test_the_file_keeps_a_proposals_code_and_shows_its_words():

@@ -29,7 +29,8 @@ pytestmark = pytest.mark.usefixtures("few_rivals")
 
 ROWS = 300
 RNG = np.random.default_rng(3)
-INCOME, NOISE = RNG.integers(1000, 5000, ROWS), RNG.integers(100, 6000, ROWS)
+INCOME = RNG.integers(1000, 5000, ROWS)
+NOISE = RNG.integers(100, 6000, ROWS)
 REPAID = (INCOME - 2600) / 700 + RNG.logistic(size=ROWS) > 0
 AT = np.arange(ROWS)
 
@@ -121,7 +122,8 @@ def test_zeros_caps_scales_and_outliers_stay_numbers(read, values):
 )
 def test_protected_traits_show_by_name_or_by_levels(read, name, values, use):
     dataset = read(table(**{name: values}))
-    assert (dataset.schema[name].protected, dataset.schema[name].use) == (bool(use), use or "model")
+    assert dataset.schema[name].protected == bool(use)
+    assert dataset.schema[name].use == (use or "model")
     assert any("BDSG" in line for line in review.lines(dataset.about)) == (use == "model")
 
 
@@ -139,13 +141,15 @@ def test_protected_traits_show_by_name_or_by_levels(read, name, values, use):
 )
 def test_an_id_is_never_an_input(read, name, values, unique):
     schema = read(table(**{name: values})).schema
-    assert (schema.names, schema.identifier) == (("income",), name if unique else "")
+    assert schema.names == ("income",)
+    assert schema.identifier == (name if unique else "")
 
 
 def test_a_named_id_outranks_the_index_and_names_are_not_kept(read, tmp_path):
     frame = table(loan_id=AT * 31 + 5, DAYS_ID_PUBLISH=NOISE, who=[f"Person {n}" for n in AT]).set_axis(AT * 3)
     dataset = read(frame, index=True)
-    assert (dataset.schema.names, dataset.id_of(1)) == (("income", "DAYS_ID_PUBLISH"), "36")
+    assert dataset.schema.names == ("income", "DAYS_ID_PUBLISH")
+    assert dataset.id_of(1) == "36"
     assert "Person" not in (tmp_path / dataset.about.rows).read_text() + dataset.about.as_toml()
 
 
@@ -179,7 +183,8 @@ def test_amounts_are_read_in_any_currency(read, write):
 def test_dates_are_neither_levels_nor_ids(read, form):
     for days in (NOISE % 3 * 400, AT * 5):
         schema = read(table(x=(pd.Timestamp("2011-03-15") + pd.to_timedelta(days, "D")).strftime(form))).schema
-        assert (schema.names, schema.identifier) == (("income",), "")
+        assert schema.names == ("income",)
+        assert schema.identifier == ""
 
 
 @pytest.mark.parametrize(
@@ -206,7 +211,8 @@ def test_labels_with_digits_are_neither_bands_nor_dates():
 
 def test_bands_stay_ordered_beside_a_blank_and_a_term_can_be_changed(read):
     schema = read(table(job=among("10+ years", "n/a", "< 1 year"), Laufzeit=among(" 60 Monate", " 36 Monate"))).schema
-    assert (schema["job"].kind, schema["job"].codes) == ("ordered", ("< 1 year", "10+ years"))
+    assert schema["job"].kind == "ordered"
+    assert schema["job"].codes == ("< 1 year", "10+ years")
     assert read_values(schema, {"job": "n/a"}) == {"job": None}
     assert schema["Laufzeit"].change == "any"
 
@@ -252,7 +258,8 @@ def test_every_proposal_can_be_reversed_and_taken_again(read):
         other = read(about=review.decided(about, proposed, not stood))
         assert review.stands(other.about, proposed) != stood
         again = read(about=review.decided(other.about, proposed, stood))
-        assert (again.about.structure, again.about.identifier) == (about.structure, about.identifier)
+        assert again.about.structure == about.structure
+        assert again.about.identifier == about.identifier
         if proposed.column in ("ref", "client_id", "days"):
             assert np.array_equal(column(other, proposed.column), columns[proposed.column])
 
@@ -260,7 +267,8 @@ def test_every_proposal_can_be_reversed_and_taken_again(read):
 def test_the_review_screen_gives_the_evidence_and_reverses_a_proposal(init, folder):
     init("--no-model", table=table(recoveries=np.where(REPAID, 0, NOISE)))
     demo.take_role(home := WorkspaceFolder(folder), "a visitor", "Demo admin")
-    page, lost = Visitor().open("data"), (~REPAID).sum()
+    page = Visitor().open("data")
+    lost = (~REPAID).sum()
     assert f"of the {lost} loans where it is not 0, {lost} were not repaid" in page.text
     for ticked, use in ((False, "model"), (True, "record")):
         next(box for box in page.app.checkbox if box.label.startswith("recoveries")).set_value(ticked)
@@ -280,13 +288,16 @@ def test_an_inferred_limit_refuses_no_record_and_a_stated_one_does(init, contest
     new = tmp_path / "new.csv"
     new.write_text("income,pub_rec,pets,job\n47597.57,2,3,a\n-20,0,0,\n,0,0,b\n9000000,0,0,a\n")
     code, scores, warnings = contest("score", new)
-    assert (code, len(scores.splitlines())) == (0, 5)
+    assert code == 0
+    assert len(scores.splitlines()) == 5
     assert "income is unlike all past values in 3 rows, taken as given: -20 (id 1)" in warnings
     workspace = open_workspace(folder)
     for income in (-20.5, None):
         record = {"income": income, "pub_rec": 2, "pets": 3, "job": None}
         result = workspace.assess(applicant=record).to_dict()
-        assert (result["failed"], result["record"], len(result["unseen"])) == ([], record, 4)
+        assert result["failed"] == []
+        assert result["record"] == record
+        assert len(result["unseen"]) == 4
         assert result["counterfactuals"]
     with pytest.raises(InputError, match="job: a value is needed"):
         workspace.score({"income": 1, "pub_rec": 0, "pets": 0})
@@ -302,7 +313,8 @@ def test_numbers_are_shown_short_and_advice_holds_as_shown(init, contest, folder
     assert shown == ["127.77", "127.768", "0.00004", "1,000"]
     assert field.model_copy(update={"unit": "$"}).show(-1400.2) == "-$1,400.20"
     init(table=table(income=INCOME / 7.0001))
-    row, income = int(INCOME.argmin()), WorkspaceFolder(folder).dataset.schema["income"]
+    row = int(INCOME.argmin())
+    income = WorkspaceFolder(folder).dataset.schema["income"]
     result = json.loads(contest("assess", "--row", row, "--json")[1])
     assert result["record"]["income"] == INCOME[row] / 7.0001
     advised = income.show(result["counterfactuals"][0]["changes"]["income"])
@@ -325,7 +337,8 @@ def test_a_lenders_model_gets_all_that_it_used_with_a_warning(init, folder, tmp_
         sex=NOISE % 2,
         months=np.where(AT % 4, NOISE % 40, np.where(REPAID, -7, -9)),
     )
-    inputs, model = list(frame.columns.drop("Outcome")), RandomForestClassifier(8, max_depth=5, random_state=0)
+    inputs = list(frame.columns.drop("Outcome"))
+    model = RandomForestClassifier(8, max_depth=5, random_state=0)
     warnings = own_model(init, tmp_path, frame, model, inputs)
     expected = [
         "uses client_id",

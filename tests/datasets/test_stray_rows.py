@@ -69,7 +69,8 @@ def test_day_numbers_are_no_input_unless_kept():
     days = 45292 + np.arange(100) * 37 % 60
     table = history(100).assign(opened=days, Income=days)
     about = proposed(table).about
-    assert ("opened" in about.left_out, "Income" in about.left_out) == (True, False)
+    assert "opened" in about.left_out
+    assert "Income" not in about.left_out
     assert any("day numbers" in proposal.evidence and proposal.spare for proposal in about.proposals)
     assert "opened" not in proposed(table, keep=("opened",)).about.left_out
 
@@ -79,9 +80,11 @@ def test_a_rare_level_that_is_nearly_another_gets_a_warning(stray):
     table = history(100)
     table.loc[0, "Job"] = stray
     (note,) = proposed(table).notes
-    assert (stray in note, "'Office'" in note) == (True, True)
+    assert stray in note
+    assert "'Office'" in note
 
 
 def test_signs_and_digits_tell_levels_apart():
-    common, rare = ["A", "1 year", "15", "employed"], ["A+", "A-", "<1 year", "1.5", "unemployed"]
+    common = ["A", "1 year", "15", "employed"]
+    rare = ["A+", "A-", "<1 year", "1.5", "unemployed"]
     assert not list(stray_levels("x", common * 9 + rare))

@@ -6,7 +6,8 @@ import pandas as pd
 from tests.models.test_scorecards import card, points_of
 
 DERIVED = "burden = `Loan amount` / Income"
-CUTOFF, BAND = 390, 370
+CUTOFF = 390
+BAND = 370
 POLICY = f"""
 [[refuse]]
 name = "arrears"

@@ -49,7 +49,8 @@ def test_a_formula_gives_what_pandas_gives_with_a_blank_for_no_number(text):
 
 @pytest.mark.parametrize("text", EXPECTED)
 def test_a_span_holds_every_value_and_is_exact_for_one_record(text):
-    rng, formula = np.random.default_rng(1), SCHEMA.formula(text)
+    rng = np.random.default_rng(1)
+    formula = SCHEMA.formula(text)
     steps, _ = spans.program([formula])
     for count in [1, 2, 3] * 100:
         rows = records(rng, count)

@@ -41,8 +41,10 @@ def test_a_file_brings_the_persons_decision_and_then_they_can_dispute(lender):
     later = WAITING.assign(decision=["refused", "approved"], date="2024-02-09", reasons=["Income unproven", ""])
     assert bring(lender, later).refused == [FIRST]
     stored = intake.find(lender.operator, FIRST).decided
-    assert (stored.model_name, stored.decision) == (referral.model_name, referral.decision)
-    assert (stored.particulars.dated, stored.particulars.reasons) == (date(2024, 2, 9), ("Income unproven",))
+    assert stored.model_name == referral.model_name
+    assert stored.decision == referral.decision
+    assert stored.particulars.dated == date(2024, 2, 9)
+    assert stored.particulars.reasons == ("Income unproven",)
     for again in (later, WAITING.assign(decision="referred", date="2024-02-01", reasons="Sent for review")):
         assert bring(lender, again).made[0] == stored
     with pytest.raises(InputError, match="another record or decision"):
@@ -70,7 +72,8 @@ def test_the_route_takes_the_persons_decision_and_gives_the_code_and_the_standin
     record = {name: value for name, value in referral.record.items() if name != "burden"}
     answer = api.post("/decisions", json={"id": FIRST, "record": record, "decision": "refused", "dated": "2024-02-09"})
     assert answer.status_code == 201, answer.text
-    assert (answer.json()["version"], answer.json()["standing"]) == (referral.model_name, "undisputed")
+    assert answer.json()["version"] == referral.model_name
+    assert answer.json()["standing"] == "undisputed"
     case = lender.file(lender.holder(lender.enter(answer.json()["access_code"])))
     assert api.get(f"/decisions/{FIRST}").json()["standing"] == "disputed"
     lender.decide(case, "overturned")

@@ -38,8 +38,10 @@ def test_decisions_equal_a_plain_computation_and_advice_clears_the_rules(lender,
     assert list(scored.approved) == list(NEW.outcome == "approved")
     some = NEW.groupby(["outcome", "rules"]).head(2)
     for (_, person), result in zip(some.iterrows(), lender.assess(applicant=FILE.loc[some.index]), strict=True):
-        assert (result["failed"], result["verdict"]["missing"]) == ([], [])
-        assert (result["decision"]["outcome"], ";".join(result["decision"]["rules"])) == (person.outcome, person.rules)
+        assert result["failed"] == []
+        assert result["verdict"]["missing"] == []
+        assert result["decision"]["outcome"] == person.outcome
+        assert ";".join(result["decision"]["rules"]) == person.rules
         assert ("A person decides" in str(result)) == (person.outcome == "referred")
         assert result["counterfactuals"][0]["proven_nearest"]
         for found in result["counterfactuals"]:
@@ -51,8 +53,10 @@ def test_decisions_equal_a_plain_computation_and_advice_clears_the_rules(lender,
 def test_no_vote_overturns_a_rule_but_a_correction_does_and_the_letter_says_why(lender, folder):
     good = {"Loan amount": 9000, "Income": 3100, "Debt ratio": 10, "Late payments": 0, "Job": "Office"}
     result = lender.assess(applicant=good)
-    assert (result["decision"]["points"], result["decision"]["rules"]) == (464.5, ["burden"])
-    assert (result["multiplicity"]["approve"], result["verdict"]["if_proven"]) == (0, result["verdict"]["level"])
+    assert result["decision"]["points"] == 464.5
+    assert result["decision"]["rules"] == ["burden"]
+    assert result["multiplicity"]["approve"] == 0
+    assert result["verdict"]["if_proven"] == result["verdict"]["level"]
     assert "Refused by the lender's policy, whatever the score: The loan is over 2.5" in " ".join(str(result).split())
     assert lender.assess(applicant=good, correct={"Income": 4000})["verdict"]["if_proven"] == "epistemic"
     with pytest.raises(InputError, match="Loan amount and Income"):
@@ -69,7 +73,8 @@ def test_no_vote_overturns_a_rule_but_a_correction_does_and_the_letter_says_why(
 
 
 def test_a_referral_is_no_refusal_until_a_person_has_refused(lender, folder):
-    desk, waiting = Office(folder).operator, NEW[NEW.outcome == "referred"]
+    desk = Office(folder).operator
+    waiting = NEW[NEW.outcome == "referred"]
     imported = decision_files.import_decisions(desk, lines_from(FILE.assign(decision=NEW.outcome)))
     assert sorted(imported.refused) == sorted(NEW[NEW.outcome == "refused"]["Customer no"].astype(str))
     first = str(waiting["Customer no"].iloc[0])
@@ -77,7 +82,8 @@ def test_a_referral_is_no_refusal_until_a_person_has_refused(lender, folder):
         access_codes.issue_codes(desk, [first])
     audits.run(desk, audited := audits.portfolio(desk))
     totals = audits.result(desk, audited).everyone
-    assert (totals.refused, totals.mismatches) == (len(imported.refused), 0)
+    assert totals.refused == len(imported.refused)
+    assert totals.mismatches == 0
 
     later = FILE.loc[waiting.index[:2]].assign(decision=["refused", "approved"])
     assert decision_files.import_decisions(desk, lines_from(later)).notes == []
@@ -105,14 +111,16 @@ def test_a_faulty_or_hostile_policy_is_refused_by_name_and_changes_nothing(lende
     }.items():
         (policy := tmp_path / "policy.toml").write_text(text)
         code, _, error = contest("models", "add", tmp_path / "card.csv", "--cutoff", 390, "--policy", policy)
-        assert (code, told in error) == (2, True), error
+        assert code == 2, error
+        assert told in error, error
     assert contest("models", "list", "--json")[1] == before
 
 
 def test_formulas_stay_with_a_new_table_and_a_column_that_contradicts_one_is_named(lender, init, folder):
     assert "burden" in init("--no-model", table=history(seed=1))[1]
     code, _, error = init("--no-model", "--derived", DERIVED, table=history().assign(burden=history().Age / 10))
-    assert (code, "differs from the formula" in error) == (2, True)
+    assert code == 2
+    assert "differs from the formula" in error
     with pytest.warns(UserWarning, match="burden"):
         assert list(lender.score(FILE.assign(burden=0.1)).outcome) == list(NEW.outcome)
 
@@ -120,7 +128,8 @@ def test_formulas_stay_with_a_new_table_and_a_column_that_contradicts_one_is_nam
 def test_a_correction_into_the_band_is_a_ground_and_a_rules_edge_is_no_fault(lender):
     ruled = {"Loan amount": 5100, "Income": 2000, "Debt ratio": 30, "Late payments": 0, "Job": "NA"}
     result = lender.assess(applicant=ruled, correct={"Loan amount": 4000})
-    assert (result["decision"]["points"], result["verdict"]["if_proven"]) == (384.1, "epistemic")
+    assert result["decision"]["points"] == 384.1
+    assert result["verdict"]["if_proven"] == "epistemic"
     assert "no policy rule refuses" in result["findings"][0]["summary"]
     assert result["findings"][0]["numbers"]["smallest_sets"] == [["Loan amount"]]
     edge = lender.assess(applicant=ruled | {"Loan amount": 5001, "Debt ratio": 10})

@@ -71,9 +71,12 @@ def lender(family, rng):
 def test_each_counterfactual_flips_the_whole_decision_and_no_nearest_one_can_be_beaten(family, seed):
     model, space, approved = lender(family, rng := np.random.default_rng(seed))
     assert (model.approves(whole(WORLD)) == approved).all()
-    proven, divides = 0, 5 in model.scorer.columns or any("ratio" in rule.when for rule in model.policy.refuse)
+    proven = 0
+    divides = 5 in model.scorer.columns or any("ratio" in rule.when for rule in model.policy.refuse)
     for at in rng.integers(len(WORLD), size=15):
-        own, most, subject = WORLD[at], rng.integers(1, 4), Subject(model, space, whole(WORLD[[at]])[0])
+        own = WORLD[at]
+        most = rng.integers(1, 4)
+        subject = Subject(model, space, whole(WORLD[[at]])[0])
         changed = (own != WORLD) & ~(np.isnan(WORLD) & np.isnan(own))
         legal = ~(changed & np.isnan(WORLD)).any(1) & ~(changed[:, 2] & (WORLD[:, 2] == 3)) & (changed.sum(1) <= most)
         legal &= ~(changed[:, 1] & (WORLD[:, 1] == 0) & divides)

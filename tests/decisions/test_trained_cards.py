@@ -19,7 +19,8 @@ def test_a_card_keeps_a_stated_direction_and_is_about_as_good_as_a_regression():
     rng = np.random.default_rng(0)
     rows = rng.integers(0, 101, (6000, 2)).astype(float)
     repaid = rows[:, 0] / 25 - 1.5 * (np.abs(rows[:, 1] - 60) < 15) + rng.logistic(size=6000) > 1
-    schema, line = Schema(fields=(number("a"), number("b"))), np.column_stack([np.full(101, 50.0), np.arange(101)])
+    schema = Schema(fields=(number("a"), number("b")))
+    line = np.column_stack([np.full(101, 50.0), np.arange(101)])
     free, falling = (CardRecipe(schema, [0, 1], signs)(rows[:3000], repaid[:3000]) for signs in ({}, {1: -1}))
     assert np.diff(free.score(line)).max() > 0 >= np.diff(falling.score(line)).max()
     peer = LogisticRegression().fit(rows[:3000], repaid[:3000]).predict_proba(rows[3000:])[:, 1]
@@ -29,7 +30,8 @@ def test_a_card_keeps_a_stated_direction_and_is_about_as_good_as_a_regression():
 
 
 def test_special_codes_get_their_own_points_and_the_table_reads_back_as_the_same_card(init, contest, folder, tmp_path):
-    table, rng = history(1500), np.random.default_rng(1)
+    table = history(1500)
+    rng = np.random.default_rng(1)
     odds = np.where((table.Outcome == "repaid").to_numpy()[:, None], [0.03, 0.4], [0.4, 0.03])
     draw = rng.random(1500)
     table["Months"] = np.select([draw < odds[:, 0], draw > 1 - odds[:, 1]], [-8, -7], rng.integers(0, 60, 1500))
@@ -42,7 +44,8 @@ def test_special_codes_get_their_own_points_and_the_table_reads_back_as_the_same
     assert months.idxmin() == "-8"
     assert months.idxmax() == "-7"
 
-    lender, people = open_workspace(folder), table.drop(columns="Outcome")
+    lender = open_workspace(folder)
+    people = table.drop(columns="Outcome")
     own = lender.score(people)
     code, _, error = contest("models", "add", tmp_path / "card.csv", "--cutoff", 488, "--name", "copy")
     assert code == 0, error

@@ -32,7 +32,8 @@ def test_a_group_of_one_gets_no_interval():
 def test_the_bound_errs_at_its_promised_rate():
     space = uniform_space("a")
     subject = black_box(space, lambda rows: rows[:, 0] >= 95, [3])
-    sampler, rng = sampling.Sampler([np.arange(100.0)], joint=False), np.random.default_rng(0)
+    sampler = sampling.Sampler([np.arange(100.0)], joint=False)
+    rng = np.random.default_rng(0)
     wrong = np.mean([measure(subject, (), sampler, rng, samples=2000).low > 0.95 for _ in range(2000)])
     assert 0.025 < wrong < 0.065
 
@@ -59,7 +60,8 @@ def test_anchors_hold_on_fresh_samples_and_need_every_condition(home, refused, s
     rng = np.random.default_rng(5)
     for row in refused[:10]:
         found = inquire(home, row, options={"sampler": sampler}).explanations
-        rule, subject = found.anchor.conditions, found.subject
+        rule = found.anchor.conditions
+        subject = found.subject
         assert found.anchor.eligible
         assert all_hold(rule, subject.schema, subject.point[None])[0]
         fresh = measure(subject, rule, found.sampler(), rng)
@@ -80,7 +82,9 @@ def test_the_known_rule_is_found_with_no_needless_condition(seed):
 
 def test_a_model_that_needs_no_condition_says_so(workspace):
     result = workspace.assess(929, threshold=0.99)
-    assert (result["anchor"]["conditions"], result["anchor"]["precision"], result["anchor"]["coverage"]) == ([], 1, 1)
+    assert result["anchor"]["conditions"] == []
+    assert result["anchor"]["precision"] == 1
+    assert result["anchor"]["coverage"] == 1
     assert "No condition: 100.0%" in str(result)
 
 
@@ -129,9 +133,12 @@ def test_the_population_sampler_replaces_only_what_breaks_the_rule():
 
 def test_the_neighbourhood_is_bounded_legal_and_independent(home):
     found = inquire(home, 929).explanations
-    rows, own, space = found.nearby().draw(40_000, np.random.default_rng(0)), found.subject.point, found.subject.space
+    rows = found.nearby().draw(40_000, np.random.default_rng(0))
+    own = found.subject.point
+    space = found.subject.space
     assert (rows == rows.round()).all()
-    assert (rows[:, 4].min(), rows[:, 4].max()) == (100, np.floor(1344 + space.rows[:, 4].std() / 2))
+    assert rows[:, 4].min() == 100
+    assert rows[:, 4].max() == np.floor(1344 + space.rows[:, 4].std() / 2)
     assert np.bincount(rows[:, 6].astype(int)) / 40_000 == pytest.approx([0, 0.2, 0.6, 0.2], abs=0.01)
     assert np.mean(rows[:, 3] != own[3]) == pytest.approx(0.2 * np.mean(space.rows[:, 3] != own[3]), abs=0.01)
     assert np.abs(np.corrcoef(rows.T) - np.eye(20)).max() < 0.03
@@ -143,9 +150,11 @@ def test_the_real_alibi_engine_is_certified_afresh(home):
         missing("alibi")
     options = {"anchors": "alibi", "sampler": "population"}
     first, again = (inquire(home, 735, "paper-shallow", options).explanations for _ in range(2))
-    anchor, subject = first.anchor, first.subject
+    anchor = first.anchor
+    subject = first.subject
     assert anchor == again.anchor
-    assert (anchor.engine, anchor.agreement.samples) == ("alibi", 20_000)
+    assert anchor.engine == "alibi"
+    assert anchor.agreement.samples == 20_000
     assert {"checking_status", "duration"} <= {condition.field for condition in anchor.conditions}
     assert all_hold(anchor.conditions, subject.schema, subject.point[None])[0]
     fresh = measure(subject, anchor.conditions, first.sampler(), np.random.default_rng(1))

@@ -13,13 +13,16 @@ from tests.support import SETTINGS, black_box, every_record, fitted, inquire, le
 
 def random_limits(rng, space, point):
     """Limits, and the range of encoded values that each leaves."""
-    limits, ranges = {}, np.tile([-np.inf, np.inf], (len(point), 1))
+    limits = {}
+    ranges = np.tile([-np.inf, np.inf], (len(point), 1))
     for at, field in enumerate(space.schema.fields):
         choice = rng.integers(7)
         if choice == 0:
-            limits[field.name], ranges[at] = Limit(locked=True), (np.inf, -np.inf)
+            limits[field.name] = Limit(locked=True)
+            ranges[at] = (np.inf, -np.inf)
         elif choice == 1 and field.has_order and not np.isnan(point[at]):
-            limits[field.name], ranges[at, 0] = Limit(direction="up"), point[at]
+            limits[field.name] = Limit(direction="up")
+            ranges[at, 0] = point[at]
         elif choice == 2 and field.has_order and not np.isnan(point[at]):
             ranges[at, 1] = min(round(point[at] + 2 * field.step, 1), field.bounds[1])
             limits[field.name] = Limit(maximum=field.decode(ranges[at, 1]))
@@ -33,9 +36,11 @@ def test_the_search_equals_brute_force(family, seed):
     space = small_space(rng, blanks=seed % 2 == 1)
     model, reference = fitted(space, family, seed)
     records = every_record(space)
-    scores, outcomes = reference(records), set()
+    scores = reference(records)
+    outcomes = set()
     for point in space.rows[:30]:
-        threshold, most = rng.choice([0.3, 0.5, 0.7]), int(rng.integers(1, 5))
+        threshold = rng.choice([0.3, 0.5, 0.7])
+        most = int(rng.integers(1, 5))
         limits, ranges = random_limits(rng, space, point)
         changed = (records != point) & ~(np.isnan(records) & np.isnan(point))
         within = (~changed | ((records >= ranges[:, 0]) & (records <= ranges[:, 1]))).all(axis=1)
@@ -95,7 +100,8 @@ def test_two_fields_of_the_real_forest_against_brute_force(home, refused):
         subject = inquire(home, row).subject
         amounts, ages = np.meshgrid(np.arange(200, 12_000), np.arange(18, 76))
         rows = subject.copies(amounts.size)
-        rows[:, 4], rows[:, 12] = amounts.ravel(), ages.ravel()
+        rows[:, 4] = amounts.ravel()
+        rows[:, 12] = ages.ravel()
         limits = locks | {"credit_amount": Limit(minimum=200, maximum=max(11_999, subject.point[4]))}
         distances = subject.space.distance(subject.point, rows[subject.model.approves(rows)])
         found = nearest(subject, rooms_within(subject, limits), 2).found

@@ -55,7 +55,8 @@ def test_a_badly_fitting_surrogate_claims_no_conflict():
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_reversals_against_all_pairs(sign):
-    rng, seen = np.random.default_rng(0), set()
+    rng = np.random.default_rng(0)
+    seen = set()
     for _ in range(200):
         scores = 0.5 + rng.normal(0, 0.05) + np.cumsum(rng.normal(0, 0.02, 8))
         found = find_reversal(Curve("a", np.arange(8.0), scores, np.ones(8, bool)), sign, 0.5)

@@ -12,7 +12,8 @@ def test_a_short_anchor_holds_the_person_and_its_stated_precision(home, refused)
     shortened = 0
     for row in refused[:12]:
         person = inquire(home, row).explanations
-        short, subject = person.short_anchor, person.subject
+        short = person.short_anchor
+        subject = person.subject
         assert len(short.conditions) <= 4
         assert all_hold(short.conditions, subject.schema, subject.point[None]).all()
         if len(person.anchor.conditions) <= 4:
@@ -30,7 +31,8 @@ def test_a_short_anchor_holds_the_person_and_its_stated_precision(home, refused)
 
 def test_a_certified_short_rule_is_found_where_the_anchor_is_long(home):
     """A single tree's anchor is its whole path, of which a few conditions often suffice."""
-    deployment, found = home.deployment("paper-deep"), 0
+    deployment = home.deployment("paper-deep")
+    found = 0
     for row in home.dataset.split[1][:30]:
         person = Explanations(inquire(home, int(row), model="paper-deep").subject, Options())
         if len(person.anchor.conditions) > 4 and (short := person.short_anchor).eligible:

@@ -60,7 +60,8 @@ def test_gaps_agree_with_fairlearn_and_intervals_with_the_normal_formula(seed):
     }
     rates = metrics.MetricFrame(metrics=peers, y_true=repaid, y_pred=approved, sensitive_features=inside).by_group
     for name in peers:
-        both, gap = np.array([rates[name][True], rates[name][False]]), found[name]
+        both = np.array([rates[name][True], rates[name][False]])
+        gap = found[name]
         margin = 1.96 * np.sqrt((both * (1 - both) / gap.sizes).sum())
         assert gap.value == pytest.approx(both[0] - both[1])
         assert gap.interval == pytest.approx((gap.value - margin, gap.value + margin), abs=0.15 * margin)
@@ -68,13 +69,17 @@ def test_gaps_agree_with_fairlearn_and_intervals_with_the_normal_formula(seed):
 
 @pytest.mark.parametrize("size", [0, 1, 5])
 def test_a_tiny_group_gets_its_count_and_no_interval(size):
-    inside, even = np.arange(100) < size, np.arange(100) % 2 == 0
+    inside = np.arange(100) < size
+    even = np.arange(100) % 2 == 0
     gap = gaps.gaps(groups.Sides(inside, ~inside), even, even, np.random.default_rng(0))["statistical_parity"]
-    assert (gap.sizes[0], gap.interval, gap.value is None) == (size, None, size < 2)
+    assert gap.sizes[0] == size
+    assert gap.interval is None
+    assert (gap.value is None) == (size < 2)
 
 
 def test_reweighing_makes_the_weighted_label_rates_equal():
-    space, young = planted(0), Condition(field="merit", at_most=30)
+    space = planted(0)
+    young = Condition(field="merit", at_most=30)
     weights = reweighing([SECOND, young], space)
     for second in (0, 1):
         for low in (False, True):
@@ -83,7 +88,8 @@ def test_reweighing_makes_the_weighted_label_rates_equal():
 
 
 def test_counterexamples_differ_only_where_they_should(home):
-    space, rng = home.deployment().space, np.random.default_rng(0)
+    space = home.deployment().space
+    rng = np.random.default_rng(0)
     chosen = [groups.read_group(space.schema, *pair) for pair in (("age", "..25"), ("personal_status", "A92,A94"))]
     columns = [space.schema.column(group.field) for group in chosen]
     for point in space.rows[:40]:
@@ -99,7 +105,9 @@ def test_counterexamples_differ_only_where_they_should(home):
 @pytest.mark.parametrize("family", ["forest", "boosting", "logistic"])
 def test_shap_values_add_up_and_match_brute_force(family):
     space = small_space(np.random.default_rng(1), blanks=True)
-    model, point, background = fitted(space, family)[0], space.rows[60], space.rows[:50]
+    model = fitted(space, family)[0]
+    point = space.rows[60]
+    background = space.rows[:50]
     effects = np.array(list(shap_values(model, space, point).values()))
     assert effects.sum() == pytest.approx(model.score(point[None])[0] - model.score(background).mean(), abs=1e-6)
     turns = np.argsort(np.random.default_rng(0).random((400, 5)), axis=1)
@@ -132,7 +140,8 @@ def test_a_planted_proxy_is_found_and_noise_is_not():
 
 
 def test_the_loop_reduces_reliance_on_a_planted_bias():
-    recipe, reliance = Recipe(family="forest", settings={"n_estimators": 15, "min_samples_leaf": 3}), []
+    recipe = Recipe(family="forest", settings={"n_estimators": 15, "min_samples_leaf": 3})
+    reliance = []
     for seed in range(3):
         trial = Trial(planted(seed), ["group", "merit", "noise"], [SECOND], 60, seed, recipe)
         rows = trial.split()[2].rows
@@ -165,10 +174,13 @@ def test_the_command_prints_each_method_with_intervals(contest):
     group = ["--protected", "personal_status", "--deprived", "A92"]
     code, out, err = contest("fairness", *group, "--rounds", 0, "--seeds", 2, "--json")
     lines = {line["method"]: line for line in map(json.loads, out.splitlines())}
-    assert (code, len(lines), "Sex cannot be recovered" in err) == (0, 5, True)
+    assert code == 0
+    assert len(lines) == 5
+    assert "Sex cannot be recovered" in err
     assert lines["faircaipi"]["gaps"] == lines["unchanged"]["gaps"] != lines["drop_field"]["gaps"]
     for line in lines.values():
-        assert (line["seeds"], list(line["gaps"])) == (2, list(gaps.GAPS))
+        assert line["seeds"] == 2
+        assert list(line["gaps"]) == list(gaps.GAPS)
         assert all(m["low"] <= m["mean"] <= m["high"] for m in (line["accuracy"], *line["gaps"].values()))
     assert "150 rows" in contest("fairness", *group, "--rounds", 151)[2]
     assert "one --deprived for each" in contest("fairness", *group, "--protected", "age")[2]
@@ -209,7 +221,8 @@ def test_the_page_claims_nothing_about_a_group_of_one(rare, folder):
     visitor = Visitor().open("fairness")
     key = visitor.app.multiselect[0].key
     text = visitor.set(key, ["Age"]).set(f"{key} Age", "80").text
-    assert ("Too few to measure" in text, "No gap is clearly" in text) == (True, False)
+    assert "Too few to measure" in text
+    assert "No gap is clearly" not in text
     text = visitor.click("Start a review of these groups").click("Right").text
     assert "Mean size of the gaps: too few" in text
     assert not re.search(r"nan\b|0\.0 points|the gaps grew", text)

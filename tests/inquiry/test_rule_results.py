@@ -113,7 +113,8 @@ def test_a_starter_rule_is_filed_only_if_adopted_and_keeps_its_number(office):
     broken = [each for each in Account(journey.to_file).rules if each.result is RuleResult.CONFLICT]
     case = disputes.file(applicant, journey.to_file, name="Test")
     assert len(broken) > 1
-    assert (case.claims, case.snapshot.rules) == ((), ())
+    assert case.claims == ()
+    assert case.snapshot.rules == ()
     assert "should never" not in pdf_text(downloads.dossier(applicant, case.reference))
     disputes.withdraw(applicant, case.reference)
     Editing(journey).object_to(broken[-1].rule)

@@ -130,7 +130,8 @@ MODELS = {
 @pytest.mark.parametrize("kind", MODELS)
 def test_the_copy_scores_every_record_as_its_library_and_its_proofs_hold(kind):
     original = MODELS[kind]()
-    copy, scores = compile_model(original, SPACE), original.score(RECORDS)
+    copy = compile_model(original, SPACE)
+    scores = original.score(RECORDS)
     assert np.abs(copy.score(RECORDS) - scores).max() < 2e-6
     inputs = shared_encoder(SPACE.schema, trees=bool(copy.trees)).transform(RECORDS)
     assert np.abs(on_shared_inputs(copy).score(inputs)[0] - scores).max() < 2e-6
@@ -153,7 +154,8 @@ def test_a_number_that_is_taken_for_a_category_leaves_a_black_box():
 @pytest.mark.usefixtures("few_rivals")
 @pytest.mark.parametrize("source", ["lender", "booster", "earlier file"])
 def test_xgboost_gets_rivals_from_the_settings_that_are_stated(init, contest, folder, tmp_path, source):
-    settings, table = {"learning_rate": 0.25, "subsample": 0.75}, categories(TABLE)
+    settings = {"learning_rate": 0.25, "subsample": 0.75}
+    table = categories(TABLE)
     booster = boosted(**settings).fit(table, GOOD).get_booster()
     init("--no-model")
     if source == "earlier file":
@@ -168,6 +170,7 @@ def test_xgboost_gets_rivals_from_the_settings_that_are_stated(init, contest, fo
     else:
         open_workspace(folder).add_model(booster if source == "booster" else file)
     deployment = WorkspaceFolder(folder).deployment("v1")
-    rivals, train = deployment.others.rivals, deployment.dataset.split[0]
+    rivals = deployment.others.rivals
+    train = deployment.dataset.split[0]
     again = boosted(**settings, **rivals.selection.recipes[2].settings).fit(table.iloc[train], GOOD[train])
     assert rivals.scores(deployment.dataset.rows)[2] == pytest.approx(again.predict_proba(table)[:, 1], abs=2e-6)

@@ -25,7 +25,8 @@ from tests.office import Office
 
 pytestmark = pytest.mark.usefixtures("few_rivals")
 
-TABLE, NEW = history(), history(200, seed=1).drop(columns="Outcome")
+TABLE = history()
+NEW = history(200, seed=1).drop(columns="Outcome")
 GOOD = (TABLE.Outcome == "repaid").astype(int)
 
 
@@ -80,11 +81,14 @@ def test_an_imported_model_scores_as_in_its_own_library(init, folder, tmp_path, 
     (tmp_path / "model").write_bytes(content)
     code, _, errors = init("--model-file", tmp_path / "model")
     assert code == 0, errors
-    workspace, deployment = open_workspace(folder), WorkspaceFolder(folder).deployment()
-    assert (isinstance(deployment.model, CompiledModel), deployment.spec.rivals) == (readable, rivals)
+    workspace = open_workspace(folder)
+    deployment = WorkspaceFolder(folder).deployment()
+    assert isinstance(deployment.model, CompiledModel) == readable
+    assert deployment.spec.rivals == rivals
     assert workspace.score(NEW).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
     result = workspace.assess(int(deployment.dataset.split[1][deployment.others.test_scores.argsort()[8]]), rules=[])
-    assert (result["failed"], result["multiplicity"]["stand_ins"]) == ([], rivals == "stand_ins")
+    assert result["failed"] == []
+    assert result["multiplicity"]["stand_ins"] == (rivals == "stand_ins")
     assert result["counterfactuals"][0]["proven_nearest"] == readable
     assert all(workspace.score(result["record"] | c["changes"]).approved[0] for c in result["counterfactuals"])
 
@@ -106,7 +110,8 @@ def test_cloned_rivals_are_the_recipe_under_other_seeds(init, folder):
     init("--no-model")
     open_workspace(folder).add_model(pipeline(RandomForestClassifier(10, max_depth=4)).fit(TABLE, TABLE.Outcome))
     deployment = WorkspaceFolder(folder).deployment()
-    train, seed = TABLE.iloc[deployment.dataset.split[0]], deployment.others.rivals.selection.recipes[2].settings
+    train = TABLE.iloc[deployment.dataset.split[0]]
+    seed = deployment.others.rivals.selection.recipes[2].settings
     again = pipeline(RandomForestClassifier(10, max_depth=4, **seed)).fit(train, train.Outcome)
     assert deployment.others.rivals.scores(deployment.dataset.rows)[2] == pytest.approx(
         again.predict_proba(TABLE)[:, 1]
@@ -132,7 +137,8 @@ def test_a_model_of_other_data_is_refused(init, tmp_path):
     model = LogisticRegression().fit(TABLE[["Income", "Age"]].rename(columns={"Age": "Height"}), GOOD)
     (tmp_path / "model").write_bytes(skops.dumps(model))
     code, _, errors = init("--model-file", tmp_path / "model")
-    assert (code, "no field: Height" in errors) == (2, True)
+    assert code == 2
+    assert "no field: Height" in errors
 
 
 def test_a_pickle_needs_its_flag_and_foreign_code_is_never_loaded(init, folder, tmp_path):
@@ -175,7 +181,8 @@ def test_a_declared_process_gives_the_rivals(init, folder, tmp_path):
 
 
 def test_a_new_model_or_data_set_changes_no_old_case(init, contest, folder, tmp_path):
-    office, cases = Office(folder), []
+    office = Office(folder)
+    cases = []
     for row, change, options in [(735, {"duration": 6}, []), (4, {"Income": 4000}, ["--drop", "Income"])]:
         case = office.rule(office.file(office.applicant(row), change), "accepted")
         cases.append((case, officer_steps.review(office.first, case.reference)))

@@ -52,7 +52,8 @@ def test_the_paper_trees_have_the_published_figures(home):
     figures = {}
     for name in ("paper-shallow", "paper-deep"):
         deployment = home.deployment(name)
-        approved, repaid = deployment.others.test_scores > 0.5, deployment.test.repaid
+        approved = deployment.others.test_scores > 0.5
+        repaid = deployment.test.repaid
         figures[name] = round((approved == repaid).mean(), 3), round((~approved[repaid]).mean(), 3)
     assert figures == {"paper-shallow": (0.73, 0.071), "paper-deep": (0.68, 0.264)}
     assert (home.deployment("paper-deep").others.test_scores <= 0.5).sum() == 70
@@ -62,7 +63,8 @@ def test_standard_ignores_the_fields_that_it_is_not_shown(home, german):
     hidden = [german.schema.column(n) for n in ("personal_status", "foreign_worker", "savings_status", "other_parties")]
     rows = german.rows.copy()
     rows[:, hidden] = rows[::-1, hidden]
-    standard, everything = home.deployment().model, home.deployment("all-fields").model
+    standard = home.deployment().model
+    everything = home.deployment("all-fields").model
     assert standard.trees == 100
     assert np.array_equal(standard.score(rows), standard.score(german.rows))
     assert not np.array_equal(everything.score(rows), everything.score(german.rows))
@@ -70,7 +72,8 @@ def test_standard_ignores_the_fields_that_it_is_not_shown(home, german):
 
 def test_stored_rivals_are_what_their_recipes_train(home):
     deployment = home.deployment()
-    rivals, record = deployment.others.rivals, deployment.others.track_record
+    rivals = deployment.others.rivals
+    record = deployment.others.track_record
     assert len({recipe.settings["random_state"] for recipe in rivals.selection.recipes}) == len(rivals) == 200
     assert min(Counter(rivals.families).values()) > 45
     inputs, test = (rivals.encoder.transform(part.rows) for part in (deployment.space, deployment.test))

@@ -49,7 +49,8 @@ def bring(init, tmp_path):
     def run(content, *options, table=TABLE, scores=None):
         (tmp_path / "model").write_bytes(content)
         if scores is not None:
-            table, options = table.assign(Score=scores), (*options, "--scores", "Score")
+            table = table.assign(Score=scores)
+            options = (*options, "--scores", "Score")
         return init("--model-file", tmp_path / "model", *options, table=table)[::2]
 
     return run
@@ -66,10 +67,8 @@ def test_the_manual_says_what_each_kind_of_model_gets(init, folder, tmp_path, ki
         (file := tmp_path / "model").write_bytes(model)
     init("--no-model")
     open_workspace(folder).add_model(file if isinstance(model, bytes) else model)
-    gap, deployment = (
-        np.abs(scored(folder, NEW).probability_good - expected).max(),
-        WorkspaceFolder(folder).deployment(),
-    )
+    gap = np.abs(scored(folder, NEW).probability_good - expected).max()
+    deployment = WorkspaceFolder(folder).deployment()
     scores = "exact" if gap < 1e-12 else "to single precision" if gap < 2e-6 else f"off by {gap}"
     proven = "yes" if isinstance(deployment.model, CompiledModel) else "no"
     rivals = {"recipe": "its own", "stand_ins": "stand-ins"}[deployment.spec.rivals]
@@ -101,14 +100,16 @@ def cat_codes(column):
 
 def stopped_early(only_the_best):
     whole = xgboost.DMatrix(dummies(TABLE), GOOD)
-    old, held = whole.slice(range(400)), whole.slice(range(400, 500))
+    old = whole.slice(range(400))
+    held = whole.slice(range(400, 500))
     settings = {"objective": "binary:logistic", "nthread": 1}
     booster = xgboost.train(settings, old, 99, evals=[(held, "held")], early_stopping_rounds=3, verbose_eval=False)
     return saved(booster), booster.predict(whole, iteration_range=(0, only_the_best * (booster.best_iteration + 1)))
 
 
 def estimator_stopped_early():
-    frame, model = dummies(TABLE), xgboost.XGBClassifier(early_stopping_rounds=3, n_jobs=1)
+    frame = dummies(TABLE)
+    model = xgboost.XGBClassifier(early_stopping_rounds=3, n_jobs=1)
     model.fit(frame[:400], GOOD[:400], eval_set=[(frame[400:], GOOD[400:])], verbose=False)
     return saved(model), model.predict_proba(frame)[:, 1]
 
@@ -163,12 +164,14 @@ UNTOLD = {
 
 @pytest.mark.parametrize("case", TOLD)
 def test_what_the_file_tells_needs_no_scores(bring, folder, case):
-    table, (content, expected) = TOLD[case][0], TOLD[case][1]()
+    table = TOLD[case][0]
+    (content, expected) = TOLD[case][1]()
     code, said = bring(content, table=table)
     assert code == 0, said
     assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
     assert "renamed" not in said
-    assert ("marked unchecked" in said, WorkspaceFolder(folder).deployment().spec.checked) == (True, False)
+    assert "marked unchecked" in said
+    assert not WorkspaceFolder(folder).deployment().spec.checked
 
 
 @pytest.mark.parametrize("case", UNTOLD)
@@ -177,7 +180,8 @@ def test_what_the_file_leaves_open_is_named_and_scores_settle_it(bring, folder, 
     content, expected = make()
     assert cause in bring(content, table=table)[1]
     code, said = bring(content, table=table, scores=(1 - expected).round(4))
-    assert (code, "as the chance of default" in said) == (0, True), said
+    assert code == 0, said
+    assert "as the chance of default" in said, said
     assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
     assert WorkspaceFolder(folder).deployment().spec.checked
 
@@ -194,7 +198,8 @@ def test_spellings_that_only_the_model_tells_apart_are_named(bring):
     for content, scores in (piped(table), boosted(dummies(table))):
         assert "tells 'Office' from 'office'" in bring(content, table=table)[1]
         code, said = bring(content, table=table, scores=scores)
-        assert (code, "tells 'Office' from 'office'" in said) == (2, True)
+        assert code == 2
+        assert "tells 'Office' from 'office'" in said
 
 
 def test_renamed_levels_are_named(bring):
@@ -206,7 +211,8 @@ def test_a_model_that_misses_the_scores_is_refused_with_the_worst_rows(bring, fo
     content, scores = piped(TABLE)
     scores[[7, 300]] += np.where(scores[[7, 300]] < 0.5, 1, -1) * [0.002, 0.3]
     code, said = bring(content, scores=scores.round(3))
-    assert (code, "2 of 500 rows" in said) == (2, True)
+    assert code == 2
+    assert "2 of 500 rows" in said
     assert re.findall(r"Application (\d+)", said) == [str(TABLE["Customer no"][row]) for row in (300, 7)]
     assert not WorkspaceFolder(folder).versions
 
@@ -253,7 +259,8 @@ OURS = np.random.default_rng(0).beta(5, 1, 300)
 )
 def test_scores_are_read_on_their_scale_and_to_their_rounding(recorded, meaning):
     parity = compare(OURS, recorded)
-    assert (parity.meaning, parity.differing) == (meaning, [])
+    assert parity.meaning == meaning
+    assert parity.differing == []
     assert compare(OURS - 0.02 * (np.arange(300) == (row := int(OURS.argmin()))), recorded).differing == [row]
 
 
@@ -306,7 +313,10 @@ def test_a_file_from_another_release_names_it(bring):
 
     release = rb"(?s)(_sklearn_version.{1,400}?)\d+\.\d+\.\w+", rb"\g<1>1.5.2"
     code, said = as_of_an_older_release(release, (b'"StandardScaler"', b'"_SinceRemoved"'))
-    assert (code, "scikit-learn 1.5" in said, "holds code" in said) == (2, True, False)
+    assert code == 2
+    assert "scikit-learn 1.5" in said
+    assert "holds code" not in said
     code, said = as_of_an_older_release(release)
-    assert (code, "scikit-learn 1.5" in said) == (0, True)
+    assert code == 0
+    assert "scikit-learn 1.5" in said
     assert "scikit-learn" not in as_of_an_older_release()[1]

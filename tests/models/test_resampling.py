@@ -41,8 +41,10 @@ def test_a_rival_is_the_recipe_on_its_own_rows(init, contest, folder, steps, res
     open_workspace(folder).add_model(model := pipeline(*steps).fit(plain(TABLE), GOOD))
     assert json.loads(contest("models", "list", "--json")[1])["resampled"] == resampled
     deployment = WorkspaceFolder(folder).deployment()
-    rivals, train = deployment.others.rivals, deployment.dataset.split[0]
-    scores, seed = rivals.scores(deployment.dataset.rows), rivals.selection.recipes[2].settings["random_state"]
+    rivals = deployment.others.rivals
+    train = deployment.dataset.split[0]
+    scores = rivals.scores(deployment.dataset.rows)
+    seed = rivals.selection.recipes[2].settings["random_state"]
     assert len(np.unique(scores, axis=0)) == len(rivals)
     rows = train[np.sort(np.random.default_rng(seed).integers(len(train), size=len(train)))] if resampled else train
     again = clone(model)
@@ -55,7 +57,8 @@ def test_a_declared_recipe_is_resampled_and_stored_rivals_stay(init, contest, fo
     assert init("--process", process)[0] == 0
     deployment = WorkspaceFolder(folder).deployment()
     scores = deployment.others.track_record.rivals
-    assert (deployment.others.rivals.selection.resampled, len(np.unique(scores, axis=0))) == (True, 4)
+    assert deployment.others.rivals.selection.resampled
+    assert len(np.unique(scores, axis=0)) == 4
     Choosing((visitor := Visitor()).journey).choose_row(int(deployment.dataset.split[1][0]))
     assert "each on a random draw of those loans" in visitor.open("opinions").text
     assert "its own resample of the training rows" in visitor.text
@@ -69,7 +72,8 @@ def test_a_declared_recipe_is_resampled_and_stored_rivals_stay(init, contest, fo
 def test_a_resample_loses_no_rare_level_blank_or_outcome():
     space = small_space(np.random.default_rng(0))
     rows = space.rows.copy()
-    rows[:, 3], rows[9, 0] = np.arange(300) == 7, np.nan
+    rows[:, 3] = np.arange(300) == 7
+    rows[9, 0] = np.nan
     space = replace(space, rows=rows, repaid=np.arange(300) != 11)
     assert all({7, 9, 11} <= set(resample(space, seed, np.arange(200))) for seed in range(20))
 
@@ -77,6 +81,7 @@ def test_a_resample_loses_no_rare_level_blank_or_outcome():
 @pytest.mark.parametrize("family", SETTINGS)
 def test_shared_inputs_change_no_score(family):
     space = small_space(np.random.default_rng(1), blanks=True)
-    (model, reference), records = fitted(space, family), every_record(space)
+    (model, reference) = fitted(space, family)
+    records = every_record(space)
     inputs = shared_encoder(space.schema, trees=bool(model.trees)).transform(records)
     assert on_shared_inputs(model).score(inputs)[0] == pytest.approx(reference(records), abs=1e-9)

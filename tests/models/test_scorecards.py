@@ -161,21 +161,26 @@ def test_the_cut_off_and_the_lenders_points_are_checked(added, folder):
 
 
 def test_a_card_decides_explains_and_writes_in_points(added, folder, contest):
-    table, expected = history(), points_of(history())
+    table = history()
+    expected = points_of(history())
     cutoff = float(np.sort(expected)[250])  # many borrowers have exactly these points
     code, _, told = added("--cutoff", cutoff)
-    assert (code, "in all 500 rows" in told) == (0, True)
-    workspace, deployment = open_workspace(folder), WorkspaceFolder(folder).deployment()
+    assert code == 0
+    assert "in all 500 rows" in told
+    workspace = open_workspace(folder)
+    deployment = WorkspaceFolder(folder).deployment()
     scores = workspace.score(table.drop(columns="Outcome"))
     assert scores["points"].to_numpy() == pytest.approx(expected, abs=1e-7)
     assert scores["approved"].tolist() == (expected >= cutoff - 1e-9).tolist()
 
-    training, space = table.iloc[deployment.dataset.split[0]], deployment.space
+    training = table.iloc[deployment.dataset.split[0]]
+    space = deployment.space
     step = {name: space.scale[space.schema.column(name)] for name, _ in BINS}
     choices = {"Income": [1999, 2000, 2999, 3000], "Late payments": [0, 1, 2, 3], "Job": ["Office", "Café"]}
     refused = [int(row) for row in deployment.dataset.split[1] if expected[row] < cutoff - 1e-9]
     for row in refused[:6]:
-        result, own = workspace.assess(row, lock=["Debt ratio"]), table.iloc[[row]]
+        result = workspace.assess(row, lock=["Debt ratio"])
+        own = table.iloc[[row]]
         assert (result["decision"]["points"], result["decision"]["cutoff"]) == pytest.approx((expected[row], cutoff))
         for reason in result["reasons"]:
             usual = points_of(training.assign(**{reason["field"]: own[reason["field"]].item()})) - points_of(training)
@@ -185,7 +190,8 @@ def test_a_card_decides_explains_and_writes_in_points(added, folder, contest):
         moves = sum(((tried[name] - own[name].item()) / step[name]) ** 2 for name in ("Income", "Late payments"))
         distances = np.sqrt(moves + (tried["Job"] != own["Job"].item()))[points_of(tried) >= cutoff - 1e-9]
         nearest = result["counterfactuals"][0]
-        assert (nearest["distance"], nearest["proven_nearest"]) == (pytest.approx(distances.min()), True)
+        assert nearest["distance"] == pytest.approx(distances.min())
+        assert nearest["proven_nearest"]
         assert all(points_of(own.assign(**c["changes"])) >= cutoff - 1e-9 for c in result["counterfactuals"])
     assert json.loads(contest("models", "list", "--json")[1].splitlines()[-1])["cutoff"] == cutoff
 

@@ -17,11 +17,16 @@ SCHEMA = Schema(
 
 def any_tree(rng, splits):
     """Children may come before their parents, and a split may send everyone one way."""
-    left, right, open_nodes = np.zeros(2 * splits + 1, int), np.zeros(2 * splits + 1, int), [0]
-    inputs, unused = np.full(len(left), -1), list(1 + rng.permutation(2 * splits))
+    left = np.zeros(2 * splits + 1, int)
+    right = np.zeros(2 * splits + 1, int)
+    open_nodes = [0]
+    inputs = np.full(len(left), -1)
+    unused = list(1 + rng.permutation(2 * splits))
     for _ in range(splits):
         node = open_nodes.pop(rng.integers(len(open_nodes)))
-        inputs[node], left[node], right[node] = rng.integers(3), unused.pop(), unused.pop()
+        inputs[node] = rng.integers(3)
+        left[node] = unused.pop()
+        right[node] = unused.pop()
         open_nodes += [left[node], right[node]]
     cuts = np.where(inputs < 0, rng.normal(size=len(left)), rng.integers(-2, 23, len(left)))
     return Tree(inputs, cuts, left, right, rng.random(len(left)) < 0.5)
@@ -35,7 +40,8 @@ def test_a_sweep_scores_to_the_last_bit_as_walking_does(seed):
     flat = flat_trees([any_tree(rng, splits) for splits in (0, 1, 5, 40, 300)], 3, boosted_from=0.2)
     rows = np.column_stack([rng.integers(41, size=2500) / 2, rng.integers(7, size=2500)])
     rows[rng.random(rows.shape) < 0.1] = np.nan
-    sweep, low = build_sweep(flat, encoder, SCHEMA), rng.integers(15)
+    sweep = build_sweep(flat, encoder, SCHEMA)
+    low = rng.integers(15)
     alike = rows[(rows[:, 0] >= low) & (rows[:, 0] < low + 5) & (rows[:, 1] > seed % 6)]
     for some in (rows, alike, rows[:1], rows[np.isnan(rows[:, 0])], rows[:0]):
         assert (sweep.score(some) == flat.score(encoder.transform(some))[0]).all()

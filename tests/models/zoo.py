@@ -24,7 +24,8 @@ from skops import io as skops
 from tests import lender
 from tests.lender import LEVELS, NUMBERS, history
 
-TABLE, NEW = history(), history(200, seed=1).drop(columns="Outcome")
+TABLE = history()
+NEW = history(200, seed=1).drop(columns="Outcome")
 GOOD = (TABLE.Outcome == "repaid").astype(int)
 
 

@@ -33,24 +33,23 @@ def people(german, tmp_path):
 
 def test_the_test_rows_against_assessments_and_plain_counting(contest, workspace, home, tmp_path):
     code, output, _ = contest("audit", "--out", tmp_path / "audit.parquet", "--json")
-    table, totals = pd.read_parquet(tmp_path / "audit.parquet"), [json.loads(line) for line in output.splitlines()]
-    assert (code, table.id.tolist()) == (0, [str(row) for row in sorted(home.dataset.split[1])])
+    table = pd.read_parquet(tmp_path / "audit.parquet")
+    totals = [json.loads(line) for line in output.splitlines()]
+    assert code == 0
+    assert table.id.tolist() == [str(row) for row in sorted(home.dataset.split[1])]
     for row in table[~table.approved][:10].itertuples():
         alone = workspace.assess(int(row.id))
-        assert (row.probability_good, row.level) == (alone["decision"]["probability_good"], alone["verdict"]["level"])
-        assert (row.rivals_approve, row.distance) == (
-            alone["multiplicity"]["approve"],
-            alone["counterfactuals"][0]["distance"],
-        )
+        assert row.probability_good == alone["decision"]["probability_good"]
+        assert row.level == alone["verdict"]["level"]
+        assert row.rivals_approve == alone["multiplicity"]["approve"]
+        assert row.distance == alone["counterfactuals"][0]["distance"]
         assert len(json.loads(row.conflicts)) == sum(f["ground"] != "multiplicity" for f in alone["findings"])
         others = [alone["record"] | {"purpose": code} for code in home.dataset.schema["purpose"].codes if code != "A47"]
         assert ("purpose" in json.loads(row.fragile_fields)) == workspace.score(others).approved.any()
     record = home.deployment().others.track_record
     differs = (record.rivals > 0.5) != (record.deployed > 0.5)
-    assert (totals[0]["ambiguity"], totals[0]["discrepancy"]) == (
-        differs.any(axis=0).mean(),
-        differs.mean(axis=1).max(),
-    )
+    assert totals[0]["ambiguity"] == differs.any(axis=0).mean()
+    assert totals[0]["discrepancy"] == differs.mean(axis=1).max()
     assert sum(group["people"] for group in totals if group["group"].startswith("Age")) == 200
 
 
@@ -59,8 +58,10 @@ def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agre
 ):
     from distributed import LocalCluster
 
-    file, out = people([*range(600), 5], id=["=SUM(A1)", *range(600)]), tmp_path / "audit.csv"
-    parts, options = tmp_path / "audit.csv.parts", ["audit", file, "--model", "paper-shallow", "--out"]
+    file = people([*range(600), 5], id=["=SUM(A1)", *range(600)])
+    out = tmp_path / "audit.csv"
+    parts = tmp_path / "audit.csv.parts"
+    options = ["audit", file, "--model", "paper-shallow", "--out"]
 
     with subprocess.Popen([*CONTEST, *options, out, "--workers", "2"], stderr=subprocess.PIPE) as first:
         while not list(parts.glob("*.json")):
@@ -70,14 +71,17 @@ def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agre
     kept = {path.name for path in parts.glob("*.json")}
     assert 0 < len(kept) < 7
     assert not out.exists()
-    measured, measure = [], running._measure
+    measured = []
+    measure = running._measure
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(running, "_measure", lambda *task: measured.append(task[1]) or measure(*task))
         assert contest(*options, out, "--workers", 1)[0] == 0
     assert len(measured) == 7 - len(kept)
     resumed = out.read_text()
     rows = list(csv.DictReader(io.StringIO(resumed)))
-    assert (len(rows), rows[0]["id"], rows[5] | {"id": 0}) == (601, "'=SUM(A1)", rows[600] | {"id": 0})
+    assert len(rows) == 601
+    assert rows[0]["id"] == "'=SUM(A1)"
+    assert rows[5] | {"id": 0} == rows[600] | {"id": 0}
 
     def lose_the_only_worker(*chunk):
         """With all that it holds, which is why it is not retired."""
@@ -90,7 +94,8 @@ def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agre
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
     one_here = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp://"}
     with LocalCluster(scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **one_here, **local) as cluster:
-        victim, write = cluster.workers[0], running.write
+        victim = cluster.workers[0]
+        write = running.write
         monkeypatch.setattr(running, "write", lose_the_only_worker)
         assert contest(*options, out, "--scheduler", cluster.scheduler_address)[0] == 0
         assert victim.status.name == "closed"
@@ -100,7 +105,9 @@ def test_a_killed_audit_resumes_and_cores_and_a_cluster_that_loses_a_worker_agre
 def test_imported_decisions_are_checked_coded_audited_and_reviewed(contest, people, folder, home, tmp_path):
     file = people([735, 30, 6, 125], Decision=["Refused", "approved", "declined", "refused"])
     code, _, warnings = contest("decisions", "import", file)
-    assert (code, warnings.count("is recorded as"), "Application A6 is recorded as refused" in warnings) == (0, 1, True)
+    assert code == 0
+    assert warnings.count("is recorded as") == 1
+    assert "Application A6 is recorded as refused" in warnings
     codes = {row["application"]: row["code"] for row in csv.DictReader(io.StringIO(contest("codes", "--refused")[1]))}
     assert codes.keys() == {"A6", "A125", "A735"}
     assert contest("codes", "--refused")[1].count("\n") == 1
@@ -118,10 +125,8 @@ def test_imported_decisions_are_checked_coded_audited_and_reviewed(contest, peop
     differing, weakest, *_ = audits.result(office.first, portfolio).weakest
     assert differing["id"] == "A6"
     case = audits.open_case(office.first, portfolio, weakest["at"])
-    assert (case.snapshot.application, officer_steps.review(office.first, case.reference).advice) == (
-        "A125",
-        "overturn",
-    )
+    assert case.snapshot.application == "A125"
+    assert officer_steps.review(office.first, case.reference).advice == "overturn"
     assert audits.open_case(office.first, portfolio, weakest["at"]).reference == case.reference
     assert [own.reference for own in disputes.mine(enter("A125"))] == [case.reference]
     assert office.file(enter("A125")).reference != case.reference
@@ -137,10 +142,14 @@ def test_an_unclear_decision_column_is_not_guessed(contest, people):
 
 @pytest.mark.parametrize("stored", [True, False])
 def test_the_audit_holds_the_lenders_decisions_and_not_the_models(contest, people, tmp_path, stored):
-    file, out = people([735, 30, 6, 125], Decision=["refused", "approved", "refused", "approved"]), tmp_path / "out.csv"
+    file = people([735, 30, 6, 125], Decision=["refused", "approved", "refused", "approved"])
+    out = tmp_path / "out.csv"
     if stored:
         contest("decisions", "import", file)
     totals = json.loads(contest("audit", *([] if stored else [file]), "--out", out, "--json")[1].splitlines()[0])
     rows = pd.read_csv(out).set_index("id")
-    assert (set(rows.index[~rows.approved]), set(rows.index[rows.mismatch])) == ({"A735", "A6"}, {"A6", "A125"})
-    assert (totals["refused"], totals["mismatches"], totals["grounds"]) == (2, 2, 0)
+    assert set(rows.index[~rows.approved]) == {"A735", "A6"}
+    assert set(rows.index[rows.mismatch]) == {"A6", "A125"}
+    assert totals["refused"] == 2
+    assert totals["mismatches"] == 2
+    assert totals["grounds"] == 0

@@ -10,7 +10,9 @@ pytestmark = pytest.mark.usefixtures("few_rivals")
 def test_a_cluster_without_workers_says_so(contest, tmp_path, monkeypatch, german, then):
     from distributed import LocalCluster
 
-    file, out, warn = tmp_path / "people.csv", tmp_path / "audit.csv", main.warn
+    file = tmp_path / "people.csv"
+    out = tmp_path / "audit.csv"
+    warn = main.warn
     pd.DataFrame([german.applicant(735).values]).to_csv(file, index=False)
     local = {"host": "127.0.0.1", "protocol": "tcp", "worker_dashboard_address": "127.0.0.1:0"}
     scheduler = {"dashboard_address": "127.0.0.1:0"}
@@ -28,6 +30,9 @@ def test_a_cluster_without_workers_says_so(contest, tmp_path, monkeypatch, germa
         code, _, errors = contest("audit", file, "--model", "paper-shallow", "--out", out, "--scheduler", address)
     assert errors.count(f"Waiting for one: dask worker {address}") == 1
     if then == "a worker joins":
-        assert (code, len(pd.read_csv(out))) == (0, 1)
+        assert code == 0
+        assert len(pd.read_csv(out)) == 1
     else:
-        assert (code, out.exists(), "Lost the Dask scheduler" in errors) == (1, False, True)
+        assert code == 1
+        assert not out.exists()
+        assert "Lost the Dask scheduler" in errors

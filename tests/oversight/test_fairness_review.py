@@ -25,7 +25,9 @@ def begin(office, groups=YOUNG):
 
 
 def test_each_answer_teaches_its_rows_and_undo_takes_it_back(office):
-    course, sizes, asked = begin(office), [], []
+    course = begin(office)
+    sizes = []
+    asked = []
     for given in ("wrong", "biased", "right", "other_fields", "skipped"):
         asked.append(course.question)
         left = [row for row in course.review.pool if row not in [question.row for question in asked[:-1]]]
@@ -37,7 +39,8 @@ def test_each_answer_teaches_its_rows_and_undo_takes_it_back(office):
     labels = course.learned(whole_pool=True).repaid
     assert [labels[q.row] == q.decision.approved for q in asked[:4]] == [False, True, True, True]
     resumed = reviews.resume(Office(office.workspace.path).second, course.review.number)
-    assert (resumed.review, resumed.measures) == (course.review, course.review.course[-1])
+    assert resumed.review == course.review
+    assert resumed.measures == course.review.course[-1]
     review = reviews.undo(office.first, reviews.undo(office.first, course.review))
     assert reviews.resume(office.first, review.number).question.effects == asked[3].effects
     with pytest.raises(ConflictError):
@@ -46,7 +49,9 @@ def test_each_answer_teaches_its_rows_and_undo_takes_it_back(office):
 
 @sqlite
 def test_the_tally_shows_a_reviewer_who_is_harsh_to_one_group(office):
-    course, harsh, missed = begin(office, [Condition(field="age", at_most=33)]), 0, 0
+    course = begin(office, [Condition(field="age", at_most=33)])
+    harsh = 0
+    missed = 0
     for _ in range(14):
         asked = course.question
         wrong = asked.decision.approved != (asked.repaid and not asked.deprived)
@@ -54,7 +59,8 @@ def test_the_tally_shows_a_reviewer_who_is_harsh_to_one_group(office):
         missed += not wrong and (bool(asked.biased_by) or asked.repaid != asked.decision.approved)
         course = reviews.answer(office.first, course, "wrong" if wrong else "right")
     review = course.review
-    assert (review.against_the_record(True), review.against_the_record(False)) == ((harsh, 0), (0, 0))
+    assert review.against_the_record(True) == (harsh, 0)
+    assert review.against_the_record(False) == (0, 0)
     assert sum(review.tally("left_out", side).trials for side in (True, False)) == missed > 0
     widths = [np.mean(np.abs(list(measures.gaps["age"].values()))) for measures in review.course]
     tallies = [review.tally(kind, side) for kind in ("made", "left_out", "none_due") for side in (True, False)]
@@ -62,7 +68,8 @@ def test_the_tally_shows_a_reviewer_who_is_harsh_to_one_group(office):
 
 
 def test_a_dispute_is_asked_about_never_labelled_by_its_outcome_and_can_be_erased(office):
-    case, course = office.file(office.applicant(), {"duration": 6}), begin(office)
+    case = office.file(office.applicant(), {"duration": 6})
+    course = begin(office)
     size = len(course.learned().rows)
     with pytest.raises(InputError, match="No correction"):
         referrals.refer(office.first, case.reference, "corrected")
@@ -71,7 +78,9 @@ def test_a_dispute_is_asked_about_never_labelled_by_its_outcome_and_can_be_erase
     assert reviews.resume(office.first, 1).question.reference == ""
     referrals.refer(office.first, case.reference, "corrected")
     course = reviews.resume(office.first, 1)
-    assert (course.question.reference, course.question.repaid, course.question.point[1]) == (case.reference, None, 6)
+    assert course.question.reference == case.reference
+    assert course.question.repaid is None
+    assert course.question.point[1] == 6
     assert len(course.learned().rows) == size
     refuse = "wrong" if course.question.decision.approved else "right"
     assert not reviews.answer(office.first, course, refuse).learned().repaid[-1]
@@ -124,9 +133,12 @@ def test_the_candidate_is_what_was_compared_and_only_an_admin_activates_it(offic
     assert candidates.contrast(office.first, course).changed == [], "with no answers, it is the active model"
     for given in ("biased", "wrong"):
         course = reviews.answer(office.first, course, given)
-    contrast, name = candidates.contrast(office.first, course), candidates.keep(office.first, course)
-    new, old = office.workspace.deployment(name), office.workspace.deployment()
-    assert (old.name, len(new.training.rows)) == ("standard", 801)
+    contrast = candidates.contrast(office.first, course)
+    name = candidates.keep(office.first, course)
+    new = office.workspace.deployment(name)
+    old = office.workspace.deployment()
+    assert old.name == "standard"
+    assert len(new.training.rows) == 801
     assert new.others.test_scores == pytest.approx(contrast.after.scores)
     flipped = (new.others.test_scores > 0.5) != (old.others.test_scores > 0.5)
     assert [int(line[0]) for line in contrast.changed] == old.dataset.split[1][flipped].tolist()
@@ -159,7 +171,8 @@ def test_an_imported_model_with_a_recipe_is_reviewed_for_two_fields(init, folder
 
 def test_a_model_without_a_recipe_gets_the_overview_and_the_reason(init, folder):
     assert init("--model-function", "tests.lender:score")[0] == 0
-    office, older = Office(folder), [Condition(field="Age", above=50)]
+    office = Office(folder)
+    older = [Condition(field="Age", above=50)]
     assert overview.of_active(office.first, older).comparisons["Age"].gaps["statistical_parity"].interval
     with pytest.raises(InputError, match="cannot train it again"):
         reviews.start(office.first, older)

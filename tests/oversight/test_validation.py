@@ -18,7 +18,8 @@ from tests.support import inquire
 def world(seed, effect):
     """Refusals whose score is their true chance. One ground only follows the score, and one knows more."""
     rng = np.random.default_rng(seed)
-    scores, knows = rng.uniform(0.1, 0.5, 600), rng.random(600) < 0.25
+    scores = rng.uniform(0.1, 0.5, 600)
+    knows = rng.random(600) < 0.25
     picked = {"near": scores + rng.normal(0, 0.02, 600) > 0.42, "knows": knows, "none": scores < 0}
     return picked, scores, rng.random(600) < scores + effect * knows
 
@@ -29,11 +30,13 @@ def test_nothing_is_found_on_shuffled_outcomes_and_a_planted_effect_is():
         picked, scores, repaid = world(seed, 0.5)  # 80% repay against the control's 58%, or four standard errors
         near, knows, none = against_control(picked, scores, repaid)
         assert near.control["mean"] == pytest.approx(repaid[np.argsort(-scores)[: near.refusals]].mean())
-        assert (knows.repaid["mean"], none.repaid["mean"]) == (repaid[picked["knows"]].mean(), None)
+        assert knows.repaid["mean"] == repaid[picked["knows"]].mean()
+        assert none.repaid["mean"] is None
         found += knows.beats_control and not near.beats_control
         shuffled = against_control(picked, scores, np.random.default_rng(seed).permutation(repaid))
         false_alarms += any(line.beats_control for line in shuffled)
-    assert (found >= 35, false_alarms <= 3) == (True, True)
+    assert found >= 35
+    assert false_alarms <= 3
 
 
 def test_the_gap_in_auc_has_the_interval_of_a_bootstrap():
@@ -51,10 +54,13 @@ def test_the_gap_in_auc_has_the_interval_of_a_bootstrap():
 
 def test_the_command_uses_unseen_rows_only_and_the_officer_is_told_what_it_showed(init, contest, folder, tmp_path):
     assert init(table=history(250))[0] == 0
-    desk, later = Office(folder).first, history(300, seed=9)
+    desk = Office(folder).first
+    later = history(300, seed=9)
     assert "has not been shown" in validation_words.for_officer("close_call", validation.latest(desk))
     code, output, told = contest("validate", "--json")
-    assert (code, "each fifth of all 250 loans" in told, "loans that were granted" in told) == (0, True, True)
+    assert code == 0
+    assert "each fifth of all 250 loans" in told
+    assert "loans that were granted" in told
     assert {"multiplicity", "continuity", "epistemic"} < {json.loads(line)["ground"] for line in output.splitlines()}
 
     later.to_csv(tmp_path / "later.csv", index=False)
@@ -64,10 +70,8 @@ def test_the_command_uses_unseen_rows_only_and_the_officer_is_told_what_it_showe
     later.to_csv(tmp_path / "later.csv", index=False)
     everyone = json.loads(contest("validate", tmp_path / "later.csv", "--json")[1].splitlines()[0])
     refused = [line.split(",")[2] == "false" for line in contest("score", tmp_path / "later.csv")[1].splitlines()[1:]]
-    assert (everyone["refusals"], everyone["repaid"]["mean"]) == (
-        sum(refused),
-        (later.Outcome[refused] == "repaid").mean(),
-    )
+    assert everyone["refusals"] == sum(refused)
+    assert everyone["repaid"]["mean"] == (later.Outcome[refused] == "repaid").mean()
     assert "not that the person is a better risk" in validation_words.for_officer(
         "all", validation.latest(desk).of("all")
     )
@@ -101,6 +105,7 @@ def test_what_is_said_of_each_reason_and_of_recourse_agrees_with_trying_every_va
             rows = inquiry.subject.copies(len(values := room.values(field, 30_000)))
             rows[:, room.column] = values
             assert ways.alone(field.name) == ("found" if inquiry.subject.model.approves(rows).any() else "none_exists")
-        assert (ways.alone("age"), ways.recourse()) == ("not_open", "found")
+        assert ways.alone("age") == "not_open"
+        assert ways.recourse() == "found"
     locks = {field.name: {"locked": True} for field in inquiry.schema.fields if field.name != "own_telephone"}
     assert inquire(home, 735, options={"limits": locks}).alternatives.recourse() == "none_exists"

@@ -58,21 +58,28 @@ def agrees_with_finite_differences(function, at, rng):
 
 @pytest.mark.parametrize("name", GENERATORS)
 def test_each_objectives_gradient_matches_finite_differences(credit, name):
-    setting, rng, generator = credit[1], np.random.default_rng(0), GENERATORS[name]
+    setting = credit[1]
+    rng = np.random.default_rng(0)
+    generator = GENERATORS[name]
     start = setting.model.scaled(refused(setting, most=5))
-    at, place = start + rng.normal(scale=0.3, size=start.shape), lambda state: state
+    at = start + rng.normal(scale=0.3, size=start.shape)
+    place = lambda state: state
     if generator.latent:
-        at, place = setting.autoencoder.posterior(start)[0], setting.autoencoder.decode
+        at = setting.autoencoder.posterior(start)[0]
+        place = setting.autoencoder.decode
     agrees_with_finite_differences(lambda x: generator.objective(setting, place(x), start, np.ones(5)).sum(), at, rng)
 
 
 def test_counterfactual_training_has_the_right_gradient_and_spares_fixed_fields(credit):
-    (_, setting), rng = credit, np.random.default_rng(0)
-    model, layers = setting.model, setting.model.networks.layers
+    (_, setting) = credit
+    rng = np.random.default_rng(0)
+    model = setting.model
+    layers = setting.model.networks.layers
     batch = contrasts(model, layers, setting.split.training, [model.schema.column("duration")], rng)
     agrees_with_finite_differences(lambda first: batch.loss([first, *layers[1:]]), layers[0], rng)
     differing = {model.encoder.inputs[at].column for at in np.flatnonzero((batch.real != batch.made).any(axis=0))}
-    assert (differing, batch.finished.any()) == ({model.schema.column("duration")}, True)
+    assert differing == {model.schema.column("duration")}
+    assert batch.finished.any()
 
 
 def test_the_logistic_model_is_scikit_learns_and_its_exact_form_scores_alike():
@@ -87,7 +94,8 @@ def test_wachter_on_a_linear_model_matches_the_closed_form(line):
     rows = refused(line)
     region = region_of(toy(), line, rows := rows[np.abs(rows[:, 0] - rows[:, 1]) < 1.5])
     weights, intercept = (part[0] @ [-1, 1] for part in line.model.networks.layers)
-    margin, length = region.start @ weights + intercept, np.linalg.norm(weights)
+    margin = region.start @ weights + intercept
+    length = np.linalg.norm(weights)
 
     def moved_to(log_odds):
         return region.start + np.outer(log_odds - margin, weights) / length**2
@@ -100,7 +108,9 @@ def test_wachter_on_a_linear_model_matches_the_closed_form(line):
 
 
 def test_conformal_sets_reach_their_coverage(line):
-    rng, data, covered = np.random.default_rng(0), line.split.test, []
+    rng = np.random.default_rng(0)
+    data = line.split.test
+    covered = []
     of_the_truth = np.where(data.repaid, line.model.score(data.rows), 1 - line.model.score(data.rows))
     for _ in range(600):
         part, rest = np.split(rng.permutation(len(data.rows)), [39])
@@ -146,12 +156,14 @@ def test_a_search_that_does_not_converge_says_so(line):
     rows = rows[line.model.score(rows) < 0.02]
     short = search(line, GENERATORS["eccco"], region_of(toy(), line, rows), steps=2)
     shut = advise(toy().locking("savings").locking("years"), line, "wachter", rows)
-    assert (set(short.outcome), set(shut.outcome)) == ({"out_of_steps"}, {"stuck"})
+    assert set(short.outcome) == {"out_of_steps"}
+    assert set(shut.outcome) == {"stuck"}
     assert not (short.valid | shut.valid).any()
 
 
 def test_the_measures_against_direct_answers(line, credit):
-    space, model = credit[1].split.training, credit[1].model
+    space = credit[1].split.training
+    model = credit[1].model
     direct = np.sort(space.distance(space.rows[:9, None], space.rows[space.repaid][None], model.columns))[:, :5]
     assert measures.implausibility(credit[1], space.rows[:9]) == pytest.approx(direct.mean(axis=1))
     pair = np.array([[0.0], [1.0]])
@@ -173,14 +185,17 @@ def test_a_round_changes_only_those_who_take_advice(line):
     assert (after.split.training.repaid == before.repaid | moved).all()
     assert (line.model.score(before.rows[moved]) <= 0.5).all()
     ((still, none),) = dynamics.rounds_of(toy().locking("savings").locking("years"), line, "logistic", "wachter", 1)
-    assert (valid, none) == (1, 0)
+    assert valid == 1
+    assert none == 0
     assert dynamics.effects(line, still)["model_shift"] == 0
 
 
 def test_the_commands(contest, request):
     code, out, err = contest("recourse", "compare", "--toy", "--kind", "logistic", "--seeds", 2, "--json")
     lines = {line["generator"]: line for line in map(json.loads, out.splitlines())}
-    assert (code, list(lines), "The claim" in err) == (0, [*GENERATORS, "nearest"], True)
+    assert code == 0
+    assert list(lines) == [*GENERATORS, "nearest"]
+    assert "The claim" in err
     assert min(lines, key=lambda name: lines[name]["cost"]["mean"]) == "nearest"
     runs = [comparison._one_seed(toy(), "logistic", seed) for seed in (0, 1)]
     for name, measure in product(lines, comparison.MEASURES):
@@ -200,17 +215,21 @@ def test_the_commands(contest, request):
         (["train", "--fixed", "foreign_worker"], "not shown this field"),
     ]:
         code, _, err = contest("recourse", *arguments)
-        assert (code, cause in err) == (2, True)
+        assert code == 2
+        assert cause in err
 
 
 def test_a_saved_network_is_contested_like_any_other(contest, folder, monkeypatch, few_rivals, short_lab):
     monkeypatch.setattr(rivals, "RIVALS", 2)
     code, out, _ = contest("recourse", "train", "--seeds", 1, "--save", "--json")
-    assert (code, [json.loads(line)["fixed"] for line in out.splitlines()]) == (0, ["age", "age"])
+    assert code == 0
+    assert [json.loads(line)["fixed"] for line in out.splitlines()] == ["age", "age"]
     saved = WorkspaceFolder(folder).deployment("v1")
     row = int(saved.dataset.split[1][np.flatnonzero(saved.others.test_scores <= 0.5)[0]])
     result = json.loads(contest("assess", "--row", row, "--model", "v1", "--json")[1])
-    assert (result["failed"], result["multiplicity"]["models"], result["multiplicity"]["stand_ins"]) == ([], 2, False)
+    assert result["failed"] == []
+    assert result["multiplicity"]["models"] == 2
+    assert not result["multiplicity"]["stand_ins"]
     assert result["counterfactuals"][0]["probability_good"] > 0.5 >= result["decision"]["probability_good"]
     visitor = Visitor()
     Choosing(visitor.journey).choose_row(row)

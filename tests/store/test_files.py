@@ -53,7 +53,8 @@ def own_copy(folder, name):
 def test_a_full_disk_gives_a_message_and_leaves_nothing(init, folder, monkeypatch):
     fill_the_disk(monkeypatch)
     code, _, errors = init()
-    assert (code, errors.splitlines()[-1]) == (1, "Error: Cannot write in the folder “data”: No space left on device.")
+    assert code == 1
+    assert errors.splitlines()[-1] == "Error: Cannot write in the folder “data”: No space left on device."
     assert list((folder / "data").iterdir()) == []
 
 
@@ -70,14 +71,16 @@ def test_a_damaged_file_that_training_cannot_make_again_is_not_to_be_deleted(ini
     assert init("--model-function", "tests.lender:score")[0] == 0
     os.truncate(folder / "models/v1" / file, 40)
     code, _, errors = contest("assess", "--row", 0)
-    assert (code, errors) == (1, f"Error: The model file v1/{file} is damaged or missing. Restore it from a backup.\n")
+    assert code == 1
+    assert errors == f"Error: The model file v1/{file} is damaged or missing. Restore it from a backup.\n"
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_output_that_cannot_be_written_gives_one_line(folder):
     with open("/dev/full", "w") as full:
         ended = subprocess.run([*CONTEST, "models", "list"], stdout=full, stderr=subprocess.PIPE, text=True)
-    assert (ended.returncode, ended.stderr) == (1, "Error: No space left on device.\n")
+    assert ended.returncode == 1
+    assert ended.stderr == "Error: No space left on device.\n"
 
 
 def test_what_a_killed_run_left_goes_and_what_a_live_one_writes_stays(tmp_path):
@@ -115,6 +118,8 @@ def test_a_failed_training_run_says_so_stores_nothing_and_is_tried_again(folder,
         assert "could not be trained" in visitor.open("opinions").text
         with pytest.raises(ZeroDivisionError):
             contest("models", "train")
-    assert (rivals.exists(), WorkspaceFolder(folder).versions, list((folder / "models").glob(".*"))) == (False, {}, [])
+    assert not rivals.exists()
+    assert WorkspaceFolder(folder).versions == {}
+    assert list((folder / "models").glob(".*")) == []
     assert "could not be trained" not in visitor.run().text
     assert rivals.exists()

@@ -69,7 +69,8 @@ def test_verify_finds_tampering(office, contest, statement, fault):
     with tampering(office) as execute:
         execute(statement)
     code, output, _ = contest("verify")
-    assert (code, fault in output) == (1, True)
+    assert code == 1
+    assert fault in output
 
 
 def test_only_a_receipt_shows_a_log_that_was_cut_back_with_care(office, contest):
@@ -82,11 +83,13 @@ def test_only_a_receipt_shows_a_log_that_was_cut_back_with_care(office, contest)
         execute("DELETE FROM tags")
         execute("DELETE FROM papers")
         execute("UPDATE head SET number = 3, hash = (SELECT hash FROM log WHERE number = 3)")
-    assert (contest("verify")[0], contest("verify", "--receipt", head)[0]) == (0, 1)
+    assert contest("verify")[0] == 0
+    assert contest("verify", "--receipt", head)[0] == 1
 
 
 def test_erasure_leaves_no_personal_data_and_a_valid_chain(office):
-    code, kept = office.code(735), office.file(office.applicant(929), name="Kept")
+    code = office.code(735)
+    kept = office.file(office.applicant(929), name="Kept")
     applicant = office.visitor.acting(gate.identify(office.visitor, gate.enter(office.visitor, code, "here")))
     case = office.file(applicant, other="Marker one", name="Marker two", statement="Marker three", uploads=[PROOF])
     Notepad(office.first, case).put("reasons", "Marker four")
@@ -159,8 +162,10 @@ def test_the_drafts_of_each_stored_format_keep_their_claims(stored):
     assert drafts
     for draft in drafts:
         claims = draft.personal.claims
-        assert (claims.corrections["checking_status"], claims.other_evidence) == ("A14", ["A new job."])
-        assert (len(draft.rules), draft.personal.what_ifs) == (6, {} if stored.stem.endswith("2") else {"age": 50})
+        assert claims.corrections["checking_status"] == "A14"
+        assert claims.other_evidence == ["A new job."]
+        assert len(draft.rules) == 6
+        assert draft.personal.what_ifs == ({} if stored.stem.endswith("2") else {"age": 50})
 
 
 def holds(new, old):
@@ -181,9 +186,11 @@ def test_the_first_releases_cases_in_every_status_are_upgraded_in_place(database
         monkeypatch.setenv("CONTEST_DATABASE_URL", url := postgres.new_database())
         with psycopg.connect(url) as connection:
             connection.execute(dump.read_text("utf-8"))
-    office, then = Office(tmp_path / database), json.loads((tmp_path / database / "as-read.json").read_bytes())
+    office = Office(tmp_path / database)
+    then = json.loads((tmp_path / database / "as-read.json").read_bytes())
     rows = {row.status: row.reference for row in officer_steps.page(office.first, Filter(show="all")).rows}
-    assert (len(rows), rows.pop("erased")) == (7, then["erased"])
+    assert len(rows) == 7
+    assert rows.pop("erased") == then["erased"]
     for status, reference in rows.items():
         assert holds(records.read(office.first, reference).model_dump(mode="json"), then[status])
         assert downloads.attachment(office.first, reference, 1) == PROOF.content
@@ -216,7 +223,8 @@ def test_a_lenders_own_data_and_models_of_each_stored_format_open_whole(stored, 
     shutil.unpack_archive(stored, tmp_path)
     office = Office(tmp_path)
     assert admin.verify(office.admin).faults == []
-    assert (office.workspace.active, office.workspace.model_names) == ("v1", ["v1", "v2"])
+    assert office.workspace.active == "v1"
+    assert office.workspace.model_names == ["v1", "v2"]
     assert office.workspace.dataset.rows.shape == (500, 8)
     assert len(access_codes.issue_codes(office.operator, ["7000", "7052"])) == 2
     rows = officer_steps.page(office.first, Filter()).rows
@@ -232,20 +240,24 @@ def test_a_saved_network_of_each_stored_format_scores_its_case_again(stored, tmp
     office = Office(tmp_path)
     (row,) = officer_steps.page(office.first, Filter()).rows
     case = office.rule(records.read(office.first, row.reference), "accepted")
-    again, then = officer_steps.review(office.first, row.reference).decision, case.snapshot.corrected
-    assert (again.model, again.probability_good) == (then.model, pytest.approx(then.probability_good))
+    again = officer_steps.review(office.first, row.reference).decision
+    then = case.snapshot.corrected
+    assert again.model == then.model
+    assert again.probability_good == pytest.approx(then.probability_good)
 
 
 @pytest.mark.parametrize("stored", sorted(STORED.glob("connected-*.zip")), ids=lambda path: path.stem)
 def test_a_card_its_connections_and_an_analysts_rivals_of_each_stored_format_open_whole(stored, tmp_path):
     shutil.unpack_archive(stored, tmp_path)
-    office, seen = Office(tmp_path / "card"), json.loads((tmp_path / "seen.json").read_bytes())
+    office = Office(tmp_path / "card")
+    seen = json.loads((tmp_path / "seen.json").read_bytes())
     assert admin.verify(office.admin).faults == []
     assert keys.identify(office.visitor, seen["key"])
     assert [waiting["reference"] for waiting in outbox.unsent(office.admin)] == [seen["case"]]
     assert holds(notices.notice(office.operator, "A").model_dump(mode="json")["reasons"], seen["notice"]["reasons"])
     decision = open_workspace(tmp_path / "card").assess(applicant=seen["record"])["decision"]
-    assert (decision["points"], decision["rules"]) == (464.5, ["burden"])
+    assert decision["points"] == 464.5
+    assert decision["rules"] == ["burden"]
     office.rule(records.read(office.first, seen["case"]), "accepted")
     assert officer_steps.review(office.first, seen["case"]).decision.approved
     for name in ("alike", "mixed"):

@@ -23,7 +23,8 @@ on_postgres = pytest.mark.parametrize("office", ["postgresql"], indirect=True)
 
 def edits(connection, reference):
     """One edit of each column of a case's row, and of each table that holds a part of it."""
-    cases, other = tables.cases, {str: "edited", int: 77, bool: True}
+    cases = tables.cases
+    other = {str: "edited", int: 77, bool: True}
     row = connection.execute(sa.select(cases).where(cases.c.reference == reference)).one()._asdict()
     for name, value in row.items():
         kind = cases.c[name].type.python_type
@@ -74,7 +75,8 @@ def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased, 
 
 @pytest.mark.parametrize("state", ["mistyped", "empty file", "never used", "on postgresql"])
 def test_nothing_vouches_for_a_workspace_without_records(contest, request, monkeypatch, tmp_path, state):
-    home, backup = tmp_path / "other", tmp_path / "backup.zip"
+    home = tmp_path / "other"
+    backup = tmp_path / "backup.zip"
     if state != "mistyped":
         home.mkdir()
     if state == "empty file":
@@ -85,9 +87,11 @@ def test_nothing_vouches_for_a_workspace_without_records(contest, request, monke
         monkeypatch.setenv("CONTEST_DATABASE_URL", url := request.getfixturevalue("postgres").new_database())
     for command in (["verify"], ["backup", backup]):
         code, output, errors = contest(*command, "--home", home)
-        assert (code, output) == (2, "")
+        assert code == 2
+        assert output == ""
         assert ("no workspace" if state == "mistyped" else "holds no records") in errors
-    assert (backup.exists(), home.exists()) == (False, state != "mistyped")
+    assert not backup.exists()
+    assert home.exists() == (state != "mistyped")
     if state == "on postgresql":
         assert sql(url, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'") == [(0,)]
     elif state != "never used":
@@ -100,13 +104,15 @@ def test_a_sound_database_does_not_vouch_for_the_wrong_folder(office, contest, t
     assert contest("verify")[1].startswith("Intact: 2 log entries and 0 cases.")
     (other := tmp_path / "other").mkdir()
     code, _, errors = contest("backup", tmp_path / "backup.zip", "--home", other)
-    assert (code, "none of the models" in errors) == (2, True)
+    assert code == 2
+    assert "none of the models" in errors
 
 
 def test_a_file_that_is_no_database_is_called_damaged(contest, folder):
     (folder / "cases.db").write_bytes(b"some other file" * 100)
     code, _, errors = contest("verify")
-    assert (code, "damaged. Restore a backup" in errors) == (1, True)
+    assert code == 1
+    assert "damaged. Restore a backup" in errors
 
 
 def test_a_full_database_says_so(folder):
@@ -154,13 +160,17 @@ def test_backup_and_restore_leave_other_tables_alone(office, contest, postgres, 
     ],
 )
 def test_an_unfit_postgresql_is_explained_and_left_as_it_was(contest, postgres, monkeypatch, encoding, setup, message):
-    url, count = postgres.new_database(encoding), "SELECT count(*) FROM pg_tables"
+    url = postgres.new_database(encoding)
+    count = "SELECT count(*) FROM pg_tables"
     sql(url, setup)
-    user, before = setup.split()[2] if "ROLE" in setup else "contest", sql(url, count)
+    user = setup.split()[2] if "ROLE" in setup else "contest"
+    before = sql(url, count)
     monkeypatch.setenv("CONTEST_DATABASE_URL", url.replace("contest@", f"{user}@"))
     for command in (["staff", "list"], ["restore", STORED / "backup-1.zip"]):
         code, _, errors = contest(*command)
-        assert (code, message in errors, sql(url, count)) == (1, True, before)
+        assert code == 1
+        assert message in errors
+        assert sql(url, count) == before
 
 
 def test_a_database_in_use_that_is_not_in_utf8_still_opens_and_explains_a_letter_that_it_lacks(

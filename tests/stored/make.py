@@ -20,7 +20,8 @@ from tests.lender import INIT, history
 from tests.office import PROOF, Office
 
 with tempfile.TemporaryDirectory() as folder:
-    office, here = Office(folder), Path(__file__).parent
+    office = Office(folder)
+    here = Path(__file__).parent
     office.hire(office.first, office.second)
     admin.configure(office.admin, {"lender": {"name": "Test lender"}, "deadlines": {"country": "DE"}})
     for row, outcome in [(735, "overturned"), (929, "upheld"), (10, None)]:

@@ -11,7 +11,9 @@ from contest_core.workspace import panels
 from tests.office import Office
 
 with tempfile.TemporaryDirectory() as folder:
-    office, rivals.RIVALS, panels.DRAWS = Office(folder), 2, 2
+    office = Office(folder)
+    rivals.RIVALS = 2
+    panels.DRAWS = 2
     name = lab.keep_network(office.first, lab.world(office.first, on_toy=False), "age")
     office.file(office.applicant(735, model=name, threshold=0.99), {"duration": 6})
     office.workspace.database.engine.dispose()

@@ -24,7 +24,10 @@ def test_no_script_reads_a_cookie_and_over_tls_each_is_marked_secure_once(scheme
     lines = [line for response in responses for line in response.headers.get_list("set-cookie")]
     jar = SimpleCookie("\n".join(lines))
     for cookie in (jar[cookies.VISITOR], jar[cookies.SESSION]):
-        assert (cookie["httponly"], cookie["samesite"], cookie["path"]) == (True, "lax", "/")
-    assert (jar[cookies.VISITOR]["max-age"], jar[cookies.SESSION]["max-age"]) == ("2592000", "")
+        assert cookie["httponly"]
+        assert cookie["samesite"] == "lax"
+        assert cookie["path"] == "/"
+    assert jar[cookies.VISITOR]["max-age"] == "2592000"
+    assert jar[cookies.SESSION]["max-age"] == ""
     assert [line.count("; Secure") for line in lines] == [1, scheme == "https", scheme == "https"]
     assert client.post("/keep-session", headers={"x-contest-session": "short"}).status_code == 400

@@ -57,12 +57,15 @@ def place(german, name, value, own):
     if field.levels:
         return (field.codes.index(value) + 0.5) / len(field.codes)
     column = german.rows[german.split[0], german.schema.column(name)]
-    low, high = min(column.min(), *own) - 0.5, max(np.percentile(column, 99), *own) + 0.5
+    low = min(column.min(), *own) - 0.5
+    high = max(np.percentile(column, 99), *own) + 0.5
     return min(1, max(0, (value - low) / (high - low)))
 
 
 def check_charts(visitor, german, data, before):
-    schema, record, approved = german.schema, data["record"], data["decision"]["approved"]
+    schema = german.schema
+    record = data["record"]
+    approved = data["decision"]["approved"]
     by_label = {field.label: field.name for field in schema.fields}
 
     def at(name, value):
@@ -82,7 +85,8 @@ def check_charts(visitor, german, data, before):
 
     ballot = re.search(r'class="ballot.*?</div>', panel(visitor, "vote"))[0]
     votes = data["multiplicity"]
-    assert (ballot.count('"yes'), ballot.count("<i ")) == (votes["approve"], votes["models"])
+    assert ballot.count('"yes') == votes["approve"]
+    assert ballot.count("<i ") == votes["models"]
     assert 'class="yes' not in ballot.partition('class="no')[2]
 
     known = [*data["advice"]["found"], *data["contesting"]["found"], *data["counterfactuals"]]
@@ -108,24 +112,25 @@ def check_charts(visitor, german, data, before):
     signs = {r["field"]: r["more"] == "never_hurts" for r in data["rules"] if r["kind"] == "monotonicity"}
     scales = []
     for words, marks in rows(visitor, "direction"):
-        weight, name = data["lime"]["weights"][field_of(words)], field_of(words)
+        weight = data["lime"]["weights"][field_of(words)]
+        name = field_of(words)
         bar = marks["bar unclear" if not weight["stable"] else "bar for" if weight["weight"] > 0 else "bar against"][0]
         scales.append(scale := (sum(bar) - 1) / weight["weight"])
         assert marks["interval"][0] == pytest.approx([0.5 + scale * weight[end] for end in ("low", "high")], abs=1e-3)
-        assert ("expected right" in marks, "expected left" in marks) == (
-            signs.get(name) is True,
-            signs.get(name) is False,
-        )
+        assert ("expected right" in marks) == (signs.get(name) is True)
+        assert ("expected left" in marks) == (signs.get(name) is False)
     assert len(scales) == 4
     assert scales == pytest.approx([scales[0]] * 4, rel=0.02)
 
-    short, drawn = data["anchor"]["short"], rows(visitor, "anchor")
+    short = data["anchor"]["short"]
+    drawn = rows(visitor, "anchor")
     assert f"{int(100 * short['precision'])} in 100" in panel(visitor, "anchor")
     assert ("not certified" in panel(visitor, "anchor")) != short["eligible"]
     assert sum("anchored" in marks for _, marks in drawn) == len(short["conditions"]) <= 4
     for (words, marks), condition in zip(drawn, short["conditions"], strict=False):
         assert words == Condition(**condition).words(schema)
-        name, spans = condition["field"], marks["anchored"]
+        name = condition["field"]
+        spans = marks["anchored"]
         if "levels" in condition:
             assert tuple(np.mean(spans, axis=1)) == near(*(at(name, level) for level in condition["levels"]))
         else:
@@ -136,7 +141,8 @@ def check_charts(visitor, german, data, before):
 
 @pytest.mark.parametrize("row", [788, 475, 735, 30, 521])
 def test_each_chart_shows_what_assess_prints(folder, german, assess, row):
-    visitor, data = opened(row), assess("--row", row)
+    visitor = opened(row)
+    data = assess("--row", row)
     check_charts(visitor, german, data, data)
     assert data["verdict"]["answer"] in html.unescape(panel(visitor, "answer"))
     reached = re.findall(r'<li class="reached"><span class="height">(\d)', panel(visitor, "grounds"))
@@ -147,7 +153,8 @@ def test_each_chart_shows_what_assess_prints(folder, german, assess, row):
 
 @pytest.mark.parametrize("months", [28, 6])
 def test_every_chart_follows_an_edit_and_keeps_what_was(folder, german, assess, tmp_path, months):
-    visitor, before = opened(735).set("value-duration", str(months)), assess("--row", 735)
+    visitor = opened(735).set("value-duration", str(months))
+    before = assess("--row", 735)
     (file := tmp_path / "edited.json").write_text(json.dumps([before["record"] | {"duration": months}]))
     after = assess("--applicant", file)
     check_charts(visitor, german, after, before)
@@ -184,10 +191,8 @@ def test_undo_never_takes_back_what_was_typed_elsewhere(folder):
     visitor = opened(735).set("value-duration", "6")
     Editing(Visitor().journey).write("statement", "From another tab.")
     visitor.journey.undo()
-    assert (visitor.journey.personal.statement, visitor.journey.personal.what_ifs) == (
-        "From another tab.",
-        {"duration": 6},
-    )
+    assert visitor.journey.personal.statement == "From another tab."
+    assert visitor.journey.personal.what_ifs == {"duration": 6}
 
 
 @pytest.mark.parametrize("name", ["property_magnitude", "installment_commitment"])
@@ -207,7 +212,8 @@ def test_pointing_at_a_reason_of_row_788_states_a_rule_that_the_model_breaks(fol
 
 def test_each_kind_of_mark_states_its_rule_on_fields_that_the_model_sees(folder):
     visitor = opened(735)
-    seen, stated = set(visitor.journey.deployment.fields), []
+    seen = set(visitor.journey.deployment.fields)
+    stated = []
     for key in ("point-way-0", "point-weight-age", "point-anchor"):
         stated.append(visitor.click(key).journey.personal.objections[-1])
     small, direction, reason = stated
@@ -236,7 +242,8 @@ def test_an_edit_keeps_what_another_tab_saved_and_stays_with_its_own_applicant(f
     opened(735).set("value-duration", "18")
     opened(475).set("value-age", "60")
     people = first.set("value-age", "44").journey.draft.people
-    assert (people["735"].claims.corrections, people["735"].what_ifs) == ({"duration": 18}, {"age": 44})
+    assert people["735"].claims.corrections == {"duration": 18}
+    assert people["735"].what_ifs == {"age": 44}
     assert people["475"].what_ifs == {"age": 60}
 
 
@@ -249,7 +256,8 @@ def test_no_dispute_is_filed_past_a_refused_entry_and_the_dashboard_follows_the_
 
 def test_an_anchor_without_conditions_shows_the_neighbourhood_and_takes_a_rule(folder):
     visitor = opened(998).click("point-anchor")
-    board, drawn = visitor.journey.board(History()), rows(visitor, "anchor")
+    board = visitor.journey.board(History())
+    drawn = rows(visitor, "anchor")
     assert not board.shown.explanations.anchor.conditions
     assert coverage(board.own_rule.conditions, board.shown.schema, board.shown.explanations.nearby()) == 1
     assert board.result_of(board.own_rule).result == "conflict"
@@ -280,8 +288,10 @@ def test_what_ifs_count_against_the_limit_and_are_never_filed(office):
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_what_accepting_a_claim_would_do_is_what_accepting_it_does(office):
     case = office.file(office.applicant(735), {"duration": 6, "age": 30})
-    effects, reference = officer_steps.effects(office.first, case.reference), case.reference
-    assert (effects["correction-duration"].advice, effects["correction-age"].advice) == ("overturn", "uphold")
+    effects = officer_steps.effects(office.first, case.reference)
+    reference = case.reference
+    assert effects["correction-duration"].advice == "overturn"
+    assert effects["correction-age"].advice == "uphold"
     for key, foreseen in [("correction-age", effects["correction-age"]), ("correction-duration", effects[""])]:
         case = officer_steps.rule(
             office.first, reference, case.version, {key: {"answer": "accepted", "reason": "Shown."}}

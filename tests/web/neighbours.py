@@ -40,8 +40,12 @@ def mail_server(**options):
 
 class Receiver:
     def __init__(self):
-        self.port, self.secret, self.status, self.seen = free_port(), "", 204, []
-        self.url, self.may_answer = f"http://127.0.0.1:{self.port}/hook", threading.Event()
+        self.port = free_port()
+        self.secret = ""
+        self.status = 204
+        self.seen = []
+        self.url = f"http://127.0.0.1:{self.port}/hook"
+        self.may_answer = threading.Event()
         self.may_answer.set()
 
     def of_type(self, kind):

@@ -22,7 +22,8 @@ from tests.servers import CONTEST, serving
 from tests.web.neighbours import Receiver, eventually, mail_server
 
 DESK = [*CONTEST, "serve", "--mode", "desk"]
-APPLICANT, OFFICER = "applicant@example.org", "officer@example.org"
+APPLICANT = "applicant@example.org"
+OFFICER = "officer@example.org"
 
 
 def client(office, address):
@@ -35,7 +36,8 @@ def client(office, address):
 def test_decision_notice_dispute_proof_overturn_and_webhook(office, folder):
     record = dict(office.workspace.dataset.applicant(735).values)
     with mail_server() as smtp, Receiver().running() as receiver, serving(DESK, folder) as address:
-        mailbox, api = smtp.handler, client(office, address)
+        mailbox = smtp.handler
+        api = client(office, address)
         server = {"host": "127.0.0.1", "port": smtp.port, "security": "none"}
         admin.configure(office.operator, {"mail": server, "public_url": address})
         receiver.secret = webhooks.add(office.operator, receiver.url)
@@ -66,7 +68,8 @@ def test_decision_notice_dispute_proof_overturn_and_webhook(office, folder):
             "contact": APPLICANT,
         }
         case = records.read(office.first, twice_at_once("/cases", dispute)["reference"])
-        assert (stored_decisions.count(office.first), len(api.get("/cases").json()["items"])) == (1, 1)
+        assert stored_decisions.count(office.first) == 1
+        assert len(api.get("/cases").json()["items"]) == 1
 
         assert case.reference in mailbox.wait_for(OFFICER, "needs attention").get_content()
         confirm(APPLICANT)

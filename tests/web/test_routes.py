@@ -56,7 +56,8 @@ def record(german):
 
 
 def refused(answer, status):
-    assert (answer.status_code, answer.headers["content-type"]) == (status, "application/problem+json"), answer.text
+    assert answer.status_code == status, answer.text
+    assert answer.headers["content-type"] == "application/problem+json", answer.text
     assert answer.json()["status"] == status
     return [fault["field"] for fault in answer.json()["errors"]]
 
@@ -92,20 +93,24 @@ def test_every_route_against_every_scope(office, connect, record):
 
 def test_a_field_that_may_be_blank_must_still_be_sent(init, folder, monkeypatch):
     assert init()[0] == 0
-    office, record = Office(folder), {name: history()[name].dropna().tolist()[0] for name in history().columns}
+    office = Office(folder)
+    record = {name: history()[name].dropna().tolist()[0] for name in history().columns}
     monkeypatch.setenv("CONTEST_MODE", "desk")
     monkeypatch.setitem(folders._opened, folder, office.workspace)
     record = {name: record[name] for name in office.workspace.deployment().fields if name != "Debt ratio"}
     key = {"Authorization": f"Bearer {keys.add(office.operator, 'loans', ['decisions'])}"}
     api = TestClient(SERVER, "http://127.0.0.1/api/v1", headers=key)
     answer = api.post("/decisions", json={"id": "A", "record": record})
-    assert (refused(answer, 422), "null" in answer.text) == (["Debt ratio"], True)
+    assert refused(answer, 422) == ["Debt ratio"]
+    assert "null" in answer.text
     assert api.post("/decisions", json={"id": "A", "record": record | {"Debt ratio": None}}).status_code == 201
 
 
 @on_sqlite
 def test_repeats_conflicts_and_faults(office, connect, record, workspace):
-    api, body, once = connect("decisions", "cases"), {"id": "A", "record": record}, {"Idempotency-Key": "1"}
+    api = connect("decisions", "cases")
+    body = {"id": "A", "record": record}
+    once = {"Idempotency-Key": "1"}
     first = api.post("/decisions", json=body, headers=once).json()
     alone = workspace.assess(735)
     assert first["decision"] == alone["decision"]
@@ -161,7 +166,8 @@ def test_repeats_conflicts_and_faults(office, connect, record, workspace):
     assert records.history(office.first, filed[0])[0].actor == "(key decisions-cases)"
     page = api.get("/cases?limit=2").json()
     rest = api.get(f"/cases?limit=2&cursor={page['next']}").json()
-    assert ([case["reference"] for case in page["items"] + rest["items"]], rest["next"]) == (filed[::-1], None)
+    assert [case["reference"] for case in page["items"] + rest["items"]] == filed[::-1]
+    assert rest["next"] is None
     admin.erase(office.operator, filed[0])
     for answer in (
         api.get(f"/cases/{filed[0]}"),
@@ -185,7 +191,8 @@ def test_the_rate_is_limited_for_each_key_and_the_demo_has_no_interface(office, 
 
 def test_no_generated_request_is_a_server_error(office, connect, record):
     admin.configure(office.operator, {"requests_per_minute": 10**6})
-    api, statuses = connect("decisions", "cases", "read"), set()
+    api = connect("decisions", "cases", "read")
+    statuses = set()
     office.code(735)
     schema = schemathesis.openapi.from_dict(application.openapi())
     for operation in (found.ok() for found in schema.get_all_operations()):

@@ -102,7 +102,8 @@ def storable():
 
 
 def test_a_code_that_can_be_stored_is_never_removed_and_asks_for_no_new_value():
-    pinned, now = {code: set(names) for code, *names in map(str.split, PINNED.read_text().splitlines())}, storable()
+    pinned = {code: set(names) for code, *names in map(str.split, PINNED.read_text().splitlines())}
+    now = storable()
     assert [code for code, names in pinned.items() if code not in now or now[code] - names] == []
     assert now.keys() == pinned.keys(), "Pin the new codes: python -m tests.wording.test_catalogue"
 

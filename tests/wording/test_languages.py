@@ -23,7 +23,8 @@ SHIPPED = sorted(path.stem for path in languages.FOLDER.glob("*.po"))
 
 @pytest.mark.parametrize("language", SHIPPED)
 def test_no_message_is_missing_or_stale_and_none_loses_a_placeholder(language):
-    english, own = translating.wanted(), translating.current(language)
+    english = translating.wanted()
+    own = translating.current(language)
     assert sorted(english.keys() - own.keys(), key=str) == [], f"python -m tests.wording.translating {language}"
     assert translating.entries(language).keys() == english.keys()
     assert [key for key in english if key[0] != "label" and placeholders(own[key]) != placeholders(english[key])] == []
@@ -131,6 +132,9 @@ def test_a_notice_and_its_link_are_in_the_applicants_language(office):
 def test_letters_to_another_lender_claim_only_what_the_law_gives(country, refused, told, due, said, unsaid):
     situation = Situation(country, refused, date(2026, 11, 25), reasons_given=told, wrong="My {income}.")
     letters = " ".join(map(situation.letter, ("request", "reminder", "complaint")))
-    assert (situation.due, said in letters, unsaid in letters, "My {income}." in letters) == (due, True, False, True)
+    assert situation.due == due
+    assert said in letters
+    assert unsaid not in letters
+    assert "My {income}." in letters
     if due:
         assert icalendar.Calendar.from_ical(situation.calendar()).events[0].start == due

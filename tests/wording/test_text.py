@@ -57,6 +57,7 @@ def test_what_is_stored_takes_the_wording_of_the_day_on_which_it_is_read(entries
     entries.add("a.c", "Go.")
     kept = Kept(notes=[Text("a.b", on=date(2026, 1, 2), more=[Text("a.c")]), "As typed."])
     assert json.loads(kept.model_dump_json()) == {"notes": ["Due 2 January 2026. Go.", "As typed."]}
-    stored, pickled = kept.model_dump_json(context=STORING), pickle.dumps(kept.notes)
+    stored = kept.model_dump_json(context=STORING)
+    pickled = pickle.dumps(kept.notes)
     entries["a.c"].string = "Stop."
     assert Kept.model_validate_json(stored).notes == pickle.loads(pickled) == ("Due 2 January 2026. Stop.", "As typed.")

@@ -61,7 +61,8 @@ def write(path, translations):
     """An entry without a translation is left empty."""
     written = Catalog()
     for (context, name), english in wanted().items():
-        forms, notes = translations.get((context, name), ("",) * len(english)), [source(english)] * (context != "label")
+        forms = translations.get((context, name), ("",) * len(english))
+        notes = [source(english)] * (context != "label")
         plural = len(english) > 1
         written.add(
             (name, name) if plural else name, forms if plural else forms[0], context=context, auto_comments=notes

@@ -8,7 +8,9 @@ from tests.workshop.school import School
 @pytest.fixture
 def shared_models(home, folder, monkeypatch):
     """The briefs and the lessons' refusals are kept for each loaded model, so all tests use the same loaded ones."""
-    standard, lender, load = home.deployment(), world.simulated_lender(home), WorkspaceFolder._open
+    standard = home.deployment()
+    lender = world.simulated_lender(home)
+    load = WorkspaceFolder._open
 
     def shared(workspace, name):
         return standard if (workspace.path, name) == (folder, standard.name) else load(workspace, name)

@@ -47,7 +47,8 @@ class School:
 
     def file(self, name):
         """Claim what the brief can prove."""
-        brief, journey = self.place(name).seat.brief, self.journey(name)
+        brief = self.place(name).seat.brief
+        journey = self.journey(name)
         for field, value in brief.provable.items():
             (Editing(journey).correct if brief.kind == "wrong_entry" else Editing(journey).offer)(field, value)
         uploads = [brief.document] if brief.document else []

@@ -29,13 +29,15 @@ def test_each_brief_leads_where_it_says_and_the_truth_is_the_borrowers(school, g
     school.join(*"abcdefgh")
     found = {}
     for applicant, officer in school.pairs:
-        brief, case = school.place(applicant).seat.brief, school.file(applicant)
+        brief = school.place(applicant).seat.brief
+        case = school.file(applicant)
         assert not case.snapshot.decision.approved
         assert case.assignee == school.place(officer).seat.actor.id
         assert school.place(officer).proven_by(case) == brief.proof
         true = brief.decided.record | brief.provable
         assert true.items() <= german.applicant(brief.row).values.items()
-        assert (brief.repaid, brief.row in german.split[1]) == (german.repaid[brief.row], True)
+        assert brief.repaid == german.repaid[brief.row]
+        assert brief.row in german.split[1]
         verdict = school.decide(officer, case, "overturned").round.reply.review.verdict
         found[brief.kind] = {f.ground for f in verdict.findings if f.level.overturns} | {bool(verdict.close_call)}
     assert found.pop("split_vote") in ({True}, {"multiplicity", False})
@@ -76,7 +78,8 @@ def test_odd_and_late_students_get_a_place_and_keep_it(school):
 
 
 def test_whoever_comes_and_goes_every_applicant_has_an_officer_if_there_is_one(home):
-    rng, class_ = np.random.default_rng(0), Class(code="ABC123", title="", teacher="")
+    rng = np.random.default_rng(0)
+    class_ = Class(code="ABC123", title="", teacher="")
     brief = briefs.deal(home.deployment(), "ABC123", 0)
     for step in range(300):
         before = {seat.holder for seat in class_.seats}
@@ -131,9 +134,11 @@ def test_the_truth_is_hidden_until_the_reveal_and_then_counted(school):
     assert school.place("b").pairs[0].truth is None
     teaching.reveal(school.teacher, school.code)
     first, second = (school.place(name).seat.brief.repaid for name in ("=1+1", "c"))
-    assert (school.board.right.hits, school.board.right.trials) == (first + (not second), 2)
+    assert school.board.right.hits == first + (not second)
+    assert school.board.right.trials == 2
     assert school.board.model_right.hits == 2 - first - second
-    assert (export()[0]["applicant"], export()[0]["repaid"]) == ("'=1+1", str(first).lower())
+    assert export()[0]["applicant"] == "'=1+1"
+    assert export()[0]["repaid"] == str(first).lower()
 
 
 def test_only_the_class_s_own_teacher_has_its_controls(school, folder):
@@ -152,7 +157,8 @@ def test_only_the_class_s_own_teacher_has_its_controls(school, folder):
 
 def test_classes_see_neither_each_other_nor_a_real_case(office, shared_models):
     real = office.file(office.applicant())
-    one, two = School(office.workspace.path), School(office.workspace.path, "another teacher")
+    one = School(office.workspace.path)
+    two = School(office.workspace.path, "another teacher")
     one.join("a", "b")
     two.join("c", "d")
     cases = {one.place("b").desk: one.file("a"), two.place("d").desk: two.file("c"), office.first: real}
@@ -180,10 +186,12 @@ def test_reset_swaps_roles_and_delete_leaves_nothing(school):
     reference = school.file("first student").reference
     teaching.reveal(school.teacher, school.code)
     teaching.reset(school.teacher, school.code)
-    assert (school.pairs, school.board.class_.revealed) == ([("second student", "first student")], False)
+    assert school.pairs == [("second student", "first student")]
+    assert not school.board.class_.revealed
     assert reference.encode() not in stored()
     teaching.remove_student(school.teacher, school.code, school.place("first student").seat.key)
-    assert (school.pairs, students.lost_place(school.workspace, "first student")) == ([("second student", "")], True)
+    assert school.pairs == [("second student", "")]
+    assert students.lost_place(school.workspace, "first student")
     teaching.delete(school.teacher, school.code)
     assert b"student" not in stored()
     assert "Your class has ended" in Visitor("second student").text
@@ -193,7 +201,8 @@ def test_a_new_class_stores_no_wording(school, german):
     school.code = teaching.open_class(school.teacher).code
     school.join("a")
     stored = json.loads((school.workspace.path / "classes" / school.code / "class.json").read_bytes())
-    assert (stored["title"], stored["seats"][0]["brief"]["proof"]) == ("", "")
+    assert stored["title"] == ""
+    assert stored["seats"][0]["brief"]["proof"] == ""
     assert school.board.class_.name == f"Class {school.code}"
     assert f"Class {school.code}: a, applicant." in (text := Visitor("a").open("class").text)
     ((name, _),) = school.place("a").seat.brief.provable.items()

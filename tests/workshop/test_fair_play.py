@@ -70,11 +70,13 @@ def test_a_withdrawn_appeal_leaves_the_first_decision(school):
 @pytest.mark.parametrize("size", range(2, 10))
 def test_reset_swaps_everyone_and_nobody_is_spare_twice(home, size):
     brief = briefs.deal(home.deployment(), "ABC123", 0)
-    class_, spare = Class(code="ABC123", title="", teacher=""), []
+    class_ = Class(code="ABC123", title="", teacher="")
+    spare = []
     for name in map(str, range(size)):
         class_ = seating.seated(class_, name, name, lambda _: brief)
     for _ in range(4):
-        before, class_ = class_, seating.next_round(class_, lambda _: brief)
+        before = class_
+        class_ = seating.next_round(class_, lambda _: brief)
         assert nicknames(class_.officers) == nicknames(before.applicants)
         assert nicknames(class_.applicants) == nicknames(before.officers)
         assert all(map(class_.officer_of, class_.applicants))

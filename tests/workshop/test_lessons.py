@@ -22,7 +22,9 @@ def lender(home):
 
 def test_the_grid_and_its_known_answer():
     rule = nine_of_ten.GridRule()
-    assert (rule.coverage.value, rule.precision.hits, rule.precision.trials) == (0.1, 9, 10)
+    assert rule.coverage.value == 0.1
+    assert rule.precision.hits == 9
+    assert rule.precision.trials == 10
     assert nine_of_ten.chance_of_at_least(rule.precision, 0.8) == pytest.approx(0.3758096384, abs=1e-12)
     needed = rule.queries_to_certify(0.8)
     chances = [stats.binomtest(n * 9 // 10, n, 0.8, "greater").pvalue for n in (needed - 10, needed)]
@@ -57,10 +59,12 @@ def test_the_simulated_world_is_what_it_claims(lender):
 
 
 def test_the_tally_agrees_with_a_direct_count(lender):
-    refusals, rows = real_mistakes.refusals(lender), lender.test.rows
+    refusals = real_mistakes.refusals(lender)
+    rows = lender.test.rows
     refused = ~approves(lender.model.score(rows), 0.5)
     clean = real_mistakes.tally(refusals, 0, "everything")
-    assert (clean.base.hits, clean.base.trials) == ((world.chance(rows[refused]) > 0.5).sum(), refused.sum())
+    assert clean.base.hits == (world.chance(rows[refused]) > 0.5).sum()
+    assert clean.base.trials == refused.sum()
     assert real_mistakes.tally(refusals, 0, "outcome").base.hits == lender.test.repaid[refused].sum()
     votes = approves(lender.others.rivals.scores(rows[refused]), 0.5).sum(axis=0)
     outvoted = stats.binom.sf(votes - 1, len(lender.others.rivals), 0.5) < 0.025
@@ -96,5 +100,7 @@ def test_a_lesson_reveals_only_after_a_prediction_and_takes_any_setting(shared_m
 def test_the_guides_person_is_wrongly_approved_and_has_no_twin():
     """The tent gives 0.4 a score of 0.8, and everybody within 0.1 of it more than 0.6."""
     person = Tent(0.4)
-    assert (person.decision.approved, person.wrong_for_you, person.continuity.twin) == (True, True, None)
+    assert person.decision.approved
+    assert person.wrong_for_you
+    assert person.continuity.twin is None
     assert [finding.ground for finding in person.verdict.findings] == ["reason"]

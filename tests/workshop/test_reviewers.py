@@ -20,12 +20,11 @@ def test_an_appeal_reaches_another_officer_or_else_the_teacher(school, names, se
     case = school.appeal("a", school.decide("b", school.file("a"), "upheld"))
     assert case.assignee == school.place(second).seat.actor.id
     assert school.board.pairs[0].stage == "appealed"
-    assert ([found.reference for _, found in school.place(second).to_do], school.place("b").to_do) == (
-        [case.reference],
-        [],
-    )
+    assert [found.reference for _, found in school.place(second).to_do] == [case.reference]
+    assert school.place("b").to_do == []
     school.decide(second, case, "overturned")
-    assert (school.board.pairs[0].officer.lower(), school.board.pairs[0].outcome) == (second, "overturned")
+    assert school.board.pairs[0].officer.lower() == second
+    assert school.board.pairs[0].outcome == "overturned"
 
 
 def test_the_pages_lead_the_teacher_to_an_appeal_and_back(school):
@@ -41,7 +40,8 @@ def test_the_pages_lead_the_teacher_to_an_appeal_and_back(school):
 
 def test_no_officer_can_touch_another_pairs_case(school):
     school.join(*"abcd")
-    case, other = school.file("a"), school.place("d").desk
+    case = school.file("a")
+    other = school.place("d").desk
     for step in (
         lambda: school.decide("d", case, "upheld"),
         lambda: officer_steps.assign(other, case.reference, case.version, other.actor.id),
@@ -99,10 +99,12 @@ def test_whoever_loses_a_partner_has_something_to_do(school, names, leaver, pair
 
 def test_whatever_happens_every_open_case_is_on_one_list(school, monkeypatch):
     monkeypatch.setattr(Case, "model_validate_json", cache(Case.model_validate_json))  # each list reads every case
-    rng, seen = np.random.default_rng(0), set()
+    rng = np.random.default_rng(0)
+    seen = set()
     for step in range(70):
         class_ = school.board.class_
-        filed, names = cases.latest(school.workspace, class_), [seat.nickname for seat in class_.seats]
+        filed = cases.latest(school.workspace, class_)
+        names = [seat.nickname for seat in class_.seats]
         to_do = [(name, case) for name in (*names, TEACHER) for _, case in school.place(name).to_do]
         nobody = [c for c in filed.values() if not class_.officers and c.barred == class_.teachers_seat.actor.id]
         assert sorted(case.reference for _, case in to_do) == sorted(
@@ -113,7 +115,8 @@ def test_whatever_happens_every_open_case_is_on_one_list(school, monkeypatch):
         moves += [("remove", school.remove, rng.choice(names))] if names else []
         moves += [("decide", school.decide, name, case, "upheld") for name, case in to_do]
         for seat in class_.applicants:
-            case, desk = filed.get(seat.key), school.place(seat.nickname).desk
+            case = filed.get(seat.key)
+            desk = school.place(seat.nickname).desk
             moves += [("file", school.file, seat.nickname)] * 2 * (not case)
             moves += [("appeal", school.appeal, seat.nickname, case)] * 3 * bool(case and case.may_appeal)
             moves += [("withdraw", disputes.withdraw, desk, case.reference)] if case and case.is_open else []

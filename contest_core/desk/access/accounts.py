@@ -26,7 +26,8 @@ def add(
     email: str | None,
 ) -> None:
     """With an `email`, the person can sign in through the OIDC provider."""
-    username, email = username.strip().lower(), email.strip().lower() if email else None
+    username = username.strip().lower()
+    email = email.strip().lower() if email else None
     if not re.fullmatch(r"[\w.@-]{1,64}", username):
         raise InputError(Text("desk.bad-username"))
     if email is not None and not re.fullmatch(r"[^@\s]+@[^@\s]+", email):

@@ -24,7 +24,8 @@ def _file(workspace: WorkspaceFolder, visitor: str) -> DraftFile:
 
 
 def desk_of(workspace: WorkspaceFolder, visitor: str, exposed: bool) -> Desk:
-    stored, offered = (_file(workspace, visitor).read() or b"").decode(), roles(visitor, exposed)
+    stored = (_file(workspace, visitor).read() or b"").decode()
+    offered = roles(visitor, exposed)
     code = stored.lower().replace(" ", "-")  # earlier releases stored "Demo officer 1"
     actor = next((actor for actor in offered if code_of(actor) == code), offered[0])
     return replace(Desk.of(workspace, actor, demo=True), exposed=exposed)

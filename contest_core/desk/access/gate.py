@@ -120,7 +120,8 @@ def _verified(claims: Claims) -> bool | None:
 
 
 def _start(desk: Desk, connection: sa.Connection, kind: str) -> str:
-    token, now = secrets.token_urlsafe(32), desk.clock().timestamp()
+    token = secrets.token_urlsafe(32)
+    now = desk.clock().timestamp()
     expires = now + 3600 * desk.workspace.settings.session_hours
     connection.execute(sa.delete(sessions).where(sessions.c.expires < now))
     session = {"token_hash": digest(token), "kind": kind, "holder": desk.actor.id, "expires": expires}

@@ -38,7 +38,8 @@ class Attempt(NamedTuple):
 
 
 def at_password(database: Database, now: datetime, username: str, address: str, browser: str) -> Attempt:
-    own, network = _key(BROWSER, username, browser), _network(address)
+    own = _key(BROWSER, username, browser)
+    network = _network(address)
     with database.reading() as connection:
         live = sa.exists().where(sessions.c.token_hash == own, sessions.c.expires > now.timestamp())
         known = connection.scalar(sa.select(live))
@@ -55,7 +56,8 @@ def at_code(database: Database, now: datetime, address: str) -> Attempt:
 
 def remember(connection: sa.Connection, now: datetime, username: str, browser: str) -> None:
     if browser:
-        key, expires = _key(BROWSER, username, browser), (now + _REMEMBERED).timestamp()
+        key = _key(BROWSER, username, browser)
+        expires = (now + _REMEMBERED).timestamp()
         connection.execute(sa.delete(sessions).where(sessions.c.token_hash == key))
         connection.execute(sa.insert(sessions).values(token_hash=key, kind=BROWSER, holder=username, expires=expires))
 

@@ -15,7 +15,8 @@ from contest_core.store.chain import digest
 from contest_core.store.tables import sessions, staff
 from contest_core.wording import Text
 
-_SECONDS, _RECOVERY_CODES = 30, 10
+_SECONDS = 30
+_RECOVERY_CODES = 10
 
 
 class Factor(Frozen):
@@ -28,7 +29,8 @@ class Factor(Frozen):
         """With this code used up, if it is right. The two clocks may differ by one step."""
         if (hashed := code_hash(typed)) in self.recovery:
             return self.model_copy(update={"recovery": tuple(other for other in self.recovery if other != hashed)})
-        present, digits = int(now.timestamp()) // _SECONDS, "".join(typed.split()).encode(errors="replace")
+        present = int(now.timestamp()) // _SECONDS
+        digits = "".join(typed.split()).encode(errors="replace")
         for step in range(max(self.step + 1, present - 1), present + 2):
             if hmac.compare_digest(pyotp.HOTP(self.secret).at(step).encode(), digits):
                 return self.model_copy(update={"step": step})
@@ -66,7 +68,8 @@ def enrol(desk: Desk, secret: str, typed: str, token: str, old_code: str = "") -
     """Gives the recovery codes, and ends all sessions but `token`'s. To replace a factor takes one of its codes."""
     if not (factor := Factor(secret=secret).after(typed, desk.clock())):
         raise InputError(Text("desk.factor.wrong-new"))
-    codes, username = [new_code() for _ in range(_RECOVERY_CODES)], desk.actor.id
+    codes = [new_code() for _ in range(_RECOVERY_CODES)]
+    username = desk.actor.id
     attempt = guessing.at_password(desk.database, desk.clock(), username, "enrolment", "")
     with desk.database.writing() as connection:
         if not passes(connection, username, old_code, desk.clock()):

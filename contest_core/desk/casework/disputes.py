@@ -97,7 +97,8 @@ def naming(name: str, application: str) -> dict[str, Any]:
 def new_case(desk: Desk, inquiry: Inquiry, statement: str, received: date | None = None, **given: object) -> Case:
     if inquiry.pending:
         raise InputError(Text("verdict.pending"))
-    settings, today = desk.workspace.settings, received or desk.today
+    settings = desk.workspace.settings
+    today = received or desk.today
     filing = {
         "reference": new_reference(),
         "salt": secrets.token_hex(16),

@@ -65,7 +65,8 @@ def everything(desk: Desk) -> bytes:
         owned = [records.shown(desk, case) for case in cases.owned_by(connection, desk.actor.id)]
         desk.log(connection, "own data downloaded", "" if desk.demo else desk.actor.id)
         log = records.log_of(desk, connection, desk.actor.id, *(case.reference for case in owned))
-    draft, content = DraftFile(desk.drafts, desk.actor.id), io.BytesIO()
+    draft = DraftFile(desk.drafts, desk.actor.id)
+    content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         if not desk.demo:
             archive.writestr("decision.json", stored_decisions.own(desk).model_dump_json(indent=2))
@@ -105,7 +106,8 @@ def queue_rows(desk: Desk, wanted: queue.Filter) -> list[dict[str, object]]:
 
 
 def _exported(row: queue.Row) -> dict[str, object]:
-    strength, ground = Text(f"cases.strength.{-row.weakness}"), Text(f"verdict.ground.{row.ground}")
+    strength = Text(f"cases.strength.{-row.weakness}")
+    ground = Text(f"verdict.ground.{row.ground}")
     values = vars(row) | {"strength": strength, "ground": ground}
     return {name: str(values[name]) if name in ("received", "due") else values[name] for name in EXPORTED}
 

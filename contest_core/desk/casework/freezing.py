@@ -22,7 +22,8 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
     listed = [each for each in inquiry.rules if each.own]
     inquiry = _without_starter_rules(inquiry)
     reasons = try_or_none("reasons", lambda: inquiry.explanations.reasons.effects) or ()
-    effects, values = {reason.field: reason.effect for reason in reasons}, inquiry.applicant.values
+    effects = {reason.field: reason.effect for reason in reasons}
+    values = inquiry.applicant.values
     entries = [
         Entry(
             field=field.name,
@@ -90,7 +91,8 @@ def as_it_stands(workspace: WorkspaceFolder, case: Case) -> Inquiry:
 
 def _review(workspace: WorkspaceFolder, case: Case, accepted: Iterable[Claim]) -> Review:
     inquiry = _reopened(workspace, case, Claims(accepted), proven=True)
-    decision, verdict = inquiry.if_true.corrected.after, judge(inquiry, in_full=False)
+    decision = inquiry.if_true.corrected.after
+    verdict = judge(inquiry, in_full=False)
     return Review(decision=decision, verdict=verdict, break_even=break_even_ratio(judged_basis(inquiry)))
 
 

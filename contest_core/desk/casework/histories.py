@@ -11,7 +11,8 @@ from contest_core.store.histories import Matter
 
 
 def matter_of(inquiry: Inquiry) -> Matter:
-    applicant, decision = inquiry.applicant, inquiry.decision
+    applicant = inquiry.applicant
+    decision = inquiry.decision
     return Matter(applicant.id, dict(applicant.values), decision.model, decision.threshold)
 
 

@@ -13,7 +13,8 @@ from contest_core.store.drafts import DraftFile
 
 class Notepad:
     def __init__(self, desk: Desk, case: Case) -> None:
-        self.reference, self._desk = case.reference, desk
+        self.reference = case.reference
+        self._desk = desk
         self._file = DraftFile(desk.drafts / case.reference, desk.actor.id)
 
     def all(self) -> dict[str, Any]:

@@ -52,7 +52,8 @@ def rule(desk: Desk, reference: str, seen: int, answers: Mapping[str, Mapping[st
         raise InputError(Text("cases.no-answer"))
     rulings = {key: parse_as(Ruling, answer) for key, answer in answers.items()}
     asks = any(ruling.answer == "proof_requested" for ruling in rulings.values())
-    action, staff = "proof requested" if asks else "claims answered", desk.actor.staff
+    action = "proof requested" if asks else "claims answered"
+    staff = desk.actor.staff
     return records.change(desk, reference, action, lambda case: steps.rule(case, rulings, staff, desk.today), seen=seen)
 
 

@@ -51,7 +51,8 @@ def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
         raise ConflictError(Text("desk.still-referred", application=decided.application))
     if decided.approved:
         raise ConflictError(Text("desk.was-approved", application=decided.application))
-    deployment, settings = desk.workspace.decider(decided.model_name, decided.decision.model), desk.workspace.settings
+    deployment = desk.workspace.decider(decided.model_name, decided.decision.model)
+    settings = desk.workspace.settings
     claims = claims_of(
         (),
         read_values(deployment.schema, dispute.correct),

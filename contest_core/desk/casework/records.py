@@ -72,7 +72,8 @@ def save(
     """Writers take turns, so no other case about the decision can change between the check and the write."""
     before = histories.of_case(connection, owner, case)
     before.require_room_for(case)
-    files, new = [upload.content for upload in uploads], action == "filed"
+    files = [upload.content for upload in uploads]
+    new = action == "filed"
     state = cases.save(connection, case, new_owner=owner if new else None, files=files)
     if action != ISSUED:
         keep_code_valid(desk, connection, owner, max(case.round.due, case.erasure_due or case.round.due))
@@ -94,7 +95,8 @@ def log_of(desk: Desk, connection: sa.Connection, *subjects: str) -> list[chain.
     entries = list(chain.entries(connection, *subjects))
     if desk.actor.role in CASE_READERS:
         return entries
-    you, lender = Text("mycase.actor-you"), Text("mycase.actor-lender")
+    you = Text("mycase.actor-you")
+    lender = Text("mycase.actor-lender")
     return [replace(e, actor=you if e.actor == "(applicant)" else lender, detail="") for e in entries]
 
 

@@ -30,7 +30,8 @@ class Batch(NamedTuple):
 @allowed(*STAFF)
 def listing(desk: Desk) -> list[Batch]:
     """Newest first."""
-    batch, count = decisions.c.batch, sa.func.count
+    batch = decisions.c.batch
+    count = sa.func.count
     at, by, file, model = map(sa.func.min, (log.c.at, log.c.actor, decisions.c.source, log.c.subject))
     query = sa.select(batch, at, by, file, model, count(), count(decisions.c.code_hash))
     query = query.outerjoin_from(decisions, log, log.c.number == batch).group_by(batch).order_by(batch.desc())
@@ -45,7 +46,8 @@ def listing(desk: Desk) -> list[Batch]:
 
 @allowed(*STAFF)
 def batches_of(desk: Desk, stored: list[Decided]) -> list[int]:
-    names, found = [decided.application for decided in stored], set[int]()
+    names = [decided.application for decided in stored]
+    found = set[int]()
     with desk.database.reading() as connection:
         for some in (names[start : start + 500] for start in range(0, len(names), 500)):
             found.update(connection.scalars(sa.select(decisions.c.batch).where(decisions.c.application.in_(some))))

@@ -50,7 +50,8 @@ class Imported:
 
     @property
     def summary(self) -> str:
-        n, refusals = len(self.made), len(self.refused)
+        n = len(self.made)
+        refusals = len(self.refused)
         stored = Text("imports.stored-one-refusal" if refusals == 1 else "imports.stored", n=n, refusals=refusals)
         erased = Text("imports.left-out", n=self.erased)
         return Text("common.sentences", parts=[stored, erased]) if self.erased else stored
@@ -74,9 +75,13 @@ def import_decisions(
 ) -> Imported:
     """`column` holds the lender's own decision, and `approved` is its word for an approval."""
     groups = referred.read(desk, lines, model, product, labels, skip_bad_rows)
-    new, notes, details, name = list[stored_decisions.Decided](), list[str](), list[str](), None
+    new = list[stored_decisions.Decided]()
+    notes = list[str]()
+    details = list[str]()
+    name = None
     for deployment, people in groups:
-        name, known = _column(people, column, _COLUMNS), name_key(deployment.dataset.about.scores)
+        name = _column(people, column, _COLUMNS)
+        known = name_key(deployment.dataset.about.scores)
         scored = _column(people, scores, (known, *_SCORES) if known else _SCORES)
         recorded = _recorded(name, people, approved) if name else [None] * len(people)
         checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
@@ -84,7 +89,8 @@ def import_decisions(
         read = particulars.read(people, columns, dates, desk.today)
         kept = {row: about for row, about in enumerate(read) if not isinstance(about, str)}
         notes += refuse_or_list([fault for fault in read if isinstance(fault, str)], skip_bad_rows and bool(kept))
-        applicants, own = list(map(people.applicant, kept)), threshold_of(deployment, threshold)
+        applicants = list(map(people.applicant, kept))
+        own = threshold_of(deployment, threshold)
         new += stored_decisions.decide(
             deployment, applicants, own, [recorded[row] for row in kept], list(kept.values())
         )
@@ -92,7 +98,8 @@ def import_decisions(
         notes += [Text("imports.scores-unchecked", column=scored)] if scored and not checked else []
         stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
         details += [checked, Text("common.sentences", parts=stored)]
-    made, notes = stored_decisions.store(desk, new, source=source, has_ids=people.has_ids), list(dict.fromkeys(notes))
+    made = stored_decisions.store(desk, new, source=source, has_ids=people.has_ids)
+    notes = list(dict.fromkeys(notes))
     if made and not people.has_ids:
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
     if not name and any(decided.recorded is None for decided in made):
@@ -106,7 +113,8 @@ def import_decisions(
         notes.append(Text("imports.reversed", batches=wrong, n=len(wrong), **facts))
         differing = []
     for decided in differing:
-        outcome, score = "approved" if decided.approved else "refused", phrases.score_of(decided.decision)
+        outcome = "approved" if decided.approved else "refused"
+        score = phrases.score_of(decided.decision)
         notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
     if waiting := sum(decided.outcome == "referred" for decided in made):
         notes.append(Text("imports.waiting", n=waiting))
@@ -182,7 +190,9 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
 def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
     """A 1 or a yes means approval only under a heading that says so."""
     cells = ["" if re.fullmatch(_REFERRED, text := as_text(cell)) else text for cell in people.others[name]]
-    seen, yes, no = set(cells) - {""}, _YES, _NO
+    seen = set(cells) - {""}
+    yes = _YES
+    no = _NO
     if stated is not None:
         yes = {as_text(stated).removesuffix(".0")}
         no = seen - yes if len(seen - yes) == 1 and (yes & seen or not seen & _YES) else _NO - yes
@@ -190,7 +200,8 @@ def _recorded(name: str, people: People, stated: str | None) -> list[bool | None
             held = [cell for cell, _ in Counter(filter(None, cells)).most_common(5)]
             raise InputError(Text("imports.never-approved", column=name, stated=stated, held=held))
     elif name_key(name) in ("approved", "accepted"):
-        yes, no = yes | {"1", "yes", "y", "true"}, no | {"0", "no", "n", "false"}
+        yes = yes | {"1", "yes", "y", "true"}
+        no = no | {"0", "no", "n", "false"}
     counts = Counter(cells)
     if unclear := sorted(seen - yes - no, key=lambda cell: (counts[cell], cell))[:5]:
         places = (

@@ -70,7 +70,8 @@ def code_of(desk: Desk, connection: sa.Connection, row: sa.Row, *, issue: bool) 
     if row.code_hash or not issue:
         code = code_from(desk.workspace.secret, row.code_seed or "")
         return Code(row.application, code, row.code_expires) if code_hash(code) == row.code_hash else None
-    seed, expires = secrets.token_hex(16), desk.today + timedelta(days=desk.workspace.settings.code_days)
+    seed = secrets.token_hex(16)
+    expires = desk.today + timedelta(days=desk.workspace.settings.code_days)
     code = code_from(desk.workspace.secret, seed)
     values = {"code_hash": code_hash(code), "code_seed": seed, "code_expires": expires}
     connection.execute(sa.update(tables.decisions).filter_by(key=row.key).values(values))

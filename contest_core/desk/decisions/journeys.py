@@ -45,7 +45,8 @@ def journey_about(
     decided: stored_decisions.Decided, desk: Desk, name: str, ask: Callable[[str], int | None] | None = None
 ) -> Journey:
     model = desk.workspace.decider(decided.model_name, decided.decision.model).name
-    applicant, particulars = Applicant(decided.record, decided.application), decided.particulars.in_words()
+    applicant = Applicant(decided.record, decided.application)
+    particulars = decided.particulars.in_words()
     threshold = decided.decision.threshold
     given = Given(applicant, model, threshold, _recorded(decided), name, particulars, ask, decided.particulars.reasons)
     return Journey(desk.workspace, desk.actor.id, desk.drafts, given)

@@ -38,13 +38,15 @@ def reasons(workspace: WorkspaceFolder, decided: Decided) -> list[PrincipalReaso
 @allowed(*READERS, "key-decisions", "key-read")
 def notice(desk: Desk, application: str, language: str | None = None) -> Notice:
     """Gives the refusal its first access code, if it has none and this reader may."""
-    decided, settings = intake.find(desk, application).decided, desk.workspace.settings
+    decided = intake.find(desk, application).decided
+    settings = desk.workspace.settings
     with languages.using(language or decided.particulars.language or settings.language):
         return _notice(desk, decided)
 
 
 def _notice(desk: Desk, decided: Decided) -> Notice:
-    settings, application = desk.workspace.settings, decided.application
+    settings = desk.workspace.settings
+    application = decided.application
     if decided.outcome != "refused":
         raise ConflictError(Text("notice.not-refused", id=decided.application))
     if not (why := reasons(desk.workspace, decided)):
@@ -79,7 +81,8 @@ def mark_issued(desk: Desk, applications: Sequence[str]) -> None:
 @allowed(*STAFF)
 def waiting(desk: Desk, *, again: bool = False) -> list[str]:
     """The refusals that have had no notice; or, `again`, all of them."""
-    stored, log = tables.decisions.c, tables.log.c
+    stored = tables.decisions.c
+    log = tables.log.c
     query = sa.select(stored.application).where(sa.exists().where(log.subject == stored.key, log.action == ISSUED))
     with desk.database.reading() as connection:
         served = set() if again else set(connection.scalars(query))
@@ -91,7 +94,8 @@ def batch(
     desk: Desk, applications: Sequence[str], most: int | None = None, language: str | None = None
 ) -> tuple[list[Notice], list[str]]:
     """Also says why any was left out."""
-    made, faults = list[Notice](), list[str]()
+    made = list[Notice]()
+    faults = list[str]()
     for application in dict.fromkeys(applications):
         if len(made) == most:
             break

@@ -54,7 +54,8 @@ class Particulars(Frozen):
 
 def columns_of(people: People, past: Collection[str]) -> dict[str, list[str]]:
     """`past` are columns of the past applications, where a plain "reason" is what the loan was for."""
-    found, known = {}, set(map(name_key, past)) & {"reason"}
+    found = {}
+    known = set(map(name_key, past)) & {"reason"}
     for part, headings in _HEADINGS.items():
         fits = ([name for name in people.others if re.fullmatch(heading, name_key(name))] for heading in headings)
         if names := [name for name in next(filter(None, fits), []) if name_key(name) not in known]:

@@ -121,7 +121,8 @@ def _numbered(connection: sa.Connection, made: list[Decided]) -> list[Decided]:
 
 def _known(connection: sa.Connection, names: Sequence[str]) -> tuple[dict[str, Decided], set[str]]:
     """Those that are stored, and those that were erased."""
-    known, erased = dict[str, Decided](), set[str]()
+    known = dict[str, Decided]()
+    erased = set[str]()
     for some in (names[start : start + 500] for start in range(0, len(names), 500)):
         query = sa.select(decisions.c.application, decisions.c.data).where(decisions.c.application.in_(some))
         known |= {name: Decided.model_validate_json(data) for name, data in connection.execute(query)}
@@ -137,7 +138,8 @@ def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Dec
         particulars = other.particulars.model_copy(update=one.particulars.stated())
         return one.model_copy(update={"recorded": recorded, "particulars": particulars})
 
-    merged, problems = dict(known), []
+    merged = dict(known)
+    problems = []
     for decided in made:
         old = merged.setdefault(name := decided.application, decided)
         if not 0 < len(name) <= _LONGEST_ID:
@@ -209,7 +211,8 @@ def key_of(connection: sa.Connection, application: str) -> str:
 
 def row_of(connection: sa.Connection, application: str) -> sa.Row[Any]:
     """Without its `data`."""
-    name, but_data = application.strip(), (column for column in decisions.c if column.name != "data")
+    name = application.strip()
+    but_data = (column for column in decisions.c if column.name != "data")
     if row := connection.execute(sa.select(*but_data).where(decisions.c.application == name)).first():
         return row
     if erasure.erased_among(connection, [name]):

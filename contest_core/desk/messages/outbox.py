@@ -20,7 +20,8 @@ _LISTED = 200
 @allowed("admin")
 def deliver(desk: Desk) -> tuple[int, int]:
     """One round. Gives how many were sent, and how many were not. A receiver that fails is not tried twice in it."""
-    sent, down = 0, set[str]()
+    sent = 0
+    down = set[str]()
     with desk.database.reading() as connection:
         due = connection.execute(
             sa.select(outbox.c.id, _receiver()).where(*_due(desk)).order_by(outbox.c.created)

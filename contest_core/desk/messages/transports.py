@@ -30,7 +30,9 @@ def mail_folder(workspace: WorkspaceFolder, reference: str) -> Path:
 
 
 def send_mail(workspace: WorkspaceFolder, row: Any) -> None:
-    settings, content, message = workspace.settings.mail, json.loads(row.content), EmailMessage()
+    settings = workspace.settings.mail
+    content = json.loads(row.content)
+    message = EmailMessage()
     headers = {"From": settings.sender, "To": row.target, "Subject": content["subject"]}
     headers |= {"Date": format_datetime(datetime.fromtimestamp(row.created, UTC)), "Auto-Submitted": "auto-generated"}
     for name, value in (headers | {"Message-ID": f"<{row.id}@{settings.sender.partition('@')[2]}>"}).items():

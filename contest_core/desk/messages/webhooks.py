@@ -15,7 +15,8 @@ from contest_core.wording import Text
 @allowed("admin")
 def add(desk: Desk, url: str) -> str:
     """Gives the secret with which the receiver checks signatures."""
-    host, secret = _host(url := url.strip()), f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+    host = _host(url := url.strip())
+    secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
     with desk.database.writing() as connection:
         if connection.scalar(sa.select(webhooks.c.url).where(webhooks.c.url == url)):
             raise InputError(Text("connections.url-taken"))

@@ -19,6 +19,7 @@ def forget_erased(workspace: WorkspaceFolder, connection: sa.Connection) -> None
     for name in versions.names(workspace.models):
         if (path := workspace.models / name / TRAINING).exists():
             deployment = workspace.deployment(name)
-            space, origins = deployment.training, deployment.origins
+            space = deployment.training
+            origins = deployment.origins
             if not (kept := np.array([origin not in erased and origin != UNKNOWN_CASE for origin in origins])).all():
                 models.save(path, pack_training(space.rows[kept], space.repaid[kept], origins[kept]))

@@ -99,7 +99,8 @@ def listing(desk: Desk) -> list[Listed]:
         with suppress(InputError):
             tested = _tested(workspace, name, created)
         accuracy, referred = tested or (None, 0)
-        added, source = desk.day_of(created) if created else None, _source(workspace, name, spec)
+        added = desk.day_of(created) if created else None
+        source = _source(workspace, name, spec)
         holdout = (workspace.models / name / HOLDOUT).exists()
         resampled = has_resampled_rivals(workspace.models / name)
         active = name == workspace.active_for(spec.product)
@@ -107,7 +108,8 @@ def listing(desk: Desk) -> list[Listed]:
             name, active, title, spec, added, source, tested is not None, accuracy, referred, holdout, resampled
         )
 
-    title, built = built_in().about.title, built_in().about.models if workspace.dataset.is_built_in else {}
+    title = built_in().about.title
+    built = built_in().about.models if workspace.dataset.is_built_in else {}
     return [row(name, spec, title, None) for name, spec in built.items()] + [
         row(name, version.spec, version.about["title"] if version.about else title, version.created)
         for name, version in workspace.versions.items()
@@ -137,7 +139,8 @@ def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
 @allowed(*STAFF)
 def consequences(desk: Desk, name: str) -> list[str]:
     """How many decisions this model would make otherwise: than the active one, and than a model did on file."""
-    workspace, new = desk.workspace, desk.workspace.deployment(name)
+    workspace = desk.workspace
+    new = desk.workspace.deployment(name)
     if name == (active := workspace.active_for(new.spec.product)):
         return [Text("versions.active-already", name=name)]
     told: list[str] = [Text("versions.incomparable", name=name, active=active)]

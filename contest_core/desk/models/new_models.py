@@ -142,7 +142,8 @@ def _add(
     given = given_panel(order.rivals, original, dataset, order.good_class) if order.rivals else None
     rivals = "given" if given else "recipe" if cloned else without_recipe
     used = [dataset.schema.names[column] for column in (original if given else model).columns]
-    summary, checked = Text(f"versions.imported.{original.foreign.kind}"), recorded is not None
+    summary = Text(f"versions.imported.{original.foreign.kind}")
+    checked = recorded is not None
     spec = _spec(dataset, used, order, summary=summary, imported=True, blanks=blanks, checked=checked, rivals=rivals)
     notes += _remarks(model, spec, dataset)
     files = {"model": packing.pack_model(model, space, process, recipe)}
@@ -320,7 +321,8 @@ def _keep_in_memory(
     files: dict[str, models.Stored],
 ) -> str:
     """A function that no other process could import serves this one only."""
-    workspace, known = desk.workspace, desk.workspace.in_memory
+    workspace = desk.workspace
+    known = desk.workspace.in_memory
     name = versions.new_name(workspace.models, name or f"function-{len(known) + 1}", list(known))
     folder = tempfile.TemporaryDirectory(prefix="contest-")
     for part, stored in files.items():

@@ -23,7 +23,8 @@ def threshold_for(scale: Points, cutoff: float | None, points: Array) -> float:
 def check_points(ours: Array, recorded: Array | None, dataset: Dataset) -> str:
     if recorded is None:
         return Text("models.unchecked")
-    column, compared = dataset.about.scores, int(np.sum(~np.isnan(recorded)))
+    column = dataset.about.scores
+    compared = int(np.sum(~np.isnan(recorded)))
     if differing := differing_points(ours, recorded):
         worst = (
             Text("scorecards.differs", id=dataset.id_of(at), theirs=recorded[at], ours=ours[at]) for at in differing[:5]

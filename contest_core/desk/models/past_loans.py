@@ -37,7 +37,8 @@ def taking(
     desk.require_private()
     if tell:
         tell(list(proposal.notes))
-    workspace, path = desk.workspace, desk.workspace.data / proposal.about.rows
+    workspace = desk.workspace
+    path = desk.workspace.data / proposal.about.rows
     new = [] if path.exists() else [path, path.with_suffix(".split")]
     if new:
         write(new[1], draw_split(proposal.repaid).encode())
@@ -141,7 +142,8 @@ def _own(desk: Desk) -> Description:
 @allowed("admin")
 def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
     """A rule that a new kind does not fit goes with the change. With the old kind, all that went comes back."""
-    workspace, about = desk.workspace, _own(desk)
+    workspace = desk.workspace
+    about = _own(desk)
 
     def changed(changes: Mapping[str, Any]) -> Description:
         data = about.model_dump()

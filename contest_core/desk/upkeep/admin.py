@@ -25,7 +25,8 @@ _ONLY_IN_THE_FILE = {"mode", "database_url"}
 @allowed("admin")
 def hold(desk: Desk, reference: str, seen: int, reason: str) -> Case:
     """An empty reason lifts the hold."""
-    action, staff = "hold placed" if reason.strip() else "hold lifted", desk.actor.staff
+    action = "hold placed" if reason.strip() else "hold lifted"
+    staff = desk.actor.staff
     return records.change(desk, reference, action, lambda case: steps.hold(case, reason, staff, desk.today), seen=seen)
 
 

@@ -38,7 +38,9 @@ def erase_expired(desk: Desk) -> int:
     """Each decision whose cases are all closed, free of a hold, and untouched for the retention period."""
     if not (months := desk.workspace.settings.retention_months):
         return 0
-    before, column, count = desk.clock() - relativedelta(months=months), tables.cases.c, 0
+    before = desk.clock() - relativedelta(months=months)
+    column = tables.cases.c
+    count = 0
     old = column.data.is_not(None), ~column.is_open, ~column.demo, column.received <= desk.day_of(before)
     with desk.database.reading() as connection:
         owners = connection.scalars(sa.select(column.owner).where(*old).distinct()).all()

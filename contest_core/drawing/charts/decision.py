@@ -25,7 +25,8 @@ def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> F
     filled = base.bar(scores, [_COLOURS[d.outcome] for d in decisions.values()])
     first = next(iter(decisions.values()))
     threshold = first.threshold
-    line, ticks = base.threshold_line(threshold), base.row_ticks(threshold, len(scores))
+    line = base.threshold_line(threshold)
+    ticks = base.row_ticks(threshold, len(scores))
     chart = base.rows_figure(
         labels,
         [track, filled],
@@ -43,7 +44,8 @@ def reason_bars(schema: Schema, reasons: Sequence[Reason], digits: int = 2) -> F
     labels = [Text("charts.entry", label=schema[r.field].label, value=schema[r.field].show(r.value)) for r in reasons]
     effects = [reason.effect for reason in reasons]
     reach = (1.15 + 0.1 * digits) * max(map(abs, effects), default=0) or 1
-    colours, texts = [GOOD if r.helps else BAD for r in reasons], [number(f"{e:+.{digits}f}") for e in effects]
+    colours = [GOOD if r.helps else BAD for r in reasons]
+    texts = [number(f"{e:+.{digits}f}") for e in effects]
     bars = base.bar(effects, colours, text=texts, textposition="outside")
     axis = {"range": [-reach, reach], "title": {"text": Text("charts.effect-axis")}, "showticklabels": False}
     return base.rows_figure(labels, [bars], axis)
@@ -62,5 +64,6 @@ def evidence_shift(measured: Measured) -> Figure:
         style = {"line": {"color": colour, "width": 1.3, "dash": dash}, "hoverinfo": "skip"}
         traces.append({"type": "scatter", "mode": "lines", "name": name} | points | style)
     ends = [Text("charts.without-evidence"), Text("charts.with-evidence")]
-    x, y = {"tickvals": [0, 1], "ticktext": ends, "range": [-0.1, 1.1]}, base.titled(Text("charts.score"))
+    x = {"tickvals": [0, 1], "ticktext": ends, "range": [-0.1, 1.1]}
+    y = base.titled(Text("charts.score"))
     return base.figure(traces, 320, x=x, y=y, showlegend=True, **base.threshold_line(measured.decision.threshold, "y"))

@@ -28,7 +28,8 @@ def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping
         return what if weight.stable else Text("charts.unstable", label=what)
 
     values = [weight.weight for weight in weights.values()]
-    lows, highs = [w.low for w in weights.values()], [w.high for w in weights.values()]
+    lows = [w.low for w in weights.values()]
+    highs = [w.high for w in weights.values()]
     reach = 1.25 * max(map(abs, lows + highs), default=0) or 1
     hatching = {"shape": ["" if weight.stable else "/" for weight in weights.values()]}
     marker = {"color": [GOOD if value > 0 else BAD for value in values], "pattern": hatching}
@@ -46,7 +47,8 @@ def field_curve(field: Field, curve: Curve, own: float, threshold: float, revers
     near = curve.values[curve.near]
     span = near[-1] - near[0]
     shown = np.abs(curve.values - own) <= (np.inf if field.levels else max(1.5 * span, 3 * field.step))
-    values, scores = curve.values[shown], curve.scores[shown]
+    values = curve.values[shown]
+    scores = curve.scores[shown]
     corners = np.r_[True, np.diff(scores) != 0] | np.r_[np.diff(scores) != 0, True] | bool(field.levels)
     mode = "lines+markers" if field.levels else "lines"
     line = base.points("", values[corners], scores[corners], mode=mode, line={"color": ACCENT}, showlegend=False)
@@ -70,7 +72,8 @@ def field_curve(field: Field, curve: Curve, own: float, threshold: float, revers
 
 
 def anchor_steps(labels: Sequence[str], steps: Sequence[Agreement], target: float) -> Figure:
-    values, lows = [step.precision for step in steps], [step.low for step in steps]
+    values = [step.precision for step in steps]
+    lows = [step.low for step in steps]
     texts = [
         Text("charts.anchor-step", label=label, precision=s.precision, low=s.low)
         for label, s in zip(labels, steps, strict=True)

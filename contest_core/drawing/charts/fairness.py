@@ -19,7 +19,8 @@ from contest_core.wording import Text
 
 def gap_dots(models: Mapping[str, Mapping[GapName, Gap]]) -> Figure:
     """A row for each gap, and in it a mark for each model. A gap that rests on too few people has none."""
-    data, reach = [], 0.1
+    data = []
+    reach = 0.1
     for at, (name, five) in enumerate(models.items()):
         shown = [(row, gap.value or 0, *gap.interval) for row, gap in enumerate(five.values()) if gap.interval]
         rows, values, lows, highs = ([entry[part] for entry in shown] for part in range(4))

@@ -28,7 +28,8 @@ _YOU = {"size": 14, "color": ACCENT, "symbol": "diamond"}
 def score_steps(values: Sequence[int], scores: Array, chosen: int) -> Figure:
     line = points(Text("lessons.chart.score"), values, scores, mode="lines", line={"color": NEUTRAL, "shape": "hv"})
     you = points(Text("lessons.chart.you"), [chosen], [scores[values.index(chosen)]], marker=_YOU)
-    x, y = titled(Text("lessons.paper.amount")), titled(Text("lessons.chart.score"))
+    x = titled(Text("lessons.paper.amount"))
+    y = titled(Text("lessons.chart.score"))
     return figure([line, you], 220, x=x, y=y, **threshold_line(0.5, "y"))
 
 
@@ -36,12 +37,14 @@ def spread(values: Array, chosen: float, papers: float) -> Figure:
     bars = {"type": "histogram", "x": values.tolist(), "nbinsx": 20, "marker": {"color": NEUTRAL}, "showlegend": False}
     own = points(Text("lessons.paper.this-seed"), [chosen], [1], marker=_YOU)
     paper = points(Text("lessons.source.paper"), [papers], [1], marker={"size": 14, "color": BAD, "symbol": "x"})
-    x, y = titled(Text("lessons.paper.weight-axis")), titled(Text("lessons.chart.seeds"))
+    x = titled(Text("lessons.paper.weight-axis"))
+    y = titled(Text("lessons.chart.seeds"))
     return figure([bars, own, paper], 240, x=x, y=y, showlegend=True, bargap=0.08)
 
 
 def tent(at: world.Tent) -> Figure:
-    wrong, corners = np.where(at.wrong(world.GRID), -0.05, np.nan), np.array([0, 0.5, 1])
+    wrong = np.where(at.wrong(world.GRID), -0.05, np.nan)
+    corners = np.array([0, 0.5, 1])
     data = [
         points(Text("lessons.chart.truth"), [0, 1], [0, 1], mode="lines", line={"color": GOOD, "dash": "dot"}),
         points(Text("lessons.chart.model"), corners, world.model(corners), mode="lines", line={"color": NEUTRAL}),
@@ -72,7 +75,8 @@ def query_grid(rule: nine_of_ten.GridRule) -> Figure:
 
 
 def salary_and_dogs(household: dogs.Household) -> Figure:
-    start, styles = (household.salary, household.dogs), {"feasible": "circle", "contesting": "x", "mixed": "square"}
+    start = (household.salary, household.dogs)
+    styles = {"feasible": "circle", "contesting": "x", "mixed": "square"}
     data = [
         points(
             Text(f"lessons.dogs.kind.{way.kind}"),

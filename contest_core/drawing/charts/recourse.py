@@ -26,7 +26,8 @@ def _boundary(scene: Scene, name: str, dash: str) -> dict[str, Any]:
 
 def _plane(scene: Scene, more: list[dict[str, Any]], faint: float) -> Figure:
     space = scene.setting.split.training
-    rows, repaid = space.rows[:_DRAWN], space.repaid[:_DRAWN]
+    rows = space.rows[:_DRAWN]
+    repaid = space.repaid[:_DRAWN]
     sides = (Text("lab.good"), repaid, GOOD, "circle"), (Text("lab.bad"), ~repaid, BAD, "x")
     people = [
         base.marks(n, rows[at, 0], rows[at, 1], c, s, 5, opacity=faint, hoverinfo="skip") for n, at, c, s in sides

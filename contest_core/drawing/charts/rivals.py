@@ -18,19 +18,22 @@ _ACROSS = 20
 
 def ballot(vote: Vote) -> Figure:
     """One mark for each model."""
-    yes, total = vote.approval.hits, vote.approval.trials
+    yes = vote.approval.hits
+    total = vote.approval.trials
     data = []
     for name, seats, symbol, colour in [
         ("approve", range(yes), "circle", GOOD),
         ("refuse", range(yes, total), "x", BAD),
     ]:
-        x, y = [*(seat % _ACROSS for seat in seats), np.nan], [*(-(seat // _ACROSS) for seat in seats), np.nan]
+        x = [*(seat % _ACROSS for seat in seats), np.nan]
+        y = [*(-(seat // _ACROSS) for seat in seats), np.nan]
         data.append(base.marks(Text(f"charts.ballot.{name}", count=len(seats)), x, y, colour, symbol, hoverinfo="skip"))
     return base.figure(data, 250, x={"visible": False}, y={"visible": False}, showlegend=True)
 
 
 def score_spread(vote: Vote) -> Figure:
-    threshold, width = vote.decision.threshold, 0.02
+    threshold = vote.decision.threshold
+    width = 0.02
     # Bins are closed on the right and meet at the threshold, as the decision does.
     places = np.ceil(np.round((vote.scores - threshold) / width, 9))
     data = []
@@ -41,10 +44,8 @@ def score_spread(vote: Vote) -> Figure:
         data.append({"type": "bar", "showlegend": False, "hoverinfo": "y", "marker": marker} | columns)
     own = [vote.decision.probability_good]
     data.append(base.marks(Text("charts.lenders-model"), own, [0], ACCENT, "diamond", 15, cliponaxis=False))
-    x, y = (
-        base.titled(Text("charts.score"), range=[-0.02, 1.02]),
-        base.titled(Text("charts.models"), rangemode="tozero"),
-    )
+    x = base.titled(Text("charts.score"), range=[-0.02, 1.02])
+    y = base.titled(Text("charts.models"), rangemode="tozero")
     chart = base.figure(data, 300, x=x, y=y, showlegend=True, barmode="overlay", **base.threshold_line(threshold))
     chart["layout"]["legend"] = chart["layout"]["legend"] | {"y": 1.1}
     return chart

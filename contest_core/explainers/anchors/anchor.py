@@ -68,12 +68,14 @@ def _search(
     batch = greedy.RuleSamples(subject, sampler, rng)
     # Aim above the target, since a rule that only just meets it cannot be told from one that misses.
     margin = 0.25 * (1 - target)
-    goal, tries = target + margin, TRIES
+    goal = target + margin
+    tries = TRIES
     while True:
         greedy.narrow(batch, goal)
         batch, barely = greedy.shorten(batch, goal, target - margin / 2)
         greedy.widen(batch, goal)
-        agreement, tries = certify(subject, batch.conditions, sampler, rng, target, ERROR / TRIES), tries - 1
+        agreement = certify(subject, batch.conditions, sampler, rng, target, ERROR / TRIES)
+        tries = tries - 1
         if agreement.low >= target or not tries or batch.precision < goal:
             break
         goal = min(1.0, batch.precision + max(target + margin - agreement.precision, margin / 2))

@@ -29,7 +29,8 @@ class BinnedField:
 
     @staticmethod
     def of(subject: Subject, column: int, pool: Array) -> "BinnedField":
-        field, own = subject.schema.fields[column], subject.numbers[column]
+        field = subject.schema.fields[column]
+        own = subject.numbers[column]
         pool = field.numbers(pool)
         known = np.sort(pool[~np.isnan(pool)])
         if field.levels:
@@ -58,7 +59,8 @@ class BinnedField:
         elif blank[self.own]:
             options = blank[None]
         else:
-            above, below = place >= place[1 : self.own + 1, None], place <= place[self.own : -2, None]
+            above = place >= place[1 : self.own + 1, None]
+            below = place <= place[self.own : -2, None]
             options = np.concatenate([above, below | blank, ~blank[None]])
         return self._changed(options & kept, kept)
 
@@ -71,7 +73,8 @@ class BinnedField:
         inside = np.flatnonzero(kept[:-1])
         if not len(inside):
             return np.zeros((0, len(kept)), dtype=bool)
-        lower, upper = closed[closed < inside[0]][-1:], closed[(closed > inside[-1]) & (closed < place[-1])][:1]
+        lower = closed[closed < inside[0]][-1:]
+        upper = closed[(closed > inside[-1]) & (closed < place[-1])][:1]
         spans = [(place >= low) & (place < inside[0]) for low in lower]
         spans += [(place > inside[-1]) & (place <= high) for high in upper]
         return self._changed(kept | np.array([*spans, place == place[-1]]), kept)

@@ -19,7 +19,9 @@ from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition, Flags
 
 SAMPLES = 4000
-_MOST_STEPS, _MENDING_STEPS, _LEADERS = 60, 6, 6
+_MOST_STEPS = 60
+_MENDING_STEPS = 6
+_LEADERS = 6
 # Only so many axes, chosen by a quick tally, have all their conditions tried.
 _RACED = 12
 # Once so many conditions could not be made up for, those that are needed more are not tried.
@@ -48,7 +50,9 @@ class RuleSamples:
     """Samples that meet the current rule."""
 
     def __init__(self, subject: Subject, sampler: Sampler, rng: np.random.Generator) -> None:
-        self.subject, self.sampler, self.rng = subject, sampler, rng
+        self.subject = subject
+        self.sampler = sampler
+        self.rng = rng
         self.axes = [BinnedField.of(subject, column, sampler.pools[column]) for column in subject.columns]
         self.rule: Rule = {}
         shared = rng.integers(len(sampler.pools[0]), size=SAMPLES)
@@ -81,8 +85,10 @@ class RuleSamples:
 
     def attempt(self, axis: BinnedField, kept: Flags) -> _Trial:
         """The batch under another condition on one axis, changing as few samples as the sampler allows."""
-        before, drawn = self.picks[axis.column], self.drawn[axis.column]
-        allowed, was_allowed = kept[axis.pool_bins], self.kept(axis)[axis.pool_bins]
+        before = self.picks[axis.column]
+        drawn = self.drawn[axis.column]
+        allowed = kept[axis.pool_bins]
+        was_allowed = self.kept(axis)[axis.pool_bins]
         # A replacement is uniform over the allowed values: keep it if it still is one, and let values
         # that are newly allowed take their share.
         fresh = np.flatnonzero(allowed)[self.rng.integers(np.count_nonzero(allowed), size=SAMPLES)]
@@ -96,7 +102,8 @@ class RuleSamples:
 
     def without(self, axis: BinnedField) -> _Trial:
         trial = self.attempt(axis, axis.everything)
-        bins, size = axis.pool_bins[trial.picks], len(axis.shares)
+        bins = axis.pool_bins[trial.picks]
+        size = len(axis.shares)
         self.rates[axis] = (np.bincount(bins, trial.agrees, size) + 2) / (np.bincount(bins, minlength=size) + 2)
         return trial
 
@@ -113,12 +120,16 @@ class RuleSamples:
         return float(np.abs(gaps.cumsum()).max() if axis.field.has_order else np.abs(gaps).sum() / 2)
 
     def accept(self, trial: _Trial) -> None:
-        axis, column = trial.axis, trial.axis.column
+        axis = trial.axis
+        column = trial.axis.column
         if self.sampler.joint:
             self.broken += (self.kept(axis).astype(np.intp) - trial.kept)[axis.pool_bins]
-        self.picks[column], self.agrees, self.bins[axis] = trial.picks, trial.agrees, axis.pool_bins[trial.picks]
+        self.picks[column] = trial.picks
+        self.agrees = trial.agrees
+        self.bins[axis] = axis.pool_bins[trial.picks]
         self.rows[column] = self.sampler.pools[column][trial.picks]
-        self.rule[axis], self.shares[axis] = trial.kept, float(trial.kept @ axis.shares)
+        self.rule[axis] = trial.kept
+        self.shares[axis] = float(trial.kept @ axis.shares)
         if not (~trial.kept) @ axis.shares:
             del self.rule[axis], self.shares[axis]
 
@@ -165,11 +176,14 @@ def _odds(hits: Any, trials: Any) -> Array:
 def _best(batch: RuleSamples, axis: BinnedField, goal: float, thrifty: bool) -> tuple[float, BinnedField, Flags] | None:
     """The best way to narrow one axis, and its gain for its cost."""
     tally = np.bincount(2 * batch.bins[axis] + batch.agrees, minlength=2 * len(axis.shares)).astype(float)
-    trials, hits, now = tally[::2] + tally[1::2], tally[1::2], batch.precision
+    trials = tally[::2] + tally[1::2]
+    hits = tally[1::2]
+    now = batch.precision
     options = axis.narrower(batch.kept(axis), (hits + 5 * now) / (trials + 5))
     if not len(options):
         return None
-    trials, hits = options @ trials, options @ hits
+    trials = options @ trials
+    hits = options @ hits
     noise = np.sqrt((1 / (hits + 0.5) + 1 / (trials - hits + 0.5)) * (1 - trials / SAMPLES))
     reached = np.minimum(_odds(hits, trials) - noise, _odds(goal * SAMPLES, SAMPLES) + 0.1)
     gain = reached - _odds(now * SAMPLES, SAMPLES)
@@ -184,7 +198,8 @@ def shorten(batch: RuleSamples, goal: float, floor: float) -> tuple[RuleSamples,
     Such a condition is barely needed. It goes too if tightening the others makes up for it.
     """
     # A condition seldom becomes less needed, so it is looked at again only when it leads.
-    losses, barely = dict.fromkeys(batch.rule, -1.0), list[BinnedField]()
+    losses = dict.fromkeys(batch.rule, -1.0)
+    barely = list[BinnedField]()
     while losses and len(barely) < _MOST_FAILURES:
         best = batch.without(axis := min(losses, key=losses.__getitem__))
         losses[axis] = batch.precision - best.precision

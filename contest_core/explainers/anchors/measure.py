@@ -80,7 +80,8 @@ def certify(
     samples: int = CERTIFYING_SAMPLES,
 ) -> Agreement:
     """Stop at a quarter of the samples if the rule clearly meets or misses. Each look has half the error."""
-    hits, first = 0, samples // 4
+    hits = 0
+    first = samples // 4
     for more, seen in ((first, first), (samples - first, samples)):
         hits += int(subject.agrees(covered_sample(subject, conditions, sampler, more, rng)).sum())
         if (low := lower_bound(hits, seen, error / 2)) >= target or Share(hits, seen).high < target:

@@ -12,7 +12,8 @@ from contest_core.schema.condition import Blank
 
 def path_anchor(subject: Subject, model: CompiledModel) -> tuple[Condition, ...]:
     """The path's conditions, one to a field, without those that the decision does not need."""
-    flat, node = model.flat, 0
+    flat = model.flat
+    node = 0
     inputs = model.encoder.transform(subject.point[None])[0]
     kept: dict[int, Flags] = {}
     while (at := flat.input[node]) >= 0:
@@ -49,14 +50,16 @@ def _splits(model: CompiledModel, node: int) -> Flags:
 
 def _all_agree(subject: Subject, model: CompiledModel, kept: dict[int, Flags]) -> bool:
     """Whether every leaf that these cells can reach decides as for the person."""
-    flat, waiting = model.flat, [(0, kept)]
+    flat = model.flat
+    waiting = [(0, kept)]
     while waiting:
         node, cells = waiting.pop()
         if flat.input[node] < 0:
             if approves(flat.cut[node], subject.model.threshold) != subject.decision.approved:
                 return False
             continue
-        column, left = model.encoder.inputs[flat.input[node]].column, _splits(model, node)
+        column = model.encoder.inputs[flat.input[node]].column
+        left = _splits(model, node)
         possible = np.append(np.ones(len(left) - 1, dtype=bool), model.schema.fields[column].takes_blank)
         for child, side in ((flat.left[node], left), (flat.right[node], ~left)):
             if (narrowed := cells.get(column, True) & side & possible).any():

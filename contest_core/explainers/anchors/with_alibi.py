@@ -54,7 +54,8 @@ def read_rule(subject: Subject, explainer: Any, explanation: Any, scales: Array)
     conditions = []
     for at in dict.fromkeys(explanation.raw["feature"]):
         column = subject.columns[at]
-        field, own = subject.schema.fields[column], subject.numbers[column]
+        field = subject.schema.fields[column]
+        own = subject.numbers[column]
         if np.isnan(own):
             conditions.append(Condition(field=field.name, blank="only"))
         elif field.levels:
@@ -67,7 +68,8 @@ def read_rule(subject: Subject, explainer: Any, explanation: Any, scales: Array)
 
 def _ends(name: str, texts: list[str], scale: float) -> tuple[float | None, float | None]:
     """Read `a < name <= b`, `name > a` and `name <= b`."""
-    lows, highs = [], []
+    lows = []
+    highs = []
     for words in (words for words in map(str.split, texts) if name in words):
         at = words.index(name)
         lows += [words[0]] if at else [words[2]] if words[1] == ">" else []

@@ -15,7 +15,8 @@ from contest_core.models.kernels import best_total, compiled
 from contest_core.schema import Array
 
 # A range is fine once it is this share of its box's distance. Along a curved edge such boxes abound.
-_FINE, _FINE_STEPS = 0.003, 12_000
+_FINE = 0.003
+_FINE_STEPS = 12_000
 # Once the budget is spent, this many more steps go to finding any answer.
 _LAST_STEPS = 3000
 PROVEN, ALL_BUT_PROVEN, STOPPED = range(3)
@@ -73,36 +74,50 @@ def bisect(
     moves: Moves, formulas: Formulas, score: Score, own: Array, approved: bool, most: int, best: float, budget: int
 ) -> tuple[Array, int]:
     """The nearest box's field and value for each change, and how the search ended. `own` holds the record's spans."""
-    chosen, ending, fine = np.empty((0, 2)), PROVEN, _FINE_STEPS
-    spans, stack, undecided = own.copy(), np.empty((len(formulas.steps) + 1, 3)), np.zeros(len(own), np.bool_)
-    cells, mask = np.zeros((len(own), 2), np.int64), np.empty(score.masks.shape[2], np.uint64)
+    chosen = np.empty((0, 2))
+    ending = PROVEN
+    fine = _FINE_STEPS
+    spans = own.copy()
+    stack = np.empty((len(formulas.steps) + 1, 3))
+    undecided = np.zeros(len(own), np.bool_)
+    cells = np.zeros((len(own), 2), np.int64)
+    mask = np.empty(score.masks.shape[2], np.uint64)
     scratch = np.empty(len(score.leaves), np.uint64)
     for size in range(1, min(most, len(moves.column)) + 1):
-        boxes, waiting, subset = [np.empty((0, 3))], [(0.0, 0)][:0], np.arange(size)
+        boxes = [np.empty((0, 3))]
+        waiting = [(0.0, 0)][:0]
+        subset = np.arange(size)
         subset[-1] -= 1
         while budget > 0 and _next_subset(subset, len(moves.column)):
-            box, tied = np.empty((size, 3)), False
+            box = np.empty((size, 3))
+            tied = False
             for at, move in enumerate(subset):
-                box[at, 0], box[at, 1], box[at, 2] = move, moves.low[move], moves.high[move]
+                box[at, 0] = move
+                box[at, 1] = moves.low[move]
+                box[at, 2] = moves.high[move]
                 tied |= moves.tied[move]
             budget -= 1
             cost = _cost(moves, box)
             if tied and cost < best:
                 heapq.heappush(waiting, (cost, -len(boxes)))
                 boxes.append(box)
-        ending, last = STOPPED if budget <= 0 else ending, _LAST_STEPS
+        ending = STOPPED if budget <= 0 else ending
+        last = _LAST_STEPS
         while waiting and last > 0:
             box = boxes[-heapq.heappop(waiting)[1]]
-            cost, budget = _cost(moves, box), budget - 1
+            cost = _cost(moves, box)
+            budget = budget - 1
             hurried = budget <= 0 or fine <= 0
             if hurried:
-                ending, last = max(ending, STOPPED if budget <= 0 else ALL_BUT_PROVEN), last - 1
+                ending = max(ending, STOPPED if budget <= 0 else ALL_BUT_PROVEN)
+                last = last - 1
             _place(moves, box, best - cost, own, spans)
             if not _may_flip(formulas, score, approved, spans, undecided, cells, stack, mask, scratch):
                 continue
             at, end, start = _cut(moves, score, box, undecided, cells)
             if at < 0:
-                best, chosen = cost, box[:, :2].copy()
+                best = cost
+                chosen = box[:, :2].copy()
                 for at in range(size):
                     chosen[at, 1] = _nearest(moves, box[at])
                 break
@@ -110,7 +125,8 @@ def bisect(
             halves = [(box[at, 1], end), (start, box[at, 2])]
             for low, high in halves[::-1] if moves.own[int(box[at, 0])] <= end else halves:
                 half = box.copy()
-                half[at, 1], half[at, 2] = low, high
+                half[at, 1] = low
+                half[at, 2] = high
                 cost = _cost(moves, half)
                 if low <= high and cost < best:
                     heapq.heappush(waiting, (-1.0 if hurried else cost, -len(boxes)))
@@ -144,7 +160,8 @@ def _place(moves: Moves, box: Array, spare: float, own: Array, spans: Array) -> 
     """Trim the box to what is nearer than the best so far, and write its spans."""
     spans[:] = own
     for at in range(len(box)):
-        move, row = int(box[at, 0]), box[at]
+        move = int(box[at, 0])
+        row = box[at]
         if not moves.even[move] and spare < INF:
             reach = math.sqrt(spare + _price(moves, row)) / moves.size[move]
             row[1], row[2] = (
@@ -152,7 +169,9 @@ def _place(moves: Moves, box: Array, spare: float, own: Array, spans: Array) -> 
                 min(row[2], np.ceil(moves.own[move] + reach)),
             )
         span = spans[moves.column[move]]
-        span[0], span[1], span[2] = row[1] / moves.per_unit[move], row[2] / moves.per_unit[move], 0
+        span[0] = row[1] / moves.per_unit[move]
+        span[1] = row[2] / moves.per_unit[move]
+        span[2] = 0
 
 
 @compiled
@@ -173,7 +192,9 @@ def _may_flip(
     for at, column in enumerate(formulas.column):
         low, high, blank = span_of(formulas.steps[formulas.first[at] : formulas.first[at + 1]], spans, stack)
         if column >= 0:
-            spans[column, 0], spans[column, 1], spans[column, 2] = low, high, blank
+            spans[column, 0] = low
+            spans[column, 1] = high
+            spans[column, 2] = blank
         elif low == 1:
             undecided[:] = False
             cells[:] = 0
@@ -196,12 +217,16 @@ def _highest(score: Score, spans: Array, undecided: Any, cells: Any, mask: Any) 
     total = score.start
     mask[:] = ~np.uint64(0)
     for column in score.columns:
-        low, high, blank, none = spans[column, 0], spans[column, 1], spans[column, 2] > 0, score.offset[column]
+        low = spans[column, 0]
+        high = spans[column, 1]
+        blank = spans[column, 2] > 0
+        none = score.offset[column]
         cuts = score.cuts[score.first[column] : score.first[column + 1]]
         first = last = none if low > high else none + 1 + np.searchsorted(cuts, low)
         if low < high:
             last = none + 1 + np.searchsorted(cuts, high)
-        cells[column, 0], cells[column, 1] = first, last
+        cells[column, 0] = first
+        cells[column, 1] = last
         alike = first == last and (first == none or not blank)
         undecided[column] |= not alike or (low < high and score.slopes[column] != 0)
         if not len(mask):
@@ -211,11 +236,9 @@ def _highest(score: Score, spans: Array, undecided: Any, cells: Any, mask: Any) 
         elif alike:
             mask &= score.masks[0, first]
         else:
-            up_to, onward, if_blank = (
-                score.masks[1, last],
-                score.masks[2, first],
-                score.masks[0, none if blank else first],
-            )
+            up_to = score.masks[1, last]
+            onward = score.masks[2, first]
+            if_blank = score.masks[0, none if blank else first]
             for word in range(len(mask)):
                 mask[word] &= (up_to[word] & onward[word]) | if_blank[word]
     return total
@@ -224,18 +247,25 @@ def _highest(score: Score, spans: Array, undecided: Any, cells: Any, mask: Any) 
 @compiled
 def _cut(moves: Moves, score: Score, box: Array, undecided: Any, cells: Any) -> tuple[int, float, float]:
     """Which range to halve, where its first half ends and where its second starts. -1 if none needs it."""
-    widest, width = -1, 0.0
+    widest = -1
+    width = 0.0
     for at in range(len(box)):
-        move, low, high = int(box[at, 0]), box[at, 1], box[at, 2]
+        move = int(box[at, 0])
+        low = box[at, 1]
+        high = box[at, 2]
         for hole in moves.holes[move]:
             if low <= hole <= high:
                 return at, hole - 1, hole + 1
         if undecided[moves.column[move]] and (high - low) * moves.size[move] > width:
-            widest, width = at, (high - low) * moves.size[move]
+            widest = at
+            width = (high - low) * moves.size[move]
     if widest < 0:
         return -1, 0.0, 0.0
-    move, low, high = int(box[widest, 0]), box[widest, 1], box[widest, 2]
-    column, end = moves.column[move], np.floor((low + high) / 2)
+    move = int(box[widest, 0])
+    low = box[widest, 1]
+    high = box[widest, 2]
+    column = moves.column[move]
+    end = np.floor((low + high) / 2)
     if cells[column, 0] < cells[column, 1]:  # at one of the model's own cuts
         cut = score.cuts[
             score.first[column] + (cells[column, 0] + cells[column, 1] - 1) // 2 - score.offset[column] - 1

@@ -9,7 +9,8 @@ from contest_core.explainers.subject import Subject
 from contest_core.schema import Array
 
 # Values tried on each side of a number: alone, and in company.
-_FINE, _COARSE = 60, 6
+_FINE = 60
+_COARSE = 6
 _ROWS_PER_ROUND = 12_000
 
 
@@ -18,7 +19,8 @@ def search(subject: Subject, rooms: Sequence[Room], size: int, closer_than: floa
     sign = -1.0 if subject.decision.approved else 1.0
     coarse = [_candidates(subject, room, _COARSE) for room in rooms]
     width = max(1, _ROWS_PER_ROUND // max(1, sum(map(len, coarse))))
-    parents, best = subject.copies(1), None
+    parents = subject.copies(1)
+    best = None
     for round_ in range(size):
         tried = [_candidates(subject, room, _FINE) for room in rooms] if round_ == 0 else coarse
         rows = _extended(subject, parents, rooms, tried)
@@ -27,18 +29,21 @@ def search(subject: Subject, rooms: Sequence[Room], size: int, closer_than: floa
             closer_than = float(subject.space.distance(subject.point, best, subject.columns))
         rows = _extended(subject, parents, rooms, coarse) if round_ == 0 else rows
         distances = subject.space.distance(subject.point, rows, [room.column for room in rooms])
-        rows, distances = rows[distances < closer_than], distances[distances < closer_than]
+        rows = rows[distances < closer_than]
+        distances = distances[distances < closer_than]
         if round_ + 1 == size or not len(rows):
             break
         cleared = len(subject.decision.rules) - subject.model.fired(rows).sum(axis=1)
         gains = sign * (subject.model.score(rows) - subject.decision.probability_good + cleared)
-        by_rate, by_gain = np.argsort(-gains / distances, kind="stable"), np.argsort(-gains, kind="stable")
+        by_rate = np.argsort(-gains / distances, kind="stable")
+        by_gain = np.argsort(-gains, kind="stable")
         parents = rows[np.union1d(by_rate[: width // 2 + 1], by_gain[: width // 2])]
     return best
 
 
 def _candidates(subject: Subject, room: Room, count: int) -> Array:
-    field, seen = subject.schema.fields[room.column], subject.space.seen[room.column]
+    field = subject.schema.fields[room.column]
+    seen = subject.space.seen[room.column]
     if room.levels is not None or not len(seen):
         return room.values(field, 2 * count)
     if np.isnan(room.own):
@@ -71,7 +76,8 @@ def _nearest_flip(subject: Subject, rows: Array, closer_than: float) -> Array | 
 def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room]) -> Array:
     """Move each changed field back towards the person's own value, as far as the flip holds."""
     for room in rooms:
-        field, inner = subject.schema.fields[room.column], subject.point[room.column]
+        field = subject.schema.fields[room.column]
+        inner = subject.point[room.column]
         for _ in range(12):
             outer = point[room.column]
             if outer == inner or np.isnan(outer):

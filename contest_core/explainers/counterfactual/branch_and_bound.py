@@ -51,21 +51,28 @@ def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, b
 
     Also gives whether the search ended within `budget` steps, and how many are left.
     """
-    chosen, most = np.zeros(0, np.int64), min(most, len(options.own))
+    chosen = np.zeros(0, np.int64)
+    most = min(most, len(options.own))
     missed = _missed(options, trees, most)
     own_values = _best_leaves(missed[0], trees.values)
     need = trees.goal - trees.start - own_values.sum() - _ROUNDING
     size = 1
     while size <= most and budget > 0:
-        allowed_for, subset = best, np.zeros(size, np.int64)
+        allowed_for = best
+        subset = np.zeros(size, np.int64)
         tree_of, gains, needs = _leaves(options, trees, missed, own_values, size, best)
         budget -= len(options.own)
-        rank, shares = np.zeros(len(options.own), np.int64), np.zeros((size, len(options.own)))
+        rank = np.zeros(len(options.own), np.int64)
+        shares = np.zeros((size, len(options.own)))
         _share(tree_of, gains, needs, rank, subset[:0], size, shares[0])
         order = _ranked(shares[0], rank)
         # For each depth: its place in `order`, what the fields before it give, and their least cost.
-        at, base, spent, depth = np.zeros(size, np.int64), np.zeros(size), np.zeros(size), 0
-        rests, at[0] = np.zeros((size, len(order))), -1
+        at = np.zeros(size, np.int64)
+        base = np.zeros(size)
+        spent = np.zeros(size)
+        depth = 0
+        rests = np.zeros((size, len(order)))
+        at[0] = -1
         _best_of_rest(shares[0], order, size - 1, rests[0])
         while depth >= 0 and budget > 0 and not best < _RENEWED * allowed_for:
             at[depth] += 1
@@ -81,10 +88,12 @@ def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, b
                 found, best, budget = _values(options, trees, missed, own_values, subset, need, best, budget)
                 chosen = found if len(found) else chosen
             else:
-                depth, budget = depth + 1, budget - 8
+                depth = depth + 1
+                budget = budget - 8
                 base[depth] = _share(tree_of, gains, needs, rank, subset[:depth], size - depth, shares[depth])
                 _best_of_rest(shares[depth], order, size - depth - 1, rests[depth])
-                at[depth], spent[depth] = at[depth - 1], cost
+                at[depth] = at[depth - 1]
+                spent[depth] = cost
         size += depth < 0
     return chosen, size > most, budget
 
@@ -124,7 +133,8 @@ def _leaves(
     options: CellMoves, trees: Trees, missed: Any, own_values: Array, size: int, best: float
 ) -> tuple[Any, Array, Any]:
     """Better leaves within reach, by tree and best first: each one's tree, gain and fields, padded with -1."""
-    count, near = len(own_values), np.zeros(len(trees.fixed), np.uint64)
+    count = len(own_values)
+    near = np.zeros(len(trees.fixed), np.uint64)
     for changes in range(1, size + 1):
         for word in range(len(near)):
             near[word] |= missed[changes, word]
@@ -138,29 +148,32 @@ def _leaves(
                 else own[word]
             )
             near[word] &= own[word] | reached
-    place, found = np.zeros((count, trees.values.shape[1]), np.int64), 0
-    tree_of, gains = np.zeros(place.size, np.int64), np.zeros(place.size)
+    place = np.zeros((count, trees.values.shape[1]), np.int64)
+    found = 0
+    tree_of = np.zeros(place.size, np.int64)
+    gains = np.zeros(place.size)
     for tree in range(count):
         for word in range(tree, len(near), count):
             bits = near[word]
             while bits:
-                leaf, bits = first_leaf(bits, word // count), bits & (bits - np.uint64(1))
+                leaf = first_leaf(bits, word // count)
+                bits = bits & (bits - np.uint64(1))
                 if trees.values[tree, leaf] > own_values[tree]:
-                    place[tree, leaf], tree_of[found], gains[found] = (
-                        found,
-                        tree,
-                        trees.values[tree, leaf] - own_values[tree],
-                    )
+                    place[tree, leaf] = found
+                    tree_of[found] = tree
+                    gains[found] = trees.values[tree, leaf] - own_values[tree]
                     found += 1
                 else:
                     near[word] ^= np.uint64(1) << np.uint64(leaf % 64)
-    needs, filled = np.full((found, size), -1, np.int64), np.zeros(found, np.int64)
+    needs = np.full((found, size), -1, np.int64)
+    filled = np.zeros(found, np.int64)
     for field, cell in enumerate(options.own):
         for word in range(len(near)):
             bits = near[word] & ~trees.masks[cell, word]
             while bits:
                 at = place[word % count, first_leaf(bits, word // count)]
-                needs[at, filled[at]], bits = field, bits & (bits - np.uint64(1))
+                needs[at, filled[at]] = field
+                bits = bits & (bits - np.uint64(1))
                 filled[at] += 1
     return tree_of[:found], gains[:found], needs
 
@@ -169,26 +182,36 @@ def _leaves(
 def _share(tree_of: Any, gains: Array, needs: Any, rank: Any, chosen: Any, more: int, shares: Array) -> float:
     """The most that the `chosen` fields gain. `shares` bounds what each later one adds, among `more` of them."""
     # 0 for a field that is chosen, 1 for a later one, and too many for one that was passed over.
-    weight, total, first = np.zeros(len(rank), np.int64), 0.0, 0
+    weight = np.zeros(len(rank), np.int64)
+    total = 0.0
+    first = 0
     for field in range(len(rank)):
-        shares[field], weight[field] = 0, more + 1 if len(chosen) and rank[field] < rank[chosen[-1]] else 1
+        shares[field] = 0
+        weight[field] = more + 1 if len(chosen) and rank[field] < rank[chosen[-1]] else 1
     for field in chosen:
         weight[field] = 0
-    others, in_tree, last_tree = np.zeros(len(gains), np.int64), np.zeros(len(rank)), np.full(len(rank), -1, np.int64)
+    others = np.zeros(len(gains), np.int64)
+    in_tree = np.zeros(len(rank))
+    last_tree = np.full(len(rank), -1, np.int64)
     while first < len(gains):
-        tree, stop, base = tree_of[first], first, 0.0
+        tree = tree_of[first]
+        stop = first
+        base = 0.0
         while stop < len(gains) and tree_of[stop] == tree:
             for at in range(needs.shape[1] if not base else 0):
                 others[stop] += weight[needs[stop, at]] if needs[stop, at] >= 0 else 0
-            base, stop = base or (0.0 if others[stop] else gains[stop]), stop + 1
+            base = base or (0.0 if others[stop] else gains[stop])
+            stop = stop + 1
         for leaf in range(first, stop):
             for at in range(needs.shape[1] if 0 < others[leaf] <= more else 0):
                 field = needs[leaf, at]
                 if field >= 0 and weight[field]:
                     before = in_tree[field] if last_tree[field] == tree else 0.0
-                    in_tree[field], last_tree[field] = max((gains[leaf] - base) / others[leaf], before), tree
+                    in_tree[field] = max((gains[leaf] - base) / others[leaf], before)
+                    last_tree[field] = tree
                     shares[field] += in_tree[field] - before
-        total, first = total + base, stop
+        total = total + base
+        first = stop
     return total
 
 
@@ -209,7 +232,8 @@ def _best_of_rest(shares: Array, order: Any, count: int, rests: Array) -> None:
     """For each place in `order`, the sum of the `count` largest shares after it."""
     largest = np.zeros(count)
     for at in range(len(order) - 1, -1, -1):
-        rests[at], share = largest.sum(), shares[order[at]]
+        rests[at] = largest.sum()
+        share = shares[order[at]]
         for place in range(count):
             largest[place], share = max(largest[place], share), min(largest[place], share)
 
@@ -233,7 +257,8 @@ def _affordable(options: CellMoves, low: int, high: int, most: float) -> tuple[i
 @compiled
 def _opened(options: CellMoves, trees: Trees, missed: Any, subset: Any) -> Any:
     """The leaves that no field but these rules out."""
-    among, allowed = np.zeros((len(subset) + 1, len(trees.fixed)), np.uint64), np.zeros(len(trees.fixed), np.uint64)
+    among = np.zeros((len(subset) + 1, len(trees.fixed)), np.uint64)
+    allowed = np.zeros(len(trees.fixed), np.uint64)
     for word in range(len(allowed)):
         among[0, word] = ~np.uint64(0)
     for field in subset:
@@ -249,20 +274,30 @@ def _values(
     options: CellMoves, trees: Trees, missed: Any, own_values: Array, subset: Any, need: float, best: float, budget: int
 ) -> tuple[Any, float, int]:
     """The cheapest options of just these fields, if they pass the goal under `best`; the new best; the steps left."""
-    size, count, chosen = len(subset), len(own_values), np.zeros(0, np.int64)
-    words, allowed = len(trees.fixed), _opened(options, trees, missed, subset)
-    active, moving = np.zeros(count, np.int64), 0
+    size = len(subset)
+    count = len(own_values)
+    chosen = np.zeros(0, np.int64)
+    words = len(trees.fixed)
+    allowed = _opened(options, trees, missed, subset)
+    active = np.zeros(count, np.int64)
+    moving = 0
     for tree in range(count):
         differs = False
         for word in range(tree, words, count):
             differs |= allowed[word] != missed[0, word]
-        active[moving], moving = tree, moving + differs
-    rows, stack, top = np.zeros((2, size), np.int64), np.zeros((64 * size, size, 2), np.int64), 0
+        active[moving] = tree
+        moving = moving + differs
+    rows = np.zeros((2, size), np.int64)
+    stack = np.zeros((64 * size, size, 2), np.int64)
+    top = 0
     for at in range(size):
-        stack[0, at, 0], stack[0, at, 1] = options.first[subset[at]], options.first[subset[at] + 1] - 1
+        stack[0, at, 0] = options.first[subset[at]]
+        stack[0, at, 1] = options.first[subset[at] + 1] - 1
     budget -= 2
     while top >= 0 and budget > 0:
-        box, cost, widest = stack[top], 0.0, 0
+        box = stack[top]
+        cost = 0.0
+        widest = 0
         for at in range(size):
             cost += _cost(options, subset[at], box[at, 0], box[at, 1])
         top -= 1
@@ -271,9 +306,13 @@ def _values(
         for at in range(size):
             spare = best - cost + _cost(options, subset[at], box[at, 0], box[at, 1])
             low, high = _affordable(options, box[at, 0], box[at, 1], spare * (1 + 1e-12))
-            box[at, 0], box[at, 1], rows[0, at], rows[1, at] = low, high, options.cells[low], options.cells[high]
+            box[at, 0] = low
+            box[at, 1] = high
+            rows[0, at] = options.cells[low]
+            rows[1, at] = options.cells[high]
             widest = at if high - low > box[widest, 1] - box[widest, 0] else widest
-        budget, gain = budget - 1, 0.0
+        budget = budget - 1
+        gain = 0.0
         for tree in active[:moving]:
             for word in range(tree, words, count):
                 bits = allowed[word]
@@ -284,13 +323,17 @@ def _values(
                     break
         if gain <= need:
             continue
-        low, high, pivot = box[widest, 0], box[widest, 1], options.pivot[subset[widest]]
+        low = box[widest, 0]
+        high = box[widest, 1]
+        pivot = options.pivot[subset[widest]]
         if low < high:
             middle = pivot if low < pivot <= high else (low + high + 1) // 2
             upper_first = options.costs[middle] < options.costs[middle - 1]
             for at in range(size):
-                stack[top + 2, at, 0], stack[top + 2, at, 1] = box[at, 0], box[at, 1]
-            stack[top + 1 + upper_first, widest, 0], stack[top + 2 - upper_first, widest, 1] = middle, middle - 1
+                stack[top + 2, at, 0] = box[at, 0]
+                stack[top + 2, at, 1] = box[at, 1]
+            stack[top + 1 + upper_first, widest, 0] = middle
+            stack[top + 2 - upper_first, widest, 1] = middle - 1
             top += 2
             continue
         exact = allowed.copy()
@@ -298,7 +341,8 @@ def _values(
             for word in range(words):
                 exact[word] &= trees.masks[rows[0, at], word]
         if best_total(exact, trees.values, trees.start, np.zeros(count, np.uint64)) > trees.goal:
-            best, chosen = cost, np.zeros(size, np.int64)
+            best = cost
+            chosen = np.zeros(size, np.int64)
             for at in range(size):
                 chosen[at] = box[at, 0]
     return chosen, best, budget if top < 0 else 0

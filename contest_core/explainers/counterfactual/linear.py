@@ -104,7 +104,10 @@ def _move(subject: Subject, model: CompiledModel, room: Room, sign: float) -> _S
 
 class _Solver:
     def __init__(self, subject: Subject, moves: list[_Slope | _Choice], best: float, budget: int) -> None:
-        self.subject, self.moves, self.best, self.budget = subject, moves, best, budget
+        self.subject = subject
+        self.moves = moves
+        self.best = best
+        self.budget = budget
         self.point: Array | None = None
         # At any price for gain, cost >= price * need - profit. The best price gives a tight bound.
         self.prices = np.geomspace(1e-4, 1e12, 200)
@@ -141,13 +144,16 @@ class _Solver:
             self.point[list(fixed)] = list(fixed.values())
         if need <= 0 or not slopes:
             return
-        slope, rest = slopes[0], slopes[1:]
-        field, own = self.subject.schema.fields[slope.column], self.subject.point[slope.column]
+        slope = slopes[0]
+        rest = slopes[1:]
+        field = self.subject.schema.fields[slope.column]
+        own = self.subject.point[slope.column]
         middle = math.floor(_relaxed(slopes, need)[1])
         for counts in (range(middle + 1, slope.most + 1), range(middle, -1, -1)):
             for count in counts:
                 self.spend()
-                spent, left = cost + (count * slope.size) ** 2, need - count * slope.gain
+                spent = cost + (count * slope.size) ** 2
+                left = need - count * slope.gain
                 least = spent + _relaxed(rest, left)[0]
                 if least >= self.best * (1 - _SAME):  # the bound is convex, so it only grows from here
                     break
@@ -157,7 +163,8 @@ class _Solver:
 
 def _legal(field: Field, own: float, move: float) -> float:
     """A record may hold more decimals than a change does. Rounding then goes on in the direction of the move."""
-    value, (low, high) = round(own + move, field.decimals + 4), field.bounds
+    value = round(own + move, field.decimals + 4)
+    (low, high) = field.bounds
     return float(min(field.ceil(value), max(high, own)) if move > 0 else max(field.floor(value), min(low, own)))
 
 
@@ -173,5 +180,6 @@ def _relaxed(slopes: list[_Slope], need: float) -> tuple[float, float]:
             first = slopes[0]
             return cost + price * need, min(price * first.gain / first.size**2, first.most)
         full = free.pop(0)
-        cost, need = cost + (full.most * full.size) ** 2, need - full.most * full.gain
+        cost = cost + (full.most * full.size) ** 2
+        need = need - full.most * full.gain
     return math.inf, 0.0

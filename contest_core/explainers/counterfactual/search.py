@@ -47,12 +47,17 @@ def nearest(
     rooms = [room for room in rooms if _has_values(room, subject.schema.fields[room.column])]
     if not rooms:
         return Search((), "none_exists")
-    scorer, size = subject.model.scorer, min(max_changes, len(rooms))
-    point, clear, settled = None, 0.0, False
+    scorer = subject.model.scorer
+    size = min(max_changes, len(rooms))
+    point = None
+    clear = 0.0
+    settled = False
     if isinstance(scorer, CompiledModel):
         point, clear, settled = _exact(subject, scorer, rooms, size, closer_than, budget)
     if point is not None and not _flips(subject, rooms, point):
-        point, clear, settled = None, 0.0, False
+        point = None
+        clear = 0.0
+        settled = False
     if not settled:
         better = black_box.search(subject, rooms, size, _reach(subject, point, closer_than))
         point = point if better is None else better
@@ -162,7 +167,8 @@ def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: in
 
 
 def described(subject: Subject, point: Array, clear: float = 0.0) -> Counterfactual:
-    before, after = subject.schema.decode(subject.point), subject.schema.decode(point)
+    before = subject.schema.decode(subject.point)
+    after = subject.schema.decode(point)
     after = {name: value for name, value in after.items() if not subject.schema[name].formula}
     return Counterfactual(
         changes={name: value for name, value in after.items() if value != before[name]},

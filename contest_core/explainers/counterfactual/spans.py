@@ -32,19 +32,24 @@ def span_of(steps: Array, spans: Array, stack: Array) -> Span:
     """`spans` has a row for each field. `stack` is scratch space."""
     top = -1
     for at in range(len(steps)):
-        step, number = int(steps[at, 0]), steps[at, 1]
+        step = int(steps[at, 0])
+        number = steps[at, 1]
         top -= 2 if step == IF else 0 if step >= LOG else 1 if step >= ADD else -1
         if step == FIELD:
             low, high, blank = _read(spans, int(number))
         elif step == NUMBER:
-            low, high, blank = number, number, False
+            low = number
+            high = number
+            blank = False
         elif step == IF:
             low, high, blank = _either(_read(stack, top), _read(stack, top + 1), _read(stack, top + 2))
         elif step >= LOG:
             low, high, blank = _of_one(step, _read(stack, top))
         else:
             low, high, blank = _of_two(step, _read(stack, top), _read(stack, top + 1))
-        stack[top, 0], stack[top, 1], stack[top, 2] = low, high, blank
+        stack[top, 0] = low
+        stack[top, 1] = high
+        stack[top, 2] = blank
     return _read(stack, 0)
 
 
@@ -74,7 +79,9 @@ def _of_one(step: int, span: Span) -> Span:
 
 @compiled
 def _of_two(step: int, first: Span, second: Span) -> Span:
-    (a, b, _), (c, d, _), blank = first, second, first[2] or second[2]
+    (a, b, _) = first
+    (c, d, _) = second
+    blank = first[2] or second[2]
     if step in (BELOW, AT_MOST):
         always, ever = (b < c, a < d) if step == BELOW else (b <= c, a <= d)
         return 1.0 * (always and not blank), 1.0 * (ever and a <= b and c <= d), False

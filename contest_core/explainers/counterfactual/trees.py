@@ -25,10 +25,12 @@ def search(
     """The nearest flip found, and the distance within which there is proven to be no other. Infinite is a proof."""
     from contest_core.explainers.counterfactual.branch_and_bound import CellMoves, Trees, branch_and_bound
 
-    goal, start = model.boundary(subject.model.threshold), model.flat.intercept[0]
+    goal = model.boundary(subject.model.threshold)
+    start = model.flat.intercept[0]
     table = model.mirrored_table if subject.decision.approved else model.table
     if subject.decision.approved:  # "at most the boundary" is "above its mirror image"
-        goal, start = np.nextafter(-goal, -np.inf), -start
+        goal = np.nextafter(-goal, -np.inf)
+        start = -start
     if table is None:
         return None, 0.0
 
@@ -44,7 +46,8 @@ def search(
     trees = Trees(table.masks, *table.spans, table.values, fixed, float(start), float(goal))
 
     chosen, complete, _ = branch_and_bound(options, trees, size, float(closer_than) ** 2, int(_FIRST_TRY * budget))
-    reach, clear = np.sqrt(costs[chosen].sum()) if len(chosen) else closer_than, np.inf if complete else 0.0
+    reach = np.sqrt(costs[chosen].sum()) if len(chosen) else closer_than
+    clear = np.inf if complete else 0.0
     budget -= int(_FIRST_TRY * budget)
     for ring in () if complete else reach * np.array(_RINGS) if np.isfinite(reach) else [reach]:
         nearer, complete, budget = branch_and_bound(options, trees, size, float(ring) ** 2, budget)
@@ -84,7 +87,8 @@ def _options(space: Space, table: LeafTable, room: Room, own_cell: int) -> tuple
         ends += [np.round(code + way * field.step, field.decimals) for code in room.barred for way in (-1, 1)]
         values = room.keep(np.concatenate([_beside_cuts(table, room.column, field), ends]))
     steps = space.steps(room.column, room.own, values)
-    keep, cells = np.argsort(steps, kind="stable"), table.cells(room.column, values)
+    keep = np.argsort(steps, kind="stable")
+    cells = table.cells(room.column, values)
     keep = keep[np.unique(cells[keep], return_index=True)[1]]  # the cheapest of each cell
     keep = keep[cells[keep] != own_cell]
     return values[keep], steps[keep] ** 2, cells[keep]

@@ -23,25 +23,30 @@ def search(
     subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
 ) -> tuple[Array | None, int]:
     """The nearest flip found that changes at least one such field, and how the search ended."""
-    approved, schema = subject.decision.approved, subject.schema
+    approved = subject.decision.approved
+    schema = subject.schema
     if (score := _score(model, subject.model.threshold, approved)) is None:
         return None, bisection.STOPPED
     derived = {column: formula for column, formula in schema.formulas.items() if column in model.columns}
     every = [*subject.model.tests, *derived.values()]
     parts = np.array([np.isin(range(len(subject.point)), formula.columns) for formula in every])
     formulas = Formulas(*spans.program(every), np.array([*[-1] * len(subject.model.tests), *derived]), parts)
-    blank, moves = np.isnan(subject.point), _moves(subject, rooms)
+    blank = np.isnan(subject.point)
+    moves = _moves(subject, rooms)
     own = np.column_stack([np.where(blank, np.inf, subject.point), np.where(blank, -np.inf, subject.point), blank])
     chosen, ending = bisection.bisect(moves, formulas, score, own, approved, size, closer_than**2, budget // _STEP)
-    point, moved = subject.point.copy(), chosen[:, 0].astype(int)
+    point = subject.point.copy()
+    moved = chosen[:, 0].astype(int)
     point[moves.column[moved]] = chosen[:, 1] / moves.per_unit[moved]
     return point if len(chosen) else None, ending
 
 
 def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
-    rows, holes = [], []
+    rows = []
+    holes = []
     for room in rooms:
-        field, known = subject.schema.fields[room.column], subject.space.known[room.column]
+        field = subject.schema.fields[room.column]
+        known = subject.space.known[room.column]
         per_unit = 1.0 if field.levels else 10.0**field.decimals
         ends = np.clip(
             [field.ceil(max(room.low, field.bounds[0])), field.floor(min(room.high, field.bounds[1]))],
@@ -73,19 +78,25 @@ def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
 @lru_cache(maxsize=4)
 def _score(model: CompiledModel, threshold: float, approved: bool) -> Score | None:
     """None where the model's index would be too large."""
-    sign, goal, fields = -1.0 if approved else 1.0, model.boundary(threshold), model.schema.fields
+    sign = -1.0 if approved else 1.0
+    goal = model.boundary(threshold)
+    fields = model.schema.fields
     table = model.mirrored_table if approved else model.table
     if model.trees and table is None:
         return None
-    cuts, slopes, terms = [np.empty(0)] * len(fields), np.zeros(len(fields)), list[float]()
+    cuts = [np.empty(0)] * len(fields)
+    slopes = np.zeros(len(fields))
+    terms = list[float]()
     offsets = np.zeros(len(fields), np.int64)
     for column in model.columns:
-        levels, codes = np.arange(len(fields[column].levels), dtype=float), np.sort(fields[column].kept_codes)
+        levels = np.arange(len(fields[column].levels), dtype=float)
+        codes = np.sort(fields[column].kept_codes)
         if table:
             cuts[column], offsets[column] = levels[:-1] if len(levels) else table.cuts[column], table.offsets[column]  # type: ignore[assignment]
             continue
         cuts[column] = levels[:-1] if len(levels) else np.sort([*np.nextafter(codes, -np.inf), *codes])
-        slopes[column], offsets[column] = 0 if len(levels) else sign * linear.slope_of(model, column), len(terms)
+        slopes[column] = 0 if len(levels) else sign * linear.slope_of(model, column)
+        offsets[column] = len(terms)
         examples = levels if len(levels) else np.array([*cuts[column], 0.5])
         added = sign * linear.terms_of(model, column, np.array([np.nan, *examples]))
         terms += [added[0], *(added[1:] - slopes[column] * examples)]

@@ -28,7 +28,8 @@ def lacks(subject: Subject, main_reasons: Iterable[Reason]) -> Iterator[Lack]:
 
 
 def _approving(subject: Subject, name: str) -> list[tuple[Value, Value]]:
-    column, field = subject.schema.column(name), subject.schema[name]
+    column = subject.schema.column(name)
+    field = subject.schema[name]
     known = subject.space.known[column]
     values = np.unique(known) if field.levels else _round_values(known, field.floor)
     rows = subject.copies(len(values))

@@ -64,7 +64,8 @@ def with_values(schema: Schema, rows: Array, values: Mapping[str, Value]) -> Arr
 
 
 def correct(subject: Subject, claims: Mapping[str, Value]) -> Corrected:
-    schema, before = subject.schema, subject.decision
+    schema = subject.schema
+    before = subject.decision
     recorded = schema.decode(subject.point)
     claims = {name: value for name, value in claims.items() if value != recorded[name]}
 

@@ -20,7 +20,8 @@ def _beyond(differences: Array, allowed: float) -> bool:
 
 
 def other_approvals(record: TrackRecord, threshold: float) -> str:
-    own, theirs = approves(record.deployed, threshold), approves(record.rivals, threshold).mean(axis=0)
+    own = approves(record.deployed, threshold)
+    theirs = approves(record.rivals, threshold).mean(axis=0)
     allowed = _APPROVALS * min(own.mean(), 1 - own.mean())
     if not (_beyond(theirs - own, allowed) or _beyond(own - theirs, allowed)):
         return ""

@@ -10,7 +10,8 @@ from contest_core.models import Decision, approves
 from contest_core.schema import Array, Flags
 
 # The middle 80% of scores count as bunched within this width, and a vote as split from this minority.
-_BUNCHED, _SPLIT = 0.15, 0.05
+_BUNCHED = 0.15
+_SPLIT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,8 @@ class Vote:
 
     @property
     def theta_interval(self) -> tuple[float, float]:
-        low, high = self.approval.low, self.approval.high
+        low = self.approval.low
+        high = self.approval.high
         return min(low, 1 - high), min(high, 1 - low, 0.5)
 
     @property
@@ -82,6 +84,7 @@ class Vote:
 
     @property
     def by_family(self) -> dict[str, Share]:
-        approved, families = self.votes, np.array(self.families)
+        approved = self.votes
+        families = np.array(self.families)
         members = {family: approved[families == family] for family in sorted(set(self.families))}
         return {family: Share(int(votes.sum()), len(votes)) for family, votes in members.items()}

@@ -69,7 +69,8 @@ class OtherModels:
     def vote(self, point: Array, decision: Decision, scores: Array | None = None) -> Vote:
         """`scores` are the rivals', if they are known already."""
         scores = self.rivals.scores(point[None])[:, 0] if scores is None else scores
-        unlike, ruled = self.unlike("rivals", decision.threshold), self.deciding().fired(point[None]).any()
+        unlike = self.unlike("rivals", decision.threshold)
+        ruled = self.deciding().fired(point[None]).any()
         return Vote(scores, self.rivals.families, decision, self.spec.stand_ins, unlike, bool(ruled))
 
     def without_files(self) -> "OtherModels":

@@ -66,7 +66,8 @@ class RetrainedModels:
         values, counts = np.unique(history, axis=0, return_counts=True)
         if len(values) > _MOST_COMBINATIONS:  # take an even spread of them
             marks = (np.arange(_MOST_COMBINATIONS) + 0.5) * len(history) / _MOST_COMBINATIONS
-            values, counts = values[np.searchsorted(counts.cumsum(), marks)], np.ones(_MOST_COMBINATIONS, int)
+            values = values[np.searchsorted(counts.cumsum(), marks)]
+            counts = np.ones(_MOST_COMBINATIONS, int)
         rows = np.tile(point, (len(values), 1))
         rows[:, columns] = np.where(np.isinf(values), np.nan, values)
         return np.average(self.panel.scores(self.space.schema.derived(rows)), axis=1, weights=counts)
@@ -74,7 +75,8 @@ class RetrainedModels:
 
 def break_even_ratio(decision: Decision) -> float | None:
     """The likelihood ratio that brings the score to the threshold. None where either is 0 or 1, or a rule refuses."""
-    score, threshold = decision.probability_good, decision.threshold
+    score = decision.probability_good
+    threshold = decision.threshold
     if decision.rules or not (0 < score < 1 and 0 < threshold < 1):
         return None
     return (threshold / (1 - threshold)) / (score / (1 - score))

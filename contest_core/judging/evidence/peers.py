@@ -19,7 +19,8 @@ _MOST_COUNTS = 256
 
 class Peers:
     def __init__(self, others: OtherModels, options: Options, approved: bool) -> None:
-        self._others, self.model = others, others.deciding(options.threshold)
+        self._others = others
+        self.model = others.deciding(options.threshold)
         self._places = np.flatnonzero(others.test_approvals(options.threshold) == approved)[:MOST]
         self.rows = others.test.rows[self._places]
         subjects = [Subject(self.model, others.space, row) for row in self.rows]

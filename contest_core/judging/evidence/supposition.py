@@ -62,7 +62,8 @@ class Supposition:
         """
         if not self.evidence or self.corrected.after.rules:  # a rule refuses whatever the score
             return None
-        measure, decision = self.others.retrained.measure, self.recorded.decision
+        measure = self.others.retrained.measure
+        decision = self.recorded.decision
         alone = measure(self.recorded.point, self.evidence, decision)
         if not self.moves:
             return alone

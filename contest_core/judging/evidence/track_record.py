@@ -34,7 +34,8 @@ def auc(scores: Array, repaid: Flags) -> float:
 
 def auc_margin(a: float, repaid: Flags) -> float:
     """Half the 95% interval of an AUC (Hanley and McNeil, 1982)."""
-    good, bad = repaid.sum(), (~repaid).sum()
+    good = repaid.sum()
+    bad = (~repaid).sum()
     spread = a * (1 - a) + (good - 1) * (a / (2 - a) - a**2) + (bad - 1) * (2 * a**2 / (1 + a) - a**2)
     return float(1.96 * np.sqrt(spread / (good * bad)))
 

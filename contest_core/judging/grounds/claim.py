@@ -113,10 +113,12 @@ class Claims(tuple[Claim, ...]):
         return Claims(claim for claim in self if claim.kind != kind or claim.field not in fields)
 
     def require_one_value_each(self, schema: Schema) -> None:
-        corrections, problems = self.corrections, []
+        corrections = self.corrections
+        problems = []
         for name, value in self.evidence.items():
             if corrections.get(name, value) != value:
-                correction, evidence = schema[name].show(corrections[name]), schema[name].show(value)
+                correction = schema[name].show(corrections[name])
+                evidence = schema[name].show(value)
                 problems.append(Text("grounds.two-values", field=name, correction=correction, evidence=evidence))
         if problems:
             raise InputError(*problems)

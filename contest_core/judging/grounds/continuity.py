@@ -43,7 +43,8 @@ def check_continuity(
     if subject.decision.by_rule_alone:
         return ContinuityCheck(rule, Search((), "none_exists"))
     if subject.decision.approved and subject.model.tests:
-        subject, known = replace(subject, model=replace(subject.model, policy=Policy())), None
+        subject = replace(subject, model=replace(subject.model, policy=Policy()))
+        known = None
     if known and any(found.proven_nearest and found.distance >= rule.epsilon for found in known.found):
         return ContinuityCheck(rule, Search((), "none_exists"))
     return ContinuityCheck(rule, nearest(subject, rooms_under(subject, rule), max_changes, closer_than=rule.epsilon))
@@ -81,10 +82,12 @@ def _unbroken(schema: Schema, person: Explanations, rule: Continuity, _: object)
 
 
 def _broken_by(schema: Schema, rule: Continuity, first: Subject, second: Subject) -> str:
-    one, other = first.decision, second.decision
+    one = first.decision
+    other = second.decision
     if one.approved == other.approved or one.passes == other.passes:
         return ""
-    before, after = schema.decode(first.point), schema.decode(second.point)
+    before = schema.decode(first.point)
+    after = schema.decode(second.point)
     moved = [column for column in first.columns if before[schema.names[column]] != after[schema.names[column]]]
     allowed = [room.column for room in rooms_under(first, rule) if not _leaves(room, second.point[room.column])]
     if not set(moved) <= set(allowed) or first.space.distance(first.point, second.point, moved) >= rule.epsilon:

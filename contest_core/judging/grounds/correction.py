@@ -17,7 +17,8 @@ from contest_core.judging.verdict import Finding, Rung, phrases
 from contest_core.schema import Schema, Value
 from contest_core.wording import Text
 
-_SHOWN_SETS, _SHOWN_SPANS = 5, 3
+_SHOWN_SETS = 5
+_SHOWN_SPANS = 3
 
 
 class Correction(Claim):
@@ -49,9 +50,11 @@ def test(inquiry: Inquiry) -> Results:
 
 
 def finding(inquiry: Inquiry, corrected: Corrected) -> Finding:
-    schema, used = inquiry.schema, [change for change in corrected.corrections if change.used]
+    schema = inquiry.schema
+    used = [change for change in corrected.corrections if change.used]
     changes = phrases.changes(schema, {c.field: c.recorded for c in used}, {c.field: c.claimed for c in used})
-    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    before = phrases.score_of(corrected.before)
+    after = phrases.score_of(corrected.after)
     flip: str = "ruled" if corrected.after.rules else corrected.after.outcome
     flip = ("cleared" if corrected.flips else "cleared-to-band") if corrected.before.rules else flip
     unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected))
@@ -87,7 +90,8 @@ def proof(schema: Schema, corrected: Corrected) -> str:
 
 
 def note(corrected: Corrected, mismatch: bool = False) -> str:
-    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    before = phrases.score_of(corrected.before)
+    after = phrases.score_of(corrected.after)
     change = corrected.after.probability_good - corrected.before.probability_good
     way = {(True, False): "up", (False, True): "down"}.get((change > 0, change < 0), "same")
     if mismatch:
@@ -103,7 +107,8 @@ def note(corrected: Corrected, mismatch: bool = False) -> str:
 
 def lacking(inquiry: Inquiry) -> tuple[str, str] | None:
     """That a blank is a main reason for the refusal, and what would get the loan; until the person fills it in."""
-    schema, filled = inquiry.schema, inquiry.claims.corrections
+    schema = inquiry.schema
+    filled = inquiry.claims.corrections
     shown = (schema.names[column] for column in inquiry.subject.columns)
     has_blank = any(inquiry.applicant.values[name] is None and name not in filled for name in shown)
     if inquiry.approved or inquiry.mismatch or inquiry.decision.rules or not has_blank:

@@ -56,7 +56,8 @@ class Inquiry:
             raise InputError(*(Text("inquiry.needs-value", field=name) for name in missing))
         if self.options.anchors == "alibi":
             with_alibi.require()
-        self.schema, self.others = self.labels or self.deployment.schema, self.deployment.others
+        self.schema = self.labels or self.deployment.schema
+        self.others = self.deployment.others
         if self.schema.formulas:
             self.applicant = self.applicant.changed(self.schema.completed(self.applicant.values))
         model = self.others.deciding(self.options.threshold)
@@ -80,7 +81,8 @@ class Inquiry:
     @property
     def unseen(self) -> list[str]:
         """The model's fields whose value here is unlike any in training."""
-        space, point = self.subject.space, self.subject.point
+        space = self.subject.space
+        point = self.subject.point
         return [self.schema.names[column] for column in self.subject.columns if space.is_unseen(column, point[column])]
 
     @cached_property

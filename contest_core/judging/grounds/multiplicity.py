@@ -15,8 +15,10 @@ from contest_core.wording import Text
 
 def test(inquiry: Inquiry) -> Results:
     """The theorem assumes true data, so the vote is taken on the lender's record and on the person's."""
-    levels, if_true = inquiry.settings.dissent, inquiry.if_true
-    disputed, verified = if_true.moves and not inquiry.proven, if_true.moves and inquiry.proven
+    levels = inquiry.settings.dissent
+    if_true = inquiry.if_true
+    disputed = if_true.moves and not inquiry.proven
+    verified = if_true.moves and inquiry.proven
     words = in_words(inquiry.vote, corrected=verified)
     theirs = in_words(if_true.vote, corrected=True) if disputed else ""
 
@@ -65,7 +67,8 @@ def outvotes(vote: Vote, levels: DissentLevels) -> bool:
 def in_words(vote: Vote, *, corrected: bool = False) -> str:
     if vote.ruled:
         return phrases.no_vote()
-    yes, record = vote.approval, "corrected" if corrected else "recorded"
+    yes = vote.approval
+    record = "corrected" if corrected else "recorded"
     return Text(f"grounds.vote.{record}.{vote.kind}", hits=yes.hits, trials=yes.trials)
 
 
@@ -90,7 +93,8 @@ def close_call(inquiry: Inquiry) -> str:
     """Many rivals dissent, but too few for a rung."""
     if inquiry.void("rivals") or (inquiry.proven and inquiry.if_true.corrected.flips):
         return ""
-    vote, levels = inquiry.vote, inquiry.settings.dissent
+    vote = inquiry.vote
+    levels = inquiry.settings.dissent
     if not levels.close_call <= vote.dissent.low <= levels.overturn:
         return ""
     return Text(

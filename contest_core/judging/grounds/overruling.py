@@ -40,7 +40,8 @@ def test(inquiry: Inquiry) -> Results:
         yield ruled_out()
         return
     yield from _test_measured(inquiry)
-    others, basis = inquiry.claims.of("other_evidence"), judged_basis(inquiry)
+    others = inquiry.claims.of("other_evidence")
+    basis = judged_basis(inquiry)
     waiting = any(claim.standing == "claimed" for claim in others)
     if inquiry.mismatch:
         yield from [Text("grounds.judged.officer")] if waiting else []
@@ -101,7 +102,8 @@ def ruled_out() -> str:
 
 
 def in_words(schema: Schema, measured: Measured) -> str:
-    crossed, record = measured.crossed, "corrected" if measured.corrected else "recorded"
+    crossed = measured.crossed
+    record = "corrected" if measured.corrected else "recorded"
     values = phrases.values(schema, measured.values)
     return Text(
         f"grounds.crossed.{record}.{measured.decision.group}", values=values, hits=crossed.hits, trials=crossed.trials

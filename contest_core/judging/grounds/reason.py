@@ -81,12 +81,14 @@ def _unknown(subject: Subject, rule: ReasonRule) -> tuple[str, ...]:
 def check_reason(
     subject: Subject, rule: ReasonRule, anchor: Anchor, nearby: Sampler, rng: np.random.Generator
 ) -> ReasonCheck:
-    schema, space = subject.schema, subject.space
+    schema = subject.schema
+    space = subject.space
     overlap = coverage([*rule.conditions, *anchor.conditions], schema, nearby)
     agreement = anchor.agreement
     if anchor.sampler != "local" and agreement.samples and overlap:  # the theorem needs a bounded neighbourhood
         agreement = measure(subject, anchor.conditions, nearby, rng)
-    by_rule, by_anchor = all_hold(rule.conditions, schema, space.rows), all_hold(anchor.conditions, schema, space.rows)
+    by_rule = all_hold(rule.conditions, schema, space.rows)
+    by_anchor = all_hold(anchor.conditions, schema, space.rows)
     totals = (by_anchor, by_rule, by_rule & space.repaid, by_rule & by_anchor)
     return ReasonCheck(
         rule=rule,

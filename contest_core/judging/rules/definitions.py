@@ -45,7 +45,8 @@ class Continuity(Frozen):
         steps = [
             Text("rules.reaches", label=schema[e.field].label, value=schema[e.field].show(e.at)) for e in self.exempt
         ]
-        where, unless = "some" if labels else "any", "unless" if steps else "always"
+        where = "some" if labels else "any"
+        unless = "unless" if steps else "always"
         return Text(f"rules.continuity.{where}-{unless}", labels=labels, epsilon=self.epsilon, steps=steps)
 
 

@@ -51,7 +51,8 @@ def check_rules(entries: Sequence[Any], schema: Schema) -> tuple[Rule, ...]:
     """Check each rule against the schema and against the others."""
     if len(entries) > MAX_RULES:
         raise InputError(Text("rules.too-many", count=len(entries), most=MAX_RULES))
-    rules, problems = [], []
+    rules = []
+    problems = []
     for number, entry in enumerate(entries, 1):
         try:
             rules.append(_read(entry).checked(schema))

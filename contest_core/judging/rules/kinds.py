@@ -38,7 +38,8 @@ def kind_of(
 
 def feasible_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule]) -> list[Room]:
     """Relevant fields that the person can change, in a direction that breaks no rule."""
-    expected, narrowed = _expected(subject, rules), []
+    expected = _expected(subject, rules)
+    narrowed = []
     for room in rooms:
         field = subject.schema.fields[room.column]
         if field.should_matter and field.change and not np.isnan(room.own):

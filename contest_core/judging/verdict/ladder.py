@@ -121,7 +121,8 @@ class Verdict(Frozen):
     @property
     def strength(self) -> int:
         """From 0 to 6, for ordering the queue."""
-        now, proven = self.level.overturns, self.if_proven.overturns
+        now = self.level.overturns
+        proven = self.if_proven.overturns
         reached = [True, self.findings, self.close_call, now, proven, now and proven, self.mismatch]
         return max(rank for rank, met in enumerate(reached) if met) if self.refused or self.mismatch else 0
 

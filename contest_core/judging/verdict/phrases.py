@@ -38,7 +38,8 @@ def score_of(decision: Decision, chance: float | None = None) -> str:
     lines = [decision.threshold, *filter(None, [decision.band])]
     if not (scale := decision.scale):
         return max((score(chance, line) for line in lines), key=len)
-    points, cutoffs = float(scale.of(chance)), [scale.cutoff(line) for line in lines]
+    points = float(scale.of(chance))
+    cutoffs = [scale.cutoff(line) for line in lines]
     digits = next((n for n in range(1, 7) if all((round(points, n) >= c) == (points >= c) for c in cutoffs)), 7)
     return Text("verdict.points", points=round(points, digits))
 
@@ -80,7 +81,8 @@ def decided(decision: Decision) -> Text:
 
 def by_model(decision: Decision) -> Text:
     """Names no outcome, for where a person or the lender has the last word."""
-    values, side = {"score": score_of(decision), "threshold": needed(decision)}, decision.score_side
+    values = {"score": score_of(decision), "threshold": needed(decision)}
+    side = decision.score_side
     scored = Text(f"verdict.by-card.{side}" if decision.scale else f"verdict.by-model.{side}", **values)
     if decision.rules:
         reasons = [rule.reason for rule in decision.rules]
@@ -208,5 +210,6 @@ def protected_flip(schema: Schema, before: Mapping[str, Value], after: Mapping[s
 
 
 def contradiction(schema: Schema, name: str, up: Mapping[str, Value], down: Mapping[str, Value]) -> Text:
-    field, moves = schema[name], {"up": values(schema, up), "down": values(schema, down)}
+    field = schema[name]
+    moves = {"up": values(schema, up), "down": values(schema, down)}
     return Text("verdict.both-ways", label=field.label, more=field.more, less=field.less, **moves)

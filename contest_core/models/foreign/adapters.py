@@ -140,7 +140,8 @@ class LightGBM(Foreign):
 
     @property
     def forms(self) -> list[Form] | None:
-        settings, count = self.model.params, len(self.vocabularies)
+        settings = self.model.params
+        count = len(self.vocabularies)
         places = settings.get("categorical_feature", settings.get("categorical_column", ())) if count else ()
         if len(places) != count or not all(isinstance(place, int) for place in places):
             return None
@@ -169,7 +170,8 @@ class Onnx(Foreign):
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
         return onnxruntime.InferenceSession(self.model, options, providers=["CPUExecutionProvider"])
 
     def __getstate__(self) -> dict[str, Any]:
@@ -190,14 +192,16 @@ class Onnx(Foreign):
         """The runtime does not show an encoder's levels. In the file, each is a tag, its length and its text."""
         found = []
         for start in re.finditer(rb"\x0a\x0c(?:cats|keys)_strings", self.model):
-            at, levels = start.end(), []
+            at = start.end()
+            levels = []
             while self.model[at : at + 1] == b"\x4a" and (length := self.model[at + 1]) < 128:
                 levels.append(self.model[at + 2 : (at := at + 2 + length)].decode())
             found.append(levels)
         return found
 
     def last_output(self, frame: Any) -> Any:
-        entries, feed = self._session.get_inputs(), {}
+        entries = self._session.get_inputs()
+        feed = {}
         for entry in entries:
             values = frame[entry.name] if len(entries) > 1 else frame
             kind = self._TYPES.get(entry.type.removeprefix("tensor(")[:-1])

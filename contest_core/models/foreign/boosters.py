@@ -14,8 +14,11 @@ from contest_core.models.level_sets import CUT, LevelSets
 
 
 def flat_xgboost(booster: Any, sets: LevelSets) -> FlatModels:
-    width, learner = sets.width, json.loads(booster.save_raw("json"))["learner"]
-    model, trees, objective = learner["gradient_booster"]["model"], [], learner["objective"]["name"]
+    width = sets.width
+    learner = json.loads(booster.save_raw("json"))["learner"]
+    model = learner["gradient_booster"]["model"]
+    trees = []
+    objective = learner["objective"]["name"]
     bases = [float(base) for base in learner["learner_model_param"]["base_score"].strip("[]").split(",")]
     # With an output for each class, the log-odds are the second less the first.
     signs = np.array([-1, 1] if objective == "multi:softprob" else [1])
@@ -25,15 +28,19 @@ def flat_xgboost(booster: Any, sets: LevelSets) -> FlatModels:
         return flat_linear(base + bias, np.array(weights), np.zeros(width))
     count = model["iteration_indptr"][getattr(booster, "best_iteration", -2) + 1]
     for tree, output in zip(model["trees"][:count], model["tree_info"], strict=False):
-        left, cuts = np.array(tree["left_children"]), np.array(tree["split_conditions"], np.float32)
+        left = np.array(tree["left_children"])
+        cuts = np.array(tree["split_conditions"], np.float32)
         below = double_precision(np.nextafter(cuts, np.float32(-np.inf)).astype(float))  # it tests x < cut
-        inputs, values = np.where(left < 0, -1, tree["split_indices"]), np.where(left < 0, signs[output] * cuts, below)
+        inputs = np.where(left < 0, -1, tree["split_indices"])
+        values = np.where(left < 0, signs[output] * cuts, below)
         for at, start, size in zip(
             *(tree[f"categories_{part}"] for part in ("nodes", "segments", "sizes")), strict=True
         ):
             if left[at] >= 0:  # a split that was pruned keeps its categories
-                codes, blank = tree["categories"][start : start + size], not tree["default_left"][at]
-                inputs[at], values[at] = sets.place(inputs[at], codes, go_left=False, with_blank=blank), CUT
+                codes = tree["categories"][start : start + size]
+                blank = not tree["default_left"][at]
+                inputs[at] = sets.place(inputs[at], codes, go_left=False, with_blank=blank)
+                values[at] = CUT
         trees.append(Tree(inputs, values, left, tree["right_children"], tree["default_left"]))
     return flat_trees(trees, width, boosted_from=base)
 
@@ -44,16 +51,19 @@ def flat_lightgbm(booster: Any, sets: LevelSets) -> FlatModels:
 
 
 def _flattened(root: dict[str, Any], sets: LevelSets) -> Tree:
-    nodes, rows = [root], []
+    nodes = [root]
+    rows = []
     for node in nodes:
         if "leaf_value" in node:
             rows.append((-1, node["leaf_value"], -1, -1, False))
             continue
         if node["decision_type"] == "==":
             codes = map(int, str(node["threshold"]).split("||"))
-            source, cut = sets.place(node["split_feature"], codes, go_left=True, with_blank=False), CUT
+            source = sets.place(node["split_feature"], codes, go_left=True, with_blank=False)
+            cut = CUT
         else:
-            source, cut = node["split_feature"], float(node["threshold"])
+            source = node["split_feature"]
+            cut = float(node["threshold"])
         blank_left = cut >= 0 if node["missing_type"] == "None" else node["default_left"]  # there a blank counts as 0
         rows.append((source, cut, len(nodes), len(nodes) + 1, blank_left))
         nodes += [node["left_child"], node["right_child"]]

@@ -70,7 +70,8 @@ def balanced(own: LenderRecipe, model: Scorer, space: Space) -> LenderRecipe | N
     from sklearn.base import clone
 
     names = [name for name, value in own.estimator.get_params().items() if name.endswith("class_weight") and not value]
-    rows, repaid = space.rows[:_COMPARED], space.repaid[:_COMPARED]
+    rows = space.rows[:_COMPARED]
+    repaid = space.repaid[:_COMPARED]
 
     def gap(recipe: LenderRecipe) -> float:
         return float(abs(recipe.fit(rows, repaid, 0).score(rows).mean() - model.score(rows).mean()))

@@ -31,7 +31,8 @@ Prepare = Callable[[Array], Array]
 
 
 def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> CompiledModel | None:
-    rng, rows = np.random.default_rng(0), space.rows[:checked]
+    rng = np.random.default_rng(0)
+    rows = space.rows[:checked]
     rows = np.concatenate([rows, rng.permuted(rows, axis=0), _between(space, rows, rng), _edges(space, rows)])
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -46,7 +47,8 @@ def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> Com
 
 
 def _copy(model: ForeignModel, space: Space) -> CompiledModel:
-    (prepare, read), base = _parts(model), np.array([known[len(known) // 2] for known in space.known])
+    (prepare, read) = _parts(model)
+    base = np.array([known[len(known) // 2] for known in space.known])
     sets = LevelSets(prepare(base[None]).shape[1])
     flat = read(sets)
     inputs, lines = _probe(prepare, space, base, set(flat.input.tolist()) if len(flat.root) else range(sets.width))
@@ -80,13 +82,16 @@ def _edges(space: Space, rows: Array) -> Array:
 
 def _parts(model: ForeignModel) -> tuple[Prepare, Callable[[LevelSets], FlatModels]]:
     """What makes the final model's inputs of rows, and what reads that model."""
-    final, steps = model.foreign.model, list[Any]()
+    final = model.foreign.model
+    steps = list[Any]()
     while hasattr(final, "steps"):
-        steps, final = [*steps, *(s.transform for _, s in final.steps[:-1] if hasattr(s, "transform"))], final[-1]
+        steps = [*steps, *(s.transform for _, s in final.steps[:-1] if hasattr(s, "transform"))]
+        final = final[-1]
     booster = final.get_booster() if hasattr(final, "get_booster") else getattr(final, "booster_", final)
     if model.foreign.kind == "onnx":
         run, node = onnx_parts(final)
-        steps, read = [run], partial(flat_onnx, node)
+        steps = [run]
+        read = partial(flat_onnx, node)
     elif hasattr(booster, "save_raw") or hasattr(booster, "dump_model"):
         steps.append(category_codes(booster))
         read = partial(flat_xgboost if hasattr(booster, "save_raw") else flat_lightgbm, booster)
@@ -113,14 +118,19 @@ def _probe(prepare: Prepare, space: Space, base: Array, numeric: Container[int])
     for column, field in enumerate(space.schema.fields):
         values = space.seen[column] if field.levels else space.seen[column][[0, -1]]
         tried.append(np.array([*values, *([np.nan] if field.takes_blank else [])]))
-    rows, starts = np.tile(base, (sum(map(len, tried)), 1)), np.cumsum([0, *map(len, tried)])
+    rows = np.tile(base, (sum(map(len, tried)), 1))
+    starts = np.cumsum([0, *map(len, tried)])
     for column, values in enumerate(tried):
         rows[starts[column] : starts[column + 1], column] = values
-    blocks, inputs, lines = np.split(prepare(rows), starts[1:-1]), list[Input](), []
+    blocks = np.split(prepare(rows), starts[1:-1])
+    inputs = list[Input]()
+    lines = []
     for output in range(blocks[0].shape[1]):
         moved = [c for c, block in enumerate(blocks) if len(np.unique(block[:, output])) > 1]
         (column,) = moved or [inputs[0].column if inputs else 0]
-        field, x, y = space.schema.fields[column], tried[column], blocks[column][:, output]
+        field = space.schema.fields[column]
+        x = tried[column]
+        y = blocks[column][:, output]
         blank = y[-1] if field.takes_blank else np.nan
         if field.levels:
             table = _by_level(prepare, base, column, len(field.levels), dict(zip(x, y, strict=True)), output)
@@ -149,7 +159,8 @@ def _by_level(
 def _folded(flat: FlatModels, lines: Array) -> FlatModels:
     """The same model, on the raw numbers."""
     slope, offset, blank = lines.T
-    weights, split = np.pad(flat.weights[0], (0, len(lines) - flat.weights.size)), flat.input >= 0
+    weights = np.pad(flat.weights[0], (0, len(lines) - flat.weights.size))
+    split = flat.input >= 0
     a, b, c = (part[flat.input] for part in (slope, offset, blank))
     with np.errstate(divide="ignore", invalid="ignore"):
         cut = np.where(a == 0, np.where(b <= flat.cut, _BEYOND, -_BEYOND), (flat.cut - b) / a)
@@ -172,13 +183,16 @@ def _sharpened(
     if not len(nodes):
         return folded
     _, first, back = np.unique([folded.input[nodes], cuts[nodes]], axis=1, return_index=True, return_inverse=True)
-    some, rows, each = nodes[first], np.tile(base, (len(first), 1)), np.arange(len(first))
+    some = nodes[first]
+    rows = np.tile(base, (len(first), 1))
+    each = np.arange(len(first))
     largest = np.array([np.abs(seen).max(initial=1) for seen in space.seen])[columns[some]]
     low, high = folded.cut[some] + np.outer([-1e-5, 1e-5], largest)
     for _ in range(36):
         rows[each, columns[some]] = middle = (low + high) / 2
         goes_left = prepare(rows)[each, folded.input[some]] <= cuts[some]
-        low, high = np.where(goes_left, middle, low), np.where(goes_left, high, middle)
+        low = np.where(goes_left, middle, low)
+        high = np.where(goes_left, high, middle)
     cut = folded.cut.copy()
     cut[nodes] = low[back.ravel()]
     return replace(folded, cut=cut)

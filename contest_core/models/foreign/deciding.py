@@ -25,7 +25,8 @@ def check_scores(scores: Array, recorded: Array | None, dataset: Dataset, notes:
     if recorded is None:
         notes.append(Text("models.unchecked"))
         return
-    parity, column = compare(scores, recorded), dataset.about.scores
+    parity = compare(scores, recorded)
+    column = dataset.about.scores
     if differing := len(parity.differing):
         fault = Text(f"models.does-not-reproduce.{parity.scale}", column=column, differing=differing, n=parity.compared)
         raise InputError(fault, *parity.worst(name_of), *notes, Text("models.scores-advice"))
@@ -34,7 +35,8 @@ def check_scores(scores: Array, recorded: Array | None, dataset: Dataset, notes:
 
 def threshold_of(model: ForeignModel, scores: Array, rows: Array, stated: float, notes: list[str]) -> float:
     """A model's own threshold, where it has one, as the score strictly above which it approves."""
-    foreign, good = model.foreign, int(model.layout.second_is_good)
+    foreign = model.foreign
+    good = int(model.layout.second_is_good)
     if foreign.decider is None or not hasattr(foreign.decider, "predict") or not (foreign.cutoff or stated == DEFAULT):
         return stated
     with warnings.catch_warnings(action="ignore"):
@@ -45,9 +47,11 @@ def threshold_of(model: ForeignModel, scores: Array, rows: Array, stated: float,
             advice = [Text("models.ties-advice")] if (scores == stated).any() else []
             notes.append(Text("common.sentences", parts=[note, *advice]))
         return stated
-    chance, for_good = foreign.cutoff.chance, foreign.cutoff.position == good
+    chance = foreign.cutoff.chance
+    for_good = foreign.cutoff.position == good
     own = math.nextafter(chance, -1) if for_good else max(1 - chance, round(1 - chance, 12))
-    low, high = scores[~approved].max(initial=0), math.nextafter(scores[approved].min(initial=2), -1)
+    low = scores[~approved].max(initial=0)
+    high = math.nextafter(scores[approved].min(initial=2), -1)
     threshold = float(min(max(own, low), high))
     if low > high or abs(threshold - own) > _CLOSE or not 0 <= threshold <= 1:
         raise InputError(Text("models.cutoff-unusable"))

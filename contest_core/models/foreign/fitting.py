@@ -30,7 +30,9 @@ def fit_to(
     if len(foreign.classes) != 2:
         raise InputError(Text("models.not-two-classes", count=len(foreign.classes)))
     chosen = np.concatenate(dataset.split[::-1])[:CHECKED_ROWS]
-    rows, repaid, failures = dataset.rows[chosen], dataset.repaid[chosen], list[str]()
+    rows = dataset.rows[chosen]
+    repaid = dataset.repaid[chosen]
+    failures = list[str]()
     notes += filter(None, [foreign.caveat])
     with warnings.catch_warnings(action="ignore"):
         tables = readings(foreign, dataset, notes)
@@ -78,7 +80,8 @@ def _working(tried: list[Reading], rows: Array, checked: bool, failures: list[st
 
 def _closest(reading: Reading, rows: Array, recorded: Array) -> tuple[float, ForeignModel, list[Change]]:
     """Make the change that brings the scores nearest to the recorded ones, until they match or none helps."""
-    model, made = reading.model, list[Change]()
+    model = reading.model
+    made = list[Change]()
     while True:
         if (scores := _attempt(model, rows, [])) is None:
             return np.inf, model, made
@@ -95,12 +98,14 @@ def _closest(reading: Reading, rows: Array, recorded: Array) -> tuple[float, For
         tried = _attempt(best.on(model), rows, [])
         if tried is None or compare(tried, recorded).excess.sum() > 0.99 * parity.excess.sum():
             return float(parity.excess.sum()), model, made
-        model, made = best.on(model), [*made, best]
+        model = best.on(model)
+        made = [*made, best]
 
 
 def _doubts(reading: Reading, rows: Array, repaid: Flags) -> Iterator[str]:
     """Without the lender's scores, say what the file leaves open. Refuse where the likeliest way is only a guess."""
-    scores, found = reading.model.score(rows), list[tuple[float, int, Change]]()
+    scores = reading.model.score(rows)
+    found = list[tuple[float, int, Change]]()
     now = _skill(scores, repaid)
     for change in (change for change in reading.whole if change.doubt != "far"):
         other = _attempt(change.on(reading.model), rows, [])
@@ -113,7 +118,8 @@ def _doubts(reading: Reading, rows: Array, repaid: Flags) -> Iterator[str]:
     for place, (gain, moved, change) in enumerate(sorted(found, key=lambda entry: -entry[0])):
         better = gain > _BETTER and place == 0
         facts = {"change": change.label, "moved": moved, "n": len(rows), "auc": now + gain, "now": now}
-        doubt, settle = Text("models.doubt-fits-better" if better else "models.doubt", **facts), Text("models.settle")
+        doubt = Text("models.doubt-fits-better" if better else "models.doubt", **facts)
+        settle = Text("models.settle")
         if gain > _FAR_BETTER:
             raise InputError(Text("common.sentences", parts=[doubt, settle]))
         if better or change.doubt == "open":
@@ -152,7 +158,8 @@ def _second_is_good(foreign: Foreign, dataset: Dataset, stated: str | None) -> b
     def plain(label: object) -> str:
         return {"true": "1", "false": "0"}.get(text := re.sub(r"\.0+$", "", as_text(label)), text)
 
-    classes, outcomes = list(map(plain, foreign.classes)), [plain(dataset.about.bad), plain(dataset.about.good)]
+    classes = list(map(plain, foreign.classes))
+    outcomes = [plain(dataset.about.bad), plain(dataset.about.good)]
     if stated is not None:
         if plain(stated) not in classes:
             raise InputError(Text("models.unknown-class", classes=foreign.classes))

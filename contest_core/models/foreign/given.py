@@ -37,7 +37,9 @@ class GivenRivals:
 
 def given_panel(rivals: Sequence[Foreign], deployed: ForeignModel, dataset: Dataset, good_class: str | None) -> Panel:
     """A rival that is shown more than the model would be no second opinion, but new evidence."""
-    members, space, scored = [], dataset.space(dataset.split[0]), dict[bytes, int]()
+    members = []
+    space = dataset.space(dataset.split[0])
+    scored = dict[bytes, int]()
     for number, rival in enumerate(rivals, 1):
         try:
             if not rival.dump():

@@ -20,7 +20,8 @@ def onnx_parts(content: bytes) -> tuple[Callable[[Any], Array], dict[str, Any]]:
     """What gives the classifier its inputs for a table, and the classifier's attributes."""
     import onnx
 
-    model, attributes = onnx.load_model_from_string(content), {}
+    model = onnx.load_model_from_string(content)
+    attributes = {}
     (node,) = (node for node in model.graph.node if node.op_type in ("TreeEnsembleClassifier", "LinearClassifier"))
     for attribute in node.attribute:
         value = onnx.helper.get_attribute_value(attribute)
@@ -43,7 +44,8 @@ def flat_onnx(node: dict[str, Any], sets: LevelSets) -> FlatModels:
     places: dict[int, dict[int, int]] = defaultdict(dict)
     for at, (tree, number) in enumerate(zip(node["nodes_treeids"], node["nodes_nodeids"], strict=True)):
         places[tree][number] = at
-    values, start = np.zeros(len(node["nodes_modes"])), (node.get("base_values") or [0.0])[-1]
+    values = np.zeros(len(node["nodes_modes"]))
+    start = (node.get("base_values") or [0.0])[-1]
     leaves = [places[tree][number] for tree, number in zip(node["class_treeids"], node["class_nodeids"], strict=True)]
     np.add.at(values, leaves, signs[node["class_ids"]] * node["class_weights"])
     if transform == b"NONE":  # a forest's shares. Rounding undoes single precision, so a tied vote stays tied
@@ -57,21 +59,28 @@ def _tree(node: dict[str, Any], places: dict[int, int], values: Array, sets: Lev
         return node["nodes_modes"][at], node["nodes_featureids"][at], node["nodes_truenodeids"][at]
 
     tracks = node.get("nodes_missing_value_tracks_true")
-    waiting, rows, left = [min(places.values())], list[tuple[Any, ...]](), dict(places)
+    waiting = [min(places.values())]
+    rows = list[tuple[Any, ...]]()
+    left = dict(places)
     for at in waiting:
         if node["nodes_modes"][at] == b"LEAF":
             rows.append((-1, values[at], -1, -1, False))
             continue
-        (mode, source, true), cut, blank = split(at), node["nodes_values"][at], bool(tracks and tracks[at])
+        (mode, source, true) = split(at)
+        cut = node["nodes_values"][at]
+        blank = bool(tracks and tracks[at])
         # A node is taken once, so a graph that is no tree fails here.
-        true_at, false_at = left.pop(true), left.pop(node["nodes_falsenodeids"][at])
+        true_at = left.pop(true)
+        false_at = left.pop(node["nodes_falsenodeids"][at])
         if mode == b"BRANCH_EQ":
             codes = [cut]
             while split(false_at) == split(at):  # a set of categories is written as a chain of tests
                 codes.append(node["nodes_values"][false_at])
                 blank |= bool(tracks and tracks[false_at])
                 false_at = left.pop(node["nodes_falsenodeids"][false_at])
-            source, cut, low = sets.place(source, codes, go_left=True, with_blank=blank), CUT, True
+            source = sets.place(source, codes, go_left=True, with_blank=blank)
+            cut = CUT
+            low = True
         else:
             low, included = _MODES[mode]
             cut = cut if included else np.nextafter(cut, -np.inf)

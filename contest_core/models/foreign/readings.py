@@ -62,8 +62,10 @@ class Reading:
 
 def readings(foreign: Foreign, dataset: Dataset, notes: list[str]) -> Iterator[list[Reading]]:
     """For each code table, the readings to try in turn."""
-    schema, (foreign, others) = dataset.schema, _rounds(foreign)
-    columns, vocabularies = _columns(foreign, schema, notes), foreign.vocabularies
+    schema = dataset.schema
+    (foreign, others) = _rounds(foreign)
+    columns = _columns(foreign, schema, notes)
+    vocabularies = foreign.vocabularies
     names = foreign.inputs if isinstance(foreign.inputs, list) else [column.name for column in columns]
     stated = dict(zip(names, foreign.forms or (), strict=False))
     for table in (None, *(schema.tables if len(schema.tables) > 1 else ())):
@@ -81,7 +83,8 @@ def _rounds(foreign: Foreign) -> tuple[Foreign, list[Change]]:
     changes += [
         Change(Text("models.given.code-as-blank", code=code), "open", missing=code) for code in (-1, -999, -9999)
     ]
-    best, last = getattr(foreign.model, "best_iteration", None), foreign.model.num_boosted_rounds()
+    best = getattr(foreign.model, "best_iteration", None)
+    last = foreign.model.num_boosted_rounds()
     if best is None or best + 1 >= last:
         return foreign, changes
     (whole := XGBoost(foreign.model.copy())).model.set_attr(best_iteration=None)
@@ -98,9 +101,13 @@ def _reading(
     forms: tuple[Form, Form],
     others: list[Change],
 ) -> Reading:
-    single, notes, table, spare = list[Change](), list[str](), model.layout.table, list(vocabularies)
+    single = list[Change]()
+    notes = list[str]()
+    table = model.layout.table
+    spare = list(vocabularies)
     for name in dict.fromkeys(column.field for column in model.layout.columns):
-        about, past = model.schema[name], dataset.rows[:, model.schema.column(name)]
+        about = model.schema[name]
+        past = dataset.rows[:, model.schema.column(name)]
         labels = [level.named.get(table, level.label) if table else level.code for level in about.levels]
         levels = Levels(about, labels, dataset.about.written.get(name, {}), past)
         columns = [column for column in model.layout.columns if column.field == name]
@@ -118,7 +125,8 @@ def _reading(
             for way in levels.ways(form, words) if labels else number_ways(about, past):
                 options.append((way, [way.on(column, category=form == "category") for column in columns]))
         changes = [Change(way.words, way.doubt, (name,), {c.name: c for c in new}) for way, new in options]
-        model, single = changes[0].on(model), single + changes
+        model = changes[0].on(model)
+        single = single + changes
         notes += levels.misfits(words)
     for texts in filter(None, ([word for word in other if isinstance(word, str)] for other in spare)):
         notes.append(Text("models.spare-levels", levels=texts[:10]))
@@ -139,7 +147,8 @@ def _joined(single: list[Change], model: ForeignModel) -> list[Change]:
 
 
 def _dummies(columns: list[InputColumn], way: Way) -> list[InputColumn]:
-    values, blank = way.values or (), way.blank
+    values = way.values or ()
+    blank = way.blank
     return [
         c.model_copy(update={"values": tuple(float(v == c.level) for v in values), "blank": float(blank == c.level)})
         for c in columns

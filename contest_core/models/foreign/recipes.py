@@ -62,7 +62,8 @@ def _recorded(booster: Any) -> dict[str, Any]:
     if "max_depth" in noted:
         kept = {name: noted[name] for name in _XGBOOST[1:] if noted.get(name) is not None}
         return kept or {"max_depth": None}
-    own, defaults = _configured(booster), _configured(xgboost.Booster(model_file=booster.save_raw("ubj")))
+    own = _configured(booster)
+    defaults = _configured(xgboost.Booster(model_file=booster.save_raw("ubj")))
     return {name: _number(value) for name, value in own.items()} if own != defaults else {}
 
 

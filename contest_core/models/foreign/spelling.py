@@ -101,7 +101,8 @@ class Levels:
 
     def blanks_among(self, words: Sequence[Any]) -> list[str]:
         """The model's words that are no level, and may stand for a blank."""
-        taken, own = set(map(_key, self.names)), self.written.get("")
+        taken = set(map(_key, self.names))
+        own = self.written.get("")
         spare = [word for word in words if isinstance(word, str) and _key(word) not in taken]
         return sorted((w for w in spare if w == own or as_text(w) in BLANKS), key=lambda word: word != own)
 
@@ -124,7 +125,8 @@ class Levels:
         yield Way(Text("models.given.none-as-level"), tuple(self.spelled_by(words)), blank, "open")
 
     def misfits(self, words: Sequence[Any]) -> Iterator[Text]:
-        texts, name = [word for word in words if isinstance(word, str)], self.field.name
+        texts = [word for word in words if isinstance(word, str)]
+        name = self.field.name
         alike = [[word for word in texts if _key(word) == _key(level)] for level in self.names]
         blanks = self.blanks_among(words) if self.written.get("") in texts else []
         knows_nan = any(word != word for word in words)
@@ -142,7 +144,8 @@ class Levels:
 
     def _known(self, words: Sequence[Any], form: Form) -> Iterator[Way]:
         """A level that the model lacks was a blank to it, if pandas reads it as one."""
-        spelled, lacking = self.spelled_by(words), self._blanked(self.raw) if form == "text" else [None] * len(self.raw)
+        spelled = self.spelled_by(words)
+        lacking = self._blanked(self.raw) if form == "text" else [None] * len(self.raw)
         values = [own if word is None else word for word, own in zip(spelled, lacking, strict=True)]
         none = any(word is None for word in words)
         blanks: list[Cell] = [*self.blanks_among(words)]
@@ -159,7 +162,8 @@ class Levels:
         yield Way(Text("models.given.as-spelled"), tuple(self.raw), blank)
         if self.numbers:
             return
-        read, word = self._blanked(self.raw), None if blank in _READ_AS_BLANK else blank
+        read = self._blanked(self.raw)
+        word = None if blank in _READ_AS_BLANK else blank
         yield Way(Text("models.given.as-pandas-reads"), read, word, "open")
         yield Way(Text("models.given.unpadded"), tuple(self.names), doubt="open")
         yield Way(Text("models.given.space-in-front"), tuple(f" {raw}" for raw in self.raw))

@@ -33,7 +33,8 @@ def unwrapped(model: Any) -> tuple[Any, Cutoff | None]:
 def _cutoff(wrapper: Any) -> Cutoff:
     from scipy.special import expit
 
-    tuned, classes = hasattr(wrapper, "best_threshold_"), list(wrapper.classes_)
+    tuned = hasattr(wrapper, "best_threshold_")
+    classes = list(wrapper.classes_)
     value = wrapper.best_threshold_ if tuned else wrapper.threshold
     label = wrapper._curve_scorer._get_pos_label() if tuned else wrapper.pos_label
     chance = 0.5 if value == "auto" else expit(value) if wrapper.response_method == "decision_function" else value

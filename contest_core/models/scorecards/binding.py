@@ -22,7 +22,8 @@ class _Bound:
     """One characteristic's points for every value of its field."""
 
     def __init__(self, card: Card, characteristic: Characteristic, field: Field, past: Array, notes: list[str]) -> None:
-        self._card, self._field = card, field
+        self._card = card
+        self._field = field
         self._tests = [(each, each.test(field)) for each in characteristic.bins]
         self.blank = self._of_blank(needed=bool(np.isnan(past).any()) if field.formula else field.may_be_blank)
         #: Each run of values by its upper end, with its points.
@@ -69,13 +70,16 @@ class _Bound:
 
     def _of_numbers(self, past: Array, notes: list[str]) -> list[tuple[float, float]]:
         """The line is cut into each edge and the stretches between. A piece that holds no legal value needs no bin."""
-        field, edges = self._field, sorted({edge for _, test in self._tests for edge in test.edges})
+        field = self._field
+        edges = sorted({edge for _, test in self._tests for edge in test.edges})
         pieces = []
         for low, high in pairwise([BELOW_ALL, *edges, -BELOW_ALL]):
             pieces += [(math.nextafter(low, math.inf), math.nextafter(high, -math.inf)), (high, high)]
-        runs, bare = [], []
+        runs = []
+        bare = []
         for low, high in pieces:
-            met, legal = past[(past >= low) & (past <= high)], field.grid(low, high, 1)
+            met = past[(past >= low) & (past <= high)]
+            legal = field.grid(low, high, 1)
             example = next(iter([*met[:1], *legal]), None)
             if found := self._bin(float(low if example is None else example), possible=example is not None):
                 runs.append((high, found.points))
@@ -99,10 +103,13 @@ class _Bound:
 
 def compile_card(card: Card, training: Space, rows: Array, notes: list[str]) -> tuple[CompiledModel, tuple[str, ...]]:
     """Also gives the fields for which it has points for a blank. `rows` are all past applications."""
-    schema, steps, problems = training.schema, list[tuple[int, _Bound]](), list[str]()
+    schema = training.schema
+    steps = list[tuple[int, _Bound]]()
+    problems = list[str]()
     for characteristic in card.characteristics:
         try:
-            field, column = schema[characteristic.name], schema.column(characteristic.name)
+            field = schema[characteristic.name]
+            column = schema.column(characteristic.name)
             if not card.first_match and column in dict(steps):
                 raise InputError(Text("scorecards.twice", name=field.name))
             steps.append((column, _Bound(card, characteristic, field, rows[:, column], notes)))
@@ -126,7 +133,8 @@ def _calibrated(totals: Array, training: Space, span: float) -> Points:
     """The chance of repayment that points stood for among past borrowers, which is what rivals can be held against."""
     from sklearn.linear_model import LogisticRegression
 
-    centre, spread = totals.mean(), totals.std() or 1.0
+    centre = totals.mean()
+    spread = totals.std() or 1.0
     line = LogisticRegression().fit(((totals - centre) / spread)[:, None], training.repaid)
     if (slope := line.coef_.item() / spread) <= 0 or not totals.std():
         raise InputError(Text("scorecards.wrong-way"))

@@ -7,7 +7,9 @@ from unicodedata import normalize
 
 from contest_core.schema import Field, Value
 
-MAX_BYTES, MAX_BINS, MAX_POINTS = 5_000_000, 3000, 1e6
+MAX_BYTES = 5_000_000
+MAX_BINS = 3000
+MAX_POINTS = 1e6
 
 
 class Test(NamedTuple):
@@ -20,7 +22,8 @@ class Test(NamedTuple):
     stray: bool = False
 
 
-SPECIAL, REST = 0, 2
+SPECIAL = 0
+REST = 2
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from contest_core.schema import Array, Field, Flags, Schema, Space
 #: 600 points stand for odds of 50 to 1, and every 20 points double the odds.
 SCALE = Points(even=600 - 20 * math.log2(50), per_log_odds=20 / math.log(2))
 PROCESS = Process(families={"card": {}})
-_BINS, _SMALLEST_BIN = 6, 0.05
+_BINS = 6
+_SMALLEST_BIN = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,8 @@ class CardRecipe:
 
 
 def _lookup(steps: Steps, rows: Array) -> Array:
-    (ends, values), column = np.array(steps.runs).T, rows[:, steps.column]
+    (ends, values) = np.array(steps.runs).T
+    column = rows[:, steps.column]
     return np.where(np.isnan(column), steps.blank, values[np.searchsorted(ends[:-1], column)])
 
 
@@ -97,7 +99,8 @@ def _weights(evidence: Array, repaid: Flags) -> list[float]:
     inputs = np.column_stack([np.ones(len(repaid)), evidence])
 
     def loss(weights: Array) -> tuple[float, Array]:
-        odds, penalised = inputs @ weights, np.r_[0, weights[1:]]
+        odds = inputs @ weights
+        penalised = np.r_[0, weights[1:]]
         value = np.logaddexp(0, odds).sum() - odds @ repaid + penalised @ penalised / 2
         return value, inputs.T @ (expit(odds) - repaid) + penalised
 

@@ -92,8 +92,10 @@ def _test(predicate: Element, field: Field, depth: int = 0) -> Test:
     if how in ("isMissing", "isNotMissing"):
         return Test(lambda value: (value is None) == (how == "isMissing"))
     if how in ("and", "or") and depth < 10:
-        tests, joint = [_test(part, field, depth + 1) for part in _parts(predicate)], all if how == "and" else any
-        every, stray = tuple(edge for test in tests for edge in test.edges), any(test.stray for test in tests)
+        tests = [_test(part, field, depth + 1) for part in _parts(predicate)]
+        joint = all if how == "and" else any
+        every = tuple(edge for test in tests for edge in test.edges)
+        stray = any(test.stray for test in tests)
         return Test(lambda value: joint(test.holds(value) for test in tests), every, stray=stray)
     if how in _ORDERS:
         edge = _finite(predicate.get("value"))
@@ -103,13 +105,16 @@ def _test(predicate: Element, field: Field, depth: int = 0) -> Test:
     texts = [predicate.get("value", "")] if how.endswith("qual") else _items(predicate.findtext("Array", ""))
     edges = () if field.levels else tuple(map(_finite, texts))
     named: set[Value] = {*edges, *(level_named(field, text) for text in texts)}
-    wanted, stray = how in ("equal", "isIn"), bool(field.levels) and None in named
+    wanted = how in ("equal", "isIn")
+    stray = bool(field.levels) and None in named
     return Test(lambda value: value is not None and (value in named) == wanted, edges, stray=stray)
 
 
 def _items(array: str) -> list[str]:
     reader = shlex.shlex(array, posix=True)
-    reader.quotes, reader.commenters, reader.whitespace_split = '"', "", True
+    reader.quotes = '"'
+    reader.commenters = ""
+    reader.whitespace_split = True
     try:
         return list(reader)
     except ValueError:

@@ -59,7 +59,8 @@ def table(model: CompiledModel, scale: Points, blanks: Sequence[str]) -> Iterato
     flat = model.flat
     yield "base points", "", round(float(flat.intercept[0]) * scale.per_log_odds + scale.even, 8)
     for input_, (start, stop) in zip(model.encoder.inputs, pairwise([*flat.root, len(flat.cut)]), strict=True):
-        cuts, is_leaf = flat.cut[start:stop], flat.input[start:stop] < 0
+        cuts = flat.cut[start:stop]
+        is_leaf = flat.input[start:stop] < 0
         blank, *points = np.round(cuts[is_leaf] * scale.per_log_odds, 8).tolist()
         steps = Steps(input_.column, list(zip([*cuts[~is_leaf][1:].tolist(), math.inf], points, strict=True)), blank)
         field = model.schema.fields[steps.column]
@@ -77,7 +78,8 @@ def _bins(field: Field, steps: Steps) -> Iterator[tuple[str, float]]:
     for points, run in groupby((run for run in steps.runs if run[0] not in apart), itemgetter(1)):
         end = list(run)[-1][0]
         edge = min(end, math.nextafter(end, math.inf), key=lambda number: len(repr(number)))
-        shown, closed = repr(edge).removesuffix(".0"), edge == end < math.inf
+        shown = repr(edge).removesuffix(".0")
+        closed = edge == end < math.inf
         yield f"{opening}, {shown}{')]'[closed]}", points
         opening = f"{'[('[closed]}{shown}"
     yield from ((str(field.decode(code)), steps.at(code)) for code in apart)

@@ -60,7 +60,11 @@ def _has_decimal_comma(rows: dict[int, dict[str, str]]) -> bool:
 
 
 def _card(rows: dict[int, dict[str, str]], titles: dict[str, str]) -> Card:
-    comma, bases, bins, name, special = _has_decimal_comma(rows), list[float](), dict[str, list[Bin]](), "", False
+    comma = _has_decimal_comma(rows)
+    bases = list[float]()
+    bins = dict[str, list[Bin]]()
+    name = ""
+    special = False
     for line, row in rows.items():
         name, text = row["name"] or name, _between(row, titles) or row.get("bin", "")  # merged cells name a field once
         if not (text or row["points"]):

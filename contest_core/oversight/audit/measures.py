@@ -27,7 +27,8 @@ from contest_core.workspace.deployment import Deployment
 SMALL = 0.25
 _SHIFTS = np.linspace(-1, 1, 9)
 # A search in an audit stops sooner than one for an applicant, and says so.
-_BUDGET_REFUSED, _BUDGET_APPROVED = 500_000, 30_000
+_BUDGET_REFUSED = 500_000
+_BUDGET_APPROVED = 30_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,7 +71,8 @@ class Auditor:
     @property
     def key(self) -> str:
         """Changes with anything here that a result depends on. Rivals are known by what they score."""
-        deployment, dataset = self.deployment, self.deployment.dataset
+        deployment = self.deployment
+        dataset = self.deployment.dataset
         parts = [deployment.model.fingerprint, deployment.spec, deployment.schema.fields, dataset.ids]
         digest = hashlib.sha256(repr([*parts, self.settings, self.rules, self.options]).encode())
         rivals = deployment.others.rivals.scores(deployment.test.rows[:20])
@@ -144,9 +146,11 @@ def _counterfactual(inquiry: Inquiry, search: Search) -> dict[str, Any]:
 
 def fragile_fields(subject: Subject) -> list[str]:
     """The fields in which one small error flips the decision: a number a little off, the next rank, another level."""
-    columns, values = [], []
+    columns = []
+    values = []
     for column in subject.columns:
-        field, own = subject.schema.fields[column], subject.numbers[column]
+        field = subject.schema.fields[column]
+        own = subject.numbers[column]
         if field.kind == "unordered":
             tried = subject.space.seen[column]
         else:

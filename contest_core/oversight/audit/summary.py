@@ -134,7 +134,8 @@ def may_open_case(row: dict[str, Any]) -> bool:
 def summarise(
     portfolio: Portfolio, folder: Path, standings: Standings, listed: int = LISTED, product: str = ""
 ) -> Summary:
-    everyone, groups = Totals(), defaultdict[tuple[str, str], Totals](Totals)
+    everyone = Totals()
+    groups = defaultdict[tuple[str, str], Totals](Totals)
     weakest: list[dict[str, Any]] = []
     for chunk, (group, _) in enumerate(portfolio.chunks):
         rows = portfolio.result(folder, chunk, standings)

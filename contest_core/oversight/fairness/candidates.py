@@ -47,7 +47,9 @@ class Contrast:
     @property
     def changed(self) -> list[tuple[str, float, float, bool, bool]]:
         """Each person whose decision changes: their id, both scores, whether now approved, and whether they repaid."""
-        data, before, after = self.against.dataset, self.before, self.after
+        data = self.against.dataset
+        before = self.before
+        after = self.after
         at = np.flatnonzero(before.approved != after.approved)
         rows = data.split[1][at]
         columns = before.scores[at], after.scores[at], after.approved[at], data.repaid[rows]
@@ -62,7 +64,8 @@ class Contrast:
 @allowed(*STAFF)
 def contrast(desk: Desk, course: Course) -> Contrast:
     """Against the active model; or, if that is for other data by now, against the one that was reviewed."""
-    reviewed, active = course.deployment, desk.workspace.deployment()
+    reviewed = course.deployment
+    active = desk.workspace.deployment()
     against = active if active.dataset.about.structure == reviewed.dataset.about.structure else reviewed
     test = against.test
 
@@ -83,7 +86,9 @@ def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
     The review may go on while they train. The version is kept, and is then no longer the review's candidate.
     """
     desk.require_private()
-    review, old, (space, origins) = course.review, course.deployment, course.traced(whole_pool=True)
+    review = course.review
+    old = course.deployment
+    (space, origins) = course.traced(whole_pool=True)
     if not review.answered:
         raise InputError(Text("fairness.answer-first"))
     reviews.require_latest(desk, review)

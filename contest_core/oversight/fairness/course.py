@@ -52,7 +52,9 @@ class Course:
     def traced(self, *, whole_pool: bool) -> tuple[Space, NDArray[np.str_]]:
         """Those rows, and the reference of the dispute that each was made from, if any."""
         base = self.deployment.training
-        kept, labels, added = np.ones(len(base.rows), bool), base.repaid.copy(), []
+        kept = np.ones(len(base.rows), bool)
+        labels = base.repaid.copy()
+        added = []
         kept[list(self.review.pool)] = whole_pool
         for number, round_ in enumerate(self.review.rounds):
             if round_.answer == "skipped" or (round_.row is None and round_.reference not in self.referred):
@@ -60,7 +62,9 @@ class Course:
             if round_.row is None:
                 added.append((point := self.referred[round_.reference].point, round_))
             else:
-                point, kept[round_.row], labels[round_.row] = base.rows[round_.row], True, round_.label
+                point = base.rows[round_.row]
+                kept[round_.row] = True
+                labels[round_.row] = round_.label
             added += [(row, round_) for row in self._counterexamples(number, round_, point)]
         rows = np.vstack([base.rows[kept], *(row for row, _ in added)])
         repaid = np.append(labels[kept], np.array([round_.label for _, round_ in added], bool))
@@ -68,7 +72,8 @@ class Course:
         return Space(base.schema, base.schema.derived(rows), repaid), origins
 
     def _counterexamples(self, number: int, round_: ReviewRound, point: Array) -> Array:
-        space, rng = self.deployment.space, np.random.default_rng([self.review.number, number])
+        space = self.deployment.space
+        rng = np.random.default_rng([self.review.number, number])
         if round_.answer == "biased":
             return loop.across_groups(point, self.review.groups, space, rng)
         return loop.all_but(point, round_.deciding, space, rng) if round_.deciding else np.empty((0, len(point)))
@@ -87,7 +92,8 @@ class Course:
     @cached_property
     def question(self) -> Question | None:
         """Queued disputes come first, and then the row of the pool that is nearest the threshold."""
-        base, rounds = self.deployment.training, self.review.rounds
+        base = self.deployment.training
+        rounds = self.review.rounds
         seen = {round_.reference if round_.row is None else round_.row for round_ in rounds}
         for reference, referred in self.referred.items():
             if referred.reason and reference not in seen:
@@ -98,7 +104,8 @@ class Course:
         return self._about(row, "", base.rows[row], bool(base.repaid[row]))
 
     def _about(self, row: int | None, reference: str, point: Array, repaid: bool | None) -> Question:
-        schema, groups = self.deployment.schema, self.review.groups
+        schema = self.deployment.schema
+        groups = self.review.groups
         effects = shap_values(self.model.scorer, self.deployment.space, point)
         deprived = any(sides_of(group, schema, point[None]).deprived[0] for group in groups)
         faults = biased_by(effects, groups, schema, point)

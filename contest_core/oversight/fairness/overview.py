@@ -38,7 +38,8 @@ def compare(groups: grouping.Groups, test: Space, approved: Flags) -> dict[str, 
 @allowed(*STAFF)
 def of_active(desk: Desk, groups: grouping.Groups) -> FairnessOverview:
     deployment = desk.workspace.deployment()
-    groups, data = grouping.checked(groups, deployment.space), deployment.dataset
+    groups = grouping.checked(groups, deployment.space)
+    data = deployment.dataset
     everyone = data.space(np.concatenate(data.split))
     return FairnessOverview(
         compare(groups, deployment.test, deployment.others.test_approvals()),

@@ -50,7 +50,8 @@ def records_for(desk: Desk, deployment: Deployment, answered: Collection[str]) -
     query = sa.select(cases.c.data, referrals.c.reason).select_from(joined).where(wanted, cases.c.data.is_not(None))
     with desk.database.reading() as connection:
         rows = connection.execute(query.order_by(cases.c.number)).all()
-    found, structure = {}, deployment.dataset.about.structure
+    found = {}
+    structure = deployment.dataset.about.structure
     for case, reason in ((Case.model_validate_json(data), reason) for data, reason in rows):
         if desk.workspace.deployment(case.snapshot.model_name).dataset.about.structure == structure:
             point = deployment.schema.encode(case.snapshot.record | verified(case))

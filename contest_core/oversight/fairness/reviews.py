@@ -66,7 +66,8 @@ def resume(desk: Desk, number: int) -> Course:
 @allowed(*STAFF)
 def answer(desk: Desk, shown: Course, given: Answer, deciding: Sequence[str] = ()) -> Course:
     """Answer the question of `shown`, refit, and measure."""
-    review, asked = shown.review, shown.question
+    review = shown.review
+    asked = shown.question
     if asked is None:
         raise InputError(Text("fairness.pool-answered"))
     names = tuple(shown.deployment.schema[name].name for name in deciding) if given == "other_fields" else ()

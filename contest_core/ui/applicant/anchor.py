@@ -21,8 +21,10 @@ def panel(_: Journey, account: Account) -> None:
     inquiry = account.inquiry
     st.header(Text("explanations.anchor-heading"), anchor=False)
     with st.spinner(Text("explanations.anchor-searching")):
-        anchor, whole = inquiry.explanations.short_anchor, inquiry.explanations.anchor
-    sampler, share = anchor.sampler, anchor.agreement.precision
+        anchor = inquiry.explanations.short_anchor
+        whole = inquiry.explanations.anchor
+    sampler = anchor.sampler
+    share = anchor.agreement.precision
     outcome = inquiry.decision.group
     if not whole.eligible:
         shortfall = Text("explanations.anchor-falls-short", target=anchor.target)
@@ -56,7 +58,8 @@ def panel(_: Journey, account: Account) -> None:
 
 
 def _whole(inquiry: Inquiry) -> None:
-    anchor, schema = inquiry.explanations.anchor, inquiry.schema
+    anchor = inquiry.explanations.anchor
+    schema = inquiry.schema
     share = anchor.agreement.precision
     blocks.say(finding := Text(f"explanations.of-covered.{inquiry.decision.group}.{anchor.sampler}", share=share))
     blocks.bullets([condition.words(schema) for condition in anchor.conditions], numbered=True)
@@ -76,12 +79,14 @@ def _overlap(check: ReasonCheck, number: int) -> None:
 
 
 def workings(journey: Journey, inquiry: Inquiry) -> None:
-    options, installed = inquiry.options, with_alibi.is_installed()
+    options = inquiry.options
+    installed = with_alibi.is_installed()
 
     def choice(key: str, option: str, names: list[str], disabled: bool = False) -> None:
         menu = {name: Text(f"explanations.anchor.{key}.{name}") for name in names}
         look = {"options": names, "format_func": menu.get, "horizontal": True, "disabled": disabled}
-        label, value = Text(f"explanations.anchor.{key}"), getattr(options, option)
+        label = Text(f"explanations.anchor.{key}")
+        value = getattr(options, option)
         bound(st.radio, label, key, value, lambda name: Editing(journey).set_options(**{option: name}), **look)
 
     with blocks.workings("anchor"):
@@ -90,6 +95,7 @@ def workings(journey: Journey, inquiry: Inquiry) -> None:
         choice("engine", "anchors", ["builtin", "alibi"], disabled=not installed)
         if not installed:
             blocks.aside(Text("explainers.install-alibi"))
-        label, limits = Text("explanations.seed"), {"min_value": 0, "step": 1}
+        label = Text("explanations.seed")
+        limits = {"min_value": 0, "step": 1}
         save = Editing(journey).set_options
         bound(st.number_input, label, "seed", options.seed, lambda seed: save(seed=seed), **limits)

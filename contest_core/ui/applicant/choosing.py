@@ -20,7 +20,8 @@ _OUTCOMES = {"refused": False, "approved": True, "all": None}
 
 def follow_link(journey: Journey) -> None:
     """The address names the row, so that it can be shared. One that this tab wrote itself chooses nothing."""
-    asked, state = st.query_params.get("row", "").strip(), st.session_state
+    asked = st.query_params.get("row", "").strip()
+    state = st.session_state
     if asked and asked != state.get("linked row"):
         with refusing(Text("journey.bad-link")):
             if not (asked.isascii() and asked.isdecimal() and len(asked) < 12):
@@ -74,7 +75,8 @@ def _picker(journey: Journey) -> None:
     if not rows:
         blocks.banner("info", Text("journey.no-match"), Text("journey.change-search"))
         return
-    listed, who = rows[:_LISTED], journey.draft.who
+    listed = rows[:_LISTED]
+    who = journey.draft.who
     label = Text("journey.found-many" if len(rows) > _LISTED else "journey.found", found=len(rows), listed=_LISTED)
     look = {"options": listed, "format_func": roster.line, "placeholder": Text("journey.choose-an-applicant")}
     bound(st.selectbox, label, "row", who if who in listed else None, partial(_choose, journey), **look)
@@ -115,12 +117,15 @@ def _submit(journey: Journey, same_person: bool | None = None) -> None:
 
 
 def _model_choice(journey: Journey) -> None:
-    draft, tables, models = journey.draft, journey.deployment.schema.tables, journey.workspace.model_names
+    draft = journey.draft
+    tables = journey.deployment.schema.tables
+    models = journey.workspace.model_names
     bound(st.selectbox, Text("journey.model"), "model", draft.model, Choosing(journey).choose_model, options=models)
     blocks.aside(journey.deployment.spec.summary)
     if journey.deployment.spec.cutoff is not None:
         return
-    label, threshold = Text("journey.threshold"), draft.options.threshold
+    label = Text("journey.threshold")
+    threshold = draft.options.threshold
     scale = {"min_value": 0.01, "max_value": 0.99, "step": 0.01}
     save = Editing(journey).set_options
     bound(st.slider, label, "threshold", threshold, lambda new: save(threshold=round(new, 2)), **scale)

@@ -44,7 +44,8 @@ def result(account: Account) -> None:
         proof = Text("claims.ground-if-proven", proof=correction.proof(inquiry.schema, corrected))
         blocks.banner("yes", headline, finding.summary, proof, correction.unseen(inquiry.schema, corrected))
     chart = score_bars({Text("claims.as-recorded"): corrected.before, Text("claims.as-claimed"): corrected.after})
-    before, after = phrases.by_model(corrected.before), phrases.by_model(corrected.after)
+    before = phrases.by_model(corrected.before)
+    after = phrases.by_model(corrected.after)
     show(chart, Text("claims.both-scores", before=before, after=after))
 
 
@@ -57,7 +58,8 @@ def check_first(inquiry: Inquiry) -> None:
 
 
 def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
-    name, disputed = field.name, field.name in journey.personal.disputed
+    name = field.name
+    disputed = field.name in journey.personal.disputed
     recorded = (
         field.show(inquiry.applicant.values[name]) if name in inquiry.applicant.values else Text("journey.not-given")
     )
@@ -78,7 +80,8 @@ def entry(journey: Journey, inquiry: Inquiry, field: Field) -> None:
         if disputed:
             claimed = journey.personal.claims.corrections
             text = BLANK if claimed.get(name, "") is None else as_text(claimed.get(name))
-            label, empty = Text("claims.your-claim", label=field.label), Text("claims.choose-true-value")
+            label = Text("claims.your-claim", label=field.label)
+            empty = Text("claims.choose-true-value")
             value_input(field, label, f"claim-{name}", text, partial(_save, journey, field), empty=empty)
             if correction := next((c for c in inquiry.if_true.corrected.corrections if c.field == name), None):
                 _effect(inquiry, correction)
@@ -102,6 +105,7 @@ def _effect(inquiry: Inquiry, correction: CorrectedEntry) -> None:
     mark = [chip(Text("claims.decisive"), "good")] if correction.decisive else []
     mark += [chip(Text("claims.enough-alone"), "good")] if (correction.field,) in corrected.smallest_sets else []
     mark += [chip(Text("journey.unseen"), "warn")] if correction.unseen else []
-    before, after = phrases.score_of(corrected.before), phrases.score_of(corrected.after)
+    before = phrases.score_of(corrected.before)
+    after = phrases.score_of(corrected.after)
     total = Text(f"claims.all.{corrected.after.outcome}", before=before, after=after)
     blocks.say(*mark, phrases.effect_alone(corrected.before, correction.effect), " ", total)

@@ -49,7 +49,8 @@ def _card(inquiry: Inquiry, found: Counterfactual, *marks: blocks.Markup, note: 
         change = tag("span", before, " ", arrow, " ", tag("strong", after))
         return tag("p", tag("span", label, kind="name"), change, kind="change")
 
-    schema, decision = inquiry.schema, inquiry.decision
+    schema = inquiry.schema
+    decision = inquiry.decision
     lines = [
         line(schema[n].label, schema[n].show(inquiry.applicant.values[n], v), schema[n].show(v))
         for n, v in found.changes.items()
@@ -129,9 +130,11 @@ def _faults(inquiry: Inquiry) -> None:
 
 
 def _limits(journey: Journey, inquiry: Inquiry) -> None:
-    limits, labels = journey.personal.limits, {name: inquiry.schema[name].label for name in inquiry.deployment.fields}
+    limits = journey.personal.limits
+    labels = {name: inquiry.schema[name].label for name in inquiry.deployment.fields}
     with st.expander(Text("explanations.limits"), key="limits"):
-        label, most = Text("explanations.most-changes"), inquiry.options.max_changes
+        label = Text("explanations.most-changes")
+        most = inquiry.options.max_changes
         ends = {"min_value": 1, "max_value": max(5, most)}
         bound(st.slider, label, "max-changes", most, lambda k: Editing(journey).set_options(max_changes=k), **ends)
         locked = [name for name in labels if limits.get(name, Limit()).locked]
@@ -160,10 +163,13 @@ def _range(journey: Journey, field: Field, limit: Limit) -> None:
     *columns, last = st.columns(3)
     for column, end in zip(columns, ("minimum", "maximum"), strict=True):
         with column:
-            label, key, text = Text(f"explanations.limit.{end}"), f"{end}-{field.name}", as_text(getattr(limit, end))
+            label = Text(f"explanations.limit.{end}")
+            key = f"{end}-{field.name}"
+            text = as_text(getattr(limit, end))
             value_input(field, label, key, text, partial(save, end), empty=Text("explanations.no-limit"))
     ways = {way: Text(f"explanations.only.{way}", more=field.more, less=field.less) for way in ("up", "down")}
     menu = {"options": ways, "index": None, "placeholder": Text("explanations.either-way")}
     with last:
-        label, key = Text("explanations.direction"), f"direction-{field.name}"
+        label = Text("explanations.direction")
+        key = f"direction-{field.name}"
         bound(st.selectbox, label, key, limit.direction, partial(save, "direction"), **menu)

@@ -62,7 +62,8 @@ def _curve(inquiry: Inquiry, rule: Monotonicity, words: str) -> None:
 
 
 def _workings(journey: Journey, inquiry: Inquiry) -> None:
-    surrogate, neighbourhood = inquiry.explanations.surrogate, inquiry.options.neighbourhood
+    surrogate = inquiry.explanations.surrogate
+    neighbourhood = inquiry.options.neighbourhood
 
     def resize(name: str, value: float) -> None:
         Editing(journey).set_options(neighbourhood=neighbourhood.model_dump() | {name: round(value, 2)})
@@ -78,6 +79,7 @@ def _workings(journey: Journey, inquiry: Inquiry) -> None:
         header = [Text(f"explanations.column.{name}") for name in ("entry", "weight", "interval", "variance")]
         blocks.table(header, [row(*entry) for entry in surrogate.weights.items()])
         for name, (low, high) in _RANGES.items():
-            label, value = Text(f"explanations.setting.{name}"), getattr(neighbourhood, name)
+            label = Text(f"explanations.setting.{name}")
+            value = getattr(neighbourhood, name)
             scale = {"min_value": min(low, value), "max_value": max(high, value), "step": 0.05}
             bound(st.slider, label, name, value, partial(resize, name), **scale)

@@ -22,13 +22,15 @@ from contest_core.wording import Text
 
 
 def offer(journey: Journey, name: str) -> None:
-    field, text = journey.schema[name], as_text(journey.personal.claims.evidence.get(name))
+    field = journey.schema[name]
+    text = as_text(journey.personal.claims.evidence.get(name))
     save = partial(Editing(journey).offer, name)
     value_input(field, field.label, f"evidence-{name}", text, save, empty=Text("claims.not-offered"))
 
 
 def describe(journey: Journey) -> None:
-    label, text = Text("claims.judged-question"), "".join(journey.personal.claims.other_evidence)
+    label = Text("claims.judged-question")
+    text = "".join(journey.personal.claims.other_evidence)
     bound(st.text_area, label, "other-evidence", text, Editing(journey).describe_evidence, max_chars=MAX_TEXT)
 
 

@@ -27,7 +27,8 @@ def panel(journey: Journey) -> None:
 
 
 def _ways_in(journey: Journey, example: Example) -> None:
-    key, worked = f"example-{example.row}", Choosing(journey).has_worked_on(example)
+    key = f"example-{example.row}"
+    worked = Choosing(journey).has_worked_on(example)
     if st.button(blocks.about(Text("journey.demo-resume" if worked else "journey.demo-open"), example.title), key=key):
         if worked:
             Choosing(journey).choose_row(example.row)

@@ -34,7 +34,8 @@ def check_record(journey: Journey, inquiry: Inquiry) -> None:
         if tried := journey.personal.what_ifs:
             blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))
         if journey.inquiry is inquiry and inquiry.if_true.corrected.is_ground and not inquiry.mismatch:
-            after, proof = inquiry.if_true.corrected.after, "" if inquiry.approved else Text("mycase.attach-proof")
+            after = inquiry.if_true.corrected.after
+            proof = "" if inquiry.approved else Text("mycase.attach-proof")
             blocks.banner("yes" if after.approved else "maybe", Text(f"claims.corrected.{after.outcome}"), proof)
     st.page_link(menu.page("corrections"), label=Text("mycase.other-entries"), icon=":material/edit:")
 
@@ -49,7 +50,8 @@ def add_evidence(journey: Journey, inquiry: Inquiry) -> None:
 
 def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.step.send"), anchor=False)
-    own, write = journey.personal, Editing(journey).write
+    own = journey.personal
+    write = Editing(journey).write
     bound(st.text_input, Text("mycase.name"), "name", own.name, partial(write, "name"), max_chars=MAX_NAME)
     label = Text("mycase.contact") if desk.demo else Text("mycase.contact-for-news")
     bound(st.text_input, label, "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)

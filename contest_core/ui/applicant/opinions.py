@@ -92,7 +92,8 @@ def spread(inquiry: Inquiry) -> None:
 
 def quality(inquiry: Inquiry) -> None:
     st.header(Text("claims.quality-heading"), anchor=False)
-    deployment, record = inquiry.deployment, inquiry.deployment.others.track_record
+    deployment = inquiry.deployment
+    record = inquiry.deployment.others.track_record
     own, others = record.accuracies(inquiry.options.threshold)
     finding = Text(
         "claims.quality",
@@ -137,7 +138,8 @@ def workings(inquiry: Inquiry) -> None:
     deployment = session.desk().workspace.deployment(inquiry.deployment.name)
     vote = inquiry.vote
     fitting = deployment.fitting
-    selection, (low, high) = deployment.others.rivals.selection, vote.theta_interval
+    selection = deployment.others.rivals.selection
+    (low, high) = vote.theta_interval
     levels = dict(inquiry.settings.dissent)
     blocks.say(Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels))
     if deployment.spec.rivals == "given":

@@ -75,7 +75,9 @@ def main_reasons(account: Account) -> None:
 
 
 def record(inquiry: Inquiry) -> None:
-    values, used, unseen = inquiry.applicant.values, inquiry.deployment.used, inquiry.unseen
+    values = inquiry.applicant.values
+    used = inquiry.deployment.used
+    unseen = inquiry.unseen
 
     def rows(names: list[str]) -> list[tuple[object, object]]:
         lines: list[tuple[object, object]] = []

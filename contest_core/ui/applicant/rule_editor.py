@@ -141,7 +141,8 @@ def add_button(journey: Journey, kind: str) -> None:
 
 def _new_rule(journey: Journey, kind: str) -> Rule:
     """A first rule of this kind that is not there yet."""
-    fields, rules = Editor(journey, 0).offered(), [listed.rule for listed in journey.rules]
+    fields = Editor(journey, 0).offered()
+    rules = [listed.rule for listed in journey.rules]
     ruled = {rule.field for rule in rules if isinstance(rule, Monotonicity)}
     offers: dict[str, list[Rule]] = {
         "continuity": [Continuity(epsilon=step / 20) for step in range(5, 41)],
@@ -167,10 +168,12 @@ def _new_condition(journey: Journey, name: str) -> Condition:
 
 
 def _continuity(editor: Editor, rule: Continuity) -> None:
-    schema, space = editor.schema, editor.journey.deployment.space
+    schema = editor.schema
+    space = editor.journey.deployment.space
     labels = {field.name: field.label for field in editor.offered(*rule.fields)}
     slider = {"min_value": 0.01, "max_value": max(2.0, rule.epsilon), "step": 0.01}
-    label, key = Text("intuitions.epsilon"), editor.key("epsilon")
+    label = Text("intuitions.epsilon")
+    key = editor.key("epsilon")
     bound(st.slider, label, key, rule.epsilon, lambda e: editor.change(epsilon=round(e, 2)), **slider)
     sizes = [
         Text("intuitions.size", amount=field.show(field.floor(rule.epsilon * scale)), label=field.label)
@@ -193,7 +196,8 @@ def _continuity(editor: Editor, rule: Continuity) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             label = Text("intuitions.exempt-entry")
             editor.field_menu(label, f"exempt-{at}", name, lambda other: put(first_step(other)), ordered=True)
-            label, key = Text("intuitions.exempt-value"), editor.key(f"exempt-{at}-{name}")
+            label = Text("intuitions.exempt-value")
+            key = editor.key(f"exempt-{at}-{name}")
             value_input(schema[name], label, key, as_text(exempt[at]["at"]), lambda v: put({"field": name, "at": v}))
             drop = blocks.about(Text("intuitions.drop"), schema[name].label)
             st.button(drop, key=editor.key(f"exempt-{at}-drop"), type="tertiary", on_click=put)
@@ -213,7 +217,8 @@ def _monotonicity(editor: Editor, rule: Monotonicity) -> None:
         label = Text("intuitions.entry")
         editor.field_menu(label, "field", rule.field, lambda name: editor.change(field=name), ordered=True)
     with right:
-        label, key = Text("intuitions.direction"), editor.key(f"more-{rule.field}")
+        label = Text("intuitions.direction")
+        key = editor.key(f"more-{rule.field}")
         bound(st.selectbox, label, key, rule.more, lambda way: editor.change(more=way), options=ways)
 
 
@@ -223,7 +228,8 @@ def _reason(editor: Editor, rule: ReasonRule) -> None:
     taken = {condition.field for condition in rule.conditions}
     if free := [name for name in editor.journey.deployment.fields if name not in taken]:
         more = [*rule.conditions, _new_condition(editor.journey, free[0])]
-        label, key = Text("intuitions.add-condition"), editor.key("condition")
+        label = Text("intuitions.add-condition")
+        key = editor.key("condition")
         st.button(label, key=key, on_click=attempt, args=[key, lambda: editor.change(conditions=more)])
         show_refusal(key)
     outcomes = {"options": ["approve", "reject"], "format_func": lambda code: Text(f"intuitions.decision.{code}")}
@@ -231,7 +237,8 @@ def _reason(editor: Editor, rule: ReasonRule) -> None:
 
 
 def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
-    condition, field = rule.conditions[at], editor.schema[rule.conditions[at].field]
+    condition = rule.conditions[at]
+    field = editor.schema[rule.conditions[at].field]
 
     def put(*entries: Any) -> None:
         editor.change(conditions=[*rule.conditions[:at], *entries, *rule.conditions[at + 1 :]])
@@ -242,13 +249,15 @@ def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
 
     key = editor.key(f"{at}-{field.name}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        label, start_anew = Text("intuitions.condition", number=at + 1), partial(_new_condition, editor.journey)
+        label = Text("intuitions.condition", number=at + 1)
+        start_anew = partial(_new_condition, editor.journey)
         editor.field_menu(label, f"{at}-field", field.name, lambda name: put(start_anew(name)), ordered=False)
         if len(rule.conditions) > 1:
             drop = blocks.about(Text("intuitions.drop"), field.label)
             st.button(drop, key=f"{key}-drop", type="tertiary", on_click=put)
     if field.levels:
-        label, chosen = Text("intuitions.levels"), list(condition.levels or ())
+        label = Text("intuitions.levels")
+        chosen = list(condition.levels or ())
         menu = {"options": field.codes, "format_func": field.show}
         bound(st.multiselect, label, key, chosen, lambda v: put({"field": field.name, "levels": v}), **menu)
         return

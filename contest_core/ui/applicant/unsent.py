@@ -13,7 +13,8 @@ from contest_core.wording import Text
 
 def prompt(*, on_a_step: bool = False) -> None:
     with st.container():  # keeps its place, so that the form below is not reset when this appears
-        desk, inquiry = session.desk(), session.journey().to_file
+        desk = session.desk()
+        inquiry = session.journey().to_file
         case, claims = (inquiry and disputes.unsent(desk, inquiry)) or (None, [])
         history = histories.of_inquiry(desk, inquiry) if inquiry else History()
         if on_a_step and (current := history.current) and (current.reply or current.heard.rulings):

@@ -51,7 +51,8 @@ class ApplicantHands(_Page):
     correcting: bool = False
 
     def edit(self, name: str, text: str | None, correction: bool | None = None) -> None:
-        journey, editing = self.journey, Editing(self.journey)
+        journey = self.journey
+        editing = Editing(self.journey)
         journey.catch_up()
         recorded = journey.to_file.applicant.values if journey.to_file else {}
         if not text or read_values(journey.schema, {name: text})[name] == recorded.get(name, ...):

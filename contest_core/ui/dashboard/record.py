@@ -16,7 +16,8 @@ from contest_core.wording import Text, worded
 def rows(board: Board, hands: Hands) -> None:
     """A claim shows even where it is past the limit on queries, and so is not scored."""
     inquiry = hands.journey.to_file or board.inquiry if isinstance(hands, ApplicantHands) else board.inquiry
-    corrections, tried = inquiry.claims.corrections, board.what_ifs
+    corrections = inquiry.claims.corrections
+    tried = board.what_ifs
     if isinstance(hands, ApplicantHands):
         tried = {} if hands.correcting else hands.journey.personal.what_ifs
     edits = {**corrections, **tried}
@@ -51,7 +52,8 @@ def _worked_out(board: Board, field: Field) -> None:
 
 
 def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: bool) -> None:
-    name, edited = field.name, value != recorded
+    name = field.name
+    edited = value != recorded
     text = BLANK if value is None and (edited or field.levels) else as_text(value)
     value_input(field, field.label, f"value-{name}", text, partial(hands.edit, name), blank=field.show(None))
     if not edited:
@@ -61,13 +63,15 @@ def _entry(hands: Hands, field: Field, recorded: Value, value: Value, is_claim: 
         was = Text("dashboard.was", value=field.show(recorded, value))
         blocks.say(was, kind="was claimed" if is_claim else "was tried")
         if isinstance(hands, ApplicantHands) and not hands.correcting:
-            label, save = Text("dashboard.kind-of-edit", label=field.label), partial(hands.edit, name, text)
+            label = Text("dashboard.kind-of-edit", label=field.label)
+            save = partial(hands.edit, name, text)
             look = {"options": kinds, "required": True, "label_visibility": "collapsed"}
             bound(st.segmented_control, label, f"kind-{name}", is_claim, save, **look)
         else:
             st.html(blocks.chip(kinds[is_claim], "warn" if is_claim else ""), width="content")
         if isinstance(hands, ApplicantHands) or not is_claim:
-            hidden, back = blocks.about("", Text("dashboard.revert", label=field.label)), (name, hands.edit, name, None)
+            hidden = blocks.about("", Text("dashboard.revert", label=field.label))
+            back = (name, hands.edit, name, None)
             st.button(hidden, f"revert-{name}", on_click=attempt, args=back, icon=":material/close:", type="tertiary")
 
 
@@ -78,5 +82,6 @@ def undo(hands: Hands) -> None:
             hands.journey.undo()
             forget_refusals()
 
-        label, disabled = Text("dashboard.undo"), not hands.journey.can_undo
+        label = Text("dashboard.undo")
+        disabled = not hands.journey.can_undo
         st.button(label, on_click=take_back, disabled=disabled, icon=":material/undo:", type="tertiary")

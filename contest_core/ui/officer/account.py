@@ -41,5 +41,6 @@ def _set_up(desk: Desk, *, replacing: bool) -> None:
         with refusing():
             codes = second_factor.enrol(desk, secret, typed, session.token() or "", old)
             del st.session_state["new factor"]
-            st.session_state["recovery codes"], st.query_params["new"] = codes, "codes"
+            st.session_state["recovery codes"] = codes
+            st.query_params["new"] = "codes"
             st.rerun()

@@ -21,7 +21,8 @@ from contest_core.ui.blocks import chip, show, tag
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
 
-_PAGE, _BARS = 10, 8
+_PAGE = 10
+_BARS = 8
 
 
 def product(portfolio: Portfolio) -> str:

@@ -28,7 +28,8 @@ def dispute(desk: Desk, application: str) -> None:
     if earlier := found.history.dispute:
         _entered_elsewhere(Text("desk.post.disputed-already", reference=earlier.reference), earlier.reference)
         return
-    deployment, key = desk.workspace.decider(decided.model_name, decided.decision.model), f"enter {application}"
+    deployment = desk.workspace.decider(decided.model_name, decided.decision.model)
+    key = f"enter {application}"
     schema = deployment.schema
     blocks.banner("info", Text(f"desk.post.was.{decided.outcome}", id=application), phrases.by_model(decided.decision))
     case_facts.particulars(decided.particulars.in_words())
@@ -42,10 +43,8 @@ def dispute(desk: Desk, application: str) -> None:
     name = left.text_input(Text("desk.post.name"), decided.particulars.name, MAX_NAME, f"{key} name")
     agent = right.text_input(Text("desk.post.agent"), "", MAX_NAME, f"{key} agent")
     contact = st.text_input(Text("desk.post.contact"), "", MAX_NAME, f"{key} contact")
-    offered, usual = (
-        languages.offered(),
-        languages.match(decided.particulars.language, desk.workspace.settings.language, "en"),
-    )
+    offered = languages.offered()
+    usual = languages.match(decided.particulars.language, desk.workspace.settings.language, "en")
     language = st.selectbox(
         Text("desk.post.language"), offered, offered.index(usual or "en"), languages.name_of, f"{key} language"
     )

@@ -61,7 +61,8 @@ def assignment(screen: Screen) -> None:
     others = {actor.id: actor.name for actor in reviewers.colleagues(screen.desk) if actor.id != case.barred}
     names = {"": Text("review.nobody"), case.assignee: case.assignee or Text("review.nobody")} | others
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        key, at = f"assignee-{case.reference}-{case.assignee}", list(names).index(case.assignee)
+        key = f"assignee-{case.reference}-{case.assignee}"
+        at = list(names).index(case.assignee)
         chosen = st.selectbox(Text("review.assignee"), list(names), at, format_func=names.__getitem__, key=key)
         assign = st.button(Text("review.assign"), disabled=chosen == case.assignee)
     if assign:

@@ -28,7 +28,8 @@ class Screen:
 
     @staticmethod
     def open(desk: Desk, reference: str) -> "Screen":
-        case, seen = records.read(desk, reference), st.session_state.setdefault("seen", {})
+        case = records.read(desk, reference)
+        seen = st.session_state.setdefault("seen", {})
         seen.setdefault(case.reference, case.version)
         return Screen(desk, case, histories.of_case(desk, reference), Notepad(desk, case), seen)
 

@@ -26,7 +26,8 @@ _LIMITS = {"minimum": "bounds", "maximum": "bounds", "may_be_blank": "filled"}
 
 def review(desk: Desk) -> None:
     dataset = desk.workspace.described
-    about, fields = dataset.about, {field.name: field for field in dataset.schema.fields}
+    about = dataset.about
+    fields = {field.name: field for field in dataset.schema.fields}
     size = Text(
         "describing.size", loans=len(dataset.rows), share=dataset.repaid.mean(), target=about.target, good=about.good
     )
@@ -74,7 +75,8 @@ def _editor(desk: Desk, field: Field) -> None:
         past_loans.change_field(desk, field.name, {name: (value or None) if name == "change" else value} | stated)
 
     def edit(widget: Any, name: str, **options: Any) -> None:
-        label, value = Text(f"describing.box.{name}"), getattr(field, name)
+        label = Text(f"describing.box.{name}")
+        value = getattr(field, name)
         bound(widget, label, f"{field.name} {name}", "" if value is None else value, partial(save, name), **options)
 
     edit(st.text_input, "label", max_chars=100)

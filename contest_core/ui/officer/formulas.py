@@ -11,7 +11,8 @@ from contest_core.wording import Text
 
 
 def edit(desk: Desk) -> None:
-    state, stated = st.session_state, "\n".join(deriving.stated(desk.workspace.described.about))
+    state = st.session_state
+    stated = "\n".join(deriving.stated(desk.workspace.described.about))
 
     def save() -> None:
         lines = [line for line in state[key].splitlines() if line.strip()]
@@ -19,7 +20,8 @@ def edit(desk: Desk) -> None:
 
     with st.expander(Text("formulas.title"), key="formulas"), st.form("derive", border=False):
         blocks.say(Text("formulas.intro"))
-        label, key = Text("formulas.box"), f"formulas {stated}"
+        label = Text("formulas.box")
+        key = f"formulas {stated}"
         st.text_area(label, stated, max_chars=20_000, key=key, placeholder="ltv = LOAN / VALUE")
         st.form_submit_button(Text("formulas.save"), on_click=attempt, args=("formulas", save))
     show_refusal("formulas", Text("formulas.not-saved"))

@@ -73,7 +73,8 @@ def stored(desk: Desk) -> None:
         files.download(Text("imports.download"), f"batch-{batch.batch}.csv", lambda now: _csv(now, batch.batch))
         warning = Text("imports.removal-warning", n=batch.decisions)
         may = desk.actor.role == "admin" and not batch.cases
-        label, key = Text("imports.remove"), f"remove {batch.batch}"
+        label = Text("imports.remove")
+        key = f"remove {batch.batch}"
         remove = may and confirmed(label, warning, Text("imports.confirm-removal"), key)
     if not may:
         blocks.aside(Text("imports.admin-removes"))
@@ -84,7 +85,8 @@ def stored(desk: Desk) -> None:
 
 
 def _title(batch: batches.Batch) -> str:
-    file, n = batch.file, batch.decisions
+    file = batch.file
+    n = batch.decisions
     return Text("imports.batch" if file else "imports.batch-no-file", batch=batch.batch, file=file, n=n)
 
 

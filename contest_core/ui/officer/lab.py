@@ -46,7 +46,8 @@ def choices(desk: Desk) -> LabChoices:
         )
         seeds = st.number_input(Text("lab.seeds"), 2, 50, 10, key="lab seeds", width=300, persist_state="session")
     free = lab.world(desk, on_toy=on_toy)
-    label, key = Text("lab.locks"), f"locks {on_toy} {active.name}"
+    label = Text("lab.locks")
+    key = f"locks {on_toy} {active.name}"
     locks = st.multiselect(
         label, free.changeable, format_func=lambda name: free.data.schema[name].label, key=key, persist_state="session"
     )
@@ -57,7 +58,8 @@ def choices(desk: Desk) -> LabChoices:
 
 
 def _kind(key: str, default: Kind) -> Kind:
-    label, kinds = Text("lab.which-kind"), get_args(Kind)
+    label = Text("lab.which-kind")
+    kinds = get_args(Kind)
     return st.selectbox(
         label, kinds, kinds.index(default), lambda kind: Text(f"lab.kind.{kind}"), key=key, persist_state="session"
     )
@@ -83,12 +85,14 @@ def _study(desk: Desk, name: str, setup: lab.Setup, run: Callable[[Progress], St
 
 def _chosen_run(desk: Desk, study: str, runs: list[lab.LabRun]) -> lab.LabRun:
     def name(at: int) -> Text:
-        day, settings = desk.day_of(runs[at].ended), str(runs[at].settings)
+        day = desk.day_of(runs[at].ended)
+        settings = str(runs[at].settings)
         return Text("lab.run-title", number=len(runs) - at, day=day, settings=settings)
 
     if len(runs) == 1:
         return runs[0]
-    label, key = Text("lab.result-shown"), f"run {study} {runs[0].ended}"
+    label = Text("lab.result-shown")
+    key = f"run {study} {runs[0].ended}"
     return runs[st.selectbox(label, range(len(runs)), format_func=name, key=key, persist_state="session")]
 
 
@@ -97,7 +101,8 @@ def paths(kind: Kind) -> None:
         found = pictures.paths(kind)
     person = st.slider(Text("lab.refused-person"), 1, len(found), key=f"person {kind}", persist_state="session")
     ends = {name: pictures.scene(kind).setting.model.score(path[-1:])[0] for name, path in found[person - 1].items()}
-    low, high = min(ends, key=ends.__getitem__), max(ends, key=ends.__getitem__)
+    low = min(ends, key=ends.__getitem__)
+    high = max(ends, key=ends.__getitem__)
     finding = Text("lab.path-ends", first=title(low), low=ends[low], last=title(high), high=ends[high])
     blocks.say(finding)
     show(charts.search_paths(pictures.scene(kind), found[person - 1]), finding)
@@ -133,7 +138,8 @@ def _extremes(by_method: Mapping[str, Mean]) -> Text:
     known = {name: measure["mean"] for name, measure in by_method.items() if measure["mean"] is not None}
     if len(set(known.values())) < 2:
         return Text("lab.same-for-all", mean=max(known.values())) if known else Text("lab.no-advice")
-    lowest, highest = min(known, key=known.__getitem__), max(known, key=known.__getitem__)
+    lowest = min(known, key=known.__getitem__)
+    highest = max(known, key=known.__getitem__)
     return Text("lab.extremes", lowest=title(lowest), highest=title(highest))
 
 
@@ -176,5 +182,6 @@ def train(desk: Desk, chosen: LabChoices) -> None:
         return [Text("lab.saved", model=name), Text("lab.admin-activates")]
 
     if not chosen.on_toy and study.settings == setup:
-        job, label = Job(repr(setup), Text("lab.training-rivals")), Text("lab.save")
+        job = Job(repr(setup), Text("lab.training-rivals"))
+        label = Text("lab.save")
         jobs.offer(desk, jobs.MODELS, job, label, keep, failed=Text("lab.nothing-saved"), primary=False)

@@ -23,7 +23,8 @@ from contest_core.workspace.jobs import Job
 
 
 def add(desk: Desk) -> None:
-    workspace, dataset = desk.workspace, desk.workspace.described
+    workspace = desk.workspace
+    dataset = desk.workspace.described
     if dataset.about.structure != workspace.dataset.about.structure:
         blocks.banner("maybe", Text("versions.none-fits"), Text("versions.add-one"))
     file = st.file_uploader(Text("versions.box.model-file"), max_upload_size=MAX_UPLOAD_MB)
@@ -48,7 +49,8 @@ def add(desk: Desk) -> None:
     with st.expander(Text("versions.more")):
         wanted = st.text_input(Text("versions.box.name"), max_chars=40)
         process = st.file_uploader(Text("versions.box.process"), ["toml", "txt"], max_upload_size=1)
-        label, is_set = Text("versions.box.tolerance"), file or trains_card or process
+        label = Text("versions.box.tolerance")
+        is_set = file or trains_card or process
         tolerance = None if is_set else st.number_input(label, 0.0, 0.2, TOLERANCE, 0.005, "%.3f")
 
     def work(report: Progress) -> list[str]:
@@ -69,7 +71,8 @@ def add(desk: Desk) -> None:
         name, notes = new_models.add(desk, dataset, order, report)
         return [Text("versions.added", name=name), *notes]
 
-    job, label = Job("added", Text("versions.training")), Text("versions.import" if file else "versions.train")
+    job = Job("added", Text("versions.training"))
+    label = Text("versions.import" if file else "versions.train")
     jobs.offer(desk, jobs.MODELS, job, label, work, failed=Text("versions.not-added"))
 
 
@@ -145,7 +148,8 @@ def _accuracy(row: model_versions.Listed) -> Text:
 
 def activation(desk: Desk, name: str) -> None:
     """The first click says what would change, and the second does it."""
-    state, asked = st.session_state, (name, desk.workspace.active, desk.workspace.products)
+    state = st.session_state
+    asked = (name, desk.workspace.active, desk.workspace.products)
     if state.get("activating") != asked:
         st.button(Text("versions.activate", name=name), on_click=state.update, args=[{"activating": asked}])
         return

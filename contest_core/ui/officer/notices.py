@@ -15,7 +15,8 @@ _AT_ONCE = 200
 
 def batch(desk: Desk) -> None:
     st.header(Text("notice.heading"), anchor=False)
-    waiting, state = notices.waiting(desk), st.session_state
+    waiting = notices.waiting(desk)
+    state = st.session_state
     blocks.say(Text("notice.waiting", n=len(waiting)), " ", Text("notice.what"))
     blocks.remarks(notices.gaps(desk.workspace) if waiting else [])
     if waiting and st.button(Text("notice.make", n=min(len(waiting), _AT_ONCE))):

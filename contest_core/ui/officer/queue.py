@@ -22,7 +22,8 @@ _ANYONE = "(anyone)"
 
 def filters(desk: Desk) -> Filter:
     def choice(name: str, options: dict[Any, str]) -> Any:
-        label, key = Text(f"queue.filter.{name}"), f"queue {name}"
+        label = Text(f"queue.filter.{name}")
+        key = f"queue {name}"
         return st.selectbox(label, options, 0, options.__getitem__, key, persist_state="session", width=160)
 
     search = st.text_input(Text("queue.search"), max_chars=100, key="queue search", persist_state="session")

@@ -35,7 +35,8 @@ def claims(screen: Screen, review: Review | None) -> None:
         asked = Text("review.from-audit", name=by.name) if by else Text("review.review-asked")
         blocks.say(Text("review.no-claim", origin=asked))
         return
-    answers, case = {}, screen.case
+    answers = {}
+    case = screen.case
     foresee = partial(officer_steps.effects, screen.desk, case.reference)
     effects = session.kept("effects", (case.reference, case.version), foresee) if review and case.is_open else {}
     for claim in screen.case.claims:
@@ -62,7 +63,8 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review], *, is_open
         weighed = now.break_even and not (now.verdict.mismatch or now.decision.approved)
         return Text("review.effect.ratio" if weighed else "review.effect.judged", ratio=now.break_even)
     then = effects[claim.key]
-    before, after = phrases.score_of(now.decision), phrases.score_of(then.decision)
+    before = phrases.score_of(now.decision)
+    after = phrases.score_of(then.decision)
     score = Text(
         "review.effect.same" if now.decision == then.decision else "review.effect.score", before=before, after=after
     )
@@ -76,7 +78,8 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review], *, is_open
 
 
 def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, Any] | None:
-    pad, key = screen.pad, f"{claim.key} "
+    pad = screen.pad
+    key = f"{claim.key} "
     label = Text("review.change-answer" if claim.key in screen.case.round.rulings else "review.your-answer")
     menu = {"options": _ANSWERS, "format_func": lambda code: Text(f"review.answer.{code}")}
     answer = noted(st.segmented_control, label, pad, f"answer {key}", None, **menu)
@@ -122,7 +125,8 @@ def rescored(screen: Screen, review: Review) -> None:
 
 def decision(screen: Screen, review: Review) -> None:
     st.header(Text("review.decision-heading"), anchor=False)
-    case, pad = screen.case, screen.pad
+    case = screen.case
+    pad = screen.pad
     if case.answered(None, "proof_requested"):
         blocks.say(Text("review.answer-first"))
         return
@@ -132,7 +136,8 @@ def decision(screen: Screen, review: Review) -> None:
     if outcome is None:
         return
     # Each outcome has its own reasons, so that a change of mind cannot carry one's words into the other's letter.
-    label, earlier = Text("review.reasons"), pad.get("reasons")
+    label = Text("review.reasons")
+    earlier = pad.get("reasons")
     reasons = noted(st.text_area, label, pad, f"reasons {outcome}", max_chars=MAX_WORDS)
     if earlier:
         case_facts.quote(Text("review.earlier-reasons"), earlier)
@@ -179,7 +184,8 @@ def replies(screen: Screen) -> None:
 
 def dashboard(screen: Screen) -> None:
     """The applicant's own screen, without the claims that were rejected."""
-    desk, case = screen.desk, screen.case
+    desk = screen.desk
+    case = screen.case
     history = histories.of_case(desk, case.reference)
     heard = partial(officer_steps.inquiry, desk, case.reference)
     account = session.kept("heard", (case.reference, history), lambda: Account(heard(), history))

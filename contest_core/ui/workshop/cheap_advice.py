@@ -17,12 +17,14 @@ def after(method: str, rounds: int = dynamics.ROUNDS) -> dict[str, float]:
 
 def boundary() -> None:
     st.header(Text("lessons.advice.boundary"), anchor=False)
-    label, methods = Text("lessons.advice.method"), dynamics.METHODS[:3]
+    label = Text("lessons.advice.method")
+    methods = dynamics.METHODS[:3]
     method = st.radio(label, methods, format_func=title, key="advice", persist_state="session", horizontal=True)
     rounds = st.slider(
         Text("lessons.advice.rounds"), 0, dynamics.ROUNDS, dynamics.ROUNDS, key="rounds", persist_state="session"
     )
-    course, found = pictures.course(method), after(method, rounds)
+    course = pictures.course(method)
+    found = after(method, rounds)
     finding = Text("lessons.advice.effects", shift=found["model_shift"], points=-100 * found["accuracy_loss"])
     cost = Text("lessons.advice.cost", steps=found["cost"])
     blocks.say(Text("common.sentences", parts=[finding, cost]) if rounds else finding)

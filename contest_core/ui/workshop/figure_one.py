@@ -34,7 +34,8 @@ def dashboard(one: FigureOne) -> None:
 
 def twin(one: FigureOne) -> None:
     st.header(Text("lessons.paper.twin"), anchor=False)
-    own, (_, found) = one.twin_case.applicant.values, one.nearest_twin
+    own = one.twin_case.applicant.values
+    (_, found) = one.nearest_twin
     finding = Text("lessons.paper.twin-found", changes=phrases.changes(one.deep.schema, own, found.changes))
     blocks.say(finding, " ", Text("lessons.paper.twin-rule"))
     amount = st.slider(
@@ -80,7 +81,8 @@ def reason(one: FigureOne) -> None:
         persist_state="session",
         horizontal=True,
     )
-    schema, check = one.shallow.schema.labelled(table), one.reason
+    schema = one.shallow.schema.labelled(table)
+    check = one.reason
     conditions = [condition.words(schema) for condition in one.anchor_case.explanations.anchor.conditions]
     anchor = Text("lessons.paper.anchor", conditions=conditions)
     blocks.table(

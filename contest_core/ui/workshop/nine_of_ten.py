@@ -19,7 +19,8 @@ def grid() -> GridRule:
             Text("lessons.grid.least-missed"), 0, 9, GridRule.missed, key="missed", persist_state="session", width=300
         )
     rule = GridRule(debt, missed)
-    cover, agree = rule.coverage, rule.precision
+    cover = rule.coverage
+    agree = rule.precision
     covers = Text("lessons.grid.coverage", hits=cover.hits, trials=cover.trials, share=cover.value)
     flags = Text("lessons.grid.precision", hits=agree.hits, share=agree.value)
     finding = Text("common.sentences", parts=[covers, flags])
@@ -46,7 +47,8 @@ def confidence(rule: GridRule) -> None:
             / 100
         )
         times = st.slider(Text("lessons.grid.times"), 1, 100, 1, key="times", persist_state="session", width=300)
-    needed, chance = rule.queries_to_certify(true), chance_of_at_least(seen, true)
+    needed = rule.queries_to_certify(true)
+    chance = chance_of_at_least(seen, true)
     luck = Text("lessons.grid.by-luck", precision=true, hits=seen.hits, trials=seen.trials, chance=chance)
     bound = Text("lessons.grid.bound", hits=seen.hits * times, trials=seen.trials * times, bound=rule.bound(times))
     queries = Text("lessons.grid.needed" if needed else "lessons.grid.never-certified", precision=true, needed=needed)

@@ -15,7 +15,8 @@ from contest_core.workspace.deployment import Deployment
 
 def grounds(refusals: list[Refusal]) -> None:
     st.header(Text("lessons.mistakes.heading"), anchor=False)
-    most, usual = round(100 * MOST_ERRORS), round(100 * ERROR_RATE)
+    most = round(100 * MOST_ERRORS)
+    usual = round(100 * ERROR_RATE)
     rate = st.slider(
         Text("lessons.mistakes.error-rate"), 0, most, usual, format="%d%%", key="errors", persist_state="session"
     )

@@ -106,7 +106,8 @@ def _follow(shown: object, page: str) -> None:
 
 
 def brief(place: Place, own: Brief) -> None:
-    officer, ((_, case),) = place.class_.officer_of(place.seat), place.disputes
+    officer = place.class_.officer_of(place.seat)
+    ((_, case),) = place.disputes
     if case and case.is_open:
         whom = _whereabouts("appeal" if case.is_appeal else "dispute", place, case)
     elif officer:

@@ -48,7 +48,8 @@ def live_board(desk: Desk, code: str) -> None:
     if code not in [class_.code for class_ in teaching.mine(desk)]:  # deleted in another tab
         st.rerun()
     board = teaching.board(desk, code)
-    present, decided = len(board.class_.seats), board.stages["decided"]
+    present = len(board.class_.seats)
+    decided = board.stages["decided"]
     if board.class_.revealed:
         _outcomes(board)
     elif present or board.pairs:
@@ -89,7 +90,8 @@ def _line(pair: Pair, hearing: HeardRound) -> tuple[object, ...]:
 
 
 def _outcomes(board: ClassBoard) -> None:
-    right, model = board.right, board.model_right
+    right = board.right
+    model = board.model_right
     if not right.trials:
         blocks.banner("info", Text("classroom.nothing-decided"))
     else:

@@ -68,7 +68,8 @@ def _is_split(inquiry: Inquiry) -> bool:
 def _stricter_lenders(usual: Inquiry, row: int) -> Iterator[Brief]:
     """Only the threshold is changed, so the record, the evidence and the repayment are all the real borrower's."""
     for threshold in _STRICTER:
-        decision, measured = replace(usual.decision, threshold=threshold), usual.if_true.measured
+        decision = replace(usual.decision, threshold=threshold)
+        measured = usual.if_true.measured
         if not decision.approved and measured and replace(measured, decision=decision).overrules:
             strict = replace(usual, options=Options(threshold=threshold))
             if not _is_split(strict):
@@ -93,6 +94,7 @@ def _slips(applicant: Applicant) -> list[tuple[str, Value]]:
 
 
 def _made(kind: Kind, inquiry: Inquiry, row: int, provable: dict[str, Value]) -> Brief:
-    record, repaid = dict(inquiry.applicant.values), bool(inquiry.deployment.dataset.repaid[row])
+    record = dict(inquiry.applicant.values)
+    repaid = bool(inquiry.deployment.dataset.repaid[row])
     decided = Decided(application="", record=record, model_name=MODEL, decision=inquiry.decision)
     return Brief(kind=kind, row=row, repaid=repaid, decided=decided, provable=provable)

@@ -47,7 +47,8 @@ def second_reviewer(class_: Class, case: Case) -> str:
 
     Empty if only the teacher is there, and decided.
     """
-    reply, officers = case.rounds[0].reply, [seat.actor.id for seat in class_.officers]
+    reply = case.rounds[0].reply
+    officers = [seat.actor.id for seat in class_.officers]
     first = reply.by.username if reply else ""
     at = officers.index(first) if first in officers else 0
     spare = [seat.actor.id for seat in class_.spare_officers]
@@ -92,7 +93,8 @@ def hand_over(workspace: WorkspaceFolder, before: Class, after: Class) -> None:
 
 
 def _moves(workspace: WorkspaceFolder, filed: dict[str, Case], before: Class, after: Class) -> dict[str, str]:
-    earlier, reviewers = {seat.key: seat.officer for seat in before.disputants}, after.reviewers
+    earlier = {seat.key: seat.officer for seat in before.disputants}
+    reviewers = after.reviewers
     moves: dict[str, str] = {}
     for seat in after.disputants:
         if (case := filed.get(seat.key)) and case.is_open:

@@ -24,7 +24,8 @@ def without(
 ) -> Class:
     """An officer who is left with nothing is seated anew. `busy` are the students with a part in some dispute."""
     stays = [leaver] if leaver.brief and leaver.key in busy else []
-    rest, partner = _unseated(class_, leaver).changed(left=(*class_.left, *stays)), class_.officer_of(leaver)
+    rest = _unseated(class_, leaver).changed(left=(*class_.left, *stays))
+    partner = class_.officer_of(leaver)
     if partner and partner.key not in busy and not rest.applicants_of(partner):
         rest = seated(_unseated(rest, partner), partner.holder, partner.nickname, deal, under_way)
     return _all_served(rest)
@@ -32,7 +33,8 @@ def without(
 
 def next_round(class_: Class, deal: Dealer) -> Class:
     """New cases, with the roles swapped. In an odd class, every second round has an officer without an applicant."""
-    staying, spare = unswapped(class_), class_.spare_officers
+    staying = unswapped(class_)
+    spare = class_.spare_officers
     officers = [_new_seat(seat.holder, seat.nickname) for seat in class_.applicants if seat not in staying]
     # The last applicant is the next spare officer, so whoever was spare in this round comes first.
     playing = [*spare, *(seat for seat in class_.officers if seat not in spare), *staying]

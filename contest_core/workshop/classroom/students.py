@@ -20,7 +20,8 @@ from contest_core.workshop.classroom.board import Pair, pair_of
 from contest_core.workshop.classroom.record import Brief, Class, Seat
 from contest_core.workspace.folder import WorkspaceFolder
 
-MOST_STUDENTS, LONGEST_NICKNAME = 200, 30
+MOST_STUDENTS = 200
+LONGEST_NICKNAME = 30
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ def join(workspace: WorkspaceFolder, visitor: str, code: str, nickname: str) -> 
             raise InputError(Text("classroom.own-class"))
         if not class_.held_by(digest(visitor)):
             deal = briefs.dealer(workspace, class_.code)
-            name, begun = _checked(class_, nickname), cases.under_way(workspace, class_)
+            name = _checked(class_, nickname)
+            begun = cases.under_way(workspace, class_)
             storage.save(workspace, grown := seating.seated(class_, digest(visitor), name, deal, begun))
             cases.hand_over(workspace, class_, grown)
     _membership(workspace, visitor).write(class_.code)

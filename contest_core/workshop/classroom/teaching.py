@@ -13,7 +13,8 @@ from contest_core.workshop.classroom import briefs, cases, seating, storage
 from contest_core.workshop.classroom.board import ClassBoard, board_of
 from contest_core.workshop.classroom.record import Class
 
-MOST_CLASSES, LONGEST_TITLE = 200, 60
+MOST_CLASSES = 200
+LONGEST_TITLE = 60
 
 
 @allowed("teacher")
@@ -69,7 +70,8 @@ def export(desk: Desk, code: str) -> bytes:
 def remove_student(desk: Desk, code: str, key: str) -> None:
     with _changing(desk, code) as class_:
         deal = briefs.dealer(desk.workspace, code)
-        begun, busy = cases.under_way(desk.workspace, class_), cases.busy(desk.workspace, class_)
+        begun = cases.under_way(desk.workspace, class_)
+        busy = cases.busy(desk.workspace, class_)
         for leaver in (seat for seat in class_.seats if seat.key == key):
             storage.save(desk.workspace, rest := seating.without(class_, leaver, deal, begun, busy))
             cases.hand_over(desk.workspace, class_, rest)

@@ -34,8 +34,10 @@ def theorem_4(lender: Deployment, threshold: float = 0.5) -> list[ThetaRange]:
     votes = approves(lender.others.track_record.rivals, threshold)
     right = approves(world.chance_by_record(lender.test.rows), threshold)
     yes = votes[::2].mean(axis=0)
-    theta, wrong = np.minimum(yes, 1 - yes), (votes[1::2] != right).mean(axis=0)
-    own, places = approves(lender.others.test_scores, threshold) != right, np.searchsorted(_BANDS[1:-1], theta)
+    theta = np.minimum(yes, 1 - yes)
+    wrong = (votes[1::2] != right).mean(axis=0)
+    own = approves(lender.others.test_scores, threshold) != right
+    places = np.searchsorted(_BANDS[1:-1], theta)
     return [
         ThetaRange(
             low, high, float(theta[at].mean()), float(wrong[at].mean()), Share(int(own[at].sum()), int(at.sum()))

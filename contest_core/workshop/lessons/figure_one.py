@@ -20,8 +20,11 @@ from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.settings import Settings
 
-TWIN_ROW, ANCHOR_ROW, AMOUNT = 929, 735, "credit_amount"
-PAPER_SEED, SEEDS = 42, 100
+TWIN_ROW = 929
+ANCHOR_ROW = 735
+AMOUNT = "credit_amount"
+PAPER_SEED = 42
+SEEDS = 100
 
 
 @dataclass(frozen=True, eq=False)

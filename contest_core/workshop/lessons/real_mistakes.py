@@ -70,7 +70,8 @@ def _assessed(lender: Deployment) -> dict[int, Refusal]:
 
 def refusals(lender: Deployment, progress: Progress | None = None) -> list[Refusal]:
     """Worked out once for the whole room. Whoever is waiting takes the next one, so a reload loses no work."""
-    filed, done = _refused_records(lender), _assessed(lender)
+    filed = _refused_records(lender)
+    done = _assessed(lender)
     while len(done) < len(filed):
         with _ONE_AT_A_TIME:
             for number in range(len(done), min(len(done) + 20, len(filed))):
@@ -94,9 +95,11 @@ def prepare_in_background(lender: Deployment) -> None:
 @lru_cache(maxsize=4)
 def _refused_records(lender: Deployment) -> list[tuple[int, Array, tuple[float, float]]]:
     """A recording error puts a stranger's value in one field."""
-    true, rng = lender.test.rows, np.random.default_rng(1)
+    true = lender.test.rows
+    rng = np.random.default_rng(1)
     own_rate = 1 - rng.random(len(true))
-    columns, everyone = rng.integers(world.VISIBLE, size=len(true)), range(len(true))
+    columns = rng.integers(world.VISIBLE, size=len(true))
+    everyone = range(len(true))
     spoilt = true.copy()
     spoilt[everyone, columns] = world.people(len(true), rng)[everyone, columns]
     records = [(at, true[at], (0.0, own_rate[at])) for at in everyone]

@@ -66,8 +66,10 @@ def _data(deployment: Deployment) -> Iterator[Figure]:
 
 def _trees(one: FigureOne) -> Iterator[Figure]:
     for name, tree, accuracy, missed in (("shallow", one.shallow, 0.730, 0.071), ("deep", one.deep, 0.680, 0.264)):
-        approved, repaid = approves(tree.others.test_scores, 0.5), tree.test.repaid
-        right, refused = float(np.mean(approved == repaid)), float(np.mean(~approved[repaid]))
+        approved = approves(tree.others.test_scores, 0.5)
+        repaid = tree.test.repaid
+        right = float(np.mean(approved == repaid))
+        refused = float(np.mean(~approved[repaid]))
         yield Figure(Text(f"lessons.figure.accuracy.{name}"), "paper", accuracy, right, 0.0005)
         yield Figure(Text(f"lessons.figure.missed.{name}"), "paper", missed, refused, 0.0005)
     yield Figure(Text("lessons.figure.depth"), "paper", 16, _depth(one.deep, 0))
@@ -132,7 +134,8 @@ def _held_back(workspace: WorkspaceFolder) -> Iterator[Figure]:
 def _cross_validated(deployment: Deployment, fields: tuple[str, ...]) -> float:
     from sklearn.model_selection import StratifiedKFold
 
-    inputs, repaid = deployment.fitting.encoder(fields).transform(deployment.dataset.rows), deployment.dataset.repaid
+    inputs = deployment.fitting.encoder(fields).transform(deployment.dataset.rows)
+    repaid = deployment.dataset.repaid
     folds = StratifiedKFold(5, shuffle=True, random_state=0).split(inputs, repaid)
     aucs = [auc(fit(deployment.fitting.recipe, inputs[a], repaid[a]).score(inputs[b])[0], repaid[b]) for a, b in folds]
     return float(np.mean(aucs))

@@ -58,7 +58,8 @@ class Household:
         if self.subject.decision.approved:
             return []
         rooms = rooms_within(self.subject, {})
-        advice, faults = feasible_rooms(self.subject, rooms, ()), contesting_rooms(self.subject, rooms, ())
+        advice = feasible_rooms(self.subject, rooms, ())
+        faults = contesting_rooms(self.subject, rooms, ())
         found = [*self._nearest(advice), *self._nearest(faults), *self._both(advice)]
         return [self._way(changes) for changes in found]
 

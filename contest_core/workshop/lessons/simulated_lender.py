@@ -12,8 +12,10 @@ from contest_core.schema import Array, Field, Level, Schema
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 
-BORROWERS, APPLICANTS = 600, 1500
-HIDDEN, HAVE_IT = "guarantor", 0.25
+BORROWERS = 600
+APPLICANTS = 1500
+HIDDEN = "guarantor"
+HAVE_IT = 0.25
 # Trained models are kept under this name, so it must change whenever the world does.
 _NAME = "simulated-lender-1"
 _NO_YES = (Level(code="no", label="no"), Level(code="yes", label="yes"))

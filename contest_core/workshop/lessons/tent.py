@@ -44,7 +44,8 @@ class Tent:
     threshold: float = 0.5
 
     def _explanations(self, decimals: int) -> Explanations:
-        space, scorer = _space(decimals), FunctionModel(lambda rows: model(rows[:, 0]), (0,))
+        space = _space(decimals)
+        scorer = FunctionModel(lambda rows: model(rows[:, 0]), (0,))
         subject = Subject(DecisionModel(scorer, self.threshold), space, np.array([self.x]))
         near = Neighbourhood(radius=(self.epsilon - 1e-9) / space.scale[0])  # the ball is open
         return Explanations(subject, Options(threshold=self.threshold, neighbourhood=near))
@@ -88,7 +89,8 @@ class Tent:
 
     @property
     def verdict(self) -> Verdict:
-        subject, checks = self._fine.subject, (self.continuity, self.reason, self.monotonicity)
+        subject = self._fine.subject
+        checks = (self.continuity, self.reason, self.monotonicity)
         conflicts = [check for check in checks if check.conflict]
         findings = tuple(rule_test(check.rule).finding(subject.schema, subject, check) for check in conflicts)
         return Verdict(approved=self.decision.approved, refused=not self.decision.approved, findings=findings)

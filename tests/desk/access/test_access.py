@@ -99,7 +99,9 @@ def test_one_applicant_gets_nothing_of_another(office):
     with pytest.raises(DeniedError, match="own decision"):
         disputes.file(stranger, inquire(office.workspace, 735), name="Test")
     journey = journey_by_code(stranger)
-    assert (journey.inquiry.applicant.id, journey.personal.claims, disputes.mine(stranger)) == ("929", (), [])
+    assert journey.inquiry.applicant.id == "929"
+    assert journey.personal.claims == ()
+    assert disputes.mine(stranger) == []
     for step in (
         lambda: Choosing(journey).roster(),
         lambda: Choosing(journey).examples(),
@@ -270,7 +272,8 @@ def test_the_demo_refuses_real_data_other_than_on_loopback(office):
 
 
 def test_a_demo_that_is_open_to_the_network_takes_no_real_data(office):
-    exposed, applicant = replace(office.admin, exposed=True), office.workspace.dataset.applicant(735)
+    exposed = replace(office.admin, exposed=True)
+    applicant = office.workspace.dataset.applicant(735)
     with pytest.raises(DeniedError, match="open to the network"):
         stored_decisions.record(exposed, office.workspace.deployment(), [applicant], 0.5)
     with pytest.raises(DeniedError, match="open to the network"):

@@ -48,8 +48,13 @@ def is_running(machine):
 class Dispute(RuleBasedStateMachine):
     def __init__(self, office, workspace, officer_page, numbers, reached):
         super().__init__()
-        self.office, self.workspace, self.officer_page, self.reached = office, workspace, officer_page, reached
-        self.application, self.reference, self.erased = f"A{next(numbers)}", "", False
+        self.office = office
+        self.workspace = workspace
+        self.officer_page = officer_page
+        self.reached = reached
+        self.application = f"A{next(numbers)}"
+        self.reference = ""
+        self.erased = False
 
     @initialize(person=st.sampled_from(PEOPLE), correction=st.sampled_from([*CORRECTIONS, None]), appeal=st.booleans())
     def enter(self, person, correction, appeal):
@@ -59,7 +64,8 @@ class Dispute(RuleBasedStateMachine):
         self.refused = not (by_model if recorded is None else recorded)
         self.mismatch = self.refused == by_model
         self.token = self.office.entry(row, recorded=recorded, application=self.application)
-        self.applicant, self.filings = self.office.holder(self.token), 0
+        self.applicant = self.office.holder(self.token)
+        self.filings = 0
         Editing(journey_by_code(self.applicant)).set_rules(())
         if correction:
             self.claim("correct", correction)
@@ -98,7 +104,10 @@ class Dispute(RuleBasedStateMachine):
     @rule()
     def file(self):
         self.reference = disputes.file(self.applicant, journey_by_code(self.applicant).to_file, name="Test").reference
-        self.running, self.appealed, self.outcomes, self.filings = True, False, [], self.filings + 1
+        self.running = True
+        self.appealed = False
+        self.outcomes = []
+        self.filings = self.filings + 1
         self.asked_erasure = self.held = False
 
     @precondition(lambda self: is_running(self) and self.case.claims)
@@ -122,7 +131,8 @@ class Dispute(RuleBasedStateMachine):
                 self.office.decide(self.case, outcome, self.officer)
             self.office.rule(self.case.changed(claims=waiting), rest, self.officer)
         case = self.office.decide(self.case, outcome, self.officer)
-        self.running, self.outcomes = False, [*self.outcomes, outcome]
+        self.running = False
+        self.outcomes = [*self.outcomes, outcome]
         self.the_letter_agrees(case, outcome)
         self.reached[outcome, self.appealed] += 1
 
@@ -212,7 +222,8 @@ class Dispute(RuleBasedStateMachine):
             assert row["decision"] in dossier
         audits.run(self.office.admin, portfolio := audits.portfolio(self.office.admin))
         (row,) = (row for row in table(audits.export(self.office.admin, portfolio)) if row["id"] == self.application)
-        assert (row["approved"], row["mismatch"]) == (str(not self.refused).lower(), str(self.mismatch).lower())
+        assert row["approved"] == str(not self.refused).lower()
+        assert row["mismatch"] == str(self.mismatch).lower()
         assert (row["level"] in ("epistemic", "normative")) == self.case.snapshot.verdict.level.overturns
 
     def teardown(self):
@@ -228,7 +239,9 @@ class Dispute(RuleBasedStateMachine):
 def test_screen_letter_export_and_audit_agree_after_any_steps(office, workspace, monkeypatch):
     monkeypatch.setenv("CONTEST_MODE", "desk")
     office.hire(office.first, office.second)
-    page, numbers, reached = Visitor(token=office.token(office.admin)), count(), Counter()
+    page = Visitor(token=office.token(office.admin))
+    numbers = count()
+    reached = Counter()
     unhurried = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))
     how = settings(unhurried, max_examples=14, stateful_step_count=16, phases=[Phase.generate])
     run(seed(0)(lambda: Dispute(office, workspace, page, numbers, reached)), settings=how)

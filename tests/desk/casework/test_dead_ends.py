@@ -34,7 +34,8 @@ def test_a_correction_made_after_filing_reaches_the_officer(office, desk_mode):
     assert all("not in your case" in page.open(name).text for name in ("dispute", "my-case", "corrections"))
     assert "not in your case" not in page.click("Add it to my case").text
     case = records.read(office.first, case.reference)
-    assert ([claim.value for claim in case.claims], queued(office, least_strength=4) != []) == ([6], True)
+    assert [claim.value for claim in case.claims] == [6]
+    assert queued(office, least_strength=4) != []
     with pytest.raises(InputError, match="Still open: Loan duration"):
         office.decide(case, "upheld")
 
@@ -60,7 +61,8 @@ def test_an_officer_can_ask_twice_and_write_without_a_claim(office, desk_mode):
     office.rule(case, "proof_requested")
     disputes.answer(applicant, case.reference, "I have none.")
     case = office.rule(case, "proof_requested")
-    assert (case.status, [message.kind for message in case.messages][::2]) == ("proof_requested", ["proof_request"] * 2)
+    assert case.status == "proof_requested"
+    assert [message.kind for message in case.messages][::2] == ["proof_request"] * 2
 
     case = office.file(office.holder(token := office.entry()), statement="Please look.")
     page = Visitor(token=office.token(office.first)).open("case", reference=case.reference)
@@ -77,7 +79,8 @@ def test_a_request_for_erasure_stays_in_the_queue_until_it_is_answered(office):
     office.now += timedelta(days=40)
     assert len(queued(office, show="overdue")) == 1
     case = admin.hold(office.admin, case.reference, case.version, "A lawsuit.")
-    assert (queued(office), officer_steps.overview(office.admin).erasures_requested) == ([], 0)
+    assert queued(office) == []
+    assert officer_steps.overview(office.admin).erasures_requested == 0
     admin.hold(office.admin, case.reference, case.version, "")
     assert queued(office) == [(case.reference, case.deadlines.due(applicant.today))]
     assert officer_steps.overview(office.admin).erasures_requested == 1

@@ -204,8 +204,12 @@ def test_a_review_takes_the_stored_name_and_language_and_its_overturn_is_owed_no
         disputes.open_review(office.first, journey_about(decided, office.first, "").to_file, demo=False)
         for decided in stored
     )
-    assert (named.name, named.known_name, named.language) == ("Test name", "Test name", "de")
-    assert (nameless.name, nameless.known_name, nameless.language) == ("Application 125", "", "en")
+    assert named.name == "Test name"
+    assert named.known_name == "Test name"
+    assert named.language == "de"
+    assert nameless.name == "Application 125"
+    assert nameless.known_name == ""
+    assert nameless.language == "en"
     office.decide(named, "overturned")
     assert access_codes.refused_without_code(office.first) == ["125"]
     assert stored_decisions.still_refused(office.first) == ["125"]
@@ -229,7 +233,10 @@ def test_a_closed_case_that_awaits_erasure_is_not_open(office):
     disputes.request_erasure(applicant, office.decide(office.file(applicant), "upheld").reference)
     late = replace(office.first, clock=lambda: office.now + timedelta(days=60))
     totals = officer_steps.overview(late)
-    assert (totals.open, totals.overdue, totals.erasures_requested, totals.erasures_overdue) == (0, 0, 1, 1)
+    assert totals.open == 0
+    assert totals.overdue == 0
+    assert totals.erasures_requested == 1
+    assert totals.erasures_overdue == 1
     assert officer_steps.totals(late)[1] == (0, 1)
     assert [officer_steps.total(late, Filter(show=show)) for show in ("pending", "closed")] == [1, 1]
 

@@ -22,7 +22,8 @@ pytestmark = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_a_change_of_mind_leaves_no_word_of_the_other_outcome(office, monkeypatch):
     monkeypatch.setenv("CONTEST_MODE", "desk")
     case = office.rule(office.file(office.applicant(), {"duration": 6}), "accepted")
-    page, key = Visitor(token=office.token(office.first)).open("case", reference=case.reference), case.reference
+    page = Visitor(token=office.token(office.first)).open("case", reference=case.reference)
+    key = case.reference
     page.set(f"{key} outcome", "overturned").set(f"{key} reasons overturned", "So we grant the loan.")
     assert "We have overturned the decision." in page.click("Draft the letter").text
     page.set(f"{key} outcome", "upheld").click("Draft the letter")
@@ -41,7 +42,8 @@ def test_a_letter_names_an_adopted_rule_and_puts_no_rule_in_the_applicants_mouth
     case = office.file(office.applicant(), rules=office.workspace.starter_rules)
     office.rule(case, "rejected")
     reply = office.decide(case, "overturned").reply
-    assert (reply.review.advice, {claim.kind for claim in case.claims}) == ("overturn", {"rule"})
+    assert reply.review.advice == "overturn"
+    assert {claim.kind for claim in case.claims} == {"rule"}
     assert "a rule that the lender has adopted" in str(reply.letter)
     assert all(claim.claimed.rstrip(".") in str(reply.letter) for claim in case.claims)
     assert "you state" not in str(reply.letter)
@@ -67,7 +69,8 @@ def test_a_paper_that_cannot_be_drawn_stops_no_step(office, monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(case_papers, "render", lambda *_, **__: 1 / 0)
         case = office.decide(office.file(office.applicant()), "upheld")
-    assert (case.status, case.papers) == ("upheld", ())
+    assert case.status == "upheld"
+    assert case.papers == ()
     assert "We uphold" in pdf_text(downloads.letter(office.first, case.reference))
     assert records.read(office.first, case.reference).version == case.version
 
@@ -89,7 +92,5 @@ def test_no_case_is_opened_on_another_decision_than_the_stored_one(office):
     with pytest.raises(InputError, match="another model or threshold"):
         audits.open_case(office.first, audits.portfolio(office.first, threshold=0.99), (0, 0))
     case = audits.open_case(office.first, audits.portfolio(office.first), (0, 0))
-    assert (case.snapshot.verdict.refused, officer_steps.review(office.first, case.reference).verdict.mismatch) == (
-        True,
-        True,
-    )
+    assert case.snapshot.verdict.refused
+    assert officer_steps.review(office.first, case.reference).verdict.mismatch

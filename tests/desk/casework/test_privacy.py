@@ -37,8 +37,10 @@ def test_no_step_shows_an_applicant_what_is_the_lenders_or_another_persons(offic
     first = office.visitor.acting(Actor("officer", "login-one", "login-one"))
     boss = office.visitor.acting(Actor("admin", "login-two", "Test admin"))
     office.hire(first, boss)
-    applicant, rules = office.holder(token := office.entry()), read_rules([RULE], office.workspace.dataset.schema)
-    case, page = office.file(applicant, {"duration": 6}, rules=rules), Visitor(token=token)
+    applicant = office.holder(token := office.entry())
+    rules = read_rules([RULE], office.workspace.dataset.schema)
+    case = office.file(applicant, {"duration": 6}, rules=rules)
+    page = Visitor(token=token)
     assert [claim.kind for claim in case.claims] == ["correction", "rule"]
 
     def latest():

@@ -20,7 +20,9 @@ from tests.office import PROOF, pdf_text
 def test_from_filing_through_proof_to_the_letter(office, workspace):
     applicant = office.applicant()
     case = office.file(applicant, {"duration": 6}, statement="It was six months.")
-    assert (case.status, case.snapshot.verdict.level, case.snapshot.verdict.if_proven) == ("open", "none", "epistemic")
+    assert case.status == "open"
+    assert case.snapshot.verdict.level == "none"
+    assert case.snapshot.verdict.if_proven == "epistemic"
     assert office.rule(case, "proof_requested").status == "proof_requested"
     assert officer_steps.review(office.first, case.reference).decision == case.snapshot.decision
     with pytest.raises(InputError, match="Accept or reject every claim"):
@@ -31,7 +33,8 @@ def test_from_filing_through_proof_to_the_letter(office, workspace):
     office.rule(case, "accepted")
     reply = office.decide(case, "overturned").round.reply
     direct = workspace.score([case.snapshot.record | {"duration": 6}]).probability_good[0]
-    assert (reply.review.decision.probability_good, reply.against_advice) == (direct, False)
+    assert reply.review.decision.probability_good == direct
+    assert not reply.against_advice
     letter = pdf_text(downloads.letter(applicant, case.reference))
     parts = ["is overturned", f"{direct:.2f}", "Test first", "Art. 77", "36 months", "The score alone decided"]
     assert [part for part in parts if part not in letter] == []
@@ -44,8 +47,11 @@ def test_a_review_uses_the_model_threshold_and_settings_of_the_decision(office, 
     ruled = office.rule(case, "accepted")
     review = officer_steps.review(office.first, case.reference)
     direct = workspace.score([case.snapshot.record | {"duration": 6}], model="paper-shallow").iloc[0]
-    assert (review.decision.probability_good, review.decision.model) == (direct.probability_good, direct.model)
-    assert (review.decision.threshold, review.advice, ruled.round.due) == (0.97, "uphold", case.round.due)
+    assert review.decision.probability_good == direct.probability_good
+    assert review.decision.model == direct.model
+    assert review.decision.threshold == 0.97
+    assert review.advice == "uphold"
+    assert ruled.round.due == case.round.due
 
 
 def test_no_other_model_stands_in_for_the_one_that_decided(office):
@@ -129,7 +135,8 @@ def test_bad_attachments_are_named_and_nothing_is_filed(office):
 
 
 def test_all_of_an_applicants_data_and_nobody_elses(office):
-    applicant, other = office.applicant(), office.file(office.applicant(929), name="Somebody else")
+    applicant = office.applicant()
+    other = office.file(office.applicant(929), name="Somebody else")
     case = office.file(applicant, uploads=[PROOF])
     office.decide(case, "upheld")
     Notepad(applicant, case).put("message", "Not sent yet.")
@@ -139,7 +146,8 @@ def test_all_of_an_applicants_data_and_nobody_elses(office):
     assert files["attachments/1-proof.pdf"] == PROOF.content
     assert json.loads(files["decision.json"])["record"] == case.snapshot.record
     assert {"dossier.pdf", "reply-1.pdf", "case.json", "draft.json"} < files.keys()
-    assert (b"Not sent" in files["unsent.json"], files[f"unsent/{case.reference}/1-later.txt"]) == (True, b"Later.")
+    assert b"Not sent" in files["unsent.json"]
+    assert files[f"unsent/{case.reference}/1-later.txt"] == b"Later."
     assert other.reference.encode() not in b"".join(files.values())
 
 
@@ -167,7 +175,8 @@ def test_the_queue_and_the_overview_against_the_cases_themselves(office, refused
     cases = [records.read(office.first, case.reference) for case in cases]
 
     def listed(**wanted):
-        found, after = [], None
+        found = []
+        after = None
         while True:
             page = officer_steps.page(office.first, Filter(**wanted), after)
             found += [row.reference for row in page.rows]
@@ -182,7 +191,8 @@ def test_the_queue_and_the_overview_against_the_cases_themselves(office, refused
     weights = [
         (v.if_proven.overturns, v.level.overturns, bool(v.close_call and not v.if_proven.overturns)) for v in ordered
     ]
-    assert (len(ordered), weights) == (len(cases), sorted(weights, reverse=True))
+    assert len(ordered) == len(cases)
+    assert weights == sorted(weights, reverse=True)
     assert len(set(weights)) > 2
     assert [officer_steps.total(office.first, Filter(**f)) for f in ({}, {"search": "zoe", "show": "all"})] == [PAGE, 5]
     assert listed(show="all", search="ZOE te") == references[::5]
@@ -191,8 +201,10 @@ def test_the_queue_and_the_overview_against_the_cases_themselves(office, refused
     strong = [c.reference for c in cases if c.snapshot.verdict.if_proven.overturns]
     assert listed(show="all", least_strength=4) == strong != []
 
-    totals, today = officer_steps.overview(office.first), office.first.today
-    assert (totals.open, totals.overdue) == (PAGE, sum(c.is_open and c.round.due < today for c in cases))
+    totals = officer_steps.overview(office.first)
+    today = office.first.today
+    assert totals.open == PAGE
+    assert totals.overdue == sum(c.is_open and c.round.due < today for c in cases)
     assert totals.median_days == (today - cases[1].round.received).days
     assert [sum(getattr(s, part) for s in totals.overturned.values()) for part in ("hits", "trials")] == [2, 3]
     assert totals.wrong_fields == {"duration": 3}

@@ -19,7 +19,8 @@ TEXTS = ["![x](x.png) **bold**", "<b>tag</b>", '#read("settings.toml") $x$ @a', 
 
 
 def test_in_pdfs_spreadsheets_archives_and_queries(office, contest):
-    applicant, typed = office.applicant(), " ".join(TEXTS)
+    applicant = office.applicant()
+    typed = " ".join(TEXTS)
     uploads = [Upload(f"{text}.txt", b"proof") for text in TEXTS]
     case = office.file(applicant, other=typed, name="=SUM(A1)", contact="\x1b[2J\0", statement=typed, uploads=uploads)
     office.rule(case, "rejected")
@@ -44,7 +45,8 @@ def test_pdfs_are_tagged_repeatable_and_show_common_scripts(office):
     shaped = ["اختبار", "בדיקה", "परीक्षण", "পরীক্ষা", "சோதனை", "ทดสอบ"]
     case = office.file(office.applicant(), name=" ".join(readable + shaped))
     content = downloads.dossier(office.first, case.reference)
-    text, root = pdf_text(content), PdfReader(io.BytesIO(content)).root_object
+    text = pdf_text(content)
+    root = PdfReader(io.BytesIO(content)).root_object
     assert all(name in text for name in readable)
     assert "[U+" not in text
     assert root["/MarkInfo"]["/Marked"]

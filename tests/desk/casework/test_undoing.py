@@ -73,7 +73,8 @@ def test_edits_stay_through_any_new_table_and_come_back_with_their_column(edited
 
 
 def test_a_change_of_kind_loses_nothing_and_can_be_taken_back(edited, init):
-    home, before = edited.workspace, edited.workspace.described.about
+    home = edited.workspace
+    before = edited.workspace.described.about
     assert any(rule.get("field") == "Late payments" for rule in before.rules)
     past_loans.change_field(edited.admin, "Late payments", {"kind": "unordered"})
     assert has_the_edits(home.deployment().schema)
@@ -115,9 +116,11 @@ def test_numbered_columns_keep_their_labels_only_in_their_places(init, folder):
 
 @pytest.mark.filterwarnings("ignore:(?s).*last wording")
 def test_no_edit_of_the_description_stops_a_case(edited, folder):
-    dataset, file = edited.workspace.dataset, edited.workspace.description
+    dataset = edited.workspace.dataset
+    file = edited.workspace.description
     row = int(dataset.split[1][np.argmin(edited.workspace.deployment().others.test_scores)])
-    applicant, good = edited.applicant(row), file.read_text()
+    applicant = edited.applicant(row)
+    good = file.read_text()
     case = edited.file(applicant, {"Income": 9000})
     rule = {"kind": "continuity", "exempt": [{"field": "Income", "at": 9000}]}
     rule = read_rules([rule], dataset.schema)[0].model_dump(mode="json")
@@ -151,7 +154,8 @@ def test_the_page_mends_a_broken_description(edited, folder):
 
 def test_training_outlasts_its_page_and_tells_how_it_ended(init, folder, monkeypatch):
     init("--no-model")
-    go, add = threading.Event(), new_models.add
+    go = threading.Event()
+    add = new_models.add
     monkeypatch.setattr(new_models, "add", lambda *given: go.wait() and add(*given))
     page = admins_page(folder).click("Train a model")
     assert next(button for button in page.app.button if button.label == "Train a model").disabled
@@ -172,7 +176,8 @@ def test_training_outlasts_its_page_and_tells_how_it_ended(init, folder, monkeyp
 def test_versions_tell_their_accuracy_and_what_activating_changes(init, contest, folder):
     init("--model-function", "tests.lender:score")
     contest("models", "add", "--model-function", "tests.lender:score", "--threshold", 0.8)
-    office, table = Office(folder), history()
+    office = Office(folder)
+    table = history()
     test = table.iloc[office.workspace.dataset.split[1]]
     rows = [json.loads(line) for line in contest("models", "list", "--json")[1].splitlines()]
     assert [row["accuracy"] for row in rows] == [
@@ -201,7 +206,8 @@ def test_an_edit_made_while_a_checked_model_trains_is_kept(init, folder):
         order = new_models.Order(formats.from_object(score), scores=column)
         new_models.add(admin, admin.workspace.described, order, edit if column else None)
     schema = admin.workspace.described.schema
-    assert (schema["Income"].label, "Own" in schema.names) == ("Monthly pay", False)
+    assert schema["Income"].label == "Monthly pay"
+    assert "Own" not in schema.names
     assert re.search("v2 .* Unchecked .* v1 .* Reproduces your scores", admins_page(folder).text)
 
 

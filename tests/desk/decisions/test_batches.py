@@ -51,7 +51,10 @@ def test_scores_that_the_model_does_not_give_stop_the_import(office, bring, work
     right = workspace.score([german.applicant(row).values for row in ROWS]).probability_good.round(4)
     wrong = right + [0, 0.02, 0]  # noqa: RUF005
     for code, _, error in (bring("--scores", "own", own=wrong), bring(score=wrong)):
-        assert (code, "1 of 3 rows" in error, "Application 125" in error, "735" in error) == (2, True, True, False)
+        assert code == 2
+        assert "1 of 3 rows" in error
+        assert "Application 125" in error
+        assert "735" not in error
     assert "as numbers" in bring("--scores", "own", own="high")[2]
     assert not stored(office)
     assert "as the chance of default, in 3 of 3 rows" in bring("--scores", "own", own=(1 - right).round(4))[1]
@@ -101,13 +104,16 @@ def test_a_mistaken_batch_is_removed_unless_it_has_a_case(office, bring, contest
     bring(rows=[6, 30])
     bring(decision="approved")
     mistake, first = (json.loads(line) for line in contest("decisions", "list", "--json")[1].splitlines())
-    assert (mistake["file"], mistake["decisions"], first["decisions"]) == ("decided.csv", 3, 2)
+    assert mistake["file"] == "decided.csv"
+    assert mistake["decisions"] == 3
+    assert first["decisions"] == 2
     assert [line.split()[0] for line in contest("decisions", "list", first["batch"])[1].splitlines()] == [
         "id",
         "6",
         "30",
     ]
-    case, token = office.file(office.holder(enter(office, "6"))), enter(office, "735")
+    case = office.file(office.holder(enter(office, "6")))
+    token = enter(office, "735")
     assert case.reference in contest("decisions", "remove", first["batch"])[2]
     assert "remove it or its batch" in bring(decision="refused")[2]
     assert contest("decisions", "remove", mistake["batch"])[1] == "Removed 3 decisions and 1 access code.\n"
@@ -137,10 +143,13 @@ def test_each_file_without_ids_is_stored_once(office, bring, index):
         return list(stored(office))
 
     names = both()
-    assert (names[:3], len(names), both()) == (["0", "1", "2"], 5, names)
+    assert names[:3] == ["0", "1", "2"]
+    assert len(names) == 5
+    assert both() == names
     for name in (names.pop(), names.pop(1)):
         admin.erase_application(office.admin, name)
     assert both() == names
     batches.remove(office.admin, batches.listing(office.first)[-1].batch)
     assert "cannot tell" in bring(ids=False, index=index)[2]
-    assert (bring(rows=[735, 6], ids=False, index=index)[0], list(stored(office))) == (0, names[2:])
+    assert bring(rows=[735, 6], ids=False, index=index)[0] == 0
+    assert list(stored(office)) == names[2:]

@@ -110,13 +110,15 @@ def test_codes_outlast_a_reload_until_the_officer_has_saved_them(office, contest
 
 def test_a_code_outlasts_its_case_however_late_the_reply(office):
     admin.configure(office.admin, {"code_days": 5})
-    code, idle = office.code(735), office.code(125)
+    code = office.code(735)
+    idle = office.code(125)
     applicant = office.visitor.acting(gate.identify(office.visitor, gate.enter(office.visitor, code, "here")))
     case = office.file(applicant)
     (new,) = access_codes.issue_codes(office.first, ["735"])
     assert new.expires == case.round.due + timedelta(5)
     office.now += timedelta(200)
-    assert (opens(office, new.code), opens(office, idle)) == (True, False)
+    assert opens(office, new.code)
+    assert not opens(office, idle)
     office.decide(case, "upheld")
     office.now += timedelta(5)
     assert opens(office, new.code)
@@ -128,7 +130,8 @@ def test_a_code_outlasts_its_case_however_late_the_reply(office):
 def test_the_models_decision_never_stands_in_for_the_lenders(office, contest, table):
     early = office.file(office.applicant(735))
     code, _, notes = contest("decisions", "import", table(735, 929, decision=["approved", "refused"]))
-    assert (code, f"Case {early.reference} shows the model's decision" in notes) == (0, True)
+    assert code == 0
+    assert f"Case {early.reference} shows the model's decision" in notes
     assert codes_in(contest("codes", "--row", 929)).keys() == {"929"}
     codes_in(contest("codes", "--applicant", table(735)))
     codes_in(contest("codes", "--applicant", table(125, decision="approved")))

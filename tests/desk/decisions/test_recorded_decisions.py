@@ -17,14 +17,17 @@ def bring(contest, german, refused, tmp_path):
 def test_a_value_that_is_missing_or_stray_is_named(bring):
     for decisions in (["approved", "declined"] * 6, "approved"):
         code, _, error = bring(decisions, "--approved", "yes")
-        assert (code, "'yes' is not in this column, which holds 'approved'" in error) == (2, True)
+        assert code == 2
+        assert "'yes' is not in this column, which holds 'approved'" in error
     assert "'lapsed' is in line 13." in bring(["declined"] * 10 + ["approved", "lapsed"], "--approved", "approved")[2]
 
 
 def test_a_reversed_value_is_named_with_the_way_back(bring, contest):
     _, output, warnings = bring("declined", "--approved", "declined")
     batch = output.partition("This is batch ")[2].partition(".")[0]
-    assert ("probably reversed" in warnings, f"contest decisions remove {batch}" in warnings) == (True, True)
+    assert "probably reversed" in warnings
+    assert f"contest decisions remove {batch}" in warnings
     assert contest("decisions", "remove", batch)[0] == 0
     code, _, warnings = bring("declined", "--approved", "approved")
-    assert (code, "reversed" in warnings) == (0, False)
+    assert code == 0
+    assert "reversed" not in warnings

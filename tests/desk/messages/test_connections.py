@@ -37,19 +37,24 @@ def confirm_all(office):
 def test_retries_span_three_days_follow_no_redirect_and_end_at_a_410(office):
     with Receiver().running() as receiver, pytest.MonkeyPatch.context() as patch:
         patch.setattr("standardwebhooks.webhooks._verify_timestamp", lambda at: datetime.fromtimestamp(int(at), UTC))
-        receiver.secret, receiver.status, start = webhooks.add(office.operator, receiver.url), 307, office.now
+        receiver.secret = webhooks.add(office.operator, receiver.url)
+        receiver.status = 307
+        start = office.now
         case = office.file(office.applicant())
         while (waiting := outbox.unsent(office.operator)[0])["state"] == "waiting":
             office.now = datetime.fromtimestamp(waiting["next_try"] + 0.01, UTC)
             assert [outbox.deliver(office.operator) for _ in "ab"] == [(0, 1), (0, 0)]
-        assert (len(receiver.seen), len({name for name, _ in receiver.seen}), (office.now - start).days) == (10, 1, 3)
+        assert len(receiver.seen) == 10
+        assert len({name for name, _ in receiver.seen}) == 1
+        assert (office.now - start).days == 3
 
         receiver.status = 410
         outbox.send_again(office.operator)
         outbox.deliver(office.operator)
         office.decide(case, "upheld")
         outbox.deliver(office.operator)
-        assert (len(receiver.seen), webhooks.listing(office.operator)[0]["active"]) == (11, False)
+        assert len(receiver.seen) == 11
+        assert not webhooks.listing(office.operator)[0]["active"]
         receiver.status = 200
         outbox.send_again(office.operator)
         assert outbox.deliver(office.operator) == (2, 0)
@@ -87,7 +92,8 @@ def test_no_mail_goes_unencrypted_where_encryption_is_asked_for(office):
     office.file(office.applicant(), contact="a@example.org")
     with mail_server() as smtp:
         admin.configure(office.operator, {"mail": {"host": "127.0.0.1", "port": smtp.port}})
-        assert (outbox.deliver(office.operator), smtp.handler) == ((0, 1), [])
+        assert outbox.deliver(office.operator) == (0, 1)
+        assert smtp.handler == []
 
 
 def test_an_officer_hears_once_of_a_near_deadline(office):
@@ -104,7 +110,8 @@ def test_an_officer_hears_once_of_a_near_deadline(office):
 
 @on_sqlite
 def test_notices_follow_the_lenders_country_and_each_starts_a_sheet(office, contest, tmp_path, refused):
-    codes, out = [office.code(row) for row in {735, *refused[:2]}], tmp_path / "notices.pdf"
+    codes = [office.code(row) for row in {735, *refused[:2]}]
+    out = tmp_path / "notices.pdf"
     lender = {"name": "Test bank", "authority": "Test authority", "bureau": "Test bureau"}
     for country, said, unsaid in (
         ("US", "public assistance", "GDPR"),
@@ -113,11 +120,14 @@ def test_notices_follow_the_lenders_country_and_each_starts_a_sheet(office, cont
     ):
         admin.configure(office.operator, {"lender": lender, "deadlines": {"country": country}})
         rights = str(notices.notice(office.first, "735").rights)
-        assert (said in rights, unsaid in rights, "Test bureau" in rights) == (True, False, True)
+        assert said in rights
+        assert unsaid not in rights
+        assert "Test bureau" in rights
     assert contest("notices", "--refused", "--out", out)[0] == 0
     paper = PdfReader(io.BytesIO(out.read_bytes()))
     starts = [at for at, page in enumerate(paper.pages) if "We have refused" in page.extract_text()]
-    assert ([at % 2 for at in starts], paper.root_object["/MarkInfo"]["/Marked"]) == ([0] * len(codes), True)
+    assert [at % 2 for at in starts] == [0] * len(codes)
+    assert paper.root_object["/MarkInfo"]["/Marked"]
     assert all(code in pdf_text(out.read_bytes()) for code in codes)
     assert "No refusal waits" in contest("notices", "--refused", "--out", out)[2]
     (office.workspace.path / "secret").write_bytes(b"as after a restore")
@@ -127,10 +137,12 @@ def test_notices_follow_the_lenders_country_and_each_starts_a_sheet(office, cont
 
 
 def test_a_dispute_by_post_runs_from_its_true_day_of_receipt(office):
-    code, office.now = office.code(735), datetime(2026, 3, 10, 12, tzinfo=UTC)
+    code = office.code(735)
+    office.now = datetime(2026, 3, 10, 12, tzinfo=UTC)
     letter = on_behalf.Dispute("735", "post", date(2026, 1, 31), "A", "", "Advice centre", correct={"duration": 6})
     case = on_behalf.file(office.first, letter)
-    assert (case.round.due, on_behalf.file(office.first, letter).reference) == (date(2026, 3, 2), case.reference)
+    assert case.round.due == date(2026, 3, 2)
+    assert on_behalf.file(office.first, letter).reference == case.reference
     assert "Advice centre acts for the applicant" in pdf_text(downloads.dossier(office.first, case.reference))
     assert disputes.mine(office.holder(office.enter(code)))[0].entered.by.username == ""
     case = on_behalf.follow_up(office.first, case.reference, case.version, "answered", "", date(2026, 3, 1), [PROOF])
@@ -139,7 +151,8 @@ def test_a_dispute_by_post_runs_from_its_true_day_of_receipt(office):
         on_behalf.follow_up(office.first, case.reference, case.version, "appealed", "Wrong.", date(2026, 3, 9))
     office.now += timedelta(days=9)
     case = on_behalf.follow_up(office.first, case.reference, case.version, "appealed", "Wrong.", date(2026, 3, 13))
-    assert (case.status, case.round.due) == ("appealed", date(2026, 4, 13))
+    assert case.status == "appealed"
+    assert case.round.due == date(2026, 4, 13)
 
 
 def test_a_code_is_the_one_of_rfc_6238():
@@ -149,7 +162,8 @@ def test_a_code_is_the_one_of_rfc_6238():
 
 
 def test_a_required_second_factor_works_once_for_each_code(office):
-    token, secret = office.token(office.first), pyotp.random_base32()
+    token = office.token(office.first)
+    secret = pyotp.random_base32()
     stolen = gate.sign_in(office.visitor, "first", PASSWORD, "there")
     admin.configure(office.operator, {"require_second_factor": True})
     newcomer = office.holder(token)

@@ -13,16 +13,21 @@ WORDS = "field,label,unit,description,levels\nIncome,Pay,USD,# of dollars *net*,
 
 
 def test_init_names_the_fields_and_still_reads_the_tables_own_spelling(init, folder, tmp_path):
-    table, path = history(100).assign(Income=lambda t: t.Income.map("${:.0f}".format)), tmp_path / "words.csv"
+    table = history(100).assign(Income=lambda t: t.Income.map("${:.0f}".format))
+    path = tmp_path / "words.csv"
     path.write_text(f"{WORDS}Age,Pay,,,\n")
     code, _, told = init("--no-model", "--dictionary", path, table=table)
-    assert (code, "row 4" in told, list(folder.glob("**/*.csv"))) == (2, True, [])
+    assert code == 2
+    assert "row 4" in told
+    assert list(folder.glob("**/*.csv")) == []
     for words in (WORDS.replace("Pay", "Wage"), WORDS):  # it goes before what was inherited
         path.write_text(words)
         code, _, told = init("--no-model", "--dictionary", path, table=table)
-    assert (code, "Late payments, Age" in told) == (0, True)
+    assert code == 0
+    assert "Late payments, Age" in told
     schema = open_desk().workspace.described.schema
-    assert (schema["Income"].label, schema["Income"].show(900)) == ("Pay", "900 USD")
+    assert schema["Income"].label == "Pay"
+    assert schema["Income"].show(900) == "900 USD"
     for cells in ({"Income": "$900", "Job": "NA"}, {"Pay": "900 USD", "Work": "retired"}):
         assert read_values(schema, cells) == {"Income": 900, "Job": "NA"}
 

@@ -58,7 +58,8 @@ def test_of_two_saves_at_once_one_wins(office):
 def test_the_second_officer_is_told_and_keeps_their_text(office, monkeypatch):
     monkeypatch.setenv("CONTEST_MODE", "desk")
     case = office.file(office.applicant(), {"duration": 6})
-    second, key = Visitor(token=office.token(office.second)), f"{case.reference} %s correction-duration "
+    second = Visitor(token=office.token(office.second))
+    key = f"{case.reference} %s correction-duration "
     second.open("case", reference=case.reference).set(key % "answer", "rejected").set(key % "reason", "My own words")
     office.rule(case, "accepted")
     assert "Somebody else saved first" in second.click("Save the answers").text
@@ -100,7 +101,8 @@ def test_a_database_that_is_down_gives_a_message_and_keeps_the_draft(office, pos
     try:
         assert "cannot be reached" in visitor.click("File my dispute").text
         code, _, errors = contest("cases", "list")
-        assert (code, errors.splitlines()[-1]) == (1, "Error: The case database cannot be reached just now.")
+        assert code == 1
+        assert errors.splitlines()[-1] == "Error: The case database cannot be reached just now."
     finally:
         postgres.start()
     visitor.click("Try again").click("File my dispute")

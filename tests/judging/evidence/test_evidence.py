@@ -28,7 +28,8 @@ def test_rivals_on_the_threshold_refuse():
 
 
 def test_theta_is_the_minority_and_dissent_is_not():
-    assert (votes(190).theta, votes(190).dissent.value) == (0.05, 0.95)
+    assert votes(190).theta == 0.05
+    assert votes(190).dissent.value == 0.95
     assert votes(190, Decision(0.6, 0.5, "m")).dissent.value == 0.05
     assert votes(100).theta_interval == (pytest.approx(0.4287, abs=1e-4), 0.5)
     assert [votes(2).spread, votes(80).spread, votes(80, gap=0.2).spread] == ["agreed", "bunched", "wide"]
@@ -39,7 +40,10 @@ def test_theta_is_the_minority_and_dissent_is_not():
 )
 def test_the_lower_bound_of_dissent_decides(approving, ground, close):
     hearing = Inquiry()
-    hearing.memorised, hearing.proven, hearing.recorded, hearing.settings = False, False, None, Standards()
+    hearing.memorised = False
+    hearing.proven = False
+    hearing.recorded = None
+    hearing.settings = Standards()
     hearing.vote = votes(approving)
     hearing.subject = SimpleNamespace(decision=hearing.vote.decision)
     found = multiplicity.outvotes(hearing.vote, hearing.settings.dissent), bool(multiplicity.close_call(hearing))
@@ -71,7 +75,8 @@ def test_a_helpful_correction_does_not_count_without_the_harmful_one():
 
 
 def test_an_edit_to_any_level_scores_like_the_model_itself(home):
-    deployment, subject = home.deployment("all-fields"), inquire(home, 929, "all-fields").subject
+    deployment = home.deployment("all-fields")
+    subject = inquire(home, 929, "all-fields").subject
     encoder = deployment.model.encoder
     estimator = deployment.fitting.recipe.estimator().fit(
         encoder.transform(deployment.space.rows), deployment.space.repaid
@@ -84,7 +89,8 @@ def test_an_edit_to_any_level_scores_like_the_model_itself(home):
 
 @pytest.mark.parametrize("offered", [{"savings_status": "A65"}, {"savings_status": "A65", "other_parties": "A103"}])
 def test_averaging_out_is_the_mean_over_training_rows(home, offered):
-    inquiry, retrained = inquire(home, 929, evidence=offered), home.deployment().others.retrained
+    inquiry = inquire(home, 929, evidence=offered)
+    retrained = home.deployment().others.retrained
     rows = inquiry.subject.copies(800)
     rows[:, [5, 9]] = retrained.space.rows[:, [5, 9]]
     assert inquiry.if_true.measured.averaged == pytest.approx(retrained.panel.scores(rows).mean(axis=1))

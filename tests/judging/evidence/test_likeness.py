@@ -27,7 +27,8 @@ from tests.office import Office
 
 pytestmark = pytest.mark.usefixtures("few_rivals")
 
-TABLE, UNSEEN = history(1500), history(600, seed=1).assign(**{"Customer no": range(600)})
+TABLE = history(1500)
+UNSEEN = history(600, seed=1).assign(**{"Customer no": range(600)})
 GOOD = (TABLE.Outcome == "repaid").astype(int)
 
 
@@ -50,7 +51,8 @@ def test_rivals_that_are_more_lenient_with_everyone_give_no_ground(workspace, tm
     for inquiry in outvoted:
         inquiry.claims = claims_of()
         verdict = judge(inquiry, in_full=False)
-        assert (verdict.findings, verdict.close_call) == ((), "")
+        assert verdict.findings == ()
+        assert verdict.close_call == ""
         assert "8 other models would approve you. That is no ground, because these" in verdict.notes[0]
 
 
@@ -59,10 +61,8 @@ def test_class_weights_that_a_file_does_not_record_are_found_again(workspace, tm
         model = LGBMClassifier(n_estimators=30, num_leaves=6, class_weight=weight, verbose=-1)
         model.fit(TABLE[NUMBERS], GOOD).booster_.save_model(file := tmp_path / "model.txt")
         deployment = WorkspaceFolder().deployment(workspace.add_model(file, holdout=UNSEEN))
-        assert (deployment.fitting.lender_recipe.estimator.class_weight, deployment.others.unlike("rivals", 0.5)) == (
-            weight,
-            "",
-        )
+        assert deployment.fitting.lender_recipe.estimator.class_weight == weight
+        assert deployment.others.unlike("rivals", 0.5) == ""
 
 
 def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(workspace, folder, uncompiled_shap):
@@ -72,7 +72,8 @@ def test_a_holdout_keeps_a_model_from_being_judged_on_rows_that_it_learned(works
     deployment = WorkspaceFolder().deployment(workspace.add_model(model, holdout=UNSEEN))
     own = accuracy_score(UNSEEN.Outcome == "repaid", model.predict(UNSEEN[NUMBERS]))
     assert deployment.others.track_record.accuracies(0.5)[0] == pytest.approx(own)
-    assert (deployment.others.unlike("rivals", 0.5), len(deployment.training.rows)) == ("", len(TABLE))
+    assert deployment.others.unlike("rivals", 0.5) == ""
+    assert len(deployment.training.rows) == len(TABLE)
 
     office = Office(folder)
     course = reviews.resume(office.first, reviews.start(office.first, [Condition(field="Age", at_most=30)]).number)
@@ -85,7 +86,8 @@ def test_a_holdout_from_the_past_applications_is_taken_out_of_training(workspace
     TABLE[1000:].rename(columns=str.upper).to_csv(file := tmp_path / "held.csv", index=False, sep=";")
     assert contest("models", "train", "--holdout", file, "--activate")[0] == 0
     training, test = WorkspaceFolder().dataset.split
-    assert (sorted(training), sorted(test)) == (list(range(1000)), list(range(1000, 1500)))
+    assert sorted(training) == list(range(1000))
+    assert sorted(test) == list(range(1000, 1500))
 
 
 @pytest.mark.parametrize(
@@ -104,7 +106,8 @@ def test_a_holdout_that_cannot_serve_is_refused(workspace, table, cause):
 
 
 def test_models_that_differ_by_chance_alone_are_seldom_called_unlike():
-    rng, alarms = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    alarms = []
     for size in [100, 400, 2000] * 30:
         odds = rng.normal(1, 1.5, size)
         own, *others = 1 / (1 + np.exp(-odds - rng.normal(0, 0.4, (21, size))))
@@ -126,4 +129,5 @@ def test_a_blank_that_is_a_main_reason_is_the_first_thing_said(workspace):
     values = [*np.linspace(low, high, 50), high + 0.1]
     assert model.predict(pd.concat([helped[NUMBERS].fillna(value) for value in values])).tolist() == [1] * 50 + [0]
     filled = workspace.assess(applicant=helped, correct={"Debt ratio": 10})[0]["verdict"]
-    assert (filled["answer"].startswith("There are grounds"), filled["if_proven"]) == (True, "epistemic")
+    assert filled["answer"].startswith("There are grounds")
+    assert filled["if_proven"] == "epistemic"

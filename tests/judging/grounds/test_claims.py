@@ -29,7 +29,8 @@ def test_a_vote_on_a_record_that_the_person_calls_wrong_falls_with_it(home, work
     record = home.dataset.applicant(125).values
     theirs = workspace.assess(applicant=record | {"duration": 48})["multiplicity"]["approve"]
     verdict = judge(inquire(home, 125, corrections={"duration": 48}))
-    assert (verdict.level.overturns, verdict.if_proven.overturns) == (True, False)
+    assert verdict.level.overturns
+    assert not verdict.if_proven.overturns
     assert f"corrected record, {theirs} of 200" in grounds(verdict)["multiplicity"].assumption
     assert "not on the record that you say is true" in guidance.answer(verdict).headline
     assert phrases.force(grounds(verdict)["multiplicity"], verdict).startswith("Falls if")
@@ -39,11 +40,13 @@ def test_a_vote_on_verified_corrections_does_not_call_the_first_refusal_bad_luck
     amount = home.dataset.applicant(125).values["credit_amount"] + 1
     found = grounds(judge(inquire(home, 125, corrections={"credit_amount": amount}, proven=True)))["multiplicity"]
     assert found.summary.startswith("On your corrected record")
-    assert ("a refusal of that record" in found.summary, found.conditional) == (True, False)
+    assert "a refusal of that record" in found.summary
+    assert not found.conditional
 
 
 def test_if_proven_is_what_a_review_finds_and_no_single_ground_is_lost(home, refused):
-    rng, seen = np.random.default_rng(0), set()
+    rng = np.random.default_rng(0)
+    seen = set()
     for row in rng.choice(refused, 40):
         other = home.dataset.applicant(int(rng.integers(1000))).values
         corrections = {name: other[name] for name in rng.choice(["duration", "checking_status", "credit_amount"], 2)}
@@ -65,7 +68,9 @@ def test_if_proven_is_what_a_review_finds_and_no_single_ground_is_lost(home, ref
 def test_two_values_for_one_field_are_refused_by_name(contest):
     given = ["assess", "--row", 735, "--correct", "savings_status=A64", "--evidence"]
     code, _, errors = contest(*given, "savings_status=A65")
-    assert (code, "savings_status" in errors, "Only one can be true" in errors) == (2, True, True)
+    assert code == 2
+    assert "savings_status" in errors
+    assert "Only one can be true" in errors
     assert contest(*given, "savings_status=A64")[0] == 0
 
 
@@ -80,7 +85,8 @@ def test_no_limit_on_advice_changes_a_finding(home, refused):
 
 def test_an_approval_is_not_said_to_have_grounds_to_overturn(home):
     verdict = judge(inquire(home, 929))
-    assert (verdict.refused, verdict.level.overturns) == (False, True)
+    assert not verdict.refused
+    assert verdict.level.overturns
     assert {phrases.force(f, verdict) for f in grounds(verdict).values()} == {"Speaks against the approval"}
     assert "speak against the approval" in guidance.answer(verdict).detail
 
@@ -88,9 +94,12 @@ def test_an_approval_is_not_said_to_have_grounds_to_overturn(home):
 @pytest.mark.parametrize(("row", "recorded"), [(929, False), (125, True)])
 def test_where_the_lender_did_not_follow_its_model_no_model_gives_a_ground(home, row, recorded):
     inquiry = inquire(home, row, recorded=recorded, corrections={"duration": 60}, evidence=EVIDENCE)
-    result, lead = Assessment(inquiry), phrases.mismatch(refused=not recorded)
-    assert (result["decision"]["approved"], result["decision"]["mismatch"]) == (recorded, True)
-    assert (grounds(judge(inquiry)), judge(inquiry).close_call) == ({}, "")
+    result = Assessment(inquiry)
+    lead = phrases.mismatch(refused=not recorded)
+    assert result["decision"]["approved"] == recorded
+    assert result["decision"]["mismatch"]
+    assert grounds(judge(inquiry)) == {}
+    assert judge(inquiry).close_call == ""
     assert result["verdict"]["answer"].startswith(lead)
     assert lead in str(result).splitlines()[1]
     assert "no ground" not in str(result["verdict"]["notes"])

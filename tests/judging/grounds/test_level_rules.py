@@ -8,11 +8,14 @@ from tests.support import inquire
 
 @pytest.mark.parametrize("more", ["never_hurts", "never_helps"])
 def test_a_rule_on_a_level_against_scoring_every_level(home, workspace, refused, more):
-    field, outcomes = home.dataset.schema["property_magnitude"], set()
+    field = home.dataset.schema["property_magnitude"]
+    outcomes = set()
     for row in refused[:10]:
-        person, record = inquire(home, row).explanations, home.dataset.applicant(row).values
+        person = inquire(home, row).explanations
+        record = home.dataset.applicant(row).values
         table = workspace.score([{**record, field.name: code} for code in field.codes])
-        scores, own = dict(zip(field.codes, table["probability_good"], strict=True)), record[field.name]
+        scores = dict(zip(field.codes, table["probability_good"], strict=True))
+        own = record[field.name]
         for level in field.codes:
             pairs = [(scores[level], scores[other]) for other in (field.codes if level == own else [own])]
             pairs = pairs if more == "never_hurts" else [pair[::-1] for pair in pairs]

@@ -60,7 +60,8 @@ def test_continuity_needs_a_twin_strictly_nearer_than_epsilon(home):
 
 
 def test_an_anchor_that_is_not_eligible_or_too_loose_supports_no_finding(home):
-    found, rule = inquire(home, 735, "paper-shallow").explanations, home.starter_rules[-1]
+    found = inquire(home, 735, "paper-shallow").explanations
+    rule = home.starter_rules[-1]
 
     def conflict(low, target):
         anchor = replace(found.anchor, agreement=Agreement(0.99, low, 100), target=target)

@@ -25,4 +25,5 @@ def test_the_papers_of_a_us_lender_cite_no_european_law(office):
     admin.configure(office.admin, {"deadlines": {"country": "US"}})
     case = office.file(office.applicant(735))
     text = pdf_text(downloads.dossier(office.first, case.reference)) + " ".join(where_to_go(case, "", True))
-    assert ("Regulation B" in text, "GDPR" in text) == (True, False)
+    assert "Regulation B" in text
+    assert "GDPR" not in text

@@ -63,7 +63,8 @@ def test_other_evidence_counts_only_when_an_officer_judges_it_strong_enough(home
 
 
 def test_a_training_row_gets_no_level_from_the_vote_however_it_arrives(home, workspace):
-    deployment, train = home.deployment(), home.dataset.split[0]
+    deployment = home.deployment()
+    train = home.dataset.split[0]
     dissent = (deployment.others.rivals.scores(deployment.space.rows) > 0.5).mean(axis=0)
     row = int(train[(dissent * (deployment.model.score(deployment.space.rows) <= 0.5)).argmax()])
     typed = {name: home.dataset.applicant(row).values[name] for name in deployment.fields}
@@ -79,13 +80,16 @@ def test_only_the_lenders_adoption_lifts_a_reason_rule(folder, workspace):
     assert workspace.assess(735, rules=[rule])["verdict"]["if_proven"] == "somewhere_contestable"
     (folder / "settings.toml").write_text('[[adopted_rules]]\nconditions = [{ field = "duration", above = 31 }]')
     verdict = open_workspace(folder).assess(735, rules=[])["verdict"]
-    assert (verdict["level"], verdict["if_proven"]) == ("none", "epistemic")
+    assert verdict["level"] == "none"
+    assert verdict["if_proven"] == "epistemic"
 
 
 def test_a_broken_explainer_is_named_and_the_rest_stands(workspace, monkeypatch):
     monkeypatch.setattr(lime, "explain", lambda *_, **__: 1 / 0)
     result = workspace.assess(929, model="paper-deep")
-    assert (result["lime"], result["failed"], result["verdict"]["missing"]) == (None, ["lime"], ["The wrong direction"])
+    assert result["lime"] is None
+    assert result["failed"] == ["lime"]
+    assert result["verdict"]["missing"] == ["The wrong direction"]
     assert result["verdict"]["level"] == "somewhere_contestable"
     assert "Not every check" in str(result)
 

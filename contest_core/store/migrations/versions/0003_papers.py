@@ -22,7 +22,8 @@ def upgrade() -> None:
     op.add_column("decisions", sa.Column("source", sa.Text, nullable=False, server_default=""))
     op.create_index("ix_decisions_batch", "decisions", ["batch"])
     op.execute("UPDATE cases SET weakness = weakness - 1 WHERE weakness <= -3")  # an erased case keeps its rank's name
-    connection, copies = op.get_bind(), ("is_open", "due", "weakness", "assignee", "ground")
+    connection = op.get_bind()
+    copies = ("is_open", "due", "weakness", "assignee", "ground")
     cases = sa.Table("cases", sa.MetaData(), autoload_with=connection)
     for reference in connection.scalars(sa.select(cases.c.reference).where(cases.c.data.is_not(None))).all():
         this = cases.c.reference == reference

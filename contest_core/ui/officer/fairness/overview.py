@@ -54,7 +54,8 @@ def nothing_chosen(deployment: Deployment) -> None:
 
 
 def _group(deployment: Deployment, name: str, key: str) -> Condition:
-    field, usual = deployment.schema[name], grouping.suggested(deployment.space, name)
+    field = deployment.schema[name]
+    usual = grouping.suggested(deployment.space, name)
     label = blocks.plain(Text("fairness.deprived-group", label=field.label))
     if field.levels:
         levels = st.multiselect(
@@ -95,7 +96,8 @@ def _gaps(key: str, comparison: Comparison) -> None:
 
 
 def _row(name: GapName, gap: Gap) -> tuple[str, str, str]:
-    title, meaning = blocks.tag("strong", Text(f"fairness.gap.{name}")), Text(f"fairness.gap-meaning.{name}")
+    title = blocks.tag("strong", Text(f"fairness.gap.{name}"))
+    meaning = Text(f"fairness.gap-meaning.{name}")
     sizes = Text("fairness.gap-sizes", inside=gap.sizes[0], outside=gap.sizes[1])
     return blocks.tag("span", title, ". ", meaning), in_words(gap), sizes
 

@@ -18,9 +18,12 @@ from contest_core.workspace.jobs import Job
 
 
 def comparison(contrast: Contrast) -> None:
-    before, after, changed = contrast.before, contrast.after, contrast.changed
+    before = contrast.before
+    after = contrast.after
+    changed = contrast.changed
     judged = sum(round_.repaid is None for round_ in contrast.course.review.answered)
-    people, model = after.right.trials, contrast.against.name
+    people = after.right.trials
+    model = contrast.against.name
     blocks.banner(
         "info",
         Text("fairness.candidate-differs", changed=len(changed), people=people, model=model),

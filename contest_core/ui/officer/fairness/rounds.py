@@ -48,7 +48,8 @@ def question(desk: Desk, course: Course) -> None:
         button(Text("fairness.answer.skip"), "skipped")
     with st.expander(Text("fairness.answer.other-fields")):
         blocks.aside(Text("fairness.what-marking-does"))
-        schema, key = course.deployment.schema, f"deciding {turn}"
+        schema = course.deployment.schema
+        key = f"deciding {turn}"
         st.multiselect(
             Text("fairness.deciding-fields"),
             course.deployment.fields,
@@ -71,7 +72,8 @@ def _case(course: Course, asked: Question) -> None:
 
 
 def _explanation(course: Course, asked: Question) -> None:
-    schema, protected = course.deployment.schema, [group.field for group in course.review.groups]
+    schema = course.deployment.schema
+    protected = [group.field for group in course.review.groups]
     values = schema.decode(asked.point)
     ranked = sorted(asked.effects, key=lambda name: (name not in protected, -abs(asked.effects[name])))
     if asked.biased_by:
@@ -93,7 +95,8 @@ def _explanation(course: Course, asked: Question) -> None:
 
 def last_round(desk: Desk, review: FairnessReview) -> None:
     if review.answered and review.rounds[-1].answer != "skipped":
-        (before, after), kind = review.course[-2:], review.answered[-1].kind
+        (before, after) = review.course[-2:]
+        kind = review.answered[-1].kind
         figures = Text(
             "fairness.round-figures",
             width_before=width(before),
@@ -106,7 +109,8 @@ def last_round(desk: Desk, review: FairnessReview) -> None:
         else:
             blocks.banner("info", Text("fairness.round-saved", number=len(review.answered)), figures)
     if review.rounds:
-        key, undo = f"undo {review.number} {review.version}", ("round", reviews.undo, desk, review)
+        key = f"undo {review.number} {review.version}"
+        undo = ("round", reviews.undo, desk, review)
         st.button(Text("fairness.undo"), key, on_click=attempt, args=undo, icon=":material/undo:")
 
 
@@ -114,7 +118,8 @@ def so_far(course: Course) -> None:
     review = course.review
     if not review.answered:
         return
-    first, (before, after) = review.start, review.course[-2:]
+    first = review.start
+    (before, after) = review.course[-2:]
     for key in after.gaps:
         st.header(blocks.plain(grouping.title(key, review.groups, course.deployment.schema)), anchor=False)
         rows = [(Text(f"fairness.gap.{n}"), *(points(m.gaps[key][n]) for m in (first, before, after))) for n in GAPS]
