@@ -63,7 +63,10 @@ def test_each_objectives_gradient_matches_finite_differences(credit, name):
     generator = GENERATORS[name]
     start = setting.model.scaled(refused(setting, most=5))
     at = start + rng.normal(scale=0.3, size=start.shape)
-    place = lambda state: state
+
+    def place(state):
+        return state
+
     if generator.latent:
         at = setting.autoencoder.posterior(start)[0]
         place = setting.autoencoder.decode

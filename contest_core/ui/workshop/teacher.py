@@ -8,7 +8,7 @@ from contest_core.ui.inputs import confirmed, refusing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
 from contest_core.workshop.classroom import address, students, teaching
-from contest_core.workshop.classroom.board import ClassBoard, Pair, Stage
+from contest_core.workshop.classroom.board import ClassBoard, HeardRound, Pair, Stage
 from contest_core.workshop.classroom.record import Class
 
 #: By the minute at which each part starts. A number is a lesson.
