@@ -56,6 +56,13 @@ class Visitor:
         return self.run()
 
     def set(self, key, value):
+        self._widget(key).set_value(value)
+        return self.run()
+
+    def value(self, key):
+        return self._widget(key).value
+
+    def _widget(self, key):
         kinds = (
             "text_input",
             "text_area",
@@ -67,8 +74,7 @@ class Visitor:
             "checkbox",
             "button_group",
         )
-        next(widget for kind in kinds for widget in self.app.get(kind) if widget.key == key).set_value(value)
-        return self.run()
+        return next(widget for kind in kinds for widget in self.app.get(kind) if widget.key == key)
 
     @property
     def journey(self):

@@ -30,9 +30,9 @@ from tests.pages import Visitor
 from tests.support import black_box, fitted, missing, number, uniform_space
 
 
-def adds_up(model, space, point):
+def assert_adds_up(model, space, point):
     gap = model.score(point[None])[0] - model.score(space.rows[:50]).mean()
-    return sum(shap_values(model, space, point).values()) == pytest.approx(gap, abs=1e-5)
+    assert sum(shap_values(model, space, point).values()) == pytest.approx(gap, abs=1e-5)
 
 
 def test_shap_adds_up_for_numbers_that_float32_cannot_tell_apart():
@@ -42,7 +42,8 @@ def test_shap_adds_up_for_numbers_that_float32_cannot_tell_apart():
     space = Space(schema, rows, rows.sum(axis=1) + rng.normal(0, 0.05, 400) > 2e7 + 0.4)
     model = fitted(space, "boosting")[0]
     assert np.ptp(model.score(rows)) > 0.5
-    assert all(adds_up(model, space, point) for point in rows[50:60])
+    for point in rows[50:60]:
+        assert_adds_up(model, space, point)
 
 
 def test_a_tree_too_large_for_shaps_own_search_is_still_explained(uncompiled_shap):
@@ -51,7 +52,7 @@ def test_a_tree_too_large_for_shaps_own_search_is_still_explained(uncompiled_sha
     tree = DecisionTreeClassifier(random_state=0).fit(space.rows, space.repaid)
     assert tree.tree_.node_count > 2**15
     model = CompiledModel(space.schema, one_hot(space, range(6)), compile_estimator(tree, space.rows))
-    assert adds_up(model, space, space.rows[60])
+    assert_adds_up(model, space, space.rows[60])
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="alibi has no release for Python 3.13")
@@ -70,18 +71,20 @@ def test_alibis_rule_is_read_exactly_for_a_name_with_a_space_and_small_numbers()
 
 def test_streamlit_logs_an_unhandled_error_without_its_text(folder, monkeypatch, capsys):
     def broken(_desk):
+        # Reversed, since a traceback quotes this line.
         raise RuntimeError("In hospital"[::-1]) from KeyError("Secret name"[::-1])
 
     visitor = Visitor().open("queue").click("Go on as demo officer 1")
     monkeypatch.setattr(officer_steps, "overview", broken)
-    monkeypatch.setattr(
-        logging.getLogger("streamlit.error_util"), "handlers", [logging.StreamHandler(log := io.StringIO())]
-    )
+    log = io.StringIO()
+    monkeypatch.setattr(logging.getLogger("streamlit.error_util"), "handlers", [logging.StreamHandler(log)])
     with pytest.raises(AssertionError):
         visitor.open("overview")
     written = log.getvalue() + "".join(capsys.readouterr())
-    assert all(part in written for part in ("KeyError", "RuntimeError", "in broken"))
-    assert not any(text[::-1] in written for text in ("In hospital", "Secret name"))
+    for part in ("KeyError", "RuntimeError", "in broken"):
+        assert part in written
+    for text in ("In hospital", "Secret name"):
+        assert text[::-1] not in written
 
 
 @pytest.mark.parametrize(
@@ -117,7 +120,8 @@ def test_text_erased_while_sqlite_is_read_is_reported_and_goes_with_the_next_bac
 
 
 def test_writers_take_turns_whatever_postgresqls_default_isolation(folder, home, postgres, monkeypatch):
-    monkeypatch.setenv("CONTEST_DATABASE_URL", url := postgres.new_database())
+    url = postgres.new_database()
+    monkeypatch.setenv("CONTEST_DATABASE_URL", url)
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute(f"ALTER DATABASE {url.rpartition('/')[2]} SET default_transaction_isolation = serializable")
     office = Office(folder, home)

@@ -24,9 +24,8 @@ def serve(
 ) -> None:
     """Run the app."""
     gc.set_threshold(50_000)  # at Python's 700, collections take a fifth of the time to the first chart
-    from streamlit.web import cli
-
     from contest_core.desk.acting import require_fit_for_demo
+    from contest_core.streamlit_internals import run_server
     from contest_core.workshop.classroom.address import reachable_at
 
     reachable = reachable_at(host)
@@ -46,4 +45,4 @@ def serve(
         f"--browser.serverAddress={reachable}",  # or Streamlit asks another host for our public address
         f"--secrets.files={workspace.path / 'secrets.toml'}",
     ]
-    cli.main(["run", str(APP_FOLDER / "app.py"), *flags])
+    run_server(APP_FOLDER / "app.py", flags)

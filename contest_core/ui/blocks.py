@@ -62,14 +62,19 @@ def banner(tone: Tone, headline: str, *details: str) -> None:
 def refusal(error: Exception, headline: str = "") -> None:
     """An applicant reads a field's label. Staff work with files, and read the name that stands there."""
     journey = st.session_state.get("journey")
-    labels = {field.name: field.label for field in journey.schema.fields} if journey else {}
+    labels = {}
+    if journey:
+        labels = {field.name: field.label for field in journey.schema.fields}
     banner("error", headline or Text("shell.not-applied"), *(on_page(problem, labels) for problem in shown(error)))
 
 
 def remarks(notes: Sequence[str], most: int = 30) -> None:
-    if notes:
-        more = Text("shell.more-remarks", count=len(notes) - most) if notes[most:] else ""
-        banner("maybe", Text("shell.please-check"), *map(on_page, notes[:most]), more)
+    if not notes:
+        return
+    lines = [on_page(note) for note in notes[:most]]
+    if len(notes) > most:
+        lines.append(Text("shell.more-remarks", count=len(notes) - most))
+    banner("maybe", Text("shell.please-check"), *lines)
 
 
 def bullets(items: Iterable[object], *, numbered: bool = False) -> None:
@@ -96,7 +101,10 @@ def beside() -> Any:
 def tabs(key: str, *titles: str) -> tuple[int, Any]:
     """The open tab and its place. It is kept in the address, and the others are not worked out."""
     drawn = st.tabs(titles, key=key, on_change="rerun", bind="query-params")
-    return next(((place, tab) for place, tab in enumerate(drawn) if tab.open), (0, drawn[0]))
+    for place, tab in enumerate(drawn):
+        if tab.open:
+            return place, tab
+    return 0, drawn[0]
 
 
 def workings(key: str) -> Any:

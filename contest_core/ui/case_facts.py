@@ -6,7 +6,7 @@ from typing import Literal
 
 import streamlit as st
 
-from contest_core.cases import Case
+from contest_core.cases import Case, Status
 from contest_core.cases.history import History
 from contest_core.cases.wording import first_decision, since_filing
 from contest_core.desk import Desk
@@ -25,7 +25,7 @@ def dotted(*facts: str) -> list[str]:
     return [part for fact in facts if fact for part in (" · ", fact)][1:]
 
 
-def status_chip(status: str) -> Markup:
+def status_chip(status: Status) -> Markup:
     return chip(Text(f"cases.status.{status}"), _TONES.get(status, ""))
 
 
@@ -37,8 +37,11 @@ def due_chip(due: date, today: date, what: Literal["answer", "erasure"] = "answe
 
 
 def chips(case: Case, today: date) -> list[Markup]:
-    marks = [status_chip(case.status), *([due_chip(case.round.due, today)] if case.is_open else [])]
-    marks += [due_chip(case.erasure_due, today, "erasure")] if case.erasure_due else []
+    marks = [status_chip(case.status)]
+    if case.is_open:
+        marks.append(due_chip(case.round.due, today))
+    if case.erasure_due:
+        marks.append(due_chip(case.erasure_due, today, "erasure"))
     flags = {
         Text("mycase.demo"): case.demo,
         Text("mycase.legal-hold"): case.hold,
@@ -80,7 +83,9 @@ def other_cases(history: History, case: Case, page: Literal["case", "my-case"]) 
 def _force(history: History, case: Case) -> list[Markup]:
     if history.replaced_by(case):
         return [chip(Text("mycase.reply-replaced"))]
-    return [chip(Text("mycase.reply-in-force"))] if case.reply else []
+    if case.reply:
+        return [chip(Text("mycase.reply-in-force"))]
+    return []
 
 
 def particulars(stated: Sequence[tuple[str, str]]) -> None:
@@ -103,11 +108,9 @@ def claim(case: Case, stated: Claim) -> None:
     """Record beside claim, and the answer so far."""
     ruling = case.heard.rulings.get(stated.key)
     first = case.rounds[0].rulings.get(stated.key)
-    answer = (
-        chip(Text(f"cases.answer.{ruling.answer}"), _TONES[ruling.answer])
-        if ruling
-        else chip(Text("mycase.unanswered"))
-    )
+    answer = chip(Text("mycase.unanswered"))
+    if ruling:
+        answer = chip(Text(f"cases.answer.{ruling.answer}"), _TONES[ruling.answer])
     blocks.say(tag("strong", stated.title), " ", chip(Text(f"cases.kind.{stated.kind}")), answer)
     if stated.field:
         blocks.table(
@@ -117,16 +120,19 @@ def claim(case: Case, stated: Claim) -> None:
     else:
         blocks.say(stated.claimed, kind="typed")
     if ruling:
-        ratio = Text("mycase.judged-ratio", ratio=ruling.ratio) if ruling.ratio else ""
+        said = [ruling.reason]
+        if ruling.ratio:
+            said.append(Text("mycase.judged-ratio", ratio=ruling.ratio))
         who = tag("span", Text("mycase.officer"), kind="aside")
-        blocks.say(who, " ", phrases.sentences(ruling.reason, ratio), kind="typed")
+        blocks.say(who, " ", phrases.sentences(*said), kind="typed")
     if first and case.heard is not case.rounds[0]:
         blocks.aside(Text(f"mycase.first-answer.{first.answer}", reason=first.reason))
 
 
 def correspondence(case: Case) -> None:
     with st.container():  # keeps its place, so that a new message closes nothing below it
-        if (first := case.rounds[0]).statement:
+        first = case.rounds[0]
+        if first.statement:
             quote(Text("mycase.statement", received=first.received), first.statement)
         for heading, text in since_filing(case):
             quote(heading, text)
@@ -135,10 +141,10 @@ def correspondence(case: Case) -> None:
 def history(desk: Desk, case: Case) -> None:
     with st.expander(Text("mycase.history")):
         entries = records.history(desk, case.reference)
-        times = [Text("mycase.time", time=entry.at[:16].replace("T", " ")) for entry in entries]
-        rows = [
-            (at, f"{worded(Label(e.action))} {e.detail.strip('()')}", e.actor.strip("()"))
-            for at, e in zip(times, entries, strict=True)
-        ]
+        rows = []
+        for entry in entries:
+            when = Text("mycase.time", time=entry.at[:16].replace("T", " "))
+            what = f"{worded(Label(entry.action))} {entry.detail.strip('()')}"
+            rows.append((when, what, entry.actor.strip("()")))
         blocks.table([Text("mycase.when"), Text("mycase.what"), Text("mycase.who")], rows)
         blocks.aside(Text("mycase.receipt", hash=entries[-1].hash))

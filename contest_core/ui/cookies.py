@@ -25,15 +25,26 @@ def _setting(name: str, token: str, seconds: int | None = None) -> Response:
 
 
 def _is_encrypted(request: HTTPConnection) -> bool:
-    """uvicorn believes only proxies that it is told of. Here anyone is believed: a lie costs the liar their cookies."""
+    """Any proxy's header is believed, since a false one only makes the sender's own browser drop its cookies."""
     said = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip().lower()
     standard = request.headers.get("forwarded", "").partition(",")[0].replace('"', "").lower()
     return "https" in (request.scope["scheme"], said) or "proto=https" in standard
 
 
-def _secured(cookie: bytes) -> bytes:
-    is_secure = any(morsel["secure"] for morsel in SimpleCookie(cookie.decode("latin-1")).values())
-    return cookie if is_secure else cookie + b"; Secure"
+def _secured(name: bytes, value: bytes) -> tuple[bytes, bytes]:
+    """A header as it is sent over TLS."""
+    if name.lower() != b"set-cookie":
+        return name, value
+    if any(morsel["secure"] for morsel in SimpleCookie(value.decode("latin-1")).values()):
+        return name, value
+    return name, value + b"; Secure"
+
+
+def _visitors_secret(request: HTTPConnection) -> str:
+    held = request.cookies.get(VISITOR, "")
+    if _TOKEN.fullmatch(held):
+        return held
+    return secrets.token_urlsafe(32)
 
 
 class Cookies:
@@ -50,11 +61,10 @@ class Cookies:
                 is_page = headers.get("content-type", "").startswith("text/html") or message["status"] == 304
                 if is_page and "no-cache" in headers.get("cache-control", ""):
                     # Renewed on every load, since a draft's days count from its last use.
-                    held = request.cookies.get(VISITOR, "")
-                    secret = held if _TOKEN.fullmatch(held) else secrets.token_urlsafe(32)
+                    secret = _visitors_secret(request)
                     headers.append("set-cookie", _setting(VISITOR, secret, KEPT_DAYS * 86_400).headers["set-cookie"])
                 if _is_encrypted(request):
-                    message["headers"] = [(k, _secured(v) if k.lower() == b"set-cookie" else v) for k, v in headers.raw]
+                    message["headers"] = [_secured(name, value) for name, value in headers.raw]
             await send(message)
 
         await self.app(scope, receive, send_with_cookies)
@@ -68,7 +78,9 @@ def keeping_script(token: str) -> str:
 async def _keep_session(request: Request) -> Response:
     """The token comes in a header of our own, which a browser lets no other site send."""
     token = request.headers.get(_HEADER, "")
-    return _setting(SESSION, token) if _TOKEN.fullmatch(token) else Response(status_code=400)
+    if not _TOKEN.fullmatch(token):
+        return Response(status_code=400)
+    return _setting(SESSION, token)
 
 
 SESSION_ROUTE = Route("/keep-session", _keep_session, methods=["POST"])

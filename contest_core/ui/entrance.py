@@ -1,7 +1,7 @@
 """Ways in and out: the access code, staff sign-in, and the demo's role switch."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Final
 
 import streamlit as st
 
@@ -12,10 +12,16 @@ from contest_core.ui import blocks, cookies, menu, session
 from contest_core.ui.inputs import attempt, refusing, show_refusal
 from contest_core.wording import Text
 
+_DEMO_ROLES: Final = ("applicant", "demo-officer-1", "demo-officer-2", "demo-admin", "teacher")
+#: The roles that come first among those for which a page is meant.
+_AUDIENCES: Final = ("visitor", "applicant", "officer", "admin", "teacher")
+
 
 def by_link() -> None:
     """A notice's link holds the access code. It leaves the address at once, and ends any other session in this tab."""
-    if (code := st.query_params.pop("access", None)) and (workspace := session.workspace()).mode == "desk":
+    code = st.query_params.pop("access", None)
+    workspace = session.workspace()
+    if code and workspace.mode == "desk":
         st.session_state["token"] = "none"
         attempt("link", lambda: st.session_state.update(token=gate.enter(Desk.of(workspace), code, session.address())))
 
@@ -107,8 +113,9 @@ def signed_in(desk: Desk) -> None:
 def role_switch(desk: Desk) -> None:
     now = demo.code_of(desk.actor)  # in the key too, or the browser would send back its old choice
     codes = [demo.code_of(actor) for actor in demo.roles(session.visitor(), desk.exposed)]
+    names: dict[str, str] = {code: Text(f"shell.demo-role.{code}") for code in _DEMO_ROLES}
     label = Text("shell.your-role")
-    role = st.selectbox(label, codes, codes.index(now), lambda code: Text(f"shell.demo-role.{code}"), f"role {now}")
+    role = st.selectbox(label, codes, codes.index(now), names.__getitem__, f"role {now}")
     if role != now:
         demo.take_role(desk.workspace, session.visitor(), role)
         menu.open_page("start")
@@ -116,11 +123,15 @@ def role_switch(desk: Desk) -> None:
 
 def not_for_you(desk: Desk, roles: Sequence[str]) -> None:
     st.title(Text("shell.not-your-page"), anchor=False)
-    blocks.banner("info", Text(f"shell.page-for.{roles[0]}"))
-    offered = demo.roles(session.visitor(), desk.exposed) if session.venue() == "demo" else []
-    if role := next((demo.code_of(actor) for actor in offered if actor.role in roles), None):
-        arguments = desk.workspace, session.visitor(), role
-        st.button(Text(f"shell.go-on-as.{role}"), type="primary", on_click=demo.take_role, args=arguments)
+    audiences: dict[str, str] = {role: Text(f"shell.page-for.{role}") for role in _AUDIENCES}
+    blocks.banner("info", audiences[roles[0]])
+    if session.venue() != "demo":
+        return
+    fitting = [demo.code_of(actor) for actor in demo.roles(session.visitor(), desk.exposed) if actor.role in roles]
+    if fitting:
+        labels: dict[str, str] = {code: Text(f"shell.go-on-as.{code}") for code in _DEMO_ROLES}
+        arguments = desk.workspace, session.visitor(), fitting[0]
+        st.button(labels[fitting[0]], type="primary", on_click=demo.take_role, args=arguments)
 
 
 def not_here(venue: menu.Venue) -> None:

@@ -26,7 +26,8 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
     desk = session.desk()
     tray = Tray(DraftFile(desk.drafts, desk.actor.id), purpose)
     turn = f"upload-turn-{purpose}"
-    if chosen := state.get(f"upload-{purpose}-{state.setdefault(turn, 0)}"):
+    state.setdefault(turn, 0)
+    if chosen := state.get(f"upload-{purpose}-{state[turn]}"):
         attempt(purpose, tray.add, [Upload(file.name, file.getvalue()) for file in chosen], present)
         state[turn] += 1
     title = Text("shell.documents")
@@ -67,7 +68,9 @@ def download(label: str, name: str, make: Callable[[Desk], bytes], *, primary: b
 def papers(case: Case) -> None:
     reference = case.reference
     with st.container(horizontal=True):
-        for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
+        for at, round_ in enumerate(case.rounds):
+            if not round_.reply:
+                continue
             label = Text("shell.appeal-reply-pdf" if at else "shell.reply-pdf")
             name = f"{reference}-reply-{at + 1}.pdf"
             download(label, name, partial(downloads.letter, reference=reference, round_=at), primary=True)

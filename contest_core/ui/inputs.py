@@ -80,12 +80,10 @@ def bound(
         options |= {"options": list(menu), "format_func": menu.get}
     name = options.get("format_func", str)
     names = {option: worded(name(option)) for option in options.get("options", ())}
-    options |= {"format_func": names.get} if names else {}
-    options |= (
-        {"placeholder": Text("shell.choose")}
-        if widget in (st.selectbox, st.multiselect) and "placeholder" not in options
-        else {}
-    )
+    if names:
+        options["format_func"] = names.get
+    if widget in (st.selectbox, st.multiselect):
+        options.setdefault("placeholder", Text("shell.choose"))
     if old and typed and refused in state:
         life = old.key
         shown = old.shown
@@ -93,12 +91,15 @@ def bound(
         life = old.key
         shown = value
     else:
-        life, shown = f"{key}#{secrets.token_hex(4)}", value
+        life = f"{key}#{secrets.token_hex(4)}"
+        shown = value
     shown = widget(plain(label), key=life, on_change=save_changes, **options | _start(widget, shown, names, options))
     controls.pop(key, None)
     controls[key] = _Control(life, shown, value, save, names)
     if refused in state:
-        refusal(state[refused] if typed else state.pop(refused))
+        refusal(state[refused])
+        if not typed:
+            del state[refused]
 
 
 def _listed(value: Any) -> list[Any]:
@@ -137,7 +138,9 @@ def save_changes() -> None:
             del controls[key]
         elif (value := state[control.key]) != control.shown:
             control.shown = value  # nothing between this and the save can be cut off
-            attempt(key, control.save, None if value == _CLEAR and control.names else value)
+            if control.names and value == _CLEAR:
+                value = None
+            attempt(key, control.save, value)
 
 
 def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, default: Any = "", **options: Any) -> Any:
@@ -167,7 +170,7 @@ def in_address(name: str, known: Collection[str]) -> str:
     return chosen
 
 
-def confirmed(label: str, warning: str, confirmation: str, target: str = "") -> bool:
+def confirmed(label: str, warning: str, confirmation: str, target: str) -> bool:
     """A step that cannot be undone takes a second click.
 
     A yes answers one question. If the target, the warning or the page's address changes, the box closes, and a click
@@ -188,7 +191,11 @@ def as_read(text: str) -> str:
     """A number that is kept with a decimal point, as this visitor writes it."""
     if languages.current() == languages.ENGLISH:
         return text
-    return Text("shell.blank") if text == BLANK else number(text) if re.fullmatch(r"-?\d+\.\d+", text) else text
+    if text == BLANK:
+        return Text("shell.blank")
+    if re.fullmatch(r"-?\d+\.\d+", text):
+        return number(text)
+    return text
 
 
 def as_meant(typed: str, field: Field) -> str:

@@ -1,5 +1,7 @@
 """A button for long work, its progress, and what came of it."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
 from contest_core.desk import Desk
@@ -15,11 +17,18 @@ MODELS = "models"
 
 def offer(desk: Desk, lane: str, job: Job, label: str, work: Work, *, failed: str, primary: bool = True) -> None:
     """`work` runs outside the page, so it must not use Streamlit. `failed` is shown only if it added no model."""
+
+    def versions() -> Collection[str]:
+        """From which the job learns what a failure has left behind."""
+        if lane == MODELS:
+            return desk.workspace.versions
+        return ()
+
     jobs = desk.workspace.jobs
     running = jobs.running(lane)
     if st.button(label, type="primary" if primary else "secondary", disabled=bool(running)):
         with refusing(Text("workspace.job-not-started")):
-            jobs.start(lane, job, work, (lambda: desk.workspace.versions) if lane == MODELS else tuple)
+            jobs.start(lane, job, work, versions)
             st.rerun()
     if running:
         _progress(running)
@@ -28,9 +37,10 @@ def offer(desk: Desk, lane: str, job: Job, label: str, work: Work, *, failed: st
 
 
 def _outcome(job: Job, failed: str) -> None:
-    if job.error:
-        added = job.left_behind
-        blocks.refusal(job.error, Text("jobs.left-behind", models=added, n=len(added)) if added else failed)
+    if job.error and job.left_behind:
+        blocks.refusal(job.error, Text("jobs.left-behind", models=job.left_behind, n=len(job.left_behind)))
+    elif job.error:
+        blocks.refusal(job.error, failed)
     elif job.result:
         blocks.banner("yes", *map(on_page, job.result))
 

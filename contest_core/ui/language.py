@@ -5,9 +5,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from contest_core.paths import ASSETS
+from contest_core.streamlit_internals import session_identity
 from contest_core.wording import Text, languages
 
 COOKIE = "contest_language"
@@ -16,8 +16,10 @@ _of_session: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
 def _ambient() -> str:
-    context = get_script_run_ctx(suppress_warning=True)
-    return _of_session.get(context.fragment_storage, languages.ENGLISH) if context else languages.ENGLISH
+    session = session_identity()
+    if session is None:
+        return languages.ENGLISH
+    return _of_session.get(session, languages.ENGLISH)
 
 
 languages.ambient = _ambient
@@ -35,8 +37,9 @@ def choose() -> None:
 
 def speak(*, translated: bool) -> None:
     """A page that is not translated is in English throughout."""
-    if context := get_script_run_ctx():
-        _of_session[context.fragment_storage] = st.session_state["language"] if translated else languages.ENGLISH
+    session = session_identity()
+    if session is not None:
+        _of_session[session] = st.session_state["language"] if translated else languages.ENGLISH
 
 
 def switch() -> None:
@@ -62,9 +65,10 @@ def switch() -> None:
 def tell_browser() -> None:
     """The page's language for screen readers, the choice for a reload, and words in place of Streamlit's English."""
     now = languages.current()
-    chosen = st.session_state.get("chosen language")
-    keep = f'document.cookie = "{COOKIE}={chosen}; path=/; max-age=31536000; samesite=lax";' if chosen else ""
-    st.html(f"<script>document.documentElement.lang = {json.dumps(now)}; {keep}</script>", unsafe_allow_javascript=True)
+    script = f"document.documentElement.lang = {json.dumps(now)};"
+    if chosen := st.session_state.get("chosen language"):
+        script += f' document.cookie = "{COOKIE}={chosen}; path=/; max-age=31536000; samesite=lax";'
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     if now != languages.ENGLISH:
         upload = json.dumps(Text("shell.choose-files"), ensure_ascii=False).replace("<", "")
         st.html(f"<style>:root {{ --upload: {upload} }} {(ASSETS / 'translated.css').read_text()}</style>")

@@ -6,10 +6,16 @@ from typing import Any
 
 
 def _described(error: BaseException) -> str:
-    cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
-    reason = f": {error.strerror}" if isinstance(error, OSError) and error.strerror else ""
-    own = f"Traceback:\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}{reason}"
-    return f"{_described(cause)}\nThat led to this.\n{own}" if cause else own
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    described = f"Traceback:\n{frames}{type(error).__name__}"
+    if isinstance(error, OSError) and error.strerror:
+        described += f": {error.strerror}"
+    cause = error.__cause__
+    if cause is None and not error.__suppress_context__:
+        cause = error.__context__
+    if cause is None:
+        return described
+    return f"{_described(cause)}\nThat led to this.\n{described}"
 
 
 class DiscreetRecord(logging.LogRecord):

@@ -3,10 +3,10 @@
 from typing import Literal, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from contest_core.desk.acting import READERS, STAFF, Role
 from contest_core.paths import APP_FOLDER, ASSETS
+from contest_core.streamlit_internals import forget_fragments
 from contest_core.wording import Text
 
 #: Where a visitor is: at a lender's desk, in the demo, or in a class on the demo's server.
@@ -125,8 +125,7 @@ def open_page(name: str, **query: str) -> None:
     """Until the browser hears of the switch, its timers ask for the old page's fragments. To answer one would blank
     the new page. Streamlit ignores fragments that it does not know, so these are forgotten and the next get new places.
     """
-    if context := get_script_run_ctx():
-        context.fragment_storage.clear()
+    forget_fragments()
     st.session_state["switches"] = st.session_state.get("switches", 0) + 1
     st.switch_page(page(name), query_params=query)
 

@@ -12,14 +12,20 @@ from contest_core.wording import Text
 def address(desk: Desk, reference: str = "") -> None:
     st.header(Text("mail.heading"), anchor=False)
     known = addresses.own(desk, reference)
-    if known:
-        blocks.say(Text("mail.in-use" if known.confirmed else "mail.unconfirmed", address=known.address))
+    if known and known.confirmed:
+        blocks.say(Text("mail.in-use", address=known.address))
+    elif known:
+        blocks.say(Text("mail.unconfirmed", address=known.address))
+    elif reference:
+        blocks.say(Text("mail.offer"))
     else:
-        blocks.say(Text("mail.offer" if reference else "mail.offer-staff"))
+        blocks.say(Text("mail.offer-staff"))
     with st.form("address", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(Text("mail.address"), known.address if known else "", 254, autocomplete="email")
         send = st.form_submit_button(Text("mail.send-link"))
-        stop = bool(known) and st.form_submit_button(Text("mail.stop"))
+        stop = False
+        if known:
+            stop = st.form_submit_button(Text("mail.stop"))
     if send or stop:
         with refusing():
             addresses.state(desk, "" if stop else typed, reference)

@@ -32,7 +32,9 @@ def workspace() -> WorkspaceFolder:
 
 def _cookie(name: str) -> str | None:
     value = st.context.cookies.get(name)
-    return value if isinstance(value, str) and len(value) >= 32 else None
+    if isinstance(value, str) and len(value) >= 32:
+        return value
+    return None
 
 
 def visitor() -> str:
@@ -52,7 +54,9 @@ def host() -> str | None:
     """Where we listen, or on loopback the name that the browser used, which gives away a proxy or a rebound name."""
     listening = st.get_option("server.address")
     asked = st.context.headers.get("Host")
-    return urlsplit(f"//{asked}").hostname if is_loopback(listening) and isinstance(asked, str) else listening
+    if is_loopback(listening) and isinstance(asked, str):
+        return urlsplit(f"//{asked}").hostname
+    return listening
 
 
 def is_exposed() -> bool:
@@ -65,8 +69,9 @@ def _find(
     if workspace.mode == "desk":
         desk = Desk.of(workspace)
         return desk.acting(gate.identify(desk, session)), None
-    found = _place(workspace, secret, hearing)
-    return found.desk if found else demo.desk_of(workspace, secret, exposed), found
+    if found := _place(workspace, secret, hearing):
+        return found.desk, found
+    return demo.desk_of(workspace, secret, exposed), None
 
 
 def _place(workspace: WorkspaceFolder, secret: str, hearing: str) -> students.Place | None:
@@ -121,7 +126,11 @@ def reseated() -> bool:
 
 
 def venue() -> Venue:
-    return "class" if place() else "demo" if desk().demo else "desk"
+    if place():
+        return "class"
+    if desk().demo:
+        return "demo"
+    return "desk"
 
 
 def journey() -> Journey:
@@ -132,8 +141,9 @@ def journey() -> Journey:
 
 def history() -> History:
     """Of the decision that the journey is about."""
-    claimed = journey().to_file
-    return histories.of_inquiry(desk(), claimed) if claimed else History()
+    if claimed := journey().to_file:
+        return histories.of_inquiry(desk(), claimed)
+    return History()
 
 
 def account() -> Account | None:
@@ -143,7 +153,9 @@ def account() -> Account | None:
 def _new_journey(at: Desk, student: students.Place | None) -> Journey:
     if student and student.seat.brief:
         return students.journey_of(at, student.seat.brief)
-    return Journey(at.workspace, at.actor.id) if at.demo else journey_by_code(at)
+    if at.demo:
+        return Journey(at.workspace, at.actor.id)
+    return journey_by_code(at)
 
 
 def kept(name: str, basis: object, make: Callable[[], T]) -> T:

@@ -17,12 +17,13 @@ with tab:
         st.stop()
     portfolio = session.kept("portfolio", audits.state(desk), lambda: audits.portfolio(desk))
     missing = portfolio.missing(desk.audits)
-    product = "" if missing else audit.product(portfolio)
+    product = ""
+    if not missing:
+        product = audit.product(portfolio)
     audit.lead(portfolio, product)
     if missing:
-        if st.button(
-            Text("audit.run") if len(missing) == len(portfolio.chunks) else Text("audit.resume"), type="primary"
-        ):
+        has_begun = len(missing) < len(portfolio.chunks)
+        if st.button(Text("audit.resume" if has_begun else "audit.run"), type="primary"):
             with blocks.progress(Text("audit.auditing")) as report:
                 audits.run(desk, portfolio, report)
             st.rerun()

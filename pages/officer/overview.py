@@ -16,11 +16,18 @@ if not totals.by_status:
     blocks.banner("info", Text("queue.no-dispute"))
     st.stop()
 
-erasures = [Text("queue.erasures-waiting", count=totals.erasures_requested)] if totals.erasures_requested else []
-erasures += [Text("queue.erasures-overdue", count=totals.erasures_overdue)] if totals.erasures_overdue else []
+erasures = []
+if totals.erasures_requested:
+    erasures.append(Text("queue.erasures-waiting", count=totals.erasures_requested))
+if totals.erasures_overdue:
+    erasures.append(Text("queue.erasures-overdue", count=totals.erasures_overdue))
 headline = Text("queue.open-and-overdue", open=totals.open, overdue=totals.overdue)
 blocks.banner("maybe" if totals.overdue or totals.erasures_overdue else "info", headline, *erasures)
-statuses = {Text(f"cases.status.{s}"): totals.by_status[s] for s in get_args(Status) if s in totals.by_status}
+statuses = {
+    Text(f"cases.status.{status}"): totals.by_status[status]
+    for status in get_args(Status)
+    if status in totals.by_status
+}
 show(count_bars(statuses, Text("queue.cases-axis")), "; ".join(f"{name}: {count}" for name, count in statuses.items()))
 
 st.header(Text("queue.time-to-answer"), anchor=False)
@@ -31,8 +38,8 @@ blocks.say(Text("queue.days-to-answer", median=median, most=max(totals.days_to_a
 
 st.header(Text("queue.overturned-by-ground"), anchor=False)
 shares = {Text(f"verdict.ground.{ground}"): share for ground, share in totals.overturned.items()}
-overturned = sum(s.hits for s in shares.values())
-decided = sum(s.trials for s in shares.values())
+overturned = sum(share.hits for share in shares.values())
+decided = sum(share.trials for share in shares.values())
 finding = Text("queue.overturned", overturned=overturned, decided=decided)
 blocks.say(finding, " ", Text("queue.against-advice", count=totals.against_advice))
 show(share_dots(shares, "overturned"), finding)

@@ -9,5 +9,6 @@ st.title(Text("lab.title"), anchor=False)
 blocks.say(Text("lab.lead"), kind="lead")
 chosen = lab.choices(desk)
 place, tab = blocks.tabs("study", Text("lab.tab.compare"), Text("lab.tab.dynamics"), Text("lab.tab.training"))
+studies = (lab.compare, lab.simulate, lab.train)
 with tab:
-    (lab.compare, lab.simulate, lab.train)[place](desk, chosen)
+    studies[place](desk, chosen)

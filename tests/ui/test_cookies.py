@@ -16,8 +16,8 @@ def page(_request):
     return response
 
 
-@pytest.mark.parametrize("scheme", ["http", "https"])
-def test_no_script_reads_a_cookie_and_over_tls_each_is_marked_secure_once(scheme):
+@pytest.mark.parametrize(("scheme", "marks"), [("http", [1, 0, 0]), ("https", [1, 1, 1])])
+def test_no_script_reads_a_cookie_and_over_tls_each_is_marked_secure_once(scheme, marks):
     app = Starlette(routes=[Route("/", page), cookies.SESSION_ROUTE], middleware=[Middleware(cookies.Cookies)])
     client = TestClient(app, f"{scheme}://localhost")
     responses = client.get("/"), client.post("/keep-session", headers={"x-contest-session": "t" * 43})
@@ -29,5 +29,5 @@ def test_no_script_reads_a_cookie_and_over_tls_each_is_marked_secure_once(scheme
         assert cookie["path"] == "/"
     assert jar[cookies.VISITOR]["max-age"] == "2592000"
     assert jar[cookies.SESSION]["max-age"] == ""
-    assert [line.count("; Secure") for line in lines] == [1, scheme == "https", scheme == "https"]
+    assert [line.count("; Secure") for line in lines] == marks
     assert client.post("/keep-session", headers={"x-contest-session": "short"}).status_code == 400

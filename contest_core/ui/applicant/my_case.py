@@ -121,7 +121,9 @@ def own_data(desk: Desk, history: History, case: Case) -> None:
         withdrawal = Text("mycase.withdraw-appeal" if case.is_appeal else "mycase.withdraw-dispute")
         if history.replaced_by(case):
             withdrawal = Text("mycase.withdraw-replaced")
-        if case.is_open and confirmed(Text("mycase.withdraw"), withdrawal, Text("mycase.withdraw-confirm")):
+        if case.is_open and confirmed(
+            Text("mycase.withdraw"), withdrawal, Text("mycase.withdraw-confirm"), case.reference
+        ):
             disputes.withdraw(desk, case.reference)
             st.rerun()
         warning = Text("mycase.erasure-warning")
@@ -129,7 +131,7 @@ def own_data(desk: Desk, history: History, case: Case) -> None:
             disputes.take_back_erasure(desk, case.reference)
             st.rerun()
         if not case.erasure_requested and confirmed(
-            Text("mycase.erasure-ask"), warning, Text("mycase.erasure-confirm")
+            Text("mycase.erasure-ask"), warning, Text("mycase.erasure-confirm"), case.reference
         ):
             disputes.request_erasure(desk, case.reference)
             st.rerun()

@@ -13,7 +13,8 @@ from contest_core.wording import Text
 def factor(desk: Desk) -> None:
     st.header(Text("desk.factor.heading"), anchor=False)
     has_password, left = second_factor.own(desk)
-    if codes := st.query_params.get("new") and st.session_state.get("recovery codes"):
+    codes = st.session_state.get("recovery codes")
+    if codes and st.query_params.get("new"):
         blocks.banner("yes", Text("desk.factor.done"), Text("desk.factor.keep"))
         st.code("\n".join(codes), None)
     elif not has_password:
@@ -35,7 +36,9 @@ def _set_up(desk: Desk, *, replacing: bool) -> None:
     blocks.say(Text("desk.factor.scan"), " ", blocks.tag("code", secret))
     with st.form("factor", border=False):
         typed = st.text_input(Text("desk.factor.code"), max_chars=10, autocomplete="one-time-code")
-        old = st.text_input(Text("desk.factor.old-code"), max_chars=40) if replacing else ""
+        old = ""
+        if replacing:
+            old = st.text_input(Text("desk.factor.old-code"), max_chars=40)
         sent = st.form_submit_button(Text("desk.factor.confirm"), type="primary")
     if sent:
         with refusing():

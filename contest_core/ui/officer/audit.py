@@ -1,9 +1,10 @@
 """An audit's findings: the totals, by group, and the weakest refusals."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, Literal, assert_never
+from typing import Any, Final, Literal, assert_never
 
 import streamlit as st
 
@@ -23,12 +24,16 @@ from contest_core.wording import Text
 
 _PAGE = 10
 _BARS = 8
+_MEASURES: Final = ("ambiguity", "discrepancy", "weakness")
+_OUTCOMES: Final = ("approved", "referred", "refused")
 
 
 def product(portfolio: Portfolio) -> str:
+    if not portfolio.products:
+        return ""
     options = {"": Text("queue.any-product")} | {name: name for name in portfolio.products}
     label = Text("queue.filter.product")
-    return st.selectbox(label, options, 0, options.__getitem__, width=240) if portfolio.products else ""
+    return st.selectbox(label, options, 0, options.__getitem__, "audit product", width=240, persist_state="session")
 
 
 def lead(portfolio: Portfolio, product: str) -> None:
@@ -45,40 +50,50 @@ def headline(totals: Totals, cautions: list[str]) -> None:
         found = [Text("audit.without-vote", n=totals.refused)]
     else:
         found = [Text("audit.grounds", grounds=totals.grounds, n=totals.refused)]
-        found += [Text("audit.close-calls", count=totals.close_calls)]
-        found += [Text("audit.void-votes", n=totals.void_votes)] if totals.void_votes else []
-    blocks.banner(
-        "maybe" if totals.grounds or totals.without_vote else "info",
-        *found,
-        *cautions,
-        Text("audit.training-rows", n=totals.training_rows) if totals.training_rows else "",
-        Text("audit.without-recourse", n=totals.without_recourse),
-        Text("audit.only-from-applicant"),
-        Text("audit.overturned", n=totals.overturned) if totals.overturned else "",
-        Text("audit.referred", n=totals.referred) if totals.referred else "",
-    )
+        found.append(Text("audit.close-calls", count=totals.close_calls))
+        if totals.void_votes:
+            found.append(Text("audit.void-votes", n=totals.void_votes))
+    details = list(cautions)
+    if totals.training_rows:
+        details.append(Text("audit.training-rows", n=totals.training_rows))
+    details.append(Text("audit.without-recourse", n=totals.without_recourse))
+    details.append(Text("audit.only-from-applicant"))
+    if totals.overturned:
+        details.append(Text("audit.overturned", n=totals.overturned))
+    if totals.referred:
+        details.append(Text("audit.referred", n=totals.referred))
+    tone: blocks.Tone = "maybe" if totals.grounds or totals.without_vote else "info"
+    blocks.banner(tone, *found, *details)
 
 
 def disagreement(summary: Summary) -> None:
     st.header(Text("audit.disagreement"), anchor=False)
-    measures = ["ambiguity", "discrepancy"] + ([] if summary.everyone.without_vote else ["weakness"])
-    measure = st.segmented_control(
+    names = {measure: Text(f"audit.measure.{measure}") for measure in _MEASURES}
+    if summary.everyone.without_vote:
+        del names["weakness"]
+    chosen = st.segmented_control(
         Text("audit.which-measure"),
-        measures,
+        list(names),
         default="ambiguity",
         required=True,
-        format_func=lambda name: Text(f"audit.measure.{name}"),
+        format_func=names.__getitem__,
+        key="audit measure",
+        persist_state="session",
     )
-    shares: dict[str, Share] = {name: getattr(totals, measure) for name, totals in summary.groups.items()}
-    whole: Share = getattr(summary.everyone, measure)
-    blocks.say(finding := Text(f"audit.finding.{measure}", n=whole.hits, share=whole.trials and whole.value))
-    show(share_dots(shares, measure), finding)
+    shares: dict[str, Share] = {name: getattr(totals, chosen) for name, totals in summary.groups.items()}
+    whole: Share = getattr(summary.everyone, chosen)
+    share = whole.value if whole.trials else 0
+    findings = {measure: Text(f"audit.finding.{measure}", n=whole.hits, share=share) for measure in _MEASURES}
+    blocks.say(findings[chosen])
+    show(share_dots(shares, chosen), findings[chosen])
 
 
 def faults(summary: Summary) -> None:
     st.header(Text("audit.faults"), anchor=False)
     names = list(summary.groups)
-    totals = summary.groups[names[st.selectbox(Text("audit.which-group"), range(len(names)), 0, names.__getitem__)]]
+    label = Text("audit.which-group")
+    chosen = st.selectbox(label, range(len(names)), 0, names.__getitem__, "audit group", persist_state="session")
+    totals = summary.groups[names[chosen]]
     _ranking("rules", totals.rules, totals.refused)
     if totals.with_unsettled_rule:
         blocks.aside(Text("audit.unsettled", n=totals.with_unsettled_rule))
@@ -91,17 +106,22 @@ def _ranking(of: Literal["rules", "fields"], counts: Counter[str], refused: int)
         return
     bars = {label.rstrip("."): count for label, count in counts.most_common(_BARS)}  # a rule serves as a label here
     name, count = next(iter(bars.items()))
-    blocks.say(finding := Text(f"audit.most.{of}", name=name, count=count, refused=refused))
+    finding = Text(f"audit.most.{of}", name=name, count=count, refused=refused)
+    blocks.say(finding)
     show(count_bars(bars, Text("audit.refusals")), finding)
 
 
 def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
     st.header(Text("audit.weakest-first"), anchor=False)
     rows = summary.weakest
-    if search := st.text_input(Text("audit.find"), max_chars=100).strip():
+    search = st.text_input(Text("audit.find"), max_chars=100, key="audit search", persist_state="session").strip()
+    if search:
         rows = audits.find(desk, portfolio, search)
-    pages = max(1, -(-len(rows) // _PAGE))
-    page = st.number_input(Text("audit.page", pages=pages), 1, pages, width=160) if pages > 1 else 1
+    pages = math.ceil(len(rows) / _PAGE)
+    page = 1
+    if pages > 1:
+        key = f"audit page of {pages}"
+        page = st.number_input(Text("audit.page", pages=pages), 1, pages, key=key, width=160, persist_state="session")
     for row in rows[(page - 1) * _PAGE :][:_PAGE]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _line(portfolio, row)
@@ -110,13 +130,17 @@ def refusals(desk: Desk, portfolio: Portfolio, summary: Summary) -> None:
                 with refusing(), st.spinner(Text("audit.assessing")):
                     menu.open_page("case", reference=audits.open_case(desk, portfolio, row["at"]).reference)
     if not rows:
-        blocks.say(Text("audit.unknown-id") if search else _nobody(summary.everyone))
+        blocks.say(_nobody(summary.everyone, search))
     elif len(rows) == LISTED:
         blocks.aside(Text("audit.first-listed", count=LISTED))
 
 
-def _nobody(totals: Totals) -> Text:
-    return Text("audit.all-overturned" if totals.overturned else "audit.nobody-refused")
+def _nobody(totals: Totals, search: str) -> Text:
+    if search:
+        return Text("audit.unknown-id")
+    if totals.overturned:
+        return Text("audit.all-overturned")
+    return Text("audit.nobody-refused")
 
 
 def _marks(row: dict[str, Any]) -> Iterator[object]:
@@ -133,9 +157,9 @@ def _marks(row: dict[str, Any]) -> Iterator[object]:
             assert_never(standing)
     if has_grounds(row):
         yield chip(Text("audit.has-grounds"), "good")
-    yield from (
-        chip(Text(f"audit.mark.{key}"), "warn") for key in ("mismatch", "close_call", "training_row") if row[key]
-    )
+    for key in ("mismatch", "close_call", "training_row"):
+        if row[key]:
+            yield chip(Text(f"audit.mark.{key}"), "warn")
 
 
 def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
@@ -143,9 +167,14 @@ def _line(portfolio: Portfolio, row: dict[str, Any]) -> None:
     decision = auditor.deployment.others.deciding(row["threshold"]).decide(people.rows[row["at"][1]])
     facts: list[str] = [phrases.by_model(decision)]
     if not decision.rules:
-        votes = Text("audit.votes", approving=row["rivals_approve"], rivals=row["rivals"])
-        scored = Text(f"audit.score-{row['lender_outcome']}", score=phrases.score_of(decision))
-        facts = [scored, Text("audit.vote-void") if row["vote_void"] else votes]
+        score = phrases.score_of(decision)
+        facts = [
+            Text(f"audit.score-{outcome}", score=score) for outcome in _OUTCOMES if outcome == row["lender_outcome"]
+        ]
+        if row["vote_void"]:
+            facts.append(Text("audit.vote-void"))
+        else:
+            facts.append(Text("audit.votes", approving=row["rivals_approve"], rivals=row["rivals"]))
     if len(portfolio.groups) > 1:
         facts.append(Text("audit.models", names=[row["model_name"]], n=1))
     if row["mismatch"]:

@@ -1,22 +1,24 @@
 """Entering what an applicant has sent by post, or said on the phone."""
 
-from typing import Any, get_args
+from typing import Any, Final
 
 import streamlit as st
 
 from contest_core.cases.attachments import MAX_MEGABYTES, TYPES, Upload
-from contest_core.cases.case import MAX_NAME, MAX_WORDS, Channel
+from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.desk import Desk
 from contest_core.desk.casework import on_behalf
 from contest_core.desk.decisions import intake
 from contest_core.errors import InputError
 from contest_core.inquiry.request import MAX_TEXT
 from contest_core.judging.verdict import phrases
-from contest_core.schema import Field
+from contest_core.schema import Field, Schema
 from contest_core.ui import blocks, case_facts, menu
 from contest_core.ui.inputs import BLANK, refusing
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.wording import Text, languages
+
+_CHANNELS: Final = ("post", "phone", "in-person", "email")
 
 
 def dispute(desk: Desk, application: str) -> None:
@@ -34,10 +36,8 @@ def dispute(desk: Desk, application: str) -> None:
     blocks.banner("info", Text(f"desk.post.was.{decided.outcome}", id=application), phrases.by_model(decided.decision))
     case_facts.particulars(decided.particulars.in_words())
     left, right = st.columns(2)
-    channels = [channel for channel in get_args(Channel) if channel != "system"]
-    channel = left.selectbox(
-        Text("desk.post.channel"), channels, format_func=lambda c: Text(f"desk.post.by.{c}"), key=f"{key} channel"
-    )
+    channels = {channel: Text(f"desk.post.by.{channel}") for channel in _CHANNELS}
+    channel: Any = left.selectbox(Text("desk.post.channel"), channels, 0, channels.__getitem__, f"{key} channel")
     with right:
         received = _day(desk, key)
     name = left.text_input(Text("desk.post.name"), decided.particulars.name, MAX_NAME, f"{key} name")
@@ -50,21 +50,13 @@ def dispute(desk: Desk, application: str) -> None:
     )
     statement = st.text_area(Text("desk.post.statement"), max_chars=MAX_WORDS, key=f"{key} statement")
 
-    def values(label: str, names: Any, part: str) -> dict[str, object]:
-        def shown(name: str) -> str:
-            recorded = schema[name].show(decided.record.get(name))
-            return (
-                Text("notice.reason", label=schema[name].label, value=recorded)
-                if part == "wrong"
-                else schema[name].label
-            )
-
-        chosen = st.multiselect(label, names, format_func=shown, key=f"{key} {part}") if names else []
-        return {name: _value(schema[name], f"{key} {part} {name}") for name in chosen}
-
-    stated = [name for name in decided.record if not schema[name].formula]
-    correct = values(Text("desk.post.wrong"), stated, "wrong")
-    evidence = values(Text("desk.post.evidence"), deployment.spec.evidence, "evidence")
+    wrong: dict[str, str] = {}
+    for field in (schema[name] for name in decided.record):
+        if not field.formula:
+            wrong[field.name] = Text("notice.reason", label=field.label, value=field.show(decided.record[field.name]))
+    unknown = {name: schema[name].label for name in deployment.spec.evidence}
+    correct = _values(schema, Text("desk.post.wrong"), wrong, f"{key} wrong")
+    evidence = _values(schema, Text("desk.post.evidence"), unknown, f"{key} evidence")
     other = st.text_area(Text("desk.post.other"), max_chars=MAX_TEXT, height=68, key=f"{key} other")
     uploads = _documents(key)
     if received:
@@ -87,23 +79,20 @@ def _entered_elsewhere(why: str, reference: str) -> None:
 def follow_up(screen: Screen) -> None:
     case = screen.case
     if case.is_open:
-        kinds = ["answered", "withdrawn"]
+        kinds = {kind: Text(f"desk.post.is.{kind}") for kind in ("answered", "withdrawn")}
     elif screen.history.may_appeal(case):
-        kinds = ["appealed"]
+        kinds = {"appealed": Text("desk.post.is.appealed")}
     else:
         return
     with st.expander(Text("desk.post.later")):
         key = f"later {case.reference} {len(case.messages)} {len(case.rounds)}"
-        kind = st.radio(
-            Text("desk.post.kind"), kinds, format_func=lambda k: Text(f"desk.post.is.{k}"), key=f"{key} kind"
-        )
+        kind = st.radio(Text("desk.post.kind"), kinds, format_func=kinds.__getitem__, key=f"{key} kind")
         received = _day(screen.desk, key)
-        text = (
-            st.text_area(Text("desk.post.statement"), max_chars=MAX_WORDS, key=f"{key} text")
-            if kind != "withdrawn"
-            else ""
-        )
-        uploads = _documents(key) if kind != "withdrawn" else []
+        text = ""
+        uploads = []
+        if kind != "withdrawn":
+            text = st.text_area(Text("desk.post.statement"), max_chars=MAX_WORDS, key=f"{key} text")
+            uploads = _documents(key)
         if st.button(Text("desk.post.enter"), disabled=not received):
             screen.save(on_behalf.follow_up, kind, text, received, uploads)
 
@@ -113,15 +102,23 @@ def _day(desk: Desk, key: str) -> Any:
     return st.date_input(Text("desk.post.received"), None, max_value=desk.today, key=f"{key} day", format="YYYY-MM-DD")
 
 
+def _values(schema: Schema, label: str, offered: dict[str, str], key: str) -> dict[str, object]:
+    """A menu of fields, and a box for each that is chosen."""
+    if not offered:
+        return {}
+    chosen = st.multiselect(label, offered, format_func=offered.__getitem__, key=key)
+    return {name: _value(schema[name], f"{key} {name}") for name in chosen}
+
+
 def _value(field: Field, key: str) -> object:
     label = Text("desk.post.value", label=blocks.plain(field.label))
     if not field.levels:
         return st.text_input(
             label, max_chars=40, key=key, placeholder=Text("shell.number-or-blank") if field.may_be_blank else None
         )
-    names = {level.code: level.label for level in field.levels} | (
-        {BLANK: Text("shell.blank")} if field.may_be_blank else {}
-    )
+    names = {level.code: level.label for level in field.levels}
+    if field.may_be_blank:
+        names[BLANK] = Text("shell.blank")
     return st.selectbox(label, names, None, names.__getitem__, key)
 
 

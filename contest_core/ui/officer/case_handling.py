@@ -33,9 +33,10 @@ def summary(screen: Screen) -> None:
     if came := how_it_came(case):
         blocks.aside(came)
     if screen.decides and case.is_open and not screen.may_work:
-        alone = all(actor.id == case.barred for actor in reviewers.colleagues(screen.desk))
-        lack = Text("review.no-colleague") if alone else ""
-        blocks.banner("info", Text("review.barred"), lack)
+        lines = [Text("review.barred")]
+        if all(actor.id == case.barred for actor in reviewers.colleagues(screen.desk)):
+            lines.append(Text("review.no-colleague"))
+        blocks.banner("info", *lines)
     if case.is_open and (final := screen.history.overturned_in):
         headline = Text("cases.overturned-already", reference=final.reference)
         blocks.banner("maybe", headline, Text("review.cannot-uphold"))
@@ -86,14 +87,12 @@ def record(screen: Screen) -> None:
         entries = frozen.main_reasons(len(own_reasons))
         reasons = [Text("review.main-reason", label=entry.label, value=entry.shown) for entry in entries]
         blocks.say(Text("review.main-reasons" if reasons else "review.no-main-reason", reasons=reasons))
-        rows = [
-            (
-                entry.label if entry.used else Text("review.unused", label=entry.label),
-                entry.shown,
-                claimed.get(entry.field, ""),
-            )
-            for entry in frozen.entries
-        ]
+        rows = []
+        for entry in frozen.entries:
+            label = entry.label
+            if not entry.used:
+                label = Text("review.unused", label=label)
+            rows.append((label, entry.shown, claimed.get(entry.field, "")))
         blocks.table([Text("review.entry"), Text("mycase.record-says"), Text("mycase.applicant-says")], rows)
         reference = screen.case.reference
         files.download(
@@ -128,7 +127,7 @@ def erasure(screen: Screen) -> None:
             if st.button(Text("review.place-hold")):
                 screen.save(admin.hold, reason, clear=("hold",))
             warning = Text("review.erase-warning")
-            if confirmed(Text("review.erase"), warning, Text("review.erase-confirm")):
+            if confirmed(Text("review.erase"), warning, Text("review.erase-confirm"), case.reference):
                 with refusing(Text("review.not-erased")):
                     admin.erase(screen.desk, case.reference)
                     menu.open_page("queue")

@@ -21,9 +21,12 @@ def unsent(desk: Desk) -> None:
         return
     for row in rows[:20]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            state = blocks.chip(Text(f"connections.state.{row['state']}"), "bad" if row["state"] == "failed" else "")
-            tried = Text("connections.tried", n=row["tries"], error=row["error"]) if row["tries"] else ""
-            tried = tried or Text("connections.soon")
+            state = blocks.chip(Text("connections.state.waiting"))
+            if row["state"] == "failed":
+                state = blocks.chip(Text("connections.state.failed"), "bad")
+            tried = Text("connections.soon")
+            if row["tries"]:
+                tried = Text("connections.tried", n=row["tries"], error=row["error"])
             about = " · ".join(filter(None, [row["reference"], row["event"], row["to"], tried]))
             blocks.say(state, " ", about, kind="rule")
             label = blocks.about(Text("connections.again"), f"{row['reference']} {row['event']}")
@@ -36,16 +39,15 @@ def api_keys(desk: Desk) -> None:
     blocks.say(Text("connections.keys-lead", address=desk.workspace.address))
     with st.form("key", clear_on_submit=True):
         name = st.text_input(Text("connections.key-name"), max_chars=64)
-        scopes = st.multiselect(
-            Text("connections.scopes"),
-            get_args(keys.Scope),
-            format_func=lambda scope: Text(f"connections.scope.{scope}"),
-        )
+        names = {scope: Text(f"connections.scope.{scope}") for scope in get_args(keys.Scope)}
+        scopes = st.multiselect(Text("connections.scopes"), names, format_func=names.__getitem__)
         sent = st.form_submit_button(Text("connections.add-key"))
     if sent:
         with refusing():
             _once(keys.add(desk, name.strip(), scopes))
-    for key in (key for key in keys.listing(desk) if key["active"]):
+    for key in keys.listing(desk):
+        if not key["active"]:
+            continue
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             blocks.say(blocks.tag("strong", key["name"]), " ", *map(blocks.chip, key["scopes"].split()), kind="rule")
             warning = Text("connections.revoke-warning")
@@ -70,9 +72,10 @@ def receivers(desk: Desk) -> None:
             _once(webhooks.add(desk, url))
     for hook in webhooks.listing(desk):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            blocks.say(
-                hook["url"], " ", "" if hook["active"] else blocks.chip(Text("connections.gone"), "bad"), kind="rule"
-            )
+            marks = []
+            if not hook["active"]:
+                marks.append(blocks.chip(Text("connections.gone"), "bad"))
+            blocks.say(hook["url"], " ", *marks, kind="rule")
             warning = Text("connections.remove-warning")
             if confirmed(
                 blocks.about(Text("shell.remove"), hook["url"].partition("://")[2].replace(":", " ")),

@@ -17,7 +17,8 @@ def is_sound(desk: Desk) -> bool:
     except InputError as error:
         still = Text("describing.broken.still-works")
         blocks.banner("error", Text("describing.broken.headline"), *shown(error), still)
-        if (earlier := desk.workspace.descriptions) and st.button(Text("describing.broken.go-back"), type="primary"):
+        earlier = desk.workspace.descriptions
+        if earlier and st.button(Text("describing.broken.go-back"), type="primary"):
             with refusing():
                 past_loans.describe(desk, earlier[-1].as_toml())
                 st.rerun()
@@ -31,7 +32,8 @@ def editor(desk: Desk) -> None:
     text = desk.workspace.description.read_text("utf-8-sig", "replace")
     typed = st.text_area("dataset.toml", text, height=400, key=f"description-{hash(text)}")
     if st.button(Text("describing.file.save")):
-        with refusing(headline := Text("describing.file.not-saved")):
+        headline = Text("describing.file.not-saved")
+        with refusing(headline):
             try:
                 past_loans.describe(desk, typed)
             except InputError as error:

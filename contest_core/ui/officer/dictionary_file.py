@@ -20,7 +20,8 @@ def exchange(desk: Desk) -> None:
     def apply(content: bytes, name: str) -> None:
         state["dictionary-applied"] = past_loans.apply_dictionary(desk, read_lines(content, name))
 
-    if file := state.get(f"dictionary-{state.setdefault('dictionary-turn', 0)}"):
+    turn = state.setdefault("dictionary-turn", 0)
+    if file := state.get(f"dictionary-{turn}"):
         attempt("dictionary", apply, file.getvalue(), file.name)
         state["dictionary-turn"] += 1
         st.rerun()
@@ -31,5 +32,6 @@ def exchange(desk: Desk) -> None:
         st.file_uploader(Text("dictionary.file"), TABLE_TYPES, max_upload_size=_MAX_MEGABYTES, key=key)
     show_refusal("dictionary", Text("dictionary.refused"))
     if done := state.pop("dictionary-applied", None):
-        blocks.banner("yes" if done[0] else "info", Text("dictionary.applied", n=done[0]))
-        blocks.remarks(done[1])
+        changed, notes = done
+        blocks.banner("yes" if changed else "info", Text("dictionary.applied", n=changed))
+        blocks.remarks(notes)

@@ -1,7 +1,7 @@
 """Review the description of the data, field by field or as its file."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -15,11 +15,10 @@ from contest_core.ui.inputs import bound
 from contest_core.ui.officer import description_file, dictionary_file, formulas, proposal_list
 from contest_core.wording import Text
 
-_MENUS = {
-    "kind": ("number", "ordered", "unordered"),
-    "use": ("model", "evidence", "record"),
-    "change": ("", "up", "down", "any"),
-}
+_Box = Literal[
+    "label", "note", "kind", "use", "change", "protected", "relevant", "may_be_blank", "unit", "minimum", "maximum"
+]
+_MOST_LEVELS = 6
 #: A limit that the lender sets is no longer an inferred one.
 _LIMITS = {"minimum": "bounds", "maximum": "bounds", "may_be_blank": "filled"}
 
@@ -52,38 +51,61 @@ def review(desk: Desk) -> None:
 def _holds(field: Field) -> str:
     if field.formula:
         return f"= {field.formula}"
-    labels = [level.label for level in field.levels]
-    levels = (" < " if field.has_order else ", ").join([*labels[:6], *(["…"] if labels[6:] else [])])
-    span = "expected" if "bounds" in field.inferred else "range"
-    values = levels or Text(f"describing.holds.{span}", low=field.show(field.minimum), high=field.show(field.maximum))
-    return Text("describing.holds-or-blank", values=values, blank=field.show(None)) if field.may_be_blank else values
+    if field.levels:
+        labels = [level.label for level in field.levels]
+        if len(labels) > _MOST_LEVELS:
+            labels = [*labels[:_MOST_LEVELS], "…"]
+        separator = " < " if field.has_order else ", "
+        values = separator.join(labels)
+    else:
+        span = "expected" if "bounds" in field.inferred else "range"
+        values = Text(f"describing.holds.{span}", low=field.show(field.minimum), high=field.show(field.maximum))
+    if field.may_be_blank:
+        return Text("describing.holds-or-blank", values=values, blank=field.show(None))
+    return values
 
 
 def _marks(field: Field) -> blocks.Markup:
-    marks = {"protected": field.protected, "irrelevant": not field.relevant, "changeable": field.change}
-    chips = [chip(Text(f"describing.chip.{mark}")) for mark, shown in marks.items() if shown]
-    return tag("span", _option("use", field.use), " ", *chips)
+    chips = []
+    if field.protected:
+        chips.append(chip(Text("describing.chip.protected")))
+    if not field.relevant:
+        chips.append(chip(Text("describing.chip.irrelevant")))
+    if field.change:
+        chips.append(chip(Text("describing.chip.changeable")))
+    return tag("span", Text(f"describing.option.use.{field.use}"), " ", *chips)
 
 
-def _option(key: str, option: str) -> Text:
-    return Text(f"describing.option.{key}.{option or 'none'}")
+def _menus() -> dict[_Box, dict[str, Text]]:
+    changes = {way: Text(f"describing.option.change.{way}") for way in ("up", "down", "any")}
+    return {
+        "kind": {kind: Text(f"describing.option.kind.{kind}") for kind in ("number", "ordered", "unordered")},
+        "use": {use: Text(f"describing.option.use.{use}") for use in ("model", "evidence", "record")},
+        "change": {"": Text("describing.option.change.none"), **changes},
+    }
 
 
 def _editor(desk: Desk, field: Field) -> None:
     def save(name: str, value: Any) -> None:
-        stated = {"inferred": [limit for limit in field.inferred if limit != _LIMITS[name]]} if name in _LIMITS else {}
-        past_loans.change_field(desk, field.name, {name: (value or None) if name == "change" else value} | stated)
+        changes = {name: value}
+        if name == "change" and not value:
+            changes[name] = None
+        if name in _LIMITS:
+            changes["inferred"] = [limit for limit in field.inferred if limit != _LIMITS[name]]
+        past_loans.change_field(desk, field.name, changes)
 
-    def edit(widget: Any, name: str, **options: Any) -> None:
+    def edit(widget: Any, name: _Box, **options: Any) -> None:
         label = Text(f"describing.box.{name}")
         value = getattr(field, name)
-        bound(widget, label, f"{field.name} {name}", "" if value is None else value, partial(save, name), **options)
+        if value is None:
+            value = ""
+        bound(widget, label, f"{field.name} {name}", value, partial(save, name), **options)
 
     edit(st.text_input, "label", max_chars=100)
     edit(st.text_input, "note", max_chars=1000)
     with st.container(horizontal=True):
-        for name, options in _MENUS.items():
-            edit(st.selectbox, name, options=options, format_func=partial(_option, name))
+        for name, options in _menus().items():
+            edit(st.selectbox, name, options=options)
     with st.container(horizontal=True):
         edit(st.checkbox, "protected")
         edit(st.checkbox, "relevant")

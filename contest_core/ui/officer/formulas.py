@@ -26,5 +26,6 @@ def edit(desk: Desk) -> None:
         st.form_submit_button(Text("formulas.save"), on_click=attempt, args=("formulas", save))
     show_refusal("formulas", Text("formulas.not-saved"))
     if done := state.pop("derived", None):
-        blocks.banner("yes", Text("formulas.saved", n=done[0]))
-        blocks.remarks(done[1])
+        count, notes = done
+        blocks.banner("yes", Text("formulas.saved", n=count))
+        blocks.remarks(notes)

@@ -20,7 +20,9 @@ def form(desk: Desk) -> None:
     st.header(Text("imports.heading"), anchor=False)
     with st.form("import"):
         model = blocks.plain(desk.workspace.active)
-        label = Text("imports.file-with-products") if desk.workspace.products else Text("imports.file", model=model)
+        label = Text("imports.file", model=model)
+        if desk.workspace.products:
+            label = Text("imports.file-with-products")
         file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
         blocks.aside(Text("imports.columns-kept"))
         left, right = st.columns(2)
@@ -52,7 +54,8 @@ def form(desk: Desk) -> None:
 def stored(desk: Desk) -> None:
     if removed := st.session_state.pop("batch removed", None):
         blocks.banner("yes", removed, Text("imports.import-corrected"))
-    if not (stored := {batch.batch: batch for batch in batches.listing(desk)}):
+    stored = {batch.batch: batch for batch in batches.listing(desk)}
+    if not stored:
         return
     st.header(Text("imports.imported"), anchor=False)
     batch = stored[st.selectbox(Text("imports.which-import"), stored, format_func=lambda n: _title(stored[n]))]
@@ -60,14 +63,10 @@ def stored(desk: Desk) -> None:
     counts = [Text("imports.count-codes", n=batch.codes), Text("queue.count-cases", n=batch.cases)]
     blocks.say(origin if batch.batch else "", " ", Text("imports.batch-has", counts=counts))
     with refusing(Text("imports.not-shown")), st.expander(Text("imports.first-decisions")):
-        rows = [
-            (
-                d.application,
-                Text(f"imports.outcome.{d.outcome}"),
-                " · ".join(text for _, text in d.particulars.in_words()),
-            )
-            for d in batches.entries(desk, batch.batch, _SHOWN)
-        ]
+        rows = []
+        for decided in batches.entries(desk, batch.batch, _SHOWN):
+            kept = " · ".join(text for _, text in decided.particulars.in_words())
+            rows.append((decided.application, Text(f"imports.outcome.{decided.outcome}"), kept))
         blocks.table([Text(f"imports.column.{name}") for name in ("application", "decision", "kept")], rows, even=True)
     with st.container(horizontal=True):
         files.download(Text("imports.download"), f"batch-{batch.batch}.csv", lambda now: _csv(now, batch.batch))
@@ -85,9 +84,9 @@ def stored(desk: Desk) -> None:
 
 
 def _title(batch: batches.Batch) -> str:
-    file = batch.file
-    n = batch.decisions
-    return Text("imports.batch" if file else "imports.batch-no-file", batch=batch.batch, file=file, n=n)
+    if batch.file:
+        return Text("imports.batch", batch=batch.batch, file=batch.file, n=batch.decisions)
+    return Text("imports.batch-no-file", batch=batch.batch, n=batch.decisions)
 
 
 def _csv(desk: Desk, batch: int) -> bytes:

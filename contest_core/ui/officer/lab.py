@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import get_args
+from typing import Literal, get_args
 
 import streamlit as st
 
@@ -52,7 +52,11 @@ def choices(desk: Desk) -> LabChoices:
         label, free.changeable, format_func=lambda name: free.data.schema[name].label, key=key, persist_state="session"
     )
     world = lab.world(desk, on_toy=on_toy, limits=dict.fromkeys(locks, Limit(locked=True)))
-    data, model = ("", "") if on_toy else (active.dataset.about.title, active.name)
+    data = ""
+    model = ""
+    if not on_toy:
+        data = active.dataset.about.title
+        model = active.name
     locked = tuple(free.data.schema[name].label for name in locks)
     return LabChoices(world, on_toy, lab.Setup(data=data, model=model, seeds=seeds, locked=locked))
 
@@ -60,12 +64,13 @@ def choices(desk: Desk) -> LabChoices:
 def _kind(key: str, default: Kind) -> Kind:
     label = Text("lab.which-kind")
     kinds = get_args(Kind)
-    return st.selectbox(
-        label, kinds, kinds.index(default), lambda kind: Text(f"lab.kind.{kind}"), key=key, persist_state="session"
-    )
+    names = {kind: Text(f"lab.kind.{kind}") for kind in get_args(Kind)}
+    return st.selectbox(label, kinds, kinds.index(default), names.__getitem__, key=key, persist_state="session")
 
 
-def _study(desk: Desk, name: str, setup: lab.Setup, run: Callable[[Progress], Study]) -> lab.LabRun | None:
+def _study(
+    desk: Desk, name: Literal["compare", "dynamics", "train"], setup: lab.Setup, run: Callable[[Progress], Study]
+) -> lab.LabRun | None:
     def work(report: Progress) -> tuple[()]:
         lab.keep(desk, name, setup, run(report))
         return ()
@@ -129,15 +134,19 @@ def compare(desk: Desk, chosen: LabChoices) -> None:
 
 def _section(measure: str, by_method: Mapping[str, Mean]) -> tuple[Text, Text]:
     """Begin a measure's section. Its heading and finding serve the chart too."""
-    st.subheader(heading := Text(f"lab.measure.{measure}"), anchor=False)
-    blocks.say(Text(f"lab.meaning.{measure}"), " ", finding := _extremes(by_method))
+    heading = Text(f"lab.measure.{measure}")
+    finding = _extremes(by_method)
+    st.subheader(heading, anchor=False)
+    blocks.say(Text(f"lab.meaning.{measure}"), " ", finding)
     return heading, finding
 
 
 def _extremes(by_method: Mapping[str, Mean]) -> Text:
     known = {name: measure["mean"] for name, measure in by_method.items() if measure["mean"] is not None}
-    if len(set(known.values())) < 2:
-        return Text("lab.same-for-all", mean=max(known.values())) if known else Text("lab.no-advice")
+    if not known:
+        return Text("lab.no-advice")
+    if len(set(known.values())) == 1:
+        return Text("lab.same-for-all", mean=max(known.values()))
     lowest = min(known, key=known.__getitem__)
     highest = max(known, key=known.__getitem__)
     return Text("lab.extremes", lowest=title(lowest), highest=title(highest))
@@ -175,7 +184,10 @@ def train(desk: Desk, chosen: LabChoices) -> None:
     names = {measure: Text(f"lab.measure.{measure}") for measure in training_study.MEASURES}
     rows = [(name, *(in_words(line[measure]) for line in study.lines)) for measure, name in names.items()]
     blocks.table([Text("lab.column.measure"), *map(title, training_study.METHODS)], rows, even=True)
-    blocks.bullets(blocks.tag("span", blocks.tag("strong", names[m]), ". ", Text(f"lab.meaning.{m}")) for m in names)
+    blocks.bullets(
+        blocks.tag("span", blocks.tag("strong", names[measure]), ". ", Text(f"lab.meaning.{measure}"))
+        for measure in training_study.MEASURES
+    )
 
     def keep(report: Progress) -> list[str]:
         name = lab.keep_network(desk, world, fixed, report)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from contest_core.desk import Desk
 from contest_core.desk.decisions import stored_decisions
@@ -29,29 +30,39 @@ def add(desk: Desk) -> None:
         blocks.banner("maybe", Text("versions.none-fits"), Text("versions.add-one"))
     file = st.file_uploader(Text("versions.box.model-file"), max_upload_size=MAX_UPLOAD_MB)
     is_card = file is not None and formats.is_scorecard(file.getvalue(), file.name)
-    trains_card = not file and st.checkbox(Text("versions.box.scorecard"))
+    trains_card = False
+    if not file:
+        trains_card = st.checkbox(Text("versions.box.scorecard"), **_kept("scorecard"))
     cutoff = None
-    if is_card or trains_card:
-        label = Text("versions.box.cutoff" if is_card else "versions.box.own-cutoff")
-        cutoff = st.number_input(label, value=None, step=1.0, format="%g")
-    by_points = is_card or cutoff is not None
-    threshold = 0.5 if by_points else st.number_input(Text("versions.box.threshold"), 0.0, 1.0, 0.5, 0.01)
-    good = st.text_input(Text("versions.box.good-class"), max_chars=100) if file and not is_card else ""
-    about = dataset.about
-    columns = [about.scores, *about.left_out, *(field.name for field in about.fields if not field.levels)]
-    scores = scores_box(columns, about.scores, Text("versions.leave-unchecked")) if file else None
+    if is_card:
+        cutoff = st.number_input(Text("versions.box.cutoff"), value=None, step=1.0, format="%g", **_kept("cutoff"))
+    elif trains_card:
+        label = Text("versions.box.own-cutoff")
+        cutoff = st.number_input(label, value=None, step=1.0, format="%g", **_kept("own cutoff"))
+    threshold = 0.5
+    if not is_card and cutoff is None:
+        threshold = st.number_input(Text("versions.box.threshold"), 0.0, 1.0, 0.5, 0.01, **_kept("threshold"))
+    good = ""
+    if file and not is_card:
+        good = st.text_input(Text("versions.box.good-class"), max_chars=100, **_kept("good class"))
+    scores = None
+    if file:
+        about = dataset.about
+        columns = [about.scores, *about.left_out, *(field.name for field in about.fields if not field.levels)]
+        scores = scores_box(columns, about.scores, Text("versions.leave-unchecked"), **_kept(f"scores {about.scores}"))
     unseen = st.file_uploader(Text("versions.box.holdout"), TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB)
 
     policy = st.file_uploader(Text("versions.box.policy"), ["toml", "txt"], max_upload_size=1)
     with st.expander(Text("versions.policy-help")):
         st.code(Text("versions.policy-example"), None, wrap_lines=True)
-    product = st.text_input(Text("versions.box.product"), max_chars=100)
+    product = st.text_input(Text("versions.box.product"), max_chars=100, **_kept("product"))
     with st.expander(Text("versions.more")):
-        wanted = st.text_input(Text("versions.box.name"), max_chars=40)
+        wanted = st.text_input(Text("versions.box.name"), max_chars=40, **_kept("name"))
         process = st.file_uploader(Text("versions.box.process"), ["toml", "txt"], max_upload_size=1)
-        label = Text("versions.box.tolerance")
-        is_set = file or trains_card or process
-        tolerance = None if is_set else st.number_input(label, 0.0, 0.2, TOLERANCE, 0.005, "%.3f")
+        tolerance = None
+        if not (file or trains_card or process):
+            label = Text("versions.box.tolerance")
+            tolerance = st.number_input(label, 0.0, 0.2, TOLERANCE, 0.005, "%.3f", **_kept("tolerance"))
 
     def work(report: Progress) -> list[str]:
         order = read_order(
@@ -76,14 +87,19 @@ def add(desk: Desk) -> None:
     jobs.offer(desk, jobs.MODELS, job, label, work, failed=Text("versions.not-added"))
 
 
+def _kept(name: str) -> dict[str, Any]:
+    """The options with which a setting outlasts a visit to another page."""
+    return {"key": f"new model {name}", "persist_state": "session"}
+
+
 def _sent(file: UploadedFile | None) -> Sent | None:
     return Sent(file.getvalue(), file.name) if file else None
 
 
-def scores_box(columns: list[str], known: str, without: str) -> str | None:
-    options = list(dict.fromkeys(["", *columns]))
-    start = options.index(known) if known in options else 0
-    return st.selectbox(Text("versions.box.scores"), options, start, lambda name: name or without) or None
+def scores_box(columns: list[str], known: str, without: str, **options: Any) -> str | None:
+    names = list(dict.fromkeys(["", *columns]))
+    start = names.index(known) if known in names else 0
+    return st.selectbox(Text("versions.box.scores"), names, start, lambda name: name or without, **options) or None
 
 
 def versions(desk: Desk) -> None:
@@ -107,7 +123,8 @@ def versions(desk: Desk) -> None:
 def _policy(row: model_versions.Listed) -> None:
     policy = row.spec.policy
     lines = [Text("versions.rule", when=rule.when, reason=rule.reason) for rule in policy.refuse]
-    lines += [Text("verdict.in-band", start=f"{policy.refer.start:g}")] if policy.refer else []
+    if policy.refer:
+        lines.append(Text("verdict.in-band", start=f"{policy.refer.start:g}"))
     if lines:
         blocks.bullets(lines)
 
@@ -121,16 +138,14 @@ def _marks(row: model_versions.Listed) -> Iterator[object]:
         yield chip(Text("versions.active"), "good")
     if row.spec.product:
         yield chip(row.spec.product)
-    if row.source == "imported":
-        yield chip(Text("versions.checked"), "good") if row.spec.checked else chip(Text("versions.unchecked"), "warn")
-    spec = row.spec
-    yield chip(
-        Text(
-            "versions.threshold" if spec.cutoff is None else "versions.cutoff",
-            threshold=spec.threshold,
-            cutoff=spec.cutoff,
-        )
-    )
+    if row.source == "imported" and row.spec.checked:
+        yield chip(Text("versions.checked"), "good")
+    elif row.source == "imported":
+        yield chip(Text("versions.unchecked"), "warn")
+    if row.spec.cutoff is None:
+        yield chip(Text("versions.threshold", threshold=row.spec.threshold))
+    else:
+        yield chip(Text("versions.cutoff", threshold=row.spec.threshold, cutoff=row.spec.cutoff))
     yield chip(Text(f"versions.rivals.{row.spec.rivals}"))
     if row.resampled:
         yield chip(Text("versions.resampled"))
@@ -139,8 +154,12 @@ def _marks(row: model_versions.Listed) -> Iterator[object]:
 def _accuracy(row: model_versions.Listed) -> Text:
     if row.accuracy is None:
         return Text("versions.refers-all" if row.loads else "versions.cannot-load")
-    tested = "maybe-seen" if row.source == "imported" else "test-rows"
-    told = Text(f"versions.accuracy.{'holdout' if row.holdout else tested}", accuracy=row.accuracy)
+    if row.holdout:
+        told = Text("versions.accuracy.holdout", accuracy=row.accuracy)
+    elif row.source == "imported":
+        told = Text("versions.accuracy.maybe-seen", accuracy=row.accuracy)
+    else:
+        told = Text("versions.accuracy.test-rows", accuracy=row.accuracy)
     if not row.referred:
         return told
     return Text("common.sentences", parts=[told, Text("versions.accuracy-without-referrals", n=row.referred)])

@@ -18,11 +18,14 @@ def batch(desk: Desk) -> None:
     waiting = notices.waiting(desk)
     state = st.session_state
     blocks.say(Text("notice.waiting", n=len(waiting)), " ", Text("notice.what"))
-    blocks.remarks(notices.gaps(desk.workspace) if waiting else [])
+    if waiting:
+        blocks.remarks(notices.gaps(desk.workspace))
     if waiting and st.button(Text("notice.make", n=min(len(waiting), _AT_ONCE))):
         with refusing(), st.spinner(Text("notice.making")):
             made, faults = notices.batch(desk, waiting, _AT_ONCE)
-            state["notices"] = [notice.id for notice in made], notice_paper.notices(made) if made else b""
+            state.pop("notices", None)
+            if made:
+                state["notices"] = [notice.id for notice in made], notice_paper.notices(made)
             blocks.remarks(faults)
     names, content = state.get("notices", ([], b""))
     if names:

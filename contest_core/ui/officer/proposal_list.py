@@ -1,6 +1,7 @@
 """What Contest proposed about the table, each with its evidence and a way to reverse it."""
 
 from functools import partial
+from typing import Final
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from contest_core.ui.inputs import bound
 from contest_core.wording import Text
 from contest_core.wording.text import on_page
 
-_TOPICS = ("leak", "protected", "left_out", "reading", "advice")
+_TOPICS: Final = ("leak", "protected", "left_out", "reading", "advice")
 
 
 def show(desk: Desk) -> None:
@@ -23,7 +24,8 @@ def show(desk: Desk) -> None:
     with st.expander(Text("describing.proposals.title"), expanded=True):
         blocks.aside(Text("describing.proposals.intro"))
         for topic in _TOPICS:
-            if found := [(at, proposed) for at, proposed in enumerate(about.proposals) if proposed.topic == topic]:
+            found = [(at, proposed) for at, proposed in enumerate(about.proposals) if proposed.topic == topic]
+            if found:
                 st.subheader(Text(f"describing.topic.{topic}"), anchor=False)
             for at, proposed in found:
                 with st.container(gap=None):

@@ -1,6 +1,6 @@
 """The queue: its filters, and one page of cases."""
 
-from typing import Any, get_args
+from typing import Any, Final, Literal, get_args
 
 import streamlit as st
 
@@ -16,32 +16,43 @@ from contest_core.ui.case_facts import due_chip, status_chip
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
 
-_SHOW = ("pending", "overdue", "closed", "all", "erasure_requested")
+_SHOW: Final = ("pending", "overdue", "closed", "all", "erasure_requested")
 _ANYONE = "(anyone)"
+_STRENGTHS: Final = (0, 1, 2, 3, 4, 5, 6)
+_TONES = {2: "warn", 3: "warn", 4: "warn", 5: "good", 6: "bad"}
+#: The strengths that rest on no single ground.
+_WITHOUT_GROUND = (0, 2, 6)
+_Filter = Literal["show", "assignee", "strength", "product", "order"]
 
 
 def filters(desk: Desk) -> Filter:
-    def choice(name: str, options: dict[Any, str]) -> Any:
+    def choice(name: _Filter, options: dict[Any, str]) -> Any:
         label = Text(f"queue.filter.{name}")
         key = f"queue {name}"
         return st.selectbox(label, options, 0, options.__getitem__, key, persist_state="session", width=160)
 
     search = st.text_input(Text("queue.search"), max_chars=100, key="queue search", persist_state="session")
     people: dict[str, str] = {_ANYONE: Text("queue.anyone"), "": Text("queue.nobody")}
-    people |= {desk.actor.id: ""} if desk.actor.role != "auditor" else {}
+    if desk.actor.role != "auditor":
+        people[desk.actor.id] = ""  # puts their own name first
     people |= {actor.id: actor.name for actor in reviewers.colleagues(desk)}
     with st.container(horizontal=True):
         statuses = {status: Text(f"cases.status.{status}") for status in get_args(Status)}
         show = choice("show", {**{code: Text(f"queue.show.{code}") for code in _SHOW}, **statuses})
         assignee = choice("assignee", people)
-        least = choice(
-            "strength", {0: Text("queue.any-strength")} | {n: Text(f"cases.strength.{n}") for n in range(1, 7)}
-        )
+        least = choice("strength", _strengths() | {0: Text("queue.any-strength")})
         known = {name: name for name in officer_steps.products(desk)}
-        product = choice("product", {"": Text("queue.any-product")} | known) if known else ""
+        product = ""
+        if known:
+            product = choice("product", {"": Text("queue.any-product")} | known)
         order = choice("order", {code: Text(f"queue.order.{code}") for code in ORDERS})
-    assignee = None if assignee == _ANYONE else assignee
+    if assignee == _ANYONE:
+        assignee = None
     return Filter(search=search, show=show, assignee=assignee, least_strength=least, product=product, order=order)
+
+
+def _strengths() -> dict[int, Text]:
+    return {strength: Text(f"cases.strength.{strength}") for strength in _STRENGTHS}
 
 
 def listing(desk: Desk, wanted: Filter) -> None:
@@ -66,18 +77,20 @@ def listing(desk: Desk, wanted: Filter) -> None:
 
 def _row(desk: Desk, row: Row, assignee: str) -> None:
     strength = -row.weakness
-    due = due_chip(row.due, desk.today, "answer" if row.status in OPEN else "erasure")
-    marks = [status_chip(row.status), *([due] if row.is_open else [])]
-    marks += [chip(Text(f"cases.strength.{strength}"), ("", "", "warn", "warn", "warn", "good", "bad")[strength])]
-    marks += [chip(Text("queue.show.erasure_requested"))] if row.erasure_requested else []
-    marks += [chip(Text("queue.demo"))] if row.demo else []
-    facts = [
-        Text(f"verdict.ground.{row.ground}") if strength not in (0, 2, 6) else "",
-        assignee or Text("queue.not-assigned"),
-    ]
-    title = tag(
-        "p", tag("strong", row.reference), " ", row.name, tag("span", *(f" · {f}" for f in facts if f), kind="aside")
-    )
+    marks = [status_chip(row.status)]
+    if row.is_open:
+        marks.append(due_chip(row.due, desk.today, "answer" if row.status in OPEN else "erasure"))
+    marks.append(chip(_strengths()[strength], _TONES.get(strength, "")))
+    if row.erasure_requested:
+        marks.append(chip(Text("queue.show.erasure_requested")))
+    if row.demo:
+        marks.append(chip(Text("queue.demo")))
+    facts: list[str] = []
+    if strength not in _WITHOUT_GROUND:
+        facts.append(Text(f"verdict.ground.{row.ground}"))
+    facts.append(assignee or Text("queue.not-assigned"))
+    about = tag("span", *(f" · {fact}" for fact in facts), kind="aside")
+    title = tag("p", tag("strong", row.reference), " ", row.name, about)
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         st.html(tag("div", title, tag("p", *marks), kind="row"))
         if row.status != "erased" and st.button(Text("queue.review"), key=f"open-{row.reference}"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 import streamlit as st
 
@@ -24,21 +24,26 @@ from contest_core.ui.officer import validating
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.wording import Text
 
-_ANSWERS = ("accepted", "rejected", "proof_requested")
-_OUTCOMES = ("upheld", "overturned")
+_ANSWERS: Final = ("accepted", "rejected", "proof_requested")
+_OUTCOMES: Final = ("upheld", "overturned")
+#: Among the effects of the single claims, the key of their joint effect.
+_ALL_ACCEPTED = ""
 
 
 def claims(screen: Screen, review: Review | None) -> None:
     st.header(Text("review.claims"), anchor=False)
     if not screen.case.claims:
-        by = screen.case.opened_by
-        asked = Text("review.from-audit", name=by.name) if by else Text("review.review-asked")
+        asked = Text("review.review-asked")
+        if by := screen.case.opened_by:
+            asked = Text("review.from-audit", name=by.name)
         blocks.say(Text("review.no-claim", origin=asked))
         return
     answers = {}
     case = screen.case
-    foresee = partial(officer_steps.effects, screen.desk, case.reference)
-    effects = session.kept("effects", (case.reference, case.version), foresee) if review and case.is_open else {}
+    effects: Mapping[str, Review] = {}
+    if review and case.is_open:
+        foresee = partial(officer_steps.effects, screen.desk, case.reference)
+        effects = session.kept("effects", (case.reference, case.version), foresee)
     for claim in screen.case.claims:
         with st.container(border=True, gap="xsmall", key=f"claim-card-{claim.key}"):
             case_facts.claim(case, claim)
@@ -60,29 +65,36 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review], *, is_open
     if claim.rule:
         return Text("review.effect.rule")
     if claim.key not in effects:
-        weighed = now.break_even and not (now.verdict.mismatch or now.decision.approved)
-        return Text("review.effect.ratio" if weighed else "review.effect.judged", ratio=now.break_even)
+        if now.break_even and not (now.verdict.mismatch or now.decision.approved):
+            return Text("review.effect.ratio", ratio=now.break_even)
+        return Text("review.effect.judged")
     then = effects[claim.key]
-    before = phrases.score_of(now.decision)
-    after = phrases.score_of(then.decision)
-    score = Text(
-        "review.effect.same" if now.decision == then.decision else "review.effect.score", before=before, after=after
-    )
-    if then.decision.rules != now.decision.rules:
-        score = phrases.by_model(then.decision)
-        score = score if then.decision.rules else phrases.sentences(Text("review.effect.cleared"), score)
+    said = [_effect_on_score(claim, now.decision, then.decision), Text(f"review.would.{then.advice}")]
+    if is_open and then.advice != "overturn" and effects[_ALL_ACCEPTED].advice == "overturn":
+        said.append(Text("review.effect.together"))
+    return phrases.sentences(*said)
+
+
+def _effect_on_score(claim: Claim, now: Decision, then: Decision) -> str:
     if claim.kind == "evidence":
-        score = Text("review.effect.evidence")
-    together = Text("review.effect.together") if is_open and then.advice != "overturn" == effects[""].advice else ""
-    return phrases.sentences(score, Text(f"review.would.{then.advice}"), together)
+        return Text("review.effect.evidence")
+    if then.rules != now.rules:
+        if then.rules:
+            return phrases.by_model(then)
+        return phrases.sentences(Text("review.effect.cleared"), phrases.by_model(then))
+    before = phrases.score_of(now)
+    after = phrases.score_of(then)
+    if now == then:
+        return Text("review.effect.same", before=before, after=after)
+    return Text("review.effect.score", before=before, after=after)
 
 
 def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, Any] | None:
     pad = screen.pad
     key = f"{claim.key} "
     label = Text("review.change-answer" if claim.key in screen.case.round.rulings else "review.your-answer")
-    menu = {"options": _ANSWERS, "format_func": lambda code: Text(f"review.answer.{code}")}
-    answer = noted(st.segmented_control, label, pad, f"answer {key}", None, **menu)
+    answers = {code: Text(f"review.answer.{code}") for code in _ANSWERS}
+    answer = noted(st.segmented_control, label, pad, f"answer {key}", None, options=answers)
     if answer is None:
         return None
     label = Text("review.proof-needed" if answer == "proof_requested" else "review.reason")
@@ -101,19 +113,23 @@ def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, An
 def rescored(screen: Screen, review: Review) -> None:
     frozen = screen.case.snapshot
     st.header(Text("review.verified-heading"), anchor=False)
-    waiting = len(screen.case.answered(None, "proof_requested")) if screen.case.is_open else 0
-    unsettled: blocks.Tone = "maybe" if review.advice == "judge" or waiting else "no"
-    blocks.banner(
-        "yes" if review.advice == "overturn" else unsettled,
-        Text("review.so-far", advice=Text(f"cases.advice.{review.advice}"))
-        if waiting
-        else Text(f"cases.advice.{review.advice}"),
-        Text("review.waiting", waiting=waiting) if waiting else "",
-        Text("review.scored-by", name=frozen.model_name, fingerprint=frozen.decision.model),
-    )
+    waiting = 0
+    if screen.case.is_open:
+        waiting = len(screen.case.answered(None, "proof_requested"))
+    tone: blocks.Tone = "no"
+    if review.advice == "overturn":
+        tone = "yes"
+    elif review.advice == "judge" or waiting:
+        tone = "maybe"
+    advice = Text(f"cases.advice.{review.advice}")
+    lines = [advice]
+    if waiting:
+        lines = [Text("review.so-far", advice=advice), Text("review.waiting", waiting=waiting)]
+    blocks.banner(tone, *lines, Text("review.scored-by", name=frozen.model_name, fingerprint=frozen.decision.model))
     scores = {Text("review.on-the-record"): frozen.decision, Text("review.if-corrected"): frozen.corrected}
     shown: dict[str, Decision] = {name: score for name, score in scores.items() if score}
-    shown |= {Text("review.as-verified"): review.decision} if frozen.corrected else {}
+    if frozen.corrected:
+        shown[Text("review.as-verified")] = review.decision
     words = [Text("review.score", name=name, score=phrases.by_model(score)) for name, score in shown.items()]
     show(score_bars(shown), Text("common.sentences", parts=words))
     validating.beside_findings(screen.desk, screen.case, review.verdict)
@@ -157,9 +173,9 @@ def _outcome(screen: Screen) -> ReplyOutcome | None:
     if screen.history.overturned_in:
         blocks.say(Text("review.cannot-uphold"))
         return "overturned"
-    menu = {"options": _OUTCOMES, "format_func": lambda code: Text(f"review.outcome.{code}")}
+    outcomes = {code: Text(f"review.outcome.{code}") for code in _OUTCOMES}
     chosen: ReplyOutcome | None = noted(
-        st.segmented_control, Text("review.outcome-label"), screen.pad, "outcome", None, **menu
+        st.segmented_control, Text("review.outcome-label"), screen.pad, "outcome", None, options=outcomes
     )
     return chosen
 
@@ -169,11 +185,9 @@ def replies(screen: Screen) -> None:
     case_facts.replaced(screen.history, screen.case)
     for place, round_ in enumerate(screen.case.rounds):
         if reply := round_.reply:
-            by = Text(
-                "review.decided-against-advice" if reply.against_advice else "review.decided",
-                name=reply.by.name,
-                on=reply.on,
-            )
+            by = Text("review.decided", name=reply.by.name, on=reply.on)
+            if reply.against_advice:
+                by = Text("review.decided-against-advice", name=reply.by.name, on=reply.on)
             outcome = Text(f"cases.outcome.{reply.outcome}")
             if replaced:
                 outcome = Text("review.replaced-reply", outcome=outcome)

@@ -1,11 +1,13 @@
 """The lender's settings, as forms."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
 from contest_core.desk import Desk
 from contest_core.desk.access import accounts
+from contest_core.desk.acting import Role
 from contest_core.desk.upkeep import admin
 from contest_core.errors import InputError
 from contest_core.judging.rules import ReasonRule, load_rules
@@ -132,15 +134,17 @@ def adopted_rules(desk: Desk) -> None:
         admin.configure(desk, {"adopted_rules": dumped})
         st.rerun()
 
-    for place, rule in enumerate(rules):
+    for rule in dict.fromkeys(rules):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             blocks.say(rule.words(schema), kind="rule")
-            if st.button(Text("shell.remove"), key=f"unadopt-{place}", disabled=is_fixed):
-                adopt(rules[:place] + rules[place + 1 :])
+            # Keyed by the rule, so that a double click cannot remove the one that moves up into its place.
+            if st.button(Text("shell.remove"), key=f"unadopt {rule.model_dump_json()}", disabled=is_fixed):
+                adopt([other for other in rules if other != rule])
     upload = st.file_uploader(Text("settings.rules-file"), type="json", max_upload_size=1, disabled=is_fixed)
     if upload and st.button(Text("settings.adopt")):
         with refusing(Text("settings.not-adopted")):
-            if not (new := [rule for rule in load_rules(upload.getvalue(), schema) if isinstance(rule, ReasonRule)]):
+            new = [rule for rule in load_rules(upload.getvalue(), schema) if isinstance(rule, ReasonRule)]
+            if not new:
                 raise InputError(Text("settings.no-reason-rule"))
             adopt(rules + new)
 
@@ -148,10 +152,16 @@ def adopted_rules(desk: Desk) -> None:
 def care(desk: Desk) -> None:
     st.header(Text("settings.staff"), anchor=False)
     if people := accounts.listing(desk):
-        disabled = Text("settings.disabled")
-        rows = [(p["username"], p["name"], Text(f"desk.role.{p['role']}") if p["active"] else disabled) for p in people]
+        rows = [(person["username"], person["name"], _role(person)) for person in people]
         blocks.table([Text("shell.username"), Text("settings.name"), Text("settings.role")], rows)
     blocks.aside(Text("settings.managing-accounts"))
+
+
+def _role(account: Mapping[str, Any]) -> Text:
+    if not account["active"]:
+        return Text("settings.disabled")
+    role: Role = account["role"]
+    return Text(f"desk.role.{role}")
 
 
 def log(desk: Desk) -> None:

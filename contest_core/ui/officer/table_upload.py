@@ -1,5 +1,7 @@
 """Bring a table of past applications."""
 
+from typing import Literal
+
 import streamlit as st
 
 from contest_core.datasets.files import read_lines
@@ -46,7 +48,9 @@ def _choices(history: PastTable, scored: str) -> Choices | None:
         return None
     values = list(dict.fromkeys(history[target].spelled().values()))[:50]
     good = st.selectbox(Text("describing.upload.good"), values, index=None)
-    bad = _bad(values, good) if good is not None and len(values) > 2 else []
+    bad = []
+    if good is not None and len(values) > 2:
+        bad = _bad(values, good)
     others = [name for name in names if name != target]
     protected = st.multiselect(
         Text("describing.upload.protected"), others, placeholder=Text("describing.upload.protected-hint")
@@ -62,17 +66,20 @@ def _choices(history: PastTable, scored: str) -> Choices | None:
         keep = st.multiselect(Text("describing.upload.keep"), others)
         decimal = st.selectbox(Text("describing.upload.decimal"), [None, "point", "comma"], format_func=_mark)
         skip = st.checkbox(Text("describing.upload.skip"))
+    if good is None:
+        return None
     stated = {"target": target, "good": good, "identifier": identifier, "protected": protected, "drop": drop}
     more = {"bad": bad, "keep": keep, "decimal": decimal, "skip_bad_rows": skip, "scores": scores}
     marked = {"evidence": evidence, "categories": categories}
-    return None if good is None else Choices.model_validate(stated | more | marked)
+    return Choices.model_validate(stated | more | marked)
 
 
-def _mark(mark: str | None) -> Text:
+def _mark(mark: Literal["point", "comma"] | None) -> Text:
     return Text(f"describing.mark.{mark or 'open'}")
 
 
 def _bad(values: list[str], good: str) -> list[str]:
-    bad = st.multiselect(Text("describing.upload.bad"), [v for v in values if v != good], likely_bad(values, good))
+    others = [value for value in values if value != good]
+    bad = st.multiselect(Text("describing.upload.bad"), others, likely_bad(values, good))
     blocks.aside(Text("describing.upload.still-running"))
     return bad

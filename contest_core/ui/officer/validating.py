@@ -19,12 +19,18 @@ from contest_core.wording import Text
 def panel(desk: Desk) -> None:
     blocks.say(Text("validation.lead"), kind="lead")
     models = list(dict.fromkeys([desk.workspace.active, *desk.workspace.products.values()]))
-    model = st.selectbox(Text("validation.which-model"), models, width=240) if len(models) > 1 else None
+    model = None
+    if len(models) > 1:
+        label = Text("validation.which-model")
+        model = st.selectbox(label, models, key="validated model", width=240, persist_state="session")
     label = Text("validation.file")
     file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
     if st.button(Text("validation.run"), type="primary"):
         with refusing(), blocks.progress(Text("validation.running")) as report:
-            validation.run(desk, read_lines(file.getvalue(), file.name) if file else None, model, report)
+            lines = None
+            if file:
+                lines = read_lines(file.getvalue(), file.name)
+            validation.run(desk, lines, model, report)
     if not (result := validation.latest(desk, model)):
         return
     blocks.banner("info", *validation_words.summary(result))
@@ -32,7 +38,8 @@ def panel(desk: Desk) -> None:
     blocks.table(header, rows, even=True)
     blocks.aside(" ".join(validation_words.cautions(result)))
     st.header(Text("claims.calibration-heading"), anchor=False)
-    blocks.say(finding := Text("validation.calibration"))
+    finding = Text("validation.calibration")
+    blocks.say(finding)
     show(rivals.calibration(list(result.calibration)), finding)
 
 
@@ -40,7 +47,10 @@ def beside_findings(desk: Desk, case: Case, verdict: Verdict) -> None:
     found = [
         finding.ground for finding in verdict.findings if finding.level.overturns and finding.ground != "correction"
     ]
-    if grounds := [*dict.fromkeys(found), *(["close_call"] if verdict.close_call else [])]:
+    grounds = list(dict.fromkeys(found))
+    if verdict.close_call:
+        grounds.append("close_call")
+    if grounds:
         result = validation.latest(desk, case.snapshot.model_name)
         for ground in grounds:
             blocks.say(validation_words.for_officer(ground, result.of(ground) if result else None), kind="effect")
@@ -51,7 +61,8 @@ def who_else(desk: Desk) -> None:
         return
     st.header(Text("validation.who-else"), anchor=False)
     titles = [f"{reference} · {claim_in_words(claim)}" for reference, claim in claims]
-    if (at := st.selectbox(Text("validation.which-claim"), range(len(titles)), None, titles.__getitem__)) is None:
+    at = st.selectbox(Text("validation.which-claim"), range(len(titles)), None, titles.__getitem__)
+    if at is None:
         return
     reference, claim = claims[at]
     with refusing(), st.spinner(Text("validation.running")):

@@ -1,5 +1,7 @@
 """Which review is on the page, and the queue that leads from a case to it."""
 
+from typing import get_args
+
 import streamlit as st
 
 from contest_core.cases import Case
@@ -48,6 +50,11 @@ def course(desk: Desk) -> Course | None:
     return found
 
 
+def why_referred(reason: str) -> Text:
+    texts = {known: Text(f"fairness.referred.{known}") for known in get_args(referrals.Reason)}
+    return texts[reason]
+
+
 def referral(desk: Desk, case: Case) -> None:
     def button(label: str, reason: referrals.Reason | None, disabled: bool = False) -> None:
         st.button(
@@ -56,8 +63,9 @@ def referral(desk: Desk, case: Case) -> None:
 
     with st.expander(Text("fairness.queue")):
         show_refusal("refer")
-        if reason := referrals.reason_for(desk, case.reference):
-            blocks.say(blocks.chip(Text("fairness.queued"), "good"), Text(f"fairness.referred.{reason}"))
+        reason = referrals.reason_for(desk, case.reference)
+        if reason:
+            blocks.say(blocks.chip(Text("fairness.queued"), "good"), why_referred(reason))
             button(Text("fairness.unqueue"), None)
             return
         blocks.say(Text("fairness.what-queueing-does"))

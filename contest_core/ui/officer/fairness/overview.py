@@ -2,6 +2,7 @@
 
 import math
 from itertools import starmap
+from typing import Literal
 
 import streamlit as st
 
@@ -17,24 +18,47 @@ from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
 _PROXIES = 5
+_Column = Literal[
+    "answers",
+    "at-start",
+    "before-last",
+    "deprived",
+    "effect",
+    "entry",
+    "gap-in-points",
+    "gaps-grew",
+    "now",
+    "others",
+    "people",
+    "points-with-interval",
+    "proxy",
+    "proxy-alone",
+    "value",
+]
 
 
-def headings(*columns: str) -> list[Text]:
+def headings(*columns: _Column) -> list[Text]:
     return [Text(f"fairness.column.{column}") for column in columns]
 
 
 def points(gap: float | None) -> Text:
-    return Text("fairness.too-few") if gap is None else Text("fairness.points", points=100 * gap)
+    if gap is None:
+        return Text("fairness.too-few")
+    return Text("fairness.points", points=100 * gap)
 
 
 def width(measures: Measures) -> Text:
-    return Text("fairness.too-few" if math.isnan(measures.width) else "fairness.width", points=100 * measures.width)
+    if math.isnan(measures.width):
+        return Text("fairness.too-few")
+    return Text("fairness.width", points=100 * measures.width)
 
 
 def choose_groups(deployment: Deployment) -> list[Condition]:
     """Protected fields come first, and of those the ones that the model is shown."""
-    varied = [f for f, seen in zip(deployment.schema.fields, deployment.space.seen, strict=True) if len(seen) > 1]
-    fields = {f.name: f for f in sorted(varied, key=lambda f: (not f.protected, f.name not in deployment.used))}
+    with_values = zip(deployment.schema.fields, deployment.space.seen, strict=True)
+    varied = [field for field, seen in with_values if len(seen) > 1]
+    varied.sort(key=lambda field: (not field.protected, field.name not in deployment.used))
+    fields = {field.name: field for field in varied}
     key = f"groups of {deployment.model.fingerprint}"
     names = st.multiselect(
         Text("fairness.protected-fields"),
@@ -49,8 +73,10 @@ def choose_groups(deployment: Deployment) -> list[Condition]:
 
 
 def nothing_chosen(deployment: Deployment) -> None:
-    marked = any(field.protected for field in deployment.schema.fields)
-    blocks.banner("info", Text("fairness.choose-a-field"), "" if marked else Text("fairness.none-protected"))
+    lines = [Text("fairness.choose-a-field")]
+    if not any(field.protected for field in deployment.schema.fields):
+        lines.append(Text("fairness.none-protected"))
+    blocks.banner("info", *lines)
 
 
 def _group(deployment: Deployment, name: str, key: str) -> Condition:
@@ -80,11 +106,14 @@ def panel(deployment: Deployment, overview: FairnessOverview) -> None:
 def _gaps(key: str, comparison: Comparison) -> None:
     clear = [Text(f"fairness.gap.{name}") for name, gap in comparison.gaps.items() if gap.clear]
     inside, outside = comparison.approved
-    finding = Text("fairness.clear-gaps", gaps=clear) if clear else Text("fairness.no-clear-gap")
     approved = Text("fairness.approved-shares", inside=inside, outside=outside)
     if comparison.gaps["statistical_parity"].interval:  # it rests on everybody, so no other gap has more
-        caveat = "" if clear else Text("fairness.absence-not-shown")
-        blocks.banner("maybe" if clear else "info", finding, approved, caveat)
+        if clear:
+            finding = Text("fairness.clear-gaps", gaps=clear)
+            blocks.banner("maybe", finding, approved)
+        else:
+            finding = Text("fairness.no-clear-gap")
+            blocks.banner("info", finding, approved, Text("fairness.absence-not-shown"))
         show(gap_dots({Text("fairness.active"): comparison.gaps}), finding, key=f"gaps {key}")
     else:
         count = Text("fairness.side-sizes", inside=inside.trials, outside=outside.trials)
@@ -124,7 +153,8 @@ def _proxies(deployment: Deployment, name: str, found: Proxies | None) -> None:
     not_hidden = Text(f"fairness.not-hidden.{use}") if found.together.clear else ""
     together = Text("fairness.proxies-together", share=_percent(found.together))
     blocks.say(Text("common.sentences", parts=[not_hidden, together]))
-    if rows := [(deployment.schema[n].label, _percent(guess)) for n, guess in found.by_field.items() if guess.clear]:
+    rows = [(deployment.schema[proxy].label, _percent(guess)) for proxy, guess in found.by_field.items() if guess.clear]
+    if rows:
         blocks.table(headings("proxy", "proxy-alone"), rows[:_PROXIES])
 
 

@@ -38,7 +38,8 @@ def comparison(contrast: Contrast) -> None:
         for side in ("deprived", "favoured"):
             people, gain, loss = contrast.changes(key, deprived=side == "deprived")
             sides.append(Text(f"fairness.changes.{side}", people=people, gain=gain, loss=loss))
-        blocks.say(finding := Text("common.sentences", parts=sides))
+        finding = Text("common.sentences", parts=sides)
+        blocks.say(finding)
         if any(gap.interval for gap in old.gaps.values()):
             show(gap_dots({model: old.gaps, Text("fairness.candidate"): new.gaps}), finding, key=f"contrast {key}")
         rows = [(Text(f"fairness.gap.{name}"), in_words(old.gaps[name]), in_words(new.gaps[name])) for name in GAPS]

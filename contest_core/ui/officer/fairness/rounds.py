@@ -19,6 +19,7 @@ from contest_core.oversight.fairness.record import Answer, FairnessReview, Kind
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.ui.inputs import attempt, show_refusal
+from contest_core.ui.officer.fairness.choice import why_referred
 from contest_core.ui.officer.fairness.overview import headings, points, width
 from contest_core.wording import Text
 
@@ -62,7 +63,7 @@ def question(desk: Desk, course: Course) -> None:
 
 def _case(course: Course, asked: Question) -> None:
     if asked.repaid is None:
-        why = Text(f"fairness.referred.{course.referred[asked.reference].reason}")
+        why = why_referred(course.referred[asked.reference].reason)
         about = Text("fairness.about-case", reference=asked.reference, why=why)
         known = Text("fairness.outcome-unknown")
     else:
@@ -84,11 +85,13 @@ def _explanation(course: Course, asked: Question) -> None:
     else:
         finding = Text("fairness.only-proxies")
     blocks.say(blocks.tag("strong", finding))
-    show(reason_bars(schema, [Reason(n, values[n], asked.effects[n]) for n in ranked[:_FIELDS]], digits=3), finding)
+    reasons = [Reason(name, values[name], asked.effects[name]) for name in ranked[:_FIELDS]]
+    show(reason_bars(schema, reasons, digits=3), finding)
     with st.expander(Text("fairness.whole-record")):
         effects = {name: Text("fairness.effect", effect=effect) for name, effect in asked.effects.items()}
+        unused = Text("fairness.not-used")
         rows = [
-            (f.label, f.show(values[f.name]), effects.get(f.name, Text("fairness.not-used"))) for f in schema.fields
+            (field.label, field.show(values[field.name]), effects.get(field.name, unused)) for field in schema.fields
         ]
         blocks.table(headings("entry", "value", "effect"), rows)
 
@@ -122,12 +125,16 @@ def so_far(course: Course) -> None:
     (before, after) = review.course[-2:]
     for key in after.gaps:
         st.header(blocks.plain(grouping.title(key, review.groups, course.deployment.schema)), anchor=False)
-        rows = [(Text(f"fairness.gap.{n}"), *(points(m.gaps[key][n]) for m in (first, before, after))) for n in GAPS]
+        rows = []
+        for name in GAPS:
+            gaps = [points(measures.gaps[key][name]) for measures in (first, before, after)]
+            rows.append((Text(f"fairness.gap.{name}"), *gaps))
         blocks.table(headings("gap-in-points", "at-start", "before-last", "now"), rows)
         if any(gap is not None for gap in after.gaps[key].values()):
             finding = Text("fairness.width-course", first=width(first), last=width(after))
             show(gap_lines(review.course, key), finding, key=f"course {key}")
-    blocks.say(finding := Text("fairness.accuracy-course", first=first.accuracy, last=after.accuracy))
+    finding = Text("fairness.accuracy-course", first=first.accuracy, last=after.accuracy)
+    blocks.say(finding)
     show(accuracy_line(review.course), finding)
     _tally(review)
 
