@@ -20,8 +20,9 @@ from contest_core.datasets.lines import (
 )
 from contest_core.errors import InputError
 from contest_core.schema import Applicant, Array, Schema, read_values
-from contest_core.schema.cells import BLANKS, Spelling, as_text, readings, settle
+from contest_core.schema.cells import BLANKS, Spelling, as_text, readings
 from contest_core.schema.fields import name_key
+from contest_core.schema.settling import settle
 from contest_core.wording import Text
 
 if TYPE_CHECKING:
@@ -78,7 +79,9 @@ def read_people(
     id_at = id_place(header, schema)
     derived = {name: places.pop(name) for name in list(places) if schema[name].formula}
     body = [line for line in body if list(line.cells) != list(header)]  # pasted exports repeat it
-    spare = [body.pop(0)] if body and is_second_header(header, body[0], body[1:]) else []
+    spare = []
+    if body and is_second_header(header, body[0], body[1:]):
+        spare.append(body.pop(0))
     numbered = _only_counts(header, body, id_at)
     body, nobody = _without_blank_rows(body, schema, {name: places[name] for name in needed})
     while _ends_in_totals(header, body, schema, id_at):
@@ -97,7 +100,7 @@ def read_people(
     for name, at in places.items():
         known: dict[object, float] = {}
         column = rows[:, schema.column(name)]
-        need = [name] if name in needed else []
+        need = {name}.intersection(needed)
         for row in fitting:
             try:
                 if (cell := body[row].cells[at]) not in known:
@@ -107,7 +110,8 @@ def read_people(
             except InputError as error:
                 fault = Text("tables.in-row", row=row, line=body[row].number, faults=error.problems)
                 faults.setdefault(row, []).append(fault)
-    notes = list(_stale(schema, body, fitting, derived, rows := schema.derived(rows), spelling))
+    rows = schema.derived(rows)
+    notes = list(_stale(schema, body, fitting, derived, rows, spelling))
     problems = [fault for row in sorted(faults) for fault in faults[row]]
     kept = [row for row in fitting if row not in faults]
     skipped = refuse_or_list(problems, skip_bad_rows and bool(kept))
@@ -186,9 +190,9 @@ def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -
             raise InputError(Text("tables.column-twice", field=found.name))
     if missing := [name for name in needed if name not in places]:
         others = [str(cell) for cell in header if is_filled(cell) and not schema.find(cell)]
-        raise InputError(
-            Text("tables.columns-unknown" if others else "tables.columns-missing", missing=missing, others=others)
-        )
+        if others:
+            raise InputError(Text("tables.columns-unknown", missing=missing, others=others))
+        raise InputError(Text("tables.columns-missing", missing=missing, others=others))
     return places
 
 
@@ -198,12 +202,18 @@ def id_place(header: Sequence[object], schema: Schema) -> int | None:
     names = [name for name in (name_key(schema.identifier), *usual) if name and name in keys]
     if names:
         return keys.index(names[0])
-    return 0 if keys and keys[0] in ("", "unnamed0") else None
+    if keys and keys[0] in ("", "unnamed0"):
+        return 0
+    return None
 
 
 def _identifier(line: Line, at: int | None, row: int) -> str:
-    return identifier_text(line.cells[at] if at is not None and is_filled(line.cells[at]) else row)
+    if at is None or not is_filled(line.cells[at]):
+        return str(row)
+    return identifier_text(line.cells[at])
 
 
 def identifier_text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return str(cell).strip()

@@ -50,14 +50,20 @@ class Dataset:
         """For a model that can score a blank only in these of the fields that never had one."""
 
         def limited(field: Field) -> Field:
+            if field.name in names:
+                return field
             return field.model_copy(update={"inferred": tuple(limit for limit in field.inferred if limit != "filled")})
 
-        fields = tuple(field if field.name in names else limited(field) for field in self.schema.fields)
+        fields = tuple(map(limited, self.schema.fields))
         schema = Schema(fields=fields, table=self.schema.table, identifier=self.schema.identifier)
-        return self if fields == self.schema.fields else replace(self, schema=schema)
+        if fields == self.schema.fields:
+            return self
+        return replace(self, schema=schema)
 
     def id_of(self, row: int) -> str:
-        return (self.ids[row] if self.ids else "") or str(row)
+        if self.ids and self.ids[row]:
+            return self.ids[row]
+        return str(row)
 
     def applicant(self, row: int) -> Applicant:
         if not 0 <= row < len(self.rows):
@@ -95,7 +101,10 @@ def load_dataset(data: dict[str, Any], folder: Path) -> Dataset:
     if {about.good, about.bad} != set(columns[about.target]):
         raise InputError(Text("tables.outcome.others", outcomes=sorted(set(columns[about.target]))))
     repaid = np.array(columns[about.target]) == about.good
-    rows = np.column_stack([np.zeros(len(repaid)) if f.formula else _encoded(f, columns[f.name]) for f in about.fields])
+    rows = np.zeros((len(repaid), len(about.fields)))
+    for at, field in enumerate(about.fields):
+        if not field.formula:
+            rows[:, at] = _encoded(field, columns[field.name])
     schema = Schema(fields=about.fields, table=about.table, identifier=about.identifier)
     return Dataset(about, schema, schema.derived(rows), repaid, (train, test), columns.get(about.identifier, ()))
 

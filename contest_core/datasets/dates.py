@@ -19,11 +19,11 @@ def read_dates(name: str, cells: Iterable[object], order: Order | None, today: d
     """Each distinct cell that is not blank, and its date. None if it is no date up to `today`."""
     texts = {cell: text for cell in cells if (text := as_text(cell)) not in BLANKS}
     numeric = {cell: found for cell, text in texts.items() if (found := _NUMBERS.fullmatch(text))}
-    read = {o: {cell: _in_order(found, o, today) for cell, found in numeric.items()} for o in _PLACES}
-    counts = {o: sum(map(bool, read[o].values())) for o in _PLACES}
-    fitting = [order] if order else [o for o in _PLACES if counts[o] == max(counts.values())]
+    read = {each: {cell: _in_order(found, each, today) for cell, found in numeric.items()} for each in _PLACES}
+    counts = {each: sum(map(bool, read[each].values())) for each in _PLACES}
+    fitting = [order] if order else [each for each in _PLACES if counts[each] == max(counts.values())]
     for cell in numeric:
-        if len(meant := dict.fromkeys(read[o][cell] for o in fitting)) > 1:
+        if len(meant := dict.fromkeys(read[each][cell] for each in fitting)) > 1:
             either = [when or Text("tables.date-mistaken") for when in meant]
             raise InputError(
                 Text("tables.date-ambiguous", name=name, cell=str(cell).strip(), either=either, orders=fitting)
@@ -33,8 +33,10 @@ def read_dates(name: str, cells: Iterable[object], order: Order | None, today: d
 
 def _in_order(found: re.Match[str], order: Order, today: date) -> date | None:
     year, month, day = (int(found[place]) for place in _PLACES[order])
+    if year < 100:
+        year += 2000
     with suppress(ValueError):
-        return _past(date(year + 2000 * (year < 100), month, day), today)
+        return _past(date(year, month, day), today)
     return None
 
 
@@ -46,11 +48,16 @@ def _spelled(text: str, today: date) -> date | None:
     with suppress(ValueError, OverflowError):
         one, other = (parse(text, default=datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3))
         by_place = re.match(r"(\d{4})(\d\d|\D\d\d?\D)", text)
-        if one == other and (int(by_place[2].strip("-/. ")) == one.month if by_place else re.search("[a-z]{3}", text)):
+        month_is_clear = bool(re.search("[a-z]{3}", text))
+        if by_place:
+            month_is_clear = int(by_place[2].strip("-/. ")) == one.month
+        if one == other and month_is_clear:
             return _past(one, today)
     return None
 
 
 def _past(when: date, today: date) -> date | None:
     """It may be tomorrow already where the file was written."""
-    return when if when.year >= 1970 and (when - today).days <= 1 else None
+    if when.year >= 1970 and (when - today).days <= 1:
+        return when
+    return None

@@ -53,9 +53,8 @@ def with_formulas(about: Description, lines: Sequence[str], folder: Path) -> tup
 
 
 def _parts(line: str, about: Description, fields: Sequence[Field]) -> tuple[str, str]:
-    if not (found := re.fullmatch(r"`?([^=<>!`]{1,60}?)`? ?=(?!=)(.+)", " ".join(line.split()))) or not name_key(
-        found[1]
-    ):
+    found = re.fullmatch(r"`?([^=<>!`]{1,60}?)`? ?=(?!=)(.+)", " ".join(line.split()))
+    if not found or not name_key(found[1]):
         raise InputError(Text("formulas.no-name", text=excerpt(line)))
     taken = (about.target, about.identifier, about.scores, *(field.name for field in fields if field.formula))
     if name_key(found[1]) in map(name_key, taken):

@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 import pydantic
 
@@ -16,7 +16,18 @@ from contest_core.wording.text import to_data
 
 _ALWAYS_WRITTEN = {"use", "protected", "relevant", "unit"}
 #: The keys of a field that have a box on the page.
-_BOXES = ("label", "kind", "use", "change", "protected", "relevant", "may_be_blank", "unit", "minimum", "maximum")
+_BOXES: Final = (
+    "label",
+    "kind",
+    "use",
+    "change",
+    "protected",
+    "relevant",
+    "may_be_blank",
+    "unit",
+    "minimum",
+    "maximum",
+)
 #: A description is dumped only to be stored or read again, so a `Text` in it always keeps its code.
 _Message = Annotated[Worded, pydantic.PlainSerializer(to_data)]
 
@@ -130,7 +141,7 @@ class Description(Frozen):
 
         data: dict[str, Any] = {"format": self.format} | self.model_dump(mode="json", exclude_defaults=True)
         for entry, field in zip(data["fields"], self.fields, strict=True):
-            entry |= field.model_dump(include=_ALWAYS_WRITTEN - ({"unit"} if field.levels else set()))
+            entry |= field.model_dump(include=_ALWAYS_WRITTEN, exclude={"unit"} if field.levels else None)
             if levels := entry.pop("levels", None):
                 entry["levels"] = tomlkit.array().multiline(True)
                 entry["levels"].extend(levels)
@@ -169,7 +180,8 @@ def _problem(fault: Fault) -> str:
     in_file = problem(fault, "dataset.toml")
     match fault["loc"]:
         case ("fields", _, key) if key in _BOXES:
-            return Text("tables.fault-in-box", in_file=in_file, box=Text(f"describing.box.{key}"), fault=reason(fault))
+            boxes = {name: Text(f"describing.box.{name}") for name in _BOXES}
+            return Text("tables.fault-in-box", in_file=in_file, box=boxes[key], fault=reason(fault))
         case () | ("fields", _):
             return Text("tables.fault-in-description", in_file=in_file, fault=reason(fault))
     return in_file

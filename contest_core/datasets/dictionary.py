@@ -30,15 +30,18 @@ def applied(about: Description, lines: list[Line]) -> tuple[Description, list[st
     clashes = [at_line(said[*subject, "label"].line, fault) for subject, fault in naming.clashes(new, about).items()]
     if entries.faults or clashes:
         raise InputError(*entries.faults, *clashes)
-    ignored = [Text("dictionary.ignored", names=layout.ignored, n=len(layout.ignored))] if layout.ignored else []
-    return new, [*_still_unnamed(new, said), *ignored, *entries.notes]
+    notes = list(_still_unnamed(new, said))
+    if layout.ignored:
+        notes.append(Text("dictionary.ignored", names=layout.ignored, n=len(layout.ignored)))
+    return new, notes + entries.notes
 
 
 def as_rows(about: Description) -> Iterator[tuple[str, ...]]:
     """A dictionary to fill in, with a row for each field and each level. What has no label of its own is left empty."""
     yield "field", "label", "unit", "description", "level", "level label"
     for field in about.fields:
-        yield field.name, "" if naming.is_unnamed(field) else field.label, field.unit, field.note, "", ""
+        label = "" if naming.is_unnamed(field) else field.label
+        yield field.name, label, field.unit, field.note, "", ""
         for level in field.named:
             yield field.name, "", "", "", level.code, "" if level.label == level.code else level.label
 
@@ -63,7 +66,8 @@ def _worded(field: Field, said: _Wording) -> Field:
         return {part: found.text for part in ("label", "unit", "note") if (found := said.get((field.name, code, part)))}
 
     levels = tuple(level.model_copy(update=words(level.code)) for level in field.named)
-    return field.model_copy(update={**words(""), "levels" if field.levels else "special": levels})
+    key = "levels" if field.levels else "special"
+    return field.model_copy(update={**words(""), key: levels})
 
 
 def _still_unnamed(about: Description, said: _Wording) -> Iterator[str]:

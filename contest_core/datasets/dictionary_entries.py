@@ -65,8 +65,11 @@ class Entries:
         """A dictionary may cover more than the table. What is nearly a name that it lacks is a slip, though."""
         keys = {name_key(other): other for other in absent}
         close = get_close_matches(name_key(excerpt(name)), keys, 1, 0.8)
-        then = Text("common.meant", name=keys[close[0]]) if close else Text("dictionary.skipped")
-        (self.faults if close else self.notes).append(at_line(line, Text("common.sentences", parts=[fault, then])))
+        if close:
+            meant = Text("common.meant", name=keys[close[0]])
+            self.faults.append(at_line(line, Text("common.sentences", parts=[fault, meant])))
+        else:
+            self.notes.append(at_line(line, Text("common.sentences", parts=[fault, Text("dictionary.skipped")])))
 
     def _read(self, field: Field, row: DictionaryRow) -> list[tuple[str, str]]:
         """Take what the row says of the field, and give what it says of levels."""
@@ -75,7 +78,8 @@ class Entries:
             return []
         parts = dict(row.parts)
         pairs = self._taken_levels(field, row.number, parts)
-        if not pairs and as_text(note := parts.get("note", "")) != as_text(field.note):
+        note = parts.get("note", "")
+        if not pairs and as_text(note) != as_text(field.note):
             parts["note"], pairs = level_lists.in_description(field, note)
         if field.levels or as_text(parts.get("unit")) in _NO_UNITS:
             parts.pop("unit", None)
@@ -93,14 +97,18 @@ class Entries:
         is_code = level_lists.code_of(field, code) is not None
         if code and (label or is_code) and not self._of_levels:
             return [(code, label)]
-        if not is_code and as_text(text := code or label) in BLANKS:
+        text = code or label
+        if not is_code and as_text(text) in BLANKS:
             return []
         pairs = [] if is_code else level_lists.pairs(field, text)
         if code and self._of_levels and pairs == []:
             return [(code, next(filter(None, [parts.pop(part) for part in self._of_levels]), ""))]
         if field.levels and not pairs:
-            fault = Text("dictionary.no-list", name=field.name)
-            (self.faults if pairs is None else self.notes).append(at_line(line, fault))
+            fault = at_line(line, Text("dictionary.no-list", name=field.name))
+            if pairs is None:
+                self.faults.append(fault)
+            else:
+                self.notes.append(fault)
         return pairs or []
 
     def _levels(self, field: Field, line: int, pairs: list[tuple[str, str]], absent: list[str]) -> None:
@@ -113,9 +121,8 @@ class Entries:
                 fault = Text("dictionary.no-such-level", name=field.name, code=excerpt(written))
                 self._stranger(line, written, absent, fault)
             elif label:
-                self._say(
-                    field, code, "label", Said(label, line), next(lv.label for lv in field.named if lv.code == code)
-                )
+                present = next(level.label for level in field.named if level.code == code)
+                self._say(field, code, "label", Said(label, line), present)
 
     def _say(self, field: Field, code: str, part: str, said: Said, present: str) -> None:
         text = " ".join(said.text.split())

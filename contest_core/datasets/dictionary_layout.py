@@ -51,8 +51,11 @@ def at_line(number: int, fault: str) -> str:
 
 def text_of(cell: object) -> str:
     """Without the apostrophe that keeps a spreadsheet from running it."""
-    text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else "" if cell is None else cell)
-    return re.sub(r"^'(?=\s*[=+\-@]|[\t\r\n])", "", text.lstrip()).strip()
+    if cell is None:
+        return ""
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return re.sub(r"^'(?=\s*[=+\-@]|[\t\r\n])", "", str(cell).lstrip()).strip()
 
 
 def read_layout(lines: list[Line], names: Collection[str]) -> DictionaryLayout:
@@ -84,9 +87,8 @@ def read_layout(lines: list[Line], names: Collection[str]) -> DictionaryLayout:
         for n, cells in body
     ]
     ignored = [text_of(cell) for at, cell in enumerate(header.cells) if is_filled(cell) and at not in places.values()]
-    return DictionaryLayout(
-        rows, "level" in places and bool(re.fullmatch(_HEADINGS["level"][0], titles[places["level"]])), ignored
-    )
+    one_level = "level" in places and bool(re.fullmatch(_HEADINGS["level"][0], titles[places["level"]]))
+    return DictionaryLayout(rows, one_level, ignored)
 
 
 def _header(lines: list[Line], keys: set[str]) -> Line:

@@ -56,13 +56,18 @@ def readings(field: Field, cells: Sequence[str], protected: bool) -> Iterator[Of
 
 def _as_ordered(field: Field, order: list[str]) -> Proposed:
     blanks = [code for code in field.codes if code not in order]
-    shown = "; ".join(order if len(order) < 8 else [*order[:5], "…", order[-1]])
+    shown = "; ".join(order)
+    if len(order) >= 8:
+        shown = "; ".join([*order[:5], "…", order[-1]])
     quoted = [Text("fields.quoted", level=code) for code in blanks]
+    action = Text("tables.action.order")
+    if blanks:
+        action = Text("tables.action.order-with-blanks", blanks=quoted)
     return Proposed(
         topic="reading",
         column=field.name,
         evidence=Text("tables.reading.ordered", name=field.name, order=shown),
-        action=Text("tables.action.order-with-blanks", blanks=quoted) if blanks else Text("tables.action.order"),
+        action=action,
         settings={"kind": "ordered", "levels": order, "may_be_blank": field.may_be_blank or bool(blanks)},
         otherwise={"kind": "unordered", "levels": blanks, "may_be_blank": field.may_be_blank},
         merges=len(blanks) + field.may_be_blank > 1 and not _READ_AS_BLANK.issuperset(blanks),
@@ -129,14 +134,17 @@ def _sign_of_protection(field: Field, stated: bool) -> str:
         return Text("tables.protected.stated", name=field.name)
     if hints.are_protected(field.codes):
         return Text("tables.protected.by-levels", name=field.name, levels=field.codes[:4])
-    return Text("tables.protected.by-name", name=field.name) if hints.is_protected(field.name) else ""
+    if hints.is_protected(field.name):
+        return Text("tables.protected.by-name", name=field.name)
+    return ""
 
 
 def _encoded(field: Field, cells: Sequence[str]) -> Array:
     if field.levels:
         places = {code: at for at, code in enumerate(field.codes)}
         return np.array([places.get(cell, np.nan) for cell in cells])
-    return np.where(np.isin(values := _numbers(cells), field.special_codes), np.nan, field.numbers(values))
+    values = _numbers(cells)
+    return np.where(np.isin(values, field.special_codes), np.nan, field.numbers(values))
 
 
 def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]:
@@ -160,7 +168,9 @@ def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]
         column = _encoded(field, cells)
         more = "never_hurts" if sign > 0 else "never_helps"
         agrees = bool(sign * np.nansum((column - np.nanmean(column)) * repaid) > 0)
-        evidence = Text(f"tables.advice.{more}" if agrees else f"tables.advice.{more}-despite-past")
+        evidence = Text(f"tables.advice.{more}")
+        if not agrees:
+            evidence = Text(f"tables.advice.{more}-despite-past")
         action = Text(f"tables.action.rule-{more}")
         rule = {"kind": "monotonicity", "field": name, "more": more}
         yield offer(evidence=evidence, action=action, rule=rule), agrees or hints.is_amount_asked(name)

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from contest_core.datasets.lines import HEADER_WITHIN, Line, heading, is_filled
-from contest_core.datasets.unpacking import UnreadableError, unpack
+from contest_core.datasets.unpacking import Excess, UnreadableError, unpack
 from contest_core.errors import InputError
 from contest_core.wording import Text
 
@@ -19,7 +19,8 @@ MAX_BYTES = 200_000_000
 MAX_COLUMNS = 500
 MAX_ROWS = 500_000
 #: Text pays for each cell with its size. A packed file does not, so it may have fewer.
-MAX_CELLS, MAX_PACKED_CELLS = 50_000_000, 15_000_000
+MAX_CELLS = 50_000_000
+MAX_PACKED_CELLS = 15_000_000
 #: With the empty ones, of which a spreadsheet may write a whole sheet.
 _MAX_LINES = 1_100_000
 _PACKED = {".parquet": "parquet", ".json": "json"} | dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook")
@@ -71,16 +72,18 @@ def refuse_or_list(faults: list[str], skip: bool) -> list[str]:
     return [Text("tables.skipped", fault=fault) for fault in faults]
 
 
-def _limit(count: int, most: int, what: str) -> None:
+def _limit(count: int, most: int, excess: Excess) -> None:
     if count > most:
-        raise UnreadableError(f"too-many-{what}", most=most)
+        raise UnreadableError(excess, most=most)
 
 
 def _within_limits(lines: Iterable[Line]) -> Iterator[Line]:
     filled = (_narrow(line) for line in lines if _holds_something(line.cells))
     head = list(islice(filled, 2 * HEADER_WITHIN))
-    for count, line in enumerate(chain(head, filled), 1 - (heading(head).length if head else 0)):
-        _limit(count, MAX_ROWS, "rows")
+    if not head:
+        return
+    for count, line in enumerate(chain(head, filled), 1 - heading(head).length):
+        _limit(count, MAX_ROWS, "too-many-rows")
         yield line
 
 
@@ -99,14 +102,15 @@ def _narrow(line: Line) -> Line:
 def _packed(content: bytes, kind: str) -> list[Line]:
     with closing(unpack(kind, content)) as rows:
         extent = next(rows)
-        _limit(extent.rows, MAX_ROWS, "rows")
-        _limit(extent.columns, MAX_COLUMNS, "columns")
-        _limit(extent.cells, MAX_PACKED_CELLS, "packed-cells")
+        _limit(extent.rows, MAX_ROWS, "too-many-rows")
+        _limit(extent.columns, MAX_COLUMNS, "too-many-columns")
+        _limit(extent.cells, MAX_PACKED_CELLS, "too-many-packed-cells")
         lines = []
         size = 0
-        for line in _within_limits(Line(*row) for row in enumerate(rows, kind == "workbook")):
+        first_number = 1 if kind == "workbook" else 0
+        for line in _within_limits(Line(*row) for row in enumerate(rows, first_number)):
             size += sum(len(cell) for cell in line.cells if isinstance(cell, str))
-            _limit(size, MAX_BYTES, "characters")
+            _limit(size, MAX_BYTES, "too-many-characters")
             lines.append(line)
         return lines
 
@@ -115,7 +119,7 @@ def _text(content: bytes, is_arff: bool) -> list[Line]:
     """A file with more lines than the limit allows rows is counted before any of it is kept."""
     breaks = max(content.count(b"\n"), content.count(b"\r"))
     if breaks > _MAX_LINES:
-        _limit(breaks, MAX_ROWS, "rows")
+        _limit(breaks, MAX_ROWS, "too-many-rows")
     encoding = _encoding(content)
     if "16" not in encoding and (at := content.find(b"\0")) >= 0:
         raise UnreadableError("nul", line=content.count(b"\n", 0, at) + 1)
@@ -124,10 +128,12 @@ def _text(content: bytes, is_arff: bool) -> list[Line]:
         return io.TextIOWrapper(io.BytesIO(content), encoding)
 
     delimiter, quote = _arff_dialect(content) if is_arff else _dialect(opened().read(200_000))
-    _limit(content.count(delimiter.encode()), MAX_CELLS, "cells")
+    _limit(content.count(delimiter.encode()), MAX_CELLS, "too-many-cells")
 
     def lines() -> Iterator[Line]:
-        return _within_limits((_arff if is_arff else _split)(opened(), delimiter, quote))
+        if is_arff:
+            return _within_limits(_arff(opened(), delimiter, quote))
+        return _within_limits(_split(opened(), delimiter, quote))
 
     if breaks >= MAX_ROWS:
         deque(lines(), maxlen=0)
@@ -153,26 +159,33 @@ def _dialect(start: str) -> tuple[str, str]:
     sample = "\n".join(line.strip() for line in filled if len(line) * 5 >= longest)[:20_000]
     marks = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in filled) >= len(filled)] or [" "]
     dialect = Detector().detect(sample, delimiters=marks, method="consistency") if sample else None
-    delimiter = (dialect and dialect.delimiter) or marks[0]
-    return delimiter, _quote(filled, delimiter, (dialect and dialect.quotechar) or '"')
+    if not dialect:
+        return marks[0], '"'
+    delimiter = dialect.delimiter or marks[0]
+    return delimiter, _quote(filled, delimiter, dialect.quotechar or '"')
 
 
 def _quote(lines: list[str], delimiter: str, guess: str) -> str:
     """An apostrophe also starts a cell that a spreadsheet must not run, and then it quotes nothing."""
     cells = [cell.strip() for line in lines for cell in line.split(delimiter)]
     opened = Counter(cell[:1] for cell in cells if not re.match(r"'\s*[=+\-@\t]", cell))
-    return guess if not opened['"'] and 0 < opened[guess] <= sum(cell.endswith(guess) for cell in cells) else '"'
+    if not opened['"'] and 0 < opened[guess] <= sum(cell.endswith(guess) for cell in cells):
+        return guess
+    return '"'
 
 
 def _split(text: Iterable[str], delimiter: str, quote: str) -> Iterator[Line]:
-    text = (line.rstrip(" \n") + "\n" for line in text) if delimiter == " " else text
+    if delimiter == " ":
+        text = (line.rstrip(" \n") + "\n" for line in text)
     reader = csv.reader(text, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     return (Line(reader.line_num, cells) for cells in reader)
 
 
 def _arff_dialect(content: bytes) -> tuple[str, str]:
     rows = re.sub(rb"(?m)^[ \t]*[%@].*$", b"", content)
-    return ",", "'" if rows.count(b"'") >= rows.count(b'"') else '"'
+    if rows.count(b"'") >= rows.count(b'"'):
+        return ",", "'"
+    return ",", '"'
 
 
 def _arff(text: io.TextIOWrapper, delimiter: str, quote: str) -> Iterator[Line]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from typing import Literal
 
 # A pattern matches the start of a word. One that begins with \w* also matches inside a compound.
 _ID = (
@@ -97,7 +98,7 @@ def are_protected(levels: Collection[str]) -> bool:
     """Whether the levels tell a person's sex, marriage, faith or race, whatever their column is called."""
     words = {_words(level) for level in levels if not re.search(r"\d", level)}
     found = [sum(bool(re.fullmatch(kind, word)) for word in words) for kind in _PROTECTED_LEVELS]
-    initials = len(words & {"m", "f", "w"}) * ("m" in words)
+    initials = len(words & {"m", "f", "w"}) if "m" in words else 0
     return max(initials, *found) >= max(2, 0.4 * len(levels))
 
 
@@ -135,7 +136,7 @@ def is_amount_asked(name: str) -> bool:
     return _has(_ASKED, name) and not _has(rf"{_EARLIER}|{_TERM}|existing|other|bureau", name)
 
 
-def change(name: str) -> str | None:
+def change(name: str) -> Literal["up", "down", "any"] | None:
     """How a person could change this before applying again."""
     if _has(f"{_EARLIER}|{_TURNED}", name):
         return None
@@ -143,7 +144,9 @@ def change(name: str) -> str | None:
         return "down"
     if _has(rf"{_INCOME}|deposit|down payment|pay amt|eigenkapital|anzahlung|apport", name):
         return "up"
-    return "any" if _has(_TERM, name) and not _has(r"employ|emploi|job|residen|address|call", name) else None
+    if _has(_TERM, name) and not _has(r"employ|emploi|job|residen|address|call", name):
+        return "any"
+    return None
 
 
 def direction(name: str) -> int:
@@ -152,7 +155,9 @@ def direction(name: str) -> int:
         return 0
     if is_amount_asked(name) or _has(f"{_ARREARS}|{_DEBT}|{_BURDEN}", name):
         return -1
-    return 1 if _has(rf"{_INCOME}|score|fico|pay amt", name) else 0
+    if _has(rf"{_INCOME}|score|fico|pay amt", name):
+        return 1
+    return 0
 
 
 def source(name: str) -> str:

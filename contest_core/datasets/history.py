@@ -43,7 +43,9 @@ class Column:
         read = {cell: readings(as_text(cell), ".," if isinstance(cell, str) else ".", self.unit) for cell in filled}
         good = [cell for cell in filled if read[cell]]
         share = sum(self.counts[cell] for cell in good) / max(1, sum(self.counts[cell] for cell in filled))
-        return read if share == 1 or (share >= _MOSTLY and len(good) > 3 * (len(filled) - len(good))) else None
+        if share == 1 or (share >= _MOSTLY and len(good) > 3 * (len(filled) - len(good))):
+            return read
+        return None
 
     def spelled(self) -> dict[object, str]:
         """Each cell's level. Spellings that differ in case or padding become the most common one."""
@@ -79,7 +81,11 @@ def read_history(lines: list[Line]) -> PastTable:
     body = [line for line in lines[length:] if list(line.cells) != list(header)]
     if not body:
         raise InputError(Text("tables.no-rows"))
-    notes = [Text("tables.two-headers", line=names.number)] if names and spare else []
+    notes = []
+    aliases = {}
+    if names and spare:
+        notes.append(Text("tables.two-headers", line=names.number))
+        aliases = {at: name_key(cell or "") for at, cell in enumerate(spare.cells, 1)}
     while totals_label(body) and not starts_like_others(body):
         notes.append(Text("tables.skipped-totals-of-loans", line=body.pop().number))
     usual = mode(len(line.cells) for line in body)
@@ -89,12 +95,12 @@ def read_history(lines: list[Line]) -> PastTable:
         if not fits(line, header, usual)
     }
     body = [line for line in body if line.number not in faults]
-    aliases = {at: name_key(cell or "") for at, cell in enumerate(spare.cells if spare else (), 1)}
-    columns = [
-        Column(" ".join(str(name).split()) if name_key(name or "") else f"column {at}", cells, aliases.get(at, ""))
-        for at, (name, *cells) in enumerate(zip(header, *(line.cells for line in body), strict=False), 1)
-        if name_key(name or "") or any(map(is_filled, cells))
-    ]
+    columns = []
+    for at, (name, *cells) in enumerate(zip(header, *(line.cells for line in body), strict=False), 1):
+        if name_key(name or ""):
+            columns.append(Column(" ".join(str(name).split()), cells, aliases.get(at, "")))
+        elif any(map(is_filled, cells)):
+            columns.append(Column(f"column {at}", cells, aliases.get(at, "")))
     if len(columns) > MAX_FIELDS:
         raise InputError(Text("tables.too-many-fields", count=len(columns), most=MAX_FIELDS))
     keys = Counter(name_key(column.name) for column in columns)
@@ -107,7 +113,9 @@ def decimal_mark(columns: Collection[Column]) -> str | None:
     """The mark that the cells with only one reading use."""
     typed = (read for c in columns for cell, read in (c.numbers or {}).items() if isinstance(cell, str))
     marks = Counter(mark for read in typed if len(read) == 1 for mark in read)
-    return next(iter(marks)) if len(marks) == 1 else None
+    if len(marks) == 1:
+        return next(iter(marks))
+    return None
 
 
 def plain_cells(column: Column, mark: str | None) -> tuple[dict[object, str], dict[object, str]]:

@@ -33,7 +33,8 @@ def read_holdout(lines: list[Line], dataset: Dataset, notes: list[str]) -> Holdo
     if min(repaid.sum(), (~repaid).sum()) < _FEWEST:
         raise InputError(Text("tables.holdout.too-few", fewest=_FEWEST))
     notes += people.skipped
-    return Holdout(people.rows, repaid, np.array(people.ids if people.has_ids else [""] * len(people)))
+    ids = people.ids if people.has_ids else [""] * len(people)
+    return Holdout(people.rows, repaid, np.array(ids))
 
 
 def with_holdout(dataset: Dataset, holdout: Holdout) -> Dataset:
@@ -49,7 +50,8 @@ def with_holdout(dataset: Dataset, holdout: Holdout) -> Dataset:
     new = np.array([number is None for number in found])
     test = np.array([*(number for number in found if number is not None), *range(len(past), len(past) + new.sum())])
     training = np.setdiff1d(np.arange(len(past)), test)
-    if min((repaid := dataset.repaid[training]).sum(), (~repaid).sum()) < _FEWEST:
+    repaid = dataset.repaid[training]
+    if min(repaid.sum(), (~repaid).sum()) < _FEWEST:
         raise InputError(Text("tables.holdout.too-many"))
     rng = np.random.RandomState(0)  # whose stream NumPy keeps fixed
     return replace(

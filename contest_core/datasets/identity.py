@@ -16,14 +16,20 @@ def own_row(dataset: Dataset, applicant: Applicant, twins: Rows) -> int | None:
     A row number or an id decides. Without one, values identify a person only if no other past row shares them.
     """
     if applicant.row is not None:
-        return applicant.row if applicant.row in twins else None
-    ids = {int(row): dataset.ids[row] if dataset.ids else "" for row in twins}
+        if applicant.row in twins:
+            return applicant.row
+        return None
+    ids = dict.fromkeys(map(int, twins), "")
+    if dataset.ids:
+        ids = {row: dataset.ids[row] for row in ids}
     if named := [row for row, past_id in ids.items() if past_id and past_id == applicant.id]:
         return named[0]
     if len(ids) != 1:
         return None
     [(row, past_id)] = ids.items()
-    return None if past_id and _has_id(dataset, applicant) else row
+    if past_id and _has_id(dataset, applicant):
+        return None
+    return row
 
 
 def _has_id(dataset: Dataset, applicant: Applicant) -> bool:

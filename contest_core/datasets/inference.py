@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, Literal
 from unicodedata import normalize
 
 import numpy as np
@@ -27,7 +27,10 @@ def levels_of(name: str, codes: Collection[str]) -> tuple[Level, ...]:
     if len(codes) > MAX_LEVELS:
         raise InputError(Text("tables.too-many-levels", name=name, count=len(codes), most=MAX_LEVELS))
     numeric = all(re.fullmatch(r"-?\d*\.?\d+", code) for code in codes)
-    ordered = natural_order(codes) or sorted(codes, key=lambda code: (float(code) if numeric else 0, code))
+    ordered = sorted(codes)
+    if numeric:
+        ordered.sort(key=float)
+    ordered = natural_order(codes) or ordered
     return tuple(Level(code=code, label=code) for code in ordered)
 
 
@@ -51,7 +54,8 @@ def limits(name: str, values: Array, codes: Collection[float] = ()) -> dict[str,
     known = values[~np.isnan(values) & ~np.isin(values, list(codes))]
     low = float(known.min())
     high = float(known.max())
-    bounds = (0 if low >= 0 else -_roomy(-low), _roomy(max(high, -low, 1)))
+    lowest = 0 if low >= 0 else -_roomy(-low)
+    bounds = (lowest, _roomy(max(high, -low, 1)))
     inferred = ["bounds", "decimals", "filled"]
     if hints.is_age(name) and 0 < low < high <= 120 and high > 18:
         bounds = (0, 120)
@@ -92,11 +96,14 @@ def _is_code(value: float, times: int, others: list[float], rows: int) -> bool:
     low, high = sorted((others[0], others[-1]))
     gap = max(value - high, low - value)
     nines = bool(re.fullmatch(r"-?9+[6-9]", f"{value:.0f}"))
-    if not value or not value.is_integer() or times < (1 if nines and abs(value) > 900 else 3):
+    fewest = 1 if nines and abs(value) > 900 else 3
+    if not value or not value.is_integer() or times < fewest:
         return False
     if value < 0 <= low:  # a few steps of -2, -1, 0, 1 are a scale
         return len(others) > FEW or gap > 2
-    return gap > high - low if nines else gap > 3 * (high - low) and times >= rows / 100
+    if nines:
+        return gap > high - low
+    return gap > 3 * (high - low) and times >= rows / 100
 
 
 def leak(field: Field, column: Array, repaid: Flags) -> str:
@@ -104,7 +111,8 @@ def leak(field: Field, column: Array, repaid: Flags) -> str:
     filled = np.where(np.isnan(column), np.inf, column)
     values, counts = np.unique(filled, return_counts=True)
     usual = values[counts.argmax()]
-    for outcome, ended in ((repaid, "repaid"), (~repaid, "lost")):
+    outcomes: dict[Literal["repaid", "lost"], Flags] = {"repaid": repaid, "lost": ~repaid}
+    for ended, outcome in outcomes.items():
         count = int((filled != usual).sum())
         alike = int(outcome[filled != usual].sum())
         if alike >= 0.98 * count and outcome.mean() ** alike < 1e-9 and outcome.mean() < 0.95:

@@ -36,8 +36,12 @@ def in_description(field: Field, text: str) -> tuple[str, list[tuple[str, str]]]
         return text, []
     head = text[: start.start()].strip()
     tail = text[start.start() :].rstrip(".")
-    listed = pairs(field, tail.removesuffix(")") if head.endswith("(") else tail)
-    return (head.rstrip(" (:;,"), listed) if listed and "=" not in head else (text, [])
+    if head.endswith("("):
+        tail = tail.removesuffix(")")
+    listed = pairs(field, tail)
+    if listed and "=" not in head:
+        return (head.rstrip(" (:;,"), listed)
+    return (text, [])
 
 
 def _known(field: Field) -> str:

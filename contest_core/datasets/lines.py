@@ -64,8 +64,12 @@ def is_second_header(header: Sequence[object], line: Line, rows: Sequence[Line])
 
 def totals_label(rows: Sequence[Line]) -> str:
     """The word that the last row starts with, if it is one for totals or averages."""
-    label = name_key(next(filter(is_filled, rows[-1].cells), "")) if len(rows) > 1 else ""
-    return label if label in _TOTALS + _AVERAGES else ""
+    if len(rows) < 2:
+        return ""
+    label = name_key(next(filter(is_filled, rows[-1].cells), ""))
+    if label in _TOTALS + _AVERAGES:
+        return label
+    return ""
 
 
 def first_filled(line: Line) -> int:

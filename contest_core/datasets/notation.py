@@ -76,11 +76,18 @@ def _place(band: str) -> tuple[float, int] | None:
     if interval := re.fullmatch(r"[(\[](-inf|-?\d+(?:\.\d+)?), ?[^,]+[)\]]", band.casefold()):
         return float(interval[1]), 0
     if not (found := re.search(r"(?:^-|(?<=[<>= ])-)?\d+(?:[.,]\d+)?", text)):
-        return (0, -2) if text in ("none", "keine", "aucun") else None
+        if text in ("none", "keine", "aucun"):
+            return (0, -2)
+        return None
     word = re.search(r"\d\+?\s*(?!(?:to|bis|or|and|à|a)\b)([^\W\d].*)", text)
     size = next((size for start, size in _SIZES.items() if word and re.match(start, word[1])), 1)
     below = _BELOW.search(text[: found.start()]) or re.search(r"or (?:less|under|fewer)", text)
-    return float(found[0].replace(",", ".")) * size, -1 if below else int(bool(_ABOVE.search(text)))
+    start = float(found[0].replace(",", ".")) * size
+    if below:
+        return start, -1
+    if _ABOVE.search(text):
+        return start, 1
+    return start, 0
 
 
 def natural_order(codes: Collection[str]) -> list[str] | None:
@@ -90,4 +97,6 @@ def natural_order(codes: Collection[str]) -> list[str] | None:
             return sorted(codes, key=lambda code: scale.index(code.casefold()))
     places = {code: place for code in codes if (place := _place(code))}
     distinct = len(set(places.values())) == len(codes) > 1
-    return sorted(codes, key=places.__getitem__) if distinct and any(map(_BAND.search, map(as_text, codes))) else None
+    if distinct and any(map(_BAND.search, map(as_text, codes))):
+        return sorted(codes, key=places.__getitem__)
+    return None

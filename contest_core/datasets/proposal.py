@@ -68,10 +68,18 @@ def propose(history: PastTable, title: str, choices: Choices) -> Proposal:
     scored = [history[choices.scores]] if choices.scores else []
     if target in (identifier, *scored) or any(target.name in names for names in stated.values()):
         raise InputError(Text("tables.outcome.only", name=target.name))
-    others = [c for c in history.columns if c not in (target, identifier, *scored) and c.name not in stated["drop"]]
-    doubted = [c for c in others if c.name not in (*stated["keep"], *stated["categories"], *stated["evidence"])]
-    ids = {c: sign for c in doubted if (sign := screening.like_an_id(c, not screening.is_unnamed(target)))}
-    left = ids | {c: why for c in doubted if c not in ids and (why := screening.useless(c))}
+    others = [
+        column
+        for column in history.columns
+        if column not in (target, identifier, *scored) and column.name not in stated["drop"]
+    ]
+    doubted = [
+        column for column in others if column.name not in (*stated["keep"], *stated["categories"], *stated["evidence"])
+    ]
+    ids = {
+        column: sign for column in doubted if (sign := screening.like_an_id(column, not screening.is_unnamed(target)))
+    }
+    left = ids | {column: why for column in doubted if column not in ids and (why := screening.useless(column))}
     identifier = identifier or min(filter(screening.is_unique, ids), key=screening.is_unnamed, default=None)
     if not (candidates := [column for column in others if column not in left]):
         raise InputError(*left.values(), Text("tables.no-fields"))
@@ -96,11 +104,17 @@ def propose(history: PastTable, title: str, choices: Choices) -> Proposal:
     if problems:
         raise InputError(*problems)
     repaid = np.array(cells[target.name]) == good
-    drafts = [_drafted(field, cells[c.name], repaid, stated) for c, field in plain.items() if c not in left]
+    drafts = [
+        _drafted(field, cells[column.name], repaid, stated) for column, field in plain.items() if column not in left
+    ]
     fields = [field for field, _ in drafts]
     offers = [offer for _, offers in drafts for offer in offers]
-    unused = [_left_out(c.name, evidence, plain.get(c), c is identifier) for c, evidence in left.items()]
+    unused = [
+        _left_out(column.name, evidence, plain.get(column), column is identifier) for column, evidence in left.items()
+    ]
     table = "".join(csv_lines([cells, *zip(*cells.values(), strict=True)])).encode()
+    rules = [{"kind": "continuity", "epsilon": 0.25}]
+    rules += [proposed.rule for proposed, taken in offers if taken and proposed.rule]
     about = Description(
         title=title,
         rows=f"rows-{hashlib.sha256(table).hexdigest()[:12]}.csv",
@@ -108,19 +122,19 @@ def propose(history: PastTable, title: str, choices: Choices) -> Proposal:
         good=good,
         bad=bad[0],
         identifier=identifier.name if identifier else "",
-        left_out=tuple(c.name for c in history.columns if c.name in stated["drop"] or c in left),
+        left_out=tuple(column.name for column in history.columns if column.name in stated["drop"] or column in left),
         scores=scored[0].name if scored else "",
         written=written(history, fields),
         headline=tuple(field.name for field in fields if not field.protected and field.use != "record")[:4],
-        rules=({"kind": "continuity", "epsilon": 0.25}, *(p.rule for p, taken in offers if taken and p.rule))[
-            :_MOST_RULES
-        ],
+        rules=tuple(rules[:_MOST_RULES]),
         fields=tuple(fields),
         proposals=(*running, *unused, *(proposed for proposed, _ in offers)),
     )
     strays = [note for field in fields if field.levels for note in stray_levels(field.name, cells[field.name])]
-    rare = [Text("tables.outcome.good-is-rare", good=good, share=float(repaid.mean()))] if repaid.mean() < 0.4 else []
-    return Proposal(about, table, repaid, [*rare, *history.notes, *skipped, *strays], stated)
+    notes = [*history.notes, *skipped, *strays]
+    if repaid.mean() < 0.4:
+        notes.insert(0, Text("tables.outcome.good-is-rare", good=good, share=float(repaid.mean())))
+    return Proposal(about, table, repaid, notes, stated)
 
 
 def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:
@@ -132,23 +146,26 @@ def _could_be_a_field(column: Column, stored_anyway: bool) -> bool:
 
 
 def _left_out(name: str, evidence: str, spare: Field | None, is_the_id: bool) -> Proposed:
-    action = Text("tables.action.take-as-id") if is_the_id else Text("tables.action.leave-out")
-    settled = Text("tables.is-the-id") if is_the_id else Text("tables.is-left-out", name=name)
-    return Proposed(
-        topic="left_out",
-        column=name,
-        evidence=evidence if spare else Text("common.sentences", parts=[evidence, settled]),
-        action=action if spare else "",
-        otherwise={"identifier": True} if is_the_id else {},
-        spare=spare,
-    )
+    if is_the_id:
+        action = Text("tables.action.take-as-id")
+        settled = Text("tables.is-the-id")
+        otherwise = {"identifier": True}
+    else:
+        action = Text("tables.action.leave-out")
+        settled = Text("tables.is-left-out", name=name)
+        otherwise = {}
+    proposed = partial(Proposed, topic="left_out", column=name, otherwise=otherwise)
+    if spare:
+        return proposed(evidence=evidence, action=action, spare=spare)
+    return proposed(evidence=Text("common.sentences", parts=[evidence, settled]))
 
 
 def _drafted(
     field: Field, cells: list[str], repaid: Flags, stated: Mapping[str, Collection[str]]
 ) -> tuple[Field, list[drafting.Offer]]:
     """Each step sees the field as the steps before have left it."""
-    protected, kept = (field.name in stated[part] for part in ("protected", "keep"))
+    protected = field.name in stated["protected"]
+    kept = field.name in stated["keep"]
     field = field.model_copy(update={"use": "evidence" if field.name in stated["evidence"] else "model"})
     offers = []
     for step in (
@@ -158,7 +175,8 @@ def _drafted(
     ):
         for proposed, taken in step(field, cells):
             offers.append((proposed, taken))
-            field = review.applied(field, proposed, taken) if taken else field
+            if taken:
+                field = review.applied(field, proposed, taken)
     return field, offers
 
 
@@ -216,7 +234,7 @@ def _outcomes(name: str, cells: list[str], choices: Choices) -> tuple[str, list[
         found = [(value, rows) for value, rows in counts.most_common() if value in values]
         return [Text("tables.outcome.counted", value=value, rows=rows) for value, rows in found[:FEW]]
 
-    def find(stated: str, kind: str) -> str:
+    def find(stated: str, kind: Literal["good", "bad"]) -> str:
         for value in counts:
             if as_text(value) == re.sub(r"(?<=\d)[.,]0+$", "", as_text(stated)):
                 return value
@@ -226,12 +244,15 @@ def _outcomes(name: str, cells: list[str], choices: Choices) -> tuple[str, list[
     if not 2 <= len(counts) <= 2 * FEW:
         raise InputError(not_two)
     good = find(choices.good, "good")
-    if not (bad := sorted({find(value, "bad") for value in choices.bad}) or likely_bad(counts, good)):
+    bad = sorted({find(value, "bad") for value in choices.bad}) or likely_bad(counts, good)
+    if not bad:
         raise InputError(Text("tables.outcome.name-the-bad", fault=not_two))
     if good in bad:
         raise InputError(Text("tables.outcome.good-and-bad", name=name, good=good))
     if min(counts[good], sum(counts[value] for value in bad)) < FEWEST_OF_EACH:
         raise InputError(Text("tables.outcome.too-few", name=name, held=listed(counts), fewest=FEWEST_OF_EACH))
     rest = listed(counts.keys() - {good, *bad})
+    if not rest:
+        return good, bad, []
     evidence = Text("tables.outcome.still-running", name=name, running=rest, bad=listed(bad))
-    return good, bad, [Proposed(topic="left_out", column=name, evidence=evidence)] if rest else []
+    return good, bad, [Proposed(topic="left_out", column=name, evidence=evidence)]

@@ -20,9 +20,11 @@ def written(history: PastTable, fields: Iterable[Field]) -> dict[str, dict[str, 
     found: dict[str, dict[str, str]] = {}
     for field in (field for field in fields if field.levels):
         column = history[field.name]
+        if column.numbers is not None:
+            continue
         usual = dict[str, str]()
         tidied = column.spelled()
-        for cell, _ in column.counts.most_common() if column.numbers is None else ():
+        for cell, _ in column.counts.most_common():
             usual.setdefault(tidied[cell] if tidied.get(cell) in field.codes else "", str(cell))
         if differing := {code: cell for code, cell in usual.items() if code != cell}:
             found[field.name] = differing
@@ -41,8 +43,10 @@ def with_scores(dataset: Dataset, column: str, folder: Path) -> tuple[Dataset, A
         )
     if name not in stored:
         raise InputError(Text("tables.scores.not-stored", name=name))
-    if name in (about.target, about.identifier):
-        raise InputError(Text("tables.scores.is-outcome" if name == about.target else "tables.scores.is-id", name=name))
+    if name == about.target:
+        raise InputError(Text("tables.scores.is-outcome", name=name))
+    if name == about.identifier:
+        raise InputError(Text("tables.scores.is-id", name=name))
     try:
         scores = np.array([float(cell or "nan") for cell in stored[name]])
     except ValueError:

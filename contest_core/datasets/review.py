@@ -1,7 +1,7 @@
 """Take or reverse what was proposed about a table."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Literal
 
 from contest_core.datasets import hints
 from contest_core.datasets.description import Description, Proposed
@@ -18,14 +18,19 @@ def stands(about: Description, proposed: Proposed) -> bool:
     if not proposed.settings:
         return field is None
     name, value = next(iter(proposed.settings.items()))
-    return field is not None and (bool(field.kept_codes) if name == "special" else getattr(field, name) == value)
+    if field is None:
+        return False
+    if name == "special":
+        return bool(field.kept_codes)
+    return bool(getattr(field, name) == value)
 
 
 def applied(field: Field, proposed: Proposed, taken: bool) -> Field:
     data: dict[str, Any] = {name: value for name, value in field if name not in proposed.settings}
     data |= proposed.settings if taken else proposed.otherwise
     if "levels" in proposed.settings and data["kind"] != "number":  # each keeps its label
-        codes = dict.fromkeys([*(() if taken else field.codes), *data.get("levels", ())])
+        kept = () if taken else field.codes
+        codes = dict.fromkeys([*kept, *data.get("levels", ())])
         known = {level.code: level for level in field.levels}
         data["levels"] = [known.get(code) or Level(code=code, label=code) for code in codes]
     if data["kind"] == "unordered" and data.get("change") != "any":
@@ -39,9 +44,12 @@ def decided(about: Description, proposed: Proposed, taken: bool) -> Description:
     rules = [rule for rule in about.rules if rule != proposed.rule]
     changes: dict[str, Any] = {}
     if proposed.rule:
-        rules += [proposed.rule] * taken
+        if taken:
+            rules.append(proposed.rule)
     elif proposed.spare:
-        fields = [field for field in fields if field.name != name] + [proposed.spare] * (not taken)
+        fields = [field for field in fields if field.name != name]
+        if not taken:
+            fields.append(proposed.spare)
         changes["headline"] = [other for other in about.headline if other != name]
         if about.identifier in ("", name) and proposed.otherwise.get("identifier"):
             changes["identifier"] = name if taken else ""
@@ -69,7 +77,9 @@ def restored(about: Description, inputs: object) -> tuple[Description, list[str]
     notes = list[str]()
     wider = about
     for proposed in about.proposals:
-        endings = ("", *proposed.spare.codes) if proposed.spare else ()
+        if not proposed.spare:
+            continue
+        endings = ("", *proposed.spare.codes)
         if named & {name_key(proposed.column + ending) for ending in endings} and stands(about, proposed):
             notes.append(Text("tables.model-uses.left-out", column=proposed.column, evidence=proposed.evidence))
             wider = decided(wider, proposed, False)
@@ -80,11 +90,13 @@ def on_inputs(about: Description, shown: Collection[str]) -> list[str]:
     """What the lender should know about a model that is shown these fields."""
     fields = {field.name: field for field in about.fields if field.name in shown}
     ages = [name for name in fields if hints.is_age(name)]
-    leaks = [p for p in about.proposals if p.topic == "leak" and p.column in fields and stands(about, p)]
-    return [
-        *([Text("tables.model-uses.age", names=ages)] if ages else []),
-        *(Text("tables.model-uses.leak", column=p.column, evidence=p.evidence) for p in leaks),
-    ]
+    notes = list[str]()
+    if ages:
+        notes.append(Text("tables.model-uses.age", names=ages))
+    for proposed in about.proposals:
+        if proposed.topic == "leak" and proposed.column in fields and stands(about, proposed):
+            notes.append(Text("tables.model-uses.leak", column=proposed.column, evidence=proposed.evidence))
+    return notes
 
 
 def lines(about: Description) -> list[str]:
@@ -95,14 +107,21 @@ def lines(about: Description) -> list[str]:
         if proposed.action:
             facts = {"evidence": text, "action": proposed.action}
             text = Text("tables.proposed" if stands(about, proposed) else "tables.offered", **facts)
-        columns.setdefault(text, []).extend([proposed.column] if proposed.topic == "advice" else [])
-    told = [Text("common.at", place=names, fault=text) if names else text for text, names in columns.items()]
+        columns.setdefault(text, [])
+        if proposed.topic == "advice":
+            columns[text].append(proposed.column)
+    told = list[str]()
+    for text, names in columns.items():
+        if names:
+            told.append(Text("common.at", place=names, fault=text))
+        else:
+            told.append(text)
     return told + gaps(about)
 
 
 def gaps(about: Description) -> list[str]:
     """What the names did not show."""
-    found = {
+    found: dict[Literal["changeable", "protected"], bool] = {
         "changeable": any(field.change and field.should_matter and field.use == "model" for field in about.fields),
         "protected": any(field.protected for field in about.fields),
     }

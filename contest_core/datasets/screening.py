@@ -32,7 +32,9 @@ def like_an_id(column: Column, headed: bool) -> str:
         return Text("tables.id.by-name", **facts)
     if column.numbers is None:
         coded = all(re.fullmatch(r"(?=.*\d)(?=.*[a-z_/-])\w[\w/-]*", as_text(cell)) for cell in column.counts)
-        return Text("tables.id.by-codes", **facts) if coded and is_unique(column) else ""
+        if coded and is_unique(column):
+            return Text("tables.id.by-codes", **facts)
+        return ""
     values = np.array([column.numbers.get(cell, {}).get(".", np.nan) for cell in column.cells])
     if not (values % 1 == 0).all() or values.min() < 0:
         return ""
@@ -43,7 +45,9 @@ def like_an_id(column: Column, headed: bool) -> str:
     if (np.diff(values) > 0).all() or np.ptp(values) < 2 * rows:
         return Text("tables.id.counts-rows", **facts)
     digits = {len(as_text(cell)) for cell in column.counts}
-    return Text("tables.id.by-length", digits=max(digits), **facts) if len(digits) == 1 and max(digits) > 6 else ""
+    if len(digits) == 1 and max(digits) > 6:
+        return Text("tables.id.by-length", digits=max(digits), **facts)
+    return ""
 
 
 def _holds_dates(column: Column) -> bool:

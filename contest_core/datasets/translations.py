@@ -27,7 +27,9 @@ def split(lines: list[Line], about: Description) -> tuple[list[Line], Translatio
         cells = dict(enumerate(map(text_of, line.cells)))
         for at, own_at, language, is_label in pairs:
             present = next((labels[key] for key in map(name_key, cells.values()) if key in labels), "")
-            own = cells.get(own_at) or (present if is_label else "")
+            own = cells.get(own_at, "")
+            if is_label and not own:
+                own = present
             words = " ".join(cells.get(at, "").split())
             if words and not own:
                 raise InputError(at_line(line.number, Text("dictionary.nothing-to-translate", text=words[:60])))
@@ -44,7 +46,8 @@ def _pairs(header: Line) -> Iterator[tuple[int, int, str, bool]]:
     for at, cell in enumerate(header.cells):
         parts = re.fullmatch(r"(.+?)[\W_]+([^\W_]+)\)?", text_of(cell))
         if parts and (language := languages.match(parts[2])) and (title := name_key(parts[1])) in (*titles, "label"):
-            yield at, titles.index(title) if title in titles else -1, language, title == "label"
+            namesake = titles.index(title) if title in titles else -1
+            yield at, namesake, language, title == "label"
 
 
 def widened(

@@ -14,16 +14,18 @@ import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
 MAX_MEMORY = 500_000_000
 _CELLS_AT_ONCE = 50_000
+Excess = Literal["too-many-cells", "too-many-characters", "too-many-columns", "too-many-packed-cells", "too-many-rows"]
+Fault = Literal[Excess, "damaged", "encoding", "huge", "huge-workbook", "no-objects", "nul", "wide-line"]
 
 
 class UnreadableError(Exception):
     """Why a file is no table: a code and its values, which `files` words."""
 
-    def __init__(self, fault: str, **values: object) -> None:
+    def __init__(self, fault: Fault, **values: object) -> None:
         self.fault = fault
         self.values = values
 
@@ -85,7 +87,8 @@ def _workbook(content: bytes) -> tuple[Extent, Rows]:
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=width)
-    return Extent(0, 0, sheet.height * sheet.width), sheet.iter_rows() if sheet.height else []
+    rows = sheet.iter_rows() if sheet.height else []
+    return Extent(0, 0, sheet.height * sheet.width), rows
 
 
 def _parquet(content: bytes) -> tuple[Extent, Rows]:
@@ -121,7 +124,16 @@ def _json(content: bytes) -> tuple[Extent, Rows]:
 
 
 def _flat(cell: object) -> object:
-    return str(cell) if isinstance(cell, list | dict | bytes) else cell
+    if isinstance(cell, list | dict | bytes):
+        return str(cell)
+    return cell
+
+
+def _interned(cell: object) -> object:
+    """Equal strings are then sent, and kept, only once."""
+    if type(cell) is str:
+        return sys.intern(cell)
+    return cell
 
 
 def _send(kind: str, content: bytes) -> Iterator[object]:
@@ -131,7 +143,7 @@ def _send(kind: str, content: bytes) -> Iterator[object]:
         yield tuple(extent)
         rows = iter(rows)
         step = 1
-        while some := [tuple(sys.intern(c) if type(c) is str else c for c in row) for row in islice(rows, step)]:
+        while some := [tuple(map(_interned, row)) for row in islice(rows, step)]:
             yield some
             step = 1 + min(1000, _CELLS_AT_ONCE // (1 + len(some[0])))
         yield []

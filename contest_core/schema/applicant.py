@@ -4,8 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from contest_core.errors import InputError
-from contest_core.schema.cells import Spelling, read_cell, settle
-from contest_core.schema.fields import Schema, Value
+from contest_core.schema.cells import Spelling, read_cell
+from contest_core.schema.fields import Value
+from contest_core.schema.schema import Schema
+from contest_core.schema.settling import settle
 from contest_core.wording import Text
 
 
@@ -42,13 +44,15 @@ def read_values(
     absent = [name for name in needed or () if name not in {schema[given].name for given in known}]
     for name, cell in [*cells.items(), *((name, None) for name in absent)]:
         try:
-            if (field := schema.stated(name) if needed is None else schema[name]).formula:
+            field = schema.stated(name) if needed is None else schema[name]
+            if field.formula:
                 continue
             if field.name in values:
                 raise InputError(Text("fields.given-twice", field=field.name))
             value = read_cell(field, cell, spelling, on_record=needed is not None)
             stated = field.name in (needed or ()) and name not in absent
-            if value is not None or (field.takes_blank if stated else field.may_be_blank):
+            blank_counts = field.may_be_blank or (stated and field.takes_blank)
+            if value is not None or blank_counts:
                 values[field.name] = value
             elif needed is None or field.name in needed:
                 raise InputError(Text("fields.value-needed", field=field.name))
@@ -56,7 +60,9 @@ def read_values(
             problems += error.problems
     if problems:
         raise InputError(*problems)
-    return values if needed is None else schema.completed(values)
+    if needed is None:
+        return values
+    return schema.completed(values)
 
 
 def read_applicant(

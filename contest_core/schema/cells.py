@@ -1,14 +1,14 @@
 """Turn what a person typed into a field's value."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
 from unicodedata import normalize
 
-from contest_core.errors import InputError, unknown
-from contest_core.schema.fields import Field, Schema, Value
+from contest_core.errors import InputError
+from contest_core.schema.fields import Field, Value
 from contest_core.wording import Text, worded
 from contest_core.wording import number as in_notation
 
@@ -18,12 +18,16 @@ BLANKS = frozenset(
     | {"--", "n.a.", "n/d", "k.a.", "not available", "keine angabe", "unbekannt", "inconnu", "desconocido"}
 )
 LARGEST = 1e15
+#: A spreadsheet rewrites yes and no, or 1 and 0, as these.
+_TRUTHS = {"true": ("yes", "1"), "false": ("no", "0")}
+#: For each decimal mark, the one between thousands.
+_GROUPS = {".": ",", ",": "."}
 _SPACES = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _NUMBER = {
     mark: re.compile(
         rf"[+-]?(?:[1-9]\d{{0,2}}(?:(?:\{group}\d{{3}})+|(?:\{group}\d\d)+\{group}\d{{3}})|\d*)(?:\{mark}\d+)?(?:e[+-]?\d+)?"
     )
-    for mark, group in [(".", ","), (",", ".")]
+    for mark, group in _GROUPS.items()
 }
 
 
@@ -36,51 +40,20 @@ class Spelling:
     decimal_marks: str = ".,"
 
 
-def settle(schema: Schema, columns: Mapping[str, Iterable[object]], table: str | None = None) -> Spelling:
-    """Work out one code table and decimal mark from all cells, since a single cell can fit several."""
-    if table is not None and table not in schema.tables:
-        raise unknown("table", table, schema.tables)
-    fits = dict.fromkeys([table] if table else schema.tables, 0)
-    marks: set[str] = set()
-    unsettled: list[tuple[Field, list[str]]] = []
-    for name, cells in columns.items():
-        field = schema[name]
-        own = set[str]()
-        texts = [as_text(cell) for cell in dict.fromkeys(cell for cell in cells if isinstance(cell, str))]
-        for text in set(texts):
-            if field.levels:
-                for candidate in fits:
-                    fits[candidate] += _level(field, text, candidate) is not None
-            elif len(found := _readings(field, text, ".,")) == 1:
-                own.update(found)
-        marks |= own
-        if not (own or field.levels or field.decimals):
-            unsettled.append((field, texts))
-    if len(marks) == 1 and (doubts := [doubt for column in unsettled if (doubt := _doubt(*column, *marks))]):
-        raise InputError(*doubts)
-    best = tuple(name for name, count in fits.items() if count == max(fits.values()))
-    return Spelling(best, marks.pop() if len(marks) == 1 else ".,")
-
-
-def _doubt(field: Field, texts: list[str], mark: str) -> str:
-    """The other columns' decimal mark does not settle 27.900 in a field of whole numbers."""
-    for text in texts:
-        read = _readings(field, text, ".,")
-        if len(read) == 2 and not read[mark].is_integer() and not _fault(field, max(read.values(), key=abs)):
-            either = map(field.decode, sorted(read.values()))
-            return Text("fields.column-ambiguous", field=field.name, cell=text, either=either, mark=mark)
-    return ""
-
-
 def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool = False) -> Value:
     """The value of one cell, or None if it is blank. What is `on_record` is a fact, which outranks inferred bounds."""
-    if isinstance(cell, float) and not field.levels and cell not in field.special_codes and not _fault(field, cell):
+    if (
+        isinstance(cell, float)
+        and not field.levels
+        and cell not in field.special_codes
+        and not number_fault(field, cell)
+    ):
         return field.decode(cell)
     text = as_text(cell)
     if field.levels:
-        codes = {_level(field, text, table) for table in spelling.tables} - {None}
+        codes = {level_code(field, text, table) for table in spelling.tables} - {None}
         if len(codes) > 1:
-            meanings = [Text("fields.code-in-table", code=_level(field, text, t), table=t) for t in spelling.tables]
+            meanings = [Text("fields.code-in-table", code=level_code(field, text, t), table=t) for t in spelling.tables]
             raise InputError(Text("fields.label-ambiguous", field=field.name, cell=cell, meanings=meanings))
         if codes:
             return codes.pop()
@@ -91,14 +64,19 @@ def read_cell(field: Field, cell: object, spelling: Spelling, *, on_record: bool
     if field.levels:
         known = "; ".join(_choice(field, position, spelling.tables[0]) for position in range(len(field.levels)))
         raise InputError(Text("fields.no-level", field=field.name, cell=excerpt(cell), known=known))
-    read = _readings(field, text, spelling.decimal_marks if isinstance(cell, str) else ".")
-    return _number(field, cell, read, {*field.inferred} - (set() if on_record else {"bounds"}))
+    read = field_readings(field, text, spelling.decimal_marks if isinstance(cell, str) else ".")
+    waived = set(field.inferred)
+    if not on_record:
+        waived.discard("bounds")
+    return _number(field, cell, read, waived)
 
 
 def as_text(cell: object) -> str:
     if isinstance(cell, Real) and not isinstance(cell, bool):
         return str(cell).removesuffix(".0")
-    return normalize("NFC", " ".join(str("" if cell is None else cell).split()).casefold())
+    if cell is None:
+        return ""
+    return normalize("NFC", " ".join(str(cell).split()).casefold())
 
 
 def excerpt(cell: object) -> str:
@@ -108,10 +86,12 @@ def excerpt(cell: object) -> str:
 def _choice(field: Field, position: int, table: str) -> str:
     level = field.levels[position]
     label = level.named.get(table, level.label)
-    return label if label == level.code else f"{level.code} ({label})"
+    if label == level.code:
+        return label
+    return f"{level.code} ({label})"
 
 
-def _level(field: Field, text: str, table: str) -> str | None:
+def level_code(field: Field, text: str, table: str) -> str | None:
     whole = re.sub(r"(?<=\d)[.,]0+$", "", text)
     for level in field.levels:
         if normalize("NFC", level.code.casefold()) in (text, whole):
@@ -120,12 +100,13 @@ def _level(field: Field, text: str, table: str) -> str | None:
         names = [level.named[table]] if table in level.named else [level.label, *level.aliases]
         if text.replace("\u2013", "-") in (as_text(name).replace("\u2013", "-") for name in names):
             return level.code
-    if text in ("true", "false"):  # as a spreadsheet rewrites yes and no
-        return _level(field, "yes" if text == "true" else "no", table) or _level(field, str(int(text == "true")), table)
+    if text in _TRUTHS:
+        word, digit = _TRUTHS[text]
+        return level_code(field, word, table) or level_code(field, digit, table)
     return None
 
 
-def _readings(field: Field, text: str, marks: str) -> dict[str, float]:
+def field_readings(field: Field, text: str, marks: str) -> dict[str, float]:
     return readings(text, marks, field.unit) or readings(text, marks, field.written_unit)
 
 
@@ -141,7 +122,7 @@ def readings(text: str, marks: str, unit: str = "") -> dict[str, float]:
     if not re.match(r"[+-]?[.,]?\d", text):
         return {}
     return {
-        mark: float(text.replace("," if mark == "." else ".", "").replace(mark, "."))
+        mark: float(text.replace(_GROUPS[mark], "").replace(mark, "."))
         for mark in marks
         if _NUMBER[mark].fullmatch(text)
     }
@@ -155,10 +136,10 @@ def _number(field: Field, cell: object, read: dict[str, float], waived: Collecti
         return field.decode(codes[0])
     if not numbers:
         raise InputError(Text("fields.no-number", field=field.name, cell=excerpt(cell)))
-    legal = [number for number in numbers if not _fault(field, number)]
-    legal = legal or [number for number in numbers if not _fault(field, number, waived)]
+    legal = [number for number in numbers if not number_fault(field, number)]
+    legal = legal or [number for number in numbers if not number_fault(field, number, waived)]
     if not legal:
-        fault = _fault(field, numbers[0], waived)
+        fault = number_fault(field, numbers[0], waived)
         low = field.show(field.minimum)
         high = field.show(field.maximum)
         typed = excerpt(cell)
@@ -171,8 +152,10 @@ def _number(field: Field, cell: object, read: dict[str, float], waived: Collecti
     return field.decode(legal[0])
 
 
-def _fault(field: Field, number: float, waived: Collection[str] = ()) -> Literal["outside", "not-whole"] | None:
+def number_fault(field: Field, number: float, waived: Collection[str] = ()) -> Literal["outside", "not-whole"] | None:
     if not (field.minimum <= number <= field.maximum or ("bounds" in waived and abs(number) < LARGEST)):
         return "outside"
     whole = field.decimals == 0 and "decimals" not in waived
-    return "not-whole" if whole and not number.is_integer() else None
+    if whole and not number.is_integer():
+        return "not-whole"
+    return None

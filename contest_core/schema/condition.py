@@ -8,11 +8,13 @@ import pydantic
 
 from contest_core.errors import InputError
 from contest_core.schema.applicant import read_values
-from contest_core.schema.fields import Array, Field, Flags, Schema
+from contest_core.schema.fields import Array, Field, Flags
 from contest_core.schema.frozen import Frozen
+from contest_core.schema.schema import Schema
 from contest_core.wording import Text
 
 Blank = Literal["no", "also", "only"]
+Relation = Literal["above", "at_most", "between", "blank", "coded", "filled", "none-of", "one-of"]
 
 
 class Condition(Frozen):
@@ -47,37 +49,59 @@ class Condition(Frozen):
         return self.model_copy(update={"field": field.name})
 
     def holds(self, field: Field, column: Array) -> Flags:
-        blank = np.isnan(column := field.numbers(column))
+        column = field.numbers(column)
+        blank = np.isnan(column)
         if self.blank == "only":
             return blank
         if self.levels is not None:
             inside = np.isin(column, [field.encode(code) for code in self.levels])
         else:
             low = -np.inf if self.above is None else self.above
-            inside = (column > low) & (column <= (np.inf if self.at_most is None else self.at_most))
-        return inside | blank if self.blank == "also" else inside
+            high = np.inf if self.at_most is None else self.at_most
+            inside = (column > low) & (column <= high)
+        if self.blank == "also":
+            return inside | blank
+        return inside
 
     def words(self, schema: Schema) -> Text:
         field = schema[self.field]
         relation, values = self._relation(field)
-        verb = "is-or-blank" if self.blank == "also" else "is"
-        return Text(f"fields.relation.{verb}.{relation}", label=field.label, **values)
+        if self.blank == "also" and relation != "coded" and relation != "blank":
+            return Text(f"fields.relation.is-or-blank.{relation}", label=field.label, **values)
+        return Text(f"fields.relation.is.{relation}", label=field.label, **values)
 
-    def _relation(self, field: Field) -> tuple[str, Mapping[str, object]]:
+    def _relation(self, field: Field) -> tuple[Relation, Mapping[str, object]]:
+        def quoted(codes: Iterable[str]) -> dict[str, object]:
+            return {"levels": [Text("fields.quoted", level=field.show(code)) for code in codes]}
+
+        if self.blank == "only" and field.kept_codes:
+            return "coded", {}
         if self.blank == "only":
-            return "coded" if field.kept_codes else "blank", {}
+            return "blank", {}
         if self.levels is not None:
             others = [code for code in field.codes if code not in self.levels]
-            relation, codes = ("none-of", others) if 0 < len(others) < len(self.levels) - 1 else ("one-of", self.levels)
-            return relation, {"levels": [Text("fields.quoted", level=field.show(code)) for code in codes]}
+            if 0 < len(others) < len(self.levels) - 1:
+                return "none-of", quoted(others)
+            return "one-of", quoted(self.levels)
         limits = {"above": self.above, "at_most": self.at_most}
         shown = {name: field.show(field.floor(limit)) for name, limit in limits.items() if limit is not None}
-        return "between" if len(shown) == 2 else next(iter(shown), "filled"), shown
+        if len(shown) == 2:
+            return "between", shown
+        if "above" in shown:
+            return "above", shown
+        if "at_most" in shown:
+            return "at_most", shown
+        return "filled", shown
 
     def to_dict(self) -> dict[str, Any]:
-        bounds = {"above": self.above, "at_most": self.at_most}
-        blank = {} if self.blank == "no" else {"blank": self.blank}
-        return {"field": self.field, **(bounds if self.levels is None else {"levels": list(self.levels)}), **blank}
+        data: dict[str, Any] = {"field": self.field}
+        if self.levels is None:
+            data |= {"above": self.above, "at_most": self.at_most}
+        else:
+            data["levels"] = list(self.levels)
+        if self.blank != "no":
+            data["blank"] = self.blank
+        return data
 
 
 def all_hold(conditions: Iterable[Condition], schema: Schema, rows: Array) -> Flags:

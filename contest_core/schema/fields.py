@@ -1,9 +1,7 @@
-"""What a record holds: its fields, their legal values, and their names in plain words."""
+"""One field of a record: its legal values, and their names in plain words."""
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 from unicodedata import normalize
 
@@ -11,8 +9,6 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from contest_core.errors import InputError, unknown
-from contest_core.schema.formula import Formula
 from contest_core.schema.frozen import Frozen, Translatable
 from contest_core.wording import Label, Text
 
@@ -114,7 +110,9 @@ class Field(Frozen):
 
     @property
     def special_codes(self) -> tuple[float, ...]:
-        return () if self.unknown_code is None else (self.unknown_code, *self.other_codes)
+        if self.unknown_code is None:
+            return ()
+        return (self.unknown_code, *self.other_codes)
 
     @property
     def kept_codes(self) -> tuple[float, ...]:
@@ -124,17 +122,25 @@ class Field(Frozen):
     @property
     def named(self) -> tuple[Level, ...]:
         """All values that can have a label."""
-        alone = [str(self.decode(code)) for code in self.special_codes[:1] if not (self.other_codes or self.special)]
-        return self.levels or self.special or tuple(Level(code=code, label=code) for code in alone)
+        if self.levels or self.special:
+            return self.levels or self.special
+        if self.unknown_code is None or self.other_codes:
+            return ()
+        code = str(self.decode(self.unknown_code))
+        return (Level(code=code, label=code),)
 
     def numbers(self, values: Any) -> Any:
         """With a blank in place of each special code."""
-        return np.where(np.isin(values, self.kept_codes), np.nan, values) if self.special else values
+        if self.special:
+            return np.where(np.isin(values, self.kept_codes), np.nan, values)
+        return values
 
     @property
     def bounds(self) -> tuple[float, float]:
         """The lowest and highest encoded value."""
-        return (0, len(self.levels) - 1) if self.levels else (self.minimum, self.maximum)
+        if self.levels:
+            return (0, len(self.levels) - 1)
+        return (self.minimum, self.maximum)
 
     @property
     def step(self) -> float:
@@ -158,14 +164,18 @@ class Field(Frozen):
     def encode(self, value: Value) -> float:
         if value is None:
             return math.nan
-        return float(self.codes.index(str(value))) if self.levels else float(value)
+        if self.levels:
+            return float(self.codes.index(str(value)))
+        return float(value)
 
     def decode(self, number: float) -> Value:
         if math.isnan(number):
             return None
         if self.levels:
             return self.levels[int(number)].code
-        return int(number) if float(number).is_integer() else float(number)
+        if float(number).is_integer():
+            return int(number)
+        return float(number)
 
     def show(self, value: Value, beside: Value = None, *, with_unit: bool = True) -> str:
         """A value in plain words. A number keeps the decimals of a change, and any that tell it from `beside`."""
@@ -185,105 +195,13 @@ class Field(Frozen):
         others = {0.0, float(beside or 0)} - {number}
         enough = (n for n in range(max(self.decimals, 2), 17) if all(round(number, n) != round(o, n) for o in others))
         whole, _, part = f"{abs(number):,.{next(enough, 17)}f}".rstrip("0").partition(".")
-        sign = "-" * (number < 0)
-        leads = self.unit.endswith(("$", "£", "¥", "₹"))
-        digits = f"{whole}.{part.ljust(2 if leads else 0, '0')}" if part else whole
-        if leads:
+        sign = "-" if number < 0 else ""
+        unit_leads = self.unit.endswith(("$", "£", "¥", "₹"))
+        if part and unit_leads:
+            part = part.ljust(2, "0")
+        digits = f"{whole}.{part}".removesuffix(".")
+        if unit_leads:
             return Text("fields.money", sign=sign, unit=self.unit, digits=digits)
-        return Text(
-            "fields.amount" if self.unit and with_unit else "common.number", digits=sign + digits, unit=self.unit
-        )
-
-
-class Schema(Frozen):
-    fields: tuple[Field, ...]
-    #: The name of the code table that the levels' labels come from.
-    table: str = "default"
-    #: The column that holds an application's id.
-    identifier: str = ""
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        return tuple(field.name for field in self.fields)
-
-    @cached_property
-    def tables(self) -> tuple[str, ...]:
-        others = {name for field in self.fields for level in field.levels for name in level.named}
-        return (self.table, *sorted(others - {self.table}))
-
-    @cached_property
-    def _by_key(self) -> dict[str, Field]:
-        return {name_key(f.label): f for f in self.fields} | {name_key(f.name): f for f in self.fields}
-
-    def find(self, name: object) -> Field | None:
-        """The field with this name or label, in any letter case or spacing."""
-        return self._by_key.get(name_key(name))
-
-    def __getitem__(self, name: str) -> Field:
-        field = self.fields[self.names.index(name)] if name in self.names else self.find(name)
-        if field is None:
-            raise unknown("field", name, self.names)
-        return field
-
-    def column(self, name: str) -> int:
-        return self.names.index(self[name].name)
-
-    def encode(self, values: Mapping[str, Value]) -> Array:
-        return self.derived(np.array([field.encode(values.get(field.name)) for field in self.fields]))
-
-    def stated(self, name: str) -> Field:
-        """The field, unless it is a derived one."""
-        if (field := self[name]).formula:
-            parts = [self.names[column] for column in self.parts([self.column(name)])]
-            raise InputError(Text("fields.is-derived", name=field.name, parts=parts))
-        return field
-
-    def formula(self, text: str) -> Formula:
-        from contest_core.schema.formula_reading import read_formula
-
-        if text not in self._read:
-            self._read[text] = read_formula(text, self.fields)
-        return self._read[text]
-
-    @cached_property
-    def _read(self) -> dict[str, Formula]:
-        return {}
-
-    @cached_property
-    def formulas(self) -> dict[int, Formula]:
-        """By the column of each derived field."""
-        return {column: self.formula(field.formula) for column, field in enumerate(self.fields) if field.formula}
-
-    def parts(self, columns: Iterable[int]) -> tuple[int, ...]:
-        """The stated fields that these are, or are worked out from."""
-        each = (self.formulas[column].columns if column in self.formulas else [column] for column in columns)
-        return tuple(dict.fromkeys(part for parts in each for part in parts))
-
-    def derived(self, rows: Array) -> Array:
-        """One record or several, with each derived field following its parts."""
-        rows = rows.copy("K") if self.formulas else rows
-        for column, formula in self.formulas.items():
-            rows[..., column] = formula.of(rows)
-        return rows
-
-    def completed(self, values: Mapping[str, Value]) -> dict[str, Value]:
-        """With each derived field whose parts are all known."""
-        known = [
-            c for c, formula in self.formulas.items() if all(self.names[part] in values for part in formula.columns)
-        ]
-        point = self.encode(values) if known else np.empty(0)
-        return {**values, **{self.names[column]: self.fields[column].decode(point[column]) for column in known}}
-
-    def decode(self, point: Array) -> dict[str, Value]:
-        return {field.name: field.decode(number) for field, number in zip(self.fields, point, strict=True)}
-
-    def labelled(self, table: str) -> "Schema":
-        """The same schema, showing the labels of another code table."""
-
-        def relabel(field: Field) -> Field:
-            levels = (level.model_copy(update={"label": level.named.get(table, level.label)}) for level in field.levels)
-            return field.model_copy(update={"levels": tuple(levels)})
-
-        if table == self.table:
-            return self
-        return Schema(fields=tuple(map(relabel, self.fields)), table=table, identifier=self.identifier)
+        if self.unit and with_unit:
+            return Text("fields.amount", digits=sign + digits, unit=self.unit)
+        return Text("common.number", digits=sign + digits, unit=self.unit)

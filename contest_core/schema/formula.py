@@ -54,8 +54,13 @@ class Formula:
             for name, number in self.steps:
                 count, operation = OPERATIONS[name]
                 given = [stack.pop() for _ in range(count)][::-1]
-                value = operation(*given or [rows[..., int(number)] if name == "field" else number])
-                stack.append(
-                    np.where(np.isinf(value), np.nan, value) if name in ("/", "*", "**", "log") else value + 0.0
-                )
+                if name == "field":
+                    given = [rows[..., int(number)]]
+                elif name == "number":
+                    given = [number]
+                value = operation(*given)
+                if name in ("/", "*", "**", "log"):
+                    stack.append(np.where(np.isinf(value), np.nan, value))
+                else:
+                    stack.append(value + 0.0)  # which makes a number of true and false
         return np.broadcast_to(stack[0], rows.shape[:-1])

@@ -116,7 +116,8 @@ class _Reader:
     def as_python(self, found: re.Match[str]) -> str:
         """`AND`, `=` and `<>` as SQL has them, and a name in backticks."""
         if found[2] is not None:
-            self.quoted[name := f"_{len(self.quoted)}_"] = found[2]
+            name = f"_{len(self.quoted)}_"
+            self.quoted[name] = found[2]
             return name
         return found[1] or {"=": "==", "<>": "!="}.get(found[0], found[0].lower())
 
@@ -148,44 +149,54 @@ class _Reader:
         return _step(name, *map(self.amount, parts))
 
     def negated(self, part: Part) -> Part:
-        return -part if isinstance(part, int | float) else self.step("-", 0, part)
+        if isinstance(part, int | float):
+            return -part
+        return self.step("-", 0, part)
 
     def power(self, base: Part, power: Part) -> Formula:
         if not isinstance(power, int | float) or not 0 < abs(power) <= 1000:
             raise InputError(Text("formulas.power"))
         raised = self.step("**", base, abs(power))
-        return raised if power > 0 else self.step("/", 1, raised)
+        if power > 0:
+            return raised
+        return self.step("/", 1, raised)
 
     def rounded(self, part: Part, digits: int = 0) -> Formula:
         """Halves go up."""
-        scale = 10.0 ** range(10)[digits] if digits in range(10) else math.nan
+        if not isinstance(digits, int) or not 0 <= digits <= 9:
+            raise ValueError(digits)
+        scale = 10.0**digits
         return self.step("/", self.step("floor", self.step("+", self.step("*", part, scale), 0.5)), scale)
 
     def is_blank(self, part: Part) -> Formula:
-        return _step(
-            "blank", self.stored(part) if isinstance(part, Field) and part.levels else self.amount(part), is_test=True
-        )
+        if isinstance(part, Field) and part.levels:
+            return _step("blank", self.stored(part), is_test=True)
+        return _step("blank", self.amount(part), is_test=True)
 
     def chain(self, signs: Sequence[ast.cmpop], parts: Sequence[Part]) -> Formula:
         return _joined("min", [self.compared(type(s), *pair) for s, pair in zip(signs, pairwise(parts), strict=True)])
 
     def compared(self, sign: type, left: Part, right: Part) -> Formula:
-        if sign in (ast.Gt, ast.GtE):
-            return self.compared(ast.Lt if sign is ast.Gt else ast.LtE, right, left)
+        if sign is ast.Gt:
+            return self.ordered(ast.Lt, right, left)
+        if sign is ast.GtE:
+            return self.ordered(ast.LtE, right, left)
         if sign in _ORDERS:
             return self.ordered(sign, left, right)
         if isinstance(left, int | float | str):
             left, right = right, left
         if sign in (ast.Is, ast.IsNot) or (isinstance(right, tuple) and sign in (ast.Eq, ast.NotEq)):
             raise TypeError(sign)
-        among = _joined("max", [self.same(left, each) for each in (right if isinstance(right, tuple) else [right])])
+        listed = right if isinstance(right, tuple) else (right,)
+        among = _joined("max", [self.same(left, each) for each in listed])
         if sign in (ast.Eq, ast.In):
             return among
-        sides = [side for side in (left, right) if isinstance(side, Field | Formula)]
-        blanks = [
-            _step("blank", self.stored(s), is_test=True) if isinstance(s, Field) and not s.formula else self.is_blank(s)
-            for s in sides
-        ]
+        blanks = []
+        for side in (left, right):
+            if isinstance(side, Field) and not side.formula:
+                blanks.append(_step("blank", self.stored(side), is_test=True))
+            elif isinstance(side, Field | Formula):
+                blanks.append(self.is_blank(side))
         return _not(_joined("max", [among, *blanks]))
 
     def same(self, left: Part, right: Part) -> Formula:
@@ -211,6 +222,9 @@ class _Reader:
             limit = field.encode(read_cell(field, other, Spelling(("",))))
         else:
             return _step("<" if sign is ast.Lt else "<=", self.amount(left), self.amount(right), is_test=True)
-        holds = (_ORDERS[sign](rank, limit) if field is left else _ORDERS[sign](limit, rank) for rank in ranks)
+        if field is left:
+            holds = [_ORDERS[sign](rank, limit) for rank in ranks]
+        else:
+            holds = [_ORDERS[sign](limit, rank) for rank in ranks]
         places = [place for place, met in enumerate(holds) if met] or [-1]
         return _joined("max", [_equal(self.stored(field), _number(place)) for place in places])

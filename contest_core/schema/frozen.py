@@ -1,7 +1,7 @@
 """The immutable types that are read from files or stored, and what to say when data does not fit one."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
 import pydantic
 
@@ -13,17 +13,42 @@ M = TypeVar("M", bound=pydantic.BaseModel)
 #: One of a `ValidationError`'s errors.
 Fault: TypeAlias = Mapping[str, Any]
 
-#: pydantic's types of fault that have an entry under their own name, and those that share one.
-_NAMED = {"missing", "extra_forbidden", "literal_error", "string_pattern_mismatch", "string_too_long", "too_long"}
-_NAMED |= {"greater_than", "greater_than_equal", "less_than", "less_than_equal", "finite_number"}
-_ENTRIES = {name: name for name in _NAMED} | {
-    **dict.fromkeys(("float_type", "float_parsing"), "number"),
-    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "integer"),
-    **dict.fromkeys(("bool_type", "bool_parsing"), "flag"),
-    **dict.fromkeys(("tuple_type", "list_type"), "list"),
-    **dict.fromkeys(("dict_type", "model_type"), "table"),
+#: The entries under `common.invalid`.
+_Entry = Literal[
+    "extra_forbidden",
+    "finite_number",
+    "flag",
+    "greater_than",
+    "greater_than_equal",
+    "integer",
+    "less_than",
+    "less_than_equal",
+    "list",
+    "literal_error",
+    "missing",
+    "number",
+    "string_pattern_mismatch",
+    "string_too_long",
+    "table",
+    "text",
+    "too_long",
+]
+#: pydantic's types of fault that share an entry. The others that have one give it their own name.
+_SHARED: dict[str, _Entry] = {
+    "float_type": "number",
+    "float_parsing": "number",
+    "int_type": "integer",
+    "int_parsing": "integer",
+    "int_from_float": "integer",
+    "bool_type": "flag",
+    "bool_parsing": "flag",
+    "tuple_type": "list",
+    "list_type": "list",
+    "dict_type": "table",
+    "model_type": "table",
     "string_type": "text",
 }
+_ENTRIES: dict[str, _Entry] = {name: name for name in get_args(_Entry)} | _SHARED
 
 
 def _as_text(data: object, check: pydantic.ValidatorFunctionWrapHandler) -> Any:
@@ -31,7 +56,9 @@ def _as_text(data: object, check: pydantic.ValidatorFunctionWrapHandler) -> Any:
         text = from_data(data)
     except (LookupError, OSError, TypeError, ValueError):  # edited by hand
         raise ValueError(Text("common.invalid.message")) from None
-    return text if isinstance(text, Text | Label) else check(data)
+    if isinstance(text, Text | Label):
+        return text
+    return check(data)
 
 
 #: In a stored type: a `Text`, or a plain string. With the context STORING a `Text` is dumped as its code and values.
@@ -64,8 +91,10 @@ def problem(fault: Fault, source: str) -> str:
     keys = [part for part in fault["loc"] if isinstance(part, str)]
     if keys and not source:
         return Text("common.at-key", place=place, name=keys[-1].replace("_", " ").capitalize(), fault=reason(fault))
-    placed = Text("common.at", place=place, fault=reason(fault)) if place else reason(fault)
-    return Text("common.at", place=source, fault=placed) if source else placed
+    told = reason(fault)
+    for where in filter(None, (place, source)):
+        told = Text("common.at", place=where, fault=told)
+    return told
 
 
 def reason(fault: Fault) -> str:
@@ -76,4 +105,6 @@ def reason(fault: Fault) -> str:
     if context.get("min_length") == 1:
         return Text("common.invalid.empty")
     entry = _ENTRIES.get(fault["type"])
-    return Text(f"common.invalid.{entry}", **context) if entry else str(fault["msg"])
+    if entry:
+        return Text(f"common.invalid.{entry}", **context)
+    return str(fault["msg"])

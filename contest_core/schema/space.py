@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from contest_core.schema.fields import Array, Flags, Schema
+from contest_core.schema.fields import Array, Flags
+from contest_core.schema.schema import Schema
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).with_name("en")
 _GAPS = {"sentences": " ", "lines": "\n"}
+_PLURAL_KINDS = ("zero", "one", "two", "few", "many", "other")
 _FITTED: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
     "continued": lambda text: text[:1].lower() + text[1:],
@@ -48,7 +49,9 @@ def entries(area: str) -> "Catalog":
 
 def english(code: str, context: str | None = None) -> tuple[str, ...] | None:
     entry = entries(code.partition(".")[0]).get(code, context)
-    return None if entry is None else (entry.string,) if isinstance(entry.string, str) else tuple(entry.string or ())
+    if entry is None:
+        return None
+    return languages.forms_of(entry.string)
 
 
 def placeholders(forms: tuple[str, ...]) -> set[tuple[str, str]]:
@@ -64,11 +67,11 @@ def placeholders(forms: tuple[str, ...]) -> set[tuple[str, str]]:
 def fits(code: str, forms: tuple[str, ...]) -> bool:
     """Whether another wording asks only for what the English is given."""
     try:
-        return (
-            bool(own := english(code))
-            and placeholders(forms) <= placeholders(own or ())
-            and len(forms) <= 6 ** (len(own or ()) - 1)
-        )
+        own = english(code)
+        if not own:
+            return False
+        most_forms = len(_PLURAL_KINDS) if len(own) > 1 else 1
+        return placeholders(forms) <= placeholders(own) and len(forms) <= most_forms
     except (OSError, ValueError):
         return False
 
@@ -92,17 +95,20 @@ class Reader:
             written = languages.ENGLISH
         if forms is None:
             raise KeyError(code)
-        return "".join(
-            literal
-            + ("" if name is None else self._filled(values[name], spec or "", written, quoted=conversion == "r"))
-            for literal, name, spec, conversion in Formatter().parse(_form(forms, values.get("n"), written))
-        )
+        pieces = []
+        for literal, name, spec, conversion in Formatter().parse(_form(forms, values.get("n"), written)):
+            pieces.append(literal)
+            if name is not None:
+                pieces.append(self._filled(values[name], spec or "", written, quoted=conversion == "r"))
+        return "".join(pieces)
 
     def reword(self, text: Any) -> Any:
         if isinstance(text, Label):
             return (languages.find(self.language, "label", text) or [text])[0]
         stale = hasattr(text, "language") and (self.context or text.language != self.language)
-        return self.word(text.code, text.values) if stale else text
+        if stale:
+            return self.word(text.code, text.values)
+        return text
 
     def _filled(self, value: Any, spec: str, language: str, *, quoted: bool) -> str:
         """`language` is that of the sentence."""
@@ -128,17 +134,17 @@ class Reader:
         if spec in _FITTED:
             value = _FITTED[spec](value)
             spec = ""
-        return format(repr(value) if quoted else value, spec)
+        if quoted:
+            value = repr(value)
+        return format(value, spec)
 
 
 def _form(forms: tuple[str, ...], count: Any, language: str) -> str:
     """The forms are in the order of Unicode's plural rules for the language, and the last serves for any others."""
     if len(forms) == 1 or language == languages.ENGLISH:
-        return forms[-1 if count != 1 else 0]
+        return forms[0] if count == 1 else forms[-1]
     rule = languages.locale(language).plural_form
-    kinds: list[str] = [
-        kind for kind in ("zero", "one", "two", "few", "many", "other") if kind in {*rule.tags, "other"}
-    ]
+    kinds: list[str] = [kind for kind in _PLURAL_KINDS if kind in {*rule.tags, "other"}]
     return forms[min(kinds.index(rule(count)), len(forms) - 1)]
 
 
@@ -149,7 +155,9 @@ def marks(language: str) -> tuple[str, str, str]:
 
     where = languages.locale(language)
     percent = numbers.format_percent(0, locale=where).lstrip("0")
-    return numbers.get_decimal_symbol(where), numbers.get_group_symbol(where), percent if percent[-1] == "%" else "%"
+    if not percent.endswith("%"):
+        percent = "%"
+    return numbers.get_decimal_symbol(where), numbers.get_group_symbol(where), percent
 
 
 def _localised(digits: str, language: str) -> str:
@@ -163,4 +171,6 @@ def _joined(parts: list[str], joint: str, language: str) -> str:
 
     if joint in _GAPS:
         return _GAPS[joint].join(filter(None, parts))
-    return format_list(parts, _JOINTS[joint], languages.locale(language)) if joint else ", ".join(parts)
+    if joint:
+        return format_list(parts, _JOINTS[joint], languages.locale(language))
+    return ", ".join(parts)

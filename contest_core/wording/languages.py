@@ -4,14 +4,12 @@ A language is one file, `CODE.po`, beside this one or in a workspace's folder `w
 "label" translates one of the lender's labels. A workspace's entries go first, so it can reword English too.
 """
 
-import json
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -23,7 +21,17 @@ Entries = dict[tuple[str | None, str], tuple[str, ...]]
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 #: Asked where no language was chosen. The pages put their visitor's here.
 ambient: Callable[[], str] = lambda: ENGLISH  # noqa: E731
-_own: tuple[object, dict[str, Entries]] = (None, {})
+
+
+class OwnWording(NamedTuple):
+    """What a workspace says itself."""
+
+    #: Changes whenever its files do.
+    stamp: object
+    by_language: dict[str, Entries]
+
+
+own = OwnWording(None, {})
 
 
 def current() -> str:
@@ -41,7 +49,7 @@ def using(language: str | None) -> Iterator[None]:
 
 
 def offered() -> list[str]:
-    return [ENGLISH, *sorted({*_shipped(), *_own[1]} - {ENGLISH})]
+    return [ENGLISH, *sorted({*_shipped(), *own.by_language} - {ENGLISH})]
 
 
 def match(*wanted: str) -> str | None:
@@ -65,25 +73,11 @@ def locale(language: str) -> "Locale":
 
 def find(language: str, context: str | None, name: str) -> tuple[str, ...] | None:
     """None leaves it to the English catalogue."""
-    own = _own[1].get(language)
-    return (own and own.get((context, name))) or (
-        _read_shipped(language).get((context, name)) if language in _shipped() else None
-    )
-
-
-def use_own(folder: Path, labels: Path) -> None:
-    """Take up a workspace's wording, and the labels from its data dictionaries, if they have changed."""
-    global _own
-    paths = [*sorted(folder.glob("*.po")), *filter(Path.exists, [labels])]
-    if (stamp := [(path, path.stat().st_mtime_ns) for path in paths]) == _own[0]:
-        return
-    stored = json.loads(labels.read_bytes()) if labels in paths else {}
-    found: dict[str, Entries] = {code: {("label", a): (b,) for a, b in pairs.items()} for code, pairs in stored.items()}
-    for path in (path for path in paths if path != labels):
-        found[path.stem] = found.get(path.stem, {}) | (sound := _read_own(path))
-        if not sound and path.stem not in stored:
-            del found[path.stem]
-    _own = stamp, found
+    if forms := own.by_language.get(language, {}).get((context, name)):
+        return forms
+    if language in _shipped():
+        return _read_shipped(language).get((context, name))
+    return None
 
 
 def read(path: Path) -> Entries:
@@ -91,27 +85,19 @@ def read(path: Path) -> Entries:
 
     with path.open("rb") as file:
         found = [entry for entry in read_po(file, abort_invalid=True) if entry.id and not entry.fuzzy]
-    forms = {
-        (e.context, e.id[0] if e.pluralizable else e.id): e.string if e.pluralizable else (e.string,) for e in found
-    }
-    return {key: tuple(texts) for key, texts in forms.items() if all(texts)}  # type: ignore[misc, arg-type]
+    entries: Entries = {}
+    for entry in found:
+        forms = forms_of(entry.string)
+        if all(forms):
+            entries[entry.context, forms_of(entry.id)[0]] = forms
+    return entries
 
 
-def _read_own(path: Path) -> Entries:
-    """What could break a page is left out, with a warning."""
-    from contest_core.wording.catalogue import fits
-    from contest_core.wording.text import Text
-
-    try:
-        locale(path.stem)
-        found = read(path)
-    except Exception as error:  # Babel has several kinds
-        warnings.warn(Text("workspace.wording-unreadable", file=path.name, cause=str(error)[:200]), stacklevel=1)
-        return {}
-    sound = {(c, code): forms for (c, code), forms in found.items() if c == "label" or fits(code, forms)}
-    if unfit := [code for _, code in found.keys() - sound.keys()]:
-        warnings.warn(Text("workspace.wording-unfit", file=path.name, codes=sorted(unfit)), stacklevel=1)
-    return sound
+def forms_of(words: str | Sequence[str] | None) -> tuple[str, ...]:
+    """Babel gives a string for an entry without a plural, and several for one with."""
+    if isinstance(words, str):
+        return (words,)
+    return tuple(words or ())
 
 
 @cache

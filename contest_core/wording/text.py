@@ -19,8 +19,12 @@ class Text(str):
     language: str
 
     def __new__(cls, code: str, /, **values: object) -> Self:
-        kept = {name: tuple(v) if isinstance(v, Iterator | Set | ValuesView) else v for name, v in values.items()}
-        text = super().__new__(cls, (reader := Reader()).word(code, kept))
+        kept = dict(values)
+        for name, value in values.items():
+            if isinstance(value, Iterator | Set | ValuesView):
+                kept[name] = tuple(value)
+        reader = Reader()
+        text = super().__new__(cls, reader.word(code, kept))
         text.code = code
         text.values = kept
         text.language = reader.language
@@ -36,7 +40,9 @@ def worded(value: Any) -> Any:
         return {key: worded(part) for key, part in value.items()}
     if type(value) in (list, tuple):
         return type(value)(map(worded, value))
-    return Reader().reword(value) if isinstance(value, Text | Label) else value
+    if isinstance(value, Text | Label):
+        return Reader().reword(value)
+    return value
 
 
 def number(digits: str) -> Text:
@@ -57,7 +63,9 @@ def to_data(value: object) -> Any:
         return {"label": str(value)}
     if isinstance(value, date):
         return {"date": value.isoformat()}
-    return [to_data(part) for part in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [to_data(part) for part in value]
+    return value
 
 
 def from_data(data: object) -> Any:
@@ -68,4 +76,6 @@ def from_data(data: object) -> Any:
             return Label(words)
         case {"date": str(day)}:
             return date.fromisoformat(day)
-    return [from_data(part) for part in data] if isinstance(data, list) else data
+    if isinstance(data, list):
+        return [from_data(part) for part in data]
+    return data

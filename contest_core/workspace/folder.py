@@ -22,7 +22,8 @@ from contest_core.judging.rules import Rule, read_rules
 from contest_core.models.training import Progress
 from contest_core.schema.fields import name_key
 from contest_core.store import descriptions, files, versions
-from contest_core.wording import Text, languages
+from contest_core.wording import Text
+from contest_core.wording.own import use_own
 from contest_core.workspace import launch
 from contest_core.workspace.deployment import TRAINING, Deployment
 from contest_core.workspace.jobs import Jobs
@@ -80,7 +81,7 @@ class WorkspaceFolder:
         self.use_wording()
 
     def use_wording(self) -> None:
-        languages.use_own(self.path / "wording", self.translations)
+        use_own(self.path / "wording", self.translations)
 
     @property
     def settings(self) -> Settings:

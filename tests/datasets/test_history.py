@@ -20,10 +20,8 @@ def proposed(source, **choices):
 
 def test_the_proposed_description(init, folder):
     table = history().assign(Savings=np.where(np.arange(500) % 9, np.arange(500) * 7 % 311, -999), Branch="north")
-    table["Written off"], table["Opened"] = (
-        (table.Outcome != "repaid") * 1,
-        "2024-01-" + (table.Age % 28 + 1).astype(str),
-    )
+    table["Written off"] = (table.Outcome != "repaid").astype(int)
+    table["Opened"] = "2024-01-" + (table.Age % 28 + 1).astype(str)
     code, _, warnings = init("--no-model", table=table)
     dataset = WorkspaceFolder(folder).described
     schema = dataset.schema

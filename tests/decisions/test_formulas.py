@@ -58,7 +58,11 @@ def test_a_span_holds_every_value_and_is_exact_for_one_record(text):
         low, high, blank = spans.span_of(steps, np.column_stack(ends), np.zeros((len(steps), 3)))
         for value in formula.of(rows):
             assert blank if np.isnan(value) else low - 1e-12 <= value <= high + 1e-12
-            assert count > 1 or (low > high if np.isnan(value) else low == high and not blank)
+            if count == 1 and np.isnan(value):
+                assert low > high
+            elif count == 1:
+                assert low == high
+                assert not blank
 
 
 @pytest.mark.parametrize(

@@ -181,7 +181,8 @@ def test_a_card_decides_explains_and_writes_in_points(added, folder, contest):
     for row in refused[:6]:
         result = workspace.assess(row, lock=["Debt ratio"])
         own = table.iloc[[row]]
-        assert (result["decision"]["points"], result["decision"]["cutoff"]) == pytest.approx((expected[row], cutoff))
+        assert result["decision"]["points"] == pytest.approx(expected[row])
+        assert result["decision"]["cutoff"] == pytest.approx(cutoff)
         for reason in result["reasons"]:
             usual = points_of(training.assign(**{reason["field"]: own[reason["field"]].item()})) - points_of(training)
             assert reason["effect"] == pytest.approx(usual.mean(), abs=1e-5)

@@ -25,7 +25,8 @@ class _Bound:
         self._card = card
         self._field = field
         self._tests = [(each, each.test(field)) for each in characteristic.bins]
-        self.blank = self._of_blank(needed=bool(np.isnan(past).any()) if field.formula else field.may_be_blank)
+        needs_blank = bool(np.isnan(past).any()) if field.formula else field.may_be_blank
+        self.blank = self._of_blank(needed=needs_blank)
         #: Each run of values by its upper end, with its points.
         self.runs = self._of_levels() if field.levels else self._of_numbers(past, notes)
         if field.formula and self.blank is None:
@@ -57,9 +58,8 @@ class _Bound:
 
     def _of_levels(self) -> list[tuple[float, float]]:
         has_rest = self._card.first_match or any(test.rank == REST for _, test in self._tests)
-        if has_rest and (
-            stray := [each.text for each, test in self._tests if test.stray]
-        ):  # the rest would hide a typo
+        stray = [each.text for each, test in self._tests if test.stray]
+        if has_rest and stray:  # the rest would hide a typo
             raise InputError(
                 Text("scorecards.stray", name=self._field.name, bin=stray[0], levels=self._field.codes[:12])
             )
@@ -95,7 +95,8 @@ class _Bound:
         if len(reached) == 1 < len(np.unique(points)):
             lowest, highest = (field.show(float(end)) for end in (np.nanmin(past), np.nanmax(past)))
             raise InputError(Text("scorecards.one-bin", name=field.name, low=lowest, high=highest))
-        notes += [Text("scorecards.ends", name=field.name)] if bare else []
+        if bare:
+            notes.append(Text("scorecards.ends", name=field.name))
         if field.decimals > 2 and any(e != round(e) for e in edges) and all(e == round(e, 2) for e in edges):
             notes.append(Text("scorecards.rounded", name=field.name))
         return [run for run, after in pairwise([*runs, (0, math.nan)]) if run[1] != after[1]]

@@ -61,7 +61,9 @@ def level_named(field: Field, text: str) -> str | None:
     """A level's code, by any of its names."""
     names = {tidy(name): level.code for level in field.levels for name in (*level.aliases, level.label)}
     names |= {tidy(code): code for code in field.codes}
-    return text if text in field.codes else names.get(tidy(text)) or names.get(tidy(text).removesuffix(".0"))
+    if text in field.codes:
+        return text
+    return names.get(tidy(text)) or names.get(tidy(text).removesuffix(".0"))
 
 
 def number_of(value: Value) -> float | None:

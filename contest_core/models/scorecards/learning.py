@@ -50,7 +50,7 @@ class CardRecipe:
 
 
 def _lookup(steps: Steps, rows: Array) -> Array:
-    (ends, values) = np.array(steps.runs).T
+    ends, values = np.array(steps.runs).T
     column = rows[:, steps.column]
     return np.where(np.isnan(column), steps.blank, values[np.searchsorted(ends[:-1], column)])
 
@@ -71,9 +71,11 @@ def _binned(field: Field, column: int, values: Array, repaid: Flags, sign: int) 
     if not field.has_order:
         return Steps(column, [(at + 0.5, among(values == at)) for at in range(len(field.levels))], blank)
     numbers = field.numbers(values)
-    ends = _ends(field, numbers[known := ~np.isnan(numbers)], repaid[known], sign)
+    known = ~np.isnan(numbers)
+    ends = _ends(field, numbers[known], repaid[known], sign)
     found = np.array([among(known & (np.searchsorted(ends, numbers) == at)) for at in range(len(ends) + 1)])
-    found = sign * np.maximum.accumulate(sign * found) if sign else found  # smoothing can swap two neighbours
+    if sign:  # smoothing can swap two neighbours
+        found = sign * np.maximum.accumulate(sign * found)
     steps = Steps(column, list(zip([*ends, math.inf], found.tolist(), strict=True)), blank)
     runs = dict(steps.runs)
     for code in field.kept_codes:

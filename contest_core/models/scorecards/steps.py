@@ -65,7 +65,8 @@ def table(model: CompiledModel, scale: Points, blanks: Sequence[str]) -> Iterato
         steps = Steps(input_.column, list(zip([*cuts[~is_leaf][1:].tolist(), math.inf], points, strict=True)), blank)
         field = model.schema.fields[steps.column]
         yield from ((field.name, text, points + 0) for text, points in _bins(field, steps))
-        yield from [(field.name, "missing", blank + 0)] if field.name in blanks else []
+        if field.name in blanks:
+            yield field.name, "missing", blank + 0
 
 
 def _bins(field: Field, steps: Steps) -> Iterator[tuple[str, float]]:
@@ -79,7 +80,10 @@ def _bins(field: Field, steps: Steps) -> Iterator[tuple[str, float]]:
         end = list(run)[-1][0]
         edge = min(end, math.nextafter(end, math.inf), key=lambda number: len(repr(number)))
         shown = repr(edge).removesuffix(".0")
-        closed = edge == end < math.inf
-        yield f"{opening}, {shown}{')]'[closed]}", points
-        opening = f"{'[('[closed]}{shown}"
+        if edge == end < math.inf:
+            yield f"{opening}, {shown}]", points
+            opening = f"({shown}"
+        else:
+            yield f"{opening}, {shown})", points
+            opening = f"[{shown}"
     yield from ((str(field.decode(code)), steps.at(code)) for code in apart)

@@ -66,7 +66,8 @@ def _card(rows: dict[int, dict[str, str]], titles: dict[str, str]) -> Card:
     name = ""
     special = False
     for line, row in rows.items():
-        name, text = row["name"] or name, _between(row, titles) or row.get("bin", "")  # merged cells name a field once
+        name = row["name"] or name  # merged cells name a field once
+        text = _between(row, titles) or row.get("bin", "")
         if not (text or row["points"]):
             continue
         points = notation.number(row["points"], comma)
