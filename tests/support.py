@@ -25,7 +25,9 @@ SETTINGS = {
 
 
 def missing(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is not installed")
+    pytest.skip(f"{what} is not installed")
 
 
 def levels(*codes):

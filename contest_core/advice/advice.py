@@ -15,10 +15,6 @@ class Advice:
     typicality: float
     rivals: Share
 
-    @property
-    def robust(self) -> bool:
-        return self.rivals.value > 0.5
-
 
 def weigh(subject: Subject, counterfactual: Counterfactual, repayers: Repayers, rivals: Panel) -> Advice:
     point = counterfactual.point(subject)

@@ -64,4 +64,5 @@ def _slips(subject: Subject, column: int) -> Array:
 
 
 def _document(subject: Subject, name: str) -> Text:
-    return Text(f"advice.document.{hints.source(f'{name} {subject.schema[name].label}')}")
+    source = hints.source(f"{name} {subject.schema[name].label}")
+    return Text(f"advice.document.{source}")

@@ -11,16 +11,21 @@ from contest_core.explainers.subject import Subject
 from contest_core.models.panel import Panel
 from contest_core.schema import Array, Flags
 
-#: The least share of rivals, and the least part of the way from the threshold to a score of 1.
-RIVALS, MARGIN = 0.9, 0.25
+#: The least share of rivals that accept it.
+RIVALS = 0.9
+#: The least part of the way from the threshold to a score of 1.
+MARGIN = 0.25
 #: Every number may fall short of its advised move by this part.
 SLIP = 0.1
 #: Advice is safer only if its score and its share of rivals together gain this much.
 _SAFER = 0.03
 #: The searches ask for these parts of that way, and each answer is also tried with its moves this many times as long.
-_RAISED, _STRETCHED = (0.25, 0.4, 0.55, 0.7), (1, 1.15, 1.5, 2, 3, 5)
-#: A few rivals choose bold moves of their own, which are tried at these lengths.
-_ASKED, _PLACES, _SHORTENED = 24, (0.05, 0.25, 0.5, 0.75, 0.95), (0.5, 0.75, 1)
+_RAISED = (0.25, 0.4, 0.55, 0.7)
+_STRETCHED = (1, 1.15, 1.5, 2, 3, 5)
+#: So many rivals choose bold moves of their own, to these quantiles of the repayers, tried at these lengths.
+_ASKED = 24
+_PLACES = (0.05, 0.25, 0.5, 0.75, 0.95)
+_SHORTENED = (0.5, 0.75, 1)
 
 
 class Candidates:
@@ -40,7 +45,9 @@ class Candidates:
         self.shares = subject.model.approves(self.rows, rivals.scores(self.rows)).mean(axis=0)
 
     def first(self, wanted: Flags) -> Counterfactual | None:
-        return described(self.subject, self.rows[wanted][0]) if wanted.any() else None
+        if not wanted.any():
+            return None
+        return described(self.subject, self.rows[wanted][0])
 
     def lasting(self) -> Counterfactual | None:
         subject = self.subject
@@ -88,17 +95,14 @@ def _for_the_rivals(subject: Subject, rooms: Sequence[Room], most: int, rivals: 
     for room in rooms:
         if room.wished is not None:
             point[room.column] = room.wished
-    moves = [
-        (room.column, value)
-        for room in rooms
-        for value in room.keep(
-            np.unique(
-                subject.schema.fields[room.column].floor(np.nanquantile(usual[:, room.column], _PLACES, method="lower"))
-                if room.levels is None
-                else room.levels
-            )
-        )
-    ]
+    moves = []
+    for room in rooms:
+        if room.levels is None:
+            quantiles = np.nanquantile(usual[:, room.column], _PLACES, method="lower")
+            values = subject.schema.fields[room.column].floor(quantiles)
+        else:
+            values = np.array(room.levels)
+        moves += [(room.column, value) for value in room.keep(np.unique(values))]
     for _ in range(most):
         if not moves:
             return
@@ -107,7 +111,8 @@ def _for_the_rivals(subject: Subject, rooms: Sequence[Room], most: int, rivals: 
         scores = np.vstack([rivals.scores(subject.schema.derived(rows), _ASKED), subject.model.score(rows)])
         best = np.argmax(np.quantile(scores, 0.15, axis=0) + scores[-1] - subject.model.fired(rows).sum(axis=1))
         moves = [move for move in moves if move[0] != moves[best][0]]
-        yield (point := rows[best])
+        point = rows[best]
+        yield point
 
 
 def _stretched(subject: Subject, rooms: Sequence[Room], start: Array, times: float) -> Array:
@@ -118,7 +123,8 @@ def _stretched(subject: Subject, rooms: Sequence[Room], start: Array, times: flo
         seen = subject.space.seen[room.column]
         if room.levels is None and (move := start[room.column] - room.own):
             unit = max(field.step, 10 ** np.floor(np.log10(abs(move) / 2)))
-            aim = (np.ceil if move > 0 else np.floor)(np.round((room.own + times * move) / unit, 9)) * unit
+            onwards = np.ceil if move > 0 else np.floor
+            aim = onwards(np.round((room.own + times * move) / unit, 9)) * unit
             aim = np.clip(
                 aim, max(room.low, min(seen[0], point[room.column])), min(room.high, max(seen[-1], point[room.column]))
             )

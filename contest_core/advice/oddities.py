@@ -30,10 +30,12 @@ def contradictions(subject: Subject, rooms: Sequence[Room], shown: Sequence[Coun
             continue
         moves = [(field.encode(c.changes[field.name]), c) for c in shown if field.name in c.changes]
         up = [*nearest(subject, [room.towards("up")], 1).found, *(c for value, c in moves if value > room.own)]
-        down = up and [
+        if not up:
+            continue
+        down = [
             *nearest(subject, [room.towards("down")], 1).found,
             *(c for value, c in moves if value < room.own),
         ]
-        if up and down:
+        if down:
             found.append(Contradiction(field.name, up[0], down[0]))
     return found

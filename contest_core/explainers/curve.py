@@ -29,15 +29,18 @@ def sweep(subject: Subject, name: str, neighbourhood: Neighbourhood) -> Curve:
     field = subject.schema[name]
     own = subject.point[column]
     seen = subject.space.seen[column]
-    reach = 1.0 if field.levels else neighbourhood.radius * subject.space.scale[column]
-    wide = range(len(field.levels)) if field.levels else field.grid(seen[0], seen[-1], _WIDE_POINTS)
+    if field.levels:
+        reach = 1.0
+        wide = np.arange(len(field.levels), dtype=float)
+    else:
+        reach = neighbourhood.radius * subject.space.scale[column]
+        wide = field.grid(seen[0], seen[-1], _WIDE_POINTS)
     values = np.unique(np.concatenate([[own], wide, field.grid(own - reach, own + reach, _NEAR_POINTS)]))
     values = values[~np.isnan(field.numbers(values))]
     scorer = subject.model.scorer
     cells = values
-    if (
-        isinstance(scorer, CompiledModel) and scorer.table and column not in subject.model.tied
-    ):  # trees give one score between two splits
+    # Trees give one score between two splits.
+    if isinstance(scorer, CompiledModel) and scorer.table and column not in subject.model.tied:
         cells = scorer.table.cells(column, values).astype(float)
     _, first, back = np.unique(cells, return_index=True, return_inverse=True)
     rows = subject.copies(len(first))

@@ -46,7 +46,9 @@ class Explanations:
         )
 
     def sampler(self) -> sampling.Sampler:
-        return self.nearby() if self.options.sampler == "local" else sampling.population(self.subject.space)
+        if self.options.sampler == "local":
+            return self.nearby()
+        return sampling.population(self.subject.space)
 
     @cached_property
     def reasons(self) -> Reasons:

@@ -75,7 +75,9 @@ class _LeastSquares:
         return x @ self.coef_ + self.intercept_
 
     def score(self, x: Array, y: Array, sample_weight: Array) -> float:
-        return float(1 - np.mean(self.residuals**2) / y.var()) if y.min() < y.max() else 1.0
+        if y.min() < y.max():
+            return float(1 - np.mean(self.residuals**2) / y.var())
+        return 1.0
 
     def standard_errors(self) -> Array:
         """White's errors, since the residuals of a surrogate are far from even."""
@@ -90,7 +92,8 @@ def explain(
     slopes = regression.coef_
     margins = _Z * regression.standard_errors()
     stable = np.abs(slopes) > margins
-    for other in _other_samplers(subject, sampler, neighbourhood) if check_stability else ():
+    others = _other_samplers(subject, sampler, neighbourhood) if check_stability else ()
+    for other in others:
         again = _fit(subject, other, rng)[0]
         varied = again.centred.any(axis=0)  # a smaller neighbourhood may hold one value only
         stable &= (np.sign(again.coef_) == np.sign(slopes)) | ~varied
@@ -130,4 +133,6 @@ def _term(subject: Subject, column: int, values: Array) -> Array:
     own = subject.numbers[column]
     if not subject.schema.fields[column].has_order:
         return 1.0 - subject.space.steps(column, own, values)
-    return np.zeros(len(values)) if np.isnan(own) else (values - own) / subject.space.scale[column]
+    if np.isnan(own):
+        return np.zeros(len(values))
+    return (values - own) / subject.space.scale[column]

@@ -41,9 +41,13 @@ class Sampler:
 
     def draw(self, count: int, rng: np.random.Generator) -> Array:
         rows = np.empty((count, len(self.pools)), order="F")
-        shared = rng.integers(len(self.pools[0]), size=count) if self.joint else None
-        for column, pool in enumerate(self.pools):
-            rows[:, column] = pool[rng.integers(len(pool), size=count) if shared is None else shared]
+        if self.joint:
+            shared = rng.integers(len(self.pools[0]), size=count)
+            for column, pool in enumerate(self.pools):
+                rows[:, column] = pool[shared]
+        else:
+            for column, pool in enumerate(self.pools):
+                rows[:, column] = pool[rng.integers(len(pool), size=count)]
         return rows
 
 

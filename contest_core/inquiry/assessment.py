@@ -148,7 +148,6 @@ def _advice(inquiry: Inquiry) -> Json:
     return {
         "search": alternatives.feasible.outcome,
         "found": [_weighed(inquiry, advice) for advice in alternatives.advice],
-        "most_rivals_accept": _weighed(inquiry, alternatives.robust_advice),
         "with_any_number_of_changes": alternatives.recourse(),
     }
 

@@ -51,7 +51,9 @@ class Alternatives:
     @cached_property
     def _feasible_rooms(self) -> list[Room]:
         """An approved person needs no advice."""
-        return [] if self.subject.decision.approved else feasible_rooms(self.subject, self.rooms, self.rules)
+        if self.subject.decision.approved:
+            return []
+        return feasible_rooms(self.subject, self.rooms, self.rules)
 
     @cached_property
     def feasible(self) -> Search:
@@ -71,13 +73,17 @@ class Alternatives:
 
     @cached_property
     def lasting_advice(self) -> Advice | None:
-        found = self._candidates and self._candidates.lasting()
+        if self._candidates is None:
+            return None
+        found = self._candidates.lasting()
         return self._weighed(found) if found else None
 
     @cached_property
     def safest_advice(self) -> Advice | None:
         """Only where none lasts."""
-        found = None if self.lasting_advice else self._candidates and self._candidates.safest()
+        if self._candidates is None or self.lasting_advice:
+            return None
+        found = self._candidates.safest()
         return self._weighed(found) if found else None
 
     @property
@@ -85,14 +91,9 @@ class Alternatives:
         """What comes before the bare minimum, if anything does."""
         if self.lasting_advice:
             return {"lasting": self.lasting_advice}
-        return {"safest": self.safest_advice} if self.safest_advice else {}
-
-    @cached_property
-    def robust_advice(self) -> Advice | None:
-        """The nearest advice found that most rivals accept."""
-        bolder = self._candidates and self._candidates.first(self._candidates.shares > 0.5)
-        robust = [*(advice for advice in self.advice if advice.robust), *([self._weighed(bolder)] if bolder else [])]
-        return min(robust, key=lambda advice: advice.counterfactual.distance, default=None)
+        if self.safest_advice:
+            return {"safest": self.safest_advice}
+        return {}
 
     def alone(self, name: str) -> Alone:
         """Whether a change that is open to the person, in this field alone or in its parts, gets the loan."""

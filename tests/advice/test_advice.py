@@ -34,14 +34,15 @@ def test_each_group_holds_its_own_kind_and_all_flip_as_displayed(home, workspace
     for row in refused:
         inquiry = inquire(home, row)
         ways = inquiry.alternatives
-        robust = inquiry.alternatives.robust_advice
         groups = {
-            "feasible": [*ways.feasible.found, *([robust.counterfactual] if robust else [])],
+            "feasible": [*ways.feasible.found, *(advice.counterfactual for advice in ways.leading.values())],
             "contesting": ways.contesting.found,
         }
         for kind, found in groups.items():
-            assert all(ways.kind(c) == kind and len(c.changes) <= 3 for c in found)
-            seen |= {kind} if found else set()
+            assert {ways.kind(c) for c in found} <= {kind}
+            assert max((len(c.changes) for c in found), default=0) <= 3
+            if found:
+                seen.add(kind)
         shown = [*groups["feasible"], *groups["contesting"], *ways.of_any_kind.found]
         typed = [
             {n: inquiry.schema[n].show(v) for n, v in (inquiry.applicant.values | c.changes).items()} for c in shown
@@ -50,15 +51,11 @@ def test_each_group_holds_its_own_kind_and_all_flip_as_displayed(home, workspace
     assert seen == {"feasible", "contesting"}
 
 
-def test_robust_advice_wins_the_vote_and_none_that_wins_is_nearer(home, refused):
-    inquiries = [inquiry for row in refused[:8] if (inquiry := inquire(home, row)).alternatives.robust_advice]
-    assert inquiries
-    for inquiry in inquiries:
-        robust = inquiry.alternatives.robust_advice
-        advice = inquiry.alternatives.advice
-        point = robust.counterfactual.point(inquiry.subject)
-        assert robust.rivals.hits == (inquiry.deployment.others.rivals.scores(point[None]) > 0.5).sum() > 100
-        assert all(robust.counterfactual.distance <= a.counterfactual.distance for a in advice if a.robust)
+def test_the_rivals_of_advice_are_counted_on_the_advised_record(home, refused):
+    inquiry = next(inquiry for row in refused if (inquiry := inquire(home, row)).alternatives.advice)
+    for advice in inquiry.alternatives.advice:
+        point = advice.counterfactual.point(inquiry.subject)
+        assert advice.rivals.hits == (inquiry.deployment.others.rivals.scores(point[None]) > 0.5).sum()
 
 
 class Cutoffs(list):
@@ -75,7 +72,10 @@ def test_lasting_advice_keeps_a_margin_and_wins_nine_rivals_in_ten(cutoffs, leas
     subject = black_box(uniform_space("a", "b"), lambda rows: rows[:, 0] / 100, [40, 50])
     rooms = rooms_within(subject, {})
     found = Candidates(subject, rooms, 2, nearest(subject, rooms, 2).found, Cutoffs(cutoffs)).lasting()
-    assert found is None if least is None else least <= found.changes["a"] <= most
+    if least is None:
+        assert found is None
+    else:
+        assert least <= found.changes["a"] <= most
 
 
 @pytest.mark.parametrize(("cutoffs", "safer"), [([55, 200], True), ([10], False)])
@@ -84,7 +84,10 @@ def test_where_nothing_lasts_safer_advice_is_offered_only_if_it_gains(cutoffs, s
     rooms = rooms_within(subject, {})
     candidates = Candidates(subject, rooms, 2, nearest(subject, rooms, 2).found, Cutoffs(cutoffs))
     assert candidates.lasting() is None
-    assert 55 < candidates.safest().changes["a"] <= 60 if safer else candidates.safest() is None
+    if safer:
+        assert 55 < candidates.safest().changes["a"] <= 60
+    else:
+        assert candidates.safest() is None
 
 
 def test_only_entries_that_could_have_decided_are_to_be_checked_and_the_desks_counts_break_a_tie():

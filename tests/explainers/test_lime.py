@@ -63,7 +63,11 @@ def test_reversals_against_all_pairs(sign):
         pairs = list(itertools.combinations(scores[::sign], 2))
         flips = [worse - better for worse, better in pairs if worse > 0.5 >= better]
         large = [worse - better for worse, better in pairs if worse - better >= 0.05]
-        assert (found and (found.size, found.flips)) == ((max(flips or large), bool(flips)) if flips or large else None)
+        if flips or large:
+            assert found.size == max(flips or large)
+            assert found.flips == bool(flips)
+        else:
+            assert found is None
         seen.add(found and found.flips)
     assert seen == {None, True, False}
 

@@ -80,7 +80,10 @@ def _search(
             break
         goal = min(1.0, batch.precision + max(target + margin - agreement.precision, margin / 2))
     # The batch judged these conditions needed, but only just, and with noise. Let a larger sample judge.
-    for axis in [axis for axis in barely if axis in batch.rule][: tries if agreement.low >= target else 0]:
+    if agreement.low < target:
+        return batch.conditions, agreement
+    doubtful = [axis for axis in barely if axis in batch.rule]
+    for axis in doubtful[:tries]:
         trial = batch.without(axis)
         if agreement.precision - (batch.precision - trial.precision) >= target - margin / 4:
             rest = [condition for condition in batch.conditions if condition.field != axis.field.name]

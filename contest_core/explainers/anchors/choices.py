@@ -35,9 +35,11 @@ class BinnedField:
         known = np.sort(pool[~np.isnan(pool)])
         if field.levels:
             edges = np.arange(len(field.levels) - 1, dtype=float)
+        elif len(known):
+            quantiles = known[(len(known) - 1) * np.arange(1, BINS) // BINS]
+            edges = np.unique(quantiles[quantiles < known[-1]])
         else:
-            quantiles = known[(len(known) - 1) * np.arange(1, BINS) // BINS] if len(known) else known
-            edges = np.unique(quantiles[quantiles < known[-1:]]) if len(known) else known
+            edges = known
 
         def bins(values: Array) -> Bins:
             return np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values))

@@ -97,7 +97,8 @@ class RuleSamples:
         rows = self.rows.take(changed, axis=1)
         rows[axis.column] = self.sampler.pools[axis.column][picks[changed]]
         agrees = self.agrees.copy()
-        agrees[changed] = self.subject.agrees(rows.T) if len(changed) else True
+        if len(changed):
+            agrees[changed] = self.subject.agrees(rows.T)
         return _Trial(axis, kept, picks, agrees)
 
     def without(self, axis: BinnedField) -> _Trial:
@@ -115,7 +116,9 @@ class RuleSamples:
 
     def promise(self, axis: BinnedField, missed: Bins) -> float:
         """How unevenly the samples that disagree fall among the axis's bins."""
-        shares = axis.shares * self.rule[axis] / self.shares[axis] if axis in self.rule else axis.shares
+        shares = axis.shares
+        if axis in self.rule:
+            shares = shares * self.rule[axis] / self.shares[axis]
         gaps = np.bincount(self.bins[axis].take(missed), minlength=len(shares)) - len(missed) * shares
         return float(np.abs(gaps.cumsum()).max() if axis.field.has_order else np.abs(gaps).sum() / 2)
 
@@ -146,7 +149,8 @@ class RuleSamples:
 def narrow(batch: RuleSamples, goal: float, axes: Sequence[BinnedField] | None = None) -> None:
     """Add the condition that buys most agreement for its coverage, until the goal is reached."""
     offers: list[tuple[float, BinnedField, Flags]] = []
-    for step in range(_MOST_STEPS if axes is None else _MENDING_STEPS):
+    most_steps = _MOST_STEPS if axes is None else _MENDING_STEPS
+    for step in range(most_steps):
         if batch.precision >= goal:
             return
         # An axis seldom leaps from the back, so most steps look again at the leaders only.
@@ -187,7 +191,8 @@ def _best(batch: RuleSamples, axis: BinnedField, goal: float, thrifty: bool) -> 
     noise = np.sqrt((1 / (hits + 0.5) + 1 / (trials - hits + 0.5)) * (1 - trials / SAMPLES))
     reached = np.minimum(_odds(hits, trials) - noise, _odds(goal * SAMPLES, SAMPLES) + 0.1)
     gain = reached - _odds(now * SAMPLES, SAMPLES)
-    cost = 0.02 + (0 if axis in batch.rule else _NEW_CONDITION) - batch.coverage_gain(axis, options)
+    novelty = 0 if axis in batch.rule else _NEW_CONDITION
+    cost = 0.02 + novelty - batch.coverage_gain(axis, options)
     rates = np.where((gain > 0) & thrifty, gain / cost, gain)
     return float(rates.max()), axis, options[rates.argmax()]
 
@@ -201,7 +206,8 @@ def shorten(batch: RuleSamples, goal: float, floor: float) -> tuple[RuleSamples,
     losses = dict.fromkeys(batch.rule, -1.0)
     barely = list[BinnedField]()
     while losses and len(barely) < _MOST_FAILURES:
-        best = batch.without(axis := min(losses, key=losses.__getitem__))
+        axis = min(losses, key=losses.__getitem__)
+        best = batch.without(axis)
         losses[axis] = batch.precision - best.precision
         if best.precision >= floor and losses[axis] > min(losses.values()):
             continue

@@ -84,6 +84,7 @@ def certify(
     first = samples // 4
     for more, seen in ((first, first), (samples - first, samples)):
         hits += int(subject.agrees(covered_sample(subject, conditions, sampler, more, rng)).sum())
-        if (low := lower_bound(hits, seen, error / 2)) >= target or Share(hits, seen).high < target:
+        low = lower_bound(hits, seen, error / 2)
+        if low >= target or Share(hits, seen).high < target:
             break
     return Agreement(hits / seen, low, seen)

@@ -24,9 +24,13 @@ def shortened(subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random
     batch = _tightened(greedy.RuleSamples(subject, sampler, rng), goal)
     for axis in list(batch.rule):  # an early choice may be needless beside the later ones
         if batch.precision < goal:
-            (other := batch.fork()).accept(other.attempt(axis, axis.everything))
+            other = batch.fork()
+            other.accept(other.attempt(axis, axis.everything))
             batch = max(batch, _tightened(other, goal, barred=axis), key=lambda tried: tried.precision)
-    greedy.widen(batch, goal if batch.precision >= goal else batch.precision - _SLACK)
+    if batch.precision >= goal:
+        greedy.widen(batch, goal)
+    else:
+        greedy.widen(batch, batch.precision - _SLACK)
     rule = batch.conditions
     agreement = certify(subject, rule, sampler, rng, anchor.target, ERROR)
     covered = coverage(rule, subject.schema, sampler)
@@ -36,7 +40,9 @@ def shortened(subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random
 def _tightened(batch: greedy.RuleSamples, goal: float, barred: BinnedField | None = None) -> greedy.RuleSamples:
     """Take the step that adds most precision, whatever it costs in coverage."""
     for _ in range(3 * MOST):
-        axes = list(batch.rule) if len(batch.rule) == MOST else [axis for axis in batch.axes if axis is not barred]
+        axes = [axis for axis in batch.axes if axis is not barred]
+        if len(batch.rule) == MOST:
+            axes = list(batch.rule)
         offers = greedy.offers_on(batch, axes, goal, thrifty=False)
         if batch.precision >= goal or not offers or offers[0][0] <= 0:
             break

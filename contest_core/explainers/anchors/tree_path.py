@@ -34,7 +34,9 @@ def _examples(model: CompiledModel, column: int) -> Array:
     own_inputs = [at for at, entry in enumerate(model.encoder.inputs) if entry.column == column]
     cuts = np.unique(model.flat.cut[np.isin(model.flat.input, own_inputs)])
     levels = len(model.schema.fields[column].levels)
-    return np.array([*(range(levels) if levels else [*cuts[np.abs(cuts) < 1e15], 1e15]), np.nan])
+    if levels:
+        return np.array([*range(levels), np.nan])
+    return np.array([*cuts[np.abs(cuts) < 1e15], 1e15, np.nan])
 
 
 def _goes_left(model: CompiledModel, node: int, inputs: Array) -> Flags:

@@ -72,7 +72,11 @@ def _ends(name: str, texts: list[str], scale: float) -> tuple[float | None, floa
     highs = []
     for words in (words for words in map(str.split, texts) if name in words):
         at = words.index(name)
-        lows += [words[0]] if at else [words[2]] if words[1] == ">" else []
-        highs += [words[-1]] if words[at + 1] == "<=" else []
+        if at:
+            lows.append(words[0])
+        elif words[1] == ">":
+            lows.append(words[2])
+        if words[at + 1] == "<=":
+            highs.append(words[-1])
     low, high = ([float(number) / scale for number in numbers] for numbers in (lows, highs))
     return max(low, default=None), min(high, default=None)

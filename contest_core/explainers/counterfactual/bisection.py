@@ -101,16 +101,19 @@ def bisect(
             if tied and cost < best:
                 heapq.heappush(waiting, (cost, -len(boxes)))
                 boxes.append(box)
-        ending = STOPPED if budget <= 0 else ending
+        if budget <= 0:
+            ending = STOPPED
         last = _LAST_STEPS
         while waiting and last > 0:
             box = boxes[-heapq.heappop(waiting)[1]]
             cost = _cost(moves, box)
             budget = budget - 1
             hurried = budget <= 0 or fine <= 0
+            if budget <= 0:
+                ending = STOPPED
             if hurried:
-                ending = max(ending, STOPPED if budget <= 0 else ALL_BUT_PROVEN)
-                last = last - 1
+                ending = max(ending, ALL_BUT_PROVEN)
+                last -= 1
             _place(moves, box, best - cost, own, spans)
             if not _may_flip(formulas, score, approved, spans, undecided, cells, stack, mask, scratch):
                 continue
@@ -123,7 +126,9 @@ def bisect(
                 break
             fine -= (box[at, 2] - box[at, 1]) * moves.size[int(box[at, 0])] < _FINE * math.sqrt(cost)
             halves = [(box[at, 1], end), (start, box[at, 2])]
-            for low, high in halves[::-1] if moves.own[int(box[at, 0])] <= end else halves:
+            if moves.own[int(box[at, 0])] <= end:
+                halves.reverse()
+            for low, high in halves:
                 half = box.copy()
                 half[at, 1] = low
                 half[at, 2] = high
@@ -132,7 +137,8 @@ def bisect(
                     heapq.heappush(waiting, (-1.0 if hurried else cost, -len(boxes)))
                     boxes.append(half)
         else:
-            ending = STOPPED if waiting else ending
+            if waiting:
+                ending = STOPPED
     return chosen, ending
 
 
@@ -144,7 +150,9 @@ def _nearest(moves: Moves, row: Array) -> float:
 @compiled
 def _price(moves: Moves, row: Array) -> float:
     move = int(row[0])
-    return 1.0 if moves.even[move] else ((_nearest(moves, row) - moves.own[move]) * moves.size[move]) ** 2
+    if moves.even[move]:
+        return 1.0
+    return ((_nearest(moves, row) - moves.own[move]) * moves.size[move]) ** 2
 
 
 @compiled
@@ -164,10 +172,8 @@ def _place(moves: Moves, box: Array, spare: float, own: Array, spans: Array) -> 
         row = box[at]
         if not moves.even[move] and spare < INF:
             reach = math.sqrt(spare + _price(moves, row)) / moves.size[move]
-            row[1], row[2] = (
-                max(row[1], np.floor(moves.own[move] - reach)),
-                min(row[2], np.ceil(moves.own[move] + reach)),
-            )
+            row[1] = max(row[1], np.floor(moves.own[move] - reach))
+            row[2] = min(row[2], np.ceil(moves.own[move] + reach))
         span = spans[moves.column[move]]
         span[0] = row[1] / moves.per_unit[move]
         span[1] = row[2] / moves.per_unit[move]
@@ -222,7 +228,10 @@ def _highest(score: Score, spans: Array, undecided: Any, cells: Any, mask: Any) 
         blank = spans[column, 2] > 0
         none = score.offset[column]
         cuts = score.cuts[score.first[column] : score.first[column + 1]]
-        first = last = none if low > high else none + 1 + np.searchsorted(cuts, low)
+        first = none
+        if low <= high:
+            first = none + 1 + np.searchsorted(cuts, low)
+        last = first
         if low < high:
             last = none + 1 + np.searchsorted(cuts, high)
         cells[column, 0] = first
@@ -230,9 +239,13 @@ def _highest(score: Score, spans: Array, undecided: Any, cells: Any, mask: Any) 
         alike = first == last and (first == none or not blank)
         undecided[column] |= not alike or (low < high and score.slopes[column] != 0)
         if not len(mask):
-            slope = score.slopes[column] if low <= high else 0.0
-            most = score.terms[first : last + 1].max() + (max(slope * low, slope * high) if slope else 0.0)
-            total += max(most, score.terms[none]) if blank else most
+            slope = score.slopes[column]
+            most = score.terms[first : last + 1].max()
+            if slope and low <= high:
+                most += max(slope * low, slope * high)
+            if blank:
+                most = max(most, score.terms[none])
+            total += most
         elif alike:
             mask &= score.masks[0, first]
         else:

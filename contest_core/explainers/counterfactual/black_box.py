@@ -22,12 +22,15 @@ def search(subject: Subject, rooms: Sequence[Room], size: int, closer_than: floa
     parents = subject.copies(1)
     best = None
     for round_ in range(size):
-        tried = [_candidates(subject, room, _FINE) for room in rooms] if round_ == 0 else coarse
+        tried = coarse
+        if round_ == 0:
+            tried = [_candidates(subject, room, _FINE) for room in rooms]
         rows = _extended(subject, parents, rooms, tried)
         if (hit := _nearest_flip(subject, rows, closer_than)) is not None:
             best = _drawn_in(subject, hit, rooms)
             closer_than = float(subject.space.distance(subject.point, best, subject.columns))
-        rows = _extended(subject, parents, rooms, coarse) if round_ == 0 else rows
+        if round_ == 0:
+            rows = _extended(subject, parents, rooms, coarse)
         distances = subject.space.distance(subject.point, rows, [room.column for room in rooms])
         rows = rows[distances < closer_than]
         distances = distances[distances < closer_than]
@@ -69,7 +72,9 @@ def _extended(subject: Subject, parents: Array, rooms: Sequence[Room], candidate
 def _nearest_flip(subject: Subject, rows: Array, closer_than: float) -> Array | None:
     distances = subject.space.distance(subject.point, rows, subject.columns)
     rows = rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances < closer_than)]]
-    flips = rows[~subject.agrees(rows)] if len(rows) else rows
+    if not len(rows):
+        return None
+    flips = rows[~subject.agrees(rows)]
     return flips[0] if len(flips) else None
 
 
@@ -82,8 +87,9 @@ def _drawn_in(subject: Subject, point: Array, rooms: Sequence[Room]) -> Array:
             outer = point[room.column]
             if outer == inner or np.isnan(outer):
                 break
-            divisible = room.levels is None and not np.isnan(room.own)
-            between = field.grid(min(inner, outer), max(inner, outer), 8) if divisible else np.empty(0)
+            between = np.empty(0)
+            if room.levels is None and not np.isnan(room.own):
+                between = field.grid(min(inner, outer), max(inner, outer), 8)
             values = np.array([inner, *room.keep(between)])
             rows = np.tile(point, (len(values), 1))
             rows[:, room.column] = values

@@ -86,7 +86,8 @@ def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, b
             subset[depth] = field
             if depth == size - 1:
                 found, best, budget = _values(options, trees, missed, own_values, subset, need, best, budget)
-                chosen = found if len(found) else chosen
+                if len(found):
+                    chosen = found
             else:
                 depth = depth + 1
                 budget = budget - 8
@@ -94,7 +95,8 @@ def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, b
                 _best_of_rest(shares[depth], order, size - depth - 1, rests[depth])
                 at[depth] = at[depth - 1]
                 spent[depth] = cost
-        size += depth < 0
+        if depth < 0:
+            size += 1
     return chosen, size > most, budget
 
 
@@ -142,12 +144,10 @@ def _leaves(
         low, high = _affordable(options, options.first[field], options.first[field + 1] - 1, best)
         own = trees.masks[cell]
         for word in range(len(near)):
-            reached = (
-                trees.up_to[options.cells[high], word] & trees.onward[options.cells[low], word]
-                if low <= high
-                else own[word]
-            )
-            near[word] &= own[word] | reached
+            reached = own[word]
+            if low <= high:
+                reached |= trees.up_to[options.cells[high], word] & trees.onward[options.cells[low], word]
+            near[word] &= reached
     place = np.zeros((count, trees.values.shape[1]), np.int64)
     found = 0
     tree_of = np.zeros(place.size, np.int64)
@@ -187,7 +187,9 @@ def _share(tree_of: Any, gains: Array, needs: Any, rank: Any, chosen: Any, more:
     first = 0
     for field in range(len(rank)):
         shares[field] = 0
-        weight[field] = more + 1 if len(chosen) and rank[field] < rank[chosen[-1]] else 1
+        weight[field] = 1
+        if len(chosen) and rank[field] < rank[chosen[-1]]:
+            weight[field] = more + 1
     for field in chosen:
         weight[field] = 0
     others = np.zeros(len(gains), np.int64)
@@ -198,12 +200,17 @@ def _share(tree_of: Any, gains: Array, needs: Any, rank: Any, chosen: Any, more:
         stop = first
         base = 0.0
         while stop < len(gains) and tree_of[stop] == tree:
-            for at in range(needs.shape[1] if not base else 0):
-                others[stop] += weight[needs[stop, at]] if needs[stop, at] >= 0 else 0
-            base = base or (0.0 if others[stop] else gains[stop])
+            if not base:
+                for at in range(needs.shape[1]):
+                    if needs[stop, at] >= 0:
+                        others[stop] += weight[needs[stop, at]]
+                if not others[stop]:
+                    base = gains[stop]
             stop = stop + 1
         for leaf in range(first, stop):
-            for at in range(needs.shape[1] if 0 < others[leaf] <= more else 0):
+            if not 0 < others[leaf] <= more:
+                continue
+            for at in range(needs.shape[1]):
                 field = needs[leaf, at]
                 if field >= 0 and weight[field]:
                     before = in_tree[field] if last_tree[field] == tree else 0.0
@@ -235,7 +242,8 @@ def _best_of_rest(shares: Array, order: Any, count: int, rests: Array) -> None:
         rests[at] = largest.sum()
         share = shares[order[at]]
         for place in range(count):
-            largest[place], share = max(largest[place], share), min(largest[place], share)
+            if share > largest[place]:
+                largest[place], share = share, largest[place]
 
 
 @compiled
@@ -310,7 +318,8 @@ def _values(
             box[at, 1] = high
             rows[0, at] = options.cells[low]
             rows[1, at] = options.cells[high]
-            widest = at if high - low > box[widest, 1] - box[widest, 0] else widest
+            if high - low > box[widest, 1] - box[widest, 0]:
+                widest = at
         budget = budget - 1
         gain = 0.0
         for tree in active[:moving]:
@@ -345,4 +354,6 @@ def _values(
             chosen = np.zeros(size, np.int64)
             for at in range(size):
                 chosen[at] = box[at, 0]
-    return chosen, best, budget if top < 0 else 0
+    if top >= 0:
+        budget = 0
+    return chosen, best, budget

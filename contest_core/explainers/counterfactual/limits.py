@@ -43,11 +43,15 @@ class Room:
         if np.isnan(self.own) or direction not in ("up", "down"):
             return self
         start = self.own if self.wished is None else self.wished
-        return self.within(low=start) if direction == "up" else self.within(high=start)
+        if direction == "up":
+            return self.within(low=start)
+        return self.within(high=start)
 
     def closed(self) -> "list[Room]":
         """What is left of it when its field may not change: only the move that the person asked for."""
-        return [] if self.wished is None else [self.within(self.wished, self.wished)]
+        if self.wished is None:
+            return []
+        return [self.within(self.wished, self.wished)]
 
     def allows(self, value: float) -> bool:
         return bool(self.low <= value <= self.high and (self.levels is None or value in self.levels))
@@ -55,7 +59,9 @@ class Room:
     def keep(self, values: Array) -> Array:
         """Those of `values` that are allowed and are a change."""
         kept = values[(values >= self.low) & (values <= self.high) & (values != self.own)]
-        return kept[~np.isin(kept, self.barred)] if self.barred else kept
+        if self.barred:
+            return kept[~np.isin(kept, self.barred)]
+        return kept
 
     def values(self, field: Field, most: int) -> Array:
         """The allowed changes; a number's are thinned to about `most`."""
@@ -69,9 +75,13 @@ def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
     for column, field in enumerate(subject.schema.fields):
         limit = by_column.get(column, Limit())
         levels = tuple(subject.space.seen[column]) if field.levels else None
-        own, (low, high) = subject.numbers[column], field.bounds  # a record may lie beyond inferred bounds
-        codes = (*field.special_codes, *field.kept_codes, *([0.0] if column in subject.model.divisors else []))
-        room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels, codes), limit)
+        own = subject.numbers[column]
+        low, high = field.bounds
+        barred = (*field.special_codes, *field.kept_codes)
+        if column in subject.model.divisors:
+            barred = (*barred, 0.0)
+        # A record may lie beyond inferred bounds.
+        room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels, barred), limit)
         if column in subject.columns and not limit.locked:
             rooms.append(room)
     return rooms
@@ -85,10 +95,14 @@ def _limited(subject: Subject, room: Room, limit: Limit) -> Room:
         raise InputError(Text("explainers.locked-and-limited", field=field.name))
     if not field.has_order:
         raise InputError(Text("explainers.no-order", field=field.name))
-    low, high = (
-        default if end is None else field.encode(read_values(subject.schema, {field.name: end})[field.name])
-        for end, default in zip((limit.minimum, limit.maximum), (room.low, room.high), strict=True)
-    )
+
+    def encoded(end: Value, default: float) -> float:
+        if end is None:
+            return default
+        return field.encode(read_values(subject.schema, {field.name: end})[field.name])
+
+    low = encoded(limit.minimum, room.low)
+    high = encoded(limit.maximum, room.high)
     if low > high:
         raise InputError(Text("explainers.range-reversed", field=field.name))
     room = room.within(low, high)

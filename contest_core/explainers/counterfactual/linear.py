@@ -88,10 +88,12 @@ def _move(subject: Subject, model: CompiledModel, room: Room, sign: float) -> _S
     field = subject.schema.fields[room.column]
     if room.levels is None and not math.isnan(room.own):
         slope = sign * slope_of(model, room.column)
-        most = math.floor((room.high - room.own if slope > 0 else room.own - room.low) / field.step + 1e-6)
+        leeway = room.high - room.own if slope > 0 else room.own - room.low
+        most = math.floor(leeway / field.step + 1e-6)
         size = field.step / subject.space.scale[room.column]
-        slope_move = _Slope(room.column, math.copysign(field.step, slope), abs(slope) * field.step, size, most)
-        return slope_move if slope and most > 0 else None
+        if not slope or most <= 0:
+            return None
+        return _Slope(room.column, math.copysign(field.step, slope), abs(slope) * field.step, size, most)
     if room.levels is None:  # filling a blank costs the same anywhere, so try the ends of the usual range
         room = room.within(*subject.space.seen[room.column][[0, -1]])
     values = room.values(field, 2)
@@ -99,7 +101,9 @@ def _move(subject: Subject, model: CompiledModel, room: Room, sign: float) -> _S
     costs = subject.space.steps(room.column, room.own, values) ** 2
     order = np.lexsort((-gains, costs))
     worth = order[gains[order] > np.maximum.accumulate([0.0, *gains[order]])[:-1]]
-    return _Choice(room.column, values[worth], costs[worth], gains[worth]) if len(worth) else None
+    if not len(worth):
+        return None
+    return _Choice(room.column, values[worth], costs[worth], gains[worth])
 
 
 class _Solver:
@@ -140,7 +144,8 @@ class _Solver:
     def settle(self, slopes: list[_Slope], need: float, cost: float, fixed: dict[int, float]) -> None:
         """Give each number a whole count of steps, working outwards from the real-valued best."""
         if need <= 0 and cost < self.best:
-            self.best, self.point = cost, self.subject.point.copy()
+            self.best = cost
+            self.point = self.subject.point.copy()
             self.point[list(fixed)] = list(fixed.values())
         if need <= 0 or not slopes:
             return
@@ -157,15 +162,19 @@ class _Solver:
                 least = spent + _relaxed(rest, left)[0]
                 if least >= self.best * (1 - _SAME):  # the bound is convex, so it only grows from here
                     break
-                moved = {slope.column: _legal(field, own, count * slope.step)} if count else {}
-                self.settle(rest, left, spent, fixed | moved)
+                moved = dict(fixed)
+                if count:
+                    moved[slope.column] = _legal(field, own, count * slope.step)
+                self.settle(rest, left, spent, moved)
 
 
 def _legal(field: Field, own: float, move: float) -> float:
     """A record may hold more decimals than a change does. Rounding then goes on in the direction of the move."""
     value = round(own + move, field.decimals + 4)
-    (low, high) = field.bounds
-    return float(min(field.ceil(value), max(high, own)) if move > 0 else max(field.floor(value), min(low, own)))
+    low, high = field.bounds
+    if move > 0:
+        return float(min(field.ceil(value), max(high, own)))
+    return float(max(field.floor(value), min(low, own)))
 
 
 def _relaxed(slopes: list[_Slope], need: float) -> tuple[float, float]:

@@ -60,7 +60,8 @@ def nearest(
         settled = False
     if not settled:
         better = black_box.search(subject, rooms, size, _reach(subject, point, closer_than))
-        point = point if better is None else better
+        if better is not None:
+            point = better
     if point is None:
         return Search((), "none_exists" if clear == np.inf else "stopped")
     return Search((described(subject, point, clear),), "found")
@@ -115,9 +116,8 @@ def _exact(
     def by_score(rooms: list[Room]) -> tuple[Array | None, float, bool]:
         if subject.decision.rules or not rooms:
             return None, np.inf, True
-        point, clear = (trees.search if model.trees else linear.search)(
-            subject, model, rooms, size, closer_than, budget
-        )
+        search = trees.search if model.trees else linear.search
+        point, clear = search(subject, model, rooms, size, closer_than, budget)
         return point, clear, clear == np.inf or (point is not None and model.trees > 0)
 
     if not (tied := subject.model.tied & {room.column for room in rooms}):
@@ -132,18 +132,24 @@ def _exact(
 
     point, clear, settled = by_score([room for room in rooms if room.column not in tied])
     nearer, ending = whole.search(subject, model, rooms, size, _reach(subject, point, closer_than), budget)
-    point = point if nearer is None else nearer
-    return point, clear if ending == bisection.PROVEN else 0.0, settled and ending != bisection.STOPPED
+    if nearer is not None:
+        point = nearer
+    if ending != bisection.PROVEN:
+        clear = 0.0
+    return point, clear, settled and ending != bisection.STOPPED
 
 
 def _flips(subject: Subject, rooms: Sequence[Room], point: Array) -> bool:
     """Rounding can leave a point on the boundary, and a slope can end on a special code."""
-    coded = any(subject.point[room.column] != point[room.column] in room.barred for room in rooms)
+    changed = [room for room in rooms if point[room.column] != subject.point[room.column]]
+    coded = any(point[room.column] in room.barred for room in changed)
     return not (coded or subject.agrees(point[None])[0])
 
 
 def _reach(subject: Subject, point: Array | None, closer_than: float) -> float:
-    return closer_than if point is None else float(subject.space.distance(subject.point, point, _moved(subject, point)))
+    if point is None:
+        return closer_than
+    return float(subject.space.distance(subject.point, point, _moved(subject, point)))
 
 
 def _moved(subject: Subject, point: Array) -> list[int]:
@@ -163,16 +169,19 @@ def several(subject: Subject, rooms: Sequence[Room], max_changes: int, count: in
         rooms = [*(room for room in rooms if room is not lead), *lead.closed()]
         search = nearest(subject, rooms, max_changes, budget=BUDGET // 10)
         found += [Counterfactual(c.changes, c.distance, c.probability_good, False) for c in search.found]
-    return Search(tuple(sorted(found, key=lambda c: c.distance)), "found") if found else search
+    if found:
+        return Search(tuple(sorted(found, key=lambda c: c.distance)), "found")
+    return search
 
 
 def described(subject: Subject, point: Array, clear: float = 0.0) -> Counterfactual:
     before = subject.schema.decode(subject.point)
     after = subject.schema.decode(point)
     after = {name: value for name, value in after.items() if not subject.schema[name].formula}
+    distance = _reach(subject, point, 0)
     return Counterfactual(
         changes={name: value for name, value in after.items() if value != before[name]},
-        distance=(distance := _reach(subject, point, 0)),
+        distance=distance,
         probability_good=subject.model.decide(point).probability_good,
         proven_nearest=clear == np.inf,
         none_within=min(clear, distance),

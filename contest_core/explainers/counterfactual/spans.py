@@ -34,7 +34,7 @@ def span_of(steps: Array, spans: Array, stack: Array) -> Span:
     for at in range(len(steps)):
         step = int(steps[at, 0])
         number = steps[at, 1]
-        top -= 2 if step == IF else 0 if step >= LOG else 1 if step >= ADD else -1
+        top += 1 - _operands(step)
         if step == FIELD:
             low, high, blank = _read(spans, int(number))
         elif step == NUMBER:
@@ -51,6 +51,17 @@ def span_of(steps: Array, spans: Array, stack: Array) -> Span:
         stack[top, 1] = high
         stack[top, 2] = blank
     return _read(stack, 0)
+
+
+@compiled
+def _operands(step: int) -> int:
+    if step == IF:
+        return 3
+    if step >= LOG:
+        return 1
+    if step >= ADD:
+        return 2
+    return 0
 
 
 @compiled
@@ -74,36 +85,53 @@ def _of_one(step: int, span: Span) -> Span:
         return INF, -INF, True
     if step == FLOOR:
         return np.floor(low), np.floor(high), blank
-    return math.log(low) if low > 0 else -INF, math.log(high), blank or low <= 0
+    if low <= 0:
+        return -INF, math.log(high), True
+    return math.log(low), math.log(high), blank
 
 
 @compiled
 def _of_two(step: int, first: Span, second: Span) -> Span:
-    (a, b, _) = first
-    (c, d, _) = second
+    """The spans run from `a` to `b`, and from `c` to `d`."""
+    a, b, _ = first
+    c, d, _ = second
     blank = first[2] or second[2]
-    if step in (BELOW, AT_MOST):
-        always, ever = (b < c, a < d) if step == BELOW else (b <= c, a <= d)
-        return 1.0 * (always and not blank), 1.0 * (ever and a <= b and c <= d), False
+    both_known = a <= b and c <= d
+    if step == BELOW:
+        return 1.0 * (b < c and not blank), 1.0 * (a < d and both_known), False
+    if step == AT_MOST:
+        return 1.0 * (b <= c and not blank), 1.0 * (a <= d and both_known), False
     if a > b or c > d or (step == UNLESS and a == b == c) or (step == DIVIDE and c == d == 0):
         return INF, -INF, True
     if step == UNLESS:
         return a, b, blank or a <= c <= b
-    if step in (MIN, MAX):
-        return (min(a, c), min(b, d), blank) if step == MIN else (max(a, c), max(b, d), blank)
+    if step == MIN:
+        return min(a, c), min(b, d), blank
+    if step == MAX:
+        return max(a, c), max(b, d), blank
     if step == POWER and a < 0 and c % 1:  # a root of a negative number
         return (INF, -INF, True) if b < 0 else (0.0, b**c, True)
     if step == DIVIDE and c <= 0 <= d:
-        return a / d if c == 0 <= a else -INF, INF, True
-    if step in (ADD, SUBTRACT):
-        ends = (a + c, b + d, a + c, b + d) if step == ADD else (a - d, b - c, a - d, b - c)
+        if c == 0 and a >= 0:
+            return a / d, INF, True
+        return -INF, INF, True
+    if step == ADD:
+        ends = (a + c, b + d, a + c, b + d)
+    elif step == SUBTRACT:
+        ends = (a - d, b - c, a - d, b - c)
+    elif step == POWER and a < 0 < b:
+        ends = (a**c, b**c, 0.0, b**c)
     elif step == POWER:
-        ends = a**c, b**c, 0.0 if a < 0 < b else a**c, b**c
+        ends = (a**c, b**c, a**c, b**c)
+    elif step == MULTIPLY:
+        ends = (a * c, a * d, b * c, b * d)
     else:
-        ends = (a * c, a * d, b * c, b * d) if step == MULTIPLY else (a / c, a / d, b / c, b / d)
+        ends = (a / c, a / d, b / c, b / d)
     if math.isfinite(ends[0] + ends[1] + ends[2] + ends[3]):
         return min(ends), max(ends), blank
     if a == b and c == d:
         return INF, -INF, True
     unknown = math.isnan(ends[0] + ends[1] + ends[2] + ends[3])
-    return (-INF, INF, True) if unknown else (min(ends), max(ends), True)
+    if unknown:
+        return (-INF, INF, True)
+    return (min(ends), max(ends), True)

@@ -16,7 +16,8 @@ from contest_core.models.leaf_table import LeafTable
 from contest_core.schema import Array, Field, Space
 
 #: If a first try with this part of the budget is not enough, nearer rings are proven empty one after another.
-_FIRST_TRY, _RINGS = 0.25, (0.4, 0.6, 0.75, 0.9, 1.0)
+_FIRST_TRY = 0.25
+_RINGS = (0.4, 0.6, 0.75, 0.9, 1.0)
 
 
 def search(
@@ -47,11 +48,18 @@ def search(
 
     chosen, complete, _ = branch_and_bound(options, trees, size, float(closer_than) ** 2, int(_FIRST_TRY * budget))
     reach = np.sqrt(costs[chosen].sum()) if len(chosen) else closer_than
-    clear = np.inf if complete else 0.0
     budget -= int(_FIRST_TRY * budget)
-    for ring in () if complete else reach * np.array(_RINGS) if np.isfinite(reach) else [reach]:
+    clear = 0.0
+    rings = [reach]
+    if complete:
+        clear = np.inf
+        rings = []
+    elif np.isfinite(reach):
+        rings = [reach * part for part in _RINGS]
+    for ring in rings:
         nearer, complete, budget = branch_and_bound(options, trees, size, float(ring) ** 2, budget)
-        chosen = nearer if len(nearer) else chosen
+        if len(nearer):
+            chosen = nearer
         if complete:
             clear = np.inf if len(nearer) or ring == reach else float(ring)
         if not complete or len(nearer):

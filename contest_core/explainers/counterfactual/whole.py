@@ -35,10 +35,12 @@ def search(
     moves = _moves(subject, rooms)
     own = np.column_stack([np.where(blank, np.inf, subject.point), np.where(blank, -np.inf, subject.point), blank])
     chosen, ending = bisection.bisect(moves, formulas, score, own, approved, size, closer_than**2, budget // _STEP)
+    if not len(chosen):
+        return None, ending
     point = subject.point.copy()
     moved = chosen[:, 0].astype(int)
     point[moves.column[moved]] = chosen[:, 1] / moves.per_unit[moved]
-    return point if len(chosen) else None, ending
+    return point, ending
 
 
 def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
@@ -54,7 +56,8 @@ def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
             _FARTHEST / per_unit,
         )
         flat = not field.has_order or np.isnan(room.own)
-        start = np.nan_to_num(room.own, nan=known[len(known) // 2] if len(known) else 0)
+        median = known[len(known) // 2] if len(known) else 0
+        start = np.nan_to_num(room.own, nan=median)
         size = 1 / per_unit / subject.space.scale[room.column]
         rows.append(
             (
@@ -92,24 +95,35 @@ def _score(model: CompiledModel, threshold: float, approved: bool) -> Score | No
         levels = np.arange(len(fields[column].levels), dtype=float)
         codes = np.sort(fields[column].kept_codes)
         if table:
-            cuts[column], offsets[column] = levels[:-1] if len(levels) else table.cuts[column], table.offsets[column]  # type: ignore[assignment]
+            cuts[column] = levels[:-1] if len(levels) else np.asarray(table.cuts[column])
+            offsets[column] = table.offsets[column]
             continue
-        cuts[column] = levels[:-1] if len(levels) else np.sort([*np.nextafter(codes, -np.inf), *codes])
-        slopes[column] = 0 if len(levels) else sign * linear.slope_of(model, column)
+        if len(levels):
+            cuts[column] = levels[:-1]
+            examples = levels
+        else:
+            cuts[column] = np.sort([*np.nextafter(codes, -np.inf), *codes])
+            slopes[column] = sign * linear.slope_of(model, column)
+            examples = np.array([*cuts[column], 0.5])
         offsets[column] = len(terms)
-        examples = levels if len(levels) else np.array([*cuts[column], 0.5])
         added = sign * linear.terms_of(model, column, np.array([np.nan, *examples]))
         terms += [added[0], *(added[1:] - slopes[column] * examples)]
-    masks = np.array([table.masks, *table.spans]) if table else np.empty((3, 0, 0), np.uint64)
+    masks = np.empty((3, 0, 0), np.uint64)
+    leaves = np.empty((0, 0))
+    if table:
+        masks = np.array([table.masks, *table.spans])
+        leaves = table.values
+    if approved:
+        goal = np.nextafter(-goal, -np.inf)
     return Score(
         start=sign * model.flat.intercept[0],
-        goal=np.nextafter(-goal, -np.inf) if approved else goal,
+        goal=goal,
         columns=np.array(model.columns),
         cuts=np.concatenate(cuts),
         first=np.cumsum([0, *map(len, cuts)]),
         offset=offsets,
         masks=masks,
-        leaves=table.values if table else np.empty((0, 0)),
+        leaves=leaves,
         terms=np.array(terms, float),
         slopes=slopes,
     )

@@ -43,7 +43,8 @@ def _values(subject: Subject, room: Room, most: int) -> tuple[Array, float | Non
         return values, room.wished if thinned else None
     kept = np.unique(np.concatenate([np.arange(most // 2), np.linspace(most // 2, len(values) - 1, most // 2)]).round())
     skipped = np.setdiff1d(np.arange(len(values)), kept)[0]
-    return values[kept.astype(int)], room.wished if thinned else float(values[skipped])
+    first_missing = room.wished if thinned else float(values[skipped])
+    return values[kept.astype(int)], first_missing
 
 
 def _distinct(subject: Subject, room: Room, values: Array) -> Array:

@@ -58,7 +58,9 @@ class Vote:
     def dissent(self) -> Share:
         """The models that decide otherwise than the deployed one."""
         yes = self.approval
-        return Share(yes.trials - yes.hits, yes.trials) if self.decision.approved else yes
+        if self.decision.approved:
+            return Share(yes.trials - yes.hits, yes.trials)
+        return yes
 
     @property
     def theta(self) -> float:
@@ -80,7 +82,9 @@ class Vote:
     @property
     def spread(self) -> Literal["agreed", "bunched", "wide"]:
         low, high = self.middle_scores
-        return "agreed" if self.theta < _SPLIT else "bunched" if high - low <= _BUNCHED else "wide"
+        if self.theta < _SPLIT:
+            return "agreed"
+        return "bunched" if high - low <= _BUNCHED else "wide"
 
     @property
     def by_family(self) -> dict[str, Share]:

@@ -48,7 +48,8 @@ class OtherModels:
 
     def deciding(self, threshold: float | None = None) -> DecisionModel:
         """The deployed model's whole decision."""
-        threshold = self.spec.threshold if threshold is None else threshold
+        if threshold is None:
+            threshold = self.spec.threshold
         return DecisionModel(self.deployed, threshold, self.space.schema, self.spec.policy)
 
     def test_approvals(self, threshold: float | None = None) -> Flags:
@@ -68,7 +69,8 @@ class OtherModels:
 
     def vote(self, point: Array, decision: Decision, scores: Array | None = None) -> Vote:
         """`scores` are the rivals', if they are known already."""
-        scores = self.rivals.scores(point[None])[:, 0] if scores is None else scores
+        if scores is None:
+            scores = self.rivals.scores(point[None])[:, 0]
         unlike = self.unlike("rivals", decision.threshold)
         ruled = self.deciding().fired(point[None]).any()
         return Vote(scores, self.rivals.families, decision, self.spec.stand_ins, unlike, bool(ruled))

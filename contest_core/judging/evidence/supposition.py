@@ -68,4 +68,6 @@ class Supposition:
         if not self.moves:
             return alone
         together = replace(measure(self._point, self.evidence, decision), corrected=True)
-        return alone if alone.overrules and replace(together, averaged=alone.averaged).overrules else together
+        if alone.overrules and replace(together, averaged=alone.averaged).overrules:
+            return alone
+        return together

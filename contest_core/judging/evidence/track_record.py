@@ -12,7 +12,13 @@ from contest_core.models import Decision, Outcome, approves
 from contest_core.schema import Array, Flags
 from contest_core.wording import Text
 
-_DISSENT_BANDS = {"few": 0.0, "some": 0.05, "many": 0.2, "most": np.nextafter(0.5, 1)}
+#: Each band, with the share of rivals at which it starts.
+_DISSENT_BANDS = {
+    Text("grounds.dissent.few"): 0.0,
+    Text("grounds.dissent.some"): 0.05,
+    Text("grounds.dissent.many"): 0.2,
+    Text("grounds.dissent.most"): np.nextafter(0.5, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -105,4 +111,4 @@ class TrackRecord:
         dissent = approves(self.rivals[:, refused], threshold).mean(axis=0)
         places = np.searchsorted(list(_DISSENT_BANDS.values()), dissent, side="right") - 1
         shares = (_share(self.repaid[refused][places == place]) for place in range(len(_DISSENT_BANDS)))
-        return dict(zip((Text(f"grounds.dissent.{name}") for name in _DISSENT_BANDS), shares, strict=True))
+        return dict(zip(_DISSENT_BANDS, shares, strict=True))

@@ -54,5 +54,8 @@ def against_control(picked: Mapping[str, Flags], scores: Array, repaid: Flags) -
 
 def _share(hits: float, trials: int) -> Mean:
     share = Share(round(hits), trials)
-    low, high = (None, None) if share.too_few else (share.low, share.high)
-    return Mean(mean=hits / trials if trials else None, low=low, high=high)
+    if not trials:
+        return Mean(mean=None, low=None, high=None)
+    if share.too_few:
+        return Mean(mean=hits / trials, low=None, high=None)
+    return Mean(mean=hits / trials, low=share.low, high=share.high)

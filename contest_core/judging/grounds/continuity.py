@@ -61,7 +61,8 @@ def rooms_under(subject: Subject, rule: Continuity) -> list[Room]:
 def _short_of_exempt_steps(subject: Subject, rule: Continuity, room: Room) -> Room:
     field = subject.schema.fields[room.column]
     for step in (field.encode(exemption.at) for exemption in rule.exempt if exemption.field == field.name):
-        room = room.within(low=step) if room.own >= step else room.within(high=round(step - field.step, field.decimals))
+        before = round(step - field.step, field.decimals)
+        room = room.within(low=step) if room.own >= step else room.within(high=before)
     return room
 
 

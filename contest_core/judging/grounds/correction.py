@@ -14,18 +14,22 @@ from contest_core.judging.grounds.claim import Claim
 from contest_core.judging.grounds.ground import Found, Ground, Results, together_or_alone
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.verdict import Finding, Rung, phrases
+from contest_core.models import Outcome
 from contest_core.schema import Schema, Value
 from contest_core.wording import Text
 
 _SHOWN_SETS = 5
 _SHOWN_SPANS = 3
+Flip = Outcome | Literal["ruled", "cleared", "cleared-to-band"]
 
 
 class Correction(Claim):
     kind: Literal["correction"] = "correction"
 
     def filed(self, schema: Schema, record: Mapping[str, Value], number: int) -> Self | None:
-        return None if self.value == record.get(self.field) else super().filed(schema, record, number)
+        if self.value == record.get(self.field):
+            return None
+        return super().filed(schema, record, number)
 
     def in_letter(self) -> str:
         return Text("letter.correction", title=self.title, said=self.claimed, recorded=self.recorded)
@@ -38,7 +42,9 @@ def test(inquiry: Inquiry) -> Results:
             return peers.among(peers.model.approves(rows) != inquiry.decision.approved)
 
         corrected = supposed.corrected
-        return Found(finding(inquiry, corrected), count if corrected.flips else None) if corrected.is_ground else None
+        if not corrected.is_ground:
+            return None
+        return Found(finding(inquiry, corrected), count if corrected.flips else None)
 
     if not inquiry.if_true.corrected.corrections:
         return
@@ -55,8 +61,7 @@ def finding(inquiry: Inquiry, corrected: Corrected) -> Finding:
     changes = phrases.changes(schema, {c.field: c.recorded for c in used}, {c.field: c.claimed for c in used})
     before = phrases.score_of(corrected.before)
     after = phrases.score_of(corrected.after)
-    flip: str = "ruled" if corrected.after.rules else corrected.after.outcome
-    flip = ("cleared" if corrected.flips else "cleared-to-band") if corrected.before.rules else flip
+    flip = _flip(corrected)
     unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected))
     verified = Text("grounds.correction.verified")
     return Finding(
@@ -69,9 +74,27 @@ def finding(inquiry: Inquiry, corrected: Corrected) -> Finding:
     )
 
 
+def _flip(corrected: Corrected) -> Flip:
+    if corrected.before.rules:
+        return "cleared" if corrected.flips else "cleared-to-band"
+    if corrected.after.rules:
+        return "ruled"
+    return corrected.after.outcome
+
+
+def _way(change: float) -> Literal["up", "down", "same"]:
+    if change > 0:
+        return "up"
+    if change < 0:
+        return "down"
+    return "same"
+
+
 def unseen(schema: Schema, corrected: Corrected) -> str:
     values = {change.field: change.claimed for change in corrected.corrections if change.unseen}
-    return Text("grounds.correction.unseen", values=phrases.values(schema, values)) if values else ""
+    if not values:
+        return ""
+    return Text("grounds.correction.unseen", values=phrases.values(schema, values))
 
 
 def proof(schema: Schema, corrected: Corrected) -> str:
@@ -93,7 +116,7 @@ def note(corrected: Corrected, mismatch: bool = False) -> str:
     before = phrases.score_of(corrected.before)
     after = phrases.score_of(corrected.after)
     change = corrected.after.probability_good - corrected.before.probability_good
-    way = {(True, False): "up", (False, True): "down"}.get((change > 0, change < 0), "same")
+    way = _way(change)
     if mismatch:
         return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), phrases.not_the_models())
     partial = Text("grounds.correction.partial") if corrected.smallest_sets else ""
@@ -114,7 +137,8 @@ def lacking(inquiry: Inquiry) -> tuple[str, str] | None:
     if inquiry.approved or inquiry.mismatch or inquiry.decision.rules or not has_blank:
         return None
     found = try_or_none("blanks", lambda: list(lacks(inquiry.subject, inquiry.main_reasons))) or []
-    if not (found := [lack for lack in found if lack.field not in filled]):
+    found = [lack for lack in found if lack.field not in filled]
+    if not found:
         return None
     helps = [_approving(schema, lack) for lack in found if lack.approving] or [Text("grounds.blank.no-value")]
     headline = Text("grounds.blank.headline", labels=[schema[lack.field].label for lack in found])
@@ -124,10 +148,13 @@ def lacking(inquiry: Inquiry) -> tuple[str, str] | None:
 def _approving(schema: Schema, lack: Lack) -> str:
     def span(*ends: Value) -> str:
         low, high = (phrases.value(schema, lack.field, end) for end in ends)
-        return low if low == high else Text("grounds.blank.span", low=low, high=high)
+        if low == high:
+            return low
+        return Text("grounds.blank.span", low=low, high=high)
 
     spans = [span(*ends) for ends in lack.approving[:_SHOWN_SPANS]]
-    spans += [Text("grounds.blank.others")] if lack.approving[_SHOWN_SPANS:] else []
+    if len(lack.approving) > _SHOWN_SPANS:
+        spans.append(Text("grounds.blank.others"))
     return Text("grounds.blank.values", label=schema[lack.field].label, spans=spans)
 
 

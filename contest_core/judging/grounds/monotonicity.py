@@ -94,7 +94,9 @@ def _unbroken(schema: Schema, person: Explanations, rule: Monotonicity, _: objec
         return Unbroken(RuleResult.NO_CONFLICT, Text("explanations.entry-unused"))
     if found.curve is None:
         return Unbroken(RuleResult.UNSETTLED, Text("explanations.entry-blank"))
-    whole = found.curve if rule.level else replace(found.curve, near=np.ones(len(found.curve.values), dtype=bool))
+    whole = found.curve
+    if not rule.level:
+        whole = replace(whole, near=np.ones(len(whole.values), dtype=bool))
     if reversal := reversals.on_curve(subject, rule, whole, ANY_REVERSAL):
         pair = _in_words(schema, rule, subject.decision, reversal)
         return Unbroken(RuleResult.UNSETTLED, Text("explanations.weak-reversal", pair=pair))
@@ -129,7 +131,9 @@ def _broken_by(schema: Schema, rule: Monotonicity, first: Subject, second: Subje
     reversal = Reversal(better.point[column], worse.point[column], *scores, flips)
     if flips:
         return _flip_in_words(schema, rule, reversal)
-    return _in_words(schema, rule, first.decision, reversal) if reversal.size >= LEAST_REVERSAL else ""
+    if reversal.size >= LEAST_REVERSAL:
+        return _in_words(schema, rule, first.decision, reversal)
+    return ""
 
 
 def _values(schema: Schema, rule: Monotonicity, reversal: Reversal) -> dict[str, str]:

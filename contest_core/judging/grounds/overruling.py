@@ -29,10 +29,14 @@ class OtherEvidence(Claim):
     def filed(self, schema: Schema, record: Mapping[str, Value], number: int) -> Self | None:
         key = "other" if number == 1 else f"other-{number}"
         text = self.claimed.strip()
-        return self.changed(key=key, title=Text("cases.other-evidence"), claimed=text) if text else None
+        if not text:
+            return None
+        return self.changed(key=key, title=Text("cases.other-evidence"), claimed=text)
 
     def cannot_accept(self, ratio: float | None) -> str:
-        return "" if ratio else Text("cases.needs-ratio", title=self.title)
+        if ratio:
+            return ""
+        return Text("cases.needs-ratio", title=self.title)
 
 
 def test(inquiry: Inquiry) -> Results:
@@ -44,7 +48,8 @@ def test(inquiry: Inquiry) -> Results:
     basis = judged_basis(inquiry)
     waiting = any(claim.standing == "claimed" for claim in others)
     if inquiry.mismatch:
-        yield from [Text("grounds.judged.officer")] if waiting else []
+        if waiting:
+            yield Text("grounds.judged.officer")
     elif finding := next(filter(None, (_judged(basis, claim.ratio) for claim in others if claim.ratio)), None):
         yield Found(finding)
     elif waiting:
@@ -66,9 +71,9 @@ def _test_measured(inquiry: Inquiry) -> Results:
         key = tuple(supposed.evidence.items())
         found = Found(_measured(inquiry, supposed.measured), lambda peers: peers.share(key, peer_too))
         spec = inquiry.others.spec
-        return (
-            found if spec.rivals == "process" or not spec.imported else found.adding(Text("grounds.measured.stand-ins"))
-        )
+        if spec.rivals == "process" or not spec.imported:
+            return found
+        return found.adding(Text("grounds.measured.stand-ins"))
 
     if not (measured := inquiry.if_true.measured):
         return
@@ -128,14 +133,19 @@ def _measured(inquiry: Inquiry, measured: Measured) -> Finding:
 def judged_basis(inquiry: Inquiry) -> Decision:
     """The score that other evidence has to move."""
     corrected = inquiry.if_true.corrected
-    return inquiry.decision if corrected.flips else corrected.after
+    if corrected.flips:
+        return inquiry.decision
+    return corrected.after
 
 
 def break_even_in_words(decision: Decision) -> str:
     if (ratio := break_even_ratio(decision)) is None:
-        return ruled_out() if decision.rules else Text("grounds.judged.undefined")
+        if decision.rules:
+            return ruled_out()
+        return Text("grounds.judged.undefined")
     times = 1 / ratio if decision.approved else ratio
-    return Text(f"grounds.break-even.{decision.side}", times=number(f"{times:.2f}" if times < 2 else f"{times:,.1f}"))
+    shown = f"{times:.2f}" if times < 2 else f"{times:,.1f}"
+    return Text(f"grounds.break-even.{decision.side}", times=number(shown))
 
 
 def _judged(decision: Decision, ratio: float) -> Finding | None:

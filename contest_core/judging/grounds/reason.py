@@ -124,7 +124,9 @@ def _check_if_worth_an_anchor(person: Explanations, rule: ReasonRule, outcome: O
     subject = person.subject
     own = _breaks_own_record(subject, rule, outcome)
     if person.exact_only:
-        return ReasonCheck(rule, True, True, (), 0.0, 1.0, False, None, outcome) if own else None
+        if not own:
+            return None
+        return ReasonCheck(rule, True, True, (), 0.0, 1.0, False, None, outcome)
     opposes = rule.approves != subject.decision.approved
     if own or (opposes and coverage(rule.conditions, subject.schema, person.nearby())):
         return check(person, rule, outcome)

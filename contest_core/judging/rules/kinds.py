@@ -33,7 +33,9 @@ def kind_of(
     irrelevant = [not subject.schema.fields[column].should_matter for column in columns]
     if all(irrelevant) or allowed(_against_rules(subject, rooms, rules)):
         return "contesting"
-    return "feasible" if allowed(feasible_rooms(subject, rooms, rules)) == len(rooms) else "mixed"
+    if allowed(feasible_rooms(subject, rooms, rules)) == len(rooms):
+        return "feasible"
+    return "mixed"
 
 
 def feasible_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule]) -> list[Room]:

@@ -6,7 +6,23 @@ from contest_core.judging.verdict import phrases
 from contest_core.judging.verdict.ladder import Rung, Verdict
 from contest_core.wording import Text
 
-_RIGHTS = {
+Right = Literal[
+    "assumed",
+    "review",
+    "see",
+    "correct",
+    "answer",
+    "unsettled",
+    "us-reasons",
+    "us-report",
+    "us-dispute",
+    "us-review",
+    "uk-review",
+    "uk-agency",
+    "uk-complain",
+    "elsewhere",
+]
+_RIGHTS: dict[str, tuple[Right, ...]] = {
     "eu": ("review", "see", "correct", "answer", "unsettled"),
     "us": ("us-reasons", "us-report", "us-dispute", "us-review"),
     "uk": ("uk-review", "uk-agency", "uk-complain"),
@@ -32,12 +48,18 @@ def law_of(country: str) -> Literal["eu", "us", "uk", "unknown"]:
     code = next((names[1] for names in COUNTRIES.values() if given in names[1:]), given)
     if not code or code in _EEA.split():
         return "eu"
-    return "us" if code == "US" else "uk" if code in ("GB", "UK") else "unknown"
+    if code == "US":
+        return "us"
+    if code in ("GB", "UK"):
+        return "uk"
+    return "unknown"
 
 
 def rights(country: str, *, settled_only: bool = False) -> list[tuple[Text, Text]]:
     """Those of the lender's country, each with its legal basis."""
-    named = [*([] if country.strip() else ["assumed"]), *_RIGHTS[law_of(country)]]
+    named: list[Right] = list(_RIGHTS[law_of(country)])
+    if not country.strip():
+        named.insert(0, "assumed")
     return [
         (Text(f"verdict.right.{right}"), Text(f"verdict.basis.{right}"))
         for right in named
@@ -50,14 +72,18 @@ def answer(verdict: Verdict) -> Answer:
     if not verdict.lacking:
         return found
     headline, values = verdict.lacking
-    besides = Text("verdict.besides") if found.tone == "no" else found.headline
-    return Answer("yes" if found.tone == "yes" else "maybe", headline, phrases.sentences(values, besides))
+    if found.tone == "no":
+        return Answer("maybe", headline, phrases.sentences(values, Text("verdict.besides")))
+    return Answer("yes" if found.tone == "yes" else "maybe", headline, phrases.sentences(values, found.headline))
 
 
 def _on_the_grounds(verdict: Verdict) -> Answer:
     if verdict.mismatch and verdict.refused:
         adopted = any(finding.numbers.get("adopted") for finding in verdict.findings)
-        detail = phrases.sentences(Text("verdict.something-else"), Text("verdict.against-own-rule") if adopted else "")
+        parts = [Text("verdict.something-else")]
+        if adopted:
+            parts.append(Text("verdict.against-own-rule"))
+        detail = phrases.sentences(*parts)
         return Answer("maybe", Text("verdict.ask-review", mismatch=phrases.mismatch(refused=True)), detail)
     if verdict.mismatch:
         return Answer("approved", phrases.mismatch(refused=False), Text("verdict.approval-stands"))
@@ -66,10 +92,9 @@ def _on_the_grounds(verdict: Verdict) -> Answer:
     if verdict.referred and not verdict.refused:
         return Answer("approved", Text("verdict.approved-by-person"), Text("verdict.approval-stands"))
     if not verdict.refused:
-        firm = Text("verdict.approved-shaky")
-        return Answer(
-            "approved", Text("verdict.approved"), firm if verdict.if_proven.overturns else Text("verdict.approved-firm")
-        )
+        if verdict.if_proven.overturns:
+            return Answer("approved", Text("verdict.approved"), Text("verdict.approved-shaky"))
+        return Answer("approved", Text("verdict.approved"), Text("verdict.approved-firm"))
     if verdict.level.overturns and not verdict.if_proven.overturns:
         return Answer("maybe", Text("verdict.falls"), Text("verdict.falls-detail"))
     if verdict.level.overturns:
@@ -84,8 +109,9 @@ def _on_the_grounds(verdict: Verdict) -> Answer:
         return Answer("maybe", Text("verdict.incomplete"), Text("verdict.incomplete-detail"))
     if verdict.ruled:
         return Answer("no", Text("verdict.none"), Text("verdict.ruled-detail"))
-    detail = Text("verdict.none-detail") if verdict.level == Rung.NONE else (Text("verdict.faults-detail"))
-    return Answer("no", Text("verdict.none"), detail)
+    if verdict.level == Rung.NONE:
+        return Answer("no", Text("verdict.none"), Text("verdict.none-detail"))
+    return Answer("no", Text("verdict.none"), Text("verdict.faults-detail"))
 
 
 def next_steps(verdict: Verdict) -> list[Text]:
@@ -96,7 +122,9 @@ def next_steps(verdict: Verdict) -> list[Text]:
     if verdict.pending:
         return [Text("verdict.next.pending")]
     strong = {finding.ground for finding in verdict.findings if finding.level.overturns and not finding.falls}
-    steps = [Text("verdict.next.fill-blank")] if verdict.lacking else []
+    steps = []
+    if verdict.lacking:
+        steps.append(Text("verdict.next.fill-blank"))
     if "correction" in strong or any(f.ground == "multiplicity" and f.conditional for f in verdict.findings):
         steps.append(Text("verdict.next.prove-corrections"))
     if "overruling" in strong:
@@ -104,8 +132,10 @@ def next_steps(verdict: Verdict) -> list[Text]:
     if strong or verdict.close_call:
         steps.append(Text("verdict.next.ask-review"))
     if not strong:
-        unseen = [] if verdict.ruled else [Text("verdict.next.unseen")]
-        steps += [Text("verdict.next.check-record"), *unseen, Text("verdict.next.change")]
+        steps.append(Text("verdict.next.check-record"))
+        if not verdict.ruled:
+            steps.append(Text("verdict.next.unseen"))
+        steps.append(Text("verdict.next.change"))
     if not strong and not verdict.close_call:
         steps.append(Text("verdict.next.review-anyway"))
     return steps

@@ -107,12 +107,16 @@ class Verdict(Frozen):
 
     def force_of(self, finding: Finding) -> Force:
         if not self.refused:
-            return Force.AGAINST_APPROVAL if finding.level.overturns else Force.FAULT
+            if finding.level.overturns:
+                return Force.AGAINST_APPROVAL
+            return Force.FAULT
         if not finding.level.overturns:
             return Force.WEAK
         if finding.falls:
             return Force.FALLS
-        return Force.IF_PROVEN if finding.conditional else Force.GROUND
+        if finding.conditional:
+            return Force.IF_PROVEN
+        return Force.GROUND
 
     @property
     def strong_findings(self) -> list[Finding]:
@@ -124,7 +128,9 @@ class Verdict(Frozen):
         now = self.level.overturns
         proven = self.if_proven.overturns
         reached = [True, self.findings, self.close_call, now, proven, now and proven, self.mismatch]
-        return max(rank for rank, met in enumerate(reached) if met) if self.refused or self.mismatch else 0
+        if self.refused or self.mismatch:
+            return max(rank for rank, met in enumerate(reached) if met)
+        return 0
 
     @property
     def level(self) -> Rung:

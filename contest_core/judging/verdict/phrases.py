@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import assert_never
+from typing import Literal, assert_never
 
 from contest_core.judging.verdict.ladder import Finding, Verdict
 from contest_core.models import Decider, Decision, Outcome
@@ -34,7 +34,8 @@ def score(value: float, threshold: float) -> str:
 
 def score_of(decision: Decision, chance: float | None = None) -> str:
     """Its own score, or another by the same model."""
-    chance = decision.probability_good if chance is None else chance
+    if chance is None:
+        chance = decision.probability_good
     lines = [decision.threshold, *filter(None, [decision.band])]
     if not (scale := decision.scale):
         return max((score(chance, line) for line in lines), key=len)
@@ -56,7 +57,9 @@ def two_scores(decision: Decision, first: float, second: float) -> tuple[str, st
 def needed(decision: Decision) -> str:
     """The threshold, or a scorecard's cut-off."""
     scale = decision.scale
-    return Text("verdict.points", points=scale.cutoff(decision.threshold)) if scale else threshold(decision.threshold)
+    if scale:
+        return Text("verdict.points", points=scale.cutoff(decision.threshold))
+    return threshold(decision.threshold)
 
 
 def rough_score(decision: Decision) -> str:
@@ -74,20 +77,24 @@ def decided(decision: Decision) -> Text:
     values = {"score": score_of(decision), "threshold": needed(decision)}
     if decision.rules:
         return Text("verdict.ruled", reasons=[rule.reason for rule in decision.rules])
-    return Text(
-        f"verdict.card.{decision.outcome}" if decision.scale else f"verdict.decided.{decision.outcome}", **values
-    )
+    if decision.scale:
+        return Text(f"verdict.card.{decision.outcome}", **values)
+    return Text(f"verdict.decided.{decision.outcome}", **values)
 
 
 def by_model(decision: Decision) -> Text:
     """Names no outcome, for where a person or the lender has the last word."""
     values = {"score": score_of(decision), "threshold": needed(decision)}
     side = decision.score_side
-    scored = Text(f"verdict.by-card.{side}" if decision.scale else f"verdict.by-model.{side}", **values)
+    scored = Text(f"verdict.by-model.{side}", **values)
+    if decision.scale:
+        scored = Text(f"verdict.by-card.{side}", **values)
     if decision.rules:
         reasons = [rule.reason for rule in decision.rules]
         return sentences(Text("verdict.by-rule", reasons=reasons, n=len(reasons)), scored)
-    return sentences(scored, Text("verdict.in-band", start=band(decision))) if decision.referred else scored
+    if decision.referred:
+        return sentences(scored, Text("verdict.in-band", start=band(decision)))
+    return scored
 
 
 def what_was_decided(decision: Decision, outcome: Outcome, decider: Decider) -> Text:
@@ -145,7 +152,9 @@ def worked_out(schema: Schema, field: Field) -> Text:
 def value(schema: Schema, name: str, given: Value, beside: Value = None) -> str:
     """A value as it reads inside a sentence."""
     shown = schema[name].show(given, beside)
-    return Text("verdict.level", level=shown) if schema[name].levels and given is not None else shown
+    if schema[name].levels and given is not None:
+        return Text("verdict.level", level=shown)
+    return shown
 
 
 def values(schema: Schema, given: Mapping[str, Value]) -> Text:
@@ -172,7 +181,9 @@ def costs(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value
         )
         for name, move in moves.items()
     ]
-    return sentences(*each, Text("advice.wait", n=math.ceil(12 * years)) if years > 0 else "")
+    if years > 0:
+        each.append(Text("advice.wait", n=math.ceil(12 * years)))
+    return sentences(*each)
 
 
 def force(finding: Finding, verdict: Verdict) -> Text:
@@ -183,9 +194,15 @@ def shared(finding: Finding, verdict: Verdict) -> str:
     """A finding that everyone gets means nothing, so each says how common it is."""
     if (share := finding.shared_by) is None:
         return ""
-    how = {"correction": "values", "overruling": "evidence"}.get(finding.ground, "too")
+    how: Literal["few", "values", "evidence", "too"] = "too"
+    if share.too_few:
+        how = "few"
+    elif finding.ground == "correction":
+        how = "values"
+    elif finding.ground == "overruling":
+        how = "evidence"
     group = "approved" if verdict.approved else "refused"
-    return Text(f"verdict.shared.{group}.{'few' if share.too_few else how}", n=share.hits, trials=share.trials)
+    return Text(f"verdict.shared.{group}.{how}", n=share.hits, trials=share.trials)
 
 
 def in_full(finding: Finding, verdict: Verdict) -> Text:
@@ -201,8 +218,11 @@ def also_weighed(verdict: Verdict) -> list[str]:
 
 def typical(typicality: float) -> Text:
     percent = round(100 * typicality)
-    degree = next(degree for least, degree in [(20, "typical"), (5, "unusual"), (0, "rare")] if percent >= least)
-    return Text(f"verdict.typicality.{degree}")
+    if percent >= 20:
+        return Text("verdict.typicality.typical")
+    if percent >= 5:
+        return Text("verdict.typicality.unusual")
+    return Text("verdict.typicality.rare")
 
 
 def protected_flip(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value]) -> Text:
