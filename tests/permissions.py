@@ -32,7 +32,7 @@ CALLS = {
     **_each(READERS | {"key-decisions", "key-read"}, "intake", "find"),
     **_each(READERS | {"key-decisions", "key-read"}, "notices", "notice"),
     **_each(STAFF | {"key-decisions"}, "notices", "mark_issued"),
-    **_each(STAFF, "notices", "waiting batch"),
+    **_each(STAFF, "notices", "waiting run"),
     **_each(STAFF | {"key-cases"}, "on_behalf", "file"),
     **_each(STAFF, "on_behalf", "follow_up"),
     **_each(STAFF, "code_lists", "listing unused put_by unsaved mark_saved"),

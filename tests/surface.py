@@ -1,10 +1,15 @@
-"""All that programs may rely on, one promise to a line. `python -m tests.surface` adds new ones to surface.txt."""
+"""What the user docs show of the interface, one promise to a line.
+
+`python -m tests.surface` adds new promises to surface.txt. It drops one only if an upgrade step names it.
+"""
 
 import inspect
 import json
 import os
+import re
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import typer
@@ -16,6 +21,8 @@ from contest_core.ui.menu import PAGES
 from tests.conftest import link_models
 from tests.servers import CONTEST
 
+ROOT = Path(__file__).parents[1]
+_NOT_FOR_USERS = ("architecture.md", "benchmarks.md")
 PROMISED = Path(__file__).with_suffix(".txt")
 _CLAIMS = "--correct duration=6 --evidence savings_status=A64 --other-evidence Promoted"
 #: Between them, these fill every part of the JSON.
@@ -38,8 +45,11 @@ def python():
         members = {f"{name}.{n}": m for n, m in vars(thing).items() if not n.startswith("_")}
         for title, member in ({name: thing} | members).items():
             yield f"python {title}"
-            parameters = inspect.signature(member).parameters.values() if inspect.isfunction(member) else ()
-            for at, given in enumerate(parameters):
+            if not inspect.isfunction(member):
+                continue
+            for at, given in enumerate(inspect.signature(member).parameters.values()):
+                if given.name == "self":
+                    continue
                 place = f" at {at}" if given.kind is given.POSITIONAL_OR_KEYWORD else ""
                 yield f"python {title}({given.replace(annotation=given.empty)}{place})"
 
@@ -47,9 +57,13 @@ def python():
 def commands(command=None, path="contest"):
     command = command or typer.main.get_command(app)
     yield f"command {path}"
-    for given in command.params:
+    for at, given in enumerate(command.params):
+        required = " (required)" if given.required else ""
+        if given.param_type_name == "argument":  # whose name no program sees
+            yield f"command {path} (argument {at}){required}"
+            continue
         for spelling in [*given.opts, *given.secondary_opts]:
-            yield f"command {path} {spelling}{' (required)' if given.required else ''}"
+            yield f"command {path} {spelling}{required}"
     for name, inner in getattr(command, "commands", {}).items():
         yield from commands(inner, f"{path} {name}")
 
@@ -62,9 +76,10 @@ def keys(value, path):
     if isinstance(value, dict) and not path.endswith(".numbers"):
         by_field = value and value.keys() <= set(built_in().schema.names)
         for key, inner in value.items():
-            yield from (
-                () if by_field and not isinstance(inner, dict) else keys(inner, f"{path}.{'*' if by_field else key}")
-            )
+            if not by_field:
+                yield from keys(inner, f"{path}.{key}")
+            elif isinstance(inner, dict):
+                yield from keys(inner, f"{path}.*")
     elif isinstance(value, list):
         for inner in value:
             yield from keys(inner, f"{path}[]")
@@ -82,6 +97,41 @@ def everything(run):
             yield from keys(json.loads(line), name)
 
 
+def names(line):
+    """The names that a program must write to use this part of the interface."""
+    kind, _, rest = line.partition(" ")
+    if kind == "python":
+        member, _, parameter = rest.partition("(")
+        return [member.rpartition(".")[2], *re.findall(r"\w+", parameter)[:1]]
+    if kind == "command":
+        return rest.partition("(")[0].split()[1:]
+    if kind == "json":
+        path = rest.partition(":")[0]
+        return re.findall(r"\.(\w+)", path)
+    return [rest]
+
+
+def names_in_code(markdown):
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", markdown, re.DOTALL))
+    return set(re.findall(r"[\w-]+", code)) | set(re.findall(r"/[\w-]+", code))
+
+
+@cache
+def _pages():
+    pages = [ROOT / "README.md", *(page for page in ROOT.glob("docs/*.md") if page.name not in _NOT_FOR_USERS)]
+    return [names_in_code(page.read_text("utf-8")) for page in pages]
+
+
+def is_documented(line):
+    """Whether one page of the user docs shows all of its names as code."""
+    return any(page.issuperset(names(line)) for page in _pages())
+
+
+def has_upgrade_step(line):
+    steps = re.findall(r"To upgrade:.*?(?=\n## |\Z)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.DOTALL)
+    return not names_in_code(steps[0]).isdisjoint(names(line))
+
+
 def promised():
     return set(PROMISED.read_text().splitlines())
 
@@ -91,4 +141,5 @@ if __name__ == "__main__":
         if trained := os.environ.get("CONTEST_TEST_MODELS"):
             link_models(Path(folder), Path(trained))
         found = set(everything(lambda *words: subprocess.check_output([*CONTEST, "--home", folder, *words], text=True)))
-    PROMISED.write_text("".join(f"{line}\n" for line in sorted(promised() | found)))
+    kept = {line for line in promised() if not has_upgrade_step(line)}
+    PROMISED.write_text("".join(f"{line}\n" for line in sorted(kept | set(filter(is_documented, found)))))

@@ -35,8 +35,26 @@ def table(german, tmp_path):
 
 def test_the_public_surface_is_what_was_promised(contest, short_lab):
     found = set(surface.everything(lambda *arguments: contest(*arguments)[1]))
-    assert sorted(surface.promised() - found) == [], "Programs rely on these."
-    assert sorted(found - surface.promised()) == [], "Make these private, or promise them: python -m tests.surface"
+    documented = set(filter(surface.is_documented, found))
+    assert sorted(surface.promised() - documented) == [], "Keep these and their docs, or say how to upgrade."
+    assert sorted(documented - surface.promised()) == [], "The docs promise these: python -m tests.surface"
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("command contest assess --max-changes", True),
+        ("command contest assess --reissue-all", False),
+        ("json assess.lime.weights.*.low: number", True),
+        ("json assess.lime.mean_squared_error: number", False),
+        ("python Workspace.add_model(good_class=None)", True),
+        ("python Workspace.add_model(verbose=False)", False),
+        ("page /elsewhere", True),
+        ("page /opinions", False),
+    ],
+)
+def test_only_what_the_docs_show_is_promised(line, shown):
+    assert surface.is_documented(line) is shown
 
 
 def test_the_json_has_the_promised_keys_and_equals_the_python_result(contest, workspace):
@@ -56,7 +74,7 @@ def test_the_report_leads_with_the_answer(contest):
     assert "1,382 DM instead of 1,344 DM" in report
 
 
-def test_each_person_in_a_batch_gets_the_answer_that_they_get_alone(contest, table, workspace):
+def test_each_person_in_a_table_gets_the_answer_that_they_get_alone(contest, table, workspace):
     rows = [735, 30, 929, 735]
     results = [json.loads(line) for line in contest("assess", "--applicant", table(rows), "--json")[1].splitlines()]
     assert {result["decision"]["approved"] for result in results} == {True, False}
@@ -182,7 +200,8 @@ def test_the_app_gets_the_home_and_mode_without_the_environment(contest, folder,
 
 
 def test_a_warning_does_not_share_its_line_with_a_progress_bar(capsys):
-    (bar := ProgressBar("auditing"))(1, 2)
+    bar = ProgressBar("auditing")
+    bar(1, 2)
     warn(["Look."])
     bar(2, 2)
     assert "Warning: Look." in capsys.readouterr().err.splitlines()

@@ -97,7 +97,7 @@ def test_reproduce_prints_the_published_figures_and_fails_on_a_difference(contes
     assert round(figures["Row 929: LIME weight of the amount"]["ours"], 4) == 0.0614
     assert figures["Anchor and reason rule: overlap"]["ours"] == 10
     assert {figure["source"] for figure in figures.values()} == {"paper", "contest"}
-    assert [figure["paper"] for figure in figures.values() if figure["source"] == "paper"] == APPENDIX_D
+    assert [figure["expected"] for figure in figures.values() if figure["source"] == "paper"] == APPENDIX_D
     monkeypatch.setattr(reproduction, "everything", lambda _: [reproduction.Figure("Depth", "contest", 16, 15)])
     code, out, _ = contest("reproduce")
     assert code == 1

@@ -41,7 +41,8 @@ def describe(uploads: Sequence[Upload], present: Sequence[Attachment] = ()) -> t
 
 
 def _fault(upload: Upload) -> str:
-    start = TYPES.get(suffix := upload.name.rpartition(".")[2].lower())
+    suffix = upload.name.rpartition(".")[2].lower()
+    start = TYPES.get(suffix)
     if start is None or "." not in upload.name:
         return Text("cases.upload.type")
     if len(upload.name) > _LONGEST_NAME:
@@ -50,10 +51,19 @@ def _fault(upload: Upload) -> str:
         return Text("cases.upload.empty")
     if len(upload.content) > MAX_MEGABYTES * 2**20:
         return Text("cases.upload.large", most=MAX_MEGABYTES)
-    return "" if upload.content.startswith(start) else Text("cases.upload.content", suffix=suffix)
+    if not upload.content.startswith(start):
+        return Text("cases.upload.content", suffix=suffix)
+    return ""
+
+
+def _safe(character: str) -> str:
+    is_letter_mark_or_number = unicodedata.category(character)[0] in "LMN"
+    if is_letter_mark_or_number or character in ".- ":
+        return character
+    return "_"
 
 
 def file_name(attachment: Attachment) -> str:
     """A name to save it under, which no system reads as a path. The case keeps the name as it was given."""
-    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in ".- " else "_" for c in attachment.name)
+    kept = "".join(map(_safe, attachment.name))
     return f"{attachment.number}-{re.sub(r'[._]{2,}', '.', kept).lstrip('.')}"

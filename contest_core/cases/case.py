@@ -153,7 +153,9 @@ class Case(Frozen):
     @property
     def heard(self) -> Round:
         """The round that counts. A withdrawn appeal leaves the first."""
-        return self.round if self.is_open or self.round.reply else self.rounds[0]
+        if self.is_open or self.round.reply:
+            return self.round
+        return self.rounds[0]
 
     @property
     def reply(self) -> Reply | None:
@@ -165,12 +167,15 @@ class Case(Frozen):
         """A legal hold answers a request for erasure, and lifting it starts the time again."""
         if self.hold or not self.erasure_requested:
             return None
-        return self.deadlines.due(max(m.on for m in self.messages if m.kind in ("erasure_request", "hold")))
+        days = [message.on for message in self.messages if message.kind in ("erasure_request", "hold")]
+        return self.deadlines.due(max(days))
 
     @property
     def due(self) -> date | None:
         """When the lender must next act, if it still has to."""
-        return min(filter(None, [self.round.due if self.is_open else None, self.erasure_due]), default=None)
+        if not self.is_open:
+            return self.erasure_due
+        return min(self.round.due, self.erasure_due or date.max)
 
     @property
     def is_appeal(self) -> bool:
@@ -184,7 +189,10 @@ class Case(Frozen):
     @property
     def barred(self) -> str:
         """The officer who may not touch the appeal."""
-        return self.rounds[0].reply.by.username if self.is_appeal and self.rounds[0].reply else ""
+        first_reply = self.rounds[0].reply
+        if self.is_appeal and first_reply:
+            return first_reply.by.username
+        return ""
 
     @property
     def ground(self) -> str:
@@ -197,8 +205,9 @@ class Case(Frozen):
     @property
     def round_start(self) -> int:
         """The place of this round's first message."""
-        by_date = sum(message.on < self.round.received for message in self.messages)
-        return by_date if self.round.earlier_messages is None else self.round.earlier_messages
+        if self.round.earlier_messages is not None:
+            return self.round.earlier_messages
+        return sum(message.on < self.round.received for message in self.messages)
 
     @property
     def occasion(self) -> Literal["dispute", "review", "appeal"]:
@@ -211,9 +220,12 @@ class Case(Frozen):
         """The claims, each with its standing in the round that counts."""
 
         def standing(claim: Claim) -> Claim:
-            if not (ruling := self.heard.rulings.get(claim.key)) or ruling.answer == "proof_requested":
+            ruling = self.heard.rulings.get(claim.key)
+            if not ruling or ruling.answer == "proof_requested":
                 return claim
-            return claim.changed(standing=ruling.answer, ratio=ruling.ratio if ruling.answer == "accepted" else None)
+            if ruling.answer == "accepted":
+                return claim.changed(standing="accepted", ratio=ruling.ratio)
+            return claim.changed(standing="rejected", ratio=None)
 
         return Claims(map(standing, self.claims))
 
@@ -229,7 +241,10 @@ class Case(Frozen):
 
     def edition(self, kind: PaperKind) -> int:
         """The latest. Each round has its letter, and each message or appeal gives a new dossier."""
-        return len(self.rounds) - 1 + (len(self.messages) if kind == "dossier" else 0)
+        appeals = len(self.rounds) - 1
+        if kind == "letter":
+            return appeals
+        return appeals + len(self.messages)
 
     def paper(self, kind: PaperKind, edition: int) -> Paper | None:
         return next((paper for paper in self.papers if (paper.kind, paper.edition) == (kind, edition)), None)

@@ -36,7 +36,10 @@ class Deadlines(Frozen):
 
     def due(self, received: date, *, extended: bool = False) -> date:
         """The same day number, or the month's last day; then the next working day."""
-        day = received + relativedelta(months=self.months + (self.extension_months if extended else 0))
+        months = self.months
+        if extended:
+            months += self.extension_months
+        day = received + relativedelta(months=months)
         while self._is_free(day):
             day += timedelta(days=1)
         return day

@@ -11,9 +11,8 @@ from contest_core.wording import Text
 Kind = Literal["request", "reminder", "complaint"]
 #: From this day on, Directive 2023/2225 applies.
 _DIRECTIVE = date(2026, 11, 20)
-_US_TO_ASK = timedelta(days=60)
+_TO_ASK = {"us": timedelta(days=60), "uk": timedelta(days=28)}
 _US_TO_ANSWER = timedelta(days=30)
-_UK_TO_ASK = timedelta(days=28)
 
 
 @dataclass(frozen=True)
@@ -32,79 +31,90 @@ class Situation:
     evidence: str = ""
 
     @property
-    def law(self) -> str:
-        return law_of(self.country)
+    def law(self) -> Literal["eu", "us", "uk"]:
+        law = law_of(self.country)
+        if law == "unknown":
+            raise ValueError(f"There are no letters for {self.country}.")
+        return law
 
     @property
     def due(self) -> date | None:
         """None where the law sets the lender no time."""
         if self.law != "us":
             return Deadlines(country=self.country).due(self.arrives)
-        return None if self.reasons_given or self.is_late else self.arrives + _US_TO_ANSWER
+        if self.reasons_given or self.is_late:
+            return None
+        return self.arrives + _US_TO_ANSWER
 
     @property
     def is_late(self) -> bool:
         """Whether the time has passed to ask for the reasons (US) or for the agency's name (UK)."""
-        return self.law != "eu" and self.arrives - self.refused > (_US_TO_ASK if self.law == "us" else _UK_TO_ASK)
+        return self.law in _TO_ASK and self.arrives - self.refused > _TO_ASK[self.law]
 
     def notes(self) -> list[str]:
-        late = [Text(f"elsewhere.late.{self.law}")] if self.is_late else []
-        return [Text(f"elsewhere.note.{self.law}"), *late]
+        law = self.law
+        notes: list[str] = [Text(f"elsewhere.note.{law}")]
+        if law != "eu" and self.is_late:
+            notes.append(Text(f"elsewhere.late.{law}"))
+        return notes
 
     def letter(self, kind: Kind) -> str:
         """As text to edit. What was not given is a gap in brackets."""
+        law = self.law
         name = self.name or Text("elsewhere.gap.name")
+        address = self.address or Text("elsewhere.gap.address")
         lender = self.lender or Text("elsewhere.gap.lender")
+        to = lender
+        if kind == "complaint" and law != "uk":
+            to = Text(f"elsewhere.authority.{law}")
+        subject: list[str] = [Text(f"elsewhere.subject.{kind}")]
+        if self.reference:
+            subject.append(Text("elsewhere.reference", reference=self.reference))
+        head = [f"{name}\n{address}", to, Text("elsewhere.gap.date"), "\n".join(subject)]
+        closing = f"{Text('elsewhere.closing')}\n{name}"
+        return "\n\n".join([*head, Text("elsewhere.greeting"), *self._body(kind, lender), closing])
+
+    def _body(self, kind: Kind, lender: str) -> list[str]:
+        if kind == "request":
+            return self._request()
         facts = {
             "refused": self.refused,
             "arrives": self.arrives,
             "due": self.due,
             "lender": ", ".join(filter(None, map(str.strip, lender.splitlines()))),
         }
-        to = Text(f"elsewhere.authority.{self.law}") if kind == "complaint" and self.law != "uk" else lender
-        subject = [
-            Text(f"elsewhere.subject.{kind}"),
-            self.reference and Text("elsewhere.reference", reference=self.reference),
-        ]
-        timed = "due" if self.due else "open"
-        if kind == "request":
-            body = self._request()
-        elif kind == "reminder":
-            body = [Text(f"elsewhere.reminder.{timed}", **facts)]
-        else:
-            body = [
-                Text(
-                    f"elsewhere.complaint.{self.law}",
-                    unanswered=Text(f"elsewhere.unanswered.{timed}", **facts),
-                    **facts,
-                )
-            ]
-        head = [
-            f"{name}\n{self.address or Text('elsewhere.gap.address')}",
-            to,
-            Text("elsewhere.gap.date"),
-            "\n".join(filter(None, subject)),
-        ]
-        return "\n\n".join([*head, Text("elsewhere.greeting"), *body, f"{Text('elsewhere.closing')}\n{name}"])
+        timed: Literal["due", "open"] = "due" if self.due else "open"
+        if kind == "reminder":
+            return [Text(f"elsewhere.reminder.{timed}", **facts)]
+        unanswered = Text(f"elsewhere.unanswered.{timed}", **facts)
+        return [Text(f"elsewhere.complaint.{self.law}", unanswered=unanswered, **facts)]
 
     def _request(self) -> list[str]:
-        if self.law == "us":
-            asks = ["report.us", "changes", "review.us"]
-            asks.insert(0, "reasons.us" if self.due else "reasons.us-favour")
-        else:
-            asks = [f"data.{self.law}", "reasons" if self.how == "person" else f"logic.{self.law}", "changes"]
-            asks.append("review.again" if self.how == "person" else f"review.{self.law}")
-            asks += ["review.directive"] * (self.law == "eu" and self.how != "person" and self.refused >= _DIRECTIVE)
-            asks += ["agency.uk"] * (self.law == "uk" and not self.is_late)
-        points: list[str] = [
-            Text(f"elsewhere.ask.{what}.{how}" if how else f"elsewhere.ask.{what}")
-            for what, _, how in (ask.partition(".") for ask in asks)
-        ]
-        points += [Text(f"elsewhere.wrong.{self.law}", words=self.wrong.strip())] if self.wrong.strip() else []
-        points += [Text("elsewhere.evidence", words=self.evidence.strip())] if self.evidence.strip() else []
+        points = self._asks()
+        if self.wrong.strip():
+            points.append(Text(f"elsewhere.wrong.{self.law}", words=self.wrong.strip()))
+        if self.evidence.strip():
+            points.append(Text("elsewhere.evidence", words=self.evidence.strip()))
         numbered = [f"{place}. {point}" for place, point in enumerate(points, 1)]
-        closing = Text(f"elsewhere.answer.{self.law if self.due else 'open'}")
+        closing = Text(f"elsewhere.answer.{self.law}") if self.due else Text("elsewhere.answer.open")
         return [Text("elsewhere.opening", refused=self.refused), *numbered, closing]
+
+    def _asks(self) -> list[str]:
+        law = self.law
+        changes = Text("elsewhere.ask.changes")
+        if law == "us":
+            reasons = Text("elsewhere.ask.reasons.us" if self.due else "elsewhere.ask.reasons.us-favour")
+            return [reasons, Text("elsewhere.ask.report.us"), changes, Text("elsewhere.ask.review.us")]
+        asks: list[str] = [Text(f"elsewhere.ask.data.{law}")]
+        if self.how == "person":
+            asks += [Text("elsewhere.ask.reasons"), changes, Text("elsewhere.ask.review.again")]
+        else:
+            asks += [Text(f"elsewhere.ask.logic.{law}"), changes, Text(f"elsewhere.ask.review.{law}")]
+            if law == "eu" and self.refused >= _DIRECTIVE:
+                asks.append(Text("elsewhere.ask.review.directive"))
+        if law == "uk" and not self.is_late:
+            asks.append(Text("elsewhere.ask.agency.uk"))
+        return asks
 
     def calendar(self) -> bytes:
         """The day by which the lender must answer."""
@@ -112,5 +122,6 @@ class Situation:
 
         about: dict[str, Any] = {"summary": Text("elsewhere.event"), "description": Text("elsewhere.event-detail")}
         event = icalendar.Event.new(start=self.due, stamp=datetime.now(UTC), **about)
-        (calendar := icalendar.Calendar.new(prodid="-//Contest//EN")).add_component(event)
+        calendar = icalendar.Calendar.new(prodid="-//Contest//EN")
+        calendar.add_component(event)
         return calendar.to_ical()

@@ -26,7 +26,9 @@ class Standing(StrEnum):
             return cls.OVERTURNED
         if any(status in OPEN for status in statuses):
             return cls.DISPUTED
-        return cls.UPHELD if "upheld" in statuses else cls.UNDISPUTED
+        if "upheld" in statuses:
+            return cls.UPHELD
+        return cls.UNDISPUTED
 
 
 class IssuedReply(NamedTuple):
@@ -53,7 +55,10 @@ class History:
 
     def having(self, changed: Case) -> "History":
         """With this case in the place of its other version."""
-        return History(tuple(changed if case.reference == changed.reference else case for case in self.cases))
+        by_reference = {case.reference: case for case in self.cases}
+        if changed.reference in by_reference:
+            by_reference[changed.reference] = changed
+        return History(tuple(by_reference.values()))
 
     @property
     def standing(self) -> Standing:
@@ -77,7 +82,9 @@ class History:
     def answered(self) -> Case | None:
         """The case whose reply is in force, unless that reply is under appeal."""
         answer = self.in_force
-        return answer.case if answer and answer.case.reply else None
+        if answer and answer.case.reply:
+            return answer.case
+        return None
 
     @property
     def running(self) -> Case | None:

@@ -27,7 +27,8 @@ def draft_letter(
         Text("letter.found"): _grounds(review, outcome),
         Text("letter.automation"): _automation(case, own_reasons),
     }
-    return Letter(sections=tuple(Section(title=t, paragraphs=tuple(p)) for t, p in sections.items() if p))
+    filled = [Section(title=title, paragraphs=tuple(texts)) for title, texts in sections.items() if texts]
+    return Letter(sections=tuple(filled))
 
 
 def _opening(case: Case, review: Review, outcome: ReplyOutcome) -> list[str]:
@@ -47,9 +48,12 @@ def _answer(case: Case, claim: Claim) -> str:
 
 def _corrections(case: Case, review: Review) -> list[str]:
     stated = case.ruled.of("correction")
-    made = [Text("letter.corrected-to", title=c.title, value=c.claimed) for c in stated if c.standing == "accepted"]
-    if not made:
-        return [Text("letter.no-correction")] if stated else []
+    if not stated:
+        return []
+    accepted = [claim for claim in stated if claim.standing == "accepted"]
+    if not accepted:
+        return [Text("letter.no-correction")]
+    made = [Text("letter.corrected-to", title=claim.title, value=claim.claimed) for claim in accepted]
     return [Text("letter.will-correct", made=made, score=phrases.by_model(review.decision))]
 
 
@@ -70,10 +74,14 @@ def _automation(case: Case, own_reasons: Sequence[str]) -> list[str]:
     frozen = case.snapshot
     decision = frozen.decision
     first = first_decision(frozen)
-    own = [Text("letter.own-reasons", reasons=list(own_reasons))] if own_reasons else []
+    own: list[str] = []
+    if own_reasons:
+        own.append(Text("letter.own-reasons", reasons=list(own_reasons)))
     entries = frozen.main_reasons(len(own_reasons))
     reasons = [Text("letter.reason", label=entry.label, value=entry.shown) for entry in entries]
-    lowered = [Text("letter.counted.score", reasons=reasons)] if reasons else []
+    lowered: list[str] = []
+    if reasons:
+        lowered.append(Text("letter.counted.score", reasons=reasons))
     decider = frozen.verdict.decider
     match decider:
         case Decider.LENDER:
@@ -84,7 +92,9 @@ def _automation(case: Case, own_reasons: Sequence[str]) -> list[str]:
         case Decider.PERSON:
             return [Text("letter.referred", decision=first), *own, *lowered]
         case Decider.SCORE:
-            counted = Text(f"letter.counted.{decision.side if reasons else 'nothing'}", reasons=reasons)
+            counted = Text("letter.counted.nothing")
+            if reasons:
+                counted = Text(f"letter.counted.{decision.side}", reasons=reasons)
             return [Text("letter.by-card" if decision.scale else "letter.automated", decision=first), *own, counted]
         case _:
             assert_never(decider)

@@ -7,11 +7,13 @@ from contest_core.wording import Text
 
 
 def for_applicant(case: Case) -> Case:
+    if case.hold:
+        case = case.changed(hold=Text("cases.notice.kept"))
+    if case.entered:
+        case = case.changed(entered=case.entered.model_copy(update={"by": _staff(case.entered.by)}))
     return case.changed(
         assignee="",
-        hold=case.hold and Text("cases.notice.kept"),
         opened_by=_staff(case.opened_by),
-        entered=case.entered and case.entered.model_copy(update={"by": _staff(case.entered.by)}),
         messages=tuple(map(_message, case.messages)),
         rounds=tuple(map(_round, case.rounds)),
         snapshot=case.snapshot.model_copy(update={"verdict": _verdict(case.snapshot.verdict)}),
@@ -19,7 +21,11 @@ def for_applicant(case: Case) -> Case:
 
 
 def _staff(staff: Staff | None) -> Staff | None:
-    return staff and Staff(username="", name=Text("cases.an-officer") if staff.name == staff.username else staff.name)
+    if staff is None:
+        return None
+    if staff.name == staff.username:
+        return Staff(username="", name=Text("cases.an-officer"))
+    return Staff(username="", name=staff.name)
 
 
 def _message(message: Message) -> Message:

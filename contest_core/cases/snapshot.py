@@ -89,7 +89,9 @@ class Review(Frozen):
         grounds = {finding.ground for finding in self.verdict.findings if finding.level.overturns}
         if self.verdict.level.overturns and not (self.decision.referred and grounds == {"correction"}):
             return "overturn"
-        return "judge" if self.verdict.close_call or self.verdict.missing or self.decision.referred else "uphold"
+        if self.verdict.close_call or self.verdict.missing or self.decision.referred:
+            return "judge"
+        return "uphold"
 
     def is_opposed_by(self, outcome: str | None) -> bool:
         return (self.advice, outcome) in (("overturn", "upheld"), ("uphold", "overturned"))
@@ -104,5 +106,9 @@ class Letter(Frozen):
     sections: tuple[Section, ...]
 
     def __str__(self) -> str:
-        parts = (part for s in self.sections for part in (s.title and f"{s.title}:", *s.paragraphs))
+        parts: list[str] = []
+        for section in self.sections:
+            if section.title:
+                parts.append(f"{section.title}:")
+            parts += section.paragraphs
         return "\n\n".join(filter(None, parts))

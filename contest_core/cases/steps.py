@@ -51,17 +51,18 @@ def rule(case: Case, rulings: Mapping[str, Ruling], by: Staff, today: date) -> C
     """Answer claims. A request for proof goes to the applicant, and does not stop the clock."""
     _require_reviewer(case, by.username)
     claims = {claim.key: claim for claim in case.claims}
-    if problems := [fault for key, ruling in rulings.items() if (fault := _ruling_fault(claims.get(key), ruling))]:
+    faults = [_ruling_fault(claims.get(key), ruling) for key, ruling in rulings.items()]
+    if problems := list(filter(None, faults)):
         raise InputError(*problems)
-    asked = [key for key, r in rulings.items() if r.answer == "proof_requested"]
+    asked = [key for key, ruling in rulings.items() if ruling.answer == "proof_requested"]
     for key in asked:
         request = Text("cases.claim", title=claims[key].title, claimed=rulings[key].reason)
         case = case.noting(_message(today, "proof_request", request, by))
     case = case.with_round(rulings=case.round.rulings | dict(rulings))
-    waiting = asked or (case.status == "proof_requested" and case.answered("proof_requested"))
-    return case.changed(
-        status="proof_requested" if waiting else _under_review(case), assignee=case.assignee or by.username
-    )
+    case = case.changed(assignee=case.assignee or by.username)
+    if asked or (case.status == "proof_requested" and case.answered("proof_requested")):
+        return case.changed(status="proof_requested")
+    return case.changed(status=_under_review(case))
 
 
 def _ruling_fault(claim: Claim | None, ruling: Ruling) -> str:
@@ -69,7 +70,9 @@ def _ruling_fault(claim: Claim | None, ruling: Ruling) -> str:
         return Text("cases.no-such-claim")
     if not ruling.reason:
         return Text("cases.needs-reason", title=claim.title)
-    return claim.cannot_accept(ruling.ratio) if ruling.answer == "accepted" else ""
+    if ruling.answer == "accepted":
+        return claim.cannot_accept(ruling.ratio)
+    return ""
 
 
 def answer(case: Case, text: str, attachments: tuple[Attachment, ...], today: date) -> Case:
@@ -86,7 +89,9 @@ def unsent(case: Case, claims: Sequence[Claim]) -> list[Claim]:
     """Those of the applicant's present claims that the case does not hold."""
 
     def said(claim: Claim) -> tuple[object, ...]:
-        return claim.kind, claim.field, claim.value if claim.field else claim.claimed
+        if claim.field:
+            return claim.kind, claim.field, claim.value
+        return claim.kind, claim.field, claim.claimed
 
     return [claim for claim in claims if said(claim) not in map(said, case.claims)]
 
@@ -96,7 +101,8 @@ def amended_claims(case: Case, claims: Sequence[Claim]) -> Claims:
     require_open(case)
     number = _count(case, "amendment") + 1
     _require(number <= MAX_AMENDMENTS, Text("cases.most-amendments", most=MAX_AMENDMENTS))
-    _require(new := unsent(case, claims), Text("cases.nothing-new"))
+    new = unsent(case, claims)
+    _require(new, Text("cases.nothing-new"))
 
     def replaces(claim: Claim, old: Claim) -> bool:
         return claim.field == old.field and (claim.kind == old.kind or claim.value != old.value)
@@ -108,7 +114,9 @@ def amended_claims(case: Case, claims: Sequence[Claim]) -> Claims:
 def amend(case: Case, claims: Claims, snapshot: Snapshot, today: date) -> Case:
     added = Text("cases.notice.amended", claims=[claim_in_words(claim) for claim in claims if claim not in case.claims])
     case = case.noting(_message(today, "amendment", added)).changed(claims=claims, snapshot=snapshot)
-    return case if case.answered("proof_requested") else case.changed(status=_under_review(case))
+    if case.answered("proof_requested"):
+        return case
+    return case.changed(status=_under_review(case))
 
 
 def write(case: Case, text: str, by: Staff, today: date) -> Case:
@@ -144,10 +152,15 @@ def decide(case: Case, reply: Reply) -> Case:
 def withdraw(case: Case, today: date, *, replaced: bool = False) -> Case:
     """`replaced` says that the first reply will not stand, since that of another case is in force."""
     require_open(case)
-    what = Text("cases.notice.appeal-withdrawn" if case.is_appeal else "cases.notice.withdrawn")
+    if case.is_appeal:
+        what = Text("cases.notice.appeal-withdrawn")
+        status = "upheld"
+    else:
+        what = Text("cases.notice.withdrawn")
+        status = "withdrawn"
     if replaced:
         what = Text("cases.notice.appeal-ended")
-    return case.noting(_message(today, "withdrawal", what)).changed(status="upheld" if case.is_appeal else "withdrawn")
+    return case.noting(_message(today, "withdrawal", what)).changed(status=status)
 
 
 def drop_review(case: Case, overturned_in: str, by: Staff, today: date) -> Case:
@@ -172,7 +185,9 @@ def appeal(case: Case, statement: str, attachments: tuple[Attachment, ...], toda
 def request_erasure(case: Case, today: date) -> Case:
     _require(not case.erasure_requested, Text("cases.erasure-asked-already"))
     _require(_count(case, "erasure_request") < MAX_MESSAGES, Text("cases.erasure-write"))
-    answer = Text("cases.notice.kept") if case.hold else Text("cases.notice.erasure-due", due=case.deadlines.due(today))
+    answer = Text("cases.notice.erasure-due", due=case.deadlines.due(today))
+    if case.hold:
+        answer = Text("cases.notice.kept")
     case = case.noting(_message(today, "erasure_request", Text("cases.notice.erasure-asked", answer=answer)))
     return case.changed(erasure_requested=True)
 

@@ -22,7 +22,9 @@ def since_filing(case: Case) -> list[tuple[str, str]]:
 
 
 def _heading(message: Message) -> str:
-    parts = [Text(f"cases.message.{message.kind}"), message.on, *([message.by.name] if message.by else [])]
+    parts = [Text(f"cases.message.{message.kind}"), message.on]
+    if message.by:
+        parts.append(message.by.name)
     return Text("cases.heading", parts=parts)
 
 
@@ -37,24 +39,28 @@ def how_it_came(case: Case) -> str:
 def first_decision(frozen: Snapshot) -> Text:
     """The lender's decision, and then the model's."""
     verdict = frozen.verdict
-    outcome = Text("cases.was-refused" if verdict.refused else "cases.was-approved")
-    if verdict.referred and verdict.refused:
+    if verdict.mismatch:
+        outcome = phrases.mismatch(verdict.refused)
+    elif not verdict.refused:
+        outcome = Text("cases.was-approved")
+    elif verdict.referred:
         outcome = phrases.by_a_person()
-    return phrases.sentences(
-        phrases.mismatch(verdict.refused) if verdict.mismatch else outcome, phrases.by_model(frozen.decision)
-    )
+    else:
+        outcome = Text("cases.was-refused")
+    return phrases.sentences(outcome, phrases.by_model(frozen.decision))
 
 
 def where_to_go(case: Case, authority: str, may_appeal: bool) -> list[str]:
-    appeal = Text("cases.may-appeal-by-letter" if case.entered else "cases.may-appeal", reference=case.reference)
-    ways: list[str] = [appeal] if may_appeal else []
-    if guidance.law_of(case.deadlines.country) != "eu":
-        return [
-            *ways,
-            Text("cases.complain-elsewhere-to" if authority else "cases.complain-elsewhere", authority=authority),
-        ]
-    return [
-        *ways,
-        Text("cases.complain-to" if authority else "cases.complain", authority=authority),
-        Text("cases.data-rights"),
-    ]
+    ways: list[str] = []
+    if may_appeal:
+        ways.append(
+            Text("cases.may-appeal-by-letter" if case.entered else "cases.may-appeal", reference=case.reference)
+        )
+    if guidance.law_of(case.deadlines.country) == "eu":
+        ways.append(Text("cases.complain-to" if authority else "cases.complain", authority=authority))
+        ways.append(Text("cases.data-rights"))
+    else:
+        ways.append(
+            Text("cases.complain-elsewhere-to" if authority else "cases.complain-elsewhere", authority=authority)
+        )
+    return ways

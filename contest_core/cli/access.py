@@ -36,7 +36,9 @@ def add(
     """Add an account. The password is asked for, or read from standard input."""
     from contest_core.desk.access import accounts
 
-    accounts.add(open_desk(), username, role, name, password=None if email else _password(), email=email)
+    desk = open_desk()
+    password = None if email else _password()
+    accounts.add(desk, username, role, name, password=password, email=email)
 
 
 @staff.command()
@@ -88,8 +90,8 @@ def codes(
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of people, with ids.")] = None,
     application: Annotated[str | None, typer.Option(metavar="ID", help="A decision that is stored already.")] = None,
     refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has no code yet.")] = False,
-    reissue: Annotated[str | None, typer.Option(metavar="BATCH", help="The unused codes of a lost batch.")] = None,
-    list_batches: Annotated[bool, typer.Option("--batches", help="Only list the batches with unused codes.")] = False,
+    reissue: Annotated[str | None, typer.Option(metavar="LIST", help="The unused codes of a lost list.")] = None,
+    lists: Annotated[bool, typer.Option("--lists", "--batches", help="Only show the lists with unused codes.")] = False,
     model: options.Model = None,
     threshold: options.Threshold = None,
     labels: options.Labels = None,
@@ -100,26 +102,32 @@ def codes(
     from contest_core.inquiry.request import threshold_of
     from contest_core.workspace.people import lines_from
 
-    if [row, applicant, application, reissue, refused or None, list_batches or None].count(None) != 5:
+    with_a_value = [given is not None for given in (row, applicant, application, reissue)]
+    if sum([*with_a_value, refused, lists]) != 1:
         raise InputError(Text("commands.codes-need-one-source"))
     desk = open_desk()
     names = [application or ""]
-    if list_batches:
-        rows = [batch._asdict() for batch in code_lists.listing(desk)]
-        print_table(rows, code_lists.CodeList._fields, Text("commands.no-unused-batch"))
+    if lists:
+        rows = [code_list._asdict() for code_list in code_lists.listing(desk)]
+        print_table(rows, code_lists.CodeList._fields, Text("commands.no-unused-list"))
         return
-    if refused and not (names := access_codes.refused_without_code(desk)):
-        warn([Text("commands.no-refusal-without-code")])
+    if refused:
+        names = access_codes.refused_without_code(desk)
+        if not names:
+            warn([Text("commands.no-refusal-without-code")])
     elif reissue is not None:
         names = code_lists.unused(desk, reissue)
     elif applicant:
         result = decision_files.import_decisions(
             desk, lines_from(applicant), source=applicant.name, model=model, threshold=threshold, labels=labels
         )
-        warn([*result.notes, *([result.summary] if result.erased else [])])
+        warn(result.notes)
+        if result.erased:
+            warn([result.summary])
         names = [decided.application for decided in result.made if decided.outcome != "referred"]
     elif row is not None:
-        person = (deployment := desk.workspace.deployment(model)).dataset.applicant(row)
+        deployment = desk.workspace.deployment(model)
+        person = deployment.dataset.applicant(row)
         stored_decisions.record(desk, deployment, [person], threshold_of(deployment, threshold))
         names = [person.id]
     access_codes.issue_codes(desk, names, only_first=refused, deliver=_print_codes)

@@ -63,7 +63,10 @@ def assess(
         skip_bad_rows=skip_bad_rows,
     )
     for result in results:
-        typer.echo(json.dumps(result.to_dict(), allow_nan=False) if as_json else f"{result}\n")
+        if as_json:
+            typer.echo(json.dumps(result.to_dict(), allow_nan=False))
+        else:
+            typer.echo(f"{result}\n")
 
 
 def score(

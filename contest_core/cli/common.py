@@ -42,7 +42,9 @@ def _printable(value: object) -> str:
         return Text("commands.yes") if value else Text("commands.no")
     if isinstance(value, float):
         return f"{value:.3f}"
-    return "" if value is None else "".join(mark if mark.isprintable() else " " for mark in str(value))
+    if value is None:
+        return ""
+    return "".join(mark if mark.isprintable() else " " for mark in str(value))
 
 
 def warn(notes: Iterable[object]) -> None:
@@ -51,7 +53,9 @@ def warn(notes: Iterable[object]) -> None:
     for note in notes:
         shown = _printable(note)
         is_success = isinstance(note, Text) and note.code.startswith(_SUCCESSES)
-        tqdm.write(shown if is_success else Text("commands.warning", note=shown), sys.stderr)  # above any bar
+        if not is_success:
+            shown = Text("commands.warning", note=shown)
+        tqdm.write(shown, sys.stderr)  # above any bar
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool, columns: Sequence[str], if_empty: str = "") -> None:

@@ -82,7 +82,8 @@ def send(home: options.Home = None) -> None:
     """Try all of it now, and exit with 1 if any is left. A running server does so by itself."""
     from contest_core.desk.messages import outbox
 
-    outbox.send_again(desk := open_desk())
+    desk = open_desk()
+    outbox.send_again(desk)
     sent, left = outbox.deliver(desk)
     typer.echo(Text("connections.delivered", sent=sent, left=left))
     raise typer.Exit(int(left > 0))
@@ -107,9 +108,7 @@ def notices(
     if out.exists() and not (out.is_file() and out.suffix.lower() == ".pdf"):
         raise InputError(Text("commands.no-pdf", file=out))
     desk = open_desk()
-    made, faults = notices.batch(
-        desk, application or notices.waiting(desk, again=again), None, known_language(language)
-    )
+    made, faults = notices.run(desk, application or notices.waiting(desk, again=again), None, known_language(language))
     if faults and not made:
         raise InputError(*faults)
     if not made:

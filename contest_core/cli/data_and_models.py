@@ -40,7 +40,9 @@ def _order(file: Path | None, function: str | None, **choices: Any) -> "Order":
 
     if file and function:
         raise InputError(Text("commands.file-or-function"))
-    return read_order(formats.load("function", function.encode()) if function else file, **choices)
+    if function:
+        return read_order(formats.load("function", function.encode()), **choices)
+    return read_order(file, **choices)
 
 
 def init(

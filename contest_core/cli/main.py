@@ -67,9 +67,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         warnings.showwarning = lambda message, *_, **__: warn([message])
         try:
             app(arguments, prog_name="contest")
-        except (InputError, UnavailableError) as error:
+        except InputError as error:
             typer.echo(Text("commands.error", fault=str(error)), err=True)
-            sys.exit(2 if isinstance(error, InputError) else 1)
+            sys.exit(2)
+        except UnavailableError as error:
+            typer.echo(Text("commands.error", fault=str(error)), err=True)
+            sys.exit(1)
         except OSError as error:
             cause = error.strerror or str(error)
             path = error.filename

@@ -62,8 +62,13 @@ def list_decisions(
     from contest_core.desk.decisions import batches
 
     desk = open_desk()
-    rows = [found._asdict() for found in batches.listing(desk)] if batch is None else batches.export(desk, batch)
-    print_rows(rows, as_json, list(rows[0]) if rows else [], Text("commands.no-decisions"))
+    if batch is None:
+        rows = [found._asdict() for found in batches.listing(desk)]
+        columns = list(batches.Batch._fields)
+    else:
+        rows = batches.export(desk, batch)
+        columns = list(rows[0])
+    print_rows(rows, as_json, columns, Text("commands.no-decisions"))
 
 
 @decisions.command()

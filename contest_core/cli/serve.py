@@ -30,13 +30,17 @@ def serve(
 
     reachable = reachable_at(host)
     launch.mode = mode
-    launch.address = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
+    if ":" in reachable:  # an IPv6 address
+        launch.address = f"http://[{reachable}]:{port}"
+    else:
+        launch.address = f"http://{reachable}:{port}"
     workspace = open_folder()  # a bad workspace is refused here, and not on the first page
     workspace.deployment()
     if workspace.mode == "demo":
         require_fit_for_demo(workspace, host)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+        socket.create_server((host, port), family=family).close()
     except OSError as error:
         raise InputError(Text("commands.cannot-listen", host=host, port=port, cause=error.strerror)) from None
     flags = [

@@ -22,7 +22,9 @@ def validate(
     from contest_core.oversight import validation, validation_words
     from contest_core.workspace.people import lines_from
 
-    result = validation.run(open_desk(), lines_from(file) if file else None, model, ProgressBar("validating"))
+    desk = open_desk()
+    lines = lines_from(file) if file else None
+    result = validation.run(desk, lines, model, ProgressBar("validating"))
     warn(validation_words.cautions(result))
     if as_json:
         first, *rest = result.as_data()

@@ -1,10 +1,11 @@
 """The dossier and the reply letter. Both are made from the stored case alone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from contest_core.cases import Case, Lender, Snapshot
+from contest_core.cases.case import PaperKind
 from contest_core.cases.snapshot import Letter
 from contest_core.cases.wording import claim_in_words, first_decision, how_it_came, since_filing, where_to_go
 from contest_core.explainers.reasons import largest_effects
@@ -35,14 +36,18 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
         [Text("papers.came"), how_it_came(case)],
         [Text("papers.due"), Text("papers.day", day=first.due)],
     ]
-    attached = [Text("papers.attachment", name=a.name, size=a.size) for a in case.attachments]
+    attached = [Text("papers.attachment", name=file.name, size=file.size) for file in case.attachments]
+    title = Text("papers.review-title" if case.opened_by else "papers.dispute-title")
     blocks = [
-        *_opening(case, Text("papers.review-title" if case.opened_by else "papers.dispute-title")),
+        *_opening(case, title),
         _table([Text("papers.case"), case.reference], [fact for fact in facts if fact[1]]),
         _block("box", answer.headline, detail=Text("papers.as-filed")),
-        *([_block("text", answer.detail)] if frozen.verdict.lacking else []),
-        *_section(Text("papers.statement"), [_block("text", first.statement)] if first.statement else []),
-        *_section(Text("papers.decision"), _decision(frozen, {"claimed": frozen.corrected})),
+    ]
+    if frozen.verdict.lacking:
+        blocks.append(_block("text", answer.detail))
+    blocks += [
+        *_section(Text("papers.statement"), _paragraphs(first.statement)),
+        *_section(Text("papers.decision"), _decision(frozen, Text("papers.basis.claimed"), frozen.corrected)),
         *_section(Text("papers.claims"), _claims(case)),
         *_section(Text("papers.found"), list(_findings(frozen))),
         *_section(Text("papers.attachments"), _list(attached)),
@@ -64,26 +69,28 @@ def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
     signed = Text("papers.signed-for" if lender.name else "papers.signed", name=reply.by.name, lender=lender.name)
     may_appeal = round_ == 0 and reply.outcome == "upheld"
     verified = rescored if rescored != case.snapshot.decision else None
-    agent = case.entered.representative if case.entered else ""
-    through = agent and Text("papers.through", name=agent)
+    through = ""
+    if case.entered and case.entered.representative:
+        through = Text("papers.through", name=case.entered.representative)
     addressee = [Text("papers.to", name=case.name), through, case.contact, Text("papers.day", day=reply.on)]
     heads = ["\n".join(filter(None, lines)) for lines in ([lender.name, lender.address], addressee)]
     blocks = [
-        *(_block("text", text) for text in heads if text),
+        *_paragraphs(*heads),
         *_opening(case, Text(f"papers.reply.{occasion}", reference=case.reference)),
         _block("box", Text(f"cases.outcome.{reply.outcome}"), detail=""),
         *_written(reply.letter),
         *_section(Text("papers.who"), [_block("text", signed)]),
         *_section(Text("papers.where"), _list(where_to_go(case, lender.authority, may_appeal))),
-        *_section(Text("papers.score"), _decision(case.snapshot, {"verified": verified})),
+        *_section(Text("papers.score"), _decision(case.snapshot, Text("papers.basis.verified"), verified)),
         *_section(Text("papers.data"), _record(case.snapshot)),
         *_closing(case.snapshot, receipt),
     ]
     return _render(case, blocks, "letter", lender, reply.on)
 
 
-def _render(case: Case, blocks: list[Block], kind: str, lender: Lender, on: date) -> bytes:
-    title = Text(f"papers.footer.{kind}.{'demo' if case.demo else 'real'}", reference=case.reference)
+def _render(case: Case, blocks: list[Block], kind: PaperKind, lender: Lender, on: date) -> bytes:
+    use: Literal["demo", "real"] = "demo" if case.demo else "real"
+    title = Text(f"papers.footer.{kind}.{use}", reference=case.reference)
     return render(blocks, title=title, author=lender.name or "Contest", footer=title, on=on)
 
 
@@ -91,12 +98,18 @@ def _block(kind: str, text: str, **more: object) -> Block:
     return {"kind": kind, "text": text, **more}
 
 
+def _paragraphs(*texts: str) -> list[Block]:
+    return [_block("text", text) for text in texts if text]
+
+
 def _table(header: list[str], rows: list[list[str]]) -> Block:
     return {"kind": "table", "header": header, "rows": rows}
 
 
 def _list(items: Sequence[str]) -> list[Block]:
-    return [{"kind": "list", "items": items}] if items else []
+    if not items:
+        return []
+    return [{"kind": "list", "items": items}]
 
 
 def _headed(items: Iterable[tuple[str, str]]) -> list[Block]:
@@ -104,11 +117,16 @@ def _headed(items: Iterable[tuple[str, str]]) -> list[Block]:
 
 
 def _section(title: str, blocks: list[Block]) -> list[Block]:
-    return [_block("heading", title), *blocks] if blocks else []
+    if not blocks:
+        return []
+    return [_block("heading", title), *blocks]
 
 
 def _opening(case: Case, title: str) -> list[Block]:
-    return [_block("title", title), *([_block("text", Text("papers.demo"))] if case.demo else [])]
+    blocks = [_block("title", title)]
+    if case.demo:
+        blocks.append(_block("text", Text("papers.demo")))
+    return blocks
 
 
 def _closing(frozen: Snapshot, receipt: Receipt) -> list[Block]:
@@ -121,30 +139,33 @@ def _closing(frozen: Snapshot, receipt: Receipt) -> list[Block]:
 def _written(letter: Letter | str) -> Iterator[Block]:
     if isinstance(letter, Letter):
         for section in letter.sections:
-            yield from [_block("heading", section.title)] if section.title else []
+            if section.title:
+                yield _block("heading", section.title)
             yield from (_block("text", paragraph) for paragraph in section.paragraphs)
         return
     # In the text that format 2 stored, a short line that ends in a colon is a heading.
     for part in filter(None, map(str.strip, letter.replace("\r\n", "\n").split("\n\n"))):
         is_heading = part.endswith(":") and part[0].isalpha() and "\n" not in part and len(part) < 60
-        yield _block("heading", part[:-1]) if is_heading else _block("text", part)
+        if is_heading:
+            yield _block("heading", part[:-1])
+        else:
+            yield _block("text", part)
 
 
-def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[Block]:
+def _score_row(basis: str, decision: Decision) -> dict[str, object]:
+    score = phrases.score_of(decision)
+    if decision.scale:
+        label = Text(f"papers.card.{decision.score_side}", basis=basis, score=score)
+    else:
+        label = Text(f"papers.line.{decision.score_side}", basis=basis, score=score)
+    return {"label": label, "value": decision.probability_good, "good": decision.score_side == "approved"}
+
+
+def _decision(frozen: Snapshot, other_basis: str, other: Decision | None) -> list[Block]:
     decision = frozen.decision
-    rows = [
-        {
-            "label": Text(
-                f"papers.card.{d.score_side}" if d.scale else f"papers.line.{d.score_side}",
-                basis=Text(f"papers.basis.{name}"),
-                score=phrases.score_of(d),
-            ),
-            "value": d.probability_good,
-            "good": d.score_side == "approved",
-        }
-        for name, d in {"recorded": decision, **others}.items()
-        if d
-    ]
+    rows = [_score_row(Text("papers.basis.recorded"), decision)]
+    if other:
+        rows.append(_score_row(other_basis, other))
     note = Text("papers.cutoff" if decision.scale else "papers.bar", threshold=phrases.needed(decision))
     alt = " ".join([*(f"{row['label']}." for row in rows), note])
     scores = {"kind": "scores", "rows": rows, "threshold": decision.threshold, "note": note, "alt": alt}
@@ -155,21 +176,23 @@ def _decision(frozen: Snapshot, others: Mapping[str, Decision | None]) -> list[B
 
 
 def _effects(frozen: Snapshot) -> list[Block]:
-    largest = [
-        (reason.effect, Text("charts.entry", label=entry.label, value=entry.shown))
-        for reason in largest_effects(frozen.effects, _MOST_BARS)
-        for entry in [frozen.entry(reason.field)]
-    ]
+    largest = largest_effects(frozen.effects, _MOST_BARS)
     if not largest:
         return []
-    scale = frozen.decision.scale
-    rows = [
-        {"label": label, "value": effect, "text": number(f"{effect:+.{1 if scale else 2}f}")}
-        for effect, label in largest
-    ]
+    if frozen.decision.scale:
+        title = Text("papers.points-effects")
+        decimals = 1
+    else:
+        title = Text("papers.effects")
+        decimals = 2
+    rows = []
+    for reason in largest:
+        entry = frozen.entry(reason.field)
+        label = Text("charts.entry", label=entry.label, value=entry.shown)
+        rows.append({"label": label, "value": reason.effect, "text": number(f"{reason.effect:+.{decimals}f}")})
     alt = "; ".join(f"{row['label']}, {row['text']}" for row in rows)
-    chart = {"kind": "effects", "rows": rows, "reach": 1.1 * max(abs(effect) for effect, _ in largest), "alt": alt}
-    return [chart | {"text": Text("papers.points-effects") if scale else Text("papers.effects")}]
+    reach = 1.1 * max(abs(reason.effect) for reason in largest)
+    return [{"kind": "effects", "rows": rows, "reach": reach, "alt": alt, "text": title}]
 
 
 def _claims(case: Case) -> list[Block]:
@@ -178,7 +201,10 @@ def _claims(case: Case) -> list[Block]:
 
     rows = [[entry(claim.kind, claim.title), claim.recorded, claim.claimed] for claim in case.claims if claim.field]
     table = _table([Text("papers.entry"), Text("papers.record-says"), Text("papers.applicant-says")], rows)
-    return [*([table] if rows else []), *_list([claim_in_words(claim) for claim in case.claims if not claim.field])]
+    others = _list([claim_in_words(claim) for claim in case.claims if not claim.field])
+    if not rows:
+        return others
+    return [table, *others]
 
 
 def _findings(frozen: Snapshot) -> Iterator[Block]:

@@ -14,7 +14,8 @@ def notices(all_: Sequence[Notice]) -> bytes:
     for notice in all_:
         with languages.using(notice.language):
             blocks += [{"kind": "sheet"}, *_blocks(notice)]
-    with languages.using((first := all_[0]).language):
+    first = all_[0]
+    with languages.using(first.language):
         title = Text("notice.title.document")
         author = first.lender.name or "Contest"
         return render(blocks[1:], title=title, author=author, footer=first.lender.name, on=first.dated)
@@ -56,4 +57,7 @@ def _blocks(notice: Notice) -> Iterator[Block]:
     else:
         yield block("text", Text("common.sentences", parts=[offer, Text("notice.no-code")]))
     yield block("heading", Text("papers.rights"))
-    yield {"kind": "list", "items": [Text("papers.headed", heading=r.title, text=r.text) for r in notice.rights]}
+    yield {
+        "kind": "list",
+        "items": [Text("papers.headed", heading=right.title, text=right.text) for right in notice.rights],
+    }

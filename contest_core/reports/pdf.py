@@ -49,7 +49,13 @@ def _spelled(value: Any) -> Any:
         return [_spelled(part) for part in value]
     if not isinstance(value, str):
         return value
-    return "".join(c if c in _covered() else f"[U+{ord(c):04X}]" for c in value.replace("\r\n", "\n"))
+    return "".join(map(_printable, value.replace("\r\n", "\n")))
+
+
+def _printable(character: str) -> str:
+    if character in _covered():
+        return character
+    return f"[U+{ord(character):04X}]"
 
 
 @cache

@@ -14,7 +14,9 @@ _FORMULA = re.compile(r"(?!-[\d.]+$)(?:\s*[=+\-@]|[\t\r])")
 def cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    if isinstance(value, str) and _FORMULA.match(value):
+        return f"'{value}"
+    return value
 
 
 def write_csv(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
@@ -24,5 +26,6 @@ def write_csv(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """For a download. Excel needs the byte order mark to read UTF-8."""
-    write_csv(text := io.StringIO(), rows)
+    text = io.StringIO()
+    write_csv(text, rows)
     return text.getvalue().encode("utf-8-sig")

@@ -30,9 +30,11 @@ def scoped(*scopes: keys.Scope, cost: int = 1) -> Any:
     """The desk, as the caller's key acts on it. One call counts as `cost` requests."""
 
     def desk_of(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> Desk:
-        if (desk := Desk.of(shared())).workspace.mode != "desk":
+        desk = Desk.of(shared())
+        if desk.workspace.mode != "desk":
             raise HTTPException(404, Text("http.desk-only"))
-        if not (key := keys.identify(desk, given.credentials) if given else None):
+        key = keys.identify(desk, given.credentials) if given else None
+        if not key:
             raise HTTPException(401, Text("http.no-key"), {"WWW-Authenticate": "Bearer"})
         if not (actor := key.acting_in(scopes)):
             raise HTTPException(403, Text("http.wrong-scope", scopes=scopes))
@@ -45,7 +47,8 @@ def scoped(*scopes: keys.Scope, cost: int = 1) -> Any:
 
 def _spend(name: str, cost: int, per_minute: int) -> None:
     with _counting:
-        left, then = _allowance.get(name, (per_minute, now := time.monotonic()))
+        now = time.monotonic()
+        left, then = _allowance.get(name, (per_minute, now))
         left = min(per_minute, left + (now - then) * per_minute / 60) - cost
         if left < 0:
             wait = {"Retry-After": str(math.ceil(-left * 60 / per_minute))}
@@ -98,7 +101,7 @@ class Limits:
 def _require_text(scope: Scope, body: bytearray) -> None:
     """No database stores a NUL or half a surrogate pair."""
     try:
-        text = json.dumps(json.loads(body) if body else "", ensure_ascii=False).encode().replace(b"\\\\", b"")
+        text = json.dumps(json.loads(body or b'""'), ensure_ascii=False).encode().replace(b"\\\\", b"")
     except (ValueError, RecursionError):
         raise HTTPException(400, Text("http.not-json")) from None
     if b"\\u0000" in text or "\0" in scope["path"] or b"%00" in scope["query_string"]:

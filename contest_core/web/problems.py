@@ -49,13 +49,22 @@ def answer(_request: Request, error: Exception) -> JSONResponse:
         return problem(422, " ".join(f"{fault.field}: {fault.detail}." for fault in faults), faults)
     if isinstance(error, InputError):
         faults = [Fault(field=_field(text), detail=text) for text in shown(error)]
-        by_kind = 409 if isinstance(error, ConflictError) else 403 if isinstance(error, DeniedError) else 422
-        status = _BY_CODE.get(getattr(error.problems[0], "code", ""), by_kind)
-        return problem(status, " ".join(shown(error)), faults)
+        return problem(_status(error), " ".join(shown(error)), faults)
     if isinstance(error, UnavailableError):
         return problem(503, str(error), headers={"Retry-After": "10"})
     logging.getLogger(__name__).error("A request failed", exc_info=error)
     return problem(500, Text("http.failed"))
+
+
+def _status(error: InputError) -> int:
+    code = getattr(error.problems[0], "code", "")
+    if code in _BY_CODE:
+        return _BY_CODE[code]
+    if isinstance(error, ConflictError):
+        return 409
+    if isinstance(error, DeniedError):
+        return 403
+    return 422
 
 
 def _place(location: Sequence[object]) -> str:

@@ -67,7 +67,9 @@ def read_notice(desk: Annotated[Desk, scoped("decisions", "read", cost=2)], id: 
     notice = notices.notice(desk, id)
     accepted = request.headers.get("accept", "")
     as_data = "application/json" in accepted and "application/pdf" not in accepted
-    answer: Any = notice if as_data else Response(notice_paper.notices([notice]), media_type="application/pdf")
+    answer: Any = notice
+    if not as_data:
+        answer = Response(notice_paper.notices([notice]), media_type="application/pdf")
     if desk.actor.role == "key-decisions":
         notices.mark_issued(desk, [notice.id])
     return answer
@@ -103,7 +105,8 @@ def list_cases(
 ) -> bodies.Cases:
     """Newest first."""
     wanted = Filter(show=status, product=product, order="newest")
-    page = officer_steps.page(desk, wanted, (int(cursor),) if cursor else None, limit)
+    after = (int(cursor),) if cursor else None
+    page = officer_steps.page(desk, wanted, after, limit)
     lines = [bodies.CaseLine.model_validate(row, from_attributes=True) for row in page.rows]
     return bodies.Cases(items=lines, next=str(page.next[0]) if page.next else None)
 
@@ -152,18 +155,17 @@ def _decision(desk: Desk, found: intake.DecisionOnFile) -> bodies.StoredDecision
     recorded = decided.recorded
     data = {"id": decided.application, "product": decided.particulars.product, "version": decided.model_name}
     data |= {"standing": history.standing}
-    data |= {"case": case.reference, "case_status": case.status} if case else {}
+    if case:
+        data |= {"case": case.reference, "case_status": case.status}
     with languages.using(decided.particulars.language or desk.workspace.settings.language):
         why = {
             "decision": decision_data(decision, decision.final_outcome(recorded), decision.decider(recorded)),
             "reasons": notices.reasons(desk.workspace, decided),
         }
-        access = code and {
-            "access_code": code.code,
-            "access_url": intake.link(desk, code),
-            "access_expires": code.expires,
-        }
-    return bodies.StoredDecision.model_validate(data | why | (access or {}))
+        access: dict[str, object] = {}
+        if code:
+            access = {"access_code": code.code, "access_url": intake.link(desk, code), "access_expires": code.expires}
+    return bodies.StoredDecision.model_validate(data | why | access)
 
 
 def _case(desk: Desk, case: Case) -> bodies.WholeCase:
@@ -178,9 +180,13 @@ def _case(desk: Desk, case: Case) -> bodies.WholeCase:
         outcome=reply.outcome if reply else None,
         claims=[
             bodies.ClaimBody(
-                kind=c.kind, field=c.field or None, value=c.value, text=claim_in_words(c), standing=c.standing
+                kind=claim.kind,
+                field=claim.field or None,
+                value=claim.value,
+                text=claim_in_words(claim),
+                standing=claim.standing,
             )
-            for c in case.ruled
+            for claim in case.ruled
         ],
         decided=reply.on if reply else None,
         reasons=reply.reasons if reply else None,

@@ -24,7 +24,7 @@ if desk.demo:
 imports.form(desk)
 imports.stored(desk)
 if not desk.demo:
-    notices.batch(desk)
+    notices.print_run(desk)
 
 st.header(Text("desk.codes.new-refusals"), anchor=False)
 waiting = access_codes.refused_without_code(desk)
@@ -46,10 +46,13 @@ if sent:
         (code,) = issue([application])
         blocks.banner("yes", code.code, Text("desk.codes.issued", application=code.application, day=code.expires))
 
-if earlier := {batch.batch: batch for batch in code_lists.listing(desk)}:
-    st.header(Text("desk.codes.replace-batch"), anchor=False)
-    titles = {name: Text("desk.codes.batch-title", name=name, issued=b.issued, by=b.by) for name, b in earlier.items()}
-    if name := st.selectbox(Text("desk.codes.batch"), titles, index=None, format_func=titles.__getitem__):
+if earlier := {code_list.name: code_list for code_list in code_lists.listing(desk)}:
+    st.header(Text("desk.codes.replace-list"), anchor=False)
+    titles = {
+        name: Text("desk.codes.list-title", name=name, issued=found.issued, by=found.by)
+        for name, found in earlier.items()
+    }
+    if name := st.selectbox(Text("desk.codes.list"), titles, index=None, format_func=titles.__getitem__):
         warning = Text("desk.codes.reissue-warning", n=earlier[name].unused)
         if confirmed(Text("desk.codes.reissue"), warning, Text("desk.codes.confirm-reissue"), f"reissue {name}"):
             with refusing(Text("desk.codes.not-issued")):

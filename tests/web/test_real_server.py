@@ -130,6 +130,6 @@ def test_the_manuals_examples_run(office, folder, tmp_path, refused):
     assert decision["access_code"] == notice["access_code"]
     assert decision["access_code"] in pdf_text((tmp_path / "notice.pdf").read_bytes())
     assert listed["items"][0]["reference"] == case["reference"]
-    batch = pdf_text((tmp_path / "notices.pdf").read_bytes())
-    assert f"Application {refused[0]}" in batch
-    assert "A-1001" not in batch
+    run = pdf_text((tmp_path / "notices.pdf").read_bytes())
+    assert f"Application {refused[0]}" in run
+    assert "A-1001" not in run

@@ -37,7 +37,7 @@ def issue_codes(
     only_first: bool = False,
     deliver: Callable[[list[Code]], object] = lambda _: None,
 ) -> list[Code]:
-    """One batch. Unless `only_first`, a code replaces an earlier one and ends that one's sessions.
+    """One list of codes. Unless `only_first`, a code replaces an earlier one and ends that one's sessions.
 
     The codes come into force only once `deliver` has put them somewhere. It runs before the write, so that a slow
     reader holds nobody up.
@@ -55,14 +55,14 @@ def issue_codes(
     ]
     deliver(codes)
     with desk.database.writing() as connection:
-        batch = str(chain.last(connection)[0] + 1)
+        list_name = str(chain.last(connection)[0] + 1)
         for row, code, seed in zip(due, codes, seeds, strict=True):
             unchanged = (decisions.c.key == row.key, decisions.c.code_hash == row.code_hash)
             values = {"code_hash": code_hash(code.code), "code_expires": code.expires, "code_seed": seed}
             if not connection.execute(sa.update(decisions).where(*unchanged).values(values)).rowcount:
                 raise ConflictError(Text("desk.changed-meanwhile", application=row.application))
             connection.execute(sa.delete(sessions).where(sessions.c.holder == row.key))
-            desk.log(connection, ISSUED, row.key, batch)
+            desk.log(connection, ISSUED, row.key, list_name)
     return codes
 
 

@@ -88,7 +88,8 @@ def export(desk: Desk, batch: int) -> list[dict[str, object]]:
 def remove(desk: Desk, batch: int, application: str | None = None) -> str:
     """Says what was done. This is no erasure: the same ids can be imported again."""
     within = decisions.c.batch == _bounded(batch)
-    within &= sa.true() if application is None else decisions.c.application == application
+    if application is not None:
+        within &= decisions.c.application == application
     keys = sa.select(decisions.c.key).where(within)
     with desk.database.writing() as connection:
         if filed := connection.scalars(sa.select(cases.c.reference).where(cases.c.owner.in_(keys))).all():
@@ -96,19 +97,20 @@ def remove(desk: Desk, batch: int, application: str | None = None) -> str:
         coded = connection.scalars(keys.where(decisions.c.code_hash.is_not(None))).all()
         connection.execute(sa.delete(queries).where(queries.c.decision.in_(keys)))
         connection.execute(sa.delete(sessions).where(sessions.c.holder.in_(keys)))
-        if not (count := connection.execute(sa.delete(decisions).where(within)).rowcount):
-            raise (
-                InputError(Text("imports.not-in-batch", batch=batch, id=application))
-                if application
-                else _unknown(batch)
-            )
+        count = connection.execute(sa.delete(decisions).where(within)).rowcount
+        if not count and application:
+            raise InputError(Text("imports.not-in-batch", batch=batch, id=application))
+        if not count:
+            raise _unknown(batch)
         desk.log(connection, "decisions removed", f"batch {batch}", str(count))
         for key in coded:
             DraftFile(desk.drafts, key).delete()
         shutil.rmtree(desk.audits, ignore_errors=True)
     desk.database.scrub()
-    codes = [Text("imports.count-codes", n=len(coded))] if coded else []
-    return Text("imports.removed", counts=[Text("imports.count-decisions", n=count), *codes])
+    counts = [Text("imports.count-decisions", n=count)]
+    if coded:
+        counts.append(Text("imports.count-codes", n=len(coded)))
+    return Text("imports.removed", counts=counts)
 
 
 def _bounded(batch: int) -> int:

@@ -1,4 +1,4 @@
-"""Batches of access codes: those that an officer has yet to save, and those that can be issued again."""
+"""Lists of access codes: those that an officer has yet to save, and those that can be issued again."""
 
 import json
 import secrets
@@ -16,12 +16,14 @@ from contest_core.store.drafts import DraftFile
 from contest_core.store.tables import decisions, log
 from contest_core.wording import Text
 
-# The first release named no batch, so there the minute stands for it.
-_NAME = sa.func.coalesce(sa.func.nullif(log.c.detail, ""), sa.func.substr(log.c.at, 1, 16)).label("batch")
+# The first release named no list, so there the minute stands for it.
+_NAME = sa.func.coalesce(sa.func.nullif(log.c.detail, ""), sa.func.substr(log.c.at, 1, 16)).label("list_name")
+#: The stored name of the folder of unsaved lists.
+_FOLDER = "batches"
 
 
 class CodeList(NamedTuple):
-    batch: str
+    name: str
     issued: str
     by: str
     unused: int
@@ -45,13 +47,13 @@ def listing(desk: Desk) -> list[CodeList]:
 
 
 @allowed(*STAFF)
-def unused(desk: Desk, batch: str) -> list[str]:
-    """The applications whose codes to issue again, if the batch is lost."""
-    query = _unused(decisions.c.application).where(_NAME.in_([batch])).order_by(log.c.number)
+def unused(desk: Desk, name: str) -> list[str]:
+    """The applications whose codes to issue again, if the list is lost."""
+    query = _unused(decisions.c.application).where(_NAME.in_([name])).order_by(log.c.number)
     with desk.database.reading() as connection:
         found = list(connection.scalars(query))
     if not found:
-        raise InputError(Text("desk.no-unused-code", batch=batch))
+        raise InputError(Text("desk.no-unused-code", name=name))
     return found
 
 
@@ -62,15 +64,16 @@ def _tray(desk: Desk) -> DraftFile:
 @allowed(*STAFF)
 def put_by(desk: Desk, codes: Sequence[Code]) -> None:
     """Keep codes, without their ids, until this officer has saved them."""
-    (tray := _tray(desk)).touch()
-    path = tray.folder_for("batches") / f"{secrets.token_hex(8)}.json"
-    files.write(path, json.dumps([c.code for c in codes]).encode())
+    tray = _tray(desk)
+    tray.touch()
+    path = tray.folder_for(_FOLDER) / f"{secrets.token_hex(8)}.json"
+    files.write(path, json.dumps([code.code for code in codes]).encode())
 
 
 @allowed(*STAFF)
 def unsaved(desk: Desk) -> list[Code]:
     """Of the codes that were put by, those that are in force."""
-    paths = _tray(desk).folder_for("batches").glob("*.json")
+    paths = _tray(desk).folder_for(_FOLDER).glob("*.json")
     codes = {code_hash(code): code for path in paths for code in json.loads(path.read_bytes())}
     if not codes:
         return []

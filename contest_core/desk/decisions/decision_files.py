@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 
@@ -32,7 +33,8 @@ _YES = {"approved", "approve", "accepted", "accept", "granted"}
 _NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
 _REFERRED = r"refer.*|manual.*|pending.*|(in |under )?review"
 #: Where this share of at least so many recorded decisions is not the model's, they were probably read in reverse.
-_REVERSED, _FEWEST = 0.8, 10
+_REVERSED = 0.8
+_FEWEST = 10
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,9 @@ class Imported:
         n = len(self.made)
         refusals = len(self.refused)
         stored = Text("imports.stored-one-refusal" if refusals == 1 else "imports.stored", n=n, refusals=refusals)
-        erased = Text("imports.left-out", n=self.erased)
-        return Text("common.sentences", parts=[stored, erased]) if self.erased else stored
+        if not self.erased:
+            return stored
+        return Text("common.sentences", parts=[stored, Text("imports.left-out", n=self.erased)])
 
 
 @allowed(*STAFF)
@@ -81,8 +84,7 @@ def import_decisions(
     name = None
     for deployment, people in groups:
         name = _column(people, column, _COLUMNS)
-        known = name_key(deployment.dataset.about.scores)
-        scored = _column(people, scores, (known, *_SCORES) if known else _SCORES)
+        scored = _column(people, scores, _score_headings(deployment))
         recorded = _recorded(name, people, approved) if name else [None] * len(people)
         checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
         columns = particulars.columns_of(people, deployment.dataset.about.left_out)
@@ -95,7 +97,8 @@ def import_decisions(
             deployment, applicants, own, [recorded[row] for row in kept], list(kept.values())
         )
         notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
-        notes += [Text("imports.scores-unchecked", column=scored)] if scored and not checked else []
+        if scored and not checked:
+            notes.append(Text("imports.scores-unchecked", column=scored))
         stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
         details += [checked, Text("common.sentences", parts=stored)]
     made = stored_decisions.store(desk, new, source=source, has_ids=people.has_ids)
@@ -113,20 +116,22 @@ def import_decisions(
         notes.append(Text("imports.reversed", batches=wrong, n=len(wrong), **facts))
         differing = []
     for decided in differing:
-        outcome = "approved" if decided.approved else "refused"
+        outcome: Literal["approved", "refused"] = "approved" if decided.approved else "refused"
         score = phrases.score_of(decided.decision)
         notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
     if waiting := sum(decided.outcome == "referred" for decided in made):
         notes.append(Text("imports.waiting", n=waiting))
-    numbers = batches.batches_of(desk, made)
-    where = Text("imports.in-batch", batches=numbers, n=len(numbers)) if numbers else ""
-    return Imported(made, notes, len(new) - len(made), list(filter(None, dict.fromkeys([where, *details]))))
+    if numbers := batches.batches_of(desk, made):
+        details.insert(0, Text("imports.in-batch", batches=numbers, n=len(numbers)))
+    return Imported(made, notes, len(new) - len(made), list(filter(None, dict.fromkeys(details))))
 
 
 def recorded_in(people: People) -> dict[str, bool]:
     """By application, what a table's own decision column says."""
     name = _column(people, None, _COLUMNS)
-    given = zip(people.ids, _recorded(name, people, None), strict=True) if name else ()
+    if not name:
+        return {}
+    given = zip(people.ids, _recorded(name, people, None), strict=True)
     return {application: approved for application, approved in given if approved is not None}
 
 
@@ -140,15 +145,21 @@ def _filed_too_early(desk: Desk, differing: list[stored_decisions.Decided]) -> l
         ]
 
 
+def _score_headings(deployment: Deployment) -> tuple[str, ...]:
+    """That of the past applications comes first."""
+    if known := name_key(deployment.dataset.about.scores):
+        return (known, *_SCORES)
+    return _SCORES
+
+
 def _column(people: People, stated: str | None, usual: tuple[str, ...]) -> str | None:
-    found = [
-        name for key in ([name_key(stated)] if stated else usual) for name in people.others if name_key(name) == key
-    ]
+    keys = [name_key(stated)] if stated else usual
+    found = [name for key in keys for name in people.others if name_key(name) == key]
     if stated and not found:
         if people.schema.find(stated):
             raise InputError(Text("imports.column-is-field", column=stated))
         raise unknown("column", stated, people.others)
-    return found[0] if found else None
+    return next(iter(found), None)
 
 
 def _check_scores(deployment: Deployment, people: People, name: str, *, stated: bool) -> str:
@@ -162,7 +173,8 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
         return ""
     scored = score_columns(deployment, people, 0.5)
     if "points" in scored:
-        if wrong := differing_points(ours := np.array(scored["points"]), theirs):
+        ours = np.array(scored["points"])
+        if wrong := differing_points(ours, theirs):
             worst = (
                 Text("scorecards.differs", id=people.ids[at], theirs=theirs[at], ours=ours[at]) for at in wrong[:5]
             )
@@ -187,15 +199,23 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
     return Text("imports.scores-agree", column=name, meaning=parity.meaning, compared=parity.compared, n=len(people))
 
 
+def _unless_referred(text: str) -> str:
+    if re.fullmatch(_REFERRED, text):
+        return ""
+    return text
+
+
 def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
     """A 1 or a yes means approval only under a heading that says so."""
-    cells = ["" if re.fullmatch(_REFERRED, text := as_text(cell)) else text for cell in people.others[name]]
+    cells = [_unless_referred(as_text(cell)) for cell in people.others[name]]
     seen = set(cells) - {""}
     yes = _YES
     no = _NO
     if stated is not None:
         yes = {as_text(stated).removesuffix(".0")}
-        no = seen - yes if len(seen - yes) == 1 and (yes & seen or not seen & _YES) else _NO - yes
+        no = _NO - yes
+        if len(seen - yes) == 1 and (yes & seen or not seen & _YES):  # the one other word means a refusal
+            no = seen - yes
         if not yes & seen and seen - no:
             held = [cell for cell, _ in Counter(filter(None, cells)).most_common(5)]
             raise InputError(Text("imports.never-approved", column=name, stated=stated, held=held))

@@ -32,7 +32,8 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> DecisionOnFile:
         if once:
             once.earlier(connection)
         data = connection.scalar(sa.select(tables.decisions.c.data).filter_by(application=new.application))
-        if data and (old := Decided.model_validate_json(data)).record == new.record:
+        old = Decided.model_validate_json(data) if data else None
+        if old and old.record == new.record:
             new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
         source = f"{desk.actor.name}, {desk.today}"  # a day's decisions are one batch
         latest = sa.select(tables.decisions.c.batch, tables.decisions.c.source).order_by(
@@ -45,7 +46,7 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> DecisionOnFile:
             raise ConflictError(*error.problems) from None
         row = stored_decisions.row_of(connection, new.application)  # which refuses an erased one
         history = histories.of_decision(connection, row.key)
-        if data and old.approved != stored[0].approved and history.cases:
+        if old and old.approved != stored[0].approved and history.cases:
             raise ConflictError(Text("desk.decide-in-case", reference=(history.current or history.cases[-1]).reference))
         if once:
             once.keep(connection, row.key, desk.clock())
@@ -69,7 +70,9 @@ def code_of(desk: Desk, connection: sa.Connection, row: sa.Row, *, issue: bool) 
         return None
     if row.code_hash or not issue:
         code = code_from(desk.workspace.secret, row.code_seed or "")
-        return Code(row.application, code, row.code_expires) if code_hash(code) == row.code_hash else None
+        if code_hash(code) != row.code_hash:
+            return None
+        return Code(row.application, code, row.code_expires)
     seed = secrets.token_hex(16)
     expires = desk.today + timedelta(days=desk.workspace.settings.code_days)
     code = code_from(desk.workspace.secret, seed)
@@ -80,5 +83,7 @@ def code_of(desk: Desk, connection: sa.Connection, row: sa.Row, *, issue: bool) 
 
 
 def link(desk: Desk, code: Code) -> str:
-    language = "" if languages.current() == languages.ENGLISH else f"&lang={languages.current()}"
-    return f"{desk.workspace.address}/?access={code.code}{language}"
+    address = f"{desk.workspace.address}/?access={code.code}"
+    if languages.current() != languages.ENGLISH:
+        address += f"&lang={languages.current()}"
+    return address

@@ -52,7 +52,8 @@ def _notice(desk: Desk, decided: Decided) -> Notice:
     if not (why := reasons(desk.workspace, decided)):
         raise ConflictError(Text("notice.reasons-unknown", id=decided.application))
     with desk.database.writing() as connection:
-        code = intake.code_of(desk, connection, row := stored_decisions.row_of(connection, application), issue=True)
+        row = stored_decisions.row_of(connection, application)
+        code = intake.code_of(desk, connection, row, issue=True)
         desk.log(connection, "notice read", row.key)
     return Notice(
         id=decided.application,
@@ -90,10 +91,10 @@ def waiting(desk: Desk, *, again: bool = False) -> list[str]:
 
 
 @allowed(*STAFF)
-def batch(
+def run(
     desk: Desk, applications: Sequence[str], most: int | None = None, language: str | None = None
 ) -> tuple[list[Notice], list[str]]:
-    """Also says why any was left out."""
+    """The notices of one print run, and why any was left out."""
     made = list[Notice]()
     faults = list[str]()
     for application in dict.fromkeys(applications):
@@ -110,10 +111,16 @@ def batch(
 
 def _automation(decided: Decided) -> str:
     decision = decided.decision
-    how = "not-followed" if decision.contradicts(decided.approved) else "person" if decision.referred else "alone"
-    how = "agrees" if how == "alone" and decided.particulars.reasons else how  # a person may have given them
+    if decision.contradicts(decided.approved):
+        how = Text("notice.decided.not-followed")
+    elif decision.referred:
+        how = Text("notice.decided.person")
+    elif decided.particulars.reasons:  # a person may have given them
+        how = Text("notice.decided.agrees")
+    else:
+        how = Text("notice.decided.alone")
     scored = Text("notice.by-card" if decision.scale else "notice.by-model")
-    return phrases.sentences(scored, phrases.by_model(decision), Text(f"notice.decided.{how}"))
+    return phrases.sentences(scored, phrases.by_model(decision), how)
 
 
 def _rights(lender: Lender, country: str) -> list[tuple[str, str]]:
@@ -137,4 +144,6 @@ def gaps(workspace: WorkspaceFolder) -> list[str]:
     needed = {"public_url": settings.public_url, "lender.name": settings.lender.name}
     needed |= {"lender.address": settings.lender.address, "lender.authority": settings.lender.authority}
     missing = [name for name, value in needed.items() if not value]
-    return [Text("notice.gaps", names=missing)] if missing else []
+    if not missing:
+        return []
+    return [Text("notice.gaps", names=missing)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from datetime import date
+from typing import Literal
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.datasets.applicants import People
@@ -14,8 +15,9 @@ from contest_core.schema.fields import name_key
 from contest_core.wording import Text, languages
 from contest_core.workspace import products
 
+Part = Literal["date", "product", "name", "language", "reasons"]
 #: The headings of each part. Where several fit, the earlier one counts.
-_HEADINGS = {
+_HEADINGS: dict[Part, tuple[str, ...]] = {
     "date": (
         "decision(date|time|timestamp)|dateof(the)?decision|datedecided|decided(on|at|date)",
         "date",
@@ -23,11 +25,10 @@ _HEADINGS = {
     ),
     "product": products.HEADINGS,
     "name": ("(applicant|customer|borrower|client)?(full)?name",),
-    "first name": ("(first|given|fore)names?",),
-    "last name": ("(last|family|sur)name",),
     "language": ("(preferred|correspondence)?lang(uage)?|sprache|langue|idioma",),
     "reasons": (r"(adverseaction|decline|denial|refusal|rejection|reject|decision)?reasons?\d*(codes?)?\d*|rc\d+",),
 }
+_HALVES_OF_A_NAME = ("(first|given|fore)names?", "(last|family|sur)name")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NOTHING = ("", "-", "n/a", "#n/a", "nan", "<na>")
 
@@ -44,23 +45,32 @@ class Particulars(Frozen):
 
     def of_product(self, product: str) -> "Particulars":
         """The deciding model's product gives the name its one spelling."""
-        return self.model_copy(update={"product": product}) if product else self
+        return self.model_copy(update={"product": product or self.product})
 
     def in_words(self) -> list[tuple[str, str]]:
         dated = Text("papers.day", day=self.dated) if self.dated else ""
-        parts = {"name": self.name, "product": self.product, "date": dated, "reasons": "; ".join(self.reasons)}
+        parts: dict[Literal["name", "product", "date", "reasons"], str] = {
+            "name": self.name,
+            "product": self.product,
+            "date": dated,
+            "reasons": "; ".join(self.reasons),
+        }
         return [(Text(f"imports.particular.{part}"), text) for part, text in parts.items() if text]
 
 
-def columns_of(people: People, past: Collection[str]) -> dict[str, list[str]]:
+def columns_of(people: People, past: Collection[str]) -> dict[Part, list[str]]:
     """`past` are columns of the past applications, where a plain "reason" is what the loan was for."""
-    found = {}
+
+    def fitting(heading: str) -> list[str]:
+        return [name for name in people.others if re.fullmatch(heading, name_key(name))]
+
+    found: dict[Part, list[str]] = {}
     known = set(map(name_key, past)) & {"reason"}
     for part, headings in _HEADINGS.items():
-        fits = ([name for name in people.others if re.fullmatch(heading, name_key(name))] for heading in headings)
-        if names := [name for name in next(filter(None, fits), []) if name_key(name) not in known]:
+        best = next(filter(None, map(fitting, headings)), [])
+        if names := [name for name in best if name_key(name) not in known]:
             found[part] = names if part == "reasons" else names[:1]
-    halves = [name for part in ("first name", "last name") for name in found.pop(part, [])]
+    halves = [name for heading in _HALVES_OF_A_NAME for name in fitting(heading)[:1]]
     if halves and (len(halves) == 2 or "name" not in found):
         found["name"] = halves
     elif halves:  # beside a first name, "name" is the last
@@ -68,30 +78,36 @@ def columns_of(people: People, past: Collection[str]) -> dict[str, list[str]]:
     return found
 
 
-def read(people: People, columns: dict[str, list[str]], order: Order | None, today: date) -> list[Particulars | str]:
+def _on_one_line(cell: object) -> str:
+    if isinstance(cell, str):
+        return " ".join(_CONTROL.sub(" ", cell).split())
+    return as_text(cell)
+
+
+def read(people: People, columns: dict[Part, list[str]], order: Order | None, today: date) -> list[Particulars | str]:
     """For each person their particulars, or else what is wrong with them."""
     dates = {name: read_dates(name, people.others[name], order, today) for name in columns.get("date", ())}
 
-    def texts(part: str, row: int) -> list[str]:
-        cells = (people.others[name][row] for name in columns.get(part, ()))
-        shown = (
-            " ".join(_CONTROL.sub(" ", cell).split()) if isinstance(cell, str) else as_text(cell) for cell in cells
-        )
+    def texts(part: Part, row: int) -> list[str]:
+        shown = [_on_one_line(people.others[name][row]) for name in columns.get(part, ())]
         found = [text for text in shown if text.casefold() not in _NOTHING]
-        if len(" ".join(found)) > (most := MAX_WORDS if part == "reasons" else MAX_NAME):
+        most = MAX_WORDS if part == "reasons" else MAX_NAME
+        if len(" ".join(found)) > most:
             raise InputError(Text("imports.too-long", column=columns[part][0], most=most))
         return found
 
     def dated(row: int) -> date | None:
         for name, known in dates.items():
-            if (cell := people.others[name][row]) in known and not known[cell]:
+            cell = people.others[name][row]
+            if cell in known and not known[cell]:
                 raise InputError(Text("imports.bad-date", column=name, cell=str(cell).strip()[:60]))
             return known.get(cell)
         return None
 
     def of(row: int) -> Particulars | str:
         try:
-            name, product = (" ".join(texts(part, row)) for part in ("name", "product"))
+            name = " ".join(texts("name", row))
+            product = " ".join(texts("product", row))
             return Particulars(
                 dated=dated(row),
                 product=product,

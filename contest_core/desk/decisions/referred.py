@@ -21,7 +21,10 @@ def model_of(desk: Desk, application: str) -> Deployment | None:
     """None unless this application is stored as a referral."""
     with desk.database.reading() as connection:
         data = connection.scalar(sa.select(tables.decisions.c.data).filter_by(application=application))
-    if data and (decided := stored_decisions.Decided.model_validate_json(data)).decision.referred:
+    if not data:
+        return None
+    decided = stored_decisions.Decided.model_validate_json(data)
+    if decided.decision.referred:
         return desk.workspace.decider(decided.model_name, decided.decision.model)
     return None
 
@@ -64,7 +67,9 @@ def _referrals_of_retired_models(desk: Desk) -> dict[str, set[str]]:
     with_band = {name for name, version in workspace.versions.items() if version.spec.policy.refer}
     retired = with_band - {workspace.active, *workspace.products.values()}
     found = defaultdict[str, set[str]](set)
-    for decided in stored_decisions.every(desk) if retired else ():
+    if not retired:
+        return found
+    for decided in stored_decisions.every(desk):
         if decided.model_name in retired and decided.decision.referred:
             found[decided.model_name].add(decided.application)
     return found

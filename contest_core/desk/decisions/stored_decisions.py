@@ -52,18 +52,19 @@ def decide(
     particulars: Sequence[Particulars] = (),
 ) -> list[Decided]:
     rows = np.array([deployment.schema.encode(applicant.values) for applicant in applicants])
+    made = deployment.others.deciding(threshold).decisions(rows)
+    recorded = recorded or [None] * len(applicants)
+    particulars = particulars or [Particulars()] * len(applicants)
     return [
         Decided(
             application=applicant.id,
             record=deployment.schema.completed(applicant.values),
             model_name=deployment.name,
             decision=decision,
-            recorded=recorded[at] if recorded else None,
-            particulars=(particulars[at] if particulars else Particulars()).of_product(deployment.spec.product),
+            recorded=approved,
+            particulars=about.of_product(deployment.spec.product),
         )
-        for at, (applicant, decision) in enumerate(
-            zip(applicants, deployment.others.deciding(threshold).decisions(rows), strict=True)
-        )
+        for applicant, decision, approved, about in zip(applicants, made, recorded, particulars, strict=True)
     ]
 
 
@@ -83,7 +84,9 @@ def store(desk: Desk, made: list[Decided], *, source: str = "", has_ids: bool = 
     """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
     desk.require_private()
     with desk.database.writing() as connection:
-        return add(desk, connection, made if has_ids else _numbered(connection, made), source)
+        if not has_ids:
+            made = _numbered(connection, made)
+        return add(desk, connection, made, source)
 
 
 def add(desk: Desk, connection: sa.Connection, made: list[Decided], source: str, batch: int = 0) -> list[Decided]:
@@ -93,7 +96,10 @@ def add(desk: Desk, connection: sa.Connection, made: list[Decided], source: str,
     made = [decided for decided in made if decided.application not in erased]
     merged = _merged(known, made)
     if new := [decided for name, decided in merged.items() if name not in known]:
-        rows = [{"key": secrets.token_hex(16), "application": d.application, "data": d.model_dump_json()} for d in new]
+        rows = [
+            {"key": secrets.token_hex(16), "application": decided.application, "data": decided.model_dump_json()}
+            for decided in new
+        ]
         origin = {"batch": batch or chain.last(connection)[0] + 1, "source": source[:_LONGEST_ID]}
         connection.execute(sa.insert(decisions), [row | origin for row in rows])
         desk.log(connection, "decisions recorded", models, str(len(new)))
@@ -141,7 +147,8 @@ def _merged(known: dict[str, Decided], made: Sequence[Decided]) -> dict[str, Dec
     merged = dict(known)
     problems = []
     for decided in made:
-        old = merged.setdefault(name := decided.application, decided)
+        name = decided.application
+        old = merged.setdefault(name, decided)
         if not 0 < len(name) <= _LONGEST_ID:
             problems.append(Text("imports.bad-id", application=name[:_LONGEST_ID], longest=_LONGEST_ID))
         elif _decided_too_early(old, decided):
@@ -190,7 +197,9 @@ def count(desk: Desk) -> int:
 @allowed(*READERS)
 def every(desk: Desk, *, without_code: bool = False) -> Iterator[Decided]:
     """By id, with shorter ones first, so that numbers are in order."""
-    query = sa.select(decisions.c.data).where(decisions.c.code_hash.is_(None) if without_code else sa.true())
+    query = sa.select(decisions.c.data)
+    if without_code:
+        query = query.where(decisions.c.code_hash.is_(None))
     query = query.order_by(sa.func.length(decisions.c.application), decisions.c.application)
     with desk.database.reading() as connection:
         yield from map(Decided.model_validate_json, connection.scalars(query.execution_options(yield_per=1000)))
@@ -201,7 +210,9 @@ def still_refused(desk: Desk, *, without_code: bool = False) -> list[str]:
     """The refusals that no case has overturned. Only they are owed a notice and a code."""
     with desk.database.reading() as connection:
         standings = histories.standings(connection)
-    refused = (d.application for d in every(desk, without_code=without_code) if d.outcome == "refused")
+    refused = (
+        decided.application for decided in every(desk, without_code=without_code) if decided.outcome == "refused"
+    )
     return [application for application in refused if standings.get(application) is not Standing.OVERTURNED]
 
 
@@ -237,7 +248,9 @@ def particulars_of(desk: Desk, reference: str) -> Particulars:
 
 def product_of(connection: sa.Connection, key: str) -> str:
     data = connection.scalar(sa.select(decisions.c.data).where(decisions.c.key == key))
-    return Decided.model_validate_json(data).particulars.product if data else ""
+    if not data:
+        return ""
+    return Decided.model_validate_json(data).particulars.product
 
 
 def stored(connection: sa.Connection, key: str) -> Decided:

@@ -9,11 +9,11 @@ from contest_core.ui import blocks, files
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
 
-#: A larger batch is for `contest notices`.
+#: A larger run is for `contest notices`.
 _AT_ONCE = 200
 
 
-def batch(desk: Desk) -> None:
+def print_run(desk: Desk) -> None:
     st.header(Text("notice.heading"), anchor=False)
     waiting = notices.waiting(desk)
     state = st.session_state
@@ -22,7 +22,7 @@ def batch(desk: Desk) -> None:
         blocks.remarks(notices.gaps(desk.workspace))
     if waiting and st.button(Text("notice.make", n=min(len(waiting), _AT_ONCE))):
         with refusing(), st.spinner(Text("notice.making")):
-            made, faults = notices.batch(desk, waiting, _AT_ONCE)
+            made, faults = notices.run(desk, waiting, _AT_ONCE)
             state.pop("notices", None)
             if made:
                 state["notices"] = [notice.id for notice in made], notice_paper.notices(made)

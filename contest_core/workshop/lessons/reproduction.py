@@ -37,8 +37,7 @@ class Figure:
         return abs(self.expected - self.ours) <= self.tolerance
 
     def as_data(self) -> dict[str, object]:
-        """`paper` is the older name of `expected`, which scripts may read."""
-        return asdict(self) | {"paper": self.expected, "matches": self.matches}
+        return asdict(self) | {"matches": self.matches}
 
     def as_text(self) -> dict[str, object]:
         data = self.as_data()

@@ -1,4 +1,4 @@
-"""No batch of access codes is lost, no recorded decision is overwritten, and nobody erased comes back."""
+"""No list of access codes is lost, no recorded decision is overwritten, and nobody erased comes back."""
 
 import csv
 import io
@@ -59,13 +59,14 @@ def test_codes_that_cannot_be_written_are_not_issued(office, contest, table, mon
     assert opens(office, codes_in(contest("codes", "--refused"))["735"])
 
 
-def test_a_lost_batch_is_issued_again_but_for_the_codes_that_arrived(office, contest, table):
+def test_a_lost_list_is_issued_again_but_for_the_codes_that_arrived(office, contest, table):
     other = office.code(929)
     lost = codes_in(contest("codes", "--applicant", table(735, 125, 10, 6)))
     assert opens(office, lost["125"])
     replaced = office.code(10)
-    assert "--batches" in contest("codes", "--refused")[2]
-    listed = [line.split() for line in contest("codes", "--batches")[1].splitlines()[1:]]
+    assert "--lists" in contest("codes", "--refused")[2]
+    assert contest("codes", "--batches") == contest("codes", "--lists")
+    listed = [line.split() for line in contest("codes", "--lists")[1].splitlines()[1:]]
     assert [line[-1] for line in listed] == ["1", "2", "1"]
     new = codes_in(contest("codes", "--reissue", listed[1][0]))
     assert list(new) == ["735", "6"]
@@ -74,7 +75,7 @@ def test_a_lost_batch_is_issued_again_but_for_the_codes_that_arrived(office, con
     assert contest("codes", "--reissue", listed[1][0])[:2] == (2, "")
 
 
-def test_of_two_batches_at_once_the_later_replaces_nothing(office):
+def test_of_two_lists_at_once_the_later_replaces_nothing(office):
     office.code(735)
 
     def meanwhile(codes):
@@ -97,8 +98,8 @@ def test_codes_outlast_a_reload_until_the_officer_has_saved_them(office, contest
     assert "You have 2 codes to save" in page.text
     first = code_lists.unsaved(office.first)
     assert code_lists.unsaved(office.second) == []
-    page.app.selectbox[-1].set_value(code_lists.listing(office.first)[0].batch)
-    assert "The batch is replaced" in page.run().click("Yes, replace them").text
+    page.app.selectbox[-1].set_value(code_lists.listing(office.first)[0].name)
+    assert "The list is replaced" in page.run().click("Yes, replace them").text
     again = code_lists.unsaved(office.first)
     assert [opens(office, code.code) for code in (*first, *again)] == [False, False, True, True]
     admin.erase_application(office.admin, "125")
@@ -146,7 +147,10 @@ def test_an_erased_person_stays_erased_also_after_a_restore(office, contest, tab
     expected = "Stored 1 decision, including 1 refusal. Left out 1 erased application."
     assert expected in contest("decisions", "import", table(735, 125))[1]
     assert codes_in(contest("codes", "--applicant", table(735, 125))).keys() == {"125"}
-    assert contest("codes", "--row", 735) == (2, "", "Error: Application '735' was erased.\n")
+    code, output, errors = contest("codes", "--row", 735)
+    assert code == 2
+    assert output == ""
+    assert errors == "Error: Application '735' was erased.\n"
     assert recorded(office).keys() == {"125"}
     for link in office.workspace.models.iterdir():
         link.unlink()
