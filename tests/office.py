@@ -63,6 +63,8 @@ class Office:
     def file(self, applicant, correct=None, other="", rules=(), **filing):
         journey = journey_by_code(applicant)
         Editing(journey).set_rules(rules)
+        for rule in rules:
+            Editing(journey).object_to(rule)
         Editing(journey).describe_evidence(other)
         for name, value in (correct or {}).items():
             Editing(journey).correct(name, value)

@@ -87,7 +87,8 @@ class Desk:
 
     @staticmethod
     def of(workspace: WorkspaceFolder, actor: Actor = VISITOR, *, demo: bool = False) -> "Desk":
-        return Desk(workspace, workspace.database, workspace.drafts, actor, DEMO_STAFF if demo else (), demo=demo)
+        demo_staff = DEMO_STAFF if demo else ()
+        return Desk(workspace, workspace.database, workspace.drafts, actor, demo_staff, demo=demo)
 
     def acting(self, actor: Actor) -> "Desk":
         return replace(self, actor=actor)
@@ -102,8 +103,9 @@ class Desk:
         return self.day_of(self.clock())
 
     def day_of(self, moment: datetime) -> date:
-        zone = self.workspace.settings.time_zone
-        return moment.astimezone(ZoneInfo(zone) if zone else None).date()
+        if zone := self.workspace.settings.time_zone:
+            return moment.astimezone(ZoneInfo(zone)).date()
+        return moment.astimezone().date()
 
     def require_private(self) -> None:
         if self.exposed:
@@ -120,17 +122,19 @@ def allowed(*roles: Role) -> Callable[[Callable[Concatenate[Desk, P], R]], Calla
         @wraps(call)
         def checked(desk: Desk, /, *arguments: P.args, **options: P.kwargs) -> R:
             if desk.actor.role not in roles:
-                raise DeniedError(
-                    Text(
-                        "desk.only-for",
-                        roles=[Text(f"desk.role.{role}") for role in roles if role not in KEYS or roles[0] in KEYS],
-                    )
-                )
+                raise _only_for(roles)
             return call(desk, *arguments, **options)
 
         return checked
 
     return guard
+
+
+def _only_for(roles: tuple[Role, ...]) -> DeniedError:
+    """Keys are named only where a call is meant for them, which it shows by listing one first."""
+    if roles[0] not in KEYS:
+        roles = tuple(role for role in roles if role not in KEYS)
+    return DeniedError(Text("desk.only-for", roles=[Text(f"desk.role.{role}") for role in roles]))
 
 
 def is_loopback(host: str | None) -> bool:

@@ -51,7 +51,8 @@ def restore_backup(database: Database, workspace: Path, source: Path) -> Verific
             about = json.loads(archive.read("backup.json"))
             if about["format"] > FORMAT:
                 raise InputError(Text("store.newer-file", file=source.name))
-            kept = [name for name in archive.namelist() if name.startswith(tuple(f"files/{k}" for k in KEPT))]
+            places = tuple(f"files/{name}" for name in KEPT)
+            kept = [name for name in archive.namelist() if name.startswith(places)]
             archive.extractall(staging, kept)
             with database.migrating() as connection:
                 _empty(connection)
@@ -60,7 +61,9 @@ def restore_backup(database: Database, workspace: Path, source: Path) -> Verific
                     _load(connection, table, archive)
                 migrate(connection)
                 _move_in(Path(staging, "files"), workspace)
-                return verify(connection, [about["head"]] if about["head"] != chain.START else [])
+                if about["head"] == chain.START:
+                    return verify(connection)
+                return verify(connection, [about["head"]])
     except InputError:
         raise
     except OSError as error:
@@ -70,7 +73,7 @@ def restore_backup(database: Database, workspace: Path, source: Path) -> Verific
 
 
 def _tables(connection: sa.Connection) -> list[sa.Table]:
-    """Contest's own, as the database has them, which for an old backup is not as this version does."""
+    """Contest's tables, with the columns that the database has now. Those of an old backup differ from today's."""
     found = sa.MetaData()
     found.reflect(connection, only=lambda name, _: name in tables.metadata.tables and name not in _NOT_KEPT)
     return found.sorted_tables
@@ -97,8 +100,11 @@ def _load(connection: sa.Connection, table: sa.Table, archive: zipfile.ZipFile) 
         connection.execute(sa.delete(table))
     with archive.open(f"tables/{table.name}.jsonl") as lines:
         while batch := [json.loads(line) for line in lines.readlines(5_000_000)]:
-            rows = [row | {n: read(row[n]) for n, read in special.items() if row[n] is not None} for row in batch]
-            connection.execute(sa.insert(table), rows)
+            for row in batch:
+                for name, read in special.items():
+                    if row[name] is not None:
+                        row[name] = read(row[name])
+            connection.execute(sa.insert(table), batch)
 
 
 def _as_text(value: bytes | date) -> str:

@@ -20,8 +20,12 @@ def words(text: str) -> list[str]:
 
 
 def columns(case: Case) -> dict[str, Any]:
-    replies = [(round_, round_.reply) for round_ in case.rounds if round_.reply]
-    mean = case.snapshot.rivals_mean
+    assignee = case.assignee
+    if case.due and not case.is_open:  # it only waits to be erased, which any admin may do
+        assignee = ""
+    shortfall = 1000
+    if case.snapshot.rivals_mean is not None:
+        shortfall = round(1000 * (case.snapshot.decision.threshold - case.snapshot.rivals_mean))
     return {
         "reference": case.reference,
         "data": case.model_dump_json(context=STORING),
@@ -30,16 +34,26 @@ def columns(case: Case) -> dict[str, Any]:
         "application": case.snapshot.application,
         "status": case.status,
         "is_open": case.due is not None,
-        "assignee": "" if case.due and not case.is_open else case.assignee,  # an erasure is any admin's
+        "assignee": assignee,
         "received": case.rounds[0].received,
         "due": case.due or case.round.due,
         "weakness": -case.snapshot.verdict.strength,
-        "shortfall": 1000 if mean is None else round(1000 * (case.snapshot.decision.threshold - mean)),
+        "shortfall": shortfall,
         "ground": case.ground,
-        "outcome": replies[-1][1].outcome if replies else None,
-        "days_to_answer": (replies[0][1].on - replies[0][0].received).days if replies else None,
-        "against_advice": any(reply.against_advice for _, reply in replies),
         "erasure_requested": case.erasure_requested,
+        **_reply_columns(case),
+    }
+
+
+def _reply_columns(case: Case) -> dict[str, Any]:
+    replies = [round_.reply for round_ in case.rounds if round_.reply]
+    if not replies:
+        return {"outcome": None, "days_to_answer": None, "against_advice": False}
+    first_answered = next(round_ for round_ in case.rounds if round_.reply)
+    return {
+        "outcome": replies[-1].outcome,
+        "days_to_answer": (replies[0].on - first_answered.received).days,
+        "against_advice": any(reply.against_advice for reply in replies),
     }
 
 
@@ -47,8 +61,11 @@ def tags_of(case: Case) -> list[dict[str, str]]:
     found = {("word", word) for word in words(f"{case.name} {case.snapshot.application} {case.reference}")}
     rulings = {key: ruling for round_ in case.rounds for key, ruling in round_.rulings.items()}
     accepted = {key for key, ruling in rulings.items() if ruling.answer == "accepted"}
-    found |= {("wrong", c.field) for c in case.claims if c.kind == "correction" and c.key in accepted}
-    found |= {("product", case.snapshot.product[:100])} if case.snapshot.product else set()
+    for claim in case.claims:
+        if claim.kind == "correction" and claim.key in accepted:
+            found.add(("wrong", claim.field))
+    if case.snapshot.product:
+        found.add(("product", case.snapshot.product[:100]))
     return [{"kind": kind, "value": value, "reference": case.reference} for kind, value in sorted(found)]
 
 

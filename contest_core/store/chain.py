@@ -59,5 +59,7 @@ def last(connection: sa.Connection) -> tuple[int, str]:
 
 def entries(connection: sa.Connection, *subjects: str) -> Iterator[LogEntry]:
     """The entries on these subjects, or all."""
-    query = sa.select(log).where(log.c.subject.in_(subjects) if subjects else sa.true()).order_by(log.c.number)
+    query = sa.select(log).order_by(log.c.number)
+    if subjects:
+        query = query.where(log.c.subject.in_(subjects))
     return (LogEntry(*row) for row in connection.execute(query.execution_options(yield_per=1000)))

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sa
 from filelock import FileLock
@@ -22,8 +22,9 @@ _WAIT_SECONDS = 30
 _PATIENCE = {"lock_timeout": f"{_WAIT_SECONDS}s", "idle_in_transaction_session_timeout": "5min"}
 # Alembic keeps the running migration in a global.
 _ONE_MIGRATION = threading.Lock()
+_Cause = Literal["shared", "no-right", "not-utf8", "full", "damaged"]
 #: By PostgreSQL's SQLSTATE, or SQLite's name of the error.
-_CAUSES = {
+_CAUSES: dict[str, _Cause] = {
     "42P07": "shared",
     "42723": "shared",
     "42501": "no-right",
@@ -79,8 +80,10 @@ class Database:
 
     def holds(self, *wanted: sa.Table) -> bool:
         """Whether any of these tables has a row. Asking makes no database where there is none."""
-        if self.is_sqlite and not ((file := Path(str(self.engine.url.database))).exists() and file.stat().st_size):
-            return False
+        if self.is_sqlite:
+            file = Path(str(self.engine.url.database))
+            if not file.exists() or file.stat().st_size == 0:
+                return False
         with self._transaction() as connection:
             rows = (connection.scalar(sa.select(sa.exists().select_from(table))) for table in wanted)
             return revision_of(connection) is not None and any(rows)
@@ -106,7 +109,8 @@ class Database:
                 yield connection
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             cause = getattr(error, "orig", error)
-            if known := _CAUSES.get(getattr(cause, "sqlite_errorname" if self.is_sqlite else "sqlstate", "")):
+            code = getattr(cause, "sqlite_errorname", "") or getattr(cause, "sqlstate", "")
+            if known := _CAUSES.get(code):
                 raise UnavailableError(Text(f"store.database.{known}")) from None
             if isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError | sa.exc.DataError):
                 raise
@@ -115,7 +119,8 @@ class Database:
 
 
 def revision_of(connection: sa.Connection) -> str | None:
-    if not (database := sa.inspect(connection)).has_table("alembic_version"):
+    database = sa.inspect(connection)
+    if not database.has_table("alembic_version"):
         return None
     if not database.has_table(tables.head.name):
         raise UnavailableError(Text("store.database.shared"))
@@ -172,4 +177,7 @@ def _prepare_sqlite(connection: Any, _record: Any) -> None:
 
 
 def _begin_sqlite(connection: sa.Connection) -> None:
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("exclusive") else "BEGIN")
+    if connection.get_execution_options().get("exclusive"):
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql("BEGIN")

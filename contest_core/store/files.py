@@ -24,9 +24,8 @@ def writing_in(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         name = folder.absolute().name
-        reason = error.strerror
-        fault = Text("store.cannot-write" if reason else "store.write-failed", folder=name, reason=reason)
-        raise UnavailableError(fault) from error
+        code = "store.cannot-write" if error.strerror else "store.write-failed"
+        raise UnavailableError(Text(code, folder=name, reason=error.strerror)) from error
 
 
 @contextmanager
@@ -34,20 +33,22 @@ def scratch(folder: Path) -> Iterator[Path]:
     """A hidden name for a file or folder that ends with the block. Its lock shows that its writer is alive."""
     with writing_in(folder):
         sweep(folder)
-        with _owning(path := folder / f"{_UNFINISHED}{secrets.token_hex(8)}"):
+        path = folder / f"{_UNFINISHED}{secrets.token_hex(8)}"
+        with _owning(path):
             yield path
 
 
 def sweep(folder: Path, pattern: str = _UNFINISHED + "?" * 16) -> None:
     """Remove the scratch files whose writers have died."""
     for path in list(folder.glob(pattern)):
-        with suppress(OSError), _owning(path):  # a held lock is one too
+        with suppress(OSError), _owning(path):  # a living writer's lock raises Timeout, an OSError
             pass
 
 
 @contextmanager
 def _owning(path: Path) -> Iterator[None]:
-    with FileLock(lock := Path(f"{path}.lock"), timeout=0):
+    lock = Path(f"{path}.lock")
+    with FileLock(lock, timeout=0):
         try:
             yield
         finally:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from datetime import date
 from statistics import median
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 import sqlalchemy as sa
 
@@ -18,6 +18,11 @@ from contest_core.store.tables import cases, tags
 
 PAGE = 20
 Bookmark = tuple[Any, ...]
+Strength = Literal[0, 1, 2, 3, 4, 5, 6]
+#: A case's strongest ground.
+MainGround = Literal[
+    "correction", "overruling", "multiplicity", "continuity", "monotonicity", "reason", "mismatch", "none"
+]
 # A word that finds more cases than this is quicker to test on the queue's own order.
 _RARE = 200
 ORDERS = {
@@ -52,11 +57,15 @@ class Row:
     assignee: str
     weakness: int
     shortfall: int
-    ground: str
+    ground: MainGround
     outcome: str | None
     against_advice: bool
     erasure_requested: bool
     demo: bool
+
+    @property
+    def strength(self) -> Strength:
+        return cast(Strength, -self.weakness)
 
 
 @dataclass(frozen=True)
@@ -73,9 +82,13 @@ def page(
     names = ORDERS[wanted.order]
     if after:
         place = sa.tuple_(*(cases.c[name] for name in names))
-        query = query.where(place < after if wanted.order == "newest" else place > after)
+        beyond = place < after if wanted.order == "newest" else place > after
+        query = query.where(beyond)
     rows = [Row(**row) for row in connection.execute(query.limit(size + 1)).mappings()]
-    return Page(rows[:size], tuple(getattr(rows[size - 1], name) for name in names) if len(rows) > size else None)
+    if len(rows) <= size:
+        return Page(rows, None)
+    last = rows[size - 1]
+    return Page(rows[:size], tuple(getattr(last, name) for name in names))
 
 
 def total(connection: sa.Connection, wanted: Filter, today: date) -> int:
@@ -97,12 +110,17 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
         "all": sa.true(),
     }
     tests = [shown.get(wanted.show, cases.c.status == wanted.show)]
-    tests += [] if wanted.assignee is None else [cases.c.assignee == wanted.assignee]
-    tests += [cases.c.weakness <= -wanted.least_strength] if wanted.least_strength else []
-    tagged = tags.c.reference == cases.c.reference, tags.c.kind == "product", tags.c.value == wanted.product
-    tests += [sa.exists().where(*tagged)] if wanted.product else []
+    if wanted.assignee is not None:
+        tests.append(cases.c.assignee == wanted.assignee)
+    if wanted.least_strength:
+        tests.append(cases.c.weakness <= -wanted.least_strength)
+    if wanted.product:
+        tagged = tags.c.reference == cases.c.reference, tags.c.kind == "product", tags.c.value == wanted.product
+        tests.append(sa.exists().where(*tagged))
     tests += [_mentions(connection, word) for word in words(wanted.search)[:8]]
-    order = [cases.c.number.desc()] if wanted.order == "newest" else [cases.c[n] for n in ORDERS[wanted.order]]
+    order: list[Any] = [cases.c[name] for name in ORDERS[wanted.order]]
+    if wanted.order == "newest":
+        order = [cases.c.number.desc()]
     return sa.select(*(cases.c[field.name] for field in fields(Row))).where(*tests).order_by(*order)
 
 

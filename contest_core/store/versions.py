@@ -41,7 +41,8 @@ def read(folder: Path) -> Version:
 def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:
     used = {name.lower() for name in (*taken, *(path.name for path in models.glob("*")))}
     if wanted is None:
-        return next(name for number in range(1, len(used) + 2) if (name := f"v{number}") not in used)
+        candidates = (f"v{number}" for number in range(1, len(used) + 2))
+        return next(name for name in candidates if name not in used)
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", wanted):
         raise InputError(Text("store.bad-model-name"))
     if wanted.lower() in used:
@@ -53,7 +54,8 @@ def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:
 def adding(folder: Path, version: Version) -> Iterator[Path]:
     """A hidden folder to fill, which becomes `folder` if the block ends well."""
     with scratch(folder.parent) as hidden:
-        (staged := hidden / folder.name).mkdir(parents=True)
+        staged = hidden / folder.name
+        staged.mkdir(parents=True)
         write(staged / FILE, version.model_dump_json(indent=2).encode())
         yield staged
         try:

@@ -42,7 +42,8 @@ def fill_the_disk(monkeypatch):
 
 def own_copy(folder, name):
     """The shared models must not be harmed."""
-    shared = (path := folder / "models" / name).resolve()
+    path = folder / "models" / name
+    shared = path.resolve()
     path.unlink()
     path.mkdir()
     for file in shared.glob("*.npz"):
@@ -109,12 +110,14 @@ def test_of_two_versions_with_one_name_the_second_leaves_nothing(folder, home):
 
 
 def test_a_failed_training_run_says_so_stores_nothing_and_is_tried_again(folder, few_rivals, contest, monkeypatch):
-    (rivals := own_copy(folder, "standard") / "rivals.npz").unlink()
+    rivals = own_copy(folder, "standard") / "rivals.npz"
+    rivals.unlink()
     at_once = SimpleNamespace(Lock=threading.Lock, Thread=lambda target, daemon: SimpleNamespace(start=target))
     monkeypatch.setattr(panels, "threading", at_once)
     with monkeypatch.context() as patch:
         patch.setattr(panels, "train_panel", lambda *_: 1 / 0)
-        Choosing((visitor := Visitor()).journey).choose_row(735)
+        visitor = Visitor()
+        Choosing(visitor.journey).choose_row(735)
         assert "could not be trained" in visitor.open("opinions").text
         with pytest.raises(ZeroDivisionError):
             contest("models", "train")

@@ -126,7 +126,8 @@ def test_a_backup_restores_onto_either_database(office, contest, postgres, monke
     assert "in use" in contest("restore", backup)[2]
 
     monkeypatch.setenv("CONTEST_DATABASE_URL", postgres.new_database() if target == "postgresql" else "")
-    (cut := tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-500])
+    cut = tmp_path / "cut.zip"
+    cut.write_bytes(backup.read_bytes()[:-500])
     assert "not a whole backup" in contest("restore", cut, "--home", tmp_path / "new")[2]
     assert contest("restore", backup, "--home", tmp_path / "new")[:2] == (0, head)
     restored = Office(tmp_path / "new")
@@ -183,7 +184,8 @@ def test_the_first_releases_cases_in_every_status_are_upgraded_in_place(database
     """The archive has the folders that the release wrote, its cases as it read them, and `pg_dump`'s output."""
     shutil.unpack_archive(STORED / "statuses-2.zip", tmp_path)
     if (dump := tmp_path / database / "dump.sql").exists():
-        monkeypatch.setenv("CONTEST_DATABASE_URL", url := postgres.new_database())
+        url = postgres.new_database()
+        monkeypatch.setenv("CONTEST_DATABASE_URL", url)
         with psycopg.connect(url) as connection:
             connection.execute(dump.read_text("utf-8"))
     office = Office(tmp_path / database)

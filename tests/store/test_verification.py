@@ -24,11 +24,16 @@ on_postgres = pytest.mark.parametrize("office", ["postgresql"], indirect=True)
 def edits(connection, reference):
     """One edit of each column of a case's row, and of each table that holds a part of it."""
     cases = tables.cases
-    other = {str: "edited", int: 77, bool: True}
+    other = {str: "edited", int: 77}
     row = connection.execute(sa.select(cases).where(cases.c.reference == reference)).one()._asdict()
     for name, value in row.items():
         kind = cases.c[name].type.python_type
-        new = not value if kind is bool else other.get(kind) or (value or row["received"]) + timedelta(1)
+        if kind is bool:
+            new = not value
+        elif kind in other:
+            new = other[kind]
+        else:
+            new = (value or row["received"]) + timedelta(1)
         yield name, sa.update(cases).where(cases.c.reference == reference).values({name: new})
     extra = {
         tables.tags: {"kind": "wrong", "value": "Age"},
@@ -60,15 +65,17 @@ def test_verify_notices_any_edit_of_what_is_stored_about_a_case(office, erased, 
     unnoticed = []
     with office.workspace.database.writing() as connection:
         assert verification.verify(connection).faults == []
-        forgetting = [("no erasures", sa.delete(tables.erasures))] * erased
+        forgetting = [("no erasures", sa.delete(tables.erasures))] if erased else []
         for name, edit in [*edits(connection, case.reference), *forgetting]:
             with connection.begin_nested() as attempt:
                 connection.execute(edit)
-                unnoticed += [] if verification.verify(connection).faults else [name]
+                if not verification.verify(connection).faults:
+                    unnoticed.append(name)
                 attempt.rollback()
     assert unnoticed == []
     shutil.rmtree(office.workspace.models)
-    admin.back_up(office.admin, backup := tmp_path / "backup.zip")
+    backup = tmp_path / "backup.zip"
+    admin.back_up(office.admin, backup)
     monkeypatch.delenv("CONTEST_DATABASE_URL", raising=False)
     assert admin.restore(Office(tmp_path / "new").admin, backup).faults == []
 
@@ -84,7 +91,8 @@ def test_nothing_vouches_for_a_workspace_without_records(contest, request, monke
     if state == "never used":
         contest("staff", "list", "--home", home)
     if state == "on postgresql":
-        monkeypatch.setenv("CONTEST_DATABASE_URL", url := request.getfixturevalue("postgres").new_database())
+        url = request.getfixturevalue("postgres").new_database()
+        monkeypatch.setenv("CONTEST_DATABASE_URL", url)
     for command in (["verify"], ["backup", backup]):
         code, output, errors = contest(*command, "--home", home)
         assert code == 2
@@ -102,7 +110,8 @@ def test_nothing_vouches_for_a_workspace_without_records(contest, request, monke
 def test_a_sound_database_does_not_vouch_for_the_wrong_folder(office, contest, tmp_path):
     office.code(735)
     assert contest("verify")[1].startswith("Intact: 2 log entries and 0 cases.")
-    (other := tmp_path / "other").mkdir()
+    other = tmp_path / "other"
+    other.mkdir()
     code, _, errors = contest("backup", tmp_path / "backup.zip", "--home", other)
     assert code == 2
     assert "none of the models" in errors
@@ -138,9 +147,11 @@ def test_backup_and_restore_leave_other_tables_alone(office, contest, postgres, 
         connection.exec_driver_sql(payroll)
     for link in office.workspace.models.iterdir():
         link.unlink()
-    admin.back_up(office.admin, backup := tmp_path / "backup.zip")
+    backup = tmp_path / "backup.zip"
+    admin.back_up(office.admin, backup)
     assert "tables/payroll.jsonl" not in zipfile.ZipFile(backup).namelist()
-    monkeypatch.setenv("CONTEST_DATABASE_URL", url := postgres.new_database())
+    url = postgres.new_database()
+    monkeypatch.setenv("CONTEST_DATABASE_URL", url)
     sql(url, payroll)
     if opened:
         contest("staff", "list", "--home", tmp_path / "new")
@@ -176,7 +187,8 @@ def test_an_unfit_postgresql_is_explained_and_left_as_it_was(contest, postgres, 
 def test_a_database_in_use_that_is_not_in_utf8_still_opens_and_explains_a_letter_that_it_lacks(
     postgres, folder, monkeypatch
 ):
-    monkeypatch.setenv("CONTEST_DATABASE_URL", url := postgres.new_database("LATIN1"))
+    url = postgres.new_database("LATIN1")
+    monkeypatch.setenv("CONTEST_DATABASE_URL", url)
     with monkeypatch.context() as patch:
         patch.setattr("contest_core.store.database._require_utf8", lambda _: None)
         Office(folder).hire(Office(folder).first)

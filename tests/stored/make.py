@@ -28,7 +28,8 @@ with tempfile.TemporaryDirectory() as folder:
         applicant = office.applicant(row, model="paper-shallow", threshold=0.8)
         claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.workspace.starter_rules}
         case = office.file(applicant, **claims, statement="A test.", uploads=[PROOF])
-        (journey := Editing(journey_by_code(applicant))).correct("duration", 6)
+        journey = journey_by_code(applicant)
+        Editing(journey).correct("duration", 6)
         Editing(journey).try_out("age", 50)
         case = disputes.amend(applicant, case.reference, journey.to_file)
         officer_steps.write(office.first, case.reference, case.version, "A test message.")
@@ -49,9 +50,12 @@ with tempfile.TemporaryDirectory() as folder:
 
 with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
     panels.RIVALS = panels.DRAWS = 2
-    history().to_csv(table := Path(scratch, "loans.csv"), index=False)
-    history(5, seed=1).to_csv(decided := Path(scratch, "decided.csv"), index=False)
-    (process := Path(scratch, "process.toml")).write_text("[families.forest]\nn_estimators = 10\nmax_leaf_nodes = 8")
+    table = Path(scratch, "loans.csv")
+    history().to_csv(table, index=False)
+    decided = Path(scratch, "decided.csv")
+    history(5, seed=1).to_csv(decided, index=False)
+    process = Path(scratch, "process.toml")
+    process.write_text("[families.forest]\nn_estimators = 10\nmax_leaf_nodes = 8")
     for command in [
         ["init", "--data", table, *INIT, "--evidence", "Grade", "--process", process],
         ["models", "add", "--model-function", "tests.lender:score", "--process", process],

@@ -26,7 +26,8 @@ RECORD = {"Loan amount": 9000, "Income": 3100, "Debt ratio": 10, "Late payments"
 
 with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
     panels.RIVALS = panels.DRAWS = 2
-    history().to_csv(table := Path(scratch, "loans.csv"), index=False)
+    table = Path(scratch, "loans.csv")
+    history().to_csv(table, index=False)
     command = ["init", "--data", table, *INIT, "--derived", DERIVED, *write_files(Path(scratch))]
     with pytest.raises(SystemExit, match="0"):
         main([*map(str, command), "--home", f"{folder}/card"])

@@ -33,7 +33,9 @@ def add(
     if email is not None and not re.fullmatch(r"[^@\s]+@[^@\s]+", email):
         raise InputError(Text("desk.bad-email", email=email))
     row = {"username": username, "name": name.strip() or username, "role": role, "email": email, "active": True}
-    hashed = None if email and password is None else _hashed(password or "")
+    hashed = None
+    if password is not None or not email:
+        hashed = _hashed(password or "")
     with desk.database.writing() as connection:
         same = (staff.c.username == username) | (staff.c.email == (email or ""))
         if taken := connection.scalar(sa.select(staff.c.username).where(same)):
@@ -50,7 +52,8 @@ def set_password(desk: Desk, username: str, password: str) -> None:
 @allowed("admin")
 def set_active(desk: Desk, username: str, active: bool) -> None:
     """A disabled account's open cases go back to the queue."""
-    _change(desk, username, "account enabled" if active else "account disabled", active=active)
+    action = "account enabled" if active else "account disabled"
+    _change(desk, username, action, active=active)
 
 
 @allowed("admin")

@@ -36,12 +36,18 @@ def identify(desk: Desk, token: str | None) -> Actor:
         if not session or session.kind == guessing.BROWSER:
             return VISITOR
         if session.kind == "staff":
-            account = _account(connection, staff.c.username == session.holder)
-            lacking = account and account.password_hash and not account.second_factor
-            must_enrol = lacking and desk.workspace.settings.require_second_factor
-            return replace(_actor(account), role="unenrolled") if must_enrol else _actor(account)
+            return _member_of_staff(desk, connection, session.holder)
         valid = sa.exists().where(decisions.c.key == session.holder, code_is_valid(desk.today))
         return Actor("applicant", session.holder) if connection.scalar(sa.select(valid)) else VISITOR
+
+
+def _member_of_staff(desk: Desk, connection: sa.Connection, username: str) -> Actor:
+    account = _account(connection, staff.c.username == username)
+    if account is None:
+        return VISITOR
+    if account.password_hash and not account.second_factor and desk.workspace.settings.require_second_factor:
+        return replace(_actor(account), role="unenrolled")
+    return _actor(account)
 
 
 def sign_in(desk: Desk, username: str, password: str, address: str, browser: str = "", code: str = "") -> str:
@@ -50,8 +56,8 @@ def sign_in(desk: Desk, username: str, password: str, address: str, browser: str
     attempt = guessing.at_password(desk.database, desk.clock(), username, address, browser)
     with desk.database.reading() as connection:
         account = _account(connection, staff.c.username == username)
-    try:  # an unknown name takes as long as a wrong password
-        PasswordHasher().verify((account and account.password_hash) or _decoy(), password)
+    try:
+        PasswordHasher().verify(_password_hash(account), password)
     except VerificationError:
         if account:
             with desk.database.writing() as connection:
@@ -63,7 +69,9 @@ def sign_in(desk: Desk, username: str, password: str, address: str, browser: str
             guessing.remember(connection, desk.clock(), username, browser)
             return _start(desk.acting(_actor(account)), connection, "staff")
         desk.log(connection, "sign-in failed", username, "second factor")
-    raise DeniedError(Text("desk.factor.wrong" if code.strip() else "desk.factor.needed"))
+    if code.strip():
+        raise DeniedError(Text("desk.factor.wrong"))
+    raise DeniedError(Text("desk.factor.needed"))
 
 
 def sign_in_by_provider(desk: Desk, claims: Claims, user_info: Callable[[], Claims] = dict) -> str:
@@ -71,11 +79,13 @@ def sign_in_by_provider(desk: Desk, claims: Claims, user_info: Callable[[], Clai
     if desk.clock().timestamp() - claims.get("iat", 0) > _FRESH_SECONDS:
         raise DeniedError(Text("desk.sign-in-expired"))
     # An address and the word that it is verified must come together, and be about this person (OIDC Core, 5.3.2).
-    if _verified(claims) is None and (fuller := user_info()).get("sub") == claims.get("sub"):
-        claims = fuller
-    if (verified := _verified(claims)) is None:
+    if not _assurances(claims):
+        fuller = user_info()
+        if fuller.get("sub") == claims.get("sub"):
+            claims = fuller
+    if not _assurances(claims):
         raise DeniedError(Text("desk.provider-silent"), Text("desk.provider-set-up"))
-    if not verified:
+    if not all(_assurances(claims)):
         raise DeniedError(Text("desk.email-unverified"))
     with desk.database.writing() as connection:
         if not (account := _account(connection, staff.c.email == str(claims["email"]).lower())):
@@ -101,6 +111,13 @@ def sign_out(desk: Desk, token: str) -> None:
             desk.log(connection, "signed out", desk.actor.id)
 
 
+def _password_hash(account: sa.Row[Any] | None) -> str:
+    """A decoy where there is none, so that an unknown name takes as long as a wrong password."""
+    if account and account.password_hash:
+        return account.password_hash
+    return _decoy()
+
+
 @cache
 def _decoy() -> str:
     return PasswordHasher().hash(secrets.token_hex())
@@ -114,9 +131,11 @@ def _actor(account: sa.Row[Any] | None) -> Actor:
     return Actor(account.role, account.username, account.name) if account else VISITOR
 
 
-def _verified(claims: Claims) -> bool | None:
-    said = [claims[name] in (True, "true", "1") for name in _VERIFIED if name in claims]
-    return all(said) if said and claims.get("email") else None
+def _assurances(claims: Claims) -> list[bool]:
+    """Each of the provider's answers to whether the address is verified."""
+    if not claims.get("email"):
+        return []
+    return [claims[name] in (True, "true", "1") for name in _VERIFIED if name in claims]
 
 
 def _start(desk: Desk, connection: sa.Connection, kind: str) -> str:

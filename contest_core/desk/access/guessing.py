@@ -17,8 +17,10 @@ from contest_core.store.tables import attempts, sessions
 from contest_core.wording import Text
 
 MINUTES = 15
-#: Failures within those minutes. Many people can share one address, and it takes ten to use up an account's.
-FOR_PERSON, FOR_ADDRESS, FOR_ACCOUNT = 5, 20, 50
+#: Failures within those minutes. Many people can share one address. It takes ten addresses to lock an account.
+FOR_PERSON = 5
+FOR_ADDRESS = 20
+FOR_ACCOUNT = 50
 #: The kind of session that only remembers a browser. Like any other, it ends with a new password.
 BROWSER = "browser"
 _REMEMBERED = timedelta(days=30)

@@ -60,7 +60,8 @@ def own(desk: Desk) -> tuple[bool, int | None]:
     with desk.database.reading() as connection:
         password = connection.scalar(sa.select(staff.c.password_hash).where(staff.c.username == desk.actor.id))
         factor = _stored(connection, desk.actor.id)
-    return bool(password), len(factor.recovery) if factor else None
+    codes_left = len(factor.recovery) if factor else None
+    return bool(password), codes_left
 
 
 @allowed(*READERS, "unenrolled")

@@ -16,6 +16,8 @@ from contest_core.wording import Text
 from contest_core.workspace.settings import ADDRESS
 
 _MOST_IN_A_DAY = 5
+#: By the case's status.
+_NEWS: dict[str, events.MailEvent] = {"proof_requested": "proof", "upheld": "decided", "overturned": "decided"}
 
 
 class Address(NamedTuple):
@@ -39,14 +41,15 @@ def own(desk: Desk, reference: str = "") -> Address | None:
 @allowed("applicant", *STAFF)
 def state(desk: Desk, address: str, reference: str = "") -> None:
     """An empty address stops all mail."""
-    if (address := address.strip()) and not is_address(address):
+    address = address.strip()
+    if address and not is_address(address):
         raise InputError(Text("desk.bad-email", email=address[:100]))
     with desk.database.writing() as connection:
         ask(desk, connection, _holder(desk, connection, reference), address, is_case=bool(reference))
 
 
 def ask(desk: Desk, connection: sa.Connection, holder: str, address: str, *, is_case: bool = True) -> None:
-    event = "confirm" if is_case else "confirm-staff"
+    event: events.MailEvent = "confirm" if is_case else "confirm-staff"
     recent = outbox.c.holder == holder, outbox.c.event == event, outbox.c.created > desk.clock().timestamp() - 86_400
     if address and (connection.scalar(sa.select(sa.func.count()).where(*recent)) or 0) >= _MOST_IN_A_DAY:
         raise InputError(Text("mail.too-many", n=_MOST_IN_A_DAY))
@@ -57,8 +60,10 @@ def ask(desk: Desk, connection: sa.Connection, holder: str, address: str, *, is_
         token = secrets.token_urlsafe(24)
         row = {"holder": holder, "address": address, "token_hash": digest(token), "confirmed": False}
         connection.execute(sa.insert(addresses), row)
-        events.write(desk, connection, holder, address, event, holder if is_case else "", f"?confirm={token}")
-    desk.log(connection, "address given" if address else "address removed", holder)
+        reference = holder if is_case else ""
+        events.write(desk, connection, holder, address, event, reference, f"?confirm={token}")
+    action = "address given" if address else "address removed"
+    desk.log(connection, action, holder)
 
 
 def confirm(desk: Desk, token: str) -> None:
@@ -72,13 +77,10 @@ def confirm(desk: Desk, token: str) -> None:
         desk.log(connection, "address confirmed", row.holder)
         status = connection.scalar(sa.select(cases.c.status).where(cases.c.reference == row.holder))
         if status not in (None, "withdrawn"):
-            told = {"proof_requested": "proof", "upheld": "decided", "overturned": "decided"}
-            events.mail(desk, connection, row.holder, told.get(status, "received"), row.holder)
+            events.mail(desk, connection, row.holder, _NEWS.get(status, "received"), row.holder)
 
 
 def _holder(desk: Desk, connection: sa.Connection, reference: str) -> str:
-    return (
-        records.load(desk, connection, reference)[0].reference
-        if reference or desk.actor.role == "applicant"
-        else desk.actor.id
-    )
+    if reference or desk.actor.role == "applicant":
+        return records.load(desk, connection, reference)[0].reference
+    return desk.actor.id

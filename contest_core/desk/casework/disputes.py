@@ -53,7 +53,8 @@ def lodge(desk: Desk, new: Case, owner: str, uploads: Sequence[Upload], once: On
             stored_decisions.stored(connection, owner)
         if once and (reference := once.earlier(connection)):
             return records.load(desk, connection, reference)[0]
-        if not (case := _filed_before(new, histories.of_case(connection, owner, new))):
+        case = _filed_before(new, histories.of_case(connection, owner, new))
+        if case is None:
             case = _save_new(desk, connection, new, owner, uploads)
             if addresses.is_address(case.contact) and not case.demo:
                 addresses.ask(desk, connection, case.reference, case.contact)
@@ -131,7 +132,8 @@ def _filed_before(new: Case, history: History) -> Case | None:
     def content(case: Case) -> tuple[object, ...]:
         return case.name, case.contact, case.claims, case.attachments, case.rounds[0].statement
 
-    if (case := history.dispute) and content(case) != content(new):
+    case = history.dispute
+    if case and content(case) != content(new):
         raise InputError(Text("cases.filed-already", reference=case.reference))
     if not case and sum(not other.opened_by for other in history.cases) >= MOST_FILINGS:
         raise InputError(Text("cases.most-filings", most=MOST_FILINGS))
@@ -148,7 +150,9 @@ def mine(desk: Desk) -> list[Case]:
 def unsent(desk: Desk, inquiry: Inquiry) -> tuple[Case, list[Claim]] | None:
     """The case about this decision, and the corrections and evidence that were entered since it was filed."""
     case = of_inquiry(desk, inquiry).dispute
-    return (case, steps.unsent(case, to_answer(inquiry, test_rules=False))) if case else None
+    if case is None:
+        return None
+    return case, steps.unsent(case, to_answer(inquiry, test_rules=False))
 
 
 @allowed("applicant")

@@ -63,7 +63,8 @@ def everything(desk: Desk) -> bytes:
     """All that is held about this applicant, as a ZIP file."""
     with desk.database.writing() as connection:
         owned = [records.shown(desk, case) for case in cases.owned_by(connection, desk.actor.id)]
-        desk.log(connection, "own data downloaded", "" if desk.demo else desk.actor.id)
+        subject = "" if desk.demo else desk.actor.id
+        desk.log(connection, "own data downloaded", subject)
         log = records.log_of(desk, connection, desk.actor.id, *(case.reference for case in owned))
     draft = DraftFile(desk.drafts, desk.actor.id)
     content = io.BytesIO()
@@ -91,8 +92,9 @@ def _files_of(desk: Desk, case: Case) -> Iterator[tuple[str, str | bytes]]:
     for paper in case.papers:
         if paper.kind == "dossier" and paper.edition != case.edition("dossier"):
             yield f"earlier/dossier-{paper.edition + 1}.pdf", papers.content(desk, case.reference, paper)
-    for at in (at for at, round_ in enumerate(case.rounds) if round_.reply):
-        yield f"reply-{at + 1}.pdf", letter(desk, case.reference, at)
+    for number, round_ in enumerate(case.rounds):
+        if round_.reply:
+            yield f"reply-{number + 1}.pdf", letter(desk, case.reference, number)
     for attached in case.attachments:
         yield f"attachments/{file_name(attached)}", attachment(desk, case.reference, attached.number)
 
@@ -106,10 +108,13 @@ def queue_rows(desk: Desk, wanted: queue.Filter) -> list[dict[str, object]]:
 
 
 def _exported(row: queue.Row) -> dict[str, object]:
-    strength = Text(f"cases.strength.{-row.weakness}")
-    ground = Text(f"verdict.ground.{row.ground}")
-    values = vars(row) | {"strength": strength, "ground": ground}
-    return {name: str(values[name]) if name in ("received", "due") else values[name] for name in EXPORTED}
+    values = vars(row) | {
+        "strength": Text(f"cases.strength.{row.strength}"),
+        "ground": Text(f"verdict.ground.{row.ground}"),
+        "received": str(row.received),
+        "due": str(row.due),
+    }
+    return {name: values[name] for name in EXPORTED}
 
 
 EXPORTED = (
@@ -133,5 +138,6 @@ def claims_csv(desk: Desk, reference: str) -> bytes:
         ruling = case.heard.rulings.get(claim.key)
         about = [case.reference, case.round.received, case.snapshot.decision.model]
         stated = [claim.kind, claim.title, claim.recorded, claim.claimed]
-        rows.append([*about, *stated, ruling.answer if ruling else "", first_decision(case.snapshot)])
+        answer = ruling.answer if ruling else ""
+        rows.append([*about, *stated, answer, first_decision(case.snapshot)])
     return csv_bytes([header, *rows])

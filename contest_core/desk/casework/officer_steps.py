@@ -95,7 +95,8 @@ def draft(desk: Desk, reference: str, outcome: ReplyOutcome, reasons: str) -> Re
         raise InputError(Text("cases.needs-reasons"))
     review = freezing.review(desk.workspace, case)
     letter = draft_letter(case, review, outcome, reasons, stored_decisions.particulars_of(desk, reference).reasons)
-    if (earlier := history.in_force) and earlier.case.reference != case.reference:
+    earlier = history.in_force
+    if earlier and earlier.case.reference != case.reference:
         letter = _replacing(letter, earlier)
     written = {"outcome": outcome, "reasons": reasons, "letter": letter}
     settled = {"earlier_replies": len(history.answers), "corrections": case.corrections(case.round, "accepted")}
@@ -106,11 +107,8 @@ def draft(desk: Desk, reference: str, outcome: ReplyOutcome, reasons: str) -> Re
 def _replacing(letter: Letter, earlier: IssuedReply) -> Letter:
     """The opening ends by naming the reply that this one replaces."""
     opening, *rest = letter.sections
-    replaces = Text(
-        "cases.replaces-overturn" if earlier.reply.outcome == "overturned" else "cases.replaces",
-        day=earlier.reply.on,
-        reference=earlier.case.reference,
-    )
+    code = "cases.replaces-overturn" if earlier.reply.outcome == "overturned" else "cases.replaces"
+    replaces = Text(code, day=earlier.reply.on, reference=earlier.case.reference)
     return Letter(sections=(Section(title=opening.title, paragraphs=(*opening.paragraphs, replaces)), *rest))
 
 
@@ -134,8 +132,10 @@ def products(desk: Desk) -> list[str]:
 def totals(desk: Desk) -> tuple[dict[str, int], queue.Overdue, dict[str, int]]:
     """Cases by status, what is overdue, and messages by their state."""
     with desk.database.reading() as connection:
-        statuses, states = (
-            dict(connection.execute(sa.select(column, sa.func.count()).group_by(column)).all())
-            for column in (tables.cases.c.status, tables.outbox.c.state)
-        )
+        statuses = _counts(connection, tables.cases.c.status)
+        states = _counts(connection, tables.outbox.c.state)
         return statuses, queue.overdue(connection, desk.today), states
+
+
+def _counts(connection: sa.Connection, column: sa.Column[str]) -> dict[str, int]:
+    return dict(connection.execute(sa.select(column, sa.func.count()).group_by(column)).all())

@@ -46,7 +46,8 @@ class Dispute:
 def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
     """The same dispute, entered again, gives the same case."""
     with desk.database.reading() as connection:
-        decided = stored_decisions.stored(connection, owner := stored_decisions.key_of(connection, dispute.application))
+        owner = stored_decisions.key_of(connection, dispute.application)
+        decided = stored_decisions.stored(connection, owner)
     if decided.outcome == "referred":
         raise ConflictError(Text("desk.still-referred", application=decided.application))
     if decided.approved:
@@ -77,7 +78,8 @@ def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
     try:
         return disputes.lodge(desk, case, owner, dispute.uploads, once)
     except InputError as error:
-        if getattr(first := error.problems[0], "code", "") == "cases.filed-already":
+        first = error.problems[0]
+        if getattr(first, "code", "") == "cases.filed-already":
             raise ConflictError(Text("desk.post.disputed-already", **vars(first)["values"])) from None
         raise
 
@@ -96,12 +98,14 @@ def follow_up(
     history = histories.of_case(desk, reference)
 
     def step(case: Case) -> Case:
-        day = _checked(desk, received, case.reply.on if case.reply else case.round.received)
+        earliest = case.reply.on if case.reply else case.round.received
+        day = _checked(desk, received, earliest)
         if kind == "withdrawn":
             return steps.withdraw(case, day, replaced=bool(history.replaced_by(case)))
-        return (steps.appeal if kind == "appealed" else steps.answer)(
-            case, text, describe(uploads, case.attachments), day
-        )
+        attached = describe(uploads, case.attachments)
+        if kind == "appealed":
+            return steps.appeal(case, text, attached, day)
+        return steps.answer(case, text, attached, day)
 
     files = () if kind == "withdrawn" else uploads
     return records.change(desk, reference, kind, step, seen=seen, uploads=files, detail="for the applicant")

@@ -22,8 +22,10 @@ def issue_now(desk: Desk, case: Case, kind: PaperKind) -> Case:
 
     A demo case waits for that too, which keeps seeding and a class quick.
     """
+    if case.demo:
+        return case
     try:
-        return case if case.demo else issue(desk, case.reference, kind, case.edition(kind))
+        return issue(desk, case.reference, kind, case.edition(kind))
     except Exception as error:
         logging.getLogger(__name__).error("Issuing a %s failed with %s", kind, type(error).__name__)
         return case
@@ -59,8 +61,10 @@ def _drawn(case: Case, kind: PaperKind, edition: int, entries: list[chain.LogEnt
 
 
 def content(desk: Desk, reference: str, paper: Paper | None) -> bytes:
+    if paper is None:
+        raise UnavailableError(Text("cases.paper-missing"))
     kept = tables.papers.c
-    query = sa.select(kept.content).where(kept.reference == reference, kept.sha256 == (paper and paper.sha256))
+    query = sa.select(kept.content).where(kept.reference == reference, kept.sha256 == paper.sha256)
     with desk.database.reading() as connection:
         found = connection.scalar(query)
     if found is None:

@@ -73,8 +73,8 @@ def save(
     before = histories.of_case(connection, owner, case)
     before.require_room_for(case)
     files = [upload.content for upload in uploads]
-    new = action == "filed"
-    state = cases.save(connection, case, new_owner=owner if new else None, files=files)
+    new_owner = owner if action == "filed" else None
+    state = cases.save(connection, case, new_owner=new_owner, files=files)
     if action != ISSUED:
         keep_code_valid(desk, connection, owner, max(case.round.due, case.erasure_due or case.round.due))
     desk.log(connection, action, case.reference, detail, state)
@@ -95,9 +95,12 @@ def log_of(desk: Desk, connection: sa.Connection, *subjects: str) -> list[chain.
     entries = list(chain.entries(connection, *subjects))
     if desk.actor.role in CASE_READERS:
         return entries
-    you = Text("mycase.actor-you")
-    lender = Text("mycase.actor-lender")
-    return [replace(e, actor=you if e.actor == "(applicant)" else lender, detail="") for e in entries]
+    return [_without_names(entry) for entry in entries]
+
+
+def _without_names(entry: chain.LogEntry) -> chain.LogEntry:
+    actor = Text("mycase.actor-you") if entry.actor == "(applicant)" else Text("mycase.actor-lender")
+    return replace(entry, actor=actor, detail="")
 
 
 @allowed("applicant", *CASE_READERS)

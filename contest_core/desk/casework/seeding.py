@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import replace
 from itertools import cycle
+from typing import Literal
 
 from contest_core.cases import Case
 from contest_core.cases.attachments import Upload
@@ -17,6 +18,7 @@ from contest_core.store import queue
 from contest_core.wording import Text
 
 MOST = 5000
+Story = Literal["correction", "evidence", "change", "review"]
 _PROOF = Upload("demo-proof.txt", b"A demo document. It stands for the proof that an applicant would attach.\n")
 
 
@@ -40,7 +42,7 @@ def seed(desk: Desk, count: int, progress: Progress | None = None) -> list[Case]
     return filed
 
 
-def _story(inquiry: Inquiry, turn: int) -> tuple[Inquiry, str, list[Upload]]:
+def _story(inquiry: Inquiry, turn: int) -> tuple[Inquiry, Story, list[Upload]]:
     def claiming(claims: Claims) -> Inquiry:
         return replace(inquiry, claims=Claims([*claims, *inquiry.claims]))
 
@@ -51,4 +53,5 @@ def _story(inquiry: Inquiry, turn: int) -> tuple[Inquiry, str, list[Upload]]:
         return claiming(claims_of(evidence=evidence)), "evidence", [_PROOF]
     if turn == 2:
         return claiming(claims_of(other_evidence=[Text("desk.seed-evidence")])), "change", []
-    return inquiry, "review", []
+    adopted = [claim.model_copy(update={"adopted": True}) for claim in inquiry.claims]  # the starter rules
+    return replace(inquiry, claims=Claims(adopted)), "review", []

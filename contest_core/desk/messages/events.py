@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Iterator
 from datetime import date
+from typing import Literal
 
 import sqlalchemy as sa
 
@@ -16,10 +17,15 @@ from contest_core.store.chain import digest
 from contest_core.store.tables import addresses, outbox, staff
 from contest_core.wording import Text, languages
 
+MailEvent = Literal[
+    "confirm", "confirm-staff", "received", "proof", "extended", "message", "decided", "work", "deadline"
+]
 #: By the log's action.
-_TO_APPLICANT = {
-    **dict.fromkeys(["filed", "appealed"], "received"),
-    **dict.fromkeys(["upheld", "overturned"], "decided"),
+_TO_APPLICANT: dict[str, MailEvent] = {
+    "filed": "received",
+    "appealed": "received",
+    "upheld": "decided",
+    "overturned": "decided",
     "proof requested": "proof",
     "extended": "extended",
     "message sent": "message",
@@ -33,7 +39,8 @@ def announce(desk: Desk, connection: sa.Connection, case: Case, action: str, bef
     if event := _TO_APPLICANT.get(action):
         mail(desk, connection, case.reference, event, case.reference)
     if action in _TO_STAFF:
-        for username in responsible(connection, "" if action == "erasure requested" else case.assignee):
+        assignee = "" if action == "erasure requested" else case.assignee
+        for username in responsible(connection, assignee):
             if username not in (desk.actor.id, case.barred):
                 mail(desk, connection, username, "work", case.reference)
     for event, data in _webhooks(case, action, before):
@@ -51,7 +58,7 @@ def responsible(connection: sa.Connection, assignee: str) -> list[str]:
 
 
 def mail(
-    desk: Desk, connection: sa.Connection, holder: str, event: str, reference: str, due: date | None = None
+    desk: Desk, connection: sa.Connection, holder: str, event: MailEvent, reference: str, due: date | None = None
 ) -> None:
     """To the holder's address, if it is confirmed. One about a `due` day goes out once."""
     query = sa.select(addresses.c.address).where(addresses.c.holder == holder, addresses.c.confirmed)
@@ -66,7 +73,7 @@ def write(
     connection: sa.Connection,
     holder: str,
     address: str,
-    event: str,
+    event: MailEvent,
     reference: str,
     page: str,
     name: str = "",
@@ -74,7 +81,8 @@ def write(
     """A message holds the reference and a link, and nothing else about the person or the case."""
     about = {"reference": reference, "link": f"{desk.workspace.address}/{page}"}
     data = connection.scalar(sa.select(tables.cases.c.data).where(tables.cases.c.reference == holder))
-    with languages.using(data and json.loads(data).get("language")):
+    language = json.loads(data).get("language") if data else None
+    with languages.using(language):
         body = "\n\n".join(filter(None, [Text(f"mail.body.{event}", **about), desk.workspace.settings.lender.name]))
         content = json.dumps({"subject": Text(f"mail.subject.{event}", **about), "body": body})
     _put(desk, connection, "mail", event, reference, holder, address, content, name)

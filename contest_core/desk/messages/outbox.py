@@ -32,7 +32,8 @@ def deliver(desk: Desk) -> tuple[int, int]:
                 _send(desk, row)
             except UndeliveredError as error:
                 _failed(desk, row, error)
-                down |= set() if error.final else {receiver}
+                if not error.final:
+                    down.add(receiver)
             else:
                 _done(desk, row)
                 sent += 1
@@ -51,7 +52,9 @@ def unsent(desk: Desk) -> list[dict[str, Any]]:
 @allowed("admin")
 def send_again(desk: Desk, name: str | None = None) -> int:
     """One message, or all that are unsent. A webhook that had said 410 is in use again."""
-    chosen = [outbox.c.state.in_(("waiting", "failed")), *([outbox.c.id == name] if name else [])]
+    chosen: list[sa.ColumnElement[bool]] = [outbox.c.state.in_(("waiting", "failed"))]
+    if name:
+        chosen.append(outbox.c.id == name)
     with desk.database.writing() as connection:
         targets = sa.select(outbox.c.target).where(*chosen)
         connection.execute(sa.update(webhooks).where(webhooks.c.url.in_(targets)).values(active=True))

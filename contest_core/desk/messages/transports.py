@@ -37,17 +37,16 @@ def send_mail(workspace: WorkspaceFolder, row: Any) -> None:
     headers |= {"Date": format_datetime(datetime.fromtimestamp(row.created, UTC)), "Auto-Submitted": "auto-generated"}
     for name, value in (headers | {"Message-ID": f"<{row.id}@{settings.sender.partition('@')[2]}>"}).items():
         message[name] = value
-    message.set_content(
-        content["body"],
-        cte="quoted-printable"
-        if settings.host and not content["body"].isascii()
-        else None
-        if settings.host
-        else "8bit",
-    )
+    encoding = None
+    if not settings.host:
+        encoding = "8bit"
+    elif not content["body"].isascii():
+        encoding = "quoted-printable"
+    message.set_content(content["body"], cte=encoding)
     try:
         if not settings.host:
-            (folder := mail_folder(workspace, row.reference)).mkdir(parents=True, exist_ok=True)
+            folder = mail_folder(workspace, row.reference)
+            folder.mkdir(parents=True, exist_ok=True)
             files.write(folder / f"{row.id}.eml", bytes(message))
             return
         secure: dict[str, Any] = {"context": ssl.create_default_context()}

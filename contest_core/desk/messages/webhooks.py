@@ -15,7 +15,8 @@ from contest_core.wording import Text
 @allowed("admin")
 def add(desk: Desk, url: str) -> str:
     """Gives the secret with which the receiver checks signatures."""
-    host = _host(url := url.strip())
+    url = url.strip()
+    host = _host(url)
     secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
     with desk.database.writing() as connection:
         if connection.scalar(sa.select(webhooks.c.url).where(webhooks.c.url == url)):
@@ -50,6 +51,7 @@ def _host(url: str) -> str:
         parsed = httpx.URL(url)
     except httpx.InvalidURL:
         parsed = httpx.URL()
-    if not parsed.host or " " in url or parsed.scheme not in ("https", "http" if is_loopback(parsed.host) else "https"):
+    is_safe = parsed.scheme == "https" or (parsed.scheme == "http" and is_loopback(parsed.host))
+    if not parsed.host or " " in url or not is_safe:
         raise InputError(Text("connections.bad-url"))
     return parsed.host

@@ -86,7 +86,7 @@ def back_up(desk: Desk, target: Path) -> None:
         backup.write_backup(desk.database, desk.workspace.path, target)
     except OSError as error:
         raise InputError(Text("desk.backup-unwritable", target=target, reason=error.strerror)) from None
-    desk.database.scrub()  # an erasure meanwhile could not
+    desk.database.scrub()  # while the backup was reading, an erasure could not do this
 
 
 @allowed("admin")

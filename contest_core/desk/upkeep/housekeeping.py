@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 import sqlalchemy as sa
@@ -62,12 +63,20 @@ def keep_running(desk: Desk, stop: threading.Event) -> None:
     """The outbox each second, and the rest each hour. Several processes may do this at once."""
     next_hour = desk.clock()
     while not stop.wait(1):
-        try:
-            if desk.clock() >= next_hour:
-                next_hour = desk.clock() + timedelta(hours=1)
-                remind(desk)
-                erase_expired(desk)
-            outbox.deliver(desk)
-        except Exception as error:
-            logging.getLogger(__name__).error("Housekeeping failed with %s", type(error).__name__)
+        chores: list[Callable[[Desk], object]] = [outbox.deliver]
+        if desk.clock() >= next_hour:
+            next_hour = desk.clock() + timedelta(hours=1)
+            chores = [remind, erase_expired, *chores]
+        succeeded = [_attempt(chore, desk) for chore in chores]
+        if not all(succeeded):
             stop.wait(10)
+
+
+def _attempt(chore: Callable[[Desk], object], desk: Desk) -> bool:
+    """Only the kind of a failure is logged, since its text could hold an applicant's data."""
+    try:
+        chore(desk)
+    except Exception as error:
+        logging.getLogger(__name__).error("Housekeeping failed with %s in %s", type(error).__name__, chore.__name__)
+        return False
+    return True

@@ -116,7 +116,8 @@ class Dispute(RuleBasedStateMachine):
         case = self.case
         given = {case.claims[place % len(case.claims)].key: {"answer": answer, "reason": "See the papers."}}
         case = officer_steps.rule(self.officer, self.reference, case.version, given)
-        assert answer != "proof_requested" or case.status == "proof_requested"
+        if answer == "proof_requested":
+            assert case.status == "proof_requested"
 
     @precondition(is_running)
     @rule()
@@ -202,11 +203,15 @@ class Dispute(RuleBasedStateMachine):
         assert officer_steps.total(self.office.admin, wanted) == waits
         assert row["outcome"] == "".join(self.outcomes[-1:])
         if waits:
-            able = {actor.id for actor in reviewers.colleagues(self.office.admin)} - {"first" * self.appealed}
+            able = {actor.id for actor in reviewers.colleagues(self.office.admin)}
+            if self.appealed:
+                able.discard("first")
             assert row["assignee"] in ({"", *able} if self.running else {""})
         if not self.erased:
             assert (row["strength"] == "Decision and model differ") == self.mismatch
-            assert self.running or (self.case.reply and self.case.reply.outcome) == (self.outcomes or [None])[-1]
+            if not self.running:
+                replied = [self.case.reply.outcome] if self.case.reply else []
+                assert replied == self.outcomes[-1:]
 
     def the_screens_and_the_audit_agree(self):
         own = Visitor(token=self.token).open("my-case").text
@@ -220,7 +225,8 @@ class Dispute(RuleBasedStateMachine):
             )
         for row in table(downloads.claims_csv(self.office.admin, self.reference)):
             assert row["decision"] in dossier
-        audits.run(self.office.admin, portfolio := audits.portfolio(self.office.admin))
+        portfolio = audits.portfolio(self.office.admin)
+        audits.run(self.office.admin, portfolio)
         (row,) = (row for row in table(audits.export(self.office.admin, portfolio)) if row["id"] == self.application)
         assert row["approved"] == str(not self.refused).lower()
         assert row["mismatch"] == str(self.mismatch).lower()

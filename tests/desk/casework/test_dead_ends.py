@@ -57,21 +57,24 @@ def test_a_changed_claim_needs_a_new_answer_and_changes_end_somewhere(office):
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_an_officer_can_ask_twice_and_write_without_a_claim(office, desk_mode):
-    case = office.file(applicant := office.applicant(929), {"duration": 6})
+    applicant = office.applicant(929)
+    case = office.file(applicant, {"duration": 6})
     office.rule(case, "proof_requested")
     disputes.answer(applicant, case.reference, "I have none.")
     case = office.rule(case, "proof_requested")
     assert case.status == "proof_requested"
     assert [message.kind for message in case.messages][::2] == ["proof_request"] * 2
 
-    case = office.file(office.holder(token := office.entry()), statement="Please look.")
+    token = office.entry()
+    case = office.file(office.holder(token), statement="Please look.")
     page = Visitor(token=office.token(office.first)).open("case", reference=case.reference)
     page.set(f"{case.reference} note", "Which entry is wrong?").click("Send the message")
     assert "has written to you. Which entry is wrong?" in Visitor(token=token).open("my-case").text
 
 
 def test_a_request_for_erasure_stays_in_the_queue_until_it_is_answered(office):
-    case = office.decide(office.file(applicant := office.applicant()), "upheld")
+    applicant = office.applicant()
+    case = office.decide(office.file(applicant), "upheld")
     office.now += timedelta(days=70)
     assert queued(office) == []
     case = disputes.request_erasure(applicant, case.reference)
@@ -90,7 +93,9 @@ def test_a_request_for_erasure_stays_in_the_queue_until_it_is_answered(office):
 
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_after_a_reply_the_pages_point_to_it_and_an_appeal_keeps_its_place(office, desk_mode):
-    case = office.file(applicant := office.holder(token := office.entry()), {"duration": 6})
+    token = office.entry()
+    applicant = office.holder(token)
+    case = office.file(applicant, {"duration": 6})
     officer_steps.write(office.first, case.reference, case.version, "We are looking.")
     office.decide(office.rule(case, "accepted"), "upheld")
     page = Visitor(token=token)

@@ -134,7 +134,8 @@ def test_the_latest_reply_is_in_force_whichever_case_is_older(office):
 @on_sqlite
 def test_of_two_final_letters_that_were_stored_earlier_the_overturn_is_in_force(office, monkeypatch):
     monkeypatch.setenv("CONTEST_MODE", "desk")
-    applicant = office.holder(token := office.entry())
+    token = office.entry()
+    applicant = office.holder(token)
     final = office.decide(review(office, applicant), "overturned")
     later = final.with_round(reply=final.reply.model_copy(update={"outcome": "upheld"}))
     later = later.changed(reference="LATER", status="upheld", papers=())

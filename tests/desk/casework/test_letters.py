@@ -54,7 +54,8 @@ def test_an_upgrade_redraws_no_paper(office, monkeypatch):
     case = office.file(applicant, statement="The first words.")
     office.decide(case, "upheld")
     monkeypatch.setattr(case_papers, "render", lambda *_, **__: b"%PDF redrawn")
-    assert "The first words." in pdf_text(first := downloads.dossier(applicant, case.reference))
+    first = downloads.dossier(applicant, case.reference)
+    assert "The first words." in pdf_text(first)
     assert "We uphold" in pdf_text(downloads.letter(applicant, case.reference))
     disputes.appeal(applicant, case.reference, "Again.")
     with zipfile.ZipFile(io.BytesIO(downloads.everything(applicant))) as archive:
@@ -77,7 +78,8 @@ def test_a_paper_that_cannot_be_drawn_stops_no_step(office, monkeypatch):
 
 @pytest.mark.parametrize("claimed", [None, {"standing": "accepted"}, {"ratio": 50.0}])
 def test_an_applicant_cannot_accept_their_own_claims(office, claimed):
-    inquiry = journey_by_code(applicant := office.applicant()).to_file
+    applicant = office.applicant()
+    inquiry = journey_by_code(applicant).to_file
     inquiry.proven = not claimed
     inquiry.claims = Claims(claim.changed(**claimed or {}) for claim in inquiry.claims)
     with pytest.raises(DeniedError, match="Only an officer"):
@@ -85,7 +87,8 @@ def test_an_applicant_cannot_accept_their_own_claims(office, claimed):
 
 
 def test_no_case_is_opened_on_another_decision_than_the_stored_one(office):
-    inquiry = journey_by_code(applicant := office.applicant(6, recorded=False)).to_file
+    applicant = office.applicant(6, recorded=False)
+    inquiry = journey_by_code(applicant).to_file
     inquiry.recorded = True
     with pytest.raises(DeniedError, match="own decision"):
         disputes.file(applicant, inquiry, name="Test")

@@ -199,7 +199,8 @@ def test_the_queue_and_the_overview_against_the_cases_themselves(office, refused
     assert listed(search=references[9].lower()) == [references[9]]
     assert listed(assignee="first") == [references[7]]
     strong = [c.reference for c in cases if c.snapshot.verdict.if_proven.overturns]
-    assert listed(show="all", least_strength=4) == strong != []
+    assert strong != []
+    assert listed(show="all", least_strength=4) == strong
 
     totals = officer_steps.overview(office.first)
     today = office.first.today

@@ -134,7 +134,10 @@ def test_no_edit_of_the_description_stops_a_case(edited, folder):
         re.sub(r'(name = "Income".*?maximum = )\S+', r"\g<1>8000", good, count=1, flags=re.S),
         None,
     ]:
-        file.unlink() if text is None else file.write_text(text)
+        if text is None:
+            file.unlink()
+        else:
+            file.write_text(text)
         office = Office(folder)
         assert officer_steps.review(office.first, case.reference).decision == expected
         assert freezing.rejudged(office.workspace, case, with_rule).corrected == expected

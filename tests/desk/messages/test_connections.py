@@ -64,7 +64,8 @@ def test_retries_span_three_days_follow_no_redirect_and_end_at_a_410(office):
 
 
 def test_an_address_is_confirmed_before_use_and_erased_with_its_case(office):
-    case = office.file(applicant := office.applicant(), {"duration": 6}, contact="first@example.org")
+    applicant = office.applicant()
+    case = office.file(applicant, {"duration": 6}, contact="first@example.org")
     office.rule(case, "proof_requested")
     assert ["Confirm" in text for text in letters(office)] == [True]
     addresses.state(applicant, "second@example.org", case.reference)
@@ -168,7 +169,8 @@ def test_a_required_second_factor_works_once_for_each_code(office):
     admin.configure(office.operator, {"require_second_factor": True})
     newcomer = office.holder(token)
     assert newcomer.actor.role == "unenrolled"
-    recovery = second_factor.enrol(newcomer, secret, first := pyotp.TOTP(secret).at(office.now), token)
+    first = pyotp.TOTP(secret).at(office.now)
+    recovery = second_factor.enrol(newcomer, secret, first, token)
     assert [office.holder(each).actor.role for each in (token, stolen)] == ["officer", "visitor"]
 
     def gets_in(code):
@@ -181,9 +183,8 @@ def test_a_required_second_factor_works_once_for_each_code(office):
     tried = ["", first, later, later, recovery[0].lower(), recovery[0]]
     assert list(map(gets_in, tried)) == [False, False, True, False, True, False]
     with pytest.raises(DeniedError):
-        second_factor.enrol(
-            office.holder(token), other := pyotp.random_base32(), pyotp.TOTP(other).at(office.now), token
-        )
+        other = pyotp.random_base32()
+        second_factor.enrol(office.holder(token), other, pyotp.TOTP(other).at(office.now), token)
     assert not any(map(gets_in, ["000000"] * 4 + [recovery[1]]))
     office.now += timedelta(minutes=16)
     accounts.reset_second_factor(office.operator, "first")

@@ -38,7 +38,8 @@ def test_a_double_click_files_one_case(office):
     inquiry = journey_by_code(applicant).to_file
     with ThreadPoolExecutor(4) as pool:
         filed = list(pool.map(lambda _: disputes.file(applicant, inquiry, name="Test", uploads=[PROOF]), range(4)))
-    assert len({case.reference for case in filed}) == len(officer_steps.page(office.first, Filter()).rows) == 1
+    assert len({case.reference for case in filed}) == 1
+    assert len(officer_steps.page(office.first, Filter()).rows) == 1
 
 
 def test_of_two_saves_at_once_one_wins(office):
