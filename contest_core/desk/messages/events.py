@@ -36,8 +36,8 @@ _TO_STAFF = ("filed", "appealed", "answered", "claims added", "assigned", "unass
 def announce(desk: Desk, connection: sa.Connection, case: Case, action: str, before: History) -> None:
     if case.demo:
         return
-    if event := _TO_APPLICANT.get(action):
-        mail(desk, connection, case.reference, event, case.reference)
+    if action in _TO_APPLICANT:
+        mail(desk, connection, case.reference, _TO_APPLICANT[action], case.reference)
     if action in _TO_STAFF:
         assignee = "" if action == "erasure requested" else case.assignee
         for username in responsible(connection, assignee):

@@ -182,8 +182,8 @@ def test_a_required_second_factor_works_once_for_each_code(office):
     later = pyotp.TOTP(secret).at(office.now + timedelta(seconds=30))
     tried = ["", first, later, later, recovery[0].lower(), recovery[0]]
     assert list(map(gets_in, tried)) == [False, False, True, False, True, False]
+    other = pyotp.random_base32()
     with pytest.raises(DeniedError):
-        other = pyotp.random_base32()
         second_factor.enrol(office.holder(token), other, pyotp.TOTP(other).at(office.now), token)
     assert not any(map(gets_in, ["000000"] * 4 + [recovery[1]]))
     office.now += timedelta(minutes=16)
