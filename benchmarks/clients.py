@@ -138,5 +138,8 @@ class Dashboard:
 def _properties(node: Any) -> Iterator[tuple[tuple[str, str], Any]]:
     if isinstance(node, dict) and "id" in node.get("props", {}):
         yield from (((node["props"]["id"], kind), value) for kind, value in node["props"].items())
-    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        yield from _properties(child)
+    if isinstance(node, dict):
+        yield from _properties(list(node.values()))
+    elif isinstance(node, list):
+        for child in node:
+            yield from _properties(child)

@@ -29,7 +29,8 @@ Node = dict[str, Any]
 def _nodes(node: Node) -> Iterator[Node]:
     yield node
     for side in ("left_child", "right_child"):
-        yield from _nodes(node[side]) if side in node else ()
+        if side in node:
+            yield from _nodes(node[side])
 
 
 def solve(trees: list[Node], subject: Subject) -> float:

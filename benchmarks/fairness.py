@@ -27,7 +27,8 @@ def main() -> None:
         def one_round() -> None:
             nonlocal course
             reviews.answer(desk, course, "biased")
-            _ = (course := reviews.resume(desk, number)).question
+            course = reviews.resume(desk, number)
+            _ = course.question
 
         one_round()
         for _ in range(ROUNDS):

@@ -59,10 +59,10 @@ async def peer(file: Path) -> tuple[float, float]:
 def main() -> None:
     workspace = WorkspaceFolder(HOME)
     workspace.deployment("standard").panels.train()
-    dashboard.prepare(workspace.deployment("standard"), file := HOME / "explainer.joblib")
-    runs = [(asyncio.run(contest(workspace)), asyncio.run(peer(file))) for _ in range(STARTS + 1)][
-        1:
-    ]  # one warms the disk
+    file = HOME / "explainer.joblib"
+    dashboard.prepare(workspace.deployment("standard"), file)
+    runs = [(asyncio.run(contest(workspace)), asyncio.run(peer(file))) for _ in range(STARTS + 1)]
+    del runs[0]  # it only warms the disk
     rows = []
     for at, name in enumerate(("Process start to first chart", "One edit to its result")):
         ours, theirs = (median(run[side][at] for run in runs) for side in (0, 1))

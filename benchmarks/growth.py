@@ -31,16 +31,18 @@ WORK: dict[str, Callable[[Subject], object]] = {
 }
 
 
+def _field(at: int) -> Field:
+    name = f"f{at}"
+    if at % 4 == 0:
+        return Field(name=name, label=name, kind="number", minimum=0, maximum=1000)
+    levels = tuple(Level(code=code, label=code) for code in "abcd")
+    return Field(name=name, label=name, kind="ordered" if at % 2 else "unordered", levels=levels)
+
+
 def subjects(rows: int, trees: int, fields: int) -> list[Subject]:
     """Refused people before a forest. A quarter of the fields are numbers, and the first eight matter."""
     rng = np.random.default_rng(0)
-    levels = tuple(Level(code=code, label=code) for code in "abcd")
-    described = [
-        Field(name=f"f{at}", label=f"f{at}", kind="ordered" if at % 2 else "unordered", levels=levels)
-        if at % 4
-        else Field(name=f"f{at}", label=f"f{at}", kind="number", minimum=0, maximum=1000)
-        for at in range(fields)
-    ]
+    described = [_field(at) for at in range(fields)]
     table = np.array([rng.integers(4 if field.levels else 1001, size=rows + 200) for field in described], float).T
     signal = ((table - table.mean(axis=0)) / table.std(axis=0))[:, :8].sum(axis=1)
     repaid = rng.random(len(table)) < 1 / (1 + np.exp(-1 - 0.6 * signal))

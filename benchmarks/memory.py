@@ -18,7 +18,11 @@ def _use(side: str) -> None:
     claims = claims_of(rules=workspace.starter_rules)
     for library in ("streamlit", "plotly.graph_objects", "pandas"):
         importlib.import_module(library)
-    for deployment in map(workspace.deployment, workspace.model_names) if side == "ours" else [workspace.deployment()]:
+    if side == "ours":
+        deployments = [workspace.deployment(name) for name in workspace.model_names]
+    else:
+        deployments = [workspace.deployment()]
+    for deployment in deployments:
         rows = workspace.dataset.split[1][deployment.others.test_scores.argsort()[[0, 1, 2, -1]]]
         inquiries = [
             Inquiry(

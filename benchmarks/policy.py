@@ -32,7 +32,9 @@ def lender(kind: str, whole: bool) -> Path:
         table.assign(repaid=german.repaid).to_csv(home / "loans.csv", index=False)
         (home / "policy.toml").write_text(_POLICY % (475 if kind == "scorecard" else 0.4))
         init = ["init", "--data", "loans.csv", "--target", "repaid", "--good", "True", "--no-model"]
-        train = ["models", "train", "--activate", *(["--scorecard"] if kind == "scorecard" else [])]
+        train = ["models", "train", "--activate"]
+        if kind == "scorecard":
+            train.append("--scorecard")
         if whole:
             init += ["--derived", "monthly = credit_amount / duration"]
             train += ["--policy", "policy.toml"]

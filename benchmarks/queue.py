@@ -42,10 +42,15 @@ def fill(desk: Desk, models: list[dict[str, object]], start: int, stop: int) -> 
             received = desk.today - timedelta(int(rng.integers(1100)))
             is_open = bool(rng.random() < 1 / 3)
             row = models[number % len(models)] | {
-                **{"reference": f"{new_reference()}{number}", "number": number, "owner": str(number)},
-                **{"application": f"A{number:06d}", "assignee": f"officer {rng.integers(8)}"},
-                **{"received": received, "due": received + timedelta(31)},
-                **{"is_open": is_open, "status": "open" if is_open else "upheld"},
+                "reference": f"{new_reference()}{number}",
+                "number": number,
+                "owner": str(number),
+                "application": f"A{number:06d}",
+                "assignee": f"officer {rng.integers(8)}",
+                "received": received,
+                "due": received + timedelta(31),
+                "is_open": is_open,
+                "status": "open" if is_open else "upheld",
             }
             rows.append(row)
             words = set(cases.words(f"{row['name']} {row['application']} {row['reference']}"))

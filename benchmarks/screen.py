@@ -16,7 +16,9 @@ from contest_core.journey.journey import Journey
 from contest_core.workspace.folder import WorkspaceFolder
 
 #: The first few people warm both processes, and are not counted.
-WARMING, PEOPLE, MONTHS = 5, 20, (7, 17, 29)
+WARMING = 5
+PEOPLE = 20
+MONTHS = (7, 17, 29)
 
 
 async def waits(

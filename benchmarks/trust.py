@@ -121,14 +121,18 @@ def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
     free = [at for at, field in enumerate(deployment.schema.fields) if field.change]
 
     def search(point: Array) -> list[Array]:
-        ranges = {
-            c: [space.seen[c][0], point[c]]
-            if space.schema.fields[c].change == "down"
-            else [point[c], space.seen[c][-1]]
-            for c in free
-            if space.seen[c][0] <= point[c] <= space.seen[c][-1]
-        }
-        if not (ranges := {c: ends for c, ends in ranges.items() if ends[0] < ends[1]}):
+        ranges = {}
+        for column in free:
+            seen = space.seen[column]
+            if not seen[0] <= point[column] <= seen[-1]:
+                continue
+            if space.schema.fields[column].change == "down":
+                ends = [seen[0], point[column]]
+            else:
+                ends = [point[column], seen[-1]]
+            if ends[0] < ends[1]:
+                ranges[column] = ends
+        if not ranges:
             return []
 
         def whole(frame: Any) -> Array:
@@ -173,13 +177,14 @@ def planted(deployment: Deployment, approved: Array) -> list[tuple[object, ...]]
             field = space.schema.fields[column]
             seen = space.seen[column]
             own = true[column]
-            slips = (
-                [] if field.levels else [v for v in (own * 10, own / 10, own + 1, own - 1) if seen[0] <= v <= seen[-1]]
-            )
-            kinds = [[rng.choice(space.known[column])], slips, [np.nan] * field.may_be_blank]
-            row[column] = np.round(
-                rng.choice((possible := [k for k in kinds if k])[rng.integers(len(possible))]), field.decimals
-            )
+            kinds = [[rng.choice(space.known[column])]]
+            slips = [slip for slip in (own * 10, own / 10, own + 1, own - 1) if seen[0] <= slip <= seen[-1]]
+            if slips and not field.levels:
+                kinds.append(slips)
+            if field.may_be_blank:
+                kinds.append([np.nan])
+            kind = kinds[rng.integers(len(kinds))]
+            row[column] = np.round(rng.choice(kind), field.decimals)
         if len(refused := np.flatnonzero(~model.approves(rows))):
             at = rng.choice(
                 refused[np.unique(columns[refused], return_index=True)[1]]

@@ -34,7 +34,10 @@ class UnavailableError(Exception):
 
 def shown(error: Exception) -> list[str]:
     hidden = len(error.args) - _SHOWN
-    return [*error.args[:_SHOWN], *([Text("common.more-problems", n=hidden)] if hidden > 0 else [])]
+    problems = list(error.args[:_SHOWN])
+    if hidden > 0:
+        problems.append(Text("common.more-problems", n=hidden))
+    return problems
 
 
 def unknown(

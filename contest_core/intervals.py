@@ -89,4 +89,6 @@ def mean_interval(values: Iterable[float], within: Range) -> Mean:
 def in_words(measure: Mean, form: Literal["fine", "rough", "fine-change", "rough-change"] = "fine") -> Text:
     if measure["mean"] is None:
         return Text("lab.too-few")
-    return Text(f"lab.mean-alone.{form}" if measure["low"] is None else f"lab.mean.{form}", **measure)
+    if measure["low"] is None:
+        return Text(f"lab.mean-alone.{form}", **measure)
+    return Text(f"lab.mean.{form}", **measure)

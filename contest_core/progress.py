@@ -1,14 +1,16 @@
 """Progress in a terminal or a notebook."""
 
-from typing import Any
+from typing import Any, Literal
 
 from contest_core.wording import Text
+
+Work = Literal["auditing", "its-rivals", "rivals", "runs", "seeding", "seeds", "validating"]
 
 
 class ProgressBar:
     """A bar on standard error, which appears only once there is progress to show."""
 
-    def __init__(self, work: str) -> None:
+    def __init__(self, work: Work) -> None:
         self._label = Text(f"commands.progress.{work}")
         self._bar: Any = None
 

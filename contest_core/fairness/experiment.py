@@ -35,7 +35,9 @@ def run(
 
     groups = grouping.checked(groups, data)
     most = pool_size(len(data.rows))
-    if (rounds := min(100, most) if rounds is None else rounds) > most:
+    if rounds is None:
+        rounds = min(100, most)
+    if rounds > most:
         raise InputError(Text("fairness.too-many-rounds", most=most))
     named = [group.field for group in groups]
     fields = [field.name for field in data.schema.fields if field.use != "record" or field.name in named]
@@ -92,7 +94,8 @@ def _summary(own: Sequence[Run], faircaipi: Sequence[Run], people: dict[str, dic
         node = tree
         for key in path[:-1]:
             node = node.setdefault(key, {})
-        node[path[-1]] = mean_interval(_column(own, path), SHARE.of_differences if path[0] == "by_field" else SHARE)
+        limits = SHARE.of_differences if path[0] == "by_field" else SHARE
+        node[path[-1]] = mean_interval(_column(own, path), limits)
     paired = {name: _column(own, (name,)) - _column(faircaipi, (name,)) for name in ("width", "accuracy")}
     tree["against_faircaipi"] = {name: mean_interval(values, SHARE.of_differences) for name, values in paired.items()}
     # Every seed draws from the same few people, so their agreeing proves nothing.

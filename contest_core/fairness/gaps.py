@@ -84,8 +84,11 @@ def gaps(sides: Sides, repaid: Flags, approved: Flags, rng: np.random.Generator)
     people = sizes(sides, repaid, approved)
     found = {}
     for name, draws in zip(GAPS, _five(drawn[0] - drawn[1]).T, strict=True):
-        low, high = np.nanquantile(draws, [0.025, 0.975]) if (enough := min(people[name]) >= FEWEST) else (0, 0)
-        found[name] = Gap(values[name], (float(low), float(high)) if enough else None, people[name])
+        interval = None
+        if min(people[name]) >= FEWEST:
+            low, high = np.nanquantile(draws, [0.025, 0.975])
+            interval = (float(low), float(high))
+        found[name] = Gap(values[name], interval, people[name])
     return found
 
 

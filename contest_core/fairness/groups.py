@@ -58,9 +58,13 @@ def read_group(schema: Schema, name: str, text: str) -> Condition:
     field = schema[name]
     if not field.levels:
         low, dots, high = text.partition("..")
-        ends = [_number(schema, field, end) if end.strip() else None for end in (low, high if dots else low)]
-        above = None if ends[0] is None else round(ends[0] - field.step, field.decimals)
-        return Condition(field=field.name, above=above, at_most=ends[1]).checked(schema)
+        if not dots:
+            high = low
+        above = None
+        if low.strip():
+            above = round(_number(schema, field, low) - field.step, field.decimals)
+        at_most = _number(schema, field, high) if high.strip() else None
+        return Condition(field=field.name, above=above, at_most=at_most).checked(schema)
     try:
         return Condition(field=field.name, levels=(text,)).checked(schema)
     except InputError:  # a label may hold a comma itself, so the whole text comes first

@@ -24,9 +24,12 @@ def across_groups(point: Array, groups: Groups, space: Space, rng: np.random.Gen
         column = space.schema.column(group.field)
         past = sides_of(group, space.schema, space.rows)
         if not np.isnan(point[column]):
-            other = past.favoured if sides_of(group, space.schema, point[None]).deprived[0] else past.deprived
+            is_deprived = sides_of(group, space.schema, point[None]).deprived[0]
+            other = past.favoured if is_deprived else past.deprived
             swaps[column] = rng.choice(space.rows[other, column])
-    sets = [[column] for column in swaps] + ([list(swaps)] if len(swaps) > 1 else [])
+    sets = [[column] for column in swaps]
+    if len(swaps) > 1:
+        sets.append(list(swaps))
     rows = np.tile(point, (len(sets), 1))
     for row, columns in zip(rows, sets, strict=True):
         row[columns] = [swaps[column] for column in columns]

@@ -18,7 +18,8 @@ from contest_core.schema import Array, Flags, Space
 Method = Literal["faircaipi", "unchanged", "reweighing", "active_learning", "drop_field"]
 METHODS: tuple[Method, ...] = ("faircaipi", "unchanged", "reweighing", "active_learning", "drop_field")
 #: The published sizes. Larger data gets more test rows only: 100 answers would be lost among more labelled ones.
-LEARNING_ROWS, MOST_TEST_ROWS = 700, 10_000
+LEARNING_ROWS = 700
+MOST_TEST_ROWS = 10_000
 FOREST = Recipe(family="forest", settings={"n_estimators": 100, "class_weight": "balanced"})
 
 
@@ -63,7 +64,9 @@ class Trial:
             return self._fit(labelled, weights=reweighing(self.groups, labelled))
         if method == "drop_field":
             return self._fit(labelled, without=[group.field for group in self.groups])
-        return self._fit(labelled) if method == "unchanged" else self._ask(labelled, pool, method == "faircaipi")
+        if method == "unchanged":
+            return self._fit(labelled)
+        return self._ask(labelled, pool, method == "faircaipi")
 
     def _fit(self, space: Space, weights: Array | None = None, without: Sequence[str] = ()) -> DecisionModel:
         encoder = one_hot(self.data, [self.data.schema.column(name) for name in self.fields if name not in without])

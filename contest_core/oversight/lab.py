@@ -43,8 +43,10 @@ class Setup(Frozen):
         data = Text("lab.setup.data", data=self.data, model=self.model) if self.model else Text("lab.toy")
         parts = [data, Text("lab.setup.splits", seeds=self.seeds)]
         parts += [Text("lab.setup.locked", label=label) for label in self.locked]
-        parts += [Text("lab.setup.kind", kind=Text(f"lab.kind.{self.kind}"))] if self.kind else []
-        parts += [Text("lab.setup.fixed", label=self.fixed)] if self.fixed else []
+        if self.kind:
+            parts.append(Text("lab.setup.kind", kind=Text(f"lab.kind.{self.kind}")))
+        if self.fixed:
+            parts.append(Text("lab.setup.fixed", label=self.fixed))
         return reduce(lambda first, more: Text("lab.setup.list", first=first, more=more), parts)
 
 
@@ -111,7 +113,9 @@ def keep_network(desk: Desk, lab: World, fixed: str, progress: Progress | None =
     model, panel = rivals.with_rivals(replace(lab, data=active.space), progress)
     summary = Text("lab.network-summary", label=active.schema[fixed].label)
     shown = active.spec.model_dump(include={"without", "evidence", "threshold", "product"})
-    shown["policy"] = active.spec.policy.model_copy(update={"refer": None} if active.spec.cutoff is not None else {})
+    shown["policy"] = active.spec.policy
+    if active.spec.cutoff is not None:
+        shown["policy"] = active.spec.policy.model_copy(update={"refer": None})
     spec = ModelSpec(**shown, summary=summary, imported=True, rivals="recipe")
     process = mixed_process(len(active.space.rows))  # for the models that weigh new evidence
     files = {"model": packing.pack_model(model, active.space, process, process.first("forest"))}

@@ -35,7 +35,8 @@ from contest_core.workspace.panels import RIVALS
 from contest_core.workspace.settings import Settings
 
 #: With fewer refusals among the test rows, each fifth of all rows is tried on models that learned from the rest.
-FEW_REFUSALS, _FOLDS = 100, 5
+FEW_REFUSALS = 100
+_FOLDS = 5
 MOST_REFUSALS = 2000
 GROUNDS = ("multiplicity", "close_call", "rivals_mean", "overruling", "continuity", "monotonicity", "reason")
 

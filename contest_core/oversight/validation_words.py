@@ -10,26 +10,32 @@ from contest_core.wording import Text
 def title(ground: str) -> Text:
     if ground in set(Rung):
         return Text("validation.rung", name=ground)
-    return Text(
-        f"validation.line.{ground}" if ground in ("all", "close_call", "rivals_mean") else f"verdict.ground.{ground}"
-    )
+    titles: dict[str, Text] = {line: Text(f"validation.line.{line}") for line in ("all", "close_call", "rivals_mean")}
+    return titles.get(ground) or Text(f"verdict.ground.{ground}")
 
 
 def share(mean: Mean) -> str:
+    if mean["mean"] is None:
+        return ""
     if mean["low"] is None:
-        return "" if mean["mean"] is None else Text("validation.share", **mean)
+        return Text("validation.share", **mean)
     return Text("validation.interval", **mean)
 
 
 def rows(result: Validation) -> list[tuple[str, ...]]:
     """With a header."""
-    header = (Text(f"validation.column.{name}") for name in ("ground", "refusals", "repaid", "control", "difference"))
+    header = tuple(
+        Text(f"validation.column.{name}") for name in ("ground", "refusals", "repaid", "control", "difference")
+    )
     body = [
-        (title(t.ground), f"{t.refusals:,}", share(t.repaid), share(t.control), share(t.difference))
-        for t in result.lines
-        if t.refusals
+        (title(line.ground), f"{line.refusals:,}", share(line.repaid), share(line.control), share(line.difference))
+        for line in result.lines
+        if line.refusals
     ]
-    return [tuple(header), (*body[0][:3], "", ""), *body[1:]] if body else [tuple(header)]
+    if not body:
+        return [header]
+    all_refusals = (*body[0][:3], "", "")  # they have no control to be compared with
+    return [header, all_refusals, *body[1:]]
 
 
 def summary(result: Validation) -> list[str]:
@@ -43,13 +49,21 @@ def summary(result: Validation) -> list[str]:
 
 def left_out(result: Validation) -> list[str]:
     counts = result.left_out
-    named = {"by-rule": counts.by_rule, "referred": counts.referred, "not-drawn": counts.not_drawn}
-    return [Text(f"validation.left-out.{name}", n=count) for name, count in named.items() if count]
+    told: list[str] = []
+    if counts.by_rule:
+        told.append(Text("validation.left-out.by-rule", n=counts.by_rule))
+    if counts.referred:
+        told.append(Text("validation.left-out.referred", n=counts.referred))
+    if counts.not_drawn:
+        told.append(Text("validation.left-out.not-drawn", n=counts.not_drawn))
+    return told
 
 
 def cautions(result: Validation) -> list[str]:
-    seen = [Text("validation.seen", n=result.seen)] if result.seen else []
-    return [Text(f"validation.rows.{result.rows}", loans=result.loans), *seen, Text("validation.granted-only")]
+    told: list[str] = [Text(f"validation.rows.{result.rows}", loans=result.loans)]
+    if result.seen:
+        told.append(Text("validation.seen", n=result.seen))
+    return [*told, Text("validation.granted-only")]
 
 
 def for_officer(ground: str, line: Tried | None) -> str:

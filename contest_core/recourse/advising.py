@@ -1,5 +1,7 @@
 """Advice for many people, from a generator or from the product's own search."""
 
+from typing import Final
+
 import numpy as np
 
 from contest_core.advice.typicality import Repayers
@@ -17,12 +19,26 @@ from contest_core.wording import Text
 
 #: What the applicant's page offers: up to three changes, and of three ways the nearest or the most typical.
 OWN = ("nearest", "typical")
+#: The generators, the product's own advice, and the two ways of training.
+_TITLED: Final = (
+    "wachter",
+    "greedy",
+    "revise",
+    "gravitational",
+    "claproar",
+    "eccco",
+    "nearest",
+    "typical",
+    "plain",
+    "counterfactual",
+)
 _CHANGES = 3
 _APPLICANTS = 50
 
 
 def title(method: str) -> Text:
-    return Text(f"lab.method.{method}")
+    titles: dict[str, Text] = {name: Text(f"lab.method.{name}") for name in _TITLED}
+    return titles[method]
 
 
 def setting_for(world: World, kind: Kind, seed: int) -> Setting:
@@ -50,9 +66,13 @@ def advise(world: World, setting: Setting, name: str, rows: Array) -> SearchResu
     found = rows.copy()
     outcomes = []
     for row, subject in zip(found, subjects, strict=True):
-        result = (nearest if name == "nearest" else several)(subject, world.rooms(subject), _CHANGES)
+        find = nearest if name == "nearest" else several
+        result = find(subject, world.rooms(subject), _CHANGES)
         ways = [way.point(subject) for way in result.found]
-        row[:] = max(ways, key=repayers.typicality) if len(ways) > 1 else next(iter(ways), row)
+        if len(ways) > 1:
+            row[:] = max(ways, key=repayers.typicality)
+        elif ways:
+            row[:] = ways[0]
         outcomes.append({"found": "converged", "none_exists": "stuck", "stopped": "out_of_steps"}[result.outcome])
     scores = setting.model.score(found)
     path = np.array([setting.model.scaled(ends) for ends in (rows, found)])

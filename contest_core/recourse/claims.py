@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from contest_core.intervals import Mean, in_words
 from contest_core.wording import Text
+
+TestedMethod = Literal["wachter", "gravitational", "eccco", "plain", "counterfactual"]
 
 
 def share(measure: Mean) -> float:
@@ -34,7 +36,7 @@ class Study:
     claim: Text
     tests: tuple[ClaimTest, ...]
     #: For each method that the tests rest on, the share of people for whom it was valid.
-    validity: Mapping[str, Mean]
+    validity: Mapping[TestedMethod, Mean]
     #: What the claim leaves out, and a reader would want to know.
     caveats: tuple[Text, ...] = ()
 
@@ -45,8 +47,12 @@ class Study:
     @property
     def answer(self) -> Text:
         """Figures on advice count only the valid part, so no answer goes without the size of that part."""
-        otherwise = "in-part" if any(test.passed for test in self.tests) else "failed"
-        answer = Text(f"lab.answer.{'held' if self.held else otherwise}", claim=self.claim)
+        if self.held:
+            answer = Text("lab.answer.held", claim=self.claim)
+        elif any(test.passed for test in self.tests):
+            answer = Text("lab.answer.in-part", claim=self.claim)
+        else:
+            answer = Text("lab.answer.failed", claim=self.claim)
         short = {method: share(valid) for method, valid in self.validity.items() if round(share(valid), 2) < 1}
         shortfalls = [Text(f"lab.shortfall.{method}", share=valid) for method, valid in short.items()]
         return Text("common.sentences", parts=[answer, *shortfalls])

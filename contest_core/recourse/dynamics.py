@@ -11,7 +11,7 @@ from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, setting_for
-from contest_core.recourse.claims import ClaimTest, Study, share
+from contest_core.recourse.claims import ClaimTest, Study, TestedMethod, share
 from contest_core.recourse.generators import Setting
 from contest_core.recourse.learning import Kind, trained, untrained
 from contest_core.recourse.world import World
@@ -93,7 +93,8 @@ def simulate(world: World, kind: Kind, count: int, rounds: int = ROUNDS, progres
         ClaimTest(Text("lab.test.loses-more"), more, seeds.above(more)),
         ClaimTest(Text("lab.test.moves-more"), moved, seeds.above(moved)),
     )
-    validity = {name: seeds.summary(last, name)["validity"] for name in ("wachter", "gravitational")}
+    tested: tuple[TestedMethod, ...] = ("wachter", "gravitational")
+    validity = {name: seeds.summary(last, name)["validity"] for name in tested}
     finding = _finding(seeds.summary(last, "nearest"), rounds)
     return Study(lines, finding, Text("lab.claim.dynamics"), tests, validity)
 
@@ -101,6 +102,10 @@ def simulate(world: World, kind: Kind, count: int, rounds: int = ROUNDS, progres
 def _finding(own: dict[str, Mean], rounds: int) -> Text:
     loss = own["accuracy_loss"]
     points = 100 * abs(share(loss))
-    direction = "lost" if seeds.above(loss) else "gained"
-    change = direction if seeds.above(loss) or seeds.below(loss) else "unclear"
+    if seeds.above(loss):
+        change = "lost"
+    elif seeds.below(loss):
+        change = "gained"
+    else:
+        change = "unclear"
     return Text(f"lab.dynamics.{change}", n=rounds, points=points, validity=share(own["validity"]))

@@ -67,7 +67,9 @@ def trained(start: NetworkModel, space: Space, extra: Extra | None = None) -> Ne
     def loss(layers: Layers, step: int) -> Any:
         decay = _DECAY / len(scaled) * sum(anp.sum(weights**2) for weights in layers[::2])
         fit = anp.sum(cross_entropy(logits(layers, scaled), space.repaid)) / len(scaled)
-        return fit + decay + (extra(layers, step) if extra else 0)
+        if extra:
+            return fit + decay + extra(layers, step)
+        return fit + decay
 
     layers = minimise(loss, list(start.networks.layers))
     return NetworkModel(start.schema, start.encoder, Networks(start.networks.scaling, layers))

@@ -22,8 +22,11 @@ def _holdout_auc(world: World, seed: int) -> float:
 
 
 def _attempt(world: World, recipe: Recipe, floor: float) -> tuple[float, Layers | None]:
-    auc = _holdout_auc(world, seed := int(recipe.settings["random_state"]))
-    return auc, network(world, world.data, seed).networks.layers if auc >= floor else None
+    seed = int(recipe.settings["random_state"])
+    auc = _holdout_auc(world, seed)
+    if auc >= floor:
+        return auc, network(world, world.data, seed).networks.layers
+    return auc, None
 
 
 def with_rivals(world: World, progress: Progress | None) -> tuple[NetworkModel, Panel]:

@@ -15,7 +15,8 @@ from contest_core.recourse.region import Region
 from contest_core.schema import Array, Flags
 
 #: The longest move of one step, and the shortest that is still a move, in the product's steps of distance.
-STRIDE, _AT_REST = 0.1, 1e-3
+STRIDE = 0.1
+_AT_REST = 1e-3
 STEPS = 400
 _FASTEST = 4.0
 _PULL_GROWS = 1.5

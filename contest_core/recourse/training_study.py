@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from contest_core.errors import InputError
-from contest_core.intervals import in_words
+from contest_core.intervals import Mean, in_words
 from contest_core.models.network import NetworkModel
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, refused, setting_for
-from contest_core.recourse.claims import ClaimTest, Study, share
+from contest_core.recourse.claims import ClaimTest, Study, TestedMethod, share
 from contest_core.recourse.counterfactual_training import trained_with_counterfactuals
 from contest_core.recourse.learning import untrained
 from contest_core.recourse.world import World
@@ -78,7 +78,7 @@ def compare(world: World, fixed: str, count: int, progress: Progress | None = No
         plain_validity=share(plain["validity"]),
         plain_accuracy=share(plain["accuracy"]),
     )
-    validity = {"counterfactual": taught["validity"], "plain": plain["validity"]}
+    validity: dict[TestedMethod, Mean] = {"counterfactual": taught["validity"], "plain": plain["validity"]}
     fewer = Text("lab.less-valid", change=in_words(gains["validity"], "rough-change"))
     caveats = (fewer,) if seeds.below(gains["validity"]) else ()
     return Study(lines, finding, Text("lab.claim.training"), tests, validity, caveats)

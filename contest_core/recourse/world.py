@@ -14,7 +14,8 @@ from contest_core.schema import Field, Schema, Space, Value, read_values
 from contest_core.wording import Text
 
 #: Larger data is sampled down to this, so that a run takes seconds.
-MOST_TRAINING, MOST_HELD_OUT = 2000, 1000
+MOST_TRAINING = 2000
+MOST_HELD_OUT = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,9 @@ def _reaching(subject: Subject, name: str, limit: Limit) -> Limit:
     own = subject.point[subject.schema.column(name)]
 
     def number(end: Value) -> float:
-        return np.nan if end is None else field.encode(read_values(subject.schema, {name: end})[field.name])
+        if end is None:
+            return np.nan
+        return field.encode(read_values(subject.schema, {name: end})[field.name])
 
     low = number(limit.minimum)
     high = number(limit.maximum)

@@ -9,7 +9,7 @@ frame.heading(
     "lesson-4", Text("lessons.grid.story", queries=rule.coverage.trials, covered=seen.trials, agreed=seen.hits)
 )
 chances = {"rarely": 0.01, "sometimes": 0.1, "often": 1 / 3}
-answers = {name: Text(f"lessons.grid.answer.{name}") for name in chances}
+answers = {name: Text(f"lessons.grid.answer.{name}") for name in ("rarely", "sometimes", "often")}
 prediction = frame.predict("lesson-4", Text("lessons.grid.question"), answers)
 chance = chance_of_at_least(seen, 0.8)
 prediction.reveal(

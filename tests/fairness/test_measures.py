@@ -25,7 +25,8 @@ SECOND = Condition(field="group", above=0)
 def planted(seed, bias=2.5, count=1000):
     """Repayment as recorded depends on merit, and directly on the group. `echo` is a noisy copy of the group."""
     rng = np.random.default_rng(seed)
-    group, merit, noise = rng.integers(2, size=count), *rng.integers(0, 101, (2, count))
+    group = rng.integers(2, size=count)
+    merit, noise = rng.integers(0, 101, (2, count))
     rows = np.column_stack([group, merit, noise, np.round(50 * group + rng.uniform(0, 100, count))]).astype(float)
     schema = Schema(fields=(number("group", 0, 1), number("merit"), number("noise"), number("echo", 0, 150)))
     return Space(schema, rows, (merit - 50) / 10 - bias * (group - 0.5) + rng.logistic(size=count) > 0)

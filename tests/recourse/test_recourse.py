@@ -126,7 +126,9 @@ def test_conformal_sets_reach_their_coverage(line):
 def test_advice_is_legal_keeps_every_limit_and_is_the_same_alone(credit, name):
     world, setting = credit
     limits = {"checking_status": Limit(locked=True), "duration": Limit(minimum=18), "employment": Limit(maximum="A73")}
-    world, rows, schema = replace(world, limits=limits), refused(setting, most=12), world.data.schema
+    world = replace(world, limits=limits)
+    rows = refused(setting, most=12)
+    schema = world.data.schema
     found = advise(world, setting, name, rows)
     assert (found.valid == (setting.model.score(found.rows) > 0.5)).all()
     assert found.valid.any()
@@ -203,7 +205,8 @@ def test_the_commands(contest, request):
     runs = [comparison._one_seed(toy(), "logistic", seed) for seed in (0, 1)]
     for name, measure in product(lines, comparison.MEASURES):
         one, other = (run[name][measure] for run in runs)
-        mean, margin = (one + other) / 2, np.tan(0.475 * np.pi) * abs(one - other) / 2  # Student's t for two is Cauchy
+        mean = (one + other) / 2
+        margin = np.tan(0.475 * np.pi) * abs(one - other) / 2  # Student's t for two is Cauchy
         most = 1 if measure in ("validity", "converged") else np.inf
         expected = {"mean": mean, "low": max(0, mean - margin), "high": min(most, mean + margin)}
         assert lines[name][measure] == pytest.approx(expected)

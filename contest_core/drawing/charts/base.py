@@ -10,7 +10,10 @@ from contest_core.wording import Text, catalogue, languages, worded
 
 #: Plotly's own description of a figure: `data` and `layout`.
 Figure = dict[str, Any]
-GOOD, BAD, NEUTRAL, ACCENT = "#1a9385", "#d9642b", "#8a94a3", "#4f7fe0"
+GOOD = "#1a9385"
+BAD = "#d9642b"
+NEUTRAL = "#8a94a3"
+ACCENT = "#4f7fe0"
 #: A colour and a symbol for each of several series, so that colour is never the only signal.
 MARKS = (
     (ACCENT, "circle"),

@@ -1,10 +1,13 @@
 """Counts and shares by name."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from contest_core.drawing.charts.base import ACCENT, Figure, bar, row_ticks, rows_figure, whiskers
 from contest_core.intervals import Share
 from contest_core.wording import Text
+
+Counted = Literal["ambiguity", "discrepancy", "overturned", "repaid", "weakness", "wrong"]
 
 
 def count_bars(counts: Mapping[str, int] | Mapping[Text, int], unit: str) -> Figure:
@@ -13,7 +16,9 @@ def count_bars(counts: Mapping[str, int] | Mapping[Text, int], unit: str) -> Fig
     return rows_figure(labels, [bar(list(counts.values()), ACCENT)], axis)
 
 
-def share_dots(groups: Mapping[str, Share] | Mapping[Text, Share], of: str, baseline: float | None = None) -> Figure:
+def share_dots(
+    groups: Mapping[str, Share] | Mapping[Text, Share], of: Counted, baseline: float | None = None
+) -> Figure:
     """Each group's share, with its interval. A group that is too small gets its count, and no mark."""
     counts = {Text(f"charts.share.{of}", name=name, hits=s.hits, trials=s.trials): s for name, s in groups.items()}
     labels = [Text("charts.too-few", count=count) if share.too_few else count for count, share in counts.items()]

@@ -16,10 +16,7 @@ _COLOURS = {Outcome.APPROVED: GOOD, Outcome.REFERRED: NEUTRAL, Outcome.REFUSED: 
 
 def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> Figure:
     """One bar for each named decision, on the scale from 0 to 1."""
-    labels = [
-        Text(f"charts.would.{'ruled' if d.rules else d.outcome}", name=name, score=phrases.score_of(d))
-        for name, d in decisions.items()
-    ]
+    labels = [_would(name, decision) for name, decision in decisions.items()]
     scores = [decision.probability_good for decision in decisions.values()]
     track = base.bar([1] * len(scores), "rgba(138,148,163,0.18)")
     filled = base.bar(scores, [_COLOURS[d.outcome] for d in decisions.values()])
@@ -38,6 +35,13 @@ def score_bars(decisions: Mapping[str, Decision] | Mapping[Text, Decision]) -> F
     chart["layout"]["annotations"].append(line["annotations"][0] | {"text": words, "y": 0, "yanchor": "top"})
     chart["layout"] |= {"height": 45 + 62 * len(scores), "margin": {"l": 8, "r": 12, "t": 4, "b": 28}}
     return chart
+
+
+def _would(name: str, decision: Decision) -> Text:
+    score = phrases.score_of(decision)
+    if decision.rules:
+        return Text("charts.would.ruled", name=name, score=score)
+    return Text(f"charts.would.{decision.outcome}", name=name, score=score)
 
 
 def reason_bars(schema: Schema, reasons: Sequence[Reason], digits: int = 2) -> Figure:

@@ -46,7 +46,8 @@ def weight_bars(schema: Schema, weights: Mapping[str, Weight], expected: Mapping
 def field_curve(field: Field, curve: Curve, own: float, threshold: float, reversal: Reversal | None) -> Figure:
     near = curve.values[curve.near]
     span = near[-1] - near[0]
-    shown = np.abs(curve.values - own) <= (np.inf if field.levels else max(1.5 * span, 3 * field.step))
+    reach = np.inf if field.levels else max(1.5 * span, 3 * field.step)
+    shown = np.abs(curve.values - own) <= reach
     values = curve.values[shown]
     scores = curve.scores[shown]
     corners = np.r_[True, np.diff(scores) != 0] | np.r_[np.diff(scores) != 0, True] | bool(field.levels)
@@ -56,13 +57,10 @@ def field_curve(field: Field, curve: Curve, own: float, threshold: float, revers
     if reversal:
         pair = [reversal.worse, reversal.better], [reversal.worse_score, reversal.better_score]
         data.append(base.points(Text("charts.reversal"), *pair, marker={"size": 12, "color": BAD, "symbol": "x"}))
-    x: dict[str, Any] = {
-        "title": {
-            "text": base.literal(
-                Text("shell.label-with-unit", label=field.label, unit=field.unit) if field.unit else field.label
-            )
-        }
-    }
+    title = field.label
+    if field.unit:
+        title = Text("shell.label-with-unit", label=field.label, unit=field.unit)
+    x: dict[str, Any] = {"title": {"text": base.literal(title)}}
     if field.levels:
         ticks = ["<br>".join(map(base.literal, textwrap.wrap(level.label, 12))) for level in field.levels]
         x |= {"tickvals": list(range(len(ticks))), "ticktext": ticks, "tickangle": 0}
@@ -78,9 +76,8 @@ def anchor_steps(labels: Sequence[str], steps: Sequence[Agreement], target: floa
         Text("charts.anchor-step", label=label, precision=s.precision, low=s.low)
         for label, s in zip(labels, steps, strict=True)
     ]
-    bars = base.bar(
-        values, [ACCENT if low >= target else NEUTRAL for low in lows], error_x=base.whiskers(values, lows, values)
-    )
+    colours = [ACCENT if low >= target else NEUTRAL for low in lows]
+    bars = base.bar(values, colours, error_x=base.whiskers(values, lows, values))
     axis = {"range": [0, 1], "tickformat": ".0%", "title": {"text": Text("charts.anchor-axis", target=target)}}
     return base.rows_figure(texts, [bars], axis, shapes=base.threshold_line(target)["shapes"])
 

@@ -22,12 +22,12 @@ def ballot(vote: Vote) -> Figure:
     total = vote.approval.trials
     data = []
     for name, seats, symbol, colour in [
-        ("approve", range(yes), "circle", GOOD),
-        ("refuse", range(yes, total), "x", BAD),
+        (Text("charts.ballot.approve", count=yes), range(yes), "circle", GOOD),
+        (Text("charts.ballot.refuse", count=total - yes), range(yes, total), "x", BAD),
     ]:
         x = [*(seat % _ACROSS for seat in seats), np.nan]
         y = [*(-(seat // _ACROSS) for seat in seats), np.nan]
-        data.append(base.marks(Text(f"charts.ballot.{name}", count=len(seats)), x, y, colour, symbol, hoverinfo="skip"))
+        data.append(base.marks(name, x, y, colour, symbol, hoverinfo="skip"))
     return base.figure(data, 250, x={"visible": False}, y={"visible": False}, showlegend=True)
 
 

@@ -66,7 +66,9 @@ class Choice:
     def _group(self, model: str, threshold: float, by_line: dict[int, Decided]) -> tuple[Auditor, Applications]:
         def recorded(decided: Decided) -> bool | None:
             is_own = (model, threshold) == (decided.model_name, decided.decision.threshold)
-            return decided.approved if is_own and decided.outcome != Outcome.REFERRED else None
+            if not is_own or decided.outcome == Outcome.REFERRED:
+                return None
+            return decided.approved
 
         deployment = self.workspace.deployment(model)
         members = by_line.values()

@@ -92,7 +92,8 @@ class Auditor:
 
     def _one(self, inquiry: Inquiry, scores: Array) -> dict[str, Any]:
         decision = inquiry.decision
-        inquiry.vote = vote = self.deployment.others.vote(inquiry.subject.point, decision, scores)
+        vote = self.deployment.others.vote(inquiry.subject.point, decision, scores)
+        inquiry.vote = vote
         budget = _BUDGET_APPROVED if decision.approved else _BUDGET_REFUSED
         search = nearest(inquiry.subject, inquiry.alternatives.rooms, TWIN_CHANGES, budget=budget)
         inquiry.explanations = Explanations(
@@ -154,8 +155,11 @@ def fragile_fields(subject: Subject) -> list[str]:
         if field.kind == "unordered":
             tried = subject.space.seen[column]
         else:
-            reach = max(field.step, 1 if field.levels else SMALL * subject.space.scale[column])
-            tried = np.round(own + reach * (_SHIFTS[::4] if field.levels else _SHIFTS), field.decimals)
+            if field.levels:
+                shifts = max(field.step, 1) * _SHIFTS[::4]
+            else:
+                shifts = max(field.step, SMALL * subject.space.scale[column]) * _SHIFTS
+            tried = np.round(own + shifts, field.decimals)
             tried = tried[(tried >= field.bounds[0]) & (tried <= field.bounds[1])]
         columns += [column] * len(tried)
         values.append(tried)

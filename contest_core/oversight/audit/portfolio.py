@@ -65,7 +65,9 @@ class Portfolio:
         return sorted({name for _, people in self.groups for name in people.products if name})
 
     def count(self, product: str = "") -> int:
-        return sum(people.products.count(product) for _, people in self.groups) if product else len(self)
+        if not product:
+            return len(self)
+        return sum(people.products.count(product) for _, people in self.groups)
 
     def auditors_of(self, product: str = "") -> list[Auditor]:
         return [auditor for auditor, people in self.groups if not product or product in people.products]

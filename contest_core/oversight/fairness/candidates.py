@@ -41,7 +41,9 @@ class Contrast:
         """On one side of a comparison: how many there are, how many gain a loan, and how many lose one."""
         test = self.against.test
         sides = comparisons(self.course.review.groups, test.schema, test.rows)[key]
-        old, new = (side.approved[sides.deprived if deprived else sides.favoured] for side in (self.before, self.after))
+        members = sides.deprived if deprived else sides.favoured
+        old = self.before.approved[members]
+        new = self.after.approved[members]
         return len(old), int((new & ~old).sum()), int((old & ~new).sum())
 
     @property

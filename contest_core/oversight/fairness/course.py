@@ -76,7 +76,9 @@ class Course:
         rng = np.random.default_rng([self.review.number, number])
         if round_.answer == "biased":
             return loop.across_groups(point, self.review.groups, space, rng)
-        return loop.all_but(point, round_.deciding, space, rng) if round_.deciding else np.empty((0, len(point)))
+        if round_.deciding:
+            return loop.all_but(point, round_.deciding, space, rng)
+        return np.empty((0, len(point)))
 
     def fitted(self, space: Space) -> CompiledModel | ForeignModel:
         return _refit(self.deployment, space.rows.tobytes(), space.repaid.tobytes())

@@ -35,7 +35,10 @@ class ReviewRound(Frozen):
     def kind(self) -> Kind:
         if self.answer != "right":
             return "made"
-        return "left_out" if self.looked_biased or self.repaid not in (None, self.approved) else "none_due"
+        proved_wrong = self.repaid is not None and self.repaid != self.approved
+        if self.looked_biased or proved_wrong:
+            return "left_out"
+        return "none_due"
 
 
 class FairnessReview(Frozen):

@@ -43,7 +43,7 @@ def predict(name: str, question: str, answers: Mapping[Answer, str]) -> Predicti
 
 
 def out_of_three() -> dict[int, str]:
-    return {count: Text(f"lessons.of-three.{count}") for count in range(4)}
+    return {count: Text(f"lessons.of-three.{count}") for count in (0, 1, 2, 3)}
 
 
 def close(name: str, question: str) -> None:

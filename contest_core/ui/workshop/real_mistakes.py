@@ -1,6 +1,6 @@
 """Each ground against the base rate, and the two theorems."""
 
-from typing import get_args
+from typing import Literal, get_args
 
 import streamlit as st
 
@@ -40,8 +40,13 @@ def theorem_4(lender: Deployment) -> None:
     held = sum(band.wrong >= band.theta for band in bands)
     blocks.say(Text("lessons.vote.theorem", held=held, groups=len(bands)))
     rows = [
-        (Text("lessons.vote.band", low=b.low, high=b.high), f"{b.theta:.1%}", f"{b.wrong:.1%}", str(b.deployed))
-        for b in bands
+        (
+            Text("lessons.vote.band", low=band.low, high=band.high),
+            f"{band.theta:.1%}",
+            f"{band.wrong:.1%}",
+            str(band.deployed),
+        )
+        for band in bands
     ]
     header = [Text(f"lessons.vote.column.{name}") for name in ("minority", "bound", "rivals", "lender")]
     blocks.table(header, rows, even=True)
@@ -52,14 +57,14 @@ def theorem_6(lender: Deployment) -> None:
     threshold = st.slider(
         Text("lessons.threshold"), 0.1, 0.9, 0.5, 0.05, key="bound-threshold", persist_state="session"
     )
-    errors = {
+    errors: dict[Literal["perfect", "unweighted", "trained"], bounds.Errors] = {
         "perfect": bounds.theorem_6(lender, threshold, weighted=True),
         "unweighted": bounds.theorem_6(lender, threshold, weighted=False),
         "trained": bounds.theorem_6(lender, threshold, weighted=True, trained=True),
     }
     blocks.say(Text("lessons.evidence.holds" if errors["perfect"].holds else "lessons.evidence.fails"))
     rows = [
-        (Text(f"lessons.evidence.of.{name}"), f"{100 * e.without:.1f}", f"{100 * e.with_it:.1f}")
-        for name, e in errors.items()
+        (Text(f"lessons.evidence.of.{name}"), f"{100 * error.without:.1f}", f"{100 * error.with_it:.1f}")
+        for name, error in errors.items()
     ]
     blocks.table([Text(f"lessons.evidence.column.{name}") for name in ("models", "without", "with")], rows)

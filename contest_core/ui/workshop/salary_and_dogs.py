@@ -1,16 +1,18 @@
 """A household, three models, and the counterfactuals that each gives."""
 
+from typing import get_args
+
 import streamlit as st
 
 from contest_core.drawing.charts import lessons as charts
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.wording import Text
-from contest_core.workshop.lessons.salary_and_dogs import MODELS, SCHEMA, Household, WayToApproval
+from contest_core.workshop.lessons.salary_and_dogs import SCHEMA, Household, ModelName, WayToApproval
 
 
 def controls() -> Household:
-    names = {name: Text(f"lessons.dogs.model.{name}") for name in MODELS}
+    names = {name: Text(f"lessons.dogs.model.{name}") for name in get_args(ModelName)}
     model = st.radio(
         Text("lessons.dogs.model"), list(names), format_func=names.__getitem__, key="model", persist_state="session"
     )

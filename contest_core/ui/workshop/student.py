@@ -141,12 +141,17 @@ def duties(place: Place) -> None:
 
 def review_row(place: Place, applicant: Seat, case: Case | None) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-        status = blocks.chip(Text(f"cases.status.{case.status}") if case else Text("classroom.not-filed"))
-        elsewhere = case and case.is_open and case.assignee != place.seat.actor.id
-        whose = (" ", _whereabouts("note", place, case)) if case and elsewhere else ()
-        blocks.say(blocks.tag("strong", applicant.nickname), " ", status, *whose)
-        kind: Literal["primary", "secondary"] = "primary" if case and case.is_open else "secondary"
-        if case and not elsewhere and st.button(Text("classroom.review"), key=f"review-{applicant.key}", type=kind):
+        name = blocks.tag("strong", applicant.nickname)
+        if case is None:
+            blocks.say(name, " ", blocks.chip(Text("classroom.not-filed")))
+            return
+        status = blocks.chip(Text(f"cases.status.{case.status}"))
+        if case.is_open and case.assignee != place.seat.actor.id:
+            blocks.say(name, " ", status, " ", _whereabouts("note", place, case))
+            return
+        blocks.say(name, " ", status)
+        kind: Literal["primary", "secondary"] = "primary" if case.is_open else "secondary"
+        if st.button(Text("classroom.review"), key=f"review-{applicant.key}", type=kind):
             st.session_state.get("seen", {}).pop(case.reference, None)
             as_teacher = {session.HEARING: place.class_.code} if place.seat.is_teachers else {}
             menu.open_page("case", reference=case.reference, **as_teacher)

@@ -1,5 +1,7 @@
 """The teacher's screen, which is made to be projected."""
 
+from typing import Literal
+
 import streamlit as st
 
 from contest_core.desk import Desk
@@ -11,8 +13,9 @@ from contest_core.workshop.classroom import address, students, teaching
 from contest_core.workshop.classroom.board import ClassBoard, HeardRound, Pair, Stage
 from contest_core.workshop.classroom.record import Class
 
+_Activity = Literal["join", "play", "reveal"]
 #: By the minute at which each part starts. A number is a lesson.
-_PLAN: dict[int, int | str] = {0: "join", 3: 1, 7: 2, 12: "play", 28: "reveal", 33: 3, 39: 4, 42: 5}
+_PLAN: dict[int, int | _Activity] = {0: "join", 3: 1, 7: 2, 12: "play", 28: "reveal", 33: 3, 39: 4, 42: 5}
 
 
 def opening(desk: Desk) -> None:
@@ -63,9 +66,10 @@ def live_board(desk: Desk, code: str) -> None:
         for seat, case in place.to_do:
             student.review_row(place, seat, case)
     if board.pairs:
-        columns = "applicant", "officer", "stage", "truth" if board.class_.revealed else "outcome"
+        header = [Text(f"classroom.column.{name}") for name in ("applicant", "officer", "stage")]
+        header.append(Text("classroom.column.truth" if board.class_.revealed else "classroom.column.outcome"))
         lines = [_line(pair, hearing) for pair in board.pairs for hearing in pair.hearings]
-        blocks.table([Text(f"classroom.column.{name}") for name in columns], lines, even=True)
+        blocks.table(header, lines, even=True)
 
 
 def _stage_chip(stage: Stage, count: int) -> blocks.Markup:
@@ -77,16 +81,31 @@ def _line(pair: Pair, hearing: HeardRound) -> tuple[object, ...]:
     applicant = pair.applicant if hearing is pair.first else Text("classroom.on-appeal", name=pair.applicant)
     officer = hearing.officer or Text("classroom.waiting")
     stage = Text(f"classroom.stage.{hearing.stage}")
-    outcome = f"{hearing.outcome}-against-advice" if hearing.against_advice else hearing.outcome
     if not pair.truth:
-        return applicant, officer, stage, Text(f"classroom.outcome.{outcome}") if outcome else ""
-    if outcome:
-        stage = Text(f"classroom.decided.{outcome}")
+        return applicant, officer, stage, _outcome(hearing)
+    if hearing.outcome and hearing.against_advice:
+        stage = Text(f"classroom.decided.{hearing.outcome}-against-advice")
+    elif hearing.outcome:
+        stage = Text(f"classroom.decided.{hearing.outcome}")
     kind = Text(f"classroom.kind.{pair.truth.kind}")
     truth = Text("classroom.truth.repaid" if pair.truth.repaid else "classroom.truth.defaulted", kind=kind)
-    marks = {True: blocks.chip(Text("classroom.right"), "good"), False: blocks.chip(Text("classroom.wrong"), "bad")}
-    right = pair.is_right(hearing)
-    return applicant, officer, stage, blocks.tag("span", truth, " ", "" if right is None else marks[right])
+    return applicant, officer, stage, blocks.tag("span", truth, " ", _mark(pair.is_right(hearing)))
+
+
+def _outcome(hearing: HeardRound) -> str:
+    if hearing.outcome is None:
+        return ""
+    if hearing.against_advice:
+        return Text(f"classroom.outcome.{hearing.outcome}-against-advice")
+    return Text(f"classroom.outcome.{hearing.outcome}")
+
+
+def _mark(right: bool | None) -> object:
+    if right is None:
+        return ""
+    if right:
+        return blocks.chip(Text("classroom.right"), "good")
+    return blocks.chip(Text("classroom.wrong"), "bad")
 
 
 def _outcomes(board: ClassBoard) -> None:
@@ -148,7 +167,7 @@ def plan() -> None:
     blocks.aside(Text("classroom.plan-advice"))
 
 
-def _title_of(part: int | str) -> Text:
+def _title_of(part: int | _Activity) -> Text:
     if isinstance(part, str):
         return Text(f"classroom.plan.{part}")
     return Text("classroom.lesson", number=part, title=menu.PAGES[menu.LESSONS[part - 1]].title)

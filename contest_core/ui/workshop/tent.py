@@ -6,7 +6,7 @@ from contest_core.drawing.charts import lessons as charts
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.wording import Text
-from contest_core.workshop.lessons.tent import COUNTEREXAMPLES, Tent
+from contest_core.workshop.lessons.tent import COUNTEREXAMPLES, RuleKind, Tent
 
 
 def _preset(x: float) -> None:
@@ -43,7 +43,7 @@ def picture(world: Tent) -> None:
     show(charts.tent(world), finding)
     verdict = Text("lessons.tent.verdict", verdict=Text(f"verdict.rung.{world.verdict.level}"))
     blocks.banner("refused" if world.wrong_for_you else "yes", finding, verdict)
-    checks: list[tuple[str, bool, str]] = [
+    checks: list[tuple[RuleKind, bool, str]] = [
         ("continuity", world.continuity.conflict, _twin(world)),
         ("monotonicity", world.monotonicity.conflict, Text("lessons.tent.slope", slope=world.slope)),
         ("reason", world.reason.conflict, _reason(world)),

@@ -27,5 +27,7 @@ def join_link(page: str, host: str | None, code: str) -> str:
     """`page` is the address in the teacher's browser, where localhost would lead a phone to itself."""
     url = urlsplit(page)
     if is_loopback(url.hostname) and not is_loopback(found := reachable_at(host)):
-        url = url._replace(netloc=f"[{found}]:{url.port or 80}" if ":" in found else f"{found}:{url.port or 80}")
+        if ":" in found:  # an IPv6 address
+            found = f"[{found}]"
+        url = url._replace(netloc=f"{found}:{url.port or 80}")
     return url._replace(path=f"{url.path.rpartition('/')[0]}/join", query=f"code={code}", fragment="").geturl()

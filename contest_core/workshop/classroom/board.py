@@ -47,7 +47,9 @@ class Pair:
     @property
     def standing(self) -> HeardRound:
         """The first decision stands until an appeal is decided."""
-        return self.appeal if self.appeal and self.appeal.outcome else self.first
+        if self.appeal and self.appeal.outcome:
+            return self.appeal
+        return self.first
 
     @property
     def stage(self) -> Stage:
@@ -94,15 +96,14 @@ class ClassBoard:
     @property
     def by_kind(self) -> dict[Kind, tuple[Share, Share]]:
         """How many were overturned, of those decided; and how many repaid, of all."""
-        groups = {kind: [p for p in self.pairs if p.truth and p.truth.kind == kind] for kind in KINDS}
-        return {
-            kind: (
-                _share([p.outcome == "overturned" for p in pairs if p.outcome]),
-                _share([p.truth.repaid for p in pairs if p.truth]),
-            )
-            for kind, pairs in groups.items()
-            if pairs
-        }
+        shares = {}
+        for kind in KINDS:
+            pairs = [pair for pair in self.pairs if pair.truth and pair.truth.kind == kind]
+            if pairs:
+                overturned = _share([pair.outcome == "overturned" for pair in pairs if pair.outcome])
+                repaid = _share([pair.truth.repaid for pair in pairs if pair.truth])
+                shares[kind] = (overturned, repaid)
+        return shares
 
     def as_table(self) -> list[tuple[object, ...]]:
         header = ("applicant", "officer", "stage", "outcome", "against_advice", "brief", "repaid", "right")
@@ -154,7 +155,9 @@ def _appeal(class_: Class, case: Case) -> HeardRound | None:
     """None if it was withdrawn."""
     if case.round.reply:
         return _decided(case.round.reply)
-    return HeardRound(class_.name_of(case.assignee), "appealed") if case.is_open else None
+    if case.is_open:
+        return HeardRound(class_.name_of(case.assignee), "appealed")
+    return None
 
 
 def _decided(reply: Reply) -> HeardRound:

@@ -89,8 +89,11 @@ def _wrong_entries(true: Inquiry, row: int) -> Iterator[Brief]:
 def _slips(applicant: Applicant) -> list[tuple[str, Value]]:
     amount, months = (int(applicant.values[name] or 0) for name in ("credit_amount", "duration"))
     slips: list[tuple[str, Value]] = [("checking_status", "A11"), ("credit_history", "A31"), ("employment", "A71")]
-    slips += [("credit_amount", amount * 10)] if amount < 1900 else []
-    return slips + ([("duration", months + 30)] if months <= 30 else [])
+    if amount < 1900:
+        slips.append(("credit_amount", amount * 10))
+    if months <= 30:
+        slips.append(("duration", months + 30))
+    return slips
 
 
 def _made(kind: Kind, inquiry: Inquiry, row: int, provable: dict[str, Value]) -> Brief:

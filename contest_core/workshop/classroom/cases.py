@@ -101,7 +101,8 @@ def _moves(workspace: WorkspaceFolder, filed: dict[str, Case], before: Class, af
             new_pair = not case.is_appeal and earlier.get(seat.key) != seat.officer
             if case.assignee not in reviewers or (new_pair and not _is_in_hand(workspace, after, case)):
                 username = second_reviewer(after, case) if case.is_appeal else first_reviewer(after, seat)
-                moves |= {case.reference: username} if username != case.assignee else {}
+                if username != case.assignee:
+                    moves[case.reference] = username
     return moves
 
 

@@ -32,7 +32,9 @@ class Brief(Frozen):
 
     @property
     def proof(self) -> str:
-        return self.stored_proof or (phrases.values(built_in().schema, self.provable) if self.provable else "")
+        if self.stored_proof or not self.provable:
+            return self.stored_proof or ""
+        return phrases.values(built_in().schema, self.provable)
 
     @property
     def document(self) -> Upload | None:
@@ -118,7 +120,8 @@ class Class(Frozen):
         return [seat for seat in self.seats if seat.officer == officer.key]
 
     def name_of(self, username: str) -> str:
-        return seat.name if (seat := self.reviewers.get(username)) else ""
+        seat = self.reviewers.get(username)
+        return seat.name if seat else ""
 
     def held_by(self, holder: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.holder == holder), None)

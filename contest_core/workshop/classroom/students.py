@@ -90,12 +90,16 @@ def _membership(workspace: WorkspaceFolder, visitor: str) -> DraftFile:
 
 def place_of(workspace: WorkspaceFolder, visitor: str) -> Place | None:
     class_ = storage.read(workspace, (_membership(workspace, visitor).read() or b"").decode())
-    return Place(workspace, class_, seat) if class_ and (seat := class_.held_by(digest(visitor))) else None
+    if class_ and (seat := class_.held_by(digest(visitor))):
+        return Place(workspace, class_, seat)
+    return None
 
 
 def teachers_place(workspace: WorkspaceFolder, visitor: str, code: str) -> Place | None:
     class_ = storage.read(workspace, code)
-    return Place(workspace, class_, class_.teachers_seat) if class_ and class_.teacher == digest(visitor) else None
+    if class_ and class_.teacher == digest(visitor):
+        return Place(workspace, class_, class_.teachers_seat)
+    return None
 
 
 def lost_place(workspace: WorkspaceFolder, visitor: str) -> bool:

@@ -80,5 +80,8 @@ def theorem_6(lender: Deployment, threshold: float, *, weighted: bool, trained: 
         ]
         return float(np.average(costs, weights=[1 - world.HAVE_IT, world.HAVE_IT]))
 
-    blind = lender.others.track_record.rivals if trained else world.chance_by_record(rows)
-    return Errors(errors([blind, blind]), errors(_trained_scores(lender) if trained else chances))
+    if trained:
+        blind = lender.others.track_record.rivals
+        return Errors(errors([blind, blind]), errors(_trained_scores(lender)))
+    blind = world.chance_by_record(rows)
+    return Errors(errors([blind, blind]), errors(chances))

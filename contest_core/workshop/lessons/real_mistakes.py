@@ -22,7 +22,8 @@ from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.settings import Settings
 
 #: The share of records with a wrong entry: to begin with, and at most.
-ERROR_RATE, MOST_ERRORS = 0.15, 0.3
+ERROR_RATE = 0.15
+MOST_ERRORS = 0.3
 THRESHOLD = 0.5
 Yardstick = Literal["everything", "record", "outcome"]
 _ONE_AT_A_TIME = threading.Lock()

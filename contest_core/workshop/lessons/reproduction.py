@@ -64,7 +64,9 @@ def _data(deployment: Deployment) -> Iterator[Figure]:
 
 
 def _trees(one: FigureOne) -> Iterator[Figure]:
-    for name, tree, accuracy, missed in (("shallow", one.shallow, 0.730, 0.071), ("deep", one.deep, 0.680, 0.264)):
+    published = {"shallow": (one.shallow, 0.730, 0.071), "deep": (one.deep, 0.680, 0.264)}
+    for name in ("shallow", "deep"):
+        tree, accuracy, missed = published[name]
         approved = approves(tree.others.test_scores, 0.5)
         repaid = tree.test.repaid
         right = float(np.mean(approved == repaid))
@@ -78,7 +80,9 @@ def _trees(one: FigureOne) -> Iterator[Figure]:
 
 def _depth(tree: Deployment, node: int) -> int:
     flat = tree.compiled.flat
-    return 0 if flat.input[node] < 0 else 1 + max(_depth(tree, flat.left[node]), _depth(tree, flat.right[node]))
+    if flat.input[node] < 0:
+        return 0
+    return 1 + max(_depth(tree, flat.left[node]), _depth(tree, flat.right[node]))
 
 
 def _twin(one: FigureOne) -> Iterator[Figure]:
@@ -125,9 +129,10 @@ def _short(condition: Condition) -> str:
 def _held_back(workspace: WorkspaceFolder) -> Iterator[Figure]:
     """The expected values came from other folds and another forest, so these two can agree only roughly."""
     standard = workspace.deployment("standard")
-    for name, more, stated in (("without", (), 0.781), ("with", standard.spec.evidence, 0.791)):
-        title = Text(f"lessons.figure.auc.{name}")
-        yield Figure(title, "contest", stated, _cross_validated(standard, (*standard.fields, *more)), 0.01)
+    without = _cross_validated(standard, tuple(standard.fields))
+    yield Figure(Text("lessons.figure.auc.without"), "contest", 0.781, without, 0.01)
+    with_evidence = _cross_validated(standard, (*standard.fields, *standard.spec.evidence))
+    yield Figure(Text("lessons.figure.auc.with"), "contest", 0.791, with_evidence, 0.01)
 
 
 def _cross_validated(deployment: Deployment, fields: tuple[str, ...]) -> float:
@@ -136,5 +141,8 @@ def _cross_validated(deployment: Deployment, fields: tuple[str, ...]) -> float:
     inputs = deployment.fitting.encoder(fields).transform(deployment.dataset.rows)
     repaid = deployment.dataset.repaid
     folds = StratifiedKFold(5, shuffle=True, random_state=0).split(inputs, repaid)
-    aucs = [auc(fit(deployment.fitting.recipe, inputs[a], repaid[a]).score(inputs[b])[0], repaid[b]) for a, b in folds]
+    aucs = []
+    for training, test in folds:
+        model = fit(deployment.fitting.recipe, inputs[training], repaid[training])
+        aucs.append(auc(model.score(inputs[test])[0], repaid[test]))
     return float(np.mean(aucs))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
@@ -24,8 +25,13 @@ SCHEMA = Schema(
 )
 _PEOPLE = np.array(list(product(range(20, 81), range(6))), dtype=float)
 _SPACE = Space(SCHEMA, _PEOPLE, _PEOPLE[:, 0] >= ENOUGH)
+ModelName = Literal["both", "salary", "dogs"]
 #: The log-odds of each model: an intercept, and the weights of salary and dogs.
-MODELS = {"both": (0.5 - ENOUGH, 1.0, 3.0), "salary": (0.5 - ENOUGH, 1.0, 0.0), "dogs": (-1.5, 0.0, 1.0)}
+MODELS: dict[ModelName, tuple[float, float, float]] = {
+    "both": (0.5 - ENOUGH, 1.0, 3.0),
+    "salary": (0.5 - ENOUGH, 1.0, 0.0),
+    "dogs": (-1.5, 0.0, 1.0),
+}
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class WayToApproval:
 
 @dataclass(frozen=True)
 class Household:
-    model: str = "both"
+    model: ModelName = "both"
     salary: int = 44
     dogs: int = 0
 

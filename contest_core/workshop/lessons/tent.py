@@ -5,6 +5,7 @@ Rules are tested here by the three theorems alone, without what Contest adds to 
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -22,9 +23,10 @@ from contest_core.judging.verdict import Verdict
 from contest_core.models import Decision, DecisionModel, FunctionModel, approves
 from contest_core.schema import Array, Condition, Field, Flags, Schema, Space
 
+RuleKind = Literal["continuity", "monotonicity", "reason"]
 GRID = np.round(np.linspace(0, 1, 1001), 3)
 #: Where the applicant stands in each of the paper's counterexamples. All have ε = 0.1 and the threshold 0.5.
-COUNTEREXAMPLES: dict[str, float] = {"continuity": 0.2, "monotonicity": 0.6, "reason": 0.55}
+COUNTEREXAMPLES: dict[RuleKind, float] = {"continuity": 0.2, "monotonicity": 0.6, "reason": 0.55}
 
 
 def model(x: Array) -> Array:
