@@ -6,7 +6,7 @@ from typing import Any
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
 from contest_core.recourse.advising import advise, refused, setting_for, title
-from contest_core.recourse.claims import ClaimTest, Study, share
+from contest_core.recourse.claims import ClaimTest, Study, TestedMethod, share
 from contest_core.recourse.generators import GENERATORS
 from contest_core.recourse.learning import Kind
 from contest_core.recourse.world import World
@@ -45,7 +45,8 @@ def compare(world: World, kind: Kind, count: int, progress: Progress | None = No
         ClaimTest(Text("lab.test.more-plausible"), plausible, seeds.below(plausible)),
     )
     claim = Text("lab.claim.comparison")
-    validity = {name: seeds.summary(runs, name)["validity"] for name in ("eccco", "wachter")}
+    tested: tuple[TestedMethod, ...] = ("eccco", "wachter")
+    validity = {name: seeds.summary(runs, name)["validity"] for name in tested}
     return Study(lines, _finding(lines), claim, tests, validity)
 
 

@@ -33,7 +33,7 @@ class Brief(Frozen):
     @property
     def proof(self) -> str:
         if self.stored_proof or not self.provable:
-            return self.stored_proof or ""
+            return self.stored_proof
         return phrases.values(built_in().schema, self.provable)
 
     @property
