@@ -121,11 +121,15 @@ def _counterfactuals(subject: Subject, peers: Peers) -> dict[str, Any]:
 
 
 def summary(results: Results) -> dict[str, str]:
-    r = {name: np.array(values) for name, values in results.items() if name != "flips"}
+    measured = {name: np.array(values) for name, values in results.items() if name != "flips"}
     flips = np.concatenate(results["flips"])
-    holds = r["alibi holds"]
-    compared = ~np.isnan(r["dice distance"])
-    together = r["alibi"] + r["lime"] + r["dice"] + r["loop"]
+    holds = measured["alibi holds"]
+    compared = ~np.isnan(measured["dice distance"])
+    coverage = measured["coverage"][holds]
+    alibi_coverage = measured["alibi coverage"][holds]
+    distance = measured["distance"][compared]
+    dice_distance = measured["dice distance"][compared]
+    together = measured["alibi"] + measured["lime"] + measured["dice"] + measured["loop"]
 
     def speed(ours: Any, theirs: Any, middle: Any = np.median) -> str:
         return (
@@ -136,30 +140,28 @@ def summary(results: Results) -> dict[str, str]:
         return f"{int(np.sum(flags))} of {len(flags)}"
 
     def both(name: str, show: Any = count) -> str:
-        return "; ".join(show(r[f"{sampler} {name}"]) for sampler in ("local", "population"))
+        return "; ".join(show(measured[f"{sampler} {name}"]) for sampler in ("local", "population"))
 
     return {
         "Refused applicants": str(len(holds)),
-        "Whole assessment, median": speed(r["whole"], together),
-        "Whole assessment, mean, with the one-off count of peers": speed(r["whole"], together, np.mean),
-        "Population anchor, against alibi": speed(r["anchor"], r["alibi"]),
+        "Whole assessment, median": speed(measured["whole"], together),
+        "Whole assessment, mean, with the one-off count of peers": speed(measured["whole"], together, np.mean),
+        "Population anchor, against alibi": speed(measured["anchor"], measured["alibi"]),
         "Eligible anchors (local; population)": both("eligible"),
         "Eligible, but miss the target on fresh samples": both("misses"),
         "A condition could be dropped": both("droppable"),
         "Conditions, median": both("size", lambda sizes: f"{np.median(sizes):g}")
-        + f"; alibi {np.median(r['alibi size']):g}",
+        + f"; alibi {np.median(measured['alibi size']):g}",
         "alibi's rule meets the target": count(holds),
-        "There, coverage is at least alibi's": count((r["coverage"] >= r["alibi coverage"])[holds]),
-        "There, mean coverage": f"{r['coverage'][holds].mean():.1%} against {r['alibi coverage'][holds].mean():.1%}",
-        "Vote, against the loop": speed(r["vote"], r["loop"]),
-        "Largest gap between their scores": f"{r['vote gap'].max():.0e}",
+        "There, coverage is at least alibi's": count(coverage >= alibi_coverage),
+        "There, mean coverage": f"{coverage.mean():.1%} against {alibi_coverage.mean():.1%}",
+        "Vote, against the loop": speed(measured["vote"], measured["loop"]),
+        "Largest gap between their scores": f"{measured['vote gap'].max():.0e}",
         "Counterfactuals that flip in scikit-learn": count(flips),
-        "Farther than DiCE's": count((r["distance"] > r["dice distance"] + 1e-9)[compared]),
-        "Distance, median": (
-            f"{np.median(r['distance'][compared]):.2f} against {np.median(r['dice distance'][compared]):.2f}"
-        ),
-        "Search, against DiCE": speed(r["search"], r["dice"]),
-        "Proven at K = 2; at K = 3": f"{count(r['proven 2'])}; {count(r['proven 3'])}",
+        "Farther than DiCE's": count(distance > dice_distance + 1e-9),
+        "Distance, median": f"{np.median(distance):.2f} against {np.median(dice_distance):.2f}",
+        "Search, against DiCE": speed(measured["search"], measured["dice"]),
+        "Proven at K = 2; at K = 3": f"{count(measured['proven 2'])}; {count(measured['proven 3'])}",
     }
 
 

@@ -56,11 +56,12 @@ def bare() -> FastAPI:
 def serving(home: Path, port: int, *command: str) -> Iterator[str]:
     arguments = [sys.executable, "-m", *command, "--port", str(port)]
     settings = os.environ | {"CONTEST_HOME": str(home)}
+    address = f"http://127.0.0.1:{port}"
     with subprocess.Popen(arguments, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None:
                 try:
-                    httpx.get(address := f"http://127.0.0.1:{port}", trust_env=False)
+                    httpx.get(address, trust_env=False)
                     break
                 except httpx.TransportError:
                     time.sleep(0.2)
@@ -82,9 +83,11 @@ def page_seconds(address: str) -> float:
 
 
 def main() -> None:
-    (trained := WorkspaceFolder(HOME)).deployment().panels.train()
+    trained = WorkspaceFolder(HOME)
+    trained.deployment().panels.train()
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(trained.models, (home := Path(folder)) / "models")
+        home = Path(folder)
+        shutil.copytree(trained.models, home / "models")
         desk = Desk.of(WorkspaceFolder(home), OPERATOR)
         admin.configure(desk, {"requests_per_minute": 10**6})
         headers = {"Authorization": f"Bearer {keys.add(desk, 'benchmark', ['decisions'])}"}

@@ -104,7 +104,8 @@ def measure(path: Path) -> tuple[str, ...]:
 def main() -> None:
     def row(name: str) -> tuple[str, ...]:
         with tempfile.TemporaryDirectory() as folder:
-            FILES[name](path := Path(folder, name))
+            path = Path(folder, name)
+            FILES[name](path)
             return name, *measure(path)
 
     print_table(f"Limits ({machine()})", ["File", "kB", "CPU seconds", "Peak MB", "Answer"], map(row, FILES))

@@ -95,6 +95,7 @@ class Peers:
                 result = self.dice.generate_counterfactuals(query, total_CFs=count, desired_class=wanted, random_seed=0)
         except UserConfigValidationException:  # its way of saying that it found none
             return []
-        found = np.tile(point, (len(frame := result.cf_examples_list[0].final_cfs_df), 1))
+        frame = result.cf_examples_list[0].final_cfs_df
+        found = np.tile(point, (len(frame), 1))
         found[:, self.columns] = frame[self.names].to_numpy(dtype=float)
         return list(found)

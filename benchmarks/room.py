@@ -32,7 +32,8 @@ def seat_applicants(workspace: WorkspaceFolder, code: str) -> dict[str, tuple[st
     """Half of a class are officers, so it takes twice as many for thirty to edit a record."""
     seated = {}
     for number in range(2 * STUDENTS):
-        students.join(workspace, secret := secrets.token_urlsafe(32), code, f"student-{number:02}")
+        secret = secrets.token_urlsafe(32)
+        students.join(workspace, secret, code, f"student-{number:02}")
         if (place := students.place_of(workspace, secret)) and (brief := place.seat.brief):
             Editing(students.journey_of(place.desk, brief)).dispute("duration")
             seated[secret] = place.seat.nickname, brief
@@ -68,14 +69,16 @@ async def contest(workspace: WorkspaceFolder, seated: dict[str, tuple[str, Brief
             faults += sum("banner error" in tab.text for tab in tabs)
             memory.append(sum(p.memory_info().rss for p in [psutil.Process(pid), *psutil.Process(pid).children(True)]))
     for at, (secret, (_, brief)) in enumerate(seated.items()):
-        saved = (place := students.place_of(workspace, secret)) and students.journey_of(place.desk, brief).personal
+        place = students.place_of(workspace, secret)
+        saved = students.journey_of(place.desk, brief).personal if place else None
         faults += not saved or saved.claims.corrections != {"duration": months(at, ROUNDS)}
     return [wait for round_ in waits[1:] for wait in round_], faults, max(memory)
 
 
 async def peer(workspace: WorkspaceFolder) -> tuple[list[float], list[float], int]:
     """The waits for the prediction and for the whole page, and the memory."""
-    dashboard.prepare(workspace.deployment("standard"), file := HOME / "explainer.joblib")
+    file = HOME / "explainer.joblib"
+    dashboard.prepare(workspace.deployment("standard"), file)
     waits = []
     with serving("benchmarks.dashboard", file) as (port, pid):
         pages = [Dashboard(port) for _ in range(STUDENTS)]
@@ -93,7 +96,8 @@ async def peer(workspace: WorkspaceFolder) -> tuple[list[float], list[float], in
 def main() -> None:
     workspace = WorkspaceFolder(HOME)
     workspace.deployment("standard").panels.train()
-    demo.take_role(workspace, secret := secrets.token_urlsafe(32), "Teacher")
+    secret = secrets.token_urlsafe(32)
+    demo.take_role(workspace, secret, "teacher")
     teacher = demo.desk_of(workspace, secret, exposed=False)
     code = teaching.open_class(teacher, "Benchmark").code
     try:

@@ -100,8 +100,9 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
             "Nearest": least,
         }.items():
             found.setdefault(name, []).extend((subject.point, way.point(subject)) for way in offered[:1])
+        theirs = dice(subject.point) if least else []
         found.setdefault("DiCE", []).extend(
-            (subject.point, point) for point in (dice(subject.point) if least else []) if model.approves(point[None])[0]
+            (subject.point, point) for point in theirs if model.approves(point[None])[0]
         )
     table: list[tuple[object, ...]] = []
     for name, pairs in found.items():
@@ -142,7 +143,8 @@ def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
 
         class Model:
             def predict_proba(self, frame: Any) -> Array:
-                return np.column_stack([1 - (scores := deployment.model.score(whole(frame))), scores])
+                scores = deployment.model.score(whole(frame))
+                return np.column_stack([1 - scores, scores])
 
         names = list(map(str, ranges))
         types = {str(c): int for c in ranges if not space.schema.fields[c].decimals}
@@ -185,10 +187,10 @@ def planted(deployment: Deployment, approved: Array) -> list[tuple[object, ...]]
                 kinds.append([np.nan])
             kind = kinds[rng.integers(len(kinds))]
             row[column] = np.round(rng.choice(kind), field.decimals)
-        if len(refused := np.flatnonzero(~model.approves(rows))):
-            at = rng.choice(
-                refused[np.unique(columns[refused], return_index=True)[1]]
-            )  # each field has the same chance
+        refused = np.flatnonzero(~model.approves(rows))
+        if len(refused):
+            first_of_each_field = np.unique(columns[refused], return_index=True)[1]
+            at = rng.choice(refused[first_of_each_field])
             subject = Subject(model, space, rows[at])
             wrong = space.schema.names[columns[at]]
             ours.append(wrong in [suspect.field for suspect in check_first(subject, {})[:3]])
@@ -216,7 +218,8 @@ def main() -> None:
         approved = deployment.others.deciding().approves(rows)
         repaid = (later[_DATA[name][0]] == 0).to_numpy()
         if "validate" in arguments.only:
-            header, *lines = validation_words.rows(result := validation.run(desk, lines_from(later)))
+            result = validation.run(desk, lines_from(later))
+            header, *lines = validation_words.rows(result)
             print_table(f"{name}: {result.loans:,} loans", header, lines)
             print(*validation_words.summary(result))
         if "opinions" in arguments.only:
