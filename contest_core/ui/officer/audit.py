@@ -24,7 +24,7 @@ from contest_core.wording import Text
 
 _PAGE = 10
 _BARS = 8
-_MEASURES: Final = ("ambiguity", "discrepancy", "weakness")
+_MEASURES: Final[tuple[Literal["ambiguity", "discrepancy", "weakness"], ...]] = ("ambiguity", "discrepancy", "weakness")
 _OUTCOMES: Final = ("approved", "referred", "refused")
 
 
