@@ -84,7 +84,28 @@ class Workspace:
         skip_bad_rows: bool = False,
         language: str | None = None,
     ) -> Iterator[Assessment]:
-        """Check all input at once, then assess the applicants one by one as they are asked for."""
+        """Check all input at once, then assess the applicants one by one as they are asked for.
+
+        Args:
+            row: The numbers of past applications.
+            applicant: Or else one person, or a table of them.
+            model: The name of a model version. Default: the active one.
+            product: Or else the product whose model decides.
+            threshold: In the place of the model's own.
+            rules: The applicant's rules, as a file or as data. Default: the starter rules.
+            correct: By field, the true value of an entry that is wrong.
+            evidence: By field, a value that the model was not shown.
+            other_evidence: Evidence that no field holds, in words.
+            lock: Fields that the applicant cannot change.
+            limits: By field, its `minimum`, `maximum` or `direction`.
+            max_changes: The most changes in one piece of advice.
+            sampler: How LIME and anchors draw similar applicants.
+            anchors: `builtin` or `alibi`.
+            seed: For all that is drawn at random.
+            labels: The code table in which levels are given and shown.
+            skip_bad_rows: Warn of a row that cannot be read, and go on.
+            language: Of the report and the findings.
+        """
         if (row is None) == (applicant is None):
             raise InputError(Text("inquiry.row-or-applicant"))
         self._home.use_wording()
@@ -134,7 +155,7 @@ class Workspace:
     ) -> "pd.DataFrame":
         """A row for each person: `id`, `probability_good`, `approved`, `threshold`, `model`, `outcome` and `rules`.
 
-        A DataFrame's rows keep their index.
+        A DataFrame's rows keep their index. The options are those of `assess_each`.
         """
         import pandas as pd
 
@@ -155,7 +176,10 @@ class Workspace:
         skip_bad_rows: bool = False,
         workers: int | None = None,
     ) -> "pd.DataFrame":
-        """The rows of `contest audit`. Without a table: the stored decisions, or else the test rows."""
+        """The rows of `contest audit`. Without a table: the stored decisions, or else the test rows.
+
+        `workers` is the number of processes. The other options are those of `assess_each`.
+        """
         import pandas as pd
 
         from contest_core.oversight import audits
@@ -208,8 +232,22 @@ class Workspace:
     ) -> str:
         """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
 
-        `scores` names the column of the past applications with your own scores, which the model must reproduce.
         A function that another process could not import serves this `Workspace` object only.
+
+        Args:
+            model: The fitted model, its file, or the function.
+            name: Of the new version.
+            threshold: The chance of repayment above which the model approves.
+            good_class: The model's own label for repayment.
+            activate: Whether it makes the decisions from now on.
+            holdout: Loans with outcomes that the model never saw.
+            scores: The column of the past applications with your own scores, which the model must reproduce.
+            cutoff: The fewest points that a scorecard approves.
+            policy: A file of knock-out rules and a band for referrals.
+            product: The product that it decides.
+            process: How its rivals are trained, as a file or as data.
+            rivals: Fitted models that vote in the place of Contest's rivals.
+            allow_pickle: Open a pickled file, which can run any code.
         """
         from contest_core.desk.models.orders import read_order
 
@@ -245,7 +283,11 @@ class Workspace:
         product: str = "",
         process: Process | None = None,
     ) -> str:
-        """Train a new version, as `contest models train` does. Gives its name."""
+        """Train a new version, as `contest models train` does. Gives its name.
+
+        `scorecard` trains a points table. `tolerance` is how much lower than the model's a rival's AUC may be.
+        The other options are those of `add_model`.
+        """
         from contest_core.desk.models.orders import read_order
 
         order = read_order(
@@ -279,7 +321,8 @@ class Workspace:
 
 def open_workspace(home: FilePath | None = None) -> Workspace:
     """Open the workspace in `home`, or `CONTEST_HOME`, or the user's data folder. An empty one holds German Credit."""
-    _ = (opened := WorkspaceFolder(home)).settings  # a bad file is refused now
+    opened = WorkspaceFolder(home)
+    _ = opened.settings  # a bad file is refused now
     return Workspace(opened)
 
 
@@ -315,7 +358,25 @@ def create_workspace(
 ) -> Workspace:
     """A workspace for past loans and the model that learned from them, as `contest init` makes one.
 
-    Without `model`, Contest trains one. Without `home`, nothing outlives the process.
+    The options that are not listed here are those of `Workspace.add_model`.
+
+    Args:
+        loans: The past loans, as a DataFrame or a file.
+        target: The column with the outcome.
+        good: Its value for a loan that was repaid.
+        model: Without it, Contest trains one.
+        identifier: The column that names each application.
+        protected: Columns that are kept for fairness checks, and from the model.
+        evidence: Columns that are held back from the model, and that an applicant may bring.
+        categories: Columns of digits that are levels.
+        drop: Columns to leave out.
+        bad: The outcome's values for a default, where it has more than two.
+        keep: Columns to use although they look like leaks.
+        decimal: The decimal mark, where the table leaves it open.
+        derived: Fields that are worked out from others, by name and formula.
+        dictionary: A table with the fields' labels and marks.
+        skip_bad_rows: Warn of a row that cannot be read, and go on.
+        home: The folder to keep it in. Without one, nothing outlives the process.
     """
     from contest_core.datasets.proposal import Choices
     from contest_core.desk.models.orders import read_order
@@ -348,7 +409,7 @@ def create_workspace(
     )
     if isinstance(derived, Mapping):
         derived = [f"{field} = {formula}" for field, formula in derived.items()]
-    workspace = Workspace(WorkspaceFolder(home, ProgressBar("rivals")) if home else _scratch_folder())
+    workspace = Workspace(WorkspaceFolder(home, ProgressBar("rivals"))) if home else Workspace(_scratch_folder())
     notes: list[str] = []
     try:
         set_up(
@@ -390,7 +451,9 @@ def _row_numbers(rows: Any) -> list[int]:
 
 def _several(given: Any) -> Sequence[Any]:
     """One value may stand for a list of it."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given)
+    return [given]
 
 
 def _limits(deployment: Deployment, lock: Sequence[str], limits: Mapping[str, Mapping[str, object]]) -> dict[str, Any]:

@@ -31,7 +31,8 @@ class CompiledModel:
         for entry in self.encoder.inputs:
             source = self.schema.fields[entry.column]
             digest.update(repr((source.name, source.codes, entry.by_level, entry.if_blank)).encode())
-            digest.update(repr(entry.codes).encode() if entry.codes else b"")
+            if entry.codes:
+                digest.update(repr(entry.codes).encode())
         for array in self.flat.arrays().values():
             digest.update(array.tobytes())
         return digest.hexdigest()[:16]
@@ -46,16 +47,22 @@ class CompiledModel:
 
     @cached_property
     def table(self) -> LeafTable | None:
-        return build_table(self.flat, self.encoder, self.schema) if self.trees else None
+        if self.trees:
+            return build_table(self.flat, self.encoder, self.schema)
+        return None
 
     @cached_property
     def mirrored_table(self) -> LeafTable | None:
         """The index with leaves negated, which bounds scores from below."""
-        return build_table(self.flat, self.encoder, self.schema, -1.0) if self.trees else None
+        if self.trees:
+            return build_table(self.flat, self.encoder, self.schema, -1.0)
+        return None
 
     @cached_property
     def sweep(self) -> Sweep | None:
-        return build_sweep(self.flat, self.encoder, self.schema) if self.trees else None
+        if self.trees:
+            return build_sweep(self.flat, self.encoder, self.schema)
+        return None
 
     def score(self, rows: Array) -> Array:
         if ((len(rows) > _FEW_ROWS and not self.passing) or "sweep" in vars(self)) and self.sweep:
@@ -76,5 +83,8 @@ class CompiledModel:
         low = -1e6
         high = 1e6
         while low < (middle := (low + high) / 2) < high:
-            low, high = (low, middle) if link(middle, divisor, logistic) > threshold else (middle, high)
+            if link(middle, divisor, logistic) > threshold:
+                high = middle
+            else:
+                low = middle
         return low

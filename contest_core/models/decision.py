@@ -122,7 +122,9 @@ class Decision:
     def outcome(self) -> Outcome:
         if self.approved:
             return Outcome.APPROVED
-        return Outcome.REFERRED if self.referred else Outcome.REFUSED
+        if self.referred:
+            return Outcome.REFERRED
+        return Outcome.REFUSED
 
     @property
     def by_rule_alone(self) -> bool:
@@ -137,7 +139,9 @@ class Decision:
     @property
     def group(self) -> Literal["approved", "refused", "unapproved"]:
         """For a sentence about all who are on this side of approval, some of whom may be in the band."""
-        return self.side if self.approved or self.band is None else "unapproved"
+        if self.approved or self.band is None:
+            return self.side
+        return "unapproved"
 
     @property
     def score_side(self) -> Literal["approved", "refused"]:
@@ -206,16 +210,23 @@ class DecisionModel:
 
     def approves(self, rows: Array, scores: Array | None = None) -> Flags:
         """`scores` are known already, or are other models', with a row for each."""
-        passes = approves(self.score(rows) if scores is None else scores, self.threshold)
-        return passes & ~self.fired(rows).any(axis=1) if self.tests else passes
+        if scores is None:
+            scores = self.score(rows)
+        passes = approves(scores, self.threshold)
+        if self.tests:
+            return passes & ~self.fired(rows).any(axis=1)
+        return passes
 
     def decide(self, point: Array) -> Decision:
         return self.decisions(point[None])[0]
 
     def decisions(self, rows: Array) -> list[Decision]:
         scale = points_of(self.scorer)
-        band = self.policy.refer.start if self.policy.refer else None
-        band = scale.threshold(band) if scale and band is not None else band
+        band = None
+        if self.policy.refer:
+            band = self.policy.refer.start
+            if scale:
+                band = scale.threshold(band)
         rules = [Fired(rule.name, Label(rule.reason)) for rule in self.policy.refuse]
         return [
             Decision(score, self.threshold, self.scorer.fingerprint, scale, tuple(compress(rules, fired)), band)

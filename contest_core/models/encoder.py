@@ -24,7 +24,8 @@ class Input(Frozen):
     def of(self, values: Array) -> Array:
         if self.indicates is not None:
             return (values == self.indicates).astype(float)
-        values = np.where(np.isin(values, self.codes), np.nan, values) if self.codes else values
+        if self.codes:
+            values = np.where(np.isin(values, self.codes), np.nan, values)
         blank = np.nan if self.if_blank is None else self.if_blank
         if self.by_level is None:
             return np.where(np.isnan(values), blank, values)

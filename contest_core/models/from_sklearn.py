@@ -10,7 +10,7 @@ from contest_core.schema import Array
 
 
 def compile_estimator(estimator: Any, inputs: Array) -> FlatModels:
-    """The estimator's `Bank`. It is checked on `inputs`, since boosting is read from private attributes."""
+    """The estimator as plain arrays. It is checked on `inputs`, since boosting is read from private attributes."""
     width = inputs.shape[1]
     steps = getattr(estimator, "steps", None)
     flat = _linear(*(step for _, step in steps), width=width) if steps else read_trees(estimator, LevelSets(width))

@@ -87,12 +87,16 @@ def field_cuts(flat: FlatModels, encoder: Encoder, schema: Schema) -> dict[int, 
 
 def _cuts(field: Field, splits: Array) -> Array | None:
     """Each special code has a cell of its own."""
-    return None if field.levels else np.unique([*splits, *field.kept_codes, *np.nextafter(field.kept_codes, -np.inf)])
+    if field.levels:
+        return None
+    return np.unique([*splits, *field.kept_codes, *np.nextafter(field.kept_codes, -np.inf)])
 
 
 def cell_examples(cuts: Array | None, levels: int) -> Array:
     """One value from each cell of a field."""
-    return np.array([np.nan, *(range(levels) if cuts is None else [*cuts, np.finfo(float).max])])
+    if cuts is None:
+        return np.array([np.nan, *range(levels)])
+    return np.array([np.nan, *cuts, np.finfo(float).max])
 
 
 def layers(flat: FlatModels) -> list[Indices]:

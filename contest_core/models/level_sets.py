@@ -19,7 +19,10 @@ class LevelSets:
 
     def place(self, source: int, codes: Iterable[float], *, go_left: bool, with_blank: bool) -> int:
         """The input for a split that sends these codes of input `source` one way, and all others the other."""
-        key = int(source), frozenset([*codes, *[BLANK] * bool(with_blank)]), go_left
+        members = set(codes)
+        if with_blank:
+            members.add(BLANK)
+        key = int(source), frozenset(members), go_left
         return self._places.setdefault(key, self.width + len(self._places))
 
     def indicators(self, inputs: Sequence[Input]) -> Iterable[Input]:

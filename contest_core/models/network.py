@@ -18,7 +18,9 @@ Layers = Sequence[Any]
 def forward(layers: Layers, scaled: Any, tanh: Callable[[Any], Any] = np.tanh) -> Any:
     """Each network's outputs for each row. With autograd's `tanh`, this can be differentiated."""
     for at in range(0, len(layers), 2):
-        scaled = (tanh(scaled) if at else scaled) @ layers[at] + layers[at + 1]
+        if at > 0:
+            scaled = tanh(scaled)
+        scaled = scaled @ layers[at] + layers[at + 1]
     return scaled
 
 
@@ -52,7 +54,7 @@ class Scaling:
 
 @dataclass(frozen=True, eq=False)
 class Networks:
-    """Takes the place of a `Bank` in a panel of rivals."""
+    """Takes the place of `FlatModels` in a panel of rivals."""
 
     scaling: Scaling
     layers: Layers
@@ -85,10 +87,10 @@ class NetworkModel:
     @cached_property
     def fingerprint(self) -> str:
         arrays = b"".join(array.tobytes() for array in self.networks.arrays().values())
-        plain = not any(entry.codes for entry in self.encoder.inputs)  # stored cases hold such a fingerprint
-        inputs = self.encoder.model_dump_json(
-            exclude={"inputs": {"__all__": {"codes", "indicates"}}} if plain else None
-        )
+        if any(entry.codes for entry in self.encoder.inputs):
+            inputs = self.encoder.model_dump_json()
+        else:  # stored cases hold fingerprints from before inputs had these two keys
+            inputs = self.encoder.model_dump_json(exclude={"inputs": {"__all__": {"codes", "indicates"}}})
         return hashlib.sha256(repr(self.schema.names).encode() + inputs.encode() + arrays).hexdigest()[:16]
 
     @cached_property

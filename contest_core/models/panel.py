@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from contest_core.models.encoder import Encoder
-from contest_core.models.process import Recipe
+from contest_core.models.process import Family, Recipe
 from contest_core.schema import Array, Frozen
 
 
 class Members(Protocol):
-    """A `Bank`, or black boxes that act like one."""
+    """`FlatModels`, or black boxes that act like them."""
 
     def __len__(self) -> int: ...
 
@@ -41,7 +41,7 @@ class Panel:
         return len(self.flat)
 
     @cached_property
-    def families(self) -> tuple[str, ...]:
+    def families(self) -> tuple[Family, ...]:
         return tuple(recipe.family for recipe in self.selection.recipes)
 
     def scores(self, rows: Array, first: int | None = None) -> Array:

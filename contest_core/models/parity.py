@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,8 +18,11 @@ def _of_log_odds(values: Array) -> Array:
     return 0.5 + np.tanh(values / 2) / 2
 
 
+Scale = Literal[
+    "repayment", "default", "repayment-percent", "default-percent", "repayment-log-odds", "default-log-odds"
+]
 #: What a recorded score can be, and the chance of repayment that it then stands for.
-_SCALES: dict[str, Callable[[Array], Array]] = {
+_SCALES: dict[Scale, Callable[[Array], Array]] = {
     "repayment": lambda values: values,
     "default": lambda values: 1 - values,
     "repayment-percent": lambda values: values / 100,
@@ -31,8 +34,8 @@ _SCALES: dict[str, Callable[[Array], Array]] = {
 
 @dataclass(frozen=True, eq=False)
 class Parity:
-    #: How the recorded scores were read: a key of `_SCALES`.
-    scale: str
+    #: How the recorded scores were read.
+    scale: Scale
     #: The recorded scores and the model's, as chances of repayment.
     theirs: Array
     ours: Array

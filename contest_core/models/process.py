@@ -3,7 +3,7 @@
 The deployed model and its rivals are draws from one process, so the process decides the verdict.
 """
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pydantic
@@ -19,7 +19,8 @@ _ROWS_FOR_A_TREE = 3000
 
 
 def family_name(family: str) -> Text:
-    return Text(f"models.family.{family}")
+    names: dict[str, Text] = {known: Text(f"models.family.{known}") for known in get_args(Family)}
+    return names[family]
 
 
 class SettingRange(Frozen):
@@ -31,7 +32,9 @@ class SettingRange(Frozen):
 
     def draw(self, rng: np.random.Generator) -> float:
         value = float(np.exp(rng.uniform(np.log(self.low), np.log(self.high))))
-        return round(value) if self.whole else float(f"{value:.3g}")
+        if self.whole:
+            return round(value)
+        return float(f"{value:.3g}")
 
     def __str__(self) -> str:
         return Text("models.setting-range", low=self.low, high=self.high)

@@ -25,7 +25,8 @@ class Refits:
     resampled: bool = False
 
     def fit(self, seed: int, among: Places | None = None) -> Any:
-        among = np.arange(len(self.space.rows)) if among is None else among
+        if among is None:
+            among = np.arange(len(self.space.rows))
         chosen = resample(self.space, seed, among) if self.resampled else among
         return self.learn(self.space.rows[chosen], self.space.repaid[chosen], seed)
 

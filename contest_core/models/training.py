@@ -73,7 +73,9 @@ def holdout_auc(recipe: Recipe, inputs: Array, repaid: Flags) -> float:
 
 def _attempt(inputs: Array, repaid: Flags, recipe: Recipe, floor: float) -> tuple[float, FlatModels | None]:
     auc = holdout_auc(recipe, inputs, repaid)
-    return auc, fit(recipe, inputs, repaid) if auc >= floor else None
+    if auc >= floor:
+        return auc, fit(recipe, inputs, repaid)
+    return auc, None
 
 
 def select(
@@ -127,8 +129,11 @@ def _refit_auc(refits: Refits, seed: int) -> float:
 
 
 def _refit(refits: Refits, kept_as: Callable[[Any], Any], recipe: Recipe, floor: float) -> tuple[float, Any]:
-    auc = _refit_auc(refits, seed := int(recipe.settings["random_state"]))
-    return auc, kept_as(refits.fit(seed)) if auc >= floor else None
+    seed = int(recipe.settings["random_state"])
+    auc = _refit_auc(refits, seed)
+    if auc >= floor:
+        return auc, kept_as(refits.fit(seed))
+    return auc, None
 
 
 def select_refits(

@@ -49,7 +49,8 @@ class Deployment:
     panel_size: int | None = None
 
     def __post_init__(self) -> None:
-        self.fitting, self.panels = Fitting(self), Panels(self)
+        self.fitting = Fitting(self)
+        self.panels = Panels(self.fitting)
         if self.spec.imported:
             self.dataset = self.dataset.taking_blanks(self.spec.blanks)
         if not self.dataset.holdout and (self.folder / HOLDOUT).exists():
@@ -74,12 +75,16 @@ class Deployment:
 
     @cached_property
     def _reviewed(self) -> dict[str, Any]:
-        return load(self.folder / TRAINING).arrays if (self.folder / TRAINING).exists() else {}
+        if (self.folder / TRAINING).exists():
+            return load(self.folder / TRAINING).arrays
+        return {}
 
     @cached_property
     def training(self) -> Space:
         """What the model and its rivals learn from: the training rows, unless a review has changed them."""
-        return Space(self.schema, self._reviewed["rows"], self._reviewed["repaid"]) if self._reviewed else self.space
+        if self._reviewed:
+            return Space(self.schema, self._reviewed["rows"], self._reviewed["repaid"])
+        return self.space
 
     @cached_property
     def origins(self) -> NDArray[np.str_]:
@@ -114,7 +119,9 @@ class Deployment:
     def stored(self) -> Stored:
         path = self.folder / "model.npz"
         first_draw = not (self.spec.imported or (self.folder / TRAINING).exists())
-        return load_or_train(path, self.fitting.first_draw) if first_draw else load(path)
+        if first_draw:
+            return load_or_train(path, self.fitting.first_draw)
+        return load(path)
 
     @cached_property
     def model(self) -> Scorer:

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
-from contest_core.judging.rules import Monotonicity
-from contest_core.models import CompiledModel
+from contest_core.datasets import ModelSpec
+from contest_core.judging.rules import Monotonicity, Rule
+from contest_core.models import CompiledModel, Scorer
 from contest_core.models.encoder import Encoder, alphabetical, one_hot
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
-from contest_core.models.training import fit
-from contest_core.schema import Array, Flags
+from contest_core.models.training import Progress, fit
+from contest_core.schema import Array, Flags, Schema, Space
 from contest_core.store.models import Stored, load
 from contest_core.wording import Text
 from contest_core.workspace import packing
@@ -18,12 +20,36 @@ from contest_core.workspace import packing
 if TYPE_CHECKING:
     from contest_core.models.foreign.cloning import LenderRecipe
     from contest_core.models.scorecards.learning import CardRecipe
-    from contest_core.workspace.deployment import Deployment
+
+
+class Deployed(Protocol):
+    """What training needs to know of a deployment."""
+
+    name: str
+    spec: ModelSpec
+    folder: Path
+    on_progress: Progress | None
+    panel_size: int | None
+
+    @property
+    def schema(self) -> Schema: ...
+    @property
+    def space(self) -> Space: ...
+    @property
+    def training(self) -> Space: ...
+    @property
+    def inputs(self) -> tuple[str, ...]: ...
+    @property
+    def starter_rules(self) -> tuple[Rule, ...]: ...
+    @property
+    def stored(self) -> Stored: ...
+    @property
+    def model(self) -> Scorer: ...
 
 
 @dataclass(eq=False)
 class Fitting:
-    deployment: "Deployment"
+    deployment: Deployed
 
     @cached_property
     def process(self) -> Process:
@@ -50,13 +76,17 @@ class Fitting:
     def why_not_refitted(self) -> str:
         if not self.deployment.spec.imported or self.has_lender_recipe:
             return ""
-        return Text("inquiry.refit.lab" if self.is_from_lab else "inquiry.refit.no-recipe", name=self.deployment.name)
+        if self.is_from_lab:
+            return Text("inquiry.refit.lab", name=self.deployment.name)
+        return Text("inquiry.refit.no-recipe", name=self.deployment.name)
 
     def encoder(self, names: tuple[str, ...]) -> Encoder:
         space = self.deployment.space
         table = self.deployment.spec.alphabetical
         columns = [column for column, name in enumerate(space.schema.names) if name in names]
-        return alphabetical(space, columns, table) if table else one_hot(space, columns)
+        if table:
+            return alphabetical(space, columns, table)
+        return one_hot(space, columns)
 
     def card_recipe(self, names: tuple[str, ...]) -> "CardRecipe":
         from contest_core.models.scorecards.learning import CardRecipe
@@ -93,9 +123,13 @@ class Fitting:
         from contest_core.models.foreign.compiling import compile_model
 
         space = self.deployment.space
-        model = refitted if isinstance(refitted, CompiledModel) else compile_model(refitted, space) or refitted
+        model = refitted
+        if isinstance(refitted, ForeignModel):
+            model = compile_model(refitted, space) or refitted
         files = {"model": packing.pack_model(model, space, self.process, self.recipe)}
-        return files | ({"recipe": load(self.deployment.folder / "recipe.npz")} if self.has_lender_recipe else {})
+        if self.has_lender_recipe:
+            files["recipe"] = load(self.deployment.folder / "recipe.npz")
+        return files
 
     def _fit(self, recipe: Recipe, rows: Array, repaid: Flags, *, passing: bool) -> CompiledModel:
         if recipe.family == "card":

@@ -40,7 +40,10 @@ def home_path(given: str | os.PathLike[str] | None = None) -> Path:
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
-    return ((status := path.stat()).st_mtime_ns, status.st_ino) if path.exists() else None
+    if not path.exists():
+        return None
+    status = path.stat()
+    return status.st_mtime_ns, status.st_ino
 
 
 @dataclass
@@ -86,7 +89,7 @@ class WorkspaceFolder:
     @property
     def settings(self) -> Settings:
         path = self.path / "settings.toml"
-        (stamp, known) = self._known.settings
+        stamp, known = self._known.settings
         if known is None or stamp != _stamp(path):
             stamp = _stamp(path)
             known = load_settings(path)
@@ -202,7 +205,9 @@ class WorkspaceFolder:
     @property
     def products(self) -> dict[str, str]:
         """The active model of each product that has its own."""
-        return json.loads(self.products_file.read_bytes()) if self.products_file.exists() else {}
+        if self.products_file.exists():
+            return json.loads(self.products_file.read_bytes())
+        return {}
 
     def active_for(self, product: str) -> str:
         """Its own model, or else the default one."""
@@ -211,19 +216,21 @@ class WorkspaceFolder:
     def chosen(self, model: str | None, product: str | None) -> Deployment:
         """The named model, or else that of a product which somebody has typed."""
         if product and name_key(product) not in map(name_key, self.products):
-            raise (
-                unknown("product", product, self.products)
-                if self.products
-                else InputError(Text("workspace.no-products"))
-            )
-        return self.deployment(self.active_for(product) if product and not model else model)
+            if not self.products:
+                raise InputError(Text("workspace.no-products"))
+            raise unknown("product", product, self.products)
+        if product and not model:
+            model = self.active_for(product)
+        return self.deployment(model)
 
     @property
     def model_names(self) -> list[str]:
         """The models on offer. The built-in ones leave once the lender's own data is in use."""
         is_built_in = self.dataset.is_built_in
         added = [name for name, version in self.versions.items() if bool(version.about) != is_built_in]
-        return [*(built_in().about.models if is_built_in else ()), *added, *self.in_memory]
+        if is_built_in:
+            return [*built_in().about.models, *added, *self.in_memory]
+        return [*added, *self.in_memory]
 
     def deployment(self, name: str | None = None) -> Deployment:
         if not isinstance(name, str | None):
@@ -248,7 +255,9 @@ class WorkspaceFolder:
                 raise InputError(Text("workspace.active-model-lost", name=name))
             raise unknown("model", name, self.model_names)
         version = versions.read(self.models / name)
-        dataset = self._worded_as_today(parse_description(version.about)) if version.about else built_in()
+        dataset = built_in()
+        if version.about:
+            dataset = self._worded_as_today(parse_description(version.about))
         return Deployment(name, version.spec, dataset, self.models / name, self.on_progress, self.often_wrong)
 
     def _worded_as_today(self, then: Description) -> Dataset:
@@ -261,7 +270,9 @@ class WorkspaceFolder:
             about = about.model_copy(update={"fields": fields})
         today = self._read_description()
         same = isinstance(today, Dataset) and today.about == about
-        return self.described if same else load_dataset(about.model_dump(), self.data)
+        if same:
+            return self.described
+        return load_dataset(about.model_dump(), self.data)
 
     def decider(self, name: str, fingerprint: str) -> Deployment:
         """The very model that made a decision. No other may stand in for it."""

@@ -15,7 +15,7 @@ OF_ITS_KIND = {"levels", "change_to", "unit", "unknown_code", "other_codes", "sp
 
 
 def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) -> Description:
-    """Only what it states now, or a warning that it has not seen yet, goes before that."""
+    """Earlier decisions stand, except against what the lender states now or a warning that it has not seen yet."""
     about = proposal.about
     stated = {name for names in proposal.stated.values() for name in names}
     answers = {p.question: review.stands(old, p) for old in earlier for p in old.proposals}
@@ -26,7 +26,9 @@ def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) 
         if proposed.topic == "leak" and stands and answer is None:
             warned.add(proposed.column)
         elif proposed.topic in ("left_out", "reading") and proposed.action and proposed.column not in stated:
-            about = review.decided(about, proposed, not stands) if answer == (not stands) else about
+            answered_otherwise = answer == (not stands)
+            if answered_otherwise:
+                about = review.decided(about, proposed, not stands)
     rows = load_dataset(about.model_dump(), folder).rows
     before = {name: field for old in earlier for name, field in namesakes(about, old).items()}
     fields = [_same_kind(field, before.get(field.name, field), rows[:, at]) for at, field in enumerate(about.fields)]
@@ -34,7 +36,9 @@ def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) 
 
     def restated(kept: Field, new: Field) -> Field:
         protected = new.name in proposal.stated["protected"] and not kept.protected
-        used = {*proposal.stated["evidence"], *proposal.stated["keep"], *(warned if kept.use == "model" else ())}
+        used = {*proposal.stated["evidence"], *proposal.stated["keep"]}
+        if kept.use == "model":
+            used |= warned
         use = new.use if protected or new.name in used else kept.use
         return kept.model_copy(update={"protected": kept.protected or protected, "use": use})
 

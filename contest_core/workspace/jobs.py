@@ -60,7 +60,10 @@ class Jobs:
         self._lock = threading.Lock()
 
     def running(self, lane: str) -> Job | None:
-        return job if (job := self._last.get(lane)) and not job.ended.is_set() else None
+        job = self._last.get(lane)
+        if job and not job.ended.is_set():
+            return job
+        return None
 
     def start(self, lane: str, job: Job, work: Work, stock: Stock = tuple) -> None:
         with self._lock:

@@ -24,7 +24,9 @@ class Overridable:
 
     @property
     def name(self) -> str:
-        return f"{self.group}.{self.key}" if self.group else self.key
+        if self.group:
+            return f"{self.group}.{self.key}"
+        return self.key
 
     @property
     def variable(self) -> str:
@@ -35,7 +37,9 @@ class Overridable:
         return getattr(holder, self.key)
 
     def table_in(self, document: Mapping[str, Any]) -> Mapping[str, Any]:
-        return document.get(self.group, {}) if self.group else document
+        if self.group:
+            return document.get(self.group, {})
+        return document
 
     def put(self, document: MutableMapping[str, Any], value: object) -> None:
         if self.group:

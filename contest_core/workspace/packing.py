@@ -31,7 +31,8 @@ def pack_model(
 ) -> Stored:
     header: dict[str, Any] = {"process": process.model_dump(), "recipe": recipe.model_dump()}
     if isinstance(model, CompiledModel):
-        header |= {"points": asdict(model.points)} if model.points else {}
+        if model.points:
+            header["points"] = asdict(model.points)
         return Stored(model.flat.arrays(), header | {"encoder": model.encoder.model_dump()})
     if isinstance(model, NetworkModel):
         return Stored(model.networks.arrays(), header | {"encoder": model.encoder.model_dump()})

@@ -3,7 +3,7 @@
 import logging
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from contest_core.judging.evidence.other_models import PanelName
 from contest_core.judging.evidence.overruling import DRAWS
@@ -11,9 +11,7 @@ from contest_core.models import Panel
 from contest_core.models.training import resampled_panel, train_panel
 from contest_core.store.models import header_of, load, load_or_train
 from contest_core.workspace import packing
-
-if TYPE_CHECKING:
-    from contest_core.workspace.deployment import Deployment
+from contest_core.workspace.fitting import Fitting
 
 RIVALS = 200
 FILES: dict[PanelName, str] = {"rivals": "rivals.npz", "retrained": "witnesses.npz"}
@@ -25,11 +23,12 @@ def has_resampled_rivals(folder: Path) -> bool:
 
 
 class Panels:
-    def __init__(self, deployment: "Deployment") -> None:
+    def __init__(self, fitting: Fitting) -> None:
         #: Models trained so far and in all, for each panel that this process is training.
         self.progress: dict[PanelName, tuple[int, int]] = {}
         self.failed = False
-        self._deployment = deployment
+        self._fitting = fitting
+        self._deployment = fitting.deployment
         self._background = threading.Lock()
         self._loaded: dict[PanelName, Panel] = {}
 
@@ -37,8 +36,10 @@ class Panels:
         if name not in self._loaded:
             path = self._deployment.folder / FILES[name]
             given = self._deployment.spec.rivals == "given"
-            ready_made = name == "rivals" and (given or self._deployment.fitting.is_from_lab)
-            stored = load(path) if ready_made else load_or_train(path, lambda: packing.pack_panel(self._trained(name)))
+            if name == "rivals" and (given or self._fitting.is_from_lab):
+                stored = load(path)
+            else:
+                stored = load_or_train(path, lambda: packing.pack_panel(self._trained(name)))
             self._loaded[name] = packing.unpack_panel(stored, self._deployment.schema)
         return self._loaded[name]
 
@@ -69,7 +70,7 @@ class Panels:
 
     def _trained(self, name: PanelName) -> Panel:
         deployment = self._deployment
-        fitting = self._deployment.fitting
+        fitting = self._fitting
 
         def report(done: int, total: int) -> None:
             self.progress[name] = done, total
@@ -85,11 +86,16 @@ class Panels:
                 affordable(deployment.model, deployment.panel_size or RIVALS),
                 report,
             )
-        size, more = (RIVALS, ()) if name == "rivals" else (DRAWS, deployment.spec.evidence)
+        if name == "rivals":
+            size = RIVALS
+            shown = deployment.inputs
+        else:
+            size = DRAWS
+            shown = (*deployment.inputs, *deployment.spec.evidence)
         size = min(size, deployment.panel_size or size)
         if deployment.spec.rivals == "cards":
-            return fitting.card_recipe((*deployment.inputs, *more)).panel(deployment.training, size, report)
-        encoder = fitting.encoder((*deployment.inputs, *more))
+            return fitting.card_recipe(shown).panel(deployment.training, size, report)
+        encoder = fitting.encoder(shown)
         may_resample = name == "rivals" and deployment.spec.tree is None  # the paper's trees keep the paper's rivals
         if may_resample and (panel := resampled_panel(fitting.process, encoder, deployment.training, size, report)):
             return panel

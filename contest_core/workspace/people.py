@@ -47,12 +47,15 @@ def _one(deployment: Deployment, cells: Mapping[str, object], labels: str | None
     schema = deployment.schema
     about = deployment.dataset.about
     names = list(cells)
-    named = None if (at := id_place(names, schema)) is None else names[at]
+    at = id_place(names, schema)
+    named = None if at is None else names[at]
     spare = {name_key(name) for name in (about.target, *about.left_out, named or "")}
     entries = {name: cell for name, cell in cells.items() if schema.find(name) or name_key(name) not in spare}
     person = read_applicant(schema, entries, deployment.fields, labels)
     identifier = cells[named] if named else getattr(cells, "label", None)
-    return person if identifier is None else replace(person, id=identifier_text(identifier))
+    if identifier is None:
+        return person
+    return replace(person, id=identifier_text(identifier))
 
 
 def groups_from(
@@ -66,8 +69,8 @@ def groups_from(
 ) -> Groups:
     """The people, with the model that decides them. `is_read` tells the other columns that the caller reads."""
     if isinstance(source := as_mapping(source), Mapping):
-        schema = (deployment := workspace.chosen(model, product)).schema
-        return [(deployment, People.of(schema, [_one(deployment, source, labels)]))]
+        deployment = workspace.chosen(model, product)
+        return [(deployment, People.of(deployment.schema, [_one(deployment, source, labels)]))]
     groups = read_by_product(workspace, lines_from(source), model, product, labels, skip)
     first = groups[0][1]
     used = [name for name in first.others if (workspace.products and is_heading(name)) or is_read(first, name)]
@@ -98,14 +101,17 @@ def remarks(deployment: Deployment, people: People, used: Collection[str] = ()) 
     about = deployment.dataset.about
     expected = {name_key(name) for name in (about.target, *about.left_out, *used)}
     ignored = [name for name in people.others if name_key(name) not in expected]
-    others = [Text("tables.columns-ignored", names=ignored)] if ignored else []
-    return [*people.skipped, *others, *_unexpected(deployment, people)]
+    notes = list(people.skipped)
+    if ignored:
+        notes.append(Text("tables.columns-ignored", names=ignored))
+    return [*notes, *_unexpected(deployment, people)]
 
 
 def _unexpected(deployment: Deployment, people: People) -> Iterator[str]:
     """An inferred limit refuses no row. What lies beyond it may still be a slip, or a new code."""
     for field in (deployment.schema[name] for name in deployment.fields):
-        column = field.numbers(given := people.rows[:, people.schema.column(field.name)])
+        given = people.rows[:, people.schema.column(field.name)]
+        column = field.numbers(given)
         odd = (column < field.bounds[0]) | (column > field.bounds[1]) | (np.isnan(given) & (not field.may_be_blank))
         past = field.numbers(deployment.dataset.rows[:, deployment.dataset.schema.column(field.name)])
         if not field.levels and 0 < (least := np.nanmin(past, initial=np.inf)) < np.inf:

@@ -37,7 +37,7 @@ def read_by_product(
         return [(default, read(default, lines))]
     if not found:
         raise InputError(Text("workspace.which-product", products=list(workspace.products)))
-    (top, at) = found
+    top, at = found
     rows = defaultdict[str, list[Line]](list)
     chosen = dict[str, str]()
     body = [line for line in lines[top + 1 :] if line.cells != lines[top].cells]
@@ -53,9 +53,11 @@ def read_by_product(
     place = {line.number: str(row) for row, line in enumerate(body)}
     groups = Groups()
     for name, part in rows.items() or [(default.name, [])]:
-        people = read(deployment := workspace.deployment(name), [*lines[: top + 1], *part])
-        numbered = people if people.has_ids else replace(people, ids=[place[line] for line in people.lines])
-        groups.append((deployment, numbered))
+        deployment = workspace.deployment(name)
+        people = read(deployment, [*lines[: top + 1], *part])
+        if not people.has_ids:
+            people = replace(people, ids=[place[line] for line in people.lines])
+        groups.append((deployment, people))
     return groups
 
 

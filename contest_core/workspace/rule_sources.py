@@ -17,6 +17,8 @@ def rules_from(deployment: Deployment, source: Any) -> tuple[Rule, ...]:
         return deployment.starter_rules
     if isinstance(source, str | os.PathLike):
         return load_rules(read_bytes(Path(source), MAX_BYTES), deployment.schema)
-    if isinstance(source, Mapping):  # a file's content, or a single rule
-        return from_data([source] if "kind" in source else dict(source), deployment.schema)
+    if isinstance(source, Mapping):
+        if "kind" in source:  # a single rule
+            return from_data([source], deployment.schema)
+        return from_data(dict(source), deployment.schema)
     return read_rules(source, deployment.schema)

@@ -15,5 +15,8 @@ def score_columns(deployment: Deployment, people: People, threshold: float) -> d
     plain = ("probability_good", "approved", "threshold", "model", "outcome")
     columns = {"id": people.ids} | {name: [getattr(decision, name) for decision in made] for name in plain}
     columns["rules"] = [";".join(rule.name for rule in decision.rules) for decision in made]
-    columns |= {"product": [deployment.spec.product] * len(made)} if deployment.spec.product else {}
-    return columns | ({"points": scale.of(np.array(columns["probability_good"])).tolist()} if scale else {})
+    if deployment.spec.product:
+        columns["product"] = [deployment.spec.product] * len(made)
+    if scale:
+        columns["points"] = scale.of(np.array(columns["probability_good"])).tolist()
+    return columns

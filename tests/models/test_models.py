@@ -21,7 +21,8 @@ from tests.support import SETTINGS, every_record, fitted, small_space
 def test_approval_is_strictly_above_the_threshold():
     model = DecisionModel(FunctionModel(lambda rows: rows[:, 0], (0,)), 0.7)
     scores = np.array([[0.6], [0.7], [0.71]])
-    assert model.approves(scores).tolist() == [model.decide(row).approved for row in scores] == [False, False, True]
+    assert model.approves(scores).tolist() == [False, False, True]
+    assert [model.decide(row).approved for row in scores] == [False, False, True]
 
 
 @pytest.mark.parametrize("blanks", [False, True])
@@ -74,7 +75,8 @@ def test_stored_rivals_are_what_their_recipes_train(home):
     deployment = home.deployment()
     rivals = deployment.others.rivals
     record = deployment.others.track_record
-    assert len({recipe.settings["random_state"] for recipe in rivals.selection.recipes}) == len(rivals) == 200
+    assert len({recipe.settings["random_state"] for recipe in rivals.selection.recipes}) == 200
+    assert len(rivals) == 200
     assert min(Counter(rivals.families).values()) > 45
     inputs, test = (rivals.encoder.transform(part.rows) for part in (deployment.space, deployment.test))
     for at in {family: at for at, family in enumerate(rivals.families)}.values():

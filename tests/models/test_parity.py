@@ -64,12 +64,14 @@ def scored(folder, table):
 def test_the_manual_says_what_each_kind_of_model_gets(init, folder, tmp_path, kind):
     model, expected = KINDS[kind]()
     if isinstance(model, bytes):
-        (file := tmp_path / "model").write_bytes(model)
+        (tmp_path / "model").write_bytes(model)
+        model = tmp_path / "model"
     init("--no-model")
-    open_workspace(folder).add_model(file if isinstance(model, bytes) else model)
+    open_workspace(folder).add_model(model)
     gap = np.abs(scored(folder, NEW).probability_good - expected).max()
     deployment = WorkspaceFolder(folder).deployment()
-    scores = "exact" if gap < 1e-12 else "to single precision" if gap < 2e-6 else f"off by {gap}"
+    assert gap < 2e-6
+    scores = "exact" if gap < 1e-12 else "to single precision"
     proven = "yes" if isinstance(deployment.model, CompiledModel) else "no"
     rivals = {"recipe": "its own", "stand_ins": "stand-ins"}[deployment.spec.rivals]
     row = f"| {kind} | {scores} | {proven} | {rivals} |"
@@ -116,7 +118,8 @@ def estimator_stopped_early():
 
 def piped(frame, onnx=False):
     model = pipeline(LogisticRegression(), indicator=False).fit(plain(frame), GOOD)
-    return to_onnx(model, plain(frame)) if onnx else skops.dumps(model), model.predict_proba(frame)[:, 1]
+    content = to_onnx(model, plain(frame)) if onnx else skops.dumps(model)
+    return content, model.predict_proba(frame)[:, 1]
 
 
 def light(frame):
@@ -165,7 +168,7 @@ UNTOLD = {
 @pytest.mark.parametrize("case", TOLD)
 def test_what_the_file_tells_needs_no_scores(bring, folder, case):
     table = TOLD[case][0]
-    (content, expected) = TOLD[case][1]()
+    content, expected = TOLD[case][1]()
     code, said = bring(content, table=table)
     assert code == 0, said
     assert scored(folder, table).probability_good.to_numpy() == pytest.approx(expected, abs=2e-6)
@@ -187,9 +190,11 @@ def test_what_the_file_leaves_open_is_named_and_scores_settle_it(bring, folder, 
 
 
 def test_a_function_gets_the_tables_own_spelling(init, folder):
-    init("--no-model", table=(table := TABLE.assign(Job=PADDED.Job)))
+    table = TABLE.assign(Job=PADDED.Job)
+    init("--no-model", table=table)
     model = pipeline(LogisticRegression()).fit(table, GOOD)
-    (workspace := open_workspace(folder)).add_model(lambda frame: model.predict_proba(frame))
+    workspace = open_workspace(folder)
+    workspace.add_model(lambda frame: model.predict_proba(frame))
     assert workspace.score(TABLE).probability_good.to_numpy() == pytest.approx(model.predict_proba(table)[:, 1])
 
 
@@ -306,8 +311,9 @@ def test_a_file_from_another_release_names_it(bring):
         with zipfile.ZipFile(io.BytesIO(piped(TABLE)[0])) as old, zipfile.ZipFile(content := io.BytesIO(), "w") as new:
             for name in old.namelist():
                 part = old.read(name)
-                for pattern, text in changes if name == "schema.json" else ():
-                    part = re.sub(pattern, text, part)
+                if name == "schema.json":
+                    for pattern, text in changes:
+                        part = re.sub(pattern, text, part)
                 new.writestr(name, part)
         return bring(content.getvalue())
 

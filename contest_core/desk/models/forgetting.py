@@ -21,5 +21,6 @@ def forget_erased(workspace: WorkspaceFolder, connection: sa.Connection) -> None
             deployment = workspace.deployment(name)
             space = deployment.training
             origins = deployment.origins
-            if not (kept := np.array([origin not in erased and origin != UNKNOWN_CASE for origin in origins])).all():
+            kept = np.array([origin not in erased and origin != UNKNOWN_CASE for origin in origins])
+            if not kept.all():
                 models.save(path, pack_training(space.rows[kept], space.repaid[kept], origins[kept]))

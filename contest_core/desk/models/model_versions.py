@@ -122,7 +122,10 @@ def _tested(workspace: WorkspaceFolder, name: str, _created: datetime | None) ->
     model = workspace.deployment(name)
     made = zip(model.others.deciding().decisions(model.test.rows), model.test.repaid, strict=True)
     right = [decision.approved == repaid for decision, repaid in made if not decision.referred]
-    return float(np.mean(right)) if right else None, len(model.test.rows) - len(right)
+    referred = len(model.test.rows) - len(right)
+    if not right:
+        return None, referred
+    return float(np.mean(right)), referred
 
 
 def _source(workspace: WorkspaceFolder, name: str, spec: ModelSpec) -> Source:
@@ -179,7 +182,9 @@ def _decide(model: Deployment, records: Iterable[Mapping[str, Value]]) -> tuple[
     rows = [_point(model, record) for record in records]
     known = np.array([row is not None for row in rows], bool)
     points = np.array([row for row in rows if row is not None])
-    return known, model.others.deciding().decisions(points) if known.any() else []
+    if not known.any():
+        return known, []
+    return known, model.others.deciding().decisions(points)
 
 
 def _point(model: Deployment, record: Mapping[str, Value]) -> Array | None:

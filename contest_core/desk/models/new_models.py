@@ -102,12 +102,15 @@ def _add(
 ) -> tuple[str, list[str]]:
     dataset, notes = _as_it_needs(desk, dataset, order, recorded)
     notes += [*policies.check_rules(order.policy, dataset), *_policy_left_behind(desk, order)]
-    dataset = with_holdout(dataset, read_holdout(order.holdout, dataset, notes)) if order.holdout else dataset
+    if order.holdout:
+        dataset = with_holdout(dataset, read_holdout(order.holdout, dataset, notes))
     if recorded is not None:  # a holdout's new rows come last
         recorded = np.pad(recorded, (0, len(dataset.rows) - len(recorded)), constant_values=np.nan)
     space = dataset.space(dataset.split[0])
     declared = dict(order.process or {})
-    stated = recipes.stated_settings(order.foreign, declared.pop("xgboost")) if "xgboost" in declared else None
+    stated = None
+    if "xgboost" in declared:
+        stated = recipes.stated_settings(order.foreign, declared.pop("xgboost"))
     order = replace(order, process=declared)
     process = parse_as(Process, order.process, "process") if order.process else mixed_process(len(space.rows))
     if order.tolerance is not None:
@@ -133,22 +136,31 @@ def _add(
     scores = model.score(dataset.rows)
     deciding.check_scores(scores, recorded, dataset, notes)
     order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
-    cloned = (
-        None
-        if order.process and stated is None
-        else _clonable(cloning.recipe_of(original, stated), model, dataset, notes)
-    )
-    without_recipe = "process" if order.process else "stand_ins"
-    given = given_panel(order.rivals, original, dataset, order.good_class) if order.rivals else None
-    rivals = "given" if given else "recipe" if cloned else without_recipe
-    used = [dataset.schema.names[column] for column in (original if given else model).columns]
+    cloned = None
+    if stated is not None or not order.process:
+        cloned = _clonable(cloning.recipe_of(original, stated), model, dataset, notes)
+    given = None
+    columns = model.columns
+    if order.rivals:
+        given = given_panel(order.rivals, original, dataset, order.good_class)
+        columns = original.columns
+        rivals = "given"
+    elif cloned:
+        rivals = "recipe"
+    elif order.process:
+        rivals = "process"
+    else:
+        rivals = "stand_ins"
+    used = [dataset.schema.names[column] for column in columns]
     summary = Text(f"versions.imported.{original.foreign.kind}")
     checked = recorded is not None
     spec = _spec(dataset, used, order, summary=summary, imported=True, blanks=blanks, checked=checked, rivals=rivals)
     notes += _remarks(model, spec, dataset)
     files = {"model": packing.pack_model(model, space, process, recipe)}
-    files |= {"recipe": packing.pack_recipe(cloned)} if cloned else {}
-    files |= {"rivals": packing.pack_panel(given)} if given else {}
+    if cloned:
+        files["recipe"] = packing.pack_recipe(cloned)
+    if given:
+        files["rivals"] = packing.pack_panel(given)
     if isinstance(model, ForeignModel) and not files["model"].file:
         return _keep_in_memory(desk, order.name, spec, dataset, model, files), notes
     name = store(desk, order.name, spec, dataset, lambda _: files, progress)
@@ -175,7 +187,7 @@ def _train_card(desk: Desk, dataset: Dataset, order: Order, shown: list[str], pr
 def _policy_left_behind(desk: Desk, order: Order) -> Iterator[str]:
     name = desk.workspace.active_for(order.product)
     version = desk.workspace.versions.get(name)
-    if version and version.spec.policy != Policy() == order.policy:
+    if version and version.spec.policy != Policy() and order.policy == Policy():
         yield Text("versions.no-policy", name=name)
 
 
@@ -189,14 +201,16 @@ def _add_card(
     notes: list[str],
     progress: Progress | None,
 ) -> tuple[str, list[str]]:
-    model, blanks = compile_card(card, space := dataset.space(dataset.split[0]), dataset.rows, notes)
+    space = dataset.space(dataset.split[0])
+    model, blanks = compile_card(card, space, dataset.rows, notes)
     scale = cast(Points, model.points)
     points = scale.of(model.score(dataset.rows))
     order = replace(order, threshold=new_scorecards.threshold_for(scale, order.cutoff, points))
     policies.check_band(order.policy, scale.cutoff(order.threshold), points)
     notes.append(new_scorecards.check_points(points, recorded, dataset))
     about = {"summary": Text("versions.imported.scorecard"), "rivals": "process" if order.process else "cards"}
-    process = process if order.process else learning.PROCESS
+    if not order.process:
+        process = learning.PROCESS
     used = [dataset.schema.names[column] for column in model.columns]
     spec = _spec(
         dataset, used, order, imported=True, blanks=blanks, checked=recorded is not None, cutoff=order.cutoff, **about
@@ -212,7 +226,8 @@ def _as_it_needs(desk: Desk, dataset: Dataset, order: Order, recorded: Array | N
     if order.foreign is None:
         return dataset, []
     about, notes = review.unmerged(dataset.about, order.foreign.inputs)
-    dataset = load_dataset(about.model_dump(), desk.workspace.data) if notes else dataset
+    if notes:
+        dataset = load_dataset(about.model_dump(), desk.workspace.data)
     wider, more = review.restored(about, order.foreign.inputs)
     if more and isinstance(order.foreign, Card):
         return load_dataset(wider.model_dump(), desk.workspace.data), notes + more
@@ -242,7 +257,8 @@ def store(
             models.save(folder / f"{part}.npz", stored)
         if dataset.holdout:
             models.save(folder / HOLDOUT, models.Stored(dataset.holdout._asdict(), {}))
-        (new := Deployment(name, spec, dataset, folder, progress or workspace.on_progress)).panels.train()
+        new = Deployment(name, spec, dataset, folder, progress or workspace.on_progress)
+        new.panels.train()
         with desk.database.writing() as connection:
             desk.log(connection, "model added", name, new.model.fingerprint)
     return name
@@ -290,15 +306,18 @@ def _clonable(
         return None
     if weighted:
         notes.append(Text("versions.balanced-weights"))
-    return (weighted or own) if count >= cloning.FEWEST else None
+    if count >= cloning.FEWEST:
+        return weighted or own
+    return None
 
 
 def _on_the_rivals(deployment: Deployment) -> list[str]:
     if not (why := deployment.others.unlike("rivals", deployment.spec.threshold)):
         return []
-    fault = Text("versions.rivals-unlike")
-    advice = [] if deployment.dataset.holdout else [Text("versions.holdout-advice")]
-    return [Text("common.sentences", parts=[fault, why, *advice])]
+    parts = [Text("versions.rivals-unlike"), why]
+    if not deployment.dataset.holdout:
+        parts.append(Text("versions.holdout-advice"))
+    return [Text("common.sentences", parts=parts)]
 
 
 def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> Iterator[str]:

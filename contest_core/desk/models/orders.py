@@ -50,7 +50,9 @@ def read_order(
 
 
 def _file(source: Sent | str | os.PathLike[str]) -> Sent:
-    return source if isinstance(source, Sent) else Sent(read_bytes(Path(source)), Path(source).name)
+    if isinstance(source, Sent):
+        return source
+    return Sent(read_bytes(Path(source)), Path(source).name)
 
 
 def _model(model: Any, allow_pickle: bool) -> Foreign | Card:
@@ -70,11 +72,15 @@ def _process(process: Any) -> Mapping[str, Any] | None:
 def _holdout(holdout: Any) -> list[Line] | None:
     if holdout is None:
         return None
-    return read_lines(*holdout) if isinstance(holdout, Sent) else lines_from(holdout)
+    if isinstance(holdout, Sent):
+        return read_lines(*holdout)
+    return lines_from(holdout)
 
 
 def _policy(policy: Any) -> Policy:
-    return policies.read_policy(*policy) if isinstance(policy, Sent) else policies.from_path(policy)
+    if isinstance(policy, Sent):
+        return policies.read_policy(*policy)
+    return policies.from_path(policy)
 
 
 def _rivals(rivals: Any, allow_pickle: bool) -> Iterator[Any]:

@@ -46,11 +46,16 @@ def taking(
     try:
         earlier = workspace.descriptions
         about, told = _deriving(proposal.about, derived, earlier, workspace.data)
-        about = inherited(replace(proposal, about=about), earlier, workspace.data) if earlier else about
-        about, notes, translated = _worded(about, words) if words else (about, [], {})
+        if earlier:
+            about = inherited(replace(proposal, about=about), earlier, workspace.data)
+        notes: list[str] = []
+        translated: translations.Translations = {}
+        if words:
+            about, notes, translated = _worded(about, words)
         if tell:
             tell([*told, *notes])
-        yield (dataset := load_dataset(about.model_dump(), workspace.data))
+        dataset = load_dataset(about.model_dump(), workspace.data)
+        yield dataset
     except BaseException:
         if not any(version.about and version.about["rows"] == path.name for version in workspace.versions.values()):
             for file in new:
@@ -67,7 +72,9 @@ def _deriving(
         return deriving.with_formulas(about, lines, folder)
     former = [line for last in earlier[-1:] for line in deriving.stated(last)]
     try:
-        return deriving.with_formulas(about, former, folder) if former else (about, [])
+        if former:
+            return deriving.with_formulas(about, former, folder)
+        return (about, [])
     except InputError as error:
         return about, [Text("formulas.left-behind", faults=error.problems)]
 
@@ -112,7 +119,10 @@ def dictionary_csv(desk: Desk) -> bytes:
 def _worded(about: Description, lines: list[Line]) -> tuple[Description, list[str], translations.Translations]:
     plain, translated = translations.split(lines, about)
     only_translates = translated and max(len(line.cells) for line in plain) == 1
-    return *((about, []) if only_translates else dictionary.applied(about, plain)), translated
+    if only_translates:
+        return about, [], translated
+    about, notes = dictionary.applied(about, plain)
+    return about, notes, translated
 
 
 def _reasons(desk: Desk) -> list[str]:
@@ -121,7 +131,9 @@ def _reasons(desk: Desk) -> list[str]:
 
 def _translated(desk: Desk) -> translations.Translations:
     path = desk.workspace.translations
-    return json.loads(path.read_bytes()) if path.exists() else {}
+    if path.exists():
+        return json.loads(path.read_bytes())
+    return {}
 
 
 def _keep(desk: Desk, new: translations.Translations) -> list[str]:
@@ -158,7 +170,10 @@ def change_field(desk: Desk, name: str, changes: Mapping[str, Any]) -> None:
     same_table = [old for old in workspace.descriptions if old.rows == about.rows]
     former = [(old, f) for old in same_table for f in old.fields if f.name == name]
     alike = [field for _, field in former if bool(field.levels) == (changes["kind"] != "number")]
-    new = changed((alike[-1].model_dump(include=OF_ITS_KIND) if alike else {"change_to": None}) | dict(changes))
+    restored: dict[str, Any] = {"change_to": None}
+    if alike:
+        restored = alike[-1].model_dump(include=OF_ITS_KIND)
+    new = changed(restored | dict(changes))
     lost = next((old.rules for old, field in reversed(former) if field.kind == changes["kind"]), ())
     rules = rewording.rules_from(about, new.model_copy(update={"rules": lost}))
     describe(desk, new.model_copy(update={"rules": rules}).as_toml())

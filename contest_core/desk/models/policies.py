@@ -22,7 +22,9 @@ def read_policy(content: bytes, name: str) -> Policy:
 
 
 def from_path(path: str | os.PathLike[str] | None) -> Policy:
-    return read_policy(read_bytes(Path(path), MAX_BYTES), Path(path).name) if path else Policy()
+    if path:
+        return read_policy(read_bytes(Path(path), MAX_BYTES), Path(path).name)
+    return Policy()
 
 
 def check_rules(policy: Policy, dataset: Dataset) -> Iterator[str]:

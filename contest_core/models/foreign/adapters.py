@@ -2,7 +2,7 @@
 
 import importlib
 import json
-import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -18,11 +18,12 @@ from contest_core.wording import Text
 
 _OBJECTIVES = ("binary:logistic", "reg:logistic", "binary:logitraw", "multi:softprob")
 Form = Literal["number", "text", "category"]
+Kind = Literal["skops", "xgboost", "lightgbm", "onnx", "function"]
 
 
 @dataclass(eq=False)
 class Foreign:
-    kind: ClassVar[str]
+    kind: ClassVar[Kind]
     model: Any
     #: The threshold that the model carries, if it does.
     cutoff: Cutoff | None = None
@@ -63,6 +64,13 @@ class Estimator(Foreign):
     kind = "skops"
 
     @property
+    def _steps(self) -> list[Any]:
+        """A pipeline's estimators, or else the one."""
+        if hasattr(self.model, "steps"):
+            return [step for _, step in self.model.steps]
+        return [self.model]
+
+    @property
     def inputs(self) -> list[str] | int | None:
         return _named(getattr(self.model, "feature_names_in_", None)) or getattr(self.model, "n_features_in_", None)
 
@@ -72,11 +80,11 @@ class Estimator(Foreign):
 
     @property
     def forms(self) -> list[Form] | None:
-        first = self.model.steps[0][1] if hasattr(self.model, "steps") else self.model
+        first = self._steps[0]
         if booster := booster_in(first):
             return booster.forms
         if getattr(first, "is_categorical_", None) is not None and isinstance(first.categorical_features, str):
-            return ["category" if flag else "number" for flag in first.is_categorical_]
+            return _forms(first.is_categorical_)
         return None
 
     @property
@@ -86,8 +94,7 @@ class Estimator(Foreign):
         return encoded + [levels for part in parts if (found := booster_in(part)) for levels in found.vocabularies]
 
     def predict(self, frame: Any) -> Array:
-        last = self.model.steps[-1][1] if hasattr(self.model, "steps") else self.model
-        return _chance(self.model.predict_proba(frame)[:, 1], getattr(last, "objective", None))
+        return _chance(self.model.predict_proba(frame)[:, 1], getattr(self._steps[-1], "objective", None))
 
     def dump(self) -> bytes:
         return to_skops(self.model)
@@ -108,8 +115,9 @@ class XGBoost(Foreign):
 
     @property
     def forms(self) -> list[Form]:
-        kinds = (self.model.feature_names and self.model.feature_types) or ["float"] * self.model.num_features()
-        return ["category" if kind == "c" else "number" for kind in kinds]
+        if not (self.model.feature_names and self.model.feature_types):
+            return ["number"] * self.model.num_features()
+        return _forms(kind == "c" for kind in self.model.feature_types)
 
     @property
     def vocabularies(self) -> list[list[Any]]:
@@ -142,10 +150,12 @@ class LightGBM(Foreign):
     def forms(self) -> list[Form] | None:
         settings = self.model.params
         count = len(self.vocabularies)
-        places = settings.get("categorical_feature", settings.get("categorical_column", ())) if count else ()
+        places: Sequence[Any] = ()
+        if count:
+            places = settings.get("categorical_feature", settings.get("categorical_column", ()))
         if len(places) != count or not all(isinstance(place, int) for place in places):
             return None
-        return ["category" if place in places else "number" for place in range(self.model.num_feature())]
+        return _forms(place in places for place in range(self.model.num_feature()))
 
     @property
     def vocabularies(self) -> list[list[Any]]:
@@ -179,25 +189,29 @@ class Onnx(Foreign):
 
     @property
     def inputs(self) -> list[str] | int:
-        first, *others = self._session.get_inputs()
-        return [entry.name for entry in (first, *others)] if others else first.shape[-1]
+        entries = self._session.get_inputs()
+        if len(entries) == 1:
+            return entries[0].shape[-1]
+        return [entry.name for entry in entries]
 
     @property
     def forms(self) -> list[Form] | None:
         entries = self._session.get_inputs()
-        return ["text" if "string" in entry.type else "number" for entry in entries] if len(entries) > 1 else None
+        if len(entries) == 1:
+            return None
+        return ["text" if "string" in entry.type else "number" for entry in entries]
 
     @property
     def vocabularies(self) -> list[list[Any]]:
-        """The runtime does not show an encoder's levels. In the file, each is a tag, its length and its text."""
-        found = []
-        for start in re.finditer(rb"\x0a\x0c(?:cats|keys)_strings", self.model):
-            at = start.end()
-            levels = []
-            while self.model[at : at + 1] == b"\x4a" and (length := self.model[at + 1]) < 128:
-                levels.append(self.model[at + 2 : (at := at + 2 + length)].decode())
-            found.append(levels)
-        return found
+        import onnx
+
+        nodes = onnx.load_model_from_string(self.model).graph.node
+        return [
+            [level.decode() for level in attribute.strings]
+            for node in nodes
+            for attribute in node.attribute
+            if attribute.name in ("cats_strings", "keys_strings")
+        ]
 
     def last_output(self, frame: Any) -> Any:
         entries = self._session.get_inputs()
@@ -206,13 +220,16 @@ class Onnx(Foreign):
             values = frame[entry.name] if len(entries) > 1 else frame
             kind = self._TYPES.get(entry.type.removeprefix("tensor(")[:-1])
             values = np.asarray(values, kind) if kind else np.asarray(values.fillna("").astype(str), object)
-            feed[entry.name] = values.reshape(len(frame), -1) if len(entry.shape) > 1 else values
+            if len(entry.shape) > 1:
+                values = values.reshape(len(frame), -1)
+            feed[entry.name] = values
         return self._session.run(None, feed)[-1]
 
     def predict(self, frame: Any) -> Array:
         scores = self.last_output(frame)
-        table = np.array([[row[key] for key in sorted(row)] for row in scores]) if isinstance(scores, list) else scores
-        return _second(table, len(frame))
+        if isinstance(scores, list):  # for each row, a mapping from class to chance
+            scores = np.array([[row[label] for label in sorted(row)] for row in scores])
+        return _second(scores, len(frame))
 
     def dump(self) -> bytes:
         return self.model
@@ -230,9 +247,15 @@ class Function(Foreign):
         """Its import path. Empty if another process could not import it."""
         path = f"{getattr(self.model, '__module__', '')}:{getattr(self.model, '__qualname__', '')}"
         try:
-            return path.encode() if not path.startswith("__main__") and imported(path) is self.model else b""
+            if not path.startswith("__main__") and imported(path) is self.model:
+                return path.encode()
         except InputError:
-            return b""
+            pass
+        return b""
+
+
+def _forms(are_categories: Iterable[bool]) -> list[Form]:
+    return ["category" if is_category else "number" for is_category in are_categories]
 
 
 def _second(scores: Any, rows: int) -> Array:
@@ -244,7 +267,9 @@ def _second(scores: Any, rows: int) -> Array:
 def _chance(scores: Array, objective: object) -> Array:
     from scipy.special import expit
 
-    return expit(scores.astype(float)) if objective == "binary:logitraw" else scores
+    if objective == "binary:logitraw":
+        return expit(scores.astype(float))
+    return scores
 
 
 def booster_in(model: Any) -> Foreign | None:
@@ -252,12 +277,16 @@ def booster_in(model: Any) -> Foreign | None:
     booster = getattr(model, "__dict__", {}).get("_Booster", model)
     if type(booster).__name__ != "Booster":
         return None
-    return XGBoost(booster) if hasattr(booster, "save_raw") else LightGBM(booster)
+    if hasattr(booster, "save_raw"):
+        return XGBoost(booster)
+    return LightGBM(booster)
 
 
 def _named(names: Any) -> list[str] | None:
     """LightGBM makes up names where it was given none."""
-    return None if names is None or names[0] == "Column_0" else list(map(str, names))
+    if names is None or names[0] == "Column_0":
+        return None
+    return list(map(str, names))
 
 
 def imported(path: str) -> Any:

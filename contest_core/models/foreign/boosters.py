@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -64,7 +64,9 @@ def _flattened(root: dict[str, Any], sets: LevelSets) -> Tree:
         else:
             source = node["split_feature"]
             cut = float(node["threshold"])
-        blank_left = cut >= 0 if node["missing_type"] == "None" else node["default_left"]  # there a blank counts as 0
+        blank_left = node["default_left"]
+        if node["missing_type"] == "None":  # a blank counts as 0
+            blank_left = cut >= 0
         rows.append((source, cut, len(nodes), len(nodes) + 1, blank_left))
         nodes += [node["left_child"], node["right_child"]]
     return Tree(*map(np.array, zip(*rows, strict=True)))
@@ -75,9 +77,13 @@ def category_codes(booster: Any) -> Callable[[Any], Any]:
     known = xgboost_levels(booster) if hasattr(booster, "save_raw") else booster.pandas_categorical or []
 
     def coded(table: Any) -> Any:
-        names = table.select_dtypes("category").columns if hasattr(table, "select_dtypes") else ()
-        for name, levels in zip(names, [*known, *[None] * len(names)], strict=False):
-            codes = (table[name].cat.set_categories(levels) if levels else table[name]).cat.codes
+        if not hasattr(table, "select_dtypes"):
+            return table
+        for name, levels in zip(table.select_dtypes("category").columns, chain(known, repeat(None)), strict=False):
+            column = table[name]
+            if levels:
+                column = column.cat.set_categories(levels)
+            codes = column.cat.codes
             table = table.assign(**{name: codes.where(codes >= 0)})
         return table
 

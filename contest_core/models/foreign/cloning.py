@@ -26,7 +26,8 @@ from contest_core.models.training import Progress, one_thread, select_refits
 from contest_core.schema import Array, Flags, Schema, Space
 
 #: Rivals of a large model are fewer, so that together they fit in memory. Too few give way to stand-ins.
-FEWEST, _MOST_BYTES = 25, 400_000_000
+FEWEST = 25
+_MOST_BYTES = 400_000_000
 _COMPARED = 20_000
 
 
@@ -42,10 +43,13 @@ class LenderRecipe:
         from sklearn.base import clone
 
         estimator = clone(self.estimator)
-        settings = {"n_jobs": 1} | ({} if seed is None else {"random_state": seed})
-        estimator.set_params(
-            **{n: settings[last] for n in estimator.get_params() if (last := n.split("__")[-1]) in settings}
-        )
+        settings = {"n_jobs": 1}
+        if seed is not None:
+            settings["random_state"] = seed
+        for path in estimator.get_params():
+            name = path.split("__")[-1]
+            if name in settings:
+                estimator.set_params(**{path: settings[name]})
         labels = np.array(self.classes)[(repaid == self.layout.second_is_good).astype(int)]
         with one_thread(), warnings.catch_warnings(action="ignore"):
             estimator.fit(self.layout.frame(self.schema, rows), labels)
@@ -59,7 +63,11 @@ def recipe_of(model: ForeignModel, stated: Mapping[str, Any] | None = None) -> L
     foreign = model.foreign
     readers: dict[str, Any] = {"lightgbm": lightgbm_estimator, "xgboost": partial(xgboost_estimator, stated=stated)}
     try:
-        to_skops(estimator := clone(readers[foreign.kind](foreign.model) if foreign.kind in readers else foreign.model))
+        estimator = foreign.model
+        if foreign.kind in readers:
+            estimator = readers[foreign.kind](foreign.model)
+        estimator = clone(estimator)
+        to_skops(estimator)
     except (TypeError, ValueError, RuntimeError, InputError):
         return None
     return LenderRecipe(estimator, foreign.classes, model.layout, model.schema)
@@ -79,7 +87,9 @@ def balanced(own: LenderRecipe, model: Scorer, space: Space) -> LenderRecipe | N
     if not names or (plain := gap(own)) < 0.01:
         return None
     weighted = replace(own, estimator=clone(own.estimator).set_params(**{names[-1]: "balanced"}))
-    return weighted if gap(weighted) < min(plain / 2, 0.02) else None
+    if gap(weighted) < min(plain / 2, 0.02):
+        return weighted
+    return None
 
 
 def affordable(model: Any, wanted: int) -> int:
@@ -89,7 +99,7 @@ def affordable(model: Any, wanted: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class BlackBoxes:
-    """Takes the place of a `Bank` for rivals that could not be copied into one."""
+    """Takes the place of `FlatModels` for rivals that could not be copied into one."""
 
     models: list[ForeignModel]
     #: Earlier releases stored one model for a recipe without randomness, which votes this many times.

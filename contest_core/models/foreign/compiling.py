@@ -16,6 +16,7 @@ import numpy as np
 from contest_core.models import CompiledModel
 from contest_core.models.encoder import Encoder, Input
 from contest_core.models.flat import FlatModels, flat_linear
+from contest_core.models.foreign.adapters import booster_in
 from contest_core.models.foreign.boosters import category_codes, flat_lightgbm, flat_xgboost
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.foreign.onnx_graphs import flat_onnx, onnx_parts
@@ -24,7 +25,8 @@ from contest_core.models.level_sets import BLANK, LevelSets
 from contest_core.schema import Array, Space
 
 #: XGBoost and ONNX add in single precision. An ONNX forest adds hundreds of small shares, and loses more.
-TOLERANCE, _FOR_ONNX = 2e-6, 1e-5
+TOLERANCE = 2e-6
+_FOR_ONNX = 1e-5
 _BEYOND = 1e300
 _AS_IT_IS = (1.0, 0.0, np.nan)
 Prepare = Callable[[Array], Array]
@@ -38,21 +40,24 @@ def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> Com
         with warnings.catch_warnings(action="ignore"):
             compiled = _copy(model, space)
             copied = compiled.flat.score(compiled.encoder.transform(rows))[0]
-            same = np.abs(copied - model.score(rows)).max() <= (
-                _FOR_ONNX if model.foreign.kind == "onnx" else TOLERANCE
-            )
+            gap = np.abs(copied - model.score(rows)).max()
     except Exception:  # it has some other form, and stays a black box
         return None
-    return compiled if same else None
+    tolerance = _FOR_ONNX if model.foreign.kind == "onnx" else TOLERANCE
+    if gap <= tolerance:
+        return compiled
+    return None
 
 
 def _copy(model: ForeignModel, space: Space) -> CompiledModel:
-    (prepare, read) = _parts(model)
+    prepare, read = _parts(model)
     base = np.array([known[len(known) // 2] for known in space.known])
     sets = LevelSets(prepare(base[None]).shape[1])
     flat = read(sets)
-    inputs, lines = _probe(prepare, space, base, set(flat.input.tolist()) if len(flat.root) else range(sets.width))
-    inputs += (indicators := tuple(sets.indicators(inputs)))
+    numeric = set(flat.input.tolist()) if len(flat.root) else range(sets.width)
+    inputs, lines = _probe(prepare, space, base, numeric)
+    indicators = tuple(sets.indicators(inputs))
+    inputs += indicators
     folded = _folded(flat, np.vstack([lines, *[_AS_IT_IS] * len(indicators)]))
     if model.foreign.kind == "onnx":
         folded = _sharpened(folded, flat.cut, inputs, prepare, space, base)
@@ -73,10 +78,13 @@ def _edges(space: Space, rows: Array) -> Array:
     """Rare levels. Also zeros and blanks, which a library can treat apart, though no borrower may have had one."""
     blocks = [rows[:0]]
     for column, field in enumerate(space.schema.fields):
-        for value in [0.0] * (field.bounds[0] <= 0 and not field.levels) + [np.nan] * field.takes_blank:
-            blocks.append(np.where(np.arange(rows.shape[1]) == column, value, rows[:20]))
-        for level in space.seen[column] if field.levels else ():
-            blocks.append(np.where(np.arange(rows.shape[1]) == column, level, rows[:5]))
+        is_column = np.arange(rows.shape[1]) == column
+        if field.bounds[0] <= 0 and not field.levels:
+            blocks.append(np.where(is_column, 0.0, rows[:20]))
+        if field.takes_blank:
+            blocks.append(np.where(is_column, np.nan, rows[:20]))
+        if field.levels:
+            blocks += [np.where(is_column, level, rows[:5]) for level in space.seen[column]]
     return np.concatenate(blocks)
 
 
@@ -85,25 +93,31 @@ def _parts(model: ForeignModel) -> tuple[Prepare, Callable[[LevelSets], FlatMode
     final = model.foreign.model
     steps = list[Any]()
     while hasattr(final, "steps"):
-        steps = [*steps, *(s.transform for _, s in final.steps[:-1] if hasattr(s, "transform"))]
+        steps = [*steps, *(step.transform for _, step in final.steps[:-1] if hasattr(step, "transform"))]
         final = final[-1]
-    booster = final.get_booster() if hasattr(final, "get_booster") else getattr(final, "booster_", final)
+    booster = booster_in(final)
     if model.foreign.kind == "onnx":
         run, node = onnx_parts(final)
         steps = [run]
         read = partial(flat_onnx, node)
-    elif hasattr(booster, "save_raw") or hasattr(booster, "dump_model"):
-        steps.append(category_codes(booster))
-        read = partial(flat_xgboost if hasattr(booster, "save_raw") else flat_lightgbm, booster)
-    else:  # histogram boosting encodes its own categories, and moves them to the front
-        steps += [own.transform] if (own := getattr(final, "_preprocessor", None)) is not None else []
-        read = partial(_linear if hasattr(final, "coef_") else read_trees, final)
+    elif booster:
+        steps.append(category_codes(booster.model))
+        read = partial({"xgboost": flat_xgboost, "lightgbm": flat_lightgbm}[booster.kind], booster.model)
+    elif hasattr(final, "coef_"):
+        read = partial(_linear, final)
+    else:
+        # Histogram boosting encodes its own categories, and moves them to the front.
+        if getattr(final, "_preprocessor", None) is not None:
+            steps.append(final._preprocessor.transform)
+        read = partial(read_trees, final)
 
     def prepare(rows: Array) -> Array:
         table = model.layout.frame(model.schema, rows)
         for step in steps:
             table = step(table)
-        return np.asarray(table.toarray() if hasattr(table, "toarray") else table, float)
+        if hasattr(table, "toarray"):
+            table = table.toarray()
+        return np.asarray(table, float)
 
     return prepare, read
 
@@ -116,8 +130,12 @@ def _probe(prepare: Prepare, space: Space, base: Array, numeric: Container[int])
     """Each output's input, and its slope, offset and value for a blank. An output that is not `numeric` holds codes."""
     tried = []
     for column, field in enumerate(space.schema.fields):
-        values = space.seen[column] if field.levels else space.seen[column][[0, -1]]
-        tried.append(np.array([*values, *([np.nan] if field.takes_blank else [])]))
+        values = space.seen[column]
+        if not field.levels:
+            values = values[[0, -1]]
+        if field.takes_blank:
+            values = np.append(values, np.nan)
+        tried.append(values)
     rows = np.tile(base, (sum(map(len, tried)), 1))
     starts = np.cumsum([0, *map(len, tried)])
     for column, values in enumerate(tried):
@@ -126,15 +144,18 @@ def _probe(prepare: Prepare, space: Space, base: Array, numeric: Container[int])
     inputs = list[Input]()
     lines = []
     for output in range(blocks[0].shape[1]):
-        moved = [c for c, block in enumerate(blocks) if len(np.unique(block[:, output])) > 1]
-        (column,) = moved or [inputs[0].column if inputs else 0]
+        moved = [column for column, block in enumerate(blocks) if len(np.unique(block[:, output])) > 1]
+        if not moved:  # a constant output can hang on any field
+            moved = [entry.column for entry in inputs[:1]] or [0]
+        (column,) = moved
         field = space.schema.fields[column]
         x = tried[column]
         y = blocks[column][:, output]
         blank = y[-1] if field.takes_blank else np.nan
         if field.levels:
             table = _by_level(prepare, base, column, len(field.levels), dict(zip(x, y, strict=True)), output)
-            table = table if output in numeric else tuple(np.nan_to_num(table, nan=BLANK))
+            if output not in numeric:
+                table = tuple(np.nan_to_num(table, nan=BLANK))
             inputs.append(Input(column=column, by_level=table, if_blank=None if np.isnan(blank) else blank))
             lines.append(_AS_IT_IS)
         else:
@@ -161,16 +182,17 @@ def _folded(flat: FlatModels, lines: Array) -> FlatModels:
     slope, offset, blank = lines.T
     weights = np.pad(flat.weights[0], (0, len(lines) - flat.weights.size))
     split = flat.input >= 0
-    a, b, c = (part[flat.input] for part in (slope, offset, blank))
+    node_slope, node_offset, node_blank = lines[flat.input].T
     with np.errstate(divide="ignore", invalid="ignore"):
-        cut = np.where(a == 0, np.where(b <= flat.cut, _BEYOND, -_BEYOND), (flat.cut - b) / a)
+        one_way = np.where(node_offset <= flat.cut, _BEYOND, -_BEYOND)
+        cut = np.where(node_slope == 0, one_way, (flat.cut - node_offset) / node_slope)
     return replace(
         flat,
         intercept=flat.intercept + weights @ offset,
         weights=(weights * slope)[None],
         blank_terms=np.nan_to_num(weights * (blank - offset))[None],
         cut=np.where(split, cut, flat.cut),
-        blank_left=np.where(np.isnan(c), flat.blank_left, c <= flat.cut),
+        blank_left=np.where(np.isnan(node_blank), flat.blank_left, node_blank <= flat.cut),
     )
 
 
@@ -201,5 +223,6 @@ def _sharpened(
 def _towards_good(flat: FlatModels, model: ForeignModel) -> FlatModels:
     if model.layout.second_is_good:
         return flat
-    cut = np.where(flat.input < 0, -flat.cut if flat.logistic[0] else 1 - flat.cut, flat.cut)
+    mirrored = -flat.cut if flat.logistic[0] else 1 - flat.cut
+    cut = np.where(flat.input < 0, mirrored, flat.cut)
     return replace(flat, intercept=0.0 - flat.intercept, weights=-flat.weights, blank_terms=-flat.blank_terms, cut=cut)

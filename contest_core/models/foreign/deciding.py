@@ -20,7 +20,9 @@ _CLOSE = 1e-6
 
 def check_scores(scores: Array, recorded: Array | None, dataset: Dataset, notes: list[str]) -> None:
     def name_of(row: int) -> Text:
-        return Text("models.application", id=dataset.id_of(row)) if dataset.ids else Text("models.row", row=row)
+        if dataset.ids:
+            return Text("models.application", id=dataset.id_of(row))
+        return Text("models.row", row=row)
 
     if recorded is None:
         notes.append(Text("models.unchecked"))
@@ -43,9 +45,10 @@ def threshold_of(model: ForeignModel, scores: Array, rows: Array, stated: float,
         approved = np.ravel(foreign.decider.predict(model.layout.frame(model.schema, rows))) == foreign.classes[good]
     if foreign.cutoff is None:
         if differing := int(np.sum(approved != approves(scores, stated))):
-            note = Text("models.predict-differs", stated=stated, differing=differing, n=len(rows))
-            advice = [Text("models.ties-advice")] if (scores == stated).any() else []
-            notes.append(Text("common.sentences", parts=[note, *advice]))
+            parts = [Text("models.predict-differs", stated=stated, differing=differing, n=len(rows))]
+            if (scores == stated).any():
+                parts.append(Text("models.ties-advice"))
+            notes.append(Text("common.sentences", parts=parts))
         return stated
     chance = foreign.cutoff.chance
     for_good = foreign.cutoff.position == good

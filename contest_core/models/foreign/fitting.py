@@ -20,7 +20,8 @@ from contest_core.wording import Text
 CHECKED_ROWS = 3000
 _WEAK = 0.55
 #: The gain in AUC at which another reading is worth a warning, and a refusal.
-_BETTER, _FAR_BETTER = 0.01, 0.03
+_BETTER = 0.01
+_FAR_BETTER = 0.03
 
 
 def fit_to(
@@ -33,7 +34,8 @@ def fit_to(
     rows = dataset.rows[chosen]
     repaid = dataset.repaid[chosen]
     failures = list[str]()
-    notes += filter(None, [foreign.caveat])
+    if foreign.caveat:
+        notes.append(foreign.caveat)
     with warnings.catch_warnings(action="ignore"):
         tables = readings(foreign, dataset, notes)
         working = [found for tried in tables if (found := _working(tried, rows, recorded is not None, failures))]
@@ -46,7 +48,10 @@ def fit_to(
         else:
             closest = [(*_closest(reading, dataset.rows, recorded), reading) for reading in working]
             miss, model, changes, reading = min(closest, key=lambda found: found[0])
-            notes += reading.notes if miss else [Text("models.was-given", change=c.label) for c in changes]
+            if miss:
+                notes += reading.notes
+            else:
+                notes += [Text("models.was-given", change=change.label) for change in changes]
         model = _directed(model, dataset, good_class, _auc(_probabilities(model, rows), repaid), notes)
         return replace(model, columns=_columns(model, rows))
 
@@ -91,15 +96,21 @@ def _closest(reading: Reading, rows: Array, recorded: Array) -> tuple[float, For
         sample = np.union1d(known[:: 1 + len(known) // 400], parity.differing[:100])
         misses: dict[tuple[Layout, Foreign], tuple[float, Change]] = {}
         for change in (*reading.whole, *reading.single):
-            if (key := ((other := change.on(model)).layout, other.foreign)) not in misses:
-                tried = _attempt(other, rows[sample], [])
-                misses[key] = np.inf if tried is None else compare(tried, recorded[sample]).excess.sum(), change
+            other = change.on(model)
+            if (other.layout, other.foreign) not in misses:
+                misses[other.layout, other.foreign] = _miss(other, rows[sample], recorded[sample]), change
         best = min(misses.values(), key=lambda found: found[0])[1]
-        tried = _attempt(best.on(model), rows, [])
-        if tried is None or compare(tried, recorded).excess.sum() > 0.99 * parity.excess.sum():
+        if _miss(best.on(model), rows, recorded) > 0.99 * parity.excess.sum():
             return float(parity.excess.sum()), model, made
         model = best.on(model)
         made = [*made, best]
+
+
+def _miss(model: ForeignModel, rows: Array, recorded: Array) -> float:
+    scores = _attempt(model, rows, [])
+    if scores is None:
+        return np.inf
+    return float(compare(scores, recorded).excess.sum())
 
 
 def _doubts(reading: Reading, rows: Array, repaid: Flags) -> Iterator[str]:
@@ -146,7 +157,9 @@ def _probabilities(model: ForeignModel, rows: Array) -> Array:
 
 def _directed(model: ForeignModel, dataset: Dataset, stated: str | None, auc: float, notes: list[str]) -> ForeignModel:
     second_is_good = _second_is_good(model.foreign, dataset, stated)
-    if (auc := auc if second_is_good else 1 - auc) < 0.5:
+    if not second_is_good:
+        auc = 1 - auc
+    if auc < 0.5:
         other = model.foreign.classes[not second_is_good]
         raise InputError(Text("models.labels-reversed", auc=auc, other=other))
     if auc < _WEAK:
@@ -156,7 +169,8 @@ def _directed(model: ForeignModel, dataset: Dataset, stated: str | None, auc: fl
 
 def _second_is_good(foreign: Foreign, dataset: Dataset, stated: str | None) -> bool:
     def plain(label: object) -> str:
-        return {"true": "1", "false": "0"}.get(text := re.sub(r"\.0+$", "", as_text(label)), text)
+        text = re.sub(r"\.0+$", "", as_text(label))
+        return {"true": "1", "false": "0"}.get(text, text)
 
     classes = list(map(plain, foreign.classes))
     outcomes = [plain(dataset.about.bad), plain(dataset.about.good)]
@@ -195,5 +209,7 @@ def scorable_blanks(model: ForeignModel, rows: Array) -> tuple[str, ...]:
             return False
         return bool(((found >= 0) & (found <= 1)).all())
 
-    unseen = ((at, field) for at, field in enumerate(model.schema.fields) if field.takes_blank > field.may_be_blank)
+    unseen = [
+        (at, field) for at, field in enumerate(model.schema.fields) if field.takes_blank and not field.may_be_blank
+    ]
     return tuple(field.name for at, field in unseen if scores(at))

@@ -59,7 +59,9 @@ def _scorecard(content: bytes, name: str) -> Card:
     if len(content) > MAX_BYTES:
         raise InputError(Text("scorecards.too-large", name=name))
     try:
-        return read_pmml(content) if name.lower().endswith(PMML) else read_table(content, name)
+        if name.lower().endswith(PMML):
+            return read_pmml(content)
+        return read_table(content, name)
     except (ParseError, IndexError) as error:
         raise InputError(Text("models.unreadable", name=name, cause=str(error))) from None
 
@@ -86,6 +88,9 @@ def load(kind: str, content: bytes) -> Foreign:
 
         return LightGBM(lightgbm.Booster(model_str=content.decode().replace("\r\n", "\n")))
     if kind == "onnx":
-        _ = (model := Onnx(content)).inputs
+        model = Onnx(content)
+        _ = model.inputs  # a damaged file fails now
         return model
-    return from_object(adapters.imported(content.decode()) if kind == "function" else from_skops(content))
+    if kind == "function":
+        return from_object(adapters.imported(content.decode()))
+    return from_object(from_skops(content))

@@ -44,46 +44,88 @@ class Layout(Frozen):
     def frame(self, schema: Schema, rows: Array) -> Any:
         import pandas as pd
 
-        cells = {c.name: self._cells(c, schema[c.field], rows[:, schema.column(c.field)]) for c in self.columns}
-        if self.missing is not None:
-            cells = {
-                column.name: given if column.category else np.where(given == self.missing, np.nan, given)
-                for column, given in zip(self.columns, cells.values(), strict=True)
-            }
-        return pd.DataFrame(cells) if self.named else pd.DataFrame(cells).to_numpy()
+        cells = {}
+        for column in self.columns:
+            given = self._cells(column, schema[column.field], rows[:, schema.column(column.field)])
+            if self.missing is not None and not column.category:
+                given = np.where(given == self.missing, np.nan, given)
+            cells[column.name] = given
+        if self.named:
+            return pd.DataFrame(cells)
+        return pd.DataFrame(cells).to_numpy()
 
     def _cells(self, column: InputColumn, field: Field, values: Array) -> Any:
-        import pandas as pd
-
         if column.values is not None:
             return _spelled(column, column.values, values)
+        if column.level:
+            return (values == field.encode(column.level)).astype(float)
         if column.level is not None:
-            return (values == field.encode(column.level) if column.level else np.isnan(values)).astype(float)
-        if not field.levels:
-            blank: Any = field.unknown_code if column.blank is None and not column.without_code else column.blank
-            values = values if blank is None else np.where(np.isnan(values), blank, values)
-            return pd.Categorical(values) if column.category else values
-        raw: list[Any] = [
-            level.named.get(self.table, level.label) if self.table else level.code for level in field.levels
-        ]
+            return np.isnan(values).astype(float)
+        if field.levels:
+            return self._dressed(field, values)
+        return _numbers(column, field, values)
+
+    def _dressed(self, field: Field, values: Array) -> Any:
+        import pandas as pd
+
+        raw: list[Any] = level_names(field, self.table)
         if self.dress != "text" and all(re.fullmatch(r"-?[\d.]*\d|True|False", code) for code in raw):
-            raw = [float(code) if "." in code else code == "True" if code.isalpha() else int(code) for code in raw]
-        places = np.where(np.isnan(values), -1, values).astype(np.intp)
-        cells = pd.Series(np.array([*raw, np.nan], object)[places], dtype=object)
-        if self.dress == "categories" or (self.dress == "text categories" and isinstance(raw[0], str)):
+            raw = list(map(_as_pandas_reads, raw))
+        cells = _looked_up([*raw, np.nan], values)
+        is_text = isinstance(raw[0], str)
+        if self.dress == "categories" or (self.dress == "text categories" and is_text):
             return cells.astype(pd.CategoricalDtype(sorted(raw)))
-        return cells if isinstance(raw[0], str) else cells.infer_objects()
+        if is_text:
+            return cells
+        return cells.infer_objects()
+
+
+def level_names(field: Field, table: str | None) -> list[str]:
+    """The labels in a code table, or without one the codes."""
+    if table:
+        return [level.named.get(table, level.label) for level in field.levels]
+    return [level.code for level in field.levels]
+
+
+def _as_pandas_reads(code: str) -> Cell:
+    if "." in code:
+        return float(code)
+    if code.isalpha():
+        return code == "True"
+    return int(code)
+
+
+def _numbers(column: InputColumn, field: Field, values: Array) -> Any:
+    import pandas as pd
+
+    blank: Any = column.blank
+    if blank is None and not column.without_code:
+        blank = field.unknown_code
+    if blank is not None:
+        values = np.where(np.isnan(values), blank, values)
+    if column.category:
+        return pd.Categorical(values)
+    return values
+
+
+def _looked_up(cells: list[Any], values: Array) -> Any:
+    """Each level's cell. The last cell is that of a blank."""
+    import pandas as pd
+
+    places = np.where(np.isnan(values), -1, values).astype(np.intp)
+    return pd.Series(np.array(cells, object)[places], dtype=object)
 
 
 def _spelled(column: InputColumn, levels: tuple[Cell, ...], values: Array) -> Any:
     import pandas as pd
 
     known: list[Any] = [*levels, column.blank]
-    table = np.array([np.nan if cell is None and not column.blank_is_none else cell for cell in known], object)
-    cells = pd.Series(table[np.where(np.isnan(values), -1, values).astype(np.intp)], dtype=object)
+    cells = _looked_up([np.nan if cell is None and not column.blank_is_none else cell for cell in known], values)
     if column.category:
         return cells.astype(pd.CategoricalDtype(sorted(set(known) - {None})))
-    return cells if any(isinstance(cell, str) for cell in known) else cells.infer_objects()
+    if any(isinstance(cell, str) for cell in known):
+        return cells
+    return cells.infer_objects()
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,4 +142,6 @@ class ForeignModel:
         if not len(rows):
             return np.empty(0)
         second = np.asarray(self.foreign.predict(self.layout.frame(self.schema, rows)), float)
-        return second if self.layout.second_is_good else 1 - second
+        if self.layout.second_is_good:
+            return second
+        return 1 - second

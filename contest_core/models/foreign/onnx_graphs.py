@@ -66,7 +66,7 @@ def _tree(node: dict[str, Any], places: dict[int, int], values: Array, sets: Lev
         if node["nodes_modes"][at] == b"LEAF":
             rows.append((-1, values[at], -1, -1, False))
             continue
-        (mode, source, true) = split(at)
+        mode, source, true = split(at)
         cut = node["nodes_values"][at]
         blank = bool(tracks and tracks[at])
         # A node is taken once, so a graph that is no tree fails here.
@@ -83,7 +83,11 @@ def _tree(node: dict[str, Any], places: dict[int, int], values: Array, sets: Lev
             low = True
         else:
             low, included = _MODES[mode]
-            cut = cut if included else np.nextafter(cut, -np.inf)
+            if not included:
+                cut = np.nextafter(cut, -np.inf)
         rows.append((source, cut, len(waiting), len(waiting) + 1, blank == low))
-        waiting += [true_at, false_at] if low else [false_at, true_at]
+        if low:
+            waiting += [true_at, false_at]
+        else:
+            waiting += [false_at, true_at]
     return Tree(*map(np.array, zip(*rows, strict=True)))

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from contest_core.datasets import Dataset
 from contest_core.errors import InputError
 from contest_core.models.foreign.adapters import Foreign, Form, XGBoost
-from contest_core.models.foreign.layout import ForeignModel, InputColumn, Layout
+from contest_core.models.foreign.layout import ForeignModel, InputColumn, Layout, level_names
 from contest_core.models.foreign.spelling import Doubt, Levels, Way, number_ways
 from contest_core.schema import Schema
 from contest_core.schema.cells import BLANKS, as_text
@@ -17,7 +17,11 @@ from contest_core.wording.text import to_data
 
 #: The forms to try for levels that are words and for those that are digits, where the model does not say.
 _FORMS: tuple[tuple[Form, Form], ...] = (
-    *(("text", "number"), ("category", "number"), ("category", "category"), ("text", "text"), ("number", "number")),
+    ("text", "number"),
+    ("category", "number"),
+    ("category", "category"),
+    ("text", "text"),
+    ("number", "number"),
 )
 
 
@@ -35,7 +39,9 @@ class Change:
 
     @property
     def label(self) -> Text:
-        return Text("models.given-for", way=self.words, fields=self.fields) if self.fields else self.words
+        if self.fields:
+            return Text("models.given-for", way=self.words, fields=self.fields)
+        return self.words
 
     def on(self, model: ForeignModel) -> ForeignModel:
         columns = tuple(self.columns.get(column.name, column) for column in model.layout.columns)
@@ -63,12 +69,15 @@ class Reading:
 def readings(foreign: Foreign, dataset: Dataset, notes: list[str]) -> Iterator[list[Reading]]:
     """For each code table, the readings to try in turn."""
     schema = dataset.schema
-    (foreign, others) = _rounds(foreign)
+    foreign, others = _rounds(foreign)
     columns = _columns(foreign, schema, notes)
     vocabularies = foreign.vocabularies
     names = foreign.inputs if isinstance(foreign.inputs, list) else [column.name for column in columns]
     stated = dict(zip(names, foreign.forms or (), strict=False))
-    for table in (None, *(schema.tables if len(schema.tables) > 1 else ())):
+    tables: list[str | None] = [None]
+    if len(schema.tables) > 1:
+        tables += schema.tables
+    for table in tables:
         layout = Layout(columns=tuple(columns), named=not isinstance(foreign.inputs, int), table=table)
         model = ForeignModel(foreign, layout, schema)
         tried = _FORMS[:1] if stated else _FORMS
@@ -87,7 +96,8 @@ def _rounds(foreign: Foreign) -> tuple[Foreign, list[Change]]:
     last = foreign.model.num_boosted_rounds()
     if best is None or best + 1 >= last:
         return foreign, changes
-    (whole := XGBoost(foreign.model.copy())).model.set_attr(best_iteration=None)
+    whole = XGBoost(foreign.model.copy())
+    whole.model.set_attr(best_iteration=None)
     if foreign.model.attr("scikit_learn"):
         return foreign, [*changes, Change(Text("models.given.all-rounds", rounds=last), "open", foreign=whole)]
     return whole, [*changes, Change(Text("models.given.best-rounds", rounds=best + 1), "open", foreign=foreign)]
@@ -108,7 +118,7 @@ def _reading(
     for name in dict.fromkeys(column.field for column in model.layout.columns):
         about = model.schema[name]
         past = dataset.rows[:, model.schema.column(name)]
-        labels = [level.named.get(table, level.label) if table else level.code for level in about.levels]
+        labels = level_names(about, table)
         levels = Levels(about, labels, dataset.about.written.get(name, {}), past)
         columns = [column for column in model.layout.columns if column.field == name]
         options: list[tuple[Way, list[InputColumn]]] = []
@@ -116,13 +126,18 @@ def _reading(
             words: Sequence[Any] = [column.level for column in dummies]
             options = [(way, _dummies(dummies, way)) for way in levels.dummy_ways(words)]
         else:
-            words = levels.vocabulary(vocabularies) if labels else ()
-            guess: Form = "number" if not labels else forms[bool(levels.numbers) and not words]
+            words = ()
+            guess: Form = "number"
+            if labels:
+                words = levels.vocabulary(vocabularies)
+                for_words, for_digits = forms
+                guess = for_digits if levels.numbers and not words else for_words
+                spare = [other for other in spare if not levels.vocabulary([other])]
             form = stated.get(columns[0].name, guess)
-            spare = [other for other in spare if not labels or not levels.vocabulary([other])]
             if isinstance(model.foreign, XGBoost) and form == "category" and not words and not levels.numbers:
                 notes.append(Text("models.categories-unreadable", field=name))
-            for way in levels.ways(form, words) if labels else number_ways(about, past):
+            ways = levels.ways(form, words) if labels else number_ways(about, past)
+            for way in ways:
                 options.append((way, [way.on(column, category=form == "category") for column in columns]))
         changes = [Change(way.words, way.doubt, (name,), {c.name: c for c in new}) for way, new in options]
         model = changes[0].on(model)
@@ -147,12 +162,11 @@ def _joined(single: list[Change], model: ForeignModel) -> list[Change]:
 
 
 def _dummies(columns: list[InputColumn], way: Way) -> list[InputColumn]:
-    values = way.values or ()
-    blank = way.blank
-    return [
-        c.model_copy(update={"values": tuple(float(v == c.level) for v in values), "blank": float(blank == c.level)})
-        for c in columns
-    ]
+    def indicator(column: InputColumn) -> InputColumn:
+        values = tuple(float(value == column.level) for value in way.values or ())
+        return column.model_copy(update={"values": values, "blank": float(way.blank == column.level)})
+
+    return list(map(indicator, columns))
 
 
 def _columns(foreign: Foreign, schema: Schema, notes: list[str]) -> list[InputColumn]:

@@ -38,9 +38,9 @@ def stated_settings(foreign: object, table: object) -> dict[str, Any]:
     settings = {str(_ALIASES.get(name, name)): value for name, value in table.items()}
     if unknown := [name for name in settings if name not in _XGBOOST]:
         raise InputError(Text("models.xgboost-settings", unknown=unknown, known=_XGBOOST))
-    return {
-        name: tuple(v) if name == "monotone_constraints" and isinstance(v, list) else v for name, v in settings.items()
-    }
+    if isinstance(settings.get("monotone_constraints"), list):
+        settings["monotone_constraints"] = tuple(settings["monotone_constraints"])
+    return settings
 
 
 def xgboost_estimator(booster: Any, stated: Mapping[str, Any] | None) -> Any:
@@ -64,7 +64,9 @@ def _recorded(booster: Any) -> dict[str, Any]:
         return kept or {"max_depth": None}
     own = _configured(booster)
     defaults = _configured(xgboost.Booster(model_file=booster.save_raw("ubj")))
-    return {name: _number(value) for name, value in own.items()} if own != defaults else {}
+    if own == defaults:
+        return {}
+    return {name: _number(value) for name, value in own.items()}
 
 
 def _configured(booster: Any) -> dict[str, str]:

@@ -40,9 +40,13 @@ def other_version(content: bytes) -> str:
     """What to say about a skops file or a pickle from another release of scikit-learn, if it is one."""
     import sklearn
 
-    text = zipfile.ZipFile(io.BytesIO(content)).read("schema.json") if content.startswith(b"PK") else content
-    found = re.search(rb"(?s)_sklearn_version.{1,400}?(\d+\.\d+)\.\w+", text)
-    if not found or sklearn.__version__.startswith(f"{(saved := found[1].decode())}."):
+    if content.startswith(b"PK"):
+        content = zipfile.ZipFile(io.BytesIO(content)).read("schema.json")
+    found = re.search(rb"(?s)_sklearn_version.{1,400}?(\d+\.\d+)\.\w+", content)
+    if not found:
+        return ""
+    saved = found[1].decode()
+    if sklearn.__version__.startswith(f"{saved}."):
         return ""
     return Text("models.other-release", saved=saved, running=sklearn.__version__)
 
@@ -51,7 +55,8 @@ def to_skops(value: Any) -> bytes:
     """Refuses what could not be read back."""
     from skops import io as skops
 
-    from_skops(content := skops.dumps(value, compression=zipfile.ZIP_DEFLATED))
+    content = skops.dumps(value, compression=zipfile.ZIP_DEFLATED)
+    from_skops(content)
     return content
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -17,13 +17,13 @@ from contest_core.wording import Text
 
 #: pandas reads these as blanks, unless it is told not to.
 _READ_AS_BLANK = {"#N/A", "#NA", "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"}
-_ORDERS = ("alphabet", "appearance", "list", "reverse")
+Numbering = Literal["alphabet", "appearance", "list", "reverse"]
 Doubt = Literal["far", "remote", "open", "blind"]
 
 
 class Way(NamedTuple):
     words: Text
-    #: As in a `Column`, and so are the two flags.
+    #: As in an `InputColumn`, and so are the two flags.
     values: tuple[Cell, ...] | None = None
     blank: Cell = None
     #: How it stands against the first way. Far: only the lender's scores could show it. Remote: so could the
@@ -85,7 +85,9 @@ class Levels:
             return likeness, sum(word in self.raw for word in words)
 
         best = max(among, key=fit, default=())
-        return best if fit(best)[0] > 0.75 and any(isinstance(word, str) for word in best) else ()
+        if fit(best)[0] > 0.75 and any(isinstance(word, str) for word in best):
+            return best
+        return ()
 
     def spelled_by(self, words: Sequence[Any]) -> list[str | None]:
         """Each level among the model's words, or None if it is not there."""
@@ -108,15 +110,20 @@ class Levels:
 
     def ways(self, form: Form, words: Sequence[Any]) -> Iterator[Way]:
         if self.numbers and (form == "number" or (form == "category" and not words)):
-            yield Way(Text("models.given.levels"), numbers := tuple(self.numbers))
+            numbers = tuple(self.numbers)
+            yield Way(Text("models.given.levels"), numbers)
             if form == "number":
                 _, *filled = number_ways(self.field, self.past)
                 yield from (way._replace(values=numbers) for way in filled)
-                yield from (way._replace(doubt="far" if at else "remote") for at, way in enumerate(self._coded()))
+                likeliest, *others = self._coded()
+                yield likeliest._replace(doubt="remote")
+                yield from (way._replace(doubt="far") for way in others)
         elif form == "number":
             yield from self._coded()
+        elif words:
+            yield from self._known(words, form)
         else:
-            yield from self._known(words, form) if words else self._unknown()
+            yield from self._unknown()
 
     def dummy_ways(self, words: Sequence[str]) -> Iterator[Way]:
         """A level without a column was the one dropped, or else a blank."""
@@ -130,7 +137,9 @@ class Levels:
         alike = [[word for word in texts if _key(word) == _key(level)] for level in self.names]
         blanks = self.blanks_among(words) if self.written.get("") in texts else []
         knows_nan = any(word != word for word in words)
-        for same in alike if knows_nan else [*alike, blanks]:
+        if not knows_nan:
+            alike.append(blanks)
+        for same in alike:
             if len(same) > 1:
                 yield Text("models.told-apart", field=name, word=same[0], others=same[1:])
         if blanks and knows_nan:
@@ -150,12 +159,15 @@ class Levels:
         none = any(word is None for word in words)
         blanks: list[Cell] = [*self.blanks_among(words)]
         # Where it knows NaN as well, a word like "unknown" is one of its levels.
-        first = blanks[0] if blanks and all(word == word for word in words) and not none else None
+        first = None
+        if blanks and all(word == word for word in words) and not none:
+            first = blanks[0]
         for blank in (first, None, *blanks):
             given = tuple(blank if value is None else value for value in values)
             yield Way(_for_blank(blank), given, blank, blank_is_none=none)
-        for word in filter(None, values) if None in values or np.isnan(self.past).any() else ():
-            yield Way(_for_blank(word), tuple(v or word for v in values), word)
+        if None in values or np.isnan(self.past).any():
+            for word in filter(None, values):
+                yield Way(_for_blank(word), tuple(value or word for value in values), word)
 
     def _unknown(self) -> Iterator[Way]:
         blank = self.written.get("")
@@ -178,8 +190,9 @@ class Levels:
             "\U0010ffff": Text("models.given.blank-after"),
             **{word: Text("models.given.blank-as-word", word=word) for word in ("nan", "Missing", "Unknown")},
         }
-        for as_read, order, blank, start in product((True, False), _ORDERS, blanks, (0, 1)):
-            read: list[Any] = [*(self._blanked(self.raw) if as_read else self.raw), None]
+        spellings = {True: self._blanked(self.raw), False: self.raw}
+        for as_read, order, blank, start in product((True, False), get_args(Numbering), blanks, (0, 1)):
+            read: list[Any] = [*spellings[as_read], None]
             word = blank if isinstance(blank, str) else None
             cells = [word if cell is None else cell for cell in read]
             seen = [cell for cell in dict.fromkeys(cells[place] for place in places) if cell is not None]
@@ -188,13 +201,20 @@ class Levels:
             codes: dict[Any, Cell] = {cell: start + at for at, cell in enumerate(ranked)}
             unseen = None if blank is None else start - 1
             *values, for_blank = (codes.get(cell, unseen) for cell in cells)
-            ways = [Text(f"models.given.numbered.{order}", start=start), blanks[blank]]
-            ways += [] if as_read else [Text("models.given.none-as-level")]
+            ways = [_numbered(order, start), blanks[blank]]
+            if not as_read:
+                ways.append(Text("models.given.none-as-level"))
             yield Way(Text("models.given.several", ways=ways), tuple(values), for_blank, "blind")
 
 
+def _numbered(order: Numbering, start: int) -> Text:
+    return Text(f"models.given.numbered.{order}", start=start)
+
+
 def _for_blank(word: Cell) -> Text:
-    return Text("models.given.blank") if word is None else Text("models.given.word-for-blank", word=word)
+    if word is None:
+        return Text("models.given.blank")
+    return Text("models.given.word-for-blank", word=word)
 
 
 def _key(word: str) -> str:

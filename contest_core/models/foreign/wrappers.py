@@ -25,20 +25,29 @@ def unwrapped(model: Any) -> tuple[Any, Cutoff | None]:
         return unwrapped(model.best_estimator_)
     if not hasattr(model, "steps"):
         return _with_columns_fixed(model), None
-    model, parts = copy.copy(model), [(name, *unwrapped(step)) for name, step in model.steps[-1:]]
-    model.steps = [*((name, _with_columns_fixed(step)) for name, step in model.steps[:-1]), parts[0][:2]]
-    return model, parts[0][2]
+    *preparing, (last_name, last) = model.steps
+    final, cutoff = unwrapped(last)
+    model = copy.copy(model)
+    model.steps = [*((name, _with_columns_fixed(step)) for name, step in preparing), (last_name, final)]
+    return model, cutoff
 
 
 def _cutoff(wrapper: Any) -> Cutoff:
     from scipy.special import expit
 
-    tuned = hasattr(wrapper, "best_threshold_")
-    classes = list(wrapper.classes_)
-    value = wrapper.best_threshold_ if tuned else wrapper.threshold
-    label = wrapper._curve_scorer._get_pos_label() if tuned else wrapper.pos_label
-    chance = 0.5 if value == "auto" else expit(value) if wrapper.response_method == "decision_function" else value
-    return Cutoff(float(chance), 1 if label is None else classes.index(label))
+    if hasattr(wrapper, "best_threshold_"):
+        chance = wrapper.best_threshold_
+        label = wrapper._curve_scorer._get_pos_label()
+    else:
+        chance = wrapper.threshold
+        label = wrapper.pos_label
+    if chance == "auto":
+        chance = 0.5
+    elif wrapper.response_method == "decision_function":
+        chance = expit(chance)
+    if label is None:
+        return Cutoff(float(chance), 1)
+    return Cutoff(float(chance), list(wrapper.classes_).index(label))
 
 
 def _with_columns_fixed(step: Any) -> Any:
