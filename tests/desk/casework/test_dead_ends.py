@@ -99,7 +99,7 @@ def test_after_a_reply_the_pages_point_to_it_and_an_appeal_keeps_its_place(offic
     officer_steps.write(office.first, case.reference, case.version, "We are looking.")
     office.decide(office.rule(case, "accepted"), "upheld")
     page = Visitor(token=token)
-    assert "The decision stands. This page only tries out" in page.open("verdict").text
+    assert f"The decision stands. That is the answer in case {case.reference}." in page.open("verdict").text
     assert "uphold the decision all the same" in page.open("my-case").text
     disputes.appeal(applicant, case.reference, "Think again.")
     disputes.answer(applicant, case.reference, "And more.")

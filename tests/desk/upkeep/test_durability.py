@@ -20,8 +20,8 @@ WRITER = """
 import sys
 from dataclasses import replace
 from itertools import count
-from contest_core.desk import disputes
-from contest_core.desk.access import DEMO_STAFF, Actor
+from contest_core.desk.acting import Actor
+from contest_core.desk.casework import disputes
 from tests.office import PROOF, Office
 from tests.support import inquire
 
