@@ -40,6 +40,19 @@ class Visitor:
             self.app.session_state[key] = value
         return self.run()
 
+    def unfold(self, path, *keys):
+        """Open a page with these boxes unfolded."""
+        for key in keys:
+            self.app.session_state[key] = True
+        return self.open(path)
+
+    def reply(self, question, answer):
+        """Answer the dashboard's question that holds these words."""
+        for box in ("changes", "direction", "anchor"):
+            self.app.session_state[f"questions-{box}"] = True
+        next(asked for asked in self.run().app.get("button_group") if question in asked.label).set_value(answer)
+        return self.run()
+
     def run(self):
         self._rerun()
         assert not self.app.exception

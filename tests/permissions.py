@@ -91,10 +91,8 @@ INTERNAL = {
 }
 
 PAGE_ROLES = {
-    **dict.fromkeys(
-        ["start", "dashboard", "decision", "intuitions", "explanations", "corrections", "opinions"], APPLICANT
-    ),
-    **dict.fromkeys(["evidence", "verdict", "dispute", "my-case"], APPLICANT),
+    **dict.fromkeys(["start", "dashboard", "choose", "intuitions", "explanations", "opinions"], APPLICANT),
+    **dict.fromkeys(["evidence", "dispute", "my-case"], APPLICANT),
     **dict.fromkeys(["queue", "case", "overview", "audit", "account"], READERS),
     **dict.fromkeys(["enter", "codes", "fairness", "recourse"], STAFF),
     "connections": ADMIN,

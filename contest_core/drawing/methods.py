@@ -1,61 +1,75 @@
 """Counterfactuals, LIME and the anchor, each with the person's own rules laid over it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Literal
 
-from contest_core.drawing.markup import Markup, chip, tag, unseen
+from contest_core.drawing.markup import Markup, tag
 from contest_core.drawing.rules import rule_note
 from contest_core.drawing.sheet import Sheet
-from contest_core.drawing.tracks import Axis, arrow, from_to, key, mark, row
-from contest_core.explainers.anchors import coverage
-from contest_core.inquiry import pointing
+from contest_core.drawing.tracks import Axis, arrow, from_to, key, levels, mark, row
+from contest_core.inquiry import questions
 from contest_core.inquiry.board import Board
 from contest_core.judging.evidence.blanks import Lack
+from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Condition, Value
 from contest_core.wording import Text
 
-_MOST_CONDITIONS = 4
+Layer = Literal["anchored", "yours"]
+_MOST_CONDITIONS = 6
 _MOST_EDITS = 2
+#: The longest bar takes a little under half of the line.
+_BAR_ROOM = 2.1
 
 
 def _person(board: Board, axis: Axis) -> Iterator[Markup]:
     name = axis.field.name
-    yield from [mark("before", axis.at(board.inquiry.applicant.values[name]))] if name in board.edits else []
+    if name in board.edits:
+        yield mark("before", axis.at(board.inquiry.applicant.values[name]))
     yield mark("you", axis.at(board.shown.applicant.values[name]))
 
 
+def _results(board: Board, sheet: Sheet, kind: type[Rule]) -> None:
+    for tested in board.results_of(kind):
+        sheet.put(rule_note(tested, board.shown.schema))
+
+
 def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
-    axis = Axis.of(board, name)
     field = board.shown.schema[name]
-    half = 0.0 if kind == "edit" or not field.levels else 0.1
-    zone = kind != "edit" and board.too_small(name)
-    shaded = [mark("zone", axis.place(zone[0] - half), axis.place(zone[1] + half))] if zone else []
-    change = from_to(field, old, new)
-    if field.levels:  # their names are long, and the record gives the present one
-        change = Text("dashboard.to", new=field.show(new))
-    words = tag("span", field.label, " ", tag("strong", change))
-    return row(words, *axis.lines(), *shaded, arrow(kind, axis.at(old), axis.at(new)), *_person(board, axis))
+    words = tag("span", field.label, ": ", tag("strong", from_to(field, old, new)))
+    if field.levels:
+        return tag("div", tag("p", words), kind="plot")
+    axis = Axis.of(board, name)
+    zone = None if kind == "edit" else board.too_small(name)
+    shaded = [mark("zone", *map(axis.place, zone))] if zone else []
+    marks = [*axis.lines(), *shaded, arrow(kind, axis.at(old), axis.at(new)), *_person(board, axis)]
+    return row(words, *marks, ends=axis.ends)
 
 
 def _filling(board: Board, lack: Lack) -> Markup:
+    field = board.shown.schema[lack.field]
+    low, high = lack.approving[0]
+    span = field.show(low) if low == high else Text("dashboard.anywhere", low=field.show(low), high=field.show(high))
+    words = tag("span", field.label, ": ", tag("strong", span))
+    if field.levels:
+        return tag("div", tag("p", words), kind="plot")
     axis = Axis.of(board, lack.field)
-    (low, high) = lack.approving[0]
-    span = axis.field.show(low)
-    if low != high:
-        span = Text("dashboard.anywhere", low=span, high=axis.field.show(high))
-    words = tag("span", axis.field.label, " ", tag("strong", Text("dashboard.to", new=span)))
-    marks = mark("bar for", axis.at(low), axis.at(high)), arrow("lasting", axis.at(None), axis.at(low))
-    return row(words, *axis.lines(), *marks, *_person(board, axis))
+    return row(
+        words, *axis.lines(), mark("bar for", axis.at(low), axis.at(high)), *_person(board, axis), ends=axis.ends
+    )
+
+
+def _option(title: str, kind: str, *lines: Markup) -> Markup:
+    return tag("div", tag("p", title, kind="option-title"), *lines, kind=f"option {kind}")
 
 
 def counterfactuals(board: Board, sheet: Sheet) -> None:
     shown = board.shown
-    before = board.inquiry.applicant.values
     if edits := board.largest_edits[:_MOST_EDITS]:
+        before = board.inquiry.applicant.values
         moves = (_move(board, name, before[name], value, "edit") for name, value in edits)
-        title = Text(
-            "dashboard.largest-edits" if len(board.edits) > len(edits) else "dashboard.your-edits", n=len(edits)
-        )
-        sheet.put(tag("div", tag("p", chip(title)), *moves))
+        all_shown = len(edits) == len(board.edits)
+        sheet.put(_option(Text("dashboard.your-edits" if all_shown else "dashboard.largest-edits"), "edit", *moves))
     ways = board.counterfactuals
     if ways or board.lack:
         sheet.say(Text(f"dashboard.ways.{shown.decision.side}"))
@@ -64,93 +78,91 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
     else:
         sheet.say(Text("dashboard.no-way"))
     if lack := board.lack:
-        sheet.put(tag("div", tag("p", chip(Text("dashboard.way.missing"), "good")), _filling(board, lack)))
-    for place, (found, kind) in enumerate(ways):
-        with sheet.beside():
-            sheet.put(tag("p", chip(Text(f"dashboard.way.{kind}"), {"lasting": "good", "fault": "warn"}.get(kind, ""))))
-            subject = Text("verdict.list", items=[shown.schema[name].label for name in found.changes])
-            rule = pointing.at_counterfactual(found)
-            sheet.offer(board, f"way-{place}", Text("dashboard.point.change"), subject, rule)
-        sheet.tell_result(board, f"way-{place}", rule)
+        sheet.put(_option(Text("dashboard.way.missing"), "lasting", _filling(board, lack)))
+    for found, kind in ways:
         moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
-        sheet.put(tag("div", *moves))
-    zone = Text("dashboard.key.zone") if any(board.too_small(n) for found, _ in ways for n in found.changes) else ""
-    you = Text("dashboard.key.you") if ways or edits else ""
-    was = Text("dashboard.key.before") if edits else ""
-    sheet.put(key(you=you, before=was, zone=zone))
+        sheet.put(_option(Text(f"dashboard.way.{kind}"), kind, *moves))
+    numbers = [name for found, _ in ways for name in found.changes if not shown.schema[name].levels]
+    if numbers:
+        zone = Text("dashboard.key.zone") if any(map(board.too_small, numbers)) else ""
+        was = Text("dashboard.key.before") if edits else ""
+        sheet.put(key(you=Text("dashboard.key.you"), before=was, zone=zone))
+    sheet.ask("changes", partial(questions.about_changes, board))
+    _results(board, sheet, Continuity)
 
 
 def weights(board: Board, sheet: Sheet) -> None:
-    shown = board.shown
     surrogate = board.shown.explanations.surrogate
-    if not (names := board.weighted):
-        sheet.say(Text("explanations.no-weights"))
-        return
+    if names := board.weighted:
+        sheet.say(Text("dashboard.weights"))
+        sheet.put(tag("div", *_weights(board, names)))
+        if any(map(board.expected, names)):
+            sheet.put(key(expected=Text("dashboard.key.expected")))
+        if surrogate.quality == "poor":
+            sheet.say(Text("dashboard.poor-fit"), kind="aside")
+    else:
+        sheet.say(Text("dashboard.no-weights"))
+    sheet.ask("direction", partial(questions.about_directions, board))
+    _results(board, sheet, Monotonicity)
+
+
+def _weights(board: Board, names: Sequence[str]) -> Iterator[Markup]:
+    now = board.shown.explanations.surrogate.weights
     was = board.inquiry.explanations.surrogate.weights
-    reach = 2.3 * max(abs(end) for n in names for w in (surrogate.weights[n], was[n]) for end in (w.low, w.high))
+    reach = _BAR_ROOM * max(abs(each[name].weight) for name in names for each in (now, was))
     for name in names:
-        field = shown.schema[name]
-        weight = surrogate.weights[name]
-        expected = board.expected(name)
-        way = weight.way
-        what = Text(
-            f"dashboard.weight.{'more' if field.has_order else 'level'}.{way}", label=field.label, more=field.more
-        )
-        marks = [mark(f"bar {way}", 0.5, 0.5 + weight.weight / reach), mark("zero", 0.5)]
-        marks.append(mark("interval", 0.5 + weight.low / reach, 0.5 + weight.high / reach))
-        marks += [mark("before", 0.5 + was[name].weight / reach)] if board.edits else []
-        marks += [mark(f"expected {'right' if expected > 0 else 'left'}", 0.5 + expected * 0.48)] if expected else []
-        hope = Text("dashboard.expected-help" if expected > 0 else "dashboard.expected-harm") if expected else ""
-        with sheet.beside():
-            sheet.put(row(tag("span", what, unseen(hope)), *marks))
-            rule = pointing.at_weight(shown.subject, name, weight.weight)
-            sheet.offer(board, f"weight-{name}", Text("dashboard.point.weight"), field.label, rule)
-        sheet.tell_result(board, f"weight-{name}", rule)
-        for broken in board.broken_on(name):
-            if broken.rule != rule:
-                sheet.put(rule_note(broken, shown.schema))
-    expects = Text("dashboard.key.expected") if any(map(board.expected, names)) else ""
-    sheet.put(key(expected=expects, interval=Text("dashboard.key.interval")))
-    if surrogate.quality == "poor":
-        sheet.say(Text("dashboard.poor-fit"), kind="aside")
+        field = board.shown.schema[name]
+        way = now[name].way
+        if field.has_order:
+            words = Text(f"dashboard.weight.more.{way}", label=field.label, more=field.more)
+        else:
+            level = field.show(board.shown.applicant.values[name])
+            words = Text(f"dashboard.weight.level.{way}", label=field.label, level=level)
+        marks = [mark(f"bar {way}", 0.5, 0.5 + now[name].weight / reach), mark("zero", 0.5)]
+        if board.edits:
+            marks.append(mark("before", 0.5 + was[name].weight / reach))
+        if expected := board.expected(name):
+            marks.append(mark("expected right", 0.98) if expected > 0 else mark("expected left", 0.02))
+        ends = (Text("dashboard.lowers"), Text("dashboard.raises")) if name == names[-1] else None
+        yield row(words, *marks, ends=ends)
 
 
-def _ranges(board: Board, layers: Mapping[str, Sequence[Condition]]) -> Iterator[Markup]:
+def _ranges(board: Board, layers: Mapping[Layer, Sequence[Condition]]) -> Iterator[Markup]:
     """A line for each field. It is worded by the first layer that names it."""
-    first: dict[str, tuple[str, Condition]] = {}
-    for kind, conditions in layers.items():
-        first |= {condition.field: (kind, condition) for condition in conditions if condition.field not in first}
-    for name, (kind, condition) in list(first.items())[:_MOST_CONDITIONS]:
-        axis = Axis.of(board, name)
+    first: dict[str, tuple[Layer, Condition]] = {}
+    for layer, conditions in layers.items():
+        for condition in conditions:
+            first.setdefault(condition.field, (layer, condition))
+    for name, (layer, condition) in list(first.items())[:_MOST_CONDITIONS]:
+        field = board.shown.schema[name]
         words = condition.words(board.shown.schema)
-        spans = [span for k, rule in layers.items() for c in rule if c.field == name for span in axis.spans(k, c)]
-        yield row(Text(f"dashboard.condition.{kind}", condition=words), *axis.lines(), *spans, *_person(board, axis))
+        if layer == "yours":
+            words = Text("dashboard.in-your-rule", condition=words)
+        on_field = [(kind, each) for kind, rule in layers.items() for each in rule if each.field == name]
+        if field.levels:
+            kinds: dict[str, Sequence[Value]] = {kind: each.levels or () for kind, each in on_field}
+            yield levels(words, field, kinds | {"own": [board.shown.applicant.values[name]]})
+        else:
+            axis = Axis.of(board, name)
+            spans = [span for kind, each in on_field for span in axis.spans(kind, each)]
+            yield row(words, *axis.lines(), *spans, *_person(board, axis), ends=axis.ends)
 
 
 def anchor(board: Board, sheet: Sheet) -> None:
     shown = board.shown
-    own = board.own_rule
     found = shown.explanations.short_anchor
-    yours = own.conditions if own else ()
-    earlier = board.inquiry.explanations.short_anchor.conditions if board.edits else ()
-    around = () if found.conditions else board.surroundings
-    rows = _ranges(
-        board, {"anchored": found.conditions, "around": around, "yours": yours, "once": earlier[: 2 - bool(around)]}
-    )
-    who = "some" if found.conditions else "all"
-    share = Text(
-        f"dashboard.anchor.{shown.decision.group}.{found.sampler}.{who}", hits=int(100 * found.agreement.precision)
-    )
-    standing = chip(Text("dashboard.certified")) if found.eligible else chip(Text("dashboard.uncertified"), "warn")
-    sheet.put(tag("div", tag("p", share, " ", standing), *rows, kind=shown.decision.side))
-    with sheet.beside():
-        both = coverage([*yours, *found.conditions], shown.schema, shown.explanations.nearby())
-        overlap = (
-            Text("dashboard.key.yours" if round(both, 2) else "dashboard.key.yours-apart", share=both) if own else ""
-        )
-        once = Text("dashboard.key.before") if earlier else ""
-        sheet.put(key(once=once, yours=overlap))
-        label = Text(f"dashboard.point.anchor.{shown.decision.side}")
-        rule = pointing.at_anchor(shown.subject, found.conditions or around)
-        sheet.offer(board, "anchor", label, Text("dashboard.method.anchor"), rule)
-    sheet.tell_result(board, "anchor", rule)
+    own = board.own_rule
+    hits = int(100 * found.agreement.precision)
+    if found.conditions:
+        lead = Text(f"dashboard.anchor.{shown.decision.group}.{found.sampler}", hits=hits)
+    else:
+        lead = Text(f"dashboard.no-anchor.{shown.decision.group}", hits=hits)
+    sheet.say(lead)
+    rows = _ranges(board, {"anchored": found.conditions or board.surroundings, "yours": own.conditions if own else ()})
+    sheet.put(tag("div", *rows, kind=shown.decision.side))
+    yours = Text("dashboard.key.yours") if own else ""
+    sheet.put(key(you=Text("dashboard.key.you"), anchored=Text("dashboard.key.anchored"), yours=yours))
+    if not found.eligible:
+        sheet.say(Text("dashboard.uncertified"), kind="aside")
+    sheet.ask("anchor", partial(questions.about_anchor, board))
+    _results(board, sheet, ReasonRule)

@@ -1,184 +1,159 @@
-"""The answer in a sentence, the score with its reasons, the ladder and the vote."""
+"""What was decided, what follows, and why."""
 
-from typing import assert_never
+from typing import Literal, assert_never
 
 from contest_core.cases.history import Standing
-from contest_core.drawing.ladder import ladder as drawn_ladder
-from contest_core.drawing.ladder import rung_mark
-from contest_core.drawing.markup import Markup, bullet_list, chip, tag, unseen
+from contest_core.drawing.markup import Markup, tag
 from contest_core.drawing.sheet import Sheet
-from contest_core.drawing.tracks import arrow, from_to, key, mark, row
-from contest_core.inquiry import pointing
+from contest_core.drawing.tracks import arrow, from_to, mark, row
+from contest_core.explainers.reasons import Reason
 from contest_core.inquiry.account import Account
+from contest_core.inquiry.background import Background
 from contest_core.inquiry.board import Board
-from contest_core.inquiry.statuses import GroundStatus
-from contest_core.judging.grounds import multiplicity
-from contest_core.judging.grounds.inquiry import Void
-from contest_core.judging.verdict import Rung, phrases
-from contest_core.judging.verdict.ladder import OVERTURNING_RUNGS
+from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
+from contest_core.schema import Field
 from contest_core.wording import Text
 
-
-def heading(board: Board, name: str) -> tuple[Text, Markup]:
-    """A panel's title, alone and with its method."""
-    account = board.account
-    title = Text(f"dashboard.panel.{name}")
-    if name == "why" and account.standing is Standing.OVERTURNED:
-        title = Text("dashboard.why.first")
-    elif name == "why" and account.decider is not Decider.LENDER:
-        title = Text(f"dashboard.why.{account.decision.outcome}")
-    by_points = name == "why" and account.decision.scale
-    method = Text("dashboard.points-method" if by_points else f"dashboard.method.{name}")
-    return title, tag("h3", title, " ", tag("span", method, kind="method"))
+PanelTitle = Literal["grounds", "record"]
+Method = Literal["changes", "direction", "anchor"]
 
 
-def _is_plain_refusal(account: Account) -> bool:
-    return account.outcome is Outcome.REFUSED and account.decider is not Decider.LENDER
+def heading(name: PanelTitle) -> Markup:
+    return tag("h2", Text(f"dashboard.panel.{name}"), id=name)
+
+
+def method_heading(name: Method) -> Markup:
+    return tag("h3", Text(f"dashboard.panel.{name}"), " ", tag("span", Text(f"dashboard.method.{name}"), kind="method"))
+
+
+def why_heading(account: Account) -> Markup:
+    if account.decider is Decider.LENDER:
+        return tag("h2", Text("dashboard.why.model"))
+    if account.standing is Standing.OVERTURNED:
+        return tag("h2", Text("dashboard.why.first"))
+    return tag("h2", Text(f"dashboard.why.{account.decision.outcome}"))
+
+
+def _decided(account: Account) -> Text:
+    if account.standing is Standing.OVERTURNED:
+        return Text("dashboard.decided.overturned")
+    return Text(f"dashboard.decided.{account.outcome}")
+
+
+def waiting(board: Board, sheet: Sheet) -> None:
+    """While the rivals are trained."""
+    words = tag("h2", _decided(board.account)), tag("p", Text("dashboard.verdict-waits"))
+    sheet.put(tag("div", *words, kind="answer", role="status"))
 
 
 def headline(board: Board, sheet: Sheet) -> None:
     account = board.account
-    tone, sentence, _ = account.answer
-    if _is_plain_refusal(account) and account.standing in (Standing.UNDISPUTED, Standing.DISPUTED):
-        sentence = Text(f"dashboard.refused-by.{account.decider}", answer=sentence)
     step = Text("dashboard.for-staff") if sheet.for_staff else _next_step(board)
+    lines = [tag("h2", _decided(account)), tag("p", _answer(account), kind="verdict"), tag("p", step)]
     facts = {"data_outcome": account.outcome, "data_standing": account.standing}
-    sheet.put(tag("div", tag("h2", sentence), tag("p", step), kind=f"answer {tone}", role="status", **facts))
+    sheet.put(tag("div", *lines, kind=f"answer {account.answer.tone}", role="status", **facts))
+
+
+def _answer(account: Account) -> str:
+    standing = account.standing
+    case = account.history.current
+    match standing:
+        case Standing.OVERTURNED | Standing.UPHELD:
+            return Text(f"dashboard.answered.{standing}", reference=case.reference if case else "")
+        case Standing.DISPUTED | Standing.UNDISPUTED:
+            by_person = account.decider is Decider.PERSON and account.outcome is Outcome.REFUSED
+            running = Text("dashboard.your-case", reference=case.reference) if case else ""
+            return phrases.sentences(phrases.by_a_person() if by_person else "", account.answer.headline, running)
+        case _:
+            assert_never(standing)
 
 
 def _next_step(board: Board) -> str:
-    account = board.account
-    standing = account.standing
-    match standing:
-        case Standing.UPHELD | Standing.OVERTURNED:
-            return account.answer.detail
-        case Standing.DISPUTED if case := account.history.current:
-            return Text("dashboard.your-case", reference=case.reference, status=Text(f"cases.status.{case.status}"))
-        case Standing.DISPUTED | Standing.UNDISPUTED:
-            first = account.next_steps[0]
-        case _:
-            assert_never(standing)
     if board.what_if_would_overturn:
         return Text("dashboard.if-true")
-    if first.code == "verdict.next.check-record" and (suspects := board.inquiry.check_first[:3]):
-        return Text("advice.next-check", labels=[board.inquiry.schema[suspect.field].label for suspect in suspects])
-    return Text("dashboard.next", step=first)
+    return Text("dashboard.next", step=board.account.next_steps[0])
 
 
 def score(board: Board, sheet: Sheet) -> None:
     before = board.inquiry.decision
     after = board.shown.decision
+    for rule in dict.fromkeys([*before.rules, *after.rules]):
+        applies = Text("dashboard.rule.applies" if rule in after.rules else "dashboard.rule.lifted")
+        sheet.say(applies, " ", tag("strong", rule.reason), kind="policy")
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
-    words = Text(f"dashboard.{'card' if before.scale else 'score'}.{before.score_side}", **values)
+    words = Text("dashboard.card" if before.scale else "dashboard.score", **values)
     band = before.threshold if before.band is None else before.band
     marks = [mark("refusing", 0, band), mark("approving", before.threshold, 1)]
     if before.band is not None:
         marks.append(mark("referring", band, before.threshold))
-        if before.score_side == "refused":
-            words = phrases.sentences(words, Text("verdict.in-band", start=phrases.band(before)))
-    for rule in dict.fromkeys([*before.rules, *after.rules]):
-        label = Text("dashboard.rule.applies" if rule in after.rules else "dashboard.rule.lifted")
-        sheet.say(chip(label, "warn" if rule in after.rules else "good"), " ", tag("strong", rule.reason))
+        words = phrases.sentences(words, Text("dashboard.band", start=phrases.band(before)))
     marks.append(mark("threshold", before.threshold))
-    corrected = board.inquiry.if_true.corrected.after
-    then = []
-    if board.inquiry.if_true.moves:
-        then.append(Text(f"dashboard.score-after.corrected.{corrected.outcome}", score=phrases.rough_score(corrected)))
-    if board.edits.keys() & board.what_ifs.keys():
-        then.append(Text(f"dashboard.score-after.tried.{after.outcome}", score=phrases.rough_score(after)))
     if board.edits:
         start = before.probability_good
         marks += [mark("before", start), arrow("edit", start, after.probability_good)]
-    line = tag("span", words, " ", tag("strong", phrases.sentences(*then)))
-    sheet.put(row(line, *marks, mark("you", after.probability_good), kind="scale"))
+    marks.append(mark("you", after.probability_good))
+    ends = Text("dashboard.scale.low"), Text("dashboard.scale.high")
+    if before.scale:
+        ends = Text("dashboard.scale.few"), Text("dashboard.scale.many")
+    sheet.put(row(tag("span", words, " ", tag("strong", _after_edits(board))), *marks, kind="scale", ends=ends))
+
+
+def _after_edits(board: Board) -> str:
+    then = []
+    if board.inquiry.if_true.moves:
+        corrected = board.inquiry.if_true.corrected.after
+        then.append(Text(f"dashboard.score-after.corrected.{corrected.outcome}", score=phrases.rough_score(corrected)))
+    if board.edits.keys() & board.what_ifs.keys():
+        tried = board.shown.decision
+        then.append(Text(f"dashboard.score-after.tried.{tried.outcome}", score=phrases.rough_score(tried)))
+    return phrases.sentences(*then)
 
 
 def reasons(board: Board, sheet: Sheet) -> None:
     shown = board.shown
-    was = {reason.field: reason for reason in board.inquiry.explanations.reasons.effects}
-    effects = [0, *(effect for r in board.reasons for effect in (r.effect, was[r.field].effect))]
-
-    def at(effect: float) -> float:
-        return (effect - min(effects)) / (max(effects) - min(effects))
-
     if own := board.inquiry.own_reasons:
-        sheet.say(Text("common.at", place=Text("imports.particular.reasons"), fault=tuple(own)))
+        sheet.say(Text("dashboard.own-reasons"), " ", tag("strong", "; ".join(own)))
     if shown.decision.by_rule_alone:
         sheet.say(Text("dashboard.rule-alone", n=len(shown.decision.rules)))
         return
     if not board.reasons:
         sheet.say(phrases.no_main_reason(shown.decision))
-    for reason in board.reasons:
-        field = shown.schema[reason.field]
-        old = was[reason.field]
-        value = field.show(reason.value)
-        if field.name in board.edits:
-            value = (
-                Text("dashboard.to-edit", old=field.show(old.value))
-                if field.levels
-                else from_to(field, old.value, reason.value)
-            )
-        way = "for" if reason.helps else "against"
-        words = tag("span", field.label, ": ", tag("strong", value))
-        if shown.decision.scale:
-            words += tag("span", " ", Text("dashboard.points-gained", points=reason.effect))
-        if reason.helps != old.helps:
-            words += unseen(Text(f"dashboard.counts.{way}"))
-        bars = [mark(f"bar {way}", at(0), at(reason.effect)), mark("zero", at(0))]
-        bars += [mark("before", at(old.effect))] if board.edits else []
-        with sheet.beside():
-            sheet.put(row(words, *bars))
-            rule = pointing.at_reason(shown.subject, field.name, reason.effect)
-            if field.name not in board.edits:
-                sheet.offer(board, f"reason-{field.name}", Text(f"dashboard.point.reason.{way}"), field.label, rule)
-        sheet.tell_result(board, f"reason-{field.name}", rule)
-
-
-def _rung(account: Account, rung: Rung) -> tuple[str, Markup]:
-    status, found = account.on_rung(rung)
-    name = Text(f"dashboard.rung.{rung}")
-    if found and rung in OVERTURNING_RUNGS:
-        grounds = dict.fromkeys(Text(f"verdict.ground.{finding.ground}") for finding in found)
-        return Text("verdict.list", items=list(grounds)), rung_mark(rung, status)
-    if rung is Rung.EPISTEMIC and account.ground("multiplicity").status is GroundStatus.CLOSE_CALL:
-        return Text("verdict.ground.multiplicity"), tag("span", Text("dashboard.too-close"), kind="aside")
-    if rung is Rung.NORMATIVE:
-        return name, tag("span", Text(f"dashboard.evidence.{account.ground('overruling').status}"), kind="aside")
-    return name, rung_mark(rung, status)
-
-
-def ladder(board: Board, sheet: Sheet) -> None:
-    account = board.account
-    verdict = account.verdict
-    if account.outcome is Outcome.APPROVED or account.decider is Decider.LENDER:
-        found = {Text(f"verdict.ground.{f.ground}"): phrases.force(f, verdict) for f in verdict.findings}
-        sheet.say(account.answer.detail if account.decider is Decider.LENDER else Text("dashboard.no-grounds-needed"))
-        sheet.put(bullet_list(tag("span", ground, " ", chip(force)) for ground, force in found.items()))
-    else:
-        sheet.put(drawn_ladder(account, _rung))
-    if verdict.missing:
-        sheet.say(tag("strong", Text("claims.not-checked", names=verdict.missing)))
-
-
-def vote(board: Board, sheet: Sheet) -> None:
-    account = board.account
-    if account.vote_void is Void.RULED and board.edited.vote_void is Void.RULED:
-        sheet.say(phrases.no_vote())
         return
-    recorded = account.vote
-    edited = board.edited.vote
-    words = multiplicity.in_words(recorded)
-    then = Text("dashboard.vote-after", hits=edited.approval.hits) if board.edits else ""
-    pairs = zip(edited.votes, recorded.votes, strict=True)
-    kinds = [("yes" if now else "no") + (" changed" if now != once else "") for now, once in pairs]
-    order = ["yes", "yes changed", "no changed", "no"]  # scattered marks would look like more
-    void = Text(f"dashboard.vote-void.{account.vote_void}") if account.vote_void not in (None, Void.RULED) else ""
-    seats = (tag("i", kind=kind) for kind in sorted(kinds, key=order.index))
-    marks = tag("div", *seats, kind="ballot void" if void else "ballot", aria_hidden="true")
-    changed = Text("dashboard.key.changed") if {*kinds} - {"yes", "no"} else ""
-    no = Text("dashboard.key.refuses") if account.decision.band is None else Text("dashboard.key.does-not")
-    legend = key(yes=Text("dashboard.key.approves"), no=no, changed=changed)
-    sheet.put(tag("div", tag("p", words, " ", tag("strong", then)), marks, legend, kind="plot"))
-    if void:
-        sheet.say(tag("strong", void))
+    sheet.say(Text(f"dashboard.reasons.{board.inquiry.decision.side}"), kind="lead-in")
+    was = {reason.field: reason for reason in board.inquiry.explanations.reasons.effects}
+    reach = max(abs(effect) for reason in board.reasons for effect in (reason.effect, was[reason.field].effect))
+    for reason in board.reasons:
+        old = was[reason.field]
+        way: Literal["for", "against"] = "for" if reason.helps else "against"
+        bars = [mark(f"bar {way}", 0, abs(reason.effect) / reach)]
+        if board.edits and old.helps == reason.helps:
+            bars.append(mark("before", abs(old.effect) / reach))
+        changed = Text(f"dashboard.counts.{way}") if reason.helps != old.helps else ""
+        facts = None if reason.field in board.edits else board.account.backgrounds.get(reason.field)
+        about = _about(board, shown.schema[reason.field], reason, facts)
+        line = row(_entry(board, reason, old), *bars) + tag("p", phrases.sentences(changed, about), kind="because")
+        sheet.put(tag("div", line, kind="reason", data_field=reason.field))
+
+
+def _entry(board: Board, reason: Reason, old: Reason) -> Markup:
+    field = board.shown.schema[reason.field]
+    value = from_to(field, old.value, reason.value) if field.name in board.edits else field.show(reason.value)
+    return tag("span", field.label, ": ", tag("strong", value))
+
+
+def _about(board: Board, field: Field, reason: Reason, facts: Background | None) -> str:
+    parts: list[str] = []
+    if facts and facts.comparison:
+        way = field.more if facts.comparison == "more" else field.less
+        parts.append(Text(f"dashboard.compared.{board.inquiry.decision.side}", way=way))
+    if board.shown.decision.scale:
+        parts.append(
+            Text("dashboard.points-more" if reason.helps else "dashboard.points-fewer", points=abs(reason.effect))
+        )
+    if facts and (past := facts.past):
+        value = field.show(reason.value)
+        parts.append(Text(f"dashboard.past.{past.who}", value=value, repaid=past.repaid, all=past.all_repaid))
+        if not past.bears_it_out:
+            parts.append(Text("dashboard.past.unexplained"))
+    return phrases.sentences(*parts)

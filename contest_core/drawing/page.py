@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from contest_core.drawing import methods, outcome
+from contest_core.drawing import grounds, methods, outcome
 from contest_core.drawing.markup import Markup, tag
 from contest_core.drawing.sheet import Sheet
 from contest_core.inquiry.board import Board
@@ -20,26 +20,27 @@ def _record(board: Board, sheet: Sheet) -> None:
     sheet.put(tag("table", *rows, kind="facts even"))
 
 
-_PANELS: dict[str, tuple[Callable[[Board, Sheet], None], ...]] = {
-    "answer": (outcome.headline,),
-    "why": (outcome.score, outcome.reasons),
-    "grounds": (outcome.ladder,),
-    "vote": (outcome.vote,),
-    "record": (_record,),
-    "changes": (methods.counterfactuals,),
-    "direction": (methods.weights,),
-    "anchor": (methods.anchor,),
-}
+Draw = Callable[[Board, Sheet], None]
 
 
-def _panel(board: Board, name: str) -> Markup:
+def _panel(board: Board, name: str, heading: Markup | None, *parts: Draw) -> Markup:
     sheet = Sheet()
-    if name != "answer":
-        title, heading = outcome.heading(board, name)
-        sheet.put(tag("h3", title) if name == "record" else heading)
-    for draw in _PANELS[name]:
+    for draw in parts:
         draw(board, sheet)
-    return tag("div", tag("section", *sheet.drawn, kind=f"st-key-panel-{name}"))
+    return tag("div", tag("section", heading or "", *sheet.drawn, kind=f"st-key-panel-{name}"))
+
+
+def _panels(board: Board) -> list[Markup]:
+    three = grounds.wrong_data, grounds.new_evidence, grounds.second_opinions
+    return [
+        _panel(board, "answer", None, outcome.headline),
+        _panel(board, "why", outcome.why_heading(board.account), outcome.score, outcome.reasons),
+        _panel(board, "grounds", outcome.heading("grounds"), *three, grounds.own_policy),
+        _panel(board, "record", outcome.heading("record"), _record),
+        _panel(board, "changes", outcome.method_heading("changes"), methods.counterfactuals),
+        _panel(board, "direction", outcome.method_heading("direction"), methods.weights),
+        _panel(board, "anchor", outcome.method_heading("anchor"), methods.anchor),
+    ]
 
 
 def _footer(board: Board) -> Markup:
@@ -52,7 +53,7 @@ def _footer(board: Board) -> Markup:
 def fragment(board: Board) -> Markup:
     """In a frame, so that its styles leave the notebook around it alone."""
     return tag(
-        "iframe", srcdoc=str(page(board)), title=Text("dashboard.saved-title"), style="width:100%;height:64rem;border:0"
+        "iframe", srcdoc=str(page(board)), title=Text("dashboard.saved-title"), style="width:100%;height:90rem;border:0"
     )
 
 
@@ -61,5 +62,5 @@ def page(board: Board) -> Markup:
     style = tag("style", Markup("".join(path.read_text("utf-8") for path in sheets)))
     meta = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
     head = tag("head", meta, tag("title", Text("dashboard.saved-title")), style)
-    body = tag("body", tag("main", *(_panel(board, name) for name in _PANELS), kind="st-key-board"), _footer(board))
+    body = tag("body", tag("main", *_panels(board), kind="st-key-board"), _footer(board))
     return Markup("<!doctype html>") + tag("html", head, body, lang=languages.current())

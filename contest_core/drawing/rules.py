@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from contest_core.drawing.markup import Markup, chip, tag
+from contest_core.drawing.markup import Markup, tag
 from contest_core.inquiry.statuses import TestedRule
 from contest_core.judging.rules import RuleResult
 from contest_core.judging.verdict import phrases
@@ -12,17 +12,6 @@ from contest_core.wording import Text
 
 def title(number: int, *, own: bool) -> Text:
     return Text("rules.title.own" if own else "rules.title.starter", number=number)
-
-
-def result_chip(result: RuleResult) -> Markup:
-    words = Text(f"rules.result.{result}")
-    match result:
-        case RuleResult.CONFLICT:
-            return chip(words, "warn")
-        case RuleResult.NO_CONFLICT | RuleResult.UNSETTLED:
-            return chip(words)
-        case _:
-            assert_never(result)
 
 
 def _named(tested: TestedRule, schema: Schema) -> Text:
@@ -35,7 +24,15 @@ def rule_in_words(tested: TestedRule, schema: Schema) -> Text:
 
 
 def rule_note(tested: TestedRule, schema: Schema) -> Markup:
-    """It names the rule, and shows the records that break it."""
-    caveat = Text("dashboard.rule-cannot-overturn") if tested.result is RuleResult.CONFLICT else ""
-    words = (_named(tested, schema), " ", result_chip(tested.result), " ", phrases.sentences(tested.why, caveat))
-    return tag("p", *words, kind="effect", data_rule=str(tested.number), data_result=tested.result)
+    """It names the rule. A conflict then gives its condition, the records that break it, and what it cannot do."""
+    result = tested.result
+    match result:
+        case RuleResult.CONFLICT:
+            words = [Text("dashboard.result.conflict"), tested.why, Text("dashboard.rule-cannot-overturn")]
+        case RuleResult.NO_CONFLICT | RuleResult.UNSETTLED:
+            words = [Text(f"dashboard.result.{result}"), tested.why]
+        case _:
+            assert_never(result)
+    said = tag("p", Text("dashboard.you-said", number=tested.number), " ", tag("strong", tested.rule.words(schema)))
+    facts = {"data_rule": str(tested.number), "data_result": result}
+    return tag("div", said, tag("p", phrases.sentences(*words)), kind="rule-result", **facts)

@@ -1,12 +1,9 @@
 """What the dashboard's panels draw on."""
 
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from collections.abc import Callable
 
 from contest_core.drawing.markup import Markup, tag
-from contest_core.drawing.rules import rule_note
-from contest_core.inquiry.board import Board
-from contest_core.judging.rules import Rule
+from contest_core.inquiry.questions import Question
 
 
 class Sheet:
@@ -23,13 +20,5 @@ class Sheet:
     def say(self, *content: object, kind: str = "") -> None:
         self.put(tag("p", *content, kind=f"text {kind}"))
 
-    def beside(self) -> AbstractContextManager[Any]:
-        return nullcontext()
-
-    def offer(self, board: Board, key: str, label: str, subject: str, rule: Rule | None) -> None:
-        """A way to state the rule."""
-
-    def tell_result(self, board: Board, key: str, rule: Rule | None) -> None:
-        """What its test showed, if the rule is in the list."""
-        if tested := board.result_of(rule):
-            self.put(rule_note(tested, board.shown.schema))
+    def ask(self, key: str, questions: Callable[[], list[Question]]) -> None:
+        """Only an applicant's page can take an answer."""

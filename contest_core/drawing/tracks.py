@@ -1,6 +1,6 @@
 """Marks on a horizontal line. They are plain HTML, which lets a button stand beside each and draws at once."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from contest_core.wording import Text
 # The part of a field's line that stands for a blank, with the gap after it.
 _BLANK = 0.06
 _GAP = 0.03
+_MOST_LEVELS = 6
 
 
 def mark(kind: str, start: float, end: float | None = None) -> Markup:
@@ -25,13 +26,26 @@ def arrow(kind: str, start: float, end: float) -> Markup:
     return mark(f"arrow {kind} {'right' if end >= start else 'left'}", start, end)
 
 
-def row(words: object, *marks: Markup, kind: str = "") -> Markup:
-    """The words say all that the marks show, so a screen reader is spared the marks."""
-    return tag("div", tag("p", words), tag("div", *marks, kind=f"track {kind}", aria_hidden="true"), kind="plot")
+def row(words: object, *marks: Markup, kind: str = "", ends: tuple[str, str] | None = None) -> Markup:
+    """The words say all that the marks show, so a screen reader is spared the marks. `ends` name those of the line."""
+    track = tag("div", *marks, kind=f"track {kind}", aria_hidden="true")
+    names = tag("p", *(tag("span", end) for end in ends), kind="ends", aria_hidden="true") if ends else ""
+    return tag("div", tag("p", words), track, names, kind="plot")
+
+
+def levels(words: object, field: Field, kinds: Mapping[str, Collection[Value]]) -> Markup:
+    """A field's levels by name, each with the classes under which `kinds` lists it. Of many, only those are shown."""
+    boxes = []
+    codes: list[Value] = [*field.codes, *([None] if any(None in values for values in kinds.values()) else [])]
+    for code in codes:
+        classes = [kind for kind, values in kinds.items() if code in values]
+        if classes or (field.has_order and len(codes) <= _MOST_LEVELS):
+            boxes.append(tag("span", field.show(code), kind=" ".join(["level", *classes])))
+    return tag("div", tag("p", words), tag("p", *boxes, kind="levels", aria_hidden="true"), kind="plot")
 
 
 def from_to(field: Field, old: Value, new: Value) -> str:
-    return Text("dashboard.from-to", old=field.show(old, new, with_unit=False), new=field.show(new, old))
+    return Text("dashboard.from-to", old=field.show(old, new), new=field.show(new, old))
 
 
 def key(**kinds: str) -> Markup:
@@ -42,7 +56,7 @@ def key(**kinds: str) -> Markup:
 
 @dataclass(frozen=True)
 class Axis:
-    """A field's range, which is the same in every panel. Each level has an equal part of it."""
+    """A number's range, which is the same in every panel."""
 
     field: Field
     low: float
@@ -52,30 +66,35 @@ class Axis:
     def of(board: Board, name: str) -> "Axis":
         field = board.shown.schema[name]
         space = board.shown.subject.space
-        if field.levels:
-            return Axis(field, -0.5, len(field.levels) - 0.5)
         own = [field.numbers(field.encode(inquiry.applicant.values[name])) for inquiry in (board.inquiry, board.shown)]
-        usual = np.quantile(space.known[space.schema.column(name)], [0, 0.99])
-        return Axis(field, np.nanmin([*usual, *own]) - field.step / 2, np.nanmax([*usual, *own]) + field.step / 2)
+        usual = np.quantile(space.known[space.schema.column(name)], [0, 0.99], method="higher")
+        return Axis(field, float(np.nanmin([*usual, *own])), float(np.nanmax([*usual, *own])))
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        low = self.field.amount(self.low)
+        return Text("dashboard.from-blank", low=low) if self._has_blanks else low, self.field.amount(self.high)
+
+    @property
+    def _has_blanks(self) -> bool:
+        return self.field.may_be_blank or bool(self.field.special)
 
     def at(self, value: Value) -> float:
         return _BLANK / 2 if value is None or value in self.field.kept_codes else self.place(self.field.encode(value))
 
     def place(self, number: float) -> float:
-        start = _BLANK + _GAP if self.field.may_be_blank or self.field.special else 0
-        return start + (1 - start) * float(np.clip((number - self.low) / (self.high - self.low), 0, 1))
+        start = _BLANK + _GAP if self._has_blanks else 0
+        return start + (1 - start) * float(np.clip((number - self.low) / (self.high - self.low or 1), 0, 1))
 
     def lines(self) -> Iterator[Markup]:
         yield mark("line", self.place(self.low), 1)
-        yield from [mark("line", 0, _BLANK)] if self.field.may_be_blank or self.field.special else []
-        yield from (mark("cut", self.place(level + 0.5)) for level in range(len(self.field.levels) - 1))
+        if self._has_blanks:
+            yield mark("line", 0, _BLANK)
 
     def spans(self, kind: str, condition: Condition) -> Iterator[Markup]:
         if condition.blank != "no":
             yield mark(kind, 0, _BLANK)
-        for level in map(self.field.encode, condition.levels or ()):
-            yield mark(kind, self.place(level - 0.5), self.place(level + 0.5))
-        if condition.levels is None and condition.blank != "only":
-            ends = (condition.above, self.low), (condition.at_most, self.high)
-            low, high = (self.place(edge if end is None else end + self.field.step / 2) for end, edge in ends)
-            yield mark(kind, low, high)
+        if condition.blank != "only":
+            low = self.low if condition.above is None else condition.above
+            high = self.high if condition.at_most is None else condition.at_most
+            yield mark(kind, self.place(low), self.place(high))

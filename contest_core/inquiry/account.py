@@ -3,35 +3,36 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import assert_never
+from typing import assert_never, get_args
 
 from contest_core.cases.history import History, Standing
 from contest_core.explainers.reasons import Reason
 from contest_core.failures import try_or_none
 from contest_core.inquiry import rulings
+from contest_core.inquiry.background import Background, background
 from contest_core.inquiry.statuses import (
     AdviceKind,
     AdviceStatus,
     Counsel,
     GroundStatus,
-    RungStatus,
+    Overturning,
     TestedGround,
     TestedRule,
 )
+from contest_core.judging.evidence.enough import Enough, enough
 from contest_core.judging.evidence.multiplicity import Vote
 from contest_core.judging.grounds import Claim, Claims, correction, multiplicity
 from contest_core.judging.grounds.claim import NumberedRule
 from contest_core.judging.grounds.inquiry import Inquiry, Void
 from contest_core.judging.grounds.judging import findings_of, judge, rule_finding, rule_test
 from contest_core.judging.rules import Rule, RuleResult
-from contest_core.judging.verdict import Finding, Rung, Verdict, guidance
+from contest_core.judging.verdict import Finding, Verdict, guidance
 from contest_core.judging.verdict.guidance import Answer
 from contest_core.judging.verdict.ladder import strongest_first
 from contest_core.models import Decider, Decision, Outcome
 from contest_core.wording import Text
 
-#: The grounds that can overturn a decision, in the order in which a person meets them.
-OVERTURNING = ("correction", "overruling", "multiplicity")
+OVERTURNING: tuple[Overturning, ...] = get_args(Overturning)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Account:
     inquiry: Inquiry
     history: History = field(default_factory=History)
     rejected: tuple[Claim, ...] = ()
-    _grounds: dict[str, TestedGround] = field(default_factory=dict, init=False)
+    _grounds: dict[Overturning, TestedGround] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(inquiry: Inquiry, history: History) -> "Account":
@@ -79,7 +80,7 @@ class Account:
 
     @cached_property
     def rules(self) -> tuple[TestedRule, ...]:
-        return tuple(map(self.tested, self.inquiry.rules))
+        return tuple(map(self.tested, self.inquiry.rules_to_test))
 
     def tested(self, listed: NumberedRule) -> TestedRule:
         """A test that breaks leaves its rule unsettled."""
@@ -143,10 +144,31 @@ class Account:
         return inquiry.others.vote(inquiry.subject.point, self.decision) if inquiry.proven else inquiry.vote
 
     @property
-    def grounds(self) -> dict[str, TestedGround]:
+    def votes_needed(self) -> int | None:
+        """How many rivals must decide otherwise for a ground. None where even all of them would not do."""
+        return multiplicity.votes_needed(self.vote.approval.trials, self.inquiry.settings.dissent)
+
+    @cached_property
+    def backgrounds(self) -> dict[str, Background]:
+        """For each main reason."""
+        return {reason.field: background(self.inquiry, reason) for reason in self.reasons}
+
+    @cached_property
+    def enough(self) -> dict[str, list[Enough]]:
+        """With the corrections made, the values of each entry that would alone get the loan."""
+        subject = self.inquiry.if_true.subject
+        return {} if subject.decision.approved or self.standing is Standing.OVERTURNED else enough(subject)
+
+    @property
+    def against_own_policy(self) -> list[Finding]:
+        """The lender's adopted rules that the decision breaks. Each can overturn it, as the three grounds can."""
+        return [finding for finding in self.verdict.strong_findings if finding.ground not in OVERTURNING]
+
+    @property
+    def grounds(self) -> dict[Overturning, TestedGround]:
         return {name: self.ground(name) for name in OVERTURNING}
 
-    def ground(self, name: str) -> TestedGround:
+    def ground(self, name: Overturning) -> TestedGround:
         """Only its own test is run, so a correction need not wait for the rivals to be trained."""
         if name not in self._grounds:
             self._grounds[name] = try_or_none(name, lambda: self._judged(name)) or TestedGround(
@@ -154,7 +176,7 @@ class Account:
             )
         return self._grounds[name]
 
-    def _judged(self, name: str) -> TestedGround:
+    def _judged(self, name: Overturning) -> TestedGround:
         if found := strongest_first(self._unconditional(findings_of(self.inquiry, name))):
             finding = found[0]
             if finding.falls:
@@ -187,16 +209,6 @@ class Account:
     def _nothing_given(self, *kinds: str) -> GroundStatus:
         rejected = any(claim.kind in kinds for claim in self.rejected)
         return GroundStatus.REJECTED if rejected else GroundStatus.NOT_CLAIMED
-
-    def on_rung(self, rung: Rung) -> tuple[RungStatus, list[Finding]]:
-        """With the findings that give it that status."""
-        found = [finding for finding in self.verdict.findings if finding.level is rung]
-        holding = [finding for finding in found if not finding.falls]
-        if any(not finding.conditional for finding in holding):
-            return RungStatus.REACHED, holding
-        if holding:
-            return RungStatus.IF_PROVEN, holding
-        return RungStatus.FALLS if found else RungStatus.NOT_REACHED, found
 
     @cached_property
     def advice_status(self) -> AdviceStatus:

@@ -1,6 +1,6 @@
 """What the dashboard draws: a record with its claims, and the same record with every edit made."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -11,7 +11,7 @@ from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.reasons import Reason
 from contest_core.inquiry import pointing
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.statuses import TestedRule
+from contest_core.inquiry.statuses import AdviceStatus, TestedRule
 from contest_core.judging.evidence.blanks import Lack, lacks
 from contest_core.judging.evidence.corrections import correct
 from contest_core.judging.grounds import Claims, continuity
@@ -22,9 +22,18 @@ from contest_core.schema import Condition, Value
 
 R = TypeVar("R", bound=Rule)
 WEIGHTS = 4
-#: The lines that the counterfactuals may take: one for each, and one for each of its changes.
-ARROWS = 8
+WAYS = 2
 Way = Literal["lasting", "safest", "minimum", "other", "risk", "fault"]
+
+
+def _moves_alike(inquiry: Inquiry, first: Mapping[str, Value], second: Mapping[str, Value]) -> bool:
+    """Whether both move some entry the same way."""
+
+    def way(name: str, value: Value) -> object:
+        field = inquiry.schema[name]
+        return field.encode(value) > field.encode(inquiry.applicant.values[name]) if field.has_order else value
+
+    return any(way(name, first[name]) == way(name, second[name]) for name in first.keys() & second.keys())
 
 
 @dataclass(eq=False)
@@ -77,33 +86,39 @@ class Board:
 
     @cached_property
     def weighted(self) -> list[str]:
-        """The fields with the largest weights. One that breaks a rule is never left out."""
+        """The fields with the largest weights, and those that the person has a rule about."""
+        ruled = {rule.field for rule in self.rules_of(Monotonicity)}
         ranked = self.shown.explanations.surrogate.ranked
-        kept = sorted(ranked, key=lambda name: not self.broken_on(name))[:WEIGHTS]
-        return [name for name in ranked if name in kept]
+        return [name for place, name in enumerate(ranked) if place < WEIGHTS or name in ruled]
 
     @cached_property
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:
-        """The nearest advice and the nearest sign of a fault, and then more of each while there is room."""
+        """Up to two ways to the other decision, and then one that looks like a fault. No change is both."""
+        ways = self._ways()[:WAYS]
+        advised = [found.changes for found, _ in ways]
+        explanations = self.shown.explanations
+        twins = [continuity.check(explanations, rule).twin for rule in self.rules_of(Continuity)]
+        faults = [
+            found
+            for found in filter(None, [*twins, *self.shown.alternatives.faults])
+            if not any(_moves_alike(self.shown, found.changes, changes) for changes in advised)
+        ]
+        return [*ways, (faults[0], "fault")] if faults else ways
+
+    def _ways(self) -> list[tuple[Counterfactual, Way]]:
         alternatives = self.shown.alternatives
-        twins = [t for rule in self.rules_of(Continuity) if (t := continuity.check(self.shown.explanations, rule).twin)]
-        nearest = [(way, alternatives.kind(way)) for way in alternatives.of_any_kind.found]
-        rest, odd = ([way for way, kind in nearest if (kind == "contesting") == wanted] for wanted in (False, True))
-        rest = [way for way in rest if not (self.lack and self.lack.field in way.changes)]
-        found: dict[Way, Sequence[Counterfactual]] = {"risk" if self.shown.decision.approved else "other": rest}
-        if alternatives.feasible.found:
-            ready = self.shown.deployment.is_trained("rivals")
-            found = {way: [advice.counterfactual] for way, advice in alternatives.leading.items()} if ready else {}
-            found["minimum"] = alternatives.feasible.found[: 2 - len(found)]
-        found["fault"] = [*twins, *(alternatives.contesting.found or odd)]
-        chosen: list[tuple[Counterfactual, Way]] = []
-        room = ARROWS - min(len(self.edits), 2) - bool(self.edits) - 2 * bool(self.lack)
-        order = sorted(found.items(), key=lambda entry: entry[0] == "minimum" and len(found) > 2)
-        for way, kind in ((ways[place], kind) for place in range(2) for kind, ways in order if ways[place:]):
-            if not chosen or (len(way.changes) < room and all(way.changes != other.changes for other, _ in chosen)):
-                chosen.append((way, kind))
-                room -= len(way.changes) + 1
-        return sorted(chosen, key=lambda way: way[1] == "fault")
+        if self.edited.advice_status is not AdviceStatus.FOUND:
+            kind: Way = "risk" if self.shown.decision.approved else "other"
+            blank = self.lack.field if self.lack else None
+            others = [found for found in alternatives.of_any_kind.found if alternatives.kind(found) != "contesting"]
+            return [(found, kind) for found in others if blank not in found.changes]
+        if not self.shown.deployment.is_trained("rivals"):
+            return [(found, "minimum") for found in alternatives.feasible.found]
+        ways: list[tuple[Counterfactual, Way]] = []
+        for way, advice in self.edited.advice.options:
+            if all(advice.counterfactual.changes != found.changes for found, _ in ways):
+                ways.append((advice.counterfactual, way))
+        return ways
 
     @cached_property
     def lack(self) -> Lack | None:
@@ -129,10 +144,8 @@ class Board:
     def expected(self, name: str) -> int:
         return pointing.expected(self.shown.subject, self.rules_of(Monotonicity), name)
 
-    def broken_on(self, name: str) -> list[TestedRule]:
-        """The rules on this field's direction that are in conflict."""
-        tested = (self.result_of(rule) for rule in self.rules_of(Monotonicity) if rule.field == name)
-        return [each for each in tested if each and each.result is RuleResult.CONFLICT]
+    def results_of(self, kind: type[Rule]) -> list[TestedRule]:
+        return [tested for rule in self.rules_of(kind) if (tested := self.result_of(rule))]
 
     @property
     def own_rule(self) -> ReasonRule | None:
@@ -160,7 +173,8 @@ class Board:
         return found[: 1 if self.edits else 2]
 
     def rules_of(self, kind: type[R]) -> list[R]:
-        return [rule for rule in self.inquiry.claims.rules if isinstance(rule, kind)]
+        """Those that are drawn on the charts. Nobody has stated a starter rule."""
+        return [listed.rule for listed in self.inquiry.rules if listed.own and isinstance(listed.rule, kind)]
 
     def result_of(self, rule: Rule | None) -> TestedRule | None:
         """For the record as it is shown, or None for a rule that is not in the list.

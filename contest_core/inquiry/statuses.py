@@ -23,6 +23,10 @@ class TestedRule:
     finding: Finding | None = None
 
 
+#: The grounds that can overturn a decision, in the order in which a person meets them.
+Overturning = Literal["correction", "overruling", "multiplicity"]
+
+
 class GroundStatus(StrEnum):
     FOUND = "found"
     IF_PROVEN = "if_proven"
@@ -46,17 +50,10 @@ class GroundStatus(StrEnum):
 class TestedGround:
     """One of the three that can overturn a decision."""
 
-    name: str
+    name: Overturning
     status: GroundStatus
     finding: Finding | None = None
     void: Void | None = None
-
-
-class RungStatus(StrEnum):
-    REACHED = "reached"
-    IF_PROVEN = "if_proven"
-    FALLS = "falls"
-    NOT_REACHED = "not_reached"
 
 
 class AdviceStatus(StrEnum):

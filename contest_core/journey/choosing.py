@@ -12,7 +12,12 @@ from contest_core.wording import Text
 
 
 def _brought_by(example: Example) -> Personal:
-    return Personal(claims=example.claims, disputed=tuple(example.claims.corrections), example=example.title)
+    return Personal(
+        claims=example.claims,
+        disputed=tuple(example.claims.corrections),
+        objections=example.adopted,
+        example=example.title,
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,10 @@ class Editing:
         self._set_both(self.journey.draft.rules, objections)
 
     def take_back(self, rule: Rule) -> None:
-        self._change(objections=[other for other in self._own.objections if other != rule])
+        """A starter rule stays in the list, as nobody's claim."""
+        objections = [other for other in self._own.objections if other != rule]
+        starters = self.journey.deployment.starter_rules
+        self._set_both([other for other in self.journey.draft.rules if other != rule or other in starters], objections)
 
     def _set_both(self, general: Sequence[Rule], objections: Sequence[Rule]) -> None:
         check_rules([claim.rule for claim in rule_list.merged(general, objections)], self.journey.schema)

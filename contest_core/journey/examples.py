@@ -11,7 +11,7 @@ from contest_core.explainers.options import Options
 from contest_core.judging.grounds import Claims, claims_of, continuity, multiplicity, overruling
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.grounds.judging import judge
-from contest_core.judging.rules import Continuity
+from contest_core.judging.rules import Continuity, Rule
 from contest_core.judging.verdict import Rung, phrases
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
@@ -28,6 +28,8 @@ class Example:
     upshot: str
     row: int
     claims: Claims = Claims()  # noqa: RUF009
+    #: The starter rules that the demo applicant agrees with.
+    adopted: tuple[Rule, ...] = ()
 
 
 def examples(workspace: WorkspaceFolder) -> tuple[list[Example], bool]:
@@ -85,7 +87,9 @@ def _near_twin(refused: list[Inquiry]) -> Iterator[Example]:
             if isinstance(rule, Continuity) and (twin := continuity.check(inquiry.explanations, rule).twin):
                 change = phrases.changes(inquiry.schema, inquiry.applicant.values, twin.changes)
                 story = Text("inquiry.example.twin", changes=change)
-                yield Example(Text("verdict.ground.continuity"), story, Text("cases.strength.1"), _row(inquiry))
+                yield Example(
+                    Text("verdict.ground.continuity"), story, Text("cases.strength.1"), _row(inquiry), adopted=(rule,)
+                )
 
 
 def _split_vote(refused: list[Inquiry]) -> Iterator[Example]:

@@ -16,6 +16,7 @@ from contest_core.inquiry.board import Board
 from contest_core.journey import rule_list
 from contest_core.journey.attachments import Tray
 from contest_core.journey.draft import ENTERED, Draft, Personal
+from contest_core.judging.evidence.enough import Enough
 from contest_core.judging.grounds import Claim, Claims, claims_of
 from contest_core.judging.grounds.claim import NumberedRule
 from contest_core.judging.grounds.inquiry import Inquiry
@@ -107,7 +108,16 @@ class Journey:
     def _may_ask(self, inquiry: Inquiry | None, *, tried: bool = False) -> bool:
         if not (self.given and self.given.ask and inquiry):
             return True
-        if (query := _query(inquiry, self.personal.what_ifs if tried else None)) not in self._answered:
+        return self._count(_query(inquiry, self.personal.what_ifs if tried else None))
+
+    def enough(self, account: Account) -> Mapping[str, Sequence[Enough]]:
+        """The values that would alone get the loan. They answer many what-ifs at once, and count as one."""
+        corrections = sorted(map(repr, account.inquiry.claims.corrections.items()))
+        return account.enough if self._count(digest(f"enough {corrections}")) else {}
+
+    def _count(self, query: str) -> bool:
+        """Whether the query is within the limit."""
+        if self.given and self.given.ask and query not in self._answered:
             left = self.given.ask(query)
             self.queries_left = left or 0
             if left is None:
@@ -156,17 +166,24 @@ class Journey:
         if saved != self._saved:
             self._saved = saved
             try:
-                self._adopt(self._usable(Draft.model_validate_json(saved)) if saved else self.blank())
+                draft = self._with_own_applicant(Draft.model_validate_json(saved)) if saved else self.blank()
+                self._adopt(self._usable(draft))
             except (InputError, pydantic.ValidationError):  # it was made for another data set
                 self._adopt(self.blank())
 
-    def catch_up(self) -> None:
-        """Before a change, take up what another tab saved, but stay with the applicant on this one's screen."""
+    def _with_own_applicant(self, saved: Draft) -> Draft:
+        """Another tab may have gone on to another applicant or model. This one stays with those on its screen."""
         mine = self.draft
+        if mine.who is None or (mine.who, mine.model) == (saved.who, saved.model):
+            return saved
+        if mine.model == saved.model:
+            return saved.model_copy(update={"who": mine.who})
+        return mine.model_copy(update={"people": mine.people | saved.people})
+
+    def catch_up(self) -> None:
+        """Before a change, take up what another tab saved."""
         if self._file.read() is not None:
             self.refresh()
-            if (mine.who, mine.model) != (self.draft.who, self.draft.model):
-                self._adopt(mine.model_copy(update={"people": mine.people | self.draft.people}))
 
     def change(self, **changes: Any) -> None:
         if self.given and _fixed(self.draft.model_copy(update=changes)) != _fixed(self.draft):
@@ -223,8 +240,15 @@ class Journey:
         claims = Claims([*filter(applies, draft.personal.claims), *rules])
         options = draft.options.model_copy(update={"limits": draft.personal.limits})
         applicant = deployment.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
-        settings = self.workspace.settings
-        if given := self.given:
-            lenders: dict[str, Any] = {"recorded": given.recorded, "own_reasons": given.own_reasons}
-            return Inquiry(deployment, settings, given.applicant, claims, options, schema, **lenders)
-        return Inquiry(deployment, settings, applicant, claims, options, schema, recorded=None)
+        given = self.given
+        return Inquiry(
+            deployment,
+            self.workspace.settings,
+            given.applicant if given else applicant,
+            claims,
+            options,
+            schema,
+            recorded=given.recorded if given else None,
+            own_reasons=given.own_reasons if given else (),
+            tests_starters=False,
+        )

@@ -40,8 +40,9 @@ class MenuEntry(NamedTuple):
         return self.listed and wanted and role in self.roles and venue in self.venues
 
 
-def _applicant(address: str, icon: str, script: str, section: str = "detail") -> MenuEntry:
-    return MenuEntry(address, icon, f"applicant/{script}", ("applicant",), section)
+def _applicant(address: str, icon: str, script: str, *, listed: bool = False) -> MenuEntry:
+    """The dashboard's panels open those that are not listed."""
+    return MenuEntry(address, icon, f"applicant/{script}", ("applicant",), listed=listed)
 
 
 def _lesson(address: str, icon: str, script: str) -> MenuEntry:
@@ -52,20 +53,18 @@ _ENTRIES = (
     MenuEntry("class", "school", "workshop/my_class", ("applicant", "officer"), venues=("class",)),
     MenuEntry("teach", "school", "workshop/teach", ("teacher",), venues=("demo",)),
     MenuEntry("join", "login", "workshop/join", _ANYONE, listed=False, venues=("demo", "class")),
-    _applicant("start", "home", "start", "")._replace(venues=_OUTSIDE_CLASS),
-    _applicant("dashboard", "dashboard", "dashboard", ""),
-    _applicant("dispute", "send", "dispute", ""),
-    _applicant("my-case", "folder", "my_case", ""),
+    _applicant("start", "home", "start", listed=True)._replace(venues=("demo",)),
+    _applicant("dashboard", "dashboard", "dashboard", listed=True),
+    _applicant("dispute", "send", "dispute", listed=True),
+    _applicant("my-case", "folder", "my_case", listed=True),
     MenuEntry(
         "elsewhere", "outgoing_mail", "public/elsewhere", (*_ANYONE, "visitor", "auditor"), venues=_OUTSIDE_CLASS
     ),
-    _applicant("decision", "description", "decision"),
+    _applicant("choose", "person_search", "choose")._replace(venues=("demo",)),
     _applicant("intuitions", "lightbulb", "intuitions"),
     _applicant("explanations", "search", "explanations"),
-    _applicant("corrections", "edit", "corrections"),
     _applicant("opinions", "groups", "opinions"),
     _applicant("evidence", "note_add", "evidence"),
-    _applicant("verdict", "balance", "verdict"),
     MenuEntry("queue", "inbox", "officer/queue", READERS, "disputes"),
     MenuEntry("case", "folder", "officer/case", READERS, "disputes", listed=False),
     MenuEntry("enter", "post_add", "officer/enter", STAFF, "disputes", venues=("desk",)),
@@ -91,7 +90,7 @@ LESSONS = [name for name, entry in PAGES.items() if entry.section == "lessons"]
 
 
 def first_page(role: Role, venue: Venue) -> str:
-    first = {"applicant": "start", "teacher": "teach", "unenrolled": "account"}
+    first = {"applicant": "dashboard" if venue == "desk" else "start", "teacher": "teach", "unenrolled": "account"}
     return "class" if venue == "class" else first.get(role, "queue")
 
 
@@ -128,6 +127,12 @@ def open_page(name: str, **query: str) -> None:
     forget_fragments()
     st.session_state["switches"] = st.session_state.get("switches", 0) + 1
     st.switch_page(page(name), query_params=query)
+
+
+def about_row() -> dict[str, str]:
+    """In the demo, the part of the address that keeps a tab with its own applicant."""
+    row = st.session_state.get("linked row")
+    return {"row": row} if row else {}
 
 
 def go_to(name: str, label: str, *, primary: bool = True) -> None:

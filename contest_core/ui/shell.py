@@ -7,8 +7,11 @@ from contest_core.desk.acting import require_fit_for_demo
 from contest_core.errors import InputError, UnavailableError
 from contest_core.paths import ASSETS
 from contest_core.ui import blocks, entrance, inputs, language, menu, session
+from contest_core.ui.applicant import choosing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
+
+_ABOUT_ONE_APPLICANT = ("dashboard", "dispute", "intuitions", "explanations", "opinions", "evidence")
 
 
 def run_page() -> None:
@@ -51,8 +54,7 @@ def _surroundings(desk: Desk, name: str) -> None:
             entrance.role_switch(desk)
         elif not desk.demo:
             entrance.signed_in(desk)
-        if name != "dashboard":  # which has no word to spare, and is one click from it
-            blocks.aside(desk.workspace.dataset.about.credit)
+        blocks.aside(desk.workspace.dataset.about.credit)
         blocks.aside(Text("verdict.no-legal-advice"))
     if place and session.reseated() and name != "class":
         menu.open_page("class")
@@ -77,9 +79,13 @@ def _show(desk: Desk, name: str, page: st.Page) -> None:
     elif role in entry.roles and venue in entry.venues:
         if "journey" in st.session_state:
             session.journey().refresh()
+        if venue == "demo" and name in _ABOUT_ONE_APPLICANT:
+            choosing.follow_link(session.journey())
         page.run()
     elif (name in ("start", "sign-in") and role != "visitor") or changed_role:
         menu.open_page(menu.first_page(role, venue))
+    elif (name, role) == ("start", "visitor"):
+        entrance.code_form(desk)
     elif (name, venue) == ("class", "demo"):
         menu.open_page("join")
     elif venue not in entry.venues:

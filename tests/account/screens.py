@@ -33,26 +33,18 @@ def _pieces(markup):
     return [html.unescape(piece).strip() for piece in re.split(r"<[^>]+>", visible) if piece.strip()]
 
 
-def _ladder(markup):
-    """A ladder is drawn only where there is a refusal by the model to overturn."""
-    pieces = _pieces(markup)
-    if Text("claims.can-overturn") in pieces:
-        top = pieces[pieces.index(Text("claims.can-overturn")) : pieces.index(Text("claims.cannot-overturn"))]
-        marks = {"found": "claims.rung-found", "if_proven": "claims.rung-if-proven", "falls": "claims.rung-falls"}
-        yield "rung", next((status for status, code in marks.items() if Text(code) in top), None)
-
-
 def _board(markup, why, edited):
     """With an edit, the reasons and rules on the board are those of the edited record."""
     yield "outcome", re.search(r'data-outcome="(\w+)"', markup)[1]
     yield "standing", re.search(r'data-standing="(\w+)"', markup)[1]
     yield "policy", words.policy_in(why)
     yield "own_reasons", words.own_reasons_in(why)
-    yield from _ladder(markup)
+    for name, status in re.findall(r'data-ground="(\w+)" data-status="(\w+)"', markup):
+        yield f"ground {name}", status
     if not edited:
         voids = [(Text(f"dashboard.vote-void.{void}"), void) for void in ("memorised", "mismatch", "unlike")]
         yield "void", words.which(" ".join(_pieces(markup)), [*voids, (Text("verdict.no-vote"), "ruled")])
-        yield "reasons", words.fields_in(" ".join(_pieces(re.sub(r"<p [^>]*data-rule.*?</p>", "", why))))
+        yield "reasons", words.fields_in(" ".join(re.findall(r'data-field="(.*?)"', why)))
         for number, result in re.findall(r'data-rule="(\d+)" data-result="(\w+)"', markup):
             yield f"rule {number}", result
 
@@ -68,29 +60,15 @@ def dashboard(visitor, truth):
     return _board(_markup(tree), _markup(why), truth.correction)
 
 
-def decision(visitor, truth):
-    text = visitor.open("decision").text
-    yield "outcome", words.outcome_in(text)
-    yield "overturned", words.says(text, Text("journey.application.overturned", id=truth.person.id))
-    yield "policy", words.policy_in(text)
-    yield "reasons", words.listed_in(text, [Text(f"journey.most-{way}", entries=ANY) for way in ("for", "against")])
-
-
-def verdict(visitor, truth):
-    markup = _markup(visitor.open("verdict").app._tree)
+def findings(visitor, truth):
+    markup = _markup(visitor.unfold("dashboard", "findings").app._tree)
     yield "reply", words.answered_in(visitor.text)
     rejected = [(Text("claims.was-rejected", claim=ANY), True)]
     yield "rejections", bool(words.first_of(_pieces(markup), rejected))
-    yield from _ladder(markup)
     forces = [(Text(f"verdict.standing.{force}"), status) for force, status in words.STATUS_OF.items()]
     for name in ("correction", "multiplicity"):
         beside_title = [after for piece, after in pairwise(_pieces(markup)) if piece == Text(f"verdict.ground.{name}")]
         yield f"force {name}", words.first_of(beside_title, forces)
-
-
-def corrections(visitor, truth):
-    said = [(Text("claims.accepted-ground"), "found"), (Text("claims.ground-if-proven", proof=ANY), "if_proven")]
-    yield "finding correction", words.which(visitor.open("corrections").text, said)
 
 
 def opinions(visitor, truth):
@@ -126,4 +104,4 @@ def explanations(visitor, truth):
                 yield f"rule {titles[piece]}", words.first_of(pieces[at:], results)
 
 
-PAGES = (dashboard, decision, verdict, corrections, opinions, explanations)
+PAGES = (dashboard, findings, opinions, explanations)

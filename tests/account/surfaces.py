@@ -31,8 +31,8 @@ def dashboard(world, person):
     return pages(world, person, [screens.dashboard])
 
 
-def verdict_page(world, person):
-    return pages(world, person, [screens.verdict])
+def findings_panel(world, person):
+    return pages(world, person, [screens.findings])
 
 
 def _report(text):

@@ -80,7 +80,7 @@ def test_a_rejected_correction_that_still_counts(noticed, monkeypatch):
 
 def test_a_rejection_that_a_later_review_forgets(noticed, monkeypatch):
     monkeypatch.setattr(rulings, "_answered_before", lambda _: [])
-    assert noticed("rejections", surfaces.verdict_page, lambda truth: truth.rejections and truth.person.cases[1:])
+    assert noticed("rejections", surfaces.findings_panel, lambda truth: truth.rejections and truth.person.cases[1:])
 
 
 def test_a_void_vote_that_counts(noticed, monkeypatch):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -84,17 +85,22 @@ def test_a_what_if_and_the_record_can_break_a_rule_between_them(home):
 
 
 def test_a_mark_names_its_rule_and_shows_the_two_records(folder):
-    marks = re.findall(r'<p class="effect" data-rule.*?</p>', panel(opened(125), "direction"))
+    marks = re.findall(
+        r'<div class="rule-result".*?</div>', panel(opened(125).reply("amount is larger", "no"), "direction")
+    )
     assert marks
     for mark in marks:
-        assert re.search(r"Starter rule \d: .* should never", mark)
+        assert re.search(r"rule 2\): .*Loan amount: larger should never help", mark)
         assert re.search(r"is approved, but .* is not|scores .* but .* scores only", mark)
 
 
 def test_the_rules_that_are_listed_saved_and_tested_are_one_list(folder):
-    visitor = opened(735).click("point-weight-credit_amount").click("point-anchor").open("intuitions")
+    visitor = opened(735).reply("all of these", "yes")
     journey = visitor.journey
-    tested = journey.account(History()).rules
+    Editing(journey).object_to(Monotonicity(field="credit_amount", more="never_hurts"))
+    visitor.open("intuitions")
+    assert [each.number for each in journey.account(History()).rules] == [2, 7]
+    tested = Account(replace(journey.inquiry, tests_starters=True)).rules
     listed = re.findall(r"(?:Starter rule|Rule) (\d+)", visitor.text)
     assert sorted(map(int, listed)) == [each.number for each in tested] == list(range(1, 8))
     assert tested[1].rule == Monotonicity(field="credit_amount", more="never_hurts")
@@ -110,7 +116,7 @@ def test_the_rules_that_are_listed_saved_and_tested_are_one_list(folder):
 def test_a_starter_rule_is_filed_only_if_adopted_and_keeps_its_number(office):
     applicant = office.applicant(125)
     journey = journey_by_code(applicant)
-    broken = [each for each in Account(journey.to_file).rules if each.result is RuleResult.CONFLICT]
+    broken = [each for each in Account(inquire(office.workspace, 125)).rules if each.result is RuleResult.CONFLICT]
     case = disputes.file(applicant, journey.to_file, name="Test")
     assert len(broken) > 1
     assert case.claims == ()

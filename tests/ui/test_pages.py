@@ -42,7 +42,7 @@ def test_every_page_renders_in_full(visitor, home, row, model, threshold):
     Choosing(visitor.journey).choose_row(row)
     Choosing(visitor.journey).choose_model(model)
     Editing(visitor.journey).set_options(threshold=threshold)
-    for step in ["dashboard", *(name for name, page in PAGES.items() if page.section == "detail")]:
+    for step in ["dashboard", "intuitions", "explanations", "opinions", "evidence"]:
         for view in VIEWS if step == "explanations" else VIEWS[:1]:
             text = visitor.open(step, view=view).text
             assert PAGES[step].title in text
@@ -52,11 +52,11 @@ def test_every_page_renders_in_full(visitor, home, row, model, threshold):
 
 
 def test_a_step_without_an_applicant_sends_the_visitor_to_choose_one(folder):
-    assert "Choose an applicant first" in Visitor().open("verdict").text
+    assert "Choose an applicant first" in Visitor().open("evidence").text
 
 
 def test_the_form_names_each_fault_and_then_scores(folder, german, workspace):
-    visitor = Visitor().open("decision", way="Enter a record")
+    visitor = Visitor().open("choose", way="Enter a record")
     Choosing(visitor.journey).type_in_form("age", "-5")
     Choosing(visitor.journey).type_in_form("credit_amount", "-1,000,000")
     text = visitor.click("See the decision").text
@@ -64,15 +64,15 @@ def test_the_form_names_each_fault_and_then_scores(folder, german, workspace):
     assert visitor.journey.inquiry is None
     for name, value in german.applicant(735).values.items():
         Choosing(visitor.journey).type_in_form(name, str(value))
-    visitor.open("decision", way="Enter a record").click("See the decision")
-    assert f"Score {workspace.assess(735)['decision']['probability_good']:.2f}" in visitor.text
+    visitor.open("choose", way="Enter a record").click("See the decision")
+    assert f"Your score is {workspace.assess(735)['decision']['probability_good']:.2f}" in visitor.text
 
 
 def test_corrections_show_at_once_refuse_nonsense_and_revert(visitor):
-    visitor.open("corrections").click("wrong-duration").set("claim-duration", "6")
+    visitor.open("dispute").set("value-duration", "6")
     assert "you would be approved" in visitor.text
-    assert "Recorded: 36 months" in visitor.text
-    assert "'-4' is outside" in visitor.set("claim-duration", "-4").text
+    assert "On file: 36 months" in visitor.text
+    assert "'-4' is outside" in visitor.set("value-duration", "-4").text
     assert visitor.journey.personal.claims.corrections == {"duration": 6}
     assert "you would be approved" not in visitor.click("revert-duration").text
 
@@ -163,7 +163,7 @@ def test_a_rule_edited_into_a_repeat_stays_and_counts_once(visitor):
 )
 def test_a_changed_record_has_the_last_ones_claims_only_if_it_is_the_same_person(folder, german, answer, kept):
     def submit():
-        return visitor.open("decision", way="Enter a record").click("See the decision")
+        return visitor.open("choose", way="Enter a record").click("See the decision")
 
     visitor = Visitor()
     for name, value in german.applicant(735).values.items():
@@ -172,7 +172,7 @@ def test_a_changed_record_has_the_last_ones_claims_only_if_it_is_the_same_person
     attach(visitor.open("dispute"), PAYSLIP)
     assert "the same person" not in submit().text
     Choosing(visitor.journey).type_in_form("age", "old")
-    assert "The decision below is still about the earlier applicant" in submit().text
+    assert "The other pages are still about the earlier applicant" in submit().text
     Choosing(visitor.journey).type_in_form("age", "61")
     assert submit().journey.personal.claims.corrections == {"duration": 6}
     assert visitor.click(answer).journey.to_file.applicant.values["age"] == 61
@@ -182,10 +182,12 @@ def test_a_changed_record_has_the_last_ones_claims_only_if_it_is_the_same_person
 
 def test_a_correction_and_evidence_cannot_give_one_field_two_values(visitor, german):
     label = german.schema["savings_status"].label
-    visitor.open("corrections").click("wrong-savings_status").set("claim-savings_status", "A64")
+    visitor.unfold("dashboard", "unused")
+    Editing(visitor.journey).correct("savings_status", "A64")
     assert f"{label}: your correction says" in visitor.open("evidence").set("evidence-savings_status", "A65").text
-    visitor.set("evidence-savings_status", "A64").open("corrections")
-    assert f"{label}: your correction says" in visitor.set("claim-savings_status", "A62").text
+    visitor.set("evidence-savings_status", "A64")
+    with pytest.raises(InputError, match="your correction says"):
+        Editing(visitor.journey).correct("savings_status", "A62")
     assert (
         visitor.journey.personal.claims.corrections
         == visitor.journey.personal.claims.evidence
@@ -205,7 +207,7 @@ def test_a_refusal_names_things_as_the_page_does(visitor, german):
     ]
 
 
-@pytest.mark.parametrize("step", ["start", "intuitions", "corrections"])
+@pytest.mark.parametrize("step", ["start", "intuitions", "dashboard"])
 def test_each_button_has_a_name_of_its_own(visitor, step):
     names = [button.label for button in visitor.open(step).app.button]
     assert len(set(names)) == len(names)
@@ -222,7 +224,8 @@ def test_a_broken_explainer_leaves_the_other_panels_and_the_verdict(visitor, mon
     monkeypatch.setattr(anchors, "find_anchor", lambda *_, **__: 1 / 0)
     assert "This part could not be worked out" in visitor.open("explanations", view="Deciding rule").text
     assert "equally good models would approve too" in visitor.open("explanations", view="Small changes").text
-    assert "Not checked: a sufficient reason" in visitor.open("verdict").text
+    Editing(visitor.journey).object_to(visitor.journey.draft.rules[-1])
+    assert "Not checked: a sufficient reason" in visitor.unfold("dashboard", "findings").text
 
 
 def test_a_change_is_saved_although_its_callback_was_cut_off(visitor):

@@ -54,8 +54,7 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
 
 
 def _without_starter_rules(inquiry: Inquiry) -> Inquiry:
-    starters = [listed.rule for listed in inquiry.rules if not listed.own]
-    own = replace(inquiry, claims=Claims(claim for claim in inquiry.claims if claim.rule not in starters))
+    own = replace(inquiry, tests_starters=False)
     own.learn_from(inquiry)
     return own
 

@@ -51,6 +51,9 @@ class Inquiry:
     #: The reasons that the lender's own files give.
     own_reasons: tuple[str, ...] = field(default=(), kw_only=True)
 
+    #: An applicant sees a starter rule's result only once they adopt it. It shapes their advice all the same.
+    tests_starters: bool = field(default=True, kw_only=True)
+
     def __post_init__(self) -> None:
         if missing := [name for name in self.deployment.fields if name not in self.applicant.values]:
             raise InputError(*(Text("inquiry.needs-value", field=name) for name in missing))
@@ -126,6 +129,10 @@ class Inquiry:
     @property
     def rules(self) -> list[NumberedRule]:
         return self.claims.numbered_rules(self.starter_rules)
+
+    @property
+    def rules_to_test(self) -> list[NumberedRule]:
+        return [listed for listed in self.rules if listed.own or self.tests_starters]
 
     def void(self, panel: PanelName) -> Void | None:
         """Why the rivals' vote, or the retrained models' word on evidence, counts for nothing here."""

@@ -36,7 +36,7 @@ def judge(inquiry: Inquiry, *, in_full: bool = True) -> Verdict:
         return True
 
     tests = [(ground.name, ground.test) for ground in GROUNDS.values()]
-    tests += [(rule.kind, partial(_against, rule=rule)) for rule in inquiry.claims.rules]
+    tests += [(rule.kind, partial(_against, rule=rule)) for _, rule, _ in inquiry.rules_to_test]
     missing = dict.fromkeys(name for name, test in tests if not try_or_none(name, partial(run, test)))
     return Verdict(
         approved=inquiry.decision.approved,

@@ -1,5 +1,6 @@
 """Second opinions (Theorem 4): equally good models decide otherwise. Nobody has to claim it."""
 
+from bisect import bisect_left
 from typing import assert_never
 
 from contest_core.intervals import Share
@@ -62,6 +63,11 @@ def why_void(inquiry: Inquiry, void: Void) -> str:
 
 def outvotes(vote: Vote, levels: DissentLevels) -> bool:
     return vote.dissent.low > levels.overturn
+
+
+def votes_needed(rivals: int, levels: DissentLevels) -> int | None:
+    least = bisect_left(range(rivals + 1), True, key=lambda hits: Share(hits, rivals).low > levels.overturn)
+    return least if least <= rivals else None
 
 
 def in_words(vote: Vote, *, corrected: bool = False) -> str:

@@ -117,17 +117,6 @@ def band(decision: Decision) -> str:
     return needed(replace(decision, threshold=decision.band or 0))
 
 
-def effect_alone(before: Decision, effect: float) -> Text:
-    """What one correction does to the score."""
-    if not effect:
-        return Text("claims.no-effect")
-    if before.scale:
-        return Text("claims.gives-points", score=score_of(before, before.probability_good + effect))
-    if not round(effect, 2):
-        return Text("claims.barely-raises" if effect > 0 else "claims.barely-lowers")
-    return Text("claims.raises" if effect > 0 else "claims.lowers", amount=abs(effect))
-
-
 def no_main_reason(decision: Decision) -> Text:
     return Text("journey.nothing-for" if decision.approved else "journey.nothing-against")
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from contest_core.errors import InputError
 from contest_core.journey.choosing import Choosing
+from contest_core.journey.draft import ENTERED
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
 from contest_core.judging.verdict import phrases
@@ -19,16 +20,18 @@ _OUTCOMES = {"refused": False, "approved": True, "all": None}
 
 
 def follow_link(journey: Journey) -> None:
-    """The address names the row, so that it can be shared. One that this tab wrote itself chooses nothing."""
+    """The address names the row, for sharing and for a reload. One that this tab wrote itself chooses nothing."""
     asked = st.query_params.get("row", "").strip()
     state = st.session_state
     if asked and asked != state.get("linked row"):
         with refusing(Text("journey.bad-link")):
-            if not (asked.isascii() and asked.isdecimal() and len(asked) < 12):
+            if asked == ENTERED and journey.draft.entered:
+                journey.change(who=ENTERED)
+            elif asked.isascii() and asked.isdecimal() and len(asked) < 12:
+                Choosing(journey).choose_row(int(asked))
+            else:
                 raise InputError(Text("journey.row-is-no-number"))
-            Choosing(journey).choose_row(int(asked))
-    state.pop("chosen", None)
-    if isinstance(journey.draft.who, int):
+    if journey.draft.who is not None:
         st.query_params["row"] = state["linked row"] = str(journey.draft.who)
     else:
         st.query_params.pop("row", None)
@@ -42,19 +45,14 @@ def _choose(journey: Journey, row: int) -> None:
 def choices(journey: Journey) -> None:
     if st.session_state.pop("chosen", False):
         menu.open_page("dashboard")
-    if st.session_state.pop("choose anew", False):
-        st.session_state["choosing"] = True
-    if journey.inquiry is None:
-        blocks.say(Text("journey.pick-or-enter"))
-        st.session_state["choosing"] = True
-    with st.expander(
-        Text("journey.choose-applicant"), key="choosing", on_change="rerun", icon=":material/person_search:"
-    ):
-        place, tab = blocks.tabs("way", Text("journey.pick-tab"), Text("journey.enter-tab"))
-        with tab:
-            (_picker, _form)[place](journey)
+    blocks.say(Text("journey.pick-or-enter"))
+    place, tab = blocks.tabs("way", Text("journey.pick-tab"), Text("journey.enter-tab"))
+    with tab:
+        (_picker, _form)[place](journey)
     with st.expander(Text("journey.choose-model"), key="modelling", icon=":material/tune:"):
         _model_choice(journey)
+    if journey.inquiry:
+        menu.go_to("dashboard", Text("journey.to-dashboard"), primary=False)
 
 
 def _picker(journey: Journey) -> None:
@@ -113,7 +111,7 @@ def _submit(journey: Journey, same_person: bool | None = None) -> None:
         st.session_state["whose-record"] = True
         return
     Choosing(journey).submit_form(same_person=bool(same_person))
-    st.session_state.update(choosing=False, chosen=True)
+    st.session_state["chosen"] = True
 
 
 def _model_choice(journey: Journey) -> None:

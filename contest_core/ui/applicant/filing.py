@@ -11,10 +11,12 @@ from contest_core.desk.casework import disputes
 from contest_core.errors import InputError
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
+from contest_core.inquiry.statuses import GroundStatus
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.grounds.judging import to_answer
+from contest_core.models import Outcome
 from contest_core.ui import blocks, files, menu
 from contest_core.ui.applicant import evidence, steps
 from contest_core.ui.dashboard import record, screen
@@ -28,16 +30,25 @@ def check_record(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.step.record"), anchor=False)
     blocks.say(Text("mycase.change-what-is-wrong"))
     screen.style()
+    board = Board(Account(inquiry), {})
+    hands = ApplicantHands(journey, correcting=True)
     with st.container(key="checking"):
-        record.rows(Board(Account(inquiry), {}), ApplicantHands(journey, correcting=True))
+        record.rows(board, hands)
+        record.unused(board, hands)
     with st.container():  # keeps its place, so that the form below is not reset
         if tried := journey.personal.what_ifs:
             blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))
-        if journey.inquiry is inquiry and inquiry.if_true.corrected.is_ground and not inquiry.mismatch:
-            after = inquiry.if_true.corrected.after
-            proof = "" if inquiry.approved else Text("mycase.attach-proof")
-            blocks.banner("yes" if after.approved else "maybe", Text(f"claims.corrected.{after.outcome}"), proof)
-    st.page_link(menu.page("corrections"), label=Text("mycase.other-entries"), icon=":material/edit:")
+        if journey.inquiry is inquiry and board.account.ground("correction").status is GroundStatus.IF_PROVEN:
+            _what_corrections_do(board.account)
+
+
+def _what_corrections_do(account: Account) -> None:
+    outcome = account.inquiry.if_true.corrected.after.outcome
+    headline = Text(f"claims.corrected.{outcome}")
+    if account.outcome is Outcome.APPROVED:
+        blocks.banner("maybe", headline)
+    else:
+        blocks.banner("yes", headline, Text("mycase.attach-proof"))
 
 
 def add_evidence(journey: Journey, inquiry: Inquiry) -> None:

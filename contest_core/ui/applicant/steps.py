@@ -4,8 +4,8 @@ from typing import TypeVar
 
 import streamlit as st
 
-from contest_core.cases.history import Standing
 from contest_core.inquiry.account import Account
+from contest_core.journey.journey import Journey
 from contest_core.judging.deployed import Deployed
 from contest_core.judging.evidence.other_models import PanelName
 from contest_core.judging.grounds.inquiry import Inquiry
@@ -28,24 +28,24 @@ def heading(name: str) -> None:
     left = journey.queries_left
     tries = Text("journey.tries-left", left=left) if left is not None and left <= _FEW_QUERIES else ""
     demo = blocks.chip(Text("journey.demo-case")) if journey.personal.example else ""
-    where = case_facts.dotted(_about_whom(account, bool(journey.given)) if account else "", tries, demo)
+    where = case_facts.dotted(*_about_whom(journey, account), tries, demo)
     if name == "dashboard":
-        _dashboard_title([*where, " · ", Text("dashboard.how-to-object")], may_choose=not journey.given)
+        _dashboard_title(where, may_choose=not journey.given)
     else:
         blocks.say(*where, kind="where")
         st.title(PAGES[name].title, anchor=False)
-    if account and name not in ("verdict", "dashboard"):  # which lead with it anyway
+    if account and name != "dashboard":  # which leads with it anyway
         mismatch(account.inquiry)
-    unsent.prompt(on_a_step=name not in ("verdict", "dashboard"))
+    unsent.prompt(on_a_step=name != "dashboard")
     if account and (decision := account.decision).scale and name in ("explanations", "opinions", "evidence"):
         points = {"points": phrases.score_of(decision), "cutoff": phrases.needed(decision)}
         blocks.aside(
             Text("journey.as-chances", score=decision.probability_good, threshold=decision.threshold, **points)
         )
     own = journey.personal
-    if name in ("decision", "explanations") and (own.what_ifs or own.claims.corrections):
+    if name == "explanations" and (own.what_ifs or own.claims.corrections):
         blocks.say(Text("journey.without-edits"), kind="effect")
-    elif name in ("corrections", "opinions", "evidence", "verdict") and own.what_ifs:
+    elif name in ("opinions", "evidence") and own.what_ifs:
         blocks.say(Text("journey.without-what-ifs"), kind="effect")
     board = journey.board(account.history) if account and name == "dashboard" else None
     if journey.inquiry is not journey.to_file or (board and board.what_ifs != own.what_ifs):
@@ -56,20 +56,22 @@ def _dashboard_title(where: list[str], *, may_choose: bool) -> None:
     with st.container(key="where", horizontal=True, vertical_alignment="center"):
         title = blocks.tag("h1", PAGES["dashboard"].title, kind="small")
         st.html(title + blocks.tag("span", *where, kind="aside"), width="content")
-        label = Text("dashboard.other-applicant")
-        if may_choose and st.button(label, type="tertiary", icon=":material/person_search:"):
-            st.session_state["choose anew"] = True
-            open_page("decision")
+        if may_choose and st.button(
+            Text("dashboard.other-applicant"), type="tertiary", icon=":material/person_search:"
+        ):
+            open_page("choose")
 
 
-def _about_whom(account: Account, is_bound: bool) -> Text:
+def _about_whom(journey: Journey, account: Account | None) -> list[str]:
+    if account is None:
+        return []
     applicant = account.inquiry.applicant
-    if account.standing is Standing.OVERTURNED:
-        return Text("journey.application.overturned", id=applicant.id)
-    if is_bound:
-        return Text(f"journey.application.{account.outcome}", id=applicant.id)
-    who = "entry" if applicant.row is None else "row"
-    return Text(f"journey.decided.{account.outcome}.{who}", row=applicant.row, model=account.inquiry.deployment.name)
+    if journey.given:
+        lender = journey.workspace.settings.lender.name
+        return [journey.given.name, lender, Text("journey.application", id=applicant.id)]
+    if applicant.row is None:
+        return [Text("journey.entered-record")]
+    return [Text("journey.past-borrower", row=applicant.row)]
 
 
 def mismatch(inquiry: Inquiry) -> None:

@@ -1,4 +1,4 @@
-"""How the applicant's pages stand to their case: they know nothing of its answer, and no officer sees them."""
+"""How the applicant's pages stand to their case: no officer sees what they enter there until they send it."""
 
 import streamlit as st
 

@@ -1,32 +1,25 @@
 """What the reader of a dashboard can do to it."""
 
+import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from contest_core.drawing.sheet import Sheet
-from contest_core.inquiry.board import Board
+from contest_core.inquiry.questions import Question, Reply
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
-from contest_core.judging.rules import Rule
 from contest_core.schema import Schema, Value, read_values
-from contest_core.ui import blocks
-from contest_core.ui.inputs import attempt, show_refusal
+from contest_core.ui import blocks, menu
+from contest_core.ui.inputs import bound
 from contest_core.wording import Text
 
 
 class _Page(Sheet):
     def put(self, markup: blocks.Markup) -> None:
         st.html(markup)
-
-    def beside(self) -> Any:
-        return blocks.beside()
-
-    def tell_result(self, board: Board, key: str, rule: Rule | None) -> None:
-        with st.container():  # keeps its place, so that the buttons below keep theirs
-            show_refusal(key)
-            super().tell_result(board, key, rule)
 
 
 @dataclass
@@ -52,7 +45,7 @@ class ApplicantHands(_Page):
 
     def edit(self, name: str, text: str | None, correction: bool | None = None) -> None:
         journey = self.journey
-        editing = Editing(self.journey)
+        editing = Editing(journey)
         journey.catch_up()
         recorded = journey.to_file.applicant.values if journey.to_file else {}
         if not text or read_values(journey.schema, {name: text})[name] == recorded.get(name, ...):
@@ -62,17 +55,35 @@ class ApplicantHands(_Page):
             correction = self.correcting or name in journey.personal.disputed
         journey.undoably(editing.correct if correction else editing.try_out, name, text)
 
-    def offer(self, board: Board, key: str, label: str, subject: str, rule: Rule | None) -> None:
-        """A button that states the rule, or takes it back."""
-        if rule is None:
+    def ask(self, key: str, questions: Callable[[], list[Question]]) -> None:
+        """The questions are worked out only while their box is open."""
+        box = st.expander(Text("dashboard.questions"), key=f"questions-{key}", on_change="rerun")
+        if not box.open:
             return
-        journey = self.journey
-        if rule in journey.personal.objections:
-            back = (key, journey.undoably, Editing(journey).take_back, rule)
-            st.button(blocks.about(Text("dashboard.take-back"), subject), f"point-{key}", on_click=attempt, args=back)
-        elif not any(listed.own and listed.rule == rule for listed in journey.rules):
-            state = (key, journey.undoably, Editing(journey).object_to, rule)
-            st.button(blocks.about(label, subject), f"point-{key}", on_click=attempt, args=state, icon=":material/add:")
+        with box:
+            for question in questions():
+                self._ask(question)
+            st.page_link(menu.page("intuitions"), label=Text("dashboard.own-rules"), query_params=menu.about_row())
+
+    def _ask(self, question: Question) -> None:
+        """A reply that states no rule has nothing to keep, so only this tab remembers it."""
+        key = f"question-{zlib.crc32(question.rule.model_dump_json().encode())}"
+        other: Reply = "no" if question.stated_by == "yes" else "yes"
+        reply: Reply | None = None
+        if any(listed.own and listed.rule == question.rule for listed in self.journey.rules):
+            reply = question.stated_by
+        elif st.session_state.get(f"declined {key} {self.journey.draft.who}"):
+            reply = other
+        options = {"yes": Text("dashboard.yes"), "no": Text("dashboard.no")}
+        bound(st.segmented_control, question.words, key, reply, partial(self._reply, question, key), options=options)
+        if reply == other:
+            blocks.aside(Text("dashboard.nothing-to-test"))
+
+    def _reply(self, question: Question, key: str, reply: Reply | None) -> None:
+        editing = Editing(self.journey)
+        states = reply == question.stated_by
+        self.journey.undoably(editing.object_to if states else editing.take_back, question.rule)
+        st.session_state[f"declined {key} {self.journey.draft.who}"] = reply is not None and not states
 
 
 Hands = ApplicantHands | StaffHands

@@ -1,10 +1,12 @@
 """The panels in their places. The quick ones are drawn first, and dashboard.css hides what is out of date."""
 
 from collections.abc import Callable
+from typing import get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from contest_core.drawing import methods, outcome
+from contest_core.drawing import grounds, methods, outcome
 from contest_core.inquiry.board import Board
 from contest_core.judging.evidence.other_models import PanelName
 from contest_core.paths import ASSETS
@@ -13,17 +15,6 @@ from contest_core.ui.applicant import steps
 from contest_core.ui.dashboard import record
 from contest_core.ui.dashboard.hands import ApplicantHands, Hands
 from contest_core.wording import Text
-
-#: In the order of reading, each with the page that holds its detail.
-_PANELS = {
-    "why": "decision",
-    "grounds": "verdict",
-    "vote": "opinions",
-    "record": "corrections",
-    "changes": "explanations",
-    "direction": "explanations",
-    "anchor": "explanations",
-}
 
 
 def style() -> None:
@@ -37,42 +28,95 @@ def draw(board: Board, hands: Hands) -> None:
 
     style()
     with st.container(key="board", gap=None):
-        head = st.container(key="panel-answer", horizontal=True, vertical_alignment="center")
-        places = {name: _frame(board, hands, name) for name in list(_PANELS)[:3]}
+        places = {"answer": _answer(board, hands), "why": _why(board)}
         fill("why", outcome.score)
-        with places["vote"]:
-            needed: PanelName = "retrained" if board.inquiry.claims.evidence else "rivals"
-            if ready := steps.trained(board.inquiry.deployment, "rivals", needed):
-                fill("vote", outcome.vote)
-        places |= {name: _frame(board, hands, name) for name in list(_PANELS)[3:]}
-    with head:
-        places["answer"] = st.container(key="result-answer")
-        if isinstance(hands, ApplicantHands) and board.account.history.current:
-            menu.go_to("my-case", Text("mycase.see-case"), primary=not board.account.may_dispute)
-        if isinstance(hands, ApplicantHands) and board.account.may_dispute:
-            menu.go_to("dispute", Text("dashboard.dispute"))
-    fill("record", record.rows)
-    fill("why", outcome.reasons)
+        places |= _grounds(hands)
+        places["record"] = _record(board, hands)
+        for name in get_args(outcome.Method):
+            places[name] = _method(hands, name)
+    needed: PanelName = "retrained" if board.inquiry.claims.evidence else "rivals"
+    with places["multiplicity"]:
+        ready = steps.trained(board.inquiry.deployment, "rivals", needed)
     if ready:
-        fill("answer", outcome.headline)
-        fill("grounds", outcome.ladder)
-    else:
-        fill("answer", lambda *_: blocks.say(Text("dashboard.verdict-waits"), kind="lead"))
+        fill("multiplicity", grounds.second_opinions)
+    fill("record", record.panel)
+    fill("why", outcome.reasons)
+    fill("correction", grounds.wrong_data)
+    if board.inquiry.deployment.is_trained(needed) or not board.inquiry.claims.evidence:
+        fill("overruling", grounds.new_evidence)
+    fill("answer", outcome.headline if ready else outcome.waiting)
+    if ready:
+        fill("policy", grounds.own_policy)
     fill("changes", methods.counterfactuals)
     fill("direction", methods.weights)
     fill("anchor", methods.anchor)
 
 
-def _frame(board: Board, hands: Hands, name: str) -> st.delta_generator.DeltaGenerator:
-    title, heading = outcome.heading(board, name)
-    with st.container(key=f"panel-{name}", gap=None):
+def _result(name: str) -> DeltaGenerator:
+    return st.container(key=f"result-{name}", gap=None)
+
+
+def _answer(board: Board, hands: Hands) -> DeltaGenerator:
+    account = board.account
+    with st.container(key="panel-answer", horizontal=True, vertical_alignment="center"):
+        place = _result("answer")
+        if isinstance(hands, ApplicantHands) and account.history.current:
+            menu.go_to("my-case", Text("mycase.see-case"), primary=not account.may_dispute)
+        if isinstance(hands, ApplicantHands) and account.may_dispute:
+            menu.go_to("dispute", Text("dashboard.dispute"))
+    return place
+
+
+def _why(board: Board) -> DeltaGenerator:
+    with st.container(key="panel-why", gap=None):
+        st.html(outcome.why_heading(board.account))
+        return _result("why")
+
+
+def _grounds(hands: Hands) -> dict[str, DeltaGenerator]:
+    places = {}
+    acts = isinstance(hands, ApplicantHands)
+    with st.container(key="panel-grounds", gap=None):
+        st.html(outcome.heading("grounds"))
+        with st.container(key="card-correction", gap=None):
+            places["correction"] = _result("correction")
+            if acts:
+                st.html(blocks.tag("a", Text("dashboard.check-record"), href="#record", kind="action"))
+        with st.container(key="card-overruling", gap=None):
+            places["overruling"] = _result("overruling")
+            if acts:
+                _link("evidence", Text("dashboard.tell-them"))
+        with st.container(key="card-multiplicity", gap=None):
+            places["multiplicity"] = _result("multiplicity")
+            if acts:
+                _link("opinions", Text("dashboard.see-opinions"))
+        places["policy"] = st.container(key="own-policy", gap=None)
+    return places
+
+
+def _record(board: Board, hands: Hands) -> DeltaGenerator:
+    with st.container(key="panel-record", gap=None):
         with blocks.beside():
-            st.html(heading)
-            if name == "record":
-                record.undo(hands)
-            if isinstance(hands, ApplicantHands):
-                tabs = {"direction": Text("explanations.direction-tab"), "anchor": Text("explanations.anchor-tab")}
-                label = blocks.about("", Text("dashboard.detail", title=title))
-                query = {"view": tabs[name]} if name in tabs else {}
-                st.page_link(menu.page(_PANELS[name]), label=label, icon=":material/open_in_full:", query_params=query)
-        return st.container(key="entries" if name == "record" else f"result-{name}", gap=None)
+            st.html(outcome.heading("record"))
+            record.undo(hands)
+        place = st.container(key="entries", gap=None)
+        if isinstance(hands, ApplicantHands):
+            record.unused(board, hands)
+            if board.account.may_dispute and hands.journey.personal.claims.corrections:
+                menu.go_to("dispute", Text("dashboard.send-corrections"))
+    return place
+
+
+def _method(hands: Hands, name: outcome.Method) -> DeltaGenerator:
+    with st.container(key=f"panel-{name}", gap=None):
+        st.html(outcome.method_heading(name))
+        place = _result(name)
+        if isinstance(hands, ApplicantHands):
+            tabs = {"direction": Text("explanations.direction-tab"), "anchor": Text("explanations.anchor-tab")}
+            label = blocks.about(Text("dashboard.detail"), Text(f"dashboard.panel.{name}"))
+            _link("explanations", label, **({"view": tabs[name]} if name in tabs else {}))
+    return place
+
+
+def _link(page: str, label: str, **query: str) -> None:
+    st.page_link(menu.page(page), label=label, icon=":material/arrow_forward:", query_params=menu.about_row() | query)

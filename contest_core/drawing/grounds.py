@@ -1,0 +1,128 @@
+"""The three things that can overturn a decision, each with its state."""
+
+from typing import Literal, assert_never
+
+from contest_core.drawing.markup import Markup, chip, tag
+from contest_core.drawing.sheet import Sheet
+from contest_core.drawing.tracks import key
+from contest_core.inquiry.account import Account
+from contest_core.inquiry.board import Board
+from contest_core.inquiry.statuses import GroundStatus, Overturning, TestedGround
+from contest_core.judging.grounds import correction, overruling
+from contest_core.judging.grounds.inquiry import Void
+from contest_core.judging.verdict import phrases
+from contest_core.models import Decider, Outcome
+from contest_core.wording import Text
+
+_MOST_SUSPECTS = 3
+_TONES = {
+    GroundStatus.FOUND: "good",
+    GroundStatus.IF_PROVEN: "good",
+    GroundStatus.FALLS: "warn",
+    GroundStatus.CLOSE_CALL: "warn",
+    GroundStatus.FOR_OFFICER: "warn",
+}
+
+
+def title(name: Overturning) -> Text:
+    return Text(f"dashboard.ground.{name}")
+
+
+def _state(account: Account, ground: TestedGround, *words: str) -> Markup:
+    """Nothing is to be overturned for a person who was approved, so their grounds get no mark."""
+    status = ground.status
+    mark = chip(Text(f"dashboard.status.{status}"), _TONES.get(status, ""))
+    head = tag("h3", title(ground.name), " ", "" if account.outcome is Outcome.APPROVED else mark)
+    facts = {"data_ground": ground.name, "data_status": status}
+    return tag("div", head, tag("p", phrases.sentences(*words)), kind="ground", **facts)
+
+
+def wrong_data(board: Board, sheet: Sheet) -> None:
+    account = board.account
+    ground = account.ground("correction")
+    sheet.put(_state(account, ground, *_about_corrections(account, ground)))
+
+
+def _about_corrections(account: Account, ground: TestedGround) -> list[str]:
+    inquiry = account.inquiry
+    if finding := ground.finding:
+        return [finding.summary, "" if ground.status is GroundStatus.FOUND else finding.assumption]
+    if ground.status is GroundStatus.REJECTED:
+        return [Text("dashboard.corrections-rejected")]
+    if ground.status is not GroundStatus.NOT_CLAIMED:
+        return [correction.note(inquiry.if_true.corrected, account.decider is Decider.LENDER)]
+    if account.lacking:
+        return list(account.lacking)
+    labels = [inquiry.schema[suspect.field].label for suspect in inquiry.check_first[:_MOST_SUSPECTS]]
+    return [Text("dashboard.is-it-true"), Text("dashboard.check-first", labels=labels) if labels else ""]
+
+
+def new_evidence(board: Board, sheet: Sheet) -> None:
+    account = board.account
+    ground = account.ground("overruling")
+    sheet.put(_state(account, ground, *_about_evidence(account, ground)))
+
+
+def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
+    inquiry = account.inquiry
+    if finding := ground.finding:
+        return [finding.summary, finding.assumption if ground.status is GroundStatus.FALLS else ""]
+    if ground.status is GroundStatus.REJECTED:
+        return [Text("dashboard.evidence-rejected")]
+    if ground.status is GroundStatus.FOR_OFFICER:
+        return [Text("dashboard.evidence-waits")]
+    if ground.void:
+        return [overruling.why_void(inquiry, ground.void)]
+    if ground.status is GroundStatus.NOT_CLAIMED:
+        return [overruling.ruled_out() if account.vote_void is Void.RULED else Text("dashboard.anything-new")]
+    measured = inquiry.if_true.measured
+    return [overruling.falls_short(inquiry.schema, measured) if measured else Text("dashboard.evidence-too-weak")]
+
+
+def second_opinions(board: Board, sheet: Sheet) -> None:
+    account = board.account
+    ground = account.ground("multiplicity")
+    if account.vote_void is Void.RULED:
+        sheet.put(_state(account, ground, phrases.no_vote()))
+        return
+    vote = account.vote
+    counts = {"hits": vote.approval.hits, "trials": vote.approval.trials}
+    words = [Text(f"dashboard.vote.{vote.kind}", **counts), _what_it_takes(account, ground)]
+    if board.edits:
+        words.append(Text("dashboard.vote-after", hits=board.edited.vote.approval.hits))
+    sheet.put(_state(account, ground, *words) + _ballot(board, faded=ground.void is not None))
+
+
+def _what_it_takes(account: Account, ground: TestedGround) -> str:
+    void = ground.void
+    match void:
+        case Void.MEMORISED | Void.MISMATCH | Void.UNLIKE:
+            return Text(f"dashboard.vote-void.{void}")
+        case Void.RULED | None:
+            pass
+        case _:
+            assert_never(void)
+    if account.outcome is Outcome.APPROVED:
+        return ""
+    needed = account.votes_needed
+    takes = Text("dashboard.vote-needs", needed=needed) if needed else Text("dashboard.vote-too-few")
+    if ground.finding and ground.status is not GroundStatus.FOUND:
+        return phrases.sentences(takes, ground.finding.assumption)
+    return phrases.sentences(takes, Text("dashboard.vote-close") if ground.status is GroundStatus.CLOSE_CALL else "")
+
+
+def _ballot(board: Board, *, faded: bool) -> Markup:
+    """The marks are grouped, since scattered ones would look like more."""
+    pairs = list(zip(board.edited.vote.votes, board.account.vote.votes, strict=True))
+    kinds = {"yes": (True, True), "yes changed": (True, False), "no changed": (False, True), "no": (False, False)}
+    seats = [tag("i", kind=kind) for kind, votes in kinds.items() for _ in range(pairs.count(votes))]
+    changed: Literal[""] | Text = Text("dashboard.key.changed") if any(now != was for now, was in pairs) else ""
+    legend = key(yes=Text("dashboard.key.approves"), no=Text("dashboard.key.does-not"), changed=changed)
+    return tag("div", *seats, kind="ballot void" if faded else "ballot", aria_hidden="true") + legend
+
+
+def own_policy(board: Board, sheet: Sheet) -> None:
+    account = board.account
+    for finding in account.against_own_policy:
+        head = tag("h3", Text("dashboard.own-policy"), " ", chip(phrases.force(finding, account.verdict), "good"))
+        sheet.put(tag("div", head, tag("p", phrases.sentences(finding.summary, finding.assumption)), kind="ground"))
