@@ -10,6 +10,7 @@ import pydantic
 
 from contest_core.cases import Lender
 from contest_core.cases.deadlines import Deadlines
+from contest_core.cases.disclosure import Disclosure
 from contest_core.datasets.description import read_toml
 from contest_core.datasets.files import read_bytes
 from contest_core.errors import InputError
@@ -63,6 +64,7 @@ class Settings(Standards):
     mail: Mail = Mail()
     lender: Lender = Lender()
     deadlines: Deadlines = Deadlines()
+    disclosure: Disclosure = Disclosure()
 
     @pydantic.field_validator("time_zone")
     @classmethod

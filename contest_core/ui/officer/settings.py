@@ -97,6 +97,23 @@ def _applicants(now: Settings) -> dict[str, Any]:
     return {"code_days": days, "what_if_limit": limit, "public_url": url.strip(), "dissent": dissent}
 
 
+def _disclosure(now: Settings) -> dict[str, Any]:
+    st.header(Text("settings.disclosure"), anchor=False)
+    blocks.aside(Text("settings.disclosure-meaning"))
+    labels = {
+        "threshold": Text("settings.disclose-threshold"),
+        "score": Text("settings.disclose-score"),
+        "counterfactuals": Text("settings.disclose-counterfactuals"),
+        "lime": Text("settings.disclose-lime"),
+        "anchor": Text("settings.disclose-anchor"),
+    }
+    shown = {
+        name: st.checkbox(label, getattr(now.disclosure, name), disabled=_is_overridden(f"disclosure.{name}"))
+        for name, label in labels.items()
+    }
+    return {"disclosure": shown}
+
+
 def _protection(now: Settings) -> dict[str, Any]:
     st.header(Text("settings.protection"), anchor=False)
     required = st.checkbox(
@@ -112,7 +129,7 @@ def general(desk: Desk) -> None:
     now = desk.workspace.settings
     _name_overrides()
     with st.form("settings"):
-        changes = _in_letters(now) | _deadlines(now) | _applicants(now) | _protection(now)
+        changes = _in_letters(now) | _deadlines(now) | _applicants(now) | _disclosure(now) | _protection(now)
         sent = st.form_submit_button(Text("settings.save"), type="primary")
     if sent:
         for setting in overridden():
