@@ -19,6 +19,16 @@ PanelTitle = Literal["grounds", "record"]
 Method = Literal["changes", "direction", "anchor"]
 
 
+def disclosed_methods(account: Account) -> list[Method]:
+    disclosure = account.disclosure
+    is_on: dict[Method, bool] = {
+        "changes": disclosure.counterfactuals,
+        "direction": disclosure.lime,
+        "anchor": disclosure.anchor,
+    }
+    return [name for name in is_on if is_on[name]]
+
+
 def heading(name: PanelTitle) -> Markup:
     return tag("h2", Text(f"dashboard.panel.{name}"), id=name)
 
@@ -81,6 +91,28 @@ def score(board: Board, sheet: Sheet) -> None:
     for rule in dict.fromkeys([*before.rules, *after.rules]):
         applies = Text("dashboard.rule.applies" if rule in after.rules else "dashboard.rule.lifted")
         sheet.say(applies, " ", tag("strong", rule.reason), kind="policy")
+    if board.account.disclosure.figures:
+        _scale(board, sheet)
+    else:
+        sheet.say(_what_is_disclosed(board), " ", tag("strong", _after_edits(board)))
+
+
+def _what_is_disclosed(board: Board) -> str:
+    disclosure = board.account.disclosure
+    decision = board.inquiry.decision
+    parts = [Text("dashboard.how-card" if decision.scale else "dashboard.how-model")]
+    if disclosure.score:
+        parts.append(Text("dashboard.score-alone", figure=phrases.score_of(decision)))
+    if disclosure.threshold:
+        needed = phrases.needed(decision)
+        parts.append(Text("dashboard.cutoff-alone" if decision.scale else "dashboard.threshold-alone", figure=needed))
+    parts.append(Text(f"dashboard.enough-or-not.{decision.score_side}"))
+    return phrases.sentences(*parts)
+
+
+def _scale(board: Board, sheet: Sheet) -> None:
+    before = board.inquiry.decision
+    after = board.shown.decision
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
     words = Text("dashboard.card" if before.scale else "dashboard.score", **values)
     band = before.threshold if before.band is None else before.band

@@ -20,6 +20,11 @@ _MOST_WEIGHTS = 5
 
 def report(account: Account, failed: Sequence[str] = ()) -> str:
     """`failed` names the parts that could not be worked out. Their sections are left out."""
+    with account.disclosure.wording():
+        return _report(account, failed)
+
+
+def _report(account: Account, failed: Sequence[str]) -> str:
     inquiry = account.inquiry
     who = {"id": inquiry.applicant.id, "model": inquiry.deployment.name, "fingerprint": account.decision.model}
     sections: dict[str, Callable[[Account], Iterable[str]]] = {
@@ -38,8 +43,21 @@ def report(account: Account, failed: Sequence[str] = ()) -> str:
         Text("report.failed"): lambda _: [*failed, *account.verdict.missing],
         Text("report.next"): lambda _: account.next_steps,
     }
-    shown = [_section(account, title, lines) for title, lines in sections.items()]
+    withheld = _withheld(account)
+    shown = [_section(account, title, lines) for title, lines in sections.items() if lines not in withheld]
     return "\n\n".join([*filter(None, shown), Text("verdict.no-legal-advice")])
+
+
+def _withheld(account: Account) -> list[Callable[[Account], Iterable[str]]]:
+    disclosure = account.disclosure
+    sections: list[Callable[[Account], Iterable[str]]] = []
+    if not disclosure.counterfactuals:
+        sections += [_counterfactuals, _advice, _flags]
+    if not disclosure.lime:
+        sections.append(_lime)
+    if not disclosure.anchor:
+        sections.append(_anchor)
+    return sections
 
 
 def _section(account: Account, title: str, lines_of: Callable[[Account], Iterable[str]]) -> str:
@@ -90,7 +108,7 @@ def _reasons(account: Account) -> Iterator[str]:
         field = inquiry.schema[each.field]
         entry = {"label": field.label, "value": field.show(each.value), "effect": each.effect}
         words = Text("report.points-lost" if account.decision.scale else "report.reason", **entry)
-        if account.advice_status is AdviceStatus.NOT_NEEDED:
+        if account.advice_status is AdviceStatus.NOT_NEEDED or not account.disclosure.counterfactuals:
             yield words
         else:
             yield phrases.sentences(words, Text(f"advice.alone.{inquiry.alternatives.alone(each.field)}"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import assert_never, get_args
 
+from contest_core.cases.disclosure import EVERYTHING, Disclosure
 from contest_core.cases.history import History, Standing
 from contest_core.explainers.reasons import Reason
 from contest_core.failures import try_or_none
@@ -43,13 +44,15 @@ class Account:
     inquiry: Inquiry
     history: History = field(default_factory=History)
     rejected: tuple[Claim, ...] = ()
+    #: What its reader may be shown. Only an applicant's account has anything off.
+    disclosure: Disclosure = EVERYTHING
     _grounds: dict[Overturning, TestedGround] = field(default_factory=dict, init=False)
 
     @staticmethod
-    def of(inquiry: Inquiry, history: History) -> "Account":
+    def of(inquiry: Inquiry, history: History, disclosure: Disclosure = EVERYTHING) -> "Account":
         """The account of a decision that may have been disputed. What an officer has answered counts as answered."""
         heard, rejected = rulings.applied(inquiry, history)
-        return Account(heard, history, rejected)
+        return Account(heard, history, rejected, disclosure)
 
     @property
     def decision(self) -> Decision:
@@ -127,7 +130,10 @@ class Account:
     @cached_property
     def lacking(self) -> tuple[str, str] | None:
         """That a blank is a main reason for a refusal that still stands, and the values that would help."""
-        return None if self.standing is Standing.OVERTURNED else correction.lacking(self.inquiry)
+        found = None if self.standing is Standing.OVERTURNED else correction.lacking(self.inquiry)
+        if found and not self.disclosure.counterfactuals:
+            return found[0], ""
+        return found
 
     @property
     def training_row(self) -> bool:
@@ -157,7 +163,9 @@ class Account:
     def enough(self) -> dict[str, list[Enough]]:
         """With the corrections made, the values of each entry that would alone get the loan."""
         subject = self.inquiry.if_true.subject
-        return {} if subject.decision.approved or self.standing is Standing.OVERTURNED else enough(subject)
+        if subject.decision.approved or self.standing is Standing.OVERTURNED or not self.disclosure.counterfactuals:
+            return {}
+        return enough(subject)
 
     @property
     def against_own_policy(self) -> list[Finding]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pydantic
 
+from contest_core.cases.disclosure import Disclosure
 from contest_core.cases.history import History
 from contest_core.errors import DeniedError, InputError
 from contest_core.explainers.anchors import with_alibi
@@ -83,6 +84,10 @@ class Journey:
         return self.to_file if self._may_ask(self.to_file) else self._plain
 
     @property
+    def disclosure(self) -> Disclosure:
+        return self.workspace.settings.disclosure
+
+    @property
     def rules(self) -> list[NumberedRule]:
         """As they are listed, saved, tested and filed."""
         merged = Claims(rule_list.merged(self.draft.rules, self.personal.objections))
@@ -93,7 +98,7 @@ class Journey:
         if (inquiry := self.inquiry) is None:
             return None
         if not (self._account and self._account[0] is inquiry and self._account[1].history == history):
-            self._account = inquiry, Account.of(inquiry, history)
+            self._account = inquiry, Account.of(inquiry, history, self.disclosure)
         return self._account[1]
 
     def board(self, history: History) -> Board | None:
@@ -112,6 +117,8 @@ class Journey:
 
     def enough(self, account: Account) -> Mapping[str, Sequence[Enough]]:
         """The values that would alone get the loan. They answer many what-ifs at once, and count as one."""
+        if not account.enough:
+            return {}
         corrections = sorted(map(repr, account.inquiry.claims.corrections.items()))
         return account.enough if self._count(digest(f"enough {corrections}")) else {}
 
@@ -236,7 +243,8 @@ class Journey:
         def applies(claim: Claim) -> bool:  # another model may have taken this evidence
             return claim.kind != "evidence" or claim.field in deployment.spec.evidence
 
-        rules = rule_list.merged(draft.rules, draft.personal.objections)
+        listed = rule_list.merged(draft.rules, draft.personal.objections)
+        rules = [claim for claim in listed if claim.rule and self.disclosure.tests(claim.rule.kind)]
         claims = Claims([*filter(applies, draft.personal.claims), *rules])
         options = draft.options.model_copy(update={"limits": draft.personal.limits})
         applicant = deployment.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)

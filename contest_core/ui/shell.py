@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from contest_core.cases.disclosure import EVERYTHING
 from contest_core.desk import Desk
 from contest_core.desk.acting import require_fit_for_demo
 from contest_core.errors import InputError, UnavailableError
@@ -12,6 +13,7 @@ from contest_core.ui.workshop import student
 from contest_core.wording import Text
 
 _ABOUT_ONE_APPLICANT = ("dashboard", "dispute", "intuitions", "explanations", "opinions", "evidence")
+_FOR_APPLICANTS = (*_ABOUT_ONE_APPLICANT, "start", "choose", "my-case")
 
 
 def run_page() -> None:
@@ -81,7 +83,9 @@ def _show(desk: Desk, name: str, page: st.Page) -> None:
             session.journey().refresh()
         if venue == "demo" and name in _ABOUT_ONE_APPLICANT:
             choosing.follow_link(session.journey())
-        page.run()
+        disclosure = desk.workspace.settings.disclosure if name in _FOR_APPLICANTS else EVERYTHING
+        with disclosure.wording():
+            page.run()
     elif (name in ("start", "sign-in") and role != "visitor") or changed_role:
         menu.open_page(menu.first_page(role, venue))
     elif (name, role) == ("start", "visitor"):

@@ -11,7 +11,8 @@ An entry is a `str.format` template with these additions:
     {name:field}            a field's name, for which a page gives the label
     {digits:number}         a number that was written out in English
 
-Formats combine, as in {labels:lower:and}. An entry with the context "page" takes the other's place on a page.
+Formats combine, as in {labels:lower:and}. An entry with the context "page" takes the other's place on a page,
+and one with the context "no figures" where scores and thresholds are withheld.
 """
 
 from collections.abc import Callable, Mapping
@@ -23,7 +24,7 @@ from pathlib import Path
 from string import Formatter
 from typing import TYPE_CHECKING, Any, Literal
 
-from contest_core.wording import languages
+from contest_core.wording import figures, languages
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -85,9 +86,12 @@ class Reader:
     context: str | None = None
     labels: Mapping[str, str] = field(default_factory=dict)
     language: str = field(default_factory=languages.current)
+    withholds_figures: bool = field(default_factory=figures.are_withheld)
 
     def word(self, code: str, values: Mapping[str, Any]) -> str:
         contexts = dict.fromkeys([self.context, None])
+        if self.withholds_figures and english(code, figures.CONTEXT):
+            contexts = {figures.CONTEXT: None}  # better in English than translated with its figures
         forms = next(filter(None, (languages.find(self.language, c, code) for c in contexts)), None)
         written = self.language
         if forms is None:
@@ -105,8 +109,9 @@ class Reader:
     def reword(self, text: Any) -> Any:
         if isinstance(text, Label):
             return (languages.find(self.language, "label", text) or [text])[0]
-        stale = hasattr(text, "language") and (self.context or text.language != self.language)
-        if stale:
+        if not hasattr(text, "language"):
+            return text
+        if self.context or (text.language, text.withholds_figures) != (self.language, self.withholds_figures):
             return self.word(text.code, text.values)
         return text
 

@@ -17,6 +17,7 @@ class Text(str):
     code: str
     values: dict[str, Any]
     language: str
+    withholds_figures: bool
 
     def __new__(cls, code: str, /, **values: object) -> Self:
         kept = dict(values)
@@ -28,6 +29,7 @@ class Text(str):
         text.code = code
         text.values = kept
         text.language = reader.language
+        text.withholds_figures = reader.withholds_figures
         return text
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -12,11 +12,21 @@ with blocks.on_its_own("conflicts"), st.spinner(Text("explanations.testing")):
     headline = Text("explanations.results", **counts)
     blocks.banner("info", headline, Text("explanations.conflict-meaning"))
 
-titles = Text("explanations.changes-tab"), Text("explanations.direction-tab"), Text("explanations.anchor-tab")
-place, tab = blocks.tabs("view", *titles)
-with tab:
-    with blocks.on_its_own("explanations"):
-        (counterfactuals, direction, anchor)[place].panel(journey, account)
-    if place == 2:  # its settings may be what mends it
-        anchor.workings(journey, account.inquiry)
+views = {}
+if account.disclosure.counterfactuals:
+    views[Text("explanations.changes-tab")] = counterfactuals.panel
+if account.disclosure.lime:
+    views[Text("explanations.direction-tab")] = direction.panel
+if account.disclosure.anchor:
+    views[Text("explanations.anchor-tab")] = anchor.panel
+if views:
+    place, tab = blocks.tabs("view", *views)
+    panel = list(views.values())[place]
+    with tab:
+        with blocks.on_its_own("explanations"):
+            panel(journey, account)
+        if panel is anchor.panel:  # its settings may be what mends it
+            anchor.workings(journey, account.inquiry)
+else:
+    blocks.say(Text("explanations.not-disclosed"))
 steps.onward()

@@ -11,6 +11,8 @@ journey = session.journey()
 steps.heading("intuitions")
 blocks.banner("info", Text("intuitions.question"), Text("intuitions.purpose"))
 for kind in rule_editor.KINDS:
+    if not journey.disclosure.tests(kind):
+        continue
     st.header(Text(f"intuitions.kind.{kind}"), anchor=False)
     blocks.aside(Text(f"intuitions.meaning.{kind}", steps=Text("verdict.steps")))
     rule_editor.rule_cards(journey, kind)

@@ -9,7 +9,9 @@ if inquiry.decision.rules:
 elif steps.trained(inquiry.deployment, "rivals"):
     with blocks.on_its_own("opinions"):
         opinions.vote(account)
-        opinions.spread(inquiry)
+        if account.disclosure.figures:
+            opinions.spread(inquiry)
+        opinions.families(inquiry)
         opinions.meaning(inquiry)
         with blocks.workings("rivals"):
             opinions.quality(inquiry)

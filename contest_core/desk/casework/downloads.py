@@ -17,6 +17,7 @@ from contest_core.desk.decisions import stored_decisions
 from contest_core.errors import InputError
 from contest_core.journey.attachments import Tray
 from contest_core.reports.spreadsheet import csv_bytes
+from contest_core.schema import Frozen
 from contest_core.store import cases, queue
 from contest_core.store.drafts import DraftFile
 from contest_core.wording import Text
@@ -70,8 +71,8 @@ def everything(desk: Desk) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         if not desk.demo:
-            archive.writestr("decision.json", stored_decisions.own(desk).model_dump_json(indent=2))
-        archive.writestr("draft.json", draft.read() or b"{}")
+            archive.writestr("decision.json", _disclosed(desk, stored_decisions.own(desk)))
+        archive.writestr("draft.json", _as_json(desk, json.loads(draft.read() or b"{}")))
         archive.writestr("log.json", json.dumps([asdict(entry) for entry in log], indent=2))
         for purpose in ("dispute", *(case.reference for case in owned)):
             uploads = list(Tray(draft, purpose))
@@ -83,8 +84,17 @@ def everything(desk: Desk) -> bytes:
     return content.getvalue()
 
 
+def _disclosed(desk: Desk, held: Frozen) -> str:
+    with desk.workspace.settings.disclosure.wording():
+        return _as_json(desk, held.model_dump(mode="json"))
+
+
+def _as_json(desk: Desk, data: object) -> str:
+    return json.dumps(desk.workspace.settings.disclosure.of_data(data), indent=2, ensure_ascii=False)
+
+
 def _files_of(desk: Desk, case: Case) -> Iterator[tuple[str, str | bytes]]:
-    yield "case.json", case.model_dump_json(indent=2)
+    yield "case.json", _disclosed(desk, case)
     if address := addresses.own(desk, case.reference):
         yield "e-mail.json", json.dumps(address._asdict())
     yield "unsent.json", json.dumps(Notepad(desk, case).all(), indent=2)

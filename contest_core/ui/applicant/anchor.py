@@ -17,7 +17,7 @@ from contest_core.ui.inputs import bound
 from contest_core.wording import Text, worded
 
 
-def panel(_: Journey, account: Account) -> None:
+def panel(journey: Journey, account: Account) -> None:
     inquiry = account.inquiry
     st.header(Text("explanations.anchor-heading"), anchor=False)
     with st.spinner(Text("explanations.anchor-searching")):

@@ -120,7 +120,7 @@ def _model_choice(journey: Journey) -> None:
     models = journey.workspace.model_names
     bound(st.selectbox, Text("journey.model"), "model", draft.model, Choosing(journey).choose_model, options=models)
     blocks.aside(journey.deployment.spec.summary)
-    if journey.deployment.spec.cutoff is not None:
+    if journey.deployment.spec.cutoff is not None or not journey.disclosure.threshold:
         return
     label = Text("journey.threshold")
     threshold = draft.options.threshold

@@ -31,7 +31,8 @@ def panel(journey: Journey, account: Account) -> None:
     for tested in account.rules:
         if isinstance(tested.rule, Monotonicity):
             findings.rule_result(tested, inquiry.schema)
-            _curve(inquiry, tested.rule, tested.why)
+            if account.disclosure.figures:
+                _curve(inquiry, tested.rule, tested.why)
     if not rules:
         blocks.say(Text("explanations.no-direction-rule"))
     _workings(journey, inquiry)

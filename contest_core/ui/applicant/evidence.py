@@ -64,7 +64,8 @@ def measured(journey: Journey, account: Account) -> None:
         blocks.banner("yes", Text("claims.accepted-ground"), ground.finding.summary)
     else:
         blocks.banner("yes", Text("claims.overrules"), words)
-    show(evidence_shift(result), words)
+    if account.disclosure.figures:
+        show(evidence_shift(result), words)
     if inquiry.if_true.moves and not result.corrected:
         blocks.aside(Text("claims.holds-with-corrections"))
 
@@ -72,7 +73,7 @@ def measured(journey: Journey, account: Account) -> None:
 def judged(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("claims.judged-heading"), anchor=False)
     describe(journey)
-    if inquiry.decider is Decider.LENDER:
+    if inquiry.decider is Decider.LENDER or not journey.disclosure.figures:  # the strength needed gives them away
         return
     basis = overruling.judged_basis(inquiry)
     needed = Text("claims.how-strong", answer=overruling.break_even_in_words(basis))

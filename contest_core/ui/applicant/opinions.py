@@ -63,6 +63,8 @@ def vote(account: Account) -> None:
     else:
         blocks.say(Text("claims.rivals" if kind == "equals" else "claims.stand-ins"))
     show(charts.ballot(inquiry.vote), words)
+    if not account.disclosure.figures:
+        return
     scores = {"mean": phrases.score_of(inquiry.decision, inquiry.vote.mean), "own": phrases.score_of(inquiry.decision)}
     blocks.say(Text("advice.rivals-mean", **scores))
 
@@ -73,6 +75,9 @@ def spread(inquiry: Inquiry) -> None:
     finding = Text(f"claims.spread.{inquiry.vote.spread}", low=low, high=high)
     blocks.say(finding)
     show(charts.score_spread(inquiry.vote), finding)
+
+
+def families(inquiry: Inquiry) -> None:
     st.header(Text("claims.family-heading"), anchor=False)
     blocks.aside(Text("claims.family-meaning"))
     shares = inquiry.vote.by_family

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import streamlit as st
@@ -19,7 +19,7 @@ from contest_core.ui import blocks
 from contest_core.ui.inputs import as_text, attempt, bound, show_refusal, value_input
 from contest_core.wording import Text
 
-KINDS = ("continuity", "monotonicity", "reason")
+KINDS: Final = ("continuity", "monotonicity", "reason")
 
 
 @dataclass(frozen=True)

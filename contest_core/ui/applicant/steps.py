@@ -37,11 +37,8 @@ def heading(name: str) -> None:
     if account and name != "dashboard":  # which leads with it anyway
         mismatch(account.inquiry)
     unsent.prompt(on_a_step=name != "dashboard")
-    if account and (decision := account.decision).scale and name in ("explanations", "opinions", "evidence"):
-        points = {"points": phrases.score_of(decision), "cutoff": phrases.needed(decision)}
-        blocks.aside(
-            Text("journey.as-chances", score=decision.probability_good, threshold=decision.threshold, **points)
-        )
+    if account and name in ("explanations", "opinions", "evidence"):
+        _points_as_chances(account)
     own = journey.personal
     if name == "explanations" and (own.what_ifs or own.claims.corrections):
         blocks.say(Text("journey.without-edits"), kind="effect")
@@ -50,6 +47,14 @@ def heading(name: str) -> None:
     board = journey.board(account.history) if account and name == "dashboard" else None
     if journey.inquiry is not journey.to_file or (board and board.what_ifs != own.what_ifs):
         blocks.banner("maybe", Text("journey.no-tries-left"), Text("journey.kept-but-left-out"))
+
+
+def _points_as_chances(account: Account) -> None:
+    decision = account.decision
+    if not (decision.scale and account.disclosure.figures):
+        return
+    points = {"points": phrases.score_of(decision), "cutoff": phrases.needed(decision)}
+    blocks.aside(Text("journey.as-chances", score=decision.probability_good, threshold=decision.threshold, **points))
 
 
 def _dashboard_title(where: list[str], *, may_choose: bool) -> None:

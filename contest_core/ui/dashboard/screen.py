@@ -1,7 +1,6 @@
 """The panels in their places. The quick ones are drawn first, and dashboard.css hides what is out of date."""
 
 from collections.abc import Callable
-from typing import get_args
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -15,6 +14,8 @@ from contest_core.ui.applicant import steps
 from contest_core.ui.dashboard import record
 from contest_core.ui.dashboard.hands import ApplicantHands, Hands
 from contest_core.wording import Text
+
+_METHODS = {"changes": methods.counterfactuals, "direction": methods.weights, "anchor": methods.anchor}
 
 
 def style() -> None:
@@ -32,7 +33,7 @@ def draw(board: Board, hands: Hands) -> None:
         fill("why", outcome.score)
         places |= _grounds(hands)
         places["record"] = _record(board, hands)
-        for name in get_args(outcome.Method):
+        for name in outcome.disclosed_methods(board.account):
             places[name] = _method(hands, name)
     needed: PanelName = "retrained" if board.inquiry.claims.evidence else "rivals"
     with places["multiplicity"]:
@@ -47,9 +48,8 @@ def draw(board: Board, hands: Hands) -> None:
     fill("answer", outcome.headline if ready else outcome.waiting)
     if ready:
         fill("policy", grounds.own_policy)
-    fill("changes", methods.counterfactuals)
-    fill("direction", methods.weights)
-    fill("anchor", methods.anchor)
+    for name in outcome.disclosed_methods(board.account):
+        fill(name, _METHODS[name])
 
 
 def _result(name: str) -> DeltaGenerator:
