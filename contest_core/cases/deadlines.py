@@ -9,11 +9,14 @@ from dateutil.relativedelta import relativedelta
 from contest_core.schema import Frozen
 from contest_core.wording import Text
 
+_UNITED_KINGDOM = ("GB", "GBR", "UK")
+
 
 class Deadlines(Frozen):
     months: int = pydantic.Field(default=1, ge=1, le=12)
     extension_months: int = pydantic.Field(default=2, ge=0, le=12)
     #: Whose weekend and holidays count, as an ISO code such as DE or DE-BY. Without it, Saturday and Sunday do.
+    #: Plain GB is England and Wales.
     country: str = ""
 
     @pydantic.model_validator(mode="after")
@@ -30,6 +33,9 @@ class Deadlines(Frozen):
         from holidays import country_holidays
 
         country, _, region = self.country.strip().upper().partition("-")
+        if country in _UNITED_KINGDOM:  # which as a whole has neither Easter Monday nor a holiday in August
+            country = "GB"
+            region = region or "ENG"
         calendar = country_holidays(country, subdiv=region or None)
         # Not `is_working_day`, which counts a Saturday that is worked in exchange for a bridge day.
         return day in calendar or calendar.is_weekend(day)

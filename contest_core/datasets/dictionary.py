@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from contest_core.datasets import naming
+from contest_core.datasets import naming, reason_codes
 from contest_core.datasets.description import Description
 from contest_core.datasets.dictionary_entries import Entries, Said
 from contest_core.datasets.dictionary_layout import at_line, read_layout
@@ -25,7 +25,7 @@ def applied(about: Description, lines: list[Line]) -> tuple[Description, list[st
     entries = Entries(layout, [*spares, *about.fields], naming.columns(about))
     said = _with_short_descriptions(about, entries.said)
     proposals = (p.model_copy(update={"spare": p.spare and _worded(p.spare, said)}) for p in about.proposals)
-    fields = tuple(_worded(field, said) for field in about.fields)
+    fields = reason_codes.applied((_worded(field, said) for field in about.fields), layout)
     new = about.model_copy(update={"fields": fields, "proposals": tuple(proposals)})
     clashes = [at_line(said[*subject, "label"].line, fault) for subject, fault in naming.clashes(new, about).items()]
     if entries.faults or clashes:
@@ -38,7 +38,18 @@ def applied(about: Description, lines: list[Line]) -> tuple[Description, list[st
 
 def as_rows(about: Description) -> Iterator[tuple[str, ...]]:
     """A dictionary to fill in, with a row for each field and each level. What has no label of its own is left empty."""
-    yield "field", "label", "unit", "description", "level", "level label"
+    header = "field", "label", "unit", "description", "level", "level label"
+    if not any(field.reasons for field in about.fields):
+        yield header
+        yield from _wording_rows(about)
+        return
+    yield *header, *reason_codes.HEADINGS
+    yield from ((*row, "", "", "") for row in _wording_rows(about))
+    for field in about.fields:
+        yield from ((field.name, *[""] * 5, reason.when, reason.code, reason.text) for reason in field.reasons)
+
+
+def _wording_rows(about: Description) -> Iterator[tuple[str, ...]]:
     for field in about.fields:
         label = "" if naming.is_unnamed(field) else field.label
         yield field.name, label, field.unit, field.note, "", ""

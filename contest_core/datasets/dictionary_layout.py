@@ -26,6 +26,9 @@ _HEADINGS = {
         "(allowed|possible|valid|permitted)?(levels|values|codes|categories)|coding|werte",
     ),
     "level_label": (rf"{_LEVEL}(label|name|text|{_MEANING})s?",),
+    "reason_when": ("reason(when|direction)|direction",),
+    "reason_code": ("(adverseaction|reason)code",),
+    "reason": ("(adverseaction)?reason(text|sentence|statement)?",),
 }
 #: A column "Level" may mean the level of measurement.
 _SCALES = {"interval", "nominal", "ordinal", "binary", "ratio", "continuous", "categorical", "numeric"}

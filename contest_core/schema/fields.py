@@ -38,6 +38,17 @@ class Level(Frozen):
         return hash(self.code)
 
 
+class StatedReason(Frozen):
+    """How a notice words it that a field counted against somebody. Fields with one code give one reason."""
+
+    model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
+
+    #: `high`, `low`, `blank`, or the code of a level or special value. Empty is any other amount or level.
+    when: str = ""
+    code: str = ""
+    text: Translatable
+
+
 class Field(Frozen):
     name: str
     label: Translatable
@@ -53,6 +64,7 @@ class Field(Frozen):
     more: Translatable = Label("higher")
     less: Translatable = Label("lower")
     note: Translatable = ""
+    reasons: tuple[StatedReason, ...] = ()
     may_be_blank: bool = False
     #: A number that the lender's tables hold in place of a blank.
     unknown_code: float | None = None

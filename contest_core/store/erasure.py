@@ -51,6 +51,7 @@ def tags_left(reference: str) -> list[dict[str, str]]:
 def erase_decision(connection: sa.Connection, key: str) -> bool:
     """Whether there was one. The digest of its id stays."""
     connection.execute(sa.delete(queries).where(queries.c.decision == key))
+    connection.execute(sa.delete(tables.notices).where(tables.notices.c.decision == key))
     connection.execute(sa.delete(sessions).where(sessions.c.holder == key))
     connection.execute(sa.delete(tables.requests).where(tables.requests.c.subject == key))
     application = connection.scalar(sa.select(decisions.c.application).where(decisions.c.key == key))

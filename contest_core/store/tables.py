@@ -93,6 +93,15 @@ papers = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
+#: Notices of a refusal as they were issued, as compressed JSON. `edition` counts a decision's from 0.
+notices = Table(
+    "notices",
+    metadata,
+    Column("decision", Text, primary_key=True),
+    Column("edition", Integer, primary_key=True, autoincrement=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
 #: A digest of each erased application's id, so that no import brings it back.
 erasures = Table("erasures", metadata, Column("digest", Text, primary_key=True))
 

@@ -1,4 +1,4 @@
-"""Hold the log against itself, all that is stored of a case against the log, and the log against receipts."""
+"""Hold the log against itself, all that is stored of a case or notice against the log, and the log against receipts."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import Any, Final
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.store import cases, chain, erasure, tables
+from contest_core.store import cases, chain, erasure, notices, tables
 from contest_core.wording import Text
 
 _BELONGING_TO_CASES: Final = ("tags", "attachments", "papers")
@@ -54,6 +54,7 @@ def verify(connection: sa.Connection, receipts: Sequence[str] = ()) -> Verificat
     faults += [Text("store.receipt-unmet", receipt=receipt) for receipt in sorted(unmet)]
     if barred != connection.scalar(sa.select(sa.func.count()).select_from(tables.erasures)):
         faults.append(Text("store.erasures-altered"))
+    faults += notices.faults(connection)
     return Verification(number, len(states), previous, [*faults, *_case_faults(connection, dict(states))])
 
 

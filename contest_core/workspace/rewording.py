@@ -10,7 +10,7 @@ from contest_core.errors import InputError
 from contest_core.judging.rules import read_rules
 from contest_core.schema import Field, Schema
 
-_WORDING = ("label", "more", "less", "note", "use", "protected", "relevant", "change")
+_WORDING = ("label", "more", "less", "note", "reasons", "use", "protected", "relevant", "change")
 _NUMBERED = re.compile(r"(?:column )?\d+")
 Rules = tuple[dict[str, Any], ...]
 

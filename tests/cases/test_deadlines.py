@@ -21,6 +21,10 @@ from contest_core.schema import parse_as
         ("2026-12-06", "de", "2027-01-06"),
         ("2026-12-06", "DE-BY", "2027-01-07"),  # Epiphany is a holiday in Bavaria
         ("2026-03-03", "DE", "2026-04-07"),  # Good Friday to Easter Monday
+        ("2026-03-06", "GB", "2026-04-07"),  # Easter Monday
+        ("2026-07-31", "uk", "2026-09-01"),  # the last Monday of August
+        ("2026-07-31", "GB-SCT", "2026-08-31"),  # Scotland's is the first
+        ("2026-07-03", "GB-SCT", "2026-08-04"),
         ("2026-10-06", "IL", "2026-11-08"),  # from a Friday to the Sunday
         ("2026-10-08", "SA", "2026-11-08"),  # a Sunday is a working day
         ("2026-10-06", "IR", "2026-11-07"),  # only the Friday is free

@@ -11,7 +11,7 @@ from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.errors import InputError
 from contest_core.store import chain
 from contest_core.store.drafts import DraftFile
-from contest_core.store.tables import cases, decisions, log, queries, sessions
+from contest_core.store.tables import cases, decisions, log, notices, queries, sessions
 from contest_core.wording import Text
 
 
@@ -96,6 +96,7 @@ def remove(desk: Desk, batch: int, application: str | None = None) -> str:
             raise InputError(Text("imports.batch-stays", batch=batch, n=len(filed), references=filed[:5]))
         coded = connection.scalars(keys.where(decisions.c.code_hash.is_not(None))).all()
         connection.execute(sa.delete(queries).where(queries.c.decision.in_(keys)))
+        connection.execute(sa.delete(notices).where(notices.c.decision.in_(keys)))
         connection.execute(sa.delete(sessions).where(sessions.c.holder.in_(keys)))
         count = connection.execute(sa.delete(decisions).where(within)).rowcount
         if not count and application:
