@@ -16,7 +16,7 @@ with st.container(key="case-title", horizontal=True, vertical_alignment="center"
     case = screen.case
     st.title(Text("review.title", reference=case.reference), anchor=False, width="content")
     blocks.say(*case_facts.chips(case, desk.today))
-place, tab = blocks.tabs("shown", Text("review.tab.decide"), Text("shell.page.dashboard"))
+place, tab = blocks.tabs("shown", Text("review.tab.decide"), Text("review.tab.dashboard"))
 if place == 1:
     with tab, refusing(Text("review.not-rescored")):
         reviewing.dashboard(screen)

@@ -22,7 +22,13 @@ pytestmark = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 #: The entries that name a figure, and that are drawn only where both are disclosed, or only for staff.
 BEHIND_A_SWITCH = re.compile(
     r"charts\.|review\.|dashboard\.(card|score)$|journey\.as-chances|verdict\.score-just|claims\.gives-points|papers\."
+    r"|letter\."  # whose {score} is a whole sentence
 )
+
+
+@pytest.fixture(autouse=True)
+def desk_mode(monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
 
 
 def everything_shown(office, token):
@@ -54,7 +60,7 @@ def places_of(shown, *needles):
 
 
 @pytest.mark.parametrize("is_on", [True, False])
-def test_the_score_and_the_threshold(office, desk_mode, is_on):
+def test_the_score_and_the_threshold(office, is_on):
     admin.configure(office.admin, {"disclosure": {"score": is_on, "threshold": is_on}})
     token = office.entry()
     score = journey_by_code(office.holder(token)).inquiry.decision.probability_good
@@ -68,7 +74,7 @@ def test_the_score_and_the_threshold(office, desk_mode, is_on):
         assert "Your score is not high enough." in shown["dashboard"]
 
 
-def test_each_figure_has_its_own_switch(office, desk_mode):
+def test_each_figure_has_its_own_switch(office):
     token = office.entry()
     admin.configure(office.admin, {"disclosure": {"threshold": False}})
     text = Visitor(token=token).open("dashboard").text
@@ -80,9 +86,9 @@ def test_each_figure_has_its_own_switch(office, desk_mode):
     assert "0.38" not in text
 
 
-def test_explanations_that_are_off_leave_the_reasons_and_the_grounds(office, desk_mode):
+def test_explanations_that_are_off_leave_the_reasons_and_the_grounds(office):
     token = office.entry()
-    Editing(journey_by_code(office.holder(token))).object_to(Monotonicity(field="amount", direction="lower_is_better"))
+    Editing(journey_by_code(office.holder(token))).object_to(Monotonicity(field="credit_amount", more="never_helps"))
     panels = [Text(f"dashboard.panel.{name}") for name in ("changes", "direction", "anchor")]
     sections = [Text(f"report.{name}") for name in ("advice", "lime", "anchor")]
     before = Visitor(token=token).open("dashboard").text
@@ -96,17 +102,17 @@ def test_explanations_that_are_off_leave_the_reasons_and_the_grounds(office, des
 
 
 def test_every_sentence_with_a_figure_has_a_twin_without(office):
-    lacking = []
+    named = []
     for path in catalogue.FOLDER.glob("*.po"):
         for (context, code), forms in languages.read(path).items():
             names = {name for name, _ in catalogue.placeholders(forms)}
             has_figure = any(re.fullmatch(r"(\w+_)?score|threshold|cutoff", name) for name in names)
             if context == figures.CONTEXT:
                 assert not has_figure
-            elif has_figure and TRANSLATED.match(code) and not code.startswith("letter."):
-                if not (catalogue.english(code, figures.CONTEXT) or BEHIND_A_SWITCH.match(code)):
-                    lacking.append(code)
-    assert lacking == []
+            elif has_figure and TRANSLATED.match(code) and not BEHIND_A_SWITCH.match(code):
+                named.append(code)
+    assert len(named) > 10
+    assert [code for code in named if not catalogue.english(code, figures.CONTEXT)] == []
 
 
 def test_a_sentence_made_earlier_loses_its_figures_and_regains_them(office):
