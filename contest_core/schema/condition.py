@@ -1,5 +1,6 @@
 """A condition on one field: the building block of anchors and reason rules."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self
 
@@ -8,13 +9,13 @@ import pydantic
 
 from contest_core.errors import InputError
 from contest_core.schema.applicant import read_values
-from contest_core.schema.fields import Array, Field, Flags
+from contest_core.schema.fields import Array, Field, Flags, Value
 from contest_core.schema.frozen import Frozen
 from contest_core.schema.schema import Schema
 from contest_core.wording import Text
 
 Blank = Literal["no", "also", "only"]
-Relation = Literal["above", "at_most", "between", "blank", "coded", "filled", "none-of", "one-of"]
+Relation = Literal["above", "at_most", "between", "blank", "coded", "exactly", "filled", "none-of", "one-of", "range"]
 
 
 class Condition(Frozen):
@@ -26,7 +27,7 @@ class Condition(Frozen):
     levels: tuple[str, ...] | None = None
     above: float | None = None
     at_most: float | None = None
-    #: Whether a blank meets the condition as well, or alone.
+    #: Whether a blank or a special code meets it as well, or alone. With "only", `levels` may name the special codes.
     blank: Blank = "no"
 
     def checked(self, schema: Schema) -> Self:
@@ -34,7 +35,8 @@ class Condition(Frozen):
         field = schema.stated(self.field)
         has_bound = self.above is not None or self.at_most is not None
         if self.blank == "only":
-            return type(self)(field=field.name, blank="only")
+            codes = tuple(level.code for level in field.special if level.code in (self.levels or ()))
+            return type(self)(field=field.name, blank="only", levels=codes or None)
         if field.levels:
             if has_bound or not self.levels:
                 raise InputError(Text("fields.condition.no-levels", field=field.name))
@@ -49,6 +51,8 @@ class Condition(Frozen):
         return self.model_copy(update={"field": field.name})
 
     def holds(self, field: Field, column: Array) -> Flags:
+        if self.blank == "only" and self.levels:
+            return np.isin(column, [float(code) for code in self.levels])
         column = field.numbers(column)
         blank = np.isnan(column)
         if self.blank == "only":
@@ -71,9 +75,11 @@ class Condition(Frozen):
         return Text(f"fields.relation.is.{relation}", label=field.label, **values)
 
     def _relation(self, field: Field) -> tuple[Relation, Mapping[str, object]]:
-        def quoted(codes: Iterable[str]) -> dict[str, object]:
+        def quoted(codes: Iterable[Value]) -> dict[str, object]:
             return {"levels": [Text("fields.quoted", level=field.show(code)) for code in codes]}
 
+        if self.blank == "only" and self.levels:
+            return "one-of", quoted(map(float, self.levels))
         if self.blank == "only" and field.kept_codes:
             return "coded", {}
         if self.blank == "only":
@@ -83,6 +89,13 @@ class Condition(Frozen):
             if 0 < len(others) < len(self.levels) - 1:
                 return "none-of", quoted(others)
             return "one-of", quoted(self.levels)
+        if self.above is not None and self.at_most is not None and field.decimals == 0:
+            lowest = math.floor(self.above) + 1
+            highest = math.floor(self.at_most)
+            if lowest == highest:
+                return "exactly", {"value": field.amount(highest)}
+            if lowest < highest:
+                return "range", {"low": field.amount(lowest, with_unit=False), "high": field.amount(highest)}
         limits = {"above": self.above, "at_most": self.at_most}
         shown = {name: field.show(field.floor(limit)) for name, limit in limits.items() if limit is not None}
         if len(shown) == 2:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Final, Literal, Self, TypeAlias
 from unicodedata import normalize
 
 import numpy as np
@@ -17,6 +17,8 @@ Value: TypeAlias = int | float | str | None
 #: Records in bulk: one column for each field, levels as their position, blanks as NaN.
 Array: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
+#: The units whose singular is known.
+_TIME_UNITS: Final = ("hours", "days", "weeks", "months", "years")
 
 
 def name_key(name: object) -> str:
@@ -214,6 +216,10 @@ class Field(Frozen):
         digits = f"{whole}.{part}".removesuffix(".")
         if unit_leads:
             return Text("fields.money", sign=sign, unit=self.unit, digits=digits)
+        if digits == "1" and with_unit:
+            for unit in _TIME_UNITS:
+                if self.unit.casefold() == unit:
+                    return Text(f"fields.one-of.{unit}", digits=sign + digits)
         if self.unit and with_unit:
             return Text("fields.amount", digits=sign + digits, unit=self.unit)
         return Text("common.number", digits=sign + digits, unit=self.unit)

@@ -8,6 +8,7 @@ import numpy as np
 from contest_core.explainers.anchors import greedy
 from contest_core.explainers.anchors.choices import BINS
 from contest_core.explainers.anchors.measure import CERTIFYING_SAMPLES, Agreement, certify, coverage, measure
+from contest_core.explainers.anchors.single_changes import with_own_codes
 from contest_core.explainers.anchors.tree_path import path_anchor
 from contest_core.explainers.anchors.with_alibi import alibi_rule
 from contest_core.explainers.sampling import Sampler
@@ -58,7 +59,8 @@ def find_anchor(
     if isinstance(scorer, CompiledModel) and scorer.trees == 1 and not scorer.flat.logistic[0] and plain:
         found.append(anchor(path_anchor(subject, scorer), CERTAIN, "tree path", None))
     if sampler.joint or not found:
-        found.append(anchor(*_search(subject, sampler, rng, target), "builtin", BINS))
+        rule, agreement = _search(subject, sampler, rng, target)
+        found.append(anchor(with_own_codes(subject, rule, sampler, rng), agreement, "builtin", BINS))
     return max(found, key=lambda anchor: (anchor.eligible, anchor.coverage, -len(anchor.conditions)))
 
 

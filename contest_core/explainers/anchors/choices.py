@@ -1,11 +1,13 @@
 """The conditions that the search may put on one field."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from contest_core.explainers.anchors.single_changes import own_code
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition, Field, Flags
 from contest_core.schema.condition import Blank
@@ -26,12 +28,16 @@ class BinnedField:
     #: The bin of each value in the sampler's pool, and each bin's share of the pool.
     pool_bins: Bins
     shares: Array
+    #: The bins that a condition may hold. A level that alone changes the person's decision is not among them.
+    allowed: Flags
+    #: The person's value as it stands in the record, which may be a special code.
+    value: float
 
     @staticmethod
-    def of(subject: Subject, column: int, pool: Array) -> "BinnedField":
+    def of(subject: Subject, column: int, values: Array, deciding: Sequence[float]) -> "BinnedField":
         field = subject.schema.fields[column]
-        own = subject.numbers[column]
-        pool = field.numbers(pool)
+        value = subject.point[column]
+        pool = field.numbers(values)
         known = np.sort(pool[~np.isnan(pool)])
         if field.levels:
             edges = np.arange(len(field.levels) - 1, dtype=float)
@@ -41,11 +47,22 @@ class BinnedField:
         else:
             edges = known
 
-        def bins(values: Array) -> Bins:
-            return np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values))
+        last = len(edges) + 1
 
-        shares = np.bincount(bins(pool), minlength=len(edges) + 2) / len(pool)
-        return BinnedField(field, column, edges, int(bins(np.array([own]))[0]), bins(pool), shares)
+        def bins(encoded: Array) -> Bins:
+            if value in field.kept_codes:  # the only condition is then that code, so all else shares a bin
+                return np.where(encoded == value, last, 0)
+            return np.where(np.isnan(field.numbers(encoded)), last, np.searchsorted(edges, encoded))
+
+        own = int(bins(np.array([value]))[0])
+        pool_bins = bins(values)
+        shares = np.bincount(pool_bins, minlength=last + 1) / len(pool)
+        allowed = np.ones(last + 1, dtype=bool)
+        allowed[bins(np.array(deciding, dtype=float))] = False
+        if field.kept_codes and not shares[last]:  # "or blank" would take in codes that were never tried
+            allowed[last] = False
+        allowed[own] = True
+        return BinnedField(field, column, edges, own, pool_bins, shares, allowed, value)
 
     @cached_property
     def everything(self) -> Flags:
@@ -69,7 +86,7 @@ class BinnedField:
     def wider(self, kept: Flags) -> Flags:
         """Looser conditions, one to a row: each lets in one more bin."""
         place = np.arange(len(kept))
-        closed = np.flatnonzero(~kept & (self.shares > 0))
+        closed = np.flatnonzero(~kept & self.allowed & (self.shares > 0))
         if not self.field.has_order:
             return kept | (place == closed[:, None])
         inside = np.flatnonzero(kept[:-1])
@@ -82,12 +99,13 @@ class BinnedField:
         return self._changed(kept | np.array([*spans, place == place[-1]]), kept)
 
     def _changed(self, options: Flags, kept: Flags) -> Flags:
+        options = options & self.allowed
         return options[((options != kept) @ self.shares > 0) & (options @ self.shares > 0)]
 
     def condition(self, kept: Flags) -> Condition:
         inside = np.flatnonzero(kept[:-1])
         if not len(inside):
-            return Condition(field=self.field.name, blank="only")
+            return own_code(self.field, self.value)
         blank: Blank = "also" if kept[-1] and (self.field.may_be_blank or self.field.special) else "no"
         if self.field.levels:
             return Condition(field=self.field.name, levels=tuple(self.field.codes[at] for at in inside), blank=blank)

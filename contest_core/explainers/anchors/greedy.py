@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from contest_core.explainers.anchors.choices import BinnedField, Bins
+from contest_core.explainers.anchors.single_changes import deciding_values
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
 from contest_core.schema import Array, Condition, Flags
@@ -53,7 +54,8 @@ class RuleSamples:
         self.subject = subject
         self.sampler = sampler
         self.rng = rng
-        self.axes = [BinnedField.of(subject, column, sampler.pools[column]) for column in subject.columns]
+        deciding = deciding_values(subject)
+        self.axes = [BinnedField.of(subject, column, sampler.pools[column], deciding[column]) for column in deciding]
         self.rule: Rule = {}
         shared = rng.integers(len(sampler.pools[0]), size=SAMPLES)
         self.drawn = [shared if sampler.joint else rng.integers(len(pool), size=SAMPLES) for pool in sampler.pools]

@@ -8,6 +8,7 @@ from contest_core.explainers.anchors import greedy
 from contest_core.explainers.anchors.anchor import ERROR, Anchor
 from contest_core.explainers.anchors.choices import BINS, BinnedField
 from contest_core.explainers.anchors.measure import certify, coverage
+from contest_core.explainers.anchors.single_changes import with_own_codes
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
 
@@ -31,7 +32,7 @@ def shortened(subject: Subject, anchor: Anchor, sampler: Sampler, rng: np.random
         greedy.widen(batch, goal)
     else:
         greedy.widen(batch, batch.precision - _SLACK)
-    rule = batch.conditions
+    rule = with_own_codes(subject, batch.conditions, sampler, rng)
     agreement = certify(subject, rule, sampler, rng, anchor.target, ERROR)
     covered = coverage(rule, subject.schema, sampler)
     return replace(anchor, conditions=rule, agreement=agreement, coverage=covered, engine="builtin", bins=BINS)

@@ -1,0 +1,77 @@
+"""What one entry does by itself. A rule can be precise enough, and still mislead about a rare value."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from contest_core.explainers.anchors.measure import covered_sample
+from contest_core.explainers.sampling import Sampler
+from contest_core.explainers.subject import Subject
+from contest_core.schema import Condition, Field
+
+_SAMPLES = 1000
+#: An entry matters if other values in its place change the decision for more than this share of the samples.
+_LEAST_SHARE = 0.01
+
+
+def _named_values(field: Field) -> list[float]:
+    """Its levels, its special codes and a blank: all that a condition can name one by one."""
+    values = [*map(float, range(len(field.levels))), *field.kept_codes]
+    if field.may_be_blank:
+        values.append(np.nan)
+    return values
+
+
+def deciding_values(subject: Subject) -> dict[int, list[float]]:
+    """For each column, the levels, special codes and blanks that alone give this person the other decision."""
+    trials = [(column, value) for column in subject.columns for value in _named_values(subject.schema.fields[column])]
+    deciding: dict[int, list[float]] = {column: [] for column in subject.columns}
+    if not trials:
+        return deciding
+    rows = subject.copies(len(trials))
+    for row, (column, value) in zip(rows, trials, strict=True):
+        row[column] = value
+    for (column, value), agrees in zip(trials, subject.agrees(rows), strict=True):
+        if not agrees:
+            deciding[column].append(value)
+    return deciding
+
+
+def own_code(field: Field, value: float) -> Condition:
+    """That the entry holds this special code, or this blank."""
+    codes = tuple(level.code for level in field.special if float(level.code) == value)
+    return Condition(field=field.name, blank="only", levels=codes or None)
+
+
+def with_own_codes(
+    subject: Subject, rule: Sequence[Condition], sampler: Sampler, rng: np.random.Generator
+) -> tuple[Condition, ...]:
+    """Nothing is near a special code, so no search varies one. Name those that the decision rests on.
+
+    Every sample holds them already, so precision and coverage stay as they were measured.
+    """
+    if sampler.joint:
+        return tuple(rule)
+    named = {condition.field for condition in rule}
+    codes = []
+    for column in subject.columns:
+        field = subject.schema.fields[column]
+        has_code = np.isnan(subject.numbers[column]) and bool(field.special or field.special_codes)
+        if has_code and field.name not in named and _matters(subject, column, rule, sampler, rng):
+            codes.append(own_code(field, subject.point[column]))
+    return (*codes, *rule)
+
+
+def _matters(
+    subject: Subject, column: int, rule: Sequence[Condition], sampler: Sampler, rng: np.random.Generator
+) -> bool:
+    """Whether past borrowers' values in this entry change the decision, for the person or for those covered."""
+    past = rng.choice(subject.space.rows[:, column], _SAMPLES)
+    alone = subject.copies(_SAMPLES)
+    alone[:, column] = past
+    if not subject.agrees(alone).all():
+        return True
+    covered = covered_sample(subject, rule, sampler, _SAMPLES, rng)
+    before = subject.agrees(covered).mean()
+    covered[:, column] = past
+    return bool(before - subject.agrees(covered).mean() > _LEAST_SHARE)
