@@ -1,4 +1,7 @@
-"""Each visitor's language: the address's `lang`, then their switch, and then what their browser asks for."""
+"""Each visitor's language: the address's `lang`, then their switch, and then what their browser asks for.
+
+The browser alone names the region.
+"""
 
 import json
 from typing import Any
@@ -9,17 +12,18 @@ import streamlit as st
 from contest_core.paths import ASSETS
 from contest_core.streamlit_internals import session_identity
 from contest_core.wording import Text, languages
+from contest_core.wording.languages import Audience
 
 COOKIE = "contest_language"
 #: Callbacks and fragments run before or without the page's script, so a language is found by the session's own object.
-_of_session: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+_of_session: WeakKeyDictionary[Any, Audience] = WeakKeyDictionary()
 
 
-def _ambient() -> str:
+def _ambient() -> Audience:
     session = session_identity()
     if session is None:
-        return languages.ENGLISH
-    return _of_session.get(session, languages.ENGLISH)
+        return Audience()
+    return _of_session.get(session, Audience())
 
 
 languages.ambient = _ambient
@@ -29,17 +33,30 @@ def choose() -> None:
     state = st.session_state
     if named := languages.match(st.query_params.get("lang", "")):
         state["chosen language"] = named
-    asked = [state.get("chosen language"), st.context.cookies.get(COOKIE), st.context.headers.get("Accept-Language")]
-    tags = (tag.partition(";")[0] for text in asked if isinstance(text, str) for tag in text.split(","))
-    state["language"] = languages.match(*tags) or languages.ENGLISH
+    browsers = _tags(st.context.headers.get("Accept-Language"))
+    chosen = [*_tags(state.get("chosen language")), *_tags(st.context.cookies.get(COOKIE))]
+    state["language"] = languages.match(*chosen, *browsers) or languages.ENGLISH
+    state["region"] = ""
+    if state["language"] != languages.ENGLISH:  # English has a decimal point everywhere
+        state["region"] = languages.region_for(state["language"], browsers)
     speak(translated=True)
+
+
+def _tags(listed: object) -> list[str]:
+    """Of a list such as `de-CH,de;q=0.9`."""
+    if not isinstance(listed, str):
+        return []
+    return [tag.partition(";")[0] for tag in listed.split(",")]
 
 
 def speak(*, translated: bool) -> None:
     """A page that is not translated is in English throughout."""
+    audience = Audience()
+    if translated:
+        audience = Audience(st.session_state["language"], st.session_state["region"])
     session = session_identity()
     if session is not None:
-        _of_session[session] = st.session_state["language"] if translated else languages.ENGLISH
+        _of_session[session] = audience
 
 
 def switch() -> None:

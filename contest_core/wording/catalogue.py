@@ -87,6 +87,7 @@ class Reader:
     labels: Mapping[str, str] = field(default_factory=dict)
     language: str = field(default_factory=languages.current)
     withholds_figures: bool = field(default_factory=figures.are_withheld)
+    region: str = field(default_factory=languages.region)
 
     def word(self, code: str, values: Mapping[str, Any]) -> str:
         contexts = dict.fromkeys([self.context, None])
@@ -111,7 +112,8 @@ class Reader:
             return (languages.find(self.language, "label", text) or [text])[0]
         if not hasattr(text, "language"):
             return text
-        if self.context or (text.language, text.withholds_figures) != (self.language, self.withholds_figures):
+        made_for = (text.language, text.region, text.withholds_figures)
+        if self.context or made_for != (self.language, self.region, self.withholds_figures):
             return self.word(text.code, text.values)
         return text
 
@@ -124,9 +126,7 @@ class Reader:
                 joint = ""
             return _joined([self._filled(part, each, language, quoted=quoted) for part in value], joint, language)
         if isinstance(value, date) and not spec:
-            from babel.dates import format_date
-
-            return format_date(value, "long", languages.locale(language))
+            return _written_out(value, language)
         if spec == "number":
             return _localised(value, language)
         if isinstance(value, Real) and not quoted:
@@ -153,12 +153,27 @@ def _form(forms: tuple[str, ...], count: Any, language: str) -> str:
     return forms[min(kinds.index(rule(count)), len(forms) - 1)]
 
 
-@cache
+def _written_out(day: date, language: str) -> str:
+    from babel.dates import format_date
+
+    if language == "fr" and day.day == 1:
+        return format_date(day, "d'er' MMMM y", languages.locale(language))
+    return format_date(day, "long", languages.locale(language))
+
+
 def marks(language: str) -> tuple[str, str, str]:
-    """The decimal mark, the one between thousands, and the sign of a percentage."""
+    """The decimal mark, the one between thousands, and the sign of a percentage, in the reader's region."""
+    region = languages.region()
+    if region and language == languages.current():
+        return _marks(f"{language}_{region}")
+    return _marks(language)
+
+
+@cache
+def _marks(locale: str) -> tuple[str, str, str]:
     from babel import numbers
 
-    where = languages.locale(language)
+    where = languages.locale(locale)
     percent = numbers.format_percent(0, locale=where).lstrip("0")
     if not percent.endswith("%"):
         percent = "%"

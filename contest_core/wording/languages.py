@@ -19,8 +19,16 @@ FOLDER = Path(__file__).parent
 #: By context and id, the forms of an entry.
 Entries = dict[tuple[str | None, str], tuple[str, ...]]
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
-#: Asked where no language was chosen. The pages put their visitor's here.
-ambient: Callable[[], str] = lambda: ENGLISH  # noqa: E731
+
+
+class Audience(NamedTuple):
+    language: str = ENGLISH
+    #: Such as MX or CH. It decides how numbers are written. Without one, they are as in the language's first country.
+    region: str = ""
+
+
+#: Asked where no language was chosen. The pages put their visitor here.
+ambient: Callable[[], Audience] = Audience
 
 
 class OwnWording(NamedTuple):
@@ -35,7 +43,33 @@ own = OwnWording(None, {})
 
 
 def current() -> str:
-    return _chosen.get() or ambient()
+    return _chosen.get() or ambient().language
+
+
+def region() -> str:
+    """Only a visitor's browser names one. A paper is the same for everyone who opens it."""
+    if _chosen.get():
+        return ""
+    return ambient().region
+
+
+def region_for(language: str, tags: Sequence[str]) -> str:
+    """Of a browser's tags, the first region where `language` is written. Those in that language go first."""
+    split = [tag.strip().split("-") for tag in tags]
+    split.sort(key=lambda parts: parts[0].lower() != language)
+    for parts in split:
+        named = parts[-1].upper()
+        if len(parts) > 1 and named in _regions(language):
+            return named
+    return ""
+
+
+@cache
+def _regions(language: str) -> frozenset[str]:
+    from babel.localedata import locale_identifiers
+
+    start = f"{language}_"
+    return frozenset(name.removeprefix(start) for name in locale_identifiers() if name.startswith(start))
 
 
 @contextmanager

@@ -18,6 +18,7 @@ class Text(str):
     values: dict[str, Any]
     language: str
     withholds_figures: bool
+    region: str
 
     def __new__(cls, code: str, /, **values: object) -> Self:
         kept = dict(values)
@@ -30,6 +31,7 @@ class Text(str):
         text.values = kept
         text.language = reader.language
         text.withholds_figures = reader.withholds_figures
+        text.region = reader.region
         return text
 
     def __reduce__(self) -> tuple[object, ...]:
