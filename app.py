@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from contest_core import web
-from contest_core.ui import cookies, libraries, logs, shell
+from contest_core.ui import cookies, libraries, logs, parcels, shell
 
 logs.leave_out_error_texts()
 libraries.import_shared()
@@ -17,7 +17,7 @@ def main() -> None:
 # With a function as the entry point, no page can be opened without passing through it.
 app = st.App(
     main,
-    routes=[cookies.SESSION_ROUTE, web.ROUTE],
+    routes=[cookies.SESSION_ROUTE, parcels.ROUTE, web.ROUTE],
     lifespan=web.lifespan,
     middleware=[Middleware(cookies.Cookies)],
     on_script_error=shell.on_error,

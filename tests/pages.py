@@ -62,6 +62,11 @@ class Visitor:
         next(b for b in self.app.button if name in (b.label, b.label.partition(" *(")[0], b.key)).click()
         return self.run()
 
+    def download(self, name):
+        """The file that a click on this button makes."""
+        self.click(name)
+        return max(self.app.session_state["parcels"].values(), key=lambda parcel: parcel.made)
+
     def wait(self):
         """Until the work that a button started has ended."""
         for job in self.app.session_state["desk"].workspace.jobs.latest.values():

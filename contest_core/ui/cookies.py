@@ -1,5 +1,6 @@
-"""The two cookies that let a draft and a sign-in survive a reload. No script can read either."""
+"""The cookies that let a draft and a sign-in survive a reload. No script can read them."""
 
+import json
 import re
 import secrets
 from http.cookies import SimpleCookie
@@ -13,7 +14,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from contest_core.store.drafts import KEPT_DAYS
 
 VISITOR = "contest_visitor"
+#: The latest session, which a new tab takes up.
 SESSION = "contest_session"
+#: Begins the name of a cookie that holds one person's session, which their own tabs keep to.
+PERSONAL = "contest_session_"
+_MOST_PEOPLE = 10
+_PERSON = re.compile(r"[a-z0-9]{1,20}")
+_PERSON_HEADER = "x-contest-person"
 _HEADER = "x-contest-session"
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 
@@ -70,17 +77,24 @@ class Cookies:
         await self.app(scope, receive, send_with_cookies)
 
 
-def keeping_script(token: str) -> str:
+def keeping_script(token: str, person: str) -> str:
     """A page runs over a websocket and cannot set a cookie, so it hands a new session's token to a route."""
-    return f'<script>fetch("keep-session", {{method: "POST", headers: {{"{_HEADER}": "{token}"}}}})</script>'
+    request = {"method": "POST", "keepalive": True, "headers": {_HEADER: token, _PERSON_HEADER: person}}
+    return f'<script>fetch("keep-session", {json.dumps(request)})</script>'
 
 
 async def _keep_session(request: Request) -> Response:
     """The token comes in a header of our own, which a browser lets no other site send."""
     token = request.headers.get(_HEADER, "")
-    if not _TOKEN.fullmatch(token):
+    person = request.headers.get(_PERSON_HEADER, "")
+    if not (_TOKEN.fullmatch(token) and _PERSON.fullmatch(person)):
         return Response(status_code=400)
-    return _setting(SESSION, token)
+    response = _setting(SESSION, token)
+    response.set_cookie(PERSONAL + person, token, httponly=True, samesite="lax")
+    others = [name for name in request.cookies if name.startswith(PERSONAL) and name != PERSONAL + person]
+    for name in others[: 1 - _MOST_PEOPLE]:  # a browser lists the oldest first
+        response.delete_cookie(name)
+    return response
 
 
 SESSION_ROUTE = Route("/keep-session", _keep_session, methods=["POST"])

@@ -1,5 +1,6 @@
-"""The questions of somebody whose lender does not run Contest, and their letters. It all stays in the session."""
+"""The questions of somebody whose lender does not run Contest, and their letters. None of it reaches the disk."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import Any, Final, get_args
 
@@ -10,36 +11,53 @@ from contest_core.cases.elsewhere import Kind, Situation
 from contest_core.judging.verdict.guidance import COUNTRIES
 from contest_core.reports.pdf import render
 from contest_core.ui import blocks, files
+from contest_core.ui.inputs import bound
 from contest_core.wording import Text, languages
 
 _OTHER = "other"
 #: An answer outlasts a visit to another page, and the time while no country is chosen.
 _KEPT: dict[str, Any] = {"persist_state": "session"}
+#: A choice outlasts a reload in the address. Typed text does in the tab: see `boxes`.
+_CHOSEN: dict[str, Any] = {**_KEPT, "bind": "query-params"}
 _WAYS: Final = ("automated", "person", "unknown")
 #: The language that a lender there is sure to read, among those that Contest has.
 _READS = {"de": "DE AT LI", "fr": "FR", "es": "ES", "en": "GB US IE"}
 
 
+def _choice(widget: Any, label: str, key: str, options: Mapping[Any, str], default: str | None = None) -> Any:
+    """Like `_CHOSEN`, for options whose words change with the language. The address has their codes."""
+    kept = f"chosen {key}"
+
+    def save(code: str) -> None:
+        st.session_state[kept] = code
+        st.query_params[key] = code
+
+    chosen = st.session_state.setdefault(kept, st.query_params.get(key))
+    if chosen not in options:
+        chosen = default
+    bound(widget, label, key, chosen, save, options=options)
+    return chosen
+
+
 def questions(today: date) -> Situation | None:
     names = {code: languages.locale(languages.current()).territories[code] for code in COUNTRIES}
     options = dict(sorted(names.items(), key=lambda entry: entry[1])) | {_OTHER: Text("elsewhere.other-country")}
-    choose = Text("shell.choose")
-    country = st.selectbox(
-        Text("elsewhere.country"), options, None, options.__getitem__, "country", placeholder=choose, **_KEPT
-    )
+    country = _choice(st.selectbox, Text("elsewhere.country"), "country", options)
     if country == _OTHER:
         blocks.banner("info", Text("elsewhere.law-unknown"))
     if country in (None, _OTHER):
         return None
     left, right = st.columns(2)
-    form: Any = "YYYY-MM-DD" if languages.current() == languages.ENGLISH else "DD.MM.YYYY"
-    refused = left.date_input(Text("elsewhere.refused"), today, max_value=today, key="refused", format=form, **_KEPT)
-    arrives = right.date_input(Text("elsewhere.arrives"), today, key="arrives", format=form, **_KEPT)
+    form: Any = "DD.MM.YYYY"
+    if languages.current() == languages.ENGLISH or languages.region() == "US":
+        form = "YYYY-MM-DD"
+    refused = left.date_input(Text("elsewhere.refused"), today, max_value=today, key="refused", format=form, **_CHOSEN)
+    arrives = right.date_input(Text("elsewhere.arrives"), today, key="arrives", format=form, **_CHOSEN)
     ways = {way: Text(f"elsewhere.how.{way}") for way in _WAYS}
-    how: Any = st.radio(Text("elsewhere.how"), _WAYS, _WAYS.index("unknown"), ways.__getitem__, key="how", **_KEPT)
+    how = _choice(st.radio, Text("elsewhere.how"), "how", ways, "unknown")
     told = False
     if country == "US":
-        told = st.checkbox(Text("elsewhere.reasons-given"), key="told", **_KEPT)
+        told = st.checkbox(Text("elsewhere.reasons-given"), key="told", **_CHOSEN)
     wrong = st.text_area(Text("elsewhere.what-is-wrong"), max_chars=MAX_WORDS, key="wrong", **_KEPT)
     evidence = st.text_area(Text("elsewhere.what-is-unknown"), max_chars=MAX_WORDS, key="evidence", **_KEPT)
     left, right = st.columns(2)
@@ -74,8 +92,8 @@ def letters(situation: Situation, today: date) -> None:
         offered,
         offered.index(usual),
         languages.name_of,
-        f"letters in {usual}",
-        **_KEPT,
+        f"letters-{usual}",
+        **_CHOSEN,
     )
     is_overdue = situation.due is not None and situation.due < today
     next_letter = "reminder" if is_overdue else "request"

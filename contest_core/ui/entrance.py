@@ -8,8 +8,9 @@ import streamlit as st
 from contest_core.desk import Desk
 from contest_core.desk.access import demo, gate, provider
 from contest_core.desk.casework import addresses
-from contest_core.ui import blocks, cookies, menu, session
-from contest_core.ui.inputs import attempt, refusing, show_refusal
+from contest_core.errors import InputError, UnavailableError
+from contest_core.ui import blocks, menu, session, tabs
+from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
 
 _DEMO_ROLES: Final = ("applicant", "demo-officer-1", "demo-officer-2", "demo-admin", "teacher")
@@ -23,7 +24,10 @@ def by_link() -> None:
     workspace = session.workspace()
     if code and workspace.mode == "desk":
         st.session_state["token"] = "none"
-        attempt("link", lambda: st.session_state.update(token=gate.enter(Desk.of(workspace), code, session.address())))
+        try:
+            st.session_state["token"] = gate.enter(Desk.of(workspace), code, session.address())
+        except (InputError, UnavailableError) as error:
+            st.session_state["refused-link"] = error
 
 
 def confirm_address(desk: Desk, token: str) -> None:
@@ -40,7 +44,8 @@ def code_form(desk: Desk) -> None:
     st.title(Text("shell.code-title"), anchor=False)
     lender = desk.workspace.settings.lender.name
     blocks.say(Text("shell.code-lead" if lender else "shell.code-lead-unnamed", lender=lender), kind="lead")
-    show_refusal("link", Text("shell.not-signed-in"))
+    if error := st.session_state.pop("refused-link", None):
+        blocks.refusal(error, Text("shell.not-signed-in"))
     with st.form("code"):
         code = st.text_input(
             Text("shell.access-code"), max_chars=60, placeholder="XXXXX-XXXXX-XXXXX-XXXXX", autocomplete="off"
@@ -98,8 +103,7 @@ def signed_in(desk: Desk) -> None:
     """Who is here, in the sidebar."""
     if desk.actor.role == "visitor":
         return
-    if token := st.session_state.get("token"):
-        st.html(cookies.keeping_script(token), unsafe_allow_javascript=True)
+    tabs.keep(desk.actor)
     if desk.actor.name:
         blocks.aside(Text("shell.signed-in", name=desk.actor.name, role=Text(f"desk.role.{desk.actor.role}")))
     if st.button(Text("shell.sign-out"), icon=":material/logout:"):

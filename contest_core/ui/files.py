@@ -1,8 +1,10 @@
 """Files on their way into a case, and out of it."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
+from typing import Literal
 
 import streamlit as st
 
@@ -13,11 +15,14 @@ from contest_core.desk.casework import downloads
 from contest_core.journey.attachments import Tray
 from contest_core.store.drafts import DraftFile
 from contest_core.ui import blocks, session
-from contest_core.ui.inputs import attempt, show_refusal
-from contest_core.wording import Text, languages
+from contest_core.ui.inputs import attempt, refusing, show_refusal
+from contest_core.ui.parcels import Parcel
+from contest_core.wording import Text
 
 MAX_UPLOAD_MB = 50
 TABLE_TYPES = ["csv", "tsv", "txt", "data", "xlsx", "xls", "ods", "parquet", "arff", "json"]
+#: How long a click waits for a run that reaches its button.
+_WISH_SECONDS = 60
 
 
 def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
@@ -45,24 +50,25 @@ def attach(purpose: str, present: Sequence[Attachment] = ()) -> Tray:
 
 
 def download(label: str, name: str, make: Callable[[Desk], bytes], *, primary: bool = False) -> None:
-    """The file is made on the click, for whoever the visitor is by then. No browser would display its type."""
-    find = session.desk_finder()
-    language = languages.current()
+    """The file is made in the run that the click starts: from what is on the screen, for whoever is there by then."""
+    wishes: dict[str, float] = st.session_state.setdefault("wanted files", {})
+    made: dict[str, Parcel] = st.session_state.setdefault("parcels", {})
 
-    def made() -> bytes:
-        with languages.using(language):
-            return make(find())
+    def wish() -> None:
+        """Unlike a click, it outlasts a run that is cut off."""
+        wishes[name] = time.monotonic() + _WISH_SECONDS
 
-    st.download_button(
-        label,
-        made,
-        name,
-        "application/octet-stream",
-        key=f"download-{name}",
-        on_click="ignore",
-        type="primary" if primary else "secondary",
-        icon=":material/download:",
-    )
+    for expired in [other for other, parcel in made.items() if parcel.has_expired]:
+        del made[expired]
+    with st.container(width="content", gap=None):  # keeps its place, whatever appears in it
+        kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+        st.button(label, f"download-{name}", on_click=wish, type=kind, icon=":material/download:")
+        if wishes.get(name, 0) > time.monotonic():
+            with blocks.on_its_own("download"), refusing(), st.spinner(""):
+                made[name] = Parcel(name, make(session.desk()), session.browser(), session.presence())
+            wishes.pop(name, None)
+        if name in made and not made[name].fetched:
+            st.html(made[name].script, unsafe_allow_javascript=True)
 
 
 def papers(case: Case) -> None:

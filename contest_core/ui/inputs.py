@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from threading import RLock
 from typing import Any
 
 import streamlit as st
@@ -15,49 +16,77 @@ from contest_core.desk.casework.notepad import Notepad
 from contest_core.errors import InputError, UnavailableError
 from contest_core.schema import Field, Value, cells
 from contest_core.schema.cells import readings
+from contest_core.ui import boxes
 from contest_core.ui.blocks import about, plain, refusal, say
 from contest_core.wording import Text, languages, number, worded
 from contest_core.wording.catalogue import marks
 
 BLANK = "blank"
 _CLEAR = "(clear)"
+_GONE = object()
 
 
 @dataclass
 class _Control:
     """One life of a bound widget in the browser. It ends when anything but the person changes what it should show."""
 
-    key: str
+    name: str
+    life: str
     shown: Any
     stored: Any
     save: Callable[[Any], object]
     #: The text of each option, which is what the browser sends back.
     names: dict[Any, str]
+    #: Whether a person can type in it, and how many characters.
+    takes_text: bool
+    max_chars: int | None
+
+    @property
+    def key(self) -> str:
+        return _key(self.name, self.life)
+
+
+def _key(name: str, life: str) -> str:
+    return f"{name}#{life}"
+
+
+def _controls() -> dict[str, _Control]:
+    return st.session_state.setdefault("bound", {})
+
+
+def _refusals() -> dict[str, Exception]:
+    """Streamlit may cut a run off at any use of its session state, but not at a use of this."""
+    return st.session_state.setdefault("refusals", {})
 
 
 def attempt(key: str, action: Callable[..., object], *arguments: Any) -> None:
-    """Run a change from a callback, and keep its refusal for `show_refusal`."""
+    """Run a change from a callback, after what was typed before it, and keep its refusal for `show_refusal`."""
+    save_changes()
+    _run(_refusals(), key, partial(action, *arguments))
+
+
+def _run(refusals: dict[str, Exception], key: str, action: Callable[[], object]) -> None:
     try:
-        action(*arguments)
+        action()
     except (InputError, UnavailableError) as error:
-        st.session_state[f"refused-{key}"] = error
+        refusals[key] = error
     else:
-        st.session_state.pop(f"refused-{key}", None)
+        refusals.pop(key, None)
 
 
 def show_refusal(key: str, headline: str = "") -> None:
-    if error := st.session_state.pop(f"refused-{key}", None):
+    if error := _refusals().pop(key, None):
         refusal(error, headline)
 
 
 def refused_boxes() -> list[str]:
     """The keys of the boxes on this page that hold text which could not be saved."""
-    return [key for key in st.session_state.get("bound", {}) if f"refused-{key}" in st.session_state]
+    return [key for key in _controls() if key in _refusals()]
 
 
 def forget_refusals() -> None:
     for key in refused_boxes():
-        del st.session_state[f"refused-{key}"]
+        del _refusals()[key]
 
 
 def bound(
@@ -69,13 +98,12 @@ def bound(
     the next run came first, reports its default as if the person had chosen that. So the value is always the widget's
     default, and a value that the person did not enter gets a new widget.
     """
-    state = st.session_state
-    refused = f"refused-{key}"
     typed = widget in (st.text_input, st.text_area)
-    controls: dict[str, _Control] = state.setdefault("bound", {})
+    controls = _controls()
+    refusals = _refusals()
     old = controls.get(key)
-    if not old or old.key not in state or old.stored != value:
-        state.pop(refused, None)
+    if not old or old.key not in st.session_state or old.stored != value:
+        refusals.pop(key, None)
     if isinstance(menu := options.get("options"), dict):
         options |= {"options": list(menu), "format_func": menu.get}
     name = options.get("format_func", str)
@@ -84,22 +112,24 @@ def bound(
         options["format_func"] = names.get
     if widget in (st.selectbox, st.multiselect):
         options.setdefault("placeholder", Text("shell.choose"))
-    if old and typed and refused in state:
-        life = old.key
+    if old and typed and key in refusals:
+        life = old.life
         shown = old.shown
     elif old and _still_shows(old, value, names):
-        life = old.key
+        life = old.life
         shown = value
     else:
-        life = f"{key}#{secrets.token_hex(4)}"
+        life = secrets.token_hex(4)
         shown = value
-    shown = widget(plain(label), key=life, on_change=save_changes, **options | _start(widget, shown, names, options))
+    options |= _start(widget, shown, names, options)
+    shown = widget(plain(label), key=_key(key, life), on_change=save_changes, **options)
+    takes_text = typed and not options.get("disabled")
     controls.pop(key, None)
-    controls[key] = _Control(life, shown, value, save, names)
-    if refused in state:
-        refusal(state[refused])
+    controls[key] = _Control(key, life, shown, value, save, names, takes_text, options.get("max_chars"))
+    if error := refusals.get(key):
+        refusal(error)
         if not typed:
-            del state[refused]
+            refusals.pop(key, None)
 
 
 def _listed(value: Any) -> list[Any]:
@@ -127,20 +157,37 @@ def _start(widget: Callable[..., Any], value: Any, names: dict[Any, str], option
 
 
 def save_changes() -> None:
-    """Save what has changed in any bound widget.
+    """Save what has changed in any bound widget, and what a box held when it left the screen.
 
     Streamlit cuts a callback off when the next click arrives, and does not call it again. So each run calls this too.
+    The next run starts at once in a thread of its own, and the lock makes it wait for a save that is under way.
     """
     state = st.session_state
-    controls: dict[str, _Control] = state.get("bound", {})
-    for key, control in list(controls.items()):
-        if control.key not in state:
-            del controls[key]
-        elif (value := state[control.key]) != control.shown:
-            control.shown = value  # nothing between this and the save can be cut off
-            if control.names and value == _CLEAR:
-                value = None
-            attempt(key, control.save, value)
+    controls = _controls()
+    refusals = _refusals()
+    carried = boxes.carried()
+    receipts = boxes.receipts()
+    with state.setdefault("saving", RLock()):
+        for key, control in list(controls.items()):
+            edit = carried.get(control.life)
+            value = state.get(control.key, _GONE)
+            if value is not _GONE:
+                _save(control, value, refusals)
+            elif edit and control.takes_text:
+                _save(control, edit.text[: control.max_chars], refusals)
+            if edit and edit.text == control.shown:
+                receipts[control.life] = edit.turn
+            if value is _GONE:
+                controls.pop(key, None)
+
+
+def _save(control: _Control, value: Any, refusals: dict[str, Exception]) -> None:
+    if value == control.shown:
+        return
+    control.shown = value  # nothing between this and the save can be cut off
+    if control.names and value == _CLEAR:
+        value = None
+    _run(refusals, control.name, partial(control.save, value))
 
 
 def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, default: Any = "", **options: Any) -> Any:
@@ -199,13 +246,23 @@ def as_read(text: str) -> str:
 
 
 def as_meant(typed: str, field: Field) -> str:
-    """Where this visitor's decimal mark makes a number of it, that number, spelled so that it has one reading."""
+    """Where this visitor's decimal mark makes a number of it, that number, spelled so that it has one reading.
+
+    Three decimals in a field that has fewer, as in 4,000, may be thousands in another region's writing. Such text stays
+    as it is, so that the field takes the only reading that fits it, or asks.
+    """
     if languages.current() == languages.ENGLISH:
         return typed
+    if typed.strip("() ").casefold() == Text("shell.blank").strip("()").casefold():
+        return BLANK
     mark = "," if marks(languages.current())[0] == "," else "."
-    if (found := readings(cells.as_text(typed), mark, worded(field.unit)).get(mark)) is not None:
-        return re.sub(r"\.\d{3}$", r"\g<0>0", repr(found).removesuffix(".0"))
-    return BLANK if typed.strip("() ").casefold() == Text("shell.blank").strip("()").casefold() else typed
+    found = readings(cells.as_text(typed), ".,", worded(field.unit))
+    if mark not in found:
+        return typed
+    may_be_thousands = any(abs(other) > abs(found[mark]) for other in found.values())
+    if may_be_thousands and field.decimals < 3:
+        return f"{max(found.values(), key=abs):,.0f}".replace(",", mark)  # without a unit, which may be translated
+    return re.sub(r"\.\d{3}$", r"\g<0>0", repr(found[mark]).removesuffix(".0"))
 
 
 def value_input(
@@ -221,13 +278,15 @@ def value_input(
 ) -> None:
     """A menu for a level, or a box for a number. A box takes the digits as typed, and rounds nothing."""
     codes = [Text("shell.special-code", code=c.code, label=c.label) for c in field.special if c.label != c.code]
-    if note := " ".join(
-        filter(None, [worded(field.note), *codes])
-    ):  # a tooltip, unlike a label, would make a heading of "# of loans"
+    note = " ".join(filter(None, [worded(field.note), *codes]))
+    if note:  # a tooltip, unlike a label, would make a heading of "# of loans"
         options.setdefault("help", re.sub(r"^(\d+(?=[.)])|(?=[#>+-]))", r"\1\\", plain(note)))
     if not field.levels:
-        label = Text("shell.label-with-unit", label=label, unit=field.unit) if field.unit else label
-        hint = (blank or Text("shell.number-or-blank")) if field.may_be_blank else None
+        if field.unit:
+            label = Text("shell.label-with-unit", label=label, unit=field.unit)
+        hint = None
+        if field.may_be_blank:
+            hint = blank or Text("shell.number-or-blank")
         shown = as_read(text)
         bound(
             st.text_input,

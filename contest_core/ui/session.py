@@ -16,6 +16,7 @@ from contest_core.desk.casework import histories
 from contest_core.desk.decisions.journeys import journey_by_code
 from contest_core.inquiry.account import Account
 from contest_core.journey.journey import Journey
+from contest_core.streamlit_internals import forget_fragments
 from contest_core.ui import cookies
 from contest_core.ui.menu import Venue
 from contest_core.workshop.classroom import students
@@ -24,6 +25,8 @@ from contest_core.workspace.folder import WorkspaceFolder, shared
 T = TypeVar("T")
 #: The part of the address that names the class in which a teacher is hearing a case.
 HEARING = "class"
+#: What stays in the session when another person takes the tab over.
+_OF_THE_TAB = {"visitor", "token", "refused-link", "language", "chosen language", "region"}
 
 
 def workspace() -> WorkspaceFolder:
@@ -37,9 +40,14 @@ def _cookie(name: str) -> str | None:
     return None
 
 
+def browser() -> str | None:
+    """The secret in this browser's cookie."""
+    return _cookie(cookies.VISITOR)
+
+
 def visitor() -> str:
     """Without cookies, the draft lasts as long as the tab's connection."""
-    return _cookie(cookies.VISITOR) or st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
+    return browser() or st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
 
 
 def token() -> str | None:
@@ -87,10 +95,11 @@ def current_place() -> students.Place | None:
     return _place(workspace(), visitor(), _hearing())
 
 
-def desk_finder() -> Callable[[], Desk]:
-    """Finds out afresh who this visitor is. A download calls it later, outside the page's run."""
+def presence() -> Callable[[], bool]:
+    """A test of whether this visitor is still who they are now. A download calls it later, outside the page's run."""
     who = workspace(), visitor(), token(), is_exposed(), _hearing()
-    return lambda: _find(*who)[0]
+    person = _person(desk())
+    return lambda: _person(_find(*who)[0]) == person
 
 
 def identify() -> Desk:
@@ -101,8 +110,9 @@ def identify() -> Desk:
     before: Desk | None = st.session_state.get("desk")
     enrolled = before and before.actor.role == "unenrolled" and before.actor.id == found.actor.id
     if before and _person(before) != _person(found) and not enrolled:
-        for key in set(st.session_state) - {"visitor", "token", "refused-link", "language", "chosen language"}:
+        for key in set(st.session_state) - _OF_THE_TAB:
             del st.session_state[key]
+        forget_fragments()  # or a late timer would draw a part of their page over the next
     st.session_state.update(desk=found, place=seat, reseated=moved)
     return found
 

@@ -7,7 +7,7 @@ from contest_core.desk import Desk
 from contest_core.desk.acting import require_fit_for_demo
 from contest_core.errors import InputError, UnavailableError
 from contest_core.paths import ASSETS
-from contest_core.ui import blocks, entrance, inputs, language, menu, session
+from contest_core.ui import blocks, boxes, entrance, inputs, language, menu, session, tabs
 from contest_core.ui.applicant import choosing
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
@@ -27,8 +27,12 @@ def run_page() -> None:
         if session.workspace().mode == "demo":
             require_fit_for_demo(session.workspace(), session.host())
         entrance.by_link()
+        if not tabs.find_person():
+            menu.navigate("visitor", "desk")  # keeps the address
+            return
         desk = session.identify()
         inputs.save_changes()
+        boxes.install(desk.actor.id)
         language.speak(translated=desk.actor.role in ("applicant", "visitor"))
         name, page = menu.navigate(desk.actor.role, session.venue())
         st.set_page_config(page_title=Text("shell.tab-title", title=page.title))

@@ -2,7 +2,7 @@ import streamlit as st
 
 from contest_core.journey.editing import Editing
 from contest_core.judging.rules import dump_rules, load_rules
-from contest_core.ui import blocks, session
+from contest_core.ui import blocks, files, session
 from contest_core.ui.applicant import rule_editor, steps
 from contest_core.ui.inputs import attempt, show_refusal
 from contest_core.wording import Text
@@ -27,7 +27,7 @@ def load() -> None:
 with st.expander(Text("intuitions.files"), key="rules-files"):
     with st.container(horizontal=True):
         saved = dump_rules([listed.rule for listed in journey.rules])
-        st.download_button(Text("intuitions.save"), saved, "rules.json", "application/json", on_click="ignore")
+        files.download(Text("intuitions.save"), "rules.json", lambda _: saved.encode())
         st.button(Text("intuitions.reset"), on_click=Editing(journey).reset_rules)
     label = Text("intuitions.load")
     st.file_uploader(label, type="json", key="rules-file", max_upload_size=1, on_change=attempt, args=("load", load))

@@ -38,10 +38,11 @@ with tab:
         reviewing.claims(screen, review)
     with proof:
         case_handling.proof(screen)
-    if review:
-        reviewing.rescored(screen, review)
-        if screen.may_work:
-            reviewing.decision(screen, review)
+    with st.container():  # as above
+        if review:
+            reviewing.rescored(screen, review)
+            if screen.may_work:
+                reviewing.decision(screen, review)
 
     st.divider()
     case_facts.particulars(stored_decisions.particulars_of(desk, case.reference).in_words())

@@ -47,6 +47,26 @@ class Runs:
             self.state = "asked" if of_a_timer or status == ForwardMsg.FINISHED_EARLY_FOR_RERUN else "ended"
 
 
+class SlowLine:
+    """A page's connection, on which the server's answers can be held up."""
+
+    def __init__(self, page):
+        self.page = page
+        self.held = None
+        page.route_web_socket("**/stream", self._connect)
+
+    def _connect(self, socket):
+        self.socket = socket
+        socket.connect_to_server().on_message(lambda m: socket.send(m) if self.held is None else self.held.append(m))
+
+    def release(self):
+        while self.held:
+            self.socket.send(message := self.held.pop(0))
+            if ForwardMsg.FromString(message).HasField("navigation"):
+                self.page.wait_for_timeout(500)
+        self.held = None
+
+
 def until(page, holds):
     """For a condition that the page cannot see."""
     deadline = time.monotonic() + PATIENCE / 1000

@@ -43,15 +43,22 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Opens a page with cookies of its own. A request to any other host is blocked, and fails the test."""
+    """Opens a page with cookies of its own. Or a tab `beside` another.
+
+    A request to any other host is blocked, and fails the test.
+    """
     contexts = []
     asked = []
 
-    def open_page(width=1200, **options):
+    def new_context(width, options):
         contexts.append(context := browser.new_context(viewport={"width": width, "height": 900}, **options))
         context.on("request", lambda request: asked.append(request.url))
         context.add_init_script(STILL)
         context.set_default_timeout(PATIENCE)
+        return context
+
+    def open_page(width=1200, beside=None, **options):
+        context = beside.context if beside else new_context(width, options)
         page = context.new_page()
         page.runs = Runs(page)
         return page

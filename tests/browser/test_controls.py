@@ -3,9 +3,8 @@ import sys
 from pathlib import Path
 
 from playwright.sync_api import expect
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.browser.actions import MARKUP, choose, click, see, settle, type_in
+from tests.browser.actions import MARKUP, SlowLine, choose, click, see, settle, type_in
 from tests.servers import serving
 
 SCRIPTS = (
@@ -26,26 +25,6 @@ def serving_script(name, tmp_path, monkeypatch):
     quiet = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
     command = [sys.executable, "-m", "streamlit", "run", Path(__file__).with_name(name), *quiet]
     return serving(command, tmp_path / "x", "--server.port")
-
-
-class SlowLine:
-    """A page's connection, on which the server's answers can be held up."""
-
-    def __init__(self, page):
-        self.page = page
-        self.held = None
-        page.route_web_socket("**/stream", self._connect)
-
-    def _connect(self, socket):
-        self.socket = socket
-        socket.connect_to_server().on_message(lambda m: socket.send(m) if self.held is None else self.held.append(m))
-
-    def release(self):
-        while self.held:
-            self.socket.send(message := self.held.pop(0))
-            if ForwardMsg.FromString(message).HasField("navigation"):
-                self.page.wait_for_timeout(500)
-        self.held = None
 
 
 def test_a_late_timer_does_not_blank_the_next_page_and_a_narrow_menu_closes(new_page, tmp_path, monkeypatch):

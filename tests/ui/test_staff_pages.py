@@ -1,5 +1,7 @@
 """What the staff's pages keep, and what a second click does."""
 
+from contest_core.desk.casework import officer_steps
+from contest_core.desk.models import model_versions
 from contest_core.desk.upkeep import admin
 from tests.office import Office
 from tests.pages import Visitor
@@ -14,7 +16,8 @@ def test_the_button_that_removes_an_adopted_rule_is_not_inherited_by_the_next(fo
     assert [button.key for button in visitor.app.button if button.label == "Remove"] == [second]
 
 
-def test_the_settings_of_a_new_model_outlast_a_visit_to_another_page(folder):
+def test_the_settings_of_a_new_model_outlast_a_visit_to_another_page(folder, monkeypatch):
+    monkeypatch.setattr(model_versions, "listing", lambda _: [])  # it would test every model
     visitor = Visitor().open("data").click("Go on as demo admin").set("new model threshold", 0.7)
     visitor.open("overview").open("data")
     assert visitor.app.number_input("new model threshold").value == 0.7
@@ -24,3 +27,18 @@ def test_the_answers_for_a_letter_outlast_a_visit_to_another_page(folder):
     visitor = Visitor().open("elsewhere").set("country", "DE").set("wrong", "My age")
     visitor.open("start").open("elsewhere")
     assert visitor.value("wrong") == "My age"
+
+
+def test_a_reason_for_an_extension_is_shown_when_a_colleague_has_extended_first(folder, home, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    office = Office(folder, home)
+    case = office.file(office.applicant(), {"duration": 6})
+    second = Visitor(token=office.token(office.second)).open("case", reference=case.reference)
+    second.set(f"{case.reference} delay", "My own words")
+    officer_steps.extend(office.first, case.reference, case.version, "Another reason")
+    assert "My own words" in second.run().text
+
+
+def test_the_country_for_a_letter_is_found_in_the_address_in_any_language(folder):
+    address = Visitor().open("elsewhere").set("country", "AT").app.query_params
+    assert Visitor().open("elsewhere", lang="de", **address).value("country") == "AT"

@@ -38,7 +38,7 @@ def _set_up(desk: Desk, *, replacing: bool) -> None:
         typed = st.text_input(Text("desk.factor.code"), max_chars=10, autocomplete="one-time-code")
         old = ""
         if replacing:
-            old = st.text_input(Text("desk.factor.old-code"), max_chars=40)
+            old = st.text_input(Text("desk.factor.old-code"), max_chars=40, autocomplete="one-time-code")
         sent = st.form_submit_button(Text("desk.factor.confirm"), type="primary")
     if sent:
         with refusing():

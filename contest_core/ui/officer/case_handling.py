@@ -72,7 +72,7 @@ def assignment(screen: Screen) -> None:
 
 def _message(screen: Screen) -> None:
     if screen.may_work:
-        with st.expander(Text("review.write")):
+        with st.expander(Text("review.write"), key="write"):
             text = noted(st.text_area, Text("review.message"), screen.pad, "note", max_chars=MAX_WORDS, height=100)
             blocks.aside(Text("review.message-meaning"))
             if st.button(Text("review.send")):
@@ -102,9 +102,9 @@ def record(screen: Screen) -> None:
 
 def extension(screen: Screen) -> None:
     case = screen.case
-    if not screen.may_work or case.round.extended or not case.deadlines.extension_months:
+    if not screen.may_extend:
         return
-    with st.expander(Text("review.extension")):
+    with st.expander(Text("review.extension"), key="extension"):
         later = case.deadlines.due(case.round.received, extended=True)
         blocks.say(Text("review.extension-meaning", later=later, due=case.round.due))
         reason = noted(st.text_area, Text("review.extension-reason"), screen.pad, "delay", max_chars=2000, height=68)

@@ -42,6 +42,10 @@ class Screen:
     def may_work(self) -> bool:
         return self.decides and self.case.is_open and self.desk.actor.id != self.case.barred
 
+    @property
+    def may_extend(self) -> bool:
+        return self.may_work and not self.case.round.extended and self.case.deadlines.extension_months > 0
+
     def save(self, call: Callable[..., Case], *arguments: Any, clear: tuple[str, ...] = ()) -> None:
         reference = self.case.reference
         with refusing(Text("review.not-saved")):
@@ -58,8 +62,12 @@ class Screen:
         st.button(Text("review.go-on"), on_click=self.seen.update, args=[{self.case.reference: self.case.version}])
 
     def unsent(self) -> None:
-        """Text that has lost its form: the case was closed meanwhile, or it is a letter that format 2 let one edit."""
-        lost = ("letter",) if self.may_work else ("letter", "reason", "note")
+        """Text that has lost its form: a colleague has closed or extended the case, or it is a letter of format 2."""
+        lost: tuple[str, ...] = ("letter",)
+        if not self.may_work:
+            lost += ("reason", "note")
+        if not self.may_extend:
+            lost += ("delay",)
         texts = [text for key, text in self.pad.all().items() if key.startswith(lost) and text]
         if texts:
             case_facts.quote(Text("review.unsent-text"), "\n\n".join(texts))

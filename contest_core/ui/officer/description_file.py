@@ -30,8 +30,10 @@ def is_sound(desk: Desk) -> bool:
 def editor(desk: Desk) -> None:
     """Here the file's own keys are what an error has to name."""
     text = desk.workspace.description.read_text("utf-8-sig", "replace")
-    typed = st.text_area("dataset.toml", text, height=400, key=f"description-{hash(text)}")
-    if st.button(Text("describing.file.save")):
+    with st.form("description", border=False):
+        typed = st.text_area("dataset.toml", text, height=400, key=f"description-{hash(text)}")
+        sent = st.form_submit_button(Text("describing.file.save"))
+    if sent:
         headline = Text("describing.file.not-saved")
         with refusing(headline):
             try:

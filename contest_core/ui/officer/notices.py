@@ -26,7 +26,8 @@ def print_run(desk: Desk) -> None:
             state.pop("notices", None)
             if made:
                 state["notices"] = [notice.id for notice in made], notice_paper.notices(made)
-            blocks.remarks(faults)
+            state["notice faults"] = faults
+    blocks.remarks(state.get("notice faults", []))
     names, content = state.get("notices", ([], b""))
     if names:
         with st.container(horizontal=True):
@@ -34,4 +35,5 @@ def print_run(desk: Desk) -> None:
             if st.button(Text("notice.printed")):
                 with refusing():
                     notices.mark_issued(desk, state.pop("notices")[0])
+                    state.pop("notice faults", None)
                     st.rerun()
