@@ -224,6 +224,7 @@ class Workspace:
         holdout: Any = None,
         scores: str | None = None,
         cutoff: float | None = None,
+        card_reading: str | Sequence[str] = (),
         policy: FilePath | None = None,
         product: str = "",
         process: Process | None = None,
@@ -242,7 +243,9 @@ class Workspace:
             activate: Whether it makes the decisions from now on.
             holdout: Loans with outcomes that the model never saw.
             scores: The column of the past applications with your own scores, which the model must reproduce.
+                Default: one named points or score. "none" takes none.
             cutoff: The fewest points that a scorecard approves.
+            card_reading: What a scorecard leaves open, such as "higher-is-riskier" or "exact-edges".
             policy: A file of knock-out rules and a band for referrals.
             product: The product that it decides.
             process: How its rivals are trained, as a file or as data.
@@ -261,6 +264,7 @@ class Workspace:
             holdout=holdout,
             scores=scores,
             cutoff=cutoff,
+            card_reading=card_reading,
             policy=policy,
             product=product,
             process=process,
@@ -350,6 +354,7 @@ def create_workspace(
     skip_bad_rows: bool = False,
     process: Process | None = None,
     cutoff: float | None = None,
+    card_reading: str | Sequence[str] = (),
     policy: FilePath | None = None,
     product: str = "",
     name: str | None = None,
@@ -401,6 +406,7 @@ def create_workspace(
         holdout=holdout,
         scores=scores,
         cutoff=cutoff,
+        card_reading=card_reading,
         policy=policy,
         product=product,
         process=process,

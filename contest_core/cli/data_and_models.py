@@ -24,11 +24,23 @@ Function = Annotated[
 Pickle = Annotated[bool, typer.Option("--allow-pickle", help="Load a pickle, which runs its code.")]
 Good = Annotated[str | None, typer.Option("--model-good", metavar="CLASS", help="The model's class for repayment.")]
 Scores = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="Your own scores in the table, which the model must reproduce.")
+    str | None,
+    typer.Option(
+        metavar="COLUMN",
+        help="Your own scores, which the model must reproduce. Default: a column points or score. Or none.",
+    ),
 ]
 ProcessFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The training process, as TOML.")]
 Holdout = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows with outcomes that the model never saw.")]
 Cutoff = Annotated[float | None, typer.Option(metavar="POINTS", help="A scorecard approves these points and more.")]
+CardReading = Annotated[
+    list[str] | None,
+    repeated(
+        "CHOICE",
+        "What a scorecard leaves open: higher-is-riskier, exact-edges, edge-in-lower-bin, edge-in-upper-bin, "
+        "codes-are-special, codes-are-missing, codes-are-numbers or raw-score.",
+    ),
+]
 PolicyFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Knock-out rules and a referral band, as TOML.")]
 Product = Annotated[str, typer.Option(metavar="NAME", help="The product that it decides. Default: any other.")]
 Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
@@ -71,6 +83,7 @@ def init(
     holdout: Holdout = None,
     threshold: Threshold = 0.5,
     cutoff: Cutoff = None,
+    card_reading: CardReading = None,
     policy: PolicyFile = None,
     product: Product = "",
     name: Name = None,
@@ -105,6 +118,7 @@ def init(
         holdout=holdout,
         threshold=threshold,
         cutoff=cutoff,
+        card_reading=card_reading,
         policy=policy,
         product=product,
         name=name,
@@ -177,6 +191,7 @@ def add(
     name: Name = None,
     threshold: Threshold = 0.5,
     cutoff: Cutoff = None,
+    card_reading: CardReading = None,
     policy: PolicyFile = None,
     product: Product = "",
     activate: Activate = False,
@@ -196,6 +211,7 @@ def add(
         name=name,
         threshold=threshold,
         cutoff=cutoff,
+        card_reading=card_reading,
         policy=policy,
         product=product,
     )

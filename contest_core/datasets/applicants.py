@@ -103,7 +103,8 @@ def read_people(
         need = {name}.intersection(needed)
         for row in fitting:
             try:
-                if (cell := body[row].cells[at]) not in known:
+                cell = body[row].cells[at]
+                if cell not in known:
                     value = read_values(schema, {name: cell}, needed=need, spelling=spelling).get(name)
                     known[cell] = schema[name].encode(value)
                 column[row] = known[cell]
@@ -111,6 +112,8 @@ def read_people(
                 fault = Text("tables.in-row", row=row, line=body[row].number, faults=error.problems)
                 faults.setdefault(row, []).append(fault)
     rows = schema.derived(rows)
+    for row, beyond in _unscored(schema, rows, [row for row in fitting if row not in faults], places):
+        faults.setdefault(row, []).append(Text("tables.in-row", row=row, line=body[row].number, faults=[beyond]))
     notes = list(_stale(schema, body, fitting, derived, rows, spelling))
     problems = [fault for row in sorted(faults) for fault in faults[row]]
     kept = [row for row in fitting if row not in faults]
@@ -127,6 +130,19 @@ def read_people(
     return People(
         schema, ids, rows[kept], given, has_ids, others, skipped + nobody + notes, [body[row].number for row in kept]
     )
+
+
+def _unscored(schema: Schema, rows: Array, sound: list[int], given: Collection[str]) -> Iterator[tuple[int, str]]:
+    """The rows in which a derived field comes to a value that the model cannot score."""
+    for column in schema.formulas:
+        derived = schema.fields[column]
+        if not derived.unscored or any(schema.names[part] not in given for part in schema.parts([column])):
+            continue
+        for row in sound:
+            try:
+                derived.require_scored(rows[row, column])
+            except InputError as error:
+                yield row, error.problems[0]
 
 
 def _stale(

@@ -1,7 +1,7 @@
 """A data set: its description, and past applications with how they ended."""
 
 import csv
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from contest_core.datasets.inference import levels_of
 from contest_core.errors import InputError, unknown
 from contest_core.schema import Applicant, Array, Field, Flags, Schema, Space
 from contest_core.schema.cells import Spelling, read_cell
+from contest_core.schema.fields import Unscored
 from contest_core.wording import Text
 
 Rows = NDArray[np.intp]
@@ -58,6 +59,16 @@ class Dataset:
         schema = Schema(fields=fields, table=self.schema.table, identifier=self.schema.identifier)
         if fields == self.schema.fields:
             return self
+        return replace(self, schema=schema)
+
+    def without(self, unscored: Mapping[str, Unscored]) -> "Dataset":
+        """For a model that cannot score these values of some fields."""
+        if not unscored:
+            return self
+        fields = list(self.schema.fields)
+        for name, values in unscored.items():
+            fields[self.schema.column(name)] = self.schema[name].without(values)
+        schema = Schema(fields=tuple(fields), table=self.schema.table, identifier=self.schema.identifier)
         return replace(self, schema=schema)
 
     def id_of(self, row: int) -> str:

@@ -1,19 +1,30 @@
 """`dataset.toml`: the one file that describes a data set. People read and edit it."""
 
 import json
+import re
 import tomllib
+from textwrap import shorten
 from typing import Annotated, Any, Final, Literal, Self
 
 import pydantic
 
 from contest_core.errors import InputError
 from contest_core.schema import Field, Frozen, Worded
-from contest_core.schema.fields import name_key
+from contest_core.schema.fields import Unscored, name_key
 from contest_core.schema.frozen import Fault, Translatable, problem, reason
 from contest_core.schema.policy import Policy
 from contest_core.wording import Text
 from contest_core.wording.text import to_data
 
+#: In one key. The memory that tomllib takes grows with the square of their number.
+_MOST_DOTS = 20
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\[\s\S]?|"(?!""))*+"{0,5}'
+    r"|'{3}(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#.*"
+)
 _ALWAYS_WRITTEN = {"use", "protected", "relevant", "unit"}
 #: The keys of a field that have a box on the page.
 _BOXES: Final = (
@@ -41,7 +52,7 @@ class ModelSpec(Frozen):
     #: Fields that the model is not shown, but an applicant may offer.
     evidence: tuple[str, ...] = ()
     threshold: float = pydantic.Field(default=0.5, ge=0, le=1)
-    #: For a scorecard, the fewest points that it approves. The threshold follows from it.
+    #: For a scorecard, the points at which it starts to approve. The threshold follows from it.
     cutoff: float | None = None
     policy: Policy = Policy()
     #: The product that it decides. Without one, it decides all that have no model of their own.
@@ -56,6 +67,8 @@ class ModelSpec(Frozen):
     imported: bool = False
     #: The fields where such a model can score a blank, though no past application had one.
     blanks: tuple[str, ...] = ()
+    #: For such a scorecard, the values of each field that it has no points for. A record with one is refused.
+    unscored: dict[str, Unscored] = {}
     #: Whether it was seen to reproduce the lender's own scores.
     checked: bool = False
     #: Where rivals come from: the process, the imported model's own recipe, neither, or scorecards binned anew.
@@ -132,7 +145,7 @@ class Description(Frozen):
     def structure(self) -> tuple[object, ...]:
         """All that a model's numbers depend on. The rest is wording."""
         fields = [
-            (f.name, f.kind, f.codes, f.special_codes, *filter(None, [f.kept_codes, f.formula])) for f in self.fields
+            (f.name, f.kind, f.codes, f.special_codes, f.kept_codes, f.formula, f.two_valued) for f in self.fields
         ]
         return self.rows, self.target, self.good, fields
 
@@ -163,9 +176,15 @@ def _commented(message: str) -> Any:
 
 def read_toml(content: bytes, name: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(content.decode("utf-8-sig"))
+        text = content.decode("utf-8-sig")
+        bare = _STRING_OR_COMMENT.sub("", text)
+        if any(piece.count(".") > _MOST_DOTS for piece in re.split(r"[=,\n]", bare)):
+            raise InputError(Text("tables.deep-key", name=name, most=_MOST_DOTS))
+        return tomllib.loads(text)
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
-        raise InputError(Text("tables.not-toml", name=name, reason=str(error))) from None
+        raise InputError(Text("tables.not-toml", name=name, reason=shorten(str(error), 200))) from None
 
 
 def parse_description(data: dict[str, Any]) -> Description:

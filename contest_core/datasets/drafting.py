@@ -1,6 +1,6 @@
 """Propose a field from one column, with the evidence for each choice that only the lender can confirm."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -46,7 +46,8 @@ def readings(field: Field, cells: Sequence[str], protected: bool) -> Iterator[Of
     name = field.name
     values = _numbers(cells)
     seen = np.unique(values[~np.isnan(values)])
-    few = len(seen) <= inference.FEW and not field.decimals and not field.unit
+    most = inference.MAX_LEVELS if hints.is_a_type(name) else inference.FEW
+    few = len(seen) <= most and not field.decimals and not field.unit
     coded = few and (hints.is_coded(name) or (protected and not hints.is_age(name)))
     if not coded and (codes := inference.special_codes(values)):
         yield _as_unknown(field, values, codes), True
@@ -85,7 +86,7 @@ def _as_unknown(field: Field, values: Array, codes: list[float]) -> Proposed:
     limits: dict[str, Any] = inference.limits(name, values, codes)
     if codes[1:] or field.may_be_blank:  # they may say opposite things
         action = Text("tables.action.read-as-special", codes=codes, n=len(codes))
-        settings = {"special": [{"code": f"{code:.0f}", "label": f"{code:.0f}"} for code in codes]}  # type: ignore[dict-item]
+        settings = {"special": [{"code": f"{code:.15g}", "label": f"{code:.15g}"} for code in codes]}  # type: ignore[dict-item]
         limits["may_be_blank"] = field.may_be_blank
     return Proposed(
         topic="reading",
@@ -108,7 +109,9 @@ def _as_codes(name: str, codes: list[str], by_name: bool) -> Proposed:
     )
 
 
-def uses(field: Field, cells: Sequence[str], repaid: Flags, *, protected: bool, kept: bool) -> Iterator[Offer]:
+def uses(
+    field: Field, cells: Sequence[str], repaid: Flags, *, protected: bool, kept: bool, asked: inference.Asked | None
+) -> Iterator[Offer]:
     """Whether a model should see the field. `protected` and `kept` are what the lender has stated."""
     name = field.name
     is_shown = field.use == "model"
@@ -124,9 +127,18 @@ def uses(field: Field, cells: Sequence[str], repaid: Flags, *, protected: bool, 
             yield mark(action=action, settings={"protected": True} | held_back), True
         if is_age and is_shown:
             yield hold_back(topic="protected", evidence=Text("tables.protected.age", name=name)), False
-    elif is_shown and (evidence := inference.leak(field, _encoded(field, cells), repaid)):
+    elif is_shown and (evidence := inference.leak(field, _encoded(field, cells), repaid, asked)):
         known_before = kept or (hints.direction(name) > 0 and not hints.is_afterwards(name))
         yield hold_back(topic="leak", evidence=evidence), not known_before
+    elif is_shown and hints.is_afterwards(name):
+        yield hold_back(topic="leak", evidence=Text("tables.leak.by-name-alone", name=name)), False
+
+
+def amounts_asked(fields: Iterable[Field], cells: Mapping[str, Sequence[str]]) -> inference.Asked | None:
+    for field in fields:
+        if not field.levels and hints.is_amount_asked(field.name) and not hints.is_afterwards(field.name):
+            return inference.Asked(field.name, _numbers(cells[field.name]))
+    return None
 
 
 def _sign_of_protection(field: Field, stated: bool) -> str:

@@ -39,6 +39,19 @@ _PROTECTED_LEVELS = (
 _AFTERWARDS = (
     r"recover|recuper|recouvr|charged? ?off|writ(?:e|ten) ?off|(?:total|last) (?:pymnt|rec\b)|out prncp|settlement"
     r"|collection (?:fee|cost)|loss\b|lgd\b|\w*abschreib|\w*verwertung|inkasso|castig"
+    r"|(?:pa?ym(?:e?nt)?s?|pmts?|repayments?|instal\w+|principal|interest|fees?|am(?:oun|n)?t|total|cash)"
+    r" (?:received|rec(?:e?iv|v)?d|rec$|collected|repaid|paid|made)"
+    r"|(?:received|collected|repaid|paid) (?:to date|so far|back|off|am(?:oun|n)?t|principal|interest|payments?|total)"
+    r"|total (?:re)?payments?$|(?:last|next|final) (?:pa?ym(?:e?nt)|pmt)|next pymnt|last (?:fico|credit pull)"
+    r"|(?:outstanding|remaining|unpaid) principal|principal (?:outstanding|remaining)|hardship|forbearance|restructur"
+    r"|(?:days|months|time) (?:to|until|before) default|default (?:date|am(?:oun|n)?t|month)|(?:at|after|since) default"
+    r"|ead\b|repossess|foreclos|(?:sent to|in) collection|getilgt|zuruckgezahlt|\w*zahlungseingang|rembourse\b"
+    r"|(?:total|monto|importe|valor|capital) (?:pagado|pago\b|cobrado)|pagos recibidos"
+)
+#: A number under such a name says which kind, and not how much.
+_TYPE = (
+    r"type|typ\b|tipo\b|kind\b|cat(?:eg\w*)?$|code$|cd$|source$|src$|segment$|class$|method$|mode$|purpose"
+    r"|\w{4,}(?:type|typ|code|s?quelle)\b|\w*(?:s|kredit|schulden)art\b|art\b"
 )
 _EARLIER = r"id\b|past|prev|prior|hist|length|age\b|since|last\b|within"
 _INCOME = (
@@ -46,7 +59,7 @@ _INCOME = (
     r"|ingreso|sueldo|ahorro|renda|rendimento|poupanca|reddito|stipendio|risparmi|inkomen|dochod|доход|\w*收入"
 )
 _DEBT = r"debt|dti|util(?:i[sz]|\b)|\w*schuld|dette|endett|deuda|endeud|divida|debit[oi]\b|auslastung"
-_TURNED = r"to debt|free\b|flag|type\b"
+_TURNED = rf"to debt|free\b|flag|{_TYPE}"
 _BURDEN = r"(?:to|percent|pct|of) income"
 _ARREARS = (
     r"delinq|derog|late\b|overdue|past due|arrear|bankrupt|n?inq|missed|pub rec|\w*verzug|mahnung|retard|impaye|atraso"
@@ -102,9 +115,15 @@ def are_protected(levels: Collection[str]) -> bool:
     return max(initials, *found) >= max(2, 0.4 * len(levels))
 
 
+def is_a_type(name: str) -> bool:
+    return _has(_TYPE, name) and not _has(rf"{_QUANTITY}|n\b|num", name)
+
+
 def is_coded(name: str) -> bool:
     """Whether a few whole numbers under this name are codes, and no amounts."""
     codes = r"educat|type|code|categor|region|purpose|job$|occupation|branch|channel|product|housing|reason|state$"
+    if is_a_type(name):
+        return True
     return _has(rf"{codes}|flag|(?:is|has)\b", name) or is_identifier(name) or (is_protected(name) and not is_age(name))
 
 
@@ -118,7 +137,7 @@ def is_irrelevant(name: str) -> bool:
 
 def is_afterwards(name: str) -> bool:
     """Whether it sounds like something that is recorded once the loan runs."""
-    return _has(_AFTERWARDS, name) and not _has(r"past|prev|prior|hist|within", name)
+    return _has(_AFTERWARDS, name) and not _has(r"past|prev|prior|hist|within|other|existing|bureau", name)
 
 
 def is_running(status: str) -> bool:

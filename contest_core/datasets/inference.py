@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -21,6 +21,7 @@ MAX_LEVELS = 100
 FEW = 12
 _LEAK = 0.95
 _SOME_SIGNAL = 0.55
+_STRONG_SIGNAL = 0.8
 
 
 def levels_of(name: str, codes: Collection[str]) -> tuple[Level, ...]:
@@ -79,7 +80,7 @@ def _decimals(values: Array) -> int:
 
 
 def special_codes(values: Array) -> list[float]:
-    """Up to four whole numbers at either end that recur, and lie apart from all the others. The commonest is first."""
+    """Up to four numbers at either end that recur, and lie apart from all the others. The commonest is first."""
     seen, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     times = dict(zip(seen.tolist(), counts.tolist(), strict=True))
     found = list[float]()
@@ -95,18 +96,26 @@ def special_codes(values: Array) -> list[float]:
 def _is_code(value: float, times: int, others: list[float], rows: int) -> bool:
     low, high = sorted((others[0], others[-1]))
     gap = max(value - high, low - value)
-    nines = bool(re.fullmatch(r"-?9+[6-9]", f"{value:.0f}"))
+    nines = bool(re.fullmatch(r"-?9+(\.9*)?[6-9]", f"{value:.15g}"))
     fewest = 1 if nines and abs(value) > 900 else 3
-    if not value or not value.is_integer() or times < fewest:
+    if not value or times < fewest:
         return False
     if value < 0 <= low:  # a few steps of -2, -1, 0, 1 are a scale
-        return len(others) > FEW or gap > 2
+        is_round = value.is_integer() or nines
+        return (is_round and len(others) > FEW) or gap > 2
     if nines:
         return gap > high - low
     return gap > 3 * (high - low) and times >= rows / 100
 
 
-def leak(field: Field, column: Array, repaid: Flags) -> str:
+class Asked(NamedTuple):
+    """The column of the amounts that were lent."""
+
+    name: str
+    amounts: Array
+
+
+def leak(field: Field, column: Array, repaid: Flags, asked: Asked | None = None) -> str:
     """The evidence, if any, that the field was recorded after the loan was given."""
     filled = np.where(np.isnan(column), np.inf, column)
     values, counts = np.unique(filled, return_counts=True)
@@ -120,6 +129,10 @@ def leak(field: Field, column: Array, repaid: Flags) -> str:
             return Text(f"tables.leak.nearly-all-{ended}", name=field.name, count=count, usual=shown, alike=alike)
     if (auc := _skill(field, column, repaid)) >= _LEAK:
         return Text("tables.leak.by-skill", name=field.name, auc=auc)
+    if asked and not field.levels and _skill(field, asked.amounts, repaid) < _STRONG_SIGNAL:
+        shares = column / np.where(asked.amounts > 0, asked.amounts, np.nan)
+        if not np.isnan(shares).all() and (share_auc := _skill(field, shares, repaid)) >= _LEAK:
+            return Text("tables.leak.by-share", name=field.name, asked=asked.name, auc=share_auc)
     if hints.is_afterwards(field.name) and auc >= _SOME_SIGNAL:
         return Text("tables.leak.by-name", name=field.name, auc=auc)
     return ""

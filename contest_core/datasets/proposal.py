@@ -15,7 +15,7 @@ from contest_core.datasets.csv_lines import csv_lines
 from contest_core.datasets.description import Description, Proposed
 from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, PastTable, decimal_mark, plain_cells
-from contest_core.datasets.inference import FEW, MAX_LEVELS, stray_levels
+from contest_core.datasets.inference import FEW, MAX_LEVELS, Asked, stray_levels
 from contest_core.datasets.recorded import written
 from contest_core.errors import InputError
 from contest_core.schema import Field, Flags, Frozen
@@ -104,8 +104,11 @@ def propose(history: PastTable, title: str, choices: Choices) -> Proposal:
     if problems:
         raise InputError(*problems)
     repaid = np.array(cells[target.name]) == good
+    asked = drafting.amounts_asked(plain.values(), cells)
     drafts = [
-        _drafted(field, cells[column.name], repaid, stated) for column, field in plain.items() if column not in left
+        _drafted(field, cells[column.name], repaid, stated, asked)
+        for column, field in plain.items()
+        if column not in left
     ]
     fields = [field for field, _ in drafts]
     offers = [offer for _, offers in drafts for offer in offers]
@@ -161,7 +164,7 @@ def _left_out(name: str, evidence: str, spare: Field | None, is_the_id: bool) ->
 
 
 def _drafted(
-    field: Field, cells: list[str], repaid: Flags, stated: Mapping[str, Collection[str]]
+    field: Field, cells: list[str], repaid: Flags, stated: Mapping[str, Collection[str]], asked: Asked | None
 ) -> tuple[Field, list[drafting.Offer]]:
     """Each step sees the field as the steps before have left it."""
     protected = field.name in stated["protected"]
@@ -170,7 +173,7 @@ def _drafted(
     offers = []
     for step in (
         partial(drafting.readings, protected=protected),
-        partial(drafting.uses, repaid=repaid, protected=protected, kept=kept),
+        partial(drafting.uses, repaid=repaid, protected=protected, kept=kept, asked=asked),
         partial(drafting.advice, repaid=repaid),
     ):
         for proposed, taken in step(field, cells):

@@ -13,6 +13,10 @@ from contest_core.schema.fields import name_key
 from contest_core.wording import Text
 
 _FEWEST = 30
+#: A column of one of these names is taken for the lender's own scores without being asked for.
+SCORE_NAMES = ("points", "score")
+#: In the place of a column's name, it says that no column is.
+NO_SCORES = "none"
 
 
 def written(history: PastTable, fields: Iterable[Field]) -> dict[str, dict[str, str]]:

@@ -53,14 +53,22 @@ class Points:
 
     #: The points at which repayment and default are equally likely.
     even: float
+    #: Negative for a card on which more points mean more risk.
     per_log_odds: float
+
+    @property
+    def higher_is_riskier(self) -> bool:
+        return self.per_log_odds < 0
+
+    def reaches(self, points: Any, cutoff: float) -> Any:
+        return points <= cutoff if self.higher_is_riskier else points >= cutoff
 
     def of(self, chance: Any) -> Any:
         return np.round(self.even + self.per_log_odds * np.log(chance / (1 - chance)), 7)
 
     def threshold(self, cutoff: float) -> float:
         """A card approves at its cut-off too, in whatever order its points are added."""
-        return 1 / (1 + math.exp((self.even - cutoff + 1e-6) / self.per_log_odds))
+        return 1 / (1 + math.exp((self.even - cutoff + math.copysign(1e-6, self.per_log_odds)) / self.per_log_odds))
 
     def cutoff(self, threshold: float) -> float:
         return round(float(self.of(np.clip(threshold, 1e-15, 1 - 1e-15))), 4)

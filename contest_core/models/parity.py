@@ -77,10 +77,26 @@ def compare(ours: Array, recorded: Array) -> Parity:
     return min(plausible, key=lambda parity: parity.excess.sum())
 
 
+def reproduces(chance: float, recorded: float) -> bool:
+    """For one score by itself, whose rounding no other shows: 0.3 is taken as 0.30, and 0 and 1 as exact."""
+    one = np.array([recorded])
+    slack = min(float(_rounding(one)[0]), 0.005 if abs(recorded) < 10 else 0.5)
+    for scale in _SCALES.values():
+        low, high = sorted(scale(np.array([recorded - slack, recorded + slack])))
+        if low - _NOISE <= chance <= high + _NOISE:
+            return True
+    return False
+
+
+def points_slack(recorded: Array) -> float:
+    """How far recorded points may be off by their own rounding."""
+    decimals = next((n for n in range(5) if np.allclose(recorded.round(n), recorded, 0, 1e-9, equal_nan=True)), 5)
+    return 10.0**-decimals / 2 + 1e-6
+
+
 def differing_points(ours: Array, recorded: Array) -> list[int]:
     """The rows whose recorded points differ by more than their own rounding, the worst first."""
-    decimals = next((n for n in range(5) if np.allclose(recorded.round(n), recorded, 0, 1e-9, equal_nan=True)), 5)
-    excess = np.nan_to_num(np.abs(ours - recorded) - 10.0**-decimals / 2 - 1e-6)
+    excess = np.nan_to_num(np.abs(ours - recorded) - points_slack(recorded))
     return np.argsort(-excess, kind="stable")[: np.count_nonzero(excess > 0)].tolist()
 
 

@@ -50,6 +50,8 @@ def read_values(
             if field.name in values:
                 raise InputError(Text("fields.given-twice", field=field.name))
             value = read_cell(field, cell, spelling, on_record=needed is not None)
+            if value is not None:
+                field.require_scored(field.encode(value))
             stated = field.name in (needed or ()) and name not in absent
             blank_counts = field.may_be_blank or (stated and field.takes_blank)
             if value is not None or blank_counts:
@@ -60,9 +62,11 @@ def read_values(
             problems += error.problems
     if problems:
         raise InputError(*problems)
-    if needed is None:
-        return values
-    return schema.completed(values)
+    if needed is not None:
+        values = schema.completed(values)
+        for name in values.keys() & {field.name for field in schema.fields if field.formula}:
+            schema[name].require_scored(schema[name].encode(values[name]))
+    return values
 
 
 def read_applicant(

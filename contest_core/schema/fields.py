@@ -9,6 +9,7 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
+from contest_core.errors import InputError
 from contest_core.schema.frozen import Frozen, Translatable
 from contest_core.wording import Label, Text
 
@@ -51,6 +52,20 @@ class StatedReason(Frozen):
     text: Translatable
 
 
+class Unscored(Frozen):
+    """The values of a field that a scorecard has no points for."""
+
+    #: Each from its lowest number to its highest.
+    stretches: tuple[tuple[float, float], ...] = ()
+    #: For a derived field. Whether any other takes a blank is in the field itself.
+    blank: bool = False
+
+    def holds(self, number: float) -> bool:
+        if math.isnan(number):
+            return self.blank
+        return any(low <= number <= high for low, high in self.stretches)
+
+
 class Field(Frozen):
     name: str
     label: Translatable
@@ -76,6 +91,10 @@ class Field(Frozen):
     special: tuple[Level, ...] = ()
     #: Set for a field that is worked out from others, and that nobody can state or change by itself.
     formula: str = ""
+    #: Whether `not` holds wherever its comparison does not, and so on a blank, as in the first stored formulas.
+    two_valued: bool = False
+    #: Set by the model in use, and no part of a description.
+    unscored: Unscored | None = pydantic.Field(default=None, exclude=True)
     #: The limits that were only seen to hold in past rows. They guide searches, and refuse nobody's record.
     inferred: tuple[Literal["bounds", "decimals", "filled"], ...] = ()
     #: For the next model: shown to it, held back as evidence, or only kept in the record.
@@ -142,6 +161,21 @@ class Field(Frozen):
             return ()
         code = str(self.decode(self.unknown_code))
         return (Level(code=code, label=code),)
+
+    def without(self, unscored: Unscored) -> "Field":
+        """For a model that cannot score these values. The bounds shrink, so that no search goes beyond its edges."""
+        lowest = self.minimum
+        highest = self.maximum
+        for low, high in unscored.stretches:
+            if low <= lowest <= high < highest:
+                lowest = float(self.ceil(math.nextafter(high, math.inf)))
+            elif lowest < low <= highest <= high:
+                highest = float(self.floor(math.nextafter(low, -math.inf)))
+        return self.model_copy(update={"unscored": unscored, "minimum": lowest, "maximum": highest})
+
+    def require_scored(self, number: float) -> None:
+        if self.unscored and self.unscored.holds(number):
+            raise InputError(Text("fields.unscored", field=self.name, value=self.show(self.decode(number))))
 
     def numbers(self, values: Any) -> Any:
         """With a blank in place of each special code."""

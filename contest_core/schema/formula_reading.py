@@ -16,6 +16,7 @@ from contest_core.errors import InputError, unknown
 from contest_core.schema.cells import Spelling, excerpt, read_cell
 from contest_core.schema.fields import Field, name_key
 from contest_core.schema.formula import Formula
+from contest_core.schema.negation import NotInwards
 from contest_core.wording import Text
 
 MAX_LENGTH = 1000
@@ -28,14 +29,18 @@ _QUOTED_OR_SIGN = re.compile(
 Part = Formula | Field | float | str | tuple[Any, ...]
 
 
-def read_formula(text: str, fields: Sequence[Field], within: tuple[str, ...] = ()) -> Formula:
-    """`within` are the derived fields whose formulas led here."""
+def read_formula(
+    text: str, fields: Sequence[Field], within: tuple[str, ...] = (), *, two_valued: bool = False
+) -> Formula:
+    """`within` are the derived fields whose formulas led here. The last option is that of `Field`."""
     if len(text) > MAX_LENGTH or len(within) > 10:
         raise InputError(Text("formulas.too-long"))
     reader = _Reader(fields, within)
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(_QUOTED_OR_SIGN.sub(reader.as_python, " ".join(text.split())), mode="eval")
+        if not two_valued:
+            tree = NotInwards().visit(tree)
         formula = reader.amount(reader.walker.eval(text, tree.body))
     except InputError:
         raise
@@ -137,7 +142,8 @@ class _Reader:
             if part.name in self.within:
                 raise InputError(Text("formulas.circle", name=part.name))
             if part.formula:
-                return read_formula(part.formula, self.fields, (*self.within, part.name))
+                within = (*self.within, part.name)
+                return read_formula(part.formula, self.fields, within, two_valued=part.two_valued)
             return reduce(partial(_step, "unless"), map(_number, part.kept_codes), self.stored(part))
         if isinstance(part, Formula):
             return part

@@ -13,6 +13,8 @@ M = TypeVar("M", bound=pydantic.BaseModel)
 #: One of a `ValidationError`'s errors.
 Fault: TypeAlias = Mapping[str, Any]
 
+_MOST_FAULTS = 500
+_LONGEST_KEY = 100
 #: The entries under `common.invalid`.
 _Entry = Literal[
     "extra_forbidden",
@@ -83,12 +85,12 @@ def parse_as(kind: type[M], data: Any, source: str = "") -> M:
     try:
         return kind.model_validate(data)
     except pydantic.ValidationError as error:
-        raise InputError(*(problem(fault, source) for fault in error.errors())) from None
+        raise InputError(*(problem(fault, source) for fault in error.errors()[:_MOST_FAULTS])) from None
 
 
 def problem(fault: Fault, source: str) -> str:
-    place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
-    keys = [part for part in fault["loc"] if isinstance(part, str)]
+    place = " ".join(str(part + 1) if isinstance(part, int) else part[:_LONGEST_KEY] for part in fault["loc"])
+    keys = [part[:_LONGEST_KEY] for part in fault["loc"] if isinstance(part, str)]
     if keys and not source:
         return Text("common.at-key", place=place, name=keys[-1].replace("_", " ").capitalize(), fault=reason(fault))
     told = reason(fault)

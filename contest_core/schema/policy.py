@@ -18,10 +18,13 @@ class Knockout(Frozen):
     when: str
     #: As the applicant reads it.
     reason: _Words
+    #: As in `Field`.
+    two_valued: bool = False
 
     def test(self, schema: Schema) -> Formula:
         try:
-            if not (formula := schema.formula(self.when)).is_test:
+            formula = schema.formula(self.when, two_valued=self.two_valued)
+            if not formula.is_test:
                 raise InputError(Text("formulas.no-test"))
         except InputError as error:
             raise InputError(Text("formulas.in-rule", name=self.name, faults=error.problems)) from None

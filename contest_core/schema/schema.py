@@ -56,19 +56,24 @@ class Schema(Frozen):
             raise InputError(Text("fields.is-derived", name=field.name, parts=parts))
         return field
 
-    def formula(self, text: str) -> Formula:
-        if text not in self._read:
-            self._read[text] = read_formula(text, self.fields)
-        return self._read[text]
+    def formula(self, text: str, *, two_valued: bool = False) -> Formula:
+        key = (text, two_valued)
+        if key not in self._read:
+            self._read[key] = read_formula(text, self.fields, two_valued=two_valued)
+        return self._read[key]
 
     @cached_property
-    def _read(self) -> dict[str, Formula]:
+    def _read(self) -> dict[tuple[str, bool], Formula]:
         return {}
 
     @cached_property
     def formulas(self) -> dict[int, Formula]:
         """By the column of each derived field."""
-        return {column: self.formula(field.formula) for column, field in enumerate(self.fields) if field.formula}
+        return {
+            column: self.formula(field.formula, two_valued=field.two_valued)
+            for column, field in enumerate(self.fields)
+            if field.formula
+        }
 
     def parts(self, columns: Iterable[int]) -> tuple[int, ...]:
         """The stated fields that these are, or are worked out from."""

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -19,7 +19,7 @@ FILE = "version.json"
 
 
 class Version(Frozen):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     created: datetime
     spec: ModelSpec
     #: The description of the data as it was then. None is the built-in data set.
@@ -35,7 +35,20 @@ def read(folder: Path) -> Version:
         data = json.loads((folder / FILE).read_bytes())
     except ValueError:
         raise damaged(folder / FILE) from None
+    with suppress(LookupError, TypeError, AttributeError):  # a damaged file is named below
+        if data["format"] == 1:
+            _from_format_1(data)
     return parse_as(Version, data, Text("store.model", name=folder.name))
+
+
+def _from_format_1(data: dict[str, Any]) -> None:
+    """Its formulas go on deciding as they did."""
+    data["format"] = 2
+    rules = data["spec"].get("policy", {}).get("refuse", [])
+    fields = (data["about"] or {}).get("fields", [])
+    for entry in (*rules, *fields):
+        if re.search(r"(?i)\bnot\b", entry.get("when") or entry.get("formula") or ""):
+            entry["two_valued"] = True
 
 
 def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:

@@ -25,6 +25,7 @@ class NewDecision(Body):
     model: Name | None = Field(None, description="Default: the product's active model.")
     threshold: float | None = Field(None, ge=0, le=1)
     decision: Literal["approved", "refused"] | None = Field(None, description="Your own, as after a referral.")
+    score: float | None = Field(None, description="Your own, which the model must reproduce. Points for a scorecard.")
     reasons: list[Name] = Field([], max_length=10, description="Your own, for a refusal that is not the model's.")
     name: Name = ""
     dated: date | None = None

@@ -12,7 +12,7 @@ from contest_core.cases.notice import Notice
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk import Desk
 from contest_core.desk.casework import downloads, histories, officer_steps, on_behalf, records
-from contest_core.desk.decisions import intake, notices, referred, stored_decisions
+from contest_core.desk.decisions import intake, notices, own_score, referred, stored_decisions
 from contest_core.desk.decisions.particulars import Particulars
 from contest_core.desk.idempotency import Once
 from contest_core.errors import InputError, UnavailableError
@@ -58,6 +58,8 @@ def record_decision(
     (new,) = stored_decisions.decide(
         deployment, [applicant], threshold_of(deployment, body.threshold), [recorded], [about]
     )
+    if body.score is not None:
+        own_score.check(new.decision, body.score, deployment.name)
     return _decision(desk, intake.take(desk, new, _once(desk, idempotency_key, body)))
 
 

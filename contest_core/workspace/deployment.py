@@ -52,7 +52,7 @@ class Deployment:
         self.fitting = Fitting(self)
         self.panels = Panels(self.fitting)
         if self.spec.imported:
-            self.dataset = self.dataset.taking_blanks(self.spec.blanks)
+            self.dataset = self.dataset.taking_blanks(self.spec.blanks).without(self.spec.unscored)
         if not self.dataset.holdout and (self.folder / HOLDOUT).exists():
             self.dataset = with_holdout(self.dataset, Holdout(**load(self.folder / HOLDOUT).arrays))
 

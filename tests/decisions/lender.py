@@ -25,7 +25,7 @@ from = {BAND}
 
 
 def write_files(folder):
-    ratio = [("burden", "(-inf, 1.00)", 30), ("burden", "[1.00, inf)", 4)]
+    ratio = [("burden", "< 1", 30), ("burden", ">= 1", 4)]
     pd.concat([card(), pd.DataFrame(ratio, columns=card().columns)]).to_csv(folder / "card.csv", index=False)
     (folder / "policy.toml").write_text(POLICY)
     return ["--model-file", folder / "card.csv", "--cutoff", CUTOFF, "--policy", folder / "policy.toml"]

@@ -29,7 +29,10 @@ EXPECTED = {
     "late_payments = 9 OR blank(a)": lambda t: (t.late == 9) | t.a.isna(),
     "-2 < a <= b": lambda t: (t.a > -2) & (t.a <= t.b),
     "a <> b": lambda t: (t.a != t.b) & t.a.notna() & t.b.notna(),
-    "job in ('Sales', 'none') and not a > 0": lambda t: (t.job > 0) & ~(t.a > 0),
+    "job in ('Sales', 'none') and not a > 0": lambda t: (t.job > 0) & (t.a <= 0),
+    "not (a >= 2 and not b < 1)": lambda t: (t.a < 2) | (t.b < 1),
+    "not (blank(a) or -2 < b <= 3)": lambda t: t.a.notna() & ((t.b <= -2) | (t.b > 3)),
+    "not late_payments >= 3": lambda t: t.late < 3,
     "a if job == 'office' else a * b": lambda t: t.a.where(t.job == 0, t.a * t.b),
 }
 

@@ -18,6 +18,7 @@ from contest_core.desk.decisions import batches, particulars, referred, stored_d
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
 from contest_core.judging.verdict import phrases
+from contest_core.models.decision import points_of
 from contest_core.models.parity import compare, differing_points
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
@@ -146,10 +147,11 @@ def _filed_too_early(desk: Desk, differing: list[stored_decisions.Decided]) -> l
 
 
 def _score_headings(deployment: Deployment) -> tuple[str, ...]:
-    """That of the past applications comes first."""
+    """That of the past applications comes first, and then a scorecard's points."""
+    usual = ("points", *_SCORES) if points_of(deployment.model) else (*_SCORES, "points")
     if known := name_key(deployment.dataset.about.scores):
-        return (known, *_SCORES)
-    return _SCORES
+        return (known, *usual)
+    return usual
 
 
 def _column(people: People, stated: str | None, usual: tuple[str, ...]) -> str | None:

@@ -217,4 +217,4 @@ def points_table(desk: Desk, name: str) -> list[tuple[object, ...]]:
     if not (scale := points_of(deployment.model)):
         raise InputError(Text("scorecards.no-card", name=name))
     blanks = deployment.spec.blanks if deployment.spec.imported else deployment.inputs
-    return [("variable", "bin", "points"), *steps.table(deployment.compiled, scale, blanks)]
+    return [("variable", "bin", "points"), *steps.table(deployment.compiled, scale, blanks, deployment.spec.unscored)]

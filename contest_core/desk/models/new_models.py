@@ -5,19 +5,18 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from contest_core.datasets import Dataset, ModelSpec, built_in, load_dataset, review
 from contest_core.datasets.holdout import read_holdout, with_holdout
 from contest_core.datasets.lines import Line
-from contest_core.datasets.recorded import with_scores
+from contest_core.datasets.recorded import NO_SCORES, with_scores
 from contest_core.desk.acting import STAFF, Desk, allowed
-from contest_core.desk.models import new_scorecards, past_loans, policies
+from contest_core.desk.models import new_scorecards, own_scores, past_loans, policies
 from contest_core.errors import InputError, unknown
 from contest_core.models import CompiledModel
-from contest_core.models.decision import Points
 from contest_core.models.foreign import cloning, deciding, recipes
 from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.compiling import compile_model
@@ -26,8 +25,8 @@ from contest_core.models.foreign.given import given_panel
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.scorecards import learning
-from contest_core.models.scorecards.binding import compile_card
-from contest_core.models.scorecards.card import Card
+from contest_core.models.scorecards.card import Card, CardReading
+from contest_core.models.scorecards.outranking import as_the_card_reads
 from contest_core.models.training import Progress, fit
 from contest_core.schema import Array, parse_as
 from contest_core.schema.fields import name_key
@@ -53,9 +52,12 @@ class Order:
     #: A table of applications with outcomes that the model never saw.
     holdout: list[Line] | None = None
     #: The column of the past applications with the scores that the imported model must reproduce.
+    #: Without it, one named points or score is taken. `NO_SCORES` prevents that.
     scores: str | None = None
-    #: The fewest points that a scorecard approves.
+    #: The points at which a scorecard starts to approve.
     cutoff: float | None = None
+    #: What the lender states where its scorecard's file does not.
+    card_reading: frozenset[CardReading] = frozenset()
     #: Whether the model that Contest trains is a scorecard.
     scorecard: bool = False
     policy: Policy = Policy()  # noqa: RUF009
@@ -78,6 +80,39 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
         raise InputError(Text("scorecards.threshold-with-card"))
     if order.rivals and not isinstance(order.foreign, Foreign):
         raise InputError(Text("notebook.rivals-need-model"))
+    if order.card_reading and not isinstance(order.foreign, Card):
+        raise InputError(Text("scorecards.reading-without-card"))
+    column, notes = scores_column(dataset, order, desk.workspace.data)
+    dataset, outranked = as_the_model_reads(dataset, order, desk.workspace.data)
+    try:
+        name, more = _add_with_scores(desk, dataset, replace(order, scores=column), progress)
+    except InputError as error:
+        if column and not order.scores:
+            raise InputError(*error.problems, Text("scorecards.taken-unasked", column=column)) from None
+        raise
+    if outranked:
+        with suppress(InputError):
+            latest, _ = as_the_model_reads(desk.workspace.described, order, desk.workspace.data)
+            past_loans.describe(desk, latest.about.as_toml())
+    return name, [*outranked, *notes, *more]
+
+
+def scores_column(dataset: Dataset, order: Order, folder: Path) -> tuple[str | None, list[str]]:
+    """The column that the ordered model is checked against, and what the lender should know."""
+    if order.foreign is None or order.scores == NO_SCORES:
+        return None, []
+    if order.scores:
+        return order.scores, []
+    return own_scores.by_name(dataset, order.foreign, order.policy, order.good_class, folder)
+
+
+def as_the_model_reads(dataset: Dataset, order: Order, folder: Path) -> tuple[Dataset, list[str]]:
+    if isinstance(order.foreign, Card):
+        return as_the_card_reads(dataset, order.foreign, folder)
+    return dataset, []
+
+
+def _add_with_scores(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None) -> tuple[str, list[str]]:
     if not (order.foreign and order.scores):
         return _add(desk, dataset, order, None, progress)
     scored, recorded = with_scores(dataset, order.scores, desk.workspace.data)
@@ -202,18 +237,23 @@ def _add_card(
     progress: Progress | None,
 ) -> tuple[str, list[str]]:
     space = dataset.space(dataset.split[0])
-    model, blanks = compile_card(card, space, dataset.rows, notes)
-    scale = cast(Points, model.points)
-    points = scale.of(model.score(dataset.rows))
-    order = replace(order, threshold=new_scorecards.threshold_for(scale, order.cutoff, points))
-    policies.check_band(order.policy, scale.cutoff(order.threshold), points)
-    notes.append(new_scorecards.check_points(points, recorded, dataset))
+    model, reach, threshold = new_scorecards.checked_card(
+        card, dataset, notes, cutoff=order.cutoff, policy=order.policy, readings=order.card_reading, recorded=recorded
+    )
+    order = replace(order, threshold=threshold)
     about = {"summary": Text("versions.imported.scorecard"), "rivals": "process" if order.process else "cards"}
     if not order.process:
         process = learning.PROCESS
     used = [dataset.schema.names[column] for column in model.columns]
     spec = _spec(
-        dataset, used, order, imported=True, blanks=blanks, checked=recorded is not None, cutoff=order.cutoff, **about
+        dataset,
+        used,
+        order,
+        imported=True,
+        checked=recorded is not None,
+        cutoff=order.cutoff,
+        **reach._asdict(),
+        **about,
     )
     notes += _remarks(model, spec, dataset)
     files = {"model": packing.pack_model(model, space, process, process.first(next(iter(process.families))))}

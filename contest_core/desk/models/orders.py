@@ -10,6 +10,7 @@ from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.lines import Line
 from contest_core.desk.models import policies
 from contest_core.desk.models.new_models import Order
+from contest_core.desk.models.new_scorecards import read_readings
 from contest_core.errors import InputError
 from contest_core.models.foreign import formats
 from contest_core.models.foreign.adapters import Foreign
@@ -35,6 +36,7 @@ def read_order(
     holdout: Any = None,
     policy: Any = None,
     rivals: Any = None,
+    card_reading: str | Iterable[str] | None = None,
     **plain: Any,
 ) -> Order:
     """Each file is a path or `Sent`. `plain` holds the other parts of an `Order`."""
@@ -45,6 +47,7 @@ def read_order(
         holdout=_holdout(holdout),
         policy=_policy(policy),
         rivals=() if rivals is None else tuple(_rivals(rivals, allow_pickle)),
+        card_reading=read_readings(card_reading),
         **plain,
     )
 

@@ -28,11 +28,12 @@ def taking(
     words: list[Line] | None = None,
     tell: Callable[[list[str]], object] | None = None,
     derived: Sequence[str] = (),
+    adapt: Callable[[Dataset], Dataset] | None = None,
 ) -> Iterator[Dataset]:
     """The proposed data set. It becomes the workspace's if the block ends well, and else leaves no trace.
 
     `words` is a data dictionary, which goes before any earlier wording. `tell` is given all remarks.
-    Without `derived`, the latest formulas stay if they fit the new table.
+    Without `derived`, the latest formulas stay if they fit the new table. `adapt` has the last word on how it is read.
     """
     desk.require_private()
     if tell:
@@ -55,6 +56,8 @@ def taking(
         if tell:
             tell([*told, *notes])
         dataset = load_dataset(about.model_dump(), workspace.data)
+        if adapt:
+            dataset = adapt(dataset)
         yield dataset
     except BaseException:
         if not any(version.about and version.about["rows"] == path.name for version in workspace.versions.values()):

@@ -34,18 +34,26 @@ def check_rules(policy: Policy, dataset: Dataset) -> Iterator[str]:
         if (fired := test.of(dataset.rows) == 1).all():
             raise InputError(Text("formulas.refuses-all", name=rule.name))
         yield Text("formulas.refuses", name=rule.name, n=int(fired.sum()), rows=len(fired))
-        if coded := [field.name for column in test.columns if (field := dataset.schema.fields[column]).kept_codes]:
+        fields = [dataset.schema.fields[column] for column in test.columns]
+        if spared := int((np.isnan(dataset.rows[:, test.columns]).any(axis=1) & ~fired).sum()):
+            blank = [field.name for field in fields if field.may_be_blank]
+            yield Text("formulas.blanks-in-rule", name=rule.name, n=spared, fields=blank)
+        if coded := [field.name for field in fields if field.kept_codes]:
             yield Text("formulas.codes-in-rule", name=rule.name, fields=coded)
-        if protected := [field.name for column in test.columns if (field := dataset.schema.fields[column]).protected]:
+        if protected := [field.name for field in fields if field.protected]:
             yield Text("formulas.rule-protected", name=rule.name, fields=protected)
 
 
-def check_band(policy: Policy, line: float, points: Array | None = None) -> None:
+def check_band(policy: Policy, line: float, points: Array | None = None, *, higher_is_riskier: bool = False) -> None:
     """`line` is the threshold, or the cut-off of a scorecard that gave the past applications these `points`."""
     if not policy.refer:
         return
     start = policy.refer.start
-    if points is None and not 0 <= start < line:
-        raise InputError(Text("formulas.band-outside", start=start, line=line))
-    if points is not None and not (low := float(np.min(points))) <= start < line:
-        raise InputError(Text("formulas.band-outside-card", start=start, low=low, line=line))
+    if points is None:
+        if not 0 <= start < line:
+            raise InputError(Text("formulas.band-outside", start=start, line=line))
+    elif higher_is_riskier:
+        if not line < start <= points.max():
+            raise InputError(Text("formulas.band-outside-risk-card", start=start, high=float(points.max()), line=line))
+    elif not points.min() <= start < line:
+        raise InputError(Text("formulas.band-outside-card", start=start, low=float(points.min()), line=line))

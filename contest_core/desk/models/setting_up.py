@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from contest_core.datasets import Dataset, review
 from contest_core.datasets.history import read_history
 from contest_core.datasets.proposal import Choices, propose
+from contest_core.datasets.recorded import NO_SCORES, SCORE_NAMES, with_scores
 from contest_core.desk.acting import Desk, allowed
 from contest_core.desk.models import model_versions, new_models, past_loans
+from contest_core.schema.fields import name_key
 from contest_core.workspace.people import lines_from
 
 
@@ -29,9 +32,25 @@ def set_up(
     `loans` and `dictionary` are files or DataFrames. `tell` is given what the lender should know, as it comes up.
     """
     title = Path(loans).stem if isinstance(loans, str | os.PathLike) else "loans"
+    if choices.scores == NO_SCORES:
+        choices = choices.model_copy(update={"scores": None})
+    if order and not order.scores and {name_key(name) for name in choices.keep}.intersection(SCORE_NAMES):
+        order = replace(order, scores=NO_SCORES)
     proposal = propose(read_history(lines_from(loans)), title, choices)
     words = None if dictionary is None else lines_from(dictionary)
-    with past_loans.taking(desk, proposal, words, tell, derived) as dataset:
+
+    def for_the_model(dataset: Dataset) -> Dataset:
+        if order is None:
+            return dataset
+        folder = desk.workspace.data
+        column, _ = new_models.scores_column(dataset, order, folder)
+        if column and not order.scores:
+            dataset, _ = with_scores(dataset, column, folder)
+        dataset, notes = new_models.as_the_model_reads(dataset, order, folder)
+        tell(notes)
+        return dataset
+
+    with past_loans.taking(desk, proposal, words, tell, derived, for_the_model) as dataset:
         tell(review.lines(dataset.about))
         if order is None:
             return dataset, None

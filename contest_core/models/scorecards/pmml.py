@@ -1,121 +1,139 @@
 """A PMML scorecard. Whatever could change its points and is not read here is refused."""
 
-import operator
-import shlex
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
-from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from contest_core.errors import InputError
-from contest_core.models.scorecards.card import (
-    MAX_BINS,
-    MAX_POINTS,
-    Bin,
-    Card,
-    Characteristic,
-    Test,
-    level_named,
-    number_of,
+from contest_core.models.scorecards.card import MAX_BINS, MAX_NAME, MAX_POINTS, Bin, Card, Characteristic, Test
+from contest_core.models.scorecards.pmml_predicates import (
+    Intake,
+    array_items,
+    children,
+    finite,
+    intake,
+    test_of,
+    unread,
 )
-from contest_core.schema import Field, Value
+from contest_core.schema import Field
+from contest_core.schema.cells import excerpt
 from contest_core.wording import Text
 
-_ORDERS = {
-    "lessThan": operator.lt,
-    "lessOrEqual": operator.le,
-    "greaterThan": operator.gt,
-    "greaterOrEqual": operator.ge,
-}
 _UNREAD = ("DerivedField", "ComplexPartialScore", "Target", "Segmentation")
-_UNREAD_SETTINGS = ("missingValueReplacement", "lowValue", "highValue", "invalidValueReplacement")
+_UNREAD_SETTINGS = ("lowValue", "highValue", "invalidValueReplacement")
 _MOST_ELEMENTS = 20 * MAX_BINS
+#: Each predicate, and each value in an array, is one comparison.
+_MOST_COMPARISONS = 3 * MAX_BINS
+_MOST_IN_ONE = 200
+_LONGEST_TEXT = 20_000
+_LONGEST_VALUE = 1000
 
 
 class _Plain(TreeBuilder):
     """Drops namespaces. A document type could define entities that unpack without end."""
 
+    started = 0
+
     def start(self, tag: str, attrs: dict[str, str]) -> Element:
+        self.started += 1
+        if self.started > _MOST_ELEMENTS:
+            raise InputError(Text("scorecards.pmml-many-elements", most=_MOST_ELEMENTS))
         return super().start(tag.rpartition("}")[2], attrs)
 
     def doctype(self, *_: Any) -> None:
-        raise _unread("DOCTYPE")
-
-
-def _unread(what: str) -> InputError:
-    return InputError(Text("scorecards.pmml-unread", what=what[:60]))
+        raise unread("DOCTYPE")
 
 
 def read_pmml(content: bytes) -> Card:
-    parser = XMLParser(target=_Plain())
-    parser.feed(content)
-    elements = list((root := parser.close()).iter())
-    if len(elements) > _MOST_ELEMENTS or len(root.findall(".//Attribute")) > MAX_BINS:
-        raise InputError(Text("scorecards.too-many", most=MAX_BINS))
-    if len(cards := root.findall("Scorecard")) != 1:
+    root = _parsed(content)
+    cards = root.findall("Scorecard")
+    if len(cards) != 1:
         raise InputError(Text("scorecards.pmml-other-model"))
-    for element in elements:
-        if element.tag in _UNREAD or element.get("property") == "missing" or "asMissing" in element.attrib.values():
-            raise _unread(element.tag)
+    card = cards[0]
+    if card.get("isScorable") in ("false", "0"):
+        raise InputError(Text("scorecards.pmml-not-scorable"))
+    for element in root.iter():
+        if element.tag in _UNREAD:
+            raise unread(element.tag)
         if setting := next((name for name in _UNREAD_SETTINGS if name in element.attrib), None):
-            raise _unread(setting)
-    notes = (Text("scorecards.pmml-reasons"),) if root.find(".//*[@reasonCode]") is not None else ()
-    characteristics = list(map(_characteristic, cards[0].iter("Characteristic")))
-    return Card(_finite(cards[0].get("initialScore", "0"), MAX_POINTS), characteristics, first_match=True, notes=notes)
+            raise unread(setting)
+    elements = card.findall("Characteristics/Characteristic")
+    _check_size([attribute for element in elements for attribute in element.findall("Attribute")])
+    data_fields = {entry.get("name"): entry for entry in root.findall("DataDictionary/DataField")}
+    mining_fields = {entry.get("name"): entry for entry in card.findall("MiningSchema/MiningField")}
+
+    @cache
+    def before(name: str, field: Field) -> Intake:
+        declared = data_fields.get(name, Element("DataField"))
+        if len(declared) > _MOST_IN_ONE and not field.levels:
+            raise InputError(Text("scorecards.pmml-many-comparisons", most=_MOST_COMPARISONS, each=_MOST_IN_ONE))
+        return intake(declared, mining_fields.get(name, Element("MiningField")), field)
+
+    notes = []
+    if root.find(".//*[@reasonCode]") is not None:
+        notes.append(Text("scorecards.pmml-reasons"))
+    return Card(
+        finite(card.get("initialScore", "0"), MAX_POINTS),
+        [_characteristic(element, before) for element in elements],
+        first_match=True,
+        notes=tuple(notes),
+        transformed=_transformed(card),
+    )
 
 
-def _finite(text: str | None, most: float = 1e300) -> float:
-    if (number := number_of(text)) is None or not abs(number) <= most:
-        raise InputError(Text("scorecards.pmml-no-number", text=str(text)[:60]))
-    return number
-
-
-def _characteristic(element: Element) -> Characteristic:
-    names = {part.attrib["field"] for part in element.iter() if "field" in part.attrib}
-    if len(names) != 1:
-        raise InputError(Text("scorecards.pmml-one-field", name=element.get("name", "")))
-    bins = [
-        Bin(f"#{number}", _finite(attribute.get("partialScore"), MAX_POINTS), partial(_test, _parts(attribute)[0]))
-        for number, attribute in enumerate(element.findall("Attribute"), 1)
-    ]
-    return Characteristic(names.pop(), bins)
-
-
-def _parts(element: Element) -> list[Element]:
-    return [child for child in element if child.tag != "Extension"]
-
-
-def _test(predicate: Element, field: Field, depth: int = 0) -> Test:
-    """A comparison with a blank is unknown, and so does not hold."""
-    how = predicate.get("operator") or predicate.get("booleanOperator") or predicate.tag
-    if how in ("True", "False"):
-        return Test(lambda _: how == "True")
-    if how in ("isMissing", "isNotMissing"):
-        return Test(lambda value: (value is None) == (how == "isMissing"))
-    if how in ("and", "or") and depth < 10:
-        tests = [_test(part, field, depth + 1) for part in _parts(predicate)]
-        joint = all if how == "and" else any
-        every = tuple(edge for test in tests for edge in test.edges)
-        stray = any(test.stray for test in tests)
-        return Test(lambda value: joint(test.holds(value) for test in tests), every, stray=stray)
-    if how in _ORDERS:
-        edge = _finite(predicate.get("value"))
-        return Test(lambda value: (x := number_of(value)) is not None and _ORDERS[how](x, edge), (edge,))
-    if how not in ("equal", "notEqual", "isIn", "isNotIn"):
-        raise _unread(how)
-    texts = [predicate.get("value", "")] if how.endswith("qual") else _items(predicate.findtext("Array", ""))
-    edges = () if field.levels else tuple(map(_finite, texts))
-    named: set[Value] = {*edges, *(level_named(field, text) for text in texts)}
-    wanted = how in ("equal", "isIn")
-    stray = bool(field.levels) and None in named
-    return Test(lambda value: value is not None and (value in named) == wanted, edges, stray=stray)
-
-
-def _items(array: str) -> list[str]:
-    reader = shlex.shlex(array, posix=True)
-    reader.quotes = '"'
-    reader.commenters = ""
-    reader.whitespace_split = True
+def _parsed(content: bytes) -> Element:
+    parser = XMLParser(target=_Plain())
     try:
-        return list(reader)
-    except ValueError:
-        raise _unread("Array") from None
+        parser.feed(content)
+        return parser.close()
+    except InputError:
+        raise
+    except ParseError as error:
+        raise InputError(Text("scorecards.pmml-damaged", cause=str(error))) from None
+    except (LookupError, ValueError):
+        raise InputError(Text("scorecards.pmml-encoding")) from None
+
+
+def _check_size(attributes: list[Element]) -> None:
+    if len(attributes) > MAX_BINS:
+        raise InputError(Text("scorecards.too-many", most=MAX_BINS))
+    total = 0
+    for attribute in attributes:
+        count = 0
+        for part in attribute.iter():
+            value = part.get("value", "")
+            array = part.text if part.tag == "Array" else None
+            if len(value) > _LONGEST_VALUE or len(array or "") > _LONGEST_TEXT:
+                raise InputError(Text("scorecards.pmml-long", text=excerpt(array or value)))
+            count += len(array_items(array or "")) + part.tag.endswith(("Predicate", "True", "False"))
+        total += count
+        if count > _MOST_IN_ONE or total > _MOST_COMPARISONS:
+            raise InputError(Text("scorecards.pmml-many-comparisons", most=_MOST_COMPARISONS, each=_MOST_IN_ONE))
+
+
+def _transformed(card: Element) -> str:
+    """The first output that is worked out, unless it is a text such as a reason."""
+    for output in card.findall("Output/OutputField"):
+        is_worked_out = output.get("feature") in ("transformedValue", "decision")
+        if is_worked_out and (output.get("dataType") != "string" or output.get("feature") == "decision"):
+            return excerpt(output.get("name") or "OutputField")
+    return ""
+
+
+def _characteristic(element: Element, before: Callable[[str, Field], Intake]) -> Characteristic:
+    names = {part.attrib["field"] for part in element.iter() if "field" in part.attrib}
+    if len(names) != 1 or max(map(len, names)) > MAX_NAME:
+        raise InputError(Text("scorecards.pmml-one-field", name=excerpt(element.get("name", ""))))
+    name = names.pop()
+
+    def test(predicate: Element, field: Field) -> Test:
+        return test_of(predicate, before(name, field), field)
+
+    bins = []
+    for number, attribute in enumerate(element.findall("Attribute"), 1):
+        if len(children(attribute)) != 1:
+            raise unread("Attribute")
+        points = finite(attribute.get("partialScore"), MAX_POINTS)
+        bins.append(Bin(f"#{number}", points, partial(test, children(attribute)[0])))
+    return Characteristic(name, bins)

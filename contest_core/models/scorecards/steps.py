@@ -1,7 +1,7 @@
 """A scorecard as one small tree for each field, and those trees as a points table again."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from operator import itemgetter
@@ -13,9 +13,12 @@ from contest_core.models.compiled import CompiledModel
 from contest_core.models.decision import Points
 from contest_core.models.encoder import Encoder, Input
 from contest_core.models.flat import FlatModels, Tree, flat_trees
+from contest_core.models.scorecards.card import level_finder
 from contest_core.schema import Field, Schema
+from contest_core.schema.fields import Unscored
 
 BELOW_ALL = -1e300
+_FARTHEST = 1e299
 
 
 class Steps(NamedTuple):
@@ -32,6 +35,11 @@ class Steps(NamedTuple):
 
     def at(self, value: float) -> float:
         return next((points for end, points in self.runs if value <= end), self.runs[-1][1])
+
+    def plus(self, other: "Steps") -> "Steps":
+        ends = sorted({end for end, _ in (*self.runs, *other.runs)})
+        runs = [(end, round(self.at(end) + other.at(end), 8)) for end in ends]
+        return Steps(self.column, runs, round(self.blank + other.blank, 8))
 
     def tree(self, input_: int) -> Tree:
         """A chain of splits, each with a leaf on its left. Only a blank takes the first."""
@@ -54,36 +62,59 @@ def as_model(schema: Schema, steps: Sequence[Steps], base: float, scale: Points)
     return CompiledModel(schema, encoder, flat, points=scale)
 
 
-def table(model: CompiledModel, scale: Points, blanks: Sequence[str]) -> Iterator[tuple[str, str, float]]:
+def table(
+    model: CompiledModel, scale: Points, blanks: Sequence[str], unscored: Mapping[str, Unscored]
+) -> Iterator[tuple[str, str, float]]:
     """Field, bin and points, as `read_table` takes them. `blanks` are the fields whose blank is listed."""
     flat = model.flat
     yield "base points", "", round(float(flat.intercept[0]) * scale.per_log_odds + scale.even, 8)
+    by_column: dict[int, Steps] = {}
     for input_, (start, stop) in zip(model.encoder.inputs, pairwise([*flat.root, len(flat.cut)]), strict=True):
         cuts = flat.cut[start:stop]
         is_leaf = flat.input[start:stop] < 0
         blank, *points = np.round(cuts[is_leaf] * scale.per_log_odds, 8).tolist()
         steps = Steps(input_.column, list(zip([*cuts[~is_leaf][1:].tolist(), math.inf], points, strict=True)), blank)
+        if steps.column in by_column:  # PMML can have several characteristics for one field
+            steps = steps.plus(by_column[steps.column])
+        by_column[steps.column] = steps
+    for steps in by_column.values():
         field = model.schema.fields[steps.column]
-        yield from ((field.name, text, points + 0) for text, points in _bins(field, steps))
-        if field.name in blanks:
-            yield field.name, "missing", blank + 0
+        for text, given in _bins(field, steps, unscored.get(field.name, Unscored()), field.name in blanks):
+            yield field.name, text, given + 0  # which turns -0.0 into 0.0
 
 
-def _bins(field: Field, steps: Steps) -> Iterator[tuple[str, float]]:
+def _bins(field: Field, steps: Steps, unscored: Unscored, with_blank: bool) -> Iterator[tuple[str, float]]:
+    """Every code is listed, so that the table leaves nothing open."""
     if field.levels:
         yield from ((code, steps.at(place)) for place, code in enumerate(field.codes))
-        return
+    else:
+        yield from _ranges(field, steps, unscored)
+        for code in field.kept_codes:
+            if not unscored.holds(code):
+                yield str(field.decode(code)), steps.at(code)
+    if with_blank:
+        is_taken = level_finder(field)
+        blank = next(word for word in ("missing", "(blank)", "_missing_") if not is_taken(word))
+        yield "; ".join([blank, *(str(field.decode(code)) for code in field.special_codes)]), steps.blank
+
+
+def _ranges(field: Field, steps: Steps, unscored: Unscored) -> Iterator[tuple[str, float]]:
+    """They start at "[-inf", since a table that starts at "(-inf" may have rounded its edges."""
+    bare = unscored.stretches
     ends = {end for end, _ in steps.runs}
-    apart = [code for code in field.kept_codes if {code, math.nextafter(code, -math.inf)} <= ends]
-    opening = "(-inf"
-    for points, run in groupby((run for run in steps.runs if run[0] not in apart), itemgetter(1)):
+    ends |= {end for low, high in bare for end in (math.nextafter(low, -math.inf), high) if abs(end) < _FARTHEST}
+    pieces: list[tuple[float, float | None]] = []
+    for before, end in pairwise([-math.inf, *sorted(ends)]):
+        if end in field.kept_codes and math.nextafter(before, math.inf) == end:
+            continue
+        is_bare = any(low <= min(end, _FARTHEST) <= high for low, high in bare)
+        pieces.append((end, None if is_bare else steps.at(end)))
+    opening = "[-inf"
+    for points, run in groupby(pieces, itemgetter(1)):
         end = list(run)[-1][0]
         edge = min(end, math.nextafter(end, math.inf), key=lambda number: len(repr(number)))
         shown = repr(edge).removesuffix(".0")
-        if edge == end < math.inf:
-            yield f"{opening}, {shown}]", points
-            opening = f"({shown}"
-        else:
-            yield f"{opening}, {shown})", points
-            opening = f"[{shown}"
-    yield from ((str(field.decode(code)), steps.at(code)) for code in apart)
+        closing, following = ("]", "(") if edge == end < math.inf else (")", "[")
+        if points is not None:
+            yield f"{opening}, {shown}{closing}", points
+        opening = following + shown

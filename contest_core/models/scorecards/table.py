@@ -1,96 +1,169 @@
 """A points table, as optbinning, scorecardpy and toad write it, or as an analyst types it."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
-from itertools import zip_longest
+from itertools import pairwise
+from typing import NamedTuple
 
+from contest_core.datasets.dictionary_layout import text_of
 from contest_core.datasets.files import read_lines
 from contest_core.errors import InputError
 from contest_core.models.scorecards import notation
-from contest_core.models.scorecards.card import MAX_BINS, MAX_POINTS, Bin, Card, Characteristic, tidy
+from contest_core.models.scorecards.card import MAX_BINS, MAX_NAME, MAX_POINTS, Bin, Card, Characteristic, tidy
+from contest_core.models.scorecards.headings import Part, find_header, split_name
+from contest_core.models.scorecards.ranges import number, read_range
+from contest_core.schema.cells import excerpt
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
 
-#: What each column may be called, the likeliest name first.
-_HEADINGS = {
-    "name": "variable characteristic name field feature predictor column factor",
-    "bin": "bin value attribute range band interval category level group class values",
-    "points": "points score partialscore point scorepoints pts",
-    "low": "from low lower min minimum lowest lowerbound",
-    "high": "to high upper max maximum highest upperbound",
-    "count": "count",
-}
 _BASE = {"basepoints", "basepoint", "base", "basescore", "intercept", "constant", "initialscore", "offset", "const"}
+_BASE |= {"basispunkte", "konstante", "constante", "基础分", "基准分"}
+#: In characters: of one bin, and of all together.
+_LONGEST_BIN = 5000
+_LONGEST_CARD = 100_000
+Cells = dict[Part, str]
 
 
-def _columns(cells: list[str]) -> dict[str, int]:
-    keys = [name_key(re.sub(r"\(.*?\)", "", cell)) for cell in cells]
-    found = {part: [keys.index(name) for name in names.split() if name in keys] for part, names in _HEADINGS.items()}
-    return {part: places[0] for part, places in found.items() if places}
+class _Entry(NamedTuple):
+    line: int
+    name: str
+    bin: str
+    points: str
+    borrowers: str
 
 
 def read_table(content: bytes, name: str) -> Card:
-    lines = [
-        (line.number, ["" if c is None else str(c).strip() for c in line.cells]) for line in read_lines(content, name)
-    ]
-    if len(lines) > MAX_BINS:
+    found = read_lines(content, name)
+    if len(found) > MAX_BINS:
         raise InputError(Text("scorecards.too-many", most=MAX_BINS))
-    for at, (_, header) in enumerate(lines[:20]):
-        columns = _columns(header)
-        if {"name", "points"} <= columns.keys() and ("bin" in columns or {"low", "high"} <= columns.keys()):
-            rows = {n: dict(zip_longest(range(len(header)), cells, fillvalue="")) for n, cells in lines[at + 1 :]}
-            if long := [n for n, cells in lines[at + 1 :] if any(cells[len(header) :])]:
-                raise InputError(Text("scorecards.too-wide", line=long[0]))
-            if any(name_key(cell) in _BASE for _, cells in lines[:at] for cell in cells):
-                raise InputError(Text("scorecards.base-above"))
-            if sum(_columns([cell]).keys() == {"points"} for cell in header) > 1:
-                raise InputError(Text("scorecards.two-columns"))
-            titles = {part: header[place] for part, place in columns.items()}
-            return _card({n: {part: row[place] for part, place in columns.items()} for n, row in rows.items()}, titles)
-    raise InputError(Text("scorecards.no-header", name=name))
+    lines = [(line.number, list(map(text_of, line.cells))) for line in found]
+    at, columns = find_header(lines, name)
+    header = lines[at][1]
+    if any(name_key(cell) in _BASE for _, cells in lines[:at] for cell in cells):
+        raise InputError(Text("scorecards.base-above"))
+    rows: dict[int, Cells] = {}
+    for line, cells in lines[at + 1 :]:
+        if any(cells[len(header) :]):
+            raise InputError(Text("scorecards.too-wide", line=line))
+        if cells != header:  # a table for each field repeats it
+            rows[line] = {part: "".join(cells[place : place + 1]) for part, place in columns.items()}
+    _check_lengths(rows)
+    titles = {part: header[place] for part, place in columns.items()}
+    decimal_comma = _has_decimal_comma(rows)
+    return _card(list(_entries(rows, titles, decimal_comma)), decimal_comma)
 
 
-def _has_decimal_comma(rows: dict[int, dict[str, str]]) -> bool:
-    figures = [row.get(part, "") for row in rows.values() for part in ("points", "low", "high")]
+def _check_lengths(rows: dict[int, Cells]) -> None:
+    total = 0
+    for line, row in rows.items():
+        longest = max(row.values(), key=len)
+        if len(longest) > _LONGEST_BIN:
+            raise InputError(Text("scorecards.long-cell", line=line, text=excerpt(longest), most=_LONGEST_BIN))
+        total += len(row.get("bin", row["name"]))
+    if total > _LONGEST_CARD:
+        raise InputError(Text("scorecards.long-card", most=_LONGEST_CARD))
+
+
+def _has_decimal_comma(rows: dict[int, Cells]) -> bool:
+    figures = [text for row in rows.values() for part, text in row.items() if part in ("points", "low", "high")]
     if any(re.fullmatch(r"[-+−]?\d+,(\d{1,2}|\d{4,})", figure) for figure in figures):
         return True
-    if unclear := [line for line, row in rows.items() if re.fullmatch(r"[-+−]?\d+,\d{3}", row["points"])]:
-        raise InputError(Text("scorecards.unclear-points", line=unclear[0], points=rows[unclear[0]]["points"]))
-    return any(re.search(r"[<>≤≥=;] ?-?\d+,\d{1,2}\b", row.get("bin", "")) for row in rows.values())
-
-
-def _card(rows: dict[int, dict[str, str]], titles: dict[str, str]) -> Card:
-    comma = _has_decimal_comma(rows)
-    bases = list[float]()
-    bins = dict[str, list[Bin]]()
-    name = ""
-    special = False
     for line, row in rows.items():
-        name = row["name"] or name  # merged cells name a field once
-        text = _between(row, titles) or row.get("bin", "")
-        if not (text or row["points"]):
-            continue
-        points = notation.number(row["points"], comma)
-        if points is None or abs(points) > MAX_POINTS or not (name if text else row["name"]):
-            raise InputError(Text("scorecards.no-points", line=line))
-        is_base = name_key(name) in _BASE and name_key(text) in ("", "na", "nan", "all")
-        if is_base or name_key(text) in ("basepoints", "basescore"):
-            bases.append(points)
-        elif tidy(text) != "special":  # toad's blank is "nan", which a spreadsheet can leave empty
-            bins.setdefault(name, []).append(Bin(text, points, partial(notation.test_of, text or "nan", comma)))
-        elif notation.number(row.get("count", ""), comma):
-            raise InputError(Text("scorecards.special-in-use", line=line, name=name))
+        if re.fullmatch(r"[-+−]?\d+,\d{3}", row["points"]):
+            raise InputError(Text("scorecards.unclear-points", line=line, points=excerpt(row["points"])))
+    return any(re.search(r"[<>≤≥=;] ?-?\d+,\d{1,2}\b", row.get("bin", row["name"])) for row in rows.values())
+
+
+def _entries(rows: dict[int, Cells], titles: Cells, decimal_comma: bool) -> Iterator[_Entry]:
+    """The rows that are no mere subheading, each with its field and its bin."""
+    is_joined = "bin" not in titles and not ("low" in titles and "high" in titles)
+    name = ""
+    for line, row in rows.items():
+        if is_joined:
+            name, text = split_name(row["name"]) or (row["name"], "")
         else:
-            special = special or "count" not in row
-    if bases[1:]:
+            name = row["name"] or name  # merged cells name a field once
+            text = _between(row, titles, decimal_comma) or row.get("bin", "")
+        if not (text or row["points"] or name_key(row["name"]) in _BASE):
+            continue
+        is_whole = bool(name and text) or bool(row["name"] and not is_joined) or _is_base(row["name"], text)
+        if not is_whole or len(name) > MAX_NAME:
+            raise InputError(Text("scorecards.no-points", line=line))
+        yield _Entry(line, name, text, row["points"], row.get("count", ""))
+
+
+def _between(row: Cells, titles: Cells, decimal_comma: bool) -> str:
+    """The bin that the columns From and To give. A title can say that its end does not belong to it."""
+    low = row.get("low", "")
+    high = row.get("high", "")
+    written = list(dict.fromkeys(filter(None, [low, high])))
+    ends = [end for end in written if number(end, decimal_comma) is not None or tidy(end) in ("low", "high")]
+    if not written or low == high or (len(written) == 1 and not ends):  # a level, a single number or a blank
+        return "".join(written)
+    low = low or "-inf"
+    high = high or "inf"
+    without_low, without_high = (_is_exclusive(titles.get(part, "")) for part in ("low", "high"))
+    if not (without_low or without_high):
+        return f"{low} to {high}"
+    opening = "(" if without_low else "["
+    closing = ")" if without_high else "]"
+    return f"{opening}{low}; {high}{closing}"
+
+
+def _is_exclusive(title: str) -> bool:
+    return bool(re.search(r"[<>](?!=)|excl", title.lower()))
+
+
+def _is_base(name: str, text: str) -> bool:
+    if name_key(text) in ("basepoints", "basescore"):
+        return True
+    return name_key(name) in _BASE and name_key(text) in {"", "na", "nan", "all", *_BASE}
+
+
+def _card(entries: list[_Entry], decimal_comma: bool) -> Card:
+    bases = []
+    by_field: dict[str, list[tuple[_Entry, float]]] = {}
+    for entry in entries:
+        points = number(entry.points, decimal_comma)
+        is_base = _is_base(entry.name, entry.bin)
+        if points is None and is_base:
+            raise InputError(Text("scorecards.no-base", line=entry.line))
+        if points is None or abs(points) > MAX_POINTS:
+            raise InputError(Text("scorecards.no-points", line=entry.line))
+        if is_base:
+            bases.append(points)
+        else:
+            by_field.setdefault(entry.name, []).append((entry, points))
+    if len(bases) > 1:
         raise InputError(Text("scorecards.two-bases"))
-    notes = [Text("scorecards.special-unknown")] if special else []
-    return Card(sum(bases), [Characteristic(*entry) for entry in bins.items()], notes=tuple(notes))
+    characteristics = [Characteristic(name, _bins(own, decimal_comma)) for name, own in by_field.items()]
+    rounded = _is_rounded([entry.bin for entry in entries], decimal_comma)
+    return Card(sum(bases), characteristics, rounded=rounded)
 
 
-def _between(row: dict[str, str], titles: dict[str, str]) -> str:
-    """Both ends belong to the bin, unless a column's title says otherwise."""
-    if not (row.get("low") or row.get("high")):
-        return ""
-    opening, closing = (not re.search(r"[<>](?!=)|excl", titles.get(end, "").lower()) for end in ("low", "high"))
-    return f"{'(['[opening]}{row.get('low') or '-inf'}; {row.get('high') or 'inf'}{')]'[closing]}"
+def _bins(entries: list[tuple[_Entry, float]], decimal_comma: bool) -> list[Bin]:
+    texts = _with_pairs_as_ranges([entry.bin for entry, _ in entries])
+    bins = []
+    for text, (entry, points) in zip(texts, entries, strict=True):
+        test = partial(notation.test_of, text or "nan", decimal_comma)  # a spreadsheet can empty toad's "nan"
+        bins.append(Bin(excerpt(entry.bin), points, test, number(entry.borrowers, decimal_comma)))
+    return bins
+
+
+def _with_pairs_as_ranges(texts: list[str]) -> list[str]:
+    """In "<1.0", "1.0,2.5", ">2.5", a pair is a range and no list, since each starts where the one before ends."""
+    numbers = [re.findall(r"-?\d+\.\d+", text) for text in texts]
+    pairs = [bool(re.fullmatch(r"-?\d+\.\d+, ?-?\d+\.\d+", text)) for text in texts]
+    chain = list(filter(None, numbers))
+    if len(chain) < 2 or any(before[-1] != after[0] for before, after in pairwise(chain)):
+        return texts
+    return [text.replace(",", " to ") if is_pair else text for text, is_pair in zip(texts, pairs, strict=True)]
+
+
+def _is_rounded(texts: list[str], decimal_comma: bool) -> bool:
+    """optbinning starts at "(-inf, ", and pads every edge to the same decimals."""
+    printed = [text for text in texts if re.fullmatch(r"[\[(]\S+, \S+\)", text) and read_range(text, decimal_comma)]
+    edges = [edge for text in printed for edge in text[1:-1].split(", ") if "inf" not in edge]
+    decimals = {len(edge.partition(".")[2]) for edge in edges}
+    return any(text.startswith("(-inf, ") for text in printed) and len(decimals) == 1 and min(decimals) >= 2

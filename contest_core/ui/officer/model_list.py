@@ -7,14 +7,17 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
+from contest_core.datasets.recorded import NO_SCORES, SCORE_NAMES
 from contest_core.desk import Desk
 from contest_core.desk.decisions import stored_decisions
 from contest_core.desk.models import model_versions, new_models
 from contest_core.desk.models.orders import Sent, read_order
 from contest_core.models.foreign import formats
 from contest_core.models.process import TOLERANCE
+from contest_core.models.scorecards.card import CardReading
 from contest_core.models.training import Progress
 from contest_core.reports.spreadsheet import csv_bytes
+from contest_core.schema.fields import name_key
 from contest_core.ui import blocks, jobs, session
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.files import MAX_UPLOAD_MB, TABLE_TYPES, download
@@ -34,8 +37,15 @@ def add(desk: Desk) -> None:
     if not file:
         trains_card = st.checkbox(Text("versions.box.scorecard"), **_kept("scorecard"))
     cutoff = None
+    readings = []
     if is_card:
-        cutoff = st.number_input(Text("versions.box.cutoff"), value=None, step=1.0, format="%g", **_kept("cutoff"))
+        words = {reading: Text(f"scorecards.reading.{reading}") for reading in CardReading}
+        label = Text("scorecards.box.readings")
+        readings = st.multiselect(label, list(words), format_func=words.__getitem__, **_kept("card reading"))
+        label = Text("versions.box.cutoff")
+        if CardReading.HIGHER_IS_RISKIER in readings:
+            label = Text("scorecards.box.risk-cutoff")
+        cutoff = st.number_input(label, value=None, step=1.0, format="%g", **_kept("cutoff"))
     elif trains_card:
         label = Text("versions.box.own-cutoff")
         cutoff = st.number_input(label, value=None, step=1.0, format="%g", **_kept("own cutoff"))
@@ -49,7 +59,11 @@ def add(desk: Desk) -> None:
     if file:
         about = dataset.about
         columns = [about.scores, *about.left_out, *(field.name for field in about.fields if not field.levels)]
-        scores = scores_box(columns, about.scores, Text("versions.leave-unchecked"), **_kept(f"scores {about.scores}"))
+        without = Text("versions.leave-unchecked")
+        if named := [name for name in columns if name_key(name) in SCORE_NAMES]:
+            without = Text("scorecards.box.by-name", column=named[0])
+            columns.append(NO_SCORES)
+        scores = scores_box(columns, about.scores, without, **_kept(f"scores {about.scores}"))
     unseen = st.file_uploader(Text("versions.box.holdout"), TABLE_TYPES, max_upload_size=MAX_UPLOAD_MB)
 
     policy = st.file_uploader(Text("versions.box.policy"), ["toml", "txt"], max_upload_size=1)
@@ -72,6 +86,7 @@ def add(desk: Desk) -> None:
             good_class=good.strip() or None,
             scores=scores,
             cutoff=cutoff,
+            card_reading=readings,
             scorecard=trains_card,
             tolerance=tolerance,
             process=_sent(process),
@@ -99,7 +114,10 @@ def _sent(file: UploadedFile | None) -> Sent | None:
 def scores_box(columns: list[str], known: str, without: str, **options: Any) -> str | None:
     names = list(dict.fromkeys(["", *columns]))
     start = names.index(known) if known in names else 0
-    return st.selectbox(Text("versions.box.scores"), names, start, lambda name: name or without, **options) or None
+    words = {"": without, NO_SCORES: Text("versions.leave-unchecked")}
+    return (
+        st.selectbox(Text("versions.box.scores"), names, start, lambda name: words.get(name, name), **options) or None
+    )
 
 
 def versions(desk: Desk) -> None:
