@@ -115,7 +115,7 @@ def _ballot(board: Board, *, faded: bool) -> Markup:
     """The marks are grouped, since scattered ones would look like more."""
     pairs = list(zip(board.edited.vote.votes, board.account.vote.votes, strict=True))
     kinds = {"yes": (True, True), "yes changed": (True, False), "no changed": (False, True), "no": (False, False)}
-    seats = [tag("i", kind=kind) for kind, votes in kinds.items() for _ in range(pairs.count(votes))]
+    seats = [tag("i", kind=kind) * pairs.count(votes) for kind, votes in kinds.items()]
     changed: Literal[""] | Text = Text("dashboard.key.changed") if any(now != was for now, was in pairs) else ""
     legend = key(yes=Text("dashboard.key.approves"), no=Text("dashboard.key.does-not"), changed=changed)
     return tag("div", *seats, kind="ballot void" if faded else "ballot", aria_hidden="true") + legend

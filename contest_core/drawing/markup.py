@@ -10,8 +10,10 @@ from contest_core.wording import worded
 def tag(name: str, *content: object, kind: str = "", **attributes: str) -> Markup:
     """An element whose content is escaped, unless it is `Markup` itself."""
     named = {"class": kind, **{key.replace("_", "-"): value for key, value in attributes.items()}}
-    opening = Markup().join(Markup(' {}="{}"').format(key, worded(value)) for key, value in named.items() if value)
-    return Markup("<{0}{1}>{2}</{0}>").format(name, opening, Markup().join(escape(worded(part)) for part in content))
+    opening = "".join(f' {escape(key)}="{escape(worded(value))}"' for key, value in named.items() if value)
+    inner = "".join(escape(worded(part)) for part in content)
+    element = escape(name)
+    return Markup(f"<{element}{opening}>{inner}</{element}>")
 
 
 def unseen(text: str) -> Markup:
