@@ -10,6 +10,7 @@ from contest_core import open_workspace
 from contest_core.desk.casework import downloads, officer_steps, records
 from contest_core.journey.choosing import Choosing
 from contest_core.journey.editing import Editing
+from contest_core.wording import Text
 from tests.lender import history
 from tests.office import Office, pdf_text
 from tests.pages import Visitor
@@ -29,7 +30,7 @@ def looking_at(row, secret="a visitor", model="standard", **options):
 
 def test_cents_are_the_same_on_screen_in_exports_and_after_reopening(init, folder):
     assert init()[0] == 0
-    assert "1,344.55" in looking_at(0, model="v1").open("decision").text
+    assert looking_at(0, model="v1").open("dashboard").value("value-Loan amount") == "1344.55"
     office = Office(folder)
     reference = office.file(office.applicant(0, threshold=0.99), {"Loan amount": "1344,56"}).reference
     officer = Office(folder).first
@@ -46,11 +47,16 @@ def by_late_payments(frame):
 
 def test_a_threshold_of_07_refuses_06_and_07_on_every_page_and_in_every_search(init, folder):
     assert init("--model-function", "tests.test_known_faults:by_late_payments", "--threshold", 0.7)[0] == 0
-    for late, word in [(2, "Refused"), (1, "Refused"), (0, "Approved")]:
+    for late, outcome in [(2, "refused"), (1, "refused"), (0, "approved")]:
         row = int((history()["Late payments"] == late).argmax())
         visitor = looking_at(row, model="v1")
-        assert f"{word}: the score " in visitor.open("decision").text
-        assert all(f"{word.lower()} by model" in visitor.open(page).text for page in ("explanations", "verdict"))
+        assert Text(f"dashboard.decided.{outcome}") in visitor.open("dashboard").text
+        assert Text(f"dashboard.why.{outcome}") in visitor.text
+        assert Text(f"dashboard.ways.{outcome}") in visitor.text
+        anchor = visitor.journey.inquiry.explanations.short_anchor
+        scope = "of-covered" if anchor.conditions else "of-all"
+        covered = Text(f"explanations.{scope}.{outcome}.{anchor.sampler}", share=anchor.agreement.precision)
+        assert covered in visitor.open("explanations", view=Text("explanations.anchor-tab")).text
         nearest = open_workspace(folder).assess(row)["counterfactuals"][0]
         assert nearest["changes"] == {"Late payments": 0 if late else 1}
 
@@ -60,8 +66,9 @@ def test_a_level_that_training_never_saw_can_be_filed_and_is_marked(folder, home
     case = office.rule(office.file(office.applicant(), {"purpose": "A47"}), "accepted")
     assert [claim.claimed for claim in case.claims] == [home.dataset.schema["purpose"].show("A47")]
     assert officer_steps.review(office.first, case.reference).decision.model == case.snapshot.decision.model
-    visitor = looking_at(735).open("corrections").click("wrong-purpose").set("claim-purpose", "A47")
-    assert "never seen in training" in visitor.text
+    visitor = looking_at(735).open("dashboard")
+    assert Text("dashboard.unseen") not in visitor.text
+    assert Text("dashboard.unseen") in visitor.set("value-purpose", "A47").set("kind-purpose", True).text
 
 
 def test_borrowing_38_more_is_shown_as_a_conflict_and_never_as_advice(folder, home):
@@ -95,7 +102,7 @@ def test_one_person_has_one_score_on_screen_in_the_letter_and_in_the_csv(folder,
     assert float(line["probability_good"]) == case.snapshot.decision.probability_good
     papers = [pdf_text(paper(office.first, case.reference)) for paper in (downloads.dossier, downloads.letter)]
     shown = f"{float(line['probability_good']):.2f}"
-    for text in (looking_at(735).open("decision").text, *papers):
+    for text in (looking_at(735).open("dashboard").text, *papers):
         assert f"score is {shown}" in text or f"score of {shown}" in text
 
 

@@ -200,8 +200,9 @@ def test_a_card_decides_explains_and_writes_in_points(added, folder, contest):
     visitor = Visitor()
     Choosing(visitor.journey).choose_row(refused[0])
     assert f"You have {has}. Approval needs {cutoff:g} points." in visitor.open("dashboard").text
-    for page in ("decision", "explanations", "corrections", "opinions", "evidence", "verdict"):
+    for page in ("explanations", "opinions", "evidence", "dispute"):
         assert "could not be" not in visitor.open(page).text
+    assert "could not be" not in visitor.unfold("dashboard", "findings", "unused").text
     office = Office(folder)
     case = office.file(
         office.applicant(refused[0], threshold=deployment.spec.threshold), {"Late payments": 0, "Income": 3500}

@@ -221,7 +221,7 @@ def test_a_reset_leads_each_student_to_their_new_role(school):
     teaching.reset(school.teacher, school.code)
     for role, tab in tabs.items():
         assert f"You are the {role}" in tab.run().text
-    assert "You are the officer" in Visitor("a").open("verdict").text
+    assert "You are the officer" in Visitor("a").open("opinions").text
 
 
 def test_the_reveal_reaches_the_pages_where_students_finish_and_keeps_the_code(school):

@@ -90,7 +90,7 @@ def _entry(board: Board, hands: Hands, field: Field, value: Value, *, is_claim: 
     shown = field.show(value)
     if value in field.kept_codes or (field.levels and len(worded(shown)) > _FITS_BELOW):
         blocks.say(shown, kind="note")
-    if name in board.inquiry.unseen:
+    if name in board.shown.unseen:
         blocks.say(Text("dashboard.unseen"), kind="note")
     if value == recorded:
         return

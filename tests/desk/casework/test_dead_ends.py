@@ -12,6 +12,7 @@ from contest_core.desk.upkeep import admin
 from contest_core.errors import InputError
 from contest_core.journey.editing import Editing
 from contest_core.store.queue import Filter
+from contest_core.wording import Text
 from tests.pages import Visitor
 
 
@@ -28,10 +29,10 @@ def queued(office, **wanted):
 def test_a_correction_made_after_filing_reaches_the_officer(office, desk_mode):
     token = office.entry()
     case = office.file(office.holder(token))
-    page = Visitor(token=token).open("corrections")
+    page = Visitor(token=token).open("dashboard")
     assert "not in your case" not in page.text
-    page.click("wrong-duration").set("claim-duration", "6")
-    assert all("not in your case" in page.open(name).text for name in ("dispute", "my-case", "corrections"))
+    page.set("value-duration", "6").set("kind-duration", True)
+    assert all("not in your case" in page.open(name).text for name in ("dispute", "my-case", "dashboard"))
     assert "not in your case" not in page.click("Add it to my case").text
     case = records.read(office.first, case.reference)
     assert [claim.value for claim in case.claims] == [6]
@@ -99,7 +100,7 @@ def test_after_a_reply_the_pages_point_to_it_and_an_appeal_keeps_its_place(offic
     officer_steps.write(office.first, case.reference, case.version, "We are looking.")
     office.decide(office.rule(case, "accepted"), "upheld")
     page = Visitor(token=token)
-    assert f"The decision stands. That is the answer in case {case.reference}." in page.open("verdict").text
+    assert Text("dashboard.answered.upheld", reference=case.reference) in page.open("dashboard").text
     assert "uphold the decision all the same" in page.open("my-case").text
     disputes.appeal(applicant, case.reference, "Think again.")
     disputes.answer(applicant, case.reference, "And more.")

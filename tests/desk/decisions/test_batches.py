@@ -72,7 +72,7 @@ def test_particulars_reach_the_applicant_and_the_officer_and_are_erased(office, 
     assert journey_by_code(applicant).personal.name == "Test *one*"
     case = office.file(applicant)
     officer = Visitor(token=office.token(office.first)).open("case", reference=case.reference)
-    for text in (Visitor(token=token).open("decision").text, officer.text):
+    for text in (Visitor(token=token).open("dashboard").text, officer.text):
         assert all(part in text for part in ("Test *one*", "Car loan", "3 February 2024", "007; Short history"))
     held = json.loads(zipfile.ZipFile(io.BytesIO(downloads.everything(applicant))).read("decision.json"))
     assert held["particulars"]["dated"] == "2024-02-03"
