@@ -87,7 +87,8 @@ class Tab:
 
     @property
     def has_chart(self) -> bool:
-        return any(element.HasField("plotly_chart") for element in self.elements)
+        """The scale that shows the score."""
+        return 'class="track scale"' in self.text
 
 
 class Dashboard:

@@ -11,7 +11,6 @@ from benchmarks.clients import Dashboard, Tab, serving
 from benchmarks.common import HOME, machine, print_table
 from contest_core.desk.access import demo
 from contest_core.journey.choosing import Choosing
-from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
 from contest_core.workspace.folder import WorkspaceFolder
 
@@ -24,17 +23,14 @@ async def contest(workspace: WorkspaceFolder) -> tuple[float, float]:
     secret = secrets.token_urlsafe(32)
     journey = Journey(workspace, demo.desk_of(workspace, secret, exposed=False).actor.id)
     Choosing(journey).choose_row(735)
-    Editing(journey).dispute("duration")
     start = time.perf_counter()
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, _):
-        tab = await Tab.open(port, secret, "decision")
+        tab = await Tab.open(port, secret, "dashboard")
         started = time.perf_counter() - start
         charts = [tab.has_chart]
-        tab.page = "corrections"
         waits = []
-        await tab.run()
         for months in range(4, 4 + EDITS):
-            waits.append(await tab.run(**{"claim-duration": str(months)}))
+            waits.append(await tab.run(**{"value-duration": str(months)}))
             charts.append(tab.has_chart)
     if not all(charts):
         raise RuntimeError("A page came without its chart.")

@@ -71,14 +71,14 @@ def serving(home: Path, port: int, *command: str) -> Iterator[str]:
 
 
 def page_seconds(address: str) -> float:
-    """For an applicant's first screen, from the link in their notice."""
+    """For an applicant's dashboard to give its answer, from the link in their notice."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell")).new_page()
         start = time.monotonic()
         page.goto(address)
-        page.get_by_text("Start with my decision").wait_for(timeout=120_000)
+        page.locator(".st-key-result-answer .verdict").wait_for(timeout=120_000)
         return time.monotonic() - start
 
 

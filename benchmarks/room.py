@@ -1,6 +1,7 @@
 """Thirty students change an entry at the same moment, in Contest and in explainerdashboard."""
 
 import asyncio
+import html
 import secrets
 from statistics import median
 
@@ -13,14 +14,17 @@ from contest_core.desk.access import demo
 from contest_core.journey.editing import Editing
 from contest_core.judging.verdict import phrases
 from contest_core.models import DecisionModel
+from contest_core.wording import Text
 from contest_core.workshop.classroom import students, teaching
 from contest_core.workshop.classroom.record import Brief
 from contest_core.workspace.folder import WorkspaceFolder
 
 STUDENTS = 30
 ROUNDS = 3
+#: Each student starts with this correction, so that their edits are corrections too.
+FIRST_CLAIM = 120
 #: The other pages that each student has opened before memory is read.
-JOURNEY = ("decision", "explanations", "opinions", "evidence", "verdict", "dispute")
+JOURNEY = ("explanations", "opinions", "evidence", "dispute")
 
 
 def months(student: int, round_: int) -> int:
@@ -35,7 +39,7 @@ def seat_applicants(workspace: WorkspaceFolder, code: str) -> dict[str, tuple[st
         secret = secrets.token_urlsafe(32)
         students.join(workspace, secret, code, f"student-{number:02}")
         if (place := students.place_of(workspace, secret)) and (brief := place.seat.brief):
-            Editing(students.journey_of(place.desk, brief)).dispute("duration")
+            Editing(students.journey_of(place.desk, brief)).correct("duration", FIRST_CLAIM)
             seated[secret] = place.seat.nickname, brief
     return seated
 
@@ -45,9 +49,14 @@ def is_own_result(workspace: WorkspaceFolder, tab: Tab, nickname: str, brief: Br
     after = DecisionModel(deployment.model).decide(
         deployment.schema.encode(brief.decided.record | {"duration": claimed})
     )
-    scores = f"{phrases.score_of(brief.decided.decision)} → {phrases.score_of(after)},"
+    recorded = brief.decided.decision
+    scores = (
+        Text("dashboard.score", score=phrases.rough_score(recorded), threshold=phrases.needed(recorded)),
+        Text(f"dashboard.score-after.corrected.{after.outcome}", score=phrases.rough_score(after)),
+    )
+    shown = all(sentence in html.unescape(tab.text) for sentence in scores)
     whole = tab.has_chart and "banner error" not in tab.text
-    return whole and scores in tab.text and tab.text.count("student-") == tab.text.count(nickname) == 1
+    return whole and shown and tab.text.count("student-") == tab.text.count(nickname) == 1
 
 
 async def contest(workspace: WorkspaceFolder, seated: dict[str, tuple[str, Brief]]) -> tuple[list[float], int, int]:
@@ -55,9 +64,9 @@ async def contest(workspace: WorkspaceFolder, seated: dict[str, tuple[str, Brief
     waits = []
     faults = 0
     with serving("contest_core", "serve", "--mode", "demo", "--port", CONTEST_HOME=str(workspace.path)) as (port, pid):
-        tabs = await asyncio.gather(*(Tab.open(port, secret, "corrections") for secret in seated))
+        tabs = await asyncio.gather(*(Tab.open(port, secret, "dashboard") for secret in seated))
         for round_ in range(ROUNDS + 1):
-            edits = (tab.run(**{"claim-duration": str(months(at, round_))}) for at, tab in enumerate(tabs))
+            edits = (tab.run(**{"value-duration": str(months(at, round_))}) for at, tab in enumerate(tabs))
             waits.append(await asyncio.gather(*edits))
             for at, (tab, (nickname, brief)) in enumerate(zip(tabs, seated.values(), strict=True)):
                 faults += not is_own_result(workspace, tab, nickname, brief, months(at, round_))
