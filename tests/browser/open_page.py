@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.actions import PATIENCE, Runs, click, see, type_in
 from tests.browser.conftest import BROWSERS, FLAGS
+from tests.browser.words import words
 from tests.servers import serving
 
 
@@ -31,8 +32,9 @@ def open_dashboard(contest, home):
         page.runs = Runs(page)
         page.goto(f"{address}/dashboard")
         type_in(page, "Access code", code)
-        click(page, "Open my decision")
-        see(page, "Why you were refused")
+        click(page, words("shell.open-decision"))
+        see(page, words("dashboard.key.anchored"))
+        see(page, words("dashboard.why.refused"))
         expect(page.locator(".banner.error, [data-testid=stException]")).to_have_count(0)
 
 

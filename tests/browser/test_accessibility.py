@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from contest_core.ui.menu import PAGES
 from tests.browser.actions import fits_the_screen, see, settle
 from tests.browser.tour import Tour
+from tests.browser.words import words
 from tests.office import Office
 from tests.servers import CONTEST, serving
 
@@ -114,17 +115,24 @@ def test_from_the_first_page_to_a_filed_dispute_by_keyboard_alone(new_page, demo
 
     page = new_page()
     page.goto(demo.address)
-    see(page, "Nothing found")
-    press("Open this case")
+    see(page, words("inquiry.example.nothing"))
+    press(words("journey.demo-open"))
     write("Age", "45")
-    see(page, "What-if: ")
-    tab_to(page.get_by_role("radio", name="Correction"))
+    page.locator(".st-key-row-age .was.tried").wait_for()
+    tab_to(page.get_by_role("radio", name=words("dashboard.correction")))
     page.keyboard.press("Space")
-    see(page, "Corrected: ")
-    press("Too small to matter")
-    see(page, "Your rule:")
-    press("Dispute this decision")
-    see(page, re.compile(r"was \d+ years"))
-    write("Your name", "Test applicant")
-    press("File my dispute")
-    see(page, "Your dispute is filed")
+    page.locator(".st-key-row-age .was.claimed").wait_for()
+    settle(page)
+    changes = page.locator(".st-key-panel-changes")
+    tab_to(changes.locator("summary"))
+    page.keyboard.press("Enter")
+    tab_to(changes.get_by_role("radio", name=words("dashboard.yes")).first)
+    page.keyboard.press("Space")
+    changes.locator(".rule-result").wait_for()
+    settle(page)
+    press(words("dashboard.dispute"))
+    see(page, words("mycase.step.send"))
+    expect(page.locator(".st-key-row-age .was.claimed")).to_contain_text(re.compile(r"\d+ years"))
+    write(words("mycase.name"), "Test applicant")
+    press(words("mycase.file"))
+    see(page, words("mycase.dispute-filed"))

@@ -17,6 +17,7 @@ from tests.browser.actions import (
     sign_in,
     type_in,
 )
+from tests.browser.words import words
 from tests.office import PROOF, pdf_text
 from tests.permissions import PAGE_ROLES
 from tests.servers import CONTEST, serving
@@ -44,19 +45,20 @@ def test_file_request_proof_answer_overturn_letter(new_page, office, folder, con
     with serving(DESK, folder) as outside, serving(DESK, folder) as inside:
         applicant = new_page(390)
         officer = new_page()
-        applicant.goto(f"{outside}/corrections")
+        applicant.goto(f"{outside}/dashboard")
         type_in(applicant, "Access code", code)
         click(applicant, "Open my decision")
-        click(applicant, "This is wrong", applicant.locator(".st-key-entry-duration"))
-        type_in(applicant, "Your claim", "6")
+        type_in(applicant, "Loan duration", "6")
+        applicant.get_by_role("radio", name=words("dashboard.correction")).click()
+        see(applicant, words("verdict.if-proven"))
         session_is_kept(applicant)
-        applicant.goto(f"{outside}/verdict")
-        see(applicant, "if you can prove them")
-        click(applicant, "File a dispute")
-        type_in(applicant, "Your name", MARKUP)
-        type_in(applicant, "In your own words", MARKUP)
-        applicant.get_by_role("button", name="File my dispute").dblclick()
-        see(applicant, "Your dispute is filed")
+        applicant.goto(outside)
+        see(applicant, words("verdict.if-proven"))
+        click(applicant, words("dashboard.dispute"))
+        type_in(applicant, words("mycase.name"), MARKUP)
+        type_in(applicant, words("mycase.statement-label"), MARKUP)
+        applicant.get_by_role("button", name=words("mycase.file")).dblclick()
+        see(applicant, words("mycase.dispute-filed"))
         assert "36 months" in pdf_text(downloaded(applicant, "Dossier"))
 
         sign_in(officer, f"{inside}/queue", "first")

@@ -5,7 +5,6 @@ import re
 from playwright.sync_api import expect
 
 from contest_core.desk.decisions import notices
-from contest_core.wording import Text, languages
 from tests.browser.actions import (
     accept_every_claim,
     choose,
@@ -19,6 +18,7 @@ from tests.browser.actions import (
     visit,
 )
 from tests.browser.tour import Tour
+from tests.browser.words import said, words
 from tests.office import Office, pdf_text
 from tests.servers import CONTEST, serving
 from tests.wording import translating
@@ -35,7 +35,7 @@ ODD = str.maketrans(
 )
 #: Names, Streamlit's names for its icons, and scikit-learn's for its settings.
 NOT_ENGLISH = r"[0-9a-f]{16,}|Contest|[Ss]tandard|paper-\w+|all-fields|\S*_\S*|Test \w+|Esperanto|English"
-PAGES = "dashboard decision intuitions explanations corrections opinions evidence verdict dispute my-case start"
+PAGES = ("dashboard", "intuitions", "explanations", "opinions", "evidence", "dispute", "my-case")
 WORDS_SHOWN = """() => {
   const hidden = document.createElement("style");
   hidden.textContent = "[data-testid=stIconMaterial], span[role=img] { display: none }";
@@ -51,11 +51,6 @@ def odd(template):
     return "".join(
         part if at % 2 else part.lower().translate(ODD) for at, part in enumerate(re.split(r"({[^{}]*})", template))
     )
-
-
-def said(language, code, **values):
-    with languages.using(language):
-        return str(Text(code, **values))
 
 
 def test_no_english_is_left_on_an_applicants_page_and_longer_words_fit_a_phone(new_page, folder, home):
@@ -79,9 +74,9 @@ def test_no_english_is_left_on_an_applicants_page_and_longer_words_fit_a_phone(n
         see(page, odd("No code?"))
         check("entrance")
         page.goto(f"{address}/?access={code}")
-        see(page, odd("Start with my decision"))
-        for name in PAGES.split():
-            visit(page, name.replace("start", ""))
+        see(page, odd(words("dashboard.decided.refused")))
+        for name in PAGES:
+            visit(page, name)
             check(name)
             for tab in page.get_by_role("tab").all()[1:]:
                 tab.click()
@@ -101,7 +96,7 @@ def test_a_dispute_goes_from_link_to_letter_in_german_with_an_english_officer(ne
     with serving([*CONTEST, "serve", "--mode", "desk"], folder) as address:
         (phone := new_page(390, locale="en-GB")).goto(f"{address}/?{link}")
         sign_in(desk := new_page(locale="en-GB"), f"{address}/sign-in", "first")
-        see(phone, said("de", "journey.start"))
+        see(phone, said("de", "dashboard.decided.refused"))
         visit(phone, "dispute")
         phone.reload()
         see(phone, said("de", "mycase.step.send"))

@@ -4,7 +4,8 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.actions import accept_every_claim, choose, click, downloaded, expand, see, settle, type_in
+from tests.browser.actions import accept_every_claim, choose, click, downloaded, expand, see, settle, type_in, visit
+from tests.browser.words import words
 from tests.decisions import lender
 from tests.lender import history
 from tests.office import pdf_text
@@ -30,14 +31,14 @@ def from_table_to_audit(page, address, file, target, good, field):
     choose(page, "Your role", "Applicant")
     expect(page.get_by_text("Wrong data").first).to_be_visible(timeout=200_000)
     page.locator("[data-testid=stVerticalBlock]", has_text="Suppose that one entry").last.get_by_role("button").click()
-    see(page, "in 100")
+    see(page, words("dashboard.key.anchored"))
+    expand(page, words("dashboard.all-findings"))
     expect(page.locator(".banner.error")).to_have_count(0)
-    for step in ("My intuitions", "Explanations", "Correct my data", "Second opinions", "New evidence", "Verdict"):
-        page.get_by_test_id("stSidebarNav").get_by_role("link", name=step).click()
-        expect(page.get_by_role("heading", level=1)).to_have_text(step)
+    for name in ("intuitions", "explanations", "opinions", "evidence", "dispute"):
+        visit(page, name)
+        expect(page.get_by_role("heading", level=1)).to_have_text(words(f"shell.page.{name}"))
         settle(page)
         expect(page.locator(".banner.error")).to_have_count(0)
-    click(page, "File a dispute")
     type_in(page, "Your name", "Test applicant")
     click(page, "File my dispute")
     see(page, "Your dispute is filed")
@@ -100,14 +101,14 @@ def test_a_scorecard_with_a_ratio_and_a_policy_goes_from_import_to_a_letter(new_
         click(page, "Yes, activate")
 
         (page := new_page()).goto(f"{address}/dashboard?row={row}")
-        see(page, "Refused by a policy rule")
+        see(page, words("dashboard.rule.applies"))
         see(page, "The loan is over 2.5 times your income.")
         type_in(page, "Income", str(round(past["Loan amount"][row] / 2)))
-        see(page, "No longer applies")
+        see(page, words("dashboard.rule.lifted"))
         expect(page.get_by_role("textbox", name="Burden")).to_have_value(re.compile(r"^2"))
-        page.get_by_role("radio", name="Correction").click()
+        page.get_by_role("radio", name=words("dashboard.correction")).click()
         settle(page)
-        click(page, "Dispute this decision")
+        click(page, words("dashboard.dispute"))
         type_in(page, "Your name", "Test applicant")
         click(page, "File my dispute")
         see(page, "Your dispute is filed")

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from contest_core.workshop.classroom import storage
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.browser.actions import accept_every_claim, choose, click, downloaded, fits_the_screen, see, type_in, visit
+from tests.browser.words import words
 
 NICKNAME = "![x](//127.0.0.2/x) <i>"
 
@@ -30,15 +31,18 @@ def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
     applicant.goto(demo.address)
     see(applicant, brief.proof)
     assert brief.proof not in teacher.content() + officer.content()
-    visit(applicant, "corrections")
-    click(applicant, "This is wrong", applicant.locator(f".st-key-entry-{name}"))
-    (choose if field.levels else type_in)(applicant, "Your claim", field.show(value) if field.levels else str(value))
-    see(applicant, "you would be approved")
+    visit(applicant, "dashboard")
+    if field.levels:
+        choose(applicant, field.label, field.show(value))
+    else:
+        type_in(applicant, field.label, str(value))
+    applicant.get_by_role("radio", name=words("dashboard.correction")).click()
+    see(applicant, words("dashboard.score-after.corrected.approved"))
     see(teacher, "Preparing the dispute: 1")
     visit(applicant, "dispute")
     click(applicant, "Attach the document")
-    click(applicant, "File my dispute")
-    see(applicant, "Your dispute is filed")
+    click(applicant, words("mycase.file"))
+    see(applicant, words("mycase.dispute-filed"))
 
     click(officer, "Review")
     see(officer, "The demo document is genuine")

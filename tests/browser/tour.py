@@ -6,6 +6,7 @@ import pyotp
 
 from contest_core.ui.menu import LESSONS
 from tests.browser.actions import choose, click, see, session_is_kept, settle, sign_in, type_in, visit
+from tests.browser.words import words
 
 
 class Tour:
@@ -41,33 +42,34 @@ class Tour:
 
     def applicant(self):
         page = self.page
-        yield self.open("verdict", "Choose an applicant first.", load=True)
-        yield self.open("elsewhere", "Where do you live")
-        yield self.open("", "Nothing found")
-        yield self.open("decision?way=Enter+a+record", "See the decision")
-        self.open("", "Nothing found")
-        yield self.do("Open this case", "in 100")
+        yield self.open("opinions", words("journey.applicant-needed"), load=True)
+        yield self.open("elsewhere", words("elsewhere.country"))
+        yield self.open("", words("inquiry.example.nothing"))
+        yield self.open("choose", words("journey.pick-at-random"))
+        yield self.tab(words("journey.enter-tab"), words("journey.see-decision"))
+        self.open("", words("inquiry.example.nothing"))
+        yield self.do(words("journey.demo-open"), words("dashboard.key.anchored"))
         self.visited.add("dashboard")
         type_in(page, "Loan duration", "30")
-        yield self.do("Should be", "Your rule:")
-        click(page, "Undo")
-        yield self.open("decision", "The main reasons")
-        yield self.open("intuitions", "sensible lender")
-        yield self.open("explanations", "What should not have mattered")
-        yield self.tab("Direction", "of how the score varies")
-        yield self.tab("Deciding rule", "who meet all of these")
-        self.open("corrections", "What the model used")
-        click(page, "This is wrong", page.locator(".st-key-entry-age"))
-        type_in(page, "Your claim", "old")
-        yield "a refused correction"
-        type_in(page, "Your claim", "45")
-        yield self.open("opinions", "read as a chance")
-        yield self.open("evidence", "What else")
-        yield self.open("verdict", "Your rights")
-        yield self.open("dispute", "In your own words")
-        type_in(page, "Your name", "Test applicant")
+        page.locator(".st-key-panel-direction").get_by_role("radio", name=words("dashboard.no")).first.click()
+        page.locator(".rule-result").first.wait_for()
+        type_in(page, "Age", "old")
+        see(page, words("fields.no-number"))
+        yield "an edit, an answer and a refused entry"
+        click(page, words("dashboard.undo"))
+        type_in(page, "Age", "45")
+        page.locator(".st-key-row-age").get_by_role("radio", name=words("dashboard.correction")).click()
+        settle(page)
+        yield self.open("intuitions", words("intuitions.question"))
+        yield self.open("explanations", words("explanations.faults-heading"))
+        yield self.tab(words("explanations.direction-tab"), words("explanations.weights-heading"))
+        yield self.tab(words("explanations.anchor-tab"), words("explanations.anchor-heading"))
+        yield self.open("opinions", words("claims.calibration-heading"))
+        yield self.open("evidence", words("claims.judged-question"))
+        yield self.open("dispute", words("mycase.statement-label"))
+        type_in(page, words("mycase.name"), "Test applicant")
         self.visited.add("my-case")
-        yield self.do("File my dispute", "Your dispute is filed")
+        yield self.do(words("mycase.file"), words("mycase.dispute-filed"))
 
     def officer(self):
         yield self.open("queue", "This page is for")
@@ -75,7 +77,7 @@ class Tour:
         yield "queue"
         self.visited.add("case")
         yield self.do("Review", "On what is verified")
-        yield self.tab("Dashboard", "in 100")
+        yield self.tab("Dashboard", words("dashboard.key.anchored"))
         yield self.open("overview", "Overview")
         yield self.open("codes", "Decisions and codes")
         self.open("audit", "Audit")
@@ -121,12 +123,12 @@ class Tour:
         type_in(self.page, "Access code", "wrong")
         yield self.do("Open my decision", "You are not signed in.")
         type_in(self.page, "Access code", code)
-        yield self.do("Open my decision", "Start with my decision")
+        yield self.do("Open my decision", words("dashboard.decided.refused"))
 
     def connected_desk(self, link, username):
         page = self.page
         page.context.clear_cookies()
-        self.open(link, "Start with my decision", load=True)
+        self.open(link, words("dashboard.decided.refused"), load=True)
         assert "access" not in page.url
         session_is_kept(page)
         page.context.clear_cookies()
