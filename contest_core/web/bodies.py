@@ -11,6 +11,8 @@ from contest_core.cases.notice import PrincipalReason
 from contest_core.schema import Value
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
+#: An earlier one is a placeholder, such as the year 1. A file's dates have the same bound.
+Day = Annotated[date, Field(ge=date(1970, 1, 1))]
 Cells = Annotated[dict[Name, Any], Field(max_length=500, description="By field name: a number, a level, or null.")]
 
 
@@ -28,7 +30,7 @@ class NewDecision(Body):
     score: float | None = Field(None, description="Your own, which the model must reproduce. Points for a scorecard.")
     reasons: list[Name] = Field([], max_length=10, description="Your own, for a refusal that is not the model's.")
     name: Name = ""
-    dated: date | None = None
+    dated: Day | None = None
     language: Name | None = Field(None, description="The applicant's, such as de.")
 
 

@@ -1,6 +1,7 @@
 """The routes. Each calls the desk as a page would."""
 
 import json
+import re
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Request, Response
@@ -22,12 +23,14 @@ from contest_core.reports import notice_paper
 from contest_core.schema.applicant import Applicant, read_applicant
 from contest_core.store.queue import Filter
 from contest_core.web import bodies, metrics
+from contest_core.web.accepting import preferred
 from contest_core.web.guards import scoped
+from contest_core.web.slashes import EscapedSlashes
 from contest_core.wording import Text, languages
 from contest_core.workspace.folder import shared
 from contest_core.workspace.products import deployment_for
 
-router = APIRouter()
+router = APIRouter(route_class=EscapedSlashes)
 Key = Annotated[str | None, Header(max_length=255, description="The same key gives the same result for 30 days.")]
 _PDF: dict[int | str, Any] = {200: {"content": {"application/pdf": {}}}}
 
@@ -39,6 +42,8 @@ def record_decision(
     """Decide an application and store it. A refusal gets its access code."""
     if body.dated and body.dated > desk.today:
         raise InputError(Text("http.future", field="dated"))
+    if {".", ".."} & set(re.split(r"[/\\]", body.id)):  # clients and servers take these out of a path
+        raise InputError(Text("http.id-with-dots", field="id"))
     if body.model:
         deployment = desk.workspace.deployment(body.model)
     else:
@@ -67,8 +72,9 @@ def record_decision(
 def read_notice(desk: Annotated[Desk, scoped("decisions", "read", cost=2)], id: str, request: Request) -> Notice:
     """The refusal notice as PDF, or as JSON for `Accept: application/json`. The scope `read` gets no access code."""
     notice = notices.notice(desk, id)
-    accepted = request.headers.get("accept", "")
-    as_data = "application/json" in accepted and "application/pdf" not in accepted
+    as_data = (
+        preferred(request.headers.get("accept", ""), ["application/pdf", "application/json"]) == "application/json"
+    )
     answer: Any = notice
     if not as_data:
         answer = Response(notice_paper.notices([notice]), media_type="application/pdf")
@@ -128,6 +134,7 @@ def read_letter(desk: Annotated[Desk, scoped("cases", "read")], reference: str) 
     )
 
 
+@router.head("/health", include_in_schema=False)
 @router.get("/health")
 def health() -> dict[str, str]:
     """503 if the database or the active model is out of reach. It needs no key."""

@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import pytest
 import schemathesis
@@ -15,6 +16,7 @@ from contest_core.desk.decisions import batches
 from contest_core.desk.models import model_versions
 from contest_core.desk.upkeep import admin
 from contest_core.web import guards
+from contest_core.web.accepting import preferred
 from contest_core.web.application import application
 from contest_core.workspace import folder as folders
 from tests.lender import history
@@ -226,3 +228,30 @@ def test_no_generated_request_is_a_server_error(office, connect, record):
         )
         quick(given(cases)(check))()
     assert {200, 404, 422} <= statuses
+
+
+@on_sqlite
+def test_every_id_that_is_taken_can_be_fetched(connect, record):
+    api = connect("decisions")
+    for name in ("7", "2026/7", "7/notice", "/7/", "7?#"):
+        assert api.post("/decisions", json={"id": name, "record": record}).status_code == 201
+        assert api.get(f"/decisions/{quote(name, safe='')}").json()["id"] == name
+    assert refused(api.post("/decisions", json={"id": "7/../8", "record": record}), 422) == ["id"]
+    assert refused(api.post("/decisions", json={"id": "8", "record": record, "dated": "0001-01-01"}), 422) == ["dated"]
+    assert connect().head("/health").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("accept", "expected"),
+    [
+        ("", "pdf"),
+        ("*/*", "pdf"),
+        ("application/json, */*", "json"),
+        ("application/pdf;q=0.1, application/json", "json"),
+        ("application/json;q=0.5, application/*", "pdf"),
+        ("application/pdf; q=0, */*;q=0.1", "json"),
+        ("application/json;q=0", "pdf"),
+    ],
+)
+def test_accept_counts_its_weights(accept, expected):
+    assert preferred(accept, ["application/pdf", "application/json"]) == f"application/{expected}"
