@@ -28,6 +28,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.explanations
 	$(BIN)/python -m benchmarks.exact
 	$(BIN)/python -m benchmarks.queue
+	$(BIN)/python -m benchmarks.bulk
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.lender
 	$(BIN)/python -m benchmarks.limits

@@ -101,6 +101,8 @@ class Round(Frozen):
     #: How many messages came before it. Format 2 has only their dates.
     earlier_messages: int | None = None
     rulings: dict[str, Ruling] = {}
+    #: The keys of the claims whose request for proof the applicant has answered. Format 3 has only the status.
+    proof_sent: tuple[str, ...] = ()
     reply: Reply | None = None
 
 
@@ -233,6 +235,19 @@ class Case(Frozen):
         """The claims with one of these answers. None is no answer yet."""
         given = {key: ruling.answer for key, ruling in self.heard.rulings.items()}
         return [claim for claim in self.claims if given.get(claim.key) in answers]
+
+    @property
+    def awaiting_proof(self) -> list[Claim]:
+        """The claims for which proof was asked, and the applicant has sent nothing since."""
+        if self.status != "proof_requested":
+            return []
+        return [claim for claim in self.answered("proof_requested") if claim.key not in self.round.proof_sent]
+
+    def has_sent_proof(self, claim: Claim) -> bool:
+        """Whether the applicant has answered a request for proof, which an officer has yet to look at."""
+        if claim not in self.answered("proof_requested"):
+            return False
+        return claim.key in self.heard.proof_sent or self.status in ("open", "appealed")
 
     def corrections(self, round_: Round, answer: str) -> dict[str, Value]:
         """By field, the claimed values that got this answer in that round."""

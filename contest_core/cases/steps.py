@@ -58,9 +58,10 @@ def rule(case: Case, rulings: Mapping[str, Ruling], by: Staff, today: date) -> C
     for key in asked:
         request = Text("cases.claim", title=claims[key].title, claimed=rulings[key].reason)
         case = case.noting(_message(today, "proof_request", request, by))
-    case = case.with_round(rulings=case.round.rulings | dict(rulings))
+    sent = tuple(claim.key for claim in case.claims if case.has_sent_proof(claim) and claim.key not in rulings)
+    case = case.with_round(rulings=case.round.rulings | dict(rulings), proof_sent=sent)
     case = case.changed(assignee=case.assignee or by.username)
-    if asked or (case.status == "proof_requested" and case.answered("proof_requested")):
+    if asked or case.awaiting_proof:
         return case.changed(status="proof_requested")
     return case.changed(status=_under_review(case))
 
@@ -82,6 +83,7 @@ def answer(case: Case, text: str, attachments: tuple[Attachment, ...], today: da
     _require(_count(case, "answer") < MAX_MESSAGES, Text("cases.most-messages", most=MAX_MESSAGES))
     names = Text("cases.notice.attached", names=[attachment.name for attachment in attachments])
     case = case.noting(_message(today, "answer", text.strip() or names))
+    case = case.with_round(proof_sent=tuple(claim.key for claim in case.answered("proof_requested")))
     return case.changed(status=_under_review(case), attachments=case.attachments + attachments)
 
 
@@ -114,7 +116,7 @@ def amended_claims(case: Case, claims: Sequence[Claim]) -> Claims:
 def amend(case: Case, claims: Claims, snapshot: Snapshot, today: date) -> Case:
     added = Text("cases.notice.amended", claims=[claim_in_words(claim) for claim in claims if claim not in case.claims])
     case = case.noting(_message(today, "amendment", added)).changed(claims=claims, snapshot=snapshot)
-    if case.answered("proof_requested"):
+    if case.awaiting_proof:
         return case
     return case.changed(status=_under_review(case))
 
@@ -126,11 +128,21 @@ def write(case: Case, text: str, by: Staff, today: date) -> Case:
     return case.noting(_message(today, "note", text, by)).changed(assignee=case.assignee or by.username)
 
 
+def bar_to_extension(case: Case, today: date) -> str:
+    """Why the time to answer cannot be extended. Empty if it can."""
+    if not case.deadlines.extension_months:
+        return Text("cases.no-extension")
+    if case.round.extended:
+        return Text("cases.extended-already")
+    if today > case.round.due:
+        return Text("cases.extension-late", due=case.round.due)
+    return ""
+
+
 def extend(case: Case, reason: str, by: Staff, today: date) -> Case:
     _require_reviewer(case, by.username)
-    _require(case.deadlines.extension_months, Text("cases.no-extension"))
-    _require(not case.round.extended, Text("cases.extended-already"))
-    _require(today <= case.round.due, Text("cases.extension-late", due=case.round.due))
+    if bar := bar_to_extension(case, today):
+        raise InputError(bar)
     _require(reason.strip(), Text("cases.extension-reason"))
     due = case.deadlines.due(case.round.received, extended=True)
     notice = Text("cases.notice.extended", due=due, reason=_message(today, "extension", reason).text)

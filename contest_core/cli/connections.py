@@ -53,6 +53,22 @@ def add_webhook(url: Url, home: options.Home = None) -> None:
 
 
 @webhooks.command()
+def move(url: Url, new_url: Annotated[str, typer.Argument(help="Its new address.")], home: options.Home = None) -> None:
+    """Change an address. Its secret and its unsent events stay."""
+    from contest_core.desk.messages import webhooks
+
+    webhooks.move(open_desk(), url, new_url)
+
+
+@webhooks.command()
+def rotate(url: Url, home: options.Home = None) -> None:
+    """Print a new secret. For seven days, the old one signs too."""
+    from contest_core.desk.messages import webhooks
+
+    typer.echo(webhooks.rotate(open_desk(), url))
+
+
+@webhooks.command()
 def remove(url: Url, home: options.Home = None) -> None:
     """Remove an address, with all that waits for it."""
     from contest_core.desk.messages import webhooks

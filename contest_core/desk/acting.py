@@ -1,7 +1,7 @@
 """Who is acting, and what they may do."""
 
 import ipaddress
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import wraps
@@ -113,8 +113,14 @@ class Desk:
 
     def log(self, connection: sa.Connection, action: str, subject: str = "", detail: str = "", state: str = "") -> None:
         """`detail` must hold nothing about an applicant, since the log cannot be erased."""
-        who = self.actor.id if self.actor.role in (*READERS, *KEYS, "unenrolled") else f"({self.actor.role})"
-        chain.append(connection, self.clock(), who, action, subject, detail, state)
+        chain.append(connection, self.clock(), self._logged_as, action, subject, detail, state)
+
+    def log_each(self, connection: sa.Connection, action: str, subjects: Sequence[str], detail: str = "") -> None:
+        chain.append_each(connection, self.clock(), self._logged_as, action, subjects, detail)
+
+    @property
+    def _logged_as(self) -> str:
+        return self.actor.id if self.actor.role in (*READERS, *KEYS, "unenrolled") else f"({self.actor.role})"
 
 
 def allowed(*roles: Role) -> Callable[[Callable[Concatenate[Desk, P], R]], Callable[Concatenate[Desk, P], R]]:

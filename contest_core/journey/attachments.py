@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from contest_core.cases import Attachment
@@ -19,6 +19,14 @@ class Tray(Sequence[Upload]):
     def __init__(self, draft: DraftFile, purpose: str) -> None:
         self._draft = draft
         self._folder = draft.folder_for(purpose)
+
+    @staticmethod
+    def all_of(draft: DraftFile) -> Iterator["Tray"]:
+        """Whatever their purposes, of which only hashes are kept."""
+        for folder in draft.folders():
+            tray = Tray(draft, "")
+            tray._folder = folder
+            yield tray
 
     def __len__(self) -> int:
         return len(self._paths())

@@ -18,7 +18,7 @@ from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.rules import Rule
 from contest_core.models import Outcome
 from contest_core.schema import Applicant
-from contest_core.store.tables import cases, decisions
+from contest_core.store.tables import cases, in_force
 from contest_core.workspace.deployment import Deployment
 
 #: A rule is tested person by person, so only on this many.
@@ -50,9 +50,9 @@ def others(desk: Desk, reference: str, key: str) -> Alike:
     frozen = case.snapshot
     claim = next(claim for claim in case.claims if claim.key == key)
     deployment = desk.workspace.decider(frozen.model_name, frozen.decision.model)
-    query = sa.select(decisions.c.data).where(~sa.exists().where(cases.c.owner == decisions.c.key))
+    query = sa.select(in_force.c.data).where(~sa.exists().where(cases.c.owner == in_force.c.key))
     with desk.database.reading() as connection:
-        stored = map(Decided.model_validate_json, connection.scalars(query.order_by(decisions.c.application)))
+        stored = map(Decided.model_validate_json, connection.scalars(query.order_by(in_force.c.application)))
         same = (decided for decided in stored if _refused_by_the_same(decided, frozen))
         silent = list(islice(same, MOST_FOR_A_RULE if claim.rule else None))
     if not silent:

@@ -63,9 +63,9 @@ def standings(desk: Desk, audited: Portfolio) -> Standings:
 
 
 def _with_case(desk: Desk) -> dict[str, Decided]:
-    has_case = sa.exists().where(tables.cases.c.owner == tables.decisions.c.key)
+    has_case = sa.exists().where(tables.cases.c.owner == tables.in_force.c.key)
     with desk.database.reading() as connection:
-        stored = connection.scalars(sa.select(tables.decisions.c.data).where(has_case))
+        stored = connection.scalars(sa.select(tables.in_force.c.data).where(has_case))
         return {decided.application: decided for decided in map(Decided.model_validate_json, stored)}
 
 

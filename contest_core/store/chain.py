@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
@@ -36,20 +36,39 @@ class LogEntry:
     hash: str = ""
 
     def hash_after(self, previous: str) -> str:
-        return digest(json.dumps([previous, *astuple(self)[:-1]]))
+        covered = [self.number, self.at, self.actor, self.action, self.subject, self.detail, self.state]
+        return digest(json.dumps([previous, *covered]))
 
 
 def append(
     connection: sa.Connection, now: datetime, actor: str, action: str, subject: str, detail: str = "", state: str = ""
 ) -> LogEntry:
     """Call this in the transaction that does the action."""
+    return append_each(connection, now, actor, action, [subject], detail, state)[0]
+
+
+def append_each(
+    connection: sa.Connection,
+    now: datetime,
+    actor: str,
+    action: str,
+    subjects: Sequence[str],
+    detail: str = "",
+    state: str = "",
+) -> list[LogEntry]:
+    """One entry for each subject."""
     number, previous = last(connection)
     at = now.astimezone(UTC).isoformat(timespec="seconds")
-    entry = LogEntry(number + 1, at, actor, action, subject, detail, state)
-    entry = replace(entry, hash=entry.hash_after(previous))
-    connection.execute(sa.insert(log), asdict(entry))
-    connection.execute(sa.update(head).values(number=entry.number, hash=entry.hash))
-    return entry
+    added = []
+    for subject in subjects:
+        number += 1
+        entry = LogEntry(number, at, actor, action, subject, detail, state)
+        previous = entry.hash_after(previous)
+        added.append(replace(entry, hash=previous))
+    if added:
+        connection.execute(sa.insert(log), [vars(entry) for entry in added])
+        connection.execute(sa.update(head).values(number=number, hash=previous))
+    return added
 
 
 def last(connection: sa.Connection) -> tuple[int, str]:

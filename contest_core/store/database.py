@@ -12,11 +12,11 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from contest_core.errors import InputError, UnavailableError
-from contest_core.store import tables
+from contest_core.store import statistics, tables
 from contest_core.wording import Text
 
 #: The latest migration.
-REVISION = "0006"
+REVISION = "0007"
 _MIGRATION_LOCK = 0x636F6E74
 _WAIT_SECONDS = 30
 _PATIENCE = {"lock_timeout": f"{_WAIT_SECONDS}s", "idle_in_transaction_session_timeout": "5min"}
@@ -90,11 +90,15 @@ class Database:
 
     def scrub(self) -> None:
         """Clear what was deleted out of SQLite's write-ahead log. PostgreSQL does so as it vacuums."""
-        if self.is_sqlite:
+        if not self.is_sqlite:
+            return
+        try:
             # Writers wait while this waits for readers, so it soon gives up.
             with closing(sqlite3.connect(str(self.engine.url.database), timeout=2)) as connection:
                 if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                     log.warning("The database is in use, so its files may keep erased text until the next backup ends.")
+        except sqlite3.Error as error:  # such as a full disk, which does not undo the work that came before
+            log.warning("The database's files may keep erased text until the next backup ends: %s.", error)
 
     def _bring_up_to_date(self) -> None:
         if not self._current:
@@ -139,6 +143,8 @@ def migrate(connection: sa.Connection, revision: str = REVISION) -> None:
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", "contest_core.store:migrations")
         command.upgrade(settings, revision)
+        if revision == REVISION:
+            statistics.keep_people_out(connection)
 
 
 def _require_utf8(connection: sa.Connection) -> None:

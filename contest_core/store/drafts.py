@@ -40,6 +40,10 @@ class DraftFile:
         """A place for files that last as long as the draft, once that is written or touched."""
         return self._path.with_suffix("") / _hashed(purpose)
 
+    def folders(self) -> list[Path]:
+        """Those for every purpose."""
+        return sorted(self._path.with_suffix("").glob("*"))
+
     def delete(self) -> None:
         """With its documents, and with what its owner was writing on any case."""
         for path in (*self.folder.glob(f"*/{self._path.name}"), self._path):

@@ -1,7 +1,7 @@
 """What erasure takes out of the database, and what it leaves."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -27,12 +27,20 @@ BLANK = {
 }
 # These stay, for the overview. The log holds their digest, so neither the list nor an erased case's values may change.
 _KEPT = "demo assignee received due weakness ground outcome days_to_answer against_advice"
+_NAMING_A_DECISION = (
+    queries.c.decision,
+    tables.notices.c.decision,
+    sessions.c.holder,
+    tables.requests.c.subject,
+    tables.completions.c.key,
+    decisions.c.key,
+)
 
 
 def erase_case(connection: sa.Connection, reference: str) -> str:
     """Gives its state for the log."""
     connection.execute(sa.update(cases).where(cases.c.reference == reference).values(BLANK))
-    for table in (tables.attachments, tables.papers, tags, tables.referrals, tables.outbox):
+    for table in (tables.attachments, tables.papers, tags, tables.referrals, tables.outbox, tables.news):
         connection.execute(sa.delete(table).where(table.c.reference == reference))
     connection.execute(sa.delete(tables.addresses).where(tables.addresses.c.holder == reference))
     connection.execute(sa.delete(tables.requests).where(tables.requests.c.subject == reference))
@@ -48,17 +56,21 @@ def tags_left(reference: str) -> list[dict[str, str]]:
     return [{"kind": "word", "value": word, "reference": reference} for word in set(words(reference))]
 
 
-def erase_decision(connection: sa.Connection, key: str) -> bool:
-    """Whether there was one. The digest of its id stays."""
-    connection.execute(sa.delete(queries).where(queries.c.decision == key))
-    connection.execute(sa.delete(tables.notices).where(tables.notices.c.decision == key))
-    connection.execute(sa.delete(sessions).where(sessions.c.holder == key))
-    connection.execute(sa.delete(tables.requests).where(tables.requests.c.subject == key))
-    application = connection.scalar(sa.select(decisions.c.application).where(decisions.c.key == key))
-    connection.execute(sa.delete(decisions).where(decisions.c.key == key))
-    if application is not None:
-        connection.execute(sa.insert(erasures), {"digest": digest(application)})
-    return application is not None
+def erase_decisions(connection: sa.Connection, keys: Sequence[str]) -> list[str]:
+    """Gives the keys of those that there were. The digest of each one's id stays."""
+    found = connection.execute(
+        sa.select(decisions.c.key, decisions.c.application).where(decisions.c.key.in_(keys))
+    ).all()
+    delete_decisions(connection, keys)
+    if found:
+        connection.execute(sa.insert(erasures), [{"digest": digest(row.application)} for row in found])
+    return [row.key for row in found]
+
+
+def delete_decisions(connection: sa.Connection, keys: Sequence[str]) -> None:
+    """With all that belongs to them."""
+    for column in _NAMING_A_DECISION:
+        connection.execute(sa.delete(column.table).where(column.in_(keys)))
 
 
 def erased_among(connection: sa.Connection, applications: Collection[str]) -> set[str]:

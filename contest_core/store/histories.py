@@ -13,7 +13,7 @@ from contest_core.cases import Case, Status
 from contest_core.cases.history import History, Standing
 from contest_core.schema import Value
 from contest_core.store.cases import owned_by
-from contest_core.store.tables import cases, decisions
+from contest_core.store.tables import cases, in_force
 
 _TEST_ROW = "test row "
 
@@ -51,7 +51,7 @@ def of_case(connection: sa.Connection, owner: str, case: Case) -> History:
 
 def standings(connection: sa.Connection) -> dict[str, Standing]:
     """By application, for the stored decisions that have a case. No case or decision is parsed."""
-    query = sa.select(decisions.c.application, cases.c.status).join(cases, cases.c.owner == decisions.c.key)
+    query = sa.select(in_force.c.application, cases.c.status).join(cases, cases.c.owner == in_force.c.key)
     statuses = defaultdict[str, list[Status]](list)
     for application, status in connection.execute(query):
         statuses[application].append(status)

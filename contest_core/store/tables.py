@@ -1,5 +1,7 @@
 """The database's tables, as the latest migration leaves them."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from sqlalchemy import Boolean, Column, Date, Float, Index, Integer, LargeBinary, Table, Text
 
@@ -7,7 +9,7 @@ metadata = sa.MetaData()
 # Compared byte by byte, so that a search by prefix can use the index.
 _Word = Text().with_variant(Text(collation="C"), "postgresql")
 
-#: A decision of the lender's, and the hash of the access code that opens it.
+#: A decision of the lender's, and the hash of the access code that opens it. Read it through `in_force`.
 decisions = Table(
     "decisions",
     metadata,
@@ -16,12 +18,54 @@ decisions = Table(
     Column("data", Text, nullable=False),
     Column("code_hash", Text, unique=True),
     Column("code_expires", Date),
-    # The log entry of the import that brought it, and that import's file.
+    # The number of the import that brought it, and that import's file.
     Column("batch", Integer, nullable=False, server_default="0", index=True),
     Column("source", Text, nullable=False, server_default=""),
     # With the workspace's secret, this gives the code again.
     Column("code_seed", Text),
+    # When it was stored, or last completed.
+    Column("stored_on", Date),
 )
+
+#: Each import. While one is `unfinished`, or once it is `removed`, its rows in other tables count for nothing.
+batches = Table(
+    "batches",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("state", Text, nullable=False),
+    # The entry of the log that says who stored it, and when.
+    Column("entry", Integer, nullable=False),
+)
+
+#: What an import makes of decisions that were stored before it, until that is copied into `decisions`.
+completions = Table(
+    "completions",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("batch", Integer, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("stored_on", Date, nullable=False),
+)
+
+
+HIDDEN_BATCHES = sa.select(batches.c.number).where(batches.c.state != "stored")
+
+
+def _in_force() -> sa.Subquery:
+    completed = sa.select(completions).where(completions.c.key == decisions.c.key)
+    completed = completed.where(completions.c.batch.not_in(HIDDEN_BATCHES))
+    columns: list[sa.ColumnElement[Any]] = []
+    for column in decisions.c:
+        if column.name in ("data", "stored_on"):
+            newer = completed.with_only_columns(completions.c[column.name]).scalar_subquery()
+            columns.append(sa.func.coalesce(newer, column).label(column.name))
+        else:
+            columns.append(column)
+    return sa.select(*columns).where(decisions.c.batch.not_in(HIDDEN_BATCHES)).subquery("in_force")
+
+
+#: `decisions`, with all of each import or none of it.
+in_force = _in_force()
 
 #: The distinct what-if queries asked about each decision, as digests.
 queries = Table(
@@ -188,6 +232,11 @@ webhooks = Table(
     Column("url", Text, primary_key=True),
     Column("secret", Text, nullable=False),
     Column("active", Boolean, nullable=False),
+    # The secret before this one, and until when it signs too.
+    Column("old_secret", Text, nullable=False, server_default=""),
+    Column("old_until", Float, nullable=False, server_default="0"),
+    # From the receiver's `Retry-After`.
+    Column("paused_until", Float, nullable=False, server_default="0"),
 )
 
 #: Where a case's applicant or an officer gets mail. `holder` is a reference or a username.
@@ -217,4 +266,23 @@ outbox = Table(
     Column("next_try", Float, nullable=False),
     Column("error", Text, nullable=False),
     Index("outbox_due", "state", "next_try"),
+)
+
+#: Each step of a case that its applicant must be told of, and whether they have been.
+news = Table(
+    "news",
+    metadata,
+    # The step's entry in the log.
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("reference", Text, nullable=False, index=True),
+    Column("event", Text, nullable=False),
+    Column("round", Integer, nullable=False),
+    # How many messages the case had before the step, and after it.
+    Column("messages_before", Integer, nullable=False),
+    Column("messages_after", Integer, nullable=False),
+    Column("day", Date, nullable=False),
+    # The id in the outbox of the mail that tells of it, if there is one.
+    Column("mail", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Index("news_by_state", "state", "number"),
 )

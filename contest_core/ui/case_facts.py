@@ -109,7 +109,9 @@ def claim(case: Case, stated: Claim) -> None:
     ruling = case.heard.rulings.get(stated.key)
     first = case.rounds[0].rulings.get(stated.key)
     answer = chip(Text("mycase.unanswered"))
-    if ruling:
+    if case.has_sent_proof(stated):
+        answer = chip(Text("mycase.proof-sent"))
+    elif ruling:
         answer = chip(Text(f"cases.answer.{ruling.answer}"), _TONES[ruling.answer])
     blocks.say(tag("strong", stated.title), " ", chip(Text(f"cases.kind.{stated.kind}")), answer)
     if stated.field:

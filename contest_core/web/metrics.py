@@ -8,7 +8,7 @@ from prometheus_client.core import GaugeMetricFamily
 
 from contest_core.cases.case import Status
 from contest_core.desk import Desk
-from contest_core.desk.casework import officer_steps
+from contest_core.desk.casework import officer_steps, post
 
 _own = CollectorRegistry()
 _requests = Histogram("contest_request_seconds", "Requests to this process.", ["route", "status"], registry=_own)
@@ -21,6 +21,7 @@ def count(route: str, status: int, seconds: float) -> None:
 class _Stored:
     def __init__(self, desk: Desk) -> None:
         self.totals = officer_steps.totals(desk)
+        self.to_post = post.count(desk)
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         by_status, overdue, unsent = self.totals
@@ -35,6 +36,7 @@ class _Stored:
             GaugeMetricFamily("contest_cases_overdue", "Open cases past their deadline.", overdue.open_cases),
             GaugeMetricFamily("contest_erasures_overdue", "Closed cases that are late to be erased.", overdue.erasures),
             outbox,
+            GaugeMetricFamily("contest_letters_to_post", "Letters that wait for an officer to post.", self.to_post),
         )
 
 

@@ -25,7 +25,7 @@ ADDRESS = r"[A-Za-z0-9_%+'-]+(\.[A-Za-z0-9_%+'-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]
 
 
 class Mail(Frozen):
-    """Without a host, messages are written to a folder."""
+    """Without a host, no mail is offered, and what was written waits."""
 
     host: str = pydantic.Field(default="", pattern=r"^[\w.:-]*$")
     port: int = pydantic.Field(default=587, ge=1, le=65535)
@@ -61,6 +61,8 @@ class Settings(Standards):
     require_second_factor: bool = False
     #: Closed cases are erased after this long. With 0 they are kept.
     retention_months: int = pydantic.Field(default=0, ge=0, le=360)
+    #: The same for decisions that nobody has disputed.
+    undisputed_retention_months: int = pydantic.Field(default=0, ge=0, le=360)
     mail: Mail = Mail()
     lender: Lender = Lender()
     deadlines: Deadlines = Deadlines()

@@ -14,9 +14,9 @@ from alembic.migration import MigrationContext
 
 from contest_core import open_workspace
 from contest_core.desk.access import gate, keys
-from contest_core.desk.casework import disputes, downloads, officer_steps, records
+from contest_core.desk.casework import disputes, downloads, officer_steps, post, records
 from contest_core.desk.casework.notepad import Notepad
-from contest_core.desk.decisions import access_codes, notices
+from contest_core.desk.decisions import access_codes, batches, notices
 from contest_core.desk.messages import outbox
 from contest_core.desk.upkeep import admin
 from contest_core.errors import DeniedError, InputError
@@ -256,6 +256,12 @@ def test_a_card_its_connections_and_an_analysts_rivals_of_each_stored_format_ope
     assert admin.verify(office.admin).faults == []
     assert keys.identify(office.visitor, seen["key"])
     assert [waiting["reference"] for waiting in outbox.unsent(office.admin)] == [seen["case"]]
+    letters = post.waiting(office.first)
+    assert [owed.event for owed in letters] == seen.get("to_post", [])
+    assert all("A test message." in pdf_text(post.letter(office.first, owed)) for owed in letters)
+    (batch,) = batches.listing(office.first)
+    assert (batch.decisions, batch.cases) == (1, 1)
+    assert batch.imported
     assert holds(notices.notice(office.operator, "A").model_dump(mode="json")["reasons"], seen["notice"]["reasons"])
     decision = open_workspace(tmp_path / "card").assess(applicant=seen["record"])["decision"]
     assert decision["points"] == 464.5

@@ -24,6 +24,7 @@ with tempfile.TemporaryDirectory() as folder:
     here = Path(__file__).parent
     office.hire(office.first, office.second)
     admin.configure(office.admin, {"lender": {"name": "Test lender"}, "deadlines": {"country": "DE"}})
+    admin.configure(office.admin, {"undisputed_retention_months": 120})
     for row, outcome in [(735, "overturned"), (929, "upheld"), (10, None)]:
         applicant = office.applicant(row, model="paper-shallow", threshold=0.8)
         claims = {"correct": {"checking_status": "A14"}, "other": "A new job.", "rules": office.workspace.starter_rules}

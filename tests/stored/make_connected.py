@@ -13,7 +13,8 @@ from sklearn.tree import DecisionTreeClassifier
 from contest_core import create_workspace
 from contest_core.cli.main import main
 from contest_core.desk.access import keys
-from contest_core.desk.decisions import access_codes, decision_files, notices
+from contest_core.desk.casework import officer_steps, on_behalf, post, records
+from contest_core.desk.decisions import access_codes, batches, decision_files, notices
 from contest_core.desk.messages import webhooks
 from contest_core.desk.upkeep import admin
 from contest_core.workspace import panels
@@ -22,6 +23,7 @@ from tests.decisions.lender import DERIVED, write_files
 from tests.lender import INIT, history
 from tests.office import Office
 
+HOOK = "http://127.0.0.1:9/never-called"
 RECORD = {"Loan amount": 9000, "Income": 3100, "Debt ratio": 10, "Late payments": 0, "Job": "Office"}
 
 with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
@@ -33,12 +35,20 @@ with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as s
         main([*map(str, command), "--home", f"{folder}/card"])
     office = Office(f"{folder}/card")
     admin.configure(office.admin, {"lender": {"name": "Test lender"}})
-    webhooks.add(office.admin, "http://127.0.0.1:9/never-called")
+    webhooks.add(office.admin, HOOK)
     decision_files.import_decisions(office.operator, lines_from([RECORD | {"id": "A", "decision": "refused"}]))
     seen = {"key": keys.add(office.admin, "loans", ["read"]), "record": RECORD}
     seen["code"] = access_codes.issue_codes(office.operator, ["A"])[0].code
     seen["notice"] = notices.notice(office.operator, "A").model_dump(mode="json", include={"reasons", "dated"})
     seen["case"] = office.file(office.holder(office.enter(seen["code"])), {"Income": 4000}).reference
+    case = office.rule(records.read(office.first, seen["case"]), "proof_requested")
+    case = on_behalf.follow_up(office.first, case.reference, case.version, "answered", "Here.", office.first.today)
+    officer_steps.write(office.first, case.reference, case.version, "A test message.")
+    post.mark_posted(office.first, post.waiting(office.first)[0])
+    seen["to_post"] = [owed.event for owed in post.waiting(office.first)]
+    webhooks.rotate(office.admin, HOOK)
+    decision_files.import_decisions(office.operator, lines_from([RECORD | {"id": "B"}]))
+    batches.remove(office.admin, 2)
     office.workspace.database.engine.dispose()
 
     past = history()[["Loan amount", "Late payments", "Outcome"]]

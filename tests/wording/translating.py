@@ -21,7 +21,7 @@ TRANSLATED = re.compile(
 ACTIONS = (
     "filed, assigned, unassigned, proof requested, claims answered, claims added, answered, message sent, extended, "
     "upheld, overturned, appealed, withdrawn, erasure requested, erasure taken back, hold placed, hold lifted, "
-    "downloaded, address given, address confirmed, address removed"
+    "downloaded, address given, address confirmed, address removed, letter posted"
 )
 
 

@@ -17,6 +17,7 @@ from contest_core.desk.casework.records import change
 from contest_core.desk.decisions import stored_decisions
 from contest_core.desk.decisions.particulars import Particulars
 from contest_core.desk.idempotency import Once
+from contest_core.desk.messages.spelling import is_meant_as_address
 from contest_core.desk.tokens import new_reference
 from contest_core.errors import ConflictError, DeniedError, InputError
 from contest_core.judging.grounds import Claim
@@ -48,6 +49,9 @@ def file(
 
 def lodge(desk: Desk, new: Case, owner: str, uploads: Sequence[Upload], once: Once | None = None) -> Case:
     """A contact that is an e-mail address is asked to confirm itself."""
+    wants_mail = is_meant_as_address(new.contact) and not new.demo
+    if wants_mail:
+        addresses.require_usable(new.contact)
     with desk.database.writing() as connection:
         if not desk.demo:  # its batch may have been removed meanwhile
             stored_decisions.stored(connection, owner)
@@ -56,7 +60,7 @@ def lodge(desk: Desk, new: Case, owner: str, uploads: Sequence[Upload], once: On
         case = _filed_before(new, histories.of_case(connection, owner, new))
         if case is None:
             case = _save_new(desk, connection, new, owner, uploads)
-            if addresses.is_address(case.contact) and not case.demo:
+            if wants_mail:
                 addresses.ask(desk, connection, case.reference, case.contact)
         if once:
             once.keep(connection, case.reference, desk.clock())

@@ -74,10 +74,10 @@ def everything(desk: Desk) -> bytes:
             archive.writestr("decision.json", _disclosed(desk, stored_decisions.own(desk)))
         archive.writestr("draft.json", _as_json(desk, json.loads(draft.read() or b"{}")))
         archive.writestr("log.json", json.dumps([asdict(entry) for entry in log], indent=2))
-        for purpose in ("dispute", *(case.reference for case in owned)):
-            uploads = list(Tray(draft, purpose))
+        for number, tray in enumerate(Tray.all_of(draft), 1):
+            uploads = list(tray)
             for attached, upload in zip(describe(uploads), uploads, strict=True):
-                archive.writestr(f"unsent/{purpose}/{file_name(attached)}", upload.content)
+                archive.writestr(f"unsent/{number}/{file_name(attached)}", upload.content)
         for case in owned:
             for name, held in _files_of(desk, case):
                 archive.writestr(f"{case.reference}/{name}", held)
@@ -95,8 +95,9 @@ def _as_json(desk: Desk, data: object) -> str:
 
 def _files_of(desk: Desk, case: Case) -> Iterator[tuple[str, str | bytes]]:
     yield "case.json", _disclosed(desk, case)
-    if address := addresses.own(desk, case.reference):
-        yield "e-mail.json", json.dumps(address._asdict())
+    known = addresses.own(desk, case.reference)
+    if known.address:
+        yield "e-mail.json", json.dumps({"address": known.address, "confirmed": known.confirmed})
     yield "unsent.json", json.dumps(Notepad(desk, case).all(), indent=2)
     yield "dossier.pdf", dossier(desk, case.reference)
     for paper in case.papers:

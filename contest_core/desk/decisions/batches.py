@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -9,9 +10,10 @@ import sqlalchemy as sa
 from contest_core.desk.acting import STAFF, Desk, allowed
 from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.errors import InputError
-from contest_core.store import chain
+from contest_core.store import batches, chain, erasure, tables
 from contest_core.store.drafts import DraftFile
-from contest_core.store.tables import cases, decisions, log, notices, queries, sessions
+from contest_core.store.tables import cases, in_force, log
+from contest_core.store.turns import portions
 from contest_core.wording import Text
 
 
@@ -30,34 +32,34 @@ class Batch(NamedTuple):
 @allowed(*STAFF)
 def listing(desk: Desk) -> list[Batch]:
     """Newest first."""
-    batch = decisions.c.batch
     count = sa.func.count
-    at, by, file, model = map(sa.func.min, (log.c.at, log.c.actor, decisions.c.source, log.c.subject))
-    query = sa.select(batch, at, by, file, model, count(), count(decisions.c.code_hash))
-    query = query.outerjoin_from(decisions, log, log.c.number == batch).group_by(batch).order_by(batch.desc())
-    disputed = sa.select(batch).join_from(cases, decisions, decisions.c.key == cases.c.owner)
+    sizes = sa.select(in_force.c.batch, sa.func.min(in_force.c.source), count(), count(in_force.c.code_hash))
+    origins = sa.select(tables.batches.c.number, log.c.at, log.c.actor, log.c.subject)
+    origins = origins.join(log, log.c.number == tables.batches.c.entry)
+    disputed = sa.select(in_force.c.batch).join_from(cases, in_force, in_force.c.key == cases.c.owner)
+    found = []
     with desk.database.reading() as connection:
         filed = Counter(connection.scalars(disputed))
-        return [
-            Batch(n, chain.minute(at), by or "", file, model or "", size, codes, filed[n])
-            for n, at, by, file, model, size, codes in connection.execute(query)
-        ]
+        logged = {number: (at, by, model) for number, at, by, model in connection.execute(origins)}
+        for number, file, size, codes in connection.execute(sizes.group_by(in_force.c.batch)):
+            at, by, model = logged.get(number, ("", "", ""))
+            found.append(Batch(number, chain.minute(at), by, file, model, size, codes, filed[number]))
+    return sorted(found, reverse=True)
 
 
 @allowed(*STAFF)
-def batches_of(desk: Desk, stored: list[Decided]) -> list[int]:
-    names = [decided.application for decided in stored]
+def batches_of(desk: Desk, applications: Sequence[str]) -> list[int]:
     found = set[int]()
     with desk.database.reading() as connection:
-        for some in (names[start : start + 500] for start in range(0, len(names), 500)):
-            found.update(connection.scalars(sa.select(decisions.c.batch).where(decisions.c.application.in_(some))))
+        for names in portions(applications):
+            found.update(connection.scalars(sa.select(in_force.c.batch).where(in_force.c.application.in_(names))))
     return sorted(found)
 
 
 @allowed(*STAFF)
 def entries(desk: Desk, batch: int, most: int | None = None) -> list[Decided]:
-    query = sa.select(decisions.c.data).where(decisions.c.batch == _bounded(batch)).limit(most)
-    query = query.order_by(sa.func.length(decisions.c.application), decisions.c.application)
+    query = sa.select(in_force.c.data).where(in_force.c.batch == _bounded(batch)).limit(most)
+    query = query.order_by(sa.func.length(in_force.c.application), in_force.c.application)
     with desk.database.reading() as connection:
         if found := list(map(Decided.model_validate_json, connection.scalars(query))):
             return found
@@ -87,31 +89,39 @@ def export(desk: Desk, batch: int) -> list[dict[str, object]]:
 @allowed("admin")
 def remove(desk: Desk, batch: int, application: str | None = None) -> str:
     """Says what was done. This is no erasure: the same ids can be imported again."""
-    within = decisions.c.batch == _bounded(batch)
+    within = [in_force.c.batch == _bounded(batch)]
     if application is not None:
-        within &= decisions.c.application == application
-    keys = sa.select(decisions.c.key).where(within)
-    with desk.database.writing() as connection:
-        if filed := connection.scalars(sa.select(cases.c.reference).where(cases.c.owner.in_(keys))).all():
-            raise InputError(Text("imports.batch-stays", batch=batch, n=len(filed), references=filed[:5]))
-        coded = connection.scalars(keys.where(decisions.c.code_hash.is_not(None))).all()
-        connection.execute(sa.delete(queries).where(queries.c.decision.in_(keys)))
-        connection.execute(sa.delete(notices).where(notices.c.decision.in_(keys)))
-        connection.execute(sa.delete(sessions).where(sessions.c.holder.in_(keys)))
-        count = connection.execute(sa.delete(decisions).where(within)).rowcount
-        if not count and application:
-            raise InputError(Text("imports.not-in-batch", batch=batch, id=application))
-        if not count:
-            raise _unknown(batch)
-        desk.log(connection, "decisions removed", f"batch {batch}", str(count))
+        within.append(in_force.c.application == application)
+    keys = sa.select(in_force.c.key).where(*within)
+    with batches.alone(desk.database, desk.workspace.path):
+        with desk.database.reading() as connection:
+            coded = connection.scalars(keys.where(in_force.c.code_hash.is_not(None))).all()
+        with desk.database.writing() as connection:
+            _require_no_case(connection, batch, within)
+            count = connection.scalar(sa.select(sa.func.count()).where(*within))
+            if not count and application:
+                raise InputError(Text("imports.not-in-batch", batch=batch, id=application))
+            if not count:
+                raise _unknown(batch)
+            if application is None:
+                batches.hide(connection, batch)
+            else:
+                erasure.delete_decisions(connection, connection.scalars(keys).all())
+            desk.log(connection, "decisions removed", f"batch {batch}", str(count))
+        shutil.rmtree(desk.audits, ignore_errors=True)
         for key in coded:
             DraftFile(desk.drafts, key).delete()
-        shutil.rmtree(desk.audits, ignore_errors=True)
     desk.database.scrub()
     counts = [Text("imports.count-decisions", n=count)]
     if coded:
         counts.append(Text("imports.count-codes", n=len(coded)))
     return Text("imports.removed", counts=counts)
+
+
+def _require_no_case(connection: sa.Connection, batch: int, within: Sequence[sa.ColumnElement[bool]]) -> None:
+    disputed = sa.exists().where(in_force.c.key == cases.c.owner, *within)
+    if filed := connection.scalars(sa.select(cases.c.reference).where(disputed)).all():
+        raise InputError(Text("imports.batch-stays", batch=batch, n=len(filed), references=filed[:5]))
 
 
 def _bounded(batch: int) -> int:

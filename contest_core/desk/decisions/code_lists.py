@@ -13,7 +13,7 @@ from contest_core.desk.tokens import code_hash
 from contest_core.errors import InputError
 from contest_core.store import chain, files
 from contest_core.store.drafts import DraftFile
-from contest_core.store.tables import decisions, log
+from contest_core.store.tables import in_force, log
 from contest_core.wording import Text
 
 # The first release named no list, so there the minute stands for it.
@@ -33,7 +33,7 @@ def _unused(*columns: Any) -> sa.Select[*tuple[Any, ...]]:
     """A code that was used, replaced or erased has a later entry in the log."""
     later = log.alias()
     last = ~sa.exists().where(later.c.subject == log.c.subject, later.c.number > log.c.number)
-    joined = sa.select(*columns).join_from(log, decisions, decisions.c.key == log.c.subject)
+    joined = sa.select(*columns).join_from(log, in_force, in_force.c.key == log.c.subject)
     return joined.where(log.c.action == ISSUED, last)
 
 
@@ -49,7 +49,7 @@ def listing(desk: Desk) -> list[CodeList]:
 @allowed(*STAFF)
 def unused(desk: Desk, name: str) -> list[str]:
     """The applications whose codes to issue again, if the list is lost."""
-    query = _unused(decisions.c.application).where(_NAME.in_([name])).order_by(log.c.number)
+    query = _unused(in_force.c.application).where(_NAME.in_([name])).order_by(log.c.number)
     with desk.database.reading() as connection:
         found = list(connection.scalars(query))
     if not found:
@@ -77,9 +77,9 @@ def unsaved(desk: Desk) -> list[Code]:
     codes = {code_hash(code): code for path in paths for code in json.loads(path.read_bytes())}
     if not codes:
         return []
-    query = sa.select(decisions.c.application, decisions.c.code_hash, decisions.c.code_expires)
+    query = sa.select(in_force.c.application, in_force.c.code_hash, in_force.c.code_expires)
     with desk.database.reading() as connection:
-        rows = connection.execute(query.order_by(sa.func.length(decisions.c.application), decisions.c.application))
+        rows = connection.execute(query.order_by(sa.func.length(in_force.c.application), in_force.c.application))
         return [Code(name, codes[hashed], expires) for name, hashed, expires in rows if hashed in codes]
 
 

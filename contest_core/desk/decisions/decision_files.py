@@ -14,7 +14,8 @@ from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, decimal_mark, plain_cells
 from contest_core.datasets.lines import Line
 from contest_core.desk.acting import STAFF, Desk, allowed
-from contest_core.desk.decisions import batches, particulars, referred, stored_decisions
+from contest_core.desk.decisions import batches, particulars, referred, stored_decisions, storing
+from contest_core.desk.decisions.decided import Packed, Pile
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
 from contest_core.judging.verdict import phrases
@@ -22,7 +23,8 @@ from contest_core.models.decision import points_of
 from contest_core.models.parity import compare, differing_points
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
-from contest_core.store import cases
+from contest_core.store import cases, histories
+from contest_core.store.turns import portions
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.people import remarks
@@ -40,7 +42,7 @@ _FEWEST = 10
 
 @dataclass(frozen=True)
 class Imported:
-    made: list[stored_decisions.Decided]
+    made: Pile
     notes: list[str]
     #: How many were left out, because they were erased.
     erased: int
@@ -49,7 +51,7 @@ class Imported:
 
     @property
     def refused(self) -> list[str]:
-        return [decided.application for decided in self.made if decided.outcome == "refused"]
+        return [packed.application for packed in self.made.packed if packed.outcome == "refused"]
 
     @property
     def summary(self) -> str:
@@ -79,7 +81,7 @@ def import_decisions(
 ) -> Imported:
     """`column` holds the lender's own decision, and `approved` is its word for an approval."""
     groups = referred.read(desk, lines, model, product, labels, skip_bad_rows)
-    new = list[stored_decisions.Decided]()
+    new = list[Packed]()
     notes = list[str]()
     details = list[str]()
     name = None
@@ -92,39 +94,46 @@ def import_decisions(
         read = particulars.read(people, columns, dates, desk.today)
         kept = {row: about for row, about in enumerate(read) if not isinstance(about, str)}
         notes += refuse_or_list([fault for fault in read if isinstance(fault, str)], skip_bad_rows and bool(kept))
-        applicants = list(map(people.applicant, kept))
         own = threshold_of(deployment, threshold)
-        new += stored_decisions.decide(
-            deployment, applicants, own, [recorded[row] for row in kept], list(kept.values())
-        )
+        for rows in portions(list(kept)):
+            applicants = list(map(people.applicant, rows))
+            stated = [recorded[row] for row in rows]
+            new += map(
+                Packed.of, stored_decisions.decide(deployment, applicants, own, stated, [kept[row] for row in rows])
+            )
         notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
         if scored and not checked:
             notes.append(Text("imports.scores-unchecked", column=scored))
         stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
         details += [checked, Text("common.sentences", parts=stored)]
-    made = stored_decisions.store(desk, new, source=source, has_ids=people.has_ids)
+    made = storing.add_all(desk, new, source, has_ids=people.has_ids)
     notes = list(dict.fromkeys(notes))
     if made and not people.has_ids:
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
-    if not name and any(decided.recorded is None for decided in made):
+    if not name and any(packed.recorded is None for packed in made):
         notes.append(Text("imports.no-decision-column"))
-    differing = [decided for decided in made if decided.decision.contradicts(decided.approved)]
-    notes += _filed_too_early(desk, differing)
-    compared = sum(decided.recorded is not None for decided in made)
-    if name and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
-        wrong = batches.batches_of(desk, differing)
-        facts = {"column": name, "differing": len(differing), "compared": compared}
-        notes.append(Text("imports.reversed", batches=wrong, n=len(wrong), **facts))
-        differing = []
-    for decided in differing:
+    notes += _on_differences(desk, made, name)
+    if waiting := sum(packed.outcome == "referred" for packed in made):
+        notes.append(Text("imports.waiting", n=waiting))
+    if numbers := batches.batches_of(desk, [packed.application for packed in made]):
+        details.insert(0, Text("imports.in-batch", batches=numbers, n=len(numbers)))
+    return Imported(Pile(made), notes, len(new) - len(made), list(filter(None, dict.fromkeys(details))))
+
+
+def _on_differences(desk: Desk, made: list[Packed], column: str | None) -> list[str]:
+    """A note for each recorded decision that is not the model's, or one for all if the column seems reversed."""
+    differing = [packed for packed in made if packed.differs]
+    notes = _filed_too_early(desk, differing)
+    compared = sum(packed.recorded is not None for packed in made)
+    if column and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
+        wrong = batches.batches_of(desk, [packed.application for packed in differing])
+        facts = {"column": column, "differing": len(differing), "compared": compared}
+        return [*notes, Text("imports.reversed", batches=wrong, n=len(wrong), **facts)]
+    for decided in Pile(differing):
         outcome: Literal["approved", "refused"] = "approved" if decided.approved else "refused"
         score = phrases.score_of(decided.decision)
         notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
-    if waiting := sum(decided.outcome == "referred" for decided in made):
-        notes.append(Text("imports.waiting", n=waiting))
-    if numbers := batches.batches_of(desk, made):
-        details.insert(0, Text("imports.in-batch", batches=numbers, n=len(numbers)))
-    return Imported(made, notes, len(new) - len(made), list(filter(None, dict.fromkeys(details))))
+    return notes
 
 
 def recorded_in(people: People) -> dict[str, bool]:
@@ -136,11 +145,12 @@ def recorded_in(people: People) -> dict[str, bool]:
     return {application: approved for application, approved in given if approved is not None}
 
 
-def _filed_too_early(desk: Desk, differing: list[stored_decisions.Decided]) -> list[str]:
+def _filed_too_early(desk: Desk, differing: list[Packed]) -> list[str]:
     with desk.database.reading() as connection:
+        disputed = histories.standings(connection)
         return [
             Text("imports.filed-too-early", reference=case.reference, application=decided.application)
-            for decided in differing
+            for decided in Pile([packed for packed in differing if packed.application in disputed])
             for case in cases.owned_by(connection, stored_decisions.key_of(connection, decided.application))
             if case.snapshot.verdict.refused == decided.approved
         ]

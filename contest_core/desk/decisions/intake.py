@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from contest_core.cases.history import History
 from contest_core.desk.acting import READERS, STAFF, Desk, allowed
-from contest_core.desk.decisions import stored_decisions
+from contest_core.desk.decisions import stored_decisions, storing
 from contest_core.desk.decisions.access_codes import Code
 from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.desk.idempotency import Once
@@ -31,17 +31,13 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> DecisionOnFile:
     with desk.database.writing() as connection:
         if once:
             once.earlier(connection)
-        data = connection.scalar(sa.select(tables.decisions.c.data).filter_by(application=new.application))
+        data = connection.scalar(sa.select(tables.in_force.c.data).filter_by(application=new.application))
         old = Decided.model_validate_json(data) if data else None
         if old and old.record == new.record:
             new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
         source = f"{desk.actor.name}, {desk.today}"  # a day's decisions are one batch
-        latest = sa.select(tables.decisions.c.batch, tables.decisions.c.source).order_by(
-            tables.decisions.c.batch.desc()
-        )
-        batch = next((row.batch for row in connection.execute(latest.limit(1)) if row.source == source), 0)
         try:
-            stored = stored_decisions.add(desk, connection, [new], source, batch)
+            stored = storing.add_one(desk, connection, new, source)
         except InputError as error:
             raise ConflictError(*error.problems) from None
         row = stored_decisions.row_of(connection, new.application)  # which refuses an erased one

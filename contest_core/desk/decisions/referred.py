@@ -20,7 +20,7 @@ from contest_core.workspace.products import Groups, read_by_product
 def model_of(desk: Desk, application: str) -> Deployment | None:
     """None unless this application is stored as a referral."""
     with desk.database.reading() as connection:
-        data = connection.scalar(sa.select(tables.decisions.c.data).filter_by(application=application))
+        data = connection.scalar(sa.select(tables.in_force.c.data).filter_by(application=application))
     if not data:
         return None
     decided = stored_decisions.Decided.model_validate_json(data)

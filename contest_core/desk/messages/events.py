@@ -1,4 +1,4 @@
-"""What each step of a case puts into the outbox, in that step's own transaction."""
+"""Who must hear of each step of a case. It is noted in that step's own transaction."""
 
 import json
 import secrets
@@ -11,17 +11,17 @@ import sqlalchemy as sa
 from contest_core.cases import Case
 from contest_core.cases.history import History
 from contest_core.desk.acting import STAFF, Desk
+from contest_core.desk.messages.spelling import in_ascii
 from contest_core.schema import Value
-from contest_core.store import tables
+from contest_core.store import chain, news, tables
 from contest_core.store.chain import digest
+from contest_core.store.news import Event, News
 from contest_core.store.tables import addresses, outbox, staff
 from contest_core.wording import Text, languages
 
-MailEvent = Literal[
-    "confirm", "confirm-staff", "received", "proof", "extended", "message", "decided", "work", "deadline"
-]
+MailEvent = Literal[Event, "confirm", "confirm-staff", "work", "deadline"]
 #: By the log's action.
-_TO_APPLICANT: dict[str, MailEvent] = {
+_TO_APPLICANT: dict[str, Event] = {
     "filed": "received",
     "appealed": "received",
     "upheld": "decided",
@@ -30,24 +30,61 @@ _TO_APPLICANT: dict[str, MailEvent] = {
     "extended": "extended",
     "message sent": "message",
 }
+#: An applicant who takes one of these steps has the page before them that shows all of their case.
+_FROM_MY_CASE = ("answered", "appealed", "withdrawn", "erasure requested", "erasure taken back")
 _TO_STAFF = ("filed", "appealed", "answered", "claims added", "assigned", "unassigned", "erasure requested")
 
 
 def announce(desk: Desk, connection: sa.Connection, case: Case, action: str, before: History) -> None:
+    """Call this right after the step is logged."""
     if case.demo:
         return
-    if action in _TO_APPLICANT:
-        mail(desk, connection, case.reference, _TO_APPLICANT[action], case.reference)
+    if event := _event_for_applicant(case, action):
+        _tell(desk, connection, case, event, before)
+    if desk.actor.role == "applicant" and action in ("filed", *_FROM_MY_CASE):  # filing leads to that page
+        news.mark_seen(connection, case.reference)
     if action in _TO_STAFF:
         assignee = "" if action == "erasure requested" else case.assignee
         for username in responsible(connection, assignee):
             if username not in (desk.actor.id, case.barred):
                 mail(desk, connection, username, "work", case.reference)
-    for event, data in _webhooks(case, action, before):
+    for kind, data in _webhooks(case, action, before):
         about = {"reference": case.reference, "application": case.snapshot.application}
-        body = {"type": event, "timestamp": desk.clock().isoformat(timespec="seconds"), "data": about | data}
+        body = {"type": kind, "timestamp": desk.clock().isoformat(timespec="seconds"), "data": about | data}
         for url in connection.scalars(sa.select(tables.webhooks.c.url)).all():
-            _put(desk, connection, "webhook", event, case.reference, "", url, json.dumps(body))
+            _put(desk, connection, "webhook", kind, case.reference, "", url, json.dumps(body))
+
+
+def _event_for_applicant(case: Case, action: str) -> Event | None:
+    if action == "filed" and case.opened_by:  # nothing was received
+        return None
+    if action in ("hold placed", "erasure requested") and case.hold and case.erasure_requested:
+        return "message"  # their request is turned down
+    return _TO_APPLICANT.get(action)
+
+
+def _tell(desk: Desk, connection: sa.Connection, case: Case, event: Event, before: History) -> None:
+    earlier = next((old.messages for old in before.cases if old.reference == case.reference), ())
+    new = News(
+        number=chain.last(connection)[0],
+        reference=case.reference,
+        event=event,
+        round=len(case.rounds) - 1,
+        messages_before=len(earlier),
+        messages_after=len(case.messages),
+        day=desk.today,
+    )
+    news.owe(connection, new)
+    mail_news(desk, connection, new)
+
+
+def mail_news(desk: Desk, connection: sa.Connection, owed: News) -> None:
+    """A mail only leads to the case, so it does not tell somebody who has no access code."""
+    identifier = mail(desk, connection, owed.reference, owed.event, owed.reference)
+    owner = sa.select(tables.cases.c.owner).where(tables.cases.c.reference == owed.reference)
+    has_code = sa.exists().where(tables.decisions.c.key.in_(owner), tables.decisions.c.code_hash.is_not(None))
+    if identifier and connection.scalar(sa.select(has_code)):
+        news.entrust(connection, owed.number, identifier)
 
 
 def responsible(connection: sa.Connection, assignee: str) -> list[str]:
@@ -59,13 +96,14 @@ def responsible(connection: sa.Connection, assignee: str) -> list[str]:
 
 def mail(
     desk: Desk, connection: sa.Connection, holder: str, event: MailEvent, reference: str, due: date | None = None
-) -> None:
-    """To the holder's address, if it is confirmed. One about a `due` day goes out once."""
-    query = sa.select(addresses.c.address).where(addresses.c.holder == holder, addresses.c.confirmed)
+) -> str | None:
+    """To the holder's address, if it is confirmed. Gives the mail's id. One about a `due` day goes out once."""
+    address = connection.scalar(sa.select(addresses.c.address).filter_by(holder=holder, confirmed=True))
+    if not address:
+        return None
     name = digest(repr((holder, reference, due)))[:32] if due else ""
-    if address := connection.scalar(query):
-        page = "my-case" if holder == reference else f"case?reference={reference}"
-        write(desk, connection, holder, address, event, reference, page, name)
+    page = "my-case" if holder == reference else f"case?reference={reference}"
+    return write(desk, connection, holder, address, event, reference, page, name)
 
 
 def write(
@@ -77,7 +115,7 @@ def write(
     reference: str,
     page: str,
     name: str = "",
-) -> None:
+) -> str:
     """A message holds the reference and a link, and nothing else about the person or the case."""
     about = {"reference": reference, "link": f"{desk.workspace.address}/{page}"}
     data = connection.scalar(sa.select(tables.cases.c.data).where(tables.cases.c.reference == holder))
@@ -85,7 +123,7 @@ def write(
     with languages.using(language):
         body = "\n\n".join(filter(None, [Text(f"mail.body.{event}", **about), desk.workspace.settings.lender.name]))
         content = json.dumps({"subject": Text(f"mail.subject.{event}", **about), "body": body})
-    _put(desk, connection, "mail", event, reference, holder, address, content, name)
+    return _put(desk, connection, "mail", event, reference, holder, in_ascii(address), content, name)
 
 
 def _put(
@@ -98,14 +136,15 @@ def _put(
     target: str,
     content: str,
     name: str = "",
-) -> None:
-    if name and connection.scalar(sa.select(outbox.c.id).where(outbox.c.id == f"msg_{name}")):
-        return
+) -> str:
+    identifier = f"msg_{name or secrets.token_hex(16)}"
+    if name and connection.scalar(sa.select(outbox.c.id).where(outbox.c.id == identifier)):
+        return identifier
     now = desk.clock().timestamp()
     message = {"channel": channel, "event": event, "reference": reference, "holder": holder, "target": target}
     progress = {"created": now, "state": "waiting", "tries": 0, "next_try": now, "error": ""}
-    identifier = f"msg_{name or secrets.token_hex(16)}"
     connection.execute(sa.insert(outbox).values(id=identifier, content=content, **message, **progress))
+    return identifier
 
 
 def _webhooks(case: Case, action: str, before: History) -> Iterator[tuple[str, dict[str, object]]]:

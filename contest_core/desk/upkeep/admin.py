@@ -11,7 +11,6 @@ from contest_core.cases import Case, steps
 from contest_core.desk.acting import Desk, allowed
 from contest_core.desk.casework import records
 from contest_core.desk.decisions import stored_decisions
-from contest_core.desk.messages.transports import mail_folder
 from contest_core.desk.models.forgetting import forget_erased
 from contest_core.errors import InputError
 from contest_core.store import backup, cases, erasure, histories, verification
@@ -54,9 +53,8 @@ def erase_within(desk: Desk, connection: sa.Connection, owner: str, owned: Seque
     for case in owned:
         desk.log(connection, "erased", case.reference, state=erasure.erase_case(connection, case.reference))
         shutil.rmtree(desk.drafts / case.reference, ignore_errors=True)
-        shutil.rmtree(mail_folder(desk.workspace, case.reference), ignore_errors=True)
-    if erasure.erase_decision(connection, owner):
-        desk.log(connection, "decision erased", owner, erasure.BARRED)
+        shutil.rmtree(desk.workspace.path / "mail" / case.reference, ignore_errors=True)  # from earlier releases
+    desk.log_each(connection, "decision erased", erasure.erase_decisions(connection, [owner]), erasure.BARRED)
     forget_erased(desk.workspace, connection)
     DraftFile(desk.drafts, owner).delete()
     shutil.rmtree(desk.audits, ignore_errors=True)

@@ -64,7 +64,12 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     own = journey.personal
     write = Editing(journey).write
     bound(st.text_input, Text("mycase.name"), "name", own.name, partial(write, "name"), max_chars=MAX_NAME)
-    label = Text("mycase.contact") if desk.demo else Text("mycase.contact-for-news")
+    if desk.demo:
+        label = Text("mycase.contact")
+    elif desk.workspace.settings.mail.host:
+        label = Text("mycase.contact-for-news")
+    else:
+        label = Text("mycase.contact-by-post")
     bound(st.text_input, label, "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)
     label = Text("mycase.statement-label")
     bound(st.text_area, label, "statement", own.statement, partial(write, "statement"), max_chars=MAX_WORDS)

@@ -37,8 +37,8 @@ def _own_standing(case: Case) -> None:
     due = Text("mycase.answer-due-here", due=case.round.due)
     if case.status == "proof_requested":
         asked = [
-            Text("mycase.proof-for", claim=c.title, request=case.round.rulings[c.key].reason)
-            for c in case.answered("proof_requested")
+            Text("mycase.proof-for", claim=claim.title, request=case.round.rulings[claim.key].reason)
+            for claim in case.awaiting_proof
         ]
         blocks.banner("maybe", Text("mycase.proof-asked"), *asked, due)
     elif case.status == "open" and case.opened_by:

@@ -1,14 +1,18 @@
 """What an officer does with a case besides deciding it: assignment, time, the record, and erasure."""
 
+from typing import assert_never
+
 import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import how_it_came
 from contest_core.desk.casework import addresses, downloads, officer_steps, reviewers
+from contest_core.desk.casework.addresses import Reach
 from contest_core.desk.decisions import stored_decisions
 from contest_core.desk.upkeep import admin
 from contest_core.ui import blocks, case_facts, files, menu
 from contest_core.ui.inputs import confirmed, noted, refusing
+from contest_core.ui.officer import to_post
 from contest_core.ui.officer.case_screen import Screen
 from contest_core.ui.workshop import student
 from contest_core.wording import Text, languages
@@ -25,11 +29,8 @@ def summary(screen: Screen) -> None:
         language = languages.name_of(case.language, languages.current())
         blocks.banner("info", Text("review.other-language", language=language), Text("review.not-translated"))
     if screen.decides and not case.demo:
-        known = addresses.own(screen.desk, case.reference)
-        if known and known.confirmed:
-            blocks.aside(Text("review.mailed", address=known.address))
-        else:
-            blocks.aside(Text("review.not-mailed"))
+        blocks.aside(_how_news_goes(addresses.own(screen.desk, case.reference)))
+        to_post.of_case(screen.desk, case.reference)
     if came := how_it_came(case):
         blocks.aside(came)
     if screen.decides and case.is_open and not screen.may_work:
@@ -43,6 +44,20 @@ def summary(screen: Screen) -> None:
     if case.erasure_due:
         act = Text("review.erasure-due", due=case.erasure_due)
         blocks.banner("maybe", Text("review.erasure-asked"), act)
+
+
+def _how_news_goes(known: addresses.Address) -> str:
+    match known.reach:
+        case Reach.WORKING:
+            return Text("review.mailed", address=known.address)
+        case Reach.FAILING:
+            return Text("review.mail-failing", address=known.address)
+        case Reach.NO_SERVER:
+            return Text("review.no-mail-server")
+        case Reach.NO_ADDRESS | Reach.UNCONFIRMED:
+            return Text("review.not-mailed")
+        case _:
+            assert_never(known.reach)
 
 
 def proof(screen: Screen) -> None:
@@ -108,7 +123,10 @@ def extension(screen: Screen) -> None:
         later = case.deadlines.due(case.round.received, extended=True)
         blocks.say(Text("review.extension-meaning", later=later, due=case.round.due))
         reason = noted(st.text_area, Text("review.extension-reason"), screen.pad, "delay", max_chars=2000, height=68)
-        if st.button(Text("review.extend")):
+        label = Text("review.extend-by-post")
+        if case.demo or addresses.own(screen.desk, case.reference).reach is Reach.WORKING:
+            label = Text("review.extend")
+        if st.button(label):
             screen.save(officer_steps.extend, reason, clear=("delay",))
 
 

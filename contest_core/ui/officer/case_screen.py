@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from contest_core.cases import Case
+from contest_core.cases import Case, steps
 from contest_core.cases.history import History
 from contest_core.desk import Desk
 from contest_core.desk.acting import STAFF
@@ -44,7 +44,7 @@ class Screen:
 
     @property
     def may_extend(self) -> bool:
-        return self.may_work and not self.case.round.extended and self.case.deadlines.extension_months > 0
+        return self.may_work and not steps.bar_to_extension(self.case, self.desk.today)
 
     def save(self, call: Callable[..., Case], *arguments: Any, clear: tuple[str, ...] = ()) -> None:
         reference = self.case.reference

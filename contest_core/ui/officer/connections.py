@@ -24,7 +24,7 @@ def unsent(desk: Desk) -> None:
             state = blocks.chip(Text("connections.state.waiting"))
             if row["state"] == "failed":
                 state = blocks.chip(Text("connections.state.failed"), "bad")
-            tried = Text("connections.soon")
+            tried: str = row["error"] or Text("connections.soon")
             if row["tries"]:
                 tried = Text("connections.tried", n=row["tries"], error=row["error"])
             about = " · ".join(filter(None, [row["reference"], row["event"], row["to"], tried]))
@@ -76,22 +76,48 @@ def receivers(desk: Desk) -> None:
             if not hook["active"]:
                 marks.append(blocks.chip(Text("connections.gone"), "bad"))
             blocks.say(hook["url"], " ", *marks, kind="rule")
+            secret = _change(desk, hook["url"])
             warning = Text("connections.remove-warning")
             if confirmed(
-                blocks.about(Text("shell.remove"), hook["url"].partition("://")[2].replace(":", " ")),
+                blocks.about(Text("shell.remove"), _spoken(hook["url"])),
                 warning,
                 Text("connections.remove-confirm"),
                 f"hook {hook['url']}",
             ):
                 webhooks.remove(desk, hook["url"])
                 st.rerun()
+        if secret:
+            _once(secret)
+
+
+def _change(desk: Desk, url: str) -> str:
+    """Gives the new secret, if one was just made."""
+    secret = ""
+    with st.popover(blocks.about(Text("connections.change"), _spoken(url)), key=f"change {url}"):
+        with st.form(f"move {url}", border=False):
+            new_url = st.text_input(Text("connections.new-url"), url, max_chars=1000, key=f"new address {url}")
+            blocks.aside(Text("connections.move-meaning"))
+            if st.form_submit_button(Text("connections.move")):
+                with refusing():
+                    webhooks.move(desk, url, new_url)
+                    st.rerun()
+        blocks.aside(Text("connections.rotate-meaning", days=webhooks.OVERLAP.days))
+        if st.button(Text("connections.rotate"), key=f"rotate {url}"):
+            with refusing():
+                secret = webhooks.rotate(desk, url)
+    return secret
+
+
+def _spoken(url: str) -> str:
+    """For a button's label, where an address would become a link."""
+    return url.partition("://")[2].replace(":", " ")
 
 
 def mail_server(desk: Desk) -> None:
     st.header(Text("connections.mail"), anchor=False)
     now = desk.workspace.settings.mail
     if not now.host:
-        blocks.say(Text("connections.mail-folder"))
+        blocks.say(Text("connections.no-mail"))
     with st.form("mail"):
         ways = ["starttls", "tls", "none"]
         mail = {

@@ -76,7 +76,7 @@ def listing(desk: Desk, wanted: Filter) -> None:
 
 
 def _row(desk: Desk, row: Row, assignee: str) -> None:
-    strength = -row.weakness
+    strength = row.strength
     marks = [status_chip(row.status)]
     if row.is_open:
         marks.append(due_chip(row.due, desk.today, "answer" if row.status in OPEN else "erasure"))

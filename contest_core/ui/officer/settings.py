@@ -122,7 +122,14 @@ def _protection(now: Settings) -> dict[str, Any]:
     months = st.number_input(
         Text("settings.retention"), 0, 360, now.retention_months, disabled=_is_overridden("retention_months")
     )
-    return {"require_second_factor": required, "retention_months": months}
+    undisputed = st.number_input(
+        Text("settings.undisputed-retention"),
+        0,
+        360,
+        now.undisputed_retention_months,
+        disabled=_is_overridden("undisputed_retention_months"),
+    )
+    return {"require_second_factor": required, "retention_months": months, "undisputed_retention_months": undisputed}
 
 
 def general(desk: Desk) -> None:

@@ -17,21 +17,24 @@ from contest_core.desk.messages import outbox, webhooks
 from contest_core.desk.upkeep import admin, housekeeping
 from contest_core.errors import DeniedError, InputError
 from contest_core.store import tables
+from tests.desk.messages.servers import use_server
 from tests.office import PASSWORD, PROOF, pdf_text
 from tests.web.neighbours import Receiver, mail_server
 
 on_sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 
 
+@pytest.fixture
 def letters(office):
-    """What the folder of mail holds by now."""
-    outbox.deliver(office.operator)
-    return [path.read_text() for path in (office.workspace.path / "mail").rglob("*.eml")]
+    """Gives all the mail that has arrived by now."""
 
+    def arrived():
+        outbox.deliver(office.operator)
+        return [f"To: {mail['To']}\n{mail['Subject']}\n{mail.get_content()}" for mail in smtp.handler]
 
-def confirm_all(office):
-    for token in re.findall(r"\?confirm=(\S+)", " ".join(letters(office))):
-        addresses.confirm(office.visitor, token)
+    with mail_server() as smtp:
+        use_server(office, smtp.port)
+        yield arrived
 
 
 def test_retries_span_three_days_follow_no_redirect_and_end_at_a_410(office):
@@ -63,17 +66,17 @@ def test_retries_span_three_days_follow_no_redirect_and_end_at_a_410(office):
             webhooks.add(office.operator, url)
 
 
-def test_an_address_is_confirmed_before_use_and_erased_with_its_case(office):
+def test_an_address_is_confirmed_before_use_and_erased_with_its_case(office, letters):
     applicant = office.applicant()
     case = office.file(applicant, {"duration": 6}, contact="first@example.org")
     office.rule(case, "proof_requested")
-    assert ["Confirm" in text for text in letters(office)] == [True]
+    assert ["Confirm" in text for text in letters()] == [True]
     addresses.state(applicant, "second@example.org", case.reference)
-    tokens = {"second@" in text: re.search(r"confirm=(\S+)", text)[1] for text in letters(office)}
+    tokens = {"second@" in text: re.search(r"confirm=(\S+)", text)[1] for text in letters()}
     with pytest.raises(DeniedError, match="no longer works"):
         addresses.confirm(office.visitor, tokens[False])
     addresses.confirm(office.visitor, tokens[True])
-    assert [text for text in letters(office) if "need something" in text and "second@" in text]
+    assert [text for text in letters() if "need something" in text and "second@" in text]
     with pytest.raises(InputError):
         addresses.state(applicant, "a@example.org\nBcc: b@example.org", case.reference)
     with pytest.raises(DeniedError):
@@ -85,7 +88,6 @@ def test_an_address_is_confirmed_before_use_and_erased_with_its_case(office):
     admin.erase(office.operator, case.reference)
     with office.operator.database.reading() as connection:
         assert [connection.execute(sa.select(table)).all() for table in (tables.addresses, tables.outbox)] == [[], []]
-    assert letters(office) == []
 
 
 @on_sqlite
@@ -97,16 +99,17 @@ def test_no_mail_goes_unencrypted_where_encryption_is_asked_for(office):
         assert smtp.handler == []
 
 
-def test_an_officer_hears_once_of_a_near_deadline(office):
+def test_an_officer_hears_once_of_a_near_deadline(office, letters):
     office.hire(office.first, office.second)
     case = office.rule(office.file(office.applicant(), {"duration": 6}), "accepted")
     for desk in (office.first, office.second):
         addresses.state(desk, f"{desk.actor.id}@example.org")
-    confirm_all(office)
+    for token in re.findall(r"\?confirm=(\S+)", " ".join(letters())):
+        addresses.confirm(office.visitor, token)
     for days, expected in ((6, 0), (5, 1), (4, 1)):
         office.now += case.round.due - timedelta(days) - office.first.today
         housekeeping.remind(office.operator)
-        assert ["To: first@" in text for text in letters(office) if "deadline is near" in text] == [True] * expected
+        assert ["To: first@" in text for text in letters() if "deadline is near" in text] == [True] * expected
 
 
 @on_sqlite

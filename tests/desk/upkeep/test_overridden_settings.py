@@ -24,6 +24,7 @@ VALUES = {
     "requests_per_minute": 70,
     "require_second_factor": True,
     "retention_months": 7,
+    "undisputed_retention_months": 8,
     "mail.host": "127.0.0.1",
     "mail.port": 25,
     "mail.security": "none",

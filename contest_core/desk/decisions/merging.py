@@ -1,0 +1,175 @@
+"""What incoming decisions would add to the stored ones. Nothing is written here."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from contest_core.desk.decisions.decided import Decided, Packed
+from contest_core.errors import InputError
+from contest_core.store import erasure
+from contest_core.store.chain import digest
+from contest_core.store.tables import in_force
+from contest_core.store.turns import portions
+from contest_core.wording import Text
+
+LONGEST_ID = 100
+
+
+class Completion(NamedTuple):
+    key: str
+    #: The digest of the stored data that it was worked out from.
+    before: str
+    after: Packed
+
+
+@dataclass(frozen=True)
+class Plan:
+    #: Each incoming decision as it will be stored. Erased applications are left out.
+    made: list[Packed]
+    new: list[Packed]
+    completed: list[Completion]
+    #: The names of the models, for the log.
+    models: str
+
+
+def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
+    latest: dict[str, Packed] = {}
+    origins: dict[str, tuple[str, str]] = {}
+    changed: set[str] = set()
+    problems: list[str] = []
+    for portion in portions(incoming):
+        names = [packed.application for packed in portion]
+        erased = erasure.erased_among(connection, names)
+        stored = _stored(connection, names)
+        for packed in portion:
+            name = packed.application
+            if name in erased:
+                continue
+            if not 0 < len(name) <= LONGEST_ID:
+                problems.append(Text("imports.bad-id", application=name[:LONGEST_ID], longest=LONGEST_ID))
+                continue
+            if name in stored and name not in latest:
+                key, data = stored[name]
+                origins[name] = key, digest(data)
+                latest[name] = _repacked(Decided.model_validate_json(data), packed)
+            old = latest.setdefault(name, packed)
+            if old.data == packed.data:
+                continue
+            try:
+                merged = _merged(old.unpack(), packed.unpack(), is_stored=name in stored)
+            except InputError as error:
+                problems += error.problems
+                continue
+            latest[name] = _repacked(merged, packed)
+            if latest[name] != old:
+                changed.add(name)
+    if problems:
+        raise InputError(*problems)
+    return Plan(
+        made=[latest[packed.application] for packed in incoming if packed.application in latest],
+        new=[packed for name, packed in latest.items() if name not in origins],
+        completed=[Completion(*origin, latest[name]) for name, origin in origins.items() if name in changed],
+        models=", ".join(dict.fromkeys(packed.model_name for packed in incoming))[:LONGEST_ID],
+    )
+
+
+def numbered(connection: sa.Connection, incoming: list[Packed]) -> list[Packed]:
+    """Rows without ids keep their numbers, unless other people have them. Then the file's digest goes in front."""
+    mark = _digest_of_records(incoming)[:8]
+    erased = set[str]()
+    any_stored = False
+    for portion in portions(incoming):
+        names = [packed.application for packed in portion]
+        marked = [f"{mark}-{name}" for name in names]
+        stored = _stored(connection, names)
+        was_marked = _stored(connection, marked) or erasure.erased_among(connection, marked)
+        if was_marked or _belong_to_others(stored, portion):
+            return [_renamed(packed, f"{mark}-{packed.application}") for packed in incoming]
+        erased |= erasure.erased_among(connection, names)
+        any_stored |= bool(stored)
+    if erased and not any_stored:
+        raise InputError(Text("imports.no-ids-and-erased", application=min(erased)))
+    return incoming
+
+
+def _digest_of_records(incoming: Sequence[Packed]) -> str:
+    """That of their list as JSON, which is never in memory as a whole."""
+    hashed = hashlib.sha256(b"[")
+    for place, packed in enumerate(incoming):
+        if place:
+            hashed.update(b", ")
+        hashed.update(json.dumps(packed.unpack().record, sort_keys=True).encode())
+    hashed.update(b"]")
+    return hashed.hexdigest()
+
+
+def _belong_to_others(stored: dict[str, tuple[str, str]], incoming: Sequence[Packed]) -> bool:
+    for packed in incoming:
+        if packed.application in stored:
+            _, data = stored[packed.application]
+            if Decided.model_validate_json(data).record != packed.unpack().record:
+                return True
+    return False
+
+
+def _renamed(packed: Packed, name: str) -> Packed:
+    return Packed.of(packed.unpack().model_copy(update={"application": name}))
+
+
+def _stored(connection: sa.Connection, names: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """By application, its key and its data."""
+    query = sa.select(*in_force.c["application", "key", "data"]).where(in_force.c.application.in_(names))
+    return {name: (key, data) for name, key, data in connection.execute(query)}
+
+
+def _repacked(decided: Decided, incoming: Packed) -> Packed:
+    """Mostly it equals the incoming one, which then needs no second copy in memory."""
+    packed = Packed.of(decided)
+    return incoming if packed == incoming else packed
+
+
+def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
+    """The lender's recorded decision and the particulars may be added later, and are never dropped or changed."""
+    if _decided_too_early(old, new):
+        raise InputError(Text("imports.before-referral", application=new.application, day=old.particulars.dated))
+    if old.decision.referred and old.record == new.record:
+        old, new = _one_referral(old, new)
+    merged = _completed(old, new)
+    if merged != _completed(new, old):
+        code = "imports.id-stored" if is_stored else "imports.id-taken"
+        raise InputError(Text(code, application=new.application))
+    return merged
+
+
+def _completed(one: Decided, other: Decided) -> Decided:
+    recorded = other.recorded if one.recorded is None else one.recorded
+    particulars = other.particulars.model_copy(update=one.particulars.stated())
+    return one.model_copy(update={"recorded": recorded, "particulars": particulars})
+
+
+def _decided_too_early(old: Decided, new: Decided) -> bool:
+    if old.outcome != "referred" or new.recorded is None or old.record != new.record:
+        return False
+    return bool(old.particulars.dated and new.particulars.dated and new.particulars.dated < old.particulars.dated)
+
+
+def _one_referral(old: Decided, new: Decided) -> tuple[Decided, Decided]:
+    """Both, without what may differ between a referral and the person's decision on it.
+
+    The model that referred stays, whichever is active by now. The date and the reasons are those of the person.
+    """
+
+    def giving_way(one: Decided, to: Decided) -> Decided:
+        stated = {part: value for part, value in to.particulars.stated().items() if part in ("dated", "reasons")}
+        return one.model_copy(update={"particulars": one.particulars.model_copy(update=stated)})
+
+    new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
+    if new.recorded is None:
+        return old, giving_way(new, to=old)
+    if old.recorded is None:
+        return giving_way(old, to=new), new
+    return old, new

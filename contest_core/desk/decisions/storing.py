@@ -1,0 +1,104 @@
+"""Write decisions: one within a transaction, or a whole file in many short ones."""
+
+import secrets
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from contest_core.desk.acting import Desk
+from contest_core.desk.decisions import merging
+from contest_core.desk.decisions.decided import Decided, Packed
+from contest_core.desk.decisions.merging import LONGEST_ID, Completion, Plan
+from contest_core.errors import ConflictError
+from contest_core.store import batches, chain, erasure
+from contest_core.store.tables import completions, decisions, in_force
+from contest_core.store.turns import Turns, portions
+from contest_core.wording import Text
+
+
+def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str) -> list[Decided]:
+    """It joins the latest batch if that has the same source. Gives it as stored, or nothing if it was erased."""
+    plan = merging.plan(connection, [Packed.of(decided)])
+    source = source[:LONGEST_ID]
+    if plan.new:
+        batches.make_room(connection, decided.application)
+        latest = connection.execute(
+            sa.select(in_force.c.batch, in_force.c.source).order_by(in_force.c.batch.desc()).limit(1)
+        ).first()
+        if latest and latest.source == source:
+            batch = latest.batch
+        else:
+            batch = batches.begin(connection)
+            batches.finish(connection, batch, chain.last(connection)[0] + 1)
+        connection.execute(sa.insert(decisions), _rows(desk, plan.new, batch, source))
+    for key, _, after in plan.completed:
+        connection.execute(sa.update(decisions).filter_by(key=key).values(data=after.data, stored_on=desk.today))
+        connection.execute(sa.delete(completions).filter_by(key=key))
+    _log(desk, connection, plan)
+    return [packed.unpack() for packed in plan.made]
+
+
+def add_all(desk: Desk, incoming: list[Packed], source: str, *, has_ids: bool) -> list[Packed]:
+    """All or none. Nobody sees any of them before the last transaction."""
+    desk.require_private()
+    with batches.alone(desk.database, desk.workspace.path):
+        with desk.database.reading() as connection:
+            if not has_ids:
+                incoming = merging.numbered(connection, incoming)
+            plan = merging.plan(connection, incoming)
+        if plan.new or plan.completed:
+            _carry_out(desk, plan, source[:LONGEST_ID])
+    return plan.made
+
+
+def _carry_out(desk: Desk, plan: Plan, source: str) -> None:
+    writer = Turns(desk.database)
+    with writer.writing() as connection:
+        batch = batches.begin(connection)
+    for new in portions(plan.new):
+        rows = _rows(desk, new, batch, source)
+        with writer.writing() as connection:
+            _require_still_new(connection, new)
+            connection.execute(sa.insert(decisions), rows)
+    common = {"batch": batch, "stored_on": desk.today}
+    for completed in portions(plan.completed):
+        rows = [common | {"key": key, "data": after.data} for key, _, after in completed]
+        with writer.writing() as connection:
+            _require_unchanged(connection, completed)
+            connection.execute(sa.insert(completions), rows)
+    with writer.writing() as connection:
+        if batches.size(connection, batch) != len(plan.new) + len(plan.completed):
+            raise _changed_meanwhile()
+        entry = chain.last(connection)[0] + 1 if plan.new else 0
+        batches.finish(connection, batch, entry)
+        _log(desk, connection, plan)
+
+
+def _rows(desk: Desk, new: Sequence[Packed], batch: int, source: str) -> list[dict[str, object]]:
+    common = {"batch": batch, "source": source, "stored_on": desk.today}
+    return [common | {"key": secrets.token_hex(16), "application": one.application, "data": one.data} for one in new]
+
+
+def _require_still_new(connection: sa.Connection, new: Sequence[Packed]) -> None:
+    names = [packed.application for packed in new]
+    is_taken = connection.scalar(sa.select(sa.exists().where(decisions.c.application.in_(names))))
+    if is_taken or erasure.erased_among(connection, names):
+        raise _changed_meanwhile()
+
+
+def _require_unchanged(connection: sa.Connection, completed: Sequence[Completion]) -> None:
+    expected = {completion.key: completion.before for completion in completed}
+    found = connection.execute(sa.select(in_force.c.key, in_force.c.data).where(in_force.c.key.in_(expected)))
+    if {key: chain.digest(data) for key, data in found} != expected:
+        raise _changed_meanwhile()
+
+
+def _changed_meanwhile() -> ConflictError:
+    return ConflictError(Text("imports.changed-meanwhile"))
+
+
+def _log(desk: Desk, connection: sa.Connection, plan: Plan) -> None:
+    if plan.new:
+        desk.log(connection, "decisions recorded", plan.models, str(len(plan.new)))
+    if plan.completed:
+        desk.log(connection, "the lender's own decisions added", plan.models, str(len(plan.completed)))
