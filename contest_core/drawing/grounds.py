@@ -1,6 +1,6 @@
 """The three things that can overturn a decision, each with its state."""
 
-from typing import Literal, assert_never
+from typing import assert_never
 
 from contest_core.drawing.markup import Markup, chip, tag
 from contest_core.drawing.sheet import Sheet
@@ -31,8 +31,9 @@ def title(name: Overturning) -> Text:
 def _state(account: Account, ground: TestedGround, *words: str) -> Markup:
     """Nothing is to be overturned for a person who was approved, so their grounds get no mark."""
     status = ground.status
-    mark = chip(Text(f"dashboard.status.{status}"), _TONES.get(status, ""))
-    head = tag("h3", title(ground.name), " ", "" if account.outcome is Outcome.APPROVED else mark)
+    head = tag("h3", title(ground.name))
+    if account.outcome is not Outcome.APPROVED:
+        head = tag("h3", title(ground.name), " ", chip(Text(f"dashboard.status.{status}"), _TONES.get(status, "")))
     facts = {"data_ground": ground.name, "data_status": status}
     return tag("div", head, tag("p", phrases.sentences(*words)), kind="ground", **facts)
 
@@ -45,8 +46,10 @@ def wrong_data(board: Board, sheet: Sheet) -> None:
 
 def _about_corrections(account: Account, ground: TestedGround) -> list[str]:
     inquiry = account.inquiry
-    if finding := ground.finding:
-        return [finding.summary, "" if ground.status is GroundStatus.FOUND else finding.assumption]
+    if ground.finding and ground.status is GroundStatus.FOUND:
+        return [ground.finding.summary]
+    if ground.finding:
+        return [ground.finding.summary, ground.finding.assumption]
     if ground.status is GroundStatus.REJECTED:
         return [Text("dashboard.corrections-rejected")]
     if ground.status is not GroundStatus.NOT_CLAIMED:
@@ -54,7 +57,9 @@ def _about_corrections(account: Account, ground: TestedGround) -> list[str]:
     if account.lacking:
         return list(account.lacking)
     labels = [inquiry.schema[suspect.field].label for suspect in inquiry.check_first[:_MOST_SUSPECTS]]
-    return [Text("dashboard.is-it-true"), Text("dashboard.check-first", labels=labels) if labels else ""]
+    if labels:
+        return [Text("dashboard.is-it-true"), Text("dashboard.check-first", labels=labels)]
+    return [Text("dashboard.is-it-true")]
 
 
 def new_evidence(board: Board, sheet: Sheet) -> None:
@@ -65,18 +70,23 @@ def new_evidence(board: Board, sheet: Sheet) -> None:
 
 def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
     inquiry = account.inquiry
-    if finding := ground.finding:
-        return [finding.summary, finding.assumption if ground.status is GroundStatus.FALLS else ""]
+    if ground.finding and ground.status is GroundStatus.FALLS:
+        return [ground.finding.summary, ground.finding.assumption]
+    if ground.finding:
+        return [ground.finding.summary]
     if ground.status is GroundStatus.REJECTED:
         return [Text("dashboard.evidence-rejected")]
     if ground.status is GroundStatus.FOR_OFFICER:
         return [Text("dashboard.evidence-waits")]
     if ground.void:
         return [overruling.why_void(inquiry, ground.void)]
+    if ground.status is GroundStatus.NOT_CLAIMED and account.vote_void is Void.RULED:
+        return [overruling.ruled_out()]
     if ground.status is GroundStatus.NOT_CLAIMED:
-        return [overruling.ruled_out() if account.vote_void is Void.RULED else Text("dashboard.anything-new")]
-    measured = inquiry.if_true.measured
-    return [overruling.falls_short(inquiry.schema, measured) if measured else Text("dashboard.evidence-too-weak")]
+        return [Text("dashboard.anything-new")]
+    if measured := inquiry.if_true.measured:
+        return [overruling.falls_short(inquiry.schema, measured)]
+    return [Text("dashboard.evidence-too-weak")]
 
 
 def second_opinions(board: Board, sheet: Sheet) -> None:
@@ -108,7 +118,9 @@ def _what_it_takes(account: Account, ground: TestedGround) -> str:
     takes = Text("dashboard.vote-needs", needed=needed) if needed else Text("dashboard.vote-too-few")
     if ground.finding and ground.status is not GroundStatus.FOUND:
         return phrases.sentences(takes, ground.finding.assumption)
-    return phrases.sentences(takes, Text("dashboard.vote-close") if ground.status is GroundStatus.CLOSE_CALL else "")
+    if ground.status is GroundStatus.CLOSE_CALL:
+        return phrases.sentences(takes, Text("dashboard.vote-close"))
+    return takes
 
 
 def _ballot(board: Board, *, faded: bool) -> Markup:
@@ -116,9 +128,10 @@ def _ballot(board: Board, *, faded: bool) -> Markup:
     pairs = list(zip(board.edited.vote.votes, board.account.vote.votes, strict=True))
     kinds = {"yes": (True, True), "yes changed": (True, False), "no changed": (False, True), "no": (False, False)}
     seats = [tag("i", kind=kind) * pairs.count(votes) for kind, votes in kinds.items()]
-    changed: Literal[""] | Text = Text("dashboard.key.changed") if any(now != was for now, was in pairs) else ""
-    legend = key(yes=Text("dashboard.key.approves"), no=Text("dashboard.key.does-not"), changed=changed)
-    return tag("div", *seats, kind="ballot void" if faded else "ballot", aria_hidden="true") + legend
+    legend = {"yes": Text("dashboard.key.approves"), "no": Text("dashboard.key.does-not")}
+    if any(now != was for now, was in pairs):
+        legend["changed"] = Text("dashboard.key.changed")
+    return tag("div", *seats, kind="ballot void" if faded else "ballot", aria_hidden="true") + key(**legend)
 
 
 def own_policy(board: Board, sheet: Sheet) -> None:

@@ -40,16 +40,19 @@ def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:
     if field.levels:
         return tag("div", tag("p", words), kind="plot")
     axis = Axis.of(board, name)
-    zone = None if kind == "edit" else board.too_small(name)
-    shaded = [mark("zone", *map(axis.place, zone))] if zone else []
-    marks = [*axis.lines(), *shaded, arrow(kind, axis.at(old), axis.at(new)), *_person(board, axis)]
+    marks = list(axis.lines())
+    if kind != "edit" and (zone := board.too_small(name)):
+        marks.append(mark("zone", *map(axis.place, zone)))
+    marks += [arrow(kind, axis.at(old), axis.at(new)), *_person(board, axis)]
     return row(words, *marks, ends=axis.ends)
 
 
 def _filling(board: Board, lack: Lack) -> Markup:
     field = board.shown.schema[lack.field]
     low, high = lack.approving[0]
-    span = field.show(low) if low == high else Text("dashboard.anywhere", low=field.show(low), high=field.show(high))
+    span = field.show(low)
+    if low != high:
+        span = Text("dashboard.anywhere", low=span, high=field.show(high))
     words = tag("span", field.label, ": ", tag("strong", span))
     if field.levels:
         return tag("div", tag("p", words), kind="plot")
@@ -84,9 +87,12 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
         sheet.put(_option(Text(f"dashboard.way.{kind}"), kind, *moves))
     numbers = [name for found, _ in ways for name in found.changes if not shown.schema[name].levels]
     if numbers:
-        zone = Text("dashboard.key.zone") if any(map(board.too_small, numbers)) else ""
-        was = Text("dashboard.key.before") if edits else ""
-        sheet.put(key(you=Text("dashboard.key.you"), before=was, zone=zone))
+        legend = {"you": Text("dashboard.key.you")}
+        if edits:
+            legend["before"] = Text("dashboard.key.before")
+        if any(map(board.too_small, numbers)):
+            legend["zone"] = Text("dashboard.key.zone")
+        sheet.put(key(**legend))
     sheet.ask("changes", partial(questions.about_changes, board))
     _results(board, sheet, Continuity)
 
@@ -96,6 +102,8 @@ def weights(board: Board, sheet: Sheet) -> None:
     if names := board.weighted:
         sheet.say(Text("dashboard.weights"))
         sheet.put(tag("div", *_weights(board, names)))
+        if board.edits:
+            sheet.put(key(before=Text("dashboard.key.before")))
         if any(map(board.expected, names)):
             sheet.put(key(expected=Text("dashboard.key.expected")))
         if surrogate.quality == "poor":
@@ -121,8 +129,10 @@ def _weights(board: Board, names: Sequence[str]) -> Iterator[Markup]:
         marks = [mark(f"bar {way}", 0.5, 0.5 + now[name].weight / reach), mark("zero", 0.5)]
         if board.edits:
             marks.append(mark("before", 0.5 + was[name].weight / reach))
-        if expected := board.expected(name):
-            marks.append(mark("expected right", 0.98) if expected > 0 else mark("expected left", 0.02))
+        if board.expected(name) > 0:
+            marks.append(mark("expected right", 0.98))
+        elif board.expected(name) < 0:
+            marks.append(mark("expected left", 0.02))
         ends = (Text("dashboard.lowers"), Text("dashboard.raises")) if name == names[-1] else None
         yield row(words, *marks, ends=ends)
 
@@ -158,10 +168,14 @@ def anchor(board: Board, sheet: Sheet) -> None:
     else:
         lead = Text(f"dashboard.no-anchor.{shown.decision.group}", hits=hits)
     sheet.say(lead)
-    rows = _ranges(board, {"anchored": found.conditions or board.surroundings, "yours": own.conditions if own else ()})
-    sheet.put(tag("div", *rows, kind=shown.decision.side))
-    yours = Text("dashboard.key.yours") if own else ""
-    sheet.put(key(you=Text("dashboard.key.you"), anchored=Text("dashboard.key.anchored"), yours=yours))
+    layers: dict[Layer, Sequence[Condition]] = {"anchored": found.conditions or board.surroundings}
+    legend = {"you": Text("dashboard.key.you"), "anchored": Text("dashboard.key.anchored")}
+    if board.edits:
+        legend["before"] = Text("dashboard.key.before")
+    if own:
+        layers["yours"] = own.conditions
+        legend["yours"] = Text("dashboard.key.yours")
+    sheet.put(tag("div", *_ranges(board, layers), key(**legend), kind=shown.decision.side))
     if not found.eligible:
         sheet.say(Text("dashboard.uncertified"), kind="aside")
     sheet.ask("anchor", partial(questions.about_anchor, board))

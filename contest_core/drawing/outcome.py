@@ -5,14 +5,12 @@ from typing import Literal, assert_never
 from contest_core.cases.history import Standing
 from contest_core.drawing.markup import Markup, tag
 from contest_core.drawing.sheet import Sheet
-from contest_core.drawing.tracks import arrow, from_to, mark, row
+from contest_core.drawing.tracks import arrow, from_to, key, mark, row
 from contest_core.explainers.reasons import Reason
 from contest_core.inquiry.account import Account
-from contest_core.inquiry.background import Background
 from contest_core.inquiry.board import Board
 from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
-from contest_core.schema import Field
 from contest_core.wording import Text
 
 PanelTitle = Literal["grounds", "record"]
@@ -59,7 +57,7 @@ def waiting(board: Board, sheet: Sheet) -> None:
 
 def headline(board: Board, sheet: Sheet) -> None:
     account = board.account
-    step = Text("dashboard.for-staff") if sheet.for_staff else _next_step(board)
+    step = _next_step(board, sheet)
     lines = [tag("h2", _decided(account)), tag("p", _answer(account), kind="verdict"), tag("p", step)]
     facts = {"data_outcome": account.outcome, "data_standing": account.standing}
     sheet.put(tag("div", *lines, kind=f"answer {account.answer.tone}", role="status", **facts))
@@ -72,14 +70,19 @@ def _answer(account: Account) -> str:
         case Standing.OVERTURNED | Standing.UPHELD:
             return Text(f"dashboard.answered.{standing}", reference=case.reference if case else "")
         case Standing.DISPUTED | Standing.UNDISPUTED:
-            by_person = account.decider is Decider.PERSON and account.outcome is Outcome.REFUSED
-            running = Text("dashboard.your-case", reference=case.reference) if case else ""
-            return phrases.sentences(phrases.by_a_person() if by_person else "", account.answer.headline, running)
+            parts = [account.answer.headline]
+            if account.decider is Decider.PERSON and account.outcome is Outcome.REFUSED:
+                parts.insert(0, phrases.by_a_person())
+            if case:
+                parts.append(Text("dashboard.your-case", reference=case.reference))
+            return phrases.sentences(*parts)
         case _:
             assert_never(standing)
 
 
-def _next_step(board: Board) -> str:
+def _next_step(board: Board, sheet: Sheet) -> str:
+    if sheet.for_staff:
+        return Text("dashboard.for-staff")
     if board.what_if_would_overturn:
         return Text("dashboard.if-true")
     return Text("dashboard.next", step=board.account.next_steps[0])
@@ -161,11 +164,13 @@ def reasons(board: Board, sheet: Sheet) -> None:
         bars = [mark(f"bar {way}", 0, abs(reason.effect) / reach)]
         if board.edits and old.helps == reason.helps:
             bars.append(mark("before", abs(old.effect) / reach))
-        changed = Text(f"dashboard.counts.{way}") if reason.helps != old.helps else ""
-        facts = None if reason.field in board.edits else board.account.backgrounds.get(reason.field)
-        about = _about(board, shown.schema[reason.field], reason, facts)
-        line = row(_entry(board, reason, old), *bars) + tag("p", phrases.sentences(changed, about), kind="because")
+        about = _about(board, reason)
+        if reason.helps != old.helps:
+            about = phrases.sentences(Text(f"dashboard.counts.{way}"), about)
+        line = row(_entry(board, reason, old), *bars) + tag("p", about, kind="because")
         sheet.put(tag("div", line, kind="reason", data_field=reason.field))
+    if board.edits:
+        sheet.put(key(before=Text("dashboard.key.before")))
 
 
 def _entry(board: Board, reason: Reason, old: Reason) -> Markup:
@@ -174,7 +179,9 @@ def _entry(board: Board, reason: Reason, old: Reason) -> Markup:
     return tag("span", field.label, ": ", tag("strong", value))
 
 
-def _about(board: Board, field: Field, reason: Reason, facts: Background | None) -> str:
+def _about(board: Board, reason: Reason) -> str:
+    field = board.shown.schema[reason.field]
+    facts = None if reason.field in board.edits else board.account.backgrounds.get(reason.field)
     parts: list[str] = []
     if facts and facts.comparison:
         way = field.more if facts.comparison == "more" else field.less

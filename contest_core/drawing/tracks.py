@@ -18,25 +18,32 @@ _MOST_LEVELS = 6
 
 def mark(kind: str, start: float, end: float | None = None) -> Markup:
     """At a point or over a span. The line runs from 0 to 1."""
-    low, high = np.clip(sorted([start, start if end is None else end]), 0, 1)
-    return tag("i", kind=kind, style=f"left:{low:.2%}" + ("" if end is None else f";width:{high - low:.2%}"))
+    if end is None:
+        return tag("i", kind=kind, style=f"left:{np.clip(start, 0, 1):.2%}")
+    low, high = np.clip(sorted([start, end]), 0, 1)
+    return tag("i", kind=kind, style=f"left:{low:.2%};width:{high - low:.2%}")
 
 
 def arrow(kind: str, start: float, end: float) -> Markup:
-    return mark(f"arrow {kind} {'right' if end >= start else 'left'}", start, end)
+    side = "right" if end >= start else "left"
+    return mark(f"arrow {kind} {side}", start, end)
 
 
 def row(words: object, *marks: Markup, kind: str = "", ends: tuple[str, str] | None = None) -> Markup:
     """The words say all that the marks show, so a screen reader is spared the marks. `ends` name those of the line."""
     track = tag("div", *marks, kind=f"track {kind}", aria_hidden="true")
-    names = tag("p", *(tag("span", end) for end in ends), kind="ends", aria_hidden="true") if ends else ""
-    return tag("div", tag("p", words), track, names, kind="plot")
+    parts = [tag("p", words), track]
+    if ends:
+        parts.append(tag("p", *(tag("span", end) for end in ends), kind="ends", aria_hidden="true"))
+    return tag("div", *parts, kind="plot")
 
 
 def levels(words: object, field: Field, kinds: Mapping[str, Collection[Value]]) -> Markup:
     """A field's levels by name, each with the classes under which `kinds` lists it. Of many, only those are shown."""
     boxes = []
-    codes: list[Value] = [*field.codes, *([None] if any(None in values for values in kinds.values()) else [])]
+    codes: list[Value] = list(field.codes)
+    if any(None in values for values in kinds.values()):
+        codes.append(None)
     for code in codes:
         classes = [kind for kind, values in kinds.items() if code in values]
         if classes or (field.has_order and len(codes) <= _MOST_LEVELS):
@@ -73,14 +80,18 @@ class Axis:
     @property
     def ends(self) -> tuple[str, str]:
         low = self.field.amount(self.low)
-        return Text("dashboard.from-blank", low=low) if self._has_blanks else low, self.field.amount(self.high)
+        if self._has_blanks:
+            low = Text("dashboard.from-blank", low=low)
+        return low, self.field.amount(self.high)
 
     @property
     def _has_blanks(self) -> bool:
         return self.field.may_be_blank or bool(self.field.special)
 
     def at(self, value: Value) -> float:
-        return _BLANK / 2 if value is None or value in self.field.kept_codes else self.place(self.field.encode(value))
+        if value is None or value in self.field.kept_codes:
+            return _BLANK / 2
+        return self.place(self.field.encode(value))
 
     def place(self, number: float) -> float:
         start = _BLANK + _GAP if self._has_blanks else 0

@@ -119,8 +119,13 @@ class Account:
     def _unconditional(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """While some claims are still open, a finding that the accepted ones give alone is no longer conditional."""
         for finding in findings:
-            firm = findings_of(self._as_accepted, finding.ground) if finding.conditional and self._as_accepted else []
-            yield firm[0].model_copy(update={"falls": finding.falls}) if firm else finding
+            firm = []
+            if finding.conditional and self._as_accepted:
+                firm = findings_of(self._as_accepted, finding.ground)
+            if firm:
+                yield firm[0].model_copy(update={"falls": finding.falls})
+            else:
+                yield finding
 
     @cached_property
     def _as_accepted(self) -> Inquiry | None:
@@ -179,9 +184,8 @@ class Account:
     def ground(self, name: Overturning) -> TestedGround:
         """Only its own test is run, so a correction need not wait for the rivals to be trained."""
         if name not in self._grounds:
-            self._grounds[name] = try_or_none(name, lambda: self._judged(name)) or TestedGround(
-                name, GroundStatus.UNCHECKED
-            )
+            judged = try_or_none(name, lambda: self._judged(name))
+            self._grounds[name] = judged or TestedGround(name, GroundStatus.UNCHECKED)
         return self._grounds[name]
 
     def _judged(self, name: Overturning) -> TestedGround:
@@ -189,10 +193,18 @@ class Account:
             finding = found[0]
             if finding.falls:
                 return TestedGround(name, GroundStatus.FALLS, finding)
-            return TestedGround(name, GroundStatus.IF_PROVEN if finding.conditional else GroundStatus.FOUND, finding)
-        if name == "correction":
-            return TestedGround(name, self._without_correction())
-        return self._without_evidence() if name == "overruling" else self._without_vote()
+            if finding.conditional:
+                return TestedGround(name, GroundStatus.IF_PROVEN, finding)
+            return TestedGround(name, GroundStatus.FOUND, finding)
+        match name:
+            case "correction":
+                return TestedGround(name, self._without_correction())
+            case "overruling":
+                return self._without_evidence()
+            case "multiplicity":
+                return self._without_vote()
+            case _:
+                assert_never(name)
 
     def _without_correction(self) -> GroundStatus:
         if not self.inquiry.if_true.corrected.corrections:
@@ -206,13 +218,16 @@ class Account:
         void = self.inquiry.void("retrained") if claims.evidence else None
         if any(claim.standing == "claimed" for claim in claims.of("other_evidence")):
             return TestedGround("overruling", GroundStatus.FOR_OFFICER, void=void)
-        return TestedGround("overruling", GroundStatus.VOID if void else GroundStatus.NOT_FOUND, void=void)
+        if void:
+            return TestedGround("overruling", GroundStatus.VOID, void=void)
+        return TestedGround("overruling", GroundStatus.NOT_FOUND)
 
     def _without_vote(self) -> TestedGround:
         if self.vote_void:
             return TestedGround("multiplicity", GroundStatus.VOID, void=self.vote_void)
-        status = GroundStatus.CLOSE_CALL if multiplicity.close_call(self.inquiry) else GroundStatus.NOT_FOUND
-        return TestedGround("multiplicity", status)
+        if multiplicity.close_call(self.inquiry):
+            return TestedGround("multiplicity", GroundStatus.CLOSE_CALL)
+        return TestedGround("multiplicity", GroundStatus.NOT_FOUND)
 
     def _nothing_given(self, *kinds: str) -> GroundStatus:
         rejected = any(claim.kind in kinds for claim in self.rejected)
@@ -268,11 +283,15 @@ class Account:
             case Standing.OVERTURNED:
                 return [Text("verdict.next.read-reply")]
             case Standing.DISPUTED if case and not self.may_dispute:
-                proof = [Text("verdict.next.send-proof")] if case.status == "proof_requested" else []
-                return [*proof, Text("verdict.next.await-reply", reference=case.reference, due=case.round.due)]
+                steps = [Text("verdict.next.await-reply", reference=case.reference, due=case.round.due)]
+                if case.status == "proof_requested":
+                    steps.insert(0, Text("verdict.next.send-proof"))
+                return steps
             case Standing.UPHELD if case and not self.may_dispute:
-                appeal = [Text("verdict.next.appeal")] if self.history.may_appeal(case) else []
-                return [Text("verdict.next.read-reply"), *appeal, Text("verdict.next.change")]
+                steps = [Text("verdict.next.read-reply")]
+                if self.history.may_appeal(case):
+                    steps.append(Text("verdict.next.appeal"))
+                return [*steps, Text("verdict.next.change")]
             case Standing.UNDISPUTED | Standing.DISPUTED | Standing.UPHELD:
                 return guidance.next_steps(self.verdict.model_copy(update={"lacking": self.lacking}))
             case _:

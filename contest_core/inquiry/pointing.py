@@ -17,9 +17,8 @@ def at_reason(subject: Subject, name: str, effect: float) -> Rule | None:
     column = subject.schema.column(name)
     if field.levels:
         return _direction(subject, name, helps=effect < 0, of_level=True)
-    return _direction(
-        subject, name, helps=(effect < 0) == (subject.numbers[column] >= subject.space.known[column].mean())
-    )
+    is_above_average = subject.numbers[column] >= subject.space.known[column].mean()
+    return _direction(subject, name, helps=(effect < 0) == is_above_average)
 
 
 def at_weight(subject: Subject, name: str, weight: float) -> Rule | None:
@@ -36,9 +35,11 @@ def _direction(subject: Subject, name: str, *, helps: bool, of_level: bool = Fal
 
 def at_counterfactual(found: Counterfactual) -> Rule | None:
     """The narrowest rule under which this change is too small to matter."""
+    if len(found.changes) > TWIN_CHANGES:
+        return None
     rule = {"epsilon": math.floor(100 * found.distance + 1.000001) / 100, "fields": tuple(found.changes)}
     try:
-        return parse_as(Continuity, rule) if len(found.changes) <= TWIN_CHANGES else None
+        return parse_as(Continuity, rule)
     except InputError:  # no rule calls so large a change small
         return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +75,12 @@ class Journey:
         #: The draft before and after each change that can be undone.
         self._steps: list[tuple[Draft, Draft]] = []
         self._adopt(self.blank())
-        self._plain, self._basis = self.to_file, self._read_from()
-        self._answered = {_query(self._plain)} if self._plain else set()
+        #: The record without claims, which is shown past the limit on queries.
+        self._plain = self.to_file
+        self._basis = self._read_from()
+        self._answered: set[str] = set()
+        if self._plain:
+            self._answered.add(_query(self._plain))
         self.refresh()
 
     @property
@@ -137,7 +142,9 @@ class Journey:
         before = self.draft
         steps = self._steps if self.can_undo else []
         change(*arguments)
-        self._steps = steps if self.draft == before else [*steps, (before, self.draft)]
+        if self.draft != before:
+            steps = [*steps, (before, self.draft)]
+        self._steps = steps
 
     @property
     def can_undo(self) -> bool:
@@ -211,14 +218,15 @@ class Journey:
         given = self.given
         neighbourhood = self.workspace.settings.neighbourhood
         deployment = self.workspace.deployment(given.model if given else model)
-        return Draft(
+        draft = Draft(
             model=deployment.name,
             table=deployment.schema.table,
             options=Options(threshold=(given or deployment.spec).threshold, neighbourhood=neighbourhood),
             rules=deployment.starter_rules,
-            who=ENTERED if given else None,
-            people={ENTERED: Personal(name=given.name)} if given else {},
         )
+        if given:
+            return draft.model_copy(update={"who": ENTERED, "people": {ENTERED: Personal(name=given.name)}})
+        return draft
 
     def _read_from(self) -> tuple[object, ...]:
         return self.workspace.settings, self.workspace.deployment(), self.workspace.descriptions
@@ -247,16 +255,11 @@ class Journey:
         rules = [claim for claim in listed if claim.rule and self.disclosure.tests(claim.rule.kind)]
         claims = Claims([*filter(applies, draft.personal.claims), *rules])
         options = draft.options.model_copy(update={"limits": draft.personal.limits})
-        applicant = deployment.dataset.applicant(draft.who) if isinstance(draft.who, int) else Applicant(draft.entered)
-        given = self.given
-        return Inquiry(
-            deployment,
-            self.workspace.settings,
-            given.applicant if given else applicant,
-            claims,
-            options,
-            schema,
-            recorded=given.recorded if given else None,
-            own_reasons=given.own_reasons if given else (),
-            tests_starters=False,
-        )
+        about = partial(Inquiry, deployment, self.workspace.settings, tests_starters=False)
+        if given := self.given:
+            return about(
+                given.applicant, claims, options, schema, recorded=given.recorded, own_reasons=given.own_reasons
+            )
+        if isinstance(draft.who, int):
+            return about(deployment.dataset.applicant(draft.who), claims, options, schema, recorded=None)
+        return about(Applicant(draft.entered), claims, options, schema, recorded=None)

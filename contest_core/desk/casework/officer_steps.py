@@ -107,8 +107,8 @@ def draft(desk: Desk, reference: str, outcome: ReplyOutcome, reasons: str) -> Re
 def _replacing(letter: Letter, earlier: IssuedReply) -> Letter:
     """The opening ends by naming the reply that this one replaces."""
     opening, *rest = letter.sections
-    code = "cases.replaces-overturn" if earlier.reply.outcome == "overturned" else "cases.replaces"
-    replaces = Text(code, day=earlier.reply.on, reference=earlier.case.reference)
+    about = {"day": earlier.reply.on, "reference": earlier.case.reference}
+    replaces = Text("cases.replaces-overturn" if earlier.reply.outcome == "overturned" else "cases.replaces", **about)
     return Letter(sections=(Section(title=opening.title, paragraphs=(*opening.paragraphs, replaces)), *rest))
 
 

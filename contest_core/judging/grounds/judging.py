@@ -1,4 +1,4 @@
-"""From a inquiry to its verdict. Claims are proven one by one, so each is judged alone, and all together."""
+"""From an inquiry to its verdict. Claims are proven one by one, so each is judged alone, and all together."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -31,8 +31,10 @@ def judge(inquiry: Inquiry, *, in_full: bool = True) -> Verdict:
         for result in test(inquiry):
             if isinstance(result, str):
                 notes.append(result)
+            elif in_full:
+                findings.append(_with_peers(inquiry, result))
             else:
-                findings.append(_with_peers(inquiry, result) if in_full else result.finding)
+                findings.append(result.finding)
         return True
 
     tests = [(ground.name, ground.test) for ground in GROUNDS.values()]
@@ -85,8 +87,10 @@ def _against(inquiry: Inquiry, rule: Rule) -> Iterator[Found]:
 
 
 def _with_peers(inquiry: Inquiry, found: Found) -> Finding:
+    if not found.share:
+        return found.finding
     peers = peers_of(inquiry.others, inquiry.explanations.options, inquiry.decision.approved)
-    return found.finding.model_copy(update={"shared_by": found.share(peers) if found.share else None})
+    return found.finding.model_copy(update={"shared_by": found.share(peers)})
 
 
 def to_answer(inquiry: Inquiry, *, test_rules: bool = True) -> Claims:

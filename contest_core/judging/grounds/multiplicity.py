@@ -1,7 +1,7 @@
 """Second opinions (Theorem 4): equally good models decide otherwise. Nobody has to claim it."""
 
 from bisect import bisect_left
-from typing import assert_never
+from typing import Literal, assert_never
 
 from contest_core.intervals import Share
 from contest_core.judging.evidence.multiplicity import Vote
@@ -30,15 +30,17 @@ def test(inquiry: Inquiry) -> Results:
         holds = outvotes(supposed.vote, levels) and not supposed.corrected.flips
         return Found(_finding(supposed.vote, corrected=True)) if holds else None
 
-    if void := inquiry.void("rivals"):
-        yield phrases.no_vote() if void is Void.RULED else phrases.sentences(words, why_void(inquiry, void))
+    void = inquiry.void("rivals")
+    if void is Void.RULED:
+        yield phrases.no_vote()
+    elif void:
+        yield phrases.sentences(words, why_void(inquiry, void))
     elif inquiry.proven and if_true.corrected.flips:  # the model was not unlucky: its data were wrong
         yield in_words(if_true.vote, corrected=True)
     elif outvotes(inquiry.vote, levels):
         falls = disputed and not outvotes(if_true.vote, levels)
-        yield Found(_finding(inquiry.vote, verified=verified), count).adding(
-            theirs, Text("grounds.vote.falls") if falls else "", falls=falls
-        )
+        warning = Text("grounds.vote.falls") if falls else ""
+        yield Found(_finding(inquiry.vote, verified=verified), count).adding(theirs, warning, falls=falls)
     elif disputed and (found := together_or_alone(inquiry, if_corrected)):
         yield found
     elif not close_call(inquiry):
@@ -74,23 +76,22 @@ def in_words(vote: Vote, *, corrected: bool = False) -> str:
     if vote.ruled:
         return phrases.no_vote()
     yes = vote.approval
-    record = "corrected" if corrected else "recorded"
+    record: Literal["corrected", "recorded"] = "corrected" if corrected else "recorded"
     return Text(f"grounds.vote.{record}.{vote.kind}", hits=yes.hits, trials=yes.trials)
 
 
 def _finding(vote: Vote, *, corrected: bool = False, verified: bool = False) -> Finding:
     """`corrected` is for a vote on corrections that are not proven yet, and `verified` for one on those that are."""
     moved = corrected or verified
+    words = in_words(vote, corrected=moved)
+    record: Literal["corrected", "recorded"] = "corrected" if corrected else "recorded"
+    voters: Literal["stand-ins", "equals"] = "stand-ins" if vote.stand_ins else "equals"
     return Finding(
         ground="multiplicity",
         level=Rung.EPISTEMIC,
         conditional=corrected,
-        summary=Text(
-            "grounds.vote.found-corrected" if moved else "grounds.vote.found", vote=in_words(vote, corrected=moved)
-        ),
-        assumption=Text(
-            f"grounds.vote.if-{'corrected' if corrected else 'recorded'}.{'stand-ins' if vote.stand_ins else 'equals'}"
-        ),
+        summary=Text("grounds.vote.found-corrected" if moved else "grounds.vote.found", vote=words),
+        assumption=Text(f"grounds.vote.if-{record}.{voters}"),
         numbers={"dissent": vote.dissent.value, "dissent_low": vote.dissent.low, "theta": vote.theta},
     )
 

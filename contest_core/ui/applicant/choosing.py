@@ -48,7 +48,10 @@ def choices(journey: Journey) -> None:
     blocks.say(Text("journey.pick-or-enter"))
     place, tab = blocks.tabs("way", Text("journey.pick-tab"), Text("journey.enter-tab"))
     with tab:
-        (_picker, _form)[place](journey)
+        if place == 0:
+            _picker(journey)
+        else:
+            _form(journey)
     with st.expander(Text("journey.choose-model"), key="modelling", icon=":material/tune:"):
         _model_choice(journey)
     if journey.inquiry:
@@ -59,11 +62,16 @@ def _picker(journey: Journey) -> None:
     roster = Choosing(journey).roster()
     search = st.text_input(Text("journey.search"), key="search", max_chars=100, persist_state="session")
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = {
+            "refused": Text("journey.outcome.refused"),
+            "approved": Text("journey.outcome.approved"),
+            "all": Text("journey.outcome.all"),
+        }
         outcome = st.segmented_control(
             Text("journey.outcome-label"),
             list(_OUTCOMES),
             default="refused",
-            format_func=lambda code: Text(f"journey.outcome.{code}"),
+            format_func=names.__getitem__,
             required=True,
             key="outcome",
             persist_state="session",

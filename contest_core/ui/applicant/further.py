@@ -59,8 +59,9 @@ def _about_the_data(journey: Journey, account: Account) -> None:
     about = account.inquiry.deployment.dataset.about
     notes = [Text("journey.field-note", label=field.label, note=field.note) for field in fields if field.note]
     used = [field.label for field in fields if field.protected and field.name in account.inquiry.deployment.used]
-    protected = Text("dashboard.protected", labels=used) if used else ""
-    blocks.bullets(filter(None, [about.credit, about.caveat, *notes, protected]))
+    if used:
+        notes.append(Text("dashboard.protected", labels=used))
+    blocks.bullets(filter(None, [about.credit, about.caveat, *notes]))
 
 
 def forgetting(journey: Journey) -> None:
