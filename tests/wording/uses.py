@@ -116,7 +116,7 @@ def _uses(path, call, around, known):
         return
     names = frozenset(keyword.arg for keyword in call.keywords)
     given = None if None in names else names
-    for code in _branches(call.args[0]):
+    for code in _branches(call.args[0], around):
         parts = _parts(code)
         assert parts, f"{path}:{call.lineno}: a code is written out where it is used"
         pieces = tuple(_values(part, around, known) for part in parts)
@@ -124,10 +124,23 @@ def _uses(path, call, around, known):
         yield Use(path, call.lineno, given, pieces, untyped)
 
 
-def _branches(node):
+def _branches(node, around):
+    """Each code that the expression can be. A variable can be whatever its function assigns to it."""
     if isinstance(node, ast.IfExp):
-        return _branches(node.body) + _branches(node.orelse)
+        return _branches(node.body, around) + _branches(node.orelse, around)
+    if isinstance(node, ast.Name) and (assigned := _assigned(node.id, around)):
+        return [code for value in assigned for code in _branches(value, ())]
     return [node]
+
+
+def _assigned(name, around):
+    functions = [node for node in around if isinstance(node, ast.FunctionDef)]
+    if not functions or name in [
+        argument.arg for argument in ast.walk(functions[-1].args) if type(argument) is ast.arg
+    ]:
+        return []
+    assignments = (node for node in ast.walk(functions[-1]) if isinstance(node, ast.Assign))
+    return [node.value for node in assignments if ast.unparse(node.targets[0]) == name]
 
 
 def _parts(code):
