@@ -89,9 +89,9 @@ def _verdict(account: Account) -> Iterator[str]:
         yield Text("report.against-approval")
     level = verdict.level
     meaning = Text(f"verdict.rung.{level}")
-    yield Text("report.level" if verdict.if_proven is level else "report.level-so-far", level=level, meaning=meaning)
+    yield Text("report.level" if verdict.if_proven is level else "report.level-so-far", meaning=meaning)
     if verdict.if_proven is not level:
-        yield Text("report.if-proven", level=verdict.if_proven, meaning=Text(f"verdict.rung.{verdict.if_proven}"))
+        yield Text("report.if-proven", meaning=Text(f"verdict.rung.{verdict.if_proven}"))
 
 
 def _findings(account: Account) -> Iterator[str]:
@@ -123,10 +123,14 @@ def _suspects(account: Account) -> Iterator[str]:
 def _counterfactuals(account: Account) -> Iterator[str]:
     inquiry = account.inquiry
     search = inquiry.alternatives.of_any_kind
+    advised = [advice.counterfactual for _, advice in account.advice.options]
+    unlike_advice = inquiry.alternatives.apart_from(search.found, advised)
     for found in search.found:
+        kind = inquiry.alternatives.kind(found)
+        if kind == "contesting" and found not in unlike_advice:
+            continue
         changes = phrases.changes(inquiry.schema, inquiry.applicant.values, found.changes)
-        kind = Text(f"explanations.kind.{inquiry.alternatives.kind(found)}")
-        facts = {"changes": changes, "distance": found.distance, "kind": kind}
+        facts = {"changes": changes, "kind": Text(f"explanations.kind.{kind}")}
         yield Text("report.nearest" if found.proven_nearest else "report.near", **facts)
     if not search.found:
         yield Text(f"verdict.search.{search.outcome}")
@@ -188,7 +192,7 @@ def _anchor(account: Account) -> Iterator[str]:
         precision=anchor.agreement.precision,
         precision_low=anchor.agreement.low,
         coverage=anchor.coverage,
-        sampler=anchor.sampler,
+        sample=Text(f"explanations.anchor.sampler.{anchor.sampler}"),
     )
     for number, rule, _ in inquiry.rules:
         if isinstance(rule, ReasonRule) and (counts := reason.check(inquiry.explanations, rule).counts):

@@ -26,16 +26,6 @@ WAYS = 2
 Way = Literal["lasting", "safest", "minimum", "other", "risk", "fault"]
 
 
-def _moves_alike(inquiry: Inquiry, first: Mapping[str, Value], second: Mapping[str, Value]) -> bool:
-    """Whether both move some entry the same way."""
-
-    def way(name: str, value: Value) -> object:
-        field = inquiry.schema[name]
-        return field.encode(value) > field.encode(inquiry.applicant.values[name]) if field.has_order else value
-
-    return any(way(name, first[name]) == way(name, second[name]) for name in first.keys() & second.keys())
-
-
 @dataclass(eq=False)
 class Board:
     #: Only this is judged. A what-if is no claim, and never reaches a verdict.
@@ -95,14 +85,10 @@ class Board:
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:
         """Up to two ways to the other decision, and then one that looks like a fault. No change is both."""
         ways = self._ways()[:WAYS]
-        advised = [found.changes for found, _ in ways]
         explanations = self.shown.explanations
+        alternatives = self.shown.alternatives
         twins = [continuity.check(explanations, rule).twin for rule in self.rules_of(Continuity)]
-        faults = [
-            found
-            for found in filter(None, [*twins, *self.shown.alternatives.faults])
-            if not any(_moves_alike(self.shown, found.changes, changes) for changes in advised)
-        ]
+        faults = alternatives.apart_from(filter(None, [*twins, *alternatives.faults]), [found for found, _ in ways])
         return [*ways, (faults[0], "fault")] if faults else ways
 
     def _ways(self) -> list[tuple[Counterfactual, Way]]:

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, assert_never
 
 from contest_core.inquiry import pointing
 from contest_core.inquiry.board import Board
 from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.judging.rules.definitions import SMALL_CHANGE
 from contest_core.judging.verdict import phrases
 from contest_core.schema import Schema
 from contest_core.wording import Text
 
 Reply = Literal["yes", "no"]
-#: Nobody is asked whether a larger change than this, in steps, is too small to decide a loan.
-SMALL_CHANGE = 0.5
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,21 @@ class Question:
     stated_by: Reply
 
 
+def about_rule(schema: Schema, rule: Rule) -> Question:
+    match rule:
+        case Continuity() if rule.epsilon > SMALL_CHANGE:
+            return Question(Text("intuitions.ask.wide"), rule, "yes")
+        case Continuity():
+            return Question(Text("dashboard.ask.similar-people"), rule, "yes")
+        case Monotonicity():
+            return Question(_about_direction(schema, rule), rule, "no")
+        case ReasonRule():
+            each = [condition.words(schema) for condition in rule.conditions]
+            return Question(Text(f"dashboard.ask.reason.{rule.decision}", conditions=each), rule, "yes")
+        case _:
+            assert_never(rule)
+
+
 def about_changes(board: Board) -> list[Question]:
     shown = board.shown
     asked = []
@@ -32,7 +46,7 @@ def about_changes(board: Board) -> list[Question]:
             changes = phrases.changes(shown.schema, shown.applicant.values, found.changes)
             asked.append(Question(Text("dashboard.ask.small-change", changes=changes), rule, "yes"))
     starters = [rule for rule in _starters(board) if isinstance(rule, Continuity)]
-    return _once_each([*(Question(Text("dashboard.ask.similar-people"), rule, "yes") for rule in starters), *asked])
+    return _once_each([*(about_rule(shown.schema, rule) for rule in starters), *asked])
 
 
 def about_directions(board: Board) -> list[Question]:
@@ -48,7 +62,7 @@ def about_directions(board: Board) -> list[Question]:
     for rule in candidates:
         if isinstance(rule, Monotonicity) and rule.field in shown.deployment.fields:
             by_field.setdefault(rule.field, rule)
-    return [Question(_about_direction(shown.schema, rule), rule, "no") for rule in by_field.values()]
+    return [about_rule(shown.schema, rule) for rule in by_field.values()]
 
 
 def _about_direction(schema: Schema, rule: Monotonicity) -> Text:
@@ -66,8 +80,7 @@ def about_anchor(board: Board) -> list[Question]:
         asked.append(Question(Text(f"dashboard.ask.anchor.{shown.decision.side}"), pointed, "yes"))
     for rule in _starters(board):
         if isinstance(rule, ReasonRule):
-            each = [condition.words(shown.schema) for condition in rule.conditions]
-            asked.append(Question(Text(f"dashboard.ask.reason.{rule.decision}", conditions=each), rule, "yes"))
+            asked.append(about_rule(shown.schema, rule))
     return _once_each(asked)
 
 

@@ -1,5 +1,6 @@
 """One person's counterfactuals: the nearest of any kind, advice, and signs of a fault."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -47,6 +48,22 @@ class Alternatives:
         """Changes that should not have mattered."""
         among_nearest = (found for found in self.of_any_kind.found if self.kind(found) == "contesting")
         return list(self.contesting.found or among_nearest)
+
+    def apart_from(self, faults: Iterable[Counterfactual], ways: Sequence[Counterfactual]) -> list[Counterfactual]:
+        """The faults that move no entry as one of these ways does, so that no change is both advice and a fault."""
+        advised = {move for way in ways for move in self._moves(way)}
+        return [fault for fault in faults if advised.isdisjoint(self._moves(fault))]
+
+    def _moves(self, counterfactual: Counterfactual) -> set[tuple[str, object]]:
+        """Each changed entry, with whether it rises or else with its new level."""
+        schema = self.subject.schema
+        moves: set[tuple[str, object]] = set()
+        for name, value in counterfactual.changes.items():
+            if schema[name].has_order:
+                moves.add((name, schema[name].encode(value) > self.subject.point[schema.column(name)]))
+            else:
+                moves.add((name, value))
+        return moves
 
     @cached_property
     def _feasible_rooms(self) -> list[Room]:

@@ -8,8 +8,9 @@ from contest_core.wording import Text
 
 
 def title(ground: str) -> Text:
-    if ground in set(Rung):
-        return Text("validation.rung", name=ground)
+    for rung in Rung:
+        if ground == rung:
+            return Text(f"validation.strongest.{rung}")
     titles: dict[str, Text] = {line: Text(f"validation.line.{line}") for line in ("all", "close_call", "rivals_mean")}
     return titles.get(ground) or Text(f"verdict.ground.{ground}")
 

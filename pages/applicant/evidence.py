@@ -4,10 +4,9 @@ from contest_core.wording import Text
 
 journey = session.journey()
 account = steps.begin("evidence")
-inquiry = account.inquiry
 blocks.say(Text("claims.evidence-lead"), kind="lead")
 with blocks.on_its_own("measured"):
     evidence.measured(journey, account)
-evidence.judged(journey, inquiry)
-evidence.workings(inquiry)
+evidence.judged(journey)
+evidence.workings(account)
 steps.onward()

@@ -1,17 +1,9 @@
-import streamlit as st
-
-from contest_core.judging.rules import RuleResult
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import anchor, counterfactuals, direction, steps
 from contest_core.wording import Text
 
 journey = session.journey()
 account = steps.begin("explanations")
-with blocks.on_its_own("conflicts"), st.spinner(Text("explanations.testing")):
-    counts = {result.value: sum(tested.result is result for tested in account.rules) for result in RuleResult}
-    headline = Text("explanations.results", **counts)
-    blocks.banner("info", headline, Text("explanations.conflict-meaning"))
-
 views = {}
 if account.disclosure.counterfactuals:
     views[Text("explanations.changes-tab")] = counterfactuals.panel
@@ -20,6 +12,7 @@ if account.disclosure.lime:
 if account.disclosure.anchor:
     views[Text("explanations.anchor-tab")] = anchor.panel
 if views:
+    blocks.say(Text("explanations.lead"), kind="lead")
     place, tab = blocks.tabs("view", *views)
     panel = list(views.values())[place]
     with tab:

@@ -14,7 +14,6 @@ for kind in rule_editor.KINDS:
     if not journey.disclosure.tests(kind):
         continue
     st.header(Text(f"intuitions.kind.{kind}"), anchor=False)
-    blocks.aside(Text(f"intuitions.meaning.{kind}", steps=Text("verdict.steps")))
     rule_editor.rule_cards(journey, kind)
     rule_editor.add_button(journey, kind)
 

@@ -9,11 +9,12 @@ if inquiry.decision.rules:
 elif steps.trained(inquiry.deployment, "rivals"):
     with blocks.on_its_own("opinions"):
         opinions.vote(account)
-        if account.disclosure.figures:
-            opinions.spread(inquiry)
-        opinions.families(inquiry)
-        opinions.meaning(inquiry)
         with blocks.workings("rivals"):
+            if account.disclosure.figures:
+                opinions.spread(inquiry)
+            opinions.families(inquiry)
+            opinions.meaning(inquiry)
+            opinions.as_chances(inquiry)
             opinions.quality(inquiry)
             opinions.workings(inquiry)
 steps.onward()

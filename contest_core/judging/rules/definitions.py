@@ -9,6 +9,9 @@ from contest_core.errors import InputError
 from contest_core.schema import Condition, Field, Frozen, Schema, Value, read_values
 from contest_core.wording import Text
 
+#: No larger change than this, as a distance, is called small.
+SMALL_CHANGE = 0.5
+
 
 def _ordered(schema: Schema, name: str) -> Field:
     if not (field := schema.stated(name)).has_order:
@@ -47,6 +50,8 @@ class Continuity(Frozen):
         ]
         where = "some" if labels else "any"
         unless = "unless" if steps else "always"
+        if self.epsilon > SMALL_CHANGE + 0.01:  # a rule that is pointed at a change is rounded up
+            return Text(f"rules.continuity.wide.{where}-{unless}", labels=labels, steps=steps)
         return Text(f"rules.continuity.{where}-{unless}", labels=labels, epsilon=self.epsilon, steps=steps)
 
 

@@ -194,10 +194,20 @@ def shared(finding: Finding, verdict: Verdict) -> str:
     return Text(f"verdict.shared.{group}.{how}", n=share.hits, trials=share.trials)
 
 
+def ground_name(finding: Finding) -> Text:
+    return Text(f"verdict.ground.{finding.ground}")
+
+
+def what_it_shows(finding: Finding) -> list[str]:
+    """A finding that rests on a rule gives that condition first, and ends with what it cannot do."""
+    if finding.level.overturns:
+        return [finding.summary, finding.assumption]
+    return [finding.assumption, finding.summary, Text("verdict.cannot-overturn")]
+
+
 def in_full(finding: Finding, verdict: Verdict) -> Text:
-    ground = Text(f"verdict.ground.{finding.ground}")
-    parts = [finding.summary, finding.assumption, shared(finding, verdict)]
-    return Text("verdict.finding", ground=ground, rank=force(finding, verdict), parts=parts)
+    parts = [*what_it_shows(finding), shared(finding, verdict)]
+    return Text("verdict.finding", ground=ground_name(finding), rank=force(finding, verdict), parts=parts)
 
 
 def also_weighed(verdict: Verdict) -> list[str]:

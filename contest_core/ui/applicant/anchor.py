@@ -1,9 +1,11 @@
 """The anchor, and its overlap with each reason rule."""
 
+from typing import get_args
+
 import streamlit as st
 
 from contest_core.drawing.charts import explanations as charts
-from contest_core.explainers.anchors import with_alibi
+from contest_core.explainers.anchors import Anchor, Engine, SamplerName, with_alibi
 from contest_core.inquiry.account import Account
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
@@ -19,83 +21,76 @@ from contest_core.wording import Text, worded
 
 def panel(journey: Journey, account: Account) -> None:
     inquiry = account.inquiry
-    st.header(Text("explanations.anchor-heading"), anchor=False)
+    st.header(Text("dashboard.panel.anchor"), anchor=False)
     with st.spinner(Text("explanations.anchor-searching")):
-        anchor = inquiry.explanations.short_anchor
+        short = inquiry.explanations.short_anchor
         whole = inquiry.explanations.anchor
-    sampler = anchor.sampler
-    share = anchor.agreement.precision
-    outcome = inquiry.decision.group
-    if not whole.eligible:
-        shortfall = Text("explanations.anchor-falls-short", target=anchor.target)
-        blocks.banner("info", Text("explanations.anchor-uncertified"), shortfall)
-    elif not anchor.eligible:
-        blocks.banner(
-            "info",
-            Text("explanations.short-uncertified"),
-            Text("explanations.whole-is-longer", n=len(whole.conditions)),
-        )
-    if not anchor.conditions:
-        headline = Text("explanations.no-condition-needed" if anchor.eligible else "explanations.no-condition-helps")
-        blocks.say(headline, " ", Text(f"explanations.of-all.{outcome}.{sampler}", share=share))
-    else:
-        finding = Text(f"explanations.of-covered.{outcome}.{sampler}", share=share)
-        least = Text("explanations.at-least", low=anchor.agreement.low) if anchor.agreement.samples else ""
-        blocks.say(finding, " ", least)
-        blocks.bullets([condition.words(inquiry.schema) for condition in anchor.conditions], numbered=True)
-        blocks.say(Text(f"explanations.coverage.{sampler}", share=anchor.coverage))
+    _pattern(inquiry, short)
+    if not short.eligible:
+        blocks.say(Text("dashboard.uncertified"))
+    if whole.eligible and not short.eligible:
+        blocks.say(Text("explanations.whole-is-longer", n=len(whole.conditions)))
+    blocks.aside(Text("explanations.anchor-meaning"))
     if whole.conditions:
         with st.expander(Text("explanations.whole-anchor", n=len(whole.conditions)), key="whole-anchor"):
             _whole(inquiry)
-    rules = [tested for tested in account.rules if isinstance(tested.rule, ReasonRule)]
-    for tested in rules:
-        st.subheader(Text("explanations.against-your-rule"), anchor=False)
+    for tested in findings.own_rules(account, ReasonRule):
         findings.rule_result(tested, inquiry.schema)
         if isinstance(tested.rule, ReasonRule):
             _overlap(reason.check(inquiry.explanations, tested.rule), tested.number)
-    if not rules:
-        blocks.say(Text("explanations.no-reason-rule"))
+
+
+def _pattern(inquiry: Inquiry, anchor: Anchor) -> Text:
+    """Draw its conditions, and give the sentence that leads them."""
+    hits = int(100 * anchor.agreement.precision)
+    group = inquiry.decision.group
+    if anchor.conditions:
+        lead = Text(f"dashboard.anchor.{group}.{anchor.sampler}", hits=hits)
+    else:
+        lead = Text(f"explanations.no-pattern.{anchor.sampler}", hits=hits)
+    blocks.say(lead)
+    blocks.bullets([condition.words(inquiry.schema) for condition in anchor.conditions], numbered=True)
+    return lead
 
 
 def _whole(inquiry: Inquiry) -> None:
     anchor = inquiry.explanations.anchor
-    schema = inquiry.schema
-    share = anchor.agreement.precision
-    blocks.say(finding := Text(f"explanations.of-covered.{inquiry.decision.group}.{anchor.sampler}", share=share))
-    blocks.bullets([condition.words(schema) for condition in anchor.conditions], numbered=True)
-    labels = [
-        f"{number}. {worded(schema[condition.field].label)}" for number, condition in enumerate(anchor.conditions, 1)
-    ]
-    steps = [agreement for agreement, _ in inquiry.explanations.anchor_steps]
-    show(charts.anchor_steps([Text("explanations.no-condition"), *labels], steps, anchor.target), finding)
+    lead = _pattern(inquiry, anchor)
+    labels: list[str] = [Text("explanations.no-condition")]
+    for number, condition in enumerate(anchor.conditions, 1):
+        labels.append(f"{number}. {worded(inquiry.schema[condition.field].label)}")
+    agreements = [agreement for agreement, _ in inquiry.explanations.anchor_steps]
+    show(charts.anchor_steps(labels, agreements, anchor.target), lead)
+    blocks.say(Text(f"explanations.coverage.{anchor.sampler}", share=anchor.coverage))
+    if anchor.agreement.samples:
+        blocks.aside(Text("explanations.at-least", low=anchor.agreement.low))
 
 
 def _overlap(check: ReasonCheck, number: int) -> None:
-    words = Text("explanations.groups-too-small")
-    if counts := check.counts:
-        words = Text("explanations.groups", **vars(counts))
-        show(charts.overlap_bars(counts), words, key=f"overlap-{number}")
-    blocks.aside(words, " ", Text("explanations.overlap", overlap=check.overlap, delta=check.delta))
+    if check.counts:
+        words = Text("explanations.groups", **vars(check.counts))
+        blocks.say(words)
+        show(charts.overlap_bars(check.counts), words, key=f"overlap-{number}")
+    else:
+        blocks.say(Text("explanations.groups-too-small"))
+    with blocks.workings(f"overlap-{number}"):
+        blocks.say(Text("explanations.overlap", overlap=check.overlap, delta=check.delta))
 
 
 def workings(journey: Journey, inquiry: Inquiry) -> None:
     options = inquiry.options
+    save = Editing(journey).set_options
     installed = with_alibi.is_installed()
-
-    def choice(key: str, option: str, names: list[str], disabled: bool = False) -> None:
-        menu = {name: Text(f"explanations.anchor.{key}.{name}") for name in names}
-        look = {"options": names, "format_func": menu.get, "horizontal": True, "disabled": disabled}
-        label = Text(f"explanations.anchor.{key}")
-        value = getattr(options, option)
-        bound(st.radio, label, key, value, lambda name: Editing(journey).set_options(**{option: name}), **look)
-
+    samplers = {name: Text(f"explanations.anchor.sampler.{name}") for name in get_args(SamplerName)}
+    engines = {name: Text(f"explanations.anchor.engine.{name}") for name in get_args(Engine)}
     with blocks.workings("anchor"):
         blocks.say(Text("explanations.anchor-workings"))
-        choice("sampler", "sampler", ["local", "population"])
-        choice("engine", "anchors", ["builtin", "alibi"], disabled=not installed)
+        label = Text("explanations.anchor.sampler")
+        bound(st.radio, label, "sampler", options.sampler, lambda name: save(sampler=name), options=samplers)
+        label = Text("explanations.anchor.engine")
+        menu = {"options": engines, "disabled": not installed}
+        bound(st.radio, label, "engine", options.anchors, lambda name: save(anchors=name), **menu)
         if not installed:
             blocks.aside(Text("explainers.install-alibi"))
         label = Text("explanations.seed")
-        limits = {"min_value": 0, "step": 1}
-        save = Editing(journey).set_options
-        bound(st.number_input, label, "seed", options.seed, lambda seed: save(seed=seed), **limits)
+        bound(st.number_input, label, "seed", options.seed, lambda seed: save(seed=seed), min_value=0, step=1)

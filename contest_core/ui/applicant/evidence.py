@@ -36,17 +36,22 @@ def describe(journey: Journey) -> None:
 
 def measured(journey: Journey, account: Account) -> None:
     inquiry = account.inquiry
-    st.header(Text("claims.measured-heading"), anchor=False)
     if not inquiry.deployment.spec.evidence:
-        blocks.say(Text("claims.nothing-to-offer"))
         return
+    st.header(Text("claims.measured-heading"), anchor=False)
     blocks.say(Text("claims.measured-invitation"))
     for name in inquiry.deployment.spec.evidence:
         offer(journey, name)
         if name in inquiry.applicant.values:
             blocks.aside(Text("claims.on-file", value=inquiry.schema[name].show(inquiry.applicant.values[name])))
-    ready = inquiry.claims.evidence and steps.trained(inquiry.deployment, "retrained")
-    if not (ready and (result := inquiry.if_true.measured)):
+    if inquiry.claims.evidence and steps.trained(inquiry.deployment, "retrained"):
+        _result(account)
+
+
+def _result(account: Account) -> None:
+    inquiry = account.inquiry
+    result = inquiry.if_true.measured
+    if not result:
         return
     words = overruling.in_words(inquiry.schema, result)
     ground = account.ground("overruling")
@@ -70,19 +75,25 @@ def measured(journey: Journey, account: Account) -> None:
         blocks.aside(Text("claims.holds-with-corrections"))
 
 
-def judged(journey: Journey, inquiry: Inquiry) -> None:
+def judged(journey: Journey) -> None:
     st.header(Text("claims.judged-heading"), anchor=False)
     describe(journey)
-    if inquiry.decider is Decider.LENDER or not journey.disclosure.figures:  # the strength needed gives them away
-        return
-    basis = overruling.judged_basis(inquiry)
-    needed = Text("claims.how-strong", answer=overruling.break_even_in_words(basis))
-    blocks.banner("info", Text("claims.officer-weighs-judged"), needed)
-    if (ratio := break_even_ratio(basis)) and 1.05 < ratio < 9:
-        blocks.aside(Text("claims.break-even-example", repaying=10 * ratio))
+    blocks.say(Text("claims.officer-weighs-judged"))
 
 
-def workings(inquiry: Inquiry) -> None:
+def workings(account: Account) -> None:
+    inquiry = account.inquiry
     with blocks.workings("evidence"):
+        # The strength that is needed would give the score and the threshold away.
+        if inquiry.decider is not Decider.LENDER and account.disclosure.figures:
+            _strength_needed(inquiry)
         blocks.say(Text("claims.measured-workings", needed_share=NEEDED_SHARE))
         blocks.say(Text("claims.judged-workings"), " ", inquiry.deployment.dataset.about.caveat)
+
+
+def _strength_needed(inquiry: Inquiry) -> None:
+    basis = overruling.judged_basis(inquiry)
+    blocks.say(Text("claims.how-strong", answer=overruling.break_even_in_words(basis)))
+    ratio = break_even_ratio(basis)
+    if ratio and 1.05 < ratio < 9:  # outside this, the example's two counts are equal, or near 100
+        blocks.say(Text("claims.break-even-example", repaying=10 * ratio))

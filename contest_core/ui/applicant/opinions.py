@@ -1,6 +1,6 @@
 """The rivals' vote on one person, and why it deserves a hearing."""
 
-from collections.abc import Mapping
+from typing import Final
 
 import numpy as np
 import streamlit as st
@@ -9,7 +9,6 @@ from contest_core.drawing.charts import rivals as charts
 from contest_core.drawing.charts.counts import share_dots
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.statuses import GroundStatus
-from contest_core.intervals import Share
 from contest_core.judging.evidence.track_record import calibration
 from contest_core.judging.grounds import multiplicity
 from contest_core.judging.grounds.inquiry import Inquiry
@@ -20,17 +19,24 @@ from contest_core.ui import blocks, session
 from contest_core.ui.blocks import show
 from contest_core.wording import Text
 
+_BANDS: Final = (1, 2, 3, 4)
+#: Kinds of model whose shares of approval are closer than this vote alike.
+_ALIKE = 0.15
+
 
 def _result(account: Account) -> None:
     inquiry = account.inquiry
     vote = inquiry.vote
     words = multiplicity.in_words(vote, corrected=inquiry.proven and inquiry.if_true.moves)
     counts = {"hits": vote.approval.hits, "trials": vote.approval.trials}
-    unproven = inquiry.if_true.moves and not inquiry.proven
-    theirs = multiplicity.in_words(inquiry.if_true.vote, corrected=True) if unproven else ""
+    theirs = ""
+    if inquiry.if_true.moves and not inquiry.proven:
+        theirs = multiplicity.in_words(inquiry.if_true.vote, corrected=True)
     ground = account.ground("multiplicity")
-    summary = ground.finding.summary if ground.finding else ""
-    assumption = ground.finding.assumption if ground.finding else ""
+    summary = assumption = ""
+    if ground.finding:
+        summary = ground.finding.summary
+        assumption = ground.finding.assumption
     if ground.void:
         blocks.banner("info", words, multiplicity.why_void(inquiry, ground.void))
         return
@@ -45,7 +51,7 @@ def _result(account: Account) -> None:
         case GroundStatus.FALLS:
             blocks.banner("maybe", Text(f"claims.vote-on-wrong-record.{vote.kind}", **counts), assumption)
         case GroundStatus.CLOSE_CALL:
-            meaning = Text("claims.close-call-meaning", chance=vote.theta)
+            meaning = Text("claims.close-call-meaning")
             blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
         case GroundStatus.NOT_FOUND:
             blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
@@ -58,6 +64,9 @@ def vote(account: Account) -> None:
     inquiry = account.inquiry
     kind = inquiry.vote.kind
     words = multiplicity.in_words(inquiry.vote, corrected=inquiry.proven and inquiry.if_true.moves)
+    falls_short = account.ground("multiplicity").status in (GroundStatus.CLOSE_CALL, GroundStatus.NOT_FOUND)
+    if falls_short and account.outcome is not Outcome.APPROVED and account.votes_needed:
+        blocks.say(Text("dashboard.vote-needs", needed=account.votes_needed))
     if inquiry.deployment.others.rivals.selection.resampled and kind == "equals":
         blocks.say(Text("claims.rivals-resampled"))
     else:
@@ -81,10 +90,11 @@ def families(inquiry: Inquiry) -> None:
     st.header(Text("claims.family-heading"), anchor=False)
     blocks.aside(Text("claims.family-meaning"))
     shares = inquiry.vote.by_family
-    least, *_, most = sorted([*shares, *shares], key=lambda family: shares[family].value)
+    least = min(shares, key=lambda family: shares[family].value)
+    most = max(shares, key=lambda family: shares[family].value)
     if len(shares) == 1:
         finding = Text("claims.one-family")
-    elif shares[most].value - shares[least].value < 0.15:
+    elif shares[most].value - shares[least].value < _ALIKE:
         finding = Text("claims.families-agree")
     else:
         names = {"most": family_name(most), "least": family_name(least)}
@@ -111,11 +121,15 @@ def quality(inquiry: Inquiry) -> None:
         weakest_skill=record.rival_aucs.min(),
     )
     gap, low, high = record.skill_gap
-    noise = Text(
-        f"advice.skill-gap.{'ahead' if low > 0 else 'behind' if high < 0 else 'unclear'}", gap=gap, low=low, high=high
-    )
-    seen = Text("claims.quality-flattered")
-    blocks.say(finding, " ", noise, " ", seen if deployment.spec.imported and not deployment.dataset.holdout else "")
+    if low > 0:
+        noise = Text("advice.skill-gap.ahead", gap=gap, low=low, high=high)
+    elif high < 0:
+        noise = Text("advice.skill-gap.behind", gap=gap, low=low, high=high)
+    else:
+        noise = Text("advice.skill-gap.unclear", gap=gap, low=low, high=high)
+    blocks.say(finding, " ", noise)
+    if deployment.spec.imported and not deployment.dataset.holdout:
+        blocks.say(Text("claims.quality-flattered"))
     show(charts.quality(record, inquiry.vote.families), finding)
 
 
@@ -126,10 +140,15 @@ def meaning(inquiry: Inquiry) -> None:
     few, *_, most = groups.values()
     clear = not (few.too_few or most.too_few) and most.low > few.high
     lesson = Text("claims.dissent-tells" if clear else "claims.dissent-unproven")
-    finding = Text("claims.dissent-record", few=few, most=most, lesson=lesson)
+    counts = {"few": few.trials, "few_repaid": few.hits, "most": most.trials, "most_repaid": most.hits}
+    finding = Text("claims.dissent-record", lesson=lesson, **counts)
     blocks.say(finding)
-    named: dict[str, Share] = {Text(f"claims.dissent-band.{n}"): share for n, share in enumerate(groups.values(), 1)}
-    show(share_dots(named, "repaid"), finding)
+    names: list[str] = [Text(f"claims.dissent-band.{band}") for band in _BANDS]
+    show(share_dots(dict(zip(names, groups.values(), strict=True)), "repaid"), finding)
+
+
+def as_chances(inquiry: Inquiry) -> None:
+    record = inquiry.deployment.others.track_record
     st.header(Text("claims.calibration-heading"), anchor=False)
     bands = calibration(record.deployed, record.repaid)
     judged = [band for band in bands if not band.repaid.too_few]
@@ -144,7 +163,7 @@ def workings(inquiry: Inquiry) -> None:
     vote = inquiry.vote
     fitting = deployment.fitting
     selection = deployment.others.rivals.selection
-    (low, high) = vote.theta_interval
+    low, high = vote.theta_interval
     levels = dict(inquiry.settings.dissent)
     blocks.say(Text("claims.dissent-workings", dissent=vote.dissent, theta=vote.theta, low=low, high=high, **levels))
     if deployment.spec.rivals == "given":
@@ -162,14 +181,6 @@ def workings(inquiry: Inquiry) -> None:
         recipe = fitting.lender_recipe.estimator if fitting.has_lender_recipe else deployment.spec.summary
         blocks.say(Text("claims.lenders-recipe", recipe=recipe))
         return
-    rows = [
-        (family_name(name), Text("claims.seeded-settings" if drawn else "claims.seed-only", settings=_settings(drawn)))
-        for name, drawn in fitting.process.families.items()
-    ]
+    blocks.say(Text("claims.families-used", families=[family_name(name) for name in fitting.process.families]))
     family = family_name(fitting.recipe.family)
-    own = Text("claims.reference-family" if deployment.spec.imported else "claims.lenders-family", family=family)
-    blocks.table([Text("claims.family"), Text("claims.settings")], [*rows, (own, _settings(fitting.recipe.settings))])
-
-
-def _settings(settings: Mapping[str, object]) -> str:
-    return "; ".join(f"{name} {value}" for name, value in settings.items())
+    blocks.say(Text("claims.reference-family" if deployment.spec.imported else "claims.lenders-family", family=family))

@@ -3,23 +3,31 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, Literal, assert_never, get_args
 
 import numpy as np
 import streamlit as st
 
-from contest_core.drawing.rules import title
+from contest_core.drawing.rules import rule_note, title
 from contest_core.errors import InputError
+from contest_core.inquiry import questions
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
 from contest_core.judging.grounds.claim import NumberedRule
 from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, Rule
+from contest_core.judging.rules.definitions import SMALL_CHANGE
 from contest_core.schema import Condition, Field, Schema, read_values
-from contest_core.ui import blocks
+from contest_core.ui import blocks, session
+from contest_core.ui.applicant import asking
 from contest_core.ui.inputs import as_text, attempt, bound, show_refusal, value_input
 from contest_core.wording import Text
 
+Kind = Literal["continuity", "monotonicity", "reason"]
+Gap = Literal["tiny", "very-small", "small"]
 KINDS: Final = ("continuity", "monotonicity", "reason")
+#: No larger difference is offered as one that should not matter.
+_GAPS: dict[Gap, float] = {"tiny": 0.1, "very-small": 0.25, "small": SMALL_CHANGE}
+_BOUNDS: Final = ("above", "at_most")
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ class Editor:
         bound(st.selectbox, label, self.key(part), name, save, options=labels)
 
 
-def rule_cards(journey: Journey, kind: str) -> None:
+def rule_cards(journey: Journey, kind: Kind) -> None:
     """Each rule of the one list. A repeat among the general rules has a card of its own, so that it can be edited."""
     for listed in journey.rules:
         if listed.rule.kind == kind:
@@ -81,55 +89,69 @@ def rule_cards(journey: Journey, kind: str) -> None:
                 _objection_card(journey, listed)
 
 
-def _named(journey: Journey, listed: NumberedRule) -> str:
-    words = listed.rule.words(journey.schema)
-    blocks.say(blocks.tag("strong", title(listed.number, own=listed.own)), " ", words, kind="rule")
-    return words
+def _result(journey: Journey, listed: NumberedRule) -> None:
+    """The rule that the person has stated, with its test if there is a decision to test it on."""
+    account = session.account()
+    if account is None:
+        name = blocks.tag("strong", title(listed.number, own=True))
+        blocks.say(name, " ", listed.rule.words(journey.schema), kind="rule")
+        return
+    with st.spinner(Text("explanations.testing")):
+        st.html(rule_note(account.tested(listed), journey.schema))
 
 
 def _objection_card(journey: Journey, listed: NumberedRule) -> None:
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        label = blocks.about(Text("intuitions.remove"), _named(journey, listed))
+    with st.container(border=True):
+        _result(journey, listed)
+        label = blocks.about(Text("intuitions.remove"), listed.rule.words(journey.schema))
         key = f"objection-{listed.number}"
         st.button(label, key, type="tertiary", on_click=Editing(journey).take_back, args=[listed.rule])
-
-
-def _adoption(journey: Journey, listed: NumberedRule, key: str, words: str) -> None:
-    if not listed.own:
-        label = blocks.about(Text("intuitions.adopt"), words)
-        st.button(label, key, on_click=attempt, args=[key, Editing(journey).object_to, listed.rule])
-    elif listed.rule in journey.deployment.starter_rules:
-        label = blocks.about(Text("dashboard.take-back"), words)
-        st.button(label, key, on_click=Editing(journey).take_back, args=[listed.rule])
 
 
 def _general_card(journey: Journey, listed: NumberedRule, place: int) -> None:
     editor = Editor(journey, place)
     rule = listed.rule
-    editing = st.session_state.get("editing") == place
+    is_open = st.session_state.get("editing") == place
     with st.container(border=True, key=editor.key("card")):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            words = _named(journey, listed)
-            _adoption(journey, listed, editor.key("adopt"), words)
-            label = blocks.about(Text("intuitions.done" if editing else "intuitions.edit"), words)
-            toggle = {"editing": None if editing else place}
-            if not (isinstance(rule, Monotonicity) and rule.level):  # it has nothing to set
-                st.button(label, key=editor.key("edit"), on_click=st.session_state.update, args=[toggle])
-            label = blocks.about(Text("intuitions.remove"), words)
-            st.button(label, key=editor.key("remove"), type="tertiary", on_click=editor.remove)
+        if rule in journey.deployment.starter_rules and journey.draft.rules.index(rule) == place:
+            asking.ask(journey, questions.about_rule(journey.schema, rule))
+        if listed.own:
+            _result(journey, listed)
+        _buttons(editor, rule, is_open=is_open)
         if journey.draft.rules.count(rule) > 1:
             blocks.aside(Text("intuitions.repeated"))
-        if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.used:
+        if isinstance(rule, Monotonicity) and rule.field not in journey.deployment.used and not listed.own:
             blocks.aside(Text("explanations.entry-unused"))
-        if editing and isinstance(rule, Continuity):
+        if is_open:
+            _settings(editor, rule)
+
+
+def _buttons(editor: Editor, rule: Rule, *, is_open: bool) -> None:
+    words = rule.words(editor.schema)
+    has_settings = not (isinstance(rule, Monotonicity) and rule.level)
+    with st.container(horizontal=True):
+        if has_settings:
+            label = blocks.about(Text("intuitions.done" if is_open else "intuitions.edit"), words)
+            toggle = {"editing": None if is_open else editor.place}
+            st.button(label, key=editor.key("edit"), type="tertiary", on_click=st.session_state.update, args=[toggle])
+        label = blocks.about(Text("intuitions.remove"), words)
+        st.button(label, key=editor.key("remove"), type="tertiary", on_click=editor.remove)
+
+
+def _settings(editor: Editor, rule: Rule) -> None:
+    match rule:
+        case Continuity():
             _continuity(editor, rule)
-        elif editing and isinstance(rule, Monotonicity) and not rule.level:
-            _monotonicity(editor, rule)
-        elif editing and isinstance(rule, ReasonRule):
+        case Monotonicity():
+            if not rule.level:
+                _monotonicity(editor, rule)
+        case ReasonRule():
             _reason(editor, rule)
+        case _:
+            assert_never(rule)
 
 
-def add_button(journey: Journey, kind: str) -> None:
+def add_button(journey: Journey, kind: Kind) -> None:
     def add() -> None:
         Editing(journey).set_rules([*journey.draft.rules, _new_rule(journey, kind)])
         st.session_state["editing"] = len(journey.draft.rules) - 1
@@ -139,13 +161,13 @@ def add_button(journey: Journey, kind: str) -> None:
     show_refusal(f"add-{kind}")
 
 
-def _new_rule(journey: Journey, kind: str) -> Rule:
+def _new_rule(journey: Journey, kind: Kind) -> Rule:
     """A first rule of this kind that is not there yet."""
     fields = Editor(journey, 0).offered()
     rules = [listed.rule for listed in journey.rules]
     ruled = {rule.field for rule in rules if isinstance(rule, Monotonicity)}
     offers: dict[str, list[Rule]] = {
-        "continuity": [Continuity(epsilon=step / 20) for step in range(5, 41)],
+        "continuity": [Continuity(epsilon=epsilon) for epsilon in _GAPS.values()],
         "monotonicity": [
             Monotonicity(field=field.name, more="never_hurts")
             for field in sorted(fields, key=lambda field: field.name in ruled)
@@ -162,27 +184,35 @@ def _new_condition(journey: Journey, name: str) -> Condition:
     field = journey.schema[name]
     if field.levels:
         return Condition(field=name, levels=field.codes[-1:])
-    return Condition(
-        field=name, at_most=float(field.floor(np.median(journey.deployment.space.known[journey.schema.column(name)])))
-    )
+    known = journey.deployment.space.known[journey.schema.column(name)]
+    return Condition(field=name, at_most=float(field.floor(np.median(known))))
 
 
 def _continuity(editor: Editor, rule: Continuity) -> None:
-    schema = editor.schema
-    space = editor.journey.deployment.space
+    _gap(editor, rule)
     labels = {field.name: field.label for field in editor.offered(*rule.fields)}
-    slider = {"min_value": 0.01, "max_value": max(2.0, rule.epsilon), "step": 0.01}
-    label = Text("intuitions.epsilon")
-    key = editor.key("epsilon")
-    bound(st.slider, label, key, rule.epsilon, lambda e: editor.change(epsilon=round(e, 2)), **slider)
-    sizes = [
-        Text("intuitions.size", amount=field.show(field.floor(rule.epsilon * scale)), label=field.label)
-        for field, scale in zip(schema.fields, space.scale, strict=True)
-        if not field.levels and (not rule.fields or field.name in rule.fields)
-    ]
-    blocks.aside(Text("intuitions.step-meaning"), " ", Text("intuitions.allows", sizes=sizes[:3]) if sizes else "")
     menu = {"options": labels, "placeholder": Text("intuitions.any-entry")}
     editor.option(st.multiselect, Text("intuitions.differing-entries"), "fields", list(rule.fields), **menu)
+    _exemptions(editor, rule)
+
+
+def _gap(editor: Editor, rule: Continuity) -> None:
+    gaps = {_GAPS[gap]: Text(f"intuitions.gap.{gap}") for gap in get_args(Gap)}
+    gaps.setdefault(rule.epsilon, Text("intuitions.gap.own"))
+    editor.option(st.radio, Text("intuitions.epsilon"), "epsilon", rule.epsilon, options=gaps, horizontal=True)
+    sizes = []
+    for field in editor.offered(*rule.fields):
+        reach = field.floor(rule.epsilon * editor.journey.deployment.space.scale[editor.schema.column(field.name)])
+        may_differ = not rule.fields or field.name in rule.fields
+        if may_differ and reach and not field.levels:
+            sizes.append(Text("intuitions.size", amount=field.amount(reach), label=field.label))
+    if sizes:
+        blocks.aside(Text("intuitions.allows", sizes=sizes[:3]))
+
+
+def _exemptions(editor: Editor, rule: Continuity) -> None:
+    schema = editor.schema
+    space = editor.journey.deployment.space
     exempt = [exemption.model_dump() for exemption in rule.exempt]
 
     def first_step(name: str) -> dict[str, Any]:
@@ -232,13 +262,13 @@ def _reason(editor: Editor, rule: ReasonRule) -> None:
         key = editor.key("condition")
         st.button(label, key=key, on_click=attempt, args=[key, lambda: editor.change(conditions=more)])
         show_refusal(key)
-    outcomes = {"options": ["approve", "reject"], "format_func": lambda code: Text(f"intuitions.decision.{code}")}
-    editor.option(st.selectbox, Text("intuitions.decision-label"), "decision", rule.decision, **outcomes)
+    outcomes = {"approve": Text("intuitions.decision.approve"), "reject": Text("intuitions.decision.reject")}
+    editor.option(st.selectbox, Text("intuitions.decision-label"), "decision", rule.decision, options=outcomes)
 
 
 def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
     condition = rule.conditions[at]
-    field = editor.schema[rule.conditions[at].field]
+    field = editor.schema[condition.field]
 
     def put(*entries: Any) -> None:
         editor.change(conditions=[*rule.conditions[:at], *entries, *rule.conditions[at + 1 :]])
@@ -261,8 +291,10 @@ def _condition(editor: Editor, rule: ReasonRule, at: int) -> None:
         menu = {"options": field.codes, "format_func": field.show}
         bound(st.multiselect, label, key, chosen, lambda v: put({"field": field.name, "levels": v}), **menu)
         return
-    for column, end in zip(st.columns(2), ("above", "at_most"), strict=True):
-        with column:
+    if condition.blank == "only":  # a blank or a special code has no bounds
+        return
+    with st.container(horizontal=True):
+        for end in _BOUNDS:
             number = getattr(condition, end)
             text = "" if number is None else as_text(field.decode(number))
             value_input(field, Text(f"intuitions.bound.{end}"), f"{key}-{end}", text, partial(set_bound, end))
