@@ -74,7 +74,7 @@ def read_people(
     lines: list[Line], schema: Schema, needed: Collection[str], table: str | None = None, *, skip_bad_rows: bool = False
 ) -> People:
     """Every line becomes an applicant or is named as a fault; none is dropped."""
-    header, body = _header(lines, schema)
+    header, body = _header(lines, schema, needed)
     places = _places(header, schema, needed)
     id_at = id_place(header, schema)
     derived = {name: places.pop(name) for name in list(places) if schema[name].formula}
@@ -186,10 +186,10 @@ def _ends_in_totals(header: Sequence[object], body: list[Line], schema: Schema, 
     return at == id_at or not starts_like_others(body)
 
 
-def _header(lines: list[Line], schema: Schema) -> tuple[Sequence[object], list[Line]]:
+def _header(lines: list[Line], schema: Schema, needed: Collection[str]) -> tuple[Sequence[object], list[Line]]:
     """The line that names most fields. A table without one must hold all fields, in the schema's order."""
     named = [sum(schema.find(cell) is not None for cell in line.cells) for line in lines[:HEADER_WITHIN]]
-    if max(named) >= min(2, len(schema.fields)):
+    if max(named) >= min(2, len(needed) or len(schema.fields)):
         at = named.index(max(named))
         return lines[at].cells, lines[at + 1 :]
     stated = [field.name for field in schema.fields if not field.formula]

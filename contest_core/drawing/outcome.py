@@ -104,12 +104,17 @@ def _what_is_disclosed(board: Board) -> str:
     disclosure = board.account.disclosure
     decision = board.inquiry.decision
     parts = [Text("dashboard.how-card" if decision.scale else "dashboard.how-model")]
+    if decision.counts_risk:
+        parts.append(Text("dashboard.fewer-is-better"))
     if disclosure.score:
         parts.append(Text("dashboard.score-alone", figure=phrases.score_of(decision)))
     if disclosure.threshold:
         needed = phrases.needed(decision)
         parts.append(Text("dashboard.cutoff-alone" if decision.scale else "dashboard.threshold-alone", figure=needed))
-    parts.append(Text(f"dashboard.enough-or-not.{decision.score_side}"))
+    if decision.counts_risk:
+        parts.append(Text(f"dashboard.risk-or-not.{decision.score_side}"))
+    else:
+        parts.append(Text(f"dashboard.enough-or-not.{decision.score_side}"))
     return phrases.sentences(*parts)
 
 
@@ -118,6 +123,8 @@ def _scale(board: Board, sheet: Sheet) -> None:
     after = board.shown.decision
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
     words = Text("dashboard.card" if before.scale else "dashboard.score", **values)
+    if before.counts_risk:
+        words = phrases.sentences(words, Text("dashboard.fewer-is-better"))
     band = before.threshold if before.band is None else before.band
     marks = [mark("refusing", 0, band), mark("approving", before.threshold, 1)]
     if before.band is not None:
@@ -131,6 +138,8 @@ def _scale(board: Board, sheet: Sheet) -> None:
     ends = Text("dashboard.scale.low"), Text("dashboard.scale.high")
     if before.scale:
         ends = Text("dashboard.scale.few"), Text("dashboard.scale.many")
+    if before.counts_risk:
+        ends = ends[1], ends[0]
     sheet.put(row(tag("span", words, " ", tag("strong", _after_edits(board))), *marks, kind="scale", ends=ends))
 
 
@@ -187,9 +196,8 @@ def _about(board: Board, reason: Reason) -> str:
         way = field.more if facts.comparison == "more" else field.less
         parts.append(Text(f"dashboard.compared.{board.inquiry.decision.side}", way=way))
     if board.shown.decision.scale:
-        parts.append(
-            Text("dashboard.points-more" if reason.helps else "dashboard.points-fewer", points=abs(reason.effect))
-        )
+        got_more = reason.helps != board.shown.decision.counts_risk
+        parts.append(Text("dashboard.points-more" if got_more else "dashboard.points-fewer", points=abs(reason.effect)))
     if facts and (past := facts.past):
         value = field.show(reason.value)
         parts.append(Text(f"dashboard.past.{past.who}", value=value, repaid=past.repaid, all=past.all_repaid))

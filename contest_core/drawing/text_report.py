@@ -107,6 +107,8 @@ def _reasons(account: Account) -> Iterator[str]:
     for each in account.reasons:
         field = inquiry.schema[each.field]
         entry = {"label": field.label, "value": field.show(each.value), "effect": each.effect}
+        if account.decision.counts_risk:
+            entry["effect"] = -each.effect
         words = Text("report.points-lost" if account.decision.scale else "report.reason", **entry)
         if account.advice_status is AdviceStatus.NOT_NEEDED or not account.disclosure.counterfactuals:
             yield words

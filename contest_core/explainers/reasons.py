@@ -82,6 +82,7 @@ def _points_lost(subject: Subject, scale: Points) -> Reasons:
 
     A derived field has points of its own, so here alone the card is read apart from the formulas.
     """
+    sign = -1 if scale.higher_is_riskier else 1  # an effect below 0 counts against the applicant
     own = float(scale.of(subject.decision.probability_good))
     reasons = []
     for column in subject.model.scorer.columns:
@@ -90,5 +91,5 @@ def _points_lost(subject: Subject, scale: Points) -> Reasons:
         field = subject.schema.fields[column]
         rows[:, column] = values
         usual = float(np.average(scale.of(subject.model.scorer.score(rows)), weights=counts))
-        reasons.append(Reason(field.name, field.decode(subject.point[column]), round(own - usual, 6)))
-    return Reasons(tuple(sorted(reasons, key=lambda r: r.effect)), own - sum(reason.effect for reason in reasons))
+        reasons.append(Reason(field.name, field.decode(subject.point[column]), round(sign * (own - usual), 6)))
+    return Reasons(tuple(sorted(reasons, key=lambda r: r.effect)), own - sign * sum(each.effect for each in reasons))

@@ -114,6 +114,11 @@ class Decision:
     band: float | None = None
 
     @property
+    def counts_risk(self) -> bool:
+        """Whether it is made by a scorecard on which more points mean more risk."""
+        return self.scale is not None and self.scale.higher_is_riskier
+
+    @property
     def passes(self) -> bool:
         """Whether the score is enough. A rule refuses all the same."""
         return bool(approves(self.probability_good, self.threshold))

@@ -180,7 +180,7 @@ def _effects(frozen: Snapshot) -> list[Block]:
     if not largest:
         return []
     if frozen.decision.scale:
-        title = Text("papers.points-effects")
+        title = Text("papers.risk-points-effects" if frozen.decision.counts_risk else "papers.points-effects")
         decimals = 1
     else:
         title = Text("papers.effects")

@@ -47,7 +47,7 @@ def _from_format_1(data: dict[str, Any]) -> None:
     rules = data["spec"].get("policy", {}).get("refuse", [])
     fields = (data["about"] or {}).get("fields", [])
     for entry in (*rules, *fields):
-        if re.search(r"(?i)\bnot\b", entry.get("when") or entry.get("formula") or ""):
+        if re.search(r"(?i)\bnot\b(?!\s+in\b)", entry.get("when") or entry.get("formula") or ""):
             entry["two_valued"] = True
 
 

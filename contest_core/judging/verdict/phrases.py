@@ -41,7 +41,11 @@ def score_of(decision: Decision, chance: float | None = None) -> str:
         return max((score(chance, line) for line in lines), key=len)
     points = float(scale.of(chance))
     cutoffs = [scale.cutoff(line) for line in lines]
-    digits = next((n for n in range(1, 7) if all((round(points, n) >= c) == (points >= c) for c in cutoffs)), 7)
+
+    def keeps_its_side(digits: int) -> bool:
+        return all(scale.reaches(round(points, digits), line) == scale.reaches(points, line) for line in cutoffs)
+
+    digits = next(filter(keeps_its_side, range(1, 7)), 7)
     return Text("verdict.points", points=round(points, digits))
 
 
@@ -77,6 +81,8 @@ def decided(decision: Decision) -> Text:
     values = {"score": score_of(decision), "threshold": needed(decision)}
     if decision.rules:
         return Text("verdict.ruled", reasons=[rule.reason for rule in decision.rules])
+    if decision.counts_risk:
+        return Text(f"verdict.risk-card.{decision.outcome}", **values)
     if decision.scale:
         return Text(f"verdict.card.{decision.outcome}", **values)
     return Text(f"verdict.decided.{decision.outcome}", **values)
@@ -87,11 +93,15 @@ def by_model(decision: Decision) -> Text:
     values = {"score": score_of(decision), "threshold": needed(decision)}
     side = decision.score_side
     scored = Text(f"verdict.by-model.{side}", **values)
-    if decision.scale:
+    if decision.counts_risk:
+        scored = Text(f"verdict.by-risk-card.{side}", **values)
+    elif decision.scale:
         scored = Text(f"verdict.by-card.{side}", **values)
     if decision.rules:
         reasons = [rule.reason for rule in decision.rules]
         return sentences(Text("verdict.by-rule", reasons=reasons, n=len(reasons)), scored)
+    if decision.referred and decision.counts_risk:
+        return sentences(scored, Text("verdict.in-risk-band", start=band(decision)))
     if decision.referred:
         return sentences(scored, Text("verdict.in-band", start=band(decision)))
     return scored
