@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from contest_core.wording import Text
 
-Work = Literal["auditing", "its-rivals", "rivals", "runs", "seeding", "seeds", "validating"]
+Work = Literal["auditing", "its-rivals", "notices", "rivals", "runs", "seeding", "seeds", "validating"]
 
 
 class ProgressBar:

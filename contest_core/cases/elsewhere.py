@@ -1,18 +1,26 @@
 """Letters to a lender that does not run Contest. There is no model here, and so no verdict."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal
 
 from contest_core.cases.deadlines import Deadlines
-from contest_core.judging.verdict.guidance import law_of
+from contest_core.judging.verdict.guidance import CREDIT_DIRECTIVE_APPLIES, law_of
 from contest_core.wording import Text
 
 Kind = Literal["request", "reminder", "complaint"]
-#: From this day on, Directive 2023/2225 applies.
-_DIRECTIVE = date(2026, 11, 20)
 _TO_ASK = {"us": timedelta(days=60), "uk": timedelta(days=28)}
 _US_TO_ANSWER = timedelta(days=30)
+
+
+def gaps_in(letter: str) -> list[str]:
+    """What is still in square brackets."""
+    return list(dict.fromkeys(re.findall(r"\[[^\[\]\n]{1,80}\]", letter)))
+
+
+def _without_blank_lines(address: str) -> str:
+    return "\n".join(filter(None, map(str.strip, address.splitlines())))
 
 
 @dataclass(frozen=True)
@@ -62,8 +70,8 @@ class Situation:
         """As text to edit. What was not given is a gap in brackets."""
         law = self.law
         name = self.name or Text("elsewhere.gap.name")
-        address = self.address or Text("elsewhere.gap.address")
-        lender = self.lender or Text("elsewhere.gap.lender")
+        address = _without_blank_lines(self.address) or Text("elsewhere.gap.address")
+        lender = _without_blank_lines(self.lender) or Text("elsewhere.gap.lender")
         to = lender
         if kind == "complaint" and law != "uk":
             to = Text(f"elsewhere.authority.{law}")
@@ -71,7 +79,8 @@ class Situation:
         if self.reference:
             subject.append(Text("elsewhere.reference", reference=self.reference))
         head = [f"{name}\n{address}", to, Text("elsewhere.gap.date"), "\n".join(subject)]
-        closing = f"{Text('elsewhere.closing')}\n{name}"
+        farewell = Text("papers.closing-us" if law == "us" else "elsewhere.closing")
+        closing = f"{farewell}\n{name}"
         return "\n\n".join([*head, Text("elsewhere.greeting"), *self._body(kind, lender), closing])
 
     def _body(self, kind: Kind, lender: str) -> list[str]:
@@ -110,7 +119,7 @@ class Situation:
             asks += [Text("elsewhere.ask.reasons"), changes, Text("elsewhere.ask.review.again")]
         else:
             asks += [Text(f"elsewhere.ask.logic.{law}"), changes, Text(f"elsewhere.ask.review.{law}")]
-            if law == "eu" and self.refused >= _DIRECTIVE:
+            if law == "eu" and self.refused >= CREDIT_DIRECTIVE_APPLIES:
                 asks.append(Text("elsewhere.ask.review.directive"))
         if law == "uk" and not self.is_late:
             asks.append(Text("elsewhere.ask.agency.uk"))

@@ -7,20 +7,21 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from contest_core.cases.case import Case, ReplyOutcome
-from contest_core.cases.snapshot import Letter, Review, Section
+from contest_core.cases.snapshot import Lender, Letter, Review, Section
 from contest_core.cases.wording import first_decision
 from contest_core.judging.grounds import Claim
 from contest_core.judging.verdict import phrases
 from contest_core.models import Decider
-from contest_core.wording import Text
+from contest_core.wording import Label, Text
 
 
 def draft_letter(
-    case: Case, review: Review, outcome: ReplyOutcome, reasons: str, own_reasons: Sequence[str] = ()
+    case: Case, review: Review, outcome: ReplyOutcome, reasons: str, own_reasons: Sequence[str], lender: Lender
 ) -> Letter:
     """`own_reasons` are those that the lender's files give for the first decision."""
     sections = {
         "": _opening(case, review, outcome),
+        Text("letter.next"): _what_happens_next(outcome, lender),
         Text("letter.reasons"): [reasons.strip()],
         Text("letter.points"): [_answer(case, claim) for claim in case.ruled],
         Text("letter.corrections"): _corrections(case, review),
@@ -38,6 +39,12 @@ def _opening(case: Case, review: Review, outcome: ReplyOutcome) -> list[str]:
     if review.verdict.mismatch:
         opening.append(Text("letter.had-refused" if review.verdict.refused else "letter.had-approved"))
     return opening
+
+
+def _what_happens_next(outcome: ReplyOutcome, lender: Lender) -> list[str]:
+    if outcome == "upheld":
+        return []
+    return [Label(lender.after_overturn.strip()) or Text("letter.after-overturn")]
 
 
 def _answer(case: Case, claim: Claim) -> str:

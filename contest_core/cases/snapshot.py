@@ -14,10 +14,16 @@ from contest_core.schema import Frozen, Value, Worded
 class Lender(Frozen):
     name: str = ""
     address: str = ""
-    #: The data protection authority that an applicant may complain to.
+    #: The authority that an applicant may complain to. In the US it is the federal agency, with its address.
     authority: str = ""
     #: The credit bureau whose reports go into decisions, and how to reach it.
     bureau: str = ""
+    #: The kinds of data in its reports. Without them, a notice names the entries that the decision used.
+    bureau_data: str = ""
+    #: Where to get debt advice.
+    debt_advice: str = ""
+    #: What happens after an overturn, for the reply.
+    after_overturn: str = ""
 
 
 class Entry(Frozen):

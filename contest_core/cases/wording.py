@@ -1,5 +1,7 @@
 """Sentences about a case that pages, letters and exports share."""
 
+from typing import assert_never
+
 from contest_core.cases.case import Case, Message
 from contest_core.cases.snapshot import Snapshot
 from contest_core.judging.grounds import Claim
@@ -56,11 +58,20 @@ def where_to_go(case: Case, authority: str, may_appeal: bool) -> list[str]:
         ways.append(
             Text("cases.may-appeal-by-letter" if case.entered else "cases.may-appeal", reference=case.reference)
         )
-    if guidance.law_of(case.deadlines.country) == "eu":
-        ways.append(Text("cases.complain-to" if authority else "cases.complain", authority=authority))
-        ways.append(Text("cases.data-rights"))
-    else:
-        ways.append(
-            Text("cases.complain-elsewhere-to" if authority else "cases.complain-elsewhere", authority=authority)
-        )
-    return ways
+    return [*ways, *_complaints(case.deadlines.country, ", ".join(authority.splitlines()))]
+
+
+def _complaints(country: str, authority: str) -> list[str]:
+    supervisor = Text("cases.complain-elsewhere-to" if authority else "cases.complain-elsewhere", authority=authority)
+    law = guidance.law_of(country)
+    match law:
+        case "eu":
+            complain = Text("cases.complain-to" if authority else "cases.complain", authority=authority)
+            return [complain, Text("cases.data-rights")]
+        case "uk":
+            ways = [Text("notice.right.uk-complain"), Text("notice.right.uk-commissioner")]
+            return [*ways, Text("notice.right.uk-ombudsman"), supervisor, Text("notice.uk-data-rights")]
+        case "us" | "unknown":
+            return [supervisor]
+        case _:
+            assert_never(law)

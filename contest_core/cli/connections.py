@@ -1,14 +1,12 @@
-"""`contest keys`, `webhooks`, `outbox` and `notices`: the desk's ties to other systems."""
+"""`contest keys`, `webhooks` and `outbox`: the desk's ties to other systems."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from contest_core.cli import options
-from contest_core.cli.common import group, open_desk, print_rows, warn
+from contest_core.cli.common import group, open_desk, print_rows
 from contest_core.cli.options import repeated
-from contest_core.errors import InputError
 from contest_core.wording import Text
 
 keys = group("keys", "Manage the keys of the HTTP interface.")
@@ -103,34 +101,3 @@ def send(home: options.Home = None) -> None:
     sent, left = outbox.deliver(desk)
     typer.echo(Text("connections.delivered", sent=sent, left=left))
     raise typer.Exit(int(left > 0))
-
-
-def notices(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A PDF, in which each notice starts on a new sheet.")],
-    refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has had no notice.")] = False,
-    again: Annotated[bool, typer.Option("--again", help="With --refused: also those that have had one.")] = False,
-    application: Annotated[list[str] | None, repeated("ID", "One refusal.")] = None,
-    language: options.Language = None,
-    home: options.Home = None,
-) -> None:
-    """Make refusal notices for printing, each with its access code."""
-    from contest_core.desk.decisions import notices
-    from contest_core.inquiry.request import known_language
-    from contest_core.reports import notice_paper
-    from contest_core.store.files import write
-
-    if refused == bool(application):
-        raise InputError(Text("commands.notices-need-one-source"))
-    if out.exists() and not (out.is_file() and out.suffix.lower() == ".pdf"):
-        raise InputError(Text("commands.no-pdf", file=out))
-    desk = open_desk()
-    made, faults = notices.run(desk, application or notices.waiting(desk, again=again), None, known_language(language))
-    if faults and not made:
-        raise InputError(*faults)
-    if not made:
-        warn([Text("commands.no-notice-due")])
-        return
-    warn([*notices.gaps(desk.workspace), *faults])
-    write(out, notice_paper.notices(made))
-    notices.mark_issued(desk, [notice.id for notice in made])
-    typer.echo(Text("commands.notices-written", n=len(made), file=out))

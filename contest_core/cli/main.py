@@ -14,9 +14,10 @@ from contest_core.cli.access import codes, staff
 from contest_core.cli.assess import assess, score
 from contest_core.cli.cases import backup, cases, restore, verify
 from contest_core.cli.common import warn
-from contest_core.cli.connections import keys, notices, outbox, webhooks
+from contest_core.cli.connections import keys, outbox, webhooks
 from contest_core.cli.data_and_models import init, models
 from contest_core.cli.fairness import fairness
+from contest_core.cli.notices import notices
 from contest_core.cli.portfolio import audit, decisions
 from contest_core.cli.recourse import recourse
 from contest_core.cli.reproduce import reproduce

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from contest_core.cases import Case, Lender, Snapshot
 from contest_core.cases.case import PaperKind
+from contest_core.cases.disclosure import Disclosure
+from contest_core.cases.notice_wording import disclosed_figures
 from contest_core.cases.snapshot import Letter
 from contest_core.cases.wording import claim_in_words, first_decision, how_it_came, since_filing, where_to_go
 from contest_core.explainers.reasons import largest_effects
-from contest_core.judging.verdict import guidance, phrases
+from contest_core.judging.verdict import Finding, guidance, phrases
 from contest_core.models import Decision
+from contest_core.reports import letters
 from contest_core.reports.pdf import Block, render
 from contest_core.wording import Text, number
 
 _MOST_BARS = 6
+_KINDS_OF_RULE: Final = ("continuity", "monotonicity", "reason")
 
 
 class Receipt(NamedTuple):
@@ -24,7 +28,7 @@ class Receipt(NamedTuple):
     hash: str
 
 
-def dossier(case: Case, receipt: Receipt) -> bytes:
+def dossier(case: Case, receipt: Receipt, disclosure: Disclosure) -> bytes:
     frozen = case.snapshot
     first = case.rounds[0]
     answer = guidance.answer(frozen.verdict)
@@ -39,28 +43,35 @@ def dossier(case: Case, receipt: Receipt) -> bytes:
     attached = [Text("papers.attachment", name=file.name, size=file.size) for file in case.attachments]
     title = Text("papers.review-title" if case.opened_by else "papers.dispute-title")
     blocks = [
-        *_opening(case, title),
+        _block("title", title),
+        *_demo(case),
         _table([Text("papers.case"), case.reference], [fact for fact in facts if fact[1]]),
         _block("box", answer.headline, detail=Text("papers.as-filed")),
     ]
-    if frozen.verdict.lacking:
+    decided = _decision(frozen, Text("papers.basis.claimed"), frozen.corrected, disclosure)
+    if not disclosure.score:
+        decided += _main_reasons(frozen)
+    if frozen.verdict.lacking and disclosure.counterfactuals:  # the detail names values that would help
         blocks.append(_block("text", answer.detail))
     blocks += [
         *_section(Text("papers.statement"), _paragraphs(first.statement)),
-        *_section(Text("papers.decision"), _decision(frozen, Text("papers.basis.claimed"), frozen.corrected)),
+        *_section(Text("papers.decision"), decided),
         *_section(Text("papers.claims"), _claims(case)),
-        *_section(Text("papers.found"), list(_findings(frozen))),
+        *_section(Text("papers.found"), list(_findings(frozen, disclosure))),
         *_section(Text("papers.attachments"), _list(attached)),
         *_section(Text("papers.since"), _headed(since_filing(case))),
         *_section(Text("papers.record"), _record(frozen)),
         *_section(Text("papers.rules"), _list(list(frozen.rules))),
-        *_section(Text("papers.rights"), _headed(guidance.rights(case.deadlines.country))),
-        *_closing(frozen, receipt),
+        letters.together(
+            *_section(Text("papers.rights"), _headed(guidance.rights(case.deadlines.country))),
+            *_closing(frozen, receipt),
+        ),
     ]
     return _render(case, blocks, "dossier", case.lender, first.received)
 
 
-def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
+def letter(case: Case, round_: int, receipt: Receipt, disclosure: Disclosure, address: str) -> bytes:
+    """`address` is the one that came with the decision."""
     if not (reply := case.rounds[round_].reply):
         raise ValueError("This round has no reply.")
     lender = reply.lender
@@ -69,21 +80,22 @@ def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
     signed = Text("papers.signed-for" if lender.name else "papers.signed", name=reply.by.name, lender=lender.name)
     may_appeal = round_ == 0 and reply.outcome == "upheld"
     verified = rescored if rescored != case.snapshot.decision else None
-    through = ""
-    if case.entered and case.entered.representative:
-        through = Text("papers.through", name=case.entered.representative)
-    addressee = [Text("papers.to", name=case.name), through, case.contact, Text("papers.day", day=reply.on)]
-    heads = ["\n".join(filter(None, lines)) for lines in ([lender.name, lender.address], addressee)]
+    country = case.deadlines.country
+    about = [Text("papers.day", day=reply.on), Text("notice.application", id=case.snapshot.application)]
     blocks = [
-        *_paragraphs(*heads),
-        *_opening(case, Text(f"papers.reply.{occasion}", reference=case.reference)),
+        letters.head(sender=[lender.name, lender.address], to=addressee(case, address), about=about, country=country),
+        letters.subject(Text(f"papers.reply.{occasion}", reference=case.reference)),
+        *_demo(case),
         _block("box", Text(f"cases.outcome.{reply.outcome}"), detail=""),
         *_written(reply.letter),
-        *_section(Text("papers.who"), [_block("text", signed)]),
-        *_section(Text("papers.where"), _list(where_to_go(case, lender.authority, may_appeal))),
-        *_section(Text("papers.score"), _decision(case.snapshot, Text("papers.basis.verified"), verified)),
+        letters.together(
+            *_section(Text("papers.where"), _list(where_to_go(case, lender.authority, may_appeal))),
+            *_section(Text("papers.who"), [_block("text", signed)]),
+            letters.signature(reply.by.name, country),
+            *_closing(case.snapshot, receipt),
+        ),
+        *_section(Text("papers.score"), _decision(case.snapshot, Text("papers.basis.verified"), verified, disclosure)),
         *_section(Text("papers.data"), _record(case.snapshot)),
-        *_closing(case.snapshot, receipt),
     ]
     return _render(case, blocks, "letter", lender, reply.on)
 
@@ -91,7 +103,19 @@ def letter(case: Case, round_: int, receipt: Receipt) -> bytes:
 def _render(case: Case, blocks: list[Block], kind: PaperKind, lender: Lender, on: date) -> bytes:
     use: Literal["demo", "real"] = "demo" if case.demo else "real"
     title = Text(f"papers.footer.{kind}.{use}", reference=case.reference)
-    return render(blocks, title=title, author=lender.name or "Contest", footer=title, on=on)
+    author = lender.name or "Contest"
+    return render(blocks, title=title, author=author, footer=title, on=on, country=case.deadlines.country)
+
+
+def addressee(case: Case, address: str) -> list[str]:
+    """The lines in an envelope's window. A postal address that came with the dispute is newer than the decision's."""
+    lines: list[str] = [case.name]
+    if case.entered and case.entered.representative:
+        lines.append(Text("papers.through", name=case.entered.representative))
+    is_postal = "@" not in case.contact and any(map(str.isalpha, case.contact))
+    if is_postal or not address:
+        return [*lines, case.contact]
+    return [*lines, address]
 
 
 def _block(kind: str, text: str, **more: object) -> Block:
@@ -122,11 +146,10 @@ def _section(title: str, blocks: list[Block]) -> list[Block]:
     return [_block("heading", title), *blocks]
 
 
-def _opening(case: Case, title: str) -> list[Block]:
-    blocks = [_block("title", title)]
-    if case.demo:
-        blocks.append(_block("text", Text("papers.demo")))
-    return blocks
+def _demo(case: Case) -> list[Block]:
+    if not case.demo:
+        return []
+    return [_block("text", Text("papers.demo"))]
 
 
 def _closing(frozen: Snapshot, receipt: Receipt) -> list[Block]:
@@ -161,18 +184,34 @@ def _score_row(basis: str, decision: Decision) -> dict[str, object]:
     return {"label": label, "value": decision.probability_good, "good": decision.score_side == "approved"}
 
 
-def _decision(frozen: Snapshot, other_basis: str, other: Decision | None) -> list[Block]:
+def _decision(frozen: Snapshot, other_basis: str, other: Decision | None, disclosure: Disclosure) -> list[Block]:
+    meaning = Text("papers.points-meaning" if frozen.decision.scale else "papers.score-meaning")
+    blocks = [_block("text", phrases.sentences(first_decision(frozen), meaning))]
+    if disclosure.figures:
+        blocks.append(_scores(frozen, other_basis, other))
+    else:
+        blocks += _paragraphs(*disclosed_figures(frozen.decision, disclosure))
+    if disclosure.score:  # which they add up to
+        blocks += _effects(frozen)
+    return blocks
+
+
+def _main_reasons(frozen: Snapshot) -> list[Block]:
+    """In the place of the chart of effects."""
+    reasons = [Text("letter.reason", label=entry.label, value=entry.shown) for entry in frozen.main_reasons(0)]
+    if not reasons:
+        return []
+    return _paragraphs(Text(f"letter.counted.{frozen.decision.side}", reasons=reasons))
+
+
+def _scores(frozen: Snapshot, other_basis: str, other: Decision | None) -> Block:
     decision = frozen.decision
     rows = [_score_row(Text("papers.basis.recorded"), decision)]
     if other:
         rows.append(_score_row(other_basis, other))
     note = Text("papers.cutoff" if decision.scale else "papers.bar", threshold=phrases.needed(decision))
     alt = " ".join([*(f"{row['label']}." for row in rows), note])
-    scores = {"kind": "scores", "rows": rows, "threshold": decision.threshold, "note": note, "alt": alt}
-    meaning = phrases.sentences(
-        first_decision(frozen), Text("papers.points-meaning" if decision.scale else "papers.score-meaning")
-    )
-    return [_block("text", meaning), scores, *_effects(frozen)]
+    return {"kind": "scores", "rows": rows, "threshold": decision.threshold, "note": note, "alt": alt}
 
 
 def _effects(frozen: Snapshot) -> list[Block]:
@@ -207,9 +246,16 @@ def _claims(case: Case) -> list[Block]:
     return [table, *others]
 
 
-def _findings(frozen: Snapshot) -> Iterator[Block]:
+def _is_disclosed(finding: Finding, disclosure: Disclosure) -> bool:
+    """A finding that rests on a rule gives away the explanation that tested it."""
+    if finding.level.overturns:
+        return True
+    return all(disclosure.tests(kind) for kind in _KINDS_OF_RULE if kind == finding.ground)
+
+
+def _findings(frozen: Snapshot, disclosure: Disclosure) -> Iterator[Block]:
     verdict = frozen.verdict
-    found = [phrases.in_full(finding, verdict) for finding in verdict.findings]
+    found = [phrases.in_full(finding, verdict) for finding in verdict.findings if _is_disclosed(finding, disclosure)]
     yield from _list([*found, *phrases.also_weighed(verdict)])
     if frozen.vote and not verdict.ruled:
         alt = Text("papers.vote", hits=frozen.vote.hits, trials=frozen.vote.trials)

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, assert_never
 
 from contest_core.cases import Case, Lender
 from contest_core.cases.case import Message, Round
-from contest_core.reports.pdf import Block, render
+from contest_core.reports import letters
+from contest_core.reports.case_papers import addressee
+from contest_core.reports.pdf import render
 from contest_core.wording import Text
 
 
@@ -18,21 +20,25 @@ class Step(NamedTuple):
     messages: Sequence[Message]
 
 
-def letter(case: Case, step: Step, lender: Lender, public_url: str, today: date) -> bytes:
+def letter(case: Case, step: Step, lender: Lender, public_url: str, today: date, address: str) -> bytes:
+    """`address` is the one that came with the decision."""
     subject = Text(f"mail.subject.{step.event}", reference=case.reference)
     paragraphs = [_opening(case, step), *(message.text for message in step.messages)]
     paragraphs.append(Text("mail.paper.write", reference=case.reference))
     if public_url:
         paragraphs.append(Text("mail.paper.online", link=public_url))
-    addressee: list[str] = [Text("papers.to", name=case.name)]
-    if case.entered and case.entered.representative:
-        addressee.append(Text("papers.through", name=case.entered.representative))
-    addressee += [case.contact, Text("papers.day", day=today)]
-    heads = ("\n".join(filter(None, lines)) for lines in ([lender.name, lender.address], addressee))
-    blocks: list[Block] = [{"kind": "text", "text": head} for head in heads if head]
-    blocks.append({"kind": "title", "text": subject})
-    blocks += [{"kind": "text", "text": text} for text in paragraphs]
-    return render(blocks, title=subject, author=lender.name or "Contest", footer=subject, on=today)
+    country = case.deadlines.country
+    sender = [lender.name, lender.address]
+    about = [Text("papers.day", day=today), Text("notice.application", id=case.snapshot.application)]
+    *body, last = ({"kind": "text", "text": text} for text in paragraphs)
+    blocks = [
+        letters.head(sender=sender, to=addressee(case, address), about=about, country=country),
+        letters.subject(subject),
+        letters.greeting(case.known_name),
+        *body,
+        letters.together(last, letters.signature(lender.name, country)),
+    ]
+    return render(blocks, title=subject, author=lender.name or "Contest", footer=subject, on=today, country=country)
 
 
 def _opening(case: Case, step: Step) -> str:

@@ -1,18 +1,15 @@
-// Lays out a list of blocks. All text arrives as data, and is never read as markup.
-#let paper = json(bytes(sys.inputs.paper))
+// Lays out papers, each a list of blocks. All text arrives as data, and is never read as markup.
+#let file = json(bytes(sys.inputs.paper))
 #let (good, bad, grey) = (rgb("#12756a"), rgb("#b8501c"), rgb("#566070"))
 #let leading = 0.62em
-#let several = paper.blocks.any(it => it.kind == "sheet")
+#let margin = (x: 25mm, top: 18mm, bottom: 22mm)
 
-#set document(title: paper.title, author: paper.author)
-#set text(font: paper.fonts, size: 10pt, lang: paper.language, fill: rgb("#1b2330"))
+#set document(title: file.title, author: file.author)
+#set text(font: file.fonts, size: 10pt, lang: file.papers.first().language, fill: rgb("#1b2330"))
 #set par(leading: leading, spacing: 0.95em)
-#set page(paper: "a4", margin: (x: 2.3cm, y: 2.1cm), footer: context text(8pt, grey)[
-  #paper.footer #h(1fr) #paper.page #if several { counter(page).display() } else { counter(page).display("1 / 1", both: true) }
-])
 #show title: set text(19pt)
-#show heading: set text(12pt)
-#show heading: set block(width: 100%, above: 1.5em, below: 0.7em)
+#show heading: set text(11.5pt)
+#show heading: set block(width: 100%, above: 1.4em, below: 0.7em)
 
 // A long run of characters may break anywhere, so that it stays on the page.
 #let long-run = regex("[!-~]{45,}")
@@ -65,8 +62,28 @@
   (row.label, if row.value < 0 { align(right, shape) }, if row.value > 0 { shape }, align(right, row.text))
 }
 
-#let draw = (
+#let head(it) = {
+  let window = pad(top: it.top * 1mm - margin.top, block(width: 80mm, paragraph(it.to)))
+  let beside = paragraph(it.sender) + v(0.6em) + text(9pt, paragraph(it.about))
+  let indent = it.left * 1mm - margin.x
+  // The empty column keeps the subject out of the window.
+  let clear = v(it.top * 1mm - margin.top + 33mm)
+  if indent == 0mm {
+    grid(columns: (0mm, 92mm, 1fr), clear, window, beside)
+  } else {
+    grid(columns: (0mm, indent - 10mm, 10mm, 1fr), clear, beside, [], window)
+  }
+}
+
+#let kinds(words) = (
   title: it => title(it.text),
+  head: head,
+  subject: it => {
+    show title: set text(14pt)
+    title(it.text)
+  },
+  signature: it => block(above: 1.4em, paragraph(it.closing) + v(11mm) + paragraph(it.text)),
+  remark: it => if it.text != "" { block(inset: 7pt, width: 100%, stroke: 0.6pt + grey, paragraph(it.text)) },
   heading: it => {
     set text(dir: rtl) if mostly-rtl(it.text)
     heading(it.text)
@@ -74,17 +91,19 @@
   text: it => paragraph(it.text),
   small: it => text(8.5pt, grey, paragraph(it.text)),
   list: it => list(..it.items.map(lines)),
+  rights: it => list(..it.items.zip(it.titles).map(((text, title)) => [#strong(title). #lines(text)])),
   box: it => block(width: 100%, inset: 10pt, fill: luma(244), stroke: (left: 3pt + grey), {
     par(text(12pt, weight: "bold", it.text))
     if it.detail != "" { paragraph(it.detail) }
   }),
-  sheet: it => pagebreak(to: "odd") + counter(page).update(1),
-  access: it => grid(
-    columns: (1fr, 3.2cm),
-    column-gutter: 1em,
-    paragraph(it.text) + par(text(14pt, weight: "bold", it.code)),
-    image(bytes(it.svg), format: "svg", width: 100%, alt: it.alt),
-  ),
+  access: it => if "code" not in it { paragraph(it.text) } else {
+    block(breakable: false, grid(
+      columns: (1fr, 2.9cm),
+      column-gutter: 1em,
+      paragraph(it.text) + par(text(14pt, weight: "bold", it.code)),
+      image(bytes(it.svg), format: "svg", width: 100%, alt: it.alt),
+    ))
+  },
   table: it => table(
     columns: (1fr,) * it.header.len(),
     stroke: (x, y) => (bottom: 0.4pt + luma(200)),
@@ -100,15 +119,35 @@
     columns: (3.2fr, 1fr, 1fr, 2.8em),
     row-gutter: 6pt,
     align: horizon,
-    [], align(right, text(8.5pt, grey)[#paper.lowers #h(4pt)]), text(8.5pt, grey)[#h(4pt) #paper.raises], [],
+    [], align(right, text(8.5pt, grey)[#words.lowers #h(4pt)]), text(8.5pt, grey)[#h(4pt) #words.raises], [],
     ..it.rows.map(row => effect(row, it.reach)).flatten(),
   )),
   vote: it => chart(it.alt, {
     grid(columns: (1fr,) * 40, row-gutter: 3pt, ..range(it.total).map(seat => {
       if seat < it.yes { circle(radius: 3.6pt, fill: good) } else { circle(radius: 3.2pt, stroke: 0.8pt + bad) }
     }))
-    text(8.5pt, grey)[#paper.ballot]
+    text(8.5pt, grey)[#words.ballot]
   }),
 )
 
-#for it in paper.blocks { draw.at(it.kind)(it) }
+#let draw(blocks, kinds) = for it in blocks {
+  if it.kind == "together" {
+    block(above: 1.4em, width: 100%, breakable: it.breakable, draw(it.blocks, kinds))
+  } else {
+    kinds.at(it.kind)(it)
+  }
+}
+
+#for (at, paper) in file.papers.enumerate(start: 1) {
+  let numbering = if file.papers.len() > 1 { "1" } else { "1 / 1" }
+  set text(lang: paper.language)
+  set page(paper: paper.size, margin: margin, footer: text(8pt, grey, grid(
+    columns: (1fr, auto),
+    column-gutter: 2em,
+    paper.footer,
+    [#paper.words.page #context counter(page).display(numbering, both: file.papers.len() == 1)],
+  )))
+  counter(page).update(1)
+  draw(paper.blocks, kinds(paper.words))
+  if at < file.papers.len() { pagebreak(to: "odd") }
+}

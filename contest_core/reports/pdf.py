@@ -1,4 +1,4 @@
-"""Tagged PDF (PDF/UA-1) from a list of blocks, with fonts for the common scripts on any machine."""
+"""Tagged PDF (PDF/UA-1) from lists of blocks, with fonts for the common scripts on any machine."""
 
 import json
 import tempfile
@@ -8,8 +8,10 @@ from datetime import UTC, date, datetime, time
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from contest_core.judging.verdict.guidance import law_of
+from contest_core.schema import Frozen
 from contest_core.wording import Text, languages, worded
 
 Block = dict[str, Any]
@@ -19,27 +21,53 @@ _FAMILIES = ["FiraGO", "Noto Sans CJK JP", "Hind Siliguri", "Noto Sans Tamil", "
 _PACKAGES = ["noto_cjk_sans_jp_regular", "fontpkg_hind_siliguri", "fontpkg_noto_sans_tamil", "fontpkg_noto_sans_telugu"]
 
 
-def render(blocks: Sequence[Block], *, title: str, author: str, footer: str, on: date) -> bytes:
-    """A character that no font has, here or on the system, is printed as its Unicode number."""
-    import typst
+class Sheets(Frozen):
+    """One paper in its final words. Nothing that changes later in a catalogue or a setting changes it."""
 
-    about = {"title": title, "author": author, "footer": footer, "fonts": _FAMILIES, "language": languages.current()}
+    title: str
+    language: str
+    size: Literal["a4", "us-letter"]
+    footer: str
+    #: The template's own few words.
+    words: dict[str, str]
+    blocks: list[Block]
+
+
+def sheets(blocks: Sequence[Block], *, title: str, footer: str, country: str = "") -> Sheets:
+    """In the present language, on the size of paper that the country uses."""
     words = {
         "page": Text("papers.page"),
         "lowers": Text("papers.lowers"),
         "raises": Text("papers.raises"),
         "ballot": Text("papers.ballot"),
     }
-    paper = json.dumps(worded(about | words | {"blocks": list(blocks)}), ensure_ascii=False)
+    size = "us-letter" if law_of(country) == "us" else "a4"
+    parts = worded({"title": title, "footer": footer, "words": words, "blocks": list(blocks)})
+    return Sheets.model_validate_json(json.dumps(parts | {"language": languages.current(), "size": size}))
+
+
+def render(blocks: Sequence[Block], *, title: str, author: str, footer: str, on: date, country: str = "") -> bytes:
+    return draw([sheets(blocks, title=title, footer=footer, country=country)], author=author, on=on)
+
+
+def draw(papers: Sequence[Sheets], *, author: str, on: date) -> bytes:
+    """Each paper starts on a new sheet, even if both sides are printed.
+
+    A character that no font has, here or on the system, is printed as its Unicode number.
+    """
+    import typst
+
+    about = {"title": papers[0].title, "author": author, "fonts": _FAMILIES}
+    document = json.dumps(about | {"papers": [paper.model_dump() for paper in papers]}, ensure_ascii=False)
 
     def compile_(data: str) -> Any:
         options: dict[str, Any] = {"pdf_standards": ["ua-1"], "timestamp": datetime.combine(on, time(), UTC)}
         return typst.compile(str(_TEMPLATE), font_paths=_fonts(), sys_inputs={"paper": data}, **options)
 
     try:
-        return compile_(paper)
+        return compile_(document)
     except typst.TypstError:
-        return compile_(json.dumps(_spelled(json.loads(paper))))
+        return compile_(json.dumps(_spelled(json.loads(document))))
 
 
 def _spelled(value: Any) -> Any:

@@ -7,9 +7,9 @@ from typing import Any, Final, get_args
 import streamlit as st
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
-from contest_core.cases.elsewhere import Kind, Situation
-from contest_core.judging.verdict.guidance import COUNTRIES
-from contest_core.reports.pdf import render
+from contest_core.cases.elsewhere import Kind, Situation, gaps_in
+from contest_core.judging.verdict.guidance import COUNTRIES, country_code
+from contest_core.reports import own_letter
 from contest_core.ui import blocks, files
 from contest_core.ui.inputs import bound
 from contest_core.wording import Text, languages
@@ -20,6 +20,7 @@ _KEPT: dict[str, Any] = {"persist_state": "session"}
 #: A choice outlasts a reload in the address. Typed text does in the tab: see `boxes`.
 _CHOSEN: dict[str, Any] = {**_KEPT, "bind": "query-params"}
 _WAYS: Final = ("automated", "person", "unknown")
+_NATIONS: Final = ("ENG", "SCT", "NIR")
 #: The language that a lender there is sure to read, among those that Contest has.
 _READS = {"de": "DE AT LI", "fr": "FR", "es": "ES", "en": "GB US IE"}
 
@@ -47,6 +48,9 @@ def questions(today: date) -> Situation | None:
         blocks.banner("info", Text("elsewhere.law-unknown"))
     if country in (None, _OTHER):
         return None
+    if country == "GB":
+        nations = {f"GB-{nation}": Text(f"elsewhere.nation.{nation}") for nation in _NATIONS}
+        country = st.radio(Text("elsewhere.nation"), nations, 0, nations.__getitem__, key="nation", **_KEPT)
     left, right = st.columns(2)
     form: Any = "DD.MM.YYYY"
     if languages.current() == languages.ENGLISH or languages.region() == "US":
@@ -86,7 +90,8 @@ def deadline(situation: Situation, today: date) -> None:
 def letters(situation: Situation, today: date) -> None:
     st.header(Text("elsewhere.letters"), anchor=False)
     offered = languages.offered()
-    usual = next((code for code, where in _READS.items() if situation.country in where.split()), languages.current())
+    country = country_code(situation.country)
+    usual = next((code for code, where in _READS.items() if country in where.split()), languages.current())
     language = st.selectbox(
         Text("elsewhere.letter-language"),
         offered,
@@ -99,19 +104,20 @@ def letters(situation: Situation, today: date) -> None:
     next_letter = "reminder" if is_overdue else "request"
     for kind in get_args(Kind):
         with st.expander(Text(f"elsewhere.letter.{kind}"), expanded=kind == next_letter):
-            with languages.using(language):
+            with languages.using(language, country=country):
                 drafted = situation.letter(kind)
-            _letter(kind, drafted, language, today)
+            _letter(kind, drafted, language, country, today)
     blocks.aside(Text("elsewhere.edits"), " ", Text("elsewhere.no-advice"))
 
 
-def _letter(kind: Kind, drafted: str, language: str, today: date) -> None:
+def _letter(kind: Kind, drafted: str, language: str, country: str, today: date) -> None:
     def as_pdf(_: object) -> bytes:
         with languages.using(language):
-            paragraphs = [{"kind": "text", "text": part} for part in text.split("\n\n") if part.strip()]
-            return render(paragraphs, title=Text(f"elsewhere.subject.{kind}"), author="", footer="", on=today)
+            return own_letter.pdf(text, Text(f"elsewhere.subject.{kind}"), country, today)
 
     text = st.text_area(Text("elsewhere.text"), drafted, 420, 4 * MAX_WORDS, f"{kind} {hash(drafted)}", **_KEPT)
+    if gaps := gaps_in(text):
+        blocks.banner("maybe", Text("elsewhere.gaps", gaps=gaps))
     with st.container(horizontal=True):
         files.download(Text("elsewhere.as-pdf"), f"{kind}.pdf", as_pdf, primary=kind == "request")
         files.download(Text("elsewhere.as-text"), f"{kind}.txt", lambda _: text.encode())

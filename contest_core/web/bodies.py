@@ -3,11 +3,11 @@
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, Strict, StringConstraints
 
 from contest_core.cases.case import Channel, Name, ReplyOutcome, Status, Words
 from contest_core.cases.history import Standing
-from contest_core.cases.notice import PrincipalReason
+from contest_core.cases.notice import BureauReport, PrincipalReason
 from contest_core.schema import Value
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
@@ -30,6 +30,11 @@ class NewDecision(Body):
     score: float | None = Field(None, description="Your own, which the model must reproduce. Points for a scorecard.")
     reasons: list[Name] = Field([], max_length=10, description="Your own, for a refusal that is not the model's.")
     name: Name = ""
+    address: Name | list[Name] = Field("", description="For the notice: its lines, or one text with line breaks.")
+    amount: Annotated[float, Field(gt=0, lt=1e15)] | Annotated[Name, Strict()] | None = Field(
+        None, description="What was asked for: a number, or a text with its currency."
+    )
+    bureau: BureauReport | None = Field(None, description="What the credit bureau reported.")
     dated: Day | None = None
     language: Name | None = Field(None, description="The applicant's, such as de.")
 

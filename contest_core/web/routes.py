@@ -8,18 +8,17 @@ from fastapi import APIRouter, Header, Query, Request, Response
 
 from contest_core.api import Workspace
 from contest_core.cases import Case
-from contest_core.cases.case import Status
+from contest_core.cases.case import MAX_NAME, Status
 from contest_core.cases.notice import Notice
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk import Desk
 from contest_core.desk.casework import downloads, histories, officer_steps, on_behalf, records
-from contest_core.desk.decisions import intake, notices, own_score, referred, stored_decisions
-from contest_core.desk.decisions.particulars import Particulars
+from contest_core.desk.decisions import intake, notices, own_score, principal_reasons, referred, stored_decisions
+from contest_core.desk.decisions.particulars import Particulars, address_lines
 from contest_core.desk.idempotency import Once
 from contest_core.errors import InputError, UnavailableError
 from contest_core.inquiry.assessment import decision_data
 from contest_core.inquiry.request import known_language, threshold_of
-from contest_core.reports import notice_paper
 from contest_core.schema.applicant import Applicant, read_applicant
 from contest_core.store.queue import Filter
 from contest_core.web import bodies, metrics
@@ -44,6 +43,8 @@ def record_decision(
         raise InputError(Text("http.future", field="dated"))
     if {".", ".."} & set(re.split(r"[/\\]", body.id)):  # clients and servers take these out of a path
         raise InputError(Text("http.id-with-dots", field="id"))
+    if body.bureau and body.bureau.date and body.bureau.date > desk.today:
+        raise InputError(Text("http.future", field="bureau.date"))
     if body.model:
         deployment = desk.workspace.deployment(body.model)
     else:
@@ -56,6 +57,9 @@ def record_decision(
         dated=body.dated,
         product=body.product,
         name=body.name,
+        address=_address(body.address),
+        amount=body.amount or None,
+        bureau=body.bureau or None,
         language=known_language(body.language) or "",
         reasons=tuple(filter(None, body.reasons)),
     )
@@ -71,15 +75,13 @@ def record_decision(
 @router.get("/decisions/{id:path}/notice", responses=_PDF)
 def read_notice(desk: Annotated[Desk, scoped("decisions", "read", cost=2)], id: str, request: Request) -> Notice:
     """The refusal notice as PDF, or as JSON for `Accept: application/json`. The scope `read` gets no access code."""
-    notice = notices.notice(desk, id)
-    as_data = (
-        preferred(request.headers.get("accept", ""), ["application/pdf", "application/json"]) == "application/json"
-    )
-    answer: Any = notice
-    if not as_data:
-        answer = Response(notice_paper.notices([notice]), media_type="application/pdf")
+    printable = notices.prepare(desk, id)
+    wanted = preferred(request.headers.get("accept", ""), ["application/pdf", "application/json"])
+    answer: Any = printable.notice
+    if wanted != "application/json":
+        answer = Response(notices.as_pdf([printable]), media_type="application/pdf")
     if desk.actor.role == "key-decisions":
-        notices.mark_issued(desk, [notice.id])
+        notices.issue(desk, [printable])
     return answer
 
 
@@ -153,6 +155,13 @@ def read_metrics(desk: Annotated[Desk, scoped("read")]) -> Response:
     return Response(metrics.exposition(desk), media_type="text/plain; version=0.0.4")
 
 
+def _address(given: str | list[str]) -> str:
+    text = given if isinstance(given, str) else "\n".join(given)
+    if len(text) > MAX_NAME:
+        raise InputError(Text("imports.too-long", column="address", field="address", most=MAX_NAME))
+    return address_lines(text)
+
+
 def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:
     return Once.of(desk.actor.id, key, json.dumps(body.model_dump(), sort_keys=True, default=str))
 
@@ -169,11 +178,15 @@ def _decision(desk: Desk, found: intake.DecisionOnFile) -> bodies.StoredDecision
     with languages.using(decided.particulars.language or desk.workspace.settings.language):
         why = {
             "decision": decision_data(decision, decision.final_outcome(recorded), decision.decider(recorded)),
-            "reasons": notices.reasons(desk.workspace, decided),
+            "reasons": principal_reasons.of(desk.workspace, decided),
         }
         access: dict[str, object] = {}
         if code:
-            access = {"access_code": code.code, "access_url": intake.link(desk, code), "access_expires": code.expires}
+            access = {
+                "access_code": code.code,
+                "access_url": intake.link(desk.workspace.address, code),
+                "access_expires": code.expires,
+            }
     return bodies.StoredDecision.model_validate(data | why | access)
 
 

@@ -18,6 +18,7 @@ ENGLISH = "en"
 FOLDER = Path(__file__).parent
 #: By context and id, the forms of an entry.
 Entries = dict[tuple[str | None, str], tuple[str, ...]]
+_is_american: ContextVar[bool] = ContextVar("American English", default=False)
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 
 
@@ -73,13 +74,15 @@ def _regions(language: str) -> frozenset[str]:
 
 
 @contextmanager
-def using(language: str | None) -> Iterator[None]:
-    """For this thread alone. A language that is not on offer gives English."""
+def using(language: str | None, *, country: str = "") -> Iterator[None]:
+    """For this thread alone. A language that is not on offer gives English. The US has its own dates."""
+    earlier = _is_american.set(country.strip().upper().partition("-")[0] in ("US", "USA"))
     token = _chosen.set(language if language in offered() else ENGLISH)
     try:
         yield
     finally:
         _chosen.reset(token)
+        _is_american.reset(earlier)
 
 
 def offered() -> list[str]:
@@ -98,11 +101,17 @@ def name_of(language: str, within: str | None = None) -> str:
     return (locale(language).get_language_name(locale(within or language)) or language).capitalize()
 
 
-@cache
 def locale(language: str) -> "Locale":
+    if language != ENGLISH:
+        return _parsed(language)
+    return _parsed("en_US" if _is_american.get() else "en_GB")
+
+
+@cache
+def _parsed(identifier: str) -> "Locale":
     from babel import Locale
 
-    return Locale.parse("en_GB" if language == ENGLISH else language)
+    return Locale.parse(identifier)
 
 
 def find(language: str, context: str | None, name: str) -> tuple[str, ...] | None:

@@ -31,7 +31,7 @@ def untrue(said):
         if not each.expected.allows(each.said):
             wrong.append(f"{each.fact}: {each.surface} says {each.said}, but the oracle {each.expected}")
             continue
-        earlier = first.setdefault((each.fact.removesuffix(" given"), each.expected), each)
+        earlier = first.setdefault((each.fact.removesuffix(" given").removesuffix(" principal"), each.expected), each)
         if earlier.said != each.said:
             wrong.append(f"{each.fact}: {each.surface} says {each.said}, but {earlier.surface} {earlier.said}")
     return wrong

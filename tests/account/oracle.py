@@ -118,6 +118,8 @@ class Truth:
                 return self.reasons
             case ["reasons", "given"]:
                 return NO_REASONS if self.mismatch else self.reasons
+            case ["reasons", "principal"]:
+                return NO_REASONS if self.mismatch or self.own_reasons else self.reasons
             case ["rule", number]:
                 return self.rule(self.setting.rules[int(number) - 1])
             case ["ground", name]:
@@ -150,7 +152,8 @@ class Truth:
 
     @property
     def gets_notice(self):
-        return self.outcome == "refused"
+        lacks_persons_reasons = self.model.outcome == "referred" and not self.own_reasons
+        return self.outcome == "refused" and not lacks_persons_reasons
 
     @property
     def mismatch(self):

@@ -121,7 +121,7 @@ def assessment_route(world, person):
 
 
 def _principal(reasons, truth):
-    yield "reasons given", tuple(reason["field"] for reason in reasons if reason.get("field"))
+    yield "reasons principal", tuple(reason["field"] for reason in reasons if reason.get("field"))
     yield "own_reasons", words.own_reasons_in(" ".join(reason["text"] for reason in reasons))
     if not truth.mismatch:
         yield "policy", tuple(reason["rule"] for reason in reasons if reason.get("rule"))
@@ -143,7 +143,7 @@ def notice(world, person):
         yield "notice", person, _principal(answer.json()["reasons"], world.truth(person))
         text = pdf_text(world.routes.get(address).content)
         (listed,) = words.find(text, Text("notice.title.reasons") + ANY + Text("notice.title.automation"))
-        facts = [("reasons given", words.fields_in(listed)), ("own_reasons", words.own_reasons_in(listed))]
+        facts = [("reasons principal", words.fields_in(listed)), ("own_reasons", words.own_reasons_in(listed))]
         yield "notice PDF", person, [*facts, ("policy", words.policy_in(text))]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from contest_core.cases.history import History
-from contest_core.desk.decisions import notices
+from contest_core.desk.decisions import principal_reasons
 from contest_core.explainers.reasons import largest_effects
 from contest_core.inquiry import rulings
 from contest_core.inquiry.account import Account
@@ -54,8 +54,8 @@ def test_a_notice_that_chooses_its_own_reasons(noticed, monkeypatch):
         def reasons(self):
             return largest_effects(self.inquiry.explanations.reasons.effects, 4)
 
-    monkeypatch.setattr(notices, "Account", OfTheNotice)
-    assert noticed("reasons given", surfaces.notice, lambda truth: truth.gets_notice)
+    monkeypatch.setattr(principal_reasons, "Account", OfTheNotice)
+    assert noticed("reasons principal", surfaces.notice, lambda truth: truth.gets_notice and not truth.own_reasons)
 
 
 def test_a_referral_shown_as_a_refusal(noticed, monkeypatch):

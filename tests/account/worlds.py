@@ -25,6 +25,7 @@ from contest_core.workspace import panels
 from tests.account import cast
 from tests.account.lenders import DERIVED, FIELDS, ID, RIVALS
 from tests.account.oracle import Setting, Truth
+from tests.notices import give_details
 from tests.office import Office
 
 
@@ -81,6 +82,7 @@ class World:
             order = new_models.Order(formats.from_object(lender.model.forest), policy=policy, rivals=rivals)
         self.office = Office(self.path / "workspace")
         operator = self.office.operator
+        give_details(self.office, bureau="")
         name, _ = new_models.add(operator, self.office.workspace.described, order)
         model_versions.activate(operator, name)
         key = keys.add(operator, "test", ["decisions", "cases", "read"])

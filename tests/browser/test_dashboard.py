@@ -8,6 +8,7 @@ from contest_core.desk.casework import disputes
 from contest_core.desk.decisions import notices
 from tests.browser.actions import choose, click, fits_the_screen, see, settle, type_in, until, visit
 from tests.browser.words import words
+from tests.notices import give_details
 from tests.office import Office
 from tests.servers import CONTEST, serving
 
@@ -138,7 +139,8 @@ def test_from_a_notices_link_to_a_filed_correction_takes_at_most_six_taps(new_pa
 
     office = Office(folder, home)
     code = office.code(735)
-    link = notices.notice(office.first, "735", "en").access_url.partition("/?")[2]
+    give_details(office)
+    link = notices.prepare(office.first, "735", "en").notice.access_url.partition("/?")[2]
     taps = []
     with serving([*CONTEST, "serve", "--mode", "desk"], folder) as address:
         page = new_page(390, has_touch=True)

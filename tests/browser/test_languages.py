@@ -19,6 +19,7 @@ from tests.browser.actions import (
 )
 from tests.browser.tour import Tour
 from tests.browser.words import said, words
+from tests.notices import give_details
 from tests.office import Office, pdf_text
 from tests.servers import CONTEST, serving
 from tests.wording import translating
@@ -92,7 +93,8 @@ def test_no_english_is_left_on_an_applicants_page_and_longer_words_fit_a_phone(n
 def test_a_dispute_goes_from_link_to_letter_in_german_with_an_english_officer(new_page, folder, home):
     (office := Office(folder, home)).hire(office.first)
     office.code(735)
-    link = notices.notice(office.first, "735", "de").access_url.partition("/?")[2]
+    give_details(office)
+    link = notices.prepare(office.first, "735", "de").notice.access_url.partition("/?")[2]
     with serving([*CONTEST, "serve", "--mode", "desk"], folder) as address:
         (phone := new_page(390, locale="en-GB")).goto(f"{address}/?{link}")
         sign_in(desk := new_page(locale="en-GB"), f"{address}/sign-in", "first")

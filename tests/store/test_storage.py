@@ -24,6 +24,7 @@ from contest_core.journey.draft import Draft
 from contest_core.oversight.fairness import reviews
 from contest_core.store import tables
 from contest_core.store.queue import Filter
+from tests.notices import give_details
 from tests.office import PASSWORD, PROOF, Office, pdf_text
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -262,7 +263,9 @@ def test_a_card_its_connections_and_an_analysts_rivals_of_each_stored_format_ope
     (batch,) = batches.listing(office.first)
     assert (batch.decisions, batch.cases) == (1, 1)
     assert batch.imported
-    assert holds(notices.notice(office.operator, "A").model_dump(mode="json")["reasons"], seen["notice"]["reasons"])
+    give_details(office)
+    reasons = notices.prepare(office.operator, "A").notice.model_dump(mode="json")["reasons"]
+    assert holds(reasons, [{part: said[part] for part in said if part != "text"} for said in seen["notice"]["reasons"]])
     decision = open_workspace(tmp_path / "card").assess(applicant=seen["record"])["decision"]
     assert decision["points"] == 464.5
     assert decision["rules"] == ["burden"]

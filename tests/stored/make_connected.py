@@ -21,6 +21,7 @@ from contest_core.workspace import panels
 from contest_core.workspace.people import lines_from
 from tests.decisions.lender import DERIVED, write_files
 from tests.lender import INIT, history
+from tests.notices import give_details
 from tests.office import Office
 
 HOOK = "http://127.0.0.1:9/never-called"
@@ -39,7 +40,10 @@ with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as s
     decision_files.import_decisions(office.operator, lines_from([RECORD | {"id": "A", "decision": "refused"}]))
     seen = {"key": keys.add(office.admin, "loans", ["read"]), "record": RECORD}
     seen["code"] = access_codes.issue_codes(office.operator, ["A"])[0].code
-    seen["notice"] = notices.notice(office.operator, "A").model_dump(mode="json", include={"reasons", "dated"})
+    give_details(office)
+    printable = notices.prepare(office.operator, "A")
+    notices.issue(office.operator, [printable])
+    seen["notice"] = printable.notice.model_dump(mode="json", include={"reasons", "dated"})
     seen["case"] = office.file(office.holder(office.enter(seen["code"])), {"Income": 4000}).reference
     case = office.rule(records.read(office.first, seen["case"]), "proof_requested")
     case = on_behalf.follow_up(office.first, case.reference, case.version, "answered", "Here.", office.first.today)

@@ -17,6 +17,7 @@ from contest_core.desk.casework import addresses, disputes, officer_steps, recor
 from contest_core.desk.decisions import stored_decisions
 from contest_core.desk.messages import outbox, webhooks
 from contest_core.desk.upkeep import admin
+from tests.notices import give_details
 from tests.office import PROOF, pdf_text
 from tests.servers import CONTEST, serving
 from tests.web.neighbours import Receiver, eventually, mail_server
@@ -39,6 +40,7 @@ def test_decision_notice_dispute_proof_overturn_and_webhook(office, folder):
         mailbox = smtp.handler
         api = client(office, address)
         server = {"host": "127.0.0.1", "port": smtp.port, "security": "none"}
+        give_details(office)
         admin.configure(office.operator, {"mail": server, "public_url": address})
         receiver.secret = webhooks.add(office.operator, receiver.url)
 
@@ -118,6 +120,7 @@ def test_an_event_outlives_a_receiver_that_is_down_and_a_server_that_is_killed(o
 def test_the_manuals_examples_run(office, folder, tmp_path, refused):
     manual = (Path(__file__).parents[2] / "docs" / "integrating.md").read_text()
     office.code(refused[0])
+    give_details(office)
     blocks = [block for block in re.findall(r"```sh\n(.*?)```", manual, re.S) if "https://" not in block]
     with serving(DESK, folder) as address:
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -20,6 +20,7 @@ from contest_core.web.accepting import preferred
 from contest_core.web.application import application
 from contest_core.workspace import folder as folders
 from tests.lender import history
+from tests.notices import give_details
 from tests.office import Office
 
 on_sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
@@ -72,6 +73,7 @@ def test_every_route_against_every_scope(office, connect, record):
     assert set(re.findall(r"\| `((?:GET|POST) \S+)`", manual)) == SCOPES.keys()
     case = office.decide(office.file(office.applicant(929), name="Secret name"), "upheld")
     office.code(735)
+    give_details(office)
     bodies = {"/decisions": {"id": "A", "record": record}, "/assessments": {"record": record}}
     for scope in ("none", "decisions", "cases", "read"):
         api = connect(*{scope} - {"none"})
@@ -148,7 +150,8 @@ def test_repeats_conflicts_and_faults(office, connect, record, workspace):
     refused(api.post("/cases", json={"application": "D"}), 409)
     overruled = {"id": "D", "record": record | {"duration": 6}, "decision": "refused"}
     assert api.post("/decisions", json=overruled).json()["reasons"] == []
-    refused(api.get("/decisions/D/notice"), 409)
+    give_details(office)
+    assert "own reasons" in api.get("/decisions/D/notice").json()["detail"]
     assert api.post("/decisions", json=overruled | {"reasons": ["No address."]}).json()["reasons"] == [
         {"text": "No address."}
     ]

@@ -15,6 +15,7 @@ from contest_core.ui.inputs import as_meant, as_read
 from contest_core.wording import Text, languages, worded
 from contest_core.wording.catalogue import placeholders
 from tests.decisions.lender import DERIVED, write_files
+from tests.notices import give_details
 from tests.office import pdf_text
 from tests.wording import translating
 
@@ -111,7 +112,8 @@ def test_a_lender_translates_its_labels_and_rewords_a_sentence(init, contest, fo
 @pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_a_notice_and_its_link_are_in_the_applicants_language(office):
     office.code(735)
-    notice = notices.notice(office.first, "735", "fr")
+    give_details(office)
+    notice = notices.prepare(office.first, "735", "fr").notice
     assert notice.access_url.endswith("&lang=fr")
     assert "RGPD" in str(notice.rights)
     assert "Loan" not in str(notice.reasons)

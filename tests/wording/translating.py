@@ -13,7 +13,7 @@ from contest_core.wording import catalogue, languages
 TRANSLATED = re.compile(
     r"(advice|cases|charts|claims|common|dashboard|elsewhere|explainers|explanations|fields|grounds|inquiry|intuitions"
     r"|journey|letter|mail|mycase|papers|report|review|rules|shell|verdict)\."
-    r"|notice\.(?!gaps|heading|waiting|what|mak|download|printed|not-refused|reasons-unknown)"
+    r"|notice\.(?!staff|gaps|heading|waiting|what|mak|download|printed|not-refused|reasons-unknown)"
     r"|desk\.(code-|enter-code|too-many|bad-email|role|only-for)|audit\.share|validation\.line|models\.(family|setting-range)"
     r"|imports\.particular|store\.database\.unreachable|classroom\.(join-a-class|teach)$"
 )

@@ -13,7 +13,7 @@ from contest_core.cases.wording import first_decision
 from contest_core.desk.acting import CASE_READERS, READERS, Desk, allowed
 from contest_core.desk.casework import addresses, papers, records
 from contest_core.desk.casework.notepad import Notepad
-from contest_core.desk.decisions import stored_decisions
+from contest_core.desk.decisions import notices, stored_decisions
 from contest_core.errors import InputError
 from contest_core.journey.attachments import Tray
 from contest_core.reports.spreadsheet import csv_bytes
@@ -72,6 +72,8 @@ def everything(desk: Desk) -> bytes:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         if not desk.demo:
             archive.writestr("decision.json", _disclosed(desk, stored_decisions.own(desk)))
+            for edition, notice in enumerate(notices.own(desk), 1):
+                archive.writestr(f"notice-{edition}.pdf", notice)
         archive.writestr("draft.json", _as_json(desk, json.loads(draft.read() or b"{}")))
         archive.writestr("log.json", json.dumps([asdict(entry) for entry in log], indent=2))
         for number, tray in enumerate(Tray.all_of(draft), 1):

@@ -94,7 +94,8 @@ def draft(desk: Desk, reference: str, outcome: ReplyOutcome, reasons: str) -> Re
     if not reasons.strip():
         raise InputError(Text("cases.needs-reasons"))
     review = freezing.review(desk.workspace, case)
-    letter = draft_letter(case, review, outcome, reasons, stored_decisions.particulars_of(desk, reference).reasons)
+    own_reasons = stored_decisions.particulars_of(desk, reference).reasons
+    letter = draft_letter(case, review, outcome, reasons, own_reasons, desk.workspace.settings.lender)
     earlier = history.in_force
     if earlier and earlier.case.reference != case.reference:
         letter = _replacing(letter, earlier)

@@ -7,9 +7,11 @@ import sqlalchemy as sa
 
 from contest_core.cases import Case
 from contest_core.cases.case import Paper, PaperKind
+from contest_core.cases.disclosure import Disclosure
 from contest_core.cases.privacy import for_applicant
 from contest_core.desk.acting import Desk
 from contest_core.desk.casework import records
+from contest_core.desk.decisions import stored_decisions
 from contest_core.errors import UnavailableError
 from contest_core.reports import case_papers
 from contest_core.schema.frozen import STORING
@@ -34,13 +36,15 @@ def issue_now(desk: Desk, case: Case, kind: PaperKind) -> Case:
 def issue(desk: Desk, reference: str, kind: PaperKind, edition: int) -> Case:
     """The paper is drawn before the log is locked, since that takes a while."""
     with desk.database.reading() as connection:
-        case = records.load(desk, connection, reference)[0]
+        case, owner = records.load(desk, connection, reference)
+        address = stored_decisions.address_of(connection, owner)
         entries = list(chain.entries(connection, case.reference))
     if case.paper(kind, edition):
         return records.shown(desk, case)
-    with languages.using(case.language):
+    disclosure = desk.workspace.settings.disclosure
+    with languages.using(case.language, country=case.deadlines.country), disclosure.wording():
         in_language = Case.model_validate_json(case.model_dump_json(context=STORING))
-        content = _drawn(for_applicant(in_language), kind, edition, entries)
+        content = _drawn(for_applicant(in_language), kind, edition, entries, disclosure, address)
     paper = Paper(kind=kind, edition=edition, sha256=hashlib.sha256(content).hexdigest())
     with desk.database.writing() as connection:
         case, owner = records.load(desk, connection, reference)
@@ -52,12 +56,14 @@ def issue(desk: Desk, reference: str, kind: PaperKind, edition: int) -> Case:
     return records.shown(desk, case)
 
 
-def _drawn(case: Case, kind: PaperKind, edition: int, entries: list[chain.LogEntry]) -> bytes:
+def _drawn(
+    case: Case, kind: PaperKind, edition: int, entries: list[chain.LogEntry], disclosure: Disclosure, address: str
+) -> bytes:
     if kind == "dossier":
         filed = next(entry for entry in entries if entry.action == "filed")
-        return case_papers.dossier(case, case_papers.Receipt(filed.number, filed.hash))
+        return case_papers.dossier(case, case_papers.Receipt(filed.number, filed.hash), disclosure)
     decided = [entry for entry in entries if entry.action in ("upheld", "overturned")][edition]
-    return case_papers.letter(case, edition, case_papers.Receipt(decided.number, decided.hash))
+    return case_papers.letter(case, edition, case_papers.Receipt(decided.number, decided.hash), disclosure, address)
 
 
 def content(desk: Desk, reference: str, paper: Paper | None) -> bytes:

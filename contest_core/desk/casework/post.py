@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from contest_core.cases.privacy import for_applicant
 from contest_core.desk.acting import CASE_READERS, STAFF, Desk, allowed
 from contest_core.desk.casework import downloads, records
+from contest_core.desk.decisions import stored_decisions
 from contest_core.errors import ConflictError
 from contest_core.reports import news_paper
 from contest_core.store import news
@@ -34,14 +35,15 @@ def letter(desk: Desk, owed: News) -> bytes:
     if owed.event == "decided":
         return downloads.letter(desk, owed.reference, owed.round)
     with desk.database.writing() as connection:
-        case = records.load(desk, connection, owed.reference)[0]
+        case, owner = records.load(desk, connection, owed.reference)
+        address = stored_decisions.address_of(connection, owner)
         desk.log(connection, "downloaded", case.reference, "letter to post")
     settings = desk.workspace.settings
-    with languages.using(case.language):
+    with languages.using(case.language, country=case.deadlines.country), settings.disclosure.wording():
         case = for_applicant(case)
         messages = case.messages[owed.messages_before : owed.messages_after]
         step = news_paper.Step(owed.event, case.rounds[owed.round], owed.round > 0, messages)
-        return news_paper.letter(case, step, settings.lender, settings.public_url, desk.today)
+        return news_paper.letter(case, step, settings.lender, settings.public_url, desk.today, address)
 
 
 @allowed(*STAFF)

@@ -1,6 +1,7 @@
 """Decisions that arrive one at a time, from the loan system."""
 
 import secrets
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 from contest_core.cases.history import History
 from contest_core.desk.acting import READERS, STAFF, Desk, allowed
 from contest_core.desk.decisions import stored_decisions, storing
-from contest_core.desk.decisions.access_codes import Code
+from contest_core.desk.decisions.access_codes import Code, code_is_valid, keep_code_valid
 from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.desk.idempotency import Once
 from contest_core.desk.tokens import code_from, code_hash
@@ -60,26 +61,69 @@ def find(desk: Desk, application: str) -> DecisionOnFile:
         )
 
 
+def may_see_codes(desk: Desk) -> bool:
+    return desk.actor.role in (*STAFF, "key-decisions")
+
+
 def code_of(desk: Desk, connection: sa.Connection, row: sa.Row, *, issue: bool) -> Code | None:
     """The code in force. With `issue`, a decision that has none gets its first."""
-    if desk.actor.role not in (*STAFF, "key-decisions"):
+    if not may_see_codes(desk):
         return None
-    if row.code_hash or not issue:
-        code = code_from(desk.workspace.secret, row.code_seed or "")
-        if code_hash(code) != row.code_hash:
-            return None
-        return Code(row.application, code, row.code_expires)
-    seed = secrets.token_hex(16)
+    if issue and not row.code_hash:
+        return _new_codes(desk, connection, [row])[row.key]
+    return _repeated(desk, row)
+
+
+def valid_codes(
+    desk: Desk, connection: sa.Connection, applications: Mapping[str, str]
+) -> dict[str, tuple[str | None, Code | None]]:
+    """By key, the hash of the code in force, and that code if it can be shown. One that has expired is replaced."""
+    stored = tables.decisions.c
+    columns = (stored.key, stored.application, stored.code_hash, stored.code_seed, stored.code_expires)
+    query = sa.select(*columns, code_is_valid(desk.today).label("is_valid")).where(stored.key.in_(applications))
+    rows = connection.execute(query).all()
+    for key in applications.keys() - {row.key for row in rows}:
+        raise ConflictError(Text("desk.changed-meanwhile", application=applications[key]))
+    if not may_see_codes(desk):
+        return {row.key: (row.code_hash, None) for row in rows}
+    new = _new_codes(desk, connection, [row for row in rows if not (row.code_hash and row.is_valid)])
+    found: dict[str, tuple[str | None, Code | None]] = {key: (code_hash(code.code), code) for key, code in new.items()}
+    for row in rows:
+        if row.key in new:
+            continue
+        if row.code_expires < desk.today:  # only an open case keeps it valid, and its applicant is using it
+            keep_code_valid(desk, connection, row.key, desk.today)
+            row = connection.execute(query.where(stored.key == row.key)).one()
+        found[row.key] = row.code_hash, _repeated(desk, row)
+    return found
+
+
+def _repeated(desk: Desk, row: sa.Row) -> Code | None:
+    code = code_from(desk.workspace.secret, row.code_seed or "")
+    if code_hash(code) != row.code_hash:
+        return None
+    return Code(row.application, code, row.code_expires)
+
+
+def _new_codes(desk: Desk, connection: sa.Connection, rows: Sequence[sa.Row]) -> dict[str, Code]:
+    """By key. Whoever entered with an earlier code is signed out."""
+    if not rows:
+        return {}
     expires = desk.today + timedelta(days=desk.workspace.settings.code_days)
-    code = code_from(desk.workspace.secret, seed)
-    values = {"code_hash": code_hash(code), "code_seed": seed, "code_expires": expires}
-    connection.execute(sa.update(tables.decisions).filter_by(key=row.key).values(values))
-    desk.log(connection, "code issued with a notice", row.key)
-    return Code(row.application, code, expires)
+    seeds = {row.key: secrets.token_hex(16) for row in rows}
+    codes = {row.key: Code(row.application, code_from(desk.workspace.secret, seeds[row.key]), expires) for row in rows}
+    changes = [
+        {"decision": key, "code_hash": code_hash(code.code), "code_seed": seeds[key], "code_expires": expires}
+        for key, code in codes.items()
+    ]
+    connection.execute(sa.update(tables.decisions).where(tables.decisions.c.key == sa.bindparam("decision")), changes)
+    connection.execute(sa.delete(tables.sessions).where(tables.sessions.c.holder.in_(codes)))
+    desk.log_each(connection, "code issued with a notice", list(codes))
+    return codes
 
 
-def link(desk: Desk, code: Code) -> str:
-    address = f"{desk.workspace.address}/?access={code.code}"
+def link(site: str, code: Code) -> str:
+    address = f"{site}/?access={code.code}"
     if languages.current() != languages.ENGLISH:
         address += f"&lang={languages.current()}"
     return address

@@ -1,149 +1,212 @@
-"""Refusal notices: the reasons that were really scored, the role of automation, rights, and the way to dispute."""
+"""Refusal notices: each is kept as it was issued, and printed again from that.
 
-from collections.abc import Sequence
+What is kept holds no access code, so that the database and its backups alone give none away.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from contest_core.cases.notice import Notice, PrincipalReason, Right
-from contest_core.cases.snapshot import Lender
+from contest_core.cases.notice import Notice
 from contest_core.desk.acting import READERS, STAFF, Desk, allowed
-from contest_core.desk.decisions import intake, stored_decisions
-from contest_core.desk.decisions.journeys import inquiry_about
+from contest_core.desk.decisions import intake, notice_drafts, stored_decisions
+from contest_core.desk.decisions.access_codes import Code
 from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.errors import ConflictError
-from contest_core.inquiry.account import Account
-from contest_core.judging.verdict import guidance, phrases
-from contest_core.models import Decider
+from contest_core.reports import notice_paper
+from contest_core.reports.pdf import Sheets
+from contest_core.schema import Frozen
+from contest_core.store import notices as kept_notices
 from contest_core.store import tables
-from contest_core.wording import Text, languages, worded
-from contest_core.workspace.folder import WorkspaceFolder
+from contest_core.wording import Text, languages
 
-ISSUED = "notice issued"
+#: The notices in one file. Printed on both sides, they fit a tray.
+PER_RUN = 200
 
 
-def reasons(workspace: WorkspaceFolder, decided: Decided) -> list[PrincipalReason]:
-    """The rules that fired, the lender's own reasons, and the entries that did most for the outcome."""
-    account = Account(inquiry_about(workspace, decided))
-    own = [PrincipalReason(text=text) for text in decided.particulars.reasons]
-    if account.decider is Decider.LENDER:
-        return own
-    found = [*(PrincipalReason(text=worded(rule.reason), rule=rule.name) for rule in account.decision.rules), *own]
-    for reason in account.reasons:
-        field = account.inquiry.schema[reason.field]
-        text = Text("notice.reason", label=field.label, value=field.show(reason.value))
-        found.append(PrincipalReason(text=text, field=field.name, value=reason.value, effect=reason.effect))
-    return found
+class KeptNotice(Frozen):
+    format: Literal[1] = 1
+    notice: Notice
+    sheets: Sheets
+    #: Where its code is entered.
+    site: str
+    #: Of the code that was in force. It also makes the log's digest useless for guessing the content.
+    code_hash: str | None
+
+
+class Printable(NamedTuple):
+    key: str
+    kept: KeptNotice
+    #: With its access code, where this reader may see that.
+    notice: Notice
+
+
+class Run(NamedTuple):
+    """The notices that are printed together."""
+
+    made: list[Printable]
+    #: Why any was left out, and what to know before they go out.
+    remarks: list[str]
+    #: How many applications it has dealt with.
+    size: int
+
+    @property
+    def pdf(self) -> bytes:
+        return as_pdf(self.made)
+
+
+class _Basis(NamedTuple):
+    """A notice before its access code is known."""
+
+    key: str
+    notice: Notice
+    #: None for a notice that was not issued yet.
+    kept: KeptNotice | None
+
+
+def as_pdf(made: Sequence[Printable]) -> bytes:
+    return notice_paper.printed([(printable.notice, printable.kept.sheets) for printable in made])
 
 
 @allowed(*READERS, "key-decisions", "key-read")
-def notice(desk: Desk, application: str, language: str | None = None) -> Notice:
-    """Gives the refusal its first access code, if it has none and this reader may."""
-    decided = intake.find(desk, application).decided
-    settings = desk.workspace.settings
-    with languages.using(language or decided.particulars.language or settings.language):
-        return _notice(desk, decided)
+def prepare(desk: Desk, application: str, language: str | None = None) -> Printable:
+    """The notice as it was issued, or else as it would be. If this reader may, it gets a code that is valid."""
+    (basis,) = _bases(desk, [application], language)
+    if isinstance(basis, ConflictError):
+        raise basis
+    return _with_codes(desk, [basis])[0]
 
 
-def _notice(desk: Desk, decided: Decided) -> Notice:
-    settings = desk.workspace.settings
-    application = decided.application
-    if decided.outcome != "refused":
-        raise ConflictError(Text("notice.not-refused", id=decided.application))
-    if not (why := reasons(desk.workspace, decided)):
-        raise ConflictError(Text("notice.reasons-unknown", id=decided.application))
-    with desk.database.writing() as connection:
-        row = stored_decisions.row_of(connection, application)
-        code = intake.code_of(desk, connection, row, issue=True)
-        desk.log(connection, "notice read", row.key)
-    return Notice(
-        id=decided.application,
-        language=languages.current(),
-        dated=decided.particulars.dated or desk.today,
-        name=decided.particulars.name,
-        product=decided.particulars.product,
-        lender=settings.lender,
-        reasons=why,
-        automation=_automation(decided),
-        rights=[Right(title=title, text=text) for title, text in _rights(settings.lender, settings.deadlines.country)],
-        access_code=code and code.code,
-        access_url=code and intake.link(desk, code),
-        access_expires=code and code.expires,
-    )
+@allowed(*STAFF)
+def runs(desk: Desk, applications: Sequence[str], language: str | None = None) -> Iterator[Run]:
+    """Each is made only when it is asked for, so that memory does not grow with their number."""
+    distinct = list(dict.fromkeys(application.strip() for application in applications))
+    for start in range(0, len(distinct), PER_RUN):
+        bases = _bases(desk, distinct[start : start + PER_RUN], language)
+        made = _with_codes(desk, [basis for basis in bases if isinstance(basis, _Basis)])
+        faults = [fault for basis in bases if isinstance(basis, ConflictError) for fault in basis.problems]
+        yield Run(made, faults + notice_drafts.cautions([printable.notice for printable in made]), len(bases))
 
 
 @allowed(*STAFF, "key-decisions")
-def mark_issued(desk: Desk, applications: Sequence[str]) -> None:
-    """Once their notices are safe in a file or a response."""
+def issue(desk: Desk, made: Sequence[Printable], deliver: Callable[[], object] = lambda: None) -> None:
+    """Keep these notices, and count them as given. Neither happens unless `deliver`, which must be quick, succeeds."""
+    stored = tables.in_force.c
+    texts = {printable.key: printable.kept.model_dump_json() for printable in made}
     with desk.database.writing() as connection:
-        for application in applications:
-            desk.log(connection, ISSUED, stored_decisions.key_of(connection, application))
+        query = sa.select(stored.key, stored.code_hash).where(stored.key.in_(texts))
+        in_force = {row.key: row.code_hash for row in connection.execute(query)}
+        for key, kept, notice in made:
+            if (key, kept.code_hash) not in in_force.items():  # erased, or given another code
+                raise ConflictError(Text("desk.changed-meanwhile", application=notice.id))
+        for key, digest in kept_notices.add(connection, texts).items():
+            desk.log(connection, kept_notices.ISSUED, key, digest)
+        deliver()
 
 
 @allowed(*STAFF)
 def waiting(desk: Desk, *, again: bool = False) -> list[str]:
     """The refusals that have had no notice; or, `again`, all of them."""
-    stored = tables.decisions.c
+    stored = tables.in_force.c
     log = tables.log.c
-    query = sa.select(stored.application).where(sa.exists().where(log.subject == stored.key, log.action == ISSUED))
+    had_one = sa.exists().where(log.subject == stored.key, log.action == kept_notices.ISSUED)
     with desk.database.reading() as connection:
-        served = set() if again else set(connection.scalars(query))
+        served = set() if again else set(connection.scalars(sa.select(stored.application).where(had_one)))
     return [application for application in stored_decisions.still_refused(desk) if application not in served]
 
 
-@allowed(*STAFF)
-def run(
-    desk: Desk, applications: Sequence[str], most: int | None = None, language: str | None = None
-) -> tuple[list[Notice], list[str]]:
-    """The notices of one print run, and why any was left out."""
-    made = list[Notice]()
-    faults = list[str]()
-    for application in dict.fromkeys(applications):
-        if len(made) == most:
-            break
-        try:
-            made.append(notice(desk, application, language))
-        except ConflictError as error:
-            faults += error.problems
-    if bare := [made_one.id for made_one in made if not made_one.access_code]:
-        faults.append(Text("notice.gaps-code", ids=bare[:20]))
-    return made, faults
+@allowed("applicant")
+def own(desk: Desk) -> list[bytes]:
+    """Each notice that this applicant was given, as a PDF without the access code."""
+    with desk.database.reading() as connection:
+        texts = kept_notices.of(connection, [desk.actor.id])[desk.actor.id]
+    return [as_pdf([_without_code(desk.actor.id, KeptNotice.model_validate_json(text))]) for text in texts]
 
 
-def _automation(decided: Decided) -> str:
-    decision = decided.decision
-    if decision.contradicts(decided.approved):
-        how = Text("notice.decided.not-followed")
-    elif decision.referred:
-        how = Text("notice.decided.person")
-    elif decided.particulars.reasons:  # a person may have given them
-        how = Text("notice.decided.agrees")
-    else:
-        how = Text("notice.decided.alone")
-    scored = Text("notice.by-card" if decision.scale else "notice.by-model")
-    return phrases.sentences(scored, phrases.by_model(decision), how)
+def _worded_for(notice: Notice) -> AbstractContextManager[None]:
+    return languages.using(notice.language, country=notice.country)
 
 
-def _rights(lender: Lender, country: str) -> list[tuple[str, str]]:
-    law = guidance.law_of(country)
-    rights: list[tuple[str, str]] = [*guidance.rights(country, settled_only=True)]
-    if lender.bureau:
-        used = Text(
-            "notice.bureau.us" if law == "us" else "notice.bureau.other", bureau=" ".join(lender.bureau.split())
-        )
-        rights.append((Text("notice.title.bureau"), used))
-    if law == "us":
-        rights.append((Text("notice.title.equal-credit"), Text("notice.equal-credit")))
-    if lender.authority:
-        rights.append((Text("notice.title.authority"), lender.authority))
-    return rights
+def _bases(desk: Desk, applications: Sequence[str], language: str | None) -> list[_Basis | ConflictError]:
+    """For each application its notice, or why it gets none. Missing details of the lender's stop them all."""
+    with desk.database.reading() as connection:
+        rows = stored_decisions.rows_of(connection, applications)
+        keys = [row.key for row in rows]
+        texts = kept_notices.of(connection, keys)
+        given = kept_notices.given(connection, keys)
+    settings = desk.workspace.settings
+    bases: list[_Basis | ConflictError] = []
+    for row in rows:
+        decided = Decided.model_validate_json(row.data)
+        if decided.outcome != "refused":
+            bases.append(ConflictError(Text("notice.not-refused", id=decided.application)))
+        elif kept := _latest(texts[row.key], language):
+            bases.append(_Basis(row.key, kept.notice, kept))
+        else:
+            notice_drafts.require_details(settings)
+            wanted = language or decided.particulars.language or settings.language
+            try:
+                with languages.using(wanted, country=settings.deadlines.country):
+                    notice = notice_drafts.draft(desk.workspace, decided, desk.today)
+            except ConflictError as error:
+                bases.append(error)
+                continue
+            if row.key in given:
+                notice = notice.model_copy(update={"made_anew": desk.today})
+            bases.append(_Basis(row.key, notice, None))
+    return bases
 
 
-def gaps(workspace: WorkspaceFolder) -> list[str]:
-    """What the lender should set before notices go out."""
-    settings = workspace.settings
-    needed = {"public_url": settings.public_url, "lender.name": settings.lender.name}
-    needed |= {"lender.address": settings.lender.address, "lender.authority": settings.lender.authority}
-    missing = [name for name, value in needed.items() if not value]
-    if not missing:
-        return []
-    return [Text("notice.gaps", names=missing)]
+def _latest(texts: list[str], language: str | None) -> KeptNotice | None:
+    """In this language, or else in that of the first."""
+    editions = list(map(KeptNotice.model_validate_json, texts))
+    for edition in reversed(editions):
+        if edition.notice.language == (language or editions[0].notice.language):
+            return edition
+    return None
+
+
+def _with_codes(desk: Desk, bases: list[_Basis]) -> list[Printable]:
+    with desk.database.writing() as connection:
+        codes = intake.valid_codes(desk, connection, {basis.key: basis.notice.id for basis in bases})
+        desk.log_each(connection, "notice read", [basis.key for basis in bases])
+    return [_printable(desk, basis, *codes[basis.key]) for basis in bases]
+
+
+def _printable(desk: Desk, basis: _Basis, code_hash: str | None, code: Code | None) -> Printable:
+    if basis.kept and not intake.may_see_codes(desk):
+        return _without_code(basis.key, basis.kept)
+    with _worded_for(basis.notice):
+        kept = _for_code(desk, basis, code_hash, code)
+        if not code:
+            return Printable(basis.key, kept, kept.notice)
+        access = {"access_code": code.code, "access_url": intake.link(kept.site, code)}
+    return Printable(basis.key, kept, kept.notice.model_copy(update=access))
+
+
+def _for_code(desk: Desk, basis: _Basis, code_hash: str | None, code: Code | None) -> KeptNotice:
+    """The kept notice while all that it says about its code holds, and else a dated copy or a first notice."""
+    kept = basis.kept
+    site = desk.workspace.address
+    notice = basis.notice.model_copy(update={"access_expires": code.expires if code else None})
+    if not kept:
+        return KeptNotice(notice=notice, sheets=notice_paper.laid_out(notice, site), site=site, code_hash=code_hash)
+    printed_expiry = kept.notice.access_expires
+    has_expired = printed_expiry is not None and printed_expiry < desk.today
+    is_same_code = kept.code_hash == code_hash and bool(code) == bool(printed_expiry)
+    if is_same_code and not has_expired:
+        return kept
+    if not desk.workspace.settings.public_url:
+        site = kept.site
+    notice = notice.model_copy(update={"copied": desk.today})
+    sheets = notice_paper.with_other_access(kept.sheets, notice, site)
+    return KeptNotice(notice=notice, sheets=sheets, site=site, code_hash=code_hash)
+
+
+def _without_code(key: str, kept: KeptNotice) -> Printable:
+    notice = kept.notice.model_copy(update={"access_expires": None})
+    with _worded_for(notice):
+        sheets = notice_paper.with_other_access(kept.sheets, notice, kept.site)
+    return Printable(key, kept.model_copy(update={"sheets": sheets}), notice)

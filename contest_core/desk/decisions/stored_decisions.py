@@ -123,6 +123,24 @@ def particulars_of(desk: Desk, reference: str) -> Particulars:
     return Decided.model_validate_json(data).particulars if data else Particulars()
 
 
+def rows_of(connection: sa.Connection, applications: Sequence[str]) -> list[sa.Row[Any]]:
+    """The `key` and `data` of each of a few."""
+    names = [application.strip() for application in applications]
+    query = sa.select(*in_force.c["application", "key", "data"]).where(in_force.c.application.in_(names))
+    found = {row.application: row for row in connection.execute(query)}
+    for name in names:
+        if name not in found:
+            raise not_found(connection, name)
+    return [found[name] for name in names]
+
+
+def address_of(connection: sa.Connection, key: str) -> str:
+    data = connection.scalar(sa.select(in_force.c.data).where(in_force.c.key == key))
+    if not data:
+        return ""
+    return Decided.model_validate_json(data).particulars.address
+
+
 def product_of(connection: sa.Connection, key: str) -> str:
     data = connection.scalar(sa.select(in_force.c.data).where(in_force.c.key == key))
     if not data:

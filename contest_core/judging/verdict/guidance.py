@@ -1,5 +1,7 @@
 """The answer in a sentence, what to do next, and the rights behind it."""
 
+from datetime import date
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from contest_core.judging.verdict import phrases
@@ -18,6 +20,7 @@ Right = Literal[
     "us-dispute",
     "us-review",
     "uk-review",
+    "uk-data",
     "uk-agency",
     "uk-complain",
     "elsewhere",
@@ -25,13 +28,15 @@ Right = Literal[
 _RIGHTS: dict[str, tuple[Right, ...]] = {
     "eu": ("review", "see", "correct", "answer", "unsettled"),
     "us": ("us-reasons", "us-report", "us-dispute", "us-review"),
-    "uk": ("uk-review", "uk-agency", "uk-complain"),
+    "uk": ("uk-review", "uk-data", "uk-agency", "uk-complain"),
     "unknown": ("elsewhere",),
 }
 #: The European Economic Area, where the GDPR applies.
 _EEA = "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK"
 #: Those whose law Contest knows.
 COUNTRIES = (*_EEA.split(), "GB", "US")
+#: Directive 2023/2225.
+CREDIT_DIRECTIVE_APPLIES = date(2026, 11, 20)
 
 
 class Answer(NamedTuple):
@@ -40,31 +45,35 @@ class Answer(NamedTuple):
     detail: str
 
 
-def law_of(country: str) -> Literal["eu", "us", "uk", "unknown"]:
-    """A lender that names no country gets the deadlines of the GDPR, and so its rights too."""
+@lru_cache(maxsize=100)
+def country_code(country: str) -> str:
+    """Its two letters, without a region."""
     from holidays.registry import COUNTRIES
 
     given = country.strip().upper().partition("-")[0]
-    code = next((names[1] for names in COUNTRIES.values() if given in names[1:]), given)
+    if given == "UK":
+        return "GB"
+    return next((names[1] for names in COUNTRIES.values() if given in names[1:]), given)
+
+
+def law_of(country: str) -> Literal["eu", "us", "uk", "unknown"]:
+    """A lender that names no country gets the deadlines of the GDPR, and so its rights too."""
+    code = country_code(country)
     if not code or code in _EEA.split():
         return "eu"
     if code == "US":
         return "us"
-    if code in ("GB", "UK"):
+    if code == "GB":
         return "uk"
     return "unknown"
 
 
-def rights(country: str, *, settled_only: bool = False) -> list[tuple[Text, Text]]:
+def rights(country: str) -> list[tuple[Text, Text]]:
     """Those of the lender's country, each with its legal basis."""
     named: list[Right] = list(_RIGHTS[law_of(country)])
     if not country.strip():
         named.insert(0, "assumed")
-    return [
-        (Text(f"verdict.right.{right}"), Text(f"verdict.basis.{right}"))
-        for right in named
-        if not (settled_only and right == "unsettled")
-    ]
+    return [(Text(f"verdict.right.{right}"), Text(f"verdict.basis.{right}")) for right in named]
 
 
 def answer(verdict: Verdict) -> Answer:

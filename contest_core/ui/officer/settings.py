@@ -13,6 +13,7 @@ from contest_core.errors import InputError
 from contest_core.judging.rules import ReasonRule, load_rules
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
+from contest_core.ui.officer import notices
 from contest_core.wording import Text, languages
 from contest_core.workspace.settings import Settings, overridden
 
@@ -42,6 +43,20 @@ def _in_letters(now: Settings) -> dict[str, Any]:
         ),
         "bureau": st.text_input(
             Text("settings.bureau"), now.lender.bureau, 500, disabled=_is_overridden("lender.bureau")
+        ),
+        "bureau_data": st.text_input(
+            Text("settings.bureau-data"), now.lender.bureau_data, 500, disabled=_is_overridden("lender.bureau_data")
+        ),
+        "debt_advice": st.text_input(
+            Text("settings.debt-advice"), now.lender.debt_advice, 500, disabled=_is_overridden("lender.debt_advice")
+        ),
+        "after_overturn": st.text_area(
+            Text("settings.after-overturn"),
+            now.lender.after_overturn,
+            68,
+            2000,
+            placeholder=Text("letter.after-overturn"),
+            disabled=_is_overridden("lender.after_overturn"),
         ),
     }
     offered = languages.offered()
@@ -135,6 +150,7 @@ def _protection(now: Settings) -> dict[str, Any]:
 def general(desk: Desk) -> None:
     now = desk.workspace.settings
     _name_overrides()
+    on_top = st.container()
     with st.form("settings"):
         changes = _in_letters(now) | _deadlines(now) | _applicants(now) | _disclosure(now) | _protection(now)
         sent = st.form_submit_button(Text("settings.save"), type="primary")
@@ -144,6 +160,9 @@ def general(desk: Desk) -> None:
         with refusing(Text("settings.not-saved")):
             admin.configure(desk, changes)
             blocks.banner("yes", Text("settings.saved"), Text("settings.filed-cases-keep"))
+    if not desk.demo:
+        with on_top:  # once the form is saved
+            notices.missing_details(desk)
 
 
 def adopted_rules(desk: Desk) -> None:

@@ -1,18 +1,15 @@
 """The outbox, addresses, notices, disputes by post, the second factor and retention."""
 
-import io
 import re
 from datetime import UTC, date, datetime, timedelta
 
 import pyotp
 import pytest
 import sqlalchemy as sa
-from pypdf import PdfReader
 
 from contest_core.desk.access import accounts, gate, second_factor
 from contest_core.desk.access.second_factor import Factor
 from contest_core.desk.casework import addresses, disputes, downloads, on_behalf, records
-from contest_core.desk.decisions import notices
 from contest_core.desk.messages import outbox, webhooks
 from contest_core.desk.upkeep import admin, housekeeping
 from contest_core.errors import DeniedError, InputError
@@ -110,34 +107,6 @@ def test_an_officer_hears_once_of_a_near_deadline(office, letters):
         office.now += case.round.due - timedelta(days) - office.first.today
         housekeeping.remind(office.operator)
         assert ["To: first@" in text for text in letters() if "deadline is near" in text] == [True] * expected
-
-
-@on_sqlite
-def test_notices_follow_the_lenders_country_and_each_starts_a_sheet(office, contest, tmp_path, refused):
-    codes = [office.code(row) for row in {735, *refused[:2]}]
-    out = tmp_path / "notices.pdf"
-    lender = {"name": "Test bank", "authority": "Test authority", "bureau": "Test bureau"}
-    for country, said, unsaid in (
-        ("US", "public assistance", "GDPR"),
-        ("DE", "Art. 22(3)", "Equal"),
-        ("GB", "Ombudsman", "77"),
-    ):
-        admin.configure(office.operator, {"lender": lender, "deadlines": {"country": country}})
-        rights = str(notices.notice(office.first, "735").rights)
-        assert said in rights
-        assert unsaid not in rights
-        assert "Test bureau" in rights
-    assert contest("notices", "--refused", "--out", out)[0] == 0
-    paper = PdfReader(io.BytesIO(out.read_bytes()))
-    starts = [at for at, page in enumerate(paper.pages) if "We have refused" in page.extract_text()]
-    assert [at % 2 for at in starts] == [0] * len(codes)
-    assert paper.root_object["/MarkInfo"]["/Marked"]
-    assert all(code in pdf_text(out.read_bytes()) for code in codes)
-    assert "No refusal waits" in contest("notices", "--refused", "--out", out)[2]
-    (office.workspace.path / "secret").write_bytes(b"as after a restore")
-    del office.workspace.secret
-    assert notices.notice(office.first, "735").access_code is None
-    assert office.enter(codes[0])
 
 
 def test_a_dispute_by_post_runs_from_its_true_day_of_receipt(office):
