@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from contest_core.explainers.counterfactual.limits import Room
+from contest_core.explainers.counterfactual.problem import Problem, posed
 from contest_core.explainers.counterfactual.search import BUDGET, Counterfactual, described, nearest
 from contest_core.explainers.subject import Subject
 from contest_core.models.panel import Panel
@@ -34,64 +35,50 @@ class Candidates:
     def __init__(
         self, subject: Subject, rooms: Sequence[Room], most: int, known: Sequence[Counterfactual], rivals: Panel
     ) -> None:
-        starts = [found.point(subject) for found in (*known, *_bolder(subject, rooms, most))]
+        problem, rooms = posed(subject, rooms)
+        starts = [found.point(problem) for found in (*known, *_bolder(problem, rooms, most))]
         tried = [(start, times) for start in starts for times in _STRETCHED]
-        tried += [(start, times) for start in _for_the_rivals(subject, rooms, most, rivals) for times in _SHORTENED]
-        rows = np.unique([*starts, *(_stretched(subject, rooms, start, times) for start, times in tried)], axis=0)
-        changes = (np.nan_to_num(rows - subject.point)[:, [room.column for room in rooms]] != 0).sum(axis=1)
-        rows = subject.schema.derived(rows[subject.model.approves(rows) & (changes <= most)])
-        self.subject = subject
-        self.rows = rows[np.argsort(subject.space.distance(subject.point, rows, subject.columns), kind="stable")]
-        self.shares = subject.model.approves(self.rows, rivals.scores(self.rows)).mean(axis=0)
+        tried += [(start, times) for start in _for_the_rivals(problem, rooms, most, rivals) for times in _SHORTENED]
+        rows = np.unique([*starts, *(_stretched(problem, rooms, start, times) for start, times in tried)], axis=0)
+        changes = (np.nan_to_num(rows - problem.point)[:, [room.column for room in rooms]] != 0).sum(axis=1)
+        rows = problem.schema.derived(rows[problem.solved_by(rows) & (changes <= most)])
+        self.problem = problem
+        self.rows = rows[np.argsort(problem.space.distance(problem.point, rows, problem.columns), kind="stable")]
+        self.shares = problem.model.approves(self.rows, rivals.scores(problem.records(self.rows))).mean(axis=0)
 
     def first(self, wanted: Flags) -> Counterfactual | None:
         if not wanted.any():
             return None
-        return described(self.subject, self.rows[wanted][0])
+        return described(self.problem, self.rows[wanted][0])
 
     def lasting(self) -> Counterfactual | None:
-        subject = self.subject
-        model = self.subject.model
-        numbers = np.array([not field.levels for field in subject.schema.fields])
-        slipped = self.rows - SLIP * numbers * np.nan_to_num(self.rows - subject.point)
+        problem = self.problem
+        model = self.problem.model
+        numbers = np.array([not field.levels for field in problem.schema.fields])
+        slipped = self.rows - SLIP * numbers * np.nan_to_num(self.rows - problem.point)
         firm = model.score(self.rows) >= model.threshold + MARGIN * (1 - model.threshold)
-        return self.first(
-            firm & (self.shares >= RIVALS) & model.approves(slipped) & model.approves(_aged(subject, self.rows))
-        )
+        return self.first(firm & (self.shares >= RIVALS) & model.approves(slipped))
 
     def safest(self) -> Counterfactual | None:
         """None if the nearest is as safe as any."""
-        safety = self.shares + self.subject.model.score(self.rows)
+        safety = self.shares + self.problem.model.score(self.rows)
         safe = safety >= safety.max() - _SAFER
         return None if safe[0] else self.first(safe)
 
 
-def years_to_wait(subject: Subject, rows: Array) -> Array:
-    """Until each field that only time changes has got there."""
-    rates = np.array([field.per_year or np.inf for field in subject.schema.fields])
-    return np.nan_to_num((rows - subject.point) / rates).max(axis=-1, initial=0)
-
-
-def _aged(subject: Subject, rows: Array) -> Array:
-    """While one such field gets there, the others move on too."""
-    rates = np.array([field.per_year for field in subject.schema.fields])
-    later = subject.numbers + years_to_wait(subject, rows)[:, None] * rates
-    return np.where((rates > 0) & (later > rows), later, rows)
-
-
-def _bolder(subject: Subject, rooms: Sequence[Room], most: int) -> Iterator[Counterfactual]:
-    threshold = subject.model.threshold
+def _bolder(problem: Problem, rooms: Sequence[Room], most: int) -> Iterator[Counterfactual]:
+    threshold = problem.model.threshold
     for part in _RAISED:
-        stricter = replace(subject, model=replace(subject.model, threshold=threshold + part * (1 - threshold)))
+        stricter = replace(problem, model=replace(problem.model, threshold=threshold + part * (1 - threshold)))
         if not (found := nearest(stricter, rooms, most, budget=BUDGET // 100).found):
             return
         yield found[0]
 
 
-def _for_the_rivals(subject: Subject, rooms: Sequence[Room], most: int, rivals: Panel) -> Iterator[Array]:
+def _for_the_rivals(problem: Problem, rooms: Sequence[Room], most: int, rivals: Panel) -> Iterator[Array]:
     """One field after another goes to a value that repayers had: whichever raises the more doubtful rivals most."""
-    usual = subject.space.rows[subject.space.repaid]
-    point = subject.point.copy()
+    usual = problem.space.rows[problem.space.repaid]
+    point = problem.point.copy()
     for room in rooms:
         if room.wished is not None:
             point[room.column] = room.wished
@@ -99,7 +86,7 @@ def _for_the_rivals(subject: Subject, rooms: Sequence[Room], most: int, rivals: 
     for room in rooms:
         if room.levels is None:
             quantiles = np.nanquantile(usual[:, room.column], _PLACES, method="lower")
-            values = subject.schema.fields[room.column].floor(quantiles)
+            values = problem.schema.fields[room.column].floor(quantiles)
         else:
             values = np.array(room.levels)
         moves += [(room.column, value) for value in room.keep(np.unique(values))]
@@ -108,20 +95,22 @@ def _for_the_rivals(subject: Subject, rooms: Sequence[Room], most: int, rivals: 
             return
         rows = np.tile(point, (len(moves), 1))
         rows[np.arange(len(moves)), [column for column, _ in moves]] = [value for _, value in moves]
-        scores = np.vstack([rivals.scores(subject.schema.derived(rows), _ASKED), subject.model.score(rows)])
-        best = np.argmax(np.quantile(scores, 0.15, axis=0) + scores[-1] - subject.model.fired(rows).sum(axis=1))
+        scores = np.vstack([rivals.scores(problem.records(rows), _ASKED), problem.model.score(rows)])
+        faults = problem.model.fired(rows).sum(axis=1) + ~problem.possible(rows)
+        best = np.argmax(np.quantile(scores, 0.15, axis=0) + scores[-1] - faults)
         moves = [move for move in moves if move[0] != moves[best][0]]
         point = rows[best]
         yield point
 
 
-def _stretched(subject: Subject, rooms: Sequence[Room], start: Array, times: float) -> Array:
+def _stretched(problem: Problem, rooms: Sequence[Room], start: Array, times: float) -> Array:
     """Each number goes on to a round figure, but not beyond the person's limits or what past borrowers had."""
     point = start.copy()
     for room in rooms:
-        field = subject.schema.fields[room.column]
-        seen = subject.space.seen[room.column]
-        if room.levels is None and (move := start[room.column] - room.own):
+        field = problem.schema.fields[room.column]
+        seen = problem.space.seen[room.column]
+        move = field.numbers(start[room.column]) - room.own
+        if room.levels is None and abs(move) > 0:
             unit = max(field.step, 10 ** np.floor(np.log10(abs(move) / 2)))
             onwards = np.ceil if move > 0 else np.floor
             aim = onwards(np.round((room.own + times * move) / unit, 9)) * unit

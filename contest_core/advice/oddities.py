@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from contest_core.explainers.counterfactual import Counterfactual, Room, nearest
 from contest_core.explainers.subject import Subject
 
@@ -26,7 +28,7 @@ def contradictions(subject: Subject, rooms: Sequence[Room], shown: Sequence[Coun
     found = []
     for room in rooms:
         field = subject.schema.fields[room.column]
-        if not field.has_order or room.own != room.own or room.wished is not None:
+        if not field.has_order or np.isnan(room.own) or room.wished is not None or room.column in subject.ties.follows:
             continue
         moves = [(field.encode(c.changes[field.name]), c) for c in shown if field.name in c.changes]
         up = [*nearest(subject, [room.towards("up")], 1).found, *(c for value, c in moves if value > room.own)]

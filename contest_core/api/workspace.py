@@ -359,6 +359,7 @@ def create_workspace(
     product: str = "",
     name: str | None = None,
     allow_pickle: bool = False,
+    confirmed: bool = False,
     home: FilePath | None = None,
 ) -> Workspace:
     """A workspace for past loans and the model that learned from them, as `contest init` makes one.
@@ -381,9 +382,11 @@ def create_workspace(
         derived: Fields that are worked out from others, by name and formula.
         dictionary: A table with the fields' labels and marks.
         skip_bad_rows: Warn of a row that cannot be read, and go on.
+        confirmed: Confirm what can change each field, as proposed or as `dictionary` gives it.
         home: The folder to keep it in. Without one, nothing outlives the process.
     """
     from contest_core.datasets.proposal import Choices
+    from contest_core.desk.models import changeability
     from contest_core.desk.models.orders import read_order
     from contest_core.desk.models.setting_up import set_up
 
@@ -429,6 +432,8 @@ def create_workspace(
         )
     finally:  # a remark may explain an error
         _warn(notes)
+    if confirmed:
+        changeability.confirm(workspace._desk())
     return workspace
 
 

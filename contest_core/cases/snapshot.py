@@ -9,6 +9,8 @@ from contest_core.judging.grounds.standards import Standards
 from contest_core.judging.verdict import Verdict
 from contest_core.models import Decision
 from contest_core.schema import Frozen, Value, Worded
+from contest_core.schema.relations import Relation
+from contest_core.schema.space import Spread
 
 
 class Lender(Frozen):
@@ -60,6 +62,9 @@ class Snapshot(Frozen):
     #: The limits of the data behind the model.
     caveat: Worded = ""
     product: str = ""
+    #: How near two records are, and which records are possible, as a review takes them again.
+    spread: Spread = "plain"
+    relations: tuple[Relation, ...] = ()
 
     @property
     def record(self) -> dict[str, Value]:

@@ -134,6 +134,7 @@ def init(
     then = Text("commands.train-next") if no_model else Text("commands.model-active", name=name)
     typer.echo(Text("common.sentences", parts=[read, then]))
     typer.echo(Text("commands.review-proposals", path=desk.workspace.description))
+    typer.echo(Text("describing.confirm.by-command"))
 
 
 def _add(order: "Order", activate_it: bool) -> None:

@@ -18,6 +18,7 @@ from contest_core.cli.connections import keys, outbox, webhooks
 from contest_core.cli.data_and_models import init, models
 from contest_core.cli.fairness import fairness
 from contest_core.cli.notices import notices
+from contest_core.cli.fields import fields
 from contest_core.cli.portfolio import audit, decisions
 from contest_core.cli.recourse import recourse
 from contest_core.cli.reproduce import reproduce
@@ -44,7 +45,7 @@ for command in (
     fairness,
 ):
     app.command()(command)
-for commands in (models, decisions, cases, staff, keys, webhooks, outbox, recourse):
+for commands in (models, fields, decisions, cases, staff, keys, webhooks, outbox, recourse):
     app.add_typer(commands)
 
 

@@ -121,5 +121,5 @@ def audit(
     )
     rows = [{"group": name, **totals.as_data()} for name, totals in summary.groups.items()]
     counts = ["people", "refused", "mismatches", "grounds", "close_calls", "without_recourse"]
-    counts += [name for name in ("void_votes", "referred", "overturned") if rows[0][name]]
+    counts += [name for name in ("unconfirmed", "void_votes", "referred", "overturned") if rows[0][name]]
     print_rows(rows, as_json, ["group", *counts, "ambiguity", "discrepancy"])

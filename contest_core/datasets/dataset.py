@@ -3,19 +3,22 @@
 import csv
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from contest_core.datasets.confirmation import confirmed
 from contest_core.datasets.description import Description, parse_description, read_toml
 from contest_core.datasets.inference import levels_of
+from contest_core.datasets.relating import relations_in
 from contest_core.errors import InputError, unknown
 from contest_core.schema import Applicant, Array, Field, Flags, Schema, Space
 from contest_core.schema.cells import Spelling, read_cell
 from contest_core.schema.fields import Unscored
+from contest_core.schema.relations import Relation
 from contest_core.wording import Text
 
 Rows = NDArray[np.intp]
@@ -43,6 +46,14 @@ class Dataset:
     @property
     def is_built_in(self) -> bool:
         return self.about is built_in().about
+
+    @cached_property
+    def relations(self) -> tuple[Relation, ...]:
+        """Those that the training rows show, struck ones too."""
+        return relations_in(self.schema, self.rows[self.split[0]])
+
+    def applied_relations(self) -> tuple[Relation, ...]:
+        return tuple(relation for relation in self.relations if relation.key not in self.about.struck)
 
     def space(self, numbers: Rows) -> Space:
         return Space(self.schema, self.rows[numbers], self.repaid[numbers])
@@ -161,4 +172,6 @@ def _typed(field: Field, cell: str) -> str | float:
 @cache
 def built_in() -> Dataset:
     folder = Path(__file__).with_name("german_credit")
-    return load_dataset(read_toml((folder / "dataset.toml").read_bytes(), "dataset.toml"), folder)
+    dataset = load_dataset(read_toml((folder / "dataset.toml").read_bytes(), "dataset.toml"), folder)
+    about = confirmed(dataset.about)
+    return replace(dataset, about=about, schema=Schema(fields=about.fields, table=about.table))

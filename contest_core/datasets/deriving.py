@@ -10,9 +10,10 @@ from contest_core.datasets import hints, inference
 from contest_core.datasets.dataset import load_dataset
 from contest_core.datasets.description import Description
 from contest_core.errors import InputError
-from contest_core.schema import Array, Field, Schema
+from contest_core.schema import Array, Field, Flags, Schema
 from contest_core.schema.cells import excerpt
 from contest_core.schema.fields import name_key
+from contest_core.schema.formula import Formula
 from contest_core.wording import Text
 
 _MOST = 50
@@ -43,7 +44,7 @@ def with_formulas(about: Description, lines: Sequence[str], folder: Path) -> tup
         if at in formula.columns:
             raise InputError(Text("formulas.circle", name=name))
         if at < len(fields):
-            _require_agreement(fields[at], rows[:, at], values)
+            _require_agreement(fields[at], rows, at, formula)
         worded = next(iter(fields[at:]), None) or earlier.get(name_key(name))
         fields[at : at + 1] = [_field(name, text, values, [fields[column] for column in formula.columns], worded)]
         rows = np.column_stack([rows[:, :at], values, rows[:, at + 1 :]])
@@ -71,16 +72,29 @@ def _field(name: str, text: str, values: Array, parts: Sequence[Field], worded: 
     return Field.model_validate({"name": name, "label": hints.label(name), "formula": text} | numbers | marks | words)
 
 
-def _require_agreement(field: Field, column: Array, values: Array) -> None:
+def _require_agreement(field: Field, rows: Array, at: int, formula: Formula) -> None:
     """The table has a column of this name already."""
     if field.levels:
         raise InputError(Text("fields.name-twice", name=field.name))
-    if len(wrong := np.flatnonzero(disagree(field.numbers(column), values))):
+    column = rows[:, at]
+    values = formula.of(rows)
+    given = field.numbers(column)
+    wrong = np.flatnonzero(disagree(given, values) & disagree(given, _halves_down(formula).of(rows)))
+    if len(wrong):
         facts = {"row": int(wrong[0]), "theirs": float(column[wrong[0]]), "ours": float(values[wrong[0]])}
         raise InputError(Text("formulas.column-differs", name=field.name, n=len(wrong), **facts))
 
 
-def disagree(given: Array, worked_out: Array) -> Array:
+def _halves_down(formula: Formula) -> Formula:
+    """`round` takes halves up. The lender's own program may have taken one down."""
+    steps = list(formula.steps)
+    for at in range(len(steps)):
+        if steps[at : at + 3] == [("number", 0.5), ("+", 0), ("floor", 0)]:
+            steps[at] = ("number", 0.5 - 1e-6)
+    return Formula(tuple(steps))
+
+
+def disagree(given: Array, worked_out: Array) -> Flags:
     """Where a lender's own figure is not the formula's, beyond its rounding."""
     decimals = next((n for n in range(6) if np.allclose(given.round(n), given, 0, 1e-9, equal_nan=True)), 6)
     return np.abs(given - worked_out) > 10.0**-decimals / 2 + 1e-6 * np.abs(given)

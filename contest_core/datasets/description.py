@@ -128,6 +128,8 @@ class Description(Frozen):
     #: The models that come with a built-in data set. The first is the default.
     models: dict[str, ModelSpec] = {}
     rules: tuple[dict[str, Any], ...] = ()
+    #: The keys of relations that hold in the rows, and that the lender has ruled to be no more than chance.
+    struck: tuple[str, ...] = ()
     fields: tuple[Field, ...] = pydantic.Field(min_length=1)
     proposals: tuple[Proposed, ...] = ()
 

@@ -163,6 +163,13 @@ def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]
     """What applicants may be told to change, and the rules that a model should keep."""
     name = field.name
     offer = partial(Proposed, topic="advice", column=field.name)
+    rate = 0 if field.levels else hints.per_year(name)
+    if rate:
+        action = Text("describing.proposed.time", rate=rate)
+        yield (
+            offer(evidence=Text("describing.proposed.time-evidence"), action=action, settings={"per_year": rate}),
+            True,
+        )
     if field.protected or field.use == "record":
         return
     if hints.is_irrelevant(name):
@@ -172,10 +179,14 @@ def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]
         return
     if not field.has_order or (field.levels and not any(map(str.isdigit, "".join(field.codes)))):
         return
-    if change := hints.change(name):
+    change = hints.change(name)
+    if change and not rate:
         evidence = Text(f"tables.advice.change-{change}")
         action = Text(f"tables.action.change-{change}")
-        yield offer(evidence=evidence, action=action, settings={"change": change}), True
+        marks: dict[str, Any] = {"change": change}
+        if hints.is_loan_term(name):
+            marks["loan_term"] = True
+        yield offer(evidence=evidence, action=action, settings=marks), True
     if sign := hints.direction(name):
         column = _encoded(field, cells)
         more = "never_hurts" if sign > 0 else "never_helps"

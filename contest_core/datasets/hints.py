@@ -72,6 +72,10 @@ _ASKED = (
     r"|leenbedrag|kwota kredytu|сумма кредита|贷款金额"
 )
 _TERM = r"duration|term\b|tenor|\w*laufzeit|duree|plazo|prazo|durata|looptijd"
+_ELAPSED = (
+    r"since|age\b|oldest|in file|on books?\b|at (?:job|address|bank)|employ|residen|histor|as customer|with bank"
+    r"|seit\b|depuis|anciennete|antiguedad"
+)
 
 
 def _words(name: str) -> str:
@@ -166,6 +170,29 @@ def change(name: str) -> Literal["up", "down", "any"] | None:
     if _has(_TERM, name) and not _has(r"employ|emploi|job|residen|address|call", name):
         return "any"
     return None
+
+
+def is_loan_term(name: str) -> bool:
+    """Whether it is the amount or the length of the loan that was asked for."""
+    return is_amount_asked(name) or change(name) == "any"
+
+
+def per_year(name: str) -> int:
+    """How much a year adds to it, if it sounds like a time that has passed. Without a unit in its name, 0."""
+    if _has(r"clage\b", name):
+        return 12
+    if _has(r"yoj\b", name) or (_has(r"age\b", name) and is_age(name)):
+        return 1
+    if not _has(_ELAPSED, name) or _has(r"num|cnt|count\b|max|remain|left\b|until|past due|late payments", name):
+        return 0
+    units = {12: r"m\b|mos?\b|mths?\b|months?\b|monate|mois\b|meses", 1: r"years?\b|yrs?\b|jahre|anos", 365: r"days?\b"}
+    return next((rate for rate, pattern in units.items() if _has(pattern, name)), 0)
+
+
+def is_worked_out(name: str) -> bool:
+    """Whether it sounds like a ratio, a total or a remainder."""
+    ratio = r"(?:ratio|to|per|pct|share|dti|ltv)\b|percent|util|quote|taux"
+    return _has(rf"{ratio}|(?:total|sum|net|left|free)\b|dispos|equity|surplus|avail|gesamt|netto", name)
 
 
 def direction(name: str) -> int:

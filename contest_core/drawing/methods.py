@@ -8,8 +8,9 @@ from contest_core.drawing.markup import Markup, tag
 from contest_core.drawing.rules import rule_note
 from contest_core.drawing.sheet import Sheet
 from contest_core.drawing.tracks import Axis, arrow, from_to, key, levels, mark, row
-from contest_core.inquiry import questions
-from contest_core.inquiry.board import Board
+from contest_core.explainers.counterfactual import Counterfactual
+from contest_core.inquiry import counselling, questions
+from contest_core.inquiry.board import Board, Way
 from contest_core.judging.evidence.blanks import Lack
 from contest_core.judging.rules import Continuity, Monotonicity, ReasonRule, Rule
 from contest_core.schema import Condition, Value
@@ -66,6 +67,21 @@ def _option(title: str, kind: str, *lines: Markup) -> Markup:
     return tag("div", tag("p", title, kind="option-title"), *lines, kind=f"option {kind}")
 
 
+def _way(board: Board, found: Counterfactual, kind: Way) -> Markup:
+    """An entry that only follows gets no track of its own."""
+    shown = board.shown
+    record = shown.applicant.values
+    lines = [_move(board, name, record[name], new, kind) for name, new in found.chosen.items()]
+    for name in found.following:
+        field = shown.schema[name]
+        lines.append(tag("p", field.label, ": ", from_to(field, record[name], found.changes[name]), kind="aside"))
+    is_advice = kind not in ("other", "risk", "fault")
+    note = counselling.what_it_takes(shown, found) if is_advice else counselling.what_follows(shown, found)
+    if note:
+        lines.insert(0, tag("p", note))
+    return _option(Text(f"dashboard.way.{kind}"), kind, *lines)
+
+
 def counterfactuals(board: Board, sheet: Sheet) -> None:
     shown = board.shown
     if edits := board.largest_edits[:_MOST_EDITS]:
@@ -74,6 +90,8 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
         all_shown = len(edits) == len(board.edits)
         sheet.put(_option(Text("dashboard.your-edits" if all_shown else "dashboard.largest-edits"), "edit", *moves))
     ways = board.counterfactuals
+    if opening := counselling.opening(board.edited):
+        sheet.say(opening)
     if ways or board.lack:
         sheet.say(Text(f"dashboard.ways.{shown.decision.side}"))
     elif shown.alternatives.of_any_kind.outcome == "none_exists":
@@ -83,9 +101,8 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
     if lack := board.lack:
         sheet.put(_option(Text("dashboard.way.missing"), "lasting", _filling(board, lack)))
     for found, kind in ways:
-        moves = (_move(board, name, shown.applicant.values[name], new, kind) for name, new in found.changes.items())
-        sheet.put(_option(Text(f"dashboard.way.{kind}"), kind, *moves))
-    numbers = [name for found, _ in ways for name in found.changes if not shown.schema[name].levels]
+        sheet.put(_way(board, found, kind))
+    numbers = [name for found, _ in ways for name in found.chosen if not shown.schema[name].levels]
     if numbers:
         legend = {"you": Text("dashboard.key.you")}
         if edits:

@@ -2,10 +2,10 @@
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import assert_never
 
 from contest_core.drawing.rules import rule_in_words
 from contest_core.failures import try_or_none
+from contest_core.inquiry import counselling
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.statuses import AdviceStatus
 from contest_core.judging.grounds import reason
@@ -140,24 +140,16 @@ def _counterfactuals(account: Account) -> Iterator[str]:
 
 def _advice(account: Account) -> Iterator[str]:
     inquiry = account.inquiry
-    status = account.advice.status
-    match status:
-        case AdviceStatus.NOT_NEEDED:
-            return
-        case AdviceStatus.FOUND:
-            for kind, advice in account.advice.options:
-                changes = phrases.changes(inquiry.schema, inquiry.applicant.values, advice.counterfactual.changes)
-                votes = {"hits": advice.rivals.hits, "trials": advice.rivals.trials}
-                words = Text("report.change", changes=changes, typical=phrases.typical(advice.typicality), **votes)
-                yield Text("common.at", place=Text(f"advice.way.{kind}"), fault=words)
-        case AdviceStatus.WITH_MORE_CHANGES:
-            yield Text("advice.with-more-changes", most=inquiry.options.max_changes)
-        case AdviceStatus.NONE_EXISTS:
-            yield Text("advice.no-recourse")
-        case AdviceStatus.UNSETTLED:
-            yield Text("verdict.search.stopped")
-        case _:
-            assert_never(status)
+    options = account.advice.options
+    if opening := counselling.opening(account):
+        yield opening
+    for kind, advice in options:
+        found = advice.counterfactual
+        changes = phrases.changes(inquiry.schema, inquiry.applicant.values, found.changes)
+        votes = {"hits": advice.rivals.hits, "trials": advice.rivals.trials}
+        words = Text("report.change", changes=changes, typical=phrases.typical(advice.typicality), **votes)
+        words = phrases.sentences(counselling.what_it_takes(inquiry, found), words)
+        yield Text("common.at", place=Text(f"advice.way.{kind}"), fault=words)
 
 
 def _flags(account: Account) -> Iterator[str]:
@@ -175,7 +167,7 @@ def _lime(account: Account) -> Iterator[str]:
         weight = surrogate.weights[name]
         label = inquiry.schema[name].label
         yield Text("report.weight" if weight.stable else "report.unstable-weight", label=label, **vars(weight))
-    yield Text("report.fit", fit=surrogate.fit)
+    yield Text("report.fit", fit=surrogate.fit) if surrogate.ranked else Text("explanations.no-weights")
 
 
 def _anchor(account: Account) -> Iterator[str]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from contest_core.explainers.ties import Ties, ties_of
 from contest_core.models import Decision, DecisionModel
 from contest_core.schema import Array, Flags, Schema, Space
 
@@ -32,6 +33,15 @@ class Subject:
     @property
     def columns(self) -> tuple[int, ...]:
         return self.model.columns
+
+    @cached_property
+    def ties(self) -> Ties:
+        return ties_of(self.space, self.point, self.model.columns)
+
+    @cached_property
+    def movable(self) -> tuple[int, ...]:
+        """The columns that a search may change: those of the decision, and those that are tied to them."""
+        return tuple(dict.fromkeys([*self.model.columns, *self.ties.columns]))
 
     @cached_property
     def numbers(self) -> Array:

@@ -12,7 +12,6 @@ from contest_core.failures import try_or_none
 from contest_core.inquiry import rulings
 from contest_core.inquiry.background import Background, background
 from contest_core.inquiry.statuses import (
-    AdviceKind,
     AdviceStatus,
     Counsel,
     GroundStatus,
@@ -242,20 +241,25 @@ class Account:
         if alternatives.feasible.found:
             return AdviceStatus.FOUND
         with_any_number = alternatives.recourse()
-        if with_any_number == "none_exists":
-            return AdviceStatus.NONE_EXISTS
-        if with_any_number == "found" and alternatives.feasible.outcome == "none_exists":
-            return AdviceStatus.WITH_MORE_CHANGES
-        return AdviceStatus.UNSETTLED
+        match with_any_number:
+            case "none_exists":
+                return AdviceStatus.NONE_EXISTS
+            case "unconfirmed":
+                return AdviceStatus.UNCONFIRMED
+            case "blank":
+                return AdviceStatus.IF_FILLED
+            case "found" if alternatives.feasible.outcome == "none_exists":
+                return AdviceStatus.WITH_MORE_CHANGES
+            case "found" | "stopped":
+                return AdviceStatus.UNSETTLED
+            case _:
+                assert_never(with_any_number)
 
     @cached_property
     def advice(self) -> Counsel:
         if self.advice_status is not AdviceStatus.FOUND:
             return Counsel(self.advice_status)
-        alternatives = self.inquiry.alternatives
-        minimum: AdviceKind = "minimum"
-        options = (*alternatives.leading.items(), *((minimum, advice) for advice in alternatives.advice))
-        return Counsel(self.advice_status, options)
+        return Counsel(self.advice_status, tuple(self.inquiry.alternatives.ways))
 
     @property
     def answer(self) -> Answer:

@@ -70,6 +70,8 @@ def assessment(account: Account) -> Json:
         "advice": _advice,
         "lasting_advice": lambda i: _weighed(i, i.alternatives.lasting_advice),
         "safest_advice": lambda i: _weighed(i, i.alternatives.safest_advice),
+        "loan_offer": lambda i: _weighed(i, i.alternatives.offer),
+        "waiting": lambda i: _weighed(i, i.alternatives.waiting),
         "check_first": lambda i: [vars(suspect) for suspect in i.check_first],
         "contesting": _contesting,
         "lime": _lime,
@@ -131,7 +133,11 @@ def decision_data(decision: Decision, outcome: Outcome, decider: Decider) -> Jso
 
 
 def _counterfactual(inquiry: Inquiry, counterfactual: Counterfactual) -> Json:
-    return asdict(counterfactual) | {"kind": inquiry.alternatives.kind(counterfactual)}
+    data = asdict(counterfactual) | {"following": list(counterfactual.following)}
+    for key in ("wait_months", "following"):
+        if not data[key]:
+            del data[key]
+    return data | {"kind": inquiry.alternatives.kind(counterfactual)}
 
 
 def _weighed(inquiry: Inquiry, advice: Advice | None) -> Json | None:

@@ -23,7 +23,7 @@ from contest_core.schema import Condition, Value
 R = TypeVar("R", bound=Rule)
 WEIGHTS = 4
 WAYS = 2
-Way = Literal["lasting", "safest", "minimum", "other", "risk", "fault"]
+Way = Literal["lasting", "safest", "wait", "offer", "minimum", "other", "risk", "fault"]
 
 
 @dataclass(eq=False)
@@ -83,8 +83,8 @@ class Board:
 
     @cached_property
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:
-        """Up to two ways to the other decision, and then one that looks like a fault. No change is both."""
-        ways = self._ways()[:WAYS]
+        """A few ways to the other decision, and then one that looks like a fault. No change is both."""
+        ways = self._ways()
         explanations = self.shown.explanations
         alternatives = self.shown.alternatives
         twins = [continuity.check(explanations, rule).twin for rule in self.rules_of(Continuity)]
@@ -97,14 +97,16 @@ class Board:
             kind: Way = "risk" if self.shown.decision.approved else "other"
             blank = self.lack.field if self.lack else None
             others = [found for found in alternatives.of_any_kind.found if alternatives.kind(found) != "contesting"]
-            return [(found, kind) for found in others if blank not in found.changes]
+            return [(found, kind) for found in others if blank not in found.changes][:WAYS]
         if not self.shown.deployment.is_trained("rivals"):
-            return [(found, "minimum") for found in alternatives.feasible.found]
+            return [(found, "minimum") for found in alternatives.feasible.found[:WAYS]]
+        # A wait and other terms always get their place. Only the bare minimums make room.
+        options = self.edited.advice.options
         ways: list[tuple[Counterfactual, Way]] = []
-        for way, advice in self.edited.advice.options:
-            if all(advice.counterfactual.changes != found.changes for found, _ in ways):
+        for way, advice in options:
+            if way != "minimum" or len(ways) < WAYS:
                 ways.append((advice.counterfactual, way))
-        return ways
+        return sorted(ways, key=lambda found: found[1] == "offer")
 
     @cached_property
     def lack(self) -> Lack | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from contest_core.advice.advice import Advice
+from contest_core.advice.advice import Advice, AdviceKind
 from contest_core.judging.grounds.inquiry import Void
 from contest_core.judging.rules import Rule, RuleResult
 from contest_core.judging.verdict import Finding
@@ -61,13 +61,14 @@ class AdviceStatus(StrEnum):
     FOUND = "found"
     #: Only by changing more entries at once than the limit allows.
     WITH_MORE_CHANGES = "with_more_changes"
+    #: Only by giving a value that the record lacks, perhaps with other changes.
+    IF_FILLED = "if_filled"
+    #: Nothing was found, but the lender has not said which entries can change.
+    UNCONFIRMED = "unconfirmed"
     #: It is proven that nothing open to the person gets the loan.
     NONE_EXISTS = "none_exists"
     #: A search stopped, so some advice may exist.
     UNSETTLED = "unsettled"
-
-
-AdviceKind = Literal["lasting", "safest", "minimum"]
 
 
 @dataclass(frozen=True)

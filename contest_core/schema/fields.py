@@ -107,6 +107,10 @@ class Field(Frozen):
     change_to: tuple[str, ...] | None = None
     #: For a number that only time raises: by how much in a year.
     per_year: float = pydantic.Field(default=0, ge=0)
+    #: Whether it is a term of the loan, such as its amount, which the lender could offer otherwise.
+    loan_term: bool = False
+    #: The marks above as the lender last confirmed them: see `datasets.confirmation`.
+    confirmed: str = ""
 
     @pydantic.model_validator(mode="after")
     def _check(self) -> Self:
@@ -135,6 +139,10 @@ class Field(Frozen):
     @property
     def should_matter(self) -> bool:
         return self.relevant and not self.protected
+
+    @property
+    def runs_with_time(self) -> bool:
+        return self.per_year > 0 and not (self.levels or self.formula)
 
     @property
     def takes_blank(self) -> bool:

@@ -1,13 +1,38 @@
 """The training rows, and the distance between two people that they define."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from contest_core.schema.fields import Array, Flags
+from contest_core.schema.formula import Formula
+from contest_core.schema.relations import Relation
 from contest_core.schema.schema import Schema
+
+#: Whether extreme values are left out of a field's standard deviation.
+Spread = Literal["trimmed", "plain"]
+#: The bulk of a field is its values without this share at either end.
+_TAIL = 0.05
+#: A value is extreme if it lies this many widths of the bulk beyond it.
+_FENCE = 3
+_FEWEST_FOR_A_BULK = 5
+
+
+def without_extremes(values: Array) -> Array:
+    """`values` are sorted. Where most are one value, such as no debt, the others say how wide the bulk is."""
+    median = values[len(values) // 2]
+    others = values[values != median]
+    telling = others if 2 * len(others) < len(values) else values
+    if len(telling) < _FEWEST_FOR_A_BULK:
+        return values
+    tail = int(np.ceil(_TAIL * len(telling)))
+    low = min(telling[tail], median)
+    high = max(telling[-1 - tail], median)
+    reach = _FENCE * (high - low)
+    return values[(values >= low - reach) & (values <= high + reach)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +40,19 @@ class Space:
     schema: Schema
     rows: Array
     repaid: Flags
+    #: Gives the relations that searches keep. Finding them takes a while, so it waits for the first search.
+    relate: Callable[[], tuple[Relation, ...]] = tuple
+    spread: Spread = "trimmed"
+
+    @cached_property
+    def relations(self) -> dict[Relation, Formula]:
+        """Each with the test that is true of a record which breaks it."""
+        return {relation: relation.broken(self.schema) for relation in self.relate()}
+
+    @cached_property
+    def unrelated(self) -> "Space":
+        """For a question about one field with all else held still."""
+        return replace(self, relate=tuple) if self.relations else self
 
     @cached_property
     def known(self) -> list[Array]:
@@ -27,9 +65,18 @@ class Space:
         return [np.unique(values) for values in self.known]
 
     @cached_property
-    def scale(self) -> Array:
+    def deviation(self) -> Array:
         """Each field's standard deviation (population form); 1 for a field that never varies."""
         return np.array([values.std() if len(values) and values[0] < values[-1] else 1.0 for values in self.known])
+
+    @cached_property
+    def scale(self) -> Array:
+        """The length of each field's step: its standard deviation, which a few extreme numbers do not inflate."""
+        scale = self.deviation.copy()
+        for column, field in enumerate(self.schema.fields):
+            if self.spread == "trimmed" and not field.levels and len(self.seen[column]) > 1:
+                scale[column] = without_extremes(self.known[column]).std() or scale[column]
+        return scale
 
     def steps(self, column: int, start: Any, values: Any) -> Array:
         """How far each of `values` lies from `start`. To or from a blank or a special code is one step."""

@@ -1,8 +1,8 @@
 """One named model of a workspace, with all that is trained or worked out once for it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from contest_core.judging.rules import Rule, read_rules
 from contest_core.models import CompiledModel, Scorer
 from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array, Flags, Schema, Space
+from contest_core.schema.relations import Relation
+from contest_core.schema.space import Spread
 from contest_core.store.models import Stored, load, load_or_train
 from contest_core.workspace import packing
 from contest_core.workspace.fitting import Fitting
@@ -49,6 +51,7 @@ class Deployment:
     panel_size: int | None = None
 
     def __post_init__(self) -> None:
+        self._variants: dict[object, Deployment] = {}
         self.fitting = Fitting(self)
         self.panels = Panels(self.fitting)
         if self.spec.imported:
@@ -71,7 +74,20 @@ class Deployment:
 
     @cached_property
     def space(self) -> Space:
-        return self.dataset.space(self.dataset.split[0])
+        return replace(self.dataset.space(self.dataset.split[0]), relate=self.dataset.applied_relations)
+
+    def measuring_by(self, spread: Spread, relations: tuple[Relation, ...]) -> "Deployment":
+        """The same models, with the distance and the relations that a case froze."""
+        if (spread, relations) not in self._variants:
+            space = replace(self.space, spread=spread, relate=partial(tuple, relations))
+            variant = self
+            if relations != tuple(self.space.relations) or not np.array_equal(space.scale, self.space.scale):
+                variant = replace(self)
+                variant.space = space
+                variant.model = self.model
+                variant.panels = self.panels
+            self._variants[spread, relations] = variant
+        return self._variants[spread, relations]
 
     @cached_property
     def _reviewed(self) -> dict[str, Any]:

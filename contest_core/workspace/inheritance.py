@@ -1,12 +1,14 @@
 """A new table takes over what the lender decided about the same columns before."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from contest_core.datasets import Description, load_dataset, review
+from contest_core.datasets import Description, confirmation, load_dataset, review
 from contest_core.datasets.proposal import Proposal
+from contest_core.errors import InputError
 from contest_core.schema import Array, Field
 from contest_core.workspace.rewording import namesakes, reworded
 
@@ -42,7 +44,21 @@ def inherited(proposal: Proposal, earlier: Sequence[Description], folder: Path) 
         use = new.use if protected or new.name in used else kept.use
         return kept.model_copy(update={"protected": kept.protected or protected, "use": use})
 
-    return about.model_copy(update={"fields": tuple(map(restated, about.fields, fields))})
+    about = about.model_copy(update={"fields": tuple(map(restated, about.fields, fields))})
+    return confirmation.lapsed(about, _unseen_by_the_lender(about, earlier[-1], folder))
+
+
+def _unseen_by_the_lender(about: Description, last: Description, folder: Path) -> set[str]:
+    """The fields that the new table describes otherwise than was confirmed, or for which it shows a new relation."""
+    stamps = {field.name: field.confirmed for field in last.fields if confirmation.is_confirmed(field)}
+    changed = {field.name for field in about.fields if field.confirmed != stamps.get(field.name)}
+    if not stamps:
+        return changed
+    known = set()
+    with suppress(InputError):  # the last table's rows may be gone
+        known = {relation.key for relation in load_dataset(last.model_dump(), folder).relations}
+    relations = load_dataset(about.model_dump(), folder).applied_relations()
+    return changed | {name for relation in relations if relation.key not in known for name in relation.fields}
 
 
 def _same_kind(field: Field, before: Field, column: Array) -> Field:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
+from contest_core.datasets.confirmation import confirmed_field, is_confirmed
 from contest_core.datasets.description import Description
 from contest_core.errors import InputError
 from contest_core.judging.rules import read_rules
 from contest_core.schema import Field, Schema
 
-_WORDING = ("label", "more", "less", "note", "reasons", "use", "protected", "relevant", "change")
+_MARKS = ("use", "protected", "relevant", "change", "per_year", "loan_term")
+_WORDING = ("label", "more", "less", "note", "reasons", *_MARKS)
 _NUMBERED = re.compile(r"(?:column )?\d+")
 Rules = tuple[dict[str, Any], ...]
 
@@ -60,7 +62,7 @@ def _reworded(about: Description, source: Description) -> Description:
     about = about.model_copy(
         update=source.model_dump(include=same_table) | {"fields": tuple(map(worded, about.fields))}
     )
-    return about.model_copy(update={"rules": rules_from(source, about)})
+    return about.model_copy(update={"rules": rules_from(source, about), "struck": source.struck})
 
 
 def _alone(about: Description, field: Field) -> Description:
@@ -78,4 +80,7 @@ def _field(field: Field, other: Field) -> Field:
         words |= {"unit": other.unit, "special": tuple(known.get(level.code, level) for level in field.special)}
     if other.change in ("up", "down") and other.has_order and not field.has_order:
         del words["change"]  # there is no up or down here
-    return field.model_copy(update=words)
+    worded = field.model_copy(update=words | {"confirmed": ""})
+    if is_confirmed(other) and worded.change == other.change:
+        return confirmed_field(worded)
+    return worded

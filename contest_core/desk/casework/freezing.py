@@ -50,6 +50,8 @@ def snapshot(inquiry: Inquiry) -> Snapshot:
         options=inquiry.options.model_copy(update={"limits": {}}),
         settings=Standards(**{name: getattr(inquiry.settings, name) for name in Standards.model_fields}),
         caveat=inquiry.deployment.dataset.about.caveat,
+        spread=inquiry.subject.space.spread,
+        relations=tuple(inquiry.subject.space.relations),
     )
 
 
@@ -98,7 +100,9 @@ def _review(workspace: WorkspaceFolder, case: Case, accepted: Iterable[Claim]) -
 def _reopened(workspace: WorkspaceFolder, case: Case, claims: Claims, *, proven: bool) -> Inquiry:
     """With the model, and only the settings, that the case froze."""
     frozen = case.snapshot
-    deployment = workspace.decider(frozen.model_name, frozen.decision.model)
+    deployment = workspace.decider(frozen.model_name, frozen.decision.model).measuring_by(
+        frozen.spread, frozen.relations
+    )
     applicant = Applicant(frozen.record, frozen.application)
     options = frozen.options.model_copy(update={"anchors": "builtin"})  # alibi may be gone, or not licensed here
     approved = not frozen.verdict.refused

@@ -91,13 +91,13 @@ def derive(desk: Desk, lines: Sequence[str]) -> list[str]:
 
 
 @allowed("admin")
-def describe(desk: Desk, text: str) -> None:
-    """Replace `dataset.toml`, if the text fits the rows. The one before it is kept."""
+def describe(desk: Desk, text: str, action: str = "data described", detail: str = "") -> None:
+    """Replace `dataset.toml`, if the text fits the rows. The one before it is kept. The log gets `action`."""
     workspace = desk.workspace
     dataset = workspace.checked(text.encode())
     _ = workspace.descriptions  # takes note of an edit by hand
     with desk.database.writing() as connection:
-        desk.log(connection, "data described", dataset.about.rows)
+        desk.log(connection, action, dataset.about.rows, detail)
         if workspace.description.exists():
             write(workspace.data / "dataset-before.toml", workspace.description.read_bytes())
         write(workspace.description, text.encode())

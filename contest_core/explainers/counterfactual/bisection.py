@@ -41,11 +41,11 @@ class Moves(NamedTuple):
 
 
 class Formulas(NamedTuple):
-    """The policy's rules, and then the model's derived inputs."""
+    """The policy's rules, and then the model's derived inputs. Or the tests that forbid a record."""
 
     steps: Array
     first: Any
-    #: The derived field that each gives, or -1 for a rule.
+    #: The derived field that each gives, or -1 for a test.
     column: Any
     #: Which columns each rests on.
     parts: Any
@@ -71,14 +71,23 @@ class Score(NamedTuple):
 
 @compiled
 def bisect(
-    moves: Moves, formulas: Formulas, score: Score, own: Array, approved: bool, most: int, best: float, budget: int
+    moves: Moves,
+    formulas: Formulas,
+    forbidden: Formulas,
+    score: Score,
+    own: Array,
+    approved: bool,
+    most: int,
+    best: float,
+    budget: int,
 ) -> tuple[Array, int]:
     """The nearest box's field and value for each change, and how the search ended. `own` holds the record's spans."""
     chosen = np.empty((0, 2))
     ending = PROVEN
     fine = _FINE_STEPS
     spans = own.copy()
-    stack = np.empty((len(formulas.steps) + 1, 3))
+    stack = np.empty((len(formulas.steps) + len(forbidden.steps) + 1, 3))
+    in_doubt = np.zeros(len(own), np.bool_)
     undecided = np.zeros(len(own), np.bool_)
     cells = np.zeros((len(own), 2), np.int64)
     mask = np.empty(score.masks.shape[2], np.uint64)
@@ -115,8 +124,11 @@ def bisect(
                 ending = max(ending, ALL_BUT_PROVEN)
                 last -= 1
             _place(moves, box, best - cost, own, spans)
+            if not _may_be_possible(forbidden, spans, in_doubt, stack):
+                continue
             if not _may_flip(formulas, score, approved, spans, undecided, cells, stack, mask, scratch):
                 continue
+            undecided |= in_doubt
             at, end, start = _cut(moves, score, box, undecided, cells)
             if at < 0:
                 best = cost
@@ -178,6 +190,19 @@ def _place(moves: Moves, box: Array, spare: float, own: Array, spans: Array) -> 
         span[0] = row[1] / moves.per_unit[move]
         span[1] = row[2] / moves.per_unit[move]
         span[2] = 0
+
+
+@compiled
+def _may_be_possible(forbidden: Formulas, spans: Array, in_doubt: Any, stack: Array) -> bool:
+    """Also marks the columns within whose spans some records may be forbidden."""
+    in_doubt[:] = False
+    for at in range(len(forbidden.column)):
+        low, high, _ = span_of(forbidden.steps[forbidden.first[at] : forbidden.first[at + 1]], spans, stack)
+        if low == 1:
+            return False
+        if high == 1:
+            in_doubt |= forbidden.parts[at]
+    return True
 
 
 @compiled

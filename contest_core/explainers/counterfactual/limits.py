@@ -69,7 +69,10 @@ class Room:
 
 
 def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
-    """The room of each field that the model uses and the limits leave free."""
+    """The room of each field that a search may change and the limits leave free.
+
+    A locked field that follows others, or time, keeps a room without width. That holds back whatever would move it.
+    """
     by_column = {subject.schema.column(subject.schema.stated(name).name): limit for name, limit in limits.items()}
     rooms = []
     for column, field in enumerate(subject.schema.fields):
@@ -82,8 +85,12 @@ def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
             barred = (*barred, 0.0)
         # A record may lie beyond inferred bounds.
         room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels, barred), limit)
-        if column in subject.columns and not limit.locked:
+        if column not in subject.movable:
+            continue
+        if not limit.locked:
             rooms.append(room)
+        elif column in subject.ties.follows or (field.runs_with_time and not np.isnan(own)):
+            rooms.append(room.within(own, own))
     return rooms
 
 

@@ -1,4 +1,4 @@
-"""The exact search among fields that a derived input or a policy rule rests on."""
+"""The exact search among fields that a derived input, a policy rule or a relation rests on."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,9 +9,10 @@ import numpy as np
 from contest_core.explainers.counterfactual import bisection, linear, spans
 from contest_core.explainers.counterfactual.bisection import Formulas, Moves, Score
 from contest_core.explainers.counterfactual.limits import Room
-from contest_core.explainers.subject import Subject
+from contest_core.explainers.counterfactual.problem import Problem
 from contest_core.models import CompiledModel
 from contest_core.schema import Array
+from contest_core.schema.formula import Formula
 
 # One step here takes about as long as this many of the tree search.
 _STEP = 10
@@ -20,35 +21,44 @@ _FARTHEST = 2.0**51
 
 
 def search(
-    subject: Subject, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
+    problem: Problem, model: CompiledModel, rooms: Sequence[Room], size: int, closer_than: float, budget: int
 ) -> tuple[Array | None, int]:
     """The nearest flip found that changes at least one such field, and how the search ended."""
-    approved = subject.decision.approved
-    schema = subject.schema
-    if (score := _score(model, subject.model.threshold, approved)) is None:
+    approved = problem.approved
+    schema = problem.schema
+    if (score := _score(model, problem.model.threshold, approved)) is None:
         return None, bisection.STOPPED
     derived = {column: formula for column, formula in schema.formulas.items() if column in model.columns}
-    every = [*subject.model.tests, *derived.values()]
-    parts = np.array([np.isin(range(len(subject.point)), formula.columns) for formula in every])
-    formulas = Formulas(*spans.program(every), np.array([*[-1] * len(subject.model.tests), *derived]), parts)
-    blank = np.isnan(subject.point)
-    moves = _moves(subject, rooms)
-    own = np.column_stack([np.where(blank, np.inf, subject.point), np.where(blank, -np.inf, subject.point), blank])
-    chosen, ending = bisection.bisect(moves, formulas, score, own, approved, size, closer_than**2, budget // _STEP)
+    formulas = _formulas(problem, [*problem.model.tests, *derived.values()], list(derived))
+    forbidden = _formulas(problem, problem.forbidden, [])
+    blank = np.isnan(problem.point)
+    moves = _moves(problem, rooms)
+    own = np.column_stack([np.where(blank, np.inf, problem.point), np.where(blank, -np.inf, problem.point), blank])
+    best = closer_than**2
+    chosen, ending = bisection.bisect(moves, formulas, forbidden, score, own, approved, size, best, budget // _STEP)
     if not len(chosen):
         return None, ending
-    point = subject.point.copy()
+    point = problem.point.copy()
     moved = chosen[:, 0].astype(int)
     point[moves.column[moved]] = chosen[:, 1] / moves.per_unit[moved]
     return point, ending
 
 
-def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
+def _formulas(problem: Problem, formulas: Sequence[Formula], derived: list[int]) -> Formulas:
+    """The last of them give the `derived` columns, and those before are tests."""
+    parts = np.zeros((len(formulas), len(problem.point)), dtype=bool)
+    for row, formula in zip(parts, formulas, strict=True):
+        row[list(formula.columns)] = True
+    tests = [-1] * (len(formulas) - len(derived))
+    return Formulas(*spans.program(formulas), np.array([*tests, *derived], np.int64), parts)
+
+
+def _moves(problem: Problem, rooms: Sequence[Room]) -> Moves:
     rows = []
     holes = []
     for room in rooms:
-        field = subject.schema.fields[room.column]
-        known = subject.space.known[room.column]
+        field = problem.schema.fields[room.column]
+        known = problem.space.known[room.column]
         per_unit = 1.0 if field.levels else 10.0**field.decimals
         ends = np.clip(
             [field.ceil(max(room.low, field.bounds[0])), field.floor(min(room.high, field.bounds[1]))],
@@ -58,7 +68,7 @@ def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
         flat = not field.has_order or np.isnan(room.own)
         median = known[len(known) // 2] if len(known) else 0
         start = np.nan_to_num(room.own, nan=median)
-        size = 1 / per_unit / subject.space.scale[room.column]
+        size = 1 / per_unit / problem.space.scale[room.column]
         rows.append(
             (
                 room.column,
@@ -67,7 +77,7 @@ def _moves(subject: Subject, rooms: Sequence[Room]) -> Moves:
                 per_unit,
                 size,
                 flat,
-                room.column in subject.model.tied,
+                room.column in problem.tied,
             )
         )
         barred = [place for place in range(len(field.levels)) if room.levels is not None and place not in room.levels]

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from contest_core.explainers.counterfactual.limits import Room
-from contest_core.explainers.subject import Subject
+from contest_core.explainers.counterfactual.problem import Problem
 from contest_core.models import CompiledModel
 from contest_core.schema import Array
 
@@ -15,30 +15,30 @@ _MOST_STARTS = 256
 _MOST_VALUES = 50_000
 
 
-def starts(subject: Subject, wished: Sequence[Room]) -> tuple[Array, float]:
+def starts(problem: Problem, wished: Sequence[Room]) -> tuple[Array, float]:
     """Records with these fields inside their ranges, the nearest first, and from what distance some are missing."""
     most = max(2, int(_MOST_STARTS ** (1 / len(wished))))
     columns = [room.column for room in wished]
     choices = []
     untried_from = np.inf
     for room in wished:
-        values, skipped = _values(subject, room, most)
+        values, skipped = _values(problem, room, most)
         choices.append(values)
         if skipped is not None:
-            untried_from = min(untried_from, float(subject.space.steps(room.column, room.own, np.array([skipped]))[0]))
+            untried_from = min(untried_from, float(problem.space.steps(room.column, room.own, np.array([skipped]))[0]))
     combinations = np.array(list(product(*choices)))
-    rows = subject.copies(len(combinations))
+    rows = problem.copies(len(combinations))
     rows[:, columns] = combinations
-    return rows[np.argsort(subject.space.distance(subject.point, rows, columns), kind="stable")], untried_from
+    return rows[np.argsort(problem.space.distance(problem.point, rows, columns), kind="stable")], untried_from
 
 
-def _values(subject: Subject, room: Room, most: int) -> tuple[Array, float | None]:
+def _values(problem: Problem, room: Room, most: int) -> tuple[Array, float | None]:
     """Up to `most` values, the nearest first, and the nearest one that had to be left out."""
-    field = subject.schema.fields[room.column]
+    field = problem.schema.fields[room.column]
     values = np.union1d(np.array([room.wished], float), room.values(field, _MOST_VALUES))
     values = values[np.argsort(np.abs(values - room.own))]
     thinned = room.levels is None and (room.high - room.low) / field.step >= _MOST_VALUES
-    values = _distinct(subject, room, values)
+    values = _distinct(problem, room, values)
     if len(values) <= most:
         return values, room.wished if thinned else None
     kept = np.unique(np.concatenate([np.arange(most // 2), np.linspace(most // 2, len(values) - 1, most // 2)]).round())
@@ -47,10 +47,10 @@ def _values(subject: Subject, room: Room, most: int) -> tuple[Array, float | Non
     return values[kept.astype(int)], first_missing
 
 
-def _distinct(subject: Subject, room: Room, values: Array) -> Array:
+def _distinct(problem: Problem, room: Room, values: Array) -> Array:
     """Trees give one score between two splits, so the nearest value stands for all that lie there."""
-    scorer = subject.model.scorer
-    if not (isinstance(scorer, CompiledModel) and scorer.table) or room.column in subject.model.tied:
+    scorer = problem.model.scorer
+    if not (isinstance(scorer, CompiledModel) and scorer.table) or room.column in problem.tied:
         return values
     _, first = np.unique(scorer.table.cells(room.column, values), return_index=True)
     return values[np.sort(first)]

@@ -54,7 +54,7 @@ def rooms_under(subject: Subject, rule: Continuity) -> list[Room]:
     return [
         _short_of_exempt_steps(subject, rule, room)
         for room in rooms_within(subject, {})
-        if not rule.fields or subject.schema.names[room.column] in rule.fields
+        if not rule.fields or subject.schema.names[room.column] in rule.fields or room.column in subject.ties.follows
     ]
 
 
@@ -89,9 +89,12 @@ def _broken_by(schema: Schema, rule: Continuity, first: Subject, second: Subject
         return ""
     before = schema.decode(first.point)
     after = schema.decode(second.point)
-    moved = [column for column in first.columns if before[schema.names[column]] != after[schema.names[column]]]
+    if not first.ties.kept_by(second.point):
+        return ""
+    moved = [column for column in first.movable if before[schema.names[column]] != after[schema.names[column]]]
+    chosen = [column for column in moved if column not in first.ties.follows]
     allowed = [room.column for room in rooms_under(first, rule) if not _leaves(room, second.point[room.column])]
-    if not set(moved) <= set(allowed) or first.space.distance(first.point, second.point, moved) >= rule.epsilon:
+    if not set(moved) <= set(allowed) or first.space.distance(first.point, second.point, chosen) >= rule.epsilon:
         return ""
     changes = {schema.names[column]: after[schema.names[column]] for column in moved}
     return Text(f"grounds.twin.{one.side}", changes=phrases.changes(schema, before, changes))

@@ -74,6 +74,7 @@ def order(subject: Subject, rule: Monotonicity, first: Array, second: Array) -> 
 
 def wrong_way_flip(subject: Subject, rule: Monotonicity) -> Search:
     """The nearest value, however far, that gets the other decision although the rule says that it should not."""
+    subject = replace(subject, space=subject.space.unrelated)  # the rule is about this field with all else held still
     column = subject.schema.column(rule.field)
     room = next(room for room in rooms_within(subject, {}) if room.column == column)
     wrong = 1 if subject.decision.approved else -1

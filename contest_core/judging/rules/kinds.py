@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from contest_core.explainers.counterfactual import Counterfactual, Room
+from contest_core.explainers.counterfactual.waiting import running_columns, waiting_room
 from contest_core.explainers.subject import Subject
 from contest_core.judging.rules.definitions import Monotonicity, Rule
 
@@ -23,28 +24,35 @@ def kind_of(
         if room.wished is not None and subject.schema.names[room.column] in counterfactual.changes:
             start[room.column] = room.wished
     changed = [subject.schema.column(name) for name in counterfactual.changes]
-    if not (columns := [column for column in changed if point[column] != start[column]]):
-        return "feasible"
+    # A blank or a special code is only ever set because another move brings it.
+    columns = [c for c in changed if point[c] != start[c] and not np.isnan(subject.schema.fields[c].numbers(point[c]))]
+    if counterfactual.wait_months:
+        columns = [column for column in columns if column not in running_columns(subject)]
     rooms = [Room(column, start[column], -np.inf, np.inf, None) for column in columns]
+    chosen = [room for room in rooms if room.column not in subject.ties.follows]
 
     def allowed(narrowed: list[Room]) -> int:
         return sum(room.allows(point[room.column]) for room in narrowed)
 
-    irrelevant = [not subject.schema.fields[column].should_matter for column in columns]
-    if all(irrelevant) or allowed(_against_rules(subject, rooms, rules)):
+    fields = [subject.schema.fields[room.column] for room in chosen]
+    irrelevant = bool(fields) and not any(field.should_matter for field in fields)
+    if irrelevant or allowed(_against_rules(subject, rooms, rules)):
         return "contesting"
-    if allowed(feasible_rooms(subject, rooms, rules)) == len(rooms):
+    outruns_time = any(field.runs_with_time for field in fields)
+    if not outruns_time and allowed(feasible_rooms(subject, chosen, rules)) == len(chosen):
         return "feasible"
     return "mixed"
 
 
 def feasible_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule]) -> list[Room]:
-    """Relevant fields that the person can change, in a direction that breaks no rule."""
+    """Relevant fields that the person can change, in a direction that breaks no rule. Others may follow them."""
     expected = _expected(subject, rules)
     narrowed = []
     for room in rooms:
         field = subject.schema.fields[room.column]
-        if field.should_matter and field.change and not np.isnan(room.own):
+        if room.column in subject.ties.follows:
+            narrowed.append(room.towards(expected.get(room.column)))
+        elif field.should_matter and (field.change or field.loan_term) and not np.isnan(room.own):
             if field.change_to is not None:
                 targets = [field.encode(code) for code in field.change_to]
                 room = replace(room, levels=tuple(t for t in targets if room.levels is None or t in room.levels))
@@ -54,11 +62,24 @@ def feasible_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule
     return narrowed
 
 
+def advice_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule]) -> list[Room]:
+    """The feasible rooms, in which a field that runs with time moves only by waiting."""
+    running = running_columns(subject)
+    timed = [room for room in rooms if room.column in running]
+    narrowed = feasible_rooms(subject, [room for room in rooms if room.column not in running], rules)
+    if wait := waiting_room(subject):
+        return [*narrowed, *timed, wait]
+    return narrowed + [left for room in timed for left in room.closed()]
+
+
 def contesting_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule]) -> list[Room]:
     """Fields that should not matter, and moves against a rule. A move that the person asked for shows no fault."""
     rooms = [room for room in rooms if room.wished is None]
-    relevant = [room for room in rooms if subject.schema.fields[room.column].should_matter]
-    return [room for room in rooms if room not in relevant] + _against_rules(subject, relevant, rules)
+    following = [room for room in rooms if room.column in subject.ties.follows]
+    free = [room for room in rooms if room not in following]
+    relevant = [room for room in free if subject.schema.fields[room.column].should_matter]
+    irrelevant = [room for room in free if room not in relevant]
+    return [*irrelevant, *_against_rules(subject, relevant, rules), *following]
 
 
 def _against_rules(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule]) -> list[Room]:

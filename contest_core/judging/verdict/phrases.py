@@ -1,6 +1,5 @@
 """One wording for each quantity, so that pages, reports and letters agree."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal, assert_never
@@ -167,22 +166,6 @@ def changes(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Val
         return Text("verdict.change", label=schema[name].label, **shown)
 
     return Text("verdict.list", items=[change(name, before.get(name), new) for name, new in after.items()])
-
-
-def costs(schema: Schema, before: Mapping[str, Value], after: Mapping[str, Value], years: float) -> Text:
-    """What advice asks, in each number's own unit."""
-    moves = {name: round(float(new) - float(before[name]), 9) for name, new in after.items() if not schema[name].levels}  # type: ignore[arg-type]
-    each = [
-        Text(
-            "advice.more" if move > 0 else "advice.less",
-            label=schema[name].label,
-            amount=schema[name].amount(abs(move)),
-        )
-        for name, move in moves.items()
-    ]
-    if years > 0:
-        each.append(Text("advice.wait", n=math.ceil(12 * years)))
-    return sentences(*each)
 
 
 def force(finding: Finding, verdict: Verdict) -> Text:

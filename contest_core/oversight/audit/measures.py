@@ -74,6 +74,7 @@ class Auditor:
         deployment = self.deployment
         dataset = self.deployment.dataset
         parts = [deployment.model.fingerprint, deployment.spec, deployment.schema.fields, dataset.ids]
+        parts.append(list(deployment.space.relations))
         digest = hashlib.sha256(repr([*parts, self.settings, self.rules, self.options]).encode())
         rivals = deployment.others.rivals.scores(deployment.test.rows[:20])
         for array in (dataset.rows, dataset.repaid, *dataset.split, deployment.training.rows, rivals):

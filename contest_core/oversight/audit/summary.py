@@ -41,6 +41,8 @@ class Totals:
     void_votes: int = 0
     #: It is proven that no changes which are open to them get the loan.
     without_recourse: int = 0
+    #: None were found, but the lender has not said which entries can change.
+    unconfirmed: int = 0
     rules: Counter[str] = field(default_factory=Counter)
     #: Those with a rule whose test settled nothing.
     with_unsettled_rule: int = 0
@@ -75,6 +77,7 @@ class Totals:
         self.training_rows += row["training_row"]
         self.void_votes += bool(row["vote_void"])
         self.without_recourse += row["recourse"] == "none_exists"
+        self.unconfirmed += row["recourse"] == "unconfirmed"
         self.rules.update(row["broken"])
         self.with_unsettled_rule += bool(json.loads(row["unsettled"]))
         self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
@@ -100,7 +103,7 @@ class Totals:
 
     def as_data(self) -> dict[str, Any]:
         names = ["people", "refused", "mismatches", "grounds", "close_calls", "training_rows", "without_recourse"]
-        names += ["overturned", "referred", "void_votes"]
+        names += ["overturned", "referred", "void_votes", "unconfirmed"]
         counts = {name: getattr(self, name) for name in names}
         shares = {"ambiguity": self.ambiguity.value, "discrepancy": self.discrepancy.value}
         return counts | shares | {"rules": dict(self.rules.most_common()), "fields": dict(self.fragile.most_common())}

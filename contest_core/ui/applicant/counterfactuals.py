@@ -1,11 +1,10 @@
 """The nearest records with the other decision, as before and after."""
 
-from typing import assert_never
-
 import streamlit as st
 
-from contest_core.advice.lasting import years_to_wait
+from contest_core.advice.advice import Advice, AdviceKind
 from contest_core.explainers.counterfactual import Counterfactual
+from contest_core.inquiry import counselling
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.statuses import AdviceStatus
 from contest_core.journey.journey import Journey
@@ -57,20 +56,10 @@ def _card(inquiry: Inquiry, found: Counterfactual, title: str = "", note: str = 
 
 def _ways(account: Account) -> list[Counterfactual]:
     """Draw the ways to the other decision, and give them."""
-    status = account.advice_status
-    match status:
-        case AdviceStatus.FOUND:
-            return _advice(account)
-        case AdviceStatus.NOT_NEEDED:
-            pass
-        case AdviceStatus.WITH_MORE_CHANGES:
-            blocks.say(Text("advice.with-more-changes", most=account.inquiry.options.max_changes))
-        case AdviceStatus.NONE_EXISTS:
-            blocks.say(Text("advice.no-recourse"))
-        case AdviceStatus.UNSETTLED:
-            blocks.say(Text("explanations.no-advice"))
-        case _:
-            assert_never(status)
+    if opening := counselling.opening(account):
+        blocks.say(opening)
+    if account.advice_status is AdviceStatus.FOUND:
+        return _advice(account)
     return _other_ways(account.inquiry)
 
 
@@ -91,23 +80,30 @@ def _advice(account: Account) -> list[Counterfactual]:
     blocks.say(Text("explanations.advice-caution"))
     if not steps.trained(inquiry.deployment, "rivals"):
         for found in inquiry.alternatives.feasible.found:
-            _card(inquiry, found)
+            _card(inquiry, found, note=counselling.what_it_takes(inquiry, found))
         return list(inquiry.alternatives.feasible.found)
-    drawn: list[Counterfactual] = []
-    for way, advice in account.advice.options:
-        found = advice.counterfactual
-        if any(found.changes == other.changes for other in drawn):
-            continue
-        rivals = advice.rivals
-        votes = Text(f"explanations.approve-too.{account.vote.kind}", hits=rivals.hits, trials=rivals.trials)
-        years = float(years_to_wait(inquiry.subject, found.point(inquiry.subject)))
-        costs = phrases.costs(inquiry.schema, inquiry.applicant.values, found.changes, years)
-        note = phrases.sentences(costs, votes, phrases.typical(advice.typicality))
-        _card(inquiry, found, Text(f"dashboard.way.{way}"), note)
-        drawn.append(found)
-    lasts = any(way == "lasting" for way, _ in account.advice.options)
-    blocks.aside(Text("advice.lasting-meaning" if lasts else "advice.none-lasts"))
-    return drawn
+    options = account.advice.options
+    for way, advice in options:
+        if way != "offer":
+            _option(account, way, advice)
+    if any(way == "lasting" for way, _ in options):
+        blocks.aside(Text("advice.lasting-meaning"))
+    if offer := dict(options).get("offer"):
+        st.subheader(Text("advice.offer-heading"), anchor=False)
+        _option(account, "offer", offer)
+    return [advice.counterfactual for _, advice in options]
+
+
+def _option(account: Account, way: AdviceKind, advice: Advice) -> None:
+    inquiry = account.inquiry
+    found = advice.counterfactual
+    note = phrases.sentences(
+        counselling.what_it_takes(inquiry, found),
+        counselling.amounts(inquiry, found),
+        Text(f"explanations.approve-too.{account.vote.kind}", hits=advice.rivals.hits, trials=advice.rivals.trials),
+        phrases.typical(advice.typicality),
+    )
+    _card(inquiry, found, Text(f"dashboard.way.{way}"), note)
 
 
 def _oddities(inquiry: Inquiry, ways: list[Counterfactual]) -> None:

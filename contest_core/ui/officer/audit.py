@@ -56,7 +56,10 @@ def headline(totals: Totals, cautions: list[str]) -> None:
     details = list(cautions)
     if totals.training_rows:
         details.append(Text("audit.training-rows", n=totals.training_rows))
-    details.append(Text("audit.without-recourse", n=totals.without_recourse))
+    if totals.unconfirmed:
+        details.append(Text("audit.unconfirmed", n=totals.unconfirmed))
+    if totals.without_recourse or not totals.unconfirmed:
+        details.append(Text("audit.without-recourse", n=totals.without_recourse))
     details.append(Text("audit.only-from-applicant"))
     if totals.overturned:
         details.append(Text("audit.overturned", n=totals.overturned))

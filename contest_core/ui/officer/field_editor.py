@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from contest_core.datasets.confirmation import Movement, movement_of
 from contest_core.datasets.review import gaps
 from contest_core.desk import Desk
 from contest_core.desk.models import past_loans
@@ -12,7 +13,7 @@ from contest_core.schema import Field
 from contest_core.ui import blocks
 from contest_core.ui.blocks import chip, tag
 from contest_core.ui.inputs import bound
-from contest_core.ui.officer import description_file, dictionary_file, formulas, proposal_list
+from contest_core.ui.officer import changeability, description_file, dictionary_file, formulas, proposal_list
 from contest_core.wording import Text
 
 _Box = Literal[
@@ -33,6 +34,8 @@ def review(desk: Desk) -> None:
     blocks.say(tag("strong", about.title), ": ", size)
     blocks.remarks([*st.session_state.get("table-notes", []), *gaps(about)])
     proposal_list.show(desk)
+    changeability.review(desk)
+    st.subheader(Text("describing.fields-title"), anchor=False)
     dictionary_file.exchange(desk)
     formulas.edit(desk)
     blocks.table(
@@ -71,7 +74,7 @@ def _marks(field: Field) -> blocks.Markup:
         chips.append(chip(Text("describing.chip.protected")))
     if not field.relevant:
         chips.append(chip(Text("describing.chip.irrelevant")))
-    if field.change:
+    if movement_of(field) is not Movement.FIXED:
         chips.append(chip(Text("describing.chip.changeable")))
     return tag("span", Text(f"describing.option.use.{field.use}"), " ", *chips)
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from contest_core.cases import Review
 from contest_core.cases.case import MAX_WORDS, ReplyOutcome
-from contest_core.desk.casework import histories, officer_steps
+from contest_core.desk.casework import histories, officer_steps, todays_policy
 from contest_core.drawing.charts.decision import score_bars
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
@@ -126,6 +126,8 @@ def rescored(screen: Screen, review: Review) -> None:
     if waiting:
         lines = [Text("review.so-far", advice=advice), Text("review.waiting", waiting=waiting)]
     blocks.banner(tone, *lines, Text("review.scored-by", name=frozen.model_name, fingerprint=frozen.decision.model))
+    if review.decision.approved and (reasons := todays_policy.refusals(screen.desk, screen.case.reference)):
+        blocks.banner("maybe", Text("review.refused-today"), *reasons, Text("review.refused-today-meaning"))
     scores = {Text("review.on-the-record"): frozen.decision, Text("review.if-corrected"): frozen.corrected}
     shown: dict[str, Decision] = {name: score for name, score in scores.items() if score}
     if frozen.corrected:

@@ -9,7 +9,6 @@ from contest_core.judging.evidence.multiplicity import Vote
 from contest_core.judging.evidence.overruling import Measured, break_even_ratio
 from contest_core.judging.evidence.track_record import TrackRecord, calibration
 from contest_core.judging.grounds import correction, multiplicity
-from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.grounds.standards import Standards
 from contest_core.models import Decision
 from tests.support import black_box, inquire, uniform_space
@@ -39,15 +38,10 @@ def test_theta_is_the_minority_and_dissent_is_not():
     ("approving", "ground", "close"), [(45, 0, 0), (60, 0, 1), (110, 0, 1), (115, 1, 0), (200, 1, 0)]
 )
 def test_the_lower_bound_of_dissent_decides(approving, ground, close):
-    hearing = Inquiry()
-    hearing.memorised = False
-    hearing.proven = False
-    hearing.recorded = None
-    hearing.settings = Standards()
-    hearing.vote = votes(approving)
-    hearing.subject = SimpleNamespace(decision=hearing.vote.decision)
-    found = multiplicity.outvotes(hearing.vote, hearing.settings.dissent), bool(multiplicity.close_call(hearing))
-    assert found == (ground, close)
+    vote = votes(approving)
+    inquiry = SimpleNamespace(vote=vote, settings=Standards(), proven=False, void=lambda panel: None)
+    assert multiplicity.outvotes(vote, inquiry.settings.dissent) == ground
+    assert bool(multiplicity.close_call(inquiry)) == close
 
 
 def test_the_track_record_by_hand():
