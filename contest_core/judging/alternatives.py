@@ -164,8 +164,8 @@ class Alternatives:
     @cached_property
     def unconfirmed(self) -> list[int]:
         """The columns that bear on the decision, and of which the lender has not said what can change them."""
-        fields = self.subject.schema.fields
-        return [column for column in self.subject.movable if not is_confirmed(fields[column])]
+        described = self.deployment.dataset.about.fields  # a model may narrow its own schema's limits
+        return [column for column in self.subject.movable if not is_confirmed(described[column])]
 
     @cached_property
     def _blank_rooms(self) -> list[Room]:
