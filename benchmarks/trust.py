@@ -9,42 +9,54 @@ import io
 import subprocess
 import sys
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.common import HOME, print_table
+from benchmarks.common import HOME, print_table, timed
 from contest_core.advice.checking import check_first
 from contest_core.datasets.applicants import read_people
+from contest_core.datasets.confirmation import Movement
 from contest_core.desk import Desk
 from contest_core.desk.acting import OPERATOR
-from contest_core.desk.models import model_versions, new_models, past_loans
+from contest_core.desk.models import changeability, model_versions, new_models
+from contest_core.explainers.counterfactual.waiting import LONGEST_WAIT
 from contest_core.explainers.explanations import Explanations, Options
 from contest_core.explainers.subject import Subject
+from contest_core.inquiry.account import Account
+from contest_core.inquiry.assessment import assessment
 from contest_core.judging.alternatives import Alternatives
 from contest_core.judging.evidence.track_record import auc, auc_gap
+from contest_core.judging.grounds import claims_of
+from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.models.resampling import resample
 from contest_core.oversight import validation, validation_words
-from contest_core.schema import Array, Flags
+from contest_core.schema import Applicant, Array, Field, Flags
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import lines_from
 
-#: The outcome, and the changes that are open to a person.
-_DATA = {
-    "hmeq": ("BAD", {"LOAN": "down", "DEBTINC": "down", "MORTDUE": "down", "DELINQ": "down", "NINQ": "down"}),
-    "taiwan": ("default_payment_next_month", {"PAY_0": "down", "PAY_2": "down", "BILL_AMT1": "down", "PAY_AMT1": "up"}),
-}
+_HMEQ = {"LOAN": "term", "DEBTINC": "down", "MORTDUE": "down", "DELINQ": "down", "NINQ": "down"}
+_TAIWAN = {"PAY_0": "down", "PAY_2": "down", "BILL_AMT1": "down", "PAY_AMT1": "up"}
+#: The outcome, and the changes that are open to a person. The last table is hmeq with a column LOAN / VALUE.
+_DATA = {"hmeq": ("BAD", _HMEQ), "taiwan": ("default_payment_next_month", _TAIWAN), "hmeq-ltv": ("BAD", _HMEQ)}
+_PER_YEAR = {"CLAGE": 12, "YOJ": 1, "AGE": 1}
 _PEOPLE = 100
+_TIMED = 20
+_WARM_UP = 5
 _REFITS = 40
 _MOST_LATER = 7000
 
 
 def lender(folder: Path, name: str, half: int) -> tuple[Desk, pd.DataFrame]:
-    table = pd.read_csv(folder / f"{name}.csv").sample(frac=1, random_state=0)
+    table = pd.read_csv(folder / f"{name.removesuffix('-ltv')}.csv").sample(frac=1, random_state=0)
+    if name.endswith("-ltv"):
+        table["LTV"] = (table.LOAN / table.VALUE).round(2)
     home = HOME.with_name(f"{HOME.name}-{name}")
     target, changes = _DATA[name]
     if not (home / "data" / "active-model").exists():
@@ -54,7 +66,9 @@ def lender(folder: Path, name: str, half: int) -> tuple[Desk, pd.DataFrame]:
         subprocess.run([sys.executable, "-m", "contest_core", *init], cwd=home, check=True, capture_output=True)
         desk = Desk.of(WorkspaceFolder(home), OPERATOR)
         for field in desk.workspace.described.schema.names:
-            past_loans.change_field(desk, field, {"change": changes.get(field)})
+            movement = Movement.TIME if field in _PER_YEAR else Movement(changes.get(field, "fixed"))
+            changeability.mark(desk, field, movement, _PER_YEAR.get(field))
+        changeability.confirm(desk)
         model_versions.activate(desk, new_models.add(desk, desk.workspace.described, new_models.Order())[0])
     return Desk.of(WorkspaceFolder(home), OPERATOR), table[2500:][half::2][:_MOST_LATER]
 
@@ -89,37 +103,54 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
     samples = (resample(space, seed, np.arange(len(space.rows))) for seed in range(_REFITS))
     refits = [deployment.fitting.refit(space.rows[chosen], space.repaid[chosen]) for chosen in samples]
     dice = _dice(deployment)
-    found = dict[str, list[tuple[Array, Array]]]()
+    found = defaultdict[str, list[tuple[Subject, Array]]](list)
     for subject in Subject.several(model, space, rows[:_PEOPLE]):
-        ways = Alternatives(subject, deployment, deployment.starter_rules, Options())
-        lasting = [a.counterfactual for a in [ways.lasting_advice] if a]
-        least = ways.feasible.found
-        for name, offered in {
-            "Advice that lasts": lasting,
-            "Leading advice": [*(advice.counterfactual for advice in ways.leading.values()), *least],
-            "Nearest": least,
-        }.items():
-            found.setdefault(name, []).extend((subject.point, way.point(subject)) for way in offered[:1])
-        theirs = dice(subject.point) if least else []
-        found.setdefault("DiCE", []).extend(
-            (subject.point, point) for point in theirs if model.approves(point[None])[0]
-        )
+        alternatives = Alternatives(subject, deployment, deployment.starter_rules, Options())
+        if not alternatives.feasible.found:
+            continue
+        kind, leading = alternatives.ways[0]
+        point = leading.counterfactual.point(subject)
+        found["Leading"].append((subject, point))
+        found["Leading, said to last" if kind == "lasting" else "Leading, said to be fragile"].append((subject, point))
+        found["Nearest"].append((subject, alternatives.feasible.found[0].point(subject)))
+        found["All that is shown"] += [(subject, way.counterfactual.point(subject)) for _, way in alternatives.ways]
+        found["DiCE"] += [(subject, point) for point in dice(subject.point) if model.approves(point[None])[0]]
     table: list[tuple[object, ...]] = []
     for name, pairs in found.items():
-        before, after = np.array(pairs).transpose(1, 0, 2)
+        before = np.array([subject.point for subject, _ in pairs])
+        after = np.array([point for _, point in pairs])
         kept = np.mean([refit.score(after) > 0.5 for refit in refits])
-        table.append(
-            (name, f"{len(pairs)} of {_PEOPLE}", f"{kept:.1%}", f"{np.median(space.distance(before, after)):.2f}")
-        )
+        broken = sum(not subject.ties.kept_by(point) for subject, point in pairs)
+        table.append((name, len(pairs), f"{kept:.1%}", f"{np.median(space.distance(before, after)):.2f}", broken))
     return table
 
 
+def cost_of_relations(desk: Desk, rows: Array) -> list[tuple[object, ...]]:
+    """CPU time of whole assessments of the same refused people, in turns. The first few only fill the caches."""
+    related = desk.workspace.deployment()
+    seconds = {related: 0.0, related.measuring_by(related.space.spread, ()): 0.0}
+    claims = claims_of(rules=related.starter_rules)
+    for at, row in enumerate(rows[: _WARM_UP + _TIMED]):
+        applicant = Applicant(related.schema.decode(row))
+        for deployment in list(seconds)[:: (-1) ** at]:
+            inquiry = Inquiry(deployment, desk.workspace.settings, applicant, claims, Options(), recorded=None)
+            _, spent = timed(partial(assessment, Account(inquiry)))
+            if at >= _WARM_UP:
+                seconds[deployment] += spent
+    with_them, without = (total / _TIMED for total in seconds.values())
+    return [(len(related.space.relations), f"{with_them:.3f}", f"{without:.3f}", f"{with_them / without:.2f}")]
+
+
+def _is_open(field: Field) -> bool:
+    return field.should_matter and bool(field.change or field.runs_with_time)
+
+
 def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
-    """It may move the same fields the same ways. It is asked only where some advice exists."""
+    """It may move the same fields the same ways, and raise those that run with time as far as five years would."""
     import dice_ml
 
     space = deployment.space
-    free = [at for at, field in enumerate(deployment.schema.fields) if field.change]
+    free = [at for at, field in enumerate(deployment.schema.fields) if _is_open(field)]
 
     def search(point: Array) -> list[Array]:
         ranges = {}
@@ -127,7 +158,10 @@ def _dice(deployment: Deployment) -> Callable[[Array], list[Array]]:
             seen = space.seen[column]
             if not seen[0] <= point[column] <= seen[-1]:
                 continue
-            if space.schema.fields[column].change == "down":
+            field = space.schema.fields[column]
+            if field.runs_with_time:
+                ends = [point[column], point[column] + field.per_year * LONGEST_WAIT / 12]
+            elif field.change == "down":
                 ends = [seen[0], point[column]]
             else:
                 ends = [point[column], seen[-1]]
@@ -204,10 +238,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--half", type=int, default=1)
-    parser.add_argument("--only", nargs="+", default=["validate", "opinions", "advice", "planted"])
+    parser.add_argument("--only", nargs="+", default=["validate", "opinions", "advice", "time", "planted"])
+    parser.add_argument("--tables", nargs="+", default=list(_DATA))
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    for name in _DATA:
+    for name in arguments.tables:
         desk, later = lender(arguments.folder, name, arguments.half)
         deployment = desk.workspace.deployment()
         for field in (
@@ -231,9 +266,12 @@ def main() -> None:
         if "advice" in arguments.only:
             print_table(
                 f"{name}: advice",
-                ["", "People", "Refits that approve", "Distance"],
+                ["", "Pieces", "Refits that approve", "Distance", "Break a relation"],
                 advice(deployment, rows[~approved]),
             )
+        if "time" in arguments.only:
+            header = ["Relations", "Seconds with them", "Without", "Ratio"]
+            print_table(f"{name}: an assessment", header, cost_of_relations(desk, rows[~approved]))
         if "planted" in arguments.only:
             print_table(
                 f"{name}: planted errors", ["People", "Ours", "By Shapley value"], planted(deployment, rows[approved])
