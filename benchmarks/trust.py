@@ -11,7 +11,9 @@ import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +104,7 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
     model = deployment.others.deciding()
     samples = (resample(space, seed, np.arange(len(space.rows))) for seed in range(_REFITS))
     refits = [deployment.fitting.refit(space.rows[chosen], space.repaid[chosen]) for chosen in samples]
-    dice = _dice(deployment)
+    dice = _dice(deployment) if find_spec("dice_ml") else None
     found = defaultdict[str, list[tuple[Subject, Array]]](list)
     for subject in Subject.several(model, space, rows[:_PEOPLE]):
         alternatives = Alternatives(subject, deployment, deployment.starter_rules, Options())
@@ -114,7 +116,14 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
         found["Leading, said to last" if kind == "lasting" else "Leading, said to be fragile"].append((subject, point))
         found["Nearest"].append((subject, alternatives.feasible.found[0].point(subject)))
         found["All that is shown"] += [(subject, way.counterfactual.point(subject)) for _, way in alternatives.ways]
-        found["DiCE"] += [(subject, point) for point in dice(subject.point) if model.approves(point[None])[0]]
+        found["Counterfactuals of any kind"] += [
+            (subject, way.point(subject)) for way in alternatives.of_any_kind.found
+        ]
+        unrelated = replace(alternatives, subject=replace(subject, space=space.unrelated))
+        found["Advice, ignoring relations"] += [(subject, way.point(subject)) for way in unrelated.feasible.found]
+        found["Any kind, ignoring relations"] += [(subject, way.point(subject)) for way in unrelated.of_any_kind.found]
+        if dice:
+            found["DiCE"] += [(subject, point) for point in dice(subject.point) if model.approves(point[None])[0]]
     table: list[tuple[object, ...]] = []
     for name, pairs in found.items():
         before = np.array([subject.point for subject, _ in pairs])
