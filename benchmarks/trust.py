@@ -116,7 +116,7 @@ def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
         found["Leading, said to last" if kind == "lasting" else "Leading, said to be fragile"].append((subject, point))
         found["Nearest"].append((subject, alternatives.feasible.found[0].point(subject)))
         found["All that is shown"] += [(subject, way.counterfactual.point(subject)) for _, way in alternatives.ways]
-        found["Counterfactuals of any kind"] += [
+        found["Any kind"] += [
             (subject, way.point(subject)) for way in alternatives.of_any_kind.found
         ]
         unrelated = replace(alternatives, subject=replace(subject, space=space.unrelated))

@@ -167,7 +167,7 @@ def _lime(account: Account) -> Iterator[str]:
         weight = surrogate.weights[name]
         label = inquiry.schema[name].label
         yield Text("report.weight" if weight.stable else "report.unstable-weight", label=label, **vars(weight))
-    yield Text("report.fit", fit=surrogate.fit) if surrogate.ranked else Text("explanations.no-weights")
+    yield Text("report.fit", fit=surrogate.fit) if surrogate.ranked else Text("dashboard.no-weights")
 
 
 def _anchor(account: Account) -> Iterator[str]:

@@ -12,6 +12,7 @@ from contest_core.datasets import confirmation
 from contest_core.desk.casework import freezing, todays_policy
 from contest_core.judging.rules import Continuity
 from contest_core.store import tables
+from contest_core.wording import Text
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.advice.lender import CUTOFF, HOPELESS, NEARLY, loans, write_card
 from tests.office import Office
@@ -214,9 +215,8 @@ def test_weights_that_are_all_zero_explain_nothing(lender):
         applicant=HOPELESS | {"loan_to_income": 1, "income": 15000, "months_at_job": 2, "defaults": 3}
     )
     assert {weight["weight"] for weight in result["lime"]["weights"].values()} == {0}
-    assert "100%" not in next(
-        part for part in str(result).split("\n\n") if "same score" in part or "straight-line" in part
-    )
+    assert "explains 100%" not in in_one_line(result)
+    assert str(Text("dashboard.no-weights")) in in_one_line(result)
 
 
 def test_a_formula_is_not_refused_for_a_half_that_the_lender_rounded_down(init):
