@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
@@ -92,15 +93,9 @@ def import_decisions(
         checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
         columns = particulars.columns_of(people, deployment.dataset.about.left_out)
         read = particulars.read(people, columns, dates, desk.today)
-        kept = {row: about for row, about in enumerate(read) if not isinstance(about, str)}
-        notes += refuse_or_list([fault for fault in read if isinstance(fault, str)], skip_bad_rows and bool(kept))
-        own = threshold_of(deployment, threshold)
-        for rows in portions(list(kept)):
-            applicants = list(map(people.applicant, rows))
-            stated = [recorded[row] for row in rows]
-            new += map(
-                Packed.of, stored_decisions.decide(deployment, applicants, own, stated, [kept[row] for row in rows])
-            )
+        decided, faults = _decide(deployment, people, threshold_of(deployment, threshold), recorded, read)
+        notes += refuse_or_list(faults, skip_bad_rows and bool(decided))
+        new += decided
         notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
         if scored and not checked:
             notes.append(Text("imports.scores-unchecked", column=scored))
@@ -118,6 +113,32 @@ def import_decisions(
     if numbers := batches.batches_of(desk, [packed.application for packed in made]):
         details.insert(0, Text("imports.in-batch", batches=numbers, n=len(numbers)))
     return Imported(Pile(made), notes, len(new) - len(made), list(filter(None, dict.fromkeys(details))))
+
+
+def _decide(
+    deployment: Deployment,
+    people: People,
+    threshold: float,
+    recorded: Sequence[bool | None],
+    read: Iterable[particulars.Particulars | str],
+) -> tuple[list[Packed], list[str]]:
+    """The decisions, and the faults in the particulars of the other rows. Only a portion is ever unpacked."""
+    packed = list[Packed]()
+    faults = list[str]()
+    unread = iter(read)
+    for rows in portions(range(len(people))):
+        kept = {}
+        for row, about in zip(rows, unread, strict=False):
+            if isinstance(about, str):
+                faults.append(about)
+            else:
+                kept[row] = about
+        if kept:
+            applicants = list(map(people.applicant, kept))
+            stated = [recorded[row] for row in kept]
+            made = stored_decisions.decide(deployment, applicants, threshold, stated, list(kept.values()))
+            packed += map(Packed.of, made)
+    return packed, faults
 
 
 def _on_differences(desk: Desk, made: list[Packed], column: str | None) -> list[str]:
