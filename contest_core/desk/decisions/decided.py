@@ -1,5 +1,6 @@
 """One of the lender's decisions, and a compact form for holding very many."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -39,13 +40,30 @@ class Packed(NamedTuple):
     recorded: bool | None
     #: Whether the lender decided otherwise than its model.
     differs: bool
-    data: str
+    compressed: bytes
+    #: The data of a similar decision, which many share. Compressed against it, the fields' names take no room.
+    sample: bytes
 
     @staticmethod
-    def of(decided: Decided) -> "Packed":
+    def of(decided: Decided, sample: bytes = b"") -> "Packed":
+        data = decided.model_dump_json().encode()
+        sample = sample or data
+        compressor = zlib.compressobj(level=1, memLevel=3, zdict=sample)
+        compressed = compressor.compress(data) + compressor.flush()
         differs = decided.decision.contradicts(decided.approved)
-        data = decided.model_dump_json()
-        return Packed(decided.application, decided.model_name, decided.outcome, decided.recorded, differs, data)
+        facts = decided.application, decided.model_name, decided.outcome, decided.recorded, differs
+        return Packed(*facts, compressed, sample)
+
+    @staticmethod
+    def each(similar: Sequence[Decided]) -> list["Packed"]:
+        if not similar:
+            return []
+        sample = Packed.of(similar[0]).sample
+        return [Packed.of(decided, sample) for decided in similar]
+
+    @property
+    def data(self) -> str:
+        return zlib.decompressobj(zdict=self.sample).decompress(self.compressed).decode()
 
     def unpack(self) -> Decided:
         return Decided.model_validate_json(self.data)

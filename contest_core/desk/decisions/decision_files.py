@@ -137,7 +137,7 @@ def _decide(
             applicants = list(map(people.applicant, kept))
             stated = [recorded[row] for row in kept]
             made = stored_decisions.decide(deployment, applicants, threshold, stated, list(kept.values()))
-            packed += map(Packed.of, made)
+            packed += Packed.each(made)
     return packed, faults
 
 

@@ -57,7 +57,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
                 origins[name] = key, digest(data)
                 latest[name] = _repacked(Decided.model_validate_json(data), packed)
             old = latest.setdefault(name, packed)
-            if old.data == packed.data:
+            if old is packed:
                 continue
             try:
                 merged = _merged(old.unpack(), packed.unpack(), is_stored=name in stored)
@@ -65,7 +65,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
                 problems += error.problems
                 continue
             latest[name] = _repacked(merged, packed)
-            if latest[name] != old:
+            if latest[name].data != old.data:
                 changed.add(name)
     if problems:
         raise InputError(*problems)
@@ -117,7 +117,7 @@ def _belong_to_others(stored: dict[str, tuple[str, str]], incoming: Sequence[Pac
 
 
 def _renamed(packed: Packed, name: str) -> Packed:
-    return Packed.of(packed.unpack().model_copy(update={"application": name}))
+    return Packed.of(packed.unpack().model_copy(update={"application": name}), packed.sample)
 
 
 def _stored(connection: sa.Connection, names: Sequence[str]) -> dict[str, tuple[str, str]]:
@@ -128,7 +128,7 @@ def _stored(connection: sa.Connection, names: Sequence[str]) -> dict[str, tuple[
 
 def _repacked(decided: Decided, incoming: Packed) -> Packed:
     """Mostly it equals the incoming one, which then needs no second copy in memory."""
-    packed = Packed.of(decided)
+    packed = Packed.of(decided, incoming.sample)
     return incoming if packed == incoming else packed
 
 

@@ -1,6 +1,6 @@
 """The lender's decisions: making, storing and finding them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,9 +56,9 @@ def record(
 
 
 @allowed(*STAFF)
-def store(desk: Desk, made: Iterable[Decided], *, source: str = "", has_ids: bool = True) -> Pile:
+def store(desk: Desk, made: Sequence[Decided], *, source: str = "", has_ids: bool = True) -> Pile:
     """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
-    return Pile(storing.add_all(desk, list(map(Packed.of, made)), source, has_ids=has_ids))
+    return Pile(storing.add_all(desk, Packed.each(made), source, has_ids=has_ids))
 
 
 @allowed(*READERS)

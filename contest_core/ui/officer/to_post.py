@@ -12,19 +12,22 @@ from contest_core.ui import blocks, files, menu
 from contest_core.ui.inputs import confirmed, refusing
 from contest_core.wording import Text
 
-_SHOWN = 5
+_SHOWN = 20
 
 
 def of_queue(desk: Desk) -> None:
     with st.container():  # keeps its place, so that a new letter resets nothing below it
         if desk.actor.role not in STAFF:
             return
-        if total := post.count(desk):
-            blocks.banner("maybe", Text("review.post.waiting", n=total), Text("review.post.meaning"))
+        total = post.count(desk)
+        if not total:
+            return
+        blocks.banner("maybe", Text("review.post.waiting", n=total), Text("review.post.meaning"))
+        with st.expander(Text("review.post.list"), key="letters to post"):
             for owed in post.waiting(desk, most=_SHOWN):
                 _letter(desk, owed, with_link=True)
-        if total > _SHOWN:
-            blocks.aside(Text("review.post.oldest", n=_SHOWN))
+            if total > _SHOWN:
+                blocks.aside(Text("review.post.oldest", n=_SHOWN))
 
 
 def of_case(desk: Desk, reference: str) -> None:
@@ -43,9 +46,10 @@ def _letter(desk: Desk, owed: News, *, with_link: bool) -> None:
         day = blocks.tag("span", Text("papers.day", day=owed.day), kind="aside")
         blocks.say(blocks.tag("strong", what), " ", day, kind="rule")
         name = f"{owed.reference}-{owed.event}-{owed.number}.pdf"
-        files.download(blocks.about(Text("review.post.letter"), which), name, partial(post.letter, owed=owed))
-        label = blocks.about(Text("review.post.mark"), which)
-        posted = confirmed(label, Text("review.post.warning"), Text("review.post.confirm"), f"posted {owed.number}")
+        with st.container(horizontal=True, width="content"):
+            files.download(blocks.about(Text("review.post.letter"), which), name, partial(post.letter, owed=owed))
+            label = blocks.about(Text("review.post.mark"), which)
+            posted = confirmed(label, Text("review.post.warning"), Text("review.post.confirm"), f"posted {owed.number}")
     if posted:
         with refusing():
             post.mark_posted(desk, owed)
