@@ -11,8 +11,6 @@ from contest_core.cases.notice import BureauReport, PrincipalReason
 from contest_core.schema import Value
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
-#: An earlier one is a placeholder, such as the year 1. A file's dates have the same bound.
-Day = Annotated[date, Field(ge=date(1970, 1, 1))]
 Cells = Annotated[dict[Name, Any], Field(max_length=500, description="By field name: a number, a level, or null.")]
 
 
@@ -35,7 +33,7 @@ class NewDecision(Body):
         None, description="What was asked for: a number, or a text with its currency."
     )
     bureau: BureauReport | None = Field(None, description="What the credit bureau reported.")
-    dated: Day | None = None
+    dated: date | None = None
     language: Name | None = Field(None, description="The applicant's, such as de.")
 
 

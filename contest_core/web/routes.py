@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Request, Response
@@ -31,6 +32,7 @@ from contest_core.workspace.products import deployment_for
 
 router = APIRouter(route_class=EscapedSlashes)
 Key = Annotated[str | None, Header(max_length=255, description="The same key gives the same result for 30 days.")]
+_FIRST_YEAR = 1970
 _PDF: dict[int | str, Any] = {200: {"content": {"application/pdf": {}}}}
 
 
@@ -39,12 +41,11 @@ def record_decision(
     desk: Annotated[Desk, scoped("decisions")], body: bodies.NewDecision, idempotency_key: Key = None
 ) -> bodies.StoredDecision:
     """Decide an application and store it. A refusal gets its access code."""
-    if body.dated and body.dated > desk.today:
-        raise InputError(Text("http.future", field="dated"))
+    _require_past(desk, "dated", body.dated)
+    if body.bureau:
+        _require_past(desk, "bureau.date", body.bureau.date)
     if {".", ".."} & set(re.split(r"[/\\]", body.id)):  # clients and servers take these out of a path
         raise InputError(Text("http.id-with-dots", field="id"))
-    if body.bureau and body.bureau.date and body.bureau.date > desk.today:
-        raise InputError(Text("http.future", field="bureau.date"))
     if body.model:
         deployment = desk.workspace.deployment(body.model)
     else:
@@ -160,6 +161,14 @@ def _address(given: str | list[str]) -> str:
     if len(text) > MAX_NAME:
         raise InputError(Text("imports.too-long", column="address", field="address", most=MAX_NAME))
     return address_lines(text)
+
+
+def _require_past(desk: Desk, field: str, day: date | None) -> None:
+    """A very early day, such as in the year 1, is some system's placeholder. A file's dates have the same bound."""
+    if day and day > desk.today:
+        raise InputError(Text("http.future", field=field))
+    if day and day.year < _FIRST_YEAR:
+        raise InputError(Text("http.too-early", field=field, year=str(_FIRST_YEAR)))
 
 
 def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:

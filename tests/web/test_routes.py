@@ -241,6 +241,8 @@ def test_every_id_that_is_taken_can_be_fetched(connect, record):
         assert api.get(f"/decisions/{quote(name, safe='')}").json()["id"] == name
     assert refused(api.post("/decisions", json={"id": "7/../8", "record": record}), 422) == ["id"]
     assert refused(api.post("/decisions", json={"id": "8", "record": record, "dated": "0001-01-01"}), 422) == ["dated"]
+    early = {"id": "8", "record": record, "bureau": {"date": "0001-01-01"}}
+    assert refused(api.post("/decisions", json=early), 422) == ["bureau.date"]
     assert connect().head("/health").status_code == 200
 
 

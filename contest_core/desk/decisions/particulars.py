@@ -1,7 +1,7 @@
 """What a file of decisions says besides the record: who applied, for what and when, and what others said of it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -123,7 +123,9 @@ def _on_one_line(cell: object) -> str:
     return as_text(cell)
 
 
-def read(people: People, columns: dict[Part, list[str]], order: Order | None, today: date) -> list[Particulars | str]:
+def read(
+    people: People, columns: dict[Part, list[str]], order: Order | None, today: date
+) -> Iterator[Particulars | str]:
     """For each person their particulars, or else what is wrong with them."""
     dated = [*columns.get("date", ()), *columns.get("bureau-date", ())]
     table = _Table(people, columns, {name: read_dates(name, people.others[name], order, today) for name in dated})
@@ -134,7 +136,7 @@ def read(people: People, columns: dict[Part, list[str]], order: Order | None, to
         except InputError as error:
             return Text("imports.at-application", id=people.ids[row], fault=error.problems[0])
 
-    return list(map(of, range(len(people))))
+    return map(of, range(len(people)))
 
 
 @dataclass
