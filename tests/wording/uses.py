@@ -128,12 +128,12 @@ def _branches(node, around):
     """Each code that the expression can be. A variable can be whatever its function assigns to it."""
     if isinstance(node, ast.IfExp):
         return _branches(node.body, around) + _branches(node.orelse, around)
-    if isinstance(node, ast.Name) and (assigned := _assigned(node.id, around)):
+    if isinstance(node, ast.Name) and (assigned := _local_values(node.id, around)):
         return [code for value in assigned for code in _branches(value, ())]
     return [node]
 
 
-def _assigned(name, around):
+def _local_values(name, around):
     functions = [node for node in around if isinstance(node, ast.FunctionDef)]
     if not functions or name in [
         argument.arg for argument in ast.walk(functions[-1].args) if type(argument) is ast.arg
