@@ -74,9 +74,7 @@ def test_a_level_that_training_never_saw_can_be_filed_and_is_marked(folder, home
 def test_borrowing_38_more_is_shown_as_a_conflict_and_never_as_advice(folder, home):
     assert home.deployment("paper-deep").others.rivals
     text = looking_at(929, model="paper-deep").open("explanations").text
-    advice, faults = (
-        text.replace("What should not have mattered", "").split("With any of these")[1].split("These change")
-    )
+    advice, faults = text.split(Text("explanations.faults"))
     assert "1,382 DM" in faults
     assert "1,382 DM" not in advice
 
@@ -84,7 +82,7 @@ def test_borrowing_38_more_is_shown_as_a_conflict_and_never_as_advice(folder, ho
 def test_a_person_is_explained_alike_after_another_and_in_another_browser(folder):
     def explained(visitor):
         return [
-            visitor.open("explanations", view=view).text for view in ("Small changes", "Direction", "Deciding rule")
+            visitor.open("explanations", view=view).text for view in ("What to change", "Your score", "The pattern")
         ]
 
     first = explained(visitor := looking_at(735))

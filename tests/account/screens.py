@@ -90,18 +90,10 @@ def opinions(visitor, truth):
 
 
 def explanations(visitor, truth):
-    results = [
-        (Text("claims.conflict", summary=ANY), "conflict"),
-        (Text("explanations.no-conflict"), "no_conflict"),
-        (Text("explanations.unsettled"), "unsettled"),
-    ]
-    numbers = range(1, len(truth.setting.rules) + 1)
-    titles = {Text(f"rules.title.{whose}", number=number): number for whose in ("own", "starter") for number in numbers}
     for tab in ("changes", "direction", "anchor"):
-        pieces = _pieces(_markup(visitor.open("explanations", view=Text(f"explanations.{tab}-tab")).app._tree))
-        for at, piece in enumerate(pieces):
-            if piece in titles:
-                yield f"rule {titles[piece]}", words.first_of(pieces[at:], results)
+        markup = _markup(visitor.open("explanations", view=Text(f"explanations.{tab}-tab")).app._tree)
+        for number, result in re.findall(r'data-rule="(\d+)" data-result="(\w+)"', markup):
+            yield f"rule {number}", result
 
 
 PAGES = (dashboard, findings, opinions, explanations)

@@ -119,7 +119,7 @@ def test_the_record_and_the_three_explanations_share_a_desktops_screen(new_page,
     page.reload()
     see(page, words("dashboard.score-after.corrected.approved"))
     page.get_by_role("link", name=words("dashboard.panel.anchor")).click()
-    see(page, words("explanations.anchor-heading"))
+    see(page, words("explanations.anchor-meaning"))
     page.go_back()
     see(page, words("dashboard.score-after.corrected.approved"))
     click(page, words("dashboard.dispute"))

@@ -37,7 +37,7 @@ def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_pa
     follow("dashboard.own-rules", "intuitions")
     expand(page, words("intuitions.files"))
     (tmp_path / "rules.json").write_bytes(downloaded(page, words("intuitions.save")))
-    first_rule = words("rules.continuity.any-always")
+    first_rule = words("dashboard.ask.similar-people")
     see(page, first_rule)
     click(page, "Remove")
     expect(page.get_by_text(first_rule)).to_have_count(0)
@@ -48,7 +48,7 @@ def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_pa
     follow("dashboard.detail", "explanations")
     see(page, words("explanations.approve-too.equals"))
     page.get_by_role("tab", name=words("explanations.direction-tab")).click()
-    see(page, words("explanations.weights-heading"))
+    see(page, words("dashboard.weights"))
     page.get_by_role("tab", name=words("explanations.anchor-tab")).click()
     see(page, words("grounds.overlap.refused"))
     back()
@@ -64,6 +64,7 @@ def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_pa
 
     follow("dashboard.see-opinions", "opinions")
     see(page, "of 200")
+    expand(page, words("shell.workings"))
     expect(page.locator(".js-plotly-plot")).to_have_count(6)
     back()
 
@@ -101,7 +102,7 @@ def test_a_deep_link_and_the_first_page_on_a_cold_empty_server(new_page, tmp_pat
     with serving(command, tmp_path / "empty", "--server.port") as address:
         page = new_page()
         page.goto(f"{address}/intuitions")
-        see(page, "Loan amount: larger should never help.")
+        see(page, "Should it ever help when the loan amount is larger?")
         expect(page.get_by_text("Page not found")).to_have_count(0)
         page.get_by_role("link", name="Start").click()
         see(page, words("journey.training.rivals").partition(".")[0])

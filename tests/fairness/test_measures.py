@@ -156,8 +156,8 @@ def test_the_loop_reduces_reliance_on_a_planted_bias():
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
-        ("Age", "18..25", "Age is above 17 years and at most 25 years"),
-        ("age", "30", "Age is above 29 years and at most 30 years"),
+        ("Age", "18..25", "Age is 18 to 25 years"),
+        ("age", "30", "Age is 30 years"),
         ("personal_status", "woman who is not single, or single man", "“woman who is not single, or single man”"),
         ("foreign_worker", "a202", "“yes”"),
     ],

@@ -101,8 +101,9 @@ def test_the_rules_that_are_listed_saved_and_tested_are_one_list(folder):
     visitor.open("intuitions")
     assert [each.number for each in journey.account(History()).rules] == [2, 7]
     tested = Account(replace(journey.inquiry, tests_starters=True)).rules
-    listed = re.findall(r"(?:Starter rule|Rule) (\d+)", visitor.text)
-    assert sorted(map(int, listed)) == [each.number for each in tested] == list(range(1, 8))
+    assert re.findall(r"You said \(rule (\d+)\)", visitor.text) == ["2", "7"]
+    assert len(visitor.app.get("button_group")) == 5
+    assert [each.number for each in tested] == list(range(1, 8))
     assert tested[1].rule == Monotonicity(field="credit_amount", more="never_hurts")
     assert "Loan amount: higher should never help" not in visitor.text
     saved = dump_rules([each.rule for each in journey.rules])

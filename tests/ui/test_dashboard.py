@@ -228,8 +228,8 @@ def test_the_marks_count_as_one_query(office):
 def test_nobody_sees_a_conflict_before_they_have_stated_a_rule(folder):
     visitor = opened(125)
     pages = [visitor.unfold("dashboard", "findings").text]
-    pages += [visitor.open("explanations", view=view).text for view in ("Small changes", "Direction", "Deciding rule")]
-    assert [text for text in pages if "Conflict." in text or "wrong way round" in text] == []
+    pages += [visitor.open("explanations", view=view).text for view in ("What to change", "Your score", "The pattern")]
+    assert [text for text in pages if "makes a mistake" in text or "wrong way round" in text] == []
     visitor.open("dashboard").reply("amount is larger", "no")
     assert "If you are right, the model makes a mistake here." in panel(visitor, "direction")
     assert "cannot overturn" in panel(visitor, "direction")
@@ -293,7 +293,7 @@ def test_an_answer_about_a_reason_states_a_rule_that_assess_tests_alike(folder, 
     assert rule == Monotonicity(field="property_magnitude", more="never_hurts", level="A124")
     assert 'data-result="conflict"' in panel(visitor, "direction")
     assert "No grounds to overturn" in visitor.text
-    assert "Conflict." in visitor.open("explanations", view="Direction").text
+    assert "If you are right" in visitor.open("explanations", view="Your score").text
     (file := tmp_path / "rules.json").write_text(json.dumps([rule.model_dump()]))
     assert assess("--row", 788, "--rules", file)["verdict"]["level"] == "somewhere_inaccurate"
     assert rule not in visitor.open("dashboard").reply("real estate", None).journey.inquiry.claims.rules

@@ -16,7 +16,7 @@ from contest_core.ui.menu import PAGES
 from contest_core.wording.text import on_page
 from tests.pages import Visitor
 
-VIEWS = ["Small changes", "Direction", "Deciding rule"]
+VIEWS = ["What to change", "Your score", "The pattern"]
 PAYSLIP = Upload("pay_slip.txt", b"first line\nunsent marker")
 
 
@@ -47,7 +47,7 @@ def test_every_page_renders_in_full(visitor, home, row, model, threshold):
             text = visitor.open(step, view=view).text
             assert PAGES[step].title in text
             assert "could not be worked out" not in text
-            assert ("What holds your decision in place?" in text) == (view == "Deciding rule")
+            assert ("It does not show who would repay" in text) == (view == "The pattern")
             assert "Not checked" not in text
 
 
@@ -80,7 +80,7 @@ def test_corrections_show_at_once_refuse_nonsense_and_revert(visitor):
 def test_rules_can_be_added_edited_and_removed(visitor):
     visitor.open("intuitions").click("add-reason")
     visitor.set("rule-6-0-field", "age").set("rule-6-0-age-above", "25").click("rule-6-condition")
-    assert "If age is above 25 years and at most 33 years, and current account" in visitor.text
+    assert "If age is 26 to 33 years, and current account" in visitor.text
     visitor.click("rule-0-edit").set("rule-0-epsilon", 0.5).click("rule-0-exempt").set("rule-0-exempt-0", "age")
     assert "unless age reaches 18 years" in visitor.set("rule-0-exempt-0-age", "18").text
     visitor.click("rule-1-edit").set("rule-1-field", "checking_status")
@@ -222,8 +222,8 @@ def test_drafts_expire(home):
 
 def test_a_broken_explainer_leaves_the_other_panels_and_the_verdict(visitor, monkeypatch):
     monkeypatch.setattr(anchors, "find_anchor", lambda *_, **__: 1 / 0)
-    assert "This part could not be worked out" in visitor.open("explanations", view="Deciding rule").text
-    assert "equally good models would approve too" in visitor.open("explanations", view="Small changes").text
+    assert "This part could not be worked out" in visitor.open("explanations", view="The pattern").text
+    assert "equally good models would approve too" in visitor.open("explanations", view="What to change").text
     Editing(visitor.journey).object_to(visitor.journey.draft.rules[-1])
     assert "Not checked: a sufficient reason" in visitor.unfold("dashboard", "findings").text
 

@@ -26,7 +26,7 @@ def test_each_example_shows_the_ground_that_it_names(home, demo):
         "Second opinions": ("epistemic", "multiplicity"),
         "Wrong data": ("epistemic", "correction"),
         "New evidence": ("normative", "overruling"),
-        "A near twin": ("somewhere_contestable", "continuity"),
+        "Similar records, different answers": ("somewhere_contestable", "continuity"),
         "Nothing found": ("none", ()),
     }
 
