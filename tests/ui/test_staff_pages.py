@@ -3,6 +3,7 @@
 from contest_core.desk.casework import officer_steps
 from contest_core.desk.models import model_versions
 from contest_core.desk.upkeep import admin
+from contest_core.ui import session
 from tests.office import Office
 from tests.pages import Visitor
 
@@ -42,3 +43,12 @@ def test_a_reason_for_an_extension_is_shown_when_a_colleague_has_extended_first(
 def test_the_country_for_a_letter_is_found_in_the_address_in_any_language(folder):
     address = Visitor().open("elsewhere").set("country", "AT").app.query_params
     assert Visitor().open("elsewhere", lang="de", **address).value("country") == "AT"
+
+
+def test_the_timers_of_one_persons_page_are_forgotten_when_another_takes_the_tab(folder, monkeypatch):
+    forgotten = []
+    monkeypatch.setattr(session, "forget_fragments", lambda: forgotten.append(True))
+    visitor = Visitor().open("queue")
+    assert forgotten == []
+    visitor.click("Go on as demo officer 1")
+    assert forgotten == [True]
