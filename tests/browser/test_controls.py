@@ -48,8 +48,8 @@ def test_a_late_timer_does_not_blank_the_next_page_and_a_narrow_menu_closes(new_
             see(page, "Go on")
             if narrow:
                 page.get_by_test_id("stExpandSidebarButton").click()
-            page.get_by_role("link", name="verdict").click()
-            expect(page.get_by_role("heading", level=1)).to_have_text("verdict")
+            page.get_by_role("link", name="my-case").click()
+            expect(page.get_by_role("heading", level=1)).to_have_text("my-case")
             settle(page)
             expect(page.get_by_test_id("stExpandSidebarButton")).to_have_count(int(narrow))
 

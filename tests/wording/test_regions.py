@@ -1,11 +1,13 @@
 """Numbers are written and read as the visitor's region does."""
 
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
 from contest_core import InputError
 from contest_core.schema import Field, Schema, read_values
+from contest_core.ui import language as visitors_language
 from contest_core.ui.inputs import as_meant, as_read
 from contest_core.wording import Text, languages, worded
 
@@ -65,6 +67,18 @@ def test_what_could_be_four_or_four_thousand_is_asked(visit, tag, typed):
     with pytest.raises(InputError) as refused:
         read(typed)
     assert refused.value.args[0].code == "fields.number-ambiguous"
+
+
+@pytest.mark.parametrize(
+    ("header", "audience"),
+    [("es-MX,es;q=0.9", ("es", "MX")), ("it-IT, de-CH;q=0.8", ("de", "CH")), ("en-DE,de;q=0.5", ("en", ""))],
+)
+def test_a_page_takes_the_region_from_the_browsers_header(monkeypatch, header, audience):
+    context = SimpleNamespace(headers={"Accept-Language": header}, cookies={})
+    monkeypatch.setattr(visitors_language, "st", SimpleNamespace(session_state={}, query_params={}, context=context))
+    monkeypatch.setattr(visitors_language, "session_identity", lambda: monkeypatch)
+    visitors_language.choose()
+    assert (languages.current(), languages.region()) == audience
 
 
 def test_words_made_for_one_region_are_right_for_the_next_and_a_paper_has_none(visit):
