@@ -143,7 +143,9 @@ def _text(content: bytes, is_arff: bool) -> list[Line]:
 def _encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    # In UTF-16 every line break and separator has a zero byte. Plain text that repeats itself can pass for it too.
+    encodings = [name for name in _ENCODINGS if "16" not in name or b"\0" in content]
+    matches = from_bytes(content, cp_isolation=encodings, threshold=1.0)
     found = max(matches, key=lambda match: match.encoding == "utf_8" and match.multi_byte_usage > 0, default=None)
     if found is None:
         raise UnreadableError("encoding")

@@ -38,6 +38,7 @@ CARDS = {
     "a bad bin": lambda: 'income,"' + "1," * 2000 + 'x",1\n',
 }
 POLICIES = {
+    "nothing": "",
     "a dotted key": "a." * 90_000 + "a = 1",
     "a quoted key": '"a" . ' * 30_000 + "a = 1",
     "a dotted table": "[" + "a." * 90_000 + "a]",
@@ -67,7 +68,7 @@ def test_an_oversized_card_is_refused(dataset, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", POLICIES)
-def test_an_oversized_policy_is_refused(name):
+def test_an_oversized_or_empty_policy_is_refused(name):
     assert_refused_soon(lambda: read_policy(POLICIES[name].encode(), "policy.toml"))
 
 

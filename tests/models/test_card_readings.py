@@ -75,6 +75,18 @@ def test_a_range_of_nothing_but_codes_leaves_no_doubt(add):
     assert add(card, 500).points == pytest.approx(months_points(300))
 
 
+def test_a_list_of_numbered_levels_names_its_negative_ones(tmp_path):
+    table = LOANS.assign(region=np.resize([-2, -1, 1, 2], len(LOANS)))
+    card = OPTBINNING + "region,[-2 -1  1],5\nregion,[2],0\nregion,Special,-90\nregion,Missing,-90\n"
+    added = imported(described(table, tmp_path), tmp_path, card, 250)
+    assert added.points == pytest.approx(BASE + np.where(table.region == 2, 0, 5))
+
+
+def test_two_codes_in_brackets_are_no_range(add):
+    card = INCOME + MONTHS + "months,[-9 -8],300\n"
+    assert add(card, 500).points == pytest.approx(months_points(300))
+
+
 def test_a_blank_never_gets_the_points_of_a_code(add):
     card = INCOME + MONTHS + "months,-9,300\n"
     assert add(card, 500).score(months=-9) == 520
@@ -153,6 +165,8 @@ LAYOUTS = {
     "home;home = owner;9\nhome;{private tenant, with_parents};5\nhome;Else;0\n",
     "German": "Merkmal;Ausprägung;Punkte\nincome;unter 4000;220,0\nincome;ab 4000;260,0\nhome;owner;9\n"
     "home;('private tenant', 'with_parents');5\nhome;'-;0\n",
+    "accounts": "Field,Bin,Points\nBase,,230\nincome,0 - 3\u00a0999,(10)\nINCOME,4\u00a0000+,30\nhome,owner,9\n"
+    "home,private tenant|with_parents,5\nhome,-,0-\n",
     "pairs": 'variable,bin,points\nincome,<2050.0,220\nincome,"2050.0,3950.0",220\nincome,>3950.0,260\n'
     "home,owner,9\nhome,owner,9\nhome,private tenant + with_parents,5\nhome,-,0\n",
 }

@@ -121,7 +121,7 @@ def test_a_faulty_card_is_refused_by_name(scored):
         (pmml().replace(b"NA</Array>", b"N.A.</Array>"), "c.pmml", "Job: the bin '#1' names"),
         (card().replace({"2000.00": "2.000", "3000.00": "3.000"}, regex=True), "c.csv", "Income: all past values"),
         (card().assign(Points="1,125"), "c.csv", "could be a decimal or thousands"),
-        (pd.concat([card(), card()[1:4].assign(Variable="INCOME")]), "c.csv", "Income is listed twice"),
+        (pd.concat([card(), card()[1:4].assign(Variable="INCOME", Points=1)]), "c.csv", "Income: .* overlap"),
         (pd.concat([card(), card()[:1]]), "c.csv", "more than one row of base points"),
         (pd.concat([card(), card()[:1].assign(Variable="")]), "c.csv", "needs a field's name"),
         (b"Base points,250\n" + card()[1:].to_csv(index=False).encode(), "c.csv", "above the header"),
@@ -132,7 +132,7 @@ def test_a_faulty_card_is_refused_by_name(scored):
         (history(), "c.csv", "no header of a points table"),
         (pmml("<LocalTransformations><DerivedField/></LocalTransformations>"), "c.pmml", "DerivedField"),
         (pmml().replace(b"Scorecard", b"TreeModel"), "c.pmml", "must hold one Scorecard"),
-        (pmml()[:-9], "c.pmml", "c.pmml"),
+        (pmml()[:-9], "c.pmml", "not valid XML"),
         (laughs, "c.xml", "DOCTYPE"),
         (deep, "c.pmml", "does not read"),
         (b" " * 6_000_000, "c.pmml", "limit of 5 MB"),
@@ -211,6 +211,11 @@ def test_a_card_decides_explains_and_writes_in_points(added, folder, contest):
     letter = pdf_text(downloads.letter(office.first, case.reference))
     assert f"The scorecard gives {has}, which is under the cut-off of {cutoff:g} points." in letter
     assert "from 0 to 1" not in letter + pdf_text(downloads.dossier(office.first, case.reference))
+
+
+def test_a_card_that_repeats_itself_is_not_taken_for_utf_16():
+    rows = f"Home,{'a_' * 190}a,1\n" * 250
+    assert from_file(f"Variable,Bin,Points\n{rows}".encode(), "card.csv").inputs == ["Home"]
 
 
 def test_a_typographic_minus_in_a_small_utf_8_file_is_a_minus():

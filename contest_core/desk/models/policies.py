@@ -18,6 +18,8 @@ from contest_core.wording import Text
 def read_policy(content: bytes, name: str) -> Policy:
     if len(content) > MAX_BYTES:
         raise InputError(Text("tables.file-too-large", name=name, megabytes=MAX_BYTES / 1e6))
+    if not content.strip():  # as a failed export leaves it
+        raise InputError(Text("tables.empty", name=name))
     return parse_as(Policy, read_toml(content, name), name)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from contest_core.errors import InputError
-from contest_core.models.scorecards.card import MAX_BINS, SPECIAL, Card, CardReading, Characteristic, number_of
+from contest_core.models.scorecards.card import MAX_BINS, REST, SPECIAL, Card, CardReading, Characteristic, number_of
 from contest_core.models.scorecards.doubts import Choice, Doubt, RoundedEdge, Stretch
 from contest_core.models.scorecards.steps import BELOW_ALL
 from contest_core.schema import Array, Field, Value
@@ -196,9 +196,14 @@ class Ladder:
             self.unless_checked.append(Text("scorecards.special-in-use", name=self.field.name))
 
     def _is_named(self, code: float, with_ordinary: set[int]) -> bool:
-        """By a bin of its own, or by a range that holds nothing but codes."""
+        """By a bin that lists it or starts at it, or by a range that holds nothing but codes."""
         winner = self._winner[self._piece_of(code)]
-        return winner != _NO_BIN and (self._tests[winner].rank == SPECIAL or winner not in with_ordinary)
+        if winner == _NO_BIN:
+            return False
+        test = self._tests[winner]
+        if self.field.levels and test.rank != REST and not test.edges:
+            return True
+        return float(self._shown(code)) in test.edges or winner not in with_ordinary
 
     def _unfound_codes(self, ordinary: Array, specials: list[float]) -> Iterator[Choice]:
         """The lender's scores may show that Special holds a value which did not stand out."""

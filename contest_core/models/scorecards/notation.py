@@ -109,7 +109,8 @@ def _lists(text: str) -> Iterator[list[str]]:
         if any(single or double for single, double, _ in quoted):
             yield ["".join(parts) for parts in quoted]
         else:
-            yield [part.strip() for part in inside.split(",")]
+            if "," in inside:
+                yield [part.strip() for part in inside.split(",")]
             yield re.findall(r"[^\s,]+", inside)
     for separator in _SEPARATORS:
         yield [part.strip() for part in re.split(separator, text)]

@@ -26,6 +26,8 @@ _MOST_ELEMENTS = 20 * MAX_BINS
 #: Each predicate, and each value in an array, is one comparison.
 _MOST_COMPARISONS = 3 * MAX_BINS
 _MOST_IN_ONE = 200
+#: Of the valid values and intervals of a field of numbers.
+_MOST_DECLARED = 100
 _LONGEST_TEXT = 20_000
 _LONGEST_VALUE = 1000
 
@@ -66,8 +68,9 @@ def read_pmml(content: bytes) -> Card:
     @cache
     def before(name: str, field: Field) -> Intake:
         declared = data_fields.get(name, Element("DataField"))
-        if len(declared) > _MOST_IN_ONE and not field.levels:
-            raise InputError(Text("scorecards.pmml-many-comparisons", most=_MOST_COMPARISONS, each=_MOST_IN_ONE))
+        count = len(declared.findall("Interval")) if field.levels else len(declared)
+        if count > _MOST_DECLARED:
+            raise InputError(Text("scorecards.pmml-many-declared", name=field.name, most=_MOST_DECLARED))
         return intake(declared, mining_fields.get(name, Element("MiningField")), field)
 
     notes = []

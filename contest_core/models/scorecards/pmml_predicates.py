@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -80,6 +81,7 @@ def intake(data_field: Element, mining_field: Element, field: Field) -> Intake:
         amount = number_of(value)
         return amount is not None and any(each.holds(amount) for each in intervals)
 
+    @cache
     def passed(value: Value) -> tuple[Value, bool]:
         if value is None or value in listed["missing"]:
             return replacement, takes_blank

@@ -14,7 +14,7 @@ _N = r"([-+]?(?:inf(?:inity)?|(?:\d++(?:[.,]\d++)*|\.\d++)(?:e[-+]?\d++|k)?))"
 #: Each way of writing a range, as its opening, its two ends and its closing. `=` closes an end, and `?` leaves it open
 #: whether the end belongs to the range.
 _FORMS = [
-    (rf"([\[(\]]) ?{_N} ?(?:, |;|~|\.\.|to|-) ?{_N} ?([\])\[])", r"\1|\2|\3|\4"),
+    (rf"([\[(\]]) ?{_N}(?: ?(?:, |;|~|\.\.|to) ?| - |-){_N} ?([\])\[])", r"\1|\2|\3|\4"),
     (r"([\[(]) ?([^,]+),([^,]+?) ?([\])])", r"\1|\2|\3|\4"),
     (rf"{_N} ?(<=?) ?[a-z_]* ?(<=?) ?{_N}", r"\2|\1|\4|\3"),
     (rf"(?:x ?)?(>=?) ?{_N} ?(?:and|&|,|to|-)? ?(?:x ?)?(<=?) ?{_N}", r"\1|\2|\4|\3"),
@@ -36,6 +36,8 @@ _FORMS = [
     (rf"{_N} (?:or|and|&) (?:less|fewer|under|below|lower|younger)", r"(|-inf|\1|]"),
 ]
 _PATTERNS = [(re.compile(pattern), form) for pattern, form in _FORMS]
+#: A mark between thousands that is no plain space, which may separate the numbers of a list.
+_SPACED = re.compile(r"(?<=\d)[\u00a0\u202f\u2009'\u2019](?=\d{3}(?!\d))")
 _ENDS = {"low": "-inf", "high": "inf"}
 _SIGNS = str.maketrans({"$": "", "€": "", "£": "", "≤": "<=", "≥": ">=", "–": "-", "—": "-", "−": "-", "∞": "inf"})
 End = Literal["open", "closed", "loose"]
@@ -69,7 +71,7 @@ def number(text: str, decimal_comma: bool) -> float | None:
     if len(text) > _LONGEST:
         return None
     group, mark = (".", ",") if decimal_comma else (",", ".")
-    text = text.translate(_SIGNS).strip().lower()
+    text = _SPACED.sub("", text.translate(_SIGNS).strip().lower())
     digits = text.removesuffix("k")
     if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}([{group}]\d{{3}})+([{mark}]\d+)?", digits) and digits == text:
         digits = digits.replace(group, "")
@@ -87,7 +89,7 @@ def read_range(text: str, decimal_comma: bool) -> Range | None:
         return None
     if (single := number(text, decimal_comma)) is not None:
         return Range(single, single)
-    text = re.sub(r"\b(low|high)\b", lambda end: _ENDS[end[1]], tidy(text).translate(_SIGNS))
+    text = re.sub(r"\b(low|high)\b", lambda end: _ENDS[end[1]], tidy(_SPACED.sub("", text)).translate(_SIGNS))
     for pattern, form in _PATTERNS:
         if not (found := pattern.fullmatch(text)):
             continue

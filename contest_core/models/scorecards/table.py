@@ -67,10 +67,10 @@ def _check_lengths(rows: dict[int, Cells]) -> None:
 
 def _has_decimal_comma(rows: dict[int, Cells]) -> bool:
     figures = [text for row in rows.values() for part, text in row.items() if part in ("points", "low", "high")]
-    if any(re.fullmatch(r"[-+−]?\d+,(\d{1,2}|\d{4,})", figure) for figure in figures):
+    if any(re.fullmatch(r"[-+−(]?\d+,(\d{1,2}|\d{4,})[-)]?", figure) for figure in figures):
         return True
     for line, row in rows.items():
-        if re.fullmatch(r"[-+−]?\d+,\d{3}", row["points"]):
+        if re.fullmatch(r"[-+−(]?\d+,\d{3}[-)]?", row["points"]):
             raise InputError(Text("scorecards.unclear-points", line=line, points=excerpt(row["points"])))
     return any(re.search(r"[<>≤≥=;] ?-?\d+,\d{1,2}\b", row.get("bin", row["name"])) for row in rows.values())
 
@@ -88,7 +88,8 @@ def _entries(rows: dict[int, Cells], titles: Cells, decimal_comma: bool) -> Iter
         if not (text or row["points"] or name_key(row["name"]) in _BASE):
             continue
         is_whole = bool(name and text) or bool(row["name"] and not is_joined) or _is_base(row["name"], text)
-        if not is_whole or len(name) > MAX_NAME:
+        is_total = name_key(name) in ("total", "totals", "sum") and not text
+        if not is_whole or is_total or len(name) > MAX_NAME:
             raise InputError(Text("scorecards.no-points", line=line))
         yield _Entry(line, name, text, row["points"], row.get("count", ""))
 
@@ -125,7 +126,11 @@ def _card(entries: list[_Entry], decimal_comma: bool) -> Card:
     bases = []
     by_field: dict[str, list[tuple[_Entry, float]]] = {}
     for entry in entries:
-        points = number(entry.points, decimal_comma)
+        as_accountants_write = r"\(([\d.,]+)\)|([\d.,]+)-"
+        if negative := re.fullmatch(as_accountants_write, entry.points):
+            points = number(f"-{negative[1] or negative[2]}", decimal_comma)
+        else:
+            points = number(entry.points, decimal_comma)
         is_base = _is_base(entry.name, entry.bin)
         if points is None and is_base:
             raise InputError(Text("scorecards.no-base", line=entry.line))
@@ -134,26 +139,27 @@ def _card(entries: list[_Entry], decimal_comma: bool) -> Card:
         if is_base:
             bases.append(points)
         else:
-            by_field.setdefault(entry.name, []).append((entry, points))
+            by_field.setdefault(name_key(entry.name), []).append((entry, points))
     if len(bases) > 1:
         raise InputError(Text("scorecards.two-bases"))
-    characteristics = [Characteristic(name, _bins(own, decimal_comma)) for name, own in by_field.items()]
+    characteristics = [_characteristic(own, decimal_comma) for own in by_field.values()]
     rounded = _is_rounded([entry.bin for entry in entries], decimal_comma)
     return Card(sum(bases), characteristics, rounded=rounded)
 
 
-def _bins(entries: list[tuple[_Entry, float]], decimal_comma: bool) -> list[Bin]:
+def _characteristic(entries: list[tuple[_Entry, float]], decimal_comma: bool) -> Characteristic:
     texts = _with_pairs_as_ranges([entry.bin for entry, _ in entries])
     bins = []
     for text, (entry, points) in zip(texts, entries, strict=True):
         test = partial(notation.test_of, text or "nan", decimal_comma)  # a spreadsheet can empty toad's "nan"
         bins.append(Bin(excerpt(entry.bin), points, test, number(entry.borrowers, decimal_comma)))
-    return bins
+    first, _ = entries[0]
+    return Characteristic(first.name, bins)
 
 
 def _with_pairs_as_ranges(texts: list[str]) -> list[str]:
     """In "<1.0", "1.0,2.5", ">2.5", a pair is a range and no list, since each starts where the one before ends."""
-    numbers = [re.findall(r"-?\d+\.\d+", text) for text in texts]
+    numbers = [re.findall(r"-?(?<!\d)\d++\.\d+", text) for text in texts]
     pairs = [bool(re.fullmatch(r"-?\d+\.\d+, ?-?\d+\.\d+", text)) for text in texts]
     chain = list(filter(None, numbers))
     if len(chain) < 2 or any(before[-1] != after[0] for before, after in pairwise(chain)):
