@@ -7,7 +7,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from contest_core.desk.casework import disputes
 from contest_core.desk.decisions import notices
 from tests.browser.actions import choose, click, fits_the_screen, see, settle, type_in, until, visit
-from tests.browser.words import words
+from tests.browser.words import sentence, words
 from tests.notices import give_details
 from tests.office import Office
 from tests.servers import CONTEST, serving
@@ -117,11 +117,11 @@ def test_the_record_and_the_three_explanations_share_a_desktops_screen(new_page,
     see(page, words("verdict.if-proven"))
     share_the_screen()
     page.reload()
-    see(page, words("dashboard.score-after.corrected.approved"))
+    see(page, sentence("dashboard.score-after.corrected.approved"))
     page.get_by_role("link", name=words("dashboard.panel.anchor")).click()
     see(page, words("explanations.anchor-meaning"))
     page.go_back()
-    see(page, words("dashboard.score-after.corrected.approved"))
+    see(page, sentence("dashboard.score-after.corrected.approved"))
     click(page, words("dashboard.dispute"))
     see(page, words("claims.corrected.approved"))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.actions import MARKUP, choose, click, downloaded, expand, fits_the_screen, see, settle, type_in
-from tests.browser.words import words
+from tests.browser.words import sentence, words
 from tests.servers import serving
 
 
@@ -50,7 +50,8 @@ def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_pa
     page.get_by_role("tab", name=words("explanations.direction-tab")).click()
     see(page, words("dashboard.weights"))
     page.get_by_role("tab", name=words("explanations.anchor-tab")).click()
-    see(page, words("grounds.overlap.refused"))
+    see(page, words("explanations.anchor-meaning"))
+    see(page, words("dashboard.result.conflict"))
     back()
 
     type_in(page, "Loan duration", MARKUP[:39])
@@ -59,7 +60,7 @@ def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_pa
     page.get_by_role("radio", name=words("dashboard.correction")).click()
     settle(page)
     page.reload()
-    see(page, words("dashboard.score-after.corrected.approved"))
+    see(page, sentence("dashboard.score-after.corrected.approved"))
     expect(page.get_by_role("textbox", name="Loan duration")).to_have_value("6")
 
     follow("dashboard.see-opinions", "opinions")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from contest_core.workshop.classroom import storage
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.browser.actions import accept_every_claim, choose, click, downloaded, fits_the_screen, see, type_in, visit
-from tests.browser.words import words
+from tests.browser.words import sentence, words
 
 NICKNAME = "![x](//127.0.0.2/x) <i>"
 
@@ -37,7 +37,7 @@ def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
     else:
         type_in(applicant, field.label, str(value))
     applicant.get_by_role("radio", name=words("dashboard.correction")).click()
-    see(applicant, words("dashboard.score-after.corrected.approved"))
+    see(applicant, sentence("dashboard.score-after.corrected.approved"))
     see(teacher, "Preparing the dispute: 1")
     visit(applicant, "dispute")
     click(applicant, "Attach the document")

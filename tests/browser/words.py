@@ -10,8 +10,18 @@ def said(language, code, **values):
         return str(Text(code, **values))
 
 
-def words(code):
-    """The longest stretch of an English entry that has no placeholder."""
+def _stretches(code):
+    """The parts of an English entry between its placeholders."""
     area = code.partition(".")[0]
     template = languages.read(catalogue.FOLDER / f"{area}.po")[None, code][0]
-    return max(re.split(r"{[^{}]*}", template), key=len).strip()
+    return re.split(r"{[^{}]*}", template)
+
+
+def words(code):
+    """The longest stretch of an English entry that has no placeholder."""
+    return max(_stretches(code), key=len).strip()
+
+
+def sentence(code):
+    """A whole English entry, with anything in its placeholders."""
+    return re.compile(".+".join(map(re.escape, _stretches(code))))
