@@ -90,7 +90,7 @@ INTERNAL = {
     *_each(None, "storing", "add_one add_all"),
     *_each(None, "disputes", "new_case lodge"),
     *_each(None, "events", "announce mail mail_news write"),
-    *_each(None, "intake", "code_of link"),
+    *_each(None, "intake", "code_of may_see_codes valid_codes"),
     "addresses.ask",
     "admin.erase_within",
 }

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from contest_core.cases import Attachment
@@ -21,12 +21,11 @@ class Tray(Sequence[Upload]):
         self._folder = draft.folder_for(purpose)
 
     @staticmethod
-    def all_of(draft: DraftFile) -> Iterator["Tray"]:
-        """Whatever their purposes, of which only hashes are kept."""
-        for folder in draft.folders():
-            tray = Tray(draft, "")
-            tray._folder = folder
-            yield tray
+    def in_folder(draft: DraftFile, folder: Path) -> "Tray":
+        """One of the draft's folders, whose name is only the hash of its purpose."""
+        tray = Tray(draft, "")
+        tray._folder = folder
+        return tray
 
     def __len__(self) -> int:
         return len(self._paths())

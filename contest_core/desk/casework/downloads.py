@@ -76,10 +76,12 @@ def everything(desk: Desk) -> bytes:
                 archive.writestr(f"notice-{edition}.pdf", notice)
         archive.writestr("draft.json", _as_json(desk, json.loads(draft.read() or b"{}")))
         archive.writestr("log.json", json.dumps([asdict(entry) for entry in log], indent=2))
-        for number, tray in enumerate(Tray.all_of(draft), 1):
-            uploads = list(tray)
+        references = {draft.folder_for(case.reference): case.reference for case in owned}
+        for number, folder in enumerate(draft.folders(), 1):
+            purpose = references.get(folder, f"dispute-{number}")
+            uploads = list(Tray.in_folder(draft, folder))
             for attached, upload in zip(describe(uploads), uploads, strict=True):
-                archive.writestr(f"unsent/{number}/{file_name(attached)}", upload.content)
+                archive.writestr(f"unsent/{purpose}/{file_name(attached)}", upload.content)
         for case in owned:
             for name, held in _files_of(desk, case):
                 archive.writestr(f"{case.reference}/{name}", held)

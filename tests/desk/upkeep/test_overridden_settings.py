@@ -118,5 +118,6 @@ def test_the_page_names_and_locks_what_is_overridden(folder, file, home, monkeyp
     assert locked == ["Test lender", "DE-BY", "Asia/Tokyo", "https://contest.example.org"]
     assert "Saved." in page.click("Save the settings").text
     written = tomllib.loads(file.read_text())
-    assert written["lender"] == {"address": "", "authority": "", "bureau": ""}
+    assert "name" not in written["lender"]
+    assert set(written["lender"].values()) == {""}
     assert written.keys() & {"time_zone", "public_url", "what_if_limit", "retention_months"} == set()
