@@ -29,6 +29,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.exact
 	$(BIN)/python -m benchmarks.queue
 	$(BIN)/python -m benchmarks.bulk
+	$(BIN)/python -m benchmarks.notices
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.lender
 	$(BIN)/python -m benchmarks.limits

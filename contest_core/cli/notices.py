@@ -44,10 +44,12 @@ def notices(
     remarks: dict[str, None] = {}
     dealt_with = 0
     written = 0
-    for run in notices.runs(desk, wanted, known_language(language)):
+    if is_large:
+        progress(0, len(wanted))
+    for run, content in notices.with_pdfs(notices.runs(desk, wanted, known_language(language))):
         if run.made:
             file = next(files)
-            notices.issue(desk, run.made, partial(write, file, run.pdf))
+            notices.issue(desk, run.made, partial(write, file, content))
             typer.echo(Text("commands.notices-written", n=len(run.made), file=file))
         remarks |= dict.fromkeys(run.remarks)
         written += len(run.made)

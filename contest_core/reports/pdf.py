@@ -1,24 +1,21 @@
-"""Tagged PDF (PDF/UA-1) from lists of blocks, with fonts for the common scripts on any machine."""
+"""Tagged PDF (PDF/UA-1) from lists of blocks."""
 
 import json
-import tempfile
-import unicodedata
+import subprocess
+import sys
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, time
-from functools import cache
-from importlib.resources import files
-from pathlib import Path
+from datetime import date
 from typing import Any, Literal
 
+from contest_core.errors import UnavailableError
 from contest_core.judging.verdict.guidance import law_of
+from contest_core.reports import typesetting
 from contest_core.schema import Frozen
 from contest_core.wording import Text, languages, worded
 
 Block = dict[str, Any]
-_TEMPLATE = Path(__file__).with_name("paper.typ")
-# FiraGO has Latin, Greek, Cyrillic, Arabic, Hebrew, Devanagari, Thai and Georgian.
-_FAMILIES = ["FiraGO", "Noto Sans CJK JP", "Hind Siliguri", "Noto Sans Tamil", "Noto Sans Telugu"]
-_PACKAGES = ["noto_cjk_sans_jp_regular", "fontpkg_hind_siliguri", "fontpkg_noto_sans_tamil", "fontpkg_noto_sans_telugu"]
+#: Typst keeps over a megabyte for each paper of its last ten files. So more than these are set in a process that ends.
+_FEW = 10
 
 
 class Sheets(Frozen):
@@ -51,68 +48,17 @@ def render(blocks: Sequence[Block], *, title: str, author: str, footer: str, on:
 
 
 def draw(papers: Sequence[Sheets], *, author: str, on: date) -> bytes:
-    """Each paper starts on a new sheet, even if both sides are printed.
-
-    A character that no font has, here or on the system, is printed as its Unicode number.
-    """
-    import typst
-
-    about = {"title": papers[0].title, "author": author, "fonts": _FAMILIES}
-    document = json.dumps(about | {"papers": [paper.model_dump() for paper in papers]}, ensure_ascii=False)
-
-    def compile_(data: str) -> Any:
-        options: dict[str, Any] = {"pdf_standards": ["ua-1"], "timestamp": datetime.combine(on, time(), UTC)}
-        return typst.compile(str(_TEMPLATE), font_paths=_fonts(), sys_inputs={"paper": data}, **options)
-
-    try:
-        return compile_(document)
-    except typst.TypstError:
-        return compile_(json.dumps(_spelled(json.loads(document))))
-
-
-def _spelled(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _spelled(part) for key, part in value.items()}
-    if isinstance(value, list):
-        return [_spelled(part) for part in value]
-    if not isinstance(value, str):
-        return value
-    return "".join(map(_printable, value.replace("\r\n", "\n")))
-
-
-def _printable(character: str) -> str:
-    if character in _covered():
-        return character
-    return f"[U+{ord(character):04X}]"
-
-
-@cache
-def _unpacked() -> tempfile.TemporaryDirectory[str]:
-    from pymupdf_fonts import myfont
-
-    folder = tempfile.TemporaryDirectory(prefix="contest-fonts-")
-    for name in ("figo", "figbo"):
-        Path(folder.name, f"{name}.ttf").write_bytes(myfont(name))
-    return folder
-
-
-def _folders() -> list[str]:
-    return [_unpacked().name, *(str(files(package)) for package in _PACKAGES)]
-
-
-@cache
-def _fonts() -> Any:
-    import typst
-
-    return typst.Fonts(include_embedded_fonts=False, font_paths=[*_folders()])
-
-
-@cache
-def _covered() -> frozenset[str]:
-    from fontTools.ttLib import TTFont
-
-    found = {"\n", "\t", *"\u200c\u200d\u200e\u200f"}  # joiners and marks of direction are part of spelling
-    for path in (path for folder in _folders() for path in Path(folder).rglob("*.[ot]tf")):
-        with TTFont(path, lazy=True) as font:
-            found |= {c for c in map(chr, font.getBestCmap()) if unicodedata.category(c)[0] != "C"}
-    return frozenset(found)
+    """Each paper starts on a new sheet, even if both sides are printed."""
+    document = {
+        "title": papers[0].title,
+        "author": author,
+        "day": on.isoformat(),
+        "papers": [paper.model_dump() for paper in papers],
+    }
+    if len(papers) <= _FEW:
+        return typesetting.typeset(document)
+    command = [sys.executable, "-P", typesetting.__file__]
+    process = subprocess.run(command, input=json.dumps(document).encode(), stdout=subprocess.PIPE, check=False)
+    if process.returncode:
+        raise UnavailableError(Text("notice.staff.not-drawn"))
+    return process.stdout

@@ -16,9 +16,9 @@ ISSUED = "notice issued"
 
 
 def add(connection: sa.Connection, texts: Mapping[str, str]) -> dict[str, str]:
-    """Keep a further notice of each of these decisions, unless it is their latest already. Gives the new digests."""
+    """Keep a further notice of each of these decisions, unless it is kept already. Gives the new digests."""
     earlier = of(connection, texts)
-    new = {key: zlib.compress(text.encode()) for key, text in texts.items() if earlier[key][-1:] != [text]}
+    new = {key: zlib.compress(text.encode()) for key, text in texts.items() if text not in earlier[key]}
     if new:
         rows = [{"decision": key, "edition": len(earlier[key]), "content": content} for key, content in new.items()]
         connection.execute(sa.insert(notices), rows)

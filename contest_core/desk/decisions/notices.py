@@ -3,7 +3,8 @@
 What is kept holds no access code, so that the database and its backups alone give none away.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import Literal, NamedTuple
 
@@ -52,9 +53,8 @@ class Run(NamedTuple):
     #: How many applications it has dealt with.
     size: int
 
-    @property
     def pdf(self) -> bytes:
-        return as_pdf(self.made)
+        return as_pdf(self.made) if self.made else b""
 
 
 class _Basis(NamedTuple):
@@ -68,6 +68,18 @@ class _Basis(NamedTuple):
 
 def as_pdf(made: Sequence[Printable]) -> bytes:
     return notice_paper.printed([(printable.notice, printable.kept.sheets) for printable in made])
+
+
+def with_pdfs(runs: Iterable[Run]) -> Iterator[tuple[Run, bytes]]:
+    """One run is drawn while the next is composed."""
+    with ThreadPoolExecutor(1) as pool:
+        drawing = ((run, pool.submit(Run.pdf, run)) for run in runs)
+        earlier = next(drawing, None)
+        while earlier:
+            following = next(drawing, None)
+            run, content = earlier
+            yield run, content.result()
+            earlier = following
 
 
 @allowed(*READERS, "key-decisions", "key-read")

@@ -107,6 +107,8 @@ def columns_of(people: People, past: Collection[str]) -> dict[Part, list[str]]:
     elif halves:  # beside a first name, "name" is the last
         found["name"] = sorted([*halves, *found["name"]], key=list(people.others).index)
     street, town = map(fitting, _ADDRESS_LINES)
+    if list(map(name_key, town)) == ["state"]:  # on its own, that is more likely the application's
+        town = []
     if street or "address" in found:
         found["address"] = [*found.get("address", []), *street, *town]
     return found

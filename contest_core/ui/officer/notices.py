@@ -49,6 +49,6 @@ def _make(desk: Desk, waiting: list[str]) -> None:
     for run in notices.runs(desk, waiting):
         remarks += run.remarks
         if run.made:
-            st.session_state["notices"] = run.made, run.pdf
+            st.session_state["notices"] = run.made, run.pdf()
             break
     st.session_state["notice remarks"] = remarks

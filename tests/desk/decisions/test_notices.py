@@ -14,6 +14,7 @@ from contest_core.desk.casework import downloads
 from contest_core.desk.decisions import access_codes, batches, intake, notices
 from contest_core.desk.upkeep import admin
 from contest_core.errors import ConflictError, DeniedError, UnavailableError
+from contest_core.reports import pdf
 from contest_core.store import files, tables
 from contest_core.store.notices import ISSUED
 from tests.notices import ABOUT, give_details, issued, pages_of, paper_of, refuse
@@ -97,7 +98,7 @@ def test_without_the_secret_a_copy_has_no_code_and_the_old_one_still_works(offic
     (office.workspace.path / "secret").write_bytes(b"as after a restore")
     del office.workspace.secret
     (run,) = notices.runs(office.first, ["735"])
-    assert "Use the access code that we sent you" in pdf_text(run.pdf)
+    assert "Use the access code that we sent you" in pdf_text(run.pdf())
     assert "cannot be repeated" in run.remarks[0]
     assert office.enter(first.notice.access_code)
 
@@ -118,6 +119,7 @@ def test_a_notice_that_was_given_before_notices_were_kept_is_marked_as_made_anew
 def test_another_language_is_made_anew_and_leaves_the_first(office, first):
     assert issued(office, language="de").notice.made_anew == office.first.today
     assert issued(office).notice == first.notice
+    assert len(kept(office)) == 2
 
 
 @on_sqlite
@@ -249,12 +251,13 @@ def test_a_file_brings_them_too(office, contest, german, tmp_path):
 
 
 @on_sqlite
-def test_each_notice_of_a_run_has_its_own_language_and_sheets(office, refused):
+def test_each_notice_of_a_run_has_its_own_language_and_sheets(office, refused, monkeypatch):
+    monkeypatch.setattr(pdf, "_FEW", 2)
     give_details(office, "US", bureau="")
     for row, language in zip(refused, ("de", "en", "fr"), strict=False):
         refuse(office, row, language=language, reasons=("Too little income.",))
     (run,) = notices.runs(office.first, [str(row) for row in refused[:3]])
-    fronts = [" ".join(page.extract_text().split()) for page in pages_of(run.pdf)]
+    fronts = [" ".join(page.extract_text().split()) for page in pages_of(run.pdf())]
     titles = ("Wir haben Ihren Antrag abgelehnt", "We have refused your application", "Nous avons refusé votre demande")
     for at, (title, row) in enumerate(zip(titles, refused, strict=False)):
         assert title in fronts[2 * at]
