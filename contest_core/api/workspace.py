@@ -225,15 +225,16 @@ class Workspace:
         scores: str | None = None,
         cutoff: float | None = None,
         card_reading: str | Sequence[str] = (),
+        reading: str | Sequence[str] = (),
         policy: FilePath | None = None,
         product: str = "",
         process: Process | None = None,
-        rivals: Sequence[Any] | None = None,
+        rivals: int | Sequence[Any] | None = None,
         allow_pickle: bool = False,
     ) -> str:
         """Add a fitted estimator, a model file, or a function that scores a DataFrame. Gives the version's name.
 
-        A function that another process could not import serves this `Workspace` object only.
+        A model with code of its own that another process could not import serves this `Workspace` object only.
 
         Args:
             model: The fitted model, its file, or the function.
@@ -246,10 +247,11 @@ class Workspace:
                 Default: one named points or score. "none" takes none.
             cutoff: The fewest points that a scorecard approves.
             card_reading: What a scorecard leaves open, such as "higher-is-riskier" or "exact-edges".
+            reading: What another model leaves open, such as "best-round" or "codes-as-blanks".
             policy: A file of knock-out rules and a band for referrals.
             product: The product that it decides.
             process: How its rivals are trained, as a file or as data.
-            rivals: Fitted models that vote in the place of Contest's rivals.
+            rivals: How many rivals to train, or fitted models that vote in their place.
             allow_pickle: Open a pickled file, which can run any code.
         """
         from contest_core.desk.models.orders import read_order
@@ -265,6 +267,8 @@ class Workspace:
             scores=scores,
             cutoff=cutoff,
             card_reading=card_reading,
+            reading=reading,
+            may_stay_in_memory=True,
             policy=policy,
             product=product,
             process=process,
@@ -286,6 +290,7 @@ class Workspace:
         policy: FilePath | None = None,
         product: str = "",
         process: Process | None = None,
+        rivals: int | None = None,
     ) -> str:
         """Train a new version, as `contest models train` does. Gives its name.
 
@@ -304,6 +309,7 @@ class Workspace:
             policy=policy,
             product=product,
             process=process,
+            rivals=rivals,
         )
         return self._add(order, activate)
 
@@ -337,7 +343,7 @@ def create_workspace(
     good: object,
     model: Any = None,
     holdout: "Table | None" = None,
-    rivals: Sequence[Any] | None = None,
+    rivals: int | Sequence[Any] | None = None,
     threshold: float = 0.5,
     good_class: object = None,
     scores: str | None = None,
@@ -355,6 +361,7 @@ def create_workspace(
     process: Process | None = None,
     cutoff: float | None = None,
     card_reading: str | Sequence[str] = (),
+    reading: str | Sequence[str] = (),
     policy: FilePath | None = None,
     product: str = "",
     name: str | None = None,
@@ -410,6 +417,8 @@ def create_workspace(
         scores=scores,
         cutoff=cutoff,
         card_reading=card_reading,
+        reading=reading,
+        may_stay_in_memory=True,
         policy=policy,
         product=product,
         process=process,

@@ -19,7 +19,8 @@ models = group("models", "List, add and activate model versions.")
 Name = Annotated[str | None, typer.Option(help="The version's name. Default: v1, v2, ...")]
 Threshold = Annotated[float, typer.Option(metavar="T", help="The model approves a score strictly above this.")]
 Function = Annotated[
-    str | None, typer.Option("--model-function", metavar="MODULE:NAME", help="A function that scores a DataFrame.")
+    str | None,
+    typer.Option("--model-function", metavar="MODULE:NAME", help="A fitted model, or a function of a DataFrame."),
 ]
 Pickle = Annotated[bool, typer.Option("--allow-pickle", help="Load a pickle, which runs its code.")]
 Good = Annotated[str | None, typer.Option("--model-good", metavar="CLASS", help="The model's class for repayment.")]
@@ -41,6 +42,11 @@ CardReading = Annotated[
         "codes-are-special, codes-are-missing, codes-are-numbers or raw-score.",
     ),
 ]
+Reading = Annotated[
+    list[str] | None,
+    repeated("CHOICE", "What a model's file leaves open, such as best-round, codes-as-blanks, fill=median or as-is."),
+]
+Rivals = Annotated[int | None, typer.Option(metavar="N", help="How many rivals to train. Default: 200.")]
 PolicyFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Knock-out rules and a referral band, as TOML.")]
 Product = Annotated[str, typer.Option(metavar="NAME", help="The product that it decides. Default: any other.")]
 Activate = Annotated[bool, typer.Option("--activate", help="Use it for new decisions at once.")]
@@ -81,9 +87,11 @@ def init(
     scores: Scores = None,
     process: ProcessFile = None,
     holdout: Holdout = None,
+    rivals: Rivals = None,
     threshold: Threshold = 0.5,
     cutoff: Cutoff = None,
     card_reading: CardReading = None,
+    reading: Reading = None,
     policy: PolicyFile = None,
     product: Product = "",
     name: Name = None,
@@ -116,9 +124,11 @@ def init(
         scores=scores,
         process=process,
         holdout=holdout,
+        rivals=rivals,
         threshold=threshold,
         cutoff=cutoff,
         card_reading=card_reading,
+        reading=reading,
         policy=policy,
         product=product,
         name=name,
@@ -158,6 +168,7 @@ def train(
     product: Product = "",
     process: ProcessFile = None,
     holdout: Holdout = None,
+    rivals: Rivals = None,
     activate: Activate = False,
     home: options.Home = None,
 ) -> None:
@@ -174,6 +185,7 @@ def train(
         product=product,
         process=process,
         holdout=holdout,
+        rivals=rivals,
     )
     _add(order, activate)
 
@@ -181,7 +193,8 @@ def train(
 @models.command()
 def add(
     file: Annotated[
-        Path | None, typer.Argument(help="A skops, ONNX, XGBoost or LightGBM file, a points table or PMML.")
+        Path | None,
+        typer.Argument(help="A skops, ONNX, XGBoost, LightGBM, CatBoost or EBM file, a points table or PMML."),
     ] = None,
     function: Function = None,
     allow_pickle: Pickle = False,
@@ -189,10 +202,12 @@ def add(
     scores: Scores = None,
     process: ProcessFile = None,
     holdout: Holdout = None,
+    rivals: Rivals = None,
     name: Name = None,
     threshold: Threshold = 0.5,
     cutoff: Cutoff = None,
     card_reading: CardReading = None,
+    reading: Reading = None,
     policy: PolicyFile = None,
     product: Product = "",
     activate: Activate = False,
@@ -209,10 +224,12 @@ def add(
         scores=scores,
         process=process,
         holdout=holdout,
+        rivals=rivals,
         name=name,
         threshold=threshold,
         cutoff=cutoff,
         card_reading=card_reading,
+        reading=reading,
         policy=policy,
         product=product,
     )

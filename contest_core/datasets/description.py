@@ -73,6 +73,8 @@ class ModelSpec(Frozen):
     checked: bool = False
     #: Where rivals come from: the process, the imported model's own recipe, neither, or scorecards binned anew.
     rivals: Literal["process", "recipe", "stand_ins", "cards", "given"] = "process"
+    #: How many rivals are trained, where that is not the usual number.
+    rival_count: int | None = pydantic.Field(default=None, ge=1)
 
     @property
     def stand_ins(self) -> bool:

@@ -26,7 +26,21 @@ class Curve:
 def sweep(subject: Subject, name: str, neighbourhood: Neighbourhood) -> Curve:
     """Sweep a field whose value is not blank: finely nearby, and over its training range."""
     column = subject.schema.column(name)
-    field = subject.schema[name]
+    subject.foresee(("curves", neighbourhood.radius), lambda: _every_curve(subject, neighbourhood))
+    values, near = _values(subject, column, neighbourhood)
+    scorer = subject.model.scorer
+    cells = values
+    # Trees give one score between two splits.
+    if isinstance(scorer, CompiledModel) and scorer.table and column not in subject.model.tied:
+        cells = scorer.table.cells(column, values).astype(float)
+    _, first, back = np.unique(cells, return_index=True, return_inverse=True)
+    rows = subject.copies(len(first))
+    rows[:, column] = values[first]
+    return Curve(subject.schema[name].name, values, subject.model.score(rows)[back], near)
+
+
+def _values(subject: Subject, column: int, neighbourhood: Neighbourhood) -> tuple[Array, Flags]:
+    field = subject.schema.fields[column]
     own = subject.point[column]
     seen = subject.space.seen[column]
     if field.levels:
@@ -37,12 +51,14 @@ def sweep(subject: Subject, name: str, neighbourhood: Neighbourhood) -> Curve:
         wide = field.grid(seen[0], seen[-1], _WIDE_POINTS)
     values = np.unique(np.concatenate([[own], wide, field.grid(own - reach, own + reach, _NEAR_POINTS)]))
     values = values[~np.isnan(field.numbers(values))]
-    scorer = subject.model.scorer
-    cells = values
-    # Trees give one score between two splits.
-    if isinstance(scorer, CompiledModel) and scorer.table and column not in subject.model.tied:
-        cells = scorer.table.cells(column, values).astype(float)
-    _, first, back = np.unique(cells, return_index=True, return_inverse=True)
-    rows = subject.copies(len(first))
-    rows[:, column] = values[first]
-    return Curve(field.name, values, subject.model.score(rows)[back], np.abs(values - own) <= reach)
+    return values, np.abs(values - own) <= reach
+
+
+def _every_curve(subject: Subject, neighbourhood: Neighbourhood) -> Array:
+    blocks = [subject.copies(0)]
+    for column in subject.columns:
+        if not np.isnan(subject.numbers[column]) and len(subject.space.seen[column]):
+            values, _ = _values(subject, column, neighbourhood)
+            blocks.append(subject.copies(len(values)))
+            blocks[-1][:, column] = values
+    return np.concatenate(blocks)

@@ -88,13 +88,16 @@ def explain(
     subject: Subject, neighbourhood: Neighbourhood, rng: np.random.Generator, *, check_stability: bool = True
 ) -> Surrogate:
     sampler = local(subject.space, subject.point, neighbourhood)
-    regression, fit = _fit(subject, sampler, rng)
+    samplers = [sampler]
+    if check_stability:
+        samplers += _other_samplers(subject, sampler, neighbourhood)
+    samples = [each.draw(SAMPLES, rng) for each in samplers]
+    scores = np.split(subject.model.score(np.concatenate(samples)), len(samples))
+    (regression, fit), *others = (_fit(subject, *scored) for scored in zip(samples, scores, strict=True))
     slopes = regression.coef_
     margins = _Z * regression.standard_errors()
     stable = np.abs(slopes) > margins
-    others = _other_samplers(subject, sampler, neighbourhood) if check_stability else ()
-    for other in others:
-        again = _fit(subject, other, rng)[0]
+    for again, _ in others:
         varied = again.centred.any(axis=0)  # a smaller neighbourhood may hold one value only
         stable &= (np.sign(again.coef_) == np.sign(slopes)) | ~varied
     terms = slopes**2 * regression.centred.var(axis=0)
@@ -111,15 +114,14 @@ def _other_samplers(subject: Subject, sampler: Sampler, neighbourhood: Neighbour
         yield local(subject.space, subject.point, neighbourhood.scaled(size))
 
 
-def _fit(subject: Subject, sampler: Sampler, rng: np.random.Generator) -> tuple[_LeastSquares, float]:
+def _fit(subject: Subject, rows: Array, scores: Array) -> tuple[_LeastSquares, float]:
     from lime.lime_base import LimeBase
 
-    rows = sampler.draw(SAMPLES, rng)
     terms = np.array([_term(subject, column, rows[:, column]) for column in subject.columns]).T
     regression = _LeastSquares()
     _, _, fit, _ = LimeBase(kernel_fn=np.ones_like).explain_instance_with_data(
         terms,
-        subject.model.score(rows)[:, None],
+        scores[:, None],
         distances=np.zeros(SAMPLES),
         label=0,
         num_features=terms.shape[1],

@@ -1,5 +1,6 @@
 """What every explainer is asked about."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from contest_core.explainers.ties import Ties, ties_of
 from contest_core.models import Decision, DecisionModel
+from contest_core.models.frugal import Frugal
 from contest_core.schema import Array, Flags, Schema, Space
 
 
@@ -51,6 +53,17 @@ class Subject:
     @cached_property
     def decision(self) -> Decision:
         return self.model.decide(self.point)
+
+    @property
+    def frugal(self) -> Frugal | None:
+        """The scorer, where each call of the model is costly."""
+        scorer = self.model.scorer
+        return scorer if isinstance(scorer, Frugal) else None
+
+    def foresee(self, purpose: Hashable, rows: Callable[[], Array]) -> None:
+        """Have a costly model score in one call the rows that are about to be asked for one lot at a time."""
+        if self.frugal:
+            self.frugal.once((purpose, self.point.tobytes()), lambda: self.model.score(rows()))
 
     def agrees(self, rows: Array) -> Flags:
         """Which rows get the same decision as this person."""

@@ -1,5 +1,6 @@
 """Put models that each encode levels in their own way on the same inputs, so that they vote as one `FlatModels`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,17 @@ from contest_core.models.flat import FlatModels, flat_linear
 from contest_core.schema import Schema
 
 
-def shared_encoder(schema: Schema, *, trees: bool) -> Encoder:
+def blanked_codes(encoder: Encoder) -> dict[int, tuple[float, ...]]:
+    """By column, the special codes that count as blanks."""
+    return {entry.column: entry.codes for entry in encoder.inputs if entry.codes}
+
+
+def shared_encoder(schema: Schema, *, trees: bool, codes: Mapping[int, tuple[float, ...]] | None = None) -> Encoder:
     """Trees get a level's position, and linear models an indicator for each. A blank is one more level."""
     inputs = []
     for column, field in enumerate(schema.fields):
         if not (count := len(field.levels)) or trees:
-            inputs.append(Input(column=column, if_blank=count or None))
+            inputs.append(Input(column=column, if_blank=count or None, codes=(codes or {}).get(column, ())))
         else:
             inputs += [Input(column=column, by_level=tuple(row[:-1]), if_blank=row[-1]) for row in np.eye(count + 1)]
     return Encoder(inputs=tuple(inputs))
@@ -33,7 +39,7 @@ def _linear(model: CompiledModel) -> FlatModels:
     for entry, weight, if_blank in zip(model.encoder.inputs, flat.weights[0], flat.blank_terms[0], strict=True):
         start = starts[entry.column]
         count = len(model.schema.fields[entry.column].levels)
-        x = entry.of(np.array([*(range(count) or [1]), np.nan]))
+        x = entry.model_copy(update={"codes": ()}).of(np.array([*(range(count) or [1]), np.nan]))
         terms = np.where(np.isnan(x), if_blank, weight * x)
         weights[start : start + count + 1] += terms[: count + 1]
         blank_terms[start] += terms[-1]

@@ -36,6 +36,11 @@ class LeafTable:
         return np.where(np.isnan(values), -1, position).astype(np.int32) + np.int32(self.offsets[column] + 1)
 
     @cached_property
+    def outline(self) -> "LeafTable":
+        """The cells without their leaves. A cache can hold this, and not keep a large table alive."""
+        return LeafTable(self.cuts, self.offsets, self.masks[:0].copy(), self.values[:0].copy())
+
+    @cached_property
     def spans(self) -> tuple[Masks, Masks]:
         """For each cell, the leaves of all its column's cells up to it, and from it on. A blank stands alone."""
         up_to = self.masks.copy()
@@ -47,8 +52,19 @@ class LeafTable:
         return up_to, onward
 
 
+def can_index(flat: FlatModels, encoder: Encoder, schema: Schema) -> bool:
+    """Whether the table of a tree model is small enough."""
+    cuts = field_cuts(flat, encoder, schema)
+    cells = sum(len(cell_examples(own, len(schema.fields[column].levels))) for column, own in cuts.items())
+    most_leaves = int(np.add.reduceat(flat.input < 0, flat.root, dtype=int).max())
+    words = (most_leaves - 1) // 64 + 1
+    return cells * len(flat.root) * words * 8 <= MAX_BYTES
+
+
 def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float = 1.0) -> LeafTable | None:
     """Index one tree model, with its leaves times `sign`. None if the index would be too large."""
+    if not can_index(flat, encoder, schema):
+        return None
     leaves = np.flatnonzero(flat.input < 0)
     tree = np.searchsorted(flat.root, leaves, side="right") - 1
     order = np.lexsort((-sign * flat.cut[leaves], tree))
@@ -61,8 +77,6 @@ def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float 
     cuts = field_cuts(flat, encoder, schema)
     examples = {c: cell_examples(cuts[c], len(schema.fields[c].levels)) for c in cuts}
     starts = np.cumsum([0, *map(len, examples.values())])
-    if starts[-1] * trees * words * 8 > MAX_BYTES:
-        return None
 
     values = np.zeros((trees, 64 * words))
     values[tree, rank] = sign * flat.cut[leaves]

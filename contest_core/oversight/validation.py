@@ -31,7 +31,7 @@ from contest_core.schema.policy import Policy
 from contest_core.store.files import write
 from contest_core.wording import Text
 from contest_core.workspace.deployment import TRAINING, Deployment
-from contest_core.workspace.panels import RIVALS
+from contest_core.workspace.panels import rival_count
 from contest_core.workspace.settings import Settings
 
 #: With fewer refusals among the test rows, each fifth of all rows is tried on models that learned from the rest.
@@ -202,7 +202,7 @@ def _judged(deployment: Deployment, settings: Settings, applicant: Applicant) ->
     inquiry.explanations = Explanations(subject := inquiry.subject, options, check_stability=False)
     scores = deployment.others.rivals.scores(point[None])[:, 0]
     if deployment.panel_size:  # a share counts as if the usual number had voted
-        scores = np.resize(scores, max(len(scores), RIVALS // len(scores) * len(scores)))
+        scores = np.resize(scores, max(len(scores), rival_count(deployment.spec) // len(scores) * len(scores)))
     inquiry.vote = vote = deployment.others.vote(point, subject.decision, scores)
     verdict = Account(inquiry).verdict
     more = {"close_call": verdict.close_call, "rivals_mean": approves(vote.mean, threshold), "all": True}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from contest_core.datasets import ModelSpec
 from contest_core.judging.rules import Monotonicity, Rule
 from contest_core.models import CompiledModel, Scorer
+from contest_core.models.copies import Copy
 from contest_core.models.encoder import Encoder, alphabetical, one_hot
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
@@ -123,7 +124,7 @@ class Fitting:
         from contest_core.models.foreign.compiling import compile_model
 
         space = self.deployment.space
-        model = refitted
+        model: Copy | ForeignModel = refitted
         if isinstance(refitted, ForeignModel):
             model = compile_model(refitted, space) or refitted
         files = {"model": packing.pack_model(model, space, self.process, self.recipe)}

@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 from typing import get_args
 
+from contest_core.datasets import ModelSpec
 from contest_core.judging.evidence.other_models import PanelName
 from contest_core.judging.evidence.overruling import DRAWS
 from contest_core.models import Panel
@@ -15,6 +16,10 @@ from contest_core.workspace.fitting import Fitting
 
 RIVALS = 200
 FILES: dict[PanelName, str] = {"rivals": "rivals.npz", "retrained": "witnesses.npz"}
+
+
+def rival_count(spec: ModelSpec) -> int:
+    return spec.rival_count or RIVALS
 
 
 def has_resampled_rivals(folder: Path) -> bool:
@@ -77,17 +82,18 @@ class Panels:
             if deployment.on_progress:
                 deployment.on_progress(done, total)
 
+        rivals = rival_count(deployment.spec)
         if name == "rivals" and deployment.spec.rivals == "recipe":
             from contest_core.models.foreign.cloning import affordable, clone_panel
 
             return clone_panel(
                 fitting.lender_recipe,
                 deployment.training,
-                affordable(deployment.model, deployment.panel_size or RIVALS),
+                affordable(deployment.model, min(rivals, deployment.panel_size or rivals)),
                 report,
             )
         if name == "rivals":
-            size = RIVALS
+            size = rivals
             shown = deployment.inputs
         else:
             size = DRAWS

@@ -61,7 +61,7 @@ def scored(folder, table):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_manual_says_what_each_kind_of_model_gets(init, folder, tmp_path, kind):
+def test_the_manual_says_what_each_kind_of_model_gets(init, folder, tmp_path, recwarn, kind):
     model, expected = KINDS[kind]()
     if isinstance(model, bytes):
         (tmp_path / "model").write_bytes(model)
@@ -73,6 +73,7 @@ def test_the_manual_says_what_each_kind_of_model_gets(init, folder, tmp_path, ki
     assert gap < 2e-6
     scores = "exact" if gap < 1e-12 else "to single precision"
     proven = "yes" if isinstance(deployment.model, CompiledModel) else "no"
+    assert any("can prove" in str(warning.message) for warning in recwarn) == (proven == "yes")
     rivals = {"recipe": "its own", "stand_ins": "stand-ins"}[deployment.spec.rivals]
     row = f"| {kind} | {scores} | {proven} | {rivals} |"
     assert row in MANUAL.splitlines(), row
@@ -149,7 +150,6 @@ TOLD = {
     "blank text into ONNX": (BLANK_JOBS, lambda: piped(BLANK_JOBS, onnx=True)),
     "blanks as None": (BLANK_JOBS, lambda: piped(BLANK_JOBS.replace({"Job": {np.nan: None}}))),
     "blanks as a word": (BLANK_JOBS, lambda: piped(BLANK_JOBS.fillna({"Job": "Missing"}))),
-    "a booster stopped early": (TABLE, lambda: stopped_early(False)),
     "an estimator stopped early": (TABLE, estimator_stopped_early),
 }
 #: The same where only scores can tell, and the cause that is named without them.
@@ -160,6 +160,7 @@ UNTOLD = {
     "factorize": (BLANK_JOBS, lambda: boosted(coded(BLANK_JOBS, lambda c: c.factorize()[0])), "as numbers"),
     "LabelEncoder": (BLANK_JOBS, lambda: light(coded(BLANK_JOBS, LabelEncoder().fit_transform)), "as numbers"),
     "codes and missing=0": (TABLE, lambda: boosted(coded(TABLE, lambda c: c.factorize()[0]), missing=0), "as numbers"),
+    "all rounds": (TABLE, lambda: stopped_early(False), "early stopping"),
     "the best round": (TABLE, lambda: stopped_early(True), "early stopping"),
     "the median for a blank": (TABLE, filled_with_the_median, "NaN"),
 }
@@ -178,10 +179,12 @@ def test_what_the_file_tells_needs_no_scores(bring, folder, case):
 
 
 @pytest.mark.parametrize("case", UNTOLD)
-def test_what_the_file_leaves_open_is_named_and_scores_settle_it(bring, folder, case):
+def test_what_the_file_leaves_open_stops_the_import_and_scores_settle_it(bring, folder, case):
     table, make, cause = UNTOLD[case]
     content, expected = make()
-    assert cause in bring(content, table=table)[1]
+    code, said = bring(content, table=table)
+    assert code == 2
+    assert cause in said
     code, said = bring(content, table=table, scores=(1 - expected).round(4))
     assert code == 0, said
     assert "as the chance of default" in said, said
@@ -201,10 +204,10 @@ def test_a_function_gets_the_tables_own_spelling(init, folder):
 def test_spellings_that_only_the_model_tells_apart_are_named(bring):
     table = TABLE.assign(Job=TABLE.Job.mask((TABLE.Job == "Office") & (TABLE.Age < 30), "office"))
     for content, scores in (piped(table), boosted(dummies(table))):
-        assert "tells 'Office' from 'office'" in bring(content, table=table)[1]
-        code, said = bring(content, table=table, scores=scores)
-        assert code == 2
-        assert "tells 'Office' from 'office'" in said
+        for given in (None, scores):
+            code, said = bring(content, table=table, scores=given)
+            assert code == 2
+            assert "tells 'Office' from 'office'" in said
 
 
 def test_renamed_levels_are_named(bring):

@@ -14,15 +14,17 @@ from contest_core.datasets.holdout import read_holdout, with_holdout
 from contest_core.datasets.lines import Line
 from contest_core.datasets.recorded import NO_SCORES, with_scores
 from contest_core.desk.acting import STAFF, Desk, allowed
-from contest_core.desk.models import new_scorecards, own_scores, past_loans, policies
+from contest_core.desk.models import foreign_models, new_scorecards, own_scores, past_loans, policies
+from contest_core.desk.models.foreign_models import CheckedModel
 from contest_core.errors import InputError, unknown
-from contest_core.models import CompiledModel
+from contest_core.models.copies import Copy
 from contest_core.models.foreign import cloning, deciding, recipes
 from contest_core.models.foreign.adapters import Foreign
-from contest_core.models.foreign.compiling import compile_model
-from contest_core.models.foreign.fitting import fit_to, scorable_blanks
+from contest_core.models.foreign.doubts import Stated
+from contest_core.models.foreign.fitting import fit_to
 from contest_core.models.foreign.given import given_panel
 from contest_core.models.foreign.layout import ForeignModel
+from contest_core.models.foreign.optbinning_cards import OptimalCard
 from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.scorecards import learning
 from contest_core.models.scorecards.card import Card, CardReading
@@ -66,6 +68,21 @@ class Order:
     tolerance: float | None = None
     #: Fitted models that vote in the place of Contest's rivals.
     rivals: tuple[Foreign, ...] = ()
+    #: Or else how many Contest trains.
+    rival_count: int | None = None
+    #: What the lender states where its model's file does not: the values of `--reading`.
+    reading: tuple[str, ...] = ()
+    #: Whether a model that cannot be stored is of use, because the caller's process goes on.
+    may_stay_in_memory: bool = False
+
+    @property
+    def stated(self) -> Stated:
+        return Stated(self.good_class, self.reading)
+
+    @property
+    def in_points(self) -> bool:
+        """Whether the imported model decides by points."""
+        return isinstance(self.foreign, Card) or (isinstance(self.foreign, OptimalCard) and self.cutoff is not None)
 
 
 @allowed("admin")
@@ -74,10 +91,14 @@ def add(desk: Desk, dataset: Dataset, order: Order, progress: Progress | None = 
     desk.require_private()
     if order.scorecard and (order.foreign or order.process or order.tolerance is not None):
         raise InputError(Text("scorecards.train-or-bring"))
-    if order.cutoff is not None and not (order.scorecard or isinstance(order.foreign, Card)):
+    if order.cutoff is not None and not (order.scorecard or order.in_points):
         raise InputError(Text("scorecards.cutoff-without-card"))
-    if isinstance(order.foreign, Card) and (order.threshold != deciding.DEFAULT or order.good_class):
+    if isinstance(order.foreign, Card) and order.good_class:
         raise InputError(Text("scorecards.threshold-with-card"))
+    if order.in_points and order.threshold != deciding.DEFAULT:
+        raise InputError(Text("scorecards.threshold-with-card"))
+    if order.reading and not isinstance(order.foreign, Foreign):
+        raise InputError(Text("models.reading-without-model"))
     if order.rivals and not isinstance(order.foreign, Foreign):
         raise InputError(Text("notebook.rivals-need-model"))
     if order.card_reading and not isinstance(order.foreign, Card):
@@ -103,12 +124,14 @@ def scores_column(dataset: Dataset, order: Order, folder: Path) -> tuple[str | N
         return None, []
     if order.scores:
         return order.scores, []
-    return own_scores.by_name(dataset, order.foreign, order.policy, order.good_class, folder)
+    return own_scores.by_name(dataset, order.foreign, order.policy, order.stated, folder, in_points=order.in_points)
 
 
 def as_the_model_reads(dataset: Dataset, order: Order, folder: Path) -> tuple[Dataset, list[str]]:
     if isinstance(order.foreign, Card):
         return as_the_card_reads(dataset, order.foreign, folder)
+    if order.foreign:
+        return foreign_models.with_its_categories(dataset, order.foreign, order.policy, folder)
     return dataset, []
 
 
@@ -120,7 +143,7 @@ def _add_with_scores(desk: Desk, dataset: Dataset, order: Order, progress: Progr
         if isinstance(order.foreign, Card):
             raise InputError(Text("versions.scores-are-input", column=scored.about.scores))
         try:  # a pipeline can name a column that it only drops
-            fit_to(order.foreign, scored, order.good_class, recorded, [])
+            fit_to(order.foreign, scored, order.stated, recorded, [])
         except InputError:
             raise InputError(Text("versions.scores-are-input", column=scored.about.scores)) from None
     name, notes = _add(desk, scored, order, recorded, progress)
@@ -165,41 +188,83 @@ def _add(
         return name, notes
     if isinstance(order.foreign, Card):
         return _add_card(desk, dataset, order, order.foreign, recorded, process, notes, progress)
-    original = fit_to(order.foreign, dataset, order.good_class, recorded, notes)
-    blanks = scorable_blanks(original, space.rows)
-    model = compile_model(original, dataset.taking_blanks(blanks).space(dataset.split[0])) or original
-    scores = model.score(dataset.rows)
-    deciding.check_scores(scores, recorded, dataset, notes)
-    order = replace(order, threshold=deciding.threshold_of(original, scores, dataset.rows, order.threshold, notes))
+    if not order.process and isinstance(order.foreign, OptimalCard):
+        process = learning.PROCESS
+    checked = _checked(order.foreign, dataset, order, recorded, notes)
+    return _add_foreign(desk, dataset, order, checked, recorded is not None, process, stated, notes, progress)
+
+
+def _checked(
+    foreign: Foreign, dataset: Dataset, order: Order, recorded: Array | None, notes: list[str]
+) -> CheckedModel:
+    terms: dict[str, Any] = {"stated": order.stated, "policy": order.policy, "recorded": recorded}
+    if isinstance(foreign, OptimalCard) and order.cutoff is not None:
+        return foreign_models.checked_points(foreign, dataset, notes, cutoff=order.cutoff, **terms)
+    return foreign_models.checked_model(foreign, dataset, notes, threshold=order.threshold, **terms)
+
+
+def _add_foreign(
+    desk: Desk,
+    dataset: Dataset,
+    order: Order,
+    checked: CheckedModel,
+    reproduces_scores: bool,
+    process: Process,
+    xgboost_settings: Mapping[str, Any] | None,
+    notes: list[str],
+    progress: Progress | None,
+) -> tuple[str, list[str]]:
+    original, model, blanks, threshold = checked
+    order = replace(order, threshold=threshold)
+    space = dataset.space(dataset.split[0])
+    files = {"model": packing.pack_model(model, space, process, process.first(next(iter(process.families))))}
+    can_be_kept = not isinstance(model, ForeignModel) or bool(files["model"].file)
+    if not (can_be_kept or order.may_stay_in_memory):
+        raise InputError(Text("versions.cannot-be-kept"), Text("versions.how-to-keep"))
     cloned = None
-    if stated is not None or not order.process:
-        cloned = _clonable(cloning.recipe_of(original, stated), model, dataset, notes)
-    given = None
+    if xgboost_settings is not None or not order.process:
+        cloned = _clonable(cloning.recipe_of(original, xgboost_settings), model, dataset, order, notes)
+    if cloned:
+        files["recipe"] = packing.pack_recipe(cloned)
     columns = model.columns
     if order.rivals:
-        given = given_panel(order.rivals, original, dataset, order.good_class)
+        files["rivals"] = packing.pack_panel(given_panel(order.rivals, original, dataset, order.stated))
         columns = original.columns
         rivals = "given"
     elif cloned:
+        order = _with_usual_count(order, cloned, notes)
         rivals = "recipe"
     elif order.process:
         rivals = "process"
+    elif isinstance(original.foreign, OptimalCard):
+        rivals = "cards"
     else:
         rivals = "stand_ins"
-    used = [dataset.schema.names[column] for column in columns]
-    summary = Text(f"versions.imported.{original.foreign.kind}")
-    checked = recorded is not None
-    spec = _spec(dataset, used, order, summary=summary, imported=True, blanks=blanks, checked=checked, rivals=rivals)
-    notes += _remarks(model, spec, dataset)
-    files = {"model": packing.pack_model(model, space, process, recipe)}
-    if cloned:
-        files["recipe"] = packing.pack_recipe(cloned)
-    if given:
-        files["rivals"] = packing.pack_panel(given)
-    if isinstance(model, ForeignModel) and not files["model"].file:
+    spec = _spec(
+        dataset,
+        [dataset.schema.names[column] for column in columns],
+        order,
+        summary=Text(f"versions.imported.{original.foreign.kind}"),
+        imported=True,
+        blanks=blanks,
+        checked=reproduces_scores,
+        rivals=rivals,
+        cutoff=order.cutoff,
+    )
+    notes += [*foreign_models.what_it_gets(model), *_remarks(model, spec, dataset)]
+    if isinstance(model, ForeignModel) and not can_be_kept:
+        notes.append(Text("common.sentences", parts=[Text("versions.in-memory"), Text("versions.how-to-keep")]))
         return _keep_in_memory(desk, order.name, spec, dataset, model, files), notes
     name = store(desk, order.name, spec, dataset, lambda _: files, progress)
     return name, [*notes, *_on_the_rivals(desk.workspace.deployment(name))]
+
+
+def _with_usual_count(order: Order, own: cloning.LenderRecipe, notes: list[str]) -> Order:
+    count = cloning.usual_count(own, panels.RIVALS)
+    if order.rival_count or count == panels.RIVALS:
+        return order
+    notes.append(Text("versions.few-slow-rivals", count=count))
+    return replace(order, rival_count=count)
 
 
 def _train_card(desk: Desk, dataset: Dataset, order: Order, shown: list[str], progress: Progress | None) -> str:
@@ -273,7 +338,7 @@ def _as_it_needs(desk: Desk, dataset: Dataset, order: Order, recorded: Array | N
         return load_dataset(wider.model_dump(), desk.workspace.data), notes + more
     if more and isinstance(order.foreign, Foreign):
         try:
-            fit_to(order.foreign, dataset, order.good_class, recorded, [])
+            fit_to(order.foreign, dataset, order.stated, recorded, [])
         except InputError:
             return load_dataset(wider.model_dump(), desk.workspace.data), notes + more
     return dataset, notes
@@ -316,7 +381,9 @@ def _spec(dataset: Dataset, shown: list[str], order: Order, **more: Any) -> Mode
     evidence = [field.name for field in free if field.use != "record" and not field.protected]
     without = [field.name for field in unseen if field.name not in evidence]
     stated = {"threshold": order.threshold, "policy": order.policy, "product": " ".join(order.product.split())}
-    return parse_as(ModelSpec, {"without": without, "evidence": evidence} | stated | more)
+    return parse_as(
+        ModelSpec, {"without": without, "evidence": evidence, "rival_count": order.rival_count} | stated | more
+    )
 
 
 def _try_out(process: Process, dataset: Dataset) -> None:
@@ -332,11 +399,13 @@ def _try_out(process: Process, dataset: Dataset) -> None:
 
 
 def _clonable(
-    own: cloning.LenderRecipe | None, model: CompiledModel | ForeignModel, dataset: Dataset, notes: list[str]
+    own: cloning.LenderRecipe | None, model: Copy | ForeignModel, dataset: Dataset, order: Order, notes: list[str]
 ) -> cloning.LenderRecipe | None:
     if not own:
         return None
-    if (count := cloning.affordable(model, panels.RIVALS)) < panels.RIVALS:
+    wanted = order.rival_count or cloning.usual_count(own, panels.RIVALS)
+    count = cloning.affordable(model, wanted)
+    if count < wanted:
         notes.append(Text("versions.few-rivals-fit", count=count))
     try:
         own.fit(dataset.rows[dataset.split[0][:2000]], dataset.repaid[dataset.split[0][:2000]])
@@ -346,7 +415,7 @@ def _clonable(
         return None
     if weighted:
         notes.append(Text("versions.balanced-weights"))
-    if count >= cloning.FEWEST:
+    if count >= min(wanted, cloning.FEWEST):
         return weighted or own
     return None
 
@@ -360,12 +429,10 @@ def _on_the_rivals(deployment: Deployment) -> list[str]:
     return [Text("common.sentences", parts=parts)]
 
 
-def _remarks(model: CompiledModel | ForeignModel, spec: ModelSpec, dataset: Dataset) -> Iterator[str]:
+def _remarks(model: Copy | ForeignModel, spec: ModelSpec, dataset: Dataset) -> Iterator[str]:
     used = [dataset.schema.fields[column] for column in model.columns]
     if protected := [field.name for field in used if field.protected]:
         yield Text("versions.shown-protected", fields=protected)
-    if isinstance(model, ForeignModel):
-        yield Text("versions.black-box")
     if spec.stand_ins:
         yield Text("versions.process-unknown")
     yield from review.on_inputs(dataset.about, [field.name for field in used])
@@ -379,7 +446,7 @@ def _keep_in_memory(
     model: ForeignModel,
     files: dict[str, models.Stored],
 ) -> str:
-    """A function that no other process could import serves this one only."""
+    """A model that holds code, and that no other process could import, serves this one only."""
     workspace = desk.workspace
     known = desk.workspace.in_memory
     name = versions.new_name(workspace.models, name or f"function-{len(known) + 1}", list(known))

@@ -57,7 +57,7 @@ def checked_card(
     points = scale.of(model.score(dataset.rows))
     threshold = threshold_for(scale, cutoff, points)
     policies.check_band(policy, scale.cutoff(threshold), points, higher_is_riskier=scale.higher_is_riskier)
-    notes.append(_check_points(points, recorded, dataset))
+    notes.append(check_points(points, recorded, dataset))
     return CheckedCard(model, reach, threshold)
 
 
@@ -70,7 +70,7 @@ def threshold_for(scale: Points, cutoff: float | None, points: Array) -> float:
     return scale.threshold(cutoff)
 
 
-def _check_points(ours: Array, recorded: Array | None, dataset: Dataset) -> str:
+def check_points(ours: Array, recorded: Array | None, dataset: Dataset) -> str:
     if recorded is None:
         return Text("models.unchecked")
     column = dataset.about.scores

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from numbers import Integral, Number
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from contest_core.models.scorecards.card import Card
 from contest_core.schema.policy import Policy
 from contest_core.wording import Text
 from contest_core.workspace.people import lines_from
+
+MOST_RIVALS = 1000
 
 
 class Sent(NamedTuple):
@@ -37,9 +40,16 @@ def read_order(
     policy: Any = None,
     rivals: Any = None,
     card_reading: str | Iterable[str] | None = None,
+    reading: str | Iterable[str] | None = None,
     **plain: Any,
 ) -> Order:
     """Each file is a path or `Sent`. `plain` holds the other parts of an `Order`."""
+    rival_count = None
+    if isinstance(rivals, Number):
+        rival_count = _rival_count(rivals)
+        rivals = None
+    if isinstance(reading, str):
+        reading = [reading]
     return Order(
         None if model is None else _model(model, allow_pickle),
         good_class=None if good_class is None else str(good_class),
@@ -48,8 +58,16 @@ def read_order(
         policy=_policy(policy),
         rivals=() if rivals is None else tuple(_rivals(rivals, allow_pickle)),
         card_reading=read_readings(card_reading),
+        rival_count=rival_count,
+        reading=tuple(map(str, reading or ())),
         **plain,
     )
+
+
+def _rival_count(number: object) -> int:
+    if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= MOST_RIVALS:
+        raise InputError(Text("versions.rival-count", most=MOST_RIVALS))
+    return int(number)
 
 
 def _file(source: Sent | str | os.PathLike[str]) -> Sent:

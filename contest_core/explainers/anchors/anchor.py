@@ -7,7 +7,14 @@ import numpy as np
 
 from contest_core.explainers.anchors import greedy
 from contest_core.explainers.anchors.choices import BINS
-from contest_core.explainers.anchors.measure import CERTIFYING_SAMPLES, Agreement, certify, coverage, measure
+from contest_core.explainers.anchors.measure import (
+    CERTIFYING_SAMPLES,
+    Agreement,
+    certify,
+    coverage,
+    measure,
+    measure_each,
+)
 from contest_core.explainers.anchors.single_changes import with_own_codes
 from contest_core.explainers.anchors.tree_path import path_anchor
 from contest_core.explainers.anchors.with_alibi import alibi_rule
@@ -23,6 +30,7 @@ Conditions = tuple[Condition, ...]
 #: The chance of calling a rule eligible that is not. It is split evenly over the rules that may be tried.
 ERROR = 0.05
 TRIES = 6
+_FRUGAL_TRIES = 3
 CERTAIN = Agreement(1.0, 1.0, 0)
 
 
@@ -71,7 +79,7 @@ def _search(
     # Aim above the target, since a rule that only just meets it cannot be told from one that misses.
     margin = 0.25 * (1 - target)
     goal = target + margin
-    tries = TRIES
+    tries = _FRUGAL_TRIES if subject.frugal else TRIES
     while True:
         greedy.narrow(batch, goal)
         batch, barely = greedy.shorten(batch, goal, target - margin / 2)
@@ -101,5 +109,6 @@ def build_up(
 ) -> list[tuple[Agreement, float]]:
     """Agreement and coverage with no condition, and as each is added. The last is the certified one."""
     prefixes = [anchor.conditions[:count] for count in range(len(anchor.conditions))]
-    steps = [(measure(subject, p, sampler, rng, samples=1000), coverage(p, subject.schema, sampler)) for p in prefixes]
+    coverages = [coverage(prefix, subject.schema, sampler) for prefix in prefixes]
+    steps = zip(measure_each(subject, prefixes, sampler, rng, 1000), coverages, strict=True)
     return [*steps, (anchor.agreement, anchor.coverage)]

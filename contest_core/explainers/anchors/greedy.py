@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from contest_core.explainers.anchors.choices import BinnedField, Bins
+from contest_core.explainers.anchors.imitation import searched_on
 from contest_core.explainers.anchors.single_changes import deciding_values
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
@@ -51,7 +52,7 @@ class RuleSamples:
     """Samples that meet the current rule."""
 
     def __init__(self, subject: Subject, sampler: Sampler, rng: np.random.Generator) -> None:
-        self.subject = subject
+        self.subject = searched_on(subject, sampler)
         self.sampler = sampler
         self.rng = rng
         deciding = deciding_values(subject)
@@ -61,7 +62,7 @@ class RuleSamples:
         self.drawn = [shared if sampler.joint else rng.integers(len(pool), size=SAMPLES) for pool in sampler.pools]
         self.picks = list(self.drawn)
         self.rows: Array = np.array([pool[at] for pool, at in zip(sampler.pools, self.picks, strict=True)])
-        self.agrees = subject.agrees(self.rows.T)
+        self.agrees = self.subject.agrees(self.rows.T)
         self.bins = {axis: axis.pool_bins[self.picks[axis.column]] for axis in self.axes}
         #: For each condition, the share of its pool that meets it; for each training row, how many it breaks.
         self.shares: dict[BinnedField, float] = {}

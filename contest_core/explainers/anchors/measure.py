@@ -70,6 +70,17 @@ def measure(
     return Agreement(hits / samples, lower_bound(hits, samples, error), samples)
 
 
+def measure_each(
+    subject: Subject, rules: Sequence[Sequence[Condition]], sampler: Sampler, rng: np.random.Generator, samples: int
+) -> list[Agreement]:
+    """In one call of the model."""
+    if not rules:
+        return []
+    rows = np.concatenate([covered_sample(subject, rule, sampler, samples, rng) for rule in rules])
+    counts = subject.agrees(rows).reshape(len(rules), samples).sum(axis=1).tolist()
+    return [Agreement(hits / samples, lower_bound(hits, samples, 0.05), samples) for hits in counts]
+
+
 def certify(
     subject: Subject,
     conditions: Sequence[Condition],
@@ -82,7 +93,10 @@ def certify(
     """Stop at a quarter of the samples if the rule clearly meets or misses. Each look has half the error."""
     hits = 0
     first = samples // 4
-    for more, seen in ((first, first), (samples - first, samples)):
+    looks = [(first, first), (samples - first, samples)]
+    if subject.frugal:  # all in one call
+        looks = [(samples, samples)]
+    for more, seen in looks:
         hits += int(subject.agrees(covered_sample(subject, conditions, sampler, more, rng)).sum())
         low = lower_bound(hits, seen, error / 2)
         if low >= target or Share(hits, seen).high < target:

@@ -7,7 +7,7 @@ import numpy as np
 from contest_core.explainers.anchors.measure import covered_sample
 from contest_core.explainers.sampling import Sampler
 from contest_core.explainers.subject import Subject
-from contest_core.schema import Condition, Field
+from contest_core.schema import Array, Condition, Field
 
 _SAMPLES = 1000
 #: An entry matters if other values in its place change the decision for more than this share of the samples.
@@ -53,25 +53,34 @@ def with_own_codes(
     if sampler.joint:
         return tuple(rule)
     named = {condition.field for condition in rule}
-    codes = []
-    for column in subject.columns:
-        field = subject.schema.fields[column]
-        has_code = np.isnan(subject.numbers[column]) and bool(field.special or field.special_codes)
-        if has_code and field.name not in named and _matters(subject, column, rule, sampler, rng):
-            codes.append(own_code(field, subject.point[column]))
+    fields = subject.schema.fields
+    coded = [
+        column
+        for column in subject.columns
+        if np.isnan(subject.numbers[column])
+        and (fields[column].special or fields[column].special_codes)
+        and fields[column].name not in named
+    ]
+    if not coded:
+        return tuple(rule)
+    trials = np.array([_trials(subject, column, rule, sampler, rng) for column in coded])
+    agreeing = subject.agrees(trials.reshape(-1, len(fields))).reshape(trials.shape[:3]).mean(axis=2)
+    codes = [
+        own_code(fields[column], subject.point[column])
+        for column, (alone, before, after) in zip(coded, agreeing, strict=True)
+        if alone < 1 or before - after > _LEAST_SHARE
+    ]
     return (*codes, *rule)
 
 
-def _matters(
+def _trials(
     subject: Subject, column: int, rule: Sequence[Condition], sampler: Sampler, rng: np.random.Generator
-) -> bool:
-    """Whether past borrowers' values in this entry change the decision, for the person or for those covered."""
+) -> list[Array]:
+    """The person with past borrowers' values in this entry, and those covered without and with these values."""
     past = rng.choice(subject.space.rows[:, column], _SAMPLES)
     alone = subject.copies(_SAMPLES)
     alone[:, column] = past
-    if not subject.agrees(alone).all():
-        return True
-    covered = covered_sample(subject, rule, sampler, _SAMPLES, rng)
-    before = subject.agrees(covered).mean()
-    covered[:, column] = past
-    return bool(before - subject.agrees(covered).mean() > _LEAST_SHARE)
+    before = covered_sample(subject, rule, sampler, _SAMPLES, rng)
+    after = before.copy()
+    after[:, column] = past
+    return [alone, before, after]

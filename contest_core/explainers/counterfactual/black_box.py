@@ -26,7 +26,7 @@ def search(problem: Problem, rooms: Sequence[Room], size: int, closer_than: floa
         if round_ == 0:
             tried = [_candidates(problem, room, _FINE) for room in rooms]
         rows = _extended(problem, parents, rooms, tried)
-        if (hit := _nearest_flip(problem, rows, closer_than)) is not None:
+        if (hit := nearest_flip(problem, rows, closer_than)) is not None:
             best = _drawn_in(problem, hit, rooms)
             closer_than = float(problem.space.distance(problem.point, best, problem.columns))
         if round_ == 0:
@@ -69,7 +69,7 @@ def _extended(problem: Problem, parents: Array, rooms: Sequence[Room], candidate
     return rows[np.sort(np.unique(whole_rows, return_index=True)[1])]
 
 
-def _nearest_flip(problem: Problem, rows: Array, closer_than: float) -> Array | None:
+def nearest_flip(problem: Problem, rows: Array, closer_than: float) -> Array | None:
     distances = problem.space.distance(problem.point, rows, problem.columns)
     rows = rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances < closer_than)]]
     if not len(rows):
@@ -94,7 +94,7 @@ def _drawn_in(problem: Problem, point: Array, rooms: Sequence[Room]) -> Array:
             rows = np.tile(point, (len(values), 1))
             rows[:, room.column] = values
             reached = float(problem.space.distance(problem.point, point, problem.columns))
-            if (hit := _nearest_flip(problem, rows, reached)) is not None:
+            if (hit := nearest_flip(problem, rows, reached)) is not None:
                 point = hit
             short = values[np.abs(values - room.own) < abs(point[room.column] - room.own)]
             if not len(short) or (hit is None and len(between) < 8):

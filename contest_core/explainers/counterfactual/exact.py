@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from contest_core.explainers.counterfactual import black_box, linear, trees
+from contest_core.explainers.counterfactual import batched, black_box, linear, trees
 from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.counterfactual.problem import Problem
 from contest_core.models import CompiledModel
+from contest_core.models.symmetric import SymmetricTrees
 from contest_core.schema import Array, Field
 
 
@@ -32,10 +33,13 @@ def solve(problem: Problem, rooms: Sequence[Room], most: int, closer_than: float
     result = Result(None, 0.0, settled=False)
     if isinstance(scorer, CompiledModel):
         result = _keeping_relations(problem, scorer, rooms, size, closer_than, budget)
+    elif isinstance(scorer, SymmetricTrees):
+        result = _on_numbers(problem, scorer, rooms, size, closer_than, budget)
     if result.point is not None and not _solves(problem, rooms, result.point):
         result = Result(None, 0.0, settled=False)
     if not result.settled:
-        better = black_box.search(problem, rooms, size, reach_of(problem, result.point, closer_than))
+        search = batched.search if problem.frugal else black_box.search
+        better = search(problem, rooms, size, reach_of(problem, result.point, closer_than))
         if better is not None:
             return Result(better, result.clear)
     return result
@@ -54,6 +58,25 @@ def reach_of(problem: Problem, best: Array | None, closer_than: float) -> float:
 @lru_cache(maxsize=2048)
 def _has_values(room: Room, field: Field) -> bool:
     return len(room.values(field, 3)) > 0
+
+
+def _on_numbers(
+    problem: Problem, model: SymmetricTrees, rooms: Sequence[Room], size: int, closer_than: float, budget: int
+) -> Result:
+    """The exact search with the person's levels as they are. So its proof reaches only to the nearest other level."""
+    numbers = [room for room in rooms if room.levels is None]
+    result = Result(None, np.inf)
+    if numbers:
+        plain = model.with_levels_of(problem.point)
+        result = _keeping_relations(problem, plain, numbers, min(size, len(numbers)), closer_than, budget)
+    reach = reach_of(problem, result.point, closer_than)
+    for room in rooms:
+        if room.levels is not None:
+            others = room.values(problem.schema.fields[room.column], 0)
+            nearest_level = float(problem.space.steps(room.column, room.own, others).min())
+            if nearest_level < reach:
+                result = Result(result.point, min(result.clear, nearest_level), settled=False)
+    return result
 
 
 def _keeping_relations(

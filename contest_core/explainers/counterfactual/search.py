@@ -74,10 +74,14 @@ def _as_wished(problem: Problem, rooms: Sequence[Room], most: int, closer_than: 
         return Result(None, np.inf)
     starts, untried_from = wishes.starts(problem, wished)
     result = Result(None, untried_from)
+    spare = most - len(wished)
+    problem.foresee(starts.tobytes(), lambda: starts)
     for start in starts:
         if distance_to(problem, start) >= reach_of(problem, result.point, closer_than):
             break
-        result = _improved(result, problem, start, free, most - len(wished), closer_than, budget)
+        result = _improved(result, problem, start, free, spare, closer_than, budget)
+        if problem.frugal:  # a search from each start would take too many calls
+            spare = 0
     if result.clear >= reach_of(problem, result.point, closer_than):
         return Result(result.point, np.inf)
     return result
@@ -93,7 +97,8 @@ def _with_jumps(
             start = problem.point.copy()
             start[list(values)] = list(values.values())
             free = [room for room in rooms if room.column not in values]
-            result = _improved(result, problem, start, free, most - len(values), closer_than, budget, trigger.key)
+            spare = 0 if problem.frugal else most - len(values)
+            result = _improved(result, problem, start, free, spare, closer_than, budget, trigger.key)
     return result
 
 

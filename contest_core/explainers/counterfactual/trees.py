@@ -35,8 +35,8 @@ def search(
     if table is None:
         return None, 0.0
 
-    own = dict(_own_cells(table, subject.point.tobytes()))
-    each = {room.column: _options(subject.space, table, room, own[room.column]) for room in rooms}
+    own = dict(_own_cells(table.outline, subject.point.tobytes()))
+    each = {room.column: _options(subject.space, table.outline, room, own[room.column]) for room in rooms}
     if not (free := [column for column in each if len(each[column][0])]):
         return None, np.inf
     values, costs, cells = (np.concatenate(part) for part in zip(*(each[column] for column in free), strict=True))

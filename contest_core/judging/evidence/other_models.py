@@ -11,6 +11,7 @@ from contest_core.judging.evidence.multiplicity import Vote
 from contest_core.judging.evidence.overruling import RetrainedModels
 from contest_core.judging.evidence.track_record import TrackRecord
 from contest_core.models import Decision, DecisionModel, Panel, Scorer
+from contest_core.models.frugal import Frugal
 from contest_core.schema import Array, Flags, Space
 from contest_core.wording import Text
 
@@ -50,7 +51,10 @@ class OtherModels:
         """The deployed model's whole decision."""
         if threshold is None:
             threshold = self.spec.threshold
-        return DecisionModel(self.deployed, threshold, self.space.schema, self.spec.policy)
+        scorer = self.deployed
+        if getattr(scorer, "is_costly", False):
+            scorer = Frugal(scorer)
+        return DecisionModel(scorer, threshold, self.space.schema, self.spec.policy)
 
     def test_approvals(self, threshold: float | None = None) -> Flags:
         return self.deciding(threshold).approves(self.test.rows, self.test_scores)

@@ -23,7 +23,7 @@ class Peers:
         self.model = others.deciding(options.threshold)
         self._places = np.flatnonzero(others.test_approvals(options.threshold) == approved)[:MOST]
         self.rows = others.test.rows[self._places]
-        subjects = [Subject(self.model, others.space, row) for row in self.rows]
+        subjects = Subject.several(self.model, others.space, self.rows)
         self._people = [Explanations(subject, options, check_stability=False) for subject in subjects]
         self._counts: dict[Hashable, Share] = {}
 

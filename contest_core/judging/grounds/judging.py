@@ -83,7 +83,10 @@ def rule_finding(inquiry: Inquiry, rule: Rule) -> Finding | None:
 
 def _against(inquiry: Inquiry, rule: Rule) -> Iterator[Found]:
     if finding := rule_finding(inquiry, rule):
-        yield Found(finding, lambda peers: peers.share(rule, partial(conflict, rule=rule)))
+        if inquiry.subject.frugal:  # to count the peers would take several calls of the model for each
+            yield Found(finding)
+        else:
+            yield Found(finding, lambda peers: peers.share(rule, partial(conflict, rule=rule)))
 
 
 def _with_peers(inquiry: Inquiry, found: Found) -> Finding:

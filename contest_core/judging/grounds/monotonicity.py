@@ -82,7 +82,7 @@ def check_nearby(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
     found = replace(found, weight=surrogate.weights[rule.field], surrogate_error=surrogate.mean_squared_error)
     if found.by_lime and not found.reversal:
         neighbours = person.nearby().draw(_NEIGHBOURS, person.rng("example"))
-        example, _ = reversals.among(subject, rule, neighbours, neighbours[:, column])
+        example, _ = reversals.among(subject, rule, neighbours, neighbours)
         return replace(found, example=example)
     return found
 

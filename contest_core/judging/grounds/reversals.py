@@ -94,19 +94,19 @@ def of_flip(subject: Subject, rule: Monotonicity, flip: Counterfactual) -> Rever
     return Reversal(own, other, subject.decision.probability_good, flip.probability_good, flips=True)
 
 
-def among(subject: Subject, rule: Monotonicity, rows: Array, others: Array) -> tuple[Reversal | None, float]:
-    """Score each row with the person's own value and with another.
+def among(subject: Subject, rule: Monotonicity, rows: Array, donors: Array) -> tuple[Reversal | None, float]:
+    """Score each row with the person's own value, and with the one in the same row of `donors`.
 
     Gives the largest reversal, and the mean gap in score in the direction that the rule expects.
     """
     column = subject.schema.column(rule.field)
     own = subject.point[column]
-    with_own = rows.copy()
-    with_own[:, column] = own
-    with_other = rows.copy()
-    with_other[:, column] = others
-    own_scores = subject.model.score(with_own)
-    other_scores = subject.model.score(with_other)
+    others = donors[:, column]
+    subject.foresee(
+        (rows.tobytes(), donors.tobytes()),
+        lambda: np.concatenate([_both_ways(subject, each, rows, donors) for each in subject.columns]),
+    )
+    own_scores, other_scores = np.split(subject.model.score(_both_ways(subject, column, rows, donors)), 2)
     ranks = order(subject, rule, own, others)
     gaps = ranks * (own_scores - other_scores)
     at = int(gaps.argmin())
@@ -119,9 +119,16 @@ def among(subject: Subject, rule: Monotonicity, rows: Array, others: Array) -> t
     return worst, float(gaps.mean())
 
 
+def _both_ways(subject: Subject, column: int, rows: Array, donors: Array) -> Array:
+    both = np.concatenate([rows, rows])
+    both[: len(rows), column] = subject.point[column]
+    both[len(rows) :, column] = donors[:, column]
+    return both
+
+
 def leans_against(subject: Subject, rule: Monotonicity, rng: np.random.Generator) -> bool:
     """Whether the rule is broken on the whole among the records on which the main reasons are measured."""
     past = subject.space.rows[rng.integers(len(subject.space.rows), size=_MIXTURES)]
     mixtures = np.where(rng.random(past.shape) < rng.random((_MIXTURES, 1)), subject.point, past)
-    _, mean_gap = among(subject, rule, mixtures, past[:, subject.schema.column(rule.field)])
+    _, mean_gap = among(subject, rule, mixtures, past)
     return mean_gap < -ANY_REVERSAL

@@ -2,7 +2,7 @@
 
 import importlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -11,14 +11,19 @@ import numpy as np
 
 from contest_core.errors import InputError
 from contest_core.models.foreign.boosters import xgboost_levels
+from contest_core.models.foreign.calls import called
+from contest_core.models.foreign.records import Seen, seen_by, words_of
 from contest_core.models.foreign.skops_files import to_skops
-from contest_core.models.foreign.wrappers import Cutoff, parts_of
+from contest_core.models.foreign.wrappers import Cutoff, first_parts, parts_of, unrolled
 from contest_core.schema import Array
 from contest_core.wording import Text
 
 _OBJECTIVES = ("binary:logistic", "reg:logistic", "binary:logitraw", "multi:softprob")
+_SAW_BLANKS = {"NaN": True, "None": False}
 Form = Literal["number", "text", "category"]
-Kind = Literal["skops", "xgboost", "lightgbm", "onnx", "function"]
+Kind = Literal[
+    "skops", "xgboost", "lightgbm", "onnx", "function", "catboost", "ebm", "optbinning", "statsmodels", "object"
+]
 
 
 @dataclass(eq=False)
@@ -31,6 +36,8 @@ class Foreign:
     decider: Any = None
     #: A warning about the file that it came from.
     caveat: str = ""
+    #: The import path of the object, if it was named by one.
+    source: str = ""
 
     @property
     def inputs(self) -> list[str] | int | None:
@@ -47,21 +54,51 @@ class Foreign:
         """The levels that it knows, as it spells them: a list for each column of text."""
         return []
 
+    def known_words(self, candidates: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+        """By input, which of these words it knows. For a model that can tell that, but cannot list its levels."""
+        return {}
+
+    @property
+    def likely_inputs(self) -> list[str]:
+        """Where it does not name its inputs: the columns that a later step of it has seen."""
+        return []
+
+    @property
+    def seen(self) -> dict[str, Seen]:
+        """By input, what it held in training."""
+        return {}
+
+    @property
+    def prepares_its_table(self) -> bool:
+        """Whether it holds its own preprocessing, so that a table would usually reach it as it is."""
+        return False
+
     @property
     def classes(self) -> list[Any]:
         return [0, 1]
+
+    def opened(self) -> tuple[list[Any], Any]:
+        """The functions that it applies to a table in turn, and the model that gets their result."""
+        return unrolled(self.model)
 
     def predict(self, frame: Any) -> Array:
         raise NotImplementedError
 
     def dump(self) -> bytes:
-        raise NotImplementedError
+        """A file that holds no code. Empty if there can be none."""
+        return b""
+
+    def stored(self) -> tuple[Kind, bytes]:
+        """What `formats.load` takes. Without a file of its own, that is its import path, if it has one."""
+        if content := self.dump():
+            return self.kind, content
+        return "function", self.source.encode()
 
 
 class Estimator(Foreign):
     """Anything with scikit-learn's interface."""
 
-    kind = "skops"
+    kind: ClassVar[Kind] = "skops"
 
     @property
     def _steps(self) -> list[Any]:
@@ -72,7 +109,26 @@ class Estimator(Foreign):
 
     @property
     def inputs(self) -> list[str] | int | None:
-        return _named(getattr(self.model, "feature_names_in_", None)) or getattr(self.model, "n_features_in_", None)
+        for holder in (self.model, self._steps[0]):
+            for attribute in ("feature_names_in_", "variable_names"):
+                if names := _named(getattr(holder, attribute, None)):
+                    return names
+        return getattr(self.model, "n_features_in_", None)
+
+    @property
+    def likely_inputs(self) -> list[str]:
+        named = (_named(getattr(step, "feature_names_in_", None)) for step in self._steps)
+        return next(filter(None, named), [])
+
+    @property
+    def seen(self) -> dict[str, Seen]:
+        if booster := booster_in(self._steps[0]):
+            return booster.seen
+        return {name: seen for part in first_parts(self.model) for name, seen in seen_by(part).items()}
+
+    @property
+    def prepares_its_table(self) -> bool:
+        return any(len(getattr(part, "steps", ())) > 1 for part in parts_of(self.model))
 
     @property
     def classes(self) -> list[Any]:
@@ -90,14 +146,39 @@ class Estimator(Foreign):
     @property
     def vocabularies(self) -> list[list[Any]]:
         parts = list(parts_of(self.model))
-        encoded = [list(levels) for part in parts for levels in vars(part).get("categories_", ())]
+        encoded = [levels for part in parts for levels in words_of(part)]
         return encoded + [levels for part in parts if (found := booster_in(part)) for levels in found.vocabularies]
 
     def predict(self, frame: Any) -> Array:
-        return _chance(self.model.predict_proba(frame)[:, 1], getattr(self._steps[-1], "objective", None))
+        scores = second_class(np.asarray(self.model.predict_proba(frame)), len(frame))
+        return _chance(scores, getattr(self._steps[-1], "objective", None))
 
     def dump(self) -> bytes:
-        return to_skops(self.model)
+        try:
+            return to_skops(self.model)
+        except Exception:  # it holds code, or something that skops cannot write
+            return b""
+
+
+class OtherObject(Estimator):
+    """An object that gives chances by `predict_proba` or `predict`, and need not name its classes."""
+
+    kind = "object"
+
+    @property
+    def classes(self) -> list[Any]:
+        return [0, 1]
+
+    @property
+    def prepares_its_table(self) -> bool:
+        return True
+
+    def predict(self, frame: Any) -> Array:
+        ask = getattr(self.model, "predict_proba", None) or self.model.predict
+        return second_class(np.asarray(ask(frame), float), len(frame))
+
+    def dump(self) -> bytes:
+        return b""
 
 
 class XGBoost(Foreign):
@@ -133,7 +214,7 @@ class XGBoost(Foreign):
         else:
             rounds = getattr(self.model, "best_iteration", -1) + 1
             scores = self.model.inplace_predict(frame, iteration_range=(0, rounds))
-        return _chance(_second(scores, len(frame)), objective)
+        return _chance(second_class(scores, len(frame)), objective)
 
     def dump(self) -> bytes:
         return bytes(self.model.save_raw("ubj"))
@@ -161,8 +242,24 @@ class LightGBM(Foreign):
     def vocabularies(self) -> list[list[Any]]:
         return self.model.pandas_categorical or []
 
+    @cached_property
+    def seen(self) -> dict[str, Seen]:
+        """A split says whether its input ever was blank."""
+        content = self.model.dump_model()
+        blank = {}
+        nodes = [tree["tree_structure"] for tree in content["tree_info"]]
+        for node in nodes:
+            if "split_feature" in node:
+                blank[content["feature_names"][node["split_feature"]]] = _SAW_BLANKS.get(node["missing_type"])
+                nodes += [node["left_child"], node["right_child"]]
+        return {
+            name: Seen(about["min_value"], about["max_value"], blank.get(name))
+            for name, about in content["feature_infos"].items()
+            if not about["values"]
+        }
+
     def predict(self, frame: Any) -> Array:
-        return _second(self.model.predict(frame, num_threads=1), len(frame))
+        return second_class(self.model.predict(frame, num_threads=1), len(frame))
 
     def dump(self) -> bytes:
         return self.model.model_to_string().encode()
@@ -184,6 +281,16 @@ class Onnx(Foreign):
         options.log_severity_level = 4
         return onnxruntime.InferenceSession(self.model, options, providers=["CPUExecutionProvider"])
 
+    @property
+    def _nodes(self) -> Any:
+        import onnx
+
+        return onnx.load_model_from_string(self.model).graph.node
+
+    @property
+    def prepares_its_table(self) -> bool:
+        return any(node.op_type in ("Imputer", "Scaler", "OneHotEncoder") for node in self._nodes)
+
     def __getstate__(self) -> dict[str, Any]:
         return {"model": self.model}
 
@@ -203,12 +310,9 @@ class Onnx(Foreign):
 
     @property
     def vocabularies(self) -> list[list[Any]]:
-        import onnx
-
-        nodes = onnx.load_model_from_string(self.model).graph.node
         return [
             [level.decode() for level in attribute.strings]
-            for node in nodes
+            for node in self._nodes
             for attribute in node.attribute
             if attribute.name in ("cats_strings", "keys_strings")
         ]
@@ -229,7 +333,7 @@ class Onnx(Foreign):
         scores = self.last_output(frame)
         if isinstance(scores, list):  # for each row, a mapping from class to chance
             scores = np.array([[row[label] for label in sorted(row)] for row in scores])
-        return _second(scores, len(frame))
+        return second_class(scores, len(frame))
 
     def dump(self) -> bytes:
         return self.model
@@ -241,7 +345,7 @@ class Function(Foreign):
     kind = "function"
 
     def predict(self, frame: Any) -> Array:
-        return np.asarray(self.model(frame), float).reshape(len(frame), -1)[:, -1]
+        return called(self.model, frame)
 
     def dump(self) -> bytes:
         """Its import path. Empty if another process could not import it."""
@@ -258,7 +362,7 @@ def _forms(are_categories: Iterable[bool]) -> list[Form]:
     return ["category" if is_category else "number" for is_category in are_categories]
 
 
-def _second(scores: Any, rows: int) -> Array:
+def second_class(scores: Any, rows: int) -> Array:
     if (table := scores.reshape(rows, -1)).shape[1] > 2:
         raise InputError(Text("models.many-classes"))
     return table[:, -1]
@@ -284,7 +388,7 @@ def booster_in(model: Any) -> Foreign | None:
 
 def _named(names: Any) -> list[str] | None:
     """LightGBM makes up names where it was given none."""
-    if names is None or names[0] == "Column_0":
+    if names is None or not len(names) or names[0] == "Column_0":
         return None
     return list(map(str, names))
 

@@ -16,7 +16,8 @@ from contest_core.models.level_sets import CUT, LevelSets
 def flat_xgboost(booster: Any, sets: LevelSets) -> FlatModels:
     width = sets.width
     learner = json.loads(booster.save_raw("json"))["learner"]
-    model = learner["gradient_booster"]["model"]
+    kind = learner["gradient_booster"]
+    model = kind.get("gbtree", kind)["model"]
     trees = []
     objective = learner["objective"]["name"]
     bases = [float(base) for base in learner["learner_model_param"]["base_score"].strip("[]").split(",")]
@@ -27,12 +28,13 @@ def flat_xgboost(booster: Any, sets: LevelSets) -> FlatModels:
         *weights, bias = np.reshape(model["weights"], (width + 1, -1)) @ signs
         return flat_linear(base + bias, np.array(weights), np.zeros(width))
     count = model["iteration_indptr"][getattr(booster, "best_iteration", -2) + 1]
-    for tree, output in zip(model["trees"][:count], model["tree_info"], strict=False):
+    shares = kind.get("weight_drop", repeat(1))  # dart weighs its trees
+    for tree, output, share in zip(model["trees"][:count], model["tree_info"], shares, strict=False):
         left = np.array(tree["left_children"])
         cuts = np.array(tree["split_conditions"], np.float32)
         below = double_precision(np.nextafter(cuts, np.float32(-np.inf)).astype(float))  # it tests x < cut
         inputs = np.where(left < 0, -1, tree["split_indices"])
-        values = np.where(left < 0, signs[output] * cuts, below)
+        values = np.where(left < 0, share * signs[output] * cuts, below)
         for at, start, size in zip(
             *(tree[f"categories_{part}"] for part in ("nodes", "segments", "sizes")), strict=True
         ):
@@ -46,16 +48,21 @@ def flat_xgboost(booster: Any, sets: LevelSets) -> FlatModels:
 
 
 def flat_lightgbm(booster: Any, sets: LevelSets) -> FlatModels:
-    trees = [_flattened(tree["tree_structure"], sets) for tree in booster.dump_model()["tree_info"]]
+    content = booster.dump_model()
+    settings = dict(word.split(":") for word in content["objective"].split()[1:] if ":" in word)
+    scale = float(settings.get("sigmoid", 1))
+    if content["average_output"]:  # a random forest
+        scale /= len(content["tree_info"])
+    trees = [_flattened(tree["tree_structure"], sets, scale) for tree in content["tree_info"]]
     return flat_trees(trees, sets.width, boosted_from=0.0)
 
 
-def _flattened(root: dict[str, Any], sets: LevelSets) -> Tree:
+def _flattened(root: dict[str, Any], sets: LevelSets, scale: float) -> Tree:
     nodes = [root]
     rows = []
     for node in nodes:
         if "leaf_value" in node:
-            rows.append((-1, node["leaf_value"], -1, -1, False))
+            rows.append((-1, scale * node["leaf_value"], -1, -1, False))
             continue
         if node["decision_type"] == "==":
             codes = map(int, str(node["threshold"]).split("||"))

@@ -10,24 +10,26 @@ from typing import Any
 import numpy as np
 
 from contest_core.errors import InputError
-from contest_core.models import CompiledModel, Scorer
-from contest_core.models.encoder import Encoder, Input
-from contest_core.models.flat import FlatModels
+from contest_core.models import Scorer
+from contest_core.models.copies import Copy, arrays_of, panel_of, whole_rows
+from contest_core.models.foreign import catboost_models
 from contest_core.models.foreign.adapters import Estimator
 from contest_core.models.foreign.compiling import compile_model
+from contest_core.models.foreign.given import GivenRivals
 from contest_core.models.foreign.layout import ForeignModel, Layout
 from contest_core.models.foreign.recipes import lightgbm_estimator, xgboost_estimator
 from contest_core.models.foreign.skops_files import from_skops, to_skops
-from contest_core.models.joining import on_shared_inputs, shared_encoder
 from contest_core.models.panel import Panel
 from contest_core.models.process import Process
 from contest_core.models.resampling import Refits, lacks_randomness
 from contest_core.models.training import Progress, one_thread, select_refits
 from contest_core.schema import Array, Flags, Schema, Space
+from contest_core.wording import Text
 
 #: Rivals of a large model are fewer, so that together they fit in memory. Too few give way to stand-ins.
 FEWEST = 25
 _MOST_BYTES = 400_000_000
+_CATBOOST_TREES = 20_000
 _COMPARED = 20_000
 
 
@@ -56,11 +58,30 @@ class LenderRecipe:
         return ForeignModel(Estimator(estimator), self.layout, self.schema)
 
 
+class CatBoostRecipe(LenderRecipe):
+    """`estimator` is a mapping of settings."""
+
+    def fit(self, rows: Array, repaid: Flags, seed: int | None = None) -> ForeignModel:
+        try:
+            from catboost import CatBoostClassifier
+        except ModuleNotFoundError as error:
+            raise InputError(Text("models.library-missing", library=error.name)) from None
+
+        table = catboost_models.as_texts(self.layout.frame(self.schema, rows), self.estimator["cat_features"])
+        model = CatBoostClassifier(**self.estimator, **catboost_models.QUIET, random_seed=seed)
+        model.fit(table, (repaid == self.layout.second_is_good).astype(int))
+        return ForeignModel(catboost_models.CatBoost(model), self.layout, self.schema)
+
+
 def recipe_of(model: ForeignModel, stated: Mapping[str, Any] | None = None) -> LenderRecipe | None:
     """An ONNX file or a function does not say how it was trained. `stated` are an XGBoost file's settings."""
     from sklearn.base import clone
 
     foreign = model.foreign
+    if foreign.kind == "catboost":
+        return CatBoostRecipe(catboost_models.settings_of(foreign.model), foreign.classes, model.layout, model.schema)
+    if foreign.kind not in ("skops", "lightgbm", "xgboost"):
+        return None
     readers: dict[str, Any] = {"lightgbm": lightgbm_estimator, "xgboost": partial(xgboost_estimator, stated=stated)}
     try:
         estimator = foreign.model
@@ -68,7 +89,7 @@ def recipe_of(model: ForeignModel, stated: Mapping[str, Any] | None = None) -> L
             estimator = readers[foreign.kind](foreign.model)
         estimator = clone(estimator)
         to_skops(estimator)
-    except (TypeError, ValueError, RuntimeError, InputError):
+    except Exception:  # it holds code, or cannot be made anew from its settings
         return None
     return LenderRecipe(estimator, foreign.classes, model.layout, model.schema)
 
@@ -77,6 +98,8 @@ def balanced(own: LenderRecipe, model: Scorer, space: Space) -> LenderRecipe | N
     """The recipe with balanced class weights, if that scores more like the model. A file may not record weights."""
     from sklearn.base import clone
 
+    if isinstance(own, CatBoostRecipe):  # its file records them
+        return None
     names = [name for name, value in own.estimator.get_params().items() if name.endswith("class_weight") and not value]
     rows = space.rows[:_COMPARED]
     repaid = space.repaid[:_COMPARED]
@@ -93,8 +116,15 @@ def balanced(own: LenderRecipe, model: Scorer, space: Space) -> LenderRecipe | N
 
 
 def affordable(model: Any, wanted: int) -> int:
-    held = model.flat.arrays() if isinstance(model, CompiledModel) else model.foreign.model
+    held = model.foreign.model if isinstance(model, ForeignModel) else arrays_of(model)
     return min(wanted, _MOST_BYTES // len(pickle.dumps(held)))
+
+
+def usual_count(own: LenderRecipe, most: int) -> int:
+    """How many rivals to train where the lender names no number. CatBoost's usual thousand trees take long."""
+    if isinstance(own, CatBoostRecipe):
+        return min(most, max(FEWEST, _CATBOOST_TREES // own.estimator["iterations"]))
+    return most
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,19 +150,20 @@ class BlackBoxes:
         return BlackBoxes([ForeignModel(Estimator(model), layout, schema) for model in from_skops(content)], size)
 
 
-def _member(space: Space, copied: bool, model: ForeignModel) -> FlatModels | ForeignModel | None:
+def _member(space: Space, copied: bool, model: ForeignModel) -> Copy | ForeignModel | None:
     if not copied:
         return model
-    compiled = compile_model(model, space, checked=100)
-    return on_shared_inputs(compiled) if compiled else None
+    return compile_model(model, space, checked=100)
 
 
 def clone_panel(own: LenderRecipe, space: Space, size: int, progress: Progress | None) -> Panel:
-    refits = Refits(own.fit, space, lacks_randomness(own.fit, space))
-    copy = compile_model(refits.fit(0), space, checked=100)
-    member = partial(_member, space, copy is not None)
+    is_catboost = isinstance(own, CatBoostRecipe)  # it always shuffles its rows and its splits
+    refits = Refits(own.fit, space, not is_catboost and lacks_randomness(own.fit, space))
+    copied = compile_model(refits.fit(0), space, checked=100) is not None
+    member = partial(_member, space, copied)
     selection, members = select_refits(Process(families={"own": {}}), refits, member, size, progress)
-    if copy:
-        return Panel(shared_encoder(space.schema, trees=bool(copy.trees)), FlatModels.join(members), selection)
-    whole = Encoder(inputs=tuple(Input(column=column) for column in range(len(space.schema.fields))))
-    return Panel(whole, BlackBoxes(members, size), selection)
+    if copied:
+        return panel_of(members, selection)
+    if is_catboost:
+        return Panel(whole_rows(space.schema), GivenRivals(members), selection)
+    return Panel(whole_rows(space.schema), BlackBoxes(members, size), selection)

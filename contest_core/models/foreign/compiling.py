@@ -1,67 +1,109 @@
-"""Copy a lender's trees or linear model, with its preprocessing, into plain arrays.
+"""Copy a lender's model, with its preprocessing, into plain arrays.
 
-The copy outlives every library, and the exact searches can read it. The preprocessing is not read but probed:
-each of its outputs must follow from one field, by a table of levels or a rising straight line. A copy is used
-only if it scores like the original.
+The copy outlives every library, and the exact searches can read most. It is used only if it scores like the original.
 """
 
 import warnings
-from collections.abc import Callable, Container
+from collections import defaultdict
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from contest_core.models import CompiledModel
+from contest_core.models.binned import BinnedModel
+from contest_core.models.copies import Copy
 from contest_core.models.encoder import Encoder, Input
-from contest_core.models.flat import FlatModels, flat_linear
-from contest_core.models.foreign.adapters import booster_in
-from contest_core.models.foreign.boosters import category_codes, flat_lightgbm, flat_xgboost
+from contest_core.models.flat import FlatModels
+from contest_core.models.foreign import catboost_copies, catboost_models, ebm
 from contest_core.models.foreign.layout import ForeignModel
-from contest_core.models.foreign.onnx_graphs import flat_onnx, onnx_parts
-from contest_core.models.from_sklearn import read_trees
-from contest_core.models.level_sets import BLANK, LevelSets
+from contest_core.models.foreign.optbinning_cards import OptimalPoints
+from contest_core.models.foreign.probing import AS_IT_IS, Prepare, Probed, inside, probe, typical_row
+from contest_core.models.foreign.wrappers import library_of
+from contest_core.models.level_sets import LevelSets
+from contest_core.models.lookups import Lookup, added, summed
+from contest_core.models.scorecards.steps import Steps, as_model
 from contest_core.schema import Array, Space
 
 #: XGBoost and ONNX add in single precision. An ONNX forest adds hundreds of small shares, and loses more.
 TOLERANCE = 2e-6
 _FOR_ONNX = 1e-5
 _BEYOND = 1e300
-_AS_IT_IS = (1.0, 0.0, np.nan)
-Prepare = Callable[[Array], Array]
 
 
-def compile_model(model: ForeignModel, space: Space, checked: int = 2000) -> CompiledModel | None:
+def compile_model(model: ForeignModel, space: Space, checked: int = 2000, also: Array | None = None) -> Copy | None:
+    """The copy is tried on the first `checked` rows, on others made from those, and on the rows in `also`."""
+    if model.foreign.kind in ("function", "object"):
+        return None
     rng = np.random.default_rng(0)
     rows = space.rows[:checked]
-    rows = np.concatenate([rows, rng.permuted(rows, axis=0), _between(space, rows, rng), _edges(space, rows)])
+    blocks = [rows, rng.permuted(rows, axis=0), _between(space, rows, rng), _edges(space, rows)]
+    if also is not None:
+        blocks.append(also)
+    rows = np.concatenate(blocks)
     try:
         with warnings.catch_warnings(action="ignore"):
-            compiled = _copy(model, space)
-            copied = compiled.flat.score(compiled.encoder.transform(rows))[0]
-            gap = np.abs(copied - model.score(rows)).max()
+            copy = _copy(model, space)
+            quick = replace(copy, passing=True) if isinstance(copy, CompiledModel) else copy
+            gap = np.abs(quick.score(rows) - model.score(rows)).max()
     except Exception:  # it has some other form, and stays a black box
         return None
     tolerance = _FOR_ONNX if model.foreign.kind == "onnx" else TOLERANCE
     if gap <= tolerance:
-        return compiled
+        return copy
     return None
 
 
-def _copy(model: ForeignModel, space: Space) -> CompiledModel:
-    prepare, read = _parts(model)
-    base = np.array([known[len(known) // 2] for known in space.known])
+def _copy(model: ForeignModel, space: Space) -> Copy:
+    prepare, final, read = inside(model)
+    sign = 1 if model.layout.second_is_good else -1
+    if isinstance(model.foreign, OptimalPoints):
+        card = model.foreign
+        steps = list(map(_as_steps, _lookups(probe(model, prepare, space))))
+        return as_model(space.schema, steps, float(card.model.intercept_), card.scale)
+    if library_of(final) == "interpret":
+        terms = ebm.terms_of(final, _lookups(probe(model, prepare, space)))
+        terms = [replace(term, values=sign * term.values) for term in terms]
+        return summed(space.schema, terms, sign * float(np.ravel(final.intercept_)[0]))
+    if library_of(final) == "catboost" and final.get_cat_feature_indices():
+        inputs, lines, _ = probe(model, prepare, space)
+        return catboost_copies.with_categories(catboost_models.as_json(final), space.schema, inputs, lines, sign)
+
+    base = typical_row(space)
     sets = LevelSets(prepare(base[None]).shape[1])
     flat = read(sets)
-    numeric = set(flat.input.tolist()) if len(flat.root) else range(sets.width)
-    inputs, lines = _probe(prepare, space, base, numeric)
-    indicators = tuple(sets.indicators(inputs))
-    inputs += indicators
-    folded = _folded(flat, np.vstack([lines, *[_AS_IT_IS] * len(indicators)]))
+    is_linear = not len(flat.root)
+    probed = probe(model, prepare, space, None if is_linear else set(flat.input.tolist()))
+    if is_linear and probed.binned and all(map(probed.lookup, range(sets.width))):
+        return summed(space.schema, _weighted(_lookups(probed), sign * flat.weights[0]), sign * flat.intercept[0])
+    indicators = tuple(sets.indicators(probed.inputs))
+    inputs = probed.inputs + indicators
+    folded = _folded(flat, np.vstack([probed.lines, *[AS_IT_IS] * len(indicators)]))
     if model.foreign.kind == "onnx":
         folded = _sharpened(folded, flat.cut, inputs, prepare, space, base)
+    if probed.binned:
+        return BinnedModel(space.schema, Encoder(inputs=inputs), _towards_good(folded, model), probed.binned)
     return CompiledModel(space.schema, Encoder(inputs=inputs), _towards_good(folded, model))
+
+
+def _lookups(probed: Probed) -> list[Lookup]:
+    found = [lookup for output in range(len(probed.inputs)) if (lookup := probed.lookup(output))]
+    if len(found) < len(probed.inputs):
+        raise ValueError("An input of the model does not move in steps.")
+    return found
+
+
+def _weighted(outputs: list[Lookup], weights: Array) -> list[Lookup]:
+    """One term for each field: the weighted sum of its outputs."""
+    by_column = defaultdict(list)
+    for output, weight in zip(outputs, weights, strict=True):
+        by_column[output.axes[0].column].append(replace(output, values=np.nan_to_num(weight * output.values)))
+    return [added(parts) for parts in by_column.values()]
+
+
+def _as_steps(points: Lookup) -> Steps:
+    (bins,) = points.axes
+    blank, *values = np.nan_to_num(points.values).tolist()
+    return Steps(bins.column, list(zip([*bins.cuts.tolist(), np.inf], values, strict=True)), blank)
 
 
 def _between(space: Space, rows: Array, rng: np.random.Generator) -> Array:
@@ -75,7 +117,7 @@ def _between(space: Space, rows: Array, rng: np.random.Generator) -> Array:
 
 
 def _edges(space: Space, rows: Array) -> Array:
-    """Rare levels. Also zeros and blanks, which a library can treat apart, though no borrower may have had one."""
+    """Rare levels and codes, and what no borrower may have had: zeros, blanks, and numbers that a cap would catch."""
     blocks = [rows[:0]]
     for column, field in enumerate(space.schema.fields):
         is_column = np.arange(rows.shape[1]) == column
@@ -85,96 +127,11 @@ def _edges(space: Space, rows: Array) -> Array:
             blocks.append(np.where(is_column, np.nan, rows[:20]))
         if field.levels:
             blocks += [np.where(is_column, level, rows[:5]) for level in space.seen[column]]
-    return np.concatenate(blocks)
-
-
-def _parts(model: ForeignModel) -> tuple[Prepare, Callable[[LevelSets], FlatModels]]:
-    """What makes the final model's inputs of rows, and what reads that model."""
-    final = model.foreign.model
-    steps = list[Any]()
-    while hasattr(final, "steps"):
-        steps = [*steps, *(step.transform for _, step in final.steps[:-1] if hasattr(step, "transform"))]
-        final = final[-1]
-    booster = booster_in(final)
-    if model.foreign.kind == "onnx":
-        run, node = onnx_parts(final)
-        steps = [run]
-        read = partial(flat_onnx, node)
-    elif booster:
-        steps.append(category_codes(booster.model))
-        read = partial({"xgboost": flat_xgboost, "lightgbm": flat_lightgbm}[booster.kind], booster.model)
-    elif hasattr(final, "coef_"):
-        read = partial(_linear, final)
-    else:
-        # Histogram boosting encodes its own categories, and moves them to the front.
-        if getattr(final, "_preprocessor", None) is not None:
-            steps.append(final._preprocessor.transform)
-        read = partial(read_trees, final)
-
-    def prepare(rows: Array) -> Array:
-        table = model.layout.frame(model.schema, rows)
-        for step in steps:
-            table = step(table)
-        if hasattr(table, "toarray"):
-            table = table.toarray()
-        return np.asarray(table, float)
-
-    return prepare, read
-
-
-def _linear(final: Any, sets: LevelSets) -> FlatModels:
-    return flat_linear(float(final.intercept_[0]), final.coef_[0], np.zeros(sets.width))
-
-
-def _probe(prepare: Prepare, space: Space, base: Array, numeric: Container[int]) -> tuple[tuple[Input, ...], Array]:
-    """Each output's input, and its slope, offset and value for a blank. An output that is not `numeric` holds codes."""
-    tried = []
-    for column, field in enumerate(space.schema.fields):
-        values = space.seen[column]
-        if not field.levels:
-            values = values[[0, -1]]
-        if field.takes_blank:
-            values = np.append(values, np.nan)
-        tried.append(values)
-    rows = np.tile(base, (sum(map(len, tried)), 1))
-    starts = np.cumsum([0, *map(len, tried)])
-    for column, values in enumerate(tried):
-        rows[starts[column] : starts[column + 1], column] = values
-    blocks = np.split(prepare(rows), starts[1:-1])
-    inputs = list[Input]()
-    lines = []
-    for output in range(blocks[0].shape[1]):
-        moved = [column for column, block in enumerate(blocks) if len(np.unique(block[:, output])) > 1]
-        if not moved:  # a constant output can hang on any field
-            moved = [entry.column for entry in inputs[:1]] or [0]
-        (column,) = moved
-        field = space.schema.fields[column]
-        x = tried[column]
-        y = blocks[column][:, output]
-        blank = y[-1] if field.takes_blank else np.nan
-        if field.levels:
-            table = _by_level(prepare, base, column, len(field.levels), dict(zip(x, y, strict=True)), output)
-            if output not in numeric:
-                table = tuple(np.nan_to_num(table, nan=BLANK))
-            inputs.append(Input(column=column, by_level=table, if_blank=None if np.isnan(blank) else blank))
-            lines.append(_AS_IT_IS)
         else:
-            slope = (y[1] - y[0]) / (x[1] - x[0] or 1)
-            inputs.append(Input(column=column))
-            lines.append((slope, y[0] - slope * x[0], blank))
-    return tuple(inputs), np.array(lines)
-
-
-def _by_level(
-    prepare: Prepare, base: Array, column: int, count: int, known: dict[float, float], output: int
-) -> tuple[float, ...]:
-    """A level that training never saw may be one that the preprocessing refuses. It then counts as none of them."""
-    for level in set(range(count)) - known.keys():
-        try:
-            known[level] = prepare(np.where(np.arange(len(base)) == column, level, base)[None])[0, output]
-        except ValueError:
-            known[level] = min(known.values())
-    return tuple(float(known[level]) for level in range(count))
+            lowest, highest = space.seen[column][[0, -1]]
+            far = np.outer([min(lowest, 0), max(highest, 0)], [2, 1000]).ravel()
+            blocks += [np.where(is_column, value, rows[:5]) for value in (*field.kept_codes, *far[far != 0])]
+    return np.concatenate(blocks)
 
 
 def _folded(flat: FlatModels, lines: Array) -> FlatModels:

@@ -8,43 +8,44 @@ from dataclasses import replace
 import numpy as np
 
 from contest_core.datasets import Dataset
+from contest_core.datasets.dataset import Rows
 from contest_core.errors import InputError
+from contest_core.models.foreign import doubts
 from contest_core.models.foreign.adapters import Foreign
+from contest_core.models.foreign.attempts import attempt, auc, skill, unscorable
+from contest_core.models.foreign.doubts import Stated
 from contest_core.models.foreign.layout import ForeignModel, Layout
 from contest_core.models.foreign.readings import Change, Reading, readings
+from contest_core.models.foreign.wrappers import Cutoff
 from contest_core.models.parity import compare
-from contest_core.schema import Array, Flags
+from contest_core.schema import Array
 from contest_core.schema.cells import as_text
 from contest_core.wording import Text
 
 CHECKED_ROWS = 3000
 _WEAK = 0.55
-#: The gain in AUC at which another reading is worth a warning, and a refusal.
-_BETTER = 0.01
-_FAR_BETTER = 0.03
+_OF_EACH_RARE_VALUE = 5
 
 
 def fit_to(
-    foreign: Foreign, dataset: Dataset, good_class: str | None, recorded: Array | None, notes: list[str]
+    foreign: Foreign, dataset: Dataset, stated: Stated, recorded: Array | None, notes: list[str]
 ) -> ForeignModel:
-    """`good_class` is the model's own label for repayment, and `recorded` the lender's scores, where it gives them."""
+    """`recorded` are the lender's scores, where it gives them."""
     if len(foreign.classes) != 2:
         raise InputError(Text("models.not-two-classes", count=len(foreign.classes)))
-    chosen = np.concatenate(dataset.split[::-1])[:CHECKED_ROWS]
-    rows = dataset.rows[chosen]
-    repaid = dataset.repaid[chosen]
-    failures = list[str]()
+    sample = _sample(dataset)
+    rows = dataset.rows[sample]
+    repaid = dataset.repaid[sample]
     if foreign.caveat:
         notes.append(foreign.caveat)
     with warnings.catch_warnings(action="ignore"):
-        tables = readings(foreign, dataset, notes)
-        working = [found for tried in tables if (found := _working(tried, rows, recorded is not None, failures))]
-        if not working:
-            raise InputError(*notes, Text("models.cannot-score", cause=failures[0]))
+        working = _working_readings(foreign, dataset, rows, stated, recorded is not None, notes)
+        miss = 0.0
         if recorded is None:
-            reading = max(working, key=lambda reading: _skill(reading.model.score(rows), repaid))
+            reading = max(working, key=lambda reading: skill(reading.model.score(rows), repaid))
             model = reading.model
-            notes += [*reading.notes, *_doubts(reading, rows, repaid)]
+            notes += reading.notes
+            doubts.require_level_numbers(reading, rows)
         else:
             closest = [(*_closest(reading, dataset.rows, recorded), reading) for reading in working]
             miss, model, changes, reading = min(closest, key=lambda found: found[0])
@@ -52,22 +53,44 @@ def fit_to(
                 notes += reading.notes
             else:
                 notes += [Text("models.was-given", change=change.label) for change in changes]
-        model = _directed(model, dataset, good_class, _auc(_probabilities(model, rows), repaid), notes)
+        model = _directed(model, dataset, stated.good_class, auc(_probabilities(model, rows), repaid), notes)
+        if not miss:
+            if foreign.cutoff and stated.lines:
+                stated = replace(stated, lines=(_own_threshold(model, foreign.cutoff), *stated.lines[1:]))
+            notes += doubts.settle(replace(reading, model=model), dataset, sample, recorded, stated)
         return replace(model, columns=_columns(model, rows))
 
 
-def _attempt(model: ForeignModel, rows: Array, failures: list[str]) -> Array | None:
-    try:
-        scores = model.score(rows)
-    except InputError:
-        raise
-    except Exception as error:  # whatever the lender's model raises
-        failures.append(f"{type(error).__name__}: {' '.join(str(error).split())[:300]}")
-        return None
-    if scores.shape == (len(rows),) and ((scores >= 0) & (scores <= 1)).all():
-        return scores
-    failures.insert(0, Text("models.no-probabilities"))
-    return None
+def _own_threshold(model: ForeignModel, cutoff: Cutoff) -> float:
+    return cutoff.chance if cutoff.position == model.layout.second_is_good else 1 - cutoff.chance
+
+
+def _sample(dataset: Dataset) -> Rows:
+    """The first rows, and in a large table also some with each level, code or blank, and with each field's ends."""
+    chosen = [np.concatenate(dataset.split[::-1])[:CHECKED_ROWS]]
+    for field, values in zip(dataset.schema.fields, dataset.rows.T, strict=True):
+        numbers = field.numbers(values)
+        kinds = [np.isnan(values), *(values == rare for rare in (*range(len(field.levels)), *field.kept_codes))]
+        for among in (numbers, -numbers, np.where(numbers > 0, numbers, np.nan)):
+            kinds.append(among == np.nanmin(among, initial=np.inf))
+        chosen += [np.flatnonzero(kind)[:_OF_EACH_RARE_VALUE] for kind in kinds]
+    return np.array(list(dict.fromkeys(np.concatenate(chosen).tolist())))
+
+
+def _working_readings(
+    foreign: Foreign, dataset: Dataset, rows: Array, stated: Stated, checked: bool, notes: list[str]
+) -> list[Reading]:
+    """For each code table, the first reading that the model accepts."""
+    tables = list(readings(foreign, dataset, notes))
+    if stated.lines:
+        doubts.require_known([reading for tried in tables for reading in tried], stated)
+    tables = [[doubts.as_stated(reading, stated) for reading in tried] for tried in tables]
+    failures = list[str]()
+    working = [found for tried in tables if (found := _working(tried, rows, checked, failures))]
+    if not working:
+        by_field = unscorable(tables[0][0].model, rows)
+        raise InputError(*notes, Text("models.cannot-score", cause=failures[0]), *by_field)
+    return working
 
 
 def _working(tried: list[Reading], rows: Array, checked: bool, failures: list[str]) -> Reading | None:
@@ -76,11 +99,11 @@ def _working(tried: list[Reading], rows: Array, checked: bool, failures: list[st
     def changed(readings: list[Reading]) -> Iterator[Reading]:
         yield from readings
         for reading in readings:
-            changes = (change for change in reading.whole if checked or change.doubt in ("open", "blind"))
+            changes = (change for change in reading.whole if checked or change.doubt not in ("far", "remote"))
             yield from (replace(reading, model=change.on(reading.model)) for change in changes)
 
     ordered = (found for coded in (False, True) for found in changed([r for r in tried if r.coded == coded]))
-    return next((found for found in ordered if _attempt(found.model, rows, failures) is not None), None)
+    return next((found for found in ordered if attempt(found.model, rows, failures) is not None), None)
 
 
 def _closest(reading: Reading, rows: Array, recorded: Array) -> tuple[float, ForeignModel, list[Change]]:
@@ -88,7 +111,7 @@ def _closest(reading: Reading, rows: Array, recorded: Array) -> tuple[float, For
     model = reading.model
     made = list[Change]()
     while True:
-        if (scores := _attempt(model, rows, [])) is None:
+        if (scores := attempt(model, rows)) is None:
             return np.inf, model, made
         if not (parity := compare(scores, recorded)).differing:
             return 0.0, model, made
@@ -107,49 +130,16 @@ def _closest(reading: Reading, rows: Array, recorded: Array) -> tuple[float, For
 
 
 def _miss(model: ForeignModel, rows: Array, recorded: Array) -> float:
-    scores = _attempt(model, rows, [])
+    scores = attempt(model, rows)
     if scores is None:
         return np.inf
     return float(compare(scores, recorded).excess.sum())
 
 
-def _doubts(reading: Reading, rows: Array, repaid: Flags) -> Iterator[str]:
-    """Without the lender's scores, say what the file leaves open. Refuse where the likeliest way is only a guess."""
-    scores = reading.model.score(rows)
-    found = list[tuple[float, int, Change]]()
-    now = _skill(scores, repaid)
-    for change in (change for change in reading.whole if change.doubt != "far"):
-        other = _attempt(change.on(reading.model), rows, [])
-        if other is not None and (moved := int(np.sum(np.abs(other - scores) > 1e-6))):
-            if change.doubt == "blind":
-                coded = dict.fromkeys(name for c in reading.single if c.doubt == "blind" for name in c.fields)
-                raise InputError(Text("models.level-numbers-unknown", fields=list(coded)))
-            # More rounds always fit the rows that they were trained on better.
-            found.append((0 if change.foreign else _skill(other, repaid) - now, moved, change))
-    for place, (gain, moved, change) in enumerate(sorted(found, key=lambda entry: -entry[0])):
-        better = gain > _BETTER and place == 0
-        facts = {"change": change.label, "moved": moved, "n": len(rows), "auc": now + gain, "now": now}
-        doubt = Text("models.doubt-fits-better" if better else "models.doubt", **facts)
-        settle = Text("models.settle")
-        if gain > _FAR_BETTER:
-            raise InputError(Text("common.sentences", parts=[doubt, settle]))
-        if better or change.doubt == "open":
-            yield Text("common.sentences", parts=[doubt, Text("models.assumed-not"), settle])
-
-
-def _auc(scores: Array, repaid: Flags) -> float:
-    from sklearn.metrics import roc_auc_score
-
-    return float(roc_auc_score(repaid, scores))
-
-
-def _skill(scores: Array, repaid: Flags) -> float:
-    """The AUC, whichever way the labels run."""
-    return 0.5 + abs(_auc(scores, repaid) - 0.5)
-
-
 def _probabilities(model: ForeignModel, rows: Array) -> Array:
     scores = model.score(rows)
+    if model.foreign.kind == "object" and np.isin(scores, (0, 1)).all():  # those are decisions
+        raise InputError(Text("models.no-predict-proba", kind=type(model.foreign.model).__name__))
     if not np.allclose(np.concatenate([model.score(rows[[at]]) for at in (2, 1, 0)]), scores[2::-1], atol=1e-6):
         raise InputError(Text("models.depends-on-batch"))
     return scores
@@ -202,12 +192,8 @@ def _columns(model: ForeignModel, rows: Array) -> tuple[int, ...]:
 
 def scorable_blanks(model: ForeignModel, rows: Array) -> tuple[str, ...]:
     def scores(column: int) -> bool:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                found = model.score(np.where(np.arange(rows.shape[1]) == column, np.nan, rows[:5]))
-        except Exception:  # whatever the lender's model raises
-            return False
-        return bool(((found >= 0) & (found <= 1)).all())
+        with warnings.catch_warnings(action="ignore"):
+            return attempt(model, np.where(np.arange(rows.shape[1]) == column, np.nan, rows[:5])) is not None
 
     unseen = [
         (at, field) for at, field in enumerate(model.schema.fields) if field.takes_blank and not field.may_be_blank

@@ -26,6 +26,8 @@ class InputColumn(Frozen):
     #: Whether the field's code for unknown is a blank to the model too.
     without_code: bool = False
     category: bool = False
+    #: The special codes that it gets as it would a blank.
+    blanked: tuple[float, ...] = ()
 
 
 class Layout(Frozen):
@@ -41,18 +43,21 @@ class Layout(Frozen):
     #: Whether repayment is the model's second class.
     second_is_good: bool = True
 
-    def frame(self, schema: Schema, rows: Array) -> Any:
-        import pandas as pd
-
+    def cells(self, schema: Schema, rows: Array) -> dict[str, Any]:
+        """By the name of each column."""
         cells = {}
         for column in self.columns:
             given = self._cells(column, schema[column.field], rows[:, schema.column(column.field)])
             if self.missing is not None and not column.category:
                 given = np.where(given == self.missing, np.nan, given)
             cells[column.name] = given
-        if self.named:
-            return pd.DataFrame(cells)
-        return pd.DataFrame(cells).to_numpy()
+        return cells
+
+    def frame(self, schema: Schema, rows: Array) -> Any:
+        import pandas as pd
+
+        table = pd.DataFrame(self.cells(schema, rows))
+        return table if self.named else table.to_numpy()
 
     def _cells(self, column: InputColumn, field: Field, values: Array) -> Any:
         if column.values is not None:
@@ -98,6 +103,8 @@ def _as_pandas_reads(code: str) -> Cell:
 def _numbers(column: InputColumn, field: Field, values: Array) -> Any:
     import pandas as pd
 
+    if column.blanked:
+        values = np.where(np.isin(values, column.blanked), np.nan, values)
     blank: Any = column.blank
     if blank is None and not column.without_code:
         blank = field.unknown_code
@@ -137,6 +144,11 @@ class ForeignModel:
     schema: Schema
     columns: tuple[int, ...] = ()
     fingerprint: str = ""
+
+    @property
+    def is_costly(self) -> bool:
+        """A function may ask a service."""
+        return self.foreign.kind == "function"
 
     def score(self, rows: Array) -> Array:
         if not len(rows):

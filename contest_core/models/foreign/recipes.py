@@ -12,7 +12,7 @@ _LIGHTGBM = (
     *("boosting", "num_iterations", "learning_rate", "num_leaves", "max_depth", "min_data_in_leaf", "max_bin"),
     *("min_sum_hessian_in_leaf", "bagging_fraction", "bagging_freq", "feature_fraction", "feature_fraction_bynode"),
     *("lambda_l1", "lambda_l2", "min_gain_to_split", "extra_trees", "is_unbalance", "scale_pos_weight"),
-    "monotone_constraints",
+    *("monotone_constraints", "linear_tree", "linear_lambda", "zero_as_missing", "sigmoid", "drop_rate"),
 )
 _XGBOOST = (
     *("n_estimators", "learning_rate", "max_depth", "max_leaves", "max_bin", "grow_policy", "tree_method", "gamma"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import combinations, product
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -18,35 +18,68 @@ from contest_core.wording import Text
 #: pandas reads these as blanks, unless it is told not to.
 _READ_AS_BLANK = {"#N/A", "#NA", "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"}
 Numbering = Literal["alphabet", "appearance", "list", "reverse"]
-Doubt = Literal["far", "remote", "open", "blind"]
+#: How another way stands against the likeliest. Far: only the lender's scores could show it. Remote: so could the
+#: outcomes, or the model. Open: it stands until one of these two speaks against it. Firm: until the model does.
+#: Shown: the model holds both ways. Blind: the first is no likelier.
+Doubt = Literal["far", "remote", "open", "firm", "shown", "blind"]
+#: What a lender puts for a blank in a column of text.
+FILLERS = ("nan", "None", "NA", "N/A", "", "-", "?", "missing", "Missing", "MISSING", "unknown", "Unknown", "UNKNOWN")
+_MOST_CODES_COMBINED = 4
 
 
 class Way(NamedTuple):
     words: Text
-    #: As in an `InputColumn`, and so are the two flags.
+    #: As in an `InputColumn`, and so are `blank`, the two flags and `blanked`.
     values: tuple[Cell, ...] | None = None
     blank: Cell = None
-    #: How it stands against the first way. Far: only the lender's scores could show it. Remote: so could the
-    #: outcomes. Open: nothing speaks against it. Blind: the first is no likelier.
     doubt: Doubt = "remote"
     blank_is_none: bool = False
     without_code: bool = False
+    blanked: tuple[float, ...] = ()
+    #: What a lender states with `--reading` to choose it.
+    options: tuple[str, ...] = ()
 
     def on(self, column: InputColumn, *, category: bool) -> InputColumn:
         settings = {name: value for name, value in self._asdict().items() if name in InputColumn.model_fields}
         return column.model_copy(update=settings | {"category": category})
 
 
-def number_ways(field: Field, values: Array) -> Iterator[Way]:
+def number_ways(field: Field, values: Array, *, own_preprocessing: bool) -> Iterator[Way]:
     """The likeliest comes first, here and below."""
     yield Way(Text("models.given.numbers"))
-    if field.unknown_code is not None:
-        yield Way(Text("models.given.blank-for-unknown"), without_code=True)
-    if (blank := np.isnan(values)).any() and not blank.all():
-        for number in (0, -1, -999):
-            yield Way(Text("models.given.number-for-blank", number=number), blank=float(number))
-        yield Way(Text("models.given.median-for-blank"), blank=float(np.nanmedian(values)))
-        yield Way(Text("models.given.mean-for-blank"), blank=float(np.nanmean(values)))
+    if np.isnan(values).any():
+        yield from _fills(values)
+    kept = tuple(code for code in field.kept_codes if code in values)
+    if not (codes := (*field.special_codes, *kept)):
+        return
+    doubt: Doubt = "open"
+    if own_preprocessing:
+        doubt = "remote"
+    elif kept and np.isnan(values).any():  # lumped with true blanks, the codes can fit the outcomes worse
+        doubt = "firm"
+    words = _as_blanks(field, codes)
+    yield Way(words, doubt=doubt, without_code=True, blanked=kept, options=("codes-as-blanks",))
+    for fill in _fills(field.numbers(values)):
+        both = Text("models.given.several", ways=[words, fill.words])
+        yield fill._replace(words=both, blanked=kept, options=("codes-as-blanks", *fill.options))
+    if len(kept) <= _MOST_CODES_COMBINED:
+        for count in range(1, len(kept)):
+            for some in combinations(kept, count):
+                yield Way(_as_blanks(field, some), doubt="remote" if count == 1 else "far", blanked=some)
+
+
+def _as_blanks(field: Field, codes: Sequence[float]) -> Text:
+    return Text("models.given.codes-as-blanks", codes=[str(field.decode(code)) for code in codes])
+
+
+def _fills(values: Array) -> Iterator[Way]:
+    if np.isnan(values).all():
+        return
+    for number in (0, -1, -999):
+        words = Text("models.given.number-for-blank", number=number)
+        yield Way(words, blank=float(number), options=_filled_with(number))
+    yield Way(Text("models.given.median-for-blank"), blank=float(np.nanmedian(values)), options=("fill=median",))
+    yield Way(Text("models.given.mean-for-blank"), blank=float(np.nanmean(values)), options=("fill=mean",))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +106,14 @@ class Levels:
         if all(re.fullmatch(r"-?\d*\.?\d+", name) for name in self.names):
             return [float(name) if "." in name else int(name) for name in self.names]
         return None
+
+    @property
+    def spellings(self) -> list[str]:
+        """All words that a model might know for this field."""
+        spellings = [*self.raw, *self.names, *self.written.values(), *FILLERS]
+        for name in self.names:
+            spellings += [f"{name}.0", f" {name}", name.lower(), name.upper(), name.capitalize()]
+        return list(dict.fromkeys(spellings))
 
     def vocabulary(self, among: Sequence[Sequence[Any]]) -> Sequence[Any]:
         """The model's list of levels that belongs to this field, if one does and holds text."""
@@ -113,7 +154,7 @@ class Levels:
             numbers = tuple(self.numbers)
             yield Way(Text("models.given.levels"), numbers)
             if form == "number":
-                _, *filled = number_ways(self.field, self.past)
+                filled = _fills(self.past) if np.isnan(self.past).any() else ()
                 yield from (way._replace(values=numbers) for way in filled)
                 likeliest, *others = self._coded()
                 yield likeliest._replace(doubt="remote")
@@ -129,7 +170,8 @@ class Levels:
         """A level without a column was the one dropped, or else a blank."""
         yield from self._known(words, "text")
         blank = next(iter(self.blanks_among(words)), None)
-        yield Way(Text("models.given.none-as-level"), tuple(self.spelled_by(words)), blank, "open")
+        options = ("none-as-level",)
+        yield Way(Text("models.given.none-as-level"), tuple(self.spelled_by(words)), blank, "open", options=options)
 
     def misfits(self, words: Sequence[Any]) -> Iterator[Text]:
         texts = [word for word in words if isinstance(word, str)]
@@ -164,10 +206,18 @@ class Levels:
             first = blanks[0]
         for blank in (first, None, *blanks):
             given = tuple(blank if value is None else value for value in values)
-            yield Way(_for_blank(blank), given, blank, blank_is_none=none)
+            doubt: Doubt = "shown" if blank is not None and self.written.get("") in blanks else "remote"
+            yield Way(_for_blank(blank), given, blank, doubt, blank_is_none=none, options=_filled_with(blank))
+        usual = [first if value is None else value for value in values]
+        for at, name in enumerate(self.names):
+            for word in words:
+                if isinstance(word, str) and _key(word) == _key(name) and word != usual[at]:
+                    respelled = (*usual[:at], word, *usual[at + 1 :])
+                    way = Text("models.given.other-spelling", word=word, usual=usual[at])
+                    yield Way(way, respelled, first, "shown", blank_is_none=none)
         if None in values or np.isnan(self.past).any():
             for word in filter(None, values):
-                yield Way(_for_blank(word), tuple(value or word for value in values), word)
+                yield Way(_for_blank(word), tuple(value or word for value in values), word, options=_filled_with(word))
 
     def _unknown(self) -> Iterator[Way]:
         blank = self.written.get("")
@@ -176,10 +226,10 @@ class Levels:
             return
         read = self._blanked(self.raw)
         word = None if blank in _READ_AS_BLANK else blank
-        yield Way(Text("models.given.as-pandas-reads"), read, word, "open")
-        yield Way(Text("models.given.unpadded"), tuple(self.names), doubt="open")
-        yield Way(Text("models.given.space-in-front"), tuple(f" {raw}" for raw in self.raw))
-        yield Way(_for_blank("nan"), tuple(cell or "nan" for cell in read), "nan")
+        yield Way(Text("models.given.as-pandas-reads"), read, word, "open", options=("none-as-blank",))
+        yield Way(Text("models.given.unpadded"), tuple(self.names), doubt="open", options=("unpadded",))
+        yield Way(Text("models.given.space-in-front"), tuple(f" {raw}" for raw in self.raw), options=("padded",))
+        yield Way(_for_blank("nan"), tuple(cell or "nan" for cell in read), "nan", options=_filled_with("nan"))
 
     def _coded(self) -> Iterator[Way]:
         """Levels numbered by `.cat.codes`, `factorize`, `LabelEncoder` or their rank."""
@@ -205,6 +255,10 @@ class Levels:
             if not as_read:
                 ways.append(Text("models.given.none-as-level"))
             yield Way(Text("models.given.several", ways=ways), tuple(values), for_blank, "blind")
+
+
+def _filled_with(word: Cell) -> tuple[str, ...]:
+    return () if word is None else (f"fill={word}",)
 
 
 def _numbered(order: Numbering, start: int) -> Text:

@@ -1,6 +1,7 @@
 """What scikit-learn wraps around a fitted model: searches, thresholds, and selectors of columns."""
 
 import copy
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -24,12 +25,19 @@ def unwrapped(model: Any) -> tuple[Any, Cutoff | None]:
     if hasattr(model, "best_estimator_"):
         return unwrapped(model.best_estimator_)
     if not hasattr(model, "steps"):
-        return _with_columns_fixed(model), None
+        return _with_columns_fixed(model), _own_cutoff(model)
     *preparing, (last_name, last) = model.steps
     final, cutoff = unwrapped(last)
     model = copy.copy(model)
     model.steps = [*((name, _with_columns_fixed(step)) for name, step in preparing), (last_name, final)]
     return model, cutoff
+
+
+def _own_cutoff(model: Any) -> Cutoff | None:
+    """CatBoost answers with its second class above a threshold that can be set."""
+    if library_of(model) != "catboost" or model.get_probability_threshold() == 0.5:
+        return None
+    return Cutoff(math.nextafter(model.get_probability_threshold(), 1), 1)
 
 
 def _cutoff(wrapper: Any) -> Cutoff:
@@ -58,11 +66,38 @@ def _with_columns_fixed(step: Any) -> Any:
     return step
 
 
+def library_of(model: Any) -> str:
+    """The package that defines its class. A class that stands in for a library's can name that one."""
+    return getattr(type(model), "stands_for", type(model).__module__.partition(".")[0])
+
+
 def parts_of(model: Any) -> Iterator[Any]:
     """Every estimator inside a model, and the model itself."""
-    if isinstance(model, list | tuple):
+    if isinstance(model, dict):
+        yield from parts_of(list(model.values()))
+    elif isinstance(model, list | tuple):
         for part in model:
             yield from parts_of(part)
-    elif hasattr(model, "get_params") and not isinstance(model, type):
+    elif (hasattr(model, "get_params") or hasattr(model, "stands_for")) and not isinstance(model, type):
         yield model
-        yield from parts_of(list(vars(model).values()))
+        yield from parts_of(getattr(model, "__dict__", {}))
+
+
+def first_parts(model: Any) -> Iterator[Any]:
+    """The estimators that get the table's own values."""
+    if hasattr(model, "steps"):
+        yield from first_parts(model.steps[0][1])
+    elif hasattr(model, "transformers_"):
+        for _, transformer, _ in model.transformers_:
+            yield from first_parts(transformer)
+    else:
+        yield getattr(model, "binning_process_", model)
+
+
+def unrolled(model: Any) -> tuple[list[Any], Any]:
+    """The functions that a pipeline applies to a table in turn, and the estimator at its end."""
+    steps = []
+    while hasattr(model, "steps"):
+        steps += [step.transform for _, step in model.steps[:-1] if hasattr(step, "transform")]
+        model = model.steps[-1][1]
+    return steps, model

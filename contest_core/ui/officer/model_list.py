@@ -11,7 +11,7 @@ from contest_core.datasets.recorded import NO_SCORES, SCORE_NAMES
 from contest_core.desk import Desk
 from contest_core.desk.decisions import stored_decisions
 from contest_core.desk.models import model_versions, new_models
-from contest_core.desk.models.orders import Sent, read_order
+from contest_core.desk.models.orders import MOST_RIVALS, Sent, read_order
 from contest_core.models.foreign import formats
 from contest_core.models.process import TOLERANCE
 from contest_core.models.scorecards.card import CardReading
@@ -73,6 +73,10 @@ def add(desk: Desk) -> None:
     with st.expander(Text("versions.more")):
         wanted = st.text_input(Text("versions.box.name"), max_chars=40, **_kept("name"))
         process = st.file_uploader(Text("versions.box.process"), ["toml", "txt"], max_upload_size=1)
+        rivals = st.number_input(Text("versions.box.rivals"), 1, MOST_RIVALS, None, **_kept("rivals"))
+        reading = ""
+        if file and not is_card:
+            reading = st.text_input(Text("versions.box.reading"), max_chars=200, **_kept("reading"))
         tolerance = None
         if not (file or trains_card or process):
             label = Text("versions.box.tolerance")
@@ -93,6 +97,8 @@ def add(desk: Desk) -> None:
             holdout=_sent(unseen),
             policy=_sent(policy),
             product=product,
+            rivals=rivals,
+            reading=[choice.strip() for choice in reading.split(",") if choice.strip()],
         )
         name, notes = new_models.add(desk, dataset, order, report)
         return [Text("versions.added", name=name), *notes]
