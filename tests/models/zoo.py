@@ -73,8 +73,8 @@ def _xgboost(prepare=dummies, chance=lambda scores: scores, **settings):
     return saved(booster), chance(booster.predict(new).astype(float))
 
 
-def _lightgbm(prepare):
-    model = lightgbm.LGBMClassifier(n_estimators=12, colsample_bytree=0.7, min_data_per_group=5, verbose=-1)
+def _lightgbm(prepare=dummies, **settings):
+    model = lightgbm.LGBMClassifier(n_estimators=12, colsample_bytree=0.7, min_data_per_group=5, verbose=-1, **settings)
     return model.fit(prepare(TABLE), GOOD).booster_.model_to_string().encode(), model.predict_proba(prepare(NEW))[:, 1]
 
 
@@ -113,9 +113,15 @@ KINDS = {
         chance=lambda scores: scores[:, 1], objective="multi:softprob", num_class=2
     ),
     "XGBoost file: `gblinear`": lambda: _xgboost(booster="gblinear"),
+    "XGBoost file: `dart`": lambda: _xgboost(booster="dart", rate_drop=0.3),
     "XGBoost file with categories": lambda: _xgboost(categories),
     "LightGBM text file": lambda: _lightgbm(dummies),
     "LightGBM text file with categories": lambda: _lightgbm(categories),
+    "LightGBM text file: `dart`": lambda: _lightgbm(boosting_type="dart"),
+    "LightGBM text file: `rf`": lambda: _lightgbm(boosting_type="rf", subsample=0.7, subsample_freq=1),
+    "LightGBM text file: `sigmoid`": lambda: _lightgbm(sigmoid=0.7),
+    "LightGBM text file: `linear_tree`": lambda: _lightgbm(linear_tree=True),
+    "LightGBM text file: `zero_as_missing`": lambda: _lightgbm(zero_as_missing=True),
     "ONNX file: linear model": lambda: _onnx(LogisticRegression()),
     "ONNX file: trees": lambda: _onnx(forest()),
     "ONNX file: anything else": lambda: _onnx(MLPClassifier((6,), solver="lbfgs", max_iter=10, random_state=0)),
