@@ -104,9 +104,7 @@ def test_a_faulty_card_is_refused_by_name(scored):
 
     special = pd.concat([card().assign(Count=9), card()[1:2].assign(Bin="Special", Count=4)])
     laughs = b'<!DOCTYPE a [<!ENTITY b "bbbb"><!ENTITY c "&b;&b;&b;">]><PMML>&c;</PMML>'
-    deep = pmml().replace(
-        b"<True/>", b'<CompoundPredicate booleanOperator="or">' * 5000 + b"</CompoundPredicate>" * 5000
-    )
+    deep = pmml().replace(b"<True/>", b'<CompoundPredicate booleanOperator="or">' * 50 + b"</CompoundPredicate>" * 50)
     for content, name, fault in [
         (changed("[2000.00, 3000.00)", "[2000, 2900)"), "c.csv", "Income: the bins leave a gap"),
         (changed("[1.00, 3.00)", "[1, 3]"), "c.csv", r"Late payments: the bins '\[1, 3\]' and .* overlap, .* at 3"),

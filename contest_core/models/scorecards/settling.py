@@ -150,7 +150,12 @@ def _questions(unsettled: Sequence[Doubt], in_doubt: Flags) -> Iterator[str]:
         elif first.kind == "edge":
             yield Text("scorecards.doubt.edge", name=first.name, values=values, n=count)
         else:
-            readings = [Text(f"scorecards.code-reading.{each}") for each in CODE_READINGS if each in first.stated]
+            words = {
+                CardReading.CODES_ARE_SPECIAL: Text("scorecards.code-reading.codes-are-special"),
+                CardReading.CODES_ARE_MISSING: Text("scorecards.code-reading.codes-are-missing"),
+                CardReading.CODES_ARE_NUMBERS: Text("scorecards.code-reading.codes-are-numbers"),
+            }
+            readings = [words[reading] for reading in first.stated]
             yield Text("scorecards.doubt.code", name=first.name, values=values, n=count, readings=readings)
 
 
