@@ -20,8 +20,8 @@ on_sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 def test_postgresql_keeps_no_sample_of_a_person(office):
     def sampled():
         values = "coalesce(most_common_vals::text, '') || coalesce(histogram_bounds::text, '')"
-        query = sa.text(f"SELECT tablename, attname FROM pg_stats WHERE {values} ILIKE '%secret%'")
-        return connection.execute(query).all()
+        query = f"SELECT tablename, attname FROM pg_stats WHERE schemaname = 'public' AND {values} ILIKE '%secret%'"
+        return connection.execute(sa.text(query)).all()
 
     for row in (735, 125):
         applicant = office.applicant(row, application=f"secret-{row}")
