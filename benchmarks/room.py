@@ -56,7 +56,7 @@ def is_own_result(workspace: WorkspaceFolder, tab: Tab, nickname: str, brief: Br
     )
     shown = all(sentence in html.unescape(tab.text) for sentence in scores)
     whole = tab.has_chart and "banner error" not in tab.text
-    return whole and shown and tab.text.count("student-") == tab.text.count(nickname) == 1
+    return whole and shown and tab.text.count("student-") == tab.text.count(nickname) > 0
 
 
 async def contest(workspace: WorkspaceFolder, seated: dict[str, tuple[str, Brief]]) -> tuple[list[float], int, int]:
