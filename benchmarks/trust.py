@@ -39,6 +39,7 @@ from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.models.resampling import resample
 from contest_core.oversight import validation, validation_words
 from contest_core.schema import Applicant, Array, Field, Flags
+from contest_core.workspace import panels
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
 from contest_core.workspace.people import lines_from
@@ -49,9 +50,8 @@ _TAIWAN = {"PAY_0": "down", "PAY_2": "down", "BILL_AMT1": "down", "PAY_AMT1": "u
 _DATA = {"hmeq": ("BAD", _HMEQ), "taiwan": ("default_payment_next_month", _TAIWAN), "hmeq-ltv": ("BAD", _HMEQ)}
 _PER_YEAR = {"CLAGE": 12, "YOJ": 1, "AGE": 1}
 _PEOPLE = 100
-_TIMED = 20
-_WARM_UP = 5
-_REFITS = 40
+_TIMED = 12
+_WARM_UP = 3
 _MOST_LATER = 7000
 
 
@@ -99,14 +99,14 @@ def second_opinions(deployment: Deployment, rows: Array, repaid: Flags) -> list[
     return [("The score's own AUC", f"{auc(own, repaid):.3f}"), *gaps.items()]
 
 
-def advice(deployment: Deployment, rows: Array) -> list[tuple[object, ...]]:
+def advice(deployment: Deployment, rows: Array, refit_count: int) -> list[tuple[object, ...]]:
     space = deployment.space
     model = deployment.others.deciding()
-    samples = (resample(space, seed, np.arange(len(space.rows))) for seed in range(_REFITS))
+    samples = (resample(space, seed, np.arange(len(space.rows))) for seed in range(refit_count))
     refits = [deployment.fitting.refit(space.rows[chosen], space.repaid[chosen]) for chosen in samples]
     dice = _dice(deployment) if find_spec("dice_ml") else None
     found = defaultdict[str, list[tuple[Subject, Array]]](list)
-    for subject in Subject.several(model, space, rows[:_PEOPLE]):
+    for subject in Subject.several(model, space, rows):
         alternatives = Alternatives(subject, deployment, deployment.starter_rules, Options())
         if not alternatives.feasible.found:
             continue
@@ -249,7 +249,11 @@ def main() -> None:
     parser.add_argument("--half", type=int, default=1)
     parser.add_argument("--only", nargs="+", default=["validate", "opinions", "advice", "time", "planted"])
     parser.add_argument("--tables", nargs="+", default=list(_DATA))
+    parser.add_argument("--people", type=int, default=_PEOPLE)
+    parser.add_argument("--refits", type=int, default=40)
+    parser.add_argument("--rivals", type=int, default=panels.RIVALS, help="For a model that is not trained yet.")
     arguments = parser.parse_args()
+    panels.RIVALS = arguments.rivals
     warnings.simplefilter("ignore")
     for name in arguments.tables:
         desk, later = lender(arguments.folder, name, arguments.half)
@@ -276,7 +280,7 @@ def main() -> None:
             print_table(
                 f"{name}: advice",
                 ["", "Pieces", "Refits that approve", "Distance", "Break a relation"],
-                advice(deployment, rows[~approved]),
+                advice(deployment, rows[~approved][: arguments.people], arguments.refits),
             )
         if "time" in arguments.only:
             header = ["Relations", "Seconds with them", "Without", "Ratio"]
