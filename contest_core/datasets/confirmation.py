@@ -28,7 +28,7 @@ class Movement(StrEnum):
 def movement_of(field: Field) -> Movement:
     if field.runs_with_time:
         return Movement.TIME
-    if field.loan_term:
+    if field.change and field.loan_term:
         return Movement.TERM
     return Movement(field.change or "fixed")
 

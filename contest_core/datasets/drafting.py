@@ -163,7 +163,8 @@ def advice(field: Field, cells: Sequence[str], repaid: Flags) -> Iterator[Offer]
     """What applicants may be told to change, and the rules that a model should keep."""
     name = field.name
     offer = partial(Proposed, topic="advice", column=field.name)
-    rate = 0 if field.levels else hints.per_year(name)
+    counts_up = not field.levels and field.minimum >= 0  # days before the application count down
+    rate = hints.per_year(name) if counts_up else 0
     if rate:
         action = Text("describing.proposed.time", rate=rate)
         yield (

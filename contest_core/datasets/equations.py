@@ -51,7 +51,7 @@ def equations_in(schema: Schema, amounts: dict[str, Array]) -> Iterator[Equation
 def _naturalness(schema: Schema, equation: Equation) -> tuple[bool, ...]:
     """The result is the field that sounds worked out, or that nobody changes by itself, or that comes last."""
     result = schema[equation.result]
-    moves = bool(result.change or result.per_year or result.loan_term)
+    moves = bool(result.change or result.per_year)
     last = equation.result == max(equation.fields, key=schema.column)
     return hints.is_worked_out(result.name), not moves, last, equation.kind == "sum"
 

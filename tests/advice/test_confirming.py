@@ -223,3 +223,9 @@ def test_a_formula_is_not_refused_for_a_half_that_the_lender_rounded_down(init):
     table = loans()
     table.loc[0, ["income", "loan_amount", "loan_to_income"]] = [43200, 5400, 0.12]
     assert init("--derived", "loan_to_income = round(loan_amount / income, 2)", "--no-model", table=table)[0] == 0
+
+
+def test_a_term_of_the_loan_whose_change_is_taken_away_is_fixed(german):
+    duration = german.schema["duration"]
+    assert confirmation.movement_of(duration) == "term"
+    assert confirmation.movement_of(duration.model_copy(update={"change": None})) == "fixed"

@@ -52,7 +52,7 @@ def feasible_rooms(subject: Subject, rooms: Sequence[Room], rules: Sequence[Rule
         field = subject.schema.fields[room.column]
         if room.column in subject.ties.follows:
             narrowed.append(room.towards(expected.get(room.column)))
-        elif field.should_matter and (field.change or field.loan_term) and not np.isnan(room.own):
+        elif field.should_matter and field.change and not np.isnan(room.own):
             if field.change_to is not None:
                 targets = [field.encode(code) for code in field.change_to]
                 room = replace(room, levels=tuple(t for t in targets if room.levels is None or t in room.levels))

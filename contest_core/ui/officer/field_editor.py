@@ -16,9 +16,7 @@ from contest_core.ui.inputs import bound
 from contest_core.ui.officer import changeability, description_file, dictionary_file, formulas, proposal_list
 from contest_core.wording import Text
 
-_Box = Literal[
-    "label", "note", "kind", "use", "change", "protected", "relevant", "may_be_blank", "unit", "minimum", "maximum"
-]
+_Box = Literal["label", "note", "kind", "use", "protected", "relevant", "may_be_blank", "unit", "minimum", "maximum"]
 _MOST_LEVELS = 6
 #: A limit that the lender sets is no longer an inferred one.
 _LIMITS = {"minimum": "bounds", "maximum": "bounds", "may_be_blank": "filled"}
@@ -80,19 +78,15 @@ def _marks(field: Field) -> blocks.Markup:
 
 
 def _menus() -> dict[_Box, dict[str, Text]]:
-    changes = {way: Text(f"describing.option.change.{way}") for way in ("up", "down", "any")}
     return {
         "kind": {kind: Text(f"describing.option.kind.{kind}") for kind in ("number", "ordered", "unordered")},
         "use": {use: Text(f"describing.option.use.{use}") for use in ("model", "evidence", "record")},
-        "change": {"": Text("describing.option.change.none"), **changes},
     }
 
 
 def _editor(desk: Desk, field: Field) -> None:
     def save(name: str, value: Any) -> None:
         changes = {name: value}
-        if name == "change" and not value:
-            changes[name] = None
         if name in _LIMITS:
             changes["inferred"] = [limit for limit in field.inferred if limit != _LIMITS[name]]
         past_loans.change_field(desk, field.name, changes)
