@@ -225,7 +225,7 @@ def test_a_broken_explainer_leaves_the_other_panels_and_the_verdict(visitor, mon
     assert "This part could not be worked out" in visitor.open("explanations", view="The pattern").text
     assert "equally good models would approve too" in visitor.open("explanations", view="What to change").text
     Editing(visitor.journey).object_to(visitor.journey.draft.rules[-1])
-    assert "Not checked: a sufficient reason" in visitor.unfold("dashboard", "findings").text
+    assert "Not checked: facts that should settle it" in visitor.unfold("dashboard", "findings").text
 
 
 def test_a_change_is_saved_although_its_callback_was_cut_off(visitor):
