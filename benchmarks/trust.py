@@ -116,9 +116,7 @@ def advice(deployment: Deployment, rows: Array, refit_count: int) -> list[tuple[
         found["Leading, said to last" if kind == "lasting" else "Leading, said to be fragile"].append((subject, point))
         found["Nearest"].append((subject, alternatives.feasible.found[0].point(subject)))
         found["All that is shown"] += [(subject, way.counterfactual.point(subject)) for _, way in alternatives.ways]
-        found["Any kind"] += [
-            (subject, way.point(subject)) for way in alternatives.of_any_kind.found
-        ]
+        found["Any kind"] += [(subject, way.point(subject)) for way in alternatives.of_any_kind.found]
         unrelated = replace(alternatives, subject=replace(subject, space=space.unrelated))
         found["Advice, ignoring relations"] += [(subject, way.point(subject)) for way in unrelated.feasible.found]
         found["Any kind, ignoring relations"] += [(subject, way.point(subject)) for way in unrelated.of_any_kind.found]

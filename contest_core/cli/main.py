@@ -17,8 +17,8 @@ from contest_core.cli.common import warn
 from contest_core.cli.connections import keys, outbox, webhooks
 from contest_core.cli.data_and_models import init, models
 from contest_core.cli.fairness import fairness
-from contest_core.cli.notices import notices
 from contest_core.cli.fields import fields
+from contest_core.cli.notices import notices
 from contest_core.cli.portfolio import audit, decisions
 from contest_core.cli.recourse import recourse
 from contest_core.cli.reproduce import reproduce

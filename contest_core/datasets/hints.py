@@ -206,9 +206,12 @@ def direction(name: str) -> int:
     return 0
 
 
-def source(name: str) -> str:
+Source = Literal["bank", "home", "identity", "income", "job", "other", "report", "request"]
+
+
+def source(name: str) -> Source:
     """Where such a figure comes from, and so what would prove it."""
-    sources = {
+    sources: dict[Source, str] = {
         "income": rf"{_INCOME}|{_DEBT}|{_BURDEN}|instal\w+ share",
         "report": rf"{_ARREARS}|credit hist|inquir|enquir|ninq|clage|clno|bureau|score|loans at|payment plans",
         "job": r"job|employ|yoj|occupation|beruf",

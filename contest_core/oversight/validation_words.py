@@ -1,8 +1,10 @@
 """What a validation shows, in sentences."""
 
+from typing import get_args
+
 from contest_core.intervals import Mean
 from contest_core.judging.evidence.trial import Tried
-from contest_core.judging.verdict.ladder import Rung
+from contest_core.judging.verdict.ladder import GroundName, Rung
 from contest_core.oversight.validation import GROUNDS, Validation
 from contest_core.wording import Text
 
@@ -12,7 +14,8 @@ def title(ground: str) -> Text:
         if ground == rung:
             return Text(f"validation.strongest.{rung}")
     titles: dict[str, Text] = {line: Text(f"validation.line.{line}") for line in ("all", "close_call", "rivals_mean")}
-    return titles.get(ground) or Text(f"verdict.ground.{ground}")
+    titles |= {name: Text(f"verdict.ground.{name}") for name in get_args(GroundName)}
+    return titles[ground]
 
 
 def share(mean: Mean) -> str:

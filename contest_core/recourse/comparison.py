@@ -1,7 +1,7 @@
 """The generators side by side. Cost and the two distances are of the advice that is valid."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 from contest_core.models.training import Progress
 from contest_core.recourse import measures, seeds
@@ -13,7 +13,7 @@ from contest_core.recourse.world import World
 from contest_core.wording import Text
 
 METHODS = (*GENERATORS, "nearest")
-MEASURES = ("validity", "cost", "implausibility", "unfaithfulness", "converged")
+MEASURES: Final = ("validity", "cost", "implausibility", "unfaithfulness", "converged")
 
 
 def _one_seed(world: World, kind: Kind, seed: int) -> seeds.Figures:

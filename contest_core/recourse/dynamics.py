@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Final
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from contest_core.schema import Space
 from contest_core.wording import Text
 
 METHODS = ("wachter", "gravitational", "claproar", "nearest", "typical")
-MEASURES = ("data_shift", "model_shift", "accuracy_loss", "cost", "validity")
+MEASURES: Final = ("data_shift", "model_shift", "accuracy_loss", "cost", "validity")
 ROUNDS = 10
 #: In each round, this share of those whom the first model refused take advice.
 SHARE = 0.05

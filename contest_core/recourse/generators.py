@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import autograd.numpy as anp
 import numpy as np
@@ -74,7 +74,8 @@ def distance(scaled: Any, start: Array) -> Any:
     return anp.sqrt(anp.sum((scaled - start) ** 2, axis=1) + 1e-4)
 
 
-GENERATORS = {
+GeneratorName = Literal["wachter", "greedy", "revise", "claproar", "gravitational", "eccco"]
+GENERATORS: dict[GeneratorName, Generator] = {
     "wachter": Generator(),
     "greedy": Generator(one_field_at_a_time=True),
     "revise": Generator(latent=True),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Final
 
 from contest_core.errors import InputError
 from contest_core.intervals import Mean, in_words
@@ -17,7 +18,7 @@ from contest_core.schema import Space
 from contest_core.wording import Text
 
 METHODS = ("plain", "counterfactual")
-MEASURES = ("accuracy", "robust_accuracy", "validity", "implausibility", "sensitivity")
+MEASURES: Final = ("accuracy", "robust_accuracy", "validity", "implausibility", "sensitivity")
 #: A loss of accuracy up to this counts as none.
 _MARGIN = 0.02
 

@@ -11,6 +11,7 @@ from contest_core.cases.notice_wording import disclosed_figures
 from contest_core.cases.snapshot import Letter
 from contest_core.cases.wording import claim_in_words, first_decision, how_it_came, since_filing, where_to_go
 from contest_core.explainers.reasons import largest_effects
+from contest_core.judging.grounds.claim import ClaimKind
 from contest_core.judging.verdict import Finding, guidance, phrases
 from contest_core.models import Decision
 from contest_core.reports import letters
@@ -235,7 +236,7 @@ def _effects(frozen: Snapshot) -> list[Block]:
 
 
 def _claims(case: Case) -> list[Block]:
-    def entry(kind: str, title: str) -> str:
+    def entry(kind: ClaimKind, title: str) -> str:
         return Text("papers.claim", title=title, kind=Text(f"cases.kind.{kind}"))
 
     rows = [[entry(claim.kind, claim.title), claim.recorded, claim.claimed] for claim in case.claims if claim.field]

@@ -25,7 +25,8 @@ MainGround = Literal[
 ]
 # A word that finds more cases than this is quicker to test on the queue's own order.
 _RARE = 200
-ORDERS = {
+Order = Literal["due", "strength", "newest", "opinion"]
+ORDERS: dict[Order, tuple[str, ...]] = {
     "due": ("due", "number"),
     "strength": ("weakness", "due", "number"),
     "newest": ("number",),
@@ -41,7 +42,7 @@ class Filter(Frozen):
     assignee: str | None = None
     least_strength: int = 0
     product: str = ""
-    order: Literal["due", "strength", "newest", "opinion"] = "due"
+    order: Order = "due"
 
 
 @dataclass(frozen=True)
@@ -172,7 +173,7 @@ class Overview:
     #: How many first replies took each number of days.
     days_to_answer: dict[int, int]
     #: Of the decided cases with each ground at filing, those overturned.
-    overturned: dict[str, Share]
+    overturned: dict[MainGround, Share]
     #: By the field's name, the most frequent first.
     wrong_fields: dict[str, int]
 

@@ -15,13 +15,50 @@ _OUTSIDE_CLASS: tuple[Venue, ...] = ("desk", "demo")
 _ANYONE: tuple[Role, ...] = ("applicant", *STAFF, "teacher")
 
 
+Address = Literal[
+    "class",
+    "teach",
+    "join",
+    "start",
+    "dashboard",
+    "dispute",
+    "my-case",
+    "elsewhere",
+    "choose",
+    "intuitions",
+    "explanations",
+    "opinions",
+    "evidence",
+    "queue",
+    "case",
+    "enter",
+    "overview",
+    "codes",
+    "audit",
+    "fairness",
+    "recourse",
+    "data",
+    "settings",
+    "connections",
+    "account",
+    "sign-in",
+    "lesson-1",
+    "lesson-2",
+    "lesson-3",
+    "lesson-4",
+    "lesson-5",
+    "lesson-6",
+]
+Section = Literal["disputes", "oversight", "admin", "own", "lessons"]
+
+
 class MenuEntry(NamedTuple):
-    address: str
+    address: Address
     icon: str
     #: The file under `pages`.
     script: str
     roles: tuple[Role, ...]
-    section: str = ""
+    section: Section | None = None
     listed: bool = True
     venues: tuple[Venue, ...] = ("desk", "demo", "class")
 
@@ -40,12 +77,12 @@ class MenuEntry(NamedTuple):
         return self.listed and wanted and role in self.roles and venue in self.venues
 
 
-def _applicant(address: str, icon: str, script: str, *, listed: bool = False) -> MenuEntry:
+def _applicant(address: Address, icon: str, script: str, *, listed: bool = False) -> MenuEntry:
     """The dashboard's panels open those that are not listed."""
     return MenuEntry(address, icon, f"applicant/{script}", ("applicant",), listed=listed)
 
 
-def _lesson(address: str, icon: str, script: str) -> MenuEntry:
+def _lesson(address: Address, icon: str, script: str) -> MenuEntry:
     return MenuEntry(address, icon, f"workshop/{script}", _ANYONE, "lessons", venues=("demo", "class"))
 
 
@@ -85,7 +122,7 @@ _ENTRIES = (
     _lesson("lesson-5", "counter_5", "salary_and_dogs"),
     _lesson("lesson-6", "counter_6", "cheap_advice"),
 )
-PAGES = {entry.address: entry for entry in _ENTRIES}
+PAGES: dict[str, MenuEntry] = {entry.address: entry for entry in _ENTRIES}
 LESSONS = [name for name, entry in PAGES.items() if entry.section == "lessons"]
 
 

@@ -10,13 +10,14 @@ from contest_core.judging.rules import Rule
 from contest_core.schema import Frozen, Schema, Value, Worded
 from contest_core.wording import Text
 
+ClaimKind = Literal["correction", "evidence", "other_evidence", "rule"]
 ClaimStanding = Literal["claimed", "accepted", "rejected"]
 
 
 class Claim(Frozen):
     """One thing that the applicant asserts, for an officer to accept or reject."""
 
-    kind: str
+    kind: ClaimKind
     field: str = ""
     value: Value = None
     rule: Annotated[Rule, pydantic.Discriminator("kind")] | None = None

@@ -13,6 +13,7 @@ from contest_core.judging.grounds.claim import Claim
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.rules import Rule, Unbroken
 from contest_core.judging.verdict import Finding, Rung, phrases
+from contest_core.judging.verdict.ladder import GroundName
 from contest_core.models import Outcome
 from contest_core.schema import Schema
 from contest_core.wording import Text
@@ -48,7 +49,7 @@ class RuleTest:
 
 @dataclass(frozen=True)
 class Ground:
-    name: str
+    name: GroundName
     test: Callable[[Inquiry], Results] = lambda _: ()
     claims: tuple[type[Claim], ...] = ()
     rule_test: RuleTest | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 import pydantic
 
@@ -44,8 +44,11 @@ class Force(StrEnum):
     FAULT = "fault"
 
 
+GroundName = Literal["overruling", "correction", "multiplicity", "continuity", "reason", "monotonicity"]
+
+
 class Finding(Frozen):
-    ground: str
+    ground: GroundName
     level: Rung
     #: True while it rests on a claim that nobody has verified.
     conditional: bool = False

@@ -7,6 +7,7 @@ import streamlit as st
 
 from contest_core.inquiry.board import Board
 from contest_core.judging.evidence.enough import Enough
+from contest_core.judging.grounds.claim import ClaimStanding
 from contest_core.judging.verdict import phrases
 from contest_core.schema import Field, Value
 from contest_core.ui import blocks
@@ -110,7 +111,8 @@ def _entry(board: Board, hands: Hands, field: Field, value: Value, *, is_claim: 
 def _kind_of_edit(board: Board, hands: Hands, field: Field, text: str, *, is_claim: bool) -> None:
     """What an officer has answered can no longer be changed into a what-if."""
     answered = [*board.account.rejected, *board.inquiry.claims]
-    standing = next((c.standing for c in answered if c.field == field.name and as_text(c.value) == text), "claimed")
+    same = (claim for claim in answered if claim.field == field.name and as_text(claim.value) == text)
+    standing: ClaimStanding = next((claim.standing for claim in same), "claimed")
     kinds = {False: Text("dashboard.what-if"), True: Text("dashboard.correction")}
     if is_claim and standing != "claimed":
         st.html(blocks.chip(Text(f"cases.answer.{standing}"), "good" if standing == "accepted" else "bad"))

@@ -132,7 +132,12 @@ def compare(desk: Desk, chosen: LabChoices) -> None:
         paths(kind)
 
 
-def _section(measure: str, by_method: Mapping[str, Mean]) -> tuple[Text, Text]:
+Measure = Literal[
+    "validity", "cost", "implausibility", "unfaithfulness", "converged", "data_shift", "model_shift", "accuracy_loss"
+]
+
+
+def _section(measure: Measure, by_method: Mapping[str, Mean]) -> tuple[Text, Text]:
     """Begin a measure's section. Its heading and finding serve the chart too."""
     heading = Text(f"lab.measure.{measure}")
     finding = _extremes(by_method)

@@ -13,6 +13,7 @@ from contest_core.intervals import Share
 from contest_core.judging.grounds import GROUNDS, claims_of
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.grounds.judging import judge
+from contest_core.judging.verdict.ladder import GroundName
 from contest_core.models import approves
 from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array
@@ -40,10 +41,10 @@ class Refusal:
 @dataclass(frozen=True)
 class Tally:
     base: Share
-    by_ground: dict[str, Share]
+    by_ground: dict[GroundName, Share]
 
     @property
-    def above_base(self) -> list[str]:
+    def above_base(self) -> list[GroundName]:
         """The grounds whose interval lies wholly above that of all refusals."""
         return [name for name, share in self.by_ground.items() if not share.too_few and share.low > self.base.high]
 
