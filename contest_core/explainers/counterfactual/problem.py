@@ -22,8 +22,8 @@ class _WithFollowers(Schema):
     original: Schema
     follows: dict[int, Formula]
 
-    def formula(self, text: str) -> Formula:
-        return terms.substituted(self.original.formula(text), self.follows)
+    def formula(self, text: str, *, two_valued: bool = False) -> Formula:
+        return terms.substituted(self.original.formula(text, two_valued=two_valued), self.follows)
 
     @cached_property
     def formulas(self) -> dict[int, Formula]:

@@ -47,7 +47,7 @@ def beside_findings(desk: Desk, case: Case, verdict: Verdict) -> None:
     found = [
         finding.ground for finding in verdict.findings if finding.level.overturns and finding.ground != "correction"
     ]
-    grounds = list(dict.fromkeys(found))
+    grounds: list[str] = list(dict.fromkeys(found))
     if verdict.close_call:
         grounds.append("close_call")
     if grounds:

@@ -49,7 +49,7 @@ class Tally:
         return [name for name, share in self.by_ground.items() if not share.too_few and share.low > self.base.high]
 
     @property
-    def best(self) -> list[str]:
+    def best(self) -> list[GroundName]:
         """The ground that is most often right, and those that the intervals cannot tell from it."""
         shares = {name: share for name, share in self.by_ground.items() if not share.too_few}
         top = max(shares.values(), key=lambda share: share.low)
