@@ -72,13 +72,13 @@ def _way(board: Board, found: Counterfactual, kind: Way) -> Markup:
     shown = board.shown
     record = shown.applicant.values
     lines = [_move(board, name, record[name], new, kind) for name, new in found.chosen.items()]
-    for name in found.following:
-        field = shown.schema[name]
-        lines.append(tag("p", field.label, ": ", from_to(field, record[name], found.changes[name]), kind="aside"))
     is_advice = kind not in ("other", "risk", "fault")
     note = counselling.what_it_takes(shown, found) if is_advice else counselling.what_follows(shown, found)
     if note:
-        lines.insert(0, tag("p", note))
+        lines.append(tag("p", note))
+    for name in found.following:
+        field = shown.schema[name]
+        lines.append(tag("p", field.label, ": ", from_to(field, record[name], found.changes[name]), kind="aside"))
     return _option(Text(f"dashboard.way.{kind}"), kind, *lines)
 
 

@@ -164,7 +164,7 @@ def test_the_audit_counts_nobody_as_without_recourse_until_the_lender_confirms(l
 
 def test_the_screen_marks_strikes_and_confirms(lender, contest):
     visitor = Visitor().open("data").click("Go on as demo admin")
-    assert "You have not confirmed what can change 7 fields" in visitor.text
+    assert "7 fields are not confirmed yet" in visitor.text
     visitor.set("defaults movement", "down").set("relation months_at_job <= months_employed", False)
     visitor.click("Confirm these marks and relations")
     assert "Every field is confirmed" in visitor.text

@@ -118,7 +118,11 @@ def _weights(deployment: Deployment) -> dict[str, float]:
         turned = (model.fired(mixed) != fired).any(axis=1)
         moves[deployment.schema.names[column]] = float(np.mean(np.abs(model.score(mixed) - scores) + turned))
     total = sum(moves.values()) or 1.0
-    return {name: move / total for name, move in moves.items()}
+    for relation in deployment.space.relations:
+        if isinstance(relation, Equation):  # a part weighs through its result too
+            moves[relation.first] += moves[relation.result]
+            moves[relation.second] += moves[relation.result]
+    return {name: min(1.0, move / total) for name, move in moves.items()}
 
 
 @allowed("admin")

@@ -45,9 +45,11 @@ def _field(desk: Desk, mark: Mark) -> None:
     label: str = field.label
     if mark.weight is not None:
         label = Text("describing.change.weighed", label=field.label, weight=mark.weight)
-    if mark.follows:
+    if field.formula:
         blocks.say(label, " ", chip(Text("describing.change.follows")))
         return
+    if mark.follows:
+        label = Text("describing.change.if-parts-unknown", label=label)
 
     def save(movement: str, per_year: float | None) -> None:
         changeability.mark(desk, field.name, Movement(movement), per_year)
