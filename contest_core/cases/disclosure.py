@@ -4,6 +4,7 @@ always shown, so they have no switch."""
 from contextlib import AbstractContextManager
 from typing import Any, Literal, assert_never
 
+from contest_core.judging.verdict import Finding
 from contest_core.schema import Frozen
 from contest_core.wording import figures
 
@@ -41,6 +42,12 @@ class Disclosure(Frozen):
                 return self.anchor
             case _:
                 assert_never(kind)
+
+    def shows(self, finding: Finding) -> bool:
+        """One that can overturn the decision is always shown."""
+        if finding.level.overturns or finding.ground in ("overruling", "correction", "multiplicity"):
+            return True
+        return self.tests(finding.ground)
 
     def of_data(self, data: Any) -> Any:
         """JSON data without what is off. A record is the applicant's own, whatever its entries are called."""

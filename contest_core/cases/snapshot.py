@@ -11,6 +11,7 @@ from contest_core.models import Decision
 from contest_core.schema import Frozen, Value, Worded
 from contest_core.schema.relations import Relation
 from contest_core.schema.space import Spread
+from contest_core.wording import worded
 
 
 class Lender(Frozen):
@@ -120,6 +121,6 @@ class Letter(Frozen):
         parts: list[str] = []
         for section in self.sections:
             if section.title:
-                parts.append(f"{section.title}:")
+                parts.append(f"{worded(section.title)}:")
             parts += section.paragraphs
-        return "\n\n".join(filter(None, parts))
+        return "\n\n".join(filter(None, worded(parts)))

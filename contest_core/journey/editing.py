@@ -65,9 +65,6 @@ class Editing:
     def state(self, *claims: Claim) -> None:
         self._change(claims=self._own.claims.putting(*claims))
 
-    def dispute(self, name: str) -> None:
-        self._change(disputed=tuple(dict.fromkeys([*self._own.disputed, self.journey.schema[name].name])))
-
     def correct(self, name: str, text: object) -> None:
         new = read_values(self.journey.schema, {name: text})
         inquiry = self.journey.to_file

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import Final, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from contest_core.cases import Case, Lender, Snapshot
 from contest_core.cases.case import PaperKind
@@ -12,14 +12,13 @@ from contest_core.cases.snapshot import Letter
 from contest_core.cases.wording import claim_in_words, first_decision, how_it_came, since_filing, where_to_go
 from contest_core.explainers.reasons import largest_effects
 from contest_core.judging.grounds.claim import ClaimKind
-from contest_core.judging.verdict import Finding, guidance, phrases
+from contest_core.judging.verdict import guidance, phrases
 from contest_core.models import Decision
 from contest_core.reports import letters
 from contest_core.reports.pdf import Block, render
 from contest_core.wording import Text, number
 
 _MOST_BARS = 6
-_KINDS_OF_RULE: Final = ("continuity", "monotonicity", "reason")
 
 
 class Receipt(NamedTuple):
@@ -247,16 +246,9 @@ def _claims(case: Case) -> list[Block]:
     return [table, *others]
 
 
-def _is_disclosed(finding: Finding, disclosure: Disclosure) -> bool:
-    """A finding that rests on a rule gives away the explanation that tested it."""
-    if finding.level.overturns:
-        return True
-    return all(disclosure.tests(kind) for kind in _KINDS_OF_RULE if kind == finding.ground)
-
-
 def _findings(frozen: Snapshot, disclosure: Disclosure) -> Iterator[Block]:
     verdict = frozen.verdict
-    found = [phrases.in_full(finding, verdict) for finding in verdict.findings if _is_disclosed(finding, disclosure)]
+    found = [phrases.in_full(finding, verdict) for finding in verdict.findings if disclosure.shows(finding)]
     yield from _list([*found, *phrases.also_weighed(verdict)])
     if frozen.vote and not verdict.ruled:
         alt = Text("papers.vote", hits=frozen.vote.hits, trials=frozen.vote.trials)

@@ -38,6 +38,10 @@ class Question:
     effects: dict[str, float]
     biased_by: list[str]
 
+    def ranked(self, first: list[str]) -> list[str]:
+        """These fields before the others, and each part by the size of its effect."""
+        return sorted(self.effects, key=lambda name: (name not in first, -abs(self.effects[name])))
+
 
 @dataclass(frozen=True, eq=False)
 class Course:

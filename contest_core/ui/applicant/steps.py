@@ -110,7 +110,7 @@ def onward() -> None:
 def way_to_dispute() -> None:
     account = session.account()
     if account and account.may_dispute:
-        go_to("dispute", Text("mycase.file-a-dispute"))
+        go_to("dispute", Text("dashboard.dispute"))
     elif account and account.history.current:
         go_to("my-case", Text("mycase.see-case"))
 

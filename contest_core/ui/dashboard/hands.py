@@ -1,19 +1,17 @@
 """What the reader of a dashboard can do to it."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 import streamlit as st
 
 from contest_core.drawing.sheet import Sheet
-from contest_core.inquiry.questions import Question, Reply
+from contest_core.inquiry.questions import Question
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
 from contest_core.schema import Schema, Value, read_values
 from contest_core.ui import blocks, menu
-from contest_core.ui.inputs import bound
+from contest_core.ui.applicant import asking
 from contest_core.wording import Text
 
 
@@ -62,28 +60,8 @@ class ApplicantHands(_Page):
             return
         with box:
             for question in questions():
-                self._ask(question)
+                asking.ask(self.journey, question)
             st.page_link(menu.page("intuitions"), label=Text("dashboard.own-rules"), query_params=menu.about_row())
-
-    def _ask(self, question: Question) -> None:
-        """A reply that states no rule has nothing to keep, so only this tab remembers it."""
-        key = f"question-{zlib.crc32(question.rule.model_dump_json().encode())}"
-        other: Reply = "no" if question.stated_by == "yes" else "yes"
-        reply: Reply | None = None
-        if any(listed.own and listed.rule == question.rule for listed in self.journey.rules):
-            reply = question.stated_by
-        elif st.session_state.get(f"declined {key} {self.journey.draft.who}"):
-            reply = other
-        options = {"yes": Text("dashboard.yes"), "no": Text("dashboard.no")}
-        bound(st.segmented_control, question.words, key, reply, partial(self._reply, question, key), options=options)
-        if reply == other:
-            blocks.aside(Text("dashboard.nothing-to-test"))
-
-    def _reply(self, question: Question, key: str, reply: Reply | None) -> None:
-        editing = Editing(self.journey)
-        states = reply == question.stated_by
-        self.journey.undoably(editing.object_to if states else editing.take_back, question.rule)
-        st.session_state[f"declined {key} {self.journey.draft.who}"] = reply is not None and not states
 
 
 Hands = ApplicantHands | StaffHands

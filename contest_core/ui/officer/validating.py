@@ -44,9 +44,7 @@ def panel(desk: Desk) -> None:
 
 
 def beside_findings(desk: Desk, case: Case, verdict: Verdict) -> None:
-    found = [
-        finding.ground for finding in verdict.findings if finding.level.overturns and finding.ground != "correction"
-    ]
+    found = [finding.ground for finding in verdict.strong_findings if finding.ground != "correction"]
     grounds: list[str] = list(dict.fromkeys(found))
     if verdict.close_call:
         grounds.append("close_call")

@@ -76,7 +76,6 @@ def _explanation(course: Course, asked: Question) -> None:
     schema = course.deployment.schema
     protected = [group.field for group in course.review.groups]
     values = schema.decode(asked.point)
-    ranked = sorted(asked.effects, key=lambda name: (name not in protected, -abs(asked.effects[name])))
     if asked.biased_by:
         how = phrases.values(schema, {name: values[name] for name in asked.biased_by})
         finding = Text("fairness.looks-biased", entries=how)
@@ -85,7 +84,7 @@ def _explanation(course: Course, asked: Question) -> None:
     else:
         finding = Text("fairness.only-proxies")
     blocks.say(blocks.tag("strong", finding))
-    reasons = [Reason(name, values[name], asked.effects[name]) for name in ranked[:_FIELDS]]
+    reasons = [Reason(name, values[name], asked.effects[name]) for name in asked.ranked(protected)[:_FIELDS]]
     show(reason_bars(schema, reasons, digits=3), finding)
     with st.expander(Text("fairness.whole-record")):
         effects = {name: Text("fairness.effect", effect=effect) for name, effect in asked.effects.items()}
