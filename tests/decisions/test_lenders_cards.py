@@ -12,8 +12,10 @@ from contest_core import open_workspace
 from contest_core.datasets import Dataset
 from contest_core.desk.access import keys
 from contest_core.desk.models import own_scores
+from contest_core.models.foreign.doubts import Stated
 from contest_core.models.foreign.formats import from_file, from_object
 from contest_core.models.parity import reproduces
+from contest_core.models.scorecards.card import Card
 from contest_core.schema.policy import Knockout, Policy
 from contest_core.store import versions
 from contest_core.web import guards
@@ -82,7 +84,8 @@ def test_one_score_may_be_on_any_scale_and_rounded_to_two_digits(sent, agrees):
 
 def test_a_column_named_score_is_left_alone_where_it_serves_for_something_else(tmp_path):
     def taken(dataset: Dataset, model, policy=None):
-        return own_scores.by_name(dataset, model, policy or Policy(), None, tmp_path)[0]
+        in_points = isinstance(model, Card)
+        return own_scores.by_name(dataset, model, policy or Policy(), Stated(), tmp_path, in_points=in_points)[0]
 
     bureau = described(LOANS.assign(score=LOANS.share * 1000), tmp_path)
     chances = described(LOANS.assign(score=LOANS.share), tmp_path)

@@ -1,5 +1,6 @@
 """Which column of the past applications holds the scores that an imported model must reproduce."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,7 @@ def _is_input(model: Foreign | Card, name: str, without: Dataset, stated: Stated
     if isinstance(model.inputs, list) and name not in map(name_key, model.inputs):
         return False
     try:  # it does not name its inputs, or it is a pipeline that names a column only to drop it
-        fit_to(model, without, stated, None, [])
+        fit_to(model, without, replace(stated, lines=()), None, [])  # the column may be what settles a doubt
     except InputError:
         return True
     return False
