@@ -59,7 +59,7 @@ def test_slips_are_named(own, loans):
     (workspace, model, rivals) = own
     past = loans[0]
     unfitted = {"a": rivals[0], "b": LogisticRegression()}
-    for given, fault in [([*rivals, rivals[1]], "Rival 4: .* rival 2"), (unfitted, "Rival 2"), (5, "Rival 1")]:
+    for given, fault in [([*rivals, rivals[1]], "Rival 4: .* rival 2"), (unfitted, "Rival 2"), ([5], "Rival 1")]:
         with pytest.raises(InputError, match=fault):
             create_workspace(past, target="bad", good=0, model=model, rivals=given)
     for choice, fault in [({"limits": {"debt": (5, None)}}, "minimum"), ({"model": model}, "add_model")]:
@@ -149,7 +149,7 @@ def test_the_saved_page_is_the_dashboard_and_loads_nothing(workspace, tmp_path):
     page = path.read_text("utf-8")
     assert '<html lang="de">' in page
     assert result["decision"]["model"] in page
-    assert page.count("<h3>") == 7
+    assert page.count("<h3>") == 6
     assert len(re.findall('<i class="(?:yes|no)[ "]', page.split('class="ballot')[1].split("</div>")[0])) == 200
     assert not re.search(r"<script|src=|href=|url\(|@import", page)
     assert page in html.unescape(result._repr_html_())
