@@ -187,12 +187,16 @@ def anchor(board: Board, sheet: Sheet) -> None:
     sheet.say(lead)
     layers: dict[Layer, Sequence[Condition]] = {"anchored": found.conditions or board.surroundings}
     legend = {"you": Text("dashboard.key.you"), "anchored": Text("dashboard.key.anchored")}
+    if not found.conditions and board.surroundings:
+        sheet.say(Text("dashboard.surroundings"))
+        legend["anchored"] = Text("dashboard.key.tried")
     if board.edits:
         legend["before"] = Text("dashboard.key.before")
     if own:
         layers["yours"] = own.conditions
         legend["yours"] = Text("dashboard.key.yours")
-    sheet.put(tag("div", *_ranges(board, layers), key(**legend), kind=shown.decision.side))
+    if rows := list(_ranges(board, layers)):
+        sheet.put(tag("div", *rows, key(**legend), kind=shown.decision.side))
     if not found.eligible:
         sheet.say(Text("dashboard.uncertified"), kind="aside")
     sheet.ask("anchor", partial(questions.about_anchor, board))

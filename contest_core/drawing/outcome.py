@@ -59,6 +59,10 @@ def headline(board: Board, sheet: Sheet) -> None:
     account = board.account
     step = _next_step(board, sheet)
     lines = [tag("h2", _decided(account)), tag("p", _answer(account), kind="verdict"), tag("p", step)]
+    if account.standing is Standing.OVERTURNED:
+        lines.append(tag("p", Text("dashboard.set-aside")))
+    elif account.lacking and account.may_dispute and board.lack:
+        lines.insert(2, tag("p", Text("dashboard.if-filled")))
     facts = {"data_outcome": account.outcome, "data_standing": account.standing}
     sheet.put(tag("div", *lines, kind=f"answer {account.answer.tone}", role="status", **facts))
 
@@ -144,6 +148,8 @@ def _scale(board: Board, sheet: Sheet) -> None:
 
 
 def _after_edits(board: Board) -> str:
+    if board.account.standing is Standing.OVERTURNED:  # a person's answer has replaced the model's
+        return ""
     then = []
     if board.inquiry.if_true.moves:
         corrected = board.inquiry.if_true.corrected.after
@@ -164,7 +170,11 @@ def reasons(board: Board, sheet: Sheet) -> None:
     if not board.reasons:
         sheet.say(phrases.no_main_reason(shown.decision))
         return
-    sheet.say(Text(f"dashboard.reasons.{board.inquiry.decision.side}"), kind="lead-in")
+    side = board.inquiry.decision.side
+    if any(reason.field in board.edits for reason in board.reasons):
+        sheet.say(Text(f"dashboard.reasons-edited.{side}"), kind="lead-in")
+    else:
+        sheet.say(Text(f"dashboard.reasons.{side}"), kind="lead-in")
     was = {reason.field: reason for reason in board.inquiry.explanations.reasons.effects}
     reach = max(abs(effect) for reason in board.reasons for effect in (reason.effect, was[reason.field].effect))
     for reason in board.reasons:

@@ -103,7 +103,7 @@ def test_a_deep_link_and_the_first_page_on_a_cold_empty_server(new_page, tmp_pat
     with serving(command, tmp_path / "empty", "--server.port") as address:
         page = new_page()
         page.goto(f"{address}/intuitions")
-        see(page, "Should it ever help when the loan amount is larger?")
+        see(page, "Loan amount: should “larger” ever help?")
         expect(page.get_by_text("Page not found")).to_have_count(0)
         page.get_by_role("link", name="Start").click()
         see(page, words("journey.training.rivals").partition(".")[0])

@@ -132,7 +132,7 @@ class Charts:
         short = self.data["anchor"]["short"]
         markup = panel(self.visitor, "anchor")
         assert f"{int(100 * short['precision'])} in 100" in markup
-        assert ("has exceptions" in markup) != short["eligible"]
+        assert ("no firm rule" in markup) != short["eligible"]
         for (words, marks), condition in zip(rows(self.visitor, "anchor"), short["conditions"], strict=False):
             name = condition["field"]
             assert words == Condition(**condition).words(self.german.schema)

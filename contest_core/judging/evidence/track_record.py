@@ -10,15 +10,9 @@ import numpy as np
 from contest_core.intervals import Share
 from contest_core.models import Decision, Outcome, approves
 from contest_core.schema import Array, Flags
-from contest_core.wording import Text
 
 #: Each band, with the share of rivals at which it starts.
-_DISSENT_BANDS = {
-    Text("grounds.dissent.few"): 0.0,
-    Text("grounds.dissent.some"): 0.05,
-    Text("grounds.dissent.many"): 0.2,
-    Text("grounds.dissent.most"): np.nextafter(0.5, 1),
-}
+_DISSENT_BANDS = {"few": 0.0, "some": 0.05, "many": 0.2, "most": np.nextafter(0.5, 1)}
 
 
 @dataclass(frozen=True)
@@ -101,7 +95,7 @@ class TrackRecord:
         right = approves(np.vstack([self.deployed, self.rivals]), threshold) == self.repaid
         return float(right[0].mean()), right[1:].mean(axis=1)
 
-    def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[Text, Share]:
+    def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[str, Share]:
         """Of the test rows that the score refuses, how many repaid, by the share of rivals that would approve them.
 
         A referral is no refusal, and no rival lifts a rule.

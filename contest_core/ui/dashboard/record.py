@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.cases.history import Standing
 from contest_core.inquiry.board import Board
 from contest_core.judging.evidence.enough import Enough
 from contest_core.judging.grounds.claim import ClaimStanding
@@ -103,7 +104,8 @@ def _entry(board: Board, hands: Hands, field: Field, value: Value, *, is_claim: 
             label = blocks.about(Text("dashboard.revert"), field.label)
             st.button(label, f"revert-{name}", on_click=attempt, args=(name, hands.edit, name, None), type="tertiary")
     _kind_of_edit(board, hands, field, text, is_claim=is_claim)
-    if name in board.edits and not (isinstance(hands, ApplicantHands) and hands.correcting):
+    is_filing = isinstance(hands, ApplicantHands) and hands.correcting
+    if name in board.edits and not is_filing and board.account.standing is not Standing.OVERTURNED:
         now = board.shown.decision
         blocks.say(Text(f"dashboard.now.{now.outcome}"), kind="now")
 
