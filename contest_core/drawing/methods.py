@@ -121,6 +121,8 @@ def weights(board: Board, sheet: Sheet) -> None:
         sheet.put(tag("div", *_weights(board, names)))
         if board.edits:
             sheet.put(key(before=Text("dashboard.key.before")))
+        if any(surrogate.weights[name].way == "unclear" for name in names):
+            sheet.say(Text("dashboard.stripes"), kind="aside")
         if any(map(board.expected, names)):
             sheet.put(key(expected=Text("dashboard.key.expected")))
         if surrogate.quality == "poor":

@@ -149,7 +149,10 @@ class Board:
         schema = self.shown.schema
         sampler = self.shown.explanations.sampler()
         found = []
-        for field in (schema[reason.field] for reason in self.reasons if not sampler.joint):
+        if sampler.joint:
+            return []
+        names = [reason.field for reason in self.reasons] or [suspect.field for suspect in self.shown.check_first]
+        for field in (schema[name] for name in names):
             near = np.unique(sampler.pools[schema.column(field.name)])
             if self.shown.applicant.values[field.name] is None and field.has_order:
                 found.append(Condition(field=field.name, blank="only"))
