@@ -8,11 +8,13 @@ import pytest
 from contest_core.cases.elsewhere import Situation, gaps_in
 from contest_core.desk.casework import downloads
 from contest_core.desk.upkeep import admin
+from contest_core.judging.rules import Continuity
 from contest_core.reports import own_letter
 from contest_core.wording import Text, languages
 from tests.conftest import link_models
 from tests.notices import ABOUT, LENDERS, give_details, issued, pages_of, paper_of, refuse
 from tests.office import Office, pdf_text
+from tests.pages import Visitor
 
 COUNTRIES = tuple(LENDERS)
 ROWS = {"DE": 735, "GB": 125, "US": 10}
@@ -233,3 +235,21 @@ def test_what_the_lender_does_not_disclose_is_in_no_paper(office, off, hidden, s
         assert shown in text
         assert "oan duration" in text
     assert (printable.notice.reasons[0].effect is None) == (off == "score")
+
+
+def test_the_page_asks_for_the_uks_nation_and_points_out_gaps(folder):
+    page = Visitor().open("elsewhere").set("country", "GB")
+    page.app.date_input(key="refused").set_value(date(2026, 7, 1))
+    page.app.date_input(key="arrives").set_value(date(2026, 7, 31))
+    assert "1 September 2026" in page.run().text
+    assert "31 August 2026" in page.set("nation", "GB-SCT").text
+    assert "fill in: [your name], [your address]" in page.text
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_dossier_leaves_out_what_an_undisclosed_explanation_found(office, is_on):
+    applicant = office.applicant(929, model="paper-deep")
+    admin.configure(office.admin, {"disclosure": {"counterfactuals": is_on}})
+    case = office.file(applicant, rules=[Continuity()])
+    assert ("1,382" in pdf_text(downloads.dossier(office.first, case.reference))) is is_on
