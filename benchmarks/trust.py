@@ -281,8 +281,8 @@ def main() -> None:
                 advice(deployment, rows[~approved][: arguments.people], arguments.refits),
             )
         if "time" in arguments.only:
-            header = ["Relations", "Seconds with them", "Without", "Ratio"]
-            print_table(f"{name}: an assessment", header, cost_of_relations(desk, rows[~approved]))
+            titles = ["Relations", "Seconds with them", "Without", "Ratio"]
+            print_table(f"{name}: an assessment", titles, cost_of_relations(desk, rows[~approved]))
         if "planted" in arguments.only:
             print_table(
                 f"{name}: planted errors", ["People", "Ours", "By Shapley value"], planted(deployment, rows[approved])
