@@ -1,4 +1,6 @@
-from contest_core.judging.grounds import GROUNDS
+from typing import get_args
+
+from contest_core.judging.verdict.ladder import GroundName
 from contest_core.ui import blocks, session
 from contest_core.ui.applicant import steps
 from contest_core.ui.workshop import frame
@@ -10,7 +12,8 @@ from contest_core.workshop.lessons.simulated_lender import APPLICANTS, BORROWERS
 frame.heading("lesson-3", Text("lessons.mistakes.story", borrowers=BORROWERS, applicants=APPLICANTS))
 lender = simulated_lender(session.workspace())
 lender.panels.train_in_background()
-answers = dict(sorted(((name, Text(f"verdict.ground.{name}")) for name in GROUNDS), key=lambda entry: entry[1]))
+titles = {name: Text(f"verdict.ground.{name}") for name in get_args(GroundName)}
+answers = dict(sorted(titles.items(), key=lambda entry: entry[1]))
 prediction = frame.predict("lesson-3", Text("lessons.mistakes.question"), answers)
 if steps.trained(lender, "rivals", "retrained"):
     with blocks.progress(Text("lessons.mistakes.assessing")) as report:

@@ -33,8 +33,6 @@ CANNOT_OCCUR = {
     "verdict.search.found",  # said only where nothing was found
     "versions.trained.given",  # that family is refused before training
 }
-#: Marks the checks that the source does not pass yet.
-pending = pytest.mark.skipif(True, reason="The placeholders are not all typed, and the references are not written.")
 
 
 def forms(area):
@@ -63,13 +61,11 @@ def test_what_cannot_occur_is_allowed_by_a_type_and_has_no_entry():
     assert needless == set(), "Take these out of CANNOT_OCCUR."
 
 
-@pending
 def test_each_placeholder_of_a_code_has_a_type_that_lists_its_values():
     faults = untyped()
     assert not faults, "\n".join(["Make each of these a Literal, a StrEnum or an item of a Final tuple:", *faults])
 
 
-@pending
 def test_each_entry_names_the_files_that_use_it():
     stale = [path.name for path in references.stale()]
     assert stale == [], "Bring the references up to date: python -m tests.wording.references"

@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
 from contest_core.intervals import Share
 from contest_core.models import Decision, Outcome, approves
 from contest_core.schema import Array, Flags
+from contest_core.wording import Text
 
 #: Each band, with the share of rivals at which it starts.
-_DISSENT_BANDS = {"few": 0.0, "some": 0.05, "many": 0.2, "most": np.nextafter(0.5, 1)}
+_DISSENT_BANDS: dict[Literal["few", "some", "many", "most"], float] = {
+    "few": 0.0,
+    "some": 0.05,
+    "many": 0.2,
+    "most": np.nextafter(0.5, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ class TrackRecord:
         right = approves(np.vstack([self.deployed, self.rivals]), threshold) == self.repaid
         return float(right[0].mean()), right[1:].mean(axis=1)
 
-    def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[str, Share]:
+    def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[Text, Share]:
         """Of the test rows that the score refuses, how many repaid, by the share of rivals that would approve them.
 
         A referral is no refusal, and no rival lifts a rule.
@@ -105,4 +112,4 @@ class TrackRecord:
         dissent = approves(self.rivals[:, refused], threshold).mean(axis=0)
         places = np.searchsorted(list(_DISSENT_BANDS.values()), dissent, side="right") - 1
         shares = (_share(self.repaid[refused][places == place]) for place in range(len(_DISSENT_BANDS)))
-        return dict(zip(_DISSENT_BANDS, shares, strict=True))
+        return dict(zip([Text(f"grounds.dissent.{band}") for band in _DISSENT_BANDS], shares, strict=True))

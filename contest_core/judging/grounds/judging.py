@@ -12,7 +12,7 @@ from contest_core.judging.grounds.ground import Found, Results, RuleTest
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.rules import Rule
 from contest_core.judging.verdict import Finding, Verdict
-from contest_core.judging.verdict.ladder import strongest_first
+from contest_core.judging.verdict.ladder import GroundName, strongest_first
 from contest_core.models import Outcome
 from contest_core.wording import Text
 
@@ -39,7 +39,8 @@ def judge(inquiry: Inquiry, *, in_full: bool = True) -> Verdict:
 
     tests = [(ground.name, ground.test) for ground in GROUNDS.values()]
     tests += [(rule.kind, partial(_against, rule=rule)) for _, rule, _ in inquiry.rules_to_test]
-    missing = dict.fromkeys(name for name, test in tests if not try_or_none(name, partial(run, test)))
+    broken = [name for name, test in tests if not try_or_none(name, partial(run, test))]
+    missing: list[GroundName] = list(dict.fromkeys(broken))
     return Verdict(
         approved=inquiry.decision.approved,
         refused=not inquiry.approved,
