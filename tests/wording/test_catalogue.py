@@ -23,10 +23,6 @@ CANNOT_OCCUR = {
     # A seat in a class is an applicant's or an officer's.
     *(f"classroom.playing.{role}" for role in ("admin", "auditor", "teacher", "unenrolled", "visitor")),
     *(f"classroom.playing.key-{scope}" for scope in ("cases", "decisions", "read")),
-    # Said only where overruling has no finding, and only a vote can be a close call.
-    *(f"dashboard.evidence.{status}" for status in ("close_call", "falls", "found", "if_proven")),
-    "dashboard.refused-by.lender",  # that is no plain refusal
-    "dashboard.rung.none",  # it is not drawn
     "fields.number.None",  # said only of a number with a fault
     "grounds.own-record.referred",  # a referral breaks no rule
     "letter.answer.claimed",  # a letter waits until each claim is accepted or rejected
