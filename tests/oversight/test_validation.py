@@ -8,6 +8,7 @@ from contest_core.desk.casework import officer_steps
 from contest_core.desk.decisions import stored_decisions
 from contest_core.judging.evidence.track_record import auc_gap
 from contest_core.judging.evidence.trial import against_control
+from contest_core.judging.rules.kinds import advice_rooms
 from contest_core.oversight import alike, validation, validation_words
 from contest_core.store.queue import Filter
 from tests.lender import history
@@ -100,7 +101,7 @@ def test_the_desk_learns_from_an_accepted_correction(office, refused, home):
 def test_what_is_said_of_each_reason_and_of_recourse_agrees_with_trying_every_value(home, refused):
     for row in refused[:6]:
         ways = (inquiry := inquire(home, row)).alternatives
-        for room in ways._feasible_rooms:
+        for room in advice_rooms(inquiry.subject, ways.rooms, ways.rules):
             field = inquiry.schema.fields[room.column]
             rows = inquiry.subject.copies(len(values := room.values(field, 30_000)))
             rows[:, room.column] = values

@@ -103,6 +103,7 @@ class Charts:
         known = [*data["advice"]["found"], *data["contesting"]["found"], *data["counterfactuals"]]
         offered = {way: [data[f"{way}_advice"]] for way in ("lasting", "safest")}
         offered |= {"minimum": data["advice"]["found"], "risk": known, "other": known}
+        offered |= {"offer": [data["loan_offer"]], "wait": [data["waiting"]]}
         offered["fault"] = [found for found in known if found["kind"] == "contesting"]
         for words, marks in rows(self.visitor, "changes"):
             name = self.field_of(words)
