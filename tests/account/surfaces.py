@@ -4,6 +4,7 @@ An assessment knows a record and its claims, but not the lender's files or any c
 """
 
 import json
+import re
 from dataclasses import replace
 
 from contest_core.api import Workspace
@@ -45,7 +46,8 @@ def _report(text):
     yield "reasons", words.fields_in(reasons)
     yield "own_reasons", words.own_reasons_in(reasons)
     results = [(Text("common.at", place=Text(f"rules.result.{result}"), fault=ANY), result) for result in RESULTS]
-    for number, line in enumerate(under[Text("report.rules")].split("\n  - ")[1:], 1):
+    for line in under.get(Text("report.rules"), "").split("\n  - ")[1:]:
+        number = re.search(r"\d+", line)[0]
         yield f"rule {number}", next(result for said, result in reversed(results) if words.says(line, said))
     for name in JUDGED:
         ground = Text(f"verdict.ground.{name}")
