@@ -49,7 +49,7 @@ Address = Literal[
     "lesson-5",
     "lesson-6",
 ]
-Section = Literal["disputes", "oversight", "admin", "own", "lessons"]
+Section = Literal["disputes", "oversight", "studies", "admin", "own", "lessons"]
 
 
 class MenuEntry(NamedTuple):
@@ -108,8 +108,8 @@ _ENTRIES = (
     MenuEntry("overview", "monitoring", "officer/overview", READERS, "disputes", venues=_OUTSIDE_CLASS),
     MenuEntry("codes", "key", "officer/codes", STAFF, "disputes", venues=_OUTSIDE_CLASS),
     MenuEntry("audit", "fact_check", "officer/audit", READERS, "oversight", venues=_OUTSIDE_CLASS),
-    MenuEntry("fairness", "diversity_3", "officer/fairness", STAFF, "oversight", venues=_OUTSIDE_CLASS),
-    MenuEntry("recourse", "science", "officer/recourse", STAFF, "oversight", venues=_OUTSIDE_CLASS),
+    MenuEntry("fairness", "diversity_3", "officer/fairness", STAFF, "studies", venues=_OUTSIDE_CLASS),
+    MenuEntry("recourse", "science", "officer/recourse", STAFF, "studies", venues=_OUTSIDE_CLASS),
     MenuEntry("data", "database", "officer/data", ("admin",), "admin", venues=_OUTSIDE_CLASS),
     MenuEntry("settings", "settings", "officer/settings", ("admin",), "admin", venues=_OUTSIDE_CLASS),
     MenuEntry("connections", "cable", "officer/connections", ("admin",), "admin", venues=("desk",)),
