@@ -1,5 +1,7 @@
 """`contest assess` and `contest score`."""
 
+import atexit
+import gc
 import json
 import sys
 from pathlib import Path
@@ -42,7 +44,13 @@ def assess(
 
     if (row is None) == (applicant is None):
         raise InputError(Text("commands.row-or-applicant"))
-    results = Workspace(open_folder()).assess_each(
+    _end_quickly()
+    folder = open_folder()
+    if not folder.models.exists():
+        from contest_core.explainers.counterfactual.ahead import compile_ahead
+
+        compile_ahead()
+    results = Workspace(folder).assess_each(
         row,
         applicant=applicant,
         model=model,
@@ -82,7 +90,13 @@ def score(
     from contest_core.api import Workspace
     from contest_core.reports.spreadsheet import write_csv
 
+    _end_quickly()
     table = Workspace(open_folder()).score(
         file, model=model, product=product, threshold=threshold, labels=labels, skip_bad_rows=skip_bad_rows
     )
     write_csv(sys.stdout, [list(table.columns), *table.itertuples(index=False)])
+
+
+def _end_quickly() -> None:
+    """Collecting the libraries' objects at exit takes a tenth of the time, and these commands leave nothing to save."""
+    atexit.register(gc.freeze)

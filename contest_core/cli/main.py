@@ -26,6 +26,7 @@ from contest_core.cli.serve import serve
 from contest_core.cli.validate import validate
 from contest_core.errors import InputError, UnavailableError
 from contest_core.wording import Text
+from contest_core.workers.garbage import collect_rarely
 from contest_core.workspace import launch
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -64,6 +65,7 @@ def _contest(home: options.Home = None, version: Version = False) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    collect_rarely()
     with warnings.catch_warnings():
         warnings.filterwarnings("always", category=UserWarning, module="contest_core")  # such as a skipped row
         warnings.showwarning = lambda message, *_, **__: warn([message])

@@ -1,6 +1,5 @@
 """`contest serve`."""
 
-import gc
 import socket
 from typing import Annotated, Literal
 
@@ -23,7 +22,6 @@ def serve(
     home: options.Home = None,
 ) -> None:
     """Run the app."""
-    gc.set_threshold(50_000)  # at Python's 700, collections take a fifth of the time to the first chart
     from contest_core.desk.acting import require_fit_for_demo
     from contest_core.streamlit_internals import run_server
     from contest_core.workshop.classroom.address import reachable_at

@@ -1,31 +1,13 @@
 """Compiled loops for scoring. They add in scikit-learn's order, so a tie at the threshold stays a tie."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import njit, types
-from numba.extending import intrinsic
 
+from contest_core.models.machine_code import compiled
 from contest_core.schema import Array
-
-compiled = njit(cache=True, nogil=True)
-
-
-@intrinsic
-def _lowest_bit(_context: Any, _word: Any) -> Any:
-    """The position of a word's lowest set bit; 64 if it has none."""
-
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
-
-    return types.uint64(types.uint64), emit
-
-
-@njit(cache=True, nogil=True, inline="always")
-def first_leaf(bits: Any, word: int) -> Any:
-    """The highest leaf among the `bits` of a tree's word number `word`."""
-    return 64 * word + np.int64(_lowest_bit(bits))  # type: ignore[call-arg]
 
 
 @compiled
@@ -74,21 +56,7 @@ def walk(
     return scores
 
 
-@njit(cache=True, nogil=True, inline="always")
-def best_total(mask: Any, values: Array, start: float, first: Any) -> float:
-    """Add each tree's first leaf in `mask`, which is its highest. `first` is scratch space."""
-    trees = len(first)
-    first[:] = 0
-    for word in range(len(mask) // trees - 1, -1, -1):
-        bits = mask[word * trees : (word + 1) * trees]
-        for tree in range(trees):
-            first[tree] = _lowest_bit(bits[tree]) + np.uint64(64 * word) if bits[tree] else first[tree]  # type: ignore[call-arg]
-    for tree in range(trees):
-        start += values[tree, first[tree]]
-    return start
-
-
-@njit("uint16[:, ::1](Array(float64, 2, 'A', readonly=True), intp[:, ::1], float64[::1])", cache=True, nogil=True)
+@partial(compiled, signature="uint16[:, ::1](Array(float64, 2, 'A', readonly=True), intp[:, ::1], float64[::1])")
 def find_cells(rows: Array, layout: Any, cuts: Array) -> Any:
     """For each field and row, the cell counted from the field's blank."""
     cells = np.zeros((len(layout), len(rows)), np.uint16)

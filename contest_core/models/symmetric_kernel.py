@@ -3,15 +3,15 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from contest_core.models.machine_code import compiled
 from contest_core.schema import Array
 
 #: The answers for this many rows stay in the processor's cache.
 BLOCK = 256
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def add_leaves(
     totals: Array, known: Any, facts: Any, strides: Any, first_answer: Any, answers: Any, asked: Any, leaves: Array
 ) -> None:

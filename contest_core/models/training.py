@@ -13,6 +13,7 @@ from contest_core.models.compiled import CompiledModel
 from contest_core.models.encoder import Encoder
 from contest_core.models.flat import FlatModels
 from contest_core.models.from_sklearn import compile_estimator
+from contest_core.models.growing import grown
 from contest_core.models.panel import Panel, Selection
 from contest_core.models.process import Process, Recipe, SettingRange
 from contest_core.models.resampling import Places, Refits, lacks_randomness
@@ -47,6 +48,14 @@ def fitted(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None =
 
 
 def fit(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None = None) -> FlatModels:
+    """For the many models of a panel or a study."""
+    if weights is None and (trees := grown(recipe, inputs, repaid)):
+        return trees
+    return fit_once(recipe, inputs, repaid, weights)
+
+
+def fit_once(recipe: Recipe, inputs: Array, repaid: Flags, weights: Array | None = None) -> FlatModels:
+    """The same model, always by scikit-learn. One model does not repay compiling the loops that grow trees."""
     estimator = fitted(recipe, inputs, repaid, weights)
     with one_thread():
         return compile_estimator(estimator, inputs)
@@ -65,6 +74,8 @@ def holdout(inputs: Any, repaid: Flags, learn: Callable[[Any, Flags], Callable[[
 
 def holdout_auc(recipe: Recipe, inputs: Array, repaid: Flags) -> float:
     def learn(x: Array, y: Flags) -> Callable[[Array], Array]:
+        if trees := grown(recipe, x, y):
+            return lambda rows: trees.score(rows)[0]
         estimator = fitted(recipe, x, y)
         return lambda rows: estimator.predict_proba(rows)[:, 1]
 

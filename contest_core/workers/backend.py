@@ -11,6 +11,8 @@ from typing import Any
 from joblib.externals.loky import ProcessPoolExecutor
 from joblib.parallel import AutoBatchingMixin, LokyBackend, ParallelBackendBase
 
+from contest_core.workers.garbage import collect_rarely
+
 #: A worker ends after this long without a task.
 _IDLE_SECONDS = 300
 #: Workers take seconds to start, so those of a job that ended well wait for the next. By their number.
@@ -55,7 +57,7 @@ class OwnWorkers(AutoBatchingMixin, ParallelBackendBase):
         return ProcessPoolExecutor(
             self._count,
             timeout=_IDLE_SECONDS,
-            initializer=_end_with,
+            initializer=_start_worker,
             initargs=(os.getpid(),),
             env=self._prepare_worker_env(self._count),
         )
@@ -69,6 +71,11 @@ def _take_idle(count: int) -> ProcessPoolExecutor | None:
     except BrokenProcessPool:  # one of them was killed while it waited
         return None
     return workers
+
+
+def _start_worker(parent: int) -> None:
+    collect_rarely()
+    _end_with(parent)
 
 
 def _end_with(parent: int) -> None:

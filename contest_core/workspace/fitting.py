@@ -12,7 +12,7 @@ from contest_core.models.copies import Copy
 from contest_core.models.encoder import Encoder, alphabetical, one_hot
 from contest_core.models.foreign.layout import ForeignModel
 from contest_core.models.process import Process, Recipe, mixed_process
-from contest_core.models.training import Progress, fit
+from contest_core.models.training import Progress, fit, fit_once
 from contest_core.schema import Array, Flags, Schema, Space
 from contest_core.store.models import Stored, load
 from contest_core.wording import Text
@@ -136,5 +136,6 @@ class Fitting:
         if recipe.family == "card":
             return replace(self.card_recipe(self.deployment.inputs)(rows, repaid), passing=passing)
         encoder = self.encoder(self.deployment.inputs)
-        flat = fit(recipe, encoder.transform(rows), repaid)
+        learn = fit if passing else fit_once
+        flat = learn(recipe, encoder.transform(rows), repaid)
         return CompiledModel(self.deployment.schema, encoder, flat, passing=passing)

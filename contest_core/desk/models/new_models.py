@@ -29,7 +29,7 @@ from contest_core.models.process import Process, Recipe, mixed_process
 from contest_core.models.scorecards import learning
 from contest_core.models.scorecards.card import Card, CardReading
 from contest_core.models.scorecards.outranking import as_the_card_reads
-from contest_core.models.training import Progress, fit
+from contest_core.models.training import Progress, fit_once
 from contest_core.schema import Array, parse_as
 from contest_core.schema.fields import name_key
 from contest_core.schema.policy import Policy
@@ -393,7 +393,7 @@ def _try_out(process: Process, dataset: Dataset) -> None:
             raise unknown("kind", family, ["forest", "boosting", "logistic", "tree"])
         recipe: Recipe = process.first(family)
         try:
-            fit(recipe, dataset.rows[rows], dataset.repaid[rows])
+            fit_once(recipe, dataset.rows[rows], dataset.repaid[rows])
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(Text("versions.process-fails", family=family, cause=str(error))) from None
 

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from contest_core.explainers.counterfactual.spans import INF, span_of
-from contest_core.models.kernels import best_total, compiled
+from contest_core.models.leaf_bits import best_total
+from contest_core.models.machine_code import helper, slow_to_compile
 from contest_core.schema import Array
 
 # A range is fine once it is this share of its box's distance. Along a curved edge such boxes abound.
@@ -69,7 +70,7 @@ class Score(NamedTuple):
     slopes: Array
 
 
-@compiled
+@slow_to_compile
 def bisect(
     moves: Moves,
     formulas: Formulas,
@@ -154,12 +155,12 @@ def bisect(
     return chosen, ending
 
 
-@compiled
+@helper
 def _nearest(moves: Moves, row: Array) -> float:
     return min(max(np.rint(moves.own[int(row[0])]), row[1]), row[2])
 
 
-@compiled
+@helper
 def _price(moves: Moves, row: Array) -> float:
     move = int(row[0])
     if moves.even[move]:
@@ -167,7 +168,7 @@ def _price(moves: Moves, row: Array) -> float:
     return ((_nearest(moves, row) - moves.own[move]) * moves.size[move]) ** 2
 
 
-@compiled
+@helper
 def _cost(moves: Moves, box: Array) -> float:
     total = 0.0
     for at in range(len(box)):
@@ -175,7 +176,7 @@ def _cost(moves: Moves, box: Array) -> float:
     return total
 
 
-@compiled
+@helper
 def _place(moves: Moves, box: Array, spare: float, own: Array, spans: Array) -> None:
     """Trim the box to what is nearer than the best so far, and write its spans."""
     spans[:] = own
@@ -192,7 +193,7 @@ def _place(moves: Moves, box: Array, spare: float, own: Array, spans: Array) -> 
         span[2] = 0
 
 
-@compiled
+@helper
 def _may_be_possible(forbidden: Formulas, spans: Array, in_doubt: Any, stack: Array) -> bool:
     """Also marks the columns within whose spans some records may be forbidden."""
     in_doubt[:] = False
@@ -205,7 +206,7 @@ def _may_be_possible(forbidden: Formulas, spans: Array, in_doubt: Any, stack: Ar
     return True
 
 
-@compiled
+@helper
 def _may_flip(
     formulas: Formulas,
     score: Score,
@@ -242,7 +243,7 @@ def _may_flip(
     return (approved and may_fire) or total > score.goal
 
 
-@compiled
+@helper
 def _highest(score: Score, spans: Array, undecided: Any, cells: Any, mask: Any) -> float:
     """The most that a linear model can give. For trees, `mask` becomes the leaves within reach."""
     total = score.start
@@ -282,7 +283,7 @@ def _highest(score: Score, spans: Array, undecided: Any, cells: Any, mask: Any) 
     return total
 
 
-@compiled
+@helper
 def _cut(moves: Moves, score: Score, box: Array, undecided: Any, cells: Any) -> tuple[int, float, float]:
     """Which range to halve, where its first half ends and where its second starts. -1 if none needs it."""
     widest = -1
@@ -313,7 +314,7 @@ def _cut(moves: Moves, score: Score, box: Array, undecided: Any, cells: Any) -> 
     return widest, end, end + 1
 
 
-@compiled
+@helper
 def _next_subset(subset: Any, fields: int) -> bool:
     """Step to the next combination, in place."""
     for position in range(len(subset) - 1, -1, -1):

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from contest_core.models.kernels import best_total, compiled, first_leaf
+from contest_core.models.leaf_bits import best_total, first_leaf
+from contest_core.models.machine_code import helper, slow_to_compile
 from contest_core.schema import Array
 
 #: Bounds add in another order than scores do.
@@ -45,7 +46,7 @@ class Trees(NamedTuple):
     goal: float
 
 
-@compiled
+@slow_to_compile
 def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, budget: int) -> tuple[Any, bool, int]:
     """At most `most` options whose total is above the goal and whose cost is least and under `best`.
 
@@ -100,7 +101,7 @@ def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, b
     return chosen, size > most, budget
 
 
-@compiled
+@helper
 def _missed(options: CellMoves, trees: Trees, most: int) -> Any:
     """Row `n` has the leaves that exactly `n` of the free fields rule out as they are."""
     missed = np.zeros((most + 1, len(trees.fixed)), np.uint64)
@@ -111,7 +112,7 @@ def _missed(options: CellMoves, trees: Trees, most: int) -> Any:
     return missed
 
 
-@compiled
+@helper
 def _count_in(missed: Any, own: Any) -> None:
     """Move each leaf that `own` rules out one row down."""
     for count in range(len(missed) - 1, 0, -1):
@@ -121,7 +122,7 @@ def _count_in(missed: Any, own: Any) -> None:
         missed[0, word] &= own[word]
 
 
-@compiled
+@helper
 def _best_leaves(mask: Any, values: Array) -> Array:
     found = np.zeros(len(values))
     for word in range(len(mask) - 1, -1, -1):
@@ -130,7 +131,7 @@ def _best_leaves(mask: Any, values: Array) -> Array:
     return found
 
 
-@compiled
+@helper
 def _leaves(
     options: CellMoves, trees: Trees, missed: Any, own_values: Array, size: int, best: float
 ) -> tuple[Any, Array, Any]:
@@ -178,7 +179,7 @@ def _leaves(
     return tree_of[:found], gains[:found], needs
 
 
-@compiled
+@helper
 def _share(tree_of: Any, gains: Array, needs: Any, rank: Any, chosen: Any, more: int, shares: Array) -> float:
     """The most that the `chosen` fields gain. `shares` bounds what each later one adds, among `more` of them."""
     # 0 for a field that is chosen, 1 for a later one, and too many for one that was passed over.
@@ -222,7 +223,7 @@ def _share(tree_of: Any, gains: Array, needs: Any, rank: Any, chosen: Any, more:
     return total
 
 
-@compiled
+@helper
 def _ranked(shares: Array, rank: Any) -> Any:
     """The fields by falling share. Fills in each one's place."""
     order = np.zeros(len(rank), np.int64)
@@ -234,7 +235,7 @@ def _ranked(shares: Array, rank: Any) -> Any:
     return order
 
 
-@compiled
+@helper
 def _best_of_rest(shares: Array, order: Any, count: int, rests: Array) -> None:
     """For each place in `order`, the sum of the `count` largest shares after it."""
     largest = np.zeros(count)
@@ -246,14 +247,14 @@ def _best_of_rest(shares: Array, order: Any, count: int, rests: Array) -> None:
                 largest[place], share = share, largest[place]
 
 
-@compiled
+@helper
 def _cost(options: CellMoves, field: int, low: int, high: int) -> float:
     """That of the cheapest option from `low` to `high`."""
     pivot = options.pivot[field]
     return min(options.costs[min(max(pivot - 1, low), high)], options.costs[min(max(pivot, low), high)])
 
 
-@compiled
+@helper
 def _affordable(options: CellMoves, low: int, high: int, most: float) -> tuple[int, int]:
     while low <= high and options.costs[low] >= most:
         low += 1
@@ -262,7 +263,7 @@ def _affordable(options: CellMoves, low: int, high: int, most: float) -> tuple[i
     return low, high
 
 
-@compiled
+@helper
 def _opened(options: CellMoves, trees: Trees, missed: Any, subset: Any) -> Any:
     """The leaves that no field but these rules out."""
     among = np.zeros((len(subset) + 1, len(trees.fixed)), np.uint64)
@@ -277,7 +278,7 @@ def _opened(options: CellMoves, trees: Trees, missed: Any, subset: Any) -> Any:
     return allowed
 
 
-@compiled
+@helper
 def _values(
     options: CellMoves, trees: Trees, missed: Any, own_values: Array, subset: Any, need: float, best: float, budget: int
 ) -> tuple[Any, float, int]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from contest_core.models.kernels import compiled
+from contest_core.models.machine_code import compiled, helper
 from contest_core.schema import Array
 from contest_core.schema.formula import OPERATIONS, Formula
 
@@ -53,7 +53,7 @@ def span_of(steps: Array, spans: Array, stack: Array) -> Span:
     return _read(stack, 0)
 
 
-@compiled
+@helper
 def _operands(step: int) -> int:
     if step == IF:
         return 3
@@ -64,19 +64,19 @@ def _operands(step: int) -> int:
     return 0
 
 
-@compiled
+@helper
 def _read(spans: Array, row: int) -> Span:
     return spans[row, 0], spans[row, 1], spans[row, 2] > 0
 
 
-@compiled
+@helper
 def _either(test: Span, then: Span, otherwise: Span) -> Span:
     if test[0] == test[1]:
         return then if test[0] else otherwise
     return min(then[0], otherwise[0]), max(then[1], otherwise[1]), then[2] or otherwise[2]
 
 
-@compiled
+@helper
 def _of_one(step: int, span: Span) -> Span:
     low, high, blank = span
     if step == BLANK:
@@ -90,7 +90,7 @@ def _of_one(step: int, span: Span) -> Span:
     return math.log(low), math.log(high), blank
 
 
-@compiled
+@helper
 def _of_two(step: int, first: Span, second: Span) -> Span:
     """The spans run from `a` to `b`, and from `c` to `d`."""
     a, b, _ = first
