@@ -31,6 +31,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.bulk
 	$(BIN)/python -m benchmarks.notices
 	$(BIN)/python -m benchmarks.audit
+	$(BIN)/python -m benchmarks.report
 	$(BIN)/python -m benchmarks.lender
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.policy

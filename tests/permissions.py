@@ -75,6 +75,7 @@ CALLS = {
     **_each(READERS, "histories", "standings standings_of_test_rows"),
     **_each(READERS, "validation", "run latest"),
     **_each(READERS, "alike", "settled others"),
+    **_each(READERS, "reporting", "make to_files"),
     **_each(STAFF, "seeding", "seed"),
 }
 OPEN_TO_ALL = {

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
@@ -212,6 +213,28 @@ class Workspace:
         _warn([*validation_words.cautions(result), *validation_words.left_out(result)])
         table = pd.json_normalize(result.as_data(), sep="_")
         return table.rename(columns=lambda name: name.removesuffix("_mean"))
+
+    def report(
+        self,
+        out: FilePath,
+        *,
+        start: date | str | None = None,
+        end: date | str | None = None,
+        product: str | None = None,
+    ) -> list[Path]:
+        """Write what `contest report` writes. Gives the path of the PDF, and then those of its tables.
+
+        Args:
+            out: The PDF. Its tables go beside it as CSV.
+            start: The first day, as a date or as "2026-01-01". Default: no limit.
+            end: The last day, which is included.
+            product: Only this product's decisions and cases.
+        """
+        from contest_core.oversight import reporting
+        from contest_core.oversight.report.scope import Scope
+
+        scope = Scope.read(start, end, product)
+        return reporting.to_files(self._desk(), scope, Path(out), ProgressBar("auditing"))[1]
 
     def add_model(
         self,

@@ -58,6 +58,11 @@ def warn(notes: Iterable[object]) -> None:
         tqdm.write(shown, sys.stderr)  # above any bar
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        typer.echo(_printable(line))
+
+
 def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool, columns: Sequence[str], if_empty: str = "") -> None:
     if as_json:
         for row in rows:

@@ -19,7 +19,11 @@ def fairness(
     as_json: options.Json = False,
     home: options.Home = None,
 ) -> None:
-    """Run FairCAIPI with a simulated reviewer, against four controls."""
+    """A study: repeat a paper's experiment, FairCAIPI with a simulated reviewer, against four controls.
+
+    It uses past loans, and says nothing about your stored decisions. For their approval by protected group, use:
+    contest report
+    """
     from contest_core.fairness import experiment
     from contest_core.fairness.groups import read_group, title
     from contest_core.schema import Space

@@ -21,6 +21,7 @@ from contest_core.cli.fields import fields
 from contest_core.cli.notices import notices
 from contest_core.cli.portfolio import audit, decisions
 from contest_core.cli.recourse import recourse
+from contest_core.cli.report import report
 from contest_core.cli.reproduce import reproduce
 from contest_core.cli.serve import serve
 from contest_core.cli.validate import validate
@@ -37,6 +38,7 @@ for command in (
     init,
     audit,
     validate,
+    report,
     codes,
     notices,
     verify,

@@ -1,5 +1,6 @@
 """Who else was refused in the way that a dispute has shown, and never complained."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, islice
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from contest_core.judging.grounds import Claim, claims_of
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.rules import Rule
 from contest_core.models import Outcome
-from contest_core.schema import Applicant
+from contest_core.schema import Applicant, Array, Value
 from contest_core.store.tables import cases, in_force
 from contest_core.workspace.deployment import Deployment
 
@@ -60,7 +61,8 @@ def others(desk: Desk, reference: str, key: str) -> Alike:
     if claim.rule:
         alike = [_breaks(deployment, frozen, claim.rule, decided) for decided in silent]
     else:
-        alike = _with_the_same_error(deployment, frozen, claim, silent)
+        rows = np.array([deployment.schema.encode(decided.record) for decided in silent])
+        alike = with_the_same_error(deployment, claim.field, frozen.record.get(claim.field), claim.value, silent, rows)
     return Alike([decided.application for decided in compress(silent, alike)], len(silent))
 
 
@@ -79,14 +81,18 @@ def _breaks(deployment: Deployment, frozen: Snapshot, rule: Rule, decided: Decid
     return rule in Account(inquiry).broken_rules
 
 
-def _with_the_same_error(deployment: Deployment, frozen: Snapshot, claim: Claim, silent: list[Decided]) -> list[bool]:
-    """They have the same recorded value. For a number that is rarely shared, theirs is off by the same factor."""
-    schema = deployment.schema
-    field = schema[claim.field]
-    column = schema.column(claim.field)
-    was = field.encode(frozen.record.get(claim.field))
-    true = field.encode(claim.value)
-    rows = np.array([schema.encode(decided.record) for decided in silent])
+def with_the_same_error(
+    deployment: Deployment, name: str, recorded: Value, claimed: Value, silent: Sequence[Decided], rows: Array
+) -> list[bool]:
+    """Whether each of these refusals at one threshold, whose records are `rows`, would have grounds with this error.
+
+    They have the same recorded value. For a number that is rarely shared, theirs is off by the same factor.
+    """
+    field = deployment.schema[name]
+    column = deployment.schema.column(name)
+    was = field.encode(recorded)
+    true = field.encode(claimed)
+    rows = rows.copy()
     rarely_shared = not field.levels and len(deployment.space.seen[column]) > 50
     if rarely_shared and field.numbers(was) * field.numbers(true) > 0:
         may_have_it = ~np.isnan(field.numbers(rows[:, column]))
@@ -94,7 +100,7 @@ def _with_the_same_error(deployment: Deployment, frozen: Snapshot, claim: Claim,
     else:
         may_have_it = np.isclose(rows[:, column], was, equal_nan=True)
         rows[:, column] = true
-    corrected = deployment.others.deciding(frozen.decision.threshold).decisions(rows)
+    corrected = deployment.others.deciding(silent[0].decision.threshold).decisions(rows)
     return [
         bool(possible) and Corrected(decided.decision, after, (), (), all_sets_tried=False).is_ground
         for possible, decided, after in zip(may_have_it, silent, corrected, strict=True)

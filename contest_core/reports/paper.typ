@@ -62,6 +62,20 @@
   (row.label, if row.value < 0 { align(right, shape) }, if row.value > 0 { shape }, align(right, row.text))
 }
 
+// A bar from zero, or else a dot. `low` and `high` are the ends of its interval, and `mark` is a value to compare with.
+#let gauge(row, it) = block(width: 100%, height: 9pt, fill: luma(242), {
+  let at(value) = calc.min(value / it.reach, 1) * 100%
+  if it.mark == none {
+    place(rect(width: at(row.value), height: 100%, fill: rgb("#8fb0d4")))
+  } else {
+    place(dx: at(it.mark), dy: -3pt, line(angle: 90deg, length: 15pt, stroke: 0.6pt + grey))
+    place(dx: at(row.value) - 3pt, dy: 1.5pt, circle(radius: 3pt, fill: rgb("#27496d")))
+  }
+  if row.low != none {
+    place(dx: at(row.low), dy: 4.5pt, line(length: at(row.high) - at(row.low), stroke: 1pt + rgb("#27496d")))
+  }
+})
+
 #let head(it) = {
   let window = pad(top: it.top * 1mm - margin.top, block(width: 80mm, paragraph(it.to)))
   let beside = paragraph(it.sender) + v(0.6em) + text(9pt, paragraph(it.about))
@@ -111,6 +125,23 @@
     table.header(..it.header.map(strong)),
     ..it.rows.flatten().map(lines),
   ),
+  findings: it => enum(spacing: 0.95em, ..it.items.zip(it.titles).map(((text, title)) => [#strong(title). #lines(text)])),
+  caption: it => block(sticky: true, above: 1.2em, strong(lines(it.text))),
+  // The first `words` columns hold text, and the others figures.
+  figures: it => block(breakable: it.rows.len() > 12, text(9pt, table(
+    columns: (1fr,) * it.words + (auto,) * (it.header.len() - it.words),
+    align: (x, y) => (if x < it.words { left } else { right }) + (if y == 0 { bottom } else { top }),
+    stroke: (x, y) => (bottom: 0.4pt + luma(200)),
+    inset: (x, y) => (left: if x == 0 { 0pt } else { 12pt }, right: 0pt, y: 4pt),
+    table.header(..it.header.map(title => strong(lines(title)))),
+    ..it.rows.flatten().map(lines),
+  ))),
+  gauges: it => chart(it.alt, text(9pt, grid(
+    columns: (5fr, 5fr, 3.2em),
+    gutter: 6pt,
+    align: horizon,
+    ..it.rows.map(row => (lines(row.label), gauge(row, it), align(right, row.text))).flatten(),
+  ))),
   scores: it => chart(it.alt, {
     for row in it.rows { score(row, it.threshold) }
     text(8.5pt, grey, it.note)

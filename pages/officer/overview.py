@@ -7,11 +7,12 @@ from contest_core.desk.casework import officer_steps
 from contest_core.drawing.charts.counts import count_bars, share_dots
 from contest_core.ui import blocks, session
 from contest_core.ui.blocks import show
-from contest_core.ui.officer import validating
+from contest_core.ui.officer import period_report, validating
 from contest_core.wording import Text
 
 totals = officer_steps.overview(session.desk())
 st.title(Text("shell.page.overview"), anchor=False)
+period_report.panel(session.desk())
 if not totals.by_status:
     blocks.banner("info", Text("queue.no-dispute"))
     st.stop()

@@ -1,0 +1,1 @@
+"""The report on a period, for a risk committee or a supervisor."""
