@@ -23,6 +23,7 @@ def serve(
 ) -> None:
     """Run the app."""
     from contest_core.desk.acting import require_fit_for_demo
+    from contest_core.explainers.counterfactual.ahead import compile_ahead
     from contest_core.streamlit_internals import run_server
     from contest_core.workshop.classroom.address import reachable_at
 
@@ -41,6 +42,7 @@ def serve(
         socket.create_server((host, port), family=family).close()
     except OSError as error:
         raise InputError(Text("commands.cannot-listen", host=host, port=port, cause=error.strerror)) from None
+    compile_ahead()
     flags = [
         f"--server.address={host}",
         f"--server.port={port}",

@@ -39,12 +39,12 @@ def examples(workspace: WorkspaceFolder) -> tuple[list[Example], bool]:
     return _find(workspace, deployment, waiting), waiting
 
 
-def refused_test_applicants(workspace: WorkspaceFolder) -> list[Inquiry]:
-    deployment = workspace.deployment()
+def refused_test_applicants(workspace: WorkspaceFolder, deployment: Deployment | None = None) -> list[Inquiry]:
+    deployment = deployment or workspace.deployment()
     options = Options(threshold=deployment.spec.threshold, neighbourhood=workspace.settings.neighbourhood)
     claims = claims_of(deployment.starter_rules)
-    rows = workspace.dataset.split[1][np.flatnonzero(~deployment.others.test_approvals())[:_MOST_TRIED]]
-    people = (workspace.dataset.applicant(int(row)) for row in rows)
+    rows = deployment.dataset.split[1][np.flatnonzero(~deployment.others.test_approvals())[:_MOST_TRIED]]
+    people = (deployment.dataset.applicant(int(row)) for row in rows)
     return [Inquiry(deployment, workspace.settings, person, claims, options, recorded=None) for person in people]
 
 

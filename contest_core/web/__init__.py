@@ -2,11 +2,13 @@
 
 import socket
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 from starlette.routing import Mount
 from starlette.types import Receive, Scope, Send
+
+from contest_core.web import starting
 
 
 async def _interface(scope: Scope, receive: Receive, send: Send) -> None:
@@ -30,7 +32,7 @@ def _answer_at_once() -> None:
 
 
 @asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
+async def lifespan(warm_up: Callable[[], None], _app: object) -> AsyncIterator[None]:
     def work() -> None:
         from contest_core.desk import Desk
         from contest_core.desk.upkeep import housekeeping
@@ -40,6 +42,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
             housekeeping.keep_running(Desk.of(workspace, housekeeping.HOUSEKEEPER), stop)
 
     _answer_at_once()
+    starting.begin(warm_up)
     stop = threading.Event()
     threading.Thread(target=work, daemon=True).start()
     yield

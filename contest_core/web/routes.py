@@ -22,7 +22,7 @@ from contest_core.inquiry.assessment import decision_data
 from contest_core.inquiry.request import known_language, threshold_of
 from contest_core.schema.applicant import Applicant, read_applicant
 from contest_core.store.queue import Filter
-from contest_core.web import bodies, metrics
+from contest_core.web import bodies, metrics, starting
 from contest_core.web.accepting import preferred
 from contest_core.web.guards import scoped
 from contest_core.web.slashes import EscapedSlashes
@@ -140,7 +140,9 @@ def read_letter(desk: Annotated[Desk, scoped("cases", "read")], reference: str) 
 @router.head("/health", include_in_schema=False)
 @router.get("/health")
 def health() -> dict[str, str]:
-    """503 if the database or the active model is out of reach. It needs no key."""
+    """503 while the server warms up, and if the database or the active model is out of reach. It needs no key."""
+    if starting.under_way.is_set():
+        raise UnavailableError(Text("http.starting"))
     try:
         with shared().database.reading() as connection:
             connection.exec_driver_sql("SELECT 1")
