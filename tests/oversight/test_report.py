@@ -18,7 +18,7 @@ from contest_core import open_workspace
 from contest_core.desk.casework import seeding
 from contest_core.desk.decisions import stored_decisions
 from contest_core.errors import InputError
-from contest_core.oversight import reporting, validation
+from contest_core.oversight import audits, reporting, validation
 from contest_core.oversight.report import decisions, entries
 from contest_core.oversight.report.cases import Error
 from contest_core.oversight.report.scope import Scope
@@ -247,7 +247,7 @@ def test_the_last_validation_and_what_could_not_be_measured(world):
     line = world.validated.of("all")
     assert (first.model, first.refusals, first.repaid) == ("car-2", line.refusals, pytest.approx(line.repaid["mean"]))
     assert world.csv["validation"].refusals.min() >= 10
-    assert "No validation is on file for car-1 and card-1." in world.text
+    assert "No validation is on file for the models car-1 and card-1." in world.text
     assert "appeal and lateness of erased cases" in world.text
 
 
@@ -292,6 +292,16 @@ def test_the_decisions_of_a_lost_model_are_counted_and_not_explained(world, monk
     ]
     assert read(report)["weak-refusals"].empty
     assert "model card-1, which can no longer be opened" in pdf_text(report.pdf)
+
+
+def test_a_review_is_no_dispute_and_a_decision_without_a_date_counts_when_it_was_stored(office):
+    office.code(735)
+    audits.open_case(office.first, audits.portfolio(office.first), (0, 0))
+    today = office.first.today
+    report = reporting.make(office.first, Scope(today, today))
+    cases = read(report)["cases"].set_index("measure").value
+    assert list(cases[["disputes", "reviews", "open"]]) == [0, 1, 1]
+    assert "The day of 1 decision that came without a date" in pdf_text(report.pdf)
 
 
 def test_neither_test_rows_nor_demo_cases_are_reported(contest, folder, home, tmp_path):

@@ -26,6 +26,8 @@ def five(figures: Figures) -> dict[str, str]:
 
 
 def _portion(figures: Figures, share: Share) -> str:
+    if figures.decisions.is_sampled and not share.hits:
+        return Text("committee.portion.none-sampled", high=share.high)
     if figures.decisions.is_sampled:
         return Text("committee.portion.sampled", share=share.value, low=share.low, high=share.high)
     return Text("committee.portion.counted", hits=share.hits, trials=share.trials, share=share.value)

@@ -45,7 +45,7 @@ def _of_models(figures: Figures) -> Iterator[str]:
     if figures.audited.totals.unconfirmed:
         yield Text("committee.gap.unconfirmed")
     if figures.unvalidated:
-        yield Text("committee.gap.not-validated", models=figures.unvalidated)
+        yield Text("committee.gap.not-validated", models=figures.unvalidated, n=len(figures.unvalidated))
 
 
 def _of_cases(figures: Figures) -> Iterator[str]:

@@ -292,7 +292,7 @@ def _validations(figures: Figures) -> Blocks:
         return
     lead = [Text("committee.validation-explained")]
     if figures.unvalidated:
-        lead.append(Text("committee.not-validated", models=figures.unvalidated))
+        lead.append(Text("committee.not-validated", models=figures.unvalidated, n=len(figures.unvalidated)))
     yield together(heading(Text("committee.heading.validation")), text(*lead))
     for model, result in figures.validations.items():
         if result:
