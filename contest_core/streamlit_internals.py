@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+#: What `st.container` gives, for annotations.
+Container = DeltaGenerator
 
 
 def session_identity() -> object | None:

@@ -73,7 +73,7 @@ CALLS = {
     **_each(APPLICANT, "histories", "of_inquiry"),
     **_each(APPLICANT | CASE_READERS, "histories", "of_case"),
     **_each(READERS, "histories", "standings standings_of_test_rows"),
-    **_each(READERS, "validation", "run latest"),
+    **_each(READERS, "validation", "run latest stability"),
     **_each(READERS, "alike", "settled others"),
     **_each(READERS, "reporting", "make to_files"),
     **_each(STAFF, "seeding", "seed"),
@@ -97,7 +97,7 @@ INTERNAL = {
 }
 
 PAGE_ROLES = {
-    **dict.fromkeys(["start", "dashboard", "choose", "intuitions", "explanations", "opinions"], APPLICANT),
+    **dict.fromkeys(["start", "dashboard", "intuitions", "explanations", "opinions"], APPLICANT),
     **dict.fromkeys(["evidence", "dispute", "my-case"], APPLICANT),
     **dict.fromkeys(["queue", "case", "overview", "audit", "account"], READERS),
     **dict.fromkeys(["enter", "codes", "fairness", "recourse"], STAFF),
@@ -107,4 +107,4 @@ PAGE_ROLES = {
     "settings": ADMIN,
 }
 #: Pages that a lender's desk shows to nobody.
-WORKSHOP = {"class", "teach", "join", *(f"lesson-{number}" for number in range(1, 7))}
+WORKSHOP = {"choose", "class", "teach", "join", *(f"lesson-{number}" for number in range(1, 7))}

@@ -54,8 +54,8 @@ def test_a_threshold_of_07_refuses_06_and_07_on_every_page_and_in_every_search(i
         assert Text(f"dashboard.why.{outcome}") in visitor.text
         assert Text(f"dashboard.ways.{outcome}") in visitor.text
         anchor = visitor.journey.inquiry.explanations.short_anchor
-        scope = "of-covered" if anchor.conditions else "of-all"
-        covered = Text(f"explanations.{scope}.{outcome}.{anchor.sampler}", share=anchor.agreement.precision)
+        lead = f"dashboard.anchor.{outcome}" if anchor.conditions else "explanations.no-pattern"
+        covered = Text(f"{lead}.{anchor.sampler}", hits=int(100 * anchor.agreement.precision))
         assert covered in visitor.open("explanations", view=Text("explanations.anchor-tab")).text
         nearest = open_workspace(folder).assess(row)["counterfactuals"][0]
         assert nearest["changes"] == {"Late payments": 0 if late else 1}
@@ -116,4 +116,4 @@ def test_an_export_has_record_and_claim_side_by_side_with_date_and_model(folder,
 
 def test_a_model_that_refuses_everyone_says_so(folder):
     visitor = looking_at(735, threshold=1.0)
-    assert "None exists among the changes that are allowed." in visitor.open("explanations").text
+    assert Text("advice.no-recourse") in visitor.open("explanations").text

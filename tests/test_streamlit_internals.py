@@ -19,6 +19,12 @@ def own_main_module(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
+def test_a_container_has_the_type_that_annotations_name():
+    import streamlit as st
+
+    assert isinstance(st.container(), streamlit_internals.Container)
+
+
 def test_no_other_module_imports_from_inside_streamlit():
     inside = re.compile(r"^\s*(from|import) streamlit\.(?!typing\b)", re.MULTILINE)
     sources = [ROOT / "app.py", *ROOT.glob("contest_core/**/*.py"), *ROOT.glob("pages/**/*.py")]

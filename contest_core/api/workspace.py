@@ -202,14 +202,20 @@ class Workspace:
         index = index_of(applicants, [people for _, people in audited.groups])
         return pd.DataFrame(rows, index, list(COLUMNS))
 
-    def validate(self, loans: "Table | None" = None, *, model: str | None = None) -> "pd.DataFrame":
-        """For each ground, how many refusals repaid, beside as many picked by the score. Default: the test rows."""
+    def validate(self, loans: "Table | None" = None, *, model: str | None = None, trial: bool = False) -> "pd.DataFrame":
+        """For each ground, how many refusals repaid, beside as many picked by the score.
+
+        Args:
+            loans: Later loans with their outcomes. Without them, the test rows are used.
+            model: A version other than the active one.
+            trial: Also hold fields back and plant errors, to try new evidence and corrections.
+        """
         import pandas as pd
 
         from contest_core.oversight import validation, validation_words
 
         lines = None if loans is None else lines_from(loans)
-        result = validation.run(self._desk(), lines, model, ProgressBar("validating"))
+        result = validation.run(self._desk(), lines, model, ProgressBar("validating"), with_trial=trial)
         _warn([*validation_words.cautions(result), *validation_words.left_out(result)])
         table = pd.json_normalize(result.as_data(), sep="_")
         return table.rename(columns=lambda name: name.removesuffix("_mean"))

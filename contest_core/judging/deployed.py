@@ -31,6 +31,9 @@ class Deployed(Protocol):
     def used(self) -> tuple[str, ...]: ...
 
     @property
+    def asked_for(self) -> tuple[str, ...]: ...
+
+    @property
     def starter_rules(self) -> tuple[Rule, ...]: ...
 
     @property

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -18,14 +19,19 @@ from contest_core.desk.acting import READERS, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.explainers.explanations import Explanations, Options
 from contest_core.inquiry.account import Account
+from contest_core.judging.evidence.stability import Stability
 from contest_core.judging.evidence.track_record import ScoreRange, auc, auc_gap, calibration
-from contest_core.judging.evidence.trial import Tried, against_control
+from contest_core.judging.evidence.control import Tried, against_control
 from contest_core.judging.grounds import claims_of
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.verdict.ladder import Rung
 from contest_core.models import Decision, Outcome, approves
 from contest_core.models.training import Progress
-from contest_core.schema import Array, Flags, Frozen
+from contest_core.oversight import asking, trial
+from contest_core.oversight.asking import Asked
+from contest_core.oversight.remaking import Remaking
+from contest_core.oversight.trial import Trial
+from contest_core.schema import Array, Flags, Frozen, Space
 from contest_core.schema.applicant import Applicant
 from contest_core.schema.policy import Policy
 from contest_core.store.files import write
@@ -37,6 +43,7 @@ from contest_core.workspace.settings import Settings
 #: With fewer refusals among the test rows, each fifth of all rows is tried on models that learned from the rest.
 FEW_REFUSALS = 100
 _FOLDS = 5
+_TRIAL = "trial.json"
 MOST_REFUSALS = 2000
 GROUNDS = ("multiplicity", "close_call", "rivals_mean", "overruling", "continuity", "monotonicity", "reason")
 
@@ -52,6 +59,7 @@ class LeftOut(Frozen):
 
 class Validation(Frozen):
     rows: Literal["file", "test", "cross-fitted", "maybe-seen"]
+    day: date | None = None
     loans: int
     #: Those that were left out, since a model learned from them.
     seen: int
@@ -61,12 +69,17 @@ class Validation(Frozen):
     calibration: tuple[ScoreRange, ...]
     #: Among refusals: the AUC of the score, and by how much that of the rivals' mean is higher, with its interval.
     ranking: tuple[float, float, float, float] | None
+    #: The held-back fields, with the one that would rightly overturn most refusals first.
+    evidence: tuple[Asked, ...] = ()
+    #: It is kept in a file of its own, so that a later validation without one leaves it.
+    trial: Trial | None = None
 
     def of(self, ground: str) -> Tried | None:
         return next((line for line in self.lines if line.ground == ground), None)
 
     def as_data(self) -> list[dict[str, Any]]:
-        return [line.model_dump() | {"left_out": self.left_out.model_dump()} for line in self.lines]
+        lines = self.lines + (self.trial.lines if self.trial else ())
+        return [line.model_dump() | {"left_out": self.left_out.model_dump()} for line in lines]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +118,19 @@ class _Part:
 
 @allowed(*READERS)
 def run(
-    desk: Desk, lines: list[Line] | None = None, model: str | None = None, progress: Progress | None = None
+    desk: Desk,
+    lines: list[Line] | None = None,
+    model: str | None = None,
+    progress: Progress | None = None,
+    *,
+    with_trial: bool = False,
 ) -> Validation:
-    """The result is kept, for officers to see beside a finding."""
+    """The result is kept, for officers to see beside a finding.
+
+    Args:
+        lines: Later loans with their outcomes. Without them, the test rows are used.
+        with_trial: Also hold fields back and plant errors, to try the two grounds that bring new information.
+    """
     deployment = desk.workspace.deployment(model)
     if lines is None:
         part = _Part.of_test_rows(deployment)
@@ -127,10 +150,28 @@ def run(
             parts = list(_folds(deployment, Path(folder), progress))
             source = "cross-fitted"
         found = _validated(parts, desk.workspace.settings, progress)
-    result = Validation.model_validate(found | {"rows": source, "seen": seen})
+    result = Validation.model_validate(found | {"rows": source, "seen": seen, "day": desk.today})
     with suppress(OSError):
-        write(deployment.folder / "validation.json", result.model_dump_json().encode())
-    return result
+        write(deployment.folder / "validation.json", result.model_dump_json(exclude={"trial"}).encode())
+        if result.evidence:
+            deployment.ask_first_for([asked.field for asked in result.evidence])
+    if not with_trial:
+        return result
+    made = _trial(deployment, part if lines is not None else None, progress).model_copy(update={"day": desk.today})
+    with suppress(OSError):
+        write(deployment.folder / _TRIAL, made.model_dump_json().encode())
+    return result.model_copy(update={"trial": made})
+
+
+def _trial(deployment: Deployment, later: _Part | None, progress: Progress | None) -> Trial:
+    lender = Remaking(deployment)
+    rng = np.random.default_rng(0)
+    if later:
+        loans = Space(deployment.schema, later.rows, later.repaid)
+        folds = trial.on_later_loans(lender, deployment.space, loans, rng)
+    else:
+        folds = trial.cross_fitted(lender, deployment.dataset.space(np.concatenate(deployment.dataset.split)), rng)
+    return trial.run(folds, rng, progress).model_copy(update={"own_recipe": lender.is_own_recipe})
 
 
 @allowed(*READERS)
@@ -140,7 +181,23 @@ def latest(desk: Desk, model: str | None = None) -> Validation | None:
         deployment = desk.workspace.deployment(model)
         kept = Validation.model_validate_json((deployment.folder / "validation.json").read_bytes())
         if "left_out" in kept.model_fields_set or deployment.spec.policy == Policy():
-            return kept
+            return kept.model_copy(update={"trial": _latest_trial(deployment)})
+    return None
+
+
+@allowed(*READERS)
+def stability(desk: Desk, model: str | None = None) -> Stability | None:
+    """How settled the model's refusals are, if its rivals are there to tell."""
+    with suppress(InputError):
+        deployment = desk.workspace.deployment(model)
+        if deployment.is_trained("rivals"):
+            return deployment.others.stability
+    return None
+
+
+def _latest_trial(deployment: Deployment) -> Trial | None:
+    with suppress(OSError, pydantic.ValidationError):
+        return Trial.model_validate_json((deployment.folder / _TRIAL).read_bytes())
     return None
 
 
@@ -186,6 +243,7 @@ def _validated(parts: list[_Part], settings: Settings, progress: Progress | None
         "left_out": left_out,
         "lines": against_control(picked, scores, repaid),
         "calibration": calibration(everyone, np.concatenate([part.repaid for part in parts])),
+        "evidence": asking.ranked([(part.deployment, part.rows[at], part.repaid[at]) for part, at in refusals]),
         "ranking": (auc(scores, repaid), *auc_gap(means, scores[None], repaid)) if ranks else None,
     }
 

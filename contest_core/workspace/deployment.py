@@ -1,6 +1,8 @@
 """One named model of a workspace, with all that is trained or worked out once for it."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,6 +23,7 @@ from contest_core.models.training import Progress
 from contest_core.schema import Applicant, Array, Flags, Schema, Space
 from contest_core.schema.relations import Relation
 from contest_core.schema.space import Spread
+from contest_core.store.files import write
 from contest_core.store.models import Stored, load, load_or_train
 from contest_core.workspace import packing
 from contest_core.workspace.fitting import Fitting
@@ -28,6 +31,7 @@ from contest_core.workspace.panels import Panels
 
 TRAINING = "training.npz"
 HOLDOUT = "holdout.npz"
+_ASKING = "asking.json"
 #: The origin of a row that a review of the first release added, which may be any dispute or none.
 UNKNOWN_CASE = "?"
 MOST_TEST_ROWS = 2000
@@ -116,6 +120,17 @@ class Deployment:
     def inputs(self) -> tuple[str, ...]:
         """The fields that the model is shown."""
         return tuple(name for name in self.schema.names if name not in (*self.spec.without, *self.spec.evidence))
+
+    @property
+    def asked_for(self) -> tuple[str, ...]:
+        """The held-back fields, with those first that the last validation found most worth asking for."""
+        ranked = []
+        with suppress(OSError, ValueError):
+            ranked = [name for name in json.loads((self.folder / _ASKING).read_bytes()) if name in self.spec.evidence]
+        return tuple(dict.fromkeys([*ranked, *self.spec.evidence]))
+
+    def ask_first_for(self, names: Sequence[str]) -> None:
+        write(self.folder / _ASKING, json.dumps(names).encode())
 
     @cached_property
     def used(self) -> tuple[str, ...]:

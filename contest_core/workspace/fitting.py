@@ -114,8 +114,8 @@ class Fitting:
         return self.fitted(process, Recipe(family="tree", settings=dict(tree)))
 
     def refit(self, rows: Array, repaid: Flags) -> CompiledModel | ForeignModel:
-        """This model's own recipe, on other rows."""
-        if self.deployment.spec.imported:
+        """This model's own recipe, on other rows. For an imported model without one, the recipe that stands in."""
+        if self.has_lender_recipe:
             return replace(self.lender_recipe.fit(rows, repaid, seed=0), columns=self.deployment.model.columns)
         return self._fit(self.recipe, rows, repaid, passing=True)
 

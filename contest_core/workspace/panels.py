@@ -9,7 +9,8 @@ from contest_core.datasets import ModelSpec
 from contest_core.judging.evidence.other_models import PanelName
 from contest_core.judging.evidence.overruling import DRAWS
 from contest_core.models import Panel
-from contest_core.models.training import resampled_panel, train_panel
+from contest_core.models.training import Progress, resampled_panel, train_panel
+from contest_core.schema import Space
 from contest_core.store.models import header_of, load, load_or_train
 from contest_core.workspace import packing
 from contest_core.workspace.fitting import Fitting
@@ -75,34 +76,30 @@ class Panels:
 
     def _trained(self, name: PanelName) -> Panel:
         deployment = self._deployment
-        fitting = self._fitting
 
         def report(done: int, total: int) -> None:
             self.progress[name] = done, total
             if deployment.on_progress:
                 deployment.on_progress(done, total)
 
-        rivals = rival_count(deployment.spec)
-        if name == "rivals" and deployment.spec.rivals == "recipe":
+        size = rival_count(deployment.spec) if name == "rivals" else DRAWS
+        return self.trained_on(name, deployment.training, min(size, deployment.panel_size or size), report)
+
+    def trained_on(self, name: PanelName, training: Space, size: int, report: Progress | None = None) -> Panel:
+        """Models like those of the panel `name`, from any rows. They are not kept."""
+        deployment = self._deployment
+        fitting = self._fitting
+        if name == "rivals" and deployment.spec.rivals == "recipe" and fitting.has_lender_recipe:
             from contest_core.models.foreign.cloning import affordable, clone_panel
 
-            return clone_panel(
-                fitting.lender_recipe,
-                deployment.training,
-                affordable(deployment.model, min(rivals, deployment.panel_size or rivals)),
-                report,
-            )
-        if name == "rivals":
-            size = rivals
-            shown = deployment.inputs
-        else:
-            size = DRAWS
-            shown = (*deployment.inputs, *deployment.spec.evidence)
-        size = min(size, deployment.panel_size or size)
+            return clone_panel(fitting.lender_recipe, training, affordable(deployment.model, size), report)
+        shown = deployment.inputs
+        if name == "retrained":
+            shown = (*shown, *deployment.spec.evidence)
         if deployment.spec.rivals == "cards":
-            return fitting.card_recipe(shown).panel(deployment.training, size, report)
+            return fitting.card_recipe(shown).panel(training, size, report)
         encoder = fitting.encoder(shown)
         may_resample = name == "rivals" and deployment.spec.tree is None  # the paper's trees keep the paper's rivals
-        if may_resample and (panel := resampled_panel(fitting.process, encoder, deployment.training, size, report)):
+        if may_resample and (panel := resampled_panel(fitting.process, encoder, training, size, report)):
             return panel
-        return train_panel(fitting.process, fitting.recipe, encoder, deployment.training, size, report)
+        return train_panel(fitting.process, fitting.recipe, encoder, training, size, report)

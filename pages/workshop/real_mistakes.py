@@ -23,6 +23,7 @@ if steps.trained(lender, "rivals", "retrained"):
     lines = [Text("lessons.mistakes.wrong-in", ground=answers[name], share=share) for name, share in shares.items()]
     prediction.reveal(found.best, *lines)
     panels.grounds(assessed)
+    panels.on_real_loans()
     panels.theorem_4(lender)
     panels.theorem_6(lender)
     frame.close("lesson-3", Text("lessons.mistakes.discuss"))

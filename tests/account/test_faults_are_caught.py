@@ -48,14 +48,16 @@ def test_a_reason_rule_that_ignores_the_own_record(noticed, monkeypatch):
     assert noticed("rule 4", surfaces.saved_findings, lambda truth: truth.expected("rule 4").values == {"conflict"})
 
 
-def test_a_notice_that_chooses_its_own_reasons(noticed, monkeypatch):
+def test_principal_reasons_that_are_chosen_apart(noticed, monkeypatch):
+    """It reads the route, since a notice that another test has issued stays as it was."""
+
     class OfTheNotice(Account):
         @property
         def reasons(self):
             return largest_effects(self.inquiry.explanations.reasons.effects, 4)
 
     monkeypatch.setattr(principal_reasons, "Account", OfTheNotice)
-    assert noticed("reasons principal", surfaces.notice, lambda truth: truth.gets_notice and not truth.own_reasons)
+    assert noticed("reasons principal", surfaces.decision_route, lambda truth: not truth.own_reasons)
 
 
 def test_a_referral_shown_as_a_refusal(noticed, monkeypatch):

@@ -143,8 +143,9 @@ def test_a_program_can_confirm_as_it_creates_a_workspace(tmp_path, few_rivals):
 def test_german_credit_comes_confirmed_and_shows_no_advice_twice(german, workspace):
     assert all(map(confirmation.is_confirmed, german.schema.fields))
     report = str(workspace.assess(929, model="paper-deep"))
-    section = next(part for part in report.split("\n\n") if "rival models would approve" in " ".join(part.split()))
+    section = next(part for part in report.split("\n\n") if "other models would approve" in " ".join(part.split()))
     changes = [" ".join(item.split()).partition("With ")[2] for item in section.split("  - ") if "With " in item]
+    assert len(changes) > 1
     assert len(changes) == len(set(changes))
 
 

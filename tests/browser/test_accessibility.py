@@ -119,7 +119,8 @@ def test_from_the_first_page_to_a_filed_dispute_by_keyboard_alone(new_page, demo
     press(words("journey.demo-open"))
     write("Age", "45")
     page.locator(".st-key-row-age .was.tried").wait_for()
-    tab_to(page.get_by_role("radio", name=words("dashboard.correction")))
+    tab_to(page.get_by_role("radio", name=words("dashboard.what-if")))  # a group of radios is one stop
+    page.keyboard.press("ArrowRight")
     page.keyboard.press("Space")
     page.locator(".st-key-row-age .was.claimed").wait_for()
     settle(page)

@@ -71,7 +71,7 @@ def test_the_dashboard_and_each_page_of_detail_on_a_phone(new_page, demo, tmp_pa
 
     follow("dashboard.tell-them", "evidence")
     choose(page, "Savings", "1,000 DM or more")
-    see(page, "of 40")
+    see(page, "We told 40 other models")
     type_in(page, words("claims.judged-question"), MARKUP)
     page.reload()
     expect(page.get_by_role("textbox", name=words("claims.judged-question"))).to_have_value(MARKUP)

@@ -246,10 +246,8 @@ def test_scores_that_init_did_not_know_are_found_or_asked_for(init, contest, fol
         "Score"
         not in WorkspaceFolder(folder).described.schema.names + WorkspaceFolder(folder).deployment().schema.names
     )
-    assert [json.loads(line)["checked"] for line in contest("models", "list", "--json")[1].splitlines()] == [
-        True,
-        False,
-    ]
+    listed = map(json.loads, contest("models", "list", "--json")[1].splitlines())
+    assert [version["checked"] for version in listed] == [True, True]  # a column of that name is checked unasked
 
 
 OURS = np.random.default_rng(0).beta(5, 1, 300)

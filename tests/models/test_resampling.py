@@ -60,7 +60,7 @@ def test_a_declared_recipe_is_resampled_and_stored_rivals_stay(init, contest, fo
     assert deployment.others.rivals.selection.resampled
     assert len(np.unique(scores, axis=0)) == 4
     Choosing((visitor := Visitor()).journey).choose_row(int(deployment.dataset.split[1][0]))
-    assert "each on a random draw of those loans" in visitor.open("opinions").text
+    assert "each from a slightly different mix of those loans" in visitor.open("opinions").text
     assert "its own resample of the training rows" in visitor.text
     stored = load(path := deployment.folder / "rivals.npz")
     del stored.header["selection"]["resampled"]  # as earlier releases wrote it

@@ -132,7 +132,8 @@ class Charts:
     def check_anchor(self):
         short = self.data["anchor"]["short"]
         markup = panel(self.visitor, "anchor")
-        assert f"{int(100 * short['precision'])} in 100" in markup
+        hits = int(100 * short["precision"])
+        assert f"{hits} in 100" in markup or f"Of every 100, {hits} " in markup
         assert ("no firm rule" in markup) != short["eligible"]
         for (words, marks), condition in zip(rows(self.visitor, "anchor"), short["conditions"], strict=False):
             name = condition["field"]
@@ -189,7 +190,7 @@ def test_a_reason_has_a_direction_and_says_how_past_borrowers_did(folder, german
     longer = german.rows[training, german.schema.column("duration")] >= 36
     text = opened(735).text
     assert "That is longer than for most people who get the loan." in text
-    assert f"{round(100 * german.repaid[training][longer].mean())} in 100 borrowers with 36 months or more" in text
+    assert f"with 36 months or more, {round(100 * german.repaid[training][longer].mean())} in 100 paid" in text
 
 
 def test_how_a_few_past_borrowers_did_is_withheld(home):
@@ -231,11 +232,11 @@ def test_nobody_sees_a_conflict_before_they_have_stated_a_rule(folder):
     pages = [visitor.unfold("dashboard", "findings").text]
     pages += [visitor.open("explanations", view=view).text for view in ("What to change", "Your score", "The pattern")]
     assert [text for text in pages if "makes a mistake" in text or "wrong way round" in text] == []
-    visitor.open("dashboard").reply("amount is larger", "no")
+    visitor.open("dashboard").reply("Loan amount: should", "no")
     assert "If you are right, the model makes a mistake here." in panel(visitor, "direction")
     assert "cannot overturn" in panel(visitor, "direction")
     assert any("expected left" in marks for words, marks in rows(visitor, "direction") if "Loan amount" in words)
-    assert "rule-result" not in panel(visitor.reply("amount is larger", "yes"), "direction")
+    assert "rule-result" not in panel(visitor.reply("Loan amount: should", "yes"), "direction")
 
 
 def test_only_a_small_change_is_asked_about_and_none_is_both_advice_and_a_fault(home, refused):
@@ -301,7 +302,7 @@ def test_an_answer_about_a_reason_states_a_rule_that_assess_tests_alike(folder, 
 
 
 def test_each_chart_draws_the_answer_to_its_question(folder):
-    visitor = opened(475).reply("too small to decide", "yes").reply("age is higher", "no").reply("all of these", "yes")
+    visitor = opened(475).reply("too small to decide", "yes").reply("Age: should", "no").reply("all of these", "yes")
     assert list(map(type, visitor.journey.personal.objections)) == [Continuity, Monotonicity, ReasonRule]
     assert any("zone" in marks for _, marks in rows(visitor, "changes"))
     assert any("expected left" in marks for words, marks in rows(visitor, "direction") if words.startswith("Age"))

@@ -101,7 +101,7 @@ def test_starter_rules_are_asked_as_questions_and_a_result_waits_for_an_answer(f
     assert len(asked) == len(visitor.journey.deployment.starter_rules)
     assert [question.label for question in asked if not question.label.endswith("?")] == []
     assert "mistake" not in visitor.text
-    next(question for question in asked if "amount is larger" in question.label).set_value("no")
+    next(question for question in asked if "Loan amount: should" in question.label).set_value("no")
     assert re.search("You said.*If you are right, the model makes a mistake.*cannot overturn", visitor.run().text)
     assert "If you are right" in detail(visitor, "direction").text
 

@@ -9,6 +9,7 @@ from contest_core.datasets import ModelSpec
 from contest_core.judging.evidence.likeness import less_skill, other_approvals
 from contest_core.judging.evidence.multiplicity import Vote
 from contest_core.judging.evidence.overruling import RetrainedModels
+from contest_core.judging.evidence.stability import Stability, stability
 from contest_core.judging.evidence.track_record import TrackRecord
 from contest_core.models import Decision, DecisionModel, Panel, Scorer
 from contest_core.models.frugal import Frugal
@@ -34,7 +35,7 @@ class OtherModels:
     def rivals(self) -> Panel:
         return self.panel("rivals")
 
-    @property
+    @cached_property
     def retrained(self) -> RetrainedModels:
         return RetrainedModels(self.panel("retrained"), self.space, self.spec.evidence)
 
@@ -46,6 +47,13 @@ class OtherModels:
     @cached_property
     def track_record(self) -> TrackRecord:
         return TrackRecord(self.test_scores, self.rivals.scores(self.test.rows), self.test.repaid)
+
+    @cached_property
+    def stability(self) -> Stability | None:
+        """None where the rivals are unlike the model, or the test rows hold too few refusals to say."""
+        if self.unlike("rivals", self.spec.threshold):
+            return None
+        return stability(self.track_record.dissent(self.deciding().decisions(self.test.rows))[1])
 
     def deciding(self, threshold: float | None = None) -> DecisionModel:
         """The deployed model's whole decision."""

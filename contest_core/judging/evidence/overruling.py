@@ -1,7 +1,7 @@
 """Theorem 6: evidence that the model never saw, either measured on the lender's history or judged."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -51,26 +51,45 @@ class RetrainedModels:
     panel: Panel
     space: Space
     fields: Sequence[str]
+    _spreads: dict[tuple[str, ...], tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
 
     def measure(self, point: Array, values: Mapping[str, Value], decision: Decision) -> Measured:
         offered = with_values(self.space.schema, point, values)
         unoffered = [name for name in self.fields if name not in values]
         return Measured(values, self._averaged(offered, unoffered), self._averaged(point, self.fields), decision)
 
+    def would_overturn(self, refused: Array, offered: Sequence[str], threshold: float) -> Flags:
+        """For each refused record, whether its own values of the `offered` fields overrule the refusal."""
+        unoffered = [name for name in self.fields if name not in offered]
+        found = np.zeros(len(refused), bool)
+        for at, point in enumerate(refused):
+            with_it = approves(self._averaged(point, unoffered), threshold)
+            if with_it.mean() >= NEEDED_SHARE:
+                without = approves(self._averaged(point, self.fields), threshold)
+                found[at] = (with_it & ~without).mean() >= NEEDED_SHARE
+        return found
+
     def _averaged(self, point: Array, names: Sequence[str]) -> Array:
         """Each model's mean score as `names` take the values that training rows have."""
         if not names:
             return self.panel.scores(point[None])[:, 0]
         columns = [self.space.schema.column(name) for name in names]
-        history = np.nan_to_num(self.space.rows[:, columns], nan=np.inf)  # so that blanks compare equal
-        values, counts = np.unique(history, axis=0, return_counts=True)
-        if len(values) > _MOST_COMBINATIONS:  # take an even spread of them
-            marks = (np.arange(_MOST_COMBINATIONS) + 0.5) * len(history) / _MOST_COMBINATIONS
-            values = values[np.searchsorted(counts.cumsum(), marks)]
-            counts = np.ones(_MOST_COMBINATIONS, int)
+        if tuple(names) not in self._spreads:
+            self._spreads[tuple(names)] = _spread(self.space.rows[:, columns])
+        values, counts = self._spreads[tuple(names)]
         rows = np.tile(point, (len(values), 1))
-        rows[:, columns] = np.where(np.isinf(values), np.nan, values)
+        rows[:, columns] = values
         return np.average(self.panel.scores(self.space.schema.derived(rows)), axis=1, weights=counts)
+
+
+def _spread(history: Array) -> tuple[Array, Array]:
+    """The combinations of values in these rows, with their weights. Of too many, an even spread is taken."""
+    values, counts = np.unique(np.nan_to_num(history, nan=np.inf), axis=0, return_counts=True)  # blanks compare equal
+    if len(values) > _MOST_COMBINATIONS:
+        marks = (np.arange(_MOST_COMBINATIONS) + 0.5) * len(history) / _MOST_COMBINATIONS
+        values = values[np.searchsorted(counts.cumsum(), marks)]
+        counts = np.ones(_MOST_COMBINATIONS, int)
+    return np.where(np.isinf(values), np.nan, values), counts
 
 
 def break_even_ratio(decision: Decision) -> float | None:

@@ -102,14 +102,17 @@ class TrackRecord:
         right = approves(np.vstack([self.deployed, self.rivals]), threshold) == self.repaid
         return float(right[0].mean()), right[1:].mean(axis=1)
 
-    def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[Text, Share]:
-        """Of the test rows that the score refuses, how many repaid, by the share of rivals that would approve them.
+    def dissent(self, decisions: Sequence[Decision]) -> tuple[Flags, Array]:
+        """The test rows that the score refuses, and for each the share of rivals that would approve it.
 
         A referral is no refusal, and no rival lifts a rule.
         """
         refused = np.array([decision.outcome is Outcome.REFUSED and not decision.rules for decision in decisions])
-        threshold = decisions[0].threshold
-        dissent = approves(self.rivals[:, refused], threshold).mean(axis=0)
+        return refused, approves(self.rivals[:, refused], decisions[0].threshold).mean(axis=0)
+
+    def refusals_by_dissent(self, decisions: Sequence[Decision]) -> dict[Text, Share]:
+        """Of those rows, how many repaid, by that share."""
+        refused, dissent = self.dissent(decisions)
         places = np.searchsorted(list(_DISSENT_BANDS.values()), dissent, side="right") - 1
         shares = (_share(self.repaid[refused][places == place]) for place in range(len(_DISSENT_BANDS)))
         return dict(zip([Text(f"grounds.dissent.{band}") for band in _DISSENT_BANDS], shares, strict=True))

@@ -40,7 +40,7 @@ def measured(journey: Journey, account: Account) -> None:
         return
     st.header(Text("claims.measured-heading"), anchor=False)
     blocks.say(Text("claims.measured-invitation"))
-    for name in inquiry.deployment.spec.evidence:
+    for name in inquiry.deployment.asked_for:
         offer(journey, name)
         if name in inquiry.applicant.values:
             blocks.aside(Text("claims.on-file", value=inquiry.schema[name].show(inquiry.applicant.values[name])))

@@ -54,7 +54,7 @@ def _what_corrections_do(account: Account) -> None:
 def add_evidence(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.step.evidence"), anchor=False)
     with st.container(horizontal=True):
-        for name in inquiry.deployment.spec.evidence:
+        for name in inquiry.deployment.asked_for:
             evidence.offer(journey, name)
     evidence.describe(journey)
 

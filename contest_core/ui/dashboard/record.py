@@ -11,6 +11,7 @@ from contest_core.judging.evidence.enough import Enough
 from contest_core.judging.grounds.claim import ClaimStanding
 from contest_core.judging.verdict import phrases
 from contest_core.schema import Field, Value
+from contest_core.streamlit_internals import Container
 from contest_core.ui import blocks
 from contest_core.ui.dashboard.hands import ApplicantHands, Hands
 from contest_core.ui.inputs import BLANK, as_text, attempt, bound, forget_refusals, value_input
@@ -68,7 +69,7 @@ def unused(board: Board, hands: ApplicantHands) -> None:
                     _entry(board, ApplicantHands(hands.journey, correcting=True), field, value, is_claim=True)
 
 
-def _row(field: Field) -> st.delta_generator.DeltaGenerator:
+def _row(field: Field) -> Container:
     """The key stays the same whatever the value, or the box would lose the focus."""
     longest = max((len(worded(level.label)) for level in field.levels), default=0)
     return st.container(key=f"row-{'wide-' if longest > _FITS_BESIDE else ''}{field.name}", gap=None)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from contest_core.drawing import grounds, methods, outcome
 from contest_core.inquiry.board import Board
 from contest_core.judging.evidence.other_models import PanelName
 from contest_core.paths import ASSETS
+from contest_core.streamlit_internals import Container
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import steps
 from contest_core.ui.dashboard import record
@@ -52,11 +52,11 @@ def draw(board: Board, hands: Hands) -> None:
         fill(name, _METHODS[name])
 
 
-def _result(name: str) -> DeltaGenerator:
+def _result(name: str) -> Container:
     return st.container(key=f"result-{name}", gap=None)
 
 
-def _answer(board: Board, hands: Hands) -> DeltaGenerator:
+def _answer(board: Board, hands: Hands) -> Container:
     account = board.account
     with st.container(key="panel-answer", horizontal=True, vertical_alignment="center"):
         place = _result("answer")
@@ -67,13 +67,13 @@ def _answer(board: Board, hands: Hands) -> DeltaGenerator:
     return place
 
 
-def _why(board: Board) -> DeltaGenerator:
+def _why(board: Board) -> Container:
     with st.container(key="panel-why", gap=None):
         st.html(outcome.why_heading(board.account))
         return _result("why")
 
 
-def _grounds(hands: Hands) -> dict[str, DeltaGenerator]:
+def _grounds(hands: Hands) -> dict[str, Container]:
     places = {}
     acts = isinstance(hands, ApplicantHands)
     with st.container(key="panel-grounds", gap=None):
@@ -94,7 +94,7 @@ def _grounds(hands: Hands) -> dict[str, DeltaGenerator]:
     return places
 
 
-def _record(board: Board, hands: Hands) -> DeltaGenerator:
+def _record(board: Board, hands: Hands) -> Container:
     with st.container(key="panel-record", gap=None):
         with blocks.beside():
             st.html(outcome.heading("record"))
@@ -107,7 +107,7 @@ def _record(board: Board, hands: Hands) -> DeltaGenerator:
     return place
 
 
-def _method(hands: Hands, name: outcome.Method) -> DeltaGenerator:
+def _method(hands: Hands, name: outcome.Method) -> Container:
     with st.container(key=f"panel-{name}", gap=None):
         st.html(outcome.method_heading(name))
         place = _result(name)

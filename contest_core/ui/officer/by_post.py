@@ -54,7 +54,7 @@ def dispute(desk: Desk, application: str) -> None:
     for field in (schema[name] for name in decided.record):
         if not field.formula:
             wrong[field.name] = Text("notice.reason", label=field.label, value=field.show(decided.record[field.name]))
-    unknown = {name: schema[name].label for name in deployment.spec.evidence}
+    unknown = {name: schema[name].label for name in deployment.asked_for}
     correct = _values(schema, Text("desk.post.wrong"), wrong, f"{key} wrong")
     evidence = _values(schema, Text("desk.post.evidence"), unknown, f"{key} evidence")
     other = st.text_area(Text("desk.post.other"), max_chars=MAX_TEXT, height=68, key=f"{key} other")

@@ -9,6 +9,7 @@ from contest_core.desk import Desk
 from contest_core.drawing.charts import rivals
 from contest_core.judging.verdict.ladder import Verdict
 from contest_core.oversight import alike, validation, validation_words
+from contest_core.oversight.validation import Validation
 from contest_core.reports.spreadsheet import csv_bytes
 from contest_core.ui import blocks, files
 from contest_core.ui.blocks import show
@@ -25,18 +26,29 @@ def panel(desk: Desk) -> None:
         model = st.selectbox(label, models, key="validated model", width=240, persist_state="session")
     label = Text("validation.file")
     file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
+    with_trial = st.checkbox(Text("validation.with-trial"), key="with trial", persist_state="session")
     if st.button(Text("validation.run"), type="primary"):
         with refusing(), blocks.progress(Text("validation.running")) as report:
             lines = None
             if file:
                 lines = read_lines(file.getvalue(), file.name)
-            validation.run(desk, lines, model, report)
-    if not (result := validation.latest(desk, model)):
-        return
+            validation.run(desk, lines, model, report, with_trial=with_trial)
+    if result := validation.latest(desk, model):
+        _result(result)
+    st.header(Text("validation.vote-heading"), anchor=False)
+    blocks.say(validation_words.worth_of_the_vote(validation.stability(desk, model)))
+
+
+def _result(result: Validation) -> None:
     blocks.banner("info", *validation_words.summary(result))
     header, *rows = validation_words.rows(result)
     blocks.table(header, rows, even=True)
     blocks.aside(" ".join(validation_words.cautions(result)))
+    if result.evidence:
+        st.header(Text("validation.asking-heading"), anchor=False)
+        blocks.say(Text("validation.asking"))
+        header, *rows = validation_words.evidence_rows(result)
+        blocks.table(header, rows)
     st.header(Text("claims.calibration-heading"), anchor=False)
     finding = Text("validation.calibration")
     blocks.say(finding)
@@ -48,6 +60,9 @@ def beside_findings(desk: Desk, case: Case, verdict: Verdict) -> None:
     grounds: list[str] = list(dict.fromkeys(found))
     if verdict.close_call:
         grounds.append("close_call")
+    if {"multiplicity", "close_call"} & set(grounds):
+        stability = validation.stability(desk, case.snapshot.model_name)
+        blocks.say(validation_words.worth_of_the_vote(stability), kind="effect")
     if grounds:
         result = validation.latest(desk, case.snapshot.model_name)
         for ground in grounds:

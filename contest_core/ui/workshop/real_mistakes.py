@@ -1,14 +1,17 @@
-"""Each ground against the base rate, and the two theorems."""
+"""Each ground against the base rate, the same on real loans, and the two theorems."""
 
-from typing import Literal, get_args
+from typing import Final, Literal, get_args
 
 import streamlit as st
 
 from contest_core.drawing.charts.counts import share_dots
+from contest_core.judging.evidence.control import Tried
+from contest_core.oversight import trial, validation_words
 from contest_core.ui import blocks
 from contest_core.ui.blocks import show
 from contest_core.wording import Text
 from contest_core.workshop.lessons import bounds
+from contest_core.workshop.lessons.real_loans import real_results
 from contest_core.workshop.lessons.real_mistakes import ERROR_RATE, MOST_ERRORS, Refusal, Yardstick, tally
 from contest_core.workspace.deployment import Deployment
 
@@ -32,6 +35,31 @@ def grounds(refusals: list[Refusal]) -> None:
     groups = {Text("lessons.mistakes.all-refusals"): found.base, **shares}
     show(share_dots(groups, "wrong", baseline=found.base.value), finding)
     blocks.aside(Text("lessons.mistakes.ideal-applicants"))
+
+
+def on_real_loans() -> None:
+    st.header(Text("lessons.real.heading"), anchor=False)
+    blocks.say(Text("lessons.real.lead"))
+    results = real_results()
+    rows = []
+    for table, made in results.trials.items():
+        lines = {validation_words.trial_title(line.ground): line for line in made.lines}
+        lines[Text("lessons.real.vote.tree")] = results.vote(table, "One tree")
+        lines[Text("lessons.real.vote.forest")] = results.vote(table, "Forest")
+        rows += [(ground, table, *_gain(line)) for ground, line in lines.items()]
+    columns: Final = ("ground", "loans", "repaid", "gain")
+    blocks.table([Text(f"lessons.real.column.{name}") for name in columns], sorted(rows), even=True)
+    blocks.aside(Text("validation.trial.planted", rate=trial.ERROR_RATE, errors=trial.ERRORS_IN_A_RECORD))
+    blocks.aside(Text("lessons.real.credit"))
+
+
+def _gain(line: Tried) -> tuple[str, str]:
+    gain = validation_words.gain(line.difference)
+    if line.difference["mean"] is None:
+        return "", gain
+    if line.beats_control:
+        gain = Text("lessons.real.clear", gain=gain)
+    return Text("lessons.real.against", repaid=line.repaid["mean"], control=line.control["mean"]), gain
 
 
 def theorem_4(lender: Deployment) -> None:

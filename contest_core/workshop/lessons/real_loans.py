@@ -1,0 +1,30 @@
+"""What each ground found on public tables of real loans, as `python -m benchmarks.trials --write` measured it."""
+
+from pathlib import Path
+
+from contest_core.judging.evidence.control import Tried
+from contest_core.oversight.trial import Trial
+from contest_core.schema import Frozen
+
+RESULTS = Path(__file__).with_suffix(".json")
+
+
+class Voted(Frozen):
+    table: str
+    model: str
+    #: The share of the model's refusals that most rivals would approve.
+    unsettled: float
+    line: Tried
+
+
+class RealResults(Frozen):
+    #: By table.
+    trials: dict[str, Trial]
+    votes: tuple[Voted, ...]
+
+    def vote(self, table: str, model: str) -> Tried:
+        return next(voted.line for voted in self.votes if (voted.table, voted.model) == (table, model))
+
+
+def real_results() -> RealResults:
+    return RealResults.model_validate_json(RESULTS.read_bytes())
