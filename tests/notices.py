@@ -14,7 +14,7 @@ LENDERS = {
     "DE": {
         "name": "Test Bank AG",
         "address": "Teststraße 1\n10115 Berlin",
-        "authority": "the Test Data Protection Office, Amtsweg 2, Berlin",
+        "authority": "Test Datenschutzamt, Amtsweg 2, Berlin",
         "bureau": "Test Auskunftei, Postfach 3, Wiesbaden",
     },
     "GB": {

@@ -86,7 +86,7 @@ def test_a_what_if_and_the_record_can_break_a_rule_between_them(home):
 
 def test_a_mark_names_its_rule_and_shows_the_two_records(folder):
     marks = re.findall(
-        r'<div class="rule-result".*?</div>', panel(opened(125).reply("amount is larger", "no"), "direction")
+        r'<div class="rule-result".*?</div>', panel(opened(125).reply("Loan amount: should", "no"), "direction")
     )
     assert marks
     for mark in marks:
