@@ -68,7 +68,7 @@ EU = {
     "correction, with recipients told": "correct or complete your data. We then tell those who got it",
     "erasure": "ask us to erase it",
     "the time to answer": "within one month",
-    "the authority and the courts": "Test Data Protection Office, Amtsweg 2, Berlin. You can also go to court",
+    "the authority and the courts": "Test Datenschutzamt, Amtsweg 2, Berlin. You can also go to court",
     "the database": "Test Auskunftei, Postfach 3, Wiesbaden",
     "the kinds of data": "kinds of data into account: Current account, Loan duration",
     "debt advice": "debt advice service",
