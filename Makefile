@@ -34,6 +34,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.report
 	$(BIN)/python -m benchmarks.lender
 	$(BIN)/python -m benchmarks.limits
+	$(BIN)/python -m benchmarks.oversized
 	$(BIN)/python -m benchmarks.policy
 	$(BIN)/python -m benchmarks.interface
 	$(BIN)/python -m benchmarks.fairness

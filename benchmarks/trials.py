@@ -2,7 +2,8 @@
 
 import argparse
 import json
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,6 @@ from benchmarks.common import HOME, print_table
 from contest_core import create_workspace
 from contest_core.intervals import Mean
 from contest_core.judging.evidence.control import Refused, Tried, pooled
-from contest_core.judging.evidence.stability import unsettled_share
 from contest_core.judging.grounds.multiplicity import votes_needed
 from contest_core.judging.grounds.standards import DissentLevels
 from contest_core.models import CompiledModel, DecisionModel, Panel, Scorer, approves
@@ -40,7 +40,8 @@ def deployments(folder: Path) -> Iterator[tuple[str, Deployment]]:
     for name, target in _TARGETS.items():
         home = HOME.with_name(f"{HOME.name}-whole-{name}")
         if not (home / "data" / "active-model").exists():
-            create_workspace(folder / f"{name.lower()}.csv", target=target, good="0", home=home, rivals=2)
+            with warnings.catch_warnings(action="ignore"):
+                create_workspace(folder / f"{name.lower()}.csv", target=target, good="0", home=home, rivals=2)
         yield name, WorkspaceFolder(home).deployment()
     yield "German Credit", WorkspaceFolder(HOME).deployment()
 
@@ -104,7 +105,7 @@ def kinds(deployment: Deployment) -> dict[str, tuple[trial.Lender, int]]:
 
 
 def vote(lender: trial.Lender, rows: int, loans: Space, among: int) -> tuple[float, Tried]:
-    """The share of refusals that the rivals leave unsettled, and what their vote finds. Each fifth is judged once."""
+    """The rivals' mean dissent on refusals, and what their vote finds. Each fifth is judged once."""
     needed = (votes_needed(RIVALS, DissentLevels()) or RIVALS) / RIVALS
     draws = []
     dissent = []
@@ -115,7 +116,7 @@ def vote(lender: trial.Lender, rows: int, loans: Space, among: int) -> tuple[flo
         shares = approves(lender.equals(training, _VOTERS).scores(fold.judged.rows[refused]), 0.5).mean(axis=0)
         dissent.append(shares)
         draws.append(Refused(fold.people[refused], scores[refused], fold.judged.repaid[refused], shares >= needed))
-    return unsettled_share(np.concatenate(dissent)), pooled("multiplicity", draws, among)
+    return float(np.concatenate(dissent).mean()), pooled("multiplicity", draws, among)
 
 
 def false_alarms(deployment: Deployment, seeds: int) -> int:
@@ -151,14 +152,18 @@ def main() -> None:
     tables = dict(deployments(asked.folder))
     results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
     columns = ("overturned", "repaid", "gain in points", "found", "could find")
-    show: Callable[[str, tuple[str, ...], list[tuple[object, ...]]], None] = print_table
     if asked.only in (None, "trial"):
         trials = {}
         for name, deployment in tables.items():
             rng = np.random.default_rng(0)
             trials[name] = trial.run(trial.cross_fitted(Remaking(deployment), all_loans(deployment), rng), rng)
-        rows = [(name, made.draws, line.ground, *cells(line)) for name, made in trials.items() for line in made.lines]
-        show("The trial", ("table", "draws", "ground", *columns), rows)
+        rows = [
+            (name, made.draws, line.ground, *cells(line))
+            for name, made in trials.items()
+            for line in (*made.lines, made.measured)
+            if line
+        ]
+        print_table("The trial", ("table", "draws", "ground", *columns), rows)
         results["trials"] = {name: made.model_dump(mode="json") for name, made in trials.items()}
     if asked.only in (None, "vote"):
         votes = [
@@ -166,15 +171,15 @@ def main() -> None:
             for name, deployment in tables.items()
             for kind, (lender, size) in kinds(deployment).items()
         ]
-        rows = [(name, kind, f"{unsettled:.1%}", *cells(line)) for name, kind, unsettled, line in votes]
-        show("The vote", ("table", "model", "unsettled", *columns), rows)
+        rows = [(name, kind, f"{dissent:.1%}", *cells(line)) for name, kind, dissent, line in votes]
+        print_table("The vote", ("table", "model", "dissent", *columns), rows)
         results["votes"] = [
-            {"table": name, "model": kind, "unsettled": unsettled, "line": line.model_dump(mode="json")}
-            for name, kind, unsettled, line in votes
+            {"table": name, "model": kind, "dissent": dissent, "line": line.model_dump(mode="json")}
+            for name, kind, dissent, line in votes
         ]
     if asked.only in (None, "shuffled"):
         alarms = false_alarms(tables["German Credit"], asked.seeds)
-        show("Shuffled outcomes", ("trials", "that find a gain"), [(asked.seeds, alarms)])
+        print_table("Shuffled outcomes", ("trials", "that find a gain"), [(asked.seeds, alarms)])
     if asked.write:
         RESULTS.write_text(json.dumps(results, indent=1) + "\n")
 

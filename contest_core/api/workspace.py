@@ -202,7 +202,9 @@ class Workspace:
         index = index_of(applicants, [people for _, people in audited.groups])
         return pd.DataFrame(rows, index, list(COLUMNS))
 
-    def validate(self, loans: "Table | None" = None, *, model: str | None = None, trial: bool = False) -> "pd.DataFrame":
+    def validate(
+        self, loans: "Table | None" = None, *, model: str | None = None, trial: bool = False
+    ) -> "pd.DataFrame":
         """For each ground, how many refusals repaid, beside as many picked by the score.
 
         Args:

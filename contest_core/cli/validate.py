@@ -15,7 +15,8 @@ def validate(
         Path | None, typer.Argument(help="Loans with outcomes that no model saw. Default: the test rows.")
     ] = None,
     trial: Annotated[
-        bool, typer.Option("--trial", help="Also hold fields back and plant errors, to try new evidence and corrections.")
+        bool,
+        typer.Option("--trial", help="Also hold fields back and plant errors, to try new evidence and corrections."),
     ] = False,
     model: options.Model = None,
     as_json: options.Json = False,
@@ -34,6 +35,8 @@ def validate(
         first, *rest = result.as_data()
         first |= result.model_dump(mode="json", include={"calibration", "ranking", "rows", "evidence"})
         first["stability"] = stability.model_dump() if stability else None
+        if result.trial:
+            first["trial_method"] = result.trial.model_dump(mode="json", exclude={"lines"})
         print_rows([first, *rest], True, ())
         return
     _print(validation_words.rows(result))

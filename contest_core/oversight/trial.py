@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from contest_core.errors import InputError
 from contest_core.judging.evidence.control import Refused, Tried, pooled
-from contest_core.judging.evidence.overruling import RetrainedModels
-from contest_core.models import DecisionModel, Outcome, Panel, Scorer
+from contest_core.judging.evidence.overruling import NEEDED_SHARE, RetrainedModels
+from contest_core.models import DecisionModel, Outcome, Panel, Scorer, approves
 from contest_core.models.decision import FunctionModel
 from contest_core.models.training import Progress
-from contest_core.schema import Array, Flags, Frozen, Schema, Space
+from contest_core.schema import Array, Frozen, Schema, Space
 from contest_core.wording import Text
 
 #: The trial goes on until it would find a gain of this size, or has made all its rounds.
@@ -29,6 +29,7 @@ ERROR_RATE = 0.25
 ERRORS_IN_A_RECORD = 3
 RETRAINED = 10
 FOLDS = 5
+_TESTS = 3
 _FEWEST_ROUNDS = 2
 _MOST_ROUNDS = 6
 _MOST_TRAINING_ROWS = 3000
@@ -48,6 +49,8 @@ class Trial(Frozen):
     own_recipe: bool = True
     #: For `overruling` and `correction`.
     lines: tuple[Tried, ...]
+    #: The part of `overruling` that an assessment's own, stricter test of evidence would find.
+    measured: Tried | None = None
 
 
 class Lender(Protocol):
@@ -114,16 +117,20 @@ def run(folds: Sequence[Fold], rng: np.random.Generator, progress: Progress | No
     if len(columns) < 2:
         raise InputError(Text("validation.trial.one-field"))
     evidence: list[Refused] = []
+    measured: list[Refused] = []
     corrections: list[Refused] = []
     in_turn = cycle(folds)
     for rounds in range(1, _MOST_ROUNDS + 1):
         for _ in range(FOLDS):
             fold = next(in_turn)
-            evidence.append(holding_back(fold, rng.permutation(columns)[: len(columns) // 2]))
+            held_back = rng.permutation(columns)[: len(columns) // 2]
+            refusals, passed = holding_back(fold, held_back)
+            evidence.append(refusals)
+            measured.append(refusals._replace(picked=passed))
             corrections.append(planting_errors(fold, with_errors(fold.judged, columns, rng)))
             if progress:
                 progress(len(evidence), FOLDS * _MOST_ROUNDS)
-        lines = [pooled("overruling", evidence, 2), pooled("correction", corrections, 2)]
+        lines = [pooled("overruling", evidence, _TESTS), pooled("correction", corrections, _TESTS)]
         if rounds >= _FEWEST_ROUNDS and all((line.detectable or 1) <= SOUGHT_GAIN for line in lines):
             break
     if progress:
@@ -135,20 +142,27 @@ def run(folds: Sequence[Fold], rng: np.random.Generator, progress: Progress | No
         fields=len(columns),
         held_back=len(columns) // 2,
         lines=tuple(line.model_copy(update={"trial": True}) for line in lines),
+        measured=pooled("measured", measured, _TESTS),
     )
 
 
-def holding_back(fold: Fold, held_back: Places) -> Refused:
-    """The refusals of a model that never saw these columns, and those that the columns would overturn."""
+def holding_back(fold: Fold, held_back: Places) -> tuple[Refused, Flags]:
+    """The refusals of a model that never saw these columns. It picks those that models which did see them approve.
+
+    An assessment also asks that those models refuse with the columns averaged out. The flags say who passes that too.
+    """
     schema = fold.training.schema
     hide = _hiding(schema, fold.training.rows, held_back)
     blind = fold.lender.fit(replace(fold.training, rows=hide(fold.training.rows)))
     model = fold.lender.deciding(FunctionModel(lambda rows: blind.score(hide(rows)), blind.columns))
     places, scores = _refused_by_score(model, fold.judged.rows)
     names = [schema.names[column] for column in held_back]
+    rows = fold.judged.rows[places]
+    picked = approves(fold.retrained.scores(rows), model.threshold).mean(axis=0) >= NEEDED_SHARE
+    passed = picked.copy()
     retrained = RetrainedModels(fold.retrained, fold.training, names)
-    overturned = retrained.would_overturn(fold.judged.rows[places], names, model.threshold)
-    return Refused(fold.people[places], scores, fold.judged.repaid[places], overturned)
+    passed[picked] = retrained.would_overturn(rows[picked], names, model.threshold)
+    return Refused(fold.people[places], scores, fold.judged.repaid[places], picked), passed
 
 
 def with_errors(loans: Space, columns: Places, rng: np.random.Generator) -> Array:

@@ -19,9 +19,9 @@ from contest_core.desk.acting import READERS, Desk, allowed
 from contest_core.errors import InputError
 from contest_core.explainers.explanations import Explanations, Options
 from contest_core.inquiry.account import Account
+from contest_core.judging.evidence.control import Tried, against_control
 from contest_core.judging.evidence.stability import Stability
 from contest_core.judging.evidence.track_record import ScoreRange, auc, auc_gap, calibration
-from contest_core.judging.evidence.control import Tried, against_control
 from contest_core.judging.grounds import claims_of
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.verdict.ladder import Rung

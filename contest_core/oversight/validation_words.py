@@ -55,22 +55,31 @@ def gain(difference: Mean) -> str:
 
 
 def trial_title(ground: str) -> Text:
-    return Text("validation.trial.correction" if ground == "correction" else "validation.trial.overruling")
+    names: Final = ("correction", "overruling", "measured")
+    return next(Text(f"validation.trial.{name}") for name in names if name == ground)
 
 
 def trial_rows(made: Trial) -> list[tuple[str, ...]]:
-    return [_row(trial_title(line.ground), line) for line in made.lines]
+    return [_row(trial_title(line.ground), line) for line in (*made.lines, made.measured) if line]
 
 
 def summary(result: Validation) -> list[str]:
     better = [title(line.ground) for line in result.lines if line.beats_control and line.ground in GROUNDS]
     told: list[str] = [Text("validation.some-better" if better else "validation.none-better", names=better)]
     if result.trial:
-        told += map(trial_finding, result.trial.lines)
+        told += trial_findings(result.trial)
     if result.ranking:
         own, gap, low, high = result.ranking
         told.append(Text("validation.ranking", own=own, mean=own + gap, gap=gap, low=low, high=high))
     return [*told, *left_out(result)]
+
+
+def trial_findings(made: Trial) -> list[str]:
+    told = list(map(trial_finding, made.lines))
+    informed = sum(line.refusals for line in made.lines if line.ground == "overruling")
+    if made.measured and informed:
+        told.append(Text("validation.trial.stricter", share=made.measured.refusals / informed))
+    return told
 
 
 def trial_finding(line: Tried) -> str:
@@ -113,7 +122,7 @@ def evidence_rows(result: Validation) -> list[tuple[str, ...]]:
 def worth_of_the_vote(stability: Stability | None) -> str:
     if stability is None:
         return Text("review.vote.unknown")
-    return Text(f"review.vote.{stability.kind}", share=stability.unsettled)
+    return Text(f"review.vote.{stability.kind}", share=stability.dissent)
 
 
 def left_out(result: Validation) -> list[str]:

@@ -77,7 +77,7 @@ class Tour:
         yield "queue"
         self.visited.add("case")
         yield self.do("Review", "On what is verified")
-        yield self.tab("Dashboard", words("dashboard.key.anchored"))
+        yield self.tab("Dashboard", words("dashboard.panel.anchor"))
         yield self.open("overview", "Overview")
         yield self.open("codes", "Decisions and codes")
         self.open("audit", "Audit")

@@ -1,7 +1,6 @@
-"""Oversized and garbled cards, policies and formulas get a short refusal, soon."""
+"""Oversized and garbled cards, policies and formulas get a short refusal. `benchmarks.oversized` times it."""
 
 import random
-import time
 import tracemalloc
 from contextlib import suppress
 
@@ -54,22 +53,20 @@ def dataset(tmp_path_factory):
     return described(loans(), tmp_path_factory.mktemp("cards"))
 
 
-def assert_refused_soon(read):
-    start = time.process_time()
+def assert_refused(read):
     with pytest.raises(InputError) as refusal:
         read()
-    assert time.process_time() - start < 3
     assert len(str(refusal.value)) < 3000
 
 
 @pytest.mark.parametrize("name", CARDS)
 def test_an_oversized_card_is_refused(dataset, tmp_path, name):
-    assert_refused_soon(lambda: imported(dataset, tmp_path, CARDS[name](), 250))
+    assert_refused(lambda: imported(dataset, tmp_path, CARDS[name](), 250))
 
 
 @pytest.mark.parametrize("name", POLICIES)
 def test_an_oversized_or_empty_policy_is_refused(name):
-    assert_refused_soon(lambda: read_policy(POLICIES[name].encode(), "policy.toml"))
+    assert_refused(lambda: read_policy(POLICIES[name].encode(), "policy.toml"))
 
 
 def test_a_dotted_key_takes_little_memory():

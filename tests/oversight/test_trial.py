@@ -1,5 +1,6 @@
 import json
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from contest_core.models import DecisionModel
 from contest_core.models.decision import FunctionModel
 from contest_core.oversight import asking, trial, validation, validation_words
 from contest_core.schema import Field, Schema, Space
+from contest_core.workshop.lessons.real_loans import real_results
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import history
 from tests.office import Office
@@ -53,7 +55,9 @@ def run(space, seed=0):
 
 
 def test_both_grounds_are_found_where_every_field_tells_something():
-    evidence, correction = run(loans(0)).lines
+    made = run(loans(0))
+    evidence, correction = made.lines
+    assert 0 < made.measured.refusals <= evidence.refusals
     assert evidence.beats_control
     assert correction.beats_control
     assert evidence.difference["low"] > 0.1
@@ -112,7 +116,9 @@ def test_a_held_back_field_moves_no_score():
     other[:, :2] = 9
     altered = replace(fold, judged=replace(fold.judged, rows=other))
     held_back = np.array([0, 1])
-    assert trial.holding_back(altered, held_back).scores == pytest.approx(trial.holding_back(fold, held_back).scores)
+    assert trial.holding_back(altered, held_back)[0].scores == pytest.approx(
+        trial.holding_back(fold, held_back)[0].scores
+    )
 
 
 def test_a_quarter_of_the_records_get_three_entries_of_one_other_file():
@@ -161,10 +167,19 @@ def test_held_back_fields_are_ranked_by_plain_counting(home, refused):
     assert [asked.rightly for asked in ranked] == sorted((asked.rightly for asked in ranked), reverse=True)
 
 
-def test_a_model_is_unstable_where_most_rivals_approve_many_of_its_refusals():
+def test_a_model_is_called_stable_or_unstable_only_where_its_refusals_show_it():
     assert stability(np.r_[np.full(30, 0.9), np.full(70, 0.1)]).kind == "unstable"
-    assert stability(np.r_[np.full(2, 0.9), np.full(98, 0.4)]).kind == "stable"
+    assert stability(np.r_[np.full(2, 0.9), np.full(98, 0.1)]).kind == "stable"
+    assert stability(np.r_[np.full(3, 0.9), np.full(9, 0.1)]).kind == "unclear"
     assert stability(np.full(5, 0.9)) is None
+
+
+def test_the_docs_table_is_what_lesson_3_shows():
+    docs = (Path(__file__).parents[2] / "docs" / "benchmarks.md").read_text("utf-8").replace("−", "-")
+    results = real_results()
+    lines = [line for made in results.trials.values() for line in made.lines] + [vote.line for vote in results.votes]
+    for line in lines:
+        assert validation_words.gain(line.difference).replace(" points", "") in docs
 
 
 def test_the_command_adds_the_trials_lines_and_the_result_is_kept(init, contest, folder, tmp_path, monkeypatch):

@@ -6,8 +6,8 @@ from sklearn.metrics import roc_auc_score
 
 from contest_core.desk.casework import officer_steps
 from contest_core.desk.decisions import stored_decisions
-from contest_core.judging.evidence.track_record import auc_gap
 from contest_core.judging.evidence.control import against_control
+from contest_core.judging.evidence.track_record import auc_gap
 from contest_core.judging.rules.kinds import advice_rooms
 from contest_core.oversight import alike, validation, validation_words
 from contest_core.store.queue import Filter

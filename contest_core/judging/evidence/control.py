@@ -59,7 +59,9 @@ def pooled(ground: str, draws: Sequence[Refused], among: int) -> Tried:
     size = int(times_picked.sum())
     if not size:
         nothing = Mean(mean=None, low=None, high=None)
-        return Tried(ground=ground, refusals=0, repaid=nothing, control=nothing, difference=nothing, beats_control=False)
+        return Tried(
+            ground=ground, refusals=0, repaid=nothing, control=nothing, difference=nothing, beats_control=False
+        )
     repaid = sum(int(draw.repaid[draw.picked].sum()) for draw in draws) / size
     control = sum(map(_repaid_in_control, draws)) / size
     people = round(size**2 / int((times_picked**2).sum()))  # Kish's effective size: a repeat adds less than a person

@@ -89,7 +89,7 @@ def _spread(history: Array) -> tuple[Array, Array]:
         marks = (np.arange(_MOST_COMBINATIONS) + 0.5) * len(history) / _MOST_COMBINATIONS
         values = values[np.searchsorted(counts.cumsum(), marks)]
         counts = np.ones(_MOST_COMBINATIONS, int)
-    return np.where(np.isinf(values), np.nan, values), counts
+    return np.where(np.isinf(values), np.nan, values), counts.astype(float)
 
 
 def break_even_ratio(decision: Decision) -> float | None:

@@ -81,4 +81,8 @@ def without_small_lines(result: Validation) -> Validation:
     """The lines by strongest finding go too: they add up to all refusals, and would give a small one away."""
     rungs = {rung.value for rung in Rung}
     kept = tuple(line for line in result.lines if line.refusals >= FEWEST and line.ground not in rungs)
-    return result.model_copy(update={"lines": kept})
+    trial = result.trial
+    if trial:  # a line has an interval of its difference from that many different people on
+        lines = tuple(line for line in trial.lines if line.difference["mean"] is not None)
+        trial = trial.model_copy(update={"lines": lines, "measured": None})
+    return result.model_copy(update={"lines": kept, "trial": trial})

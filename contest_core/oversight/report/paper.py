@@ -300,7 +300,7 @@ def _validations(figures: Figures) -> Blocks:
 
 
 def _validation(model: str, result: Validation) -> Blocks:
-    day = getattr(result, "day", None)
+    day = result.day
     yield caption(Text("committee.validated" if day else "committee.validated-undated", model=model, day=day))
     yield text(*validation_words.summary(result))
     header, *rows = validation_words.rows(without_small_lines(result))

@@ -119,7 +119,7 @@ def _validation(figures: Figures) -> Rows:
     for model, result in figures.validations.items():
         for line in without_small_lines(result).as_data() if result else ():
             values = (line[name][end] for name, end in measures)
-            yield model, line["ground"], line.get("trial", False), line["refusals"], *values, line["beats_control"]
+            yield model, line["ground"], line["trial"], line["refusals"], *values, line["beats_control"]
 
 
 SHEETS: dict[str, Callable[[Figures], Rows]] = {

@@ -12,8 +12,8 @@ RESULTS = Path(__file__).with_suffix(".json")
 class Voted(Frozen):
     table: str
     model: str
-    #: The share of the model's refusals that most rivals would approve.
-    unsettled: float
+    #: The share of rivals that would approve a refusal, on average.
+    dissent: float
     line: Tried
 
 

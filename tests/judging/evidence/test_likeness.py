@@ -124,7 +124,7 @@ def test_a_blank_that_is_a_main_reason_is_the_first_thing_said(workspace):
     blank = UNSEEN[UNSEEN["Debt ratio"].isna()]
     helped = blank[(model.predict(blank[NUMBERS]) == 0) & (model.predict(blank[NUMBERS].fillna(10)) == 1)][:1]
     answer = workspace.assess(applicant=helped)[0]["verdict"]["answer"]
-    assert answer.startswith("The lender had no value for debt ratio")
+    assert answer.startswith("Your record has no answer for debt ratio")
     low, high = map(float, re.search(r"at ([\d.]+) to ([\d.]+)", answer).groups())
     values = [*np.linspace(low, high, 50), high + 0.1]
     assert model.predict(pd.concat([helped[NUMBERS].fillna(value) for value in values])).tolist() == [1] * 50 + [0]

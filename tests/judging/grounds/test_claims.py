@@ -21,8 +21,8 @@ def test_a_helpful_correction_takes_no_ground_from_the_evidence(home):
     for proven in (False, True):
         both = inquire(home, 10, evidence=EVIDENCE, corrections={"checking_status": "A13"}, proven=proven)
         assert both.if_true.corrected.after.probability_good > both.decision.probability_good
-        assert grounds(both.verdict)["overruling"].numbers == alone.numbers
-        assert both.verdict.if_proven == "normative"
+        assert grounds(judge(both))["overruling"].numbers == alone.numbers
+        assert judge(both).if_proven == "normative"
 
 
 def test_a_vote_on_a_record_that_the_person_calls_wrong_falls_with_it(home, workspace):
