@@ -20,7 +20,7 @@ from contest_core.judging.evidence.overruling import NEEDED_SHARE, RetrainedMode
 from contest_core.models import DecisionModel, Outcome, Panel, Scorer, approves
 from contest_core.models.decision import FunctionModel
 from contest_core.models.training import Progress
-from contest_core.schema import Array, Frozen, Schema, Space
+from contest_core.schema import Array, Flags, Frozen, Schema, Space
 from contest_core.wording import Text
 
 #: The trial goes on until it would find a gain of this size, or has made all its rounds.
