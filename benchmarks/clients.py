@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -48,17 +48,21 @@ def _listens(port: int) -> bool:
 class Tab:
     """One page of Contest."""
 
+    #: The scale that shows the score.
+    CHART: ClassVar[str] = 'class="track scale"'
+
     connection: Any
     page: str
+    query: str = ""
     elements: list[Any] = field(default_factory=list)
     #: The seconds after which each arrived.
     waits: list[float] = field(default_factory=list)
 
     @staticmethod
-    async def open(port: int, visitor: str, page: str) -> "Tab":
+    async def open(port: int, visitor: str, page: str, query: str = "") -> "Tab":
         cookie = {"Cookie": f"contest_visitor={visitor}"}
         address = f"ws://{HOST}:{port}/_stcore/stream"
-        tab = Tab(await connect(address, additional_headers=cookie, proxy=None, open_timeout=120), page)
+        tab = Tab(await connect(address, additional_headers=cookie, proxy=None, open_timeout=120), page, query)
         await tab.run()
         return tab
 
@@ -66,6 +70,7 @@ class Tab:
         """Type into the boxes with these keys. Gives the seconds until the whole page has arrived."""
         request = BackMsg()
         request.rerun_script.page_name = self.page
+        request.rerun_script.query_string = self.query
         for key, text in typed.items():
             box = next(e.text_input.id for e in self.elements if f"-{key}#" in e.text_input.id)
             request.rerun_script.widget_states.widgets.add(id=box, string_value=text)
@@ -87,8 +92,7 @@ class Tab:
 
     @property
     def has_chart(self) -> bool:
-        """The scale that shows the score."""
-        return 'class="track scale"' in self.text
+        return self.CHART in self.text
 
 
 class Dashboard:

@@ -1,8 +1,11 @@
 """What a refused person could change, and how well each change would hold up."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
+
+import numpy as np
 
 from contest_core.advice.typicality import Repayers
 from contest_core.explainers.counterfactual import Counterfactual
@@ -31,7 +34,11 @@ class Advice:
     rivals: Share
 
 
-def weigh(subject: Subject, counterfactual: Counterfactual, repayers: Repayers, rivals: Panel) -> Advice:
-    point = counterfactual.point(subject)
-    votes = subject.model.approves(point[None], rivals.scores(point[None]))
-    return Advice(counterfactual, repayers.typicality(point), Share(int(votes.sum()), len(rivals)))
+def weigh(subject: Subject, found: Sequence[Counterfactual], repayers: Repayers, rivals: Panel) -> list[Advice]:
+    """The rivals score several records in hardly more time than one."""
+    points = np.array([counterfactual.point(subject) for counterfactual in found])
+    approvals = subject.model.approves(points, rivals.scores(points)).sum(axis=0)
+    return [
+        Advice(counterfactual, repayers.typicality(point), Share(int(count), len(rivals)))
+        for counterfactual, point, count in zip(found, points, approvals, strict=True)
+    ]

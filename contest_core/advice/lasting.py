@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from contest_core.explainers.counterfactual.limits import Room
 from contest_core.explainers.counterfactual.problem import Problem, posed
 from contest_core.explainers.counterfactual.search import BUDGET, Counterfactual, described, nearest
 from contest_core.explainers.subject import Subject
 from contest_core.models.panel import Panel
-from contest_core.schema import Array, Flags
+from contest_core.schema import Array
 
 #: The least share of rivals that accept it.
 RIVALS = 0.9
@@ -27,10 +28,12 @@ _STRETCHED = (1, 1.15, 1.5, 2, 3, 5)
 _ASKED = 24
 _PLACES = (0.05, 0.25, 0.5, 0.75, 0.95)
 _SHORTENED = (0.5, 0.75, 1)
+#: The rivals vote on so many of the nearest candidates before they see the rest.
+_ASKED_FIRST = 8
 
 
 class Candidates:
-    """Advice of growing boldness, nearest first, with each rival's vote."""
+    """Advice of growing boldness, nearest first."""
 
     def __init__(
         self, subject: Subject, rooms: Sequence[Room], most: int, known: Sequence[Counterfactual], rivals: Panel
@@ -44,12 +47,16 @@ class Candidates:
         rows = problem.schema.derived(rows[problem.solved_by(rows) & (changes <= most)])
         self.problem = problem
         self.rows = rows[np.argsort(problem.space.distance(problem.point, rows, problem.columns), kind="stable")]
-        self.shares = problem.model.approves(self.rows, rivals.scores(problem.records(self.rows))).mean(axis=0)
+        self._rivals = rivals
+        self._shares = np.full(len(rows), np.nan)
 
-    def first(self, wanted: Flags) -> Counterfactual | None:
-        if not wanted.any():
-            return None
-        return described(self.problem, self.rows[wanted][0])
+    def shares(self, places: NDArray[np.intp]) -> Array:
+        """Of the rivals that accept these rows. Asking them is slow, and most rows never need it."""
+        new = places[np.isnan(self._shares[places])]
+        if len(new):
+            scores = self._rivals.scores(self.problem.records(self.rows[new]))
+            self._shares[new] = self.problem.model.approves(self.rows[new], scores).mean(axis=0)
+        return self._shares[places]
 
     def lasting(self) -> Counterfactual | None:
         problem = self.problem
@@ -57,13 +64,17 @@ class Candidates:
         numbers = np.array([not field.levels for field in problem.schema.fields])
         slipped = self.rows - SLIP * numbers * np.nan_to_num(self.rows - problem.point)
         firm = model.score(self.rows) >= model.threshold + MARGIN * (1 - model.threshold)
-        return self.first(firm & (self.shares >= RIVALS) & model.approves(slipped))
+        hopeful = np.flatnonzero(firm & model.approves(slipped))
+        for places in np.split(hopeful, [_ASKED_FIRST]):
+            if len(accepted := places[self.shares(places) >= RIVALS]):
+                return described(problem, self.rows[accepted[0]])
+        return None
 
     def safest(self) -> Counterfactual | None:
         """None if the nearest is as safe as any."""
-        safety = self.shares + self.problem.model.score(self.rows)
+        safety = self.shares(np.arange(len(self.rows))) + self.problem.model.score(self.rows)
         safe = safety >= safety.max() - _SAFER
-        return None if safe[0] else self.first(safe)
+        return None if safe[0] else described(self.problem, self.rows[safe][0])
 
 
 def _bolder(problem: Problem, rooms: Sequence[Room], most: int) -> Iterator[Counterfactual]:

@@ -1,7 +1,7 @@
 """What every explainer is asked about."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +39,13 @@ class Subject:
     @cached_property
     def ties(self) -> Ties:
         return ties_of(self.space, self.point, self.model.columns)
+
+    @cached_property
+    def unrelated(self) -> "Subject":
+        """For a question about one field with all else held still."""
+        subject = replace(self, space=self.space.unrelated)
+        vars(subject)["decision"] = self.decision
+        return subject
 
     @cached_property
     def movable(self) -> tuple[int, ...]:

@@ -107,7 +107,9 @@ class Alternatives:
 
     @cached_property
     def advice(self) -> list[Advice]:
-        return [self._weighed(counterfactual) for counterfactual in self.feasible.found]
+        if not (found := self.feasible.found):
+            return []
+        return weigh(self.subject, found, self.deployment.repayers, self.deployment.others.rivals)
 
     @cached_property
     def _candidates(self) -> Candidates | None:
@@ -221,4 +223,4 @@ class Alternatives:
         return contradictions(self.subject, self.rooms, [*self.feasible.found, *self.contesting.found])
 
     def _weighed(self, counterfactual: Counterfactual) -> Advice:
-        return weigh(self.subject, counterfactual, self.deployment.repayers, self.deployment.others.rivals)
+        return weigh(self.subject, [counterfactual], self.deployment.repayers, self.deployment.others.rivals)[0]

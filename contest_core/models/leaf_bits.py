@@ -27,14 +27,14 @@ def first_leaf(bits: Any, word: int) -> Any:
 
 
 @helper
-def best_total(mask: Any, values: Array, start: float, first: Any) -> float:
-    """Add each tree's first leaf in `mask`, which is its highest. `first` is scratch space."""
-    trees = len(first)
-    first[:] = 0
-    for word in range(len(mask) // trees - 1, -1, -1):
-        bits = mask[word * trees : (word + 1) * trees]
-        for tree in range(trees):
-            first[tree] = _lowest_bit(bits[tree]) + np.uint64(64 * word) if bits[tree] else first[tree]  # type: ignore[call-arg]
+def best_total(mask: Any, values: Array, start: float) -> float:
+    """Add each tree's first leaf in `mask`, which is its highest. No branch depends on the bits."""
+    trees = np.uint64(len(values))
+    words = np.uint64(len(mask)) // trees
     for tree in range(trees):
-        start += values[tree, first[tree]]
+        leaf: Any = _lowest_bit(mask[tree])  # type: ignore[call-arg]
+        for word in range(np.uint64(1), words):
+            none_yet = np.uint64(leaf == np.uint64(64) * word)
+            leaf += none_yet * _lowest_bit(mask[word * trees + tree])
+        start += values[tree, leaf]
     return start

@@ -18,6 +18,8 @@ from contest_core.models.flat import FlatModels, Indices
 from contest_core.schema import Array, Field, Schema
 
 MAX_BYTES = 128_000_000
+#: Room after each tree's leaves. It holds the 0 of a tree without any, and spreads trees over the CPU's cache.
+_SPARE = 8
 Masks = NDArray[np.uint64]
 
 
@@ -41,15 +43,15 @@ class LeafTable:
         return LeafTable(self.cuts, self.offsets, self.masks[:0].copy(), self.values[:0].copy())
 
     @cached_property
-    def spans(self) -> tuple[Masks, Masks]:
-        """For each cell, the leaves of all its column's cells up to it, and from it on. A blank stands alone."""
-        up_to = self.masks.copy()
-        onward = self.masks.copy()
+    def spans(self) -> Masks:
+        """For each cell its own leaves, those of its column's cells up to it, and from it on. A blank stands alone."""
+        spans = np.array([self.masks] * 3)
+        _, up_to, onward = spans
         for first, stop in pairwise([*self.offsets.values(), len(self.masks)]):
             for cell in range(first + 2, stop):
                 up_to[cell] |= up_to[cell - 1]
                 onward[first + stop - cell] |= onward[first + stop - cell + 1]
-        return up_to, onward
+        return spans
 
 
 def can_index(flat: FlatModels, encoder: Encoder, schema: Schema) -> bool:
@@ -78,7 +80,7 @@ def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float 
     examples = {c: cell_examples(cuts[c], len(schema.fields[c].levels)) for c in cuts}
     starts = np.cumsum([0, *map(len, examples.values())])
 
-    values = np.zeros((trees, 64 * words))
+    values = np.zeros((trees, 64 * words + _SPARE))
     values[tree, rank] = sign * flat.cut[leaves]
     under = _leaves_under(flat, leaves, rank, words)
     masks = np.empty((starts[-1], words, trees), np.uint64)

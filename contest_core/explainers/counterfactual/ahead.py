@@ -17,7 +17,8 @@ def compile_ahead() -> None:
         return
     same_path = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     process = subprocess.Popen([sys.executable, "-P", "-m", __name__], env=same_path, stderr=subprocess.DEVNULL)
-    atexit.register(process.kill)
+    atexit.register(process.wait)
+    atexit.register(process.kill)  # the last comes first
 
 
 def search_nothing() -> None:

@@ -92,7 +92,6 @@ def bisect(
     undecided = np.zeros(len(own), np.bool_)
     cells = np.zeros((len(own), 2), np.int64)
     mask = np.empty(score.masks.shape[2], np.uint64)
-    scratch = np.empty(len(score.leaves), np.uint64)
     for size in range(1, min(most, len(moves.column)) + 1):
         boxes = [np.empty((0, 3))]
         waiting = [(0.0, 0)][:0]
@@ -127,7 +126,7 @@ def bisect(
             _place(moves, box, best - cost, own, spans)
             if not _may_be_possible(forbidden, spans, in_doubt, stack):
                 continue
-            if not _may_flip(formulas, score, approved, spans, undecided, cells, stack, mask, scratch):
+            if not _may_flip(formulas, score, approved, spans, undecided, cells, stack, mask):
                 continue
             undecided |= in_doubt
             at, end, start = _cut(moves, score, box, undecided, cells)
@@ -216,7 +215,6 @@ def _may_flip(
     cells: Any,
     stack: Array,
     mask: Any,
-    scratch: Any,
 ) -> bool:
     """Also marks the columns within whose spans the decision may still vary."""
     undecided[:] = False
@@ -239,7 +237,7 @@ def _may_flip(
         if column >= 0 and undecided[column]:
             undecided |= formulas.parts[at]
     if len(mask):
-        total = best_total(mask, score.leaves, total, scratch)
+        total = best_total(mask, score.leaves, total)
     return (approved and may_fire) or total > score.goal
 
 

@@ -86,7 +86,7 @@ def branch_and_bound(options: CellMoves, trees: Trees, most: int, best: float, b
                 continue
             subset[depth] = field
             if depth == size - 1:
-                found, best, budget = _values(options, trees, missed, own_values, subset, need, best, budget)
+                found, best, budget = _values(options, trees, missed, subset, best, budget)
                 if len(found):
                     chosen = found
             else:
@@ -280,23 +280,14 @@ def _opened(options: CellMoves, trees: Trees, missed: Any, subset: Any) -> Any:
 
 @helper
 def _values(
-    options: CellMoves, trees: Trees, missed: Any, own_values: Array, subset: Any, need: float, best: float, budget: int
+    options: CellMoves, trees: Trees, missed: Any, subset: Any, best: float, budget: int
 ) -> tuple[Any, float, int]:
     """The cheapest options of just these fields, if they pass the goal under `best`; the new best; the steps left."""
     size = len(subset)
-    count = len(own_values)
     chosen = np.zeros(0, np.int64)
     words = len(trees.fixed)
     allowed = _opened(options, trees, missed, subset)
-    active = np.zeros(count, np.int64)
-    moving = 0
-    for tree in range(count):
-        differs = False
-        for word in range(tree, words, count):
-            differs |= allowed[word] != missed[0, word]
-        active[moving] = tree
-        moving = moving + differs
-    rows = np.zeros((2, size), np.int64)
+    reach = np.zeros(words, np.uint64)
     stack = np.zeros((64 * size, size, 2), np.int64)
     top = 0
     for at in range(size):
@@ -317,21 +308,18 @@ def _values(
             low, high = _affordable(options, box[at, 0], box[at, 1], spare * (1 + 1e-12))
             box[at, 0] = low
             box[at, 1] = high
-            rows[0, at] = options.cells[low]
-            rows[1, at] = options.cells[high]
             if high - low > box[widest, 1] - box[widest, 0]:
                 widest = at
         budget = budget - 1
-        gain = 0.0
-        for tree in active[:moving]:
-            for word in range(tree, words, count):
-                bits = allowed[word]
-                for at in range(size):
-                    bits &= trees.onward[rows[0, at], word] & trees.up_to[rows[1, at], word]
-                if bits:
-                    gain += trees.values[tree, first_leaf(bits, word // count)] - own_values[tree]
-                    break
-        if gain <= need:
+        for word in range(words):
+            reach[word] = allowed[word]
+        for at in range(size):
+            onward = trees.onward[options.cells[box[at, 0]]]
+            up_to = trees.up_to[options.cells[box[at, 1]]]
+            for word in range(words):
+                reach[word] &= onward[word] & up_to[word]
+        total = best_total(reach, trees.values, trees.start)
+        if total <= trees.goal - _ROUNDING:
             continue
         low = box[widest, 0]
         high = box[widest, 1]
@@ -346,11 +334,10 @@ def _values(
             stack[top + 2 - upper_first, widest, 1] = middle - 1
             top += 2
             continue
-        exact = allowed.copy()
         for at in range(size):
             for word in range(words):
-                exact[word] &= trees.masks[rows[0, at], word]
-        if best_total(exact, trees.values, trees.start, np.zeros(count, np.uint64)) > trees.goal:
+                reach[word] &= trees.masks[options.cells[box[at, 0]], word]
+        if best_total(reach, trees.values, trees.start) > trees.goal:
             best = cost
             chosen = np.zeros(size, np.int64)
             for at in range(size):

@@ -20,6 +20,9 @@ class Limit(Frozen):
     direction: Literal["up", "down"] | None = None
 
 
+_FREE = Limit()
+
+
 @dataclass(frozen=True)
 class Room:
     """The encoded values that one field may take."""
@@ -76,15 +79,9 @@ def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
     by_column = {subject.schema.column(subject.schema.stated(name).name): limit for name, limit in limits.items()}
     rooms = []
     for column, field in enumerate(subject.schema.fields):
-        limit = by_column.get(column, Limit())
-        levels = tuple(subject.space.seen[column]) if field.levels else None
+        limit = by_column.get(column, _FREE)
         own = subject.numbers[column]
-        low, high = field.bounds
-        barred = (*field.special_codes, *field.kept_codes)
-        if column in subject.model.divisors:
-            barred = (*barred, 0.0)
-        # A record may lie beyond inferred bounds.
-        room = _limited(subject, Room(column, own, min(low, own), max(high, own), levels, barred), limit)
+        room = _limited(subject, whole_room(subject, column), limit)
         if column not in subject.movable:
             continue
         if not limit.locked:
@@ -92,6 +89,18 @@ def rooms_within(subject: Subject, limits: Mapping[str, Limit]) -> list[Room]:
         elif column in subject.ties.follows or (field.runs_with_time and not np.isnan(own)):
             rooms.append(room.within(own, own))
     return rooms
+
+
+def whole_room(subject: Subject, column: int) -> Room:
+    """Without any limit of the person's."""
+    field = subject.schema.fields[column]
+    levels = tuple(subject.space.seen[column].tolist()) if field.levels else None
+    own = subject.numbers[column]
+    low, high = field.bounds
+    barred = (*field.special_codes, *field.kept_codes)
+    if column in subject.model.divisors:
+        barred = (*barred, 0.0)
+    return Room(column, own, min(low, own), max(high, own), levels, barred)  # a record may lie beyond inferred bounds
 
 
 def _limited(subject: Subject, room: Room, limit: Limit) -> Room:

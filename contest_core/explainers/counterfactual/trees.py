@@ -44,7 +44,8 @@ def search(
     pivot = first[:-1] + [np.searchsorted(each[column][2], own[column]) for column in free]
     options = CellMoves(cells, costs, first, pivot, np.array([own.pop(column) for column in free]))
     fixed = np.bitwise_and.reduce(table.masks[list(own.values())], axis=0)
-    trees = Trees(table.masks, *table.spans, table.values, fixed, float(start), float(goal))
+    _, up_to, onward = table.spans
+    trees = Trees(table.masks, up_to, onward, table.values, fixed, float(start), float(goal))
 
     chosen, complete, _ = branch_and_bound(options, trees, size, float(closer_than) ** 2, int(_FIRST_TRY * budget))
     reach = np.sqrt(costs[chosen].sum()) if len(chosen) else closer_than

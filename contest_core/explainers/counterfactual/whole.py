@@ -121,7 +121,7 @@ def _score(model: CompiledModel, threshold: float, approved: bool) -> Score | No
     masks = np.empty((3, 0, 0), np.uint64)
     leaves = np.empty((0, 0))
     if table:
-        masks = np.array([table.masks, *table.spans])
+        masks = table.spans
         leaves = table.values
     if approved:
         goal = np.nextafter(-goal, -np.inf)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from contest_core.explainers.counterfactual import Counterfactual, Search, nearest, rooms_within
+from contest_core.explainers.counterfactual import Counterfactual, Search, nearest
+from contest_core.explainers.counterfactual.limits import whole_room
 from contest_core.explainers.curve import Curve
 from contest_core.explainers.subject import Subject
 from contest_core.judging.rules import Monotonicity
@@ -74,9 +75,9 @@ def order(subject: Subject, rule: Monotonicity, first: Array, second: Array) -> 
 
 def wrong_way_flip(subject: Subject, rule: Monotonicity) -> Search:
     """The nearest value, however far, that gets the other decision although the rule says that it should not."""
-    subject = replace(subject, space=subject.space.unrelated)  # the rule is about this field with all else held still
+    subject = subject.unrelated
     column = subject.schema.column(rule.field)
-    room = next(room for room in rooms_within(subject, {}) if room.column == column)
+    room = whole_room(subject, column)
     wrong = 1 if subject.decision.approved else -1
     if room.levels is None:
         return nearest(subject, [room.towards("up" if wrong == rule.sign else "down")], 1)

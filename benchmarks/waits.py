@@ -1,0 +1,196 @@
+"""The waits that people feel, against a checkout of an earlier release: `python -m benchmarks.waits CHECKOUT`.
+
+Both run on this interpreter and its libraries, each with workspaces and compiled loops of its own.
+"""
+
+import argparse
+import asyncio
+import csv
+import http.client
+import json
+import os
+import resource
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from benchmarks.clients import HOST, Tab, serving
+from benchmarks.common import HOME, machine, print_table
+from benchmarks.phone import first_visit
+from contest_core.datasets import built_in
+
+#: A figure's name, and its value.
+Figures = Iterator[tuple[str, float]]
+_LARGE_HOME = HOME.with_name(f"{HOME.name}-large")
+_REPEATS = 3
+_ASSESS = ("-m", "contest_core", "assess", "--row", 929)
+
+
+@dataclass
+class Release:
+    checkout: Path
+    scratch: Path
+    taiwan: Path | None
+
+    @property
+    def home(self) -> Path:
+        """German Credit's. The first command that needs its rivals trains them."""
+        return self.scratch / "home"
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def variables(self, home: Path, *, compiled: bool = True) -> dict[str, str]:
+        loops = self.scratch / "loops" if compiled else self.new_folder()
+        paths = {"PYTHONPATH": self.checkout, "CONTEST_HOME": home, "NUMBA_CACHE_DIR": loops}
+        return {name: str(path) for name, path in paths.items()} | {"PYTHONSAFEPATH": "1"}
+
+    def python(self, home: Path, *arguments: object) -> str:
+        command = [sys.executable, *map(str, arguments)]
+        ended = subprocess.run(command, env=os.environ | self.variables(home), capture_output=True, text=True)
+        if ended.returncode:
+            raise RuntimeError(ended.stderr)
+        return ended.stdout
+
+    def timed(self, name: str, home: Path, *arguments: object, repeats: int = 1) -> Figures:
+        walls = []
+        cpus = []
+        for _ in range(repeats):
+            start = time.perf_counter()
+            before = _children_cpu()
+            self.python(home, *arguments)
+            walls.append(time.perf_counter() - start)
+            cpus.append(_children_cpu() - before)
+        yield f"{name}, s", median(walls)
+        yield f"{name}, CPU s", median(cpus)
+
+    @contextmanager
+    def served(self, home: Path, *, compiled: bool = True) -> Iterator[int]:
+        with serving("contest_core", "serve", "--port", **self.variables(home, compiled=compiled)) as (port, _):
+            yield port
+
+    def prepare(self) -> None:
+        if not self.home.exists():
+            self.python(self.home, *_ASSESS)
+        self.python(self.home, *_ASSESS, "--evidence", "savings_status=A64")
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _await_health(port: int) -> None:
+    while True:
+        connection = http.client.HTTPConnection(HOST, port)
+        connection.request("GET", "/api/v1/health")
+        if connection.getresponse().status == 200:
+            return
+        time.sleep(0.2)
+
+
+async def _visit(port: int, row: int, pages: tuple[str, ...]) -> Tab:
+    visitor = secrets.token_urlsafe(32)
+    for page in pages:
+        tab = await Tab.open(port, visitor, page, f"row={row}")
+    if not tab.has_chart:
+        raise RuntimeError("The dashboard came without its chart.")
+    return tab
+
+
+def verdict(release: Release) -> Figures:
+    yield from release.timed("First verdict, nothing compiled", release.home, *_ASSESS)
+    yield from release.timed("First verdict, loops compiled", release.new_folder(), *_ASSESS)
+
+
+def commands(release: Release) -> Figures:
+    people = release.scratch / "people.csv"
+    with people.open("w", newline="") as file:
+        writer = csv.DictWriter(file, built_in().schema.names)
+        writer.writeheader()
+        writer.writerows(built_in().applicant(row).values for row in range(20))
+    works = {
+        "Importing pandas and scikit-learn": ("-c", "import pandas, sklearn.ensemble"),
+        "assess": _ASSESS,
+        "score": ("-m", "contest_core", "score", people),
+    }
+    for name, arguments in works.items():
+        yield from release.timed(name, release.home, *arguments, repeats=_REPEATS)
+
+
+def new_server(release: Release) -> Figures:
+    for compiled, name in ((True, "loops compiled"), (False, "nothing compiled")):
+        start = time.perf_counter()
+        with release.served(release.new_folder(), compiled=compiled) as port:
+            tab = asyncio.run(_visit(port, 735, ("dashboard",)))
+            whole = time.perf_counter() - start
+        yield f"New workspace to the score, {name}, s", whole - tab.waits[-1] + tab.wait_for(Tab.CHART)
+        yield f"New workspace to all explanations, {name}, s", whole
+
+
+def restart(release: Release) -> Figures:
+    start = time.perf_counter()
+    with release.served(release.home) as port:
+        _await_health(port)
+        yield "Restart to healthy, s", time.perf_counter() - start
+        for name in ("First", "Second"):
+            start = time.perf_counter()
+            asyncio.run(_visit(port, 735, ("", "dashboard")))
+            yield f"{name} visitor, s", time.perf_counter() - start
+        visit = first_visit(port)
+    yield "Phone to the title, s", visit.readable
+    yield "Phone to the last file, s", visit.complete
+    yield "Phone, MB", visit.megabytes
+
+
+def init(release: Release) -> Figures:
+    if release.taiwan:
+        table = release.scratch / "taiwan.csv"
+        table.write_text("".join(release.taiwan.read_text().splitlines(keepends=True)[:3001]))
+        options = ("--data", table, "--target", "default_payment_next_month", "--good", 0)
+        yield from release.timed("init", release.new_folder(), "-m", "contest_core", "init", *options)
+
+
+def engine(release: Release) -> Figures:
+    script = Path(__file__).with_name("engine.py")
+    yield from json.loads(release.python(release.home, script, "assessment", "audit")).items()
+    if _LARGE_HOME.exists():
+        large = Path(shutil.copytree(_LARGE_HOME, release.scratch / "large"))
+        for name, value in json.loads(release.python(large, script, "assessment")).items():
+            yield f"With 1,000 trees: {name}", value
+
+
+_PARTS: dict[str, Callable[[Release], Figures]] = {
+    part.__name__: part for part in (verdict, commands, new_server, restart, init, engine)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--taiwan", type=Path, help="The Taiwan credit card data, for `init`.")
+    parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS)
+    given = parser.parse_args()
+    print(machine())
+    with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as new:
+        earlier = Release(given.checkout.absolute(), Path(old), given.taiwan)
+        today = Release(Path(__file__).parents[1], Path(new), given.taiwan)
+        for name in (name for name in _PARTS if name in given.only):
+            if name in ("commands", "new_server", "restart", "engine"):
+                earlier.prepare()
+                today.prepare()
+            before, after = (dict(_PARTS[name](release)) for release in (earlier, today))
+            rows = [[key, f"{before[key]:.2f}", f"{now:.2f}", f"{now / before[key]:.2f}"] for key, now in after.items()]
+            print_table(f"{name} (load {os.getloadavg()[0]:.1f})", ["Wait", "Earlier", "Now", "Ratio"], rows)
+
+
+if __name__ == "__main__":
+    main()
