@@ -153,7 +153,7 @@ def run(
     result = Validation.model_validate(found | {"rows": source, "seen": seen, "day": desk.today})
     with suppress(OSError):
         write(deployment.folder / "validation.json", result.model_dump_json(exclude={"trial"}).encode())
-        if result.evidence:
+        if result.evidence and desk.actor.role != "auditor":  # an auditor changes nothing that applicants see
             deployment.ask_first_for([asked.field for asked in result.evidence])
     if not with_trial:
         return result
