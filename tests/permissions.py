@@ -33,7 +33,7 @@ CALLS = {
     **_each(READERS, "stored_decisions", "count every particulars_of"),
     **_each(STAFF | {"key-decisions"}, "intake", "take"),
     **_each(READERS | {"key-decisions", "key-read"}, "intake", "find"),
-    **_each(READERS | {"key-decisions", "key-read"}, "notices", "prepare"),
+    **_each(READERS | {"key-decisions", "key-read"}, "notices", "prepare is_issued"),
     **_each(STAFF | {"key-decisions"}, "notices", "issue"),
     **_each(STAFF, "notices", "waiting runs"),
     **_each(APPLICANT, "notices", "own"),

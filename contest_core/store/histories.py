@@ -5,6 +5,7 @@ have been decided many times, so there the decision itself must be the same.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -47,6 +48,11 @@ def of_matter(connection: sa.Connection, owner: str, matter: Matter) -> History:
 
 def of_case(connection: sa.Connection, owner: str, case: Case) -> History:
     return of_matter(connection, owner, Matter.of(case))
+
+
+def overturned_among(connection: sa.Connection, keys: Collection[str]) -> set[str]:
+    query = sa.select(cases.c.owner).where(cases.c.owner.in_(keys), cases.c.status == "overturned")
+    return set(connection.scalars(query))
 
 
 def standings(connection: sa.Connection) -> dict[str, Standing]:

@@ -29,7 +29,7 @@ class NewDecision(Body):
     reasons: list[Name] = Field([], max_length=10, description="Your own, for a refusal that is not the model's.")
     name: Name = ""
     address: Name | list[Name] = Field("", description="For the notice: its lines, or one text with line breaks.")
-    amount: Annotated[float, Field(gt=0, lt=1e15)] | Annotated[Name, Strict()] | None = Field(
+    amount: Annotated[float, Strict(), Field(gt=0, lt=1e15)] | Annotated[Name, Strict()] | None = Field(
         None, description="What was asked for: a number, or a text with its currency."
     )
     bureau: BureauReport | None = Field(None, description="What the credit bureau reported.")
@@ -54,6 +54,10 @@ class StoredDecision(BaseModel):
     product: str
     version: str = Field(description="The name of the model version that decided.")
     decision: DecisionBody = Field(description="As it was first made, even if a case has overturned it.")
+    outcome: Literal["approved", "referred", "refused"] = Field(
+        description="With your own decision, if you stated one."
+    )
+    notice_issued: bool = Field(description="If so, the notice stays as it is, whatever is sent later.")
     standing: Standing = Field(description="What has happened to it since, over all of its cases.")
     case: str | None = Field(None, description="The case that gives it its standing, or else the latest.")
     case_status: Status | None = None

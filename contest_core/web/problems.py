@@ -45,7 +45,7 @@ def answer(_request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return problem(error.status_code, error.detail, headers=error.headers)
     if isinstance(error, RequestValidationError):
-        faults = [Fault(field=_place(fault["loc"]), detail=fault["msg"]) for fault in error.errors()[:25]]
+        faults = [Fault(field=_place(fault["loc"]), detail=_detail(fault["msg"])) for fault in error.errors()[:25]]
         return problem(422, " ".join(f"{fault.field}: {fault.detail}." for fault in faults), faults)
     if isinstance(error, InputError):
         faults = [Fault(field=_field(text), detail=text) for text in shown(error)]
@@ -67,8 +67,14 @@ def _status(error: InputError) -> int:
     return 422
 
 
+def _detail(message: str) -> str:
+    """In JSON's terms, and without pydantic's."""
+    return message.removeprefix("Value error, ").replace("valid tuple", "list").rstrip(".")
+
+
 def _place(location: Sequence[object]) -> str:
-    names = [str(part)[:100] for part in location[1:3] if isinstance(part, str) and "[" not in part]
+    parts = [part for part in location[1:3] if isinstance(part, str)]
+    names = [part[:100] for part in parts if "[" not in part and not part.startswith("constrained-")]
     return ".".join(names) or str(location[0])
 
 

@@ -183,7 +183,8 @@ def _decision(desk: Desk, found: intake.DecisionOnFile) -> bodies.StoredDecision
     decision = decided.decision
     recorded = decided.recorded
     data = {"id": decided.application, "product": decided.particulars.product, "version": decided.model_name}
-    data |= {"standing": history.standing}
+    is_issued = notices.is_issued(desk, decided.application)
+    data |= {"outcome": decided.outcome, "standing": history.standing}
     if case:
         data |= {"case": case.reference, "case_status": case.status}
     with languages.using(decided.particulars.language or desk.workspace.settings.language):
@@ -198,7 +199,7 @@ def _decision(desk: Desk, found: intake.DecisionOnFile) -> bodies.StoredDecision
                 "access_url": intake.link(desk.workspace.address, code),
                 "access_expires": code.expires,
             }
-    return bodies.StoredDecision.model_validate(data | why | access)
+    return bodies.StoredDecision.model_validate(data | why | access | {"notice_issued": is_issued})
 
 
 def _case(desk: Desk, case: Case) -> bodies.WholeCase:

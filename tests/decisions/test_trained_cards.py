@@ -54,3 +54,11 @@ def test_special_codes_get_their_own_points_and_the_table_reads_back_as_the_same
     assert "No record" in str(result)
     assert not result["multiplicity"]["stand_ins"]
     assert all(found["changes"].get("Months", 0) >= 0 for found in result["counterfactuals"])
+
+
+def test_a_card_that_is_trained_on_german_credit_sees_neither_sex_nor_nationality(contest):
+    assert contest("models", "train", "--name", "card", "--scorecard", "--rivals", 2)[0] == 0
+    points = contest("models", "points", "card")[1]
+    assert "duration" in points
+    assert "personal_status" not in points
+    assert "foreign_worker" not in points

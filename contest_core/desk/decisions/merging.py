@@ -17,6 +17,8 @@ from contest_core.store.turns import portions
 from contest_core.wording import Text
 
 LONGEST_ID = 100
+_CORRECTABLE = ("address", "amount", "bureau")
+_THE_PERSONS = ("dated", "reasons")
 
 
 class Completion(NamedTuple):
@@ -133,11 +135,16 @@ def _repacked(decided: Decided, incoming: Packed) -> Packed:
 
 
 def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
-    """The lender's recorded decision and the particulars may be added later, and are never dropped or changed."""
+    """The lender's recorded decision and the particulars may be added later, and are never dropped.
+
+    Only what serves the letters can be corrected, by sending a stored decision again.
+    """
     if _decided_too_early(old, new):
         raise InputError(Text("imports.before-referral", application=new.application, day=old.particulars.dated))
     if old.decision.referred and old.record == new.record:
         old, new = _one_referral(old, new)
+    if is_stored:
+        old = _giving_way(old, new, _CORRECTABLE)
     merged = _completed(old, new)
     if merged != _completed(new, old):
         code = "imports.id-stored" if is_stored else "imports.id-taken"
@@ -151,6 +158,11 @@ def _completed(one: Decided, other: Decided) -> Decided:
     return one.model_copy(update={"recorded": recorded, "particulars": particulars})
 
 
+def _giving_way(one: Decided, to: Decided, parts: Sequence[str]) -> Decided:
+    stated = {part: value for part, value in to.particulars.stated().items() if part in parts}
+    return one.model_copy(update={"particulars": one.particulars.model_copy(update=stated)})
+
+
 def _decided_too_early(old: Decided, new: Decided) -> bool:
     if old.outcome != "referred" or new.recorded is None or old.record != new.record:
         return False
@@ -162,14 +174,9 @@ def _one_referral(old: Decided, new: Decided) -> tuple[Decided, Decided]:
 
     The model that referred stays, whichever is active by now. The date and the reasons are those of the person.
     """
-
-    def giving_way(one: Decided, to: Decided) -> Decided:
-        stated = {part: value for part, value in to.particulars.stated().items() if part in ("dated", "reasons")}
-        return one.model_copy(update={"particulars": one.particulars.model_copy(update=stated)})
-
     new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
     if new.recorded is None:
-        return old, giving_way(new, to=old)
+        return old, _giving_way(new, old, _THE_PERSONS)
     if old.recorded is None:
-        return giving_way(old, to=new), new
+        return _giving_way(old, new, _THE_PERSONS), new
     return old, new

@@ -33,8 +33,8 @@ def require_details(settings: Settings) -> None:
         raise ConflictError(Text("notice.gaps", names=list(missing)))
 
 
-def draft(workspace: WorkspaceFolder, decided: Decided, today: date) -> Notice:
-    """In the present language, and without an access code."""
+def draft(workspace: WorkspaceFolder, decided: Decided, today: date, stored_on: date | None) -> Notice:
+    """In the present language, and without an access code. A decision without a date has the day of its storing."""
     settings = workspace.settings
     about = decided.particulars
     country = settings.deadlines.country
@@ -44,6 +44,8 @@ def draft(workspace: WorkspaceFolder, decided: Decided, today: date) -> Notice:
         raise ConflictError(Text("notice.staff.needs-persons-reasons", id=decided.application))
     if report and not settings.lender.bureau.strip():
         raise ConflictError(Text("notice.staff.needs-bureau", id=decided.application))
+    if law_of(country) == "us" and report.score is not None and not _is_whole(report):
+        raise ConflictError(Text("notice.staff.needs-report", id=decided.application))
     reasons = principal_reasons.of(workspace, decided)
     if not reasons:
         raise ConflictError(Text("notice.reasons-unknown", id=decided.application))
@@ -54,7 +56,7 @@ def draft(workspace: WorkspaceFolder, decided: Decided, today: date) -> Notice:
     return Notice(
         id=decided.application,
         language=languages.current(),
-        dated=about.dated or today,
+        dated=about.dated or stored_on or today,
         issued=today,
         name=about.name,
         address=about.address,
@@ -77,13 +79,18 @@ def cautions(notices: list[Notice]) -> list[str]:
     found: list[str] = []
     if ids := [notice.id for notice in notices if not notice.access_code]:
         found.append(Text("notice.gaps-code", ids=ids[:20]))
-    if any(not notice.address for notice in notices):
-        found.append(Text("notice.staff.no-address"))
-    if any(map(_lacks_report, notices)):
-        found.append(Text("notice.staff.no-report"))
-    if any(map(_is_late, notices)):
-        found.append(Text("notice.staff.late", days=_US_DAYS_TO_NOTIFY))
+    if ids := [notice.id for notice in notices if not notice.address]:
+        found.append(Text("notice.staff.no-address", count=len(ids), ids=ids[:20]))
+    if ids := [notice.id for notice in notices if _lacks_report(notice)]:
+        found.append(Text("notice.staff.no-report", count=len(ids), ids=ids[:20]))
+    if ids := [notice.id for notice in notices if _is_late(notice)]:
+        found.append(Text("notice.staff.late", days=_US_DAYS_TO_NOTIFY, count=len(ids), ids=ids[:20]))
     return found
+
+
+def _is_whole(report: BureauReport) -> bool:
+    """All that a US notice must say where a score was used."""
+    return report.score is not None and bool(report.range and report.date and report.factors)
 
 
 def _lacks_report(notice: Notice) -> bool:
@@ -91,7 +98,7 @@ def _lacks_report(notice: Notice) -> bool:
         return False
     report = notice.bureau or BureauReport()
     if law_of(notice.country) == "us":
-        return report.score is None or not (report.range and report.date and report.factors)
+        return not _is_whole(report)
     return law_of(notice.country) == "eu" and report.score is None and not report.result
 
 

@@ -19,8 +19,8 @@ from contest_core.errors import ConflictError
 from contest_core.reports import notice_paper
 from contest_core.reports.pdf import Sheets
 from contest_core.schema import Frozen
+from contest_core.store import histories, tables
 from contest_core.store import notices as kept_notices
-from contest_core.store import tables
 from contest_core.wording import Text, languages
 
 #: The notices in one file. Printed on both sides, they fit a tray.
@@ -129,6 +129,12 @@ def waiting(desk: Desk, *, again: bool = False) -> list[str]:
     return [application for application in stored_decisions.still_refused(desk) if application not in served]
 
 
+@allowed(*READERS, "key-decisions", "key-read")
+def is_issued(desk: Desk, application: str) -> bool:
+    with desk.database.reading() as connection:
+        return bool(kept_notices.given(connection, [stored_decisions.row_of(connection, application).key]))
+
+
 @allowed("applicant")
 def own(desk: Desk) -> list[bytes]:
     """Each notice that this applicant was given, as a PDF without the access code."""
@@ -148,6 +154,7 @@ def _bases(desk: Desk, applications: Sequence[str], language: str | None) -> lis
         keys = [row.key for row in rows]
         texts = kept_notices.of(connection, keys)
         given = kept_notices.given(connection, keys)
+        overturned = histories.overturned_among(connection, keys)
     settings = desk.workspace.settings
     bases: list[_Basis | ConflictError] = []
     for row in rows:
@@ -156,12 +163,14 @@ def _bases(desk: Desk, applications: Sequence[str], language: str | None) -> lis
             bases.append(ConflictError(Text("notice.not-refused", id=decided.application)))
         elif kept := _latest(texts[row.key], language):
             bases.append(_Basis(row.key, kept.notice, kept))
+        elif row.key in overturned:
+            bases.append(ConflictError(Text("notice.staff.overturned", id=decided.application)))
         else:
             notice_drafts.require_details(settings)
             wanted = language or decided.particulars.language or settings.language
             try:
                 with languages.using(wanted, country=settings.deadlines.country):
-                    notice = notice_drafts.draft(desk.workspace, decided, desk.today)
+                    notice = notice_drafts.draft(desk.workspace, decided, desk.today, row.stored_on)
             except ConflictError as error:
                 bases.append(error)
                 continue

@@ -124,9 +124,9 @@ def particulars_of(desk: Desk, reference: str) -> Particulars:
 
 
 def rows_of(connection: sa.Connection, applications: Sequence[str]) -> list[sa.Row[Any]]:
-    """The `key` and `data` of each of a few."""
+    """The `key`, `data` and `stored_on` of each of a few."""
     names = [application.strip() for application in applications]
-    query = sa.select(*in_force.c["application", "key", "data"]).where(in_force.c.application.in_(names))
+    query = sa.select(*in_force.c["application", "key", "data", "stored_on"]).where(in_force.c.application.in_(names))
     found = {row.application: row for row in connection.execute(query)}
     for name in names:
         if name not in found:

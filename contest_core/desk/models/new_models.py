@@ -178,6 +178,8 @@ def _add(
         _try_out(process, dataset)
     if order.foreign is None:
         shown = [field.name for field in dataset.schema.fields if field.use == "model"]
+        if dataset.is_built_in:  # its fields are open to the paper's models, which see sex and nationality
+            shown = [name for name in shown if name not in dataset.about.models["standard"].without]
         notes += review.on_inputs(dataset.about, shown)
         if order.scorecard:
             return _train_card(desk, dataset, order, shown, progress), notes

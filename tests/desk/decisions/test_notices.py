@@ -291,3 +291,49 @@ def test_a_large_run_makes_numbered_files_and_goes_on_where_it_stopped(office, c
     assert str(made[-1]) in output
     assert [text.count(f"Application {row} ") for row in refused[:7]] == [1] * 7
     assert "No refusal waits" in contest("notices", "--refused", "--out", tmp_path / "more.pdf")[2]
+
+
+@on_sqlite
+def test_an_address_and_a_report_can_be_put_right_and_an_issued_notice_stays(office, connect, record):  # noqa: F811
+    give_details(office, "US")
+    api = connect("decisions")
+    body = {"id": "A", "record": record, "address": "1 Wrong Road", "bureau": {"score": 612}}
+    assert api.post("/decisions", json=body).json()["notice_issued"] is False
+    assert "range, date and key factors" in api.get("/decisions/A/notice").json()["detail"]
+    body["bureau"] |= {"range": "300-850", "date": "2026-03-02", "factors": ["Late payments"]}
+    assert api.post("/decisions", json=body | {"address": "7 Sample Road"}).status_code == 201
+    assert api.get("/decisions/A/notice", headers=AS_JSON).json()["address"] == "7 Sample Road"
+    assert api.post("/decisions", json=body | {"address": "9 Later Road"}).json()["notice_issued"] is True
+    assert api.get("/decisions/A/notice", headers=AS_JSON).json()["address"] == "7 Sample Road"
+    refusal = api.post("/decisions", json=body | {"id": "B", "amount": True}).json()
+    assert {fault["field"] for fault in refusal["errors"]} == {"amount"}
+
+
+@on_sqlite
+def test_an_overturned_refusal_gets_no_first_notice(office):
+    give_details(office)
+    office.decide(office.rule(office.file(office.applicant(), {"duration": 6}), "accepted"), "overturned")
+    with pytest.raises(ConflictError, match="overturned"):
+        notices.prepare(office.first, "735")
+
+
+@on_sqlite
+def test_a_decision_without_a_date_has_the_day_of_its_storing(office):
+    give_details(office)
+    refuse(office)
+    stored_on = office.first.today - timedelta(days=3)
+    change(office, sa.update(tables.decisions).values(stored_on=stored_on))
+    assert notices.prepare(office.first, "735").notice.dated == stored_on
+
+
+@on_sqlite
+def test_a_later_run_keeps_the_file_of_an_earlier_one(office, contest, refused, tmp_path):
+    give_details(office)
+    out = tmp_path / "notices.pdf"
+    refuse(office, refused[0])
+    contest("notices", "--refused", "--out", out)
+    earlier = out.read_bytes()
+    refuse(office, refused[1])
+    contest("notices", "--refused", "--out", out)
+    assert (tmp_path / "notices-earlier-001.pdf").read_bytes() == earlier
+    assert out.read_bytes() != earlier
