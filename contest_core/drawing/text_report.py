@@ -112,6 +112,8 @@ def _reasons(account: Account) -> Iterator[str]:
         words = Text("report.points-lost" if account.decision.scale else "report.reason", **entry)
         if account.advice_status is AdviceStatus.NOT_NEEDED or not account.disclosure.counterfactuals:
             yield words
+        elif field.runs_with_time and inquiry.alternatives.alone(each.field) == "found":
+            yield phrases.sentences(words, Text("advice.by-waiting"))
         else:
             yield phrases.sentences(words, Text(f"advice.alone.{inquiry.alternatives.alone(each.field)}"))
 

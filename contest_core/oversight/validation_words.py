@@ -60,7 +60,11 @@ def trial_title(ground: str) -> Text:
 
 
 def trial_rows(made: Trial) -> list[tuple[str, ...]]:
-    return [_row(trial_title(line.ground), line) for line in (*made.lines, made.measured) if line]
+    return [
+        _row(Text("validation.trial.in-all-draws", ground=trial_title(line.ground)), line)
+        for line in (*made.lines, made.measured)
+        if line
+    ]
 
 
 def summary(result: Validation) -> list[str]:

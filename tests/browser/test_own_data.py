@@ -96,7 +96,7 @@ def test_a_scorecard_with_a_ratio_and_a_policy_goes_from_import_to_a_letter(new_
         page.get_by_role("spinbutton", name="ut-off").fill(str(lender.CUTOFF))
         choose(page, "own scores", "points")
         click(page, "Import")
-        see(page, "The card gives your points in points, in all 500 rows")
+        see(page, "The card reproduces your column points, in all 500 rows")
         click(page, "Activate v1")
         click(page, "Yes, activate")
 

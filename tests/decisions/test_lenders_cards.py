@@ -46,7 +46,7 @@ def test_the_lenders_points_are_checked_unasked_wherever_they_arrive(init, conte
     assert code == 2
     assert "Points was taken for your own scores" in told
     code, _, told = init("--model-file", card, "--cutoff", 500, table=LOANS.assign(Points=POINTS))
-    assert "The card gives your points in Points, in all 200 rows" in told
+    assert "The card reproduces your column Points, in all 200 rows" in told
     workspace = WorkspaceFolder(folder)
     assert workspace.described.about.structure == workspace.dataset.about.structure
     assert workspace.described.schema["months"].kept_codes == (-9,)

@@ -179,7 +179,7 @@ def test_the_docs_table_is_what_lesson_3_shows():
     results = real_results()
     lines = [line for made in results.trials.values() for line in made.lines] + [vote.line for vote in results.votes]
     for line in lines:
-        assert validation_words.gain(line.difference).replace(" points", "") in docs
+        assert validation_words.gain(line.difference) in docs
 
 
 def test_the_command_adds_the_trials_lines_and_the_result_is_kept(init, contest, folder, tmp_path, monkeypatch):

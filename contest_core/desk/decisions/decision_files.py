@@ -153,7 +153,10 @@ def _on_differences(desk: Desk, made: list[Packed], column: str | None) -> list[
     for decided in Pile(differing):
         outcome: Literal["approved", "refused"] = "approved" if decided.approved else "refused"
         score = phrases.score_of(decided.decision)
-        notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
+        if rules := [rule.name for rule in decided.decision.rules]:
+            notes.append(Text("imports.recorded-against-rule", application=decided.application, rules=rules))
+        else:
+            notes.append(Text(f"imports.recorded-{outcome}", application=decided.application, score=score))
     return notes
 
 

@@ -11,10 +11,12 @@ from contest_core.oversight import validation_words
 from contest_core.oversight.report import findings, limits, names
 from contest_core.oversight.report.approvals import ProtectedField
 from contest_core.oversight.report.figures import Figures, without_small_lines
+from contest_core.oversight.report.refusals import MOST_REASONS
 from contest_core.oversight.validation import Validation
 from contest_core.reports.exhibits import Gauge, caption, chart, heading, small, table, text, together
 from contest_core.reports.pdf import Block, render
 from contest_core.wording import Text
+from contest_core.workspace.deployment import Deployment
 
 Blocks = Iterator[Block]
 Shares = Sequence[tuple[str, Share]]
@@ -107,6 +109,10 @@ def _basis(figures: Figures) -> Blocks:
     if rows:
         columns: Final = ("version", "fingerprint", "approves")
         yield table([Text(f"committee.column.{name}") for name in columns], rows, words=2)
+    for name, deployment in sorted(
+        {version.name: made for version, made in decisions.versions.items() if made}.items()
+    ):
+        yield small(*_about_version(name, deployment))
     number, head = figures.head
     if number:
         yield text(Text("committee.head", n=number, head=head))
@@ -136,6 +142,13 @@ def _outcomes(figures: Figures) -> Blocks:
         yield from _rates(header, [(names.group(line), line.share) for line in figures.approvals.by_model])
 
 
+def _about_version(name: str, deployment: Deployment) -> Iterator[str]:
+    count = len(deployment.others.rivals)
+    yield Text("committee.stand-ins" if deployment.spec.stand_ins else "committee.rivals", model=name, count=count)
+    if band := deployment.spec.policy.refer:
+        yield Text("committee.band", start=band.start)
+
+
 def _reasons(figures: Figures) -> Blocks:
     decisions = figures.decisions
     reasons = figures.reasons
@@ -150,7 +163,9 @@ def _reasons(figures: Figures) -> Blocks:
     among = "committee.reasons.sampled" if decisions.is_sampled else "committee.reasons.counted"
     yield together(
         heading(Text("committee.heading.reasons")),
-        text(Text(among, n=len(decisions.sample)), Text("committee.reasons.explained", fewest=FEWEST)),
+        text(
+            Text(among, n=len(decisions.sample)), Text("committee.reasons.explained", fewest=FEWEST, most=MOST_REASONS)
+        ),
         *_bars(shares[:5], interval=decisions.is_sampled),
     )
     if shares:

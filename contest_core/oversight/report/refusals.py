@@ -17,6 +17,7 @@ from contest_core.models.training import Progress
 from contest_core.oversight.audit import running
 from contest_core.oversight.audit.choosing import Choice
 from contest_core.oversight.audit.summary import Totals
+from contest_core.wording import Text
 from contest_core.workspace.folder import WorkspaceFolder
 
 MOST_REASONS = 10
@@ -46,12 +47,16 @@ def reasons(workspace: WorkspaceFolder, sample: Sequence[Decided]) -> Reasons:
 
 
 def _reasons_of(workspace: WorkspaceFolder, decided: Decided) -> set[tuple[Source, str]]:
-    """Those of its notice, with an entry's label in the place of the sentence about its value."""
+    """Those of its notice, with an entry's label in the place of the sentence about its value. A blank counts apart."""
     schema = workspace.deployment(decided.model_name).schema
     found: set[tuple[Source, str]] = set()
     for reason in principal_reasons.of(workspace, decided):
         if reason.field:
-            found.update(("score", schema[name].label) for name in reason.fields or [reason.field])
+            for name in reason.fields or [reason.field]:
+                label: str = schema[name].label
+                if decided.record.get(name) is None:
+                    label = Text("committee.reason.blank", label=label)
+                found.add(("score", label))
         else:
             found.add(("rule" if reason.rule else "own", reason.text))
     return found
