@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -47,9 +47,6 @@ def _listens(port: int) -> bool:
 @dataclass
 class Tab:
     """One page of Contest."""
-
-    #: The scale that shows the score.
-    CHART: ClassVar[str] = 'class="track scale"'
 
     connection: Any
     page: str
@@ -92,7 +89,8 @@ class Tab:
 
     @property
     def has_chart(self) -> bool:
-        return self.CHART in self.text
+        """The scale that shows the score."""
+        return 'class="track scale"' in self.text
 
 
 class Dashboard:

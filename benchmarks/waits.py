@@ -17,10 +17,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+
+import psutil
 
 from benchmarks.clients import HOST, Tab, serving
 from benchmarks.common import HOME, machine, print_table
@@ -72,10 +74,8 @@ class Release:
         yield f"{name}, s", median(walls)
         yield f"{name}, CPU s", median(cpus)
 
-    @contextmanager
-    def served(self, home: Path, *, compiled: bool = True) -> Iterator[int]:
-        with serving("contest_core", "serve", "--port", **self.variables(home, compiled=compiled)) as (port, _):
-            yield port
+    def served(self, home: Path, *, compiled: bool = True) -> AbstractContextManager[tuple[int, int]]:
+        return serving("contest_core", "serve", "--port", **self.variables(home, compiled=compiled))
 
     def prepare(self) -> None:
         if not self.home.exists():
@@ -88,6 +88,10 @@ def _children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def _cpu(process: int) -> float:
+    return sum(psutil.Process(process).cpu_times()[:2])
+
+
 def _await_health(port: int) -> None:
     while True:
         connection = http.client.HTTPConnection(HOST, port)
@@ -97,13 +101,12 @@ def _await_health(port: int) -> None:
         time.sleep(0.2)
 
 
-async def _visit(port: int, row: int, pages: tuple[str, ...]) -> Tab:
+async def _visit(port: int, pages: tuple[str, ...]) -> None:
     visitor = secrets.token_urlsafe(32)
     for page in pages:
-        tab = await Tab.open(port, visitor, page, f"row={row}")
+        tab = await Tab.open(port, visitor, page, "row=735")
     if not tab.has_chart:
         raise RuntimeError("The dashboard came without its chart.")
-    return tab
 
 
 def verdict(release: Release) -> Figures:
@@ -127,24 +130,27 @@ def commands(release: Release) -> Figures:
 
 
 def new_server(release: Release) -> Figures:
+    """Until the dashboard has the score, the reasons and the explanations. Rivals have begun to train by then."""
     for compiled, name in ((True, "loops compiled"), (False, "nothing compiled")):
         start = time.perf_counter()
-        with release.served(release.new_folder(), compiled=compiled) as port:
-            tab = asyncio.run(_visit(port, 735, ("dashboard",)))
-            whole = time.perf_counter() - start
-        yield f"New workspace to the score, {name}, s", whole - tab.waits[-1] + tab.wait_for(Tab.CHART)
-        yield f"New workspace to all explanations, {name}, s", whole
+        with release.served(release.new_folder(), compiled=compiled) as (port, server):
+            asyncio.run(_visit(port, ("dashboard",)))
+            yield f"New workspace, {name}, s", time.perf_counter() - start
+            yield f"New workspace, {name}, CPU s of the server alone", _cpu(server)
 
 
 def restart(release: Release) -> Figures:
     start = time.perf_counter()
-    with release.served(release.home) as port:
+    with release.served(release.home) as (port, server):
         _await_health(port)
         yield "Restart to healthy, s", time.perf_counter() - start
+        yield "Restart to healthy, CPU s", _cpu(server)
         for name in ("First", "Second"):
             start = time.perf_counter()
-            asyncio.run(_visit(port, 735, ("", "dashboard")))
+            before = _cpu(server)
+            asyncio.run(_visit(port, ("", "dashboard")))
             yield f"{name} visitor, s", time.perf_counter() - start
+            yield f"{name} visitor, CPU s", _cpu(server) - before
         visit = first_visit(port)
     yield "Phone to the title, s", visit.readable
     yield "Phone to the last file, s", visit.complete
