@@ -98,9 +98,9 @@ def second_opinions(board: Board, sheet: Sheet) -> None:
     vote = account.vote
     counts = {"hits": vote.approval.hits, "trials": vote.approval.trials}
     words: list[str] = [Text(f"dashboard.vote.{vote.kind}", **counts)]
+    words.append(_what_it_takes(account, ground))
     if board.edits:
         words.append(Text("dashboard.vote-after", hits=board.edited.vote.approval.hits))
-    words.append(_what_it_takes(account, ground))
     sheet.put(_state(account, ground, *words) + _ballot(board, faded=ground.void is not None))
 
 

@@ -92,7 +92,9 @@ def counterfactuals(board: Board, sheet: Sheet) -> None:
     ways = board.counterfactuals
     if opening := counselling.opening(board.edited):
         sheet.say(opening)
-    if ways or board.lack:
+    if ways and not (board.lack or shown.decision.approved) and all(kind in ("other", "fault") for _, kind in ways):
+        sheet.say(Text("dashboard.ways.not-open"))
+    elif ways or board.lack:
         sheet.say(Text(f"dashboard.ways.{shown.decision.side}"))
     elif shown.alternatives.of_any_kind.outcome == "none_exists":
         sheet.say(Text("dashboard.no-way-exists", most=shown.options.max_changes))
@@ -186,6 +188,8 @@ def anchor(board: Board, sheet: Sheet) -> None:
         lead = Text(f"dashboard.anchor.{shown.decision.group}.{found.sampler}", hits=hits)
     else:
         lead = Text(f"dashboard.no-anchor.{shown.decision.group}", hits=hits)
+    if board.edits:
+        sheet.say(Text("dashboard.anchor-edited"))
     sheet.say(lead)
     layers: dict[Layer, Sequence[Condition]] = {"anchored": found.conditions or board.surroundings}
     legend = {"you": Text("dashboard.key.you"), "anchored": Text("dashboard.key.anchored")}

@@ -124,7 +124,8 @@ def _what_is_disclosed(board: Board) -> str:
 
 def _scale(board: Board, sheet: Sheet) -> None:
     before = board.inquiry.decision
-    after = board.shown.decision
+    moves = bool(board.edits) and board.account.standing is not Standing.OVERTURNED
+    after = board.shown.decision if moves else before
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
     words = Text("dashboard.card" if before.scale else "dashboard.score", **values)
     if before.counts_risk:
@@ -135,7 +136,7 @@ def _scale(board: Board, sheet: Sheet) -> None:
         marks.append(mark("referring", band, before.threshold))
         words = phrases.sentences(words, Text("dashboard.band", start=phrases.band(before)))
     marks.append(mark("threshold", before.threshold))
-    if board.edits:
+    if moves:
         start = before.probability_good
         marks += [mark("before", start), arrow("edit", start, after.probability_good)]
     marks.append(mark("you", after.probability_good))

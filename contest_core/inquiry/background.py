@@ -8,6 +8,7 @@ import numpy as np
 from contest_core.explainers.reasons import Reason
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.grounds.reason import SMALLEST_GROUP
+from contest_core.schema import Array
 
 Comparison = Literal["more", "less"]
 Likeness = Literal["same", "at-least", "at-most"]
@@ -34,7 +35,8 @@ class Background:
 
 def background(inquiry: Inquiry, reason: Reason) -> Background:
     column = inquiry.schema.column(reason.field)
-    return Background(_comparison(inquiry, column), _past_borrowers(inquiry, column, reason))
+    comparison = _comparison(inquiry, column)
+    return Background(comparison, _past_borrowers(inquiry, column, reason, comparison))
 
 
 def _comparison(inquiry: Inquiry, column: int) -> Comparison | None:
@@ -50,7 +52,14 @@ def _comparison(inquiry: Inquiry, column: int) -> Comparison | None:
     return "less" if np.mean(theirs > own) > 0.5 else None
 
 
-def _past_borrowers(inquiry: Inquiry, column: int, reason: Reason) -> PastBorrowers | None:
+def _is_high(known: Array, own: float) -> bool:
+    return bool(len(known) and own >= np.median(known))
+
+
+def _past_borrowers(
+    inquiry: Inquiry, column: int, reason: Reason, comparison: Comparison | None
+) -> PastBorrowers | None:
+    """A value that is called low is set beside still lower ones, and a high one beside higher ones."""
     space = inquiry.subject.space
     field = inquiry.schema.fields[column]
     own = inquiry.subject.point[column]
@@ -59,7 +68,7 @@ def _past_borrowers(inquiry: Inquiry, column: int, reason: Reason) -> PastBorrow
     if field.levels or np.isnan(field.numbers(own)):
         who = "same"
         alike = np.isnan(values) if np.isnan(own) else values == own
-    elif len(space.known[column]) and own >= np.median(space.known[column]):
+    elif comparison == "more" or (not comparison and _is_high(space.known[column], own)):
         who = "at-least"
         alike = field.numbers(values) >= own
     else:

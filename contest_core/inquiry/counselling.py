@@ -29,7 +29,9 @@ def opening(account: Account) -> str:
             return Text("advice.if-filled")
         case AdviceStatus.NONE_EXISTS:
             waited = Text("advice.no-wait", years=LONGEST_WAIT // 12) if waiting_room(inquiry.subject) else ""
-            may_be_referred = account.decision.band is not None and not account.decision.referred
+            may_be_referred = account.decision.band is not None and not (
+                account.decision.referred or account.decision.rules
+            )
             return _together(Text("advice.no-recourse"), waited, Text("advice.band-is-open") if may_be_referred else "")
         case AdviceStatus.UNCONFIRMED:
             return Text("advice.unconfirmed")

@@ -132,8 +132,7 @@ class Charts:
     def check_anchor(self):
         short = self.data["anchor"]["short"]
         markup = panel(self.visitor, "anchor")
-        hits = int(100 * short["precision"])
-        assert f"{hits} in 100" in markup or f"Of every 100, {hits} " in markup
+        assert f"{int(100 * short['precision'])} in 100" in markup
         assert ("no firm rule" in markup) != short["eligible"]
         for (words, marks), condition in zip(rows(self.visitor, "anchor"), short["conditions"], strict=False):
             name = condition["field"]
