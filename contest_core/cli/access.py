@@ -86,9 +86,9 @@ def list_staff(home: options.Home = None) -> None:
 
 
 def codes(
-    row: options.Row = None,
+    row: Annotated[list[int] | None, options.repeated("N", "A row of the past applications.")] = None,
     applicant: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of people, with ids.")] = None,
-    application: Annotated[str | None, typer.Option(metavar="ID", help="A decision that is stored already.")] = None,
+    application: Annotated[list[str] | None, options.repeated("ID", "A decision that is stored already.")] = None,
     refused: Annotated[bool, typer.Option("--refused", help="Every stored refusal that has no code yet.")] = False,
     reissue: Annotated[str | None, typer.Option(metavar="LIST", help="The unused codes of a lost list.")] = None,
     lists: Annotated[bool, typer.Option("--lists", "--batches", help="Only show the lists with unused codes.")] = False,
@@ -106,7 +106,7 @@ def codes(
     if sum([*with_a_value, refused, lists]) != 1:
         raise InputError(Text("commands.codes-need-one-source"))
     desk = open_desk()
-    names = [application or ""]
+    names = list(dict.fromkeys(application or ()))
     if lists:
         rows = [code_list._asdict() for code_list in code_lists.listing(desk)]
         print_table(rows, code_lists.CodeList._fields, Text("commands.no-unused-list"))
@@ -127,9 +127,9 @@ def codes(
         names = [decided.application for decided in result.made if decided.outcome != "referred"]
     elif row is not None:
         deployment = desk.workspace.deployment(model)
-        person = deployment.dataset.applicant(row)
-        stored_decisions.record(desk, deployment, [person], threshold_of(deployment, threshold))
-        names = [person.id]
+        people = list(map(deployment.dataset.applicant, dict.fromkeys(row)))
+        stored_decisions.record(desk, deployment, people, threshold_of(deployment, threshold))
+        names = [person.id for person in people]
     access_codes.issue_codes(desk, names, only_first=refused, deliver=_print_codes)
 
 

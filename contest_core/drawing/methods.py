@@ -32,7 +32,10 @@ def _person(board: Board, axis: Axis) -> Iterator[Markup]:
 
 def _results(board: Board, sheet: Sheet, kind: type[Rule]) -> None:
     for tested in board.results_of(kind):
-        sheet.put(rule_note(tested, board.shown.schema))
+        if board.edits:
+            sheet.put(rule_note(board.on_file(tested), board.shown.schema, edited=tested))
+        else:
+            sheet.put(rule_note(tested, board.shown.schema))
 
 
 def _move(board: Board, name: str, old: Value, new: Value, kind: str) -> Markup:

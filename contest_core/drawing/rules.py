@@ -1,7 +1,5 @@
 """A rule with its result, as every page and report gives it."""
 
-from typing import assert_never
-
 from contest_core.drawing.markup import Markup, tag
 from contest_core.inquiry.statuses import TestedRule
 from contest_core.judging.rules import RuleResult
@@ -23,16 +21,25 @@ def rule_in_words(tested: TestedRule, schema: Schema) -> Text:
     return phrases.sentences(_named(tested, schema), result)
 
 
-def rule_note(tested: TestedRule, schema: Schema) -> Markup:
-    """It names the rule. A conflict then gives its condition, the records that break it, and what it cannot do."""
-    result = tested.result
-    match result:
-        case RuleResult.CONFLICT:
-            words = [Text("dashboard.result.conflict"), tested.why, Text("dashboard.rule-cannot-overturn")]
-        case RuleResult.NO_CONFLICT | RuleResult.UNSETTLED:
-            words = [Text(f"dashboard.result.{result}"), tested.why]
-        case _:
-            assert_never(result)
+def rule_note(tested: TestedRule, schema: Schema, edited: TestedRule | None = None) -> Markup:
+    """It names the rule. A conflict then gives its condition, the records that break it, and what it cannot do.
+
+    `tested` is the result for the record on file, which is the one that is filed. `edited` is for that record with the
+    person's changes, and follows where it differs.
+    """
     said = tag("p", Text("dashboard.you-said", number=tested.number), " ", tag("strong", tested.rule.words(schema)))
-    facts = {"data_rule": str(tested.number), "data_result": result}
-    return tag("div", said, tag("p", phrases.sentences(*words)), kind="rule-result", **facts)
+    words = _result(tested)
+    if tested.result is RuleResult.CONFLICT:
+        words.append(Text("dashboard.rule-cannot-overturn"))
+    if edited:
+        words.insert(0, Text("dashboard.rule-on-file"))
+    lines = [said, tag("p", phrases.sentences(*words))]
+    if edited and edited.result is not tested.result:
+        changed = phrases.sentences(Text("dashboard.rule-edited"), *_result(edited))
+        lines.append(tag("p", changed, data_edited=edited.result))
+    facts = {"data_rule": str(tested.number), "data_result": tested.result}
+    return tag("div", *lines, kind="rule-result", **facts)
+
+
+def _result(tested: TestedRule) -> list[str]:
+    return [Text(f"dashboard.result.{tested.result}"), tested.why]

@@ -182,6 +182,10 @@ class Board:
             self._results[listed.rule] = tested
         return self._results[listed.rule]
 
+    def on_file(self, tested: TestedRule) -> TestedRule:
+        """The same rule's result without the edits. Every other page and paper gives this one."""
+        return self.account.tested(next(listed for listed in self.inquiry.rules if listed.rule == tested.rule))
+
     def _broken_on_screen(self, rule: Rule) -> str:
         subject = self.shown.subject
         others = [replace(subject, point=subject.schema.derived(way.point(subject))) for way, _ in self.counterfactuals]

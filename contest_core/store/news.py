@@ -28,6 +28,10 @@ class News:
 
 
 def owe(connection: sa.Connection, new: News) -> None:
+    """A decision takes the place of a request for proof that has not gone out, which could no longer be met."""
+    if new.event == "decided":
+        untold = sa.update(news).where(_OWED).filter_by(reference=new.reference, event="proof")
+        connection.execute(untold.values(state="overtaken"))
     connection.execute(sa.insert(news).values(**asdict(new), mail="", state="owed"))
 
 

@@ -127,3 +127,13 @@ def test_a_starter_rule_is_filed_only_if_adopted_and_keeps_its_number(office):
     Editing(journey).object_to(broken[-1].rule)
     case = disputes.file(applicant, journey.to_file, name="Test")
     assert [(claim.key, claim.rule) for claim in case.claims] == [(f"rule-{broken[-1].number}", broken[-1].rule)]
+
+
+def test_with_an_edit_the_dashboard_still_gives_the_result_that_is_filed(folder):
+    visitor = opened(735).reply("Loan amount: should", "no").set("value-duration", "12")
+    (on_file,) = (tested for tested in visitor.journey.account(History()).rules if tested.own)
+    markup = panel(visitor, "direction")
+    assert f'data-result="{on_file.result}"' in markup
+    assert on_file.result != "conflict"
+    assert 'data-edited="conflict"' in markup
+    assert "not sent to the lender" in markup

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from contest_core.cases.attachments import MAX_COUNT, Upload
-from contest_core.desk.casework import disputes, downloads, officer_steps, records
+from contest_core.desk.casework import disputes, downloads, officer_steps, post, records
 from contest_core.desk.casework.notepad import Notepad
 from contest_core.desk.upkeep import admin
 from contest_core.errors import InputError
@@ -221,3 +221,12 @@ def test_the_commands_seed_list_and_verify(office, contest):
     assert "Demo case" in pdf_text(downloads.dossier(office.first, references[0]))
     assert contest("verify")[0] == 0
     assert contest("cases", "seed", "--count", 0)[0] == 2
+
+
+def test_a_request_for_proof_is_not_posted_after_the_decision(office):
+    case = office.rule(office.file(office.applicant(), {"duration": 6}), "proof_requested")
+    assert "proof" in [owed.event for owed in post.waiting(office.first)]
+    office.decide(office.rule(case, "rejected"), "upheld")
+    events = [owed.event for owed in post.waiting(office.first)]
+    assert "proof" not in events
+    assert "decided" in events

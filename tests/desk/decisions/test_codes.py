@@ -158,3 +158,8 @@ def test_an_erased_person_stays_erased_also_after_a_restore(office, contest, tab
     monkeypatch.delenv("CONTEST_DATABASE_URL", raising=False)
     assert contest("restore", backup, "--home", tmp_path / "new")[0] == 0
     assert "was erased" in contest("codes", "--application", 735, "--home", tmp_path / "new")[2]
+
+
+def test_each_row_that_is_named_gets_a_code(contest):
+    lines = contest("codes", "--row", 735, "--row", 368)[1].splitlines()
+    assert [line.split(",")[0] for line in lines[1:]] == ["735", "368"]
