@@ -33,7 +33,10 @@ def enter(office, **more):
 def take_each_step(office, case):
     case = office.rule(case, "proof_requested")
     case = officer_steps.write(office.first, case.reference, case.version, "A word from us.")
-    case = officer_steps.extend(office.first, case.reference, case.version, "Many cases.")
+    return officer_steps.extend(office.first, case.reference, case.version, "Many cases.")
+
+
+def uphold(office, case):
     return office.decide(office.rule(case, "rejected"), "upheld")
 
 
@@ -63,8 +66,11 @@ def test_what_no_mail_has_told_waits_to_be_posted_or_sent(office, server, reach,
         with monkeypatch.context() as patch:
             if server == "hanging":
                 patch.setattr(transports, "SECONDS", 0.1)
-            assert outbox.deliver(office.operator) == (0, 6)
-        assert to_post(office) == STEPS
+            assert outbox.deliver(office.operator) == (0, 5)
+            assert to_post(office) == STEPS[:-1]
+            uphold(office, case)
+            assert outbox.deliver(office.operator) == (0, 1)
+        assert to_post(office) == ["received", "message", "extended", "decided"]  # no proof can be sent any more
         assert addresses.own(office.first, case.reference).reach is reach
         assert all(row["error"] for row in outbox.unsent(office.operator))
 
@@ -72,7 +78,7 @@ def test_what_no_mail_has_told_waits_to_be_posted_or_sent(office, server, reach,
         post.mark_posted(office.first, first)
         with pytest.raises(ConflictError):
             post.mark_posted(office.second, first)
-        assert to_post(office) == STEPS[1:]
+        assert to_post(office) == STEPS[2:]
 
         refuse(smtp, {})
         use_server(office, smtp.port)
@@ -109,6 +115,8 @@ def test_each_letter_says_what_its_step_said_and_goes_with_the_case(office):
     office.code(735)
     case = take_each_step(office, enter(office, contact="1 Test Street"))
     letters = {owed.event: pdf_text(post.letter(office.first, owed)) for owed in post.waiting(office.first)}
+    uphold(office, case)
+    letters["decided"] = pdf_text(post.letter(office.first, post.waiting(office.first)[-1]))
     said = ["We received your dispute", "As the papers show.", "A word from us.", "Many cases.", "The decision stands."]
     for event, words in zip(STEPS, said, strict=True):
         assert words in letters[event]
