@@ -71,4 +71,4 @@ def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
     see(applicant, "You are the officer")
     click(teacher, "Delete")
     click(teacher, "Yes, delete")
-    see(applicant, "Your class has ended")
+    see(applicant, "You are no longer in the class")

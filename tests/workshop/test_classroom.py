@@ -194,7 +194,7 @@ def test_reset_swaps_roles_and_delete_leaves_nothing(school):
     assert students.lost_place(school.workspace, "first student")
     teaching.delete(school.teacher, school.code)
     assert b"student" not in stored()
-    assert "Your class has ended" in Visitor("second student").text
+    assert "You are no longer in the class" in Visitor("second student").text
 
 
 def test_a_new_class_stores_no_wording(school, german):

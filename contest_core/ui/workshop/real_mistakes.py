@@ -41,25 +41,35 @@ def on_real_loans() -> None:
     st.header(Text("lessons.real.heading"), anchor=False)
     blocks.say(Text("lessons.real.lead"))
     results = real_results()
-    rows = []
-    for table, made in results.trials.items():
-        lines = {validation_words.trial_title(line.ground): line for line in made.lines}
-        lines[Text("lessons.real.vote.tree")] = results.vote(table, "One tree")
-        lines[Text("lessons.real.vote.forest")] = results.vote(table, "Forest")
-        rows += [(ground, table, *_gain(line)) for ground, line in lines.items()]
-    columns: Final = ("ground", "loans", "repaid", "gain")
-    blocks.table([Text(f"lessons.real.column.{name}") for name in columns], sorted(rows), even=True)
+    tried = [line for made in results.trials.values() for line in made.lines]
+    blocks.say(
+        Text(
+            "lessons.real.count",
+            found=sum(line.beats_control for line in tried),
+            trials=len(tried),
+            votes_found=sum(voted.line.beats_control for voted in results.votes),
+            votes=len(results.votes),
+        )
+    )
+    tables = list(results.trials)
+    grounds: Final = ("overruling", "correction")
+    lines = {Text(f"lessons.real.ground.{name}"): [results.tried(table, name) for table in tables] for name in grounds}
+    lines[Text("lessons.real.vote.tree")] = [results.vote(table, "One tree") for table in tables]
+    lines[Text("lessons.real.vote.forest")] = [results.vote(table, "Forest") for table in tables]
+    columns: Final = ("loans", "refusals", "repaid", "gain")
+    for title, own in lines.items():
+        st.subheader(title, anchor=False)
+        rows = [(table, *_cells(line)) for table, line in zip(tables, own, strict=True)]
+        blocks.table([Text(f"lessons.real.column.{name}") for name in columns], rows, even=True)
+    blocks.aside(Text("lessons.real.caveat", share=results.measured_share))
     blocks.aside(Text("validation.trial.planted", rate=trial.ERROR_RATE, errors=trial.ERRORS_IN_A_RECORD))
     blocks.aside(Text("lessons.real.credit"))
 
 
-def _gain(line: Tried) -> tuple[str, str]:
-    gain = validation_words.gain(line.difference)
-    if line.difference["mean"] is None:
-        return "", gain
-    if line.beats_control:
-        gain = Text("lessons.real.clear", gain=gain)
-    return Text("lessons.real.against", repaid=line.repaid["mean"], control=line.control["mean"]), gain
+def _cells(line: Tried) -> tuple[object, ...]:
+    shares = Text("lessons.real.against", repaid=line.repaid["mean"], control=line.control["mean"])
+    gain = blocks.tag("strong" if line.beats_control else "span", validation_words.gain(line.difference))
+    return f"{line.refusals:,}", shares, gain
 
 
 def theorem_4(lender: Deployment) -> None:

@@ -22,6 +22,15 @@ class RealResults(Frozen):
     trials: dict[str, Trial]
     votes: tuple[Voted, ...]
 
+    @property
+    def measured_share(self) -> float:
+        """Of the refusals that new evidence overturned, those that an assessment's own test passes."""
+        passed = sum(made.measured.refusals for made in self.trials.values() if made.measured)
+        return passed / sum(self.tried(table, "overruling").refusals for table in self.trials)
+
+    def tried(self, table: str, ground: str) -> Tried:
+        return next(line for line in self.trials[table].lines if line.ground == ground)
+
     def vote(self, table: str, model: str) -> Tried:
         return next(voted.line for voted in self.votes if (voted.table, voted.model) == (table, model))
 
