@@ -52,7 +52,7 @@ def test_a_threshold_of_07_refuses_06_and_07_on_every_page_and_in_every_search(i
         visitor = looking_at(row, model="v1")
         assert Text(f"dashboard.decided.{outcome}") in visitor.open("dashboard").text
         assert Text(f"dashboard.why.{outcome}") in visitor.text
-        assert Text(f"dashboard.ways.{outcome}") in visitor.text
+        assert Text("dashboard.ways.not-open" if late else "dashboard.ways.approved") in visitor.text
         anchor = visitor.journey.inquiry.explanations.short_anchor
         lead = f"dashboard.anchor.{outcome}" if anchor.conditions else "explanations.no-pattern"
         covered = Text(f"{lead}.{anchor.sampler}", hits=int(100 * anchor.agreement.precision))

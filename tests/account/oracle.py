@@ -153,7 +153,7 @@ class Truth:
     @property
     def gets_notice(self):
         lacks_persons_reasons = self.model.outcome == "referred" and not self.own_reasons
-        return self.outcome == "refused" and not lacks_persons_reasons
+        return self.outcome == "refused" and not lacks_persons_reasons and self.standing != "overturned"
 
     @property
     def mismatch(self):

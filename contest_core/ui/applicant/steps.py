@@ -119,9 +119,10 @@ def trained(deployed: Deployed, *panels: PanelName) -> bool:
     """Whether these panels are ready. If not, show their progress, and rerun the page when they are."""
     if all(map(deployed.is_trained, panels)):
         return True
-    deployment = session.desk().workspace.deployment(deployed.name)
-    deployment.panels.train_in_background()
-    _progress(deployment, panels)
+    if not isinstance(deployed, Deployment):
+        raise TypeError(f"{deployed.name} has no folder to train in.")
+    deployed.panels.train_in_background()
+    _progress(deployed, panels)
     return False
 
 
