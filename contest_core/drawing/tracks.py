@@ -106,6 +106,8 @@ class Axis:
         if condition.blank != "no":
             yield mark(kind, 0, _BLANK)
         if condition.blank != "only":
-            low = self.low if condition.above is None else condition.above
+            low = self.low
+            if condition.above is not None:  # clear of that value, which the condition leaves out
+                low = condition.above + 0.75 * self.field.step
             high = self.high if condition.at_most is None else condition.at_most
             yield mark(kind, self.place(low), self.place(high))

@@ -141,7 +141,10 @@ class Charts:
                 label = re.escape(html.escape(self.german.schema[name].show(level)))
                 assert re.search(f'class="level anchored[^"]*">{label}<', markup)
             if "levels" not in condition:
-                ends = (condition["above"], 0), (condition["at_most"], 1)
+                above = condition["above"]
+                if above is not None:
+                    above += 0.75 * self.german.schema[name].step
+                ends = (above, 0), (condition["at_most"], 1)
                 assert marks["anchored"][0] == near(
                     *(edge if end is None else self.at(name, end) for end, edge in ends)
                 )

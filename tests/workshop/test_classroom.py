@@ -266,5 +266,9 @@ def test_a_stored_class_opens_and_goes_on(folder, shared_models, archive):
         ("a", "b", "overturned", "wrong_entry"),
         ("c", "d", None, "evidence"),
     ]
-    proofs = {"class-1": "“200 DM or more, or salary paid in for a year”", "class-3": "“under 200 DM”"}
-    assert school.place("b").proven_by(school.stored("a")) == f"current account {proofs[archive.stem]}"
+    proofs = {
+        "class-1": "current account “200 DM or more, or salary paid in for a year”",
+        "class-3": "current account “under 200 DM”",
+        "class-4": "loan duration 27 months",
+    }
+    assert school.place("b").proven_by(school.stored("a")) == proofs[archive.stem]

@@ -187,7 +187,7 @@ def test_the_pages_list_what_is_missing_and_then_print(office, monkeypatch):
         assert "under Settings:" in page.open(name).text
         assert "The lender's address" in page.text
     give_details(office)
-    assert "have no address" in page.open("codes").click("Make 1 notice").text
+    assert "Notices without an address" in page.open("codes").click("Make 1 notice").text
     assert kept(office) == []
     assert "0 refusals have had no notice" in page.click("They are printed").text
     assert len(kept(office)) == 1
