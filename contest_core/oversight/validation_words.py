@@ -70,12 +70,18 @@ def trial_rows(made: Trial) -> list[tuple[str, ...]]:
 def summary(result: Validation) -> list[str]:
     better = [title(line.ground) for line in result.lines if line.beats_control and line.ground in GROUNDS]
     told: list[str] = [Text("validation.some-better" if better else "validation.none-better", names=better)]
+    if any(_only_looks_better(line) for line in result.lines):
+        told.append(Text("validation.many-tried"))
     if result.trial:
         told += trial_findings(result.trial)
     if result.ranking:
         own, gap, low, high = result.ranking
         told.append(Text("validation.ranking", own=own, mean=own + gap, gap=gap, low=low, high=high))
     return [*told, *left_out(result)]
+
+
+def _only_looks_better(line: Tried) -> bool:
+    return not line.beats_control and (line.difference["low"] or 0) > 0
 
 
 def trial_findings(made: Trial) -> list[str]:

@@ -34,8 +34,8 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> DecisionOnFile:
             once.earlier(connection)
         data = connection.scalar(sa.select(tables.in_force.c.data).filter_by(application=new.application))
         old = Decided.model_validate_json(data) if data else None
-        if old and old.record == new.record:
-            new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
+        if old and new.record.items() <= old.record.items():  # what the decision does not read need not be sent again
+            new = new.model_copy(update={"record": old.record, "model_name": old.model_name, "decision": old.decision})
         source = f"{desk.actor.name}, {desk.today}"  # a day's decisions are one batch
         try:
             stored = storing.add_one(desk, connection, new, source)

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from contest_core.cases.notice import BureauReport
 from contest_core.desk.decisions.decided import Decided, Packed
 from contest_core.errors import InputError
+from contest_core.schema import parse_as
 from contest_core.store import erasure
 from contest_core.store.chain import digest
 from contest_core.store.tables import in_force
@@ -144,6 +146,7 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
     if old.decision.referred and old.record == new.record:
         old, new = _one_referral(old, new)
     if is_stored:
+        new = _with_stored_report(new, old)
         old = _giving_way(old, new, _CORRECTABLE)
     merged = _completed(old, new)
     if merged != _completed(new, old):
@@ -156,6 +159,15 @@ def _completed(one: Decided, other: Decided) -> Decided:
     recorded = other.recorded if one.recorded is None else one.recorded
     particulars = other.particulars.model_copy(update=one.particulars.stated())
     return one.model_copy(update={"recorded": recorded, "particulars": particulars})
+
+
+def _with_stored_report(new: Decided, old: Decided) -> Decided:
+    """A bureau's report may come in parts. Those that are not sent again stay."""
+    if not (new.particulars.bureau and old.particulars.bureau):
+        return new
+    parts = old.particulars.bureau.model_dump() | new.particulars.bureau.model_dump(exclude_defaults=True)
+    whole = parse_as(BureauReport, parts, "bureau")
+    return new.model_copy(update={"particulars": new.particulars.model_copy(update={"bureau": whole})})
 
 
 def _giving_way(one: Decided, to: Decided, parts: Sequence[str]) -> Decided:

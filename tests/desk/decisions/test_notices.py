@@ -300,9 +300,10 @@ def test_an_address_and_a_report_can_be_put_right_and_an_issued_notice_stays(off
     body = {"id": "A", "record": record, "address": "1 Wrong Road", "bureau": {"score": 612}}
     assert api.post("/decisions", json=body).json()["notice_issued"] is False
     assert "range, date and key factors" in api.get("/decisions/A/notice").json()["detail"]
-    body["bureau"] |= {"range": "300-850", "date": "2026-03-02", "factors": ["Late payments"]}
+    body["bureau"] = {"range": "300-850", "date": "2026-03-02", "factors": ["Late payments"]}
     assert api.post("/decisions", json=body | {"address": "7 Sample Road"}).status_code == 201
     assert api.get("/decisions/A/notice", headers=AS_JSON).json()["address"] == "7 Sample Road"
+    assert api.get("/decisions/A/notice", headers=AS_JSON).json()["bureau"]["score"] == 612
     assert api.post("/decisions", json=body | {"address": "9 Later Road"}).json()["notice_issued"] is True
     assert api.get("/decisions/A/notice", headers=AS_JSON).json()["address"] == "7 Sample Road"
     refusal = api.post("/decisions", json=body | {"id": "B", "amount": True}).json()
@@ -337,3 +338,12 @@ def test_a_later_run_keeps_the_file_of_an_earlier_one(office, contest, refused, 
     contest("notices", "--refused", "--out", out)
     assert (tmp_path / "notices-earlier-001.pdf").read_bytes() == earlier
     assert out.read_bytes() != earlier
+
+
+@on_sqlite
+def test_a_stored_decision_is_completed_without_the_entries_that_it_does_not_read(office, connect, german):  # noqa: F811
+    refuse(office)
+    read = {name: german.applicant(735).values[name] for name in office.workspace.deployment().fields}
+    answer = connect("decisions").post("/decisions", json={"id": "735", "record": read, "address": "7 Sample Road"})
+    assert answer.status_code == 201
+    assert intake.find(office.first, "735").decided.record == german.applicant(735).values
