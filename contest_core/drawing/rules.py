@@ -2,7 +2,7 @@
 
 from contest_core.drawing.markup import Markup, tag
 from contest_core.inquiry.statuses import TestedRule
-from contest_core.judging.rules import RuleResult
+from contest_core.judging.rules import ReasonRule, RuleResult
 from contest_core.judging.verdict import phrases
 from contest_core.schema import Schema
 from contest_core.wording import Text
@@ -35,7 +35,10 @@ def rule_note(tested: TestedRule, schema: Schema, edited: TestedRule | None = No
         words.insert(0, Text("dashboard.rule-on-file"))
     lines = [said, tag("p", phrases.sentences(*words))]
     if edited and edited.result is not tested.result:
-        changed = phrases.sentences(Text("dashboard.rule-edited"), *_result(edited))
+        result, why = _result(edited)
+        if isinstance(edited.rule, ReasonRule):  # its words are about the lender's record and decision
+            why = ""
+        changed = phrases.sentences(Text("dashboard.rule-edited"), result, why)
         lines.append(tag("p", changed, data_edited=edited.result))
     facts = {"data_rule": str(tested.number), "data_result": tested.result}
     return tag("div", *lines, kind="rule-result", **facts)

@@ -7,6 +7,6 @@ account = steps.begin("evidence")
 blocks.say(Text("claims.evidence-lead"), kind="lead")
 with blocks.on_its_own("measured"):
     evidence.measured(journey, account)
-evidence.judged(journey)
+evidence.judged(journey, account)
 evidence.workings(account)
 steps.onward()

@@ -75,10 +75,11 @@ def _result(account: Account) -> None:
         blocks.aside(Text("claims.holds-with-corrections"))
 
 
-def judged(journey: Journey) -> None:
+def judged(journey: Journey, account: Account) -> None:
     st.header(Text("claims.judged-heading"), anchor=False)
     describe(journey)
-    blocks.say(Text("claims.officer-weighs-judged"))
+    if account.may_dispute:
+        blocks.say(Text("claims.officer-weighs-judged"))
 
 
 def workings(account: Account) -> None:

@@ -74,7 +74,8 @@ def vote(account: Account) -> None:
     show(charts.ballot(inquiry.vote), words)
     if not account.disclosure.figures:
         return
-    scores = {"mean": phrases.score_of(inquiry.decision, inquiry.vote.mean), "own": phrases.score_of(inquiry.decision)}
+    voted_on = inquiry.if_true.corrected.after if inquiry.proven else inquiry.decision
+    scores = {"mean": phrases.score_of(voted_on, inquiry.vote.mean), "own": phrases.score_of(voted_on)}
     blocks.say(Text("advice.rivals-mean", **scores))
 
 

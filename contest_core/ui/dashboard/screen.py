@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from contest_core.cases.history import Standing
 from contest_core.drawing import grounds, methods, outcome
 from contest_core.inquiry.board import Board
 from contest_core.judging.evidence.other_models import PanelName
@@ -31,7 +32,7 @@ def draw(board: Board, hands: Hands) -> None:
     with st.container(key="board", gap=None):
         places = {"answer": _answer(board, hands), "why": _why(board)}
         fill("why", outcome.score)
-        places |= _grounds(hands)
+        places |= _grounds(board, hands)
         places["record"] = _record(board, hands)
         for name in outcome.disclosed_methods(board.account):
             places[name] = _method(hands, name)
@@ -73,9 +74,10 @@ def _why(board: Board) -> Container:
         return _result("why")
 
 
-def _grounds(hands: Hands) -> dict[str, Container]:
+def _grounds(board: Board, hands: Hands) -> dict[str, Container]:
     places = {}
     acts = isinstance(hands, ApplicantHands)
+    is_settled = board.account.standing is Standing.OVERTURNED
     with st.container(key="panel-grounds", gap=None):
         st.html(outcome.heading("grounds"))
         with st.container(key="card-correction", gap=None):
@@ -84,7 +86,7 @@ def _grounds(hands: Hands) -> dict[str, Container]:
                 st.html(blocks.tag("a", Text("dashboard.check-record"), href="#record", kind="action"))
         with st.container(key="card-overruling", gap=None):
             places["overruling"] = _result("overruling")
-            if acts:
+            if acts and not is_settled:
                 _link("evidence", Text("dashboard.tell-them"))
         with st.container(key="card-multiplicity", gap=None):
             places["multiplicity"] = _result("multiplicity")

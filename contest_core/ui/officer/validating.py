@@ -27,6 +27,7 @@ def panel(desk: Desk) -> None:
     label = Text("validation.file")
     file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
     with_trial = st.checkbox(Text("validation.with-trial"), key="with trial", persist_state="session")
+    blocks.aside(Text("validation.stay"))
     if st.button(Text("validation.run"), type="primary"):
         with refusing(), blocks.progress(Text("validation.running")) as report:
             lines = None
