@@ -1,5 +1,6 @@
 """Results go to standard output, all else to standard error. Exit 1 is a failed check, and 2 is bad input."""
 
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -68,6 +69,8 @@ def _contest(home: options.Home = None, version: Version = False) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     collect_rarely()
+    # Contest's matrices are small, and its work goes to processes. Spare threads would only spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with warnings.catch_warnings():
         warnings.filterwarnings("always", category=UserWarning, module="contest_core")  # such as a skipped row
         warnings.showwarning = lambda message, *_, **__: warn([message])

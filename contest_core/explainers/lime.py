@@ -65,10 +65,11 @@ class _LeastSquares:
     """The regressor that `LimeBase` fits. Its default, a ridge, would bias the weights and their intervals."""
 
     def fit(self, x: Array, y: Array, sample_weight: Array) -> None:
-        self.centred = x - x.mean(axis=0)
+        means = x.mean(axis=0)
+        self.centred = x - means
         self.inverse = np.linalg.pinv(self.centred.T @ self.centred, hermitian=True)
         self.coef_ = np.round(self.inverse @ (self.centred.T @ (y - y.mean())), 12) + 0.0
-        self.intercept_ = y.mean() - x.mean(axis=0) @ self.coef_
+        self.intercept_ = y.mean() - means @ self.coef_
         self.residuals = y - self.predict(x)
 
     def predict(self, x: Array) -> Array:

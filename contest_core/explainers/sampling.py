@@ -1,6 +1,7 @@
 """Where made-up people come from: the neighbourhood of one person, or the whole population."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pydantic
@@ -59,6 +60,7 @@ def local(space: Space, point: Array, settings: Neighbourhood) -> Sampler:
     return Sampler([_pool(space, column, value, settings) for column, value in enumerate(point)], joint=False)
 
 
+@lru_cache(maxsize=256)  # many people share a level or a round number
 def _pool(space: Space, column: int, value: float, settings: Neighbourhood) -> Array:
     field = space.schema.fields[column]
     if field.kind == "unordered" and (field.may_be_blank or not np.isnan(value)):

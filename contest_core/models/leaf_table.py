@@ -90,9 +90,13 @@ def build_table(flat: FlatModels, encoder: Encoder, schema: Schema, sign: float 
         x = entry.of(examples[entry.column])[:, None]
         block = masks[offsets[entry.column] :][: len(x)]
         nodes = np.flatnonzero(flat.input == at)
-        for node, owner in zip(nodes, np.searchsorted(flat.root, nodes, side="right") - 1, strict=True):
-            goes_left = (x <= flat.cut[node]) | (np.isnan(x) & flat.blank_left[node])
-            block[:, :, owner] &= ~np.where(goes_left, under[flat.right[node]], under[flat.left[node]])
+        owners = np.searchsorted(flat.root, nodes, side="right") - 1
+        turns = np.arange(len(nodes)) - np.searchsorted(owners, owners)
+        for turn in np.unique(turns):  # one split of each tree at a time
+            splits = nodes[turns == turn]
+            goes_left = (x <= flat.cut[splits]) | (np.isnan(x) & flat.blank_left[splits])
+            unreached = np.where(goes_left[:, None], under[flat.right[splits]].T, under[flat.left[splits]].T)
+            block[:, :, owners[turns == turn]] &= ~unreached
     return LeafTable(cuts, offsets, masks.reshape(len(masks), -1), values)
 
 

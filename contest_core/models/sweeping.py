@@ -57,9 +57,11 @@ def build_sweep(flat: FlatModels, encoder: Encoder, schema: Schema) -> Sweep | N
     place = {column: at for at, column in enumerate(cuts)}
     for at, entry in enumerate(encoder.inputs):
         x = entry.of(cell_examples(cuts[entry.column], len(schema.fields[entry.column].levels)))
-        for node in np.flatnonzero(flat.input == at):
-            goes_right = ~((x <= flat.cut[node]) | (np.isnan(x) & flat.blank_left[node]))
-            runs += [(node, place[entry.column], *run) for run in _runs(goes_right)]
+        nodes = np.flatnonzero(flat.input == at)
+        splits = list(zip(flat.cut[nodes].tolist(), flat.blank_left[nodes].tolist(), strict=True))
+        to_the_right = {(cut, blank): _runs(~((x <= cut) | (np.isnan(x) & blank))) for cut, blank in set(splits)}
+        for node, split in zip(nodes.tolist(), splits, strict=True):
+            runs += [(node, place[entry.column], *run) for run in to_the_right[split]]
     found = np.array(runs, np.intp).reshape(-1, 4)
     found = found[np.lexsort((depth[found[:, 0]], tree[found[:, 0]]))]
     nodes = found[:, 0]

@@ -91,6 +91,8 @@ def offered() -> list[str]:
 
 def match(*wanted: str) -> str | None:
     """The first that is on offer. Each is a tag such as de-AT, or a language's name."""
+    if wanted and wanted[0] in offered():  # which spares loading each language's name
+        return wanted[0]
     names = {name.lower(): code for code in offered() for name in (code, name_of(code), name_of(code, ENGLISH))}
     return next(
         filter(None, (names.get(tag.strip().lower().replace("_", "-").partition("-")[0]) for tag in wanted)), None

@@ -1,5 +1,7 @@
 """A `RandomForestClassifier`, with the settings that Contest's own process draws."""
 
+from itertools import pairwise
+
 import numpy as np
 import pydantic
 
@@ -26,7 +28,7 @@ class Forest(pydantic.BaseModel, strict=True, extra="forbid"):
         scratch = _scratch(table.values.shape[1], size)
         tried = max(1, int(self.max_features * width))
         random = np.random.RandomState(self.random_state)
-        trees = []
+        grown = []
         for seed in [random.randint(_SEEDS) for _ in range(self.n_estimators)]:
             random.seed(seed)
             times = np.bincount(random.randint(0, count, self.max_samples or count), minlength=count)
@@ -41,8 +43,8 @@ class Forest(pydantic.BaseModel, strict=True, extra="forbid"):
             used = grow_tree(
                 table, sample, tallies, nodes, scratch, np.arange(width), tried, self.min_samples_leaf, state
             )
-            trees.append(_tree(table, Nodes(*(part[:used] for part in nodes))))
-        return flat_trees(trees, width)
+            grown.append([part[:used].copy() for part in nodes])
+        return flat_trees(_trees(table, grown), width)
 
 
 def _ranked(inputs: Array) -> Ranked:
@@ -66,14 +68,15 @@ def _scratch(ranks: int, nodes: int) -> Scratch:
     )
 
 
-def _tree(table: Ranked, nodes: Nodes) -> Tree:
+def _trees(table: Ranked, grown: list[list[Array]]) -> list[Tree]:
+    """From the used part of each tree's `Nodes`. They are worked on together, which is quicker."""
+    nodes = Nodes(*map(np.concatenate, zip(*grown, strict=True)))
     leaf = nodes.left == 0
     below, above = table.values[nodes.input, [nodes.below, nodes.above]].astype(float)
     share = (nodes.tally >> 2 * BITS) / ((nodes.tally >> BITS) % 2**BITS)
-    return Tree(
-        input=np.where(leaf, -1, nodes.input),
-        cut=np.where(leaf, share, double_precision(below / 2 + above / 2)),
-        left=np.where(leaf, -1, nodes.left),
-        right=np.where(leaf, -1, nodes.left + 1),
-        blank_left=nodes.blank_left,
-    )
+    inputs = np.where(leaf, -1, nodes.input)
+    cuts = np.where(leaf, share, double_precision(below / 2 + above / 2))
+    left = np.where(leaf, -1, nodes.left)
+    right = np.where(leaf, -1, nodes.left + 1)
+    spans = [slice(*ends) for ends in pairwise(np.cumsum([0, *(len(parts[0]) for parts in grown)]))]
+    return [Tree(inputs[own], cuts[own], left[own], right[own], nodes.blank_left[own]) for own in spans]
