@@ -14,11 +14,17 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 from contest_core.api.assessment import Assessment
 from contest_core.errors import InputError
 from contest_core.explainers.options import Options
-from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence, threshold_of
+from contest_core.inquiry.request import (
+    known_language,
+    read_corrections,
+    read_evidence,
+    read_other_evidence,
+    threshold_of,
+)
 from contest_core.judging.grounds import claims_of
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.progress import ProgressBar
-from contest_core.schema import parse_as, read_values
+from contest_core.schema import parse_as
 from contest_core.schema.applicant import Applicant
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
@@ -126,7 +132,7 @@ class Workspace:
             options = parse_as(Options, chosen)
             claims = claims_of(
                 rules_from(deployment, rules),
-                read_values(deployment.schema, correct or {}, table=labels),
+                read_corrections(deployment, correct or {}, labels),
                 read_evidence(deployment, evidence or {}, labels),
                 read_other_evidence(_several(other_evidence)),
             )
@@ -508,7 +514,7 @@ def _several(given: Any) -> Sequence[Any]:
 
 
 def _limits(deployment: Deployment, lock: Sequence[str], limits: Mapping[str, Mapping[str, object]]) -> dict[str, Any]:
-    if not all(isinstance(limit, Mapping) for limit in limits.values()):
+    if not (isinstance(limits, Mapping) and all(isinstance(limit, Mapping) for limit in limits.values())):
         raise InputError(Text("notebook.not-limits"))
     merged = {deployment.schema[name].name: dict(limit) for name, limit in limits.items()}
     for name in _several(lock):

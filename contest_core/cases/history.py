@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from contest_core.cases.case import OPEN, Case, Reply, Round, Status
 from contest_core.errors import ConflictError
+from contest_core.judging.grounds import Claim
 from contest_core.schema import Value
 from contest_core.wording import Text
 
@@ -146,6 +147,17 @@ class History:
                 promised = {field: value for field, value in promised.items() if (field, value) not in rejected}
                 promised |= answer.corrections("accepted")
         return promised
+
+    def has_promised(self, claim: Claim) -> bool:
+        return claim.kind == "correction" and (claim.field, claim.value) in self.corrections.items()
+
+    def taken_back_by(self, case: Case) -> list[str]:
+        """The fields whose promised correction lapses with this case's next reply, as it has answered its claims."""
+        rejected = case.corrections(case.round, "rejected").items()
+        lapsing = {field for field, value in self.corrections.items() if (field, value) in rejected}
+        others = History(tuple(other for other in self.cases if other.reference != case.reference))
+        lapsing |= self.corrections.keys() - others.corrections.keys()
+        return sorted(lapsing - case.corrections(case.round, "accepted").keys())
 
     def require_not_overturned(self) -> None:
         if final := self.overturned_in:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from contest_core.cases.case import Case, ReplyOutcome
+from contest_core.cases.history import History
 from contest_core.cases.snapshot import Lender, Letter, Review, Section
 from contest_core.cases.wording import first_decision
 from contest_core.judging.grounds import Claim
@@ -16,16 +17,22 @@ from contest_core.wording import Label, Text
 
 
 def draft_letter(
-    case: Case, review: Review, outcome: ReplyOutcome, reasons: str, own_reasons: Sequence[str], lender: Lender
+    case: Case,
+    history: History,
+    review: Review,
+    outcome: ReplyOutcome,
+    reasons: str,
+    own_reasons: Sequence[str],
+    lender: Lender,
 ) -> Letter:
     """`own_reasons` are those that the lender's files give for the first decision."""
     sections = {
-        "": _opening(case, review, outcome),
+        "": [*_opening(case, review, outcome), *_replaced(case, history)],
         Text("letter.next"): _what_happens_next(outcome, lender),
         Text("letter.reasons"): [reasons.strip()],
         Text("letter.points"): [_answer(case, claim) for claim in case.ruled],
-        Text("letter.corrections"): _corrections(case, review),
-        Text("letter.found"): _grounds(review, outcome),
+        Text("letter.corrections"): [*_corrections(case, review), *_taken_back(case, history)],
+        Text("letter.found"): _grounds(case, review, outcome),
         Text("letter.automation"): _automation(case, own_reasons),
     }
     filled = [Section(title=title, paragraphs=tuple(texts)) for title, texts in sections.items() if texts]
@@ -39,6 +46,13 @@ def _opening(case: Case, review: Review, outcome: ReplyOutcome) -> list[str]:
     if review.verdict.mismatch:
         opening.append(Text("letter.had-refused" if review.verdict.refused else "letter.had-approved"))
     return opening
+
+
+def _replaced(case: Case, history: History) -> list[str]:
+    if not (earlier := history.in_force):
+        return []
+    about = {"day": earlier.reply.on, "reference": earlier.case.reference}
+    return [Text("cases.replaces-overturn" if earlier.reply.outcome == "overturned" else "cases.replaces", **about)]
 
 
 def _what_happens_next(outcome: ReplyOutcome, lender: Lender) -> list[str]:
@@ -64,14 +78,24 @@ def _corrections(case: Case, review: Review) -> list[str]:
     return [Text("letter.will-correct", made=made, score=phrases.by_model(review.decision))]
 
 
-def _grounds(review: Review, outcome: ReplyOutcome) -> list[str]:
+def _taken_back(case: Case, history: History) -> list[str]:
+    labels = [case.snapshot.entry(name).label for name in history.taken_back_by(case)]
+    return [Text("letter.taken-back", labels=labels)] if labels else []
+
+
+def _grounds(case: Case, review: Review, outcome: ReplyOutcome) -> list[str]:
     found: list[str] = [
         Text("letter.finding", ground=Text(f"verdict.ground.{finding.ground}"), summary=finding.summary)
         for finding in review.verdict.strong_findings
     ]
     if found and outcome == "upheld":
         found.append(Text("letter.upheld-anyway"))
-    if not found and review.verdict.close_call and review.advice == "judge":
+    if found:
+        return found
+    new_facts = (*case.ruled.of("evidence"), *case.ruled.of("other_evidence"))
+    if outcome == "upheld" and any(claim.standing == "accepted" for claim in new_facts):
+        found.append(Text("letter.evidence-too-weak"))
+    if review.verdict.close_call and review.advice == "judge":
         found.append(Text("letter.close-call"))
     return found
 

@@ -1,5 +1,6 @@
 """Read a table of people against a schema."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import mode
@@ -196,7 +197,7 @@ def _header(lines: list[Line], schema: Schema, needed: Collection[str]) -> tuple
     spare = len(trimmed(lines[0].cells)) - len(stated)
     if spare in (0, 1):  # one more is the outcome
         return [*stated, *[""] * spare], lines
-    raise InputError(Text("tables.no-header", names=schema.names))
+    raise InputError(Text("tables.no-header", names=stated))
 
 
 def _places(header: Sequence[object], schema: Schema, needed: Collection[str]) -> dict[str, int]:
@@ -230,6 +231,7 @@ def _identifier(line: Line, at: int | None, row: int) -> str:
 
 
 def identifier_text(cell: object) -> str:
+    """A column of whole numbers is often saved with decimals, as 7000.0."""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return str(cell).strip()
+    return re.sub(r"^([1-9][0-9]*)\.0$", r"\1", str(cell).strip())

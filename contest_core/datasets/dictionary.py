@@ -82,7 +82,8 @@ def _worded(field: Field, said: _Wording) -> Field:
 
 
 def _still_unnamed(about: Description, said: _Wording) -> Iterator[str]:
-    if names := [f.name for f in about.fields if naming.is_unnamed(f) and (f.name, "", "label") not in said]:
+    shown = [f for f in about.fields if f.name != about.scores]
+    if names := [f.name for f in shown if naming.is_unnamed(f) and (f.name, "", "label") not in said]:
         yield Text("dictionary.unnamed", names=names, n=len(names))
     bare = [(f.name, level.code) for f in about.fields for level in f.levels or f.special if level.label == level.code]
     if names := list(dict.fromkeys(name for name, code in bare if (name, code, "label") not in said)):

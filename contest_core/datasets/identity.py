@@ -2,6 +2,7 @@
 
 import re
 
+from contest_core.datasets.applicants import identifier_text
 from contest_core.datasets.dataset import Dataset, Rows
 from contest_core.schema import Applicant
 
@@ -21,8 +22,8 @@ def own_row(dataset: Dataset, applicant: Applicant, twins: Rows) -> int | None:
         return None
     ids = dict.fromkeys(map(int, twins), "")
     if dataset.ids:
-        ids = {row: dataset.ids[row] for row in ids}
-    if named := [row for row, past_id in ids.items() if past_id and past_id == applicant.id]:
+        ids = {row: identifier_text(dataset.ids[row]) for row in ids}
+    if named := [row for row, past_id in ids.items() if past_id and past_id == identifier_text(applicant.id)]:
         return named[0]
     if len(ids) != 1:
         return None

@@ -103,9 +103,11 @@ class Desk:
         return self.day_of(self.clock())
 
     def day_of(self, moment: datetime) -> date:
-        if zone := self.workspace.settings.time_zone:
-            return moment.astimezone(ZoneInfo(zone)).date()
-        return moment.astimezone().date()
+        return self.local(moment).date()
+
+    def local(self, moment: datetime) -> datetime:
+        zone = self.workspace.settings.time_zone
+        return moment.astimezone(ZoneInfo(zone) if zone else None)
 
     def require_private(self) -> None:
         if self.exposed:

@@ -76,17 +76,18 @@ def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
         return [ground.finding.summary]
     if ground.status is GroundStatus.REJECTED:
         return [Text("dashboard.evidence-rejected")]
-    if ground.status is GroundStatus.FOR_OFFICER:
-        return [Text("dashboard.evidence-waits")]
-    if ground.void:
-        return [overruling.why_void(inquiry, ground.void)]
-    if ground.status is GroundStatus.NOT_CLAIMED and account.vote_void is Void.RULED:
-        return [overruling.ruled_out()]
     if ground.status is GroundStatus.NOT_CLAIMED:
-        return [Text("dashboard.anything-new")]
-    if measured := inquiry.if_true.measured:
-        return [overruling.falls_short(inquiry.schema, measured)]
-    return [Text("dashboard.evidence-too-weak")]
+        return [overruling.ruled_out() if account.vote_void is Void.RULED else Text("dashboard.anything-new")]
+    words: list[str] = []
+    if ground.void:
+        words.append(overruling.why_void(inquiry, ground.void))
+    elif measured := inquiry.if_true.measured:
+        words.append(overruling.falls_short(inquiry.schema, measured))
+    if ground.status is GroundStatus.FOR_OFFICER:
+        words.append(Text("dashboard.evidence-waits"))
+    elif inquiry.claims.other_evidence and ground.void is not Void.RULED:
+        words.append(Text("dashboard.evidence-too-weak"))
+    return words
 
 
 def second_opinions(board: Board, sheet: Sheet) -> None:

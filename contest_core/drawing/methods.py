@@ -126,6 +126,8 @@ def weights(board: Board, sheet: Sheet) -> None:
         sheet.put(tag("div", *_weights(board, names)))
         if board.edits:
             sheet.put(key(before=Text("dashboard.key.before")))
+        if unshown := board.reason_without_weight:
+            sheet.say(Text("dashboard.reason-without-bar", label=board.shown.schema[unshown].label), kind="aside")
         if any(surrogate.weights[name].way == "unclear" for name in names):
             sheet.say(Text("dashboard.stripes"), kind="aside")
         if any(map(board.expected, names)):

@@ -97,6 +97,8 @@ def score(board: Board, sheet: Sheet) -> None:
     after = board.shown.decision
     for rule in dict.fromkeys([*before.rules, *after.rules]):
         applies = Text("dashboard.rule.applies" if rule in after.rules else "dashboard.rule.lifted")
+        if rule not in before.rules:
+            applies = Text("dashboard.rule.would-apply")
         sheet.say(applies, " ", tag("strong", rule.reason), kind="policy")
     if board.account.disclosure.figures:
         _scale(board, sheet)
@@ -166,10 +168,12 @@ def reasons(board: Board, sheet: Sheet) -> None:
     if own := board.inquiry.own_reasons:
         sheet.say(Text("dashboard.own-reasons"), " ", tag("strong", "; ".join(own)))
     if shown.decision.by_rule_alone:
-        sheet.say(Text("dashboard.rule-alone", n=len(shown.decision.rules)))
+        rules = len(shown.decision.rules)
+        sheet.say(Text("dashboard.rule-alone-edited" if board.edits else "dashboard.rule-alone", n=rules))
         return
     if not board.reasons:
-        sheet.say(phrases.no_main_reason(shown.decision))
+        if not board.edits:  # which say nothing about why the lender decided
+            sheet.say(phrases.no_main_reason(shown.decision))
         return
     side = board.inquiry.decision.side
     if any(reason.field in board.edits for reason in board.reasons):

@@ -114,6 +114,9 @@ def _reasons(account: Account) -> Iterator[str]:
             yield words
         elif field.runs_with_time and inquiry.alternatives.alone(each.field) == "found":
             yield phrases.sentences(words, Text("advice.by-waiting"))
+        elif field.formula and inquiry.alternatives.alone(each.field) == "blank":
+            labels = [inquiry.schema[name].label for name in inquiry.subject.blanks_behind(each.field)]
+            yield phrases.sentences(words, Text("advice.parts-blank", labels=labels, n=len(labels)))
         else:
             yield phrases.sentences(words, Text(f"advice.alone.{inquiry.alternatives.alone(each.field)}"))
 
@@ -183,13 +186,14 @@ def _anchor(account: Account) -> Iterator[str]:
     yield from (condition.words(inquiry.schema) for condition in anchor.conditions)
     if not anchor.conditions:
         yield Text("report.no-condition", precision=anchor.agreement.precision)
-    yield Text(
-        "report.certified" if anchor.eligible else "report.not-certified",
-        precision=anchor.agreement.precision,
-        precision_low=anchor.agreement.low,
-        coverage=anchor.coverage,
-        sample=Text(f"explanations.anchor.sampler.{anchor.sampler}"),
-    )
+    else:
+        yield Text(
+            "report.certified" if anchor.eligible else "report.not-certified",
+            precision=anchor.agreement.precision,
+            precision_low=anchor.agreement.low,
+            coverage=anchor.coverage,
+            sample=Text(f"explanations.anchor.sampler.{anchor.sampler}"),
+        )
     for number, rule, _ in inquiry.rules:
         if isinstance(rule, ReasonRule) and (counts := reason.check(inquiry.explanations, rule).counts):
             yield Text("report.training-rows", number=number, **vars(counts))

@@ -72,6 +72,11 @@ class Subject:
         if self.frugal:
             self.frugal.once((purpose, self.point.tobytes()), lambda: self.model.score(rows()))
 
+    def blanks_behind(self, name: str) -> list[str]:
+        """The stated fields that are blank: this one, or those that it is worked out from."""
+        parts = self.schema.parts([self.schema.column(name)])
+        return [self.schema.names[part] for part in parts if np.isnan(self.point[part])]
+
     def agrees(self, rows: Array) -> Flags:
         """Which rows get the same decision as this person."""
         return self.model.approves(rows) == self.decision.approved

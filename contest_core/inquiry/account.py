@@ -21,18 +21,24 @@ from contest_core.inquiry.statuses import (
 )
 from contest_core.judging.evidence.enough import Enough, enough
 from contest_core.judging.evidence.multiplicity import Vote
-from contest_core.judging.grounds import Claim, Claims, correction, multiplicity
+from contest_core.judging.grounds import Claim, Claims, correction, multiplicity, overruling
 from contest_core.judging.grounds.claim import NumberedRule
 from contest_core.judging.grounds.inquiry import Inquiry, Void
 from contest_core.judging.grounds.judging import findings_of, judge, rule_finding, rule_test
 from contest_core.judging.rules import Rule, RuleResult
-from contest_core.judging.verdict import Finding, Verdict, guidance
+from contest_core.judging.verdict import Finding, Verdict, guidance, phrases
 from contest_core.judging.verdict.guidance import Answer
 from contest_core.judging.verdict.ladder import strongest_first
 from contest_core.models import Decider, Decision, Outcome
 from contest_core.wording import Text
 
 OVERTURNING: tuple[Overturning, ...] = get_args(Overturning)
+
+
+def _resting_on(name: Overturning, finding: Finding) -> TestedGround:
+    if finding.falls:
+        return TestedGround(name, GroundStatus.FALLS, finding)
+    return TestedGround(name, GroundStatus.IF_PROVEN if finding.conditional else GroundStatus.FOUND, finding)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,14 +193,20 @@ class Account:
             self._grounds[name] = judged or TestedGround(name, GroundStatus.UNCHECKED)
         return self._grounds[name]
 
+    @property
+    def measured_ground(self) -> TestedGround:
+        """New evidence, without what an officer has judged of the person's own words."""
+        ground = self.ground("overruling")
+        if not ground.finding or overruling.is_measured(ground.finding):
+            return ground
+        if finding := next(filter(overruling.is_measured, findings_of(self.inquiry, "overruling")), None):
+            return _resting_on("overruling", finding)
+        void = self.inquiry.void("retrained")
+        return TestedGround("overruling", GroundStatus.VOID if void else GroundStatus.NOT_FOUND, void=void)
+
     def _judged(self, name: Overturning) -> TestedGround:
         if found := strongest_first(self._unconditional(findings_of(self.inquiry, name))):
-            finding = found[0]
-            if finding.falls:
-                return TestedGround(name, GroundStatus.FALLS, finding)
-            if finding.conditional:
-                return TestedGround(name, GroundStatus.IF_PROVEN, finding)
-            return TestedGround(name, GroundStatus.FOUND, finding)
+            return _resting_on(name, found[0])
         match name:
             case "correction":
                 return TestedGround(name, self._without_correction())
@@ -292,10 +304,10 @@ class Account:
                     steps.insert(0, Text("verdict.next.send-proof"))
                 return steps
             case Standing.UPHELD if case and not self.may_dispute:
-                steps = [Text("verdict.next.read-reply")]
+                read = Text("verdict.next.read-reply")
                 if self.history.may_appeal(case):
-                    steps.append(Text("verdict.next.appeal"))
-                return [*steps, Text("verdict.next.change")]
+                    read = phrases.sentences(read, Text("verdict.next.appeal"))
+                return [read, Text("verdict.next.change")]
             case Standing.UNDISPUTED | Standing.DISPUTED | Standing.UPHELD:
                 return guidance.next_steps(self.verdict.model_copy(update={"lacking": self.lacking}))
             case _:

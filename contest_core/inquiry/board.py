@@ -81,6 +81,13 @@ class Board:
         ranked = self.shown.explanations.surrogate.ranked
         return [name for place, name in enumerate(ranked) if place < WEIGHTS or name in ruled]
 
+    @property
+    def reason_without_weight(self) -> str | None:
+        """The strongest reason, where the small changes that LIME makes cannot show it. A count often is one."""
+        weights = self.shown.explanations.surrogate.weights
+        name = next((reason.field for reason in self.reasons), "")
+        return name if name in weights and not weights[name].weight and not self.edits else None
+
     @cached_property
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:
         """A few ways to the other decision, and then one that looks like a fault. No change is both."""

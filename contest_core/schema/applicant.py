@@ -37,6 +37,8 @@ def read_values(
     With `needed`, the cells are somebody's record, and the other fields may be left empty. A derived field
     follows its parts, whatever its own cell says.
     """
+    if not hasattr(cells, "items"):
+        raise InputError(Text("notebook.not-values"))
     known = {name: cell for name, cell in cells.items() if schema.find(name)}
     spelling = spelling or settle(schema, {name: [cell] for name, cell in known.items()}, table)
     values: dict[str, Value] = {}

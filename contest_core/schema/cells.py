@@ -140,6 +140,8 @@ def _number(field: Field, cell: object, read: dict[str, float], waived: Collecti
     legal = legal or [number for number in numbers if not number_fault(field, number, waived)]
     if not legal:
         fault = number_fault(field, numbers[0], waived)
+        if fault == "outside" and "bounds" in waived:
+            raise InputError(Text("fields.number-too-large", field=field.name, cell=excerpt(cell)))
         low = field.show(field.minimum)
         high = field.show(field.maximum)
         typed = excerpt(cell)

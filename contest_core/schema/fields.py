@@ -249,7 +249,8 @@ class Field(Frozen):
 
     def amount(self, number: float, beside: Value = None, *, with_unit: bool = True) -> str:
         others = {0.0, float(beside or 0)} - {number}
-        enough = (n for n in range(max(self.decimals, 2), 17) if all(round(number, n) != round(o, n) for o in others))
+        apart = (n for n in range(max(self.decimals, 2), 17) if all(round(number, n) != round(o, n) for o in others))
+        enough = (n for n in apart if not _passes_for_round(number, n))
         whole, _, part = f"{abs(number):,.{next(enough, 17)}f}".rstrip("0").partition(".")
         sign = "-" if number < 0 else ""
         unit_leads = self.unit.endswith(("$", "£", "¥", "₹"))
@@ -265,3 +266,8 @@ class Field(Frozen):
         if self.unit and with_unit:
             return Text("fields.amount", digits=sign + digits, unit=self.unit)
         return Text("common.number", digits=sign + digits, unit=self.unit)
+
+
+def _passes_for_round(number: float, decimals: int) -> bool:
+    """Rules and cards have their edges at round numbers, so 99.999 must not be shown as 100, nor 1.0501 as 1.05."""
+    return f"{number:.{decimals}f}"[-1] in "05" and not math.isclose(round(number, decimals), number, rel_tol=1e-9)

@@ -47,6 +47,12 @@ class Formula:
     def contains(self, other: "Formula") -> bool:
         return any(self.steps[at : at + len(other.steps)] == other.steps for at in range(len(self.steps)))
 
+    def compares_a_blank(self, rows: NDArray[np.float64]) -> NDArray[np.bool_]:
+        found = np.zeros(rows.shape[:-1], bool)
+        for at in (at for at, (name, _) in enumerate(self.steps) if name in ("<", "<=")):
+            found |= np.isnan(Formula((*self.steps[:at], ("max", 0))).of(rows))  # blank if either side is
+        return found
+
     def of(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
         """Its value for one record, or for each of several."""
         stack: list[Any] = []
@@ -63,4 +69,4 @@ class Formula:
                     stack.append(np.where(np.isinf(value), np.nan, value))
                 else:
                     stack.append(value + 0.0)  # which makes a number of true and false
-        return np.broadcast_to(stack[0], rows.shape[:-1])
+        return np.broadcast_to(stack[-1], rows.shape[:-1])

@@ -1,7 +1,7 @@
 """A case as the applicant and the officer both see it."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
 
 import streamlit as st
@@ -145,7 +145,7 @@ def history(desk: Desk, case: Case) -> None:
         entries = records.history(desk, case.reference)
         rows = []
         for entry in entries:
-            when = Text("mycase.time", time=entry.at[:16].replace("T", " "))
+            when = f"{desk.local(datetime.fromisoformat(entry.at)):%Y-%m-%d %H:%M %Z}"
             what = f"{worded(Label(entry.action))} {entry.detail.strip('()')}"
             rows.append((when, what, entry.actor.strip("()")))
         blocks.table([Text("mycase.when"), Text("mycase.what"), Text("mycase.who")], rows)

@@ -126,7 +126,7 @@ def role_switch(desk: Desk) -> None:
 
 
 def not_for_you(desk: Desk, roles: Sequence[str]) -> None:
-    st.title(Text("shell.not-your-page"), anchor=False)
+    st.title(Text("shell.other-role" if session.venue() == "demo" else "shell.not-your-page"), anchor=False)
     audiences: dict[str, str] = {role: Text(f"shell.page-for.{role}") for role in _AUDIENCES}
     blocks.banner("info", audiences[roles[0]])
     if session.venue() != "demo":

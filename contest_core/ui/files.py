@@ -74,12 +74,14 @@ def download(label: str, name: str, make: Callable[[Desk], bytes], *, primary: b
 def papers(case: Case) -> None:
     reference = case.reference
     with st.container(horizontal=True):
-        for at, round_ in enumerate(case.rounds):
-            if not round_.reply:
-                continue
+        answered = [at for at, round_ in enumerate(case.rounds) if round_.reply]
+        for at in reversed(answered):
+            is_latest = at == answered[-1]
             label = Text("shell.appeal-reply-pdf" if at else "shell.reply-pdf")
+            if not is_latest:
+                label = Text("shell.earlier-reply-pdf")
             name = f"{reference}-reply-{at + 1}.pdf"
-            download(label, name, partial(downloads.letter, reference=reference, round_=at), primary=True)
+            download(label, name, partial(downloads.letter, reference=reference, round_=at), primary=is_latest)
         download(Text("shell.dossier-pdf"), f"{reference}-dossier.pdf", lambda desk: downloads.dossier(desk, reference))
 
 
@@ -87,6 +89,6 @@ def attachments(case: Case) -> None:
     for attached in case.attachments:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             size = Text("shell.kilobytes", size=ceil(attached.size / 1000))
-            blocks.say(attached.name, " ", blocks.tag("span", size, kind="aside"))
+            blocks.say(f"{attached.number}. ", attached.name, " ", blocks.tag("span", size, kind="aside"))
             make = partial(downloads.attachment, reference=case.reference, number=attached.number)
             download(blocks.about(Text("shell.download"), attached.name), file_name(attached), make)

@@ -61,7 +61,8 @@ class StoredDecision(BaseModel):
     standing: Standing = Field(description="What has happened to it since, over all of its cases.")
     case: str | None = Field(None, description="The case that gives it its standing, or else the latest.")
     case_status: Status | None = None
-    reasons: list[PrincipalReason]
+    reasons: list[PrincipalReason] = Field(description="For `decision.outcome`, unless you stated your own.")
+    warnings: list[str] = Field([], description="On storing: values unlike any in the past loans, as a slip would be.")
     access_code: str | None = None
     access_url: str | None = None
     access_expires: date | None = None

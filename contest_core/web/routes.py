@@ -12,6 +12,7 @@ from contest_core.cases import Case
 from contest_core.cases.case import MAX_NAME, Status
 from contest_core.cases.notice import Notice
 from contest_core.cases.wording import claim_in_words
+from contest_core.datasets.applicants import People
 from contest_core.desk import Desk
 from contest_core.desk.casework import downloads, histories, officer_steps, on_behalf, records
 from contest_core.desk.decisions import intake, notices, own_score, principal_reasons, referred, stored_decisions
@@ -28,6 +29,7 @@ from contest_core.web.guards import scoped
 from contest_core.web.slashes import EscapedSlashes
 from contest_core.wording import Text, languages
 from contest_core.workspace.folder import shared
+from contest_core.workspace.people import remarks
 from contest_core.workspace.products import deployment_for
 
 router = APIRouter(route_class=EscapedSlashes)
@@ -70,7 +72,10 @@ def record_decision(
     )
     if body.score is not None:
         own_score.check(new.decision, body.score, deployment.name)
-    return _decision(desk, intake.take(desk, new, _once(desk, idempotency_key, body)))
+    stored = _decision(desk, intake.take(desk, new, _once(desk, idempotency_key, body)))
+    if doubts := remarks(deployment, People.of(deployment.schema, [applicant])):
+        stored.warnings = doubts
+    return stored
 
 
 @router.get("/decisions/{id:path}/notice", responses=_PDF)
@@ -95,7 +100,10 @@ def read_decision(desk: Annotated[Desk, scoped("decisions", "read")], id: str) -
 @router.post("/assessments")
 def assess(desk: Annotated[Desk, scoped("decisions", "read", cost=10)], body: bodies.NewAssessment) -> dict[str, Any]:
     """The JSON of `contest assess`. Nothing is stored."""
-    return Workspace(desk.workspace).assess(applicant=body.record, **body.model_dump(exclude={"record"})).to_dict()
+    choices = body.model_dump(exclude={"record", "product"})
+    if body.product and not body.model:  # the model that `POST /decisions` would take
+        choices["model"] = deployment_for(desk.workspace, body.product).name
+    return Workspace(desk.workspace).assess(applicant=body.record, **choices).to_dict()
 
 
 @router.post("/cases", status_code=201)
@@ -109,7 +117,7 @@ def file_case(
 @router.get("/cases")
 def list_cases(
     desk: Annotated[Desk, scoped("cases", "read")],
-    status: Status | Literal["all", "closed", "overdue"] = "all",
+    status: Literal[Status, "all", "closed", "overdue"] = "all",
     product: Annotated[str, Query(max_length=100)] = "",
     cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,9}$")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,

@@ -13,6 +13,7 @@ import numpy as np
 from contest_core.datasets.applicants import People, frame_lines, id_place, identifier_text
 from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.lines import Line
+from contest_core.errors import InputError
 from contest_core.schema import Applicant, read_applicant
 from contest_core.schema.fields import name_key
 from contest_core.wording import Text
@@ -26,7 +27,10 @@ def lines_from(source: Any) -> list[Line]:
         return read_lines(read_bytes(Path(source)), Path(source).name)
     import pandas as pd
 
-    return frame_lines(pd.DataFrame(source))
+    try:
+        return frame_lines(pd.DataFrame(source))
+    except (TypeError, ValueError):
+        raise InputError(Text("notebook.not-a-table")) from None
 
 
 def as_mapping(person: Any) -> Any:

@@ -1,7 +1,7 @@
 """Rules from a file or from plain data."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,4 +21,4 @@ def rules_from(deployment: Deployment, source: Any) -> tuple[Rule, ...]:
         if "kind" in source:  # a single rule
             return from_data([source], deployment.schema)
         return from_data(dict(source), deployment.schema)
-    return read_rules(source, deployment.schema)
+    return read_rules(list(source) if isinstance(source, Iterable) else [source], deployment.schema)

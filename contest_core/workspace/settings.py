@@ -53,7 +53,7 @@ class Settings(Standards):
     code_days: int = pydantic.Field(default=90, ge=1, le=3650)
     session_hours: float = pydantic.Field(default=8, gt=0, le=720)
     #: Where applicants reach Contest, for links in notices and mail.
-    public_url: str = pydantic.Field(default="", pattern=r"^(https?://[^\s?#]+)?$")
+    public_url: str = ""
     #: Of notices, where the decision names none.
     language: str = "en"
     #: For each key.
@@ -67,6 +67,13 @@ class Settings(Standards):
     lender: Lender = Lender()
     deadlines: Deadlines = Deadlines()
     disclosure: Disclosure = Disclosure()
+
+    @pydantic.field_validator("public_url")
+    @classmethod
+    def _is_an_address(cls, url: str) -> str:
+        if not re.fullmatch(r"(https?://[^\s?#]+)?", url):
+            raise ValueError(Text("workspace.no-address"))
+        return url
 
     @pydantic.field_validator("time_zone")
     @classmethod

@@ -7,9 +7,7 @@ import sqlalchemy as sa
 
 from contest_core.cases import Case, Reply, Review, Ruling, steps
 from contest_core.cases.case import ReplyOutcome
-from contest_core.cases.history import IssuedReply
 from contest_core.cases.letter import draft_letter
-from contest_core.cases.snapshot import Letter, Section
 from contest_core.desk.acting import CASE_READERS, READERS, STAFF, Desk, allowed
 from contest_core.desk.casework import freezing, histories, papers, records, reviewers
 from contest_core.desk.decisions import stored_decisions
@@ -95,22 +93,11 @@ def draft(desk: Desk, reference: str, outcome: ReplyOutcome, reasons: str) -> Re
         raise InputError(Text("cases.needs-reasons"))
     review = freezing.review(desk.workspace, case)
     own_reasons = stored_decisions.particulars_of(desk, reference).reasons
-    letter = draft_letter(case, review, outcome, reasons, own_reasons, desk.workspace.settings.lender)
-    earlier = history.in_force
-    if earlier and earlier.case.reference != case.reference:
-        letter = _replacing(letter, earlier)
+    letter = draft_letter(case, history, review, outcome, reasons, own_reasons, desk.workspace.settings.lender)
     written = {"outcome": outcome, "reasons": reasons, "letter": letter}
     settled = {"earlier_replies": len(history.answers), "corrections": case.corrections(case.round, "accepted")}
     signed = {"on": desk.today, "by": desk.actor.staff, "lender": desk.workspace.settings.lender}
     return parse_as(Reply, written | signed | settled | {"review": review})
-
-
-def _replacing(letter: Letter, earlier: IssuedReply) -> Letter:
-    """The opening ends by naming the reply that this one replaces."""
-    opening, *rest = letter.sections
-    about = {"day": earlier.reply.on, "reference": earlier.case.reference}
-    replaces = Text("cases.replaces-overturn" if earlier.reply.outcome == "overturned" else "cases.replaces", **about)
-    return Letter(sections=(Section(title=opening.title, paragraphs=(*opening.paragraphs, replaces)), *rest))
 
 
 @allowed(*STAFF)

@@ -14,6 +14,8 @@ def check(decision: Decision, score: float, model: str) -> None:
     if decision.scale:
         points = float(decision.scale.of(ours))
         if differing_points(np.array([points]), np.array([score])):
-            raise InputError(Text("scorecards.sent-points-differ", model=model, theirs=score, ours=points))
+            raise InputError(
+                Text("scorecards.sent-points-differ", field="score", model=model, theirs=score, ours=points)
+            )
     elif not reproduces(ours, score):
-        raise InputError(Text("scorecards.sent-score-differs", model=model, theirs=score, ours=ours))
+        raise InputError(Text("scorecards.sent-score-differs", field="score", model=model, theirs=score, ours=ours))

@@ -21,6 +21,8 @@ class _Scored(NamedTuple):
     reason: Reason
     field: Field
     side: Side | None
+    #: The labels of the blank entries that it is, or is worked out from.
+    lacking: list[str]
 
     @property
     def shown(self) -> str:
@@ -91,7 +93,8 @@ def _from_the_score(account: Account) -> list[PrincipalReason]:
         return [_in_favour(inquiry.schema[reason.field], reason) for reason in account.reasons]
     groups: dict[tuple[str, str], list[_Scored]] = {}
     for reason in account.reasons:
-        scored = _Scored(reason, inquiry.schema[reason.field], side_of(inquiry.subject, reason.field))
+        lacking = [inquiry.schema[name].label for name in inquiry.subject.blanks_behind(reason.field)]
+        scored = _Scored(reason, inquiry.schema[reason.field], side_of(inquiry.subject, reason.field), lacking)
         groups.setdefault(scored.statement, []).append(scored)
     return list(map(_against, groups.values()))
 
@@ -125,5 +128,6 @@ def _sentence(group: list[_Scored]) -> str:
     labels = [Text("notice.quoted", words=scored.field.label) for scored in group]
     is_labelled = any(level.label == first.shown for level in first.field.special)
     if first.reason.value is None and not is_labelled:
-        return Text("notice.no-information", labels=labels)
+        lacking = dict.fromkeys(label for scored in group for label in scored.lacking or [scored.field.label])
+        return Text("notice.no-information", labels=[Text("notice.quoted", words=label) for label in lacking])
     return Text("notice.counted-against", labels=labels, value=first.shown)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -37,8 +38,11 @@ def check_rules(policy: Policy, dataset: Dataset) -> Iterator[str]:
             raise InputError(Text("formulas.refuses-all", name=rule.name))
         yield Text("formulas.refuses", name=rule.name, n=int(fired.sum()), rows=len(fired))
         fields = [dataset.schema.fields[column] for column in test.columns]
-        if spared := int((np.isnan(dataset.rows[:, test.columns]).any(axis=1) & ~fired).sum()):
-            blank = [field.name for field in fields if field.may_be_blank]
+        blanks = np.isnan(dataset.rows[:, test.columns])
+        unsettled = test.compares_a_blank(dataset.rows)
+        if spared := int((blanks.any(axis=1) & unsettled & ~fired).sum()):
+            to_blame = blanks.any(axis=0) & ~blanks[~unsettled].any(axis=0)
+            blank = [field.name for field in compress(fields, to_blame if to_blame.any() else blanks.any(axis=0))]
             yield Text("formulas.blanks-in-rule", name=rule.name, n=spared, fields=blank)
         if coded := [field.name for field in fields if field.kept_codes]:
             yield Text("formulas.codes-in-rule", name=rule.name, fields=coded)

@@ -18,6 +18,7 @@ from contest_core.schema.formula import Formula
 _STEP = 10
 # Whole numbers up to here are exact.
 _FARTHEST = 2.0**51
+_FILLINGS = 500
 
 
 def search(
@@ -41,7 +42,23 @@ def search(
     point = problem.point.copy()
     moved = chosen[:, 0].astype(int)
     point[moves.column[moved]] = chosen[:, 1] / moves.per_unit[moved]
+    for room in rooms:
+        if room.levels is None and np.isnan(room.own) and room.column in moves.column[moved]:
+            point[room.column] = _usual_filling(problem, room, point)
     return point, ending
+
+
+def _usual_filling(problem: Problem, room: Room, point: Array) -> float:
+    """Every value in the place of a blank is equally near, so the search may have come upon an absurd one."""
+    known = problem.space.known[room.column]
+    found = float(point[room.column])
+    if not len(known) or known[0] <= found <= known[-1]:
+        return found
+    usual = room.keep(problem.schema.fields[room.column].floor(known[:: len(known) // _FILLINGS + 1]))
+    rows = np.tile(point, (len(usual), 1))
+    rows[:, room.column] = usual
+    median = np.median(known)
+    return float(min(usual[problem.solved_by(rows)], key=lambda value: abs(value - median), default=found))
 
 
 def _formulas(problem: Problem, formulas: Sequence[Formula], derived: list[int]) -> Formulas:

@@ -18,6 +18,7 @@ class Lack:
 
 def lacks(subject: Subject, main_reasons: Iterable[Reason]) -> Iterator[Lack]:
     """For a refusal, the most harmful first."""
-    for reason in main_reasons:
-        if reason.value is None and not subject.schema[reason.field].formula:
-            yield Lack(reason.field, tuple(approving_values(subject, reason.field)))
+    names: dict[str, None] = {}
+    for reason in (reason for reason in main_reasons if reason.value is None):
+        names |= dict.fromkeys(subject.blanks_behind(reason.field))
+    return (Lack(name, tuple(approving_values(subject, name))) for name in names)

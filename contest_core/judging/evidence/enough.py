@@ -43,6 +43,8 @@ def approving_values(subject: Subject, name: str) -> list[tuple[Value, Value]]:
     field = subject.schema[name]
     known = subject.space.known[column]
     values = np.unique(known) if field.levels else _round_values(known, field.floor)
+    if column in subject.model.divisors:
+        values = values[values != 0]
     rows = subject.copies(len(values))
     rows[:, column] = values
     approved = subject.model.approves(rows)

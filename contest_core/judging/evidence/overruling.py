@@ -40,6 +40,11 @@ class Measured:
         return Share(int(self.crosses.sum()), len(self.crosses))
 
     @property
+    def approve_anyway(self) -> int:
+        """The models that approve with the evidence, and without it too."""
+        return int(approves(np.minimum(self.averaged, self.with_evidence), self.decision.threshold).sum())
+
+    @property
     def overrules(self) -> bool:
         return self.crossed.value >= NEEDED_SHARE
 

@@ -113,10 +113,9 @@ def proof(schema: Schema, corrected: Corrected) -> str:
 
 
 def note(corrected: Corrected, mismatch: bool = False) -> str:
-    before = phrases.score_of(corrected.before)
-    after = phrases.score_of(corrected.after)
-    change = corrected.after.probability_good - corrected.before.probability_good
-    way = _way(change)
+    scores = corrected.before.probability_good, corrected.after.probability_good
+    before, after = phrases.two_scores(corrected.before, *scores)
+    way = _way(scores[1] - scores[0])
     if mismatch:
         return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), phrases.not_the_models())
     partial = Text("grounds.correction.partial") if corrected.smallest_sets else ""

@@ -116,7 +116,14 @@ def in_words(schema: Schema, measured: Measured) -> str:
 
 
 def falls_short(schema: Schema, measured: Measured) -> str:
-    return Text("grounds.measured.short", measured=in_words(schema, measured), share=NEEDED_SHARE)
+    short = Text("grounds.measured.short", measured=in_words(schema, measured), share=NEEDED_SHARE)
+    if not measured.decision.approved and (anyway := measured.approve_anyway):
+        return phrases.sentences(short, Text("grounds.measured.anyway", n=anyway))
+    return short
+
+
+def is_measured(finding: Finding) -> bool:
+    return "crossed" in finding.numbers
 
 
 def _measured(inquiry: Inquiry, measured: Measured) -> Finding:

@@ -51,7 +51,7 @@ def score_of(decision: Decision, chance: float | None = None) -> str:
 def two_scores(decision: Decision, first: float, second: float) -> tuple[str, str]:
     """With as many decimals as it takes to tell them apart."""
     shown = score_of(decision, first), score_of(decision, second)
-    if shown[0] != shown[1] or decision.scale:
+    if shown[0] != shown[1] or first == second or decision.scale:
         return shown
     digits = next((n for n in range(3, 10) if round(first, n) != round(second, n)), 10)
     return number(f"{first:.{digits}f}"), number(f"{second:.{digits}f}")

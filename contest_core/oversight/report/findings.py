@@ -51,8 +51,10 @@ def _decisions(figures: Figures) -> Iterator[str]:
     if decisions.mismatches:
         yield Text("committee.found.mismatches", n=decisions.mismatches)
     if figures.reasons.commonest:
-        (_, reason), share = next(iter(figures.reasons.commonest.items()))
-        yield Text("committee.found.reason", reason=reason, portion=_portion(figures, share))
+        most = next(iter(figures.reasons.commonest.values()))
+        tied = [reason for (_, reason), share in figures.reasons.commonest.items() if share == most]
+        quoted = [Text("committee.quoted", reason=reason) for reason in tied]
+        yield Text("committee.found.reason", reasons=quoted, n=len(tied), portion=_portion(figures, most))
 
 
 def _proven_gap(ratio: Ratio) -> float:

@@ -47,16 +47,16 @@ def reasons(workspace: WorkspaceFolder, sample: Sequence[Decided]) -> Reasons:
 
 
 def _reasons_of(workspace: WorkspaceFolder, decided: Decided) -> set[tuple[Source, str]]:
-    """Those of its notice, with an entry's label in the place of the sentence about its value. A blank counts apart."""
+    """Those of its notice, with an entry's label in the place of the sentence about its value."""
     schema = workspace.deployment(decided.model_name).schema
     found: set[tuple[Source, str]] = set()
     for reason in principal_reasons.of(workspace, decided):
         if reason.field:
             for name in reason.fields or [reason.field]:
                 label: str = schema[name].label
-                if decided.record.get(name) is None:
-                    label = Text("committee.reason.blank", label=label)
                 found.add(("score", label))
+                if decided.record.get(name) is None:  # these have a row of their own as well
+                    found.add(("score", Text("committee.reason.blank", label=label)))
         else:
             found.add(("rule" if reason.rule else "own", reason.text))
     return found

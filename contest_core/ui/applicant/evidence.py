@@ -54,7 +54,7 @@ def _result(account: Account) -> None:
     if not result:
         return
     words = overruling.in_words(inquiry.schema, result)
-    ground = account.ground("overruling")
+    ground = account.measured_ground
     short = overruling.falls_short(inquiry.schema, result)
     if ground.void:
         blocks.banner("info", Text("claims.officer-weighs"), overruling.why_void(inquiry, ground.void))

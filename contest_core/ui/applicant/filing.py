@@ -29,15 +29,16 @@ from contest_core.wording import Text
 def check_record(journey: Journey, inquiry: Inquiry) -> None:
     st.header(Text("mycase.step.record"), anchor=False)
     blocks.say(Text("mycase.change-what-is-wrong"))
+    with st.container():  # keeps its place, so that the form below is not reset
+        if tried := journey.personal.what_ifs:
+            blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))
     screen.style()
     board = Board(Account(inquiry), {})
     hands = ApplicantHands(journey, correcting=True)
     with st.container(key="checking"):
         record.rows(board, hands)
         record.unused(board, hands)
-    with st.container():  # keeps its place, so that the form below is not reset
-        if tried := journey.personal.what_ifs:
-            blocks.banner("maybe", Text("mycase.what-ifs-stay", labels=[inquiry.schema[name].label for name in tried]))
+    with st.container():
         if journey.inquiry is inquiry and board.account.ground("correction").status is GroundStatus.IF_PROVEN:
             _what_corrections_do(board.account)
 
@@ -70,7 +71,7 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
         label = Text("mycase.contact-for-news")
     else:
         label = Text("mycase.contact-by-post")
-    bound(st.text_input, label, "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME)
+    bound(st.text_area, label, "contact", own.contact, partial(write, "contact"), max_chars=MAX_NAME, height=68)
     label = Text("mycase.statement-label")
     bound(st.text_area, label, "statement", own.statement, partial(write, "statement"), max_chars=MAX_WORDS)
     uploads = files.attach(journey.purpose(journey.draft.who))

@@ -57,6 +57,8 @@ def _own_standing(case: Case) -> None:
     last = next((m for m in reversed(case.messages[case.round_start :]) if m.kind in ("note", "answer")), None)
     if case.is_open and last and last.kind == "note":
         blocks.banner("maybe", Text("mycase.lender-wrote"), last.text, Text("mycase.answer-below"))
+    elif case.is_open and last:
+        blocks.banner("yes", Text("mycase.message-received", day=last.on))
 
 
 def replies(history: History, case: Case) -> None:

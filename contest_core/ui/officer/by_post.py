@@ -42,7 +42,7 @@ def dispute(desk: Desk, application: str) -> None:
         received = _day(desk, key)
     name = left.text_input(Text("desk.post.name"), decided.particulars.name, MAX_NAME, f"{key} name")
     agent = right.text_input(Text("desk.post.agent"), "", MAX_NAME, f"{key} agent")
-    contact = st.text_input(Text("desk.post.contact"), "", MAX_NAME, f"{key} contact")
+    contact = st.text_area(Text("desk.post.contact"), height=68, max_chars=MAX_NAME, key=f"{key} contact")
     offered = languages.offered()
     usual = languages.match(decided.particulars.language, desk.workspace.settings.language, "en")
     language = st.selectbox(

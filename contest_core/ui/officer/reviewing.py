@@ -82,8 +82,7 @@ def _effect_on_score(claim: Claim, now: Decision, then: Decision) -> str:
         if then.rules:
             return phrases.by_model(then)
         return phrases.sentences(Text("review.effect.cleared"), phrases.by_model(then))
-    before = phrases.score_of(now)
-    after = phrases.score_of(then)
+    before, after = phrases.two_scores(now, now.probability_good, then.probability_good)
     if now == then:
         return Text("review.effect.same", before=before, after=after)
     return Text("review.effect.score", before=before, after=after)
@@ -102,9 +101,12 @@ def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, An
         "answer": answer,
         "reason": noted(st.text_area, label, pad, f"reason {key}", max_chars=MAX_WORDS, height=68),
     }
+    if answer == "rejected" and screen.history.has_promised(claim):
+        blocks.aside(Text("review.takes-back"))
     if claim.kind == "other_evidence" and answer == "accepted":
         label = Text("review.ratio")
         given["ratio"] = noted(st.number_input, label, pad, f"ratio {key}", None, min_value=0.01, step=0.1)
+        blocks.aside(Text("review.ratio-example"))
         if review and review.break_even:
             blocks.aside(Text("review.break-even", break_even=review.break_even))
     return given

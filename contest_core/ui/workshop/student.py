@@ -56,7 +56,7 @@ def strip(place: Place, page: str) -> None:
             if page != "class":
                 st.page_link(menu.page("class"), label=Text("classroom.my-class"))
             _follow(_news(place, page), page)
-        if place.class_.revealed and not st.session_state.get("told"):  # they may have scrolled far down
+        if not st.session_state.get("told") and place.has_truth:  # they may have scrolled far down
             st.session_state["told"] = True
             st.toast(Text("classroom.revealed-above"), duration="long")
         if page != "class":
@@ -66,7 +66,7 @@ def strip(place: Place, page: str) -> None:
 def _notices(place: Place, page: str) -> None:
     if page in _LIVE:
         reveal(place)
-    elif place.class_.revealed:
+    elif place.has_truth:
         blocks.banner("info", Text("classroom.revealed-elsewhere"))
     if not place.seat.brief:
         shown = st.query_params.get("reference", "").strip().upper() if page == "case" else ""
@@ -110,11 +110,16 @@ def brief(place: Place, own: Brief) -> None:
     ((_, case),) = place.disputes
     if case and case.is_open:
         whom = _whereabouts("appeal" if case.is_appeal else "dispute", place, case)
+    elif case and case.reply:
+        whom = Text("classroom.decided-by", name=case.reply.by.name)
     elif officer:
         whom = Text("classroom.your-officer", name=officer.nickname)
     else:
         whom = Text("classroom.teacher-is-officer")
-    blocks.banner("refused", Text("classroom.you-are-applicant"), whom)
+    if case and case.status == "overturned":
+        blocks.banner("yes", Text("classroom.you-won"), whom)
+    else:
+        blocks.banner("refused", Text("classroom.you-are-applicant"), whom)
     st.header(Text("classroom.your-brief"), anchor=False)
     blocks.say(Text(f"classroom.situation.{own.kind}", proof=own.proof), kind="lead")
     blocks.say(Text(f"classroom.hint.{own.kind}"))
@@ -166,6 +171,8 @@ def reveal(place: Place) -> None:
             appeal = ""
             if pair.standing is pair.appeal:
                 appeal = Text("classroom.result-on-appeal", first=pair.first.officer, second=pair.officer)
+            elif pair.appeal:
+                appeal = Text("classroom.appeal-open")
             blocks.banner(tones[pair.right], ending, result, appeal, Text("classroom.one-loan"))
 
 

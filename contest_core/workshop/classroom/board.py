@@ -132,11 +132,12 @@ def board_of(workspace: WorkspaceFolder, class_: Class) -> ClassBoard:
 
 def pair_of(workspace: WorkspaceFolder, class_: Class, applicant: Seat, case: Case | None) -> Pair:
     brief = applicant.brief
+    is_told = class_.revealed and (not applicant.late or bool(case and case.rounds[0].reply))
     return Pair(
         applicant=applicant.nickname,
         first=_first_hearing(workspace, class_, applicant, case),
         appeal=_appeal(class_, case) if case and case.is_appeal else None,
-        truth=Truth(brief.kind, brief.repaid) if brief and class_.revealed else None,
+        truth=Truth(brief.kind, brief.repaid) if brief and is_told else None,
     )
 
 

@@ -52,6 +52,8 @@ class Seat(Frozen):
     brief: Brief | None = None
     #: For an applicant, the key of their officer.
     officer: str = ""
+    #: Seated after the reveal. They learn their borrower's ending only once their dispute is decided.
+    late: bool = False
 
     @property
     def is_teachers(self) -> bool:

@@ -16,6 +16,7 @@ def seated(class_: Class, holder: str, nickname: str, deal: Dealer, under_way: C
         seat = _new_seat(holder, nickname)
         return _all_served(_paired(class_.changed(seats=(*class_.seats, seat)), waiting, seat.key))
     seat = _new_seat(holder, nickname, deal(class_.dealt), _least_busy(class_))
+    seat = seat.model_copy(update={"late": class_.revealed})
     return class_.changed(seats=(*class_.seats, seat), dealt=class_.dealt + 1)
 
 

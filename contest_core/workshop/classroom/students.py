@@ -47,11 +47,19 @@ class Place:
     @property
     def disputes(self) -> list[tuple[Seat, Case | None]]:
         """An applicant's own. For an officer, those of their applicants, and any other that came to them."""
-        return [
-            (seat, case)
-            for seat, case in ((seat, self.filed.get(seat.key)) for seat in self.class_.disputants)
-            if self.seat.key in (seat.key, seat.officer) or (case and cases.has_part(self.seat, case))
-        ]
+        everyone = ((seat, self.filed.get(seat.key)) for seat in self.class_.disputants)
+        return [(seat, case) for seat, case in everyone if self._is_concerned(seat, case)]
+
+    def _is_concerned(self, applicant: Seat, case: Case | None) -> bool:
+        """An officer who takes over from one who left has no part in what that one decided."""
+        if self.seat.key == applicant.key or (case and cases.has_part(self.seat, case)):
+            return True
+        return self.seat.key == applicant.officer and not (case and case.rounds[0].reply)
+
+    @property
+    def has_truth(self) -> bool:
+        """Whether the reveal has anything to tell this student."""
+        return self.class_.revealed and any(pair.truth for pair in self.pairs)
 
     @property
     def to_do(self) -> list[tuple[Seat, Case]]:
