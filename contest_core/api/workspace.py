@@ -1,16 +1,12 @@
 """A workspace, as a program or a notebook gets it."""
 
-import atexit
-import os
-import shutil
-import tempfile
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, overload
 
+from contest_core.api.arguments import FilePath, People, Person, Process, Rules, Table, several, warn
 from contest_core.api.assessment import Assessment
 from contest_core.errors import InputError
 from contest_core.explainers.options import Options
@@ -38,13 +34,6 @@ if TYPE_CHECKING:
 
     from contest_core.desk.acting import Desk
     from contest_core.desk.models.new_models import Order
-
-FilePath: TypeAlias = str | os.PathLike[str]
-Table: TypeAlias = "Sequence[Mapping[str, object]] | pd.DataFrame | FilePath"
-Person: TypeAlias = "Mapping[str, object] | pd.Series"
-People: TypeAlias = "Person | Table"
-Rules: TypeAlias = FilePath | Mapping[str, Any] | Sequence[Mapping[str, Any]]
-Process: TypeAlias = FilePath | Mapping[str, Any]
 
 
 class Workspace:
@@ -134,7 +123,7 @@ class Workspace:
                 rules_from(deployment, rules),
                 read_corrections(deployment, correct or {}, labels),
                 read_evidence(deployment, evidence or {}, labels),
-                read_other_evidence(_several(other_evidence)),
+                read_other_evidence(several(other_evidence)),
             )
             claims.require_one_value_each(deployment.schema)
             shown = deployment.schema.labelled(labels) if labels else None
@@ -204,7 +193,7 @@ class Workspace:
             skip_bad_rows=skip_bad_rows,
         )
         rows = audits.rows(desk, audited, workers=workers, progress=ProgressBar("auditing"))
-        _warn(audited.cautions())
+        warn(audited.cautions())
         index = index_of(applicants, [people for _, people in audited.groups])
         return pd.DataFrame(rows, index, list(COLUMNS))
 
@@ -224,7 +213,7 @@ class Workspace:
 
         lines = None if loans is None else lines_from(loans)
         result = validation.run(self._desk(), lines, model, ProgressBar("validating"), with_trial=trial)
-        _warn([*validation_words.cautions(result), *validation_words.left_out(result)])
+        warn([*validation_words.cautions(result), *validation_words.left_out(result)])
         table = pd.json_normalize(result.as_data(), sep="_")
         return table.rename(columns=lambda name: name.removesuffix("_mean"))
 
@@ -355,7 +344,7 @@ class Workspace:
 
         desk = self._desk()
         name, notes = new_models.add(desk, self._home.described, order)
-        _warn(notes, depth=4)
+        warn(notes, depth=4)
         if activate:
             model_versions.activate(desk, name)
         return name
@@ -373,131 +362,6 @@ def open_workspace(home: FilePath | None = None) -> Workspace:
     return Workspace(opened)
 
 
-def create_workspace(
-    loans: Table,
-    *,
-    target: str,
-    good: object,
-    model: Any = None,
-    holdout: "Table | None" = None,
-    rivals: int | Sequence[Any] | None = None,
-    threshold: float = 0.5,
-    good_class: object = None,
-    scores: str | None = None,
-    identifier: str | None = None,
-    protected: Sequence[str] = (),
-    evidence: Sequence[str] = (),
-    categories: Sequence[str] = (),
-    drop: Sequence[str] = (),
-    bad: Sequence[object] = (),
-    keep: Sequence[str] = (),
-    decimal: Literal["point", "comma"] | None = None,
-    derived: Sequence[str] | Mapping[str, str] = (),
-    dictionary: "Table | None" = None,
-    skip_bad_rows: bool = False,
-    process: Process | None = None,
-    cutoff: float | None = None,
-    card_reading: str | Sequence[str] = (),
-    reading: str | Sequence[str] = (),
-    policy: FilePath | None = None,
-    product: str = "",
-    name: str | None = None,
-    allow_pickle: bool = False,
-    confirmed: bool = False,
-    home: FilePath | None = None,
-) -> Workspace:
-    """A workspace for past loans and the model that learned from them, as `contest init` makes one.
-
-    The options that are not listed here are those of `Workspace.add_model`.
-
-    Args:
-        loans: The past loans, as a DataFrame or a file.
-        target: The column with the outcome.
-        good: Its value for a loan that was repaid.
-        model: Without it, Contest trains one.
-        identifier: The column that names each application.
-        protected: Columns that are kept for fairness checks, and from the model.
-        evidence: Columns that are held back from the model, and that an applicant may bring.
-        categories: Columns of digits that are levels.
-        drop: Columns to leave out.
-        bad: The outcome's values for a default, where it has more than two.
-        keep: Columns to use although they look like leaks.
-        decimal: The decimal mark, where the table leaves it open.
-        derived: Fields that are worked out from others, by name and formula.
-        dictionary: A table with the fields' labels and marks.
-        skip_bad_rows: Warn of a row that cannot be read, and go on.
-        confirmed: Confirm what can change each field, as proposed or as `dictionary` gives it.
-        home: The folder to keep it in. Without one, nothing outlives the process.
-    """
-    from contest_core.datasets.proposal import Choices
-    from contest_core.desk.models import changeability
-    from contest_core.desk.models.orders import read_order
-    from contest_core.desk.models.setting_up import set_up
-
-    named = {"protected": protected, "evidence": evidence, "categories": categories, "drop": drop, "keep": keep}
-    stated = {
-        "target": target,
-        "good": str(good),
-        "bad": tuple(map(str, _several(bad))),
-        "identifier": identifier,
-        "scores": scores,
-        "decimal": decimal,
-        "skip_bad_rows": skip_bad_rows,
-    }
-    choices = parse_as(Choices, stated | {key: tuple(_several(columns)) for key, columns in named.items()})
-    order = read_order(
-        model,
-        name=name,
-        threshold=threshold,
-        good_class=good_class,
-        holdout=holdout,
-        scores=scores,
-        cutoff=cutoff,
-        card_reading=card_reading,
-        reading=reading,
-        may_stay_in_memory=True,
-        policy=policy,
-        product=product,
-        process=process,
-        rivals=rivals,
-        allow_pickle=allow_pickle,
-    )
-    if isinstance(derived, Mapping):
-        derived = [f"{field} = {formula}" for field, formula in derived.items()]
-    workspace = Workspace(WorkspaceFolder(home, ProgressBar("rivals"))) if home else Workspace(_scratch_folder())
-    notes: list[str] = []
-    try:
-        set_up(
-            workspace._desk(),
-            loans,
-            choices,
-            order,
-            dictionary=dictionary,
-            derived=_several(derived),
-            tell=notes.extend,
-        )
-    finally:  # a remark may explain an error
-        _warn(notes)
-    if confirmed:
-        changeability.confirm(workspace._desk())
-    return workspace
-
-
-def _scratch_folder() -> WorkspaceFolder:
-    from contest_core.store.database import Database, sqlite_url
-
-    path = tempfile.mkdtemp(prefix="contest-")
-    atexit.register(shutil.rmtree, path, ignore_errors=True)
-    folder = WorkspaceFolder(path, ProgressBar("rivals"))
-    folder.database = Database(sqlite_url(folder.path / "cases.db"))  # never the one that the environment names
-    return folder
-
-
-def _warn(notes: Iterable[str], depth: int = 3) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=depth)
-
-
 def _row_numbers(rows: Any) -> list[int]:
     is_list = isinstance(rows, Iterable) and not (isinstance(rows, str | Mapping) or hasattr(rows, "iloc"))
     numbers = list(rows) if is_list else [rows]
@@ -506,17 +370,10 @@ def _row_numbers(rows: Any) -> list[int]:
     return list(map(int, numbers))
 
 
-def _several(given: Any) -> Sequence[Any]:
-    """One value may stand for a list of it."""
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return list(given)
-    return [given]
-
-
 def _limits(deployment: Deployment, lock: Sequence[str], limits: Mapping[str, Mapping[str, object]]) -> dict[str, Any]:
     if not (isinstance(limits, Mapping) and all(isinstance(limit, Mapping) for limit in limits.values())):
         raise InputError(Text("notebook.not-limits"))
     merged = {deployment.schema[name].name: dict(limit) for name, limit in limits.items()}
-    for name in _several(lock):
+    for name in several(lock):
         merged.setdefault(deployment.schema[name].name, {})["locked"] = True
     return merged

@@ -8,13 +8,16 @@ import pytest
 
 from contest_core import open_workspace
 from contest_core.desk.casework import downloads
-from contest_core.desk.decisions import access_codes, decision_files
+from contest_core.desk.decisions import access_codes, decision_files, principal_reasons
+from contest_core.desk.decisions.journeys import journey_by_code
 from contest_core.errors import InputError
+from contest_core.journey.editing import Editing
 from contest_core.oversight import audits
 from contest_core.workspace.people import lines_from
-from tests.decisions.lender import DERIVED, POLICY, decided, write_files
+from tests.decisions.lender import CUTOFF, DERIVED, POLICY, decided, write_files
 from tests.lender import history
 from tests.office import Office, pdf_text
+from tests.pages import Visitor
 
 PAST = decided(history())
 NEW = decided(history(80, seed=3)).drop(columns="Outcome")
@@ -135,3 +138,39 @@ def test_a_correction_into_the_band_is_a_ground_and_a_rules_edge_is_no_fault(len
     edge = lender.assess(applicant=ruled | {"Loan amount": 5001, "Debt ratio": 10})
     assert edge["counterfactuals"][0]["distance"] < 0.01
     assert "continuity" not in [finding["ground"] for finding in edge["findings"]]
+
+
+def test_a_divisor_of_zero_is_no_way_past_a_rule(lender):
+    with pytest.raises(InputError, match="Income: the lender divides by this"):
+        lender.assess(applicant=FILE.iloc[0], correct={"Income": 0})
+
+
+def test_an_edit_that_lifts_only_the_score_is_not_told_as_the_persons_own(lender, folder, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    weak = {"Loan amount": 900, "Income": 1000, "Debt ratio": 40, "Late payments": 4, "Job": "NA"}
+    office = Office(folder)
+    decision_files.import_decisions(office.operator, lines_from([weak | {"id": "A"}]))
+    token = office.enter(access_codes.issue_codes(office.operator, ["A"])[0].code)
+    editing = Editing(journey_by_code(office.holder(token)))
+    for name, value in {"Income": 4000, "Debt ratio": 10, "Job": "Office"}.items():
+        editing.correct(name, value)
+    assert decided(pd.DataFrame([weak])).points[0] < CUTOFF
+    page = Visitor(token=token).open("dashboard").text
+    assert "With your changes, your score would be high enough." in page
+    assert "Your score is high enough" not in page
+
+
+def test_a_blank_ratio_is_told_as_its_blank_part_and_filled_with_a_usual_value(init, folder, tmp_path):
+    past = history()
+    past.loc[::10, "Income"] = None
+    rows = [("basepoints", "", 300), ("burden", "< 1", 100), ("burden", ">= 1", 40), ("burden", "Missing", 0)]
+    pd.DataFrame(rows, columns=["Variable", "Bin", "Points"]).to_csv(tmp_path / "card.csv", index=False)
+    assert init("--derived", DERIVED, "--model-file", tmp_path / "card.csv", "--cutoff", 390, table=past)[0] == 0
+    person = {"Loan amount": 3000, "Income": None}
+    result = open_workspace(folder).assess(applicant=person)
+    assert 3000 < result["counterfactuals"][0]["changes"]["Income"] <= past.Income.max()
+    office = Office(folder)
+    (stored,) = decision_files.import_decisions(office.operator, lines_from([person | {"id": "A"}])).made
+    assert [reason.text for reason in principal_reasons.of(office.workspace, stored)] == [
+        "We have no information on “Income”."
+    ]

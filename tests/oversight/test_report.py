@@ -160,7 +160,7 @@ def reasons_of(world, refused):
         yield from rules
         if row.points < quarter.MODELS[row.model][1]:
             for name in lost.loc[at][lost.loc[at] > 0].nlargest(4 - len(rules)).index:
-                yield f"{name} is blank" if pd.isna(row.get(name, 0)) else name
+                yield from [name, f"{name} is blank"] if pd.isna(row.get(name, 0)) else [name]
 
 
 def test_the_commonest_reasons(world):

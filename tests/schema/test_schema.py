@@ -3,6 +3,7 @@ import pytest
 
 from contest_core import InputError
 from contest_core.schema import Condition, Field, Schema, read_applicant, read_values
+from contest_core.schema.policy import Knockout
 from tests.support import levels, number, small_space
 
 OWN = Schema(
@@ -73,3 +74,17 @@ def test_distance_follows_its_definition():
 def test_a_condition_is_open_below_and_closed_above(german):
     condition = Condition(field="age", above=20, at_most=30)
     assert condition.holds(german.schema["age"], np.array([20, 21, 30, 31, np.nan])).tolist() == [0, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [(99.999, "99.999"), (1.05001, "1.05001"), (94.36666667, "94.37"), (0.1 + 0.2, "0.3")]
+)
+def test_a_number_is_never_rounded_onto_what_could_be_an_edge(value, shown):
+    assert OWN["amount"].show(value) == shown
+
+
+def test_a_formula_knows_where_it_compares_a_blank():
+    schema = Schema(fields=(number("a", may_be_blank=True), number("b", may_be_blank=True)))
+    test = Knockout(name="rule", when="(a + fill(b, 0)) / 2 > 3", reason="Too much.").test(schema)
+    rows = np.array([[1, 1], [np.nan, 1], [1, np.nan]])
+    assert test.compares_a_blank(rows).tolist() == [False, True, False]

@@ -108,6 +108,10 @@ def test_a_field_that_may_be_blank_must_still_be_sent(init, folder, monkeypatch)
     assert refused(answer, 422) == ["Debt ratio"]
     assert "null" in answer.text
     assert api.post("/decisions", json={"id": "A", "record": record | {"Debt ratio": None}}).status_code == 201
+    record["Debt ratio"] = None
+    (warning,) = api.post("/decisions", json={"id": "B", "record": record | {"Income": -5e6}}).json()["warnings"]
+    assert "-5,000,000" in warning
+    assert "too many digits" in api.post("/decisions", json={"id": "C", "record": record | {"Income": 1e308}}).text
 
 
 @on_sqlite
@@ -260,3 +264,12 @@ def test_every_id_that_is_taken_can_be_fetched(connect, record):
 )
 def test_accept_counts_its_weights(accept, expected):
     assert preferred(accept, ["application/pdf", "application/json"]) == f"application/{expected}"
+
+
+@on_sqlite
+def test_a_product_means_the_same_to_a_decision_and_an_assessment(connect, record):
+    client = connect("decisions")
+    stored = client.post("/decisions", json={"id": "A", "record": record, "product": "car"}).json()
+    assessed = client.post("/assessments", json={"record": record, "product": "car"}).json()
+    assert assessed["decision"]["model"] == stored["decision"]["model"]
+    assert refused(client.post("/decisions", json={"id": "B", "record": record, "score": 0.01}), 422) == ["score"]

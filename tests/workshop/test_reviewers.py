@@ -124,3 +124,19 @@ def test_whatever_happens_every_open_case_is_on_one_list(school, monkeypatch):
         move(*arguments)
         seen.add(name)
     assert seen == {"join", "remove", "file", "decide", "appeal", "withdraw"}
+
+
+def test_an_officer_who_takes_over_is_not_named_for_what_another_decided(school):
+    school.join(*"abcd")
+    school.decide("b", school.file("a"), "overturned")
+    school.remove("b")
+    assert "b decided your case" in Visitor("a").open("class").text
+    assert [seat.nickname for seat, _ in school.place("d").disputes] == ["c"]
+
+
+def test_a_student_who_joins_after_the_reveal_plays_before_they_learn_the_ending(school):
+    teaching.reveal(school.teacher, school.code)
+    school.join("a", "b")
+    assert not any("repa" in Visitor(name).open("class").text for name in "ab")
+    school.decide("b", school.file("a"), "upheld")
+    assert all("The borrower that a played" in Visitor(name).open("class").text for name in "ab")

@@ -9,6 +9,7 @@ from contest_core.desk.casework import disputes, downloads, officer_steps, recor
 from contest_core.desk.decisions.journeys import journey_by_code
 from contest_core.desk.upkeep import admin
 from contest_core.errors import DeniedError, InputError
+from contest_core.journey.editing import Editing
 from contest_core.judging.grounds import Claims
 from contest_core.oversight import audits
 from contest_core.reports import case_papers
@@ -97,3 +98,33 @@ def test_no_case_is_opened_on_another_decision_than_the_stored_one(office):
     case = audits.open_case(office.first, audits.portfolio(office.first), (0, 0))
     assert case.snapshot.verdict.refused
     assert officer_steps.review(office.first, case.reference).verdict.mismatch
+
+
+@pytest.mark.parametrize(("answer", "taken_back"), [("accepted", False), ("rejected", True)])
+def test_the_reply_to_an_appeal_says_what_becomes_of_the_first_and_its_promise(office, answer, taken_back):
+    office.hire(office.first, office.second)
+    applicant = office.applicant()
+    case = office.rule(office.file(applicant, {"duration": 35}), "accepted")
+    assert "We will correct loan duration" in str(office.decide(case, "upheld").reply.letter)
+    disputes.appeal(applicant, case.reference, "Again.")
+    office.rule(case, answer, office.second)
+    letter = str(office.decide(case, "upheld", office.second).reply.letter)
+    assert "This reply replaces our reply of" in letter
+    assert ("We had promised a correction of this: loan duration." in letter) == taken_back
+
+
+def test_accepted_evidence_gets_no_credit_for_what_the_officer_judged_of_other_words(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    token = office.entry()
+    applicant = office.holder(token)
+    Editing(journey_by_code(applicant)).offer("savings_status", "A61")
+    case = office.file(applicant, other="A new job contract.")
+    weak = {claim.key: {"answer": "accepted", "reason": "Seen."} for claim in case.claims}
+    weak["other"]["ratio"] = 1.01
+    case = officer_steps.rule(office.first, case.reference, case.version, weak)
+    letter = officer_steps.draft(office.first, case.reference, "upheld", "Too little.").letter
+    assert "did not find the new facts that we accepted strong enough" in str(letter)
+    officer_steps.rule(office.first, case.reference, case.version, {"other": weak["other"] | {"ratio": 50}})
+    page = Visitor(token=token).open("evidence").text
+    assert "This is not strong enough" in page
+    assert "It is a ground to overturn" not in page
