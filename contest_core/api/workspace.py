@@ -95,7 +95,7 @@ class Workspace:
             lock: Fields that the applicant cannot change.
             limits: By field, its `minimum`, `maximum` or `direction`.
             max_changes: The most changes in one piece of advice.
-            sampler: How LIME and anchors draw similar applicants.
+            sampler: Whether anchors are measured on `local` records or on the `population`.
             anchors: `builtin` or `alibi`.
             seed: For all that is drawn at random.
             labels: The code table in which levels are given and shown.

@@ -65,6 +65,8 @@ class Disclosure(Frozen):
             return not self.score
         if key in _THRESHOLDS:
             return not self.threshold
+        if key == "lacking":  # it names values that would help
+            return not self.counterfactuals
         return key in _WORKINGS and self != EVERYTHING
 
 

@@ -28,7 +28,7 @@ def draft_letter(
     """`own_reasons` are those that the lender's files give for the first decision."""
     sections = {
         "": [*_opening(case, review, outcome), *_replaced(case, history)],
-        Text("letter.next"): _what_happens_next(outcome, lender),
+        Text("letter.next"): _what_happens_next(outcome, lender) if review.verdict.refused else [],
         Text("letter.reasons"): [reasons.strip()],
         Text("letter.points"): [_answer(case, claim) for claim in case.ruled],
         Text("letter.corrections"): [*_corrections(case, review), *_taken_back(case, history)],
@@ -126,6 +126,9 @@ def _automation(case: Case, own_reasons: Sequence[str]) -> list[str]:
             counted = Text("letter.counted.nothing")
             if reasons:
                 counted = Text(f"letter.counted.{decision.side}", reasons=reasons)
-            return [Text("letter.by-card" if decision.scale else "letter.automated", decision=first), *own, counted]
+            how = Text("letter.by-card" if decision.scale else "letter.automated", decision=first)
+            if own:  # which a person may have given
+                how = Text("letter.scored-too", decision=first)
+            return [how, *own, counted]
         case _:
             assert_never(decider)

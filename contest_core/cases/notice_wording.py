@@ -21,7 +21,11 @@ def disclosed_figures(decision: Decision, disclosure: Disclosure) -> list[str]:
     if disclosure.score:
         figures.append(Text("notice.your-score", figure=phrases.score_of(decision)))
     if disclosure.threshold:
-        figures.append(Text("notice.cutoff" if decision.scale else "notice.threshold", figure=phrases.needed(decision)))
+        needed = phrases.needed(decision)
+        if decision.counts_risk:
+            figures.append(Text("notice.risk-cutoff", figure=needed))
+        else:
+            figures.append(Text("notice.cutoff" if decision.scale else "notice.threshold", figure=needed))
     return figures
 
 

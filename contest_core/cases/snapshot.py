@@ -96,7 +96,7 @@ class Review(Frozen):
         """`judge` leaves it to the officer: a close call, a score in the band, or a check that could not be run."""
         if self.verdict.mismatch:
             return "judge"
-        if self.verdict.approved:
+        if not self.verdict.refused:
             return "uphold"
         grounds = {finding.ground for finding in self.verdict.findings if finding.level.overturns}
         if self.verdict.level.overturns and not (self.decision.referred and grounds == {"correction"}):

@@ -49,7 +49,7 @@ def notices(
     for run, content in notices.with_pdfs(notices.runs(desk, wanted, known_language(language))):
         if run.made:
             file = next(files)
-            if refused and not again and file.exists():  # it may not have been printed, and its notices count as given
+            if file.exists():  # it may not have been printed, and its notices count as given
                 earlier = next(_numbered_beside(out.with_stem(f"{out.stem}-earlier")))
                 file.rename(earlier)
                 warn([Text("commands.notices-moved", file=file, earlier=earlier)])

@@ -85,7 +85,7 @@ def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
         words.append(overruling.falls_short(inquiry.schema, measured))
     if ground.status is GroundStatus.FOR_OFFICER:
         words.append(Text("dashboard.evidence-waits"))
-    elif inquiry.claims.other_evidence and ground.void is not Void.RULED:
+    elif inquiry.claims.other_evidence and ground.void is not Void.RULED and account.decider is not Decider.LENDER:
         words.append(Text("dashboard.evidence-too-weak"))
     return words
 
@@ -116,6 +116,8 @@ def _what_it_takes(account: Account, ground: TestedGround) -> str:
             assert_never(void)
     if account.outcome is Outcome.APPROVED:
         return ""
+    if account.vote_is_needless:
+        return Text("dashboard.vote-needless")
     needed = account.votes_needed
     takes = Text("dashboard.vote-needs", needed=needed) if needed else Text("dashboard.vote-too-few")
     if ground.finding and ground.status is not GroundStatus.FOUND:

@@ -38,14 +38,15 @@ def method_heading(name: Method) -> Markup:
 def why_heading(account: Account) -> Markup:
     if account.decider is Decider.LENDER:
         return tag("h2", Text("dashboard.why.model"))
-    if account.standing is Standing.OVERTURNED:
+    if account.standing is Standing.OVERTURNED and account.outcome is Outcome.REFUSED:
         return tag("h2", Text("dashboard.why.first"))
     return tag("h2", Text(f"dashboard.why.{account.decision.outcome}"))
 
 
 def _decided(account: Account) -> Text:
     if account.standing is Standing.OVERTURNED:
-        return Text("dashboard.decided.overturned")
+        was_refused = account.outcome is Outcome.REFUSED
+        return Text("dashboard.decided.overturned" if was_refused else "cases.outcome.overturned")
     return Text(f"dashboard.decided.{account.outcome}")
 
 
@@ -71,6 +72,8 @@ def _answer(account: Account) -> str:
     standing = account.standing
     case = account.history.current
     match standing:
+        case Standing.OVERTURNED if case and account.outcome is not Outcome.REFUSED:
+            return Text("dashboard.case-answered", reference=case.reference)
         case Standing.OVERTURNED | Standing.UPHELD:
             return Text(f"dashboard.answered.{standing}", reference=case.reference if case else "")
         case Standing.DISPUTED | Standing.UNDISPUTED:
@@ -131,7 +134,7 @@ def _scale(board: Board, sheet: Sheet) -> None:
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
     words = Text("dashboard.card" if before.scale else "dashboard.score", **values)
     if before.counts_risk:
-        words = phrases.sentences(words, Text("dashboard.fewer-is-better"))
+        words = phrases.sentences(Text("dashboard.risk-card", **values), Text("dashboard.fewer-is-better"))
     band = before.threshold if before.band is None else before.band
     marks = [mark("refusing", 0, band), mark("approving", before.threshold, 1)]
     if before.band is not None:
@@ -153,6 +156,8 @@ def _scale(board: Board, sheet: Sheet) -> None:
 def _after_edits(board: Board) -> str:
     if board.account.standing is Standing.OVERTURNED:  # a person's answer has replaced the model's
         return ""
+    if board.edits and board.account.decider is Decider.LENDER:
+        return with_edits(board)
     then = []
     if board.inquiry.if_true.moves:
         corrected = board.inquiry.if_true.corrected.after
@@ -161,6 +166,14 @@ def _after_edits(board: Board) -> str:
         tried = board.shown.decision
         then.append(Text(f"dashboard.score-after.tried.{tried.outcome}", score=phrases.rough_score(tried)))
     return phrases.sentences(*then)
+
+
+def with_edits(board: Board) -> Text:
+    """A lender that did not follow its model may not follow it on the edited record either."""
+    outcome = board.shown.decision.outcome
+    if board.account.decider is Decider.LENDER:
+        return Text(f"dashboard.model-now.{outcome}")
+    return Text(f"dashboard.now.{outcome}")
 
 
 def reasons(board: Board, sheet: Sheet) -> None:
@@ -176,10 +189,12 @@ def reasons(board: Board, sheet: Sheet) -> None:
             sheet.say(phrases.no_main_reason(shown.decision))
         return
     side = board.inquiry.decision.side
-    if any(reason.field in board.edits for reason in board.reasons):
+    if not board.edits:
+        sheet.say(Text(f"dashboard.reasons.{side}"), kind="lead-in")
+    elif board.edits_flip:
         sheet.say(Text(f"dashboard.reasons-edited.{side}"), kind="lead-in")
     else:
-        sheet.say(Text(f"dashboard.reasons.{side}"), kind="lead-in")
+        sheet.say(Text(f"dashboard.reasons-now.{side}"), kind="lead-in")
     was = {reason.field: reason for reason in board.inquiry.explanations.reasons.effects}
     reach = max(abs(effect) for reason in board.reasons for effect in (reason.effect, was[reason.field].effect))
     for reason in board.reasons:
@@ -210,7 +225,7 @@ def _about(board: Board, reason: Reason) -> str:
     if facts and facts.comparison:
         way = field.more if facts.comparison == "more" else field.less
         parts.append(Text(f"dashboard.compared.{board.inquiry.decision.side}", way=way))
-    if board.shown.decision.scale:
+    if board.shown.decision.scale and board.account.disclosure.score:  # which these add up to
         got_more = reason.helps != board.shown.decision.counts_risk
         parts.append(Text("dashboard.points-more" if got_more else "dashboard.points-fewer", points=abs(reason.effect)))
     if facts and (past := facts.past):

@@ -11,7 +11,8 @@ from contest_core.inquiry.statuses import AdviceStatus
 from contest_core.judging.grounds import reason
 from contest_core.judging.rules import ReasonRule
 from contest_core.judging.verdict import phrases
-from contest_core.models import Decider, Outcome
+from contest_core.judging.verdict.ladder import Force
+from contest_core.models import Decider
 from contest_core.wording import Text, worded
 
 _MOST_SUSPECTS = 3
@@ -85,7 +86,7 @@ def _verdict(account: Account) -> Iterator[str]:
     verdict = account.verdict
     answer = account.answer
     yield phrases.sentences(answer.headline, answer.detail if account.lacking or account.history.answered else "")
-    if account.outcome is Outcome.APPROVED and verdict.strong_findings:
+    if any(verdict.force_of(finding) is Force.AGAINST_APPROVAL for finding in verdict.findings):
         yield Text("report.against-approval")
     level = verdict.level
     meaning = Text(f"verdict.rung.{level}")
@@ -110,6 +111,8 @@ def _reasons(account: Account) -> Iterator[str]:
         if account.decision.counts_risk:
             entry["effect"] = -each.effect
         words = Text("report.points-lost" if account.decision.scale else "report.reason", **entry)
+        if not account.disclosure.score:  # which the effects add up to
+            words = Text("notice.reason", **entry)
         if account.advice_status is AdviceStatus.NOT_NEEDED or not account.disclosure.counterfactuals:
             yield words
         elif field.runs_with_time and inquiry.alternatives.alone(each.field) == "found":

@@ -160,6 +160,11 @@ class Account:
         return inquiry.others.vote(inquiry.subject.point, self.decision) if inquiry.proven else inquiry.vote
 
     @property
+    def vote_is_needless(self) -> bool:
+        """An accepted correction reverses the decision by itself. The model was not unlucky: its data were wrong."""
+        return self.inquiry.proven and self.inquiry.if_true.corrected.flips
+
+    @property
     def votes_needed(self) -> int | None:
         """How many rivals must decide otherwise for a ground. None where even all of them would not do."""
         return multiplicity.votes_needed(self.vote.approval.trials, self.inquiry.settings.dissent)
@@ -226,12 +231,18 @@ class Account:
         claims = self.inquiry.claims
         if not (claims.evidence or claims.other_evidence):
             return TestedGround("overruling", self._nothing_given("evidence", "other_evidence"))
-        void = self.inquiry.void("retrained") if claims.evidence else None
+        void = self.inquiry.void("retrained") if claims.evidence else self._why_judgement_is_void()
         if any(claim.standing == "claimed" for claim in claims.of("other_evidence")):
             return TestedGround("overruling", GroundStatus.FOR_OFFICER, void=void)
         if void:
             return TestedGround("overruling", GroundStatus.VOID, void=void)
         return TestedGround("overruling", GroundStatus.NOT_FOUND)
+
+    def _why_judgement_is_void(self) -> Void | None:
+        """An officer's ratio is set against the score, so it counts only where the score decides."""
+        if self.inquiry.if_true.corrected.after.rules:
+            return Void.RULED
+        return Void.MISMATCH if self.decider is Decider.LENDER else None
 
     def _without_vote(self) -> TestedGround:
         if self.vote_void:
@@ -307,7 +318,7 @@ class Account:
                 read = Text("verdict.next.read-reply")
                 if self.history.may_appeal(case):
                     read = phrases.sentences(read, Text("verdict.next.appeal"))
-                return [read, Text("verdict.next.change")]
+                return [read, Text("verdict.next.change")] if self.outcome is Outcome.REFUSED else [read]
             case Standing.UNDISPUTED | Standing.DISPUTED | Standing.UPHELD:
                 return guidance.next_steps(self.verdict.model_copy(update={"lacking": self.lacking}))
             case _:

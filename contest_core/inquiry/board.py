@@ -67,12 +67,15 @@ class Board:
         effects = {edit.field: abs(edit.effect) for edit in correct(self.inquiry.subject, self.edits).corrections}
         return sorted(self.edits.items(), key=lambda edit: -effects[edit[0]])
 
+    @property
+    def edits_flip(self) -> bool:
+        return self.shown.decision.approved != self.inquiry.decision.approved
+
     @cached_property
     def reasons(self) -> list[Reason]:
         """Those that did most for the recorded decision, as they are now. Edits that keep it may reorder them."""
-        same_side = self.shown.decision.approved == self.inquiry.decision.approved
         now = {reason.field: reason for reason in self.shown.explanations.reasons.effects}
-        return [now[reason.field] for reason in (self.edited if same_side else self.account).reasons]
+        return [now[reason.field] for reason in (self.account if self.edits_flip else self.edited).reasons]
 
     @cached_property
     def weighted(self) -> list[str]:
@@ -86,7 +89,9 @@ class Board:
         """The strongest reason, where the small changes that LIME makes cannot show it. A count often is one."""
         weights = self.shown.explanations.surrogate.weights
         name = next((reason.field for reason in self.reasons), "")
-        return name if name in weights and not weights[name].weight and not self.edits else None
+        if self.edits or name not in weights or weights[name].weight:
+            return None
+        return None if np.isnan(self.shown.subject.numbers[self.shown.schema.column(name)]) else name
 
     @cached_property
     def counterfactuals(self) -> list[tuple[Counterfactual, Way]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import compress
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -211,8 +211,7 @@ class DecisionModel:
     def divisors(self) -> frozenset[int]:
         """Those that a formula divides by. At 0 it is blank, which would slip past a rule."""
         formulas = [*self.tests, *(f for column, f in self.schema.formulas.items() if column in self.scorer.columns)]
-        steps = (pair for formula in formulas for pair in pairwise(formula.steps))
-        return frozenset(int(column) for (name, column), (then, _) in steps if (name, then) == ("field", "/"))
+        return frozenset(column for formula in formulas for column in formula.divisors)
 
     def score(self, rows: Array) -> Array:
         return self.scorer.score(self.schema.derived(rows))

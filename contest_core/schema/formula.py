@@ -7,6 +7,7 @@ blank is false. True and false are 1 and 0.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,14 @@ class Formula:
 
     def contains(self, other: "Formula") -> bool:
         return any(self.steps[at : at + len(other.steps)] == other.steps for at in range(len(self.steps)))
+
+    @cached_property
+    def divisors(self) -> frozenset[int]:
+        """The fields whose 0 leaves it without a result, since that is divided by, or its logarithm is taken."""
+        one_at_zero = 1 - np.eye(max(self.columns, default=0) + 1)[list(self.columns)]
+        rows = one_at_zero * np.pi ** np.linspace(1, 2, one_at_zero.shape[1])  # no others cancel, or hit a code
+        operands = (Formula(self.steps[:at]) for at, (name, _) in enumerate(self.steps) if name in ("/", "log"))
+        return frozenset(column for operand in operands for column in compress(self.columns, operand.of(rows) == 0))
 
     def compares_a_blank(self, rows: NDArray[np.float64]) -> NDArray[np.bool_]:
         found = np.zeros(rows.shape[:-1], bool)

@@ -9,9 +9,12 @@ import pytest
 from starlette.testclient import TestClient
 
 from contest_core import open_workspace
+from contest_core.cases import notice_wording
+from contest_core.cases.disclosure import EVERYTHING
 from contest_core.datasets import Dataset
 from contest_core.desk.access import keys
 from contest_core.desk.models import own_scores
+from contest_core.models import Decider
 from contest_core.models.foreign.doubts import Stated
 from contest_core.models.foreign.formats import from_file, from_object
 from contest_core.models.parity import reproduces
@@ -113,6 +116,10 @@ def test_a_card_of_risk_points_decides_and_explains_in_its_own_points(init, cont
     assert "you have 90 points, and approval allows at most 20 points" in str(result)
     assert result["reasons"][0]["effect"] < 0
     assert result["counterfactuals"][0]["changes"] == {"income": 4000}
+    model = WorkspaceFolder(folder).deployment().others.deciding()
+    decision = model.decide(model.schema.encode({"income": 2000}))
+    notice = notice_wording.automation(decision, Decider.SCORE, EVERYTHING, has_own_reasons=False)
+    assert "Your score was 90 points. The points stand for risk. To pass, a score must be at most 20 points." in notice
 
 
 def test_not_passes_a_blank_except_in_a_version_that_was_stored_when_it_did_not(init, folder, file):

@@ -156,8 +156,8 @@ def test_an_edit_that_lifts_only_the_score_is_not_told_as_the_persons_own(lender
         editing.correct(name, value)
     assert decided(pd.DataFrame([weak])).points[0] < CUTOFF
     page = Visitor(token=token).open("dashboard").text
-    assert "With your changes, your score would be high enough." in page
-    assert "Your score is high enough" not in page
+    assert "With your changes, your score would be good enough." in page
+    assert "Your score is good enough" not in page
 
 
 def test_a_blank_ratio_is_told_as_its_blank_part_and_filled_with_a_usual_value(init, folder, tmp_path):

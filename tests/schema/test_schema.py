@@ -88,3 +88,11 @@ def test_a_formula_knows_where_it_compares_a_blank():
     test = Knockout(name="rule", when="(a + fill(b, 0)) / 2 > 3", reason="Too much.").test(schema)
     rows = np.array([[1, 1], [np.nan, 1], [1, np.nan]])
     assert test.compares_a_blank(rows).tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("when", "divisors"), [("a / b", {1}), ("a / (b / 12)", {1}), ("1 / (a * b)", {0, 1}), ("1 / (a + b)", set())]
+)
+def test_a_formula_knows_which_zeros_leave_it_blank(when, divisors):
+    schema = Schema(fields=(number("a"), number("b")))
+    assert Knockout(name="rule", when=f"{when} > 3", reason="Too much.").test(schema).divisors == divisors

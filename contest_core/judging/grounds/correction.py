@@ -119,7 +119,8 @@ def note(corrected: Corrected, mismatch: bool = False) -> str:
     if mismatch:
         return phrases.sentences(Text(f"grounds.moved.{way}", before=before, after=after), phrases.not_the_models())
     partial = Text("grounds.correction.partial") if corrected.smallest_sets else ""
-    if corrected.after.outcome != corrected.before.outcome or corrected.after.rules != corrected.before.rules:
+    changes = corrected.after.outcome != corrected.before.outcome or corrected.after.rules != corrected.before.rules
+    if changes or corrected.after.referred:  # a person would decide anew
         lifted = [rule.reason for rule in corrected.before.rules if rule not in corrected.after.rules]
         gone = Text("grounds.lifted", reasons=lifted) if lifted else ""
         moved = Text(f"grounds.moved.{way}", before=before, after=after)
@@ -135,7 +136,7 @@ def lacking(inquiry: Inquiry) -> tuple[str, str] | None:
     has_blank = any(inquiry.applicant.values[name] is None and name not in filled for name in shown)
     if inquiry.approved or inquiry.mismatch or inquiry.decision.rules or not has_blank:
         return None
-    found = try_or_none("blanks", lambda: list(lacks(inquiry.subject, inquiry.main_reasons))) or []
+    found = try_or_none("blanks", lambda: list(lacks(inquiry.if_true.subject, inquiry.main_reasons))) or []
     found = [lack for lack in found if lack.field not in filled]
     if not found:
         return None

@@ -53,7 +53,7 @@ def test(inquiry: Inquiry) -> Results:
     elif finding := next(filter(None, (_judged(basis, claim.ratio) for claim in others if claim.ratio)), None):
         yield Found(finding)
     elif waiting:
-        yield Text("grounds.judged.waiting", needed=break_even_in_words(basis))
+        yield Text("grounds.judged.waiting", needed=strength_needed(inquiry))
 
 
 def _test_measured(inquiry: Inquiry) -> Results:
@@ -143,6 +143,12 @@ def judged_basis(inquiry: Inquiry) -> Decision:
     if corrected.flips:
         return inquiry.decision
     return corrected.after
+
+
+def strength_needed(inquiry: Inquiry) -> str:
+    if inquiry.decision.rules and inquiry.if_true.corrected.flips:
+        return Text("grounds.judged.corrections-suffice")
+    return break_even_in_words(judged_basis(inquiry))
 
 
 def break_even_in_words(decision: Decision) -> str:

@@ -39,7 +39,8 @@ class Force(StrEnum):
     FALLS = "falls"
     #: It rests on a rule, and cannot overturn.
     WEAK = "weak"
-    #: These two are for a person who was approved.
+    #: These three are for a person who was approved. A finding against a referral supports whoever then approved.
+    FOR_APPROVAL = "for-approval"
     AGAINST_APPROVAL = "against-approval"
     FAULT = "fault"
 
@@ -111,7 +112,7 @@ class Verdict(Frozen):
     def force_of(self, finding: Finding) -> Force:
         if not self.refused:
             if finding.level.overturns:
-                return Force.AGAINST_APPROVAL
+                return Force.FOR_APPROVAL if self.referred else Force.AGAINST_APPROVAL
             return Force.FAULT
         if not finding.level.overturns:
             return Force.WEAK

@@ -61,6 +61,8 @@ def _result(account: Account) -> None:
         return
     if not ground.finding:
         blocks.banner("no", Text("claims.does-not-overrule"), short)
+    elif account.outcome is Outcome.APPROVED and account.decider is Decider.PERSON:
+        blocks.banner("info", ground.finding.summary)
     elif account.outcome is Outcome.APPROVED:
         blocks.banner("maybe", Text("claims.against-approval"), ground.finding.summary)
     elif ground.status is GroundStatus.FALLS:
@@ -93,8 +95,7 @@ def workings(account: Account) -> None:
 
 
 def _strength_needed(inquiry: Inquiry) -> None:
-    basis = overruling.judged_basis(inquiry)
-    blocks.say(Text("claims.how-strong", answer=overruling.break_even_in_words(basis)))
-    ratio = break_even_ratio(basis)
+    blocks.say(Text("claims.how-strong", answer=overruling.strength_needed(inquiry)))
+    ratio = break_even_ratio(overruling.judged_basis(inquiry))
     if ratio and 1.05 < ratio < 9:  # outside this, the example's two counts are equal, or near 100
         blocks.say(Text("claims.break-even-example", repaying=10 * ratio))

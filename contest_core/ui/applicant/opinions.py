@@ -53,6 +53,8 @@ def _result(account: Account) -> None:
         case GroundStatus.CLOSE_CALL:
             meaning = Text("claims.close-call-meaning")
             blocks.banner("maybe", Text("claims.close-call", vote=words), meaning, theirs)
+        case GroundStatus.NOT_FOUND if account.vote_is_needless:
+            blocks.banner("info", words, Text("dashboard.vote-needless"))
         case GroundStatus.NOT_FOUND:
             blocks.banner("no", words, Text("claims.vote-is-no-ground"), theirs)
         case _:
@@ -65,7 +67,12 @@ def vote(account: Account) -> None:
     kind = inquiry.vote.kind
     words = multiplicity.in_words(inquiry.vote, corrected=inquiry.proven and inquiry.if_true.moves)
     falls_short = account.ground("multiplicity").status in (GroundStatus.CLOSE_CALL, GroundStatus.NOT_FOUND)
-    if falls_short and account.outcome is not Outcome.APPROVED and account.votes_needed:
+    if (
+        falls_short
+        and account.outcome is not Outcome.APPROVED
+        and account.votes_needed
+        and not account.vote_is_needless
+    ):
         blocks.say(Text("dashboard.vote-needs", needed=account.votes_needed))
     if inquiry.deployment.others.rivals.selection.resampled and kind == "equals":
         blocks.say(Text("claims.rivals-resampled"))

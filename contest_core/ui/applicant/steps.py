@@ -8,7 +8,6 @@ from contest_core.inquiry.account import Account
 from contest_core.journey.journey import Journey
 from contest_core.judging.deployed import Deployed
 from contest_core.judging.evidence.other_models import PanelName
-from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
 from contest_core.ui import blocks, case_facts, session
@@ -35,7 +34,7 @@ def heading(name: str) -> None:
         blocks.say(*where, kind="where")
         st.title(PAGES[name].title, anchor=False)
     if account and name != "dashboard":  # which leads with it anyway
-        mismatch(account.inquiry)
+        mismatch(account)
     unsent.prompt(on_a_step=name != "dashboard")
     if account and name in ("explanations", "opinions", "evidence"):
         _points_as_chances(account)
@@ -79,10 +78,12 @@ def _about_whom(journey: Journey, account: Account | None) -> list[str]:
     return [Text("journey.past-borrower", row=applicant.row)]
 
 
-def mismatch(inquiry: Inquiry) -> None:
-    if inquiry.decider is Decider.LENDER:
-        refused = inquiry.outcome is Outcome.REFUSED
-        ask = Text("journey.ask-for-review" if refused else "journey.approval-stands")
+def mismatch(account: Account) -> None:
+    if account.decider is Decider.LENDER:
+        refused = account.outcome is Outcome.REFUSED
+        ask = ""
+        if account.history.may_dispute:
+            ask = Text("journey.ask-for-review" if refused else "journey.approval-stands")
         blocks.banner("maybe", phrases.mismatch(refused), phrases.sentences(ask, Text("journey.describes-the-model")))
 
 

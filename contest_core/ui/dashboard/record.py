@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from contest_core.cases.history import Standing
+from contest_core.drawing.outcome import with_edits
 from contest_core.inquiry.board import Board
 from contest_core.judging.evidence.enough import Enough
 from contest_core.judging.grounds.claim import ClaimStanding
@@ -107,8 +108,7 @@ def _entry(board: Board, hands: Hands, field: Field, value: Value, *, is_claim: 
     _kind_of_edit(board, hands, field, text, is_claim=is_claim)
     is_filing = isinstance(hands, ApplicantHands) and hands.correcting
     if name in board.edits and not is_filing and board.account.standing is not Standing.OVERTURNED:
-        now = board.shown.decision
-        blocks.say(Text(f"dashboard.now.{now.outcome}"), kind="now")
+        blocks.say(with_edits(board), kind="now")
 
 
 def _kind_of_edit(board: Board, hands: Hands, field: Field, text: str, *, is_claim: bool) -> None:

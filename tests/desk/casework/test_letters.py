@@ -123,7 +123,7 @@ def test_accepted_evidence_gets_no_credit_for_what_the_officer_judged_of_other_w
     weak["other"]["ratio"] = 1.01
     case = officer_steps.rule(office.first, case.reference, case.version, weak)
     letter = officer_steps.draft(office.first, case.reference, "upheld", "Too little.").letter
-    assert "did not find the new facts that we accepted strong enough" in str(letter)
+    assert "The new facts that we accepted gave our checks no ground" in str(letter)
     officer_steps.rule(office.first, case.reference, case.version, {"other": weak["other"] | {"ratio": 50}})
     page = Visitor(token=token).open("evidence").text
     assert "This is not strong enough" in page
