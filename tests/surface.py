@@ -112,7 +112,7 @@ def names(line):
 
 
 def names_in_code(markdown):
-    code = " ".join(re.findall(r"```.*?```|`[^`]+`", markdown, re.DOTALL))
+    code = " ".join(re.findall(r"```.*?```|``.+?``|`[^`]+`", markdown, re.DOTALL))
     return set(re.findall(r"[\w-]+", code)) | set(re.findall(r"/[\w-]+", code))
 
 

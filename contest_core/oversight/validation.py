@@ -125,7 +125,7 @@ def run(
     *,
     with_trial: bool = False,
 ) -> Validation:
-    """The result is kept, for officers to see beside a finding.
+    """The result is kept, for officers to see beside a finding. An auditor's is not, since they change nothing.
 
     Args:
         lines: Later loans with their outcomes. Without them, the test rows are used.
@@ -151,15 +151,18 @@ def run(
             source = "cross-fitted"
         found = _validated(parts, desk.workspace.settings, progress)
     result = Validation.model_validate(found | {"rows": source, "seen": seen, "day": desk.today})
+    is_kept = desk.actor.role != "auditor"
     with suppress(OSError):
-        write(deployment.folder / "validation.json", result.model_dump_json(exclude={"trial"}).encode())
-        if result.evidence and desk.actor.role != "auditor":  # an auditor changes nothing that applicants see
+        if is_kept:
+            write(deployment.folder / "validation.json", result.model_dump_json(exclude={"trial"}).encode())
+        if is_kept and result.evidence:
             deployment.ask_first_for([asked.field for asked in result.evidence])
     if not with_trial:
         return result
     made = _trial(deployment, part if lines is not None else None, progress).model_copy(update={"day": desk.today})
     with suppress(OSError):
-        write(deployment.folder / _TRIAL, made.model_dump_json().encode())
+        if is_kept:
+            write(deployment.folder / _TRIAL, made.model_dump_json().encode())
     return result.model_copy(update={"trial": made})
 
 

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from contest_core.desk.casework import histories
+from contest_core.inquiry.account import Account
 from contest_core.ui import blocks, menu, session
 from contest_core.ui.applicant import filing, steps, unsent
 from contest_core.wording import Text
@@ -9,8 +10,8 @@ desk = session.desk()
 journey = session.journey()
 st.title(Text("mycase.file-a-dispute"), anchor=False)
 inquiry = steps.need_applicant(journey.to_file)
-steps.mismatch(inquiry)
 history = histories.of_inquiry(desk, inquiry)
+steps.mismatch(Account(inquiry, history))
 if case := history.overturned_in or history.dispute:
     if history.overturned_in:
         blocks.banner("yes", Text("cases.overturned-already", reference=case.reference))

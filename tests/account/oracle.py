@@ -125,7 +125,7 @@ class Truth:
             case ["ground", name]:
                 return one_of(self.grounds[name])
             case ["force", name] if self.approved and self.grounds[name] in FINDINGS:
-                return one_of("against_approval")
+                return one_of("for_approval" if self.model.outcome == "referred" else "against_approval")
             case ["finding" | "force", name]:
                 return one_of(self.grounds[name] if self.grounds[name] in FINDINGS else None)
             case _:

@@ -11,6 +11,7 @@ ANY = "§"
 STATUS_OF = {
     Force.GROUND: "found",
     Force.AGAINST_APPROVAL: "against_approval",
+    Force.FOR_APPROVAL: "for_approval",
     Force.IF_PROVEN: "if_proven",
     Force.FALLS: "falls",
 }

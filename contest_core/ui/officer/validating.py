@@ -11,7 +11,7 @@ from contest_core.judging.verdict.ladder import Verdict
 from contest_core.oversight import alike, validation, validation_words
 from contest_core.oversight.validation import Validation
 from contest_core.reports.spreadsheet import csv_bytes
-from contest_core.ui import blocks, files
+from contest_core.ui import blocks, files, session
 from contest_core.ui.blocks import show
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
@@ -28,13 +28,16 @@ def panel(desk: Desk) -> None:
     file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
     with_trial = st.checkbox(Text("validation.with-trial"), key="with trial", persist_state="session")
     blocks.aside(Text("validation.stay"))
+    own_results: dict[object, Validation] = session.kept("auditor's validations", desk.actor.id, dict)
     if st.button(Text("validation.run"), type="primary"):
         with refusing(), blocks.progress(Text("validation.running")) as report:
             lines = None
             if file:
                 lines = read_lines(file.getvalue(), file.name)
-            validation.run(desk, lines, model, report, with_trial=with_trial)
-    if result := validation.latest(desk, model):
+            made = validation.run(desk, lines, model, report, with_trial=with_trial)
+            if desk.actor.role == "auditor":
+                own_results[model] = made
+    if result := own_results.get(model) or validation.latest(desk, model):
         _result(result)
     st.header(Text("validation.vote-heading"), anchor=False)
     blocks.say(validation_words.worth_of_the_vote(validation.stability(desk, model)))
