@@ -73,7 +73,7 @@ CALLS = {
     **_each(APPLICANT, "histories", "of_inquiry"),
     **_each(APPLICANT | CASE_READERS, "histories", "of_case"),
     **_each(READERS, "histories", "standings standings_of_test_rows"),
-    **_each(READERS, "validation", "run latest stability"),
+    **_each(READERS, "validation", "run is_kept latest stability"),
     **_each(READERS, "alike", "settled others"),
     **_each(READERS, "reporting", "make to_files"),
     **_each(STAFF, "seeding", "seed"),

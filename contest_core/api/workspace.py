@@ -12,7 +12,6 @@ from contest_core.errors import InputError
 from contest_core.explainers.options import Options
 from contest_core.inquiry.request import (
     known_language,
-    read_corrections,
     read_evidence,
     read_other_evidence,
     threshold_of,
@@ -20,7 +19,7 @@ from contest_core.inquiry.request import (
 from contest_core.judging.grounds import claims_of
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.progress import ProgressBar
-from contest_core.schema import parse_as
+from contest_core.schema import parse_as, read_values
 from contest_core.schema.applicant import Applicant
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
@@ -121,7 +120,7 @@ class Workspace:
             options = parse_as(Options, chosen)
             claims = claims_of(
                 rules_from(deployment, rules),
-                read_corrections(deployment, correct or {}, labels),
+                read_values(deployment.schema, correct or {}, table=labels),
                 read_evidence(deployment, evidence or {}, labels),
                 read_other_evidence(several(other_evidence)),
             )
@@ -136,6 +135,8 @@ class Workspace:
         else:
             deployment = self._home.chosen(model, product)
             inquiries = inquiries_of(deployment, [deployment.dataset.applicant(at) for at in _row_numbers(row)])
+        for inquiry in inquiries:
+            inquiry.require_computable(inquiry.claims.corrections)
         inquiries.reverse()
         return (Assessment(inquiries.pop(), language) for _ in range(len(inquiries)))  # each is let go once it is done
 

@@ -11,7 +11,7 @@ from contest_core.cases.history import History
 from contest_core.cases.snapshot import Lender, Letter, Review, Section
 from contest_core.cases.wording import first_decision
 from contest_core.judging.grounds import Claim
-from contest_core.judging.verdict import phrases
+from contest_core.judging.verdict import Force, phrases
 from contest_core.models import Decider
 from contest_core.wording import Label, Text
 
@@ -88,7 +88,8 @@ def _grounds(case: Case, review: Review, outcome: ReplyOutcome) -> list[str]:
         Text("letter.finding", ground=Text(f"verdict.ground.{finding.ground}"), summary=finding.summary)
         for finding in review.verdict.strong_findings
     ]
-    if found and outcome == "upheld":
+    forces = set(map(review.verdict.force_of, review.verdict.strong_findings))
+    if outcome == "upheld" and forces - {Force.FOR_APPROVAL}:
         found.append(Text("letter.upheld-anyway"))
     if found:
         return found

@@ -86,7 +86,8 @@ def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
     if ground.status is GroundStatus.FOR_OFFICER:
         words.append(Text("dashboard.evidence-waits"))
     elif inquiry.claims.other_evidence and ground.void is not Void.RULED and account.decider is not Decider.LENDER:
-        words.append(Text("dashboard.evidence-too-weak"))
+        is_needless = inquiry.decision.rules and inquiry.if_true.corrected.flips
+        words.append(Text("grounds.judged.corrections-suffice" if is_needless else "dashboard.evidence-too-weak"))
     return words
 
 

@@ -191,10 +191,8 @@ def anchor(board: Board, sheet: Sheet) -> None:
     hits = int(100 * found.agreement.precision)
     if found.conditions:
         lead = Text(f"dashboard.anchor.{shown.decision.group}.{found.sampler}", hits=hits)
-    elif found.sampler == "population":
-        lead = Text("explanations.no-pattern.population", hits=hits)
     else:
-        lead = Text(f"dashboard.no-anchor.{shown.decision.group}", hits=hits)
+        lead = Text(f"dashboard.no-anchor.{shown.decision.group}.{found.sampler}", hits=hits)
     if board.edits:
         sheet.say(Text("dashboard.anchor-edited"))
     sheet.say(lead)

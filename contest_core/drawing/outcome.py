@@ -119,7 +119,12 @@ def _what_is_disclosed(board: Board) -> str:
         parts.append(Text("dashboard.score-alone", figure=phrases.score_of(decision)))
     if disclosure.threshold:
         needed = phrases.needed(decision)
-        parts.append(Text("dashboard.cutoff-alone" if decision.scale else "dashboard.threshold-alone", figure=needed))
+        if decision.counts_risk:
+            parts.append(Text("dashboard.risk-cutoff-alone", figure=needed))
+        else:
+            parts.append(
+                Text("dashboard.cutoff-alone" if decision.scale else "dashboard.threshold-alone", figure=needed)
+            )
     if decision.counts_risk:
         parts.append(Text(f"dashboard.risk-or-not.{decision.score_side}"))
     else:

@@ -27,15 +27,6 @@ def threshold_of(deployment: Deployment, given: float | None) -> float:
     return deployment.spec.threshold if given is None else parse_as(Options, {"threshold": given}).threshold
 
 
-def read_corrections(deployment: Deployment, cells: Mapping[str, object], table: str | None = None) -> dict[str, Value]:
-    """A division by 0 is blank, and a blank slips past a rule. That would pass for a ground, and be none."""
-    values = read_values(deployment.schema, cells, table=table)
-    for name in (name for name, value in values.items() if value == 0):
-        if deployment.schema.column(name) in deployment.others.deciding().divisors:
-            raise InputError(Text("inquiry.divides-by-zero", field=name))
-    return values
-
-
 def read_evidence(deployment: Deployment, cells: Mapping[str, object], table: str | None = None) -> dict[str, Value]:
     values = read_values(deployment.schema, cells, table=table)
     offer = deployment.spec.evidence

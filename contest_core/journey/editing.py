@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 from contest_core.explainers.counterfactual import Limit
 from contest_core.explainers.options import Options
-from contest_core.inquiry.request import read_corrections, read_evidence, read_other_evidence
+from contest_core.inquiry.request import read_evidence, read_other_evidence
 from contest_core.journey import rule_list
 from contest_core.journey.draft import Personal
 from contest_core.journey.journey import Journey
 from contest_core.judging.grounds import Claim, claims_of
 from contest_core.judging.rules import Rule, check_rules
-from contest_core.schema import Value, parse_as
+from contest_core.schema import Value, parse_as, read_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Editing:
         self._change(claims=self._own.claims.putting(*claims))
 
     def correct(self, name: str, text: object) -> None:
-        new = read_corrections(self.journey.deployment, {name: text})
+        new = self._read(name, text)
         inquiry = self.journey.to_file
         claims_of((), new, inquiry.claims.evidence if inquiry else {}).require_one_value_each(self.journey.schema)
         claims = self._own.claims.putting(*claims_of(corrections=new))
@@ -75,7 +75,7 @@ class Editing:
 
     def try_out(self, name: str, text: object) -> None:
         """A what-if. It takes the place of a correction to the same entry."""
-        new = read_corrections(self.journey.deployment, {name: text})
+        new = self._read(name, text)
         self._change(**self._reverted(new) | {"what_ifs": self._own.what_ifs | new})
 
     def revert(self, *names: str) -> None:
@@ -101,6 +101,13 @@ class Editing:
     def lock(self, names: Sequence[str]) -> None:
         ranged = {name: limit for name, limit in self._own.limits.items() if not limit.locked}
         self._change(limits=ranged | {name: Limit(locked=True) for name in names})
+
+    def _read(self, name: str, text: object) -> dict[str, Value]:
+        new = read_values(self.journey.schema, {name: text})
+        own = self._own
+        if inquiry := self.journey.to_file:
+            inquiry.require_computable({**own.claims.corrections, **own.what_ifs, **new})
+        return new
 
     def _tried_without(self, names: Collection[str]) -> dict[str, Value]:
         return {name: value for name, value in self._own.what_ifs.items() if name not in names}

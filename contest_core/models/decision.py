@@ -213,6 +213,14 @@ class DecisionModel:
         formulas = [*self.tests, *(f for column, f in self.schema.formulas.items() if column in self.scorer.columns)]
         return frozenset(column for formula in formulas for column in formula.divisors)
 
+    def loses_sight(self, before: Array, after: Array) -> bool:
+        """Whether a change to a record blanks a derived input, or lifts a rule by blanking what that compares."""
+        derived = (formula for column, formula in self.schema.formulas.items() if column in self.scorer.columns)
+        if any(np.isnan(formula.of(after)) and not np.isnan(formula.of(before)) for formula in derived):
+            return True
+        silent = (test for test in self.tests if test.of(after) != 1)
+        return any(test.compares_a_blank(after) and not test.compares_a_blank(before) for test in silent)
+
     def score(self, rows: Array) -> Array:
         return self.scorer.score(self.schema.derived(rows))
 

@@ -42,6 +42,8 @@ class Alike(NamedTuple):
     applications: list[str]
     #: The number of refusals by the same model among which they were sought.
     among: int
+    #: How many more there are, on which a rule was not tested.
+    untested: int = 0
 
 
 @allowed(*READERS)
@@ -56,6 +58,7 @@ def others(desk: Desk, reference: str, key: str) -> Alike:
         stored = map(Decided.model_validate_json, connection.scalars(query.order_by(in_force.c.application)))
         same = (decided for decided in stored if _refused_by_the_same(decided, frozen))
         silent = list(islice(same, MOST_FOR_A_RULE if claim.rule else None))
+        untested = sum(1 for _ in same)
     if not silent:
         return Alike([], 0)
     if claim.rule:
@@ -63,7 +66,7 @@ def others(desk: Desk, reference: str, key: str) -> Alike:
     else:
         rows = np.array([deployment.schema.encode(decided.record) for decided in silent])
         alike = with_the_same_error(deployment, claim.field, frozen.record.get(claim.field), claim.value, silent, rows)
-    return Alike([decided.application for decided in compress(silent, alike)], len(silent))
+    return Alike([decided.application for decided in compress(silent, alike)], len(silent), untested)
 
 
 def _refused_by_the_same(decided: Decided, frozen: Snapshot) -> bool:

@@ -125,7 +125,7 @@ def run(
     *,
     with_trial: bool = False,
 ) -> Validation:
-    """The result is kept, for officers to see beside a finding. An auditor's is not, since they change nothing.
+    """The result is kept, for officers to see beside a finding, unless `is_kept` says otherwise.
 
     Args:
         lines: Later loans with their outcomes. Without them, the test rows are used.
@@ -151,19 +151,26 @@ def run(
             source = "cross-fitted"
         found = _validated(parts, desk.workspace.settings, progress)
     result = Validation.model_validate(found | {"rows": source, "seen": seen, "day": desk.today})
-    is_kept = desk.actor.role != "auditor"
-    with suppress(OSError):
-        if is_kept:
+    if is_kept(desk, result, model):
+        with suppress(OSError):
             write(deployment.folder / "validation.json", result.model_dump_json(exclude={"trial"}).encode())
-        if is_kept and result.evidence:
-            deployment.ask_first_for([asked.field for asked in result.evidence])
+            if result.evidence:
+                deployment.ask_first_for([asked.field for asked in result.evidence])
     if not with_trial:
         return result
     made = _trial(deployment, part if lines is not None else None, progress).model_copy(update={"day": desk.today})
-    with suppress(OSError):
-        if is_kept:
+    if is_kept(desk, result, model):
+        with suppress(OSError):
             write(deployment.folder / _TRIAL, made.model_dump_json().encode())
     return result.model_copy(update={"trial": made})
+
+
+@allowed(*READERS)
+def is_kept(desk: Desk, result: Validation, model: str | None = None) -> bool:
+    """An auditor changes nothing. And what later loans have shown is not given up for what the test rows show."""
+    earlier = latest(desk, model)
+    is_weaker = earlier is not None and earlier.rows == "file" != result.rows
+    return desk.actor.role != "auditor" and not is_weaker
 
 
 def _trial(deployment: Deployment, later: _Part | None, progress: Progress | None) -> Trial:

@@ -1,5 +1,6 @@
 """What applicants must be told. News is owed until a mail is sent, a letter is posted, or they see it in the app."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, fields
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
@@ -28,11 +29,13 @@ class News:
 
 
 def owe(connection: sa.Connection, new: News) -> None:
-    """A decision takes the place of a request for proof that has not gone out, which could no longer be met."""
-    if new.event == "decided":
-        untold = sa.update(news).where(_OWED).filter_by(reference=new.reference, event="proof")
-        connection.execute(untold.values(state="overtaken"))
     connection.execute(sa.insert(news).values(**asdict(new), mail="", state="owed"))
+
+
+def overtake(connection: sa.Connection, reference: str, events: Collection[Event]) -> None:
+    """Whatever of these has not gone out is no longer true, and gets no letter."""
+    untold = sa.update(news).where(_OWED, news.c.event.in_(events)).filter_by(reference=reference)
+    connection.execute(untold.values(state="overtaken"))
 
 
 def owed(connection: sa.Connection, reference: str) -> list[News]:

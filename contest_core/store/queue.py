@@ -156,8 +156,9 @@ class Overdue(NamedTuple):
     erasures: int
 
 
-def overdue(connection: sa.Connection, today: date) -> Overdue:
-    late = connection.scalars(sa.select(cases.c.status).where(cases.c.is_open == sa.true(), cases.c.due < today)).all()
+def overdue(connection: sa.Connection, today: date, *, with_demo: bool) -> Overdue:
+    query = sa.select(cases.c.status).where(cases.c.is_open == sa.true(), cases.c.due < today)
+    late = connection.scalars(query if with_demo else query.where(~cases.c.demo)).all()
     open_cases = sum(status in OPEN for status in late)
     return Overdue(open_cases, len(late) - open_cases)
 
@@ -182,18 +183,20 @@ class Overview:
         return median(Counter(self.days_to_answer).elements()) if self.days_to_answer else None
 
 
-def overview(connection: sa.Connection, today: date) -> Overview:
+def overview(connection: sa.Connection, today: date, *, with_demo: bool) -> Overview:
+    counted = () if with_demo else (~cases.c.demo,)
+
     def count(*tests: Any) -> int:
-        return connection.scalar(sa.select(sa.func.count()).select_from(cases).where(*tests)) or 0
+        return connection.scalar(sa.select(sa.func.count()).select_from(cases).where(*counted, *tests)) or 0
 
     def tally(column: Any, *tests: Any) -> dict[Any, int]:
-        query = sa.select(column, sa.func.count()).where(column.is_not(None), *tests).group_by(column)
+        query = sa.select(column, sa.func.count()).where(column.is_not(None), *counted, *tests).group_by(column)
         return {row[0]: row[1] for row in connection.execute(query.order_by(sa.func.count().desc(), column))}
 
-    asking = connection.scalars(sa.select(cases.c.data).where(cases.c.erasure_requested == sa.true())).all()
+    asking = connection.scalars(sa.select(cases.c.data).where(cases.c.erasure_requested == sa.true(), *counted)).all()
     overturned = tally(cases.c.ground, cases.c.outcome == "overturned")
-    decided = tally(cases.c.ground, cases.c.outcome.is_not(None))
-    late = overdue(connection, today)
+    decided = tally(cases.c.ground, cases.c.outcome.is_not(None), cases.c.status.not_in(OPEN))
+    late = overdue(connection, today, with_demo=with_demo)
     return Overview(
         by_status=tally(cases.c.status),
         open=count(cases.c.status.in_(OPEN)),
@@ -203,5 +206,5 @@ def overview(connection: sa.Connection, today: date) -> Overview:
         against_advice=count(cases.c.against_advice),
         days_to_answer=tally(cases.c.days_to_answer),
         overturned={ground: Share(overturned.get(ground, 0), total) for ground, total in decided.items()},
-        wrong_fields=_wrong_fields(connection),
+        wrong_fields=_wrong_fields(connection, *counted),
     )

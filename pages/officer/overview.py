@@ -43,7 +43,8 @@ overturned = sum(share.hits for share in shares.values())
 decided = sum(share.trials for share in shares.values())
 finding = Text("queue.overturned", overturned=overturned, decided=decided)
 blocks.say(finding, " ", Text("queue.against-advice", count=totals.against_advice))
-show(share_dots(shares, "overturned"), finding)
+if shares:
+    show(share_dots(shares, "overturned"), finding)
 
 st.header(Text("queue.wrong-entries"), anchor=False)
 if most_wrong := list(totals.wrong_fields.items())[:10]:

@@ -86,7 +86,7 @@ def test_the_desk_learns_from_an_accepted_correction(office, refused, home):
     same = [row for row in refused if row != 735 and home.dataset.applicant(row).values["duration"] == 36]
     expected = [str(row) for row in same if inquire(home, row, corrections={"duration": 6}).if_true.corrected.flips]
     assert expected
-    assert alike.others(office.first, reference, claim.key) == (sorted(expected), len(refused) - 1)
+    assert alike.others(office.first, reference, claim.key) == (sorted(expected), len(refused) - 1, 0)
     assert office.workspace.often_wrong() == {"duration": 1}
 
     filed = [case, *(office.file(office.applicant(row)) for row in refused[:4] if row != 735)]

@@ -102,6 +102,7 @@ def naming(name: str, application: str) -> dict[str, Any]:
 def new_case(desk: Desk, inquiry: Inquiry, statement: str, received: date | None = None, **given: object) -> Case:
     if inquiry.pending:
         raise InputError(Text("verdict.pending"))
+    inquiry.require_computable(inquiry.claims.corrections)
     settings = desk.workspace.settings
     today = received or desk.today
     filing = {

@@ -33,7 +33,7 @@ def total(desk: Desk, wanted: queue.Filter) -> int:
 @allowed(*READERS)
 def overview(desk: Desk) -> queue.Overview:
     with desk.database.reading() as connection:
-        return queue.overview(connection, desk.today)
+        return queue.overview(connection, desk.today, with_demo=desk.demo)
 
 
 @allowed(*STAFF)
@@ -122,7 +122,7 @@ def totals(desk: Desk) -> tuple[dict[str, int], queue.Overdue, dict[str, int]]:
     with desk.database.reading() as connection:
         statuses = _counts(connection, tables.cases.c.status)
         states = _counts(connection, tables.outbox.c.state)
-        return statuses, queue.overdue(connection, desk.today), states
+        return statuses, queue.overdue(connection, desk.today, with_demo=desk.demo), states
 
 
 def _counts(connection: sa.Connection, column: sa.Column[str]) -> dict[str, int]:

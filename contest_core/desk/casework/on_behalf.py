@@ -14,9 +14,10 @@ from contest_core.desk.decisions import stored_decisions
 from contest_core.desk.idempotency import Once
 from contest_core.errors import ConflictError, InputError
 from contest_core.explainers.explanations import Options
-from contest_core.inquiry.request import known_language, read_corrections, read_evidence, read_other_evidence
+from contest_core.inquiry.request import known_language, read_evidence, read_other_evidence
 from contest_core.judging.grounds import claims_of
 from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.schema import read_values
 from contest_core.schema.applicant import Applicant
 from contest_core.wording import Text
 
@@ -56,7 +57,7 @@ def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
     settings = desk.workspace.settings
     claims = claims_of(
         (),
-        read_corrections(deployment, dispute.correct),
+        read_values(deployment.schema, dispute.correct),
         read_evidence(deployment, dispute.evidence),
         read_other_evidence(dispute.other_evidence),
     )

@@ -29,7 +29,7 @@ def seed(desk: Desk, count: int, progress: Progress | None = None) -> list[Case]
     if not (refused := refused_test_applicants(desk.workspace)):
         raise InputError(Text("desk.seed-no-refusal"))
     with desk.database.reading() as connection:
-        start = sum(queue.overview(connection, desk.today).by_status.values())
+        start = sum(queue.overview(connection, desk.today, with_demo=True).by_status.values())
     filed = []
     for number, turn in zip(range(start, start + count), cycle(range(4))):
         inquiry, story, uploads = _story(refused[number % len(refused)], turn)

@@ -30,9 +30,10 @@ class CodeList(NamedTuple):
 
 
 def _unused(*columns: Any) -> sa.Select[*tuple[Any, ...]]:
-    """A code that was used, replaced or erased has a later entry in the log."""
+    """A code that was used, replaced or erased has a later entry in the log. A look at its notice is no use."""
     later = log.alias()
-    last = ~sa.exists().where(later.c.subject == log.c.subject, later.c.number > log.c.number)
+    since = later.c.subject == log.c.subject, later.c.number > log.c.number
+    last = ~sa.exists().where(*since, later.c.action != "notice read")
     joined = sa.select(*columns).join_from(log, in_force, in_force.c.key == log.c.subject)
     return joined.where(log.c.action == ISSUED, last)
 

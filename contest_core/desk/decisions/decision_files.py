@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Literal
 
 import numpy as np
@@ -95,6 +95,9 @@ def import_decisions(
         read = particulars.read(people, columns, dates, desk.today)
         decided, faults = _decide(deployment, people, threshold_of(deployment, threshold), recorded, read)
         notes += refuse_or_list(faults, skip_bad_rows and bool(decided))
+        if name:
+            decided, undecided = _without_undecided(decided, people, name)
+            notes += undecided
         new += decided
         notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
         if scored and not checked:
@@ -139,6 +142,19 @@ def _decide(
             made = stored_decisions.decide(deployment, applicants, threshold, stated, list(kept.values()))
             packed += Packed.each(made)
     return packed, faults
+
+
+def _without_undecided(decided: list[Packed], people: People, column: str) -> tuple[list[Packed], list[str]]:
+    """What the lender has yet to decide, and its model does not refer, must not pass for the model's decision."""
+    cells = zip(people.ids, map(as_text, people.others[column]), strict=True)
+    waiting = {application for application, cell in cells if re.fullmatch(_REFERRED, cell)}
+
+    def is_undecided(packed: Packed) -> bool:
+        return packed.application in waiting and packed.recorded is None and packed.outcome != "referred"
+
+    if not (left := [packed.application for packed in decided if is_undecided(packed)]):
+        return decided, []
+    return list(filterfalse(is_undecided, decided)), [Text("imports.undecided", n=len(left), ids=left[:20])]
 
 
 def _on_differences(desk: Desk, made: list[Packed], column: str | None) -> list[str]:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -23,10 +24,18 @@ _CORRECTABLE = ("address", "amount", "bureau")
 _THE_PERSONS = ("dated", "reasons")
 
 
+class _Stored(NamedTuple):
+    key: str
+    data: str
+    day: date | None
+
+
 class Completion(NamedTuple):
     key: str
     #: The digest of the stored data that it was worked out from.
     before: str
+    #: The day that stands in for a missing date. None is today: the person's decision on a referral is a new one.
+    day: date | None
     after: Packed
 
 
@@ -42,7 +51,7 @@ class Plan:
 
 def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
     latest: dict[str, Packed] = {}
-    origins: dict[str, tuple[str, str]] = {}
+    origins: dict[str, tuple[str, str, date | None]] = {}
     changed: set[str] = set()
     problems: list[str] = []
     for portion in portions(incoming):
@@ -57,8 +66,8 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
                 problems.append(Text("imports.bad-id", application=name[:LONGEST_ID], longest=LONGEST_ID))
                 continue
             if name in stored and name not in latest:
-                key, data = stored[name]
-                origins[name] = key, digest(data)
+                key, data, day = stored[name]
+                origins[name] = key, digest(data), day
                 latest[name] = _repacked(Decided.model_validate_json(data), packed)
             old = latest.setdefault(name, packed)
             if old is packed:
@@ -69,6 +78,8 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
                 problems += error.problems
                 continue
             latest[name] = _repacked(merged, packed)
+            if name in origins and old.outcome == "referred" != merged.outcome:
+                origins[name] = *origins[name][:2], None
             if latest[name].data != old.data:
                 changed.add(name)
     if problems:
@@ -111,23 +122,19 @@ def _digest_of_records(incoming: Sequence[Packed]) -> str:
     return hashed.hexdigest()
 
 
-def _belong_to_others(stored: dict[str, tuple[str, str]], incoming: Sequence[Packed]) -> bool:
-    for packed in incoming:
-        if packed.application in stored:
-            _, data = stored[packed.application]
-            if Decided.model_validate_json(data).record != packed.unpack().record:
-                return True
-    return False
+def _belong_to_others(stored: dict[str, _Stored], incoming: Sequence[Packed]) -> bool:
+    known = (packed for packed in incoming if packed.application in stored)
+    return any(Decided.model_validate_json(stored[one.application].data).record != one.unpack().record for one in known)
 
 
 def _renamed(packed: Packed, name: str) -> Packed:
     return Packed.of(packed.unpack().model_copy(update={"application": name}), packed.sample)
 
 
-def _stored(connection: sa.Connection, names: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """By application, its key and its data."""
-    query = sa.select(*in_force.c["application", "key", "data"]).where(in_force.c.application.in_(names))
-    return {name: (key, data) for name, key, data in connection.execute(query)}
+def _stored(connection: sa.Connection, names: Sequence[str]) -> dict[str, _Stored]:
+    """By application."""
+    query = sa.select(*in_force.c["application", "key", "data", "stored_on"]).where(in_force.c.application.in_(names))
+    return {name: _Stored(*row) for name, *row in connection.execute(query)}
 
 
 def _repacked(decided: Decided, incoming: Packed) -> Packed:

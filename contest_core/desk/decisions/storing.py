@@ -31,8 +31,8 @@ def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str
             batch = batches.begin(connection)
             batches.finish(connection, batch, chain.last(connection)[0] + 1)
         connection.execute(sa.insert(decisions), _rows(desk, plan.new, batch, source))
-    for key, _, after in plan.completed:
-        connection.execute(sa.update(decisions).filter_by(key=key).values(data=after.data, stored_on=desk.today))
+    for key, _, day, after in plan.completed:
+        connection.execute(sa.update(decisions).filter_by(key=key).values(data=after.data, stored_on=day or desk.today))
         connection.execute(sa.delete(completions).filter_by(key=key))
     _log(desk, connection, plan)
     return [packed.unpack() for packed in plan.made]
@@ -60,9 +60,12 @@ def _carry_out(desk: Desk, plan: Plan, source: str) -> None:
         with writer.writing() as connection:
             _require_still_new(connection, new)
             connection.execute(sa.insert(decisions), rows)
-    common = {"batch": batch, "stored_on": desk.today}
+    today = desk.today
     for completed in portions(plan.completed):
-        rows = [common | {"key": key, "data": after.data} for key, _, after in completed]
+        rows = [
+            {"batch": batch, "key": key, "data": after.data, "stored_on": day or today}
+            for key, _, day, after in completed
+        ]
         with writer.writing() as connection:
             _require_unchanged(connection, completed)
             connection.execute(sa.insert(completions), rows)

@@ -141,6 +141,8 @@ def lacking(inquiry: Inquiry) -> tuple[str, str] | None:
     if not found:
         return None
     helps = [_approving(schema, lack) for lack in found if lack.approving] or [Text("grounds.blank.no-value")]
+    if inquiry.if_true.moves:
+        helps.insert(0, Text("grounds.blank.with-corrections"))
     headline = Text("grounds.blank.headline", labels=[schema[lack.field].label for lack in found])
     return headline, phrases.sentences(*helps, Text("grounds.blank.correct"))
 

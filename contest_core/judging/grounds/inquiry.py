@@ -1,5 +1,6 @@
 """All that a ground's test may ask about one person. Pages, commands and the Python interface all start here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -14,13 +15,14 @@ from contest_core.explainers.reasons import Reason, main_reasons
 from contest_core.explainers.subject import Subject
 from contest_core.judging.alternatives import Alternatives
 from contest_core.judging.deployed import Deployed
+from contest_core.judging.evidence.corrections import with_values
 from contest_core.judging.evidence.multiplicity import Vote
 from contest_core.judging.evidence.other_models import PanelName
 from contest_core.judging.evidence.supposition import Supposition
 from contest_core.judging.grounds.claim import Claims, NumberedRule
 from contest_core.judging.grounds.standards import Standards
 from contest_core.models import Decider, Decision, Outcome
-from contest_core.schema import Applicant, Schema
+from contest_core.schema import Applicant, Schema, Value
 from contest_core.wording import Text
 
 
@@ -75,6 +77,16 @@ class Inquiry:
             self.explanations = other.explanations
             if self.claims.rules == other.claims.rules:
                 self.alternatives = other.alternatives
+
+    def require_computable(self, changes: Mapping[str, Value]) -> None:
+        """A division by 0 is blank, and a blank slips past a rule. That would pass for a ground, and be none."""
+        zeros = {name: value for name, value in changes.items() if value == 0 and name in self.deployment.fields}
+        if not zeros:
+            return
+        others = {name: value for name, value in changes.items() if name not in zeros}
+        before = with_values(self.schema, self.subject.point, others)
+        if self.subject.model.loses_sight(before, with_values(self.schema, before, zeros)):
+            raise InputError(Text("inquiry.divides-by-zero", field=list(zeros)[-1]))
 
     @cached_property
     def memorised(self) -> bool:

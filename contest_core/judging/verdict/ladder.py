@@ -112,7 +112,8 @@ class Verdict(Frozen):
     def force_of(self, finding: Finding) -> Force:
         if not self.refused:
             if finding.level.overturns:
-                return Force.FOR_APPROVAL if self.referred else Force.AGAINST_APPROVAL
+                against_referral = self.referred and not finding.numbers.get("adopted")
+                return Force.FOR_APPROVAL if against_referral else Force.AGAINST_APPROVAL
             return Force.FAULT
         if not finding.level.overturns:
             return Force.WEAK

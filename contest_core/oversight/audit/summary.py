@@ -80,7 +80,8 @@ class Totals:
         self.unconfirmed += row["recourse"] == "unconfirmed"
         self.rules.update(row["broken"])
         self.with_unsettled_rule += bool(json.loads(row["unsettled"]))
-        self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
+        if not row["mismatch"]:  # there the errors would turn the model's approval into a refusal
+            self.fragile.update(space.schema[name].label for name in json.loads(row["fragile_fields"]))
 
     @property
     def ambiguity(self) -> Share:

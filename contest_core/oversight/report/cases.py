@@ -9,11 +9,11 @@ import sqlalchemy as sa
 
 from contest_core.cases import Case
 from contest_core.cases.case import OPEN
+from contest_core.cases.history import History
 from contest_core.intervals import Share
 from contest_core.oversight.report.scope import Scope
 from contest_core.oversight.report.withholding import UNKNOWN
 from contest_core.schema import Value
-from contest_core.store.cases import wrong_entries
 from contest_core.store.tables import cases
 
 State = Literal["open", "withdrawn", "upheld", "overturned", "erased"]
@@ -81,7 +81,12 @@ class Cases:
         self.late += bool(first.reply and first.reply.on > first.due)
         self.appealed += case.is_appeal
         self.overturned_on_appeal += case.is_appeal and case.status == "overturned"
-        for name, true in wrong_entries(case).items():
+        if not (answer := History((case,)).in_force):
+            return
+        for name, true in answer.corrections("rejected").items():  # which takes back what an earlier case promised
+            if decision in self.errors.get(name, ()) and self.errors[name][decision].true == true:
+                del self.errors[name][decision]
+        for name, true in answer.corrections("accepted").items():
             self.errors[name][decision] = Error(case.snapshot.record.get(name), true)
             self.labels[name] = next((entry.label for entry in case.snapshot.entries if entry.field == name), name)
 

@@ -37,7 +37,8 @@ class WrongEntry:
 def most_wrong(cases: Cases) -> list[WrongEntry]:
     entries = []
     for name, by_decision in cases.errors.items():
-        errors = list(by_decision.values())
+        if not (errors := list(by_decision.values())):
+            continue
         commonest = Counter(reversed(errors)).most_common(1)[0][0]
         entries.append(WrongEntry(name, cases.labels[name], len(errors), {e.recorded for e in errors}, commonest))
     return sorted(entries, key=lambda entry: (-entry.corrected, entry.name))[:MOST_ENTRIES]

@@ -97,6 +97,8 @@ def _groups(figures: Figures) -> Iterator[str]:
 
 def _cases(figures: Figures) -> Iterator[str]:
     cases = figures.cases
+    if cases.erased:
+        yield Text("committee.found.erased", n=cases.erased)
     if not cases.received:
         yield Text("committee.found.no-cases")
         return

@@ -47,7 +47,7 @@ def _pattern(inquiry: Inquiry, anchor: Anchor) -> Text:
     if anchor.conditions:
         lead = Text(f"dashboard.anchor.{group}.{anchor.sampler}", hits=hits)
     else:
-        lead = Text(f"explanations.no-pattern.{anchor.sampler}", hits=hits)
+        lead = Text(f"dashboard.no-anchor.{group}.{anchor.sampler}", hits=hits)
     blocks.say(lead)
     blocks.bullets([condition.words(inquiry.schema) for condition in anchor.conditions], numbered=True)
     return lead

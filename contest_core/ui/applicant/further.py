@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from contest_core.cases.history import Standing
 from contest_core.cases.wording import claim_in_words
 from contest_core.drawing.text_report import report
 from contest_core.inquiry.account import Account
 from contest_core.journey.journey import Journey
 from contest_core.judging.verdict import guidance
+from contest_core.models import Outcome
 from contest_core.store.drafts import KEPT_DAYS
 from contest_core.ui import blocks, case_facts, files, findings, session
 from contest_core.ui.inputs import confirmed
@@ -43,7 +45,8 @@ def _findings(account: Account) -> None:
         st.subheader(Text("claims.also-weighed"), anchor=False)
         blocks.bullets(notes)
     inquiry = account.inquiry
-    if suspects := inquiry.check_first[:3]:
+    has_the_loan = account.outcome is Outcome.APPROVED or account.standing is Standing.OVERTURNED
+    if not has_the_loan and (suspects := inquiry.check_first[:3]):
         st.subheader(Text("advice.check-first"), anchor=False)
         blocks.say(Text("advice.check-meaning"))
         lines = [(inquiry.schema[suspect.field].label, suspect.document) for suspect in suspects]

@@ -9,7 +9,8 @@ from contest_core.drawing.sheet import Sheet
 from contest_core.inquiry.questions import Question
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
-from contest_core.schema import Schema, Value, read_values
+from contest_core.judging.grounds.inquiry import Inquiry
+from contest_core.schema import Value, read_values
 from contest_core.ui import blocks, menu
 from contest_core.ui.applicant import asking
 from contest_core.wording import Text
@@ -25,12 +26,14 @@ class StaffHands(_Page):
     """An officer tries values out, and nothing is stored. The claims and rules stay the applicant's."""
 
     for_staff = True
-    schema: Schema
+    inquiry: Inquiry
     what_ifs: dict[str, Value] = field(default_factory=dict)
 
     def edit(self, name: str, text: str | None) -> None:
         if text:
-            self.what_ifs = self.what_ifs | read_values(self.schema, {name: text})
+            what_ifs = self.what_ifs | read_values(self.inquiry.schema, {name: text})
+            self.inquiry.require_computable({**self.inquiry.claims.corrections, **what_ifs})
+            self.what_ifs = what_ifs
         else:
             self.what_ifs = {other: value for other, value in self.what_ifs.items() if other != name}
 

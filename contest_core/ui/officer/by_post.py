@@ -4,6 +4,7 @@ from typing import Any, Final
 
 import streamlit as st
 
+from contest_core.cases import Case
 from contest_core.cases.attachments import MAX_MEGABYTES, TYPES, Upload
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.desk import Desk
@@ -85,7 +86,14 @@ def follow_up(screen: Screen) -> None:
     else:
         return
     with st.expander(Text("desk.post.later")):
-        key = f"later {case.reference} {len(case.messages)} {len(case.rounds)}"
+        turn = f"later {case.reference}"
+        key = f"{turn} {st.session_state.get(turn, 0)}"  # only entering the letter empties the form
+
+        def enter(*arguments: Any) -> Case:
+            entered = on_behalf.follow_up(*arguments)
+            st.session_state[turn] = entered.version
+            return entered
+
         kind = st.radio(Text("desk.post.kind"), kinds, format_func=kinds.__getitem__, key=f"{key} kind")
         received = _day(screen.desk, key)
         text = ""
@@ -94,7 +102,7 @@ def follow_up(screen: Screen) -> None:
             text = st.text_area(Text("desk.post.statement"), max_chars=MAX_WORDS, key=f"{key} text")
             uploads = _documents(key)
         if st.button(Text("desk.post.enter"), disabled=not received):
-            screen.save(on_behalf.follow_up, kind, text, received, uploads)
+            screen.save(enter, kind, text, received, uploads)
 
 
 def _day(desk: Desk, key: str) -> Any:

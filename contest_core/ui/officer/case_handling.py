@@ -145,6 +145,8 @@ def erasure(screen: Screen) -> None:
             if st.button(Text("review.place-hold")):
                 screen.save(admin.hold, reason, clear=("hold",))
             warning = Text("review.erase-warning")
+            if others := [other.reference for other in screen.history.cases if other.reference != case.reference]:
+                warning = Text("review.erase-warning-others", references=others)
             if confirmed(Text("review.erase"), warning, Text("review.erase-confirm"), case.reference):
                 with refusing(Text("review.not-erased")):
                     admin.erase(screen.desk, case.reference)

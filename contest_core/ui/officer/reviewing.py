@@ -150,6 +150,9 @@ def decision(screen: Screen, review: Review) -> None:
     if case.answered(None, "proof_requested"):
         blocks.say(Text("review.answer-first"))
         return
+    if any(pad.get(f"answer {claim.key} ") for claim in case.claims):
+        blocks.say(Text("review.save-first"))
+        return
     outcome = _outcome(screen)
     if review.is_opposed_by(outcome):
         blocks.banner("maybe", Text("review.against-advice"), Text("review.against-advice-allowed"))
@@ -170,7 +173,8 @@ def decision(screen: Screen, review: Review) -> None:
         )
         blocks.aside(Text("review.letter-meaning"))
         if st.button(Text("review.issue"), type="primary"):
-            screen.save(officer_steps.decide, outcome, reasons, clear=("",))
+            done = tuple(key for key in pad.all() if key != "note")  # a message that was never sent stays in view
+            screen.save(officer_steps.decide, outcome, reasons, clear=done)
 
 
 def _outcome(screen: Screen) -> ReplyOutcome | None:
@@ -207,7 +211,7 @@ def dashboard(screen: Screen) -> None:
     history = histories.of_case(desk, case.reference)
     heard = partial(officer_steps.inquiry, desk, case.reference)
     account = session.kept("heard", (case.reference, history), lambda: Account(heard(), history))
-    hands = session.kept("trying", case.reference, lambda: StaffHands(account.inquiry.schema))
+    hands = session.kept("trying", case.reference, lambda: StaffHands(account.inquiry))
     board = st.session_state.get("case board")
     if not (board and board.account is account and board.what_ifs == hands.what_ifs):
         st.session_state["case board"] = board = Board(account, hands.what_ifs, board)

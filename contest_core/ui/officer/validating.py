@@ -28,15 +28,18 @@ def panel(desk: Desk) -> None:
     file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
     with_trial = st.checkbox(Text("validation.with-trial"), key="with trial", persist_state="session")
     blocks.aside(Text("validation.stay"))
-    own_results: dict[object, Validation] = session.kept("auditor's validations", desk.actor.id, dict)
+    own_results: dict[object, Validation] = session.kept("unkept validations", desk.actor.id, dict)
     if st.button(Text("validation.run"), type="primary"):
         with refusing(), blocks.progress(Text("validation.running")) as report:
             lines = None
             if file:
                 lines = read_lines(file.getvalue(), file.name)
             made = validation.run(desk, lines, model, report, with_trial=with_trial)
-            if desk.actor.role == "auditor":
+            own_results.pop(model, None)
+            if not validation.is_kept(desk, made, model):
                 own_results[model] = made
+    if model in own_results:
+        blocks.say(Text("validation.not-kept"))
     if result := own_results.get(model) or validation.latest(desk, model):
         _result(result)
     st.header(Text("validation.vote-heading"), anchor=False)
@@ -83,13 +86,15 @@ def who_else(desk: Desk) -> None:
         return
     reference, claim = claims[at]
     with refusing(), st.spinner(Text("validation.running")):
-        found, among = alike.others(desk, reference, claim.key)
+        found, among, untested = alike.others(desk, reference, claim.key)
         if not among:
             blocks.say(Text("validation.nobody-stored"))
             return
         blocks.say(
             Text("validation.same-rule" if claim.rule else "validation.same-error", found=len(found), among=among)
         )
+        if untested:
+            blocks.say(Text("validation.untested", n=untested))
         if found:
             blocks.aside(", ".join(found[:30]))
             files.download(
