@@ -88,3 +88,7 @@ def test_signs_and_digits_tell_levels_apart():
     common = ["A", "1 year", "15", "employed"]
     rare = ["A+", "A-", "<1 year", "1.5", "unemployed"]
     assert not list(stray_levels("x", common * 9 + rare))
+
+
+def test_an_id_that_was_saved_with_a_decimal_is_the_same_id():
+    assert people("7000.0,3000,1,None", "7.10,3000,1,None", "A7.0,3000,1,None").ids == ["7000", "7.10", "A7.0"]

@@ -1,6 +1,6 @@
 """A person decides a referral days later, and another model may be active by then."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from starlette.applications import Starlette
@@ -8,7 +8,7 @@ from starlette.testclient import TestClient
 
 from contest_core import web
 from contest_core.desk.access import keys
-from contest_core.desk.decisions import access_codes, decision_files, intake
+from contest_core.desk.decisions import access_codes, decision_files, intake, stored_decisions
 from contest_core.errors import InputError
 from contest_core.workspace.people import lines_from
 from tests.decisions.lender import DERIVED, decided, write_files
@@ -79,3 +79,23 @@ def test_the_route_takes_the_persons_decision_and_gives_the_code_and_the_standin
     lender.decide(case, "overturned")
     assert api.get(f"/decisions/{FIRST}").json()["standing"] == "overturned"
     assert api.get(f"/cases/{case.reference}").json()["replaced_by"] is None
+
+
+@pytest.mark.parametrize("lender", ["same model"], indirect=True)
+def test_what_the_lender_has_yet_to_decide_is_not_stored_as_the_models_refusal(lender):
+    refusal = FILE[NEW.outcome == "refused"].head(1)
+    result = bring(lender, refusal.assign(decision="Manual review"))
+    assert len(result.made) == 0
+    assert any("your file has it as undecided" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("lender", ["same model"], indirect=True)
+def test_only_a_persons_decision_moves_the_day_of_an_undated_one(lender):
+    table = FILE.loc[[NEW.index[NEW.outcome == "refused"][0], NEW.index[NEW.outcome == "referred"][2]]]
+    first_day = lender.operator.today
+    bring(lender, table)
+    lender.now += timedelta(days=40)
+    bring(lender, table.assign(decision="refused", address="1 High Street"))
+    with lender.operator.database.reading() as connection:
+        rows = stored_decisions.rows_of(connection, list(map(str, table["Customer no"])))
+    assert [row.stored_on for row in rows] == [first_day, lender.operator.today]

@@ -143,6 +143,7 @@ def test_a_correction_into_the_band_is_a_ground_and_a_rules_edge_is_no_fault(len
 def test_a_divisor_of_zero_is_no_way_past_a_rule(lender):
     with pytest.raises(InputError, match="Income: the lender divides by this"):
         lender.assess(applicant=FILE.iloc[0], correct={"Income": 0})
+    assert lender.assess(applicant=FILE.iloc[0], correct={"Late payments": 0})["failed"] == []
 
 
 def test_an_edit_that_lifts_only_the_score_is_not_told_as_the_persons_own(lender, folder, monkeypatch):

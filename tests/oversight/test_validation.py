@@ -73,6 +73,8 @@ def test_the_command_uses_unseen_rows_only_and_the_officer_is_told_what_it_showe
     refused = [line.split(",")[2] == "false" for line in contest("score", tmp_path / "later.csv")[1].splitlines()[1:]]
     assert everyone["refusals"] == sum(refused)
     assert everyone["repaid"]["mean"] == (later.Outcome[refused] == "repaid").mean()
+    assert contest("validate")[0] == 0
+    assert validation.latest(desk).rows == "file"  # which the test rows do not replace
     assert "not that the person is a better risk" in validation_words.for_officer(
         "all", validation.latest(desk).of("all")
     )

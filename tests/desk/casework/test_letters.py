@@ -128,3 +128,16 @@ def test_accepted_evidence_gets_no_credit_for_what_the_officer_judged_of_other_w
     page = Visitor(token=token).open("evidence").text
     assert "This is not strong enough" in page
     assert "It is a ground to overturn" not in page
+
+
+def test_no_letter_is_issued_past_a_changed_answer_and_an_unsent_message_stays(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    case = office.rule(office.file(office.applicant(), {"duration": 6}), "rejected")
+    key = case.reference
+    page = Visitor(token=office.token(office.first)).open("case", reference=key)
+    page.set(f"{key} outcome", "upheld").set(f"{key} reasons upheld", "No proof.").click("Draft the letter")
+    answer = f"{key} answer {case.claims[0].key} "
+    assert "You have changed an answer above" in page.set(answer, "accepted").text
+    assert "Issue the letter" not in page.text
+    page.set(answer, None).set(f"{key} note", "Never sent.").click("Issue the letter and close the case")
+    assert "Never sent." in page.text

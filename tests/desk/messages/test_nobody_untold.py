@@ -70,7 +70,7 @@ def test_what_no_mail_has_told_waits_to_be_posted_or_sent(office, server, reach,
             assert to_post(office) == STEPS[:-1]
             uphold(office, case)
             assert outbox.deliver(office.operator)[0] == 0
-        assert to_post(office) == ["received", "message", "extended", "decided"]  # no proof can be sent any more
+        assert to_post(office) == ["message", "decided"]  # the others name a day for the answer, or ask for proof
         assert addresses.own(office.first, case.reference).reach is reach
         assert all(row["error"] for row in outbox.unsent(office.operator))
 
@@ -78,7 +78,7 @@ def test_what_no_mail_has_told_waits_to_be_posted_or_sent(office, server, reach,
         post.mark_posted(office.first, first)
         with pytest.raises(ConflictError):
             post.mark_posted(office.second, first)
-        assert to_post(office) == STEPS[2:]
+        assert to_post(office) == ["decided"]
 
         refuse(smtp, {})
         use_server(office, smtp.port)
@@ -183,3 +183,14 @@ def test_proof_that_was_sent_is_no_longer_asked_for(office, monkeypatch):
     assert office.rule(case.changed(claims=[second]), "proof_requested").awaiting_proof == [second]
     assert office.rule(case.changed(claims=[second]), "accepted").status == "open"
     assert office.rule(case.changed(claims=[first]), "proof_requested").awaiting_proof == [first]
+
+
+@on_sqlite
+def test_no_letter_waits_that_is_no_longer_true(office):
+    office.code(735)
+    case = office.rule(enter(office), "proof_requested")
+    assert to_post(office) == ["received", "proof"]
+    case = office.rule(case, "accepted")
+    assert to_post(office) == ["received"]
+    on_behalf.follow_up(office.first, case.reference, case.version, "withdrawn", "", office.first.today, [])
+    assert to_post(office) == []
