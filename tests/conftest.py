@@ -15,15 +15,19 @@ from contest_core import open_workspace
 from contest_core.cli.main import main
 from contest_core.datasets import built_in
 from contest_core.desk.access import accounts
+from contest_core.journey import examples
 from contest_core.models.foreign import cloning
 from contest_core.models.training import train_panel
+from contest_core.store import database
 from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import INIT, history
 from tests.office import Office
 from tests.postgres import running_postgres
+from tests.shortcuts import finding_examples_once, migrating_once
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # boosting's threads stall when the cores are busy
+os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")  # workers take seconds to start. Their own tests ask for a number
 
 
 def pytest_addoption(parser):
@@ -36,6 +40,8 @@ def _once_or_cheaply():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(manifest_scanner, "scan_component_manifests", cache(manifest_scanner.scan_component_manifests))
         patch.setattr(accounts, "PasswordHasher", partial(PasswordHasher, 1, 8, 1))
+        patch.setattr(database, "migrate", migrating_once(database.migrate))
+        patch.setattr(examples, "_find", finding_examples_once(examples._find))
         yield
 
 

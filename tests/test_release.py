@@ -74,7 +74,6 @@ def test_the_image_gets_all_that_the_wheel_is_built_from():
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_readmes_example_runs(few_rivals, monkeypatch):
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # starting workers takes longer than training so few rivals
     (example,) = re.findall(r"```python\n(.*?)```", read("README.md"), re.DOTALL)
     names = {}
     exec(example, names)

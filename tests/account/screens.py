@@ -78,6 +78,7 @@ def opinions(visitor, truth):
     said = [
         (Text("claims.vote-is-ground"), "found"),
         (Text("claims.vote-is-no-ground"), "not_found"),
+        (Text("dashboard.vote-needless"), "not_found"),
         (Text("claims.close-call", vote=ANY), "close_call"),
         (Text("verdict.memorised"), "void"),
         (Text("verdict.not-the-models"), "void"),

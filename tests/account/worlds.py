@@ -55,7 +55,6 @@ class World:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("CONTEST_HOME", str(self.path / "workspace"))
             patch.setenv("CONTEST_MODE", mode)
-            patch.setenv("LOKY_MAX_CPU_COUNT", "1")  # starting workers takes longer than training a few rivals
             patch.setattr(panels, "RIVALS", RIVALS)
             patch.setattr(cloning, "FEWEST", RIVALS)
             if self.office:

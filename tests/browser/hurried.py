@@ -1,6 +1,5 @@
 """`contest`, with less of the arithmetic that tests without a browser check. The first argument says which."""
 
-import os
 import sys
 
 
@@ -19,7 +18,6 @@ def rivals():
 
 
 if __name__ == "__main__":
-    os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # workers would import everything again, and at its full size
     {"lab": lab, "rivals": rivals}[sys.argv.pop(1)]()
 
     from contest_core.cli.main import main

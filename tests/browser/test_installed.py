@@ -42,7 +42,9 @@ def install(package, scripts):
 def test_the_command_and_the_app_run_from_a_wheel_and_from_git(scripts, new_page, trained, home, tmp_path):
     run(find_uv_bin(), "build", "--wheel", "--out-dir", tmp_path / "dist", ROOT)
     folder = tmp_path / "home"
-    shutil.copytree(trained / "standard", folder / "models" / "standard")  # the command trains another one
+    assert home.deployment("paper-deep").others.rivals  # .ci/versions has an installed Contest train them
+    for name in ("standard", "paper-deep"):
+        shutil.copytree(trained / name, folder / "models" / name)
     from_wheel = install(next((tmp_path / "dist").glob("*.whl")), scripts)
     try_out(scripts, folder, new_page)
     if install(f"git+{ROOT.as_uri()}", scripts) != from_wheel:  # the same bytes need no second trial

@@ -59,7 +59,7 @@ def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
     click(teacher, "Reveal the truth")
     click(teacher, "Yes, reveal")
     expect(applicant.get_by_text("The truth is revealed")).to_be_in_viewport()
-    see(teacher, f"Officers matched the truth in {int(brief.repaid)} of 1")
+    see(teacher, f"The decision that stands matched the truth in {int(brief.repaid)} of 1")
     for student in (applicant, officer):
         see(student, f"played {'repaid' if brief.repaid else 'did not repay'} the loan")
         assert fits_the_screen(student)

@@ -56,11 +56,11 @@ def test_the_lenders_points_are_checked_unasked_wherever_they_arrive(init, conte
     assert workspace.described.schema.find("Points") is None
 
     other = file("other.csv", HEADER + INCOME)
-    assert "does not give your points" in contest("models", "add", other, "--cutoff", 250)[2]
+    assert "totals differ from your" in contest("models", "add", other, "--cutoff", 250)[2]
     assert "decides every past" in contest("models", "add", other, "--cutoff", 1, "--scores", "none")[2]
 
     people = LOANS[:3].drop(columns="Outcome").assign(id=["a", "b", "c"])
-    assert "differ in 3 of 3" in contest("decisions", "import", file("d.csv", people.assign(points=1)))[2]
+    assert "in 3 of 3" in contest("decisions", "import", file("d.csv", people.assign(points=1)))[2]
     assert "months: the scorecard has no points" in contest("score", file("p.csv", people.assign(months=100)))[2]
 
     office = Office(folder)

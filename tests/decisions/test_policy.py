@@ -173,5 +173,5 @@ def test_a_blank_ratio_is_told_as_its_blank_part_and_filled_with_a_usual_value(i
     office = Office(folder)
     (stored,) = decision_files.import_decisions(office.operator, lines_from([person | {"id": "A"}])).made
     assert [reason.text for reason in principal_reasons.of(office.workspace, stored)] == [
-        "We have no information on “Income”."
+        "We have no information on “Income”. That counted against you."
     ]

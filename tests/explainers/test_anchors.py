@@ -85,7 +85,7 @@ def test_a_model_that_needs_no_condition_says_so(workspace):
     assert result["anchor"]["conditions"] == []
     assert result["anchor"]["precision"] == 1
     assert result["anchor"]["coverage"] == 1
-    assert "No entry stood out. 100.0%" in str(result)
+    assert "No condition was found. 100.0%" in str(result)
 
 
 @pytest.mark.parametrize("blanks", [False, True])

@@ -38,7 +38,7 @@ def test_a_rounded_edge_stops_the_import_until_it_is_settled(add):
 
 
 def test_scores_move_an_edge_no_further_than_its_rounding(add):
-    with pytest.raises(InputError, match="does not give your points"):
+    with pytest.raises(InputError, match="totals differ from your"):
         add(OPTBINNING + SHARE, 500, scores=BASE + np.where(LOANS.share < 0.515, 260, 210))
 
 

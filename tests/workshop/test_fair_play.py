@@ -57,7 +57,7 @@ def test_each_officer_is_credited_with_their_own_decision(school):
     repaid = school.place("a").seat.brief.repaid
     pair = school.board.pairs[0]
     assert [pair.is_right(hearing) for hearing in pair.hearings] == [not repaid, repaid]
-    assert "b upheld it at first, and d decided the appeal." in Visitor("b").open("class").text
+    assert "b upheld it at first. d decided the appeal." in Visitor("b").open("class").text
 
 
 def test_a_withdrawn_appeal_leaves_the_first_decision(school):

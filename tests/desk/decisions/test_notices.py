@@ -99,7 +99,7 @@ def test_without_the_secret_a_copy_has_no_code_and_the_old_one_still_works(offic
     del office.workspace.secret
     (run,) = notices.runs(office.first, ["735"])
     assert "Use the access code that we sent you" in pdf_text(run.pdf())
-    assert "cannot be repeated" in run.remarks[0]
+    assert "cannot be printed again" in run.remarks[0]
     assert office.enter(first.notice.access_code)
 
 

@@ -63,7 +63,7 @@ def test_the_second_officer_is_told_and_keeps_their_text(office, monkeypatch):
     key = f"{case.reference} %s correction-duration "
     second.open("case", reference=case.reference).set(key % "answer", "rejected").set(key % "reason", "My own words")
     office.rule(case, "accepted")
-    assert "Somebody else saved first" in second.click("Save the answers").text
+    assert "The case changed while you worked" in second.click("Save the answers").text
     assert second.app.text_area(key % "reason").value == "My own words"
     assert records.read(office.first, case.reference).answered("accepted")
     second.click("I have read it. Go on").click("Save the answers")
