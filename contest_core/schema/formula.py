@@ -51,8 +51,9 @@ class Formula:
     @cached_property
     def divisors(self) -> frozenset[int]:
         """The fields whose 0 leaves it without a result, since that is divided by, or its logarithm is taken."""
-        one_at_zero = 1 - np.eye(max(self.columns, default=0) + 1)[list(self.columns)]
-        rows = one_at_zero * np.pi ** np.linspace(1, 2, one_at_zero.shape[1])  # no others cancel, or hit a code
+        values = np.linspace(np.e, np.pi, max(self.columns, default=0) + 1)  # which neither cancel nor are codes
+        rows = np.tile(values, (len(self.columns), 1))
+        rows[range(len(rows)), self.columns] = 0
         operands = (Formula(self.steps[:at]) for at, (name, _) in enumerate(self.steps) if name in ("/", "log"))
         return frozenset(column for operand in operands for column in compress(self.columns, operand.of(rows) == 0))
 

@@ -21,8 +21,8 @@ from tests.wording.translating import TRANSLATED
 pytestmark = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 #: The entries that name a figure, and that are drawn only where both are disclosed, or only for staff.
 BEHIND_A_SWITCH = re.compile(
-    r"charts\.|review\.|dashboard\.(card|risk-card|score)$|journey\.as-chances|verdict\.score-just|claims\.gives-points|papers\."
-    r"|letter\."  # whose {score} is a whole sentence
+    r"charts\.|review\.|dashboard\.(card|risk-card|score)$|journey\.as-chances|verdict\.score-just"
+    r"|claims\.gives-points|papers\.|letter\."  # whose {score} is a whole sentence
 )
 
 

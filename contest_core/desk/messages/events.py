@@ -40,9 +40,9 @@ def announce(desk: Desk, connection: sa.Connection, case: Case, action: str, bef
     if case.demo:
         return
     if not case.is_open:
-        news.overtake(connection, case.reference, ("received", "proof", "extended"))
+        news.overtake(connection, case.reference, ["received", "proof", "extended"])
     elif not case.awaiting_proof:
-        news.overtake(connection, case.reference, ("proof",))
+        news.overtake(connection, case.reference, ["proof"])
     if event := _event_for_applicant(case, action):
         _tell(desk, connection, case, event, before)
     if desk.actor.role == "applicant" and action in ("filed", *_FROM_MY_CASE):  # filing leads to that page
