@@ -7,7 +7,7 @@ import numpy as np
 
 from contest_core.datasets import hints
 from contest_core.explainers.subject import Subject
-from contest_core.schema import Array
+from contest_core.schema import Array, Flags
 from contest_core.wording import Text
 
 _NEIGHBOURS = 60
@@ -43,7 +43,7 @@ def check_first(subject: Subject, often_wrong: Mapping[str, int]) -> list[Suspec
     rows[np.arange(len(rows)), np.repeat(columns, sizes)] = np.concatenate(tried)
     weights = {}
     usual = max(1, sum(often_wrong.values()) / len(columns))
-    for at, flips in enumerate(np.split(~subject.agrees(rows), np.cumsum(sizes)[:-1])):
+    for at, flips in enumerate(np.split(_is_better(subject, rows), np.cumsum(sizes)[:-1])):
         field = space.schema.fields[columns[at]]
         count = near.shape[1]
         alike = np.mean(squares[at, near[at]] <= _ALIKE**2)
@@ -51,6 +51,13 @@ def check_first(subject: Subject, often_wrong: Mapping[str, int]) -> list[Suspec
         weights[field.name] = chance / np.sqrt(alike + 0.02) * (usual + often_wrong.get(field.name, 0))
     ranked = sorted(filter(weights.get, weights), key=lambda name: -weights[name])[:_MOST]
     return [Suspect(name, float(weights[name] / sum(weights.values())), _document(subject, name)) for name in ranked]
+
+
+def _is_better(subject: Subject, rows: Array) -> Flags:
+    """To be referred to a person is better than to be refused, and a correction that does it is a ground."""
+    if subject.decision.band is None or subject.decision.referred:
+        return ~subject.agrees(rows)
+    return (subject.model.score(rows) >= subject.decision.band) & ~subject.model.fired(rows).any(axis=1)
 
 
 def _slips(subject: Subject, column: int) -> Array:

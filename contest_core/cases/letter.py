@@ -95,7 +95,7 @@ def _grounds(case: Case, review: Review, outcome: ReplyOutcome) -> list[str]:
         return found
     new_facts = (*case.ruled.of("evidence"), *case.ruled.of("other_evidence"))
     if outcome == "upheld" and any(claim.standing == "accepted" for claim in new_facts):
-        found.append(Text("letter.evidence-too-weak"))
+        found.append(Text("letter.evidence-ruled" if review.decision.rules else "letter.evidence-too-weak"))
     if review.verdict.close_call and review.advice == "judge":
         found.append(Text("letter.close-call"))
     return found

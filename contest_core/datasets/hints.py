@@ -212,8 +212,10 @@ Source = Literal["bank", "home", "identity", "income", "job", "other", "report",
 def source(name: str) -> Source:
     """Where such a figure comes from, and so what would prove it."""
     sources: dict[Source, str] = {
-        "income": rf"{_INCOME}|{_DEBT}|{_BURDEN}|instal\w+ share",
-        "report": rf"{_ARREARS}|credit hist|inquir|enquir|ninq|clage|clno|bureau|score|loans at|payment plans",
+        "income": rf"{_INCOME}|(?!util|auslastung)(?:{_DEBT})|{_BURDEN}|instal\w+ share",
+        "report": (
+            rf"{_ARREARS}|util|auslastung|credit hist|inquir|enquir|ninq|clage|clno|bureau|score|loans at|payment plans"
+        ),
         "job": r"job|employ|yoj|occupation|beruf",
         "request": rf"{_TERM}|{_ASKED}|purpose|reason|guarantor",
         "bank": r"account|saving|balance|bal\b|bill|pay\b|mort",

@@ -15,6 +15,7 @@ from contest_core.wording import Text, languages
 Translations = dict[str, dict[str, str]]
 #: In the column of fields, it marks a row whose label is a policy's reason.
 POLICY = "(policy)"
+_LISTED = re.compile(r"([^=:;|]+)[=:]([^;|]+)")
 _WORDED = ("label", "unit", "description", "level label")
 
 
@@ -33,11 +34,20 @@ def split(lines: list[Line], about: Description) -> tuple[list[Line], Translatio
             words = " ".join(cells.get(at, "").split())
             if words and not own:
                 raise InputError(at_line(line.number, Text("dictionary.nothing-to-translate", text=words[:60])))
-            if words and found.setdefault(language, {}).setdefault(" ".join(own.split()), words) != words:
-                raise InputError(at_line(line.number, Text("dictionary.translated-twice", text=own[:60])))
+            for text, translation in _matched(" ".join(own.split()), words).items():
+                if found.setdefault(language, {}).setdefault(text, translation) != translation:
+                    raise InputError(at_line(line.number, Text("dictionary.translated-twice", text=text[:60])))
     extra = {at for at, *_ in pairs}
     kept = (line for line in lines if POLICY not in map(text_of, line.cells))
     return [Line(n, [cell for at, cell in enumerate(cells) if at not in extra]) for n, cells in kept], found
+
+
+def _matched(own: str, words: str) -> dict[str, str]:
+    """Two cells that list levels, as in "R = rents; O = owns", are matched by their codes."""
+    if not words:
+        return {}
+    ours, theirs = ({code.strip(): label.strip() for code, label in _LISTED.findall(cell)} for cell in (own, words))
+    return {own: words} | {ours[code]: theirs[code] for code in ours.keys() & theirs.keys()}
 
 
 def _pairs(header: Line) -> Iterator[tuple[int, int, str, bool]]:

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from contest_core.cases.history import Standing
 from contest_core.drawing.markup import Markup, chip, tag
 from contest_core.drawing.sheet import Sheet
 from contest_core.drawing.tracks import key
@@ -9,6 +10,7 @@ from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.statuses import GroundStatus, Overturning, TestedGround
 from contest_core.judging.grounds import correction, overruling
+from contest_core.judging.grounds.claim import ClaimKind
 from contest_core.judging.grounds.inquiry import Void
 from contest_core.judging.verdict import phrases
 from contest_core.models import Decider, Outcome
@@ -41,7 +43,22 @@ def _state(account: Account, ground: TestedGround, *words: str) -> Markup:
 def wrong_data(board: Board, sheet: Sheet) -> None:
     account = board.account
     ground = account.ground("correction")
-    sheet.put(_state(account, ground, *_about_corrections(account, ground)))
+    words = _about_corrections(account, ground)
+    sheet.put(_state(account, ground, *words, _left_out(account, ground, "correction")))
+
+
+def _left_out(account: Account, ground: TestedGround, *kinds: ClaimKind) -> str:
+    """Which of the person's points the words before do not count."""
+    rejected = [claim.title for claim in account.rejected if claim.kind in kinds]
+    waiting = [claim.title for claim in account.inquiry.claims if claim.kind in kinds and claim.standing == "claimed"]
+    parts = []
+    if waiting and ground.status is GroundStatus.FOUND:
+        parts.append(Text("dashboard.not-yet-counted", titles=waiting))
+    if rejected and ground.status is not GroundStatus.REJECTED:
+        parts.append(Text("dashboard.not-counted", titles=rejected))
+    if ground.finding and account.standing is Standing.UPHELD:
+        parts.append(Text("dashboard.upheld-anyway"))
+    return phrases.sentences(*parts) if parts else ""
 
 
 def _about_corrections(account: Account, ground: TestedGround) -> list[str]:
@@ -65,7 +82,8 @@ def _about_corrections(account: Account, ground: TestedGround) -> list[str]:
 def new_evidence(board: Board, sheet: Sheet) -> None:
     account = board.account
     ground = account.ground("overruling")
-    sheet.put(_state(account, ground, *_about_evidence(account, ground)))
+    words = _about_evidence(account, ground)
+    sheet.put(_state(account, ground, *words, _left_out(account, ground, "evidence", "other_evidence")))
 
 
 def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
@@ -82,8 +100,8 @@ def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
     if ground.void:
         words.append(overruling.why_void(inquiry, ground.void))
     elif measured := inquiry.if_true.measured:
-        words.append(overruling.falls_short(inquiry.schema, measured))
-    if ground.status is GroundStatus.FOR_OFFICER:
+        words.append(overruling.why_no_ground(inquiry, measured))
+    if any(claim.standing == "claimed" for claim in inquiry.claims.of("other_evidence")):
         words.append(Text("dashboard.evidence-waits"))
     elif inquiry.claims.other_evidence and ground.void is not Void.RULED and account.decider is not Decider.LENDER:
         is_needless = inquiry.decision.rules and inquiry.if_true.corrected.flips

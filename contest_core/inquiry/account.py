@@ -236,6 +236,8 @@ class Account:
             return TestedGround("overruling", GroundStatus.FOR_OFFICER, void=void)
         if void:
             return TestedGround("overruling", GroundStatus.VOID, void=void)
+        if overruling.is_needless(self.inquiry) and not self.inquiry.proven:  # it may count if a correction does not
+            return TestedGround("overruling", GroundStatus.FOR_OFFICER)
         return TestedGround("overruling", GroundStatus.NOT_FOUND)
 
     def _why_judgement_is_void(self) -> Void | None:

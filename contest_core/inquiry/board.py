@@ -164,7 +164,8 @@ class Board:
         if sampler.joint:
             return []
         names = [reason.field for reason in self.reasons] or [suspect.field for suspect in self.shown.check_first]
-        for field in (schema[name] for name in names):
+        stated = schema.parts(map(schema.column, names))  # a derived field only follows them
+        for field in (schema.fields[column] for column in stated):
             near = np.unique(sampler.pools[schema.column(field.name)])
             if self.shown.applicant.values[field.name] is None and field.has_order:
                 found.append(Condition(field=field.name, blank="only"))

@@ -91,7 +91,7 @@ class Space:
         return np.sqrt(sum(self.steps(j, point[..., j], rows[..., j]) ** 2 for j in columns))
 
     def is_unseen(self, column: int, value: float) -> bool:
-        """Whether training held no such level, or no number this far out."""
+        """Whether training held no such level, no number this far out, or none but whole ones."""
         seen = self.seen[column]
         if np.isnan(value):
             return not np.isnan(self.rows[:, column]).any()
@@ -99,4 +99,5 @@ class Space:
             return value not in self.rows[:, column]
         if self.schema.fields[column].levels or not len(seen):
             return value not in seen
-        return not seen[0] <= value <= seen[-1]
+        is_split = self.schema.fields[column].decimals == 0 and not float(value).is_integer()
+        return is_split or not seen[0] <= value <= seen[-1]

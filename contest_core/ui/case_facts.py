@@ -55,7 +55,7 @@ def mismatch(case: Case) -> None:
         frozen = case.snapshot
         blocks.banner("maybe", phrases.mismatch(frozen.verdict.refused), phrases.by_model(frozen.decision))
     elif case.snapshot.verdict.referred or case.snapshot.verdict.ruled:
-        blocks.banner("info", first_decision(case.snapshot))
+        blocks.banner("info", Text("letter.automation"), first_decision(case.snapshot))
 
 
 def replaced(history: History, case: Case) -> None:

@@ -16,6 +16,8 @@ with st.container(key="case-title", horizontal=True, vertical_alignment="center"
     case = screen.case
     st.title(Text("review.title", reference=case.reference), anchor=False, width="content")
     blocks.say(*case_facts.chips(case, desk.today))
+if st.session_state.setdefault("shown case", case.reference) != case.reference:  # a new case opens at its claims
+    st.session_state.update({"shown case": case.reference, "shown": Text("review.tab.decide")})
 place, tab = blocks.tabs("shown", Text("review.tab.decide"), Text("review.tab.dashboard"))
 if place == 1:
     with tab, refusing(Text("review.not-rescored")):

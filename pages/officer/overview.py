@@ -50,7 +50,8 @@ st.header(Text("queue.wrong-entries"), anchor=False)
 if most_wrong := list(totals.wrong_fields.items())[:10]:
     labels = {field.name: field.label for field in session.desk().workspace.dataset.schema.fields}
     wrong = {labels.get(name, name): count for name, count in most_wrong}
-    finding = Text("queue.most-often-wrong", label=next(iter(wrong)))
+    most = [label for label, count in wrong.items() if count == max(wrong.values())]
+    finding = Text("queue.most-often-wrong", labels=most)
     blocks.say(finding)
     show(count_bars(wrong, Text("queue.corrections-axis")), finding)
 else:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from contest_core.datasets import Description, dictionary, naming
+from contest_core.datasets import Description, dictionary, naming, translations
 from contest_core.datasets.description import Proposed
 from contest_core.datasets.files import read_lines
 from contest_core.errors import InputError
@@ -156,3 +156,9 @@ def test_a_round_trip_changes_nothing(words):
     about = ABOUT.model_copy(update={"fields": (first, second, why, band)})
     if level.strip() and not naming.clashes(about, ABOUT):
         assert read(csv_bytes(dictionary.as_rows(about)), about)[0] == about
+
+
+def test_a_list_of_levels_is_translated_level_by_level(german):
+    text = "field,level labels,level labels de\nhousing,A151 = rents; A152 = owns,A152 = Eigentum; A151 = Miete\n"
+    _, found = translations.split(read_lines(text.encode(), "dictionary.csv"), german.about)
+    assert {"rents": "Miete", "owns": "Eigentum"}.items() <= found["de"].items()

@@ -175,3 +175,12 @@ def test_a_blank_ratio_is_told_as_its_blank_part_and_filled_with_a_usual_value(i
     assert [reason.text for reason in principal_reasons.of(office.workspace, stored)] == [
         "We have no information on “Income”. That counted against you."
     ]
+
+
+def test_the_entry_to_check_may_only_lead_to_a_person_and_half_a_count_is_unseen(lender):
+    person = {"Loan amount": 900, "Income": 1500, "Debt ratio": 40, "Late payments": 4, "Job": "NA"}
+    outcomes = decided(pd.DataFrame([person | {"Late payments": count} for count in range(5)])).outcome
+    assert set(outcomes) == {"referred", "refused"}
+    result = lender.assess(applicant=person, correct={"Late payments": 0.5})
+    assert "Late payments" in [entry["field"] for entry in result["check_first"]]
+    assert "the model is guessing" in " ".join(str(result).split())

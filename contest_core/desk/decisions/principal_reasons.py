@@ -52,7 +52,7 @@ class _Scored(NamedTuple):
         """Entries with the same one give one reason."""
         if stated := self.stated:
             return "the lender's", stated.code or stated.text
-        if self.is_amount:
+        if self.is_amount or (self.field.formula and not self.lacking):
             return "amount", self.field.name
         return "value", self.shown
 
@@ -128,6 +128,8 @@ def _sentence(group: list[_Scored]) -> str:
     labels = [Text("notice.quoted", words=scored.field.label) for scored in group]
     is_labelled = any(level.label == first.shown for level in first.field.special)
     if first.reason.value is None and not is_labelled:
+        if first.field.formula and not first.lacking:  # as after a division by 0
+            return Text("notice.not-worked-out", labels=labels)
         lacking = dict.fromkeys(label for scored in group for label in scored.lacking or [scored.field.label])
         return Text("notice.no-information", labels=[Text("notice.quoted", words=label) for label in lacking])
     return Text("notice.counted-against", labels=labels, value=first.shown)

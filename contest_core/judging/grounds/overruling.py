@@ -54,6 +54,8 @@ def test(inquiry: Inquiry) -> Results:
         yield Found(finding)
     elif waiting:
         yield Text("grounds.judged.waiting", needed=strength_needed(inquiry))
+    elif ratio := max((claim.ratio or 0 for claim in others), default=0):
+        yield Text("grounds.judged.short", ratio=ratio, needed=strength_needed(inquiry))
 
 
 def _test_measured(inquiry: Inquiry) -> Results:
@@ -83,7 +85,7 @@ def _test_measured(inquiry: Inquiry) -> Results:
     if found := together_or_alone(inquiry, overrules):
         yield found
     if not measured.overrules:
-        yield falls_short(inquiry.schema, measured)
+        yield why_no_ground(inquiry, measured)
 
 
 def why_void(inquiry: Inquiry, void: Void) -> str:
@@ -113,6 +115,17 @@ def in_words(schema: Schema, measured: Measured) -> str:
     return Text(
         f"grounds.crossed.{record}.{measured.decision.group}", values=values, hits=crossed.hits, trials=crossed.trials
     )
+
+
+def is_needless(inquiry: Inquiry) -> bool:
+    """The corrections get the loan, and so leave the evidence no refusal to reverse."""
+    return inquiry.if_true.corrected.flips and not inquiry.decision.approved
+
+
+def why_no_ground(inquiry: Inquiry, measured: Measured) -> str:
+    if is_needless(inquiry):
+        return Text("grounds.measured.needless")
+    return falls_short(inquiry.schema, measured)
 
 
 def falls_short(schema: Schema, measured: Measured) -> str:

@@ -282,6 +282,8 @@ def _examined(figures: Figures) -> str:
 
 def _weak(figures: Figures) -> Blocks:
     shares = [(Text(f"committee.weakness.{name}"), share) for name, share in figures.weakness.items()]
+    if figures.audited.totals.without_vote:  # a count of 0 would pass for a finding
+        shares = shares[-1:]
     yield together(
         heading(Text("committee.heading.weak")),
         text(Text("committee.weak-explained"), _examined(figures)),

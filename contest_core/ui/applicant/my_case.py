@@ -12,6 +12,7 @@ from contest_core.cases.wording import where_to_go
 from contest_core.desk import Desk
 from contest_core.desk.casework import disputes, downloads, histories
 from contest_core.desk.casework.notepad import Notepad
+from contest_core.judging.grounds import Claim
 from contest_core.ui import blocks, case_facts, files, news, session
 from contest_core.ui.inputs import confirmed, noted, refusing
 from contest_core.ui.workshop import student
@@ -36,10 +37,7 @@ def standing(case: Case) -> None:
 def _own_standing(case: Case) -> None:
     due = Text("mycase.answer-due-here", due=case.round.due)
     if case.status == "proof_requested":
-        asked = [
-            Text("mycase.proof-for", claim=claim.title, request=case.round.rulings[claim.key].reason)
-            for claim in case.awaiting_proof
-        ]
+        asked = _requests(case, case.awaiting_proof)
         blocks.banner("maybe", Text("mycase.proof-asked"), *asked, due)
     elif case.status == "open" and case.opened_by:
         blocks.banner("info", Text("mycase.reopened"), due)
@@ -58,7 +56,15 @@ def _own_standing(case: Case) -> None:
     if case.is_open and last and last.kind == "note":
         blocks.banner("maybe", Text("mycase.lender-wrote"), last.text, Text("mycase.answer-below"))
     elif case.is_open and last:
-        blocks.banner("yes", Text("mycase.message-received", day=last.on))
+        asked = _requests(case, [claim for claim in case.claims if case.has_sent_proof(claim)])
+        reminder = [Text("mycase.was-asked"), *asked, Text("mycase.send-the-rest")] if asked else []
+        blocks.banner("yes", Text("mycase.message-received", day=last.on), *reminder)
+
+
+def _requests(case: Case, claims: Sequence[Claim]) -> list[Text]:
+    return [
+        Text("mycase.proof-for", claim=claim.title, request=case.round.rulings[claim.key].reason) for claim in claims
+    ]
 
 
 def replies(history: History, case: Case) -> None:

@@ -47,7 +47,7 @@ def rows(board: Board, hands: Hands, enough: Mapping[str, Sequence[Enough]] | No
                 value = edits.get(field.name, recorded)
                 with _row(field):
                     _entry(board, hands, field, value, is_claim=field.name not in tried)
-                    if value == recorded:
+                    if value == recorded or field.name not in board.edits:  # as when it was rejected
                         _offer(hands, field, (enough or {}).get(field.name, ()))
 
 
@@ -119,6 +119,8 @@ def _kind_of_edit(board: Board, hands: Hands, field: Field, text: str, *, is_cla
     kinds = {False: Text("dashboard.what-if"), True: Text("dashboard.correction")}
     if is_claim and standing != "claimed":
         st.html(blocks.chip(Text(f"cases.answer.{standing}"), "good" if standing == "accepted" else "bad"))
+        if standing == "rejected":
+            blocks.say(Text("dashboard.on-file-counts"), kind="note")
     elif isinstance(hands, ApplicantHands) and not hands.correcting:
         label = Text("dashboard.kind-of-edit", label=field.label)
         save = partial(hands.edit, field.name, text)

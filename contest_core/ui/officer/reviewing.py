@@ -127,6 +127,8 @@ def rescored(screen: Screen, review: Review) -> None:
     lines = [advice]
     if waiting:
         lines = [Text("review.so-far", advice=advice), Text("review.waiting", waiting=waiting)]
+    if review.advice == "judge" and review.decision.referred:
+        lines.append(Text("review.in-band"))
     blocks.banner(tone, *lines, Text("review.scored-by", name=frozen.model_name, fingerprint=frozen.decision.model))
     if review.decision.approved and (reasons := todays_policy.refusals(screen.desk, screen.case.reference)):
         blocks.banner("maybe", Text("review.refused-today"), *reasons, Text("review.refused-today-meaning"))

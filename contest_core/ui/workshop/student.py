@@ -64,7 +64,7 @@ def strip(place: Place, page: str) -> None:
 
 
 def _notices(place: Place, page: str) -> None:
-    if page in _LIVE:
+    if page == "my-case":  # above an officer's case, another applicant's ending would pass for its own
         reveal(place)
     elif place.has_truth:
         blocks.banner("info", Text("classroom.revealed-elsewhere"))
@@ -122,13 +122,13 @@ def brief(place: Place, own: Brief) -> None:
         blocks.banner("refused", Text("classroom.you-are-applicant"), whom)
     st.header(Text("classroom.your-brief"), anchor=False)
     blocks.say(Text(f"classroom.situation.{own.kind}", proof=own.proof), kind="lead")
-    blocks.say(Text(f"classroom.hint.{own.kind}"))
     if case:
         blocks.say(
             Text("classroom.your-case", reference=case.reference), " ", blocks.chip(Text(f"cases.status.{case.status}"))
         )
         menu.go_to("my-case", Text("classroom.see-case"))
     else:
+        blocks.say(Text(f"classroom.hint.{own.kind}"))
         menu.go_to("dashboard", Text("classroom.start"))
 
 
@@ -154,9 +154,12 @@ def review_row(place: Place, applicant: Seat, case: Case | None) -> None:
         if case.is_open and case.assignee != place.seat.actor.id:
             blocks.say(name, " ", status, " ", _whereabouts("note", place, case))
             return
-        blocks.say(name, " ", status)
+        by = Text("classroom.by", name=case.reply.by.name) if case.reply else ""
+        blocks.say(name, " ", status, " ", by)
         kind: Literal["primary", "secondary"] = "primary" if case.is_open else "secondary"
-        if st.button(Text("classroom.review"), key=f"review-{applicant.key}", type=kind):
+        if st.button(
+            Text("classroom.review" if case.is_open else "classroom.look"), key=f"review-{applicant.key}", type=kind
+        ):
             st.session_state.get("seen", {}).pop(case.reference, None)
             as_teacher = {session.HEARING: place.class_.code} if place.seat.is_teachers else {}
             menu.open_page("case", reference=case.reference, **as_teacher)
@@ -173,7 +176,9 @@ def reveal(place: Place) -> None:
                 appeal = Text("classroom.result-on-appeal", first=pair.first.officer, second=pair.officer)
             elif pair.appeal:
                 appeal = Text("classroom.appeal-open")
-            blocks.banner(tones[pair.right], ending, result, appeal, Text("classroom.one-loan"))
+            heard_first = not place.seat.brief and pair.first.officer == place.seat.name
+            right = pair.is_right(pair.first) if heard_first else pair.right
+            blocks.banner(tones[right], ending, result, appeal, Text("classroom.one-loan"))
 
 
 def leaving(place: Place) -> None:

@@ -134,7 +134,9 @@ def controls(desk: Desk, class_: Class) -> None:
         if not class_.revealed and asked(Text("classroom.reveal"), warning, Text("classroom.reveal-confirm")):
             teaching.reveal(desk, code)
             st.rerun()
-        files.download(Text("classroom.export"), f"class-{code}.csv", lambda desk: teaching.export(desk, code))
+        files.download(
+            Text("classroom.export"), f"class-{code}-round-{class_.round}.csv", lambda desk: teaching.export(desk, code)
+        )
         if asked(Text("classroom.reset"), Text("classroom.reset-warning"), Text("classroom.reset-confirm")):
             teaching.reset(desk, code)
             st.rerun()

@@ -114,7 +114,7 @@ class ClassBoard:
 def _line(pair: Pair) -> tuple[object, ...]:
     truth = (Text(f"classroom.kind.{pair.truth.kind}"), pair.truth.repaid) if pair.truth else (None, None)
     stage = Text(f"classroom.stage.{pair.stage}")
-    standing = pair.officer, stage, pair.outcome, pair.standing.against_advice
+    standing = pair.officer, stage, pair.outcome, pair.standing.against_advice if pair.outcome else None
     appeal = (pair.appeal.officer, pair.appeal.outcome) if pair.appeal else (None, None)
     return pair.applicant, *standing, *truth, pair.right, pair.first.officer, pair.first.outcome, *appeal
 

@@ -141,3 +141,17 @@ def test_no_letter_is_issued_past_a_changed_answer_and_an_unsent_message_stays(o
     assert "Issue the letter" not in page.text
     page.set(answer, None).set(f"{key} note", "Never sent.").click("Issue the letter and close the case")
     assert "Never sent." in page.text
+
+
+def test_the_dashboard_names_the_points_that_it_does_not_count(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    token = office.entry()
+    case = office.file(office.holder(token), {"duration": 6, "age": 60, "credit_amount": 3000})
+    answers = {"duration": "accepted", "age": "rejected", "credit_amount": "proof_requested"}
+    given = {claim.key: {"answer": answers[claim.field], "reason": "A payslip."} for claim in case.claims}
+    officer_steps.rule(office.first, case.reference, case.version, given)
+    page = Visitor(token=token).open("dashboard").text
+    assert "It has yet to answer this: loan amount." in page
+    assert "The lender did not accept this, so it does not count: age." in page
+    disputes.answer(office.holder(token), case.reference, "More will follow.", [])
+    assert "had asked for: Loan amount: A payslip." in Visitor(token=token).open("my-case").text
