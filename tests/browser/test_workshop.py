@@ -52,7 +52,7 @@ def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
     click(officer, "Draft the letter")
     click(officer, "Issue the letter")
     see(applicant, "The decision is overturned.")
-    see(teacher, "Disputes decided: 1 of 1")
+    see(teacher, "Decided and not on appeal: 1 of 1")
 
     for student in (applicant, officer):
         expect(student.get_by_text("The borrower that")).to_have_count(0)

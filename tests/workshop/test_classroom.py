@@ -229,7 +229,8 @@ def test_the_reveal_reaches_the_pages_where_students_finish_and_keeps_the_code(s
     case = school.decide("b", school.file("a"), "upheld")
     teaching.reveal(school.teacher, school.code)
     assert "The borrower that a played" in Visitor("a").open("my-case").text
-    assert "The borrower that a played" in Visitor("b").open("case", reference=case.reference).text
+    assert "The truth is revealed" in Visitor("b").open("case", reference=case.reference).text
+    assert "The borrower that a played" in Visitor("b").open("class").text
     assert "The truth is revealed" in Visitor("b").open("lesson-4").text
     assert f"The class code is: {school.code}" in Visitor("the teacher").open("teach").text
 

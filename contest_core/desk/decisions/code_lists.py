@@ -11,7 +11,7 @@ from contest_core.desk.acting import STAFF, Desk, allowed
 from contest_core.desk.decisions.access_codes import ISSUED, Code
 from contest_core.desk.tokens import code_hash
 from contest_core.errors import InputError
-from contest_core.store import chain, files
+from contest_core.store import chain, files, notices
 from contest_core.store.drafts import DraftFile
 from contest_core.store.tables import in_force, log
 from contest_core.wording import Text
@@ -30,10 +30,15 @@ class CodeList(NamedTuple):
 
 
 def _unused(*columns: Any) -> sa.Select[*tuple[Any, ...]]:
-    """A code that was used, replaced or erased has a later entry in the log. A look at its notice is no use."""
+    """A code that was used, replaced or erased has a later entry in the log.
+
+    So has one that went out in a notice. A look at the notice is no use of it. The first release's codes have no seed,
+    and so are in no notice.
+    """
     later = log.alias()
     since = later.c.subject == log.c.subject, later.c.number > log.c.number
-    last = ~sa.exists().where(*since, later.c.action != "notice read")
+    was_printed = in_force.c.code_seed.is_not(None) | (later.c.action != notices.ISSUED)
+    last = ~sa.exists().where(*since, later.c.action != "notice read", was_printed)
     joined = sa.select(*columns).join_from(log, in_force, in_force.c.key == log.c.subject)
     return joined.where(log.c.action == ISSUED, last)
 

@@ -10,9 +10,11 @@ import pandas as pd
 import pytest
 
 from contest_core.desk.access import gate
-from contest_core.desk.decisions import access_codes, code_lists, stored_decisions
+from contest_core.desk.decisions import access_codes, code_lists, notices, stored_decisions
 from contest_core.desk.upkeep import admin
 from contest_core.errors import ConflictError, DeniedError
+from contest_core.store import tables
+from tests.notices import give_details
 from tests.pages import Visitor
 
 sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
@@ -163,3 +165,17 @@ def test_an_erased_person_stays_erased_also_after_a_restore(office, contest, tab
 def test_each_row_that_is_named_gets_a_code(contest):
     lines = contest("codes", "--row", 735, "--row", 368)[1].splitlines()
     assert [line.split(",")[0] for line in lines[1:]] == ["735", "368"]
+
+
+@sqlite
+def test_only_a_notice_that_holds_a_code_uses_it_up(office):
+    give_details(office)
+    office.code(735)
+    (listed,) = code_lists.listing(office.first)
+    printable = notices.prepare(office.first, "735")
+    assert code_lists.unused(office.first, listed.name) == ["735"]
+    notices.issue(office.first, [printable])
+    assert code_lists.listing(office.first) == []
+    with office.first.database.writing() as connection:  # as the first release stored it
+        connection.execute(tables.decisions.update().values(code_seed=None))
+    assert code_lists.unused(office.first, listed.name) == ["735"]
