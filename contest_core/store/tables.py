@@ -23,7 +23,7 @@ decisions = Table(
     Column("source", Text, nullable=False, server_default=""),
     # With the workspace's secret, this gives the code again.
     Column("code_seed", Text),
-    # When it was stored, or last completed.
+    # When it was stored, or last completed. An undated one keeps its first day, until a person decides a referral.
     Column("stored_on", Date),
 )
 

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from contest_core.desk.acting import STAFF, Desk, allowed
 from contest_core.desk.decisions.access_codes import ISSUED, Code
+from contest_core.desk.decisions.storing import SENT_AGAIN
 from contest_core.desk.tokens import code_hash
 from contest_core.errors import InputError
 from contest_core.store import chain, files, notices
@@ -38,7 +39,7 @@ def _unused(*columns: Any) -> sa.Select[*tuple[Any, ...]]:
     later = log.alias()
     since = later.c.subject == log.c.subject, later.c.number > log.c.number
     was_printed = in_force.c.code_seed.is_not(None) | (later.c.action != notices.ISSUED)
-    last = ~sa.exists().where(*since, later.c.action != "notice read", was_printed)
+    last = ~sa.exists().where(*since, later.c.action.not_in(["notice read", SENT_AGAIN]), was_printed)
     joined = sa.select(*columns).join_from(log, in_force, in_force.c.key == log.c.subject)
     return joined.where(log.c.action == ISSUED, last)
 

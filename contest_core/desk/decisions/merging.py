@@ -34,7 +34,7 @@ class Completion(NamedTuple):
     key: str
     #: The digest of the stored data that it was worked out from.
     before: str
-    #: The day that stands in for a missing date. None is today: the person's decision on a referral is a new one.
+    #: The day of its first storing, which must go on standing in for a missing date. None where nothing rests on that.
     day: date | None
     after: Packed
 
@@ -78,7 +78,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
                 problems += error.problems
                 continue
             latest[name] = _repacked(merged, packed)
-            if name in origins and old.outcome == "referred" != merged.outcome:
+            if name in origins and (merged.particulars.dated or old.outcome == "referred" != merged.outcome):
                 origins[name] = *origins[name][:2], None
             if latest[name].data != old.data:
                 changed.add(name)

@@ -15,6 +15,8 @@ from contest_core.store.tables import completions, decisions, in_force
 from contest_core.store.turns import Turns, portions
 from contest_core.wording import Text
 
+SENT_AGAIN = "decision sent again"
+
 
 def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str) -> list[Decided]:
     """It joins the latest batch if that has the same source. Gives it as stored, or nothing if it was erased."""
@@ -34,6 +36,7 @@ def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str
     for key, _, day, after in plan.completed:
         connection.execute(sa.update(decisions).filter_by(key=key).values(data=after.data, stored_on=day or desk.today))
         connection.execute(sa.delete(completions).filter_by(key=key))
+    _log_undated(desk, connection, plan.completed)
     _log(desk, connection, plan)
     return [packed.unpack() for packed in plan.made]
 
@@ -69,6 +72,7 @@ def _carry_out(desk: Desk, plan: Plan, source: str) -> None:
         with writer.writing() as connection:
             _require_unchanged(connection, completed)
             connection.execute(sa.insert(completions), rows)
+            _log_undated(desk, connection, completed)
     with writer.writing() as connection:
         if batches.size(connection, batch) != len(plan.new) + len(plan.completed):
             raise _changed_meanwhile()
@@ -98,6 +102,11 @@ def _require_unchanged(connection: sa.Connection, completed: Sequence[Completion
 
 def _changed_meanwhile() -> ConflictError:
     return ConflictError(Text("imports.changed-meanwhile"))
+
+
+def _log_undated(desk: Desk, connection: sa.Connection, completed: Sequence[Completion]) -> None:
+    """These keep their day, so only the log tells that their retention period has begun anew."""
+    desk.log_each(connection, SENT_AGAIN, [completion.key for completion in completed if completion.day])
 
 
 def _log(desk: Desk, connection: sa.Connection, plan: Plan) -> None:

@@ -65,7 +65,7 @@ def test_a_helpful_correction_does_not_count_without_the_harmful_one():
     subject = black_box(uniform_space("a", "b"), lambda rows: rows.sum(axis=1) / 200, [40, 50])
     result = correct(subject, {"a": 60, "b": 0})
     assert not result.flips
-    assert "lower the score from 0.45 to 0.30" in correction.note(result)
+    assert "worsen the score from 0.45 to 0.30" in correction.note(result)
 
 
 def test_an_edit_to_any_level_scores_like_the_model_itself(home):
