@@ -35,6 +35,8 @@ def automation(decision: Decision, decider: Decider, disclosure: Disclosure, *, 
         parts.append(Text("notice.score.referred"))
     else:
         parts.append(Text(f"notice.score.{decision.score_side}"))
+    if disclosure.threshold and decision.band is not None and decision.outcome == "refused" and not decision.rules:
+        parts.append(Text("notice.band", figure=phrases.band(decision)))
     if decision.rules:
         parts.append(Text("notice.by-rule"))
     return phrases.sentences(*parts, _who_decided(decider, has_own_reasons))

@@ -144,7 +144,7 @@ def _scale(board: Board, sheet: Sheet) -> None:
     marks = [mark("refusing", 0, band), mark("approving", before.threshold, 1)]
     if before.band is not None:
         marks.append(mark("referring", band, before.threshold))
-        words = phrases.sentences(words, Text("dashboard.band", start=phrases.band(before), end=phrases.needed(before)))
+        words = phrases.sentences(words, Text("dashboard.band", start=phrases.band(before)))
     marks.append(mark("threshold", before.threshold))
     if moves:
         start = before.probability_good

@@ -182,6 +182,8 @@ def _anchor(account: Account) -> Iterator[str]:
     inquiry = account.inquiry
     anchor = inquiry.explanations.anchor
     short = inquiry.explanations.short_anchor
+    if account.decision.group == "unapproved":
+        yield Text("report.any-but-approval")
     if short.conditions != anchor.conditions:
         few = [condition.words(inquiry.schema) for condition in short.conditions]
         precision = short.agreement.precision

@@ -20,7 +20,8 @@ class Neighbourhood(Frozen):
 
     #: A number is uniform within this many standard deviations.
     radius: float = pydantic.Field(default=0.5, gt=0, le=5)
-    #: The chance that an ordered level moves one step down; the same again for up.
+    #: The chance that an ordered level moves one step down; the same again for up. So does a count with no other
+    #: value within the radius.
     step_chance: float = pydantic.Field(default=0.2, ge=0, le=0.5)
     #: The chance that an unordered level is drawn afresh from the training rows.
     redraw_chance: float = pydantic.Field(default=0.2, ge=0, le=1)
@@ -70,10 +71,13 @@ def _pool(space: Space, column: int, value: float, settings: Neighbourhood) -> A
         return np.concatenate([training[picks], np.full(_SLOTS - redrawn, value)])
     if np.isnan(field.numbers(value)) or field.formula:  # nothing is near a blank or a special code
         return np.array([value])
-    if field.kind == "ordered":
-        moved = round(settings.step_chance * _SLOTS)
-        return np.repeat(np.clip([value - 1, value, value + 1], *field.bounds), [moved, _SLOTS - 2 * moved, moved])
     reach = settings.radius * space.scale[column]
+    is_small_count = not field.levels and reach < field.step and field.bounds[0] <= value <= field.bounds[1]
+    if field.kind == "ordered" or is_small_count:  # within its reach, such a count would never vary
+        moved = round(settings.step_chance * _SLOTS)
+        beside = np.clip(np.round([value - field.step, value + field.step], field.decimals), *field.bounds)
+        down, up = np.where(np.isnan(field.numbers(beside)), value, beside)
+        return np.repeat([down, value, up], [moved, _SLOTS - 2 * moved, moved])
     values = field.grid(value - reach, value + reach, _SLOTS)
     values = values[~np.isnan(field.numbers(values))]
     return values if len(values) else np.array([value])

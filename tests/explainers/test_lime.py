@@ -13,7 +13,8 @@ from contest_core.explainers.sampling import Neighbourhood
 from contest_core.judging.grounds import monotonicity
 from contest_core.judging.grounds.reversals import find_reversal
 from contest_core.judging.rules import Monotonicity
-from tests.support import black_box, uniform_space
+from contest_core.schema import Schema, Space
+from tests.support import black_box, number, uniform_space
 
 SPACE = uniform_space("a", "b", "c")
 
@@ -89,3 +90,12 @@ def test_main_reasons_are_shapley_values():
     reasons = effects_of(subject, np.random.default_rng(0))
     assert [r.effect for r in sorted(reasons.effects, key=lambda r: r.field)] == pytest.approx(exact, abs=0.01)
     assert reasons.average + sum(r.effect for r in reasons.effects) == pytest.approx(subject.decision.probability_good)
+
+
+def test_a_small_count_is_varied_and_gets_its_slope():
+    rows = np.random.default_rng(0).poisson(0.8, (500, 1)).astype(float)
+    space = Space(Schema(fields=(number("late", 0, 20),)), rows, rows[:, 0] < 1)
+    subject = black_box(space, lambda rows: 0.9 - 0.1 * rows[:, 0], [3])
+    weight = Explanations(subject, Options()).surrogate.weights["late"]
+    assert weight.weight == pytest.approx(-0.1 * rows.std())
+    assert weight.stable
