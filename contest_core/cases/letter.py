@@ -75,7 +75,10 @@ def _corrections(case: Case, review: Review) -> list[str]:
     if not accepted:
         return [Text("letter.no-correction")]
     made = [Text("letter.corrected-to", title=claim.title, value=claim.claimed) for claim in accepted]
-    return [Text("letter.will-correct", made=made, score=phrases.by_model(review.decision))]
+    promise = Text("letter.will-correct", made=made, score=phrases.by_model(review.decision))
+    if lifted := [rule.reason for rule in case.snapshot.decision.rules if rule not in review.decision.rules]:
+        return [promise, Text("grounds.lifted", reasons=lifted)]
+    return [promise]
 
 
 def _taken_back(case: Case, history: History) -> list[str]:

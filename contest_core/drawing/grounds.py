@@ -61,6 +61,12 @@ def _left_out(account: Account, ground: TestedGround, *kinds: ClaimKind) -> str:
     return phrases.sentences(*parts) if parts else ""
 
 
+def _despite_what_ifs(board: Board) -> str:
+    """The top of the page then says that the rule no longer refuses."""
+    is_lifted = board.what_ifs and board.inquiry.if_true.corrected.after.rules and not board.shown.decision.rules
+    return Text("dashboard.without-what-ifs") if is_lifted else ""
+
+
 def _about_corrections(account: Account, ground: TestedGround) -> list[str]:
     inquiry = account.inquiry
     if ground.finding and ground.status is GroundStatus.FOUND:
@@ -82,7 +88,7 @@ def _about_corrections(account: Account, ground: TestedGround) -> list[str]:
 def new_evidence(board: Board, sheet: Sheet) -> None:
     account = board.account
     ground = account.ground("overruling")
-    words = _about_evidence(account, ground)
+    words = [*_about_evidence(account, ground), _despite_what_ifs(board)]
     sheet.put(_state(account, ground, *words, _left_out(account, ground, "evidence", "other_evidence")))
 
 
@@ -113,7 +119,7 @@ def second_opinions(board: Board, sheet: Sheet) -> None:
     account = board.account
     ground = account.ground("multiplicity")
     if account.vote_void is Void.RULED:
-        sheet.put(_state(account, ground, phrases.no_vote()))
+        sheet.put(_state(account, ground, phrases.no_vote(), _despite_what_ifs(board)))
         return
     vote = account.vote
     counts = {"hits": vote.approval.hits, "trials": vote.approval.trials}

@@ -74,7 +74,7 @@ def votes_needed(rivals: int, levels: DissentLevels) -> int | None:
 
 def in_words(vote: Vote, *, corrected: bool = False) -> str:
     if vote.ruled:
-        return phrases.no_vote()
+        return Text("grounds.vote.ruled.corrected" if corrected else "grounds.vote.ruled.recorded")
     yes = vote.approval
     record: Literal["corrected", "recorded"] = "corrected" if corrected else "recorded"
     return Text(f"grounds.vote.{record}.{vote.kind}", hits=yes.hits, trials=yes.trials)

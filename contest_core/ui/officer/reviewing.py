@@ -67,11 +67,13 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review], *, is_open
     if claim.key not in effects:
         if now.break_even and not (now.verdict.mismatch or now.decision.approved):
             return Text("review.effect.ratio", ratio=now.break_even)
-        return Text("review.effect.judged")
+        return Text("review.effect.ruled" if now.decision.rules else "review.effect.judged")
     then = effects[claim.key]
     said = [_effect_on_score(claim, now.decision, then.decision), Text(f"review.would.{then.advice}")]
     if is_open and then.advice != "overturn" and effects[_ALL_ACCEPTED].advice == "overturn":
         said.append(Text("review.effect.together"))
+    elif is_open and then.decision.outcome == "refused" and effects[_ALL_ACCEPTED].decision.referred:
+        said.append(Text("review.effect.together-band"))
     return phrases.sentences(*said)
 
 
