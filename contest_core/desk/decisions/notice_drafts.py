@@ -78,13 +78,13 @@ def cautions(notices: list[Notice]) -> list[str]:
     """What the lender should know before these go out."""
     found: list[str] = []
     if ids := [notice.id for notice in notices if not notice.access_code]:
-        found.append(Text("notice.gaps-code", ids=ids[:20]))
+        found.append(Text("notice.gaps-code", ids=_some(ids)))
     if ids := [notice.id for notice in notices if not notice.address]:
-        found.append(Text("notice.staff.no-address", count=len(ids), ids=ids[:20]))
+        found.append(Text("notice.staff.no-address", count=len(ids), ids=_some(ids)))
     if ids := [notice.id for notice in notices if _lacks_report(notice)]:
-        found.append(Text("notice.staff.no-report", count=len(ids), ids=ids[:20]))
+        found.append(Text("notice.staff.no-report", count=len(ids), ids=_some(ids)))
     if ids := [notice.id for notice in notices if _is_late(notice)]:
-        found.append(Text("notice.staff.late", days=_US_DAYS_TO_NOTIFY, count=len(ids), ids=ids[:20]))
+        found.append(Text("notice.staff.late", days=_US_DAYS_TO_NOTIFY, count=len(ids), ids=_some(ids)))
     return found
 
 
@@ -105,3 +105,7 @@ def _lacks_report(notice: Notice) -> bool:
 def _is_late(notice: Notice) -> bool:
     is_first = not (notice.made_anew or notice.copied)
     return is_first and law_of(notice.country) == "us" and (notice.issued - notice.dated).days > _US_DAYS_TO_NOTIFY
+
+
+def _some(ids: list[str]) -> list[str]:
+    return ids if len(ids) <= 20 else [*ids[:20], "…"]
