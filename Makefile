@@ -40,9 +40,7 @@ benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.fairness
 	$(BIN)/python -m benchmarks.recourse
 	$(BIN)/python -m benchmarks.room
-	$(BIN)/python -m benchmarks.first_chart
 	$(BIN)/python -m benchmarks.screen
-	$(BIN)/python -m benchmarks.newcomer
 
 # Each file serves Python 3.11 to 3.13 on every system. Production gets the tested versions, without the extras.
 PIN = $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
