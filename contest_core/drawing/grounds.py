@@ -50,7 +50,12 @@ def wrong_data(board: Board, sheet: Sheet) -> None:
 def _left_out(account: Account, ground: TestedGround, *kinds: ClaimKind) -> str:
     """Which of the person's points the words before do not count."""
     rejected = [claim.title for claim in account.rejected if claim.kind in kinds]
-    waiting = [claim.title for claim in account.inquiry.claims if claim.kind in kinds and claim.standing == "claimed"]
+    inquiry = account.inquiry
+    waiting = [
+        inquiry.schema[claim.field].label if claim.field else Text("cases.other-evidence")
+        for claim in inquiry.claims
+        if claim.kind in kinds and claim.standing == "claimed"
+    ]
     parts = []
     if waiting and ground.status is GroundStatus.FOUND:
         parts.append(Text("dashboard.not-yet-counted", titles=waiting))

@@ -236,7 +236,8 @@ class Account:
             return TestedGround("overruling", GroundStatus.FOR_OFFICER, void=void)
         if void:
             return TestedGround("overruling", GroundStatus.VOID, void=void)
-        if overruling.is_needless(self.inquiry) and not self.inquiry.proven:  # it may count if a correction does not
+        may_be_part_accepted = len(claims.corrections) > 1 and not self.inquiry.proven
+        if overruling.is_needless(self.inquiry) and may_be_part_accepted:  # and then it may count
             return TestedGround("overruling", GroundStatus.FOR_OFFICER)
         return TestedGround("overruling", GroundStatus.NOT_FOUND)
 

@@ -105,7 +105,7 @@ class Editing:
     def _read(self, name: str, text: object) -> dict[str, Value]:
         new = read_values(self.journey.schema, {name: text})
         own = self._own
-        if inquiry := self.journey.to_file:
+        if 0 in new.values() and (inquiry := self.journey.to_file):
             inquiry.require_computable({**own.claims.corrections, **own.what_ifs, **new})
         return new
 

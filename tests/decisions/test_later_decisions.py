@@ -99,3 +99,12 @@ def test_only_a_persons_decision_moves_the_day_of_an_undated_one(lender):
     with lender.operator.database.reading() as connection:
         rows = stored_decisions.rows_of(connection, list(map(str, table["Customer no"])))
     assert [row.stored_on for row in rows] == [first_day, lender.operator.today]
+
+
+@pytest.mark.parametrize("lender", ["same model"], indirect=True)
+def test_a_file_without_ids_keeps_its_numbers_once_its_pending_row_is_decided(lender):
+    refusals = FILE[NEW.outcome == "refused"].drop(columns="Customer no").reset_index(drop=True)
+    bring(lender, refusals[:2])
+    later = refusals[2:4].reset_index(drop=True)
+    (first,) = bring(lender, later.assign(decision=["refused", "pending"])).made
+    assert bring(lender, later.assign(decision="refused")).made[0].application == first.application

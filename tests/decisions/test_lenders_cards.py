@@ -120,7 +120,7 @@ def test_a_card_of_risk_points_decides_and_explains_in_its_own_points(init, cont
     decision = model.decide(model.schema.encode({"income": 2000}))
     notice = notice_wording.automation(decision, Decider.SCORE, EVERYTHING, has_own_reasons=False)
     assert "Your score was 90 points. The points stand for risk. To pass, a score must be at most 20 points." in notice
-    assert "With 60 points or better, a person would have decided." in notice
+    assert "but is 60 points or better, goes to a person." in notice
 
 
 def test_not_passes_a_blank_except_in_a_version_that_was_stored_when_it_did_not(init, folder, file):

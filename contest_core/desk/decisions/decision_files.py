@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, filterfalse
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -85,6 +85,7 @@ def import_decisions(
     new = list[Packed]()
     notes = list[str]()
     details = list[str]()
+    undecided = list[int]()
     name = None
     for deployment, people in groups:
         name = _column(people, column, _COLUMNS)
@@ -96,15 +97,16 @@ def import_decisions(
         decided, faults = _decide(deployment, people, threshold_of(deployment, threshold), recorded, read)
         notes += refuse_or_list(faults, skip_bad_rows and bool(decided))
         if name:
-            decided, undecided = _without_undecided(decided, people, name)
-            notes += undecided
+            undecided += (len(new) + place for place in _undecided(decided, people, name))
         new += decided
         notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
         if scored and not checked:
             notes.append(Text("imports.scores-unchecked", column=scored))
         stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
         details += [checked, Text("common.sentences", parts=stored)]
-    made = storing.add_all(desk, new, source, has_ids=people.has_ids)
+    made = storing.add_all(desk, new, source, has_ids=people.has_ids, leaving_out=set(undecided))
+    if undecided:
+        notes.append(Text("imports.undecided", n=len(undecided), ids=[new[at].application for at in undecided[:20]]))
     notes = list(dict.fromkeys(notes))
     if made and not people.has_ids:
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
@@ -115,7 +117,9 @@ def import_decisions(
         notes.append(Text("imports.waiting", n=waiting))
     if numbers := batches.batches_of(desk, [packed.application for packed in made]):
         details.insert(0, Text("imports.in-batch", batches=numbers, n=len(numbers)))
-    return Imported(Pile(made), notes, len(new) - len(made), list(filter(None, dict.fromkeys(details))))
+    return Imported(
+        Pile(made), notes, len(new) - len(undecided) - len(made), list(filter(None, dict.fromkeys(details)))
+    )
 
 
 def _decide(
@@ -144,17 +148,13 @@ def _decide(
     return packed, faults
 
 
-def _without_undecided(decided: list[Packed], people: People, column: str) -> tuple[list[Packed], list[str]]:
+def _undecided(decided: list[Packed], people: People, column: str) -> Iterator[int]:
     """What the lender has yet to decide, and its model does not refer, must not pass for the model's decision."""
     cells = zip(people.ids, map(as_text, people.others[column]), strict=True)
     waiting = {application for application, cell in cells if re.fullmatch(_REFERRED, cell)}
-
-    def is_undecided(packed: Packed) -> bool:
-        return packed.application in waiting and packed.recorded is None and packed.outcome != "referred"
-
-    if not (left := [packed.application for packed in decided if is_undecided(packed)]):
-        return decided, []
-    return list(filterfalse(is_undecided, decided)), [Text("imports.undecided", n=len(left), ids=left[:20])]
+    for place, packed in enumerate(decided):
+        if packed.application in waiting and packed.recorded is None and packed.outcome != "referred":
+            yield place
 
 
 def _on_differences(desk: Desk, made: list[Packed], column: str | None) -> list[str]:

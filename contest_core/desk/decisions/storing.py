@@ -1,7 +1,7 @@
 """Write decisions: one within a transaction, or a whole file in many short ones."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
@@ -41,14 +41,19 @@ def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str
     return [packed.unpack() for packed in plan.made]
 
 
-def add_all(desk: Desk, incoming: list[Packed], source: str, *, has_ids: bool) -> list[Packed]:
-    """All or none. Nobody sees any of them before the last transaction."""
+def add_all(
+    desk: Desk, incoming: list[Packed], source: str, *, has_ids: bool, leaving_out: Collection[int] = ()
+) -> list[Packed]:
+    """All or none. Nobody sees any of them before the last transaction.
+
+    Those at the places `leaving_out` are not stored. They are still part of the file, and so of its rows' numbers.
+    """
     desk.require_private()
     with batches.alone(desk.database, desk.workspace.path):
         with desk.database.reading() as connection:
             if not has_ids:
                 incoming = merging.numbered(connection, incoming)
-            plan = merging.plan(connection, incoming)
+            plan = merging.plan(connection, [one for place, one in enumerate(incoming) if place not in leaving_out])
         if plan.new or plan.completed:
             _carry_out(desk, plan, source[:LONGEST_ID])
     return plan.made

@@ -41,7 +41,7 @@ def announce(desk: Desk, connection: sa.Connection, case: Case, action: str, bef
         return
     if not case.is_open:
         news.overtake(connection, case.reference, ["received", "proof", "extended"])
-    elif not case.awaiting_proof:
+    elif not case.answered("proof_requested"):
         news.overtake(connection, case.reference, ["proof"])
     if event := _event_for_applicant(case, action):
         _tell(desk, connection, case, event, before)

@@ -86,7 +86,8 @@ class Inquiry:
         others = {name: value for name, value in changes.items() if name not in zeros}
         before = with_values(self.schema, self.subject.point, others)
         if self.subject.model.loses_sight(before, with_values(self.schema, before, zeros)):
-            raise InputError(Text("inquiry.divides-by-zero", field=list(zeros)[-1]))
+            divisor = max(zeros, key=lambda name: self.schema.column(name) in self.subject.model.divisors)
+            raise InputError(Text("inquiry.divides-by-zero", field=divisor))
 
     @cached_property
     def memorised(self) -> bool:

@@ -31,9 +31,10 @@ class StaffHands(_Page):
 
     def edit(self, name: str, text: str | None) -> None:
         if text:
-            what_ifs = self.what_ifs | read_values(self.inquiry.schema, {name: text})
-            self.inquiry.require_computable({**self.inquiry.claims.corrections, **what_ifs})
-            self.what_ifs = what_ifs
+            new = read_values(self.inquiry.schema, {name: text})
+            if 0 in new.values():
+                self.inquiry.require_computable({**self.inquiry.claims.corrections, **self.what_ifs, **new})
+            self.what_ifs = self.what_ifs | new
         else:
             self.what_ifs = {other: value for other, value in self.what_ifs.items() if other != name}
 

@@ -151,7 +151,7 @@ def test_the_dashboard_names_the_points_that_it_does_not_count(office, monkeypat
     given = {claim.key: {"answer": answers[claim.field], "reason": "A payslip."} for claim in case.claims}
     officer_steps.rule(office.first, case.reference, case.version, given)
     page = Visitor(token=token).open("dashboard").text
-    assert "It has yet to answer this: loan amount." in page
+    assert "has accepted, and not this: loan amount." in page
     assert "The lender did not accept this, so it does not count: age." in page
     disputes.answer(office.holder(token), case.reference, "More will follow.", [])
     assert "had asked for: Loan amount: A payslip." in Visitor(token=token).open("my-case").text
