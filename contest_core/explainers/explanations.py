@@ -26,8 +26,8 @@ def _stream(seed: int, purpose: str) -> np.random.Generator:
 class Explanations:
     subject: Subject
     options: Options
-    #: The stability of LIME's signs is for reading, and no conflict depends on it.
-    check_stability: bool = True
+    #: Nobody will read these, so what no conflict depends on is left out, such as the stability of LIME's signs.
+    only_counted: bool = False
     #: Whatever is found about a real decision can reach its applicant. So counts that could give away another
     #: person's record are withheld, and its reasons are those of its notice, whichever seed is chosen.
     real_decision: bool = False
@@ -58,7 +58,7 @@ class Explanations:
     @cached_property
     def surrogate(self) -> lime.Surrogate:
         rng = self.rng("lime")
-        return lime.explain(self.subject, self.options.neighbourhood, rng, check_stability=self.check_stability)
+        return lime.explain(self.subject, self.options.neighbourhood, rng, check_stability=not self.only_counted)
 
     @cached_property
     def anchor(self) -> anchors.Anchor:

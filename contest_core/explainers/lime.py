@@ -1,7 +1,8 @@
 """LIME on bounded, legal samples, with an interval and a stability check for each weight.
 
 `LimeTabularExplainer` samples without bounds and its weight for a bin has no direction, so Theorem 2
-does not apply to it. The package's `LimeBase` is fitted on our own samples instead.
+does not apply to it. The fit is that of the package's `LimeBase` on our own samples, as a test checks. It is not
+called, since it imports scikit-learn, which takes longer than a whole assessment.
 """
 
 from collections.abc import Iterator
@@ -62,23 +63,17 @@ class Surrogate:
 
 
 class _LeastSquares:
-    """The regressor that `LimeBase` fits. Its default, a ridge, would bias the weights and their intervals."""
+    """A ridge, which is the package's default, would bias the weights and their intervals."""
 
-    def fit(self, x: Array, y: Array, sample_weight: Array) -> None:
+    def __init__(self, x: Array, y: Array) -> None:
         means = x.mean(axis=0)
         self.centred = x - means
         self.inverse = np.linalg.pinv(self.centred.T @ self.centred, hermitian=True)
-        self.coef_ = np.round(self.inverse @ (self.centred.T @ (y - y.mean())), 12) + 0.0
-        self.intercept_ = y.mean() - means @ self.coef_
-        self.residuals = y - self.predict(x)
-
-    def predict(self, x: Array) -> Array:
-        return x @ self.coef_ + self.intercept_
-
-    def score(self, x: Array, y: Array, sample_weight: Array) -> float:
-        if y.min() < y.max():
-            return float(1 - np.mean(self.residuals**2) / y.var())
-        return 1.0
+        self.slopes = np.round(self.inverse @ (self.centred.T @ (y - y.mean())), 12) + 0.0
+        intercept = y.mean() - means @ self.slopes
+        self.residuals = y - (x @ self.slopes + intercept)
+        self.error = float(np.mean(self.residuals**2))
+        self.fit = float(1 - self.error / y.var()) if y.min() < y.max() else 1.0
 
     def standard_errors(self) -> Array:
         """White's errors, since the residuals of a surrogate are far from even."""
@@ -94,19 +89,19 @@ def explain(
         samplers += _other_samplers(subject, sampler, neighbourhood)
     samples = [each.draw(SAMPLES, rng) for each in samplers]
     scores = np.split(subject.model.score(np.concatenate(samples)), len(samples))
-    (regression, fit), *others = (_fit(subject, *scored) for scored in zip(samples, scores, strict=True))
-    slopes = regression.coef_
+    regression, *others = (_fit(subject, *scored) for scored in zip(samples, scores, strict=True))
+    slopes = regression.slopes
     margins = _Z * regression.standard_errors()
     stable = np.abs(slopes) > margins
-    for again, _ in others:
+    for again in others:
         varied = again.centred.any(axis=0)  # a smaller neighbourhood may hold one value only
-        stable &= (np.sign(again.coef_) == np.sign(slopes)) | ~varied
+        stable &= (np.sign(again.slopes) == np.sign(slopes)) | ~varied
     terms = slopes**2 * regression.centred.var(axis=0)
     weights = {
         subject.schema.names[column]: Weight(float(w), float(w - margin), float(w + margin), float(term), bool(held))
         for column, w, margin, term, held in zip(subject.columns, slopes, margins, terms, stable, strict=True)
     }
-    return Surrogate(weights, float(np.mean(regression.residuals**2)), fit, SAMPLES, neighbourhood)
+    return Surrogate(weights, regression.error, regression.fit, SAMPLES, neighbourhood)
 
 
 def _other_samplers(subject: Subject, sampler: Sampler, neighbourhood: Neighbourhood) -> Iterator[Sampler]:
@@ -115,21 +110,9 @@ def _other_samplers(subject: Subject, sampler: Sampler, neighbourhood: Neighbour
         yield local(subject.space, subject.point, neighbourhood.scaled(size))
 
 
-def _fit(subject: Subject, rows: Array, scores: Array) -> tuple[_LeastSquares, float]:
-    from lime.lime_base import LimeBase
-
+def _fit(subject: Subject, rows: Array, scores: Array) -> _LeastSquares:
     terms = np.array([_term(subject, column, rows[:, column]) for column in subject.columns]).T
-    regression = _LeastSquares()
-    _, _, fit, _ = LimeBase(kernel_fn=np.ones_like).explain_instance_with_data(
-        terms,
-        scores[:, None],
-        distances=np.zeros(SAMPLES),
-        label=0,
-        num_features=terms.shape[1],
-        feature_selection="none",
-        model_regressor=regression,
-    )
-    return regression, fit
+    return _LeastSquares(terms, scores)
 
 
 def _term(subject: Subject, column: int, values: Array) -> Array:

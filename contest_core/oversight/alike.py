@@ -80,7 +80,7 @@ def _breaks(deployment: Deployment, frozen: Snapshot, rule: Rule, decided: Decid
     applicant = Applicant(decided.record, decided.application)
     options = frozen.options.model_copy(update={"anchors": "builtin"})
     inquiry = Inquiry(deployment, frozen.settings, applicant, claims_of([rule]), options, recorded=decided.approved)
-    inquiry.explanations = replace(inquiry.explanations, check_stability=False)
+    inquiry.explanations = replace(inquiry.explanations, only_counted=True)
     return rule in Account(inquiry).broken_rules
 
 

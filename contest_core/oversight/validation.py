@@ -267,7 +267,7 @@ def _judged(deployment: Deployment, settings: Settings, applicant: Applicant) ->
     options = Options(threshold=threshold, neighbourhood=settings.neighbourhood)
     claims = claims_of(deployment.starter_rules, evidence=evidence)
     inquiry = Inquiry(deployment, settings, applicant, claims, options, recorded=None)
-    inquiry.explanations = Explanations(subject := inquiry.subject, options, check_stability=False)
+    inquiry.explanations = Explanations(subject := inquiry.subject, options, only_counted=True)
     scores = deployment.others.rivals.scores(point[None])[:, 0]
     if deployment.panel_size:  # a share counts as if the usual number had voted
         scores = np.resize(scores, max(len(scores), rival_count(deployment.spec) // len(scores) * len(scores)))

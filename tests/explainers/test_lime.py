@@ -3,13 +3,15 @@ import math
 
 import numpy as np
 import pytest
+from lime.lime_base import LimeBase
+from sklearn.linear_model import LinearRegression
 
 from contest_core.explainers import lime
 from contest_core.explainers.curve import Curve
 from contest_core.explainers.explanations import Explanations
 from contest_core.explainers.options import Options
 from contest_core.explainers.reasons import effects_of
-from contest_core.explainers.sampling import Neighbourhood
+from contest_core.explainers.sampling import Neighbourhood, local
 from contest_core.judging.grounds import monotonicity
 from contest_core.judging.grounds.reversals import find_reversal
 from contest_core.judging.rules import Monotonicity
@@ -30,6 +32,27 @@ def test_a_linear_model_gives_its_slopes():
     assert [w.weight for w in surrogate.weights.values()] == pytest.approx([0.004, -0.003, 0] * SPACE.scale)
     assert [w.stable for w in surrogate.weights.values()] == [True, True, False]
     assert surrogate.fit == pytest.approx(1)
+
+
+def test_weights_and_fit_are_those_of_the_lime_package_on_the_same_samples():
+    def score(rows):
+        return 0.3 + 0.2 * (rows[:, 0] > 55) + rows[:, 1] * rows[:, 2] / 3e4
+
+    subject = black_box(SPACE, score, [50, 50, 50])
+    rows = local(SPACE, subject.point, Neighbourhood()).draw(lime.SAMPLES, np.random.default_rng(0))
+    _, weights, fit, _ = LimeBase(kernel_fn=np.ones_like).explain_instance_with_data(
+        (rows - 50) / SPACE.scale,
+        score(rows)[:, None],
+        distances=np.zeros(len(rows)),
+        label=0,
+        num_features=3,
+        feature_selection="none",
+        model_regressor=LinearRegression(),
+    )
+    ours = explain(score)
+    assert [w.weight for w in ours.weights.values()] == pytest.approx([weight for _, weight in sorted(weights)])
+    assert ours.fit == pytest.approx(fit)
+    assert 0.1 < fit < 0.99
 
 
 def test_intervals_cover_the_true_weight():

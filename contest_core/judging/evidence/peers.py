@@ -24,7 +24,7 @@ class Peers:
         self._places = np.flatnonzero(others.test_approvals(options.threshold) == approved)[:MOST]
         self.rows = others.test.rows[self._places]
         subjects = Subject.several(self.model, others.space, self.rows)
-        self._people = [Explanations(subject, options, check_stability=False) for subject in subjects]
+        self._people = [Explanations(subject, options, only_counted=True) for subject in subjects]
         self._counts: dict[Hashable, Share] = {}
 
     @staticmethod

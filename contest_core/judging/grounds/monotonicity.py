@@ -58,16 +58,21 @@ def check(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
 
 def _check(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
     """Beyond the theorem: a value that gets the other decision against the rule is a conflict, however far it is."""
-    found = check_nearby(person, rule)
+    found = _on_curve(person, rule)
     if found.curve is None:
         return found
     flip = reversals.wrong_way_flip(person.subject, rule)
-    if not flip.found:
-        return replace(found, flip=flip)
-    return replace(found, flip=flip, reversal=reversals.of_flip(person.subject, rule, flip.found[0]), example=None)
+    found = replace(found, flip=flip)
+    if flip.found:
+        found = replace(found, reversal=reversals.of_flip(person.subject, rule, flip.found[0]))
+    return found if found.conflict and person.only_counted else _with_lime(person, found)
 
 
 def check_nearby(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
+    return _with_lime(person, _on_curve(person, rule))
+
+
+def _on_curve(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
     subject = person.subject
     column = subject.schema.column(rule.field)
     if column not in subject.columns or np.isnan(subject.numbers[column]):
@@ -75,14 +80,18 @@ def check_nearby(person: Explanations, rule: Monotonicity) -> MonotonicityCheck:
     curve = sweep(subject, rule.field, person.options.neighbourhood)
     if rule.level is not None:
         curve = replace(curve, near=np.isin(curve.values, subject.space.seen[column]))
-    found = MonotonicityCheck(rule, curve, reversals.on_curve(subject, rule, curve))
-    if rule.level is not None or person.exact_only:
+    return MonotonicityCheck(rule, curve, reversals.on_curve(subject, rule, curve))
+
+
+def _with_lime(person: Explanations, found: MonotonicityCheck) -> MonotonicityCheck:
+    rule = found.rule
+    if found.curve is None or rule.level is not None or person.exact_only:
         return found
     surrogate = person.surrogate
     found = replace(found, weight=surrogate.weights[rule.field], surrogate_error=surrogate.mean_squared_error)
     if found.by_lime and not found.reversal:
         neighbours = person.nearby().draw(_NEIGHBOURS, person.rng("example"))
-        example, _ = reversals.among(subject, rule, neighbours, neighbours)
+        example, _ = reversals.among(person.subject, rule, neighbours, neighbours)
         return replace(found, example=example)
     return found
 

@@ -98,7 +98,7 @@ class Auditor:
         budget = _BUDGET_APPROVED if decision.approved else _BUDGET_REFUSED
         search = nearest(inquiry.subject, inquiry.alternatives.rooms, TWIN_CHANGES, budget=budget)
         inquiry.explanations = Explanations(
-            inquiry.subject, self.options, check_stability=False, exact_only=decision.approved, nearest=search
+            inquiry.subject, self.options, only_counted=True, exact_only=decision.approved, nearest=search
         )
         account = Account(inquiry)
         verdict = account.verdict

@@ -118,7 +118,7 @@ def _assess(lender: Deployment, person: int, record: Array, rates: tuple[float, 
         rules=lender.starter_rules, evidence={world.HIDDEN: values.pop(world.HIDDEN)}, corrections=values
     )
     inquiry = Inquiry(lender, Settings(), Applicant(lender.schema.decode(record)), claims, Options(), recorded=None)
-    inquiry.explanations = replace(inquiry.explanations, check_stability=False)
+    inquiry.explanations = replace(inquiry.explanations, only_counted=True)
     deserved: dict[Yardstick, bool] = {
         "everything": approves(world.chance(true)[0], THRESHOLD),
         "record": approves(world.chance_by_record(true)[0], THRESHOLD),
