@@ -54,7 +54,7 @@ def test_a_threshold_of_07_refuses_06_and_07_on_every_page_and_in_every_search(i
         assert Text(f"dashboard.why.{outcome}") in visitor.text
         assert Text("dashboard.ways.not-open" if late else "dashboard.ways.approved") in visitor.text
         anchor = visitor.journey.inquiry.explanations.short_anchor
-        lead = f"dashboard.anchor.{outcome}" if anchor.conditions else "explanations.no-pattern"
+        lead = f"dashboard.anchor.{outcome}" if anchor.conditions else f"dashboard.no-anchor.{outcome}"
         covered = Text(f"{lead}.{anchor.sampler}", hits=int(100 * anchor.agreement.precision))
         assert covered in visitor.open("explanations", view=Text("explanations.anchor-tab")).text
         nearest = open_workspace(folder).assess(row)["counterfactuals"][0]

@@ -60,6 +60,8 @@ def test_a_teacher_and_two_students_play_to_the_reveal(new_page, demo, german):
     click(teacher, "Yes, reveal")
     expect(applicant.get_by_text("The truth is revealed")).to_be_in_viewport()
     see(teacher, f"The decision that stands matched the truth in {int(brief.repaid)} of 1")
+    see(officer, words("classroom.revealed-elsewhere"))
+    visit(officer, "class")
     for student in (applicant, officer):
         see(student, f"played {'repaid' if brief.repaid else 'did not repay'} the loan")
         assert fits_the_screen(student)

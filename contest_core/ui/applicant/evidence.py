@@ -60,7 +60,7 @@ def _result(account: Account) -> None:
         blocks.banner("info", Text("claims.officer-weighs"), overruling.why_void(inquiry, ground.void))
         return
     if not ground.finding and overruling.is_needless(inquiry):
-        blocks.banner("info", overruling.why_no_ground(inquiry, result))
+        blocks.banner("info", overruling.why_no_ground(inquiry, result), words)
     elif not ground.finding:
         blocks.banner("no", Text("claims.does-not-overrule"), short)
     elif account.outcome is Outcome.APPROVED and account.decider is Decider.PERSON:
