@@ -93,6 +93,8 @@ class Field(Frozen):
     formula: str = ""
     #: Whether `not` holds wherever its comparison does not, and so on a blank, as in the first stored formulas.
     two_valued: bool = False
+    #: Whether formulas keep the noise of binary fractions, as the first stored ones did. All fields or none have it.
+    plain_floats: bool = False
     #: Set by the model in use, and no part of a description.
     unscored: Unscored | None = pydantic.Field(default=None, exclude=True)
     #: The limits that were only seen to hold in past rows. They guide searches, and refuse nobody's record.

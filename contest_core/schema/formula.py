@@ -13,6 +13,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+#: A result this near to a number of six decimals, in relation to its size, is that number.
+NOISE = 1e-12
+MILLION = 1e6
+
+
+def _settled(value: Any) -> Any:
+    """Without the noise of binary fractions, which would put 0.1 + 0.2 above an edge of 0.3. It keeps the order."""
+    short = np.rint(value * MILLION) / MILLION
+    return np.where(np.abs(value - short) <= NOISE * np.maximum(np.abs(value), 1), short, value)
+
+
 #: Each step takes this many values off a stack, and puts one back. The first two take a step's own number instead.
 OPERATIONS: dict[str, tuple[int, Callable[..., Any]]] = {
     "field": (0, np.asarray),
@@ -30,6 +41,7 @@ OPERATIONS: dict[str, tuple[int, Callable[..., Any]]] = {
     "log": (1, np.log),
     "floor": (1, np.floor),
     "blank": (1, np.isnan),
+    "settle": (1, _settled),
     "if": (3, lambda test, then, otherwise: np.where(test == 1, then, otherwise)),
 }
 
@@ -44,6 +56,16 @@ class Formula:
     def columns(self) -> tuple[int, ...]:
         """The stated fields that it rests on."""
         return tuple(dict.fromkeys(int(number) for name, number in self.steps if name == "field"))
+
+    def settled(self) -> "Formula":
+        """For a result that meets an edge."""
+        names = [name for name, _ in self.steps]
+        if self.is_test or names[-1] == "settle" or {"+", "-", "*", "/", "**"}.isdisjoint(names):
+            return self
+        return Formula((*self.steps, ("settle", 0.0)))
+
+    def in_plain_floats(self) -> "Formula":
+        return Formula(tuple(step for step in self.steps if step[0] != "settle"), self.is_test)
 
     def contains(self, other: "Formula") -> bool:
         return any(self.steps[at : at + len(other.steps)] == other.steps for at in range(len(self.steps)))

@@ -50,7 +50,7 @@ def read_formula(
         raise InputError(Text("formulas.unreadable", text=excerpt(text))) from None
     if not formula.columns:
         raise InputError(Text("formulas.no-field", text=excerpt(text)))
-    return formula
+    return formula.settled()
 
 
 def _number(value: float) -> Formula:
@@ -172,7 +172,8 @@ class _Reader:
         if not isinstance(digits, int) or not 0 <= digits <= 9:
             raise ValueError(digits)
         scale = 10.0**digits
-        return self.step("/", self.step("floor", self.step("+", self.step("*", part, scale), 0.5)), scale)
+        units = self.step("*", part, scale).settled()
+        return self.step("/", self.step("floor", self.step("+", units, 0.5)), scale)
 
     def is_blank(self, part: Part) -> Formula:
         if isinstance(part, Field) and part.levels:
@@ -214,7 +215,7 @@ class _Reader:
             return _equal(self.stored(left), _number(right))
         if isinstance(left, Field) and right in left.special_codes:
             raise InputError(Text("formulas.code-is-blank", name=left.name, code=right))
-        return _equal(self.amount(left), self.amount(right))
+        return _equal(self.amount(left).settled(), self.amount(right).settled())
 
     def ordered(self, sign: type, left: Part, right: Part) -> Formula:
         """Levels go by their codes if those are numbers, and else by their order."""
@@ -227,7 +228,8 @@ class _Reader:
             ranks = list(range(len(field.codes)))
             limit = field.encode(read_cell(field, other, Spelling(("",))))
         else:
-            return _step("<" if sign is ast.Lt else "<=", self.amount(left), self.amount(right), is_test=True)
+            sides = (self.amount(side).settled() for side in (left, right))
+            return _step("<" if sign is ast.Lt else "<=", *sides, is_test=True)
         if field is left:
             holds = [_ORDERS[sign](rank, limit) for rank in ranks]
         else:

@@ -59,7 +59,8 @@ class Schema(Frozen):
     def formula(self, text: str, *, two_valued: bool = False) -> Formula:
         key = (text, two_valued)
         if key not in self._read:
-            self._read[key] = read_formula(text, self.fields, two_valued=two_valued)
+            formula = read_formula(text, self.fields, two_valued=two_valued)
+            self._read[key] = formula.in_plain_floats() if any(f.plain_floats for f in self.fields) else formula
         return self._read[key]
 
     @cached_property

@@ -47,8 +47,12 @@ def _from_format_1(data: dict[str, Any]) -> None:
     rules = data["spec"].get("policy", {}).get("refuse", [])
     fields = (data["about"] or {}).get("fields", [])
     for entry in (*rules, *fields):
-        if re.search(r"(?i)\bnot\b(?!\s+in\b)", entry.get("when") or entry.get("formula") or ""):
+        text = entry.get("when") or entry.get("formula") or ""
+        if re.search(r"(?i)\bnot\b(?!\s+in\b)", text):
             entry["two_valued"] = True
+        if re.search(r"(?i)[-+*/]|round|sqrt", text):
+            for field in fields:
+                field["plain_floats"] = True
 
 
 def new_name(models: Path, wanted: str | None, taken: list[str]) -> str:

@@ -268,6 +268,9 @@ class WorkspaceFolder:
             pairs = zip(about.fields, then.fields, strict=True)
             fields = tuple(new.model_copy(update={"levels": old.levels}) for new, old in pairs)
             about = about.model_copy(update={"fields": fields})
+        if any(field.plain_floats for field in then.fields):
+            fields = tuple(field.model_copy(update={"plain_floats": True}) for field in about.fields)
+            about = about.model_copy(update={"fields": fields})
         today = self._read_description()
         same = isinstance(today, Dataset) and today.about == about
         if same:

@@ -1,5 +1,7 @@
 """Formulas against pandas, their spans against their values, and texts that are no formula."""
 
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,6 +68,31 @@ def test_a_span_holds_every_value_and_is_exact_for_one_record(text):
             elif count == 1:
                 assert low == high
                 assert not blank
+
+
+def test_a_result_on_an_edge_falls_where_exact_fractions_put_it():
+    schema = Schema(fields=tuple(number(name, 0, 100_000) for name in ("debt", "amount", "income")))
+    rng = np.random.default_rng(0)
+    debt, income = rng.integers(0, 300, 600), rng.integers(1000, 5000, 600)
+    amount = 36 * income - 60 * debt + rng.integers(-1, 2, 600)
+    rows = np.column_stack([debt, amount, income]).astype(float)
+    exact = np.array([(int(d) + Fraction(int(a), 60)) / int(i) for d, a, i in rows])
+    edge = Fraction(3, 5)
+    assert ((debt + amount / 60) / income != 0.6)[exact == edge].any()
+    ratio = "(debt + amount / 60) / income"
+    assert (np.sign(schema.formula(ratio).of(rows) - 0.6) == np.sign(exact - edge)).all()
+    for test, expected in {
+        f"{ratio} > 0.6": exact > edge,
+        f"{ratio} = 0.6": exact == edge,
+        "debt + amount / 60 < income * 0.6": exact < edge,
+        f"round({ratio} - 0.1) = 1": exact >= edge,
+    }.items():
+        formula = schema.formula(test)
+        assert (formula.of(rows) == expected).all(), test
+        steps, _ = spans.program([formula])
+        for row, holds in zip(rows, expected, strict=True):
+            ends = np.column_stack([row, row, np.zeros(3)])
+            assert spans.span_of(steps, ends, np.zeros((len(steps), 3))) == (holds, holds, False)
 
 
 @pytest.mark.parametrize(

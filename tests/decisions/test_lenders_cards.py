@@ -140,3 +140,18 @@ def test_not_passes_a_blank_except_in_a_version_that_was_stored_when_it_did_not(
     then = open_workspace(folder).score(person).iloc[0]
     assert then.rules == "new"
     assert then.points == 260
+
+
+def test_a_result_on_an_edge_is_on_it_except_in_a_version_that_was_stored_when_it_was_not(init, folder, file):
+    card = file("card.csv", HEADER + INCOME)
+    policy = file("policy.toml", '[[refuse]]\nname = "edge"\nwhen = "gross > 3300"\nreason = "Too much."\n')
+    options = "--model-file", card, "--cutoff", 250, "--policy", policy, "--derived", "gross = income * 1.1"
+    code, _, told = init(*options, table=LOANS)
+    assert code == 0, told
+    assert 3000 * 1.1 > 3300
+    person = [{"income": 3000}]
+    assert not open_workspace(folder).score(person).iloc[0].rules
+
+    path = folder / "models" / "v1" / versions.FILE
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 1}))
+    assert open_workspace(folder).score(person).iloc[0].rules == "edge"

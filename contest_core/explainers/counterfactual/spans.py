@@ -12,10 +12,10 @@ import numpy as np
 
 from contest_core.models.machine_code import compiled, helper
 from contest_core.schema import Array
-from contest_core.schema.formula import OPERATIONS, Formula
+from contest_core.schema.formula import MILLION, NOISE, OPERATIONS, Formula
 
 FIELD, NUMBER, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, MIN, MAX, BELOW, AT_MOST, UNLESS = range(12)
-LOG, FLOOR, BLANK, IF = range(12, 16)
+LOG, FLOOR, BLANK, SETTLE, IF = range(12, 17)
 Span = tuple[float, float, bool]
 INF = math.inf
 
@@ -85,9 +85,17 @@ def _of_one(step: int, span: Span) -> Span:
         return INF, -INF, True
     if step == FLOOR:
         return np.floor(low), np.floor(high), blank
+    if step == SETTLE:
+        return _settled(low), _settled(high), blank
     if low <= 0:
         return -INF, math.log(high), True
     return math.log(low), math.log(high), blank
+
+
+@helper
+def _settled(value: float) -> float:
+    short = np.rint(value * MILLION) / MILLION
+    return short if abs(value - short) <= NOISE * max(abs(value), 1.0) else value
 
 
 @helper

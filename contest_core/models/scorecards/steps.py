@@ -113,7 +113,7 @@ def _ranges(field: Field, steps: Steps, unscored: Unscored) -> Iterator[tuple[st
     for points, run in groupby(pieces, itemgetter(1)):
         end = list(run)[-1][0]
         edge = min(end, math.nextafter(end, math.inf), key=lambda number: len(repr(number)))
-        shown = repr(edge).removesuffix(".0")
+        shown = repr(edge + 0.0).removesuffix(".0")
         closing, following = ("]", "(") if edge == end < math.inf else (")", "[")
         if points is not None:
             yield f"{opening}, {shown}{closing}", points
