@@ -18,6 +18,7 @@ def import_decisions(
     file: Annotated[Path, typer.Argument(help="A table of decided applications, with ids.")],
     decision: Annotated[str | None, typer.Option(metavar="COLUMN", help="The lender's recorded decision.")] = None,
     approved: Annotated[str | None, typer.Option(metavar="VALUE", help="Its value for an approval.")] = None,
+    refused: Annotated[str | None, typer.Option(metavar="VALUE", help="Its value for a refusal.")] = None,
     scores: Annotated[str | None, typer.Option(metavar="COLUMN", help="The lender's scores, to check.")] = None,
     dates: Annotated[
         Literal["day-first", "month-first", "year-first"] | None, typer.Option(help="How to read 01/02/24.")
@@ -44,6 +45,7 @@ def import_decisions(
         threshold=threshold,
         column=decision,
         approved=approved,
+        refused=refused,
         labels=labels,
         skip_bad_rows=skip_bad_rows,
     )
@@ -75,12 +77,13 @@ def list_decisions(
 def remove(
     batch: Annotated[int, typer.Argument(help="From: contest decisions list")],
     application: Annotated[str | None, typer.Option(metavar="ID", help="Remove only this one of the batch.")] = None,
+    with_notices: Annotated[bool, typer.Option("--with-notices", help="Even if notices were issued for it.")] = False,
     home: options.Home = None,
 ) -> None:
     """Remove a mistaken batch that has no cases, with its access codes. Its ids can be imported again."""
     from contest_core.desk.decisions import batches
 
-    typer.echo(batches.remove(open_desk(), batch, application))
+    typer.echo(batches.remove(open_desk(), batch, application, with_notices=with_notices))
 
 
 def audit(

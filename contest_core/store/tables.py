@@ -66,6 +66,8 @@ def _in_force() -> sa.Subquery:
 
 #: `decisions`, with all of each import or none of it.
 in_force = _in_force()
+#: Format 2 did not say in which import a decision came. Its `stored_on` is only the last day that it could have.
+known_day = sa.case((in_force.c.batch != 0, in_force.c.stored_on)).label("stored_on")
 
 #: The distinct what-if queries asked about each decision, as digests.
 queries = Table(

@@ -2,7 +2,7 @@ import streamlit as st
 
 from contest_core.desk.casework import disputes, downloads, histories
 from contest_core.ui import blocks, case_facts, files, menu, session
-from contest_core.ui.applicant import my_case, unsent
+from contest_core.ui.applicant import my_case, unsent, writing
 from contest_core.ui.inputs import bound
 from contest_core.wording import Text
 
@@ -32,7 +32,7 @@ case_facts.mismatch(case)
 unsent.prompt()
 files.papers(case)
 my_case.replies(history, case)
-my_case.next_move(desk, history, case)
+writing.next_move(desk, history, case)
 my_case.contents(case)
 my_case.own_data(desk, history, case)
 case_facts.history(desk, case)

@@ -87,7 +87,7 @@ def export(desk: Desk, batch: int) -> list[dict[str, object]]:
 
 
 @allowed("admin")
-def remove(desk: Desk, batch: int, application: str | None = None) -> str:
+def remove(desk: Desk, batch: int, application: str | None = None, *, with_notices: bool = False) -> str:
     """Says what was done. This is no erasure: the same ids can be imported again."""
     within = [in_force.c.batch == _bounded(batch)]
     if application is not None:
@@ -98,6 +98,10 @@ def remove(desk: Desk, batch: int, application: str | None = None) -> str:
             coded = connection.scalars(keys.where(in_force.c.code_hash.is_not(None))).all()
         with desk.database.writing() as connection:
             _require_no_case(connection, batch, within)
+            noticed = sa.exists().where(tables.notices.c.decision == in_force.c.key)
+            notices = connection.scalar(sa.select(sa.func.count()).select_from(in_force).where(*within, noticed))
+            if notices and application is None and not with_notices:  # people hold those letters, and their codes
+                raise InputError(Text("imports.batch-has-notices", batch=batch, n=notices))
             count = connection.scalar(sa.select(sa.func.count()).where(*within))
             if not count and application:
                 raise InputError(Text("imports.not-in-batch", batch=batch, id=application))
@@ -115,6 +119,8 @@ def remove(desk: Desk, batch: int, application: str | None = None) -> str:
     counts = [Text("imports.count-decisions", n=count)]
     if coded:
         counts.append(Text("imports.count-codes", n=len(coded)))
+    if notices:
+        counts.append(Text("imports.count-notices", n=notices))
     return Text("imports.removed", counts=counts)
 
 

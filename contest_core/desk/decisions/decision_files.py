@@ -1,7 +1,5 @@
 """Import a file of decided applications, and hold the lender's recorded decisions against the model's."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -15,7 +13,7 @@ from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, decimal_mark, plain_cells
 from contest_core.datasets.lines import Line
 from contest_core.desk.acting import STAFF, Desk, allowed
-from contest_core.desk.decisions import batches, particulars, referred, stored_decisions, storing
+from contest_core.desk.decisions import batches, particulars, recorded_words, referred, stored_decisions, storing
 from contest_core.desk.decisions.decided import Packed, Pile
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
@@ -33,9 +31,6 @@ from contest_core.workspace.scoring import score_columns
 
 _COLUMNS = ("decision", "approved", "accepted", "lenderdecision", "recordeddecision")
 _SCORES = ("probabilitygood", "modelscore", "score", "probability", "pd", "probdefault", "probabilityofdefault")
-_YES = {"approved", "approve", "accepted", "accept", "granted"}
-_NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
-_REFERRED = r"refer.*|manual.*|pending.*|(in |under )?review"
 #: Where this share of at least so many recorded decisions is not the model's, they were probably read in reverse.
 _REVERSED = 0.8
 _FEWEST = 10
@@ -75,12 +70,13 @@ def import_decisions(
     threshold: float | None = None,
     column: str | None = None,
     approved: str | None = None,
+    refused: str | None = None,
     scores: str | None = None,
     dates: Order | None = None,
     labels: str | None = None,
     skip_bad_rows: bool = False,
 ) -> Imported:
-    """`column` holds the lender's own decision, and `approved` is its word for an approval."""
+    """`column` holds the lender's own decision, and `approved` and `refused` are its words for them."""
     groups = referred.read(desk, lines, model, product, labels, skip_bad_rows)
     new = list[Packed]()
     notes = list[str]()
@@ -90,7 +86,7 @@ def import_decisions(
     for deployment, people in groups:
         name = _column(people, column, _COLUMNS)
         scored = _column(people, scores, _score_headings(deployment))
-        recorded = _recorded(name, people, approved) if name else [None] * len(people)
+        recorded = recorded_words.read(name, people, approved, refused) if name else [None] * len(people)
         checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""
         columns = particulars.columns_of(people, deployment.dataset.about.left_out)
         read = particulars.read(people, columns, dates, desk.today)
@@ -104,7 +100,8 @@ def import_decisions(
             notes.append(Text("imports.scores-unchecked", column=scored))
         stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
         details += [checked, Text("common.sentences", parts=stored)]
-    made = storing.add_all(desk, new, source, has_ids=people.has_ids, leaving_out=set(undecided))
+    added = storing.add_all(desk, new, source, has_ids=people.has_ids, leaving_out=set(undecided))
+    made = added.made
     if undecided:
         notes.append(Text("imports.undecided", n=len(undecided), ids=[new[at].application for at in undecided[:20]]))
     notes = list(dict.fromkeys(notes))
@@ -112,11 +109,10 @@ def import_decisions(
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
     if not name and any(packed.recorded is None for packed in made):
         notes.append(Text("imports.no-decision-column"))
-    notes += _on_differences(desk, made, name)
+    notes += _on_differences(desk, added, name)
     if waiting := sum(packed.outcome == "referred" for packed in made):
         notes.append(Text("imports.waiting", n=waiting))
-    if numbers := batches.batches_of(desk, [packed.application for packed in made]):
-        details.insert(0, Text("imports.in-batch", batches=numbers, n=len(numbers)))
+    details[:0] = _whereabouts(desk, added)
     return Imported(
         Pile(made), notes, len(new) - len(undecided) - len(made), list(filter(None, dict.fromkeys(details)))
     )
@@ -151,21 +147,32 @@ def _decide(
 def _undecided(decided: list[Packed], people: People, column: str) -> Iterator[int]:
     """What the lender has yet to decide, and its model does not refer, must not pass for the model's decision."""
     cells = zip(people.ids, map(as_text, people.others[column]), strict=True)
-    waiting = {application for application, cell in cells if re.fullmatch(_REFERRED, cell)}
+    waiting = {application for application, cell in cells if recorded_words.is_undecided(cell)}
     for place, packed in enumerate(decided):
         if packed.application in waiting and packed.recorded is None and packed.outcome != "referred":
             yield place
 
 
-def _on_differences(desk: Desk, made: list[Packed], column: str | None) -> list[str]:
+def _whereabouts(desk: Desk, added: storing.Added) -> Iterator[str]:
+    """An earlier batch must never pass for this import, or removing it would seem to take the import back."""
+    earlier = {packed.application for packed in added.made} - added.new
+    if added.batch:
+        yield Text("imports.new-batch" if earlier else "imports.in-batch", batch=added.batch, n=len(added.new))
+    if earlier:
+        yield Text("imports.stored-before", n=len(earlier), batches=batches.batches_of(desk, list(earlier)))
+
+
+def _on_differences(desk: Desk, added: storing.Added, column: str | None) -> list[str]:
     """A note for each recorded decision that is not the model's, or one for all if the column seems reversed."""
+    made = added.made
     differing = [packed for packed in made if packed.differs]
     notes = _filed_too_early(desk, differing)
     compared = sum(packed.recorded is not None for packed in made)
     if column and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
-        wrong = batches.batches_of(desk, [packed.application for packed in differing])
-        facts = {"column": column, "differing": len(differing), "compared": compared}
-        return [*notes, Text("imports.reversed", batches=wrong, n=len(wrong), **facts)]
+        notes.append(Text("imports.reversed", column=column, differing=len(differing), compared=compared))
+        if added.batch and all(packed.application in added.new for packed in differing):
+            return [*notes, Text("imports.take-back", batch=added.batch)]
+        return [*notes, Text("imports.take-back-each")]
     for decided in Pile(differing):
         outcome: Literal["approved", "refused"] = "approved" if decided.approved else "refused"
         score = phrases.score_of(decided.decision)
@@ -181,7 +188,7 @@ def recorded_in(people: People) -> dict[str, bool]:
     name = _column(people, None, _COLUMNS)
     if not name:
         return {}
-    given = zip(people.ids, _recorded(name, people, None), strict=True)
+    given = zip(people.ids, recorded_words.read(name, people), strict=True)
     return {application: approved for application, approved in given if approved is not None}
 
 
@@ -249,36 +256,3 @@ def _check_scores(deployment: Deployment, people: People, name: str, *, stated: 
     if faults:
         raise InputError(*faults.values())
     return Text("imports.scores-agree", column=name, meaning=parity.meaning, compared=parity.compared, n=len(people))
-
-
-def _unless_referred(text: str) -> str:
-    if re.fullmatch(_REFERRED, text):
-        return ""
-    return text
-
-
-def _recorded(name: str, people: People, stated: str | None) -> list[bool | None]:
-    """A 1 or a yes means approval only under a heading that says so."""
-    cells = [_unless_referred(as_text(cell)) for cell in people.others[name]]
-    seen = set(cells) - {""}
-    yes = _YES
-    no = _NO
-    if stated is not None:
-        yes = {as_text(stated).removesuffix(".0")}
-        no = _NO - yes
-        if len(seen - yes) == 1 and (yes & seen or not seen & _YES):  # the one other word means a refusal
-            no = seen - yes
-        if not yes & seen and seen - no:
-            held = [cell for cell, _ in Counter(filter(None, cells)).most_common(5)]
-            raise InputError(Text("imports.never-approved", column=name, stated=stated, held=held))
-    elif name_key(name) in ("approved", "accepted"):
-        yes = yes | {"1", "yes", "y", "true"}
-        no = no | {"0", "no", "n", "false"}
-    counts = Counter(cells)
-    if unclear := sorted(seen - yes - no, key=lambda cell: (counts[cell], cell))[:5]:
-        places = (
-            Text("imports.value-at", cell=cell, n=counts[cell], line=people.lines[cells.index(cell)])
-            for cell in unclear
-        )
-        raise InputError(Text("imports.unclear-decision", column=name, cells=sorted(unclear)), *places)
-    return [cell in yes if cell else None for cell in cells]

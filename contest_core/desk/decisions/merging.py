@@ -152,6 +152,8 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
         raise InputError(Text("imports.before-referral", application=new.application, day=old.particulars.dated))
     if old.decision.referred and old.record == new.record:
         old, new = _one_referral(old, new)
+    if is_stored and old.model_name != new.model_name and old.record == new.record:
+        raise InputError(Text("imports.other-model", application=new.application, name=old.model_name))
     if is_stored:
         new = _with_stored_report(new, old)
         old = _giving_way(old, new, _CORRECTABLE)

@@ -159,11 +159,11 @@ def _bases(desk: Desk, applications: Sequence[str], language: str | None) -> lis
     bases: list[_Basis | ConflictError] = []
     for row in rows:
         decided = Decided.model_validate_json(row.data)
-        if decided.outcome != "refused":
-            bases.append(ConflictError(Text("notice.not-refused", id=decided.application)))
-        elif kept := _latest(texts[row.key], language):
+        if kept := _latest(texts[row.key], language):
             bases.append(_Basis(row.key, kept.notice, kept))
-        elif row.key in overturned:
+        elif decided.outcome != "refused":
+            bases.append(ConflictError(Text("notice.not-refused", id=decided.application)))
+        elif row.key in overturned and row.key not in given:
             bases.append(ConflictError(Text("notice.staff.overturned", id=decided.application)))
         else:
             notice_drafts.require_details(settings)

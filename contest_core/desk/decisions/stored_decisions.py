@@ -15,7 +15,7 @@ from contest_core.desk.decisions.particulars import Particulars
 from contest_core.errors import DeniedError, InputError
 from contest_core.schema import Applicant
 from contest_core.store import erasure, histories
-from contest_core.store.tables import cases, in_force
+from contest_core.store.tables import cases, in_force, known_day
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 
@@ -58,7 +58,7 @@ def record(
 @allowed(*STAFF)
 def store(desk: Desk, made: Sequence[Decided], *, source: str = "", has_ids: bool = True) -> Pile:
     """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
-    return Pile(storing.add_all(desk, Packed.each(made), source, has_ids=has_ids))
+    return Pile(storing.add_all(desk, Packed.each(made), source, has_ids=has_ids).made)
 
 
 @allowed(*READERS)
@@ -126,7 +126,7 @@ def particulars_of(desk: Desk, reference: str) -> Particulars:
 def rows_of(connection: sa.Connection, applications: Sequence[str]) -> list[sa.Row[Any]]:
     """The `key`, `data` and `stored_on` of each of a few."""
     names = [application.strip() for application in applications]
-    query = sa.select(*in_force.c["application", "key", "data", "stored_on"]).where(in_force.c.application.in_(names))
+    query = sa.select(*in_force.c["application", "key", "data"], known_day).where(in_force.c.application.in_(names))
     found = {row.application: row for row in connection.execute(query)}
     for name in names:
         if name not in found:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -16,6 +17,14 @@ from contest_core.store.turns import Turns, portions
 from contest_core.wording import Text
 
 SENT_AGAIN = "decision sent again"
+
+
+class Added(NamedTuple):
+    #: Each decision as it is stored, whether it is new or not.
+    made: list[Packed]
+    #: The applications that were not stored before, and their batch.
+    new: frozenset[str]
+    batch: int | None
 
 
 def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str) -> list[Decided]:
@@ -43,7 +52,7 @@ def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str
 
 def add_all(
     desk: Desk, incoming: list[Packed], source: str, *, has_ids: bool, leaving_out: Collection[int] = ()
-) -> list[Packed]:
+) -> Added:
     """All or none. Nobody sees any of them before the last transaction.
 
     Those at the places `leaving_out` are not stored. They are still part of the file, and so of its rows' numbers.
@@ -54,12 +63,12 @@ def add_all(
             if not has_ids:
                 incoming = merging.numbered(connection, incoming)
             plan = merging.plan(connection, [one for place, one in enumerate(incoming) if place not in leaving_out])
-        if plan.new or plan.completed:
-            _carry_out(desk, plan, source[:LONGEST_ID])
-    return plan.made
+        batch = _carry_out(desk, plan, source[:LONGEST_ID]) if plan.new or plan.completed else None
+    return Added(plan.made, frozenset(packed.application for packed in plan.new), batch)
 
 
-def _carry_out(desk: Desk, plan: Plan, source: str) -> None:
+def _carry_out(desk: Desk, plan: Plan, source: str) -> int | None:
+    """Gives the batch of the new decisions, if there are any."""
     writer = Turns(desk.database)
     with writer.writing() as connection:
         batch = batches.begin(connection)
@@ -84,6 +93,7 @@ def _carry_out(desk: Desk, plan: Plan, source: str) -> None:
         entry = chain.last(connection)[0] + 1 if plan.new else 0
         batches.finish(connection, batch, entry)
         _log(desk, connection, plan)
+    return batch if plan.new else None
 
 
 def _rows(desk: Desk, new: Sequence[Packed], batch: int, source: str) -> list[dict[str, object]]:

@@ -17,7 +17,7 @@ from contest_core.models.decision import points_of
 from contest_core.oversight.report.scope import Scope
 from contest_core.schema import Value
 from contest_core.store import histories
-from contest_core.store.tables import in_force
+from contest_core.store.tables import in_force, known_day
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
 from contest_core.workspace.folder import WorkspaceFolder
@@ -130,7 +130,7 @@ def read(connection: sa.Connection, workspace: WorkspaceFolder, scope: Scope, un
 
 def _within(connection: sa.Connection, workspace: WorkspaceFolder, scope: Scope, found: Decisions) -> Iterator[Decided]:
     products = set(workspace.products)
-    query = sa.select(in_force.c.data, in_force.c.stored_on).execution_options(yield_per=1000)
+    query = sa.select(in_force.c.data, known_day).execution_options(yield_per=1000)
     for data, stored_on in connection.execute(query):
         decided = Decided.model_validate_json(data)
         about = decided.particulars

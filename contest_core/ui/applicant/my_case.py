@@ -1,21 +1,17 @@
 """An applicant's own case: where it stands, and what they can do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
 from contest_core.cases import Case
-from contest_core.cases.attachments import Upload
-from contest_core.cases.case import MAX_WORDS
 from contest_core.cases.history import History
 from contest_core.cases.wording import where_to_go
 from contest_core.desk import Desk
 from contest_core.desk.casework import disputes, downloads, histories
-from contest_core.desk.casework.notepad import Notepad
 from contest_core.judging.grounds import Claim
 from contest_core.ui import blocks, case_facts, files, news, session
-from contest_core.ui.inputs import confirmed, noted, refusing
-from contest_core.ui.workshop import student
+from contest_core.ui.inputs import confirmed, refusing
 from contest_core.wording import Text
 
 
@@ -30,14 +26,14 @@ def standing(case: Case) -> None:
     if case.is_open or not replaced:
         _own_standing(case)
     if case.erasure_requested:
-        answer = Text("mycase.answer-due", due=case.erasure_due) if case.erasure_due else case.hold
+        answer = Text("mycase.erasure-due", due=case.erasure_due) if case.erasure_due else case.hold
         blocks.banner("info", Text("mycase.erasure-asked"), answer)
 
 
 def _own_standing(case: Case) -> None:
     due = Text("mycase.answer-due-here", due=case.round.due)
     if case.status == "proof_requested":
-        asked = _requests(case, case.awaiting_proof)
+        asked = requests(case, case.awaiting_proof)
         blocks.banner("maybe", Text("mycase.proof-asked"), *asked, due)
     elif case.status == "open" and case.opened_by:
         blocks.banner("info", Text("mycase.reopened"), due)
@@ -56,12 +52,12 @@ def _own_standing(case: Case) -> None:
     if case.is_open and last and last.kind == "note":
         blocks.banner("maybe", Text("mycase.lender-wrote"), last.text, Text("mycase.answer-below"))
     elif case.is_open and last:
-        asked = _requests(case, [claim for claim in case.claims if case.has_sent_proof(claim)])
+        asked = requests(case, [claim for claim in case.claims if case.has_sent_proof(claim)])
         reminder = [Text("mycase.was-asked"), *asked, Text("mycase.send-the-rest")] if asked else []
         blocks.banner("yes", Text("mycase.message-received", day=last.on), *reminder)
 
 
-def _requests(case: Case, claims: Sequence[Claim]) -> list[Text]:
+def requests(case: Case, claims: Sequence[Claim]) -> list[Text]:
     return [
         Text("mycase.proof-for", claim=claim.title, request=case.round.rulings[claim.key].reason) for claim in claims
     ]
@@ -79,33 +75,6 @@ def replies(history: History, case: Case) -> None:
                 blocks.say(reply.letter, kind="typed")
                 blocks.aside(Text("mycase.decided-by", name=reply.by.name, on=reply.on))
                 blocks.bullets(where_to_go(case, reply.lender.authority, history.may_appeal(case)))
-
-
-def next_move(desk: Desk, history: History, case: Case) -> None:
-    if case.is_open:
-        st.header(
-            Text("mycase.send-proof" if case.status == "proof_requested" else "mycase.add-something"), anchor=False
-        )
-        _send(desk, case, Text("mycase.message"), Text("mycase.send"), disputes.answer)
-    elif history.may_appeal(case):
-        st.header(Text("mycase.appeal"), anchor=False)
-        blocks.say(Text("mycase.appeal-once"))
-        _send(desk, case, Text("mycase.appeal-question"), Text("mycase.send-appeal"), disputes.appeal)
-
-
-def _send(
-    desk: Desk, case: Case, label: str, button: str, send: Callable[[Desk, str, str, Sequence[Upload]], Case]
-) -> None:
-    pad = Notepad(desk, case)
-    text = noted(st.text_area, label, pad, "message", max_chars=MAX_WORDS)
-    uploads = files.attach(case.reference, case.attachments)
-    student.offer_document(uploads, case.attachments)
-    if st.button(button, type="primary"):
-        with refusing(Text("mycase.not-sent")):
-            send(desk, case.reference, text, uploads)
-            pad.clear("message")
-            uploads.clear()
-            st.rerun()
 
 
 def contents(case: Case) -> None:

@@ -25,9 +25,10 @@ def form(desk: Desk) -> None:
             label = Text("imports.file-with-products")
         file = st.file_uploader(label, files.TABLE_TYPES, max_upload_size=files.MAX_UPLOAD_MB)
         blocks.aside(Text("imports.columns-kept"))
-        left, right = st.columns(2)
+        left, middle, right = st.columns(3)
         column = left.text_input(Text("imports.decision-column"), placeholder="decision", max_chars=100)
-        approved = right.text_input(Text("imports.approved-value"), placeholder="approved", max_chars=100)
+        approved = middle.text_input(Text("imports.approved-value"), placeholder="approved", max_chars=100)
+        refused = right.text_input(Text("imports.refused-value"), placeholder="refused", max_chars=100)
         left, right = st.columns(2)
         scores = left.text_input(Text("imports.scores-column"), placeholder="score", max_chars=100)
         orders = {order: Text(f"imports.order.{order}") for order in get_args(Order)}
@@ -43,6 +44,7 @@ def form(desk: Desk) -> None:
                 source=file.name,
                 column=column.strip() or None,
                 approved=approved.strip() or None,
+                refused=refused.strip() or None,
                 scores=scores.strip() or None,
                 dates=dates,
                 skip_bad_rows=skip,
@@ -79,7 +81,7 @@ def stored(desk: Desk) -> None:
         blocks.aside(Text("imports.admin-removes"))
     if remove:
         with refusing(Text("imports.not-removed")):
-            st.session_state["batch removed"] = batches.remove(desk, batch.batch)
+            st.session_state["batch removed"] = batches.remove(desk, batch.batch, with_notices=True)
             st.rerun()
 
 

@@ -29,6 +29,7 @@ class Prediction(Generic[Answer]):
         else:
             answers = [self.answers[answer] for answer in right]
             blocks.banner("maybe", Text("lessons.prediction-fails", answers=answers), *explanation)
+        blocks.aside(Text("lessons.answer-stays"))
 
 
 def predict(name: str, question: str, answers: Mapping[Answer, str]) -> Prediction[Answer]:

@@ -205,4 +205,4 @@ def proof_check(case: Case) -> None:
         if proof := place.proven_by(case):
             blocks.banner("yes", Text("classroom.genuine"), Text("classroom.proves", proof=proof))
         else:
-            blocks.banner("no", Text("classroom.not-genuine"), Text("classroom.ask-for-proof"))
+            blocks.banner("no", Text("classroom.not-genuine"), Text("classroom.ask-for-proof") if case.claims else "")

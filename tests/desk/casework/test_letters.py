@@ -155,3 +155,24 @@ def test_the_dashboard_names_the_points_that_it_does_not_count(office, monkeypat
     assert "The lender did not accept this, so it does not count: age." in page
     disputes.answer(office.holder(token), case.reference, "More will follow.", [])
     assert "had asked for: Loan amount: A payslip." in Visitor(token=token).open("my-case").text
+
+
+def test_what_an_applicant_is_typing_is_not_taken_for_an_answer_to_news_that_they_have_not_seen(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    token = office.entry()
+    case = office.file(office.holder(token), {"duration": 6})
+    page = Visitor(token=token).open("my-case").set(f"{case.reference} message", "I will call.")
+    assert "not sent" not in page.text
+    case = office.rule(case, "proof_requested")
+    page.click("Send")
+    assert "That was not sent" in page.text
+    assert records.read(office.first, case.reference).status == "proof_requested"
+    page.click("Send")
+    case = records.read(office.first, case.reference)
+    assert case.messages[-1].text == "I will call."
+    assert "not sent" not in page.text
+
+    page.set(f"{case.reference} message", "One more thing.")
+    office.decide(office.rule(case, "accepted"), "overturned")
+    assert "One more thing." in page.click("Send").text
+    assert "closed before you sent this" in page.text

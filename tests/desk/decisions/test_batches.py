@@ -115,7 +115,7 @@ def test_a_mistaken_batch_is_removed_unless_it_has_a_case(office, bring, contest
     case = office.file(office.holder(enter(office, "6")))
     token = enter(office, "735")
     assert case.reference in contest("decisions", "remove", first["batch"])[2]
-    assert "remove it or its batch" in bring(decision="refused")[2]
+    assert "remove that one decision" in bring(decision="refused")[2]
     assert contest("decisions", "remove", mistake["batch"])[1] == "Removed 3 decisions and 1 access code.\n"
     assert contest("decisions", "remove", mistake["batch"])[0] == 2
     with pytest.raises(DeniedError):

@@ -11,9 +11,9 @@ import pytest
 import sqlalchemy as sa
 
 from contest_core.desk.casework import downloads
-from contest_core.desk.decisions import access_codes, batches, intake, notices
+from contest_core.desk.decisions import access_codes, batches, intake, notices, stored_decisions
 from contest_core.desk.upkeep import admin
-from contest_core.errors import ConflictError, DeniedError, UnavailableError
+from contest_core.errors import ConflictError, DeniedError, InputError, UnavailableError
 from contest_core.reports import pdf
 from contest_core.store import files, tables
 from contest_core.store.notices import ISSUED
@@ -144,7 +144,11 @@ def test_it_goes_with_its_decision(office, first, way):
     if way == "erased":
         admin.erase_application(office.admin, "735")
     else:
-        batches.remove(office.admin, batches.listing(office.admin)[0].batch)
+        batch = batches.listing(office.admin)[0].batch
+        with pytest.raises(InputError, match="1 of its decisions has had a notice"):
+            batches.remove(office.admin, batch)
+        assert kept(office)
+        batches.remove(office.admin, batch, with_notices=True)
     assert kept(office) == []
     assert admin.verify(office.admin).faults == []
     with pytest.raises(ConflictError):
@@ -347,3 +351,18 @@ def test_a_stored_decision_is_completed_without_the_entries_that_it_does_not_rea
     answer = connect("decisions").post("/decisions", json={"id": "735", "record": read, "address": "7 Sample Road"})
     assert answer.status_code == 201
     assert intake.find(office.first, "735").decided.record == german.applicant(735).values
+
+
+@on_sqlite
+def test_a_decision_of_format_2_has_no_day(office):
+    give_details(office)
+    refuse(office)
+    change(office, sa.update(tables.decisions).values(batch=0, stored_on=office.first.today - timedelta(days=3)))
+    notice = notices.prepare(office.first, "735").notice
+    assert notice.dated == notice.issued
+
+
+@on_sqlite
+def test_a_notice_is_printed_again_after_the_lender_has_recorded_an_approval(office, first, home):
+    stored_decisions.record(office.operator, home.deployment(), [home.dataset.applicant(735)], 0.5, [True])
+    assert notices.prepare(office.first, "735").kept == first.kept

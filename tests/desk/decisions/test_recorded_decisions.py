@@ -6,9 +6,9 @@ import pytest
 
 @pytest.fixture
 def bring(contest, german, refused, tmp_path):
-    def run(decisions, *options):
-        table = pd.DataFrame([german.applicant(row).values for row in refused[:12]])
-        table.assign(id=refused[:12], decision=decisions).to_csv(tmp_path / "decided.csv", index=False)
+    def run(decisions, *options, count=12):
+        table = pd.DataFrame([german.applicant(row).values for row in refused[:count]])
+        table.assign(id=refused[:count], decision=decisions).to_csv(tmp_path / "decided.csv", index=False)
         return contest("decisions", "import", tmp_path / "decided.csv", *options)
 
     return run
@@ -31,3 +31,31 @@ def test_a_reversed_value_is_named_with_the_way_back(bring, contest):
     code, _, warnings = bring("declined", "--approved", "approved")
     assert code == 0
     assert "reversed" not in warnings
+
+
+@pytest.mark.parametrize("word", ["Approved", "Withdrawn", "Awaiting documents", "R"])
+@pytest.mark.parametrize("others", [0, 6])
+def test_the_only_other_word_is_no_refusal_unless_it_says_so(bring, contest, word, others):
+    decisions = ["Accept"] * others + [word] * (12 - others)
+    assert bring(decisions, "--approved", "Accept")[0] == 2
+    assert contest("decisions", "list", "--json")[1] == ""
+    if word == "R":
+        assert "both" in bring(decisions, "--approved", word, "--refused", word)[2]
+        assert f"{12 - others} refusals" in bring(decisions, "--approved", "Accept", "--refused", word)[1]
+
+
+def test_an_import_that_adds_to_stored_decisions_does_not_pass_for_their_batch(bring):
+    assert "This is batch 1." in bring("", count=13)[1]
+    _, output, warnings = bring("declined", "--approved", "declined")
+    assert "This is batch" not in output
+    assert "12 were stored before" in output
+    assert "decisions remove 1" not in warnings
+    assert "--application" in warnings
+    assert "1 is new, and is batch 2." in bring("", count=14)[1]
+
+
+def test_a_decision_that_is_stored_under_another_model_names_that_model(bring):
+    bring("", count=1)
+    code, _, error = bring("", "--model", "paper-deep", count=1)
+    assert code == 2
+    assert "decided by the model standard" in error

@@ -46,15 +46,20 @@ def upgrade() -> None:
 
 
 def _date_decisions(connection: sa.Connection) -> None:
-    """The log does not say which decisions a later file completed, so each gets the last day that it could have."""
+    """The log does not say which decisions a later file completed, so each gets the last day that it could have.
+
+    But one without a date is dated by this, and gets the day of its batch.
+    """
     log = sa.table("log", sa.column("number"), sa.column("at"), sa.column("action"))
     decisions = sa.table("decisions", sa.column("batch"), sa.column("stored_on", sa.Date))
+    has_date = sa.column("data", sa.Text).contains('"dated":"')
     completed = connection.scalar(
         sa.select(sa.func.max(log.c.at)).where(log.c.action == "the lender's own decisions added")
     )
     for batch in connection.scalars(sa.select(decisions.c.batch).distinct()).all():
         stored = connection.scalar(sa.select(log.c.at).where(log.c.number == batch))
-        day = date.today()  # for batch 0, which has no entry
-        if stored:
-            day = date.fromisoformat(max(stored, completed or "")[:10])
-        connection.execute(sa.update(decisions).where(decisions.c.batch == batch).values(stored_on=day))
+        update = sa.update(decisions).where(decisions.c.batch == batch)
+        day = date.fromisoformat(stored[:10]) if stored else date.today()  # batch 0 has no entry
+        connection.execute(update.values(stored_on=day))
+        if completed and (later := date.fromisoformat(completed[:10])) > day:
+            connection.execute(update.where(has_date).values(stored_on=later))
