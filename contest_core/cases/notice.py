@@ -80,6 +80,8 @@ class Notice(Frozen):
     #: The day of the decision, and the day on the letter.
     dated: date
     issued: date
+    #: False where the decision came without a day, so that `dated` is only the latest that it can have.
+    is_day_known: bool = True
     #: Set where this was made later than the notice that was first given, and need not have its words.
     made_anew: date | None = None
     #: Set where this repeats the notice with another access code, or another last day for it.

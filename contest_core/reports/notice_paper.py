@@ -80,7 +80,7 @@ def _about(notice: Notice) -> Iterator[str]:
     if notice.amount is not None:
         yield Text("notice.amount", amount=figure(notice.amount))
     if notice.dated != notice.issued:
-        yield Text("notice.decided-on", day=notice.dated)
+        yield Text("notice.decided-on" if notice.is_day_known else "notice.decided-by", day=notice.dated)
 
 
 def _remark(notice: Notice) -> Block:

@@ -38,6 +38,8 @@ def test_a_file_brings_the_persons_decision_and_then_they_can_dispute(lender):
     referral = intake.find(lender.operator, FIRST).decided
     with pytest.raises(InputError, match="before the referral of 1 February 2024"):
         bring(lender, WAITING.assign(decision="refused", date="2024-01-31"))
+    with pytest.raises(InputError, match="Add a date"):
+        bring(lender, WAITING.assign(decision="refused"))
     later = WAITING.assign(decision=["refused", "approved"], date="2024-02-09", reasons=["Income unproven", ""])
     assert bring(lender, later).refused == [FIRST]
     stored = intake.find(lender.operator, FIRST).decided
@@ -47,7 +49,7 @@ def test_a_file_brings_the_persons_decision_and_then_they_can_dispute(lender):
     assert stored.particulars.reasons == ("Income unproven",)
     for again in (later, WAITING.assign(decision="referred", date="2024-02-01", reasons="Sent for review")):
         assert bring(lender, again).made[0] == stored
-    with pytest.raises(InputError, match="another record or decision"):
+    with pytest.raises(InputError, match=r"another record or decision.*differ in: decision\.$"):
         bring(lender, later.assign(decision="approved"))
     (code,) = access_codes.issue_codes(lender.operator, access_codes.refused_without_code(lender.operator))
     assert lender.file(lender.holder(lender.enter(code.code))).snapshot.decision == referral.decision
@@ -70,8 +72,11 @@ def test_the_route_takes_the_persons_decision_and_gives_the_code_and_the_standin
     )
     referral = intake.find(lender.operator, FIRST).decided
     record = {name: value for name, value in referral.record.items() if name != "burden"}
-    answer = api.post("/decisions", json={"id": FIRST, "record": record, "decision": "refused", "dated": "2024-02-09"})
+    answer = api.post("/decisions", json={"id": FIRST, "record": record, "decision": "refused"})
     assert answer.status_code == 201, answer.text
+    about = intake.find(lender.operator, FIRST).decided.particulars
+    assert (date.today() - about.dated).days in (-1, 0, 1)
+    assert about.reasons == ()
     assert answer.json()["version"] == referral.model_name
     assert answer.json()["standing"] == "undisputed"
     case = lender.file(lender.holder(lender.enter(answer.json()["access_code"])))
@@ -87,6 +92,9 @@ def test_what_the_lender_has_yet_to_decide_is_not_stored_as_the_models_refusal(l
     result = bring(lender, refusal.assign(decision="Manual review"))
     assert len(result.made) == 0
     assert any("your file has it as undecided" in note for note in result.notes)
+    bring(lender, refusal)
+    (note,) = (note for note in bring(lender, refusal.assign(decision="Pending")).notes if "undecided" in note)
+    assert "stored as decided already" in note
 
 
 @pytest.mark.parametrize("lender", ["same model"], indirect=True)

@@ -20,7 +20,7 @@ def test_only_a_decision_with_a_date_of_its_own_is_moved_to_a_later_import(offic
         {"number": 101, "at": "2020-06-07T10:00:00+00:00", "action": "the lender's own decisions added"},
     ]
     with office.workspace.database.writing() as connection:
-        connection.execute(sa.insert(tables.log), [empty | entry for entry in entries])
+        connection.execute(sa.insert(tables.log), [empty | entry | {"hash": entry["at"]} for entry in entries])
         connection.execute(sa.update(tables.decisions).values(batch=100, stored_on=None))
         import_module("contest_core.store.migrations.versions.0007_news")._date_decisions(connection)
         days = dict(connection.execute(sa.select(*tables.decisions.c["application", "stored_on"])).all())

@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote
@@ -161,7 +162,9 @@ def test_repeats_conflicts_and_faults(office, connect, record, workspace):
     ]
 
     filed = [api.post("/cases", json={"application": name}).json()["reference"] for name in "ABD"]
-    refused(api.post("/cases", json={"application": "A", "statement": "Again."}), 409)
+    earlier = str(office.first.today - timedelta(days=9))
+    for other in ({"statement": "Again."}, {"received": earlier}, {"representative": "An adviser"}):
+        refused(api.post("/cases", json={"application": "B"} | other), 409)
     refused(api.post("/decisions", json=body | {"decision": "approved"}), 409)
     assert [api.get("/decisions/A").json()[key] for key in ("version", "case", "case_status")] == [
         "standard",

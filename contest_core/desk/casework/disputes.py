@@ -135,7 +135,8 @@ def _is_stored(decided: stored_decisions.Decided, inquiry: Inquiry) -> bool:
 
 def _filed_before(new: Case, history: History) -> Case | None:
     def content(case: Case) -> tuple[object, ...]:
-        return case.name, case.contact, case.claims, case.attachments, case.rounds[0].statement
+        representative = case.entered.representative if case.entered else ""
+        return case.name, case.contact, representative, case.claims, case.attachments, case.rounds[0].statement
 
     case = history.dispute
     if case and content(case) != content(new):

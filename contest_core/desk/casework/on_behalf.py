@@ -77,12 +77,15 @@ def file(desk: Desk, dispute: Dispute, once: Once | None = None) -> Case:
         entered={"channel": dispute.channel, "by": desk.actor.staff, "representative": dispute.representative},
     )
     try:
-        return disputes.lodge(desk, case, owner, dispute.uploads, once)
+        filed = disputes.lodge(desk, case, owner, dispute.uploads, once)
     except InputError as error:
         first = error.problems[0]
         if getattr(first, "code", "") == "cases.filed-already":
             raise ConflictError(Text("desk.post.disputed-already", **vars(first)["values"])) from None
         raise
+    if dispute.received not in (None, filed.rounds[0].received):  # or another deadline would seem to be taken
+        raise ConflictError(Text("desk.post.disputed-already", reference=filed.reference))
+    return filed
 
 
 @allowed(*STAFF)

@@ -13,7 +13,15 @@ from contest_core.datasets.files import refuse_or_list
 from contest_core.datasets.history import Column, decimal_mark, plain_cells
 from contest_core.datasets.lines import Line
 from contest_core.desk.acting import STAFF, Desk, allowed
-from contest_core.desk.decisions import batches, particulars, recorded_words, referred, stored_decisions, storing
+from contest_core.desk.decisions import (
+    batches,
+    merging,
+    particulars,
+    recorded_words,
+    referred,
+    stored_decisions,
+    storing,
+)
 from contest_core.desk.decisions.decided import Packed, Pile
 from contest_core.errors import InputError, unknown
 from contest_core.inquiry.request import threshold_of
@@ -102,8 +110,7 @@ def import_decisions(
         details += [checked, Text("common.sentences", parts=stored)]
     added = storing.add_all(desk, new, source, has_ids=people.has_ids, leaving_out=set(undecided))
     made = added.made
-    if undecided:
-        notes.append(Text("imports.undecided", n=len(undecided), ids=[new[at].application for at in undecided[:20]]))
+    notes += _on_undecided(desk, added.left_out)
     notes = list(dict.fromkeys(notes))
     if made and not people.has_ids:
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
@@ -151,6 +158,15 @@ def _undecided(decided: list[Packed], people: People, column: str) -> Iterator[i
     for place, packed in enumerate(decided):
         if packed.application in waiting and packed.recorded is None and packed.outcome != "referred":
             yield place
+
+
+def _on_undecided(desk: Desk, applications: list[str]) -> Iterator[str]:
+    with desk.database.reading() as connection:
+        stored = merging.stored_among(connection, applications)
+    if absent := [application for application in applications if application not in stored]:
+        yield Text("imports.undecided", n=len(absent), ids=absent[:20])
+    if decided := [application for application in applications if application in stored]:
+        yield Text("imports.undecided-but-stored", n=len(decided), ids=decided[:20])
 
 
 def _whereabouts(desk: Desk, added: storing.Added) -> Iterator[str]:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from contest_core.cases.history import History
 from contest_core.desk.acting import READERS, STAFF, Desk, allowed
-from contest_core.desk.decisions import stored_decisions, storing
+from contest_core.desk.decisions import merging, stored_decisions, storing
 from contest_core.desk.decisions.access_codes import Code, code_is_valid, keep_code_valid
 from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.desk.idempotency import Once
@@ -36,6 +36,8 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> DecisionOnFile:
         old = Decided.model_validate_json(data) if data else None
         if old and new.record.items() <= old.record.items():  # what the decision does not read need not be sent again
             new = new.model_copy(update={"record": old.record, "model_name": old.model_name, "decision": old.decision})
+        if old and merging.lacks_persons_day(old, new):  # it is sent as it is made
+            new = new.model_copy(update={"particulars": new.particulars.model_copy(update={"dated": desk.today})})
         source = f"{desk.actor.name}, {desk.today}"  # a day's decisions are one batch
         try:
             stored = storing.add_one(desk, connection, new, source)

@@ -131,6 +131,10 @@ def _renamed(packed: Packed, name: str) -> Packed:
     return Packed.of(packed.unpack().model_copy(update={"application": name}), packed.sample)
 
 
+def stored_among(connection: sa.Connection, applications: Sequence[str]) -> set[str]:
+    return {name for names in portions(applications) for name in _stored(connection, names)}
+
+
 def _stored(connection: sa.Connection, names: Sequence[str]) -> dict[str, _Stored]:
     """By application."""
     query = sa.select(*in_force.c["application", "key", "data", "stored_on"]).where(in_force.c.application.in_(names))
@@ -150,6 +154,8 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
     """
     if _decided_too_early(old, new):
         raise InputError(Text("imports.before-referral", application=new.application, day=old.particulars.dated))
+    if lacks_persons_day(old, new):
+        raise InputError(Text("imports.needs-day", application=new.application, day=old.particulars.dated))
     if old.decision.referred and old.record == new.record:
         old, new = _one_referral(old, new)
     if is_stored and old.model_name != new.model_name and old.record == new.record:
@@ -160,8 +166,21 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
     merged = _completed(old, new)
     if merged != _completed(new, old):
         code = "imports.id-stored" if is_stored else "imports.id-taken"
-        raise InputError(Text(code, application=new.application))
+        differing = Text("imports.differs-in", parts=_differences(merged, _completed(new, old)))
+        raise InputError(Text("common.sentences", parts=[Text(code, application=new.application), differing]))
     return merged
+
+
+def _differences(one: Decided, other: Decided) -> list[str]:
+    """By the names that the lender sends them under. Another record's other score goes without saying."""
+    if fields := [name for name in one.record | other.record if one.record.get(name) != other.record.get(name)]:
+        return fields[:5]
+    parts = [part for part, value in one.particulars if value != getattr(other.particulars, part)]
+    if one.recorded != other.recorded:
+        parts.append("decision")
+    if one.decision.threshold != other.decision.threshold:
+        parts.append("threshold")
+    return parts or ["model"]
 
 
 def _completed(one: Decided, other: Decided) -> Decided:
@@ -184,6 +203,12 @@ def _giving_way(one: Decided, to: Decided, parts: Sequence[str]) -> Decided:
     return one.model_copy(update={"particulars": one.particulars.model_copy(update=stated)})
 
 
+def lacks_persons_day(old: Decided, new: Decided) -> bool:
+    """The day of a referral must not pass for that of the person's decision on it."""
+    is_decided_now = old.outcome == "referred" and new.recorded is not None and old.record == new.record
+    return is_decided_now and bool(old.particulars.dated) and not new.particulars.dated
+
+
 def _decided_too_early(old: Decided, new: Decided) -> bool:
     if old.outcome != "referred" or new.recorded is None or old.record != new.record:
         return False
@@ -199,5 +224,6 @@ def _one_referral(old: Decided, new: Decided) -> tuple[Decided, Decided]:
     if new.recorded is None:
         return old, _giving_way(new, old, _THE_PERSONS)
     if old.recorded is None:
-        return _giving_way(old, new, _THE_PERSONS), new
+        unexplained = old.model_copy(update={"particulars": old.particulars.model_copy(update={"reasons": ()})})
+        return _giving_way(unexplained, new, _THE_PERSONS), new
     return old, new

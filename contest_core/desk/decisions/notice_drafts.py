@@ -58,6 +58,7 @@ def draft(workspace: WorkspaceFolder, decided: Decided, today: date, stored_on: 
         language=languages.current(),
         dated=about.dated or stored_on or today,
         issued=today,
+        is_day_known=bool(about.dated),
         name=about.name,
         address=about.address,
         product=about.product,

@@ -25,6 +25,7 @@ class Added(NamedTuple):
     #: The applications that were not stored before, and their batch.
     new: frozenset[str]
     batch: int | None
+    left_out: list[str]
 
 
 def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str) -> list[Decided]:
@@ -64,7 +65,8 @@ def add_all(
                 incoming = merging.numbered(connection, incoming)
             plan = merging.plan(connection, [one for place, one in enumerate(incoming) if place not in leaving_out])
         batch = _carry_out(desk, plan, source[:LONGEST_ID]) if plan.new or plan.completed else None
-    return Added(plan.made, frozenset(packed.application for packed in plan.new), batch)
+    new = frozenset(packed.application for packed in plan.new)
+    return Added(plan.made, new, batch, [incoming[place].application for place in sorted(leaving_out)])
 
 
 def _carry_out(desk: Desk, plan: Plan, source: str) -> int | None:

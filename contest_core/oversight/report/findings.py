@@ -37,6 +37,8 @@ def _decisions(figures: Figures) -> Iterator[str]:
     decisions = figures.decisions
     if not decisions.total:
         yield Text("committee.found.no-decisions")
+        if decisions.undated:
+            yield Text("committee.found.undated", n=decisions.undated)
         return
     approved = decisions.count(Outcome.APPROVED)
     yield Text(

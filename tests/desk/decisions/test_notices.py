@@ -328,7 +328,9 @@ def test_a_decision_without_a_date_has_the_day_of_its_storing(office):
     refuse(office)
     stored_on = office.first.today - timedelta(days=3)
     change(office, sa.update(tables.decisions).values(stored_on=stored_on))
-    assert notices.prepare(office.first, "735").notice.dated == stored_on
+    printable = notices.prepare(office.first, "735")
+    assert printable.notice.dated == stored_on
+    assert "Decided on or before" in pdf_text(notices.as_pdf([printable]))
 
 
 @on_sqlite
