@@ -64,7 +64,7 @@ def dossier(case: Case, receipt: Receipt, disclosure: Disclosure) -> bytes:
         *_section(Text("papers.rules"), _list(list(frozen.rules))),
         letters.together(
             *_section(Text("papers.rights"), _headed(guidance.rights(case.deadlines.country))),
-            *_closing(frozen, receipt),
+            *_closing(frozen, receipt, "filing"),
         ),
     ]
     return _render(case, blocks, "dossier", case.lender, first.received)
@@ -92,7 +92,7 @@ def letter(case: Case, round_: int, receipt: Receipt, disclosure: Disclosure, ad
             *_section(Text("papers.where"), _list(where_to_go(case, lender.authority, may_appeal))),
             *_section(Text("papers.who"), [_block("text", signed)]),
             letters.signature(reply.by.name, country),
-            *_closing(case.snapshot, receipt),
+            *_closing(case.snapshot, receipt, "reply"),
         ),
         *_section(Text("papers.score"), _decision(case.snapshot, Text("papers.basis.verified"), verified, disclosure)),
         *_section(Text("papers.data"), _record(case.snapshot)),
@@ -152,8 +152,8 @@ def _demo(case: Case) -> list[Block]:
     return [_block("text", Text("papers.demo"))]
 
 
-def _closing(frozen: Snapshot, receipt: Receipt) -> list[Block]:
-    proof = Text("papers.receipt-entry", number=receipt.number)
+def _closing(frozen: Snapshot, receipt: Receipt, step: Literal["filing", "reply"]) -> list[Block]:
+    proof = Text(f"papers.receipt-of.{step}", number=receipt.number)
     model = Text("papers.model", name=frozen.model_name, fingerprint=frozen.decision.model, caveat=frozen.caveat)
     small = [f"{proof}\n{receipt.hash[:32]} {receipt.hash[32:]}", model, Text("verdict.no-legal-advice")]
     return _section(Text("papers.receipt"), [_block("small", text) for text in small])

@@ -1,11 +1,8 @@
 """The form in which an applicant answers or appeals. The case can move on while they type."""
 
-from collections.abc import Callable, Sequence
-
 import streamlit as st
 
 from contest_core.cases import Case
-from contest_core.cases.attachments import Upload
 from contest_core.cases.case import MAX_WORDS
 from contest_core.cases.history import History
 from contest_core.desk import Desk
@@ -21,32 +18,38 @@ from contest_core.wording import Text
 
 
 def next_move(desk: Desk, history: History, case: Case) -> None:
+    pad = Notepad(desk, case)
+    names = Tray(DraftFile(desk.drafts, desk.actor.id), case.reference).names().values()
+    unsent = "\n".join(filter(None, [pad.get("message"), *names]))
+    with st.container():  # keeps the form's place
+        is_overtaken = _is_overtaken(case, has_begun=bool(unsent))
     if case.is_open:
         st.header(
             Text("mycase.send-proof" if case.status == "proof_requested" else "mycase.add-something"), anchor=False
         )
-        _send(desk, case, Text("mycase.message"), Text("mycase.send"), disputes.answer)
+        blocks.aside(Text("mycase.add-correction"))
     elif history.may_appeal(case):
         st.header(Text("mycase.appeal"), anchor=False)
         blocks.say(Text("mycase.appeal-once"))
-        _send(desk, case, Text("mycase.appeal-question"), Text("mycase.send-appeal"), disputes.appeal)
     else:
-        _too_late(desk, case)
+        if unsent:
+            case_facts.quote(Text("mycase.closed-before-sending"), unsent)
+        return
+    _form(desk, case, pad, is_overtaken=is_overtaken)
 
 
-def _send(
-    desk: Desk, case: Case, label: str, button: str, send: Callable[[Desk, str, str, Sequence[Upload]], Case]
-) -> None:
-    pad = Notepad(desk, case)
+def _form(desk: Desk, case: Case, pad: Notepad, *, is_overtaken: bool) -> None:
+    label = Text("mycase.message" if case.is_open else "mycase.appeal-question")
     text = noted(st.text_area, label, pad, "message", max_chars=MAX_WORDS)
     uploads = files.attach(case.reference, case.attachments)
     student.offer_document(uploads, case.attachments)
-    occasion = _occasion(case)
     with st.container():  # keeps the button's place
-        _say_what_happened(case, occasion, has_begun=bool(text or uploads))
-    # A tap on the button of an earlier occasion does nothing.
-    if st.button(button, f"send {case.reference} {hash(occasion)}", type="primary"):
+        if is_overtaken:
+            blocks.banner("maybe", Text("mycase.not-sent"), *_what_happened(case))
+    key = f"send {case.reference} {hash(_occasion(case))}"  # so a tap on that of an earlier occasion does nothing
+    if st.button(Text("mycase.send" if case.is_open else "mycase.send-appeal"), key, type="primary"):
         with refusing(Text("mycase.not-sent")):
+            send = disputes.answer if case.is_open else disputes.appeal
             send(desk, case.reference, text, uploads)
             pad.clear("message")
             uploads.clear()
@@ -59,22 +62,21 @@ def _occasion(case: Case) -> tuple[object, ...]:
     return case.is_open, *asked
 
 
-def _say_what_happened(case: Case, occasion: tuple[object, ...], *, has_begun: bool) -> None:
-    begun_on = st.session_state.setdefault("message begun on", {})
-    if not has_begun or case.reference not in begun_on:
-        begun_on[case.reference] = occasion
-    if begun_on[case.reference] == occasion:
-        return
+def _is_overtaken(case: Case, *, has_begun: bool) -> bool:
+    """Whether the occasion has changed since they began. The page changes under them, so a toast says it once."""
+    occasion = _occasion(case)
+    begun_on, shown = st.session_state.get(key := f"occasion {case.reference}", (occasion, occasion))
+    if not has_begun:
+        begun_on = occasion
+    elif shown != occasion:
+        st.toast(Text("mycase.not-sent"), duration="long")
+    st.session_state[key] = begun_on, occasion
+    return bool(begun_on != occasion)
+
+
+def _what_happened(case: Case) -> list[Text]:
     if not case.is_open:
-        blocks.banner("maybe", Text("mycase.not-sent"), Text("mycase.closed-meanwhile"))
-    elif case.awaiting_proof:
-        asked = requests(case, case.awaiting_proof)
-        blocks.banner("maybe", Text("mycase.not-sent"), Text("mycase.asked-meanwhile"), *asked)
-    else:
-        blocks.banner("maybe", Text("mycase.not-sent"), Text("mycase.moved-meanwhile"))
-
-
-def _too_late(desk: Desk, case: Case) -> None:
-    names = Tray(DraftFile(desk.drafts, desk.actor.id), case.reference).names().values()
-    if unsent := "\n".join(filter(None, [Notepad(desk, case).get("message"), *names])):
-        case_facts.quote(Text("mycase.closed-before-sending"), unsent)
+        return [Text("mycase.closed-meanwhile")]
+    if case.awaiting_proof:
+        return [Text("mycase.asked-meanwhile"), *requests(case, case.awaiting_proof)]
+    return [Text("mycase.moved-meanwhile")]
