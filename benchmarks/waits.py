@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,7 +32,8 @@ from contest_core.datasets import built_in
 #: A figure's name, and its value.
 Figures = Iterator[tuple[str, float]]
 _LARGE_HOME = HOME.with_name(f"{HOME.name}-large")
-_REPEATS = 3
+#: A machine's speed drifts, so the releases take turns at the short waits.
+_TURNS = {"commands": 7, "new_server": 3, "restart": 3, "engine": 5}
 _ASSESS = ("-m", "contest_core", "assess", "--row", 929)
 
 
@@ -62,17 +63,12 @@ class Release:
             raise RuntimeError(ended.stderr)
         return ended.stdout
 
-    def timed(self, name: str, home: Path, *arguments: object, repeats: int = 1) -> Figures:
-        walls = []
-        cpus = []
-        for _ in range(repeats):
-            start = time.perf_counter()
-            before = _children_cpu()
-            self.python(home, *arguments)
-            walls.append(time.perf_counter() - start)
-            cpus.append(_children_cpu() - before)
-        yield f"{name}, s", median(walls)
-        yield f"{name}, CPU s", median(cpus)
+    def timed(self, name: str, home: Path, *arguments: object) -> Figures:
+        start = time.perf_counter()
+        before = _children_cpu()
+        self.python(home, *arguments)
+        yield f"{name}, s", time.perf_counter() - start
+        yield f"{name}, CPU s", _children_cpu() - before
 
     def served(self, home: Path, *, compiled: bool = True) -> AbstractContextManager[tuple[int, int]]:
         return serving("contest_core", "serve", "--port", **self.variables(home, compiled=compiled))
@@ -123,10 +119,11 @@ def commands(release: Release) -> Figures:
     works = {
         "Importing pandas and scikit-learn": ("-c", "import pandas, sklearn.ensemble"),
         "assess": _ASSESS,
+        "assess of a refusal": (*_ASSESS[:-1], 735),
         "score": ("-m", "contest_core", "score", people),
     }
     for name, arguments in works.items():
-        yield from release.timed(name, release.home, *arguments, repeats=_REPEATS)
+        yield from release.timed(name, release.home, *arguments)
 
 
 def new_server(release: Release) -> Figures:
@@ -169,7 +166,7 @@ def engine(release: Release) -> Figures:
     script = Path(__file__).with_name("engine.py")
     yield from json.loads(release.python(release.home, script, "assessment", "audit")).items()
     if _LARGE_HOME.exists():
-        large = Path(shutil.copytree(_LARGE_HOME, release.scratch / "large"))
+        large = Path(shutil.copytree(_LARGE_HOME, release.scratch / "large", dirs_exist_ok=True))
         for name, value in json.loads(release.python(large, script, "assessment")).items():
             yield f"With 1,000 trees: {name}", value
 
@@ -177,6 +174,10 @@ def engine(release: Release) -> Figures:
 _PARTS: dict[str, Callable[[Release], Figures]] = {
     part.__name__: part for part in (verdict, commands, new_server, restart, init, engine)
 }
+
+
+def _medians(runs: Sequence[dict[str, float]]) -> dict[str, float]:
+    return {key: median(run[key] for run in runs) for key in runs[0]}
 
 
 def main() -> None:
@@ -190,10 +191,11 @@ def main() -> None:
         earlier = Release(given.checkout.absolute(), Path(old), given.taiwan)
         today = Release(Path(__file__).parents[1], Path(new), given.taiwan)
         for name in (name for name in _PARTS if name in given.only):
-            if name in ("commands", "new_server", "restart", "engine"):
+            if name in _TURNS:
                 earlier.prepare()
                 today.prepare()
-            before, after = (dict(_PARTS[name](release)) for release in (earlier, today))
+            turns = [[dict(_PARTS[name](release)) for release in (earlier, today)] for _ in range(_TURNS.get(name, 1))]
+            before, after = map(_medians, zip(*turns, strict=True))
             rows = [[key, f"{before[key]:.2f}", f"{now:.2f}", f"{now / before[key]:.2f}"] for key, now in after.items()]
             print_table(f"{name} (load {os.getloadavg()[0]:.1f})", ["Wait", "Earlier", "Now", "Ratio"], rows)
 
