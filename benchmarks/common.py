@@ -10,6 +10,7 @@ from typing import TypeVar
 T = TypeVar("T")
 #: Models are trained once and kept here between runs. Answers are never kept.
 HOME = Path(os.environ.get("CONTEST_BENCHMARK_HOME") or Path(__file__).parents[1] / "build" / "benchmark-home")
+LARGE_MODELS = HOME.with_name(f"{HOME.name}-large.joblib")
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:

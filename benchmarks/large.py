@@ -8,37 +8,34 @@ from typing import Any
 
 import joblib
 import numpy as np
-import pandas as pd
 from lightgbm import LGBMClassifier
 from threadpoolctl import threadpool_limits
 
-from benchmarks.common import HOME, print_table, timed
+from benchmarks.common import LARGE_MODELS, print_table, timed
+from benchmarks.engine import TARGET, import_large, past_and_later
 from benchmarks.peers import Peers
-from contest_core import create_workspace, open_workspace
+from contest_core import open_workspace
 from contest_core.explainers.subject import Subject
 from contest_core.models import DecisionModel
 from contest_core.models.foreign.cloning import FEWEST
 from contest_core.workspace.folder import WorkspaceFolder
 
-_TARGET = "default_payment_next_month"
 _PEOPLE = 10
-_HOME = HOME.with_name(f"{HOME.name}-large")
+_HOME = LARGE_MODELS.with_suffix("")
 
 
 def trained(file: Path) -> list[Any]:
     """The model and then its rivals, as few as Contest allows, which favours the peers' loop."""
-    if not (kept := _HOME.with_suffix(".joblib")).exists():
-        table = pd.read_csv(file).sample(frac=1, random_state=0)
-        past = table[:24_000]
-        later = table[24_000:]
+    if not LARGE_MODELS.exists():
+        past, _ = past_and_later(file)
         recipe = partial(LGBMClassifier, n_estimators=1000, learning_rate=0.02, colsample_bytree=0.8, verbose=-1)
-        inputs = past.drop(columns=[_TARGET, "ID"], errors="ignore")
-        models = [recipe(random_state=seed, n_jobs=1).fit(inputs, 1 - past[_TARGET]) for seed in range(1 + FEWEST)]
-        create_workspace(
-            past, holdout=later, target=_TARGET, good=0, good_class=1, model=models[0], rivals=models[1:], home=_HOME
-        )
-        joblib.dump(models, kept)
-    return list(joblib.load(kept))
+        inputs = past.drop(columns=[TARGET, "ID"], errors="ignore")
+        models = [recipe(random_state=seed, n_jobs=1).fit(inputs, 1 - past[TARGET]) for seed in range(1 + FEWEST)]
+        LARGE_MODELS.parent.mkdir(parents=True, exist_ok=True)
+        joblib.dump(models, LARGE_MODELS)
+    if not _HOME.exists():
+        import_large(file, LARGE_MODELS, _HOME)
+    return list(joblib.load(LARGE_MODELS))
 
 
 def main() -> None:

@@ -46,7 +46,7 @@ def seat_applicants(workspace: WorkspaceFolder, code: str) -> dict[str, tuple[st
 
 def is_own_result(workspace: WorkspaceFolder, tab: Tab, nickname: str, brief: Brief, claimed: int) -> bool:
     deployment = workspace.deployment("standard")
-    after = DecisionModel(deployment.model).decide(
+    after = DecisionModel(deployment.model, brief.decided.decision.threshold).decide(
         deployment.schema.encode(brief.decided.record | {"duration": claimed})
     )
     recorded = brief.decided.decision

@@ -11,7 +11,6 @@ import json
 import os
 import resource
 import secrets
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,13 +24,12 @@ from statistics import median
 import psutil
 
 from benchmarks.clients import HOST, Tab, serving
-from benchmarks.common import HOME, machine, print_table
+from benchmarks.common import LARGE_MODELS, machine, print_table
 from benchmarks.phone import first_visit
 from contest_core.datasets import built_in
 
 #: A figure's name, and its value.
 Figures = Iterator[tuple[str, float]]
-_LARGE_HOME = HOME.with_name(f"{HOME.name}-large")
 #: A machine's speed drifts, so the releases take turns at the short waits.
 _TURNS = {"commands": 7, "new_server": 3, "restart": 3, "engine": 5}
 _ASSESS = ("-m", "contest_core", "assess", "--row", 929)
@@ -165,8 +163,9 @@ def init(release: Release) -> Figures:
 def engine(release: Release) -> Figures:
     script = Path(__file__).with_name("engine.py")
     yield from json.loads(release.python(release.home, script, "assessment", "audit")).items()
-    if _LARGE_HOME.exists():
-        large = Path(shutil.copytree(_LARGE_HOME, release.scratch / "large", dirs_exist_ok=True))
+    if release.taiwan and LARGE_MODELS.exists():
+        if not (large := release.scratch / "large").exists():
+            release.python(large, script, "import", release.taiwan, LARGE_MODELS, large)
         for name, value in json.loads(release.python(large, script, "assessment")).items():
             yield f"With 1,000 trees: {name}", value
 
@@ -183,7 +182,7 @@ def _medians(runs: Sequence[dict[str, float]]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("--taiwan", type=Path, help="The Taiwan credit card data, for `init`.")
+    parser.add_argument("--taiwan", type=Path, help="The Taiwan credit card data, for `init` and large models.")
     parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS)
     given = parser.parse_args()
     print(machine())
