@@ -77,7 +77,7 @@ def list_decisions(
 def remove(
     batch: Annotated[int, typer.Argument(help="From: contest decisions list")],
     application: Annotated[str | None, typer.Option(metavar="ID", help="Remove only this one of the batch.")] = None,
-    with_notices: Annotated[bool, typer.Option("--with-notices", help="Even if notices were issued for it.")] = False,
+    with_notices: Annotated[bool, typer.Option("--with-notices", help="Even a batch that has had notices.")] = False,
     home: options.Home = None,
 ) -> None:
     """Remove a mistaken batch that has no cases, with its access codes. Its ids can be imported again."""

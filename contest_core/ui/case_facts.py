@@ -108,7 +108,7 @@ def claim(case: Case, stated: Claim) -> None:
     """Record beside claim, and the answer so far."""
     ruling = case.heard.rulings.get(stated.key)
     first = case.rounds[0].rulings.get(stated.key)
-    answer = chip(Text("mycase.unanswered"))
+    answer = chip(Text("mycase.unanswered" if case.is_open else "mycase.never-answered"))
     if case.has_sent_proof(stated):
         answer = chip(Text("mycase.proof-sent"))
     elif ruling:

@@ -34,17 +34,32 @@ def listing(desk: Desk) -> list[Batch]:
     """Newest first."""
     count = sa.func.count
     sizes = sa.select(in_force.c.batch, sa.func.min(in_force.c.source), count(), count(in_force.c.code_hash))
-    origins = sa.select(tables.batches.c.number, log.c.at, log.c.actor, log.c.subject)
-    origins = origins.join(log, log.c.number == tables.batches.c.entry)
     disputed = sa.select(in_force.c.batch).join_from(cases, in_force, in_force.c.key == cases.c.owner)
     found = []
     with desk.database.reading() as connection:
         filed = Counter(connection.scalars(disputed))
-        logged = {number: (at, by, model) for number, at, by, model in connection.execute(origins)}
+        logged = _origins(connection)
         for number, file, size, codes in connection.execute(sizes.group_by(in_force.c.batch)):
-            at, by, model = logged.get(number, ("", "", ""))
-            found.append(Batch(number, chain.minute(at), by, file, model, size, codes, filed[number]))
+            at, by, models = logged.get(number, ("", "", {}))
+            found.append(Batch(number, chain.minute(at), by, file, ", ".join(models), size, codes, filed[number]))
     return sorted(found, reverse=True)
+
+
+def _origins(connection: sa.Connection) -> dict[int, tuple[str, str, dict[str, None]]]:
+    """By batch: when it began, who stored it, and its models. A key's batch has an entry for each decision."""
+    query = sa.select(tables.batches.c.number, log.c.at, log.c.actor, log.c.subject)
+    query = query.outerjoin_from(log, tables.batches, log.c.number == tables.batches.c.entry)
+    origins: dict[int, tuple[str, str, dict[str, None]]] = {}
+    by = ""
+    models: dict[str, None] = {}
+    for batch, at, actor, model in connection.execute(
+        query.where(log.c.action == "decisions recorded").order_by(log.c.number)
+    ):
+        if batch is not None:
+            _, by, models = origins[batch] = at, actor, {}
+        if actor == by:
+            models[model] = None
+    return origins
 
 
 @allowed(*STAFF)
@@ -97,7 +112,7 @@ def remove(desk: Desk, batch: int, application: str | None = None, *, with_notic
         with desk.database.reading() as connection:
             coded = connection.scalars(keys.where(in_force.c.code_hash.is_not(None))).all()
         with desk.database.writing() as connection:
-            _require_no_case(connection, batch, within)
+            _require_no_case(connection, batch, application, within)
             noticed = sa.exists().where(tables.notices.c.decision == in_force.c.key)
             notices = connection.scalar(sa.select(sa.func.count()).select_from(in_force).where(*within, noticed))
             if notices and application is None and not with_notices:  # people hold those letters, and their codes
@@ -121,12 +136,18 @@ def remove(desk: Desk, batch: int, application: str | None = None, *, with_notic
         counts.append(Text("imports.count-codes", n=len(coded)))
     if notices:
         counts.append(Text("imports.count-notices", n=notices))
-    return Text("imports.removed", counts=counts)
+    return Text(
+        "common.sentences", parts=[Text("imports.removed", counts=counts), Text("imports.removed-with", n=count)]
+    )
 
 
-def _require_no_case(connection: sa.Connection, batch: int, within: Sequence[sa.ColumnElement[bool]]) -> None:
+def _require_no_case(
+    connection: sa.Connection, batch: int, application: str | None, within: Sequence[sa.ColumnElement[bool]]
+) -> None:
     disputed = sa.exists().where(in_force.c.key == cases.c.owner, *within)
     if filed := connection.scalars(sa.select(cases.c.reference).where(disputed)).all():
+        if application is not None:
+            raise InputError(Text("imports.decision-stays", id=application, references=filed[:5]))
         raise InputError(Text("imports.batch-stays", batch=batch, n=len(filed), references=filed[:5]))
 
 

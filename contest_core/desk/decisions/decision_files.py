@@ -116,6 +116,11 @@ def import_decisions(
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
     if not name and any(packed.recorded is None for packed in made):
         notes.append(Text("imports.no-decision-column"))
+    unstated = [one.application for one in made if one.recorded is None and one.outcome != "referred"]
+    if name and (unstated := [application for application in unstated if application in added.new]):
+        notes.append(Text("imports.empty-decisions", column=name, n=len(unstated), ids=unstated[:20]))
+    if added.corrected:
+        notes.append(Text("imports.corrected", n=len(added.corrected), ids=added.corrected[:20]))
     notes += _on_differences(desk, added, name)
     if waiting := sum(packed.outcome == "referred" for packed in made):
         notes.append(Text("imports.waiting", n=waiting))

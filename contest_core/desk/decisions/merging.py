@@ -45,6 +45,8 @@ class Plan:
     made: list[Packed]
     new: list[Packed]
     completed: list[Completion]
+    #: The applications whose stored address, amount or bureau report gives way to another.
+    corrected: list[str]
     #: The names of the models, for the log.
     models: str
 
@@ -53,6 +55,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
     latest: dict[str, Packed] = {}
     origins: dict[str, tuple[str, str, date | None]] = {}
     changed: set[str] = set()
+    corrected: list[str] = []
     problems: list[str] = []
     for portion in portions(incoming):
         names = [packed.application for packed in portion]
@@ -73,7 +76,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
             if old is packed:
                 continue
             try:
-                merged = _merged(old.unpack(), packed.unpack(), is_stored=name in stored)
+                merged = _merged(before := old.unpack(), packed.unpack(), is_stored=name in stored)
             except InputError as error:
                 problems += error.problems
                 continue
@@ -82,12 +85,15 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
                 origins[name] = *origins[name][:2], None
             if latest[name].data != old.data:
                 changed.add(name)
+                if _is_corrected(before, merged):
+                    corrected.append(name)
     if problems:
         raise InputError(*problems)
     return Plan(
         made=[latest[packed.application] for packed in incoming if packed.application in latest],
         new=[packed for name, packed in latest.items() if name not in origins],
         completed=[Completion(*origin, latest[name]) for name, origin in origins.items() if name in changed],
+        corrected=corrected,
         models=", ".join(dict.fromkeys(packed.model_name for packed in incoming))[:LONGEST_ID],
     )
 
@@ -181,6 +187,11 @@ def _differences(one: Decided, other: Decided) -> list[str]:
     if one.decision.threshold != other.decision.threshold:
         parts.append("threshold")
     return parts or ["model"]
+
+
+def _is_corrected(old: Decided, new: Decided) -> bool:
+    stated = old.particulars.stated()
+    return any(stated[part] != getattr(new.particulars, part) for part in _CORRECTABLE if part in stated)
 
 
 def _completed(one: Decided, other: Decided) -> Decided:

@@ -26,6 +26,7 @@ class Added(NamedTuple):
     new: frozenset[str]
     batch: int | None
     left_out: list[str]
+    corrected: list[str]
 
 
 def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str) -> list[Decided]:
@@ -66,7 +67,8 @@ def add_all(
             plan = merging.plan(connection, [one for place, one in enumerate(incoming) if place not in leaving_out])
         batch = _carry_out(desk, plan, source[:LONGEST_ID]) if plan.new or plan.completed else None
     new = frozenset(packed.application for packed in plan.new)
-    return Added(plan.made, new, batch, [incoming[place].application for place in sorted(leaving_out)])
+    left_out = [incoming[place].application for place in sorted(leaving_out)]
+    return Added(plan.made, new, batch, left_out, plan.corrected)
 
 
 def _carry_out(desk: Desk, plan: Plan, source: str) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import Final
 
+from contest_core.explainers.counterfactual.waiting import LONGEST_WAIT
 from contest_core.fairness.gaps import FEWEST
 from contest_core.intervals import Share
 from contest_core.models import Decider, Outcome
@@ -299,7 +300,7 @@ def _recourse(figures: Figures) -> Blocks:
     ]
     yield together(
         heading(Text("committee.heading.recourse")),
-        text(Text("committee.recourse-explained"), _examined(figures)),
+        text(Text("committee.recourse-explained", years=LONGEST_WAIT // 12), _examined(figures)),
         _among_refusals(figures, Text("committee.column.result"), shares),
     )
 

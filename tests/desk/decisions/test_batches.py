@@ -11,7 +11,7 @@ import pytest
 from contest_core.datasets.dates import read_dates
 from contest_core.desk.access import gate
 from contest_core.desk.casework import downloads
-from contest_core.desk.decisions import access_codes, batches, stored_decisions
+from contest_core.desk.decisions import access_codes, batches, intake, stored_decisions
 from contest_core.desk.decisions.journeys import journey_by_code
 from contest_core.desk.upkeep import admin
 from contest_core.errors import DeniedError, InputError
@@ -116,7 +116,7 @@ def test_a_mistaken_batch_is_removed_unless_it_has_a_case(office, bring, contest
     token = enter(office, "735")
     assert case.reference in contest("decisions", "remove", first["batch"])[2]
     assert "remove that one decision" in bring(decision="refused")[2]
-    assert contest("decisions", "remove", mistake["batch"])[1] == "Removed 3 decisions and 1 access code.\n"
+    assert contest("decisions", "remove", mistake["batch"])[1].startswith("Removed 3 decisions and 1 access code.")
     assert contest("decisions", "remove", mistake["batch"])[0] == 2
     with pytest.raises(DeniedError):
         stored_decisions.own(office.holder(token))
@@ -153,3 +153,18 @@ def test_each_file_without_ids_is_stored_once(office, bring, index):
     assert "cannot tell" in bring(ids=False, index=index)[2]
     assert bring(rows=[735, 6], ids=False, index=index)[0] == 0
     assert list(stored(office)) == names[2:]
+
+
+def test_an_empty_decision_and_a_replaced_address_are_named(bring):
+    _, _, warnings = bring(decision=["refused", "", "approved"], address="1 High Street")
+    assert "the model's decision is stored as yours: 125." in warnings
+    assert "stored address" not in bring(amount=100)[2]
+    assert "bureau report of 1 application: 735." in bring(address=["2 Low Street", "1 High Street", ""])[2]
+
+
+@sqlite
+def test_a_batch_of_single_decisions_names_each_of_its_models(office, home):
+    for row, model in ((735, "standard"), (125, "paper-deep"), (929, "standard")):
+        (decided,) = stored_decisions.decide(home.deployment(model), [home.dataset.applicant(row)], 0.5)
+        intake.take(office.operator, decided)
+    assert [batch.model for batch in batches.listing(office.first)] == ["standard, paper-deep"]
