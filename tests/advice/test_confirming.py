@@ -107,7 +107,8 @@ def test_the_command_lists_marks_and_relations_and_shows_what_a_change_does(lend
     assert fields["loan_to_income"]["follows"]
     before = contest("fields", "set", "defaults", "fixed")[1]
     after = contest("fields", "set", "defaults", "down")[1]
-    assert int(before.split()[0]) < int(after.split()[0])
+    fewer, more = (int(said.partition(": ")[2].split()[0]) for said in (before, after))
+    assert fewer < more
     assert contest("fields", "set", "defaults", "time")[0] == 2
     assert contest("fields", "strike", "99")[0] == 2
 
