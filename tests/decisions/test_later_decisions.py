@@ -116,3 +116,12 @@ def test_a_file_without_ids_keeps_its_numbers_once_its_pending_row_is_decided(le
     later = refusals[2:4].reset_index(drop=True)
     (first,) = bring(lender, later.assign(decision=["refused", "pending"])).made
     assert bring(lender, later.assign(decision="refused")).made[0].application == first.application
+
+
+@pytest.mark.parametrize("lender", ["same model"], indirect=True)
+def test_a_referrals_note_does_not_come_back_with_its_old_file(lender):
+    refusal = WAITING.assign(decision="refused", date="2024-02-09")
+    bring(lender, refusal)
+    again = bring(lender, WAITING.assign(decision="referred", date="2024-02-01", reasons="Sent for review"))
+    assert again.made[0].particulars.reasons == ()
+    assert bring(lender, refusal.assign(reasons="Income unproven")).made[0].particulars.reasons == ("Income unproven",)

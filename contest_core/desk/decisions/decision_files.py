@@ -30,7 +30,7 @@ from contest_core.models.decision import points_of
 from contest_core.models.parity import compare, differing_points
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
-from contest_core.store import cases, histories
+from contest_core.store import cases, histories, notices
 from contest_core.store.turns import portions
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
@@ -187,7 +187,7 @@ def _on_differences(desk: Desk, added: storing.Added, column: str | None) -> lis
     """A note for each recorded decision that is not the model's, or one for all if the column seems reversed."""
     made = added.made
     differing = [packed for packed in made if packed.differs]
-    notes = _filed_too_early(desk, differing)
+    notes = _filed_too_early(desk, differing) + _told_otherwise(desk, differing)
     compared = sum(packed.recorded is not None for packed in made)
     if column and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
         notes.append(Text("imports.reversed", column=column, differing=len(differing), compared=compared))
@@ -222,6 +222,17 @@ def _filed_too_early(desk: Desk, differing: list[Packed]) -> list[str]:
             for case in cases.owned_by(connection, stored_decisions.key_of(connection, decided.application))
             if case.snapshot.verdict.refused == decided.approved
         ]
+
+
+def _told_otherwise(desk: Desk, differing: list[Packed]) -> list[str]:
+    approved = [packed.application for packed in differing if packed.recorded]
+    told = list[str]()
+    with desk.database.reading() as connection:
+        for names in portions(approved):
+            rows = stored_decisions.rows_of(connection, names)
+            given = notices.given(connection, [row.key for row in rows])
+            told += (row.application for row in rows if row.key in given)
+    return [Text("imports.approved-after-notice", n=len(told), ids=told[:20])] if told else []
 
 
 def _score_headings(deployment: Deployment) -> tuple[str, ...]:

@@ -233,8 +233,12 @@ def _one_referral(old: Decided, new: Decided) -> tuple[Decided, Decided]:
     """
     new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
     if new.recorded is None:
-        return old, _giving_way(new, old, _THE_PERSONS)
+        return old, _giving_way(new if old.recorded is None else _unexplained(new), old, _THE_PERSONS)
     if old.recorded is None:
-        unexplained = old.model_copy(update={"particulars": old.particulars.model_copy(update={"reasons": ()})})
-        return _giving_way(unexplained, new, _THE_PERSONS), new
+        return _giving_way(_unexplained(old), new, _THE_PERSONS), new
     return old, new
+
+
+def _unexplained(referral: Decided) -> Decided:
+    """A note on a referral must not pass for the person's reasons, whichever of the two arrives last."""
+    return referral.model_copy(update={"particulars": referral.particulars.model_copy(update={"reasons": ()})})

@@ -157,7 +157,7 @@ def test_each_file_without_ids_is_stored_once(office, bring, index):
 
 def test_an_empty_decision_and_a_replaced_address_are_named(bring):
     _, _, warnings = bring(decision=["refused", "", "approved"], address="1 High Street")
-    assert "the model's decision is stored as yours: 125." in warnings
+    assert "the model's decision counts until you import your own: 125." in warnings
     assert "stored address" not in bring(amount=100)[2]
     assert "bureau report of 1 application: 735." in bring(address=["2 Low Street", "1 High Street", ""])[2]
 

@@ -11,12 +11,13 @@ import pytest
 import sqlalchemy as sa
 
 from contest_core.desk.casework import downloads
-from contest_core.desk.decisions import access_codes, batches, intake, notices, stored_decisions
+from contest_core.desk.decisions import access_codes, batches, decision_files, intake, notices
 from contest_core.desk.upkeep import admin
 from contest_core.errors import ConflictError, DeniedError, InputError, UnavailableError
 from contest_core.reports import pdf
 from contest_core.store import files, tables
 from contest_core.store.notices import ISSUED
+from contest_core.workspace.people import lines_from
 from tests.notices import ABOUT, give_details, issued, pages_of, paper_of, refuse
 from tests.office import Office, pdf_text
 from tests.pages import Visitor
@@ -366,5 +367,7 @@ def test_a_decision_of_format_2_has_no_day(office):
 
 @on_sqlite
 def test_a_notice_is_printed_again_after_the_lender_has_recorded_an_approval(office, first, home):
-    stored_decisions.record(office.operator, home.deployment(), [home.dataset.applicant(735)], 0.5, [True])
+    approval = home.dataset.applicant(735).values | {"id": "735", "decision": "approved"}
+    notes = decision_files.import_decisions(office.operator, lines_from([approval])).notes
+    assert any("has had a notice of refusal: 735" in note for note in notes)
     assert notices.prepare(office.first, "735").kept == first.kept
