@@ -114,6 +114,9 @@ def claim(case: Case, stated: Claim) -> None:
     elif ruling:
         answer = chip(Text(f"cases.answer.{ruling.answer}"), _TONES[ruling.answer])
     blocks.say(tag("strong", stated.title), " ", chip(Text(f"cases.kind.{stated.kind}")), answer)
+    lapsed = None if case.heard is case.round else case.round.rulings.get(stated.key)
+    if lapsed and lapsed.answer == "accepted" and not (ruling and ruling.answer == "accepted"):
+        blocks.aside(Text("mycase.accepted-then-withdrawn"))
     if stated.field:
         blocks.table(
             [Text("mycase.record-says"), Text("mycase.applicant-says")],

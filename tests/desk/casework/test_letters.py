@@ -176,3 +176,14 @@ def test_what_an_applicant_is_typing_is_not_taken_for_an_answer_to_news_that_the
     office.decide(office.rule(case, "accepted"), "overturned")
     assert "One more thing." in page.click("Send").text
     assert "closed before you sent this" in page.text
+
+
+def test_a_point_that_was_accepted_in_a_withdrawn_appeal_says_so(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    token = office.entry()
+    applicant = office.holder(token)
+    case = office.decide(office.rule(office.file(applicant, {"duration": 6}), "rejected"), "upheld")
+    office.rule(disputes.appeal(applicant, case.reference, "Look again."), "accepted", office.second)
+    assert "during the appeal" not in Visitor(token=token).open("my-case").text
+    disputes.withdraw(applicant, case.reference)
+    assert "accepted this during the appeal" in Visitor(token=token).open("my-case").text
