@@ -120,6 +120,8 @@ def test_a_file_without_ids_keeps_its_numbers_once_its_pending_row_is_decided(le
 
 @pytest.mark.parametrize("lender", ["same model"], indirect=True)
 def test_a_referrals_note_does_not_come_back_with_its_old_file(lender):
+    still = bring(lender, WAITING.assign(decision="referred", date="2024-02-05", reasons="Awaiting payslips")).made[0]
+    assert (still.particulars.dated, still.particulars.reasons) == (date(2024, 2, 1), ("Awaiting payslips",))
     refusal = WAITING.assign(decision="refused", date="2024-02-09")
     bring(lender, refusal)
     again = bring(lender, WAITING.assign(decision="referred", date="2024-02-01", reasons="Sent for review"))

@@ -232,8 +232,10 @@ def _one_referral(old: Decided, new: Decided) -> tuple[Decided, Decided]:
     The model that referred stays, whichever is active by now. The date and the reasons are those of the person.
     """
     new = new.model_copy(update={"model_name": old.model_name, "decision": old.decision})
+    if new.recorded is None and old.recorded is None:  # it keeps its day, and takes a newer note
+        return _giving_way(old, new, ("reasons",)), _giving_way(new, old, ("dated",))
     if new.recorded is None:
-        return old, _giving_way(new if old.recorded is None else _unexplained(new), old, _THE_PERSONS)
+        return old, _giving_way(_unexplained(new), old, _THE_PERSONS)
     if old.recorded is None:
         return _giving_way(_unexplained(old), new, _THE_PERSONS), new
     return old, new
