@@ -4,3 +4,9 @@ window.closeMenu ??= (event) => {
   setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] [aria-expanded=true]")?.click());
 };
 document.addEventListener("click", window.closeMenu);
+
+// Streamlit keeps the place to which the last page was scrolled, and would open the next one in its middle.
+window.startAtTop ??= (page) => {
+  if (window.lastPage && window.lastPage !== page) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  window.lastPage = page;
+};

@@ -1,5 +1,6 @@
 """Every page, and who may open it. The desk checks again."""
 
+import json
 from typing import Literal, NamedTuple
 
 import streamlit as st
@@ -151,10 +152,12 @@ def navigate(role: Role, venue: Venue) -> tuple[str, st.Page]:
         heading = Text(f"shell.section.{entry.section}") if entry.section and visible and role != "visitor" else ""
         sections.setdefault(heading, []).append(page(name, visible=visible))
     chosen = st.navigation(sections, expanded=True)
-    st.sidebar.html(f"<script>{(ASSETS / 'menu.js').read_text()}</script>", unsafe_allow_javascript=True)
+    address = chosen.url_path or "start"
+    script = f"{(ASSETS / 'menu.js').read_text()} startAtTop({json.dumps(address)});"
+    st.sidebar.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     for _ in range(st.session_state.get("switches", 0) % 4):  # a fragment is known by its place: see `open_page`
         st.empty()
-    return chosen.url_path or "start", chosen
+    return address, chosen
 
 
 def open_page(name: str, **query: str) -> None:

@@ -1,4 +1,4 @@
-"""What a person does on a page. Each action ends once the server has answered it."""
+"""What a person does on a page. Each action ends once the server has answered it and the page is drawn."""
 
 import time
 from contextlib import suppress
@@ -16,6 +16,7 @@ PATIENCE = 90_000
 _TWO_FRAMES = """async () => {
   for (const _ of [1, 2]) await new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)));
 }"""
+_HAS_ITS_CONTROLS = '() => !document.querySelector(".stSkeleton, [data-testid=stSkeleton]")'
 
 
 class Runs:
@@ -75,11 +76,17 @@ def until(page, holds):
         page.wait_for_timeout(50)
 
 
-def settle(page):
+def answered(page):
     page.evaluate(_TWO_FRAMES)  # a control sends its value after it is drawn
     until(page, lambda: page.runs.state == "ended")
     page.evaluate(_TWO_FRAMES)
     page.locator(".stApp[data-test-script-state=notRunning]").wait_for()
+
+
+def settle(page):
+    """Each kind of control fetches its script when it is first used, and moves the page when that comes."""
+    answered(page)
+    page.wait_for_function(_HAS_ITS_CONTROLS)
 
 
 def see(page, text):

@@ -16,9 +16,8 @@ from tests.servers import CONTEST, serving
 STREAMLITS_OWN = {"list": "[data-testid=stSidebarNavItems]", "listitem": "[data-testid=stSidebarNavItems] li"}
 #: The page's background in each of two looks, by colour scheme and width.
 LOOKS = {("light", 1200): "rgb(253, 252, 249)", ("dark", 390): "rgb(18, 23, 31)"}
-IS_DRAWN = """() => !document.querySelector(".stSkeleton, [data-testid=stSkeleton]")
-  && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(chart => !chart.checkVisibility()
-    || Math.abs(chart.querySelector(".main-svg")?.clientWidth - chart.clientWidth) < 2)"""
+IS_DRAWN = """() => [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every(chart =>
+  !chart.checkVisibility() || Math.abs(chart.querySelector(".main-svg")?.clientWidth - chart.clientWidth) < 2)"""
 GRAVE_FAULTS = """async own => {
   const slight = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
   const rules = Object.fromEntries(slight.map(rule => [rule.id, {enabled: false}]));

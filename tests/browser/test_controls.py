@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import MARKUP, SlowLine, choose, click, see, settle, type_in
+from tests.browser.actions import MARKUP, SlowLine, answered, choose, click, see, settle, type_in
 from tests.servers import serving
 
 SCRIPTS = (
@@ -41,6 +41,7 @@ def test_a_late_timer_does_not_blank_the_next_page_and_a_narrow_menu_closes(new_
             line.release()
             settle(page)
             expect(page.get_by_role("heading", level=1)).to_have_text("dispute")
+            page.close()  # or its timer keeps the server busy
 
         phone = new_page(390, user_agent="Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Mobile/15E148")
         for page, narrow in ((new_page(390), True), (phone, True), (new_page(), False)):
@@ -63,7 +64,8 @@ def test_only_a_persons_own_action_writes_however_late_a_control_loads(new_page,
         page.route(late, lambda route: held.append(route))
         page.goto(address)
         expect(writes).to_have_text("[]")
-        click(page, "Run again")
+        page.get_by_role("button", name="Run again").click()
+        answered(page)
         assert {late.search(route.request.url)[1] for route in held} == set(SCRIPTS)
         for route in held:
             route.continue_()

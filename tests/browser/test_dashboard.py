@@ -39,7 +39,8 @@ CUT_OFF = """() => {
   }
   return [...new Set(found)];
 }"""
-COUNT_TAPS = "addEventListener('pointerdown', () => window.tapped(), true)"
+#: On the document, since Playwright stops at the window a tap that it must aim again.
+COUNT_TAPS = "document.addEventListener('pointerdown', () => window.tapped(), true)"
 
 
 def show(page, row):
@@ -156,9 +157,12 @@ def test_from_a_notices_link_to_a_filed_correction_takes_at_most_six_taps(new_pa
         page.get_by_role("radio", name=words("dashboard.correction")).tap()
         settle(page)
         page.get_by_role("button", name=words("dashboard.send-corrections")).tap()
+        see(page, words("mycase.step.send"))
+        expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
         write(words("mycase.name"), "Test applicant")
         page.get_by_role("button", name=words("mycase.file")).tap()
         see(page, words("mycase.dispute-filed"))
+        expect(page.get_by_text(words("mycase.dispute-filed"))).to_be_in_viewport()
     (case,) = disputes.mine(office.holder(office.enter(code)))
     assert [(claim.field, claim.value) for claim in case.claims if claim.kind == "correction"] == [("duration", 6)]
     assert 0 < len(taps) <= 6
