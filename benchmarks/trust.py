@@ -26,7 +26,7 @@ from contest_core.datasets.applicants import read_people
 from contest_core.datasets.confirmation import Movement
 from contest_core.desk import Desk
 from contest_core.desk.acting import OPERATOR
-from contest_core.desk.models import changeability, model_versions, new_models
+from contest_core.desk.models import changeability, model_versions, new_models, orders
 from contest_core.explainers.counterfactual.waiting import LONGEST_WAIT
 from contest_core.explainers.explanations import Explanations, Options
 from contest_core.explainers.subject import Subject
@@ -71,7 +71,7 @@ def lender(folder: Path, name: str, half: int) -> tuple[Desk, pd.DataFrame]:
             movement = Movement.TIME if field in _PER_YEAR else Movement(changes.get(field, "fixed"))
             changeability.mark(desk, field, movement, _PER_YEAR.get(field))
         changeability.confirm(desk)
-        model_versions.activate(desk, new_models.add(desk, desk.workspace.described, new_models.Order())[0])
+        model_versions.activate(desk, new_models.add(desk, desk.workspace.described, orders.Order())[0])
     return Desk.of(WorkspaceFolder(home), OPERATOR), table[2500:][half::2][:_MOST_LATER]
 
 

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from contest_core.desk.acting import Desk
-    from contest_core.desk.models.new_models import Order
+    from contest_core.desk.models.orders import Order
 
 
 class Workspace:

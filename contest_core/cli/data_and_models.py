@@ -13,7 +13,7 @@ from contest_core.errors import InputError
 from contest_core.wording import Text
 
 if TYPE_CHECKING:
-    from contest_core.desk.models.new_models import Order
+    from contest_core.desk.models.orders import Order
 
 models = group("models", "List, add and activate model versions.")
 Name = Annotated[str | None, typer.Option(help="The version's name. Default: v1, v2, ...")]

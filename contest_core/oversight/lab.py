@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from contest_core.datasets import ModelSpec
 from contest_core.desk.acting import STAFF, Desk, allowed
-from contest_core.desk.models import new_models
+from contest_core.desk.models import keeping
 from contest_core.explainers.counterfactual import Limit
 from contest_core.models.process import mixed_process
 from contest_core.models.training import Progress
@@ -119,4 +119,4 @@ def keep_network(desk: Desk, lab: World, fixed: str, progress: Progress | None =
     spec = ModelSpec(**shown, summary=summary, imported=True, rivals="recipe")
     process = mixed_process(len(active.space.rows))  # for the models that weigh new evidence
     files = {"model": packing.pack_model(model, active.space, process, process.first("forest"))}
-    return new_models.store(desk, None, spec, active.dataset, lambda _: files | {"rivals": packing.pack_panel(panel)})
+    return keeping.store(desk, None, spec, active.dataset, lambda _: files | {"rivals": packing.pack_panel(panel)})

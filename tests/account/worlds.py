@@ -14,7 +14,7 @@ from contest_core.desk.access import keys
 from contest_core.desk.casework import disputes, officer_steps, records
 from contest_core.desk.decisions import access_codes
 from contest_core.desk.decisions.journeys import journey_by_code
-from contest_core.desk.models import model_versions, new_models, policies
+from contest_core.desk.models import model_versions, new_models, orders, policies
 from contest_core.journey.editing import Editing
 from contest_core.judging.rules import read_rules
 from contest_core.models.foreign import cloning, formats
@@ -75,10 +75,10 @@ class World:
         policy = policies.from_path(self.path / "policy.toml" if lender.policy else None)
         if lender.card:
             card = formats.from_file(lender.model.as_csv(), "card.csv")
-            order = new_models.Order(card, cutoff=lender.model.line, policy=policy)
+            order = orders.Order(card, cutoff=lender.model.line, policy=policy)
         else:
             rivals = tuple(formats.from_object(rival.forest) for rival in lender.rivals)
-            order = new_models.Order(formats.from_object(lender.model.forest), policy=policy, rivals=rivals)
+            order = orders.Order(formats.from_object(lender.model.forest), policy=policy, rivals=rivals)
         self.office = Office(self.path / "workspace")
         operator = self.office.operator
         give_details(self.office, bureau="")

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from contest_core import InputError, create_workspace, open_workspace
-from contest_core.desk.models import new_models
+from contest_core.desk.models import imported_models
 from contest_core.explainers.counterfactual import nearest, rooms_within
 from contest_core.explainers.subject import Subject
 from contest_core.workspace.folder import WorkspaceFolder
@@ -32,7 +32,7 @@ LIBRARIES = ("catboost", "interpret", "optbinning", "statsmodels", "category_enc
 def bring(tmp_path, monkeypatch):
     """`create_workspace` with a model, and without training rivals. Gives the workspace and what was said."""
     monkeypatch.setattr(Panels, "train", lambda *_: None)
-    monkeypatch.setattr(new_models, "_on_the_rivals", lambda _: [])
+    monkeypatch.setattr(imported_models, "_on_the_rivals", lambda _: [])
 
     def run(model, table=TABLE, **options):
         options = {"home": tmp_path / "home", "categories": ["region"]} | options

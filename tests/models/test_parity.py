@@ -20,7 +20,7 @@ from sklearn.svm import SVC
 from skops import io as skops
 
 from contest_core import open_workspace
-from contest_core.desk.models import new_models
+from contest_core.desk.models import imported_models
 from contest_core.models import CompiledModel
 from contest_core.models.parity import compare
 from contest_core.workspace.folder import WorkspaceFolder
@@ -39,7 +39,7 @@ PADDED = TABLE.assign(Job=TABLE.Job.str.ljust(8), Grade=TABLE.Grade.str.rjust(8)
 @pytest.fixture(autouse=True)
 def _no_rivals(monkeypatch):
     monkeypatch.setattr(Panels, "train", lambda *_: None)
-    monkeypatch.setattr(new_models, "_on_the_rivals", lambda _: [])
+    monkeypatch.setattr(imported_models, "_on_the_rivals", lambda _: [])
 
 
 @pytest.fixture

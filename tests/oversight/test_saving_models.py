@@ -4,7 +4,7 @@ import pytest
 
 from contest_core.desk import Desk
 from contest_core.desk.access import demo
-from contest_core.desk.models import new_models
+from contest_core.desk.models import keeping
 from contest_core.errors import ConflictError, UnavailableError
 from contest_core.oversight.fairness import candidates, reviews
 from contest_core.schema import Condition
@@ -34,14 +34,14 @@ def course(desk):
 
 
 def save_on_the_page(monkeypatch, meanwhile):
-    store = new_models.store
+    store = keeping.store
 
     def slow_store(*arguments):
         name = store(*arguments)
         meanwhile()
         return name
 
-    monkeypatch.setattr(new_models, "store", slow_store)
+    monkeypatch.setattr(keeping, "store", slow_store)
     visitor = Visitor().open("fairness", part="Result")
     visitor.app.session_state["part"] = "Result"
     visitor.click("Save as a model version").wait()

@@ -1,7 +1,8 @@
-"""Read the order for a new model from what a command, a program or a page was given."""
+"""The order for a new model, read from what a command, a program or a page was given."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from numbers import Integral, Number
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,17 +11,64 @@ from contest_core.datasets.description import read_toml
 from contest_core.datasets.files import read_bytes, read_lines
 from contest_core.datasets.lines import Line
 from contest_core.desk.models import policies
-from contest_core.desk.models.new_models import Order
 from contest_core.desk.models.new_scorecards import read_readings
 from contest_core.errors import InputError
-from contest_core.models.foreign import formats
+from contest_core.models.foreign import deciding, formats
 from contest_core.models.foreign.adapters import Foreign
-from contest_core.models.scorecards.card import Card
+from contest_core.models.foreign.doubts import Stated
+from contest_core.models.foreign.optbinning_cards import OptimalCard
+from contest_core.models.scorecards.card import Card, CardReading
 from contest_core.schema.policy import Policy
 from contest_core.wording import Text
 from contest_core.workspace.people import lines_from
 
 MOST_RIVALS = 1000
+
+
+@dataclass(frozen=True)
+class Order:
+    """A model to add. Without `foreign`, Contest trains one."""
+
+    foreign: Foreign | Card | None = None
+    name: str | None = None
+    #: A model's own threshold takes the place of the default, and must agree with any other.
+    threshold: float = deciding.DEFAULT
+    #: The imported model's own label for repayment.
+    good_class: str | None = None
+    #: The process that the lender declares.
+    process: Mapping[str, Any] | None = None
+    #: A table of applications with outcomes that the model never saw.
+    holdout: list[Line] | None = None
+    #: The column of the past applications with the scores that the imported model must reproduce.
+    #: Without it, one named points or score is taken. `NO_SCORES` prevents that.
+    scores: str | None = None
+    #: The points at which a scorecard starts to approve.
+    cutoff: float | None = None
+    #: What the lender states where its scorecard's file does not.
+    card_reading: frozenset[CardReading] = frozenset()
+    #: Whether the model that Contest trains is a scorecard.
+    scorecard: bool = False
+    policy: Policy = Policy()  # noqa: RUF009
+    product: str = ""
+    #: How much lower than the model's a rival's AUC may be, in a process of Contest's or a declared one.
+    tolerance: float | None = None
+    #: Fitted models that vote in the place of Contest's rivals.
+    rivals: tuple[Foreign, ...] = ()
+    #: Or else how many Contest trains.
+    rival_count: int | None = None
+    #: What the lender states where its model's file does not: the values of `--reading`.
+    reading: tuple[str, ...] = ()
+    #: Whether a model that cannot be stored is of use, because the caller's process goes on.
+    may_stay_in_memory: bool = False
+
+    @property
+    def stated(self) -> Stated:
+        return Stated(self.good_class, self.reading)
+
+    @property
+    def in_points(self) -> bool:
+        """Whether the imported model decides by points."""
+        return isinstance(self.foreign, Card) or (isinstance(self.foreign, OptimalCard) and self.cutoff is not None)
 
 
 class Sent(NamedTuple):

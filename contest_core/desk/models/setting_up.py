@@ -11,7 +11,7 @@ from contest_core.datasets.history import read_history
 from contest_core.datasets.proposal import Choices, propose
 from contest_core.datasets.recorded import NO_SCORES, SCORE_NAMES, with_scores
 from contest_core.desk.acting import Desk, allowed
-from contest_core.desk.models import model_versions, new_models, past_loans
+from contest_core.desk.models import model_versions, new_models, orders, past_loans
 from contest_core.schema.fields import name_key
 from contest_core.workspace.people import lines_from
 
@@ -21,7 +21,7 @@ def set_up(
     desk: Desk,
     loans: Any,
     choices: Choices,
-    order: new_models.Order | None,
+    order: orders.Order | None,
     *,
     dictionary: Any = None,
     derived: Sequence[str] = (),

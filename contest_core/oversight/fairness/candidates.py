@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from contest_core.desk.acting import STAFF, Desk, allowed
-from contest_core.desk.models import new_models
+from contest_core.desk.models import keeping
 from contest_core.desk.models.forgetting import forget_erased
 from contest_core.errors import InputError
 from contest_core.fairness.groups import comparisons
@@ -96,7 +96,7 @@ def keep(desk: Desk, course: Course, progress: Progress | None = None) -> str:
     reviews.require_latest(desk, review)
     files = old.fitting.packed(course.fitted(space)) | {"training": pack_training(space.rows, space.repaid, origins)}
     summary = Text("fairness.candidate-summary", model=old.name, round=len(review.answered), review=review.number)
-    name = new_models.store(
+    name = keeping.store(
         desk, None, old.spec.model_copy(update={"summary": summary}), old.dataset, lambda _: files, progress
     )
     with desk.database.writing() as connection:  # somebody may have been erased while the rivals trained

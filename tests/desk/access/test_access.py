@@ -18,7 +18,7 @@ from contest_core.desk.acting import Role, require_fit_for_demo
 from contest_core.desk.casework import disputes, downloads, records
 from contest_core.desk.decisions import access_codes, stored_decisions
 from contest_core.desk.decisions.journeys import journey_by_code
-from contest_core.desk.models import new_models, past_loans
+from contest_core.desk.models import new_models, orders, past_loans
 from contest_core.desk.upkeep import admin
 from contest_core.errors import DeniedError, InputError
 from contest_core.journey.choosing import Choosing
@@ -277,7 +277,7 @@ def test_a_demo_that_is_open_to_the_network_takes_no_real_data(office):
     with pytest.raises(DeniedError, match="open to the network"):
         stored_decisions.record(exposed, office.workspace.deployment(), [applicant], 0.5)
     with pytest.raises(DeniedError, match="open to the network"):
-        new_models.add(exposed, office.workspace.dataset, new_models.Order())
+        new_models.add(exposed, office.workspace.dataset, orders.Order())
     with pytest.raises(DeniedError, match="open to the network"), past_loans.taking(exposed, None):
         pass
     require_fit_for_demo(office.workspace, "0.0.0.0")

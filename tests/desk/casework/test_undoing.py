@@ -13,7 +13,7 @@ from contest_core.datasets import review
 from contest_core.desk.access import demo
 from contest_core.desk.casework import freezing, officer_steps
 from contest_core.desk.decisions.journeys import journey_by_code
-from contest_core.desk.models import model_versions, new_models, past_loans
+from contest_core.desk.models import model_versions, new_models, orders, past_loans
 from contest_core.judging.grounds import Claims, claims_of
 from contest_core.judging.rules import read_rules
 from contest_core.models.foreign import formats
@@ -206,7 +206,7 @@ def test_an_edit_made_while_a_checked_model_trains_is_kept(init, folder):
         past_loans.change_field(admin, "Income", {"label": "Monthly pay"})
 
     for column in ("Own", None):
-        order = new_models.Order(formats.from_object(score), scores=column)
+        order = orders.Order(formats.from_object(score), scores=column)
         new_models.add(admin, admin.workspace.described, order, edit if column else None)
     schema = admin.workspace.described.schema
     assert schema["Income"].label == "Monthly pay"

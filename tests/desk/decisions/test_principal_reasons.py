@@ -8,7 +8,7 @@ from contest_core.cli.main import main
 from contest_core.datasets.files import read_lines
 from contest_core.desk.decisions import notices, principal_reasons, stored_decisions
 from contest_core.desk.decisions.particulars import Particulars
-from contest_core.desk.models import model_versions, new_models, past_loans, policies
+from contest_core.desk.models import model_versions, new_models, orders, past_loans, policies
 from contest_core.errors import ConflictError
 from contest_core.models.foreign import formats
 from contest_core.schema import Applicant
@@ -56,7 +56,7 @@ def lender(tmp_path_factory):
         main(list(map(str, [*command, "--home", path / "home"])))
     office = Office(path / "home")
     (path / "policy.toml").write_text("[refer]\nfrom = 500\n")
-    order = new_models.Order(
+    order = orders.Order(
         formats.from_file(CARD.encode(), "card.csv"), cutoff=540, policy=policies.from_path(path / "policy.toml")
     )
     name, _ = new_models.add(office.operator, office.workspace.described, order)
