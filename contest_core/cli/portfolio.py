@@ -19,6 +19,9 @@ def import_decisions(
     decision: Annotated[str | None, typer.Option(metavar="COLUMN", help="The lender's recorded decision.")] = None,
     approved: Annotated[str | None, typer.Option(metavar="VALUE", help="Its value for an approval.")] = None,
     refused: Annotated[str | None, typer.Option(metavar="VALUE", help="Its value for a refusal.")] = None,
+    empty_is_model: Annotated[
+        bool, typer.Option("--empty-is-model", help="Where it is empty, the model's decision is the lender's.")
+    ] = False,
     scores: Annotated[str | None, typer.Option(metavar="COLUMN", help="The lender's scores, to check.")] = None,
     dates: Annotated[
         Literal["day-first", "month-first", "year-first"] | None, typer.Option(help="How to read 01/02/24.")
@@ -46,6 +49,7 @@ def import_decisions(
         column=decision,
         approved=approved,
         refused=refused,
+        empty_is_model=empty_is_model,
         labels=labels,
         skip_bad_rows=skip_bad_rows,
     )

@@ -79,17 +79,22 @@ def import_decisions(
     column: str | None = None,
     approved: str | None = None,
     refused: str | None = None,
+    empty_is_model: bool = False,
     scores: str | None = None,
     dates: Order | None = None,
     labels: str | None = None,
     skip_bad_rows: bool = False,
 ) -> Imported:
-    """`column` holds the lender's own decision, and `approved` and `refused` are its words for them."""
+    """`column` holds the lender's own decision, and `approved` and `refused` are its words for them.
+
+    An empty cell there may mean that nothing is decided yet, so only `empty_is_model` makes it the model's decision.
+    """
     groups = referred.read(desk, lines, model, product, labels, skip_bad_rows)
     new = list[Packed]()
     notes = list[str]()
     details = list[str]()
-    undecided = list[int]()
+    undecided = set[int]()
+    unstated = set[int]()
     name = None
     for deployment, people in groups:
         name = _column(people, column, _COLUMNS)
@@ -101,14 +106,18 @@ def import_decisions(
         decided, faults = _decide(deployment, people, threshold_of(deployment, threshold), recorded, read)
         notes += refuse_or_list(faults, skip_bad_rows and bool(decided))
         if name:
-            undecided += (len(new) + place for place in _undecided(decided, people, name))
+            for place, is_pending in _without_decision(decided, people, name):
+                if is_pending:
+                    undecided.add(len(new) + place)
+                elif not empty_is_model:
+                    unstated.add(len(new) + place)
         new += decided
         notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
         if scored and not checked:
             notes.append(Text("imports.scores-unchecked", column=scored))
         stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
         details += [checked, Text("common.sentences", parts=stored)]
-    added = storing.add_all(desk, new, source, has_ids=people.has_ids, leaving_out=set(undecided))
+    added = storing.add_all(desk, new, source, has_ids=people.has_ids, leaving_out=undecided, only_adding=unstated)
     made = added.made
     notes += _on_undecided(desk, added.left_out)
     notes = list(dict.fromkeys(notes))
@@ -116,18 +125,16 @@ def import_decisions(
         notes.append(Text("imports.numbered", first=made[0].application, last=made[-1].application))
     if not name and any(packed.recorded is None for packed in made):
         notes.append(Text("imports.no-decision-column"))
-    unstated = [one.application for one in made if one.recorded is None and one.outcome != "referred"]
-    if name and (unstated := [application for application in unstated if application in added.new]):
-        notes.append(Text("imports.empty-decisions", column=name, n=len(unstated), ids=unstated[:20]))
+    if added.unknown:
+        notes.append(Text("imports.empty-decisions", column=name, n=len(added.unknown), ids=added.unknown[:20]))
     if added.corrected:
         notes.append(Text("imports.corrected", n=len(added.corrected), ids=added.corrected[:20]))
     notes += _on_differences(desk, added, name)
     if waiting := sum(packed.outcome == "referred" for packed in made):
         notes.append(Text("imports.waiting", n=waiting))
     details[:0] = _whereabouts(desk, added)
-    return Imported(
-        Pile(made), notes, len(new) - len(undecided) - len(made), list(filter(None, dict.fromkeys(details)))
-    )
+    erased = len(new) - len(added.left_out) - len(added.unknown) - len(made)
+    return Imported(Pile(made), notes, erased, list(filter(None, dict.fromkeys(details))))
 
 
 def _decide(
@@ -156,13 +163,13 @@ def _decide(
     return packed, faults
 
 
-def _undecided(decided: list[Packed], people: People, column: str) -> Iterator[int]:
-    """What the lender has yet to decide, and its model does not refer, must not pass for the model's decision."""
+def _without_decision(decided: list[Packed], people: People, column: str) -> Iterator[tuple[int, bool]]:
+    """The place of each row that states no decision and that the model does not refer, and if it says “pending”."""
     cells = zip(people.ids, map(as_text, people.others[column]), strict=True)
     waiting = {application for application, cell in cells if recorded_words.is_undecided(cell)}
     for place, packed in enumerate(decided):
-        if packed.application in waiting and packed.recorded is None and packed.outcome != "referred":
-            yield place
+        if packed.recorded is None and packed.outcome != "referred":
+            yield place, packed.application in waiting
 
 
 def _on_undecided(desk: Desk, applications: list[str]) -> Iterator[str]:

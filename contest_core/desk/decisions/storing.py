@@ -26,6 +26,8 @@ class Added(NamedTuple):
     new: frozenset[str]
     batch: int | None
     left_out: list[str]
+    #: Those that were only to add to a decision, and found none.
+    unknown: list[str]
     corrected: list[str]
 
 
@@ -53,22 +55,42 @@ def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str
 
 
 def add_all(
-    desk: Desk, incoming: list[Packed], source: str, *, has_ids: bool, leaving_out: Collection[int] = ()
+    desk: Desk,
+    incoming: list[Packed],
+    source: str,
+    *,
+    has_ids: bool,
+    leaving_out: Collection[int] = (),
+    only_adding: Collection[int] = (),
 ) -> Added:
     """All or none. Nobody sees any of them before the last transaction.
 
     Those at the places `leaving_out` are not stored. They are still part of the file, and so of its rows' numbers.
+    Those at `only_adding` can add to a decision that is stored or comes with them, and are else left out too.
     """
     desk.require_private()
     with batches.alone(desk.database, desk.workspace.path):
         with desk.database.reading() as connection:
             if not has_ids:
                 incoming = merging.numbered(connection, incoming)
-            plan = merging.plan(connection, [one for place, one in enumerate(incoming) if place not in leaving_out])
+            alone = _with_nothing_to_add_to(connection, incoming, only_adding, leaving_out)
+            out = {*leaving_out, *alone}
+            plan = merging.plan(connection, [one for place, one in enumerate(incoming) if place not in out])
         batch = _carry_out(desk, plan, source[:LONGEST_ID]) if plan.new or plan.completed else None
     new = frozenset(packed.application for packed in plan.new)
     left_out = [incoming[place].application for place in sorted(leaving_out)]
-    return Added(plan.made, new, batch, left_out, plan.corrected)
+    return Added(plan.made, new, batch, left_out, [incoming[place].application for place in alone], plan.corrected)
+
+
+def _with_nothing_to_add_to(
+    connection: sa.Connection, incoming: list[Packed], only_adding: Collection[int], leaving_out: Collection[int]
+) -> list[int]:
+    if not only_adding:
+        return []
+    known = merging.stored_among(connection, [incoming[place].application for place in only_adding])
+    unfit = {*only_adding, *leaving_out}
+    known |= {one.application for place, one in enumerate(incoming) if place not in unfit}
+    return sorted(place for place in only_adding if incoming[place].application not in known)
 
 
 def _carry_out(desk: Desk, plan: Plan, source: str) -> int | None:

@@ -34,6 +34,7 @@ def form(desk: Desk) -> None:
         orders = {order: Text(f"imports.order.{order}") for order in get_args(Order)}
         unset = Text("imports.as-file-shows")
         dates = right.selectbox(Text("imports.date-order"), orders, None, orders.__getitem__, placeholder=unset)
+        empty_is_model = st.checkbox(Text("imports.empty-is-model"))
         skip = st.checkbox(Text("imports.skip-bad-rows"))
         sent = st.form_submit_button(Text("imports.import"), type="primary")
     if sent and file:
@@ -45,6 +46,7 @@ def form(desk: Desk) -> None:
                 column=column.strip() or None,
                 approved=approved.strip() or None,
                 refused=refused.strip() or None,
+                empty_is_model=empty_is_model,
                 scores=scores.strip() or None,
                 dates=dates,
                 skip_bad_rows=skip,

@@ -155,9 +155,23 @@ def test_each_file_without_ids_is_stored_once(office, bring, index):
     assert list(stored(office)) == names[2:]
 
 
-def test_an_empty_decision_and_a_replaced_address_are_named(bring):
-    _, _, warnings = bring(decision=["refused", "", "approved"], address="1 High Street")
-    assert "the model's decision counts until you import your own: 125." in warnings
+@sqlite
+def test_an_empty_decision_is_the_models_only_if_the_lender_says_so(office, bring):
+    decisions = ["refused", "", "approved"]
+    _, summary, warnings = bring(decision=decisions)
+    assert "decision is empty and the model does not refer it: 125." in warnings
+    assert "erased" not in summary
+    assert list(stored(office)) == ["735", "929"]
+    assert "left out" not in bring("--empty-is-model", decision=decisions)[2]
+    assert stored(office)["125"].outcome == "refused"
+    assert "left out" not in bring(decision="", address="1 High Street")[2]
+    assert {decided.particulars.address for decided in stored(office).values()} == {"1 High Street"}
+    assert "left out" not in bring(rows=[6, 6], decision=["", "approved"], name=["Test", ""])[2]
+    assert stored(office)["6"].particulars.name == "Test"
+
+
+def test_a_replaced_address_is_named(bring):
+    bring(address="1 High Street")
     assert "stored address" not in bring(amount=100)[2]
     assert "bureau report of 1 application: 735." in bring(address=["2 Low Street", "1 High Street", ""])[2]
 

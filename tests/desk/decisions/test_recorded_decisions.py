@@ -45,17 +45,17 @@ def test_the_only_other_word_is_no_refusal_unless_it_says_so(bring, contest, wor
 
 
 def test_an_import_that_adds_to_stored_decisions_does_not_pass_for_their_batch(bring):
-    assert "This is batch 1." in bring("", count=13)[1]
+    assert "This is batch 1." in bring("", "--empty-is-model", count=13)[1]
     _, output, warnings = bring("declined", "--approved", "declined")
     assert "This is batch" not in output
     assert "12 were stored before" in output
     assert "decisions remove 1" not in warnings
     assert "--application" in warnings
-    assert "1 is new, and is batch 2." in bring("", count=14)[1]
+    assert "1 is new, and is batch 2." in bring("", "--empty-is-model", count=14)[1]
 
 
 def test_a_decision_that_is_stored_under_another_model_names_that_model(bring):
-    bring("", count=1)
-    code, _, error = bring("", "--model", "paper-deep", count=1)
+    bring("", "--empty-is-model", count=1)
+    code, _, error = bring("", "--empty-is-model", "--model", "paper-deep", count=1)
     assert code == 2
     assert "decided by the model standard" in error
