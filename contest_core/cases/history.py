@@ -111,6 +111,11 @@ class History:
         return next((case for case in reversed(self.cases) if not case.opened_by and case.status != "withdrawn"), None)
 
     @property
+    def withdrawn(self) -> Case | None:
+        """The latest of the applicant's own cases that they withdrew."""
+        return next((case for case in reversed(self.cases) if not case.opened_by and case.status == "withdrawn"), None)
+
+    @property
     def may_dispute(self) -> bool:
         """The lender's own review uses up no right, unless it has overturned the decision."""
         return not (self.overturned_in or self.dispute)

@@ -8,7 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from contest_core.cases import Case
-from contest_core.schema import STORING, Value
+from contest_core.cases.history import History
+from contest_core.schema import STORING
 from contest_core.store.chain import digest
 from contest_core.store.tables import attachments, cases, tags
 
@@ -57,16 +58,9 @@ def _reply_columns(case: Case) -> dict[str, Any]:
     }
 
 
-def wrong_entries(case: Case) -> dict[str, Value]:
-    """By field, the corrections whose latest answer accepts them."""
-    rulings = {key: ruling for round_ in case.rounds for key, ruling in round_.rulings.items()}
-    accepted = {key for key, ruling in rulings.items() if ruling.answer == "accepted"}
-    return {claim.field: claim.value for claim in case.claims if claim.kind == "correction" and claim.key in accepted}
-
-
 def tags_of(case: Case) -> list[dict[str, str]]:
     found = {("word", word) for word in words(f"{case.name} {case.snapshot.application} {case.reference}")}
-    found |= {("wrong", name) for name in wrong_entries(case)}
+    found |= {("wrong", name) for name in History((case,)).corrections}
     if case.snapshot.product:
         found.add(("product", case.snapshot.product[:100]))
     return [{"kind": kind, "value": value, "reference": case.reference} for kind, value in sorted(found)]

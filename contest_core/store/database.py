@@ -16,7 +16,7 @@ from contest_core.store import statistics, tables
 from contest_core.wording import Text
 
 #: The latest migration.
-REVISION = "0007"
+REVISION = "0008"
 _MIGRATION_LOCK = 0x636F6E74
 _WAIT_SECONDS = 30
 _PATIENCE = {"lock_timeout": f"{_WAIT_SECONDS}s", "idle_in_transaction_session_timeout": "5min"}

@@ -11,8 +11,10 @@ import sqlalchemy as sa
 
 from contest_core.cases import Case, Status
 from contest_core.cases.case import OPEN
+from contest_core.cases.history import History
 from contest_core.intervals import Share
 from contest_core.schema import Frozen
+from contest_core.store import histories
 from contest_core.store.cases import words
 from contest_core.store.tables import cases, tags
 
@@ -126,16 +128,25 @@ def _query(connection: sa.Connection, wanted: Filter, today: date) -> sa.Select[
 
 
 def wrong_fields(connection: sa.Connection) -> dict[str, int]:
-    """By the field's name, in how many real decisions a correction of it was accepted."""
+    """By the field's name, in how many real decisions the lender has promised to correct it."""
     return _wrong_fields(connection, ~cases.c.demo)
 
 
 def _wrong_fields(connection: sa.Connection, *tests: Any) -> dict[str, int]:
-    corrected = sa.select(tags.c.value, cases.c.owner, cases.c.application).distinct()
-    corrected = corrected.join(cases, cases.c.reference == tags.c.reference).where(tags.c.kind == "wrong", *tests)
-    field = corrected.subquery().c.value
-    query = sa.select(field, sa.func.count()).group_by(field).order_by(sa.func.count().desc(), field)
-    return dict(connection.execute(query).all())
+    """A tag knows only its own case. Where another was answered too, that one may have taken the promise back."""
+    tagged = sa.select(tags.c.value, cases.c.owner, cases.c.application).distinct()
+    tagged = tagged.join(cases, cases.c.reference == tags.c.reference).where(tags.c.kind == "wrong", *tests)
+    other = cases.alias()
+    has_other_reply = sa.exists().where(
+        other.c.owner == cases.c.owner, other.c.reference != cases.c.reference, other.c.outcome.is_not(None)
+    )
+    field = tagged.where(~has_other_reply).subquery().c.value
+    counts = Counter[str](dict(connection.execute(sa.select(field, sa.func.count()).group_by(field)).all()))
+    for name, owner, application in connection.execute(tagged.where(has_other_reply)).all():
+        owned = histories.of_decision(connection, owner).cases
+        history = History(tuple(case for case in owned if case.snapshot.application == application))
+        counts[name] += name in history.corrections
+    return dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))
 
 
 def products(connection: sa.Connection) -> list[str]:

@@ -117,6 +117,7 @@ def claim(case: Case, stated: Claim) -> None:
     lapsed = None if case.heard is case.round else case.round.rulings.get(stated.key)
     if lapsed and lapsed.answer == "accepted" and not (ruling and ruling.answer == "accepted"):
         blocks.aside(Text("mycase.accepted-then-withdrawn"))
+        blocks.say(tag("span", Text("mycase.officer"), kind="aside"), " ", lapsed.reason, kind="typed")
     if stated.field:
         blocks.table(
             [Text("mycase.record-says"), Text("mycase.applicant-says")],

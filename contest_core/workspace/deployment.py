@@ -49,7 +49,7 @@ class Deployment:
     folder: Path
     #: Told of training as it goes.
     on_progress: Progress | None = None
-    #: By field name, how often the desk has accepted a correction.
+    #: By field name, how often the desk has promised a correction.
     often_wrong: Callable[[], Mapping[str, int]] = dict
     #: Where fewer than usual will do.
     panel_size: int | None = None

@@ -13,11 +13,13 @@ from contest_core.store import tables
 
 
 def test_corrections_that_were_counted_by_label_keep_counting(office):
-    office.rule(office.file(office.applicant(), {"duration": 6}), "accepted")
+    office.decide(office.rule(office.file(office.applicant(), {"duration": 6}), "accepted"), "overturned")
+    unanswered = office.rule(office.file(office.applicant(125), {"duration": 6}), "accepted")
     with office.workspace.database.writing() as connection:
+        connection.execute(sa.insert(tables.tags).values(kind="wrong", value="", reference=unanswered.reference))
         connection.execute(sa.update(tables.tags).filter_by(kind="wrong").values(value="A label of that day"))
         with Operations.context(MigrationContext.configure(connection)):
-            import_module("contest_core.store.migrations.versions.0005_field_names").upgrade()
+            import_module("contest_core.store.migrations.versions.0008_promised_corrections").upgrade()
     assert office.workspace.often_wrong() == {"duration": 1}
     assert admin.verify(office.admin).faults == []
 

@@ -4,26 +4,30 @@ from functools import partial
 
 import streamlit as st
 
+from contest_core.cases.attachments import Upload
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk import Desk
-from contest_core.desk.casework import disputes
+from contest_core.desk.casework import disputes, downloads, histories
 from contest_core.errors import InputError
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.inquiry.statuses import GroundStatus
+from contest_core.journey.attachments import Tray
 from contest_core.journey.editing import Editing
 from contest_core.journey.journey import Journey
 from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.grounds.judging import to_answer
 from contest_core.models import Outcome
-from contest_core.ui import blocks, files, menu
+from contest_core.ui import blocks, files, menu, session
 from contest_core.ui.applicant import evidence, steps
 from contest_core.ui.dashboard import record, screen
 from contest_core.ui.dashboard.hands import ApplicantHands
-from contest_core.ui.inputs import bound, refused_boxes, refusing
+from contest_core.ui.inputs import attempt, bound, refused_boxes, refusing, show_refusal
 from contest_core.ui.workshop import student
 from contest_core.wording import Text
+
+_AGAIN = "earlier documents"
 
 
 def check_record(journey: Journey, inquiry: Inquiry) -> None:
@@ -75,6 +79,7 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     label = Text("mycase.statement-label")
     bound(st.text_area, label, "statement", own.statement, partial(write, "statement"), max_chars=MAX_WORDS)
     uploads = files.attach(journey.purpose(journey.draft.who))
+    _offer_earlier_documents(desk, inquiry, uploads)
     student.offer_document(uploads)
     if not steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evidence else "rivals"):
         return
@@ -90,3 +95,22 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
             case = disputes.file(desk, inquiry, uploads=list(uploads), **words)
             uploads.clear()
             menu.open_page("my-case", reference=case.reference)
+
+
+def _offer_earlier_documents(desk: Desk, inquiry: Inquiry, uploads: Tray) -> None:
+    """The form still holds the words of a withdrawn dispute, so one would expect its documents too."""
+    with st.container():  # keeps its place
+        show_refusal(_AGAIN, Text("shell.not-attached"))
+        if not (case := histories.of_inquiry(desk, inquiry).withdrawn):
+            return
+        held = set(uploads.names().values())
+        if not (left := [attached for attached in case.attachments if attached.name not in held]):
+            return
+
+        def attach() -> None:
+            now = session.desk()
+            uploads.add([Upload(one.name, downloads.attachment(now, case.reference, one.number)) for one in left])
+
+        headline = Text("mycase.earlier-documents", reference=case.reference)
+        blocks.banner("info", headline, *(attached.name for attached in left))
+        st.button(Text("mycase.attach-again"), on_click=attempt, args=[_AGAIN, attach])

@@ -19,6 +19,8 @@ def prompt(*, on_a_step: bool = False) -> None:
         history = histories.of_inquiry(desk, inquiry) if inquiry else History()
         if on_a_step and (current := history.current) and (current.reply or current.heard.rulings):
             _answered(current)
+        if case and not case.is_open:
+            _never_answered(case, history)
         if not (inquiry and case and claims):
             return
         if case.is_open:
@@ -41,3 +43,10 @@ def _answered(case: Case) -> None:
     answered = Text("mycase.officer-answered", reference=case.reference)
     blocks.banner("info", Text("common.sentences", parts=[answered, answer]), Text("mycase.only-trying-out"))
     st.page_link(menu.page("my-case"), label=Text("mycase.see-case"), query_params={"reference": case.reference})
+
+
+def _never_answered(case: Case, history: History) -> None:
+    """What was added in an appeal that was then withdrawn. The pages still test it, but nobody waits for its proof."""
+    if (claims := case.answered(None)) and not history.overturned_in:
+        headline = Text("mycase.closed-without-reply", reference=case.reference)
+        blocks.banner("maybe", headline, *map(claim_in_words, claims), Text("mycase.closed-write"))

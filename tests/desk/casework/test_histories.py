@@ -19,7 +19,7 @@ from contest_core.journey.editing import Editing
 from contest_core.oversight import audits
 from contest_core.store import cases, tables
 from contest_core.store.queue import Filter
-from tests.office import pdf_text
+from tests.office import PROOF, pdf_text
 from tests.pages import Visitor
 
 on_sqlite = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
@@ -180,7 +180,6 @@ def test_a_correction_that_an_appeal_replaces_is_retracted(office):
     assert taken() == {("case.decided", "appeal"), ("correction.retracted", 30), ("correction.accepted", 6)}
 
 
-@on_sqlite
 @pytest.mark.parametrize("answer", [None, "accepted", "rejected"])
 def test_a_later_case_retracts_a_correction_only_by_rejecting_it(office, answer):
     applicant = office.applicant()
@@ -192,6 +191,7 @@ def test_a_later_case_retracts_a_correction_only_by_rejecting_it(office, answer)
     office.decide(later, "upheld")
     retracted = {("correction.retracted", 30)} if answer == "rejected" else set()
     assert taken() == {("case.decided", "review"), *retracted}
+    assert officer_steps.overview(office.first).wrong_fields == ({} if retracted else {"duration": 1})
 
 
 @on_sqlite
@@ -251,3 +251,37 @@ def test_an_appeal_withdrawn_after_an_overturn_does_not_bring_back_the_first_rep
     office.decide(lenders, "overturned")
     assert disputes.withdraw(applicant, upheld.reference).messages[-1].text == "The appeal was withdrawn."
     assert histories.of_case(applicant, upheld.reference).current.reference == lenders.reference
+
+
+@on_sqlite
+def test_what_a_withdrawn_appeal_accepted_is_not_counted_and_the_applicant_is_told(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    applicant = office.holder(token := office.entry(735))
+    case = office.decide(office.rule(office.file(applicant, {"age": 44}), "accepted"), "upheld")
+    disputes.appeal(applicant, case.reference, "Again.")
+    Editing(journey_by_code(applicant)).correct("duration", 6)
+    case = disputes.amend(applicant, case.reference, inquiry_of(applicant))
+    answers = {"age": ("rejected", "Not so."), "duration": ("accepted", "The contract shows it.")}
+    given = {claim.key: dict(zip(("answer", "reason"), answers[claim.field], strict=True)) for claim in case.claims}
+    officer_steps.rule(office.second, case.reference, case.version, given)
+    assert "without a reply" not in Visitor(token=token).open("dashboard").text
+    disputes.withdraw(applicant, case.reference)
+    assert officer_steps.overview(office.first).wrong_fields == {"age": 1}
+    assert "closed without a reply on this" in Visitor(token=token).open("dashboard").text
+    assert "The contract shows it." in Visitor(token=token).open("my-case").text
+
+
+@on_sqlite
+def test_a_dispute_that_is_filed_again_is_offered_the_documents_of_the_withdrawn_one(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    applicant = office.holder(token := office.entry(735))
+    first = disputes.file(applicant, inquiry_of(applicant), name="Test", uploads=[PROOF])
+    disputes.withdraw(applicant, first.reference)
+    page = Visitor(token=token).open("dispute").set("name", "Test")
+    assert PROOF.name in page.text
+    page.click("Attach them again")
+    assert "Attach them again" not in [button.label for button in page.app.button]
+    page.click("File my dispute")
+    second = disputes.mine(applicant)[0]
+    assert second.reference != first.reference
+    assert downloads.attachment(applicant, second.reference, 1) == PROOF.content
