@@ -137,4 +137,8 @@ def _print_codes(issued: "list[Code]") -> None:
     from contest_core.desk.decisions.access_codes import Code
     from contest_core.reports.spreadsheet import write_csv
 
-    write_csv(sys.stdout, [Code._fields, *issued])
+    try:
+        write_csv(sys.stdout, [Code._fields, *issued])
+    except OSError:  # a closed pipe would else end the command without a word
+        warn([Text("commands.codes-cut-off")])
+        raise

@@ -72,8 +72,9 @@ def record_decision(
     )
     if body.score is not None:
         own_score.check(new.decision, body.score, deployment.name)
-    stored = _decision(desk, intake.take(desk, new, _once(desk, idempotency_key, body)))
-    if doubts := remarks(deployment, People.of(deployment.schema, [applicant])):
+    taken = intake.take(desk, new, _once(desk, idempotency_key, body))
+    stored = _decision(desk, taken)
+    if doubts := [*taken.warnings, *remarks(deployment, People.of(deployment.schema, [applicant]))]:
         stored.warnings = doubts
     return stored
 
@@ -186,7 +187,7 @@ def _once(desk: Desk, key: str | None, body: bodies.Body) -> Once | None:
 
 
 def _decision(desk: Desk, found: intake.DecisionOnFile) -> bodies.StoredDecision:
-    decided, code, history = found
+    decided, code, history, _ = found
     case = history.current or next(reversed(history.cases), None)
     decision = decided.decision
     recorded = decided.recorded

@@ -95,6 +95,7 @@ def import_decisions(
     details = list[str]()
     undecided = set[int]()
     unstated = set[int]()
+    taken_over = 0
     name = None
     for deployment, people in groups:
         name = _column(people, column, _COLUMNS)
@@ -109,7 +110,10 @@ def import_decisions(
             for place, is_pending in _without_decision(decided, people, name):
                 if is_pending:
                     undecided.add(len(new) + place)
-                elif not empty_is_model:
+                elif empty_is_model:
+                    decided[place] = _as_the_lenders(decided[place])
+                    taken_over += 1
+                else:
                     unstated.add(len(new) + place)
         new += decided
         notes += remarks(deployment, people, [name or "", scored or "", *chain(*columns.values())])
@@ -129,7 +133,7 @@ def import_decisions(
         notes.append(Text("imports.empty-decisions", column=name, n=len(added.unknown), ids=added.unknown[:20]))
     if added.corrected:
         notes.append(Text("imports.corrected", n=len(added.corrected), ids=added.corrected[:20]))
-    notes += _on_differences(desk, added, name)
+    notes += _on_differences(desk, added, name, taken_over)
     if waiting := sum(packed.outcome == "referred" for packed in made):
         notes.append(Text("imports.waiting", n=waiting))
     details[:0] = _whereabouts(desk, added)
@@ -172,6 +176,11 @@ def _without_decision(decided: list[Packed], people: People, column: str) -> Ite
             yield place, packed.application in waiting
 
 
+def _as_the_lenders(packed: Packed) -> Packed:
+    decided = packed.unpack()
+    return Packed.of(decided.model_copy(update={"recorded": decided.approved}), packed.sample)
+
+
 def _on_undecided(desk: Desk, applications: list[str]) -> Iterator[str]:
     with desk.database.reading() as connection:
         stored = merging.stored_among(connection, applications)
@@ -190,12 +199,15 @@ def _whereabouts(desk: Desk, added: storing.Added) -> Iterator[str]:
         yield Text("imports.stored-before", n=len(earlier), batches=batches.batches_of(desk, list(earlier)))
 
 
-def _on_differences(desk: Desk, added: storing.Added, column: str | None) -> list[str]:
-    """A note for each recorded decision that is not the model's, or one for all if the column seems reversed."""
+def _on_differences(desk: Desk, added: storing.Added, column: str | None, taken_over: int) -> list[str]:
+    """A note for each recorded decision that is not the model's, or one for all if the column seems reversed.
+
+    Those `taken_over` from the model say nothing about that.
+    """
     made = added.made
     differing = [packed for packed in made if packed.differs]
     notes = _filed_too_early(desk, differing) + _told_otherwise(desk, differing)
-    compared = sum(packed.recorded is not None for packed in made)
+    compared = sum(packed.recorded is not None for packed in made) - taken_over
     if column and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
         notes.append(Text("imports.reversed", column=column, differing=len(differing), compared=compared))
         if added.batch and all(packed.application in added.new for packed in differing):

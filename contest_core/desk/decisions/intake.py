@@ -15,7 +15,7 @@ from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.desk.idempotency import Once
 from contest_core.desk.tokens import code_from, code_hash
 from contest_core.errors import ConflictError, InputError
-from contest_core.store import histories, tables
+from contest_core.store import histories, notices, tables
 from contest_core.wording import Text, languages
 
 
@@ -24,6 +24,8 @@ class DecisionOnFile(NamedTuple):
     #: None where there is none, it cannot be worked out again, or this reader may not act for the applicant.
     code: Code | None
     history: History
+    #: What its sender should know.
+    warnings: tuple[str, ...] = ()
 
 
 @allowed(*STAFF, "key-decisions")
@@ -50,7 +52,11 @@ def take(desk: Desk, new: Decided, once: Once | None = None) -> DecisionOnFile:
         if once:
             once.keep(connection, row.key, desk.clock())
         still_refused = stored[0].outcome == "refused" and not history.overturned_in
-        return DecisionOnFile(stored[0], code_of(desk, connection, row, issue=still_refused), history)
+        code = code_of(desk, connection, row, issue=still_refused)
+        if stored[0].approved and notices.given(connection, [row.key]):
+            warning = Text("imports.approved-after-notice", n=1, ids=[new.application])
+            return DecisionOnFile(stored[0], code, history, (warning,))
+        return DecisionOnFile(stored[0], code, history)
 
 
 @allowed(*READERS, "key-decisions", "key-read")

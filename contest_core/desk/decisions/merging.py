@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -166,6 +167,8 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
         old, new = _one_referral(old, new)
     if is_stored and old.model_name != new.model_name and old.record == new.record:
         raise InputError(Text("imports.other-model", application=new.application, name=old.model_name))
+    if is_stored and _is_part_of_an_address(new.particulars.address, old.particulars.address):
+        raise InputError(Text("imports.address-in-part", application=new.application, address=new.particulars.address))
     if is_stored:
         new = _with_stored_report(new, old)
         old = _giving_way(old, new, _CORRECTABLE)
@@ -175,6 +178,11 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
         differing = Text("imports.differs-in", parts=_differences(merged, _completed(new, old)))
         raise InputError(Text("common.sentences", parts=[Text(code, application=new.application), differing]))
     return merged
+
+
+def _is_part_of_an_address(new: str, stored: str) -> bool:
+    """A street alone must not take the place of an address with a town."""
+    return bool(new) and not re.search("[,\n]", new) and "\n" in stored
 
 
 def _differences(one: Decided, other: Decided) -> list[str]:

@@ -52,7 +52,8 @@ _HEADINGS: dict[Part, tuple[str, ...]] = {
     "reasons": (r"(adverseaction|decline|denial|refusal|rejection|reject|decision)?reasons?\d*(codes?)?\d*|rc\d+",),
 }
 _HALVES_OF_A_NAME = ("(first|given|fore)names?", "(last|family|sur)name")
-#: The lines of an address that is given in parts. Those of a line stand as the table orders them.
+#: The lines of an address that is given in parts. Those of a line stand as the table orders them,
+#: except that a state comes between town and postcode.
 _ADDRESS_LINES = (r"address(line)?\d|street(address)?", "post(al)?code|zip(code)?|city|town|state")
 _IN_SEVERAL_COLUMNS = ("reasons", "bureau-factors")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -109,6 +110,8 @@ def columns_of(people: People, past: Collection[str]) -> dict[Part, list[str]]:
     street, town = map(fitting, _ADDRESS_LINES)
     if list(map(name_key, town)) == ["state"]:  # on its own, that is more likely the application's
         town = []
+    if "state" in map(name_key, town):
+        town.sort(key=lambda name: {"city": 0, "town": 0, "state": 1}.get(name_key(name), 2))
     if street or "address" in found:
         found["address"] = [*found.get("address", []), *street, *town]
     return found

@@ -164,6 +164,7 @@ def test_an_empty_decision_is_the_models_only_if_the_lender_says_so(office, brin
     assert list(stored(office)) == ["735", "929"]
     assert "left out" not in bring("--empty-is-model", decision=decisions)[2]
     assert stored(office)["125"].outcome == "refused"
+    assert "cannot be changed" in bring(decision=["refused", "approved", "approved"])[2]
     assert "left out" not in bring(decision="", address="1 High Street")[2]
     assert {decided.particulars.address for decided in stored(office).values()} == {"1 High Street"}
     assert "left out" not in bring(rows=[6, 6], decision=["", "approved"], name=["Test", ""])[2]
@@ -182,3 +183,11 @@ def test_a_batch_of_single_decisions_names_each_of_its_models(office, home):
         (decided,) = stored_decisions.decide(home.deployment(model), [home.dataset.applicant(row)], 0.5)
         intake.take(office.operator, decided)
     assert [batch.model for batch in batches.listing(office.first)] == ["standard, paper-deep"]
+
+
+@sqlite
+def test_a_street_alone_does_not_replace_an_address(office, bring):
+    bring(Street="1 High St", Zip="01234", City="Boston", State="MA")
+    assert stored(office)["735"].particulars.address == "1 High St\nBoston MA 01234"
+    assert "seems to lack the town" in bring(Street="2 Low St")[2]
+    assert bring(Street="2 Low St, Salem MA 01970")[0] == 0

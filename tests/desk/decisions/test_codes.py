@@ -56,7 +56,9 @@ def test_codes_that_cannot_be_written_are_not_issued(office, contest, table, mon
     for options in (["--refused"], ["--application", 125]):
         with open("/dev/full", "w") as full, monkeypatch.context() as patch:
             patch.setattr(sys, "stdout", full)
-            assert contest("codes", *options)[0] == 1
+            status, _, said = contest("codes", *options)
+        assert status == 1
+        assert "none of these codes is in force" in said
     assert opens(office, old)
     assert opens(office, codes_in(contest("codes", "--refused"))["735"])
 

@@ -371,3 +371,14 @@ def test_a_notice_is_printed_again_after_the_lender_has_recorded_an_approval(off
     notes = decision_files.import_decisions(office.operator, lines_from([approval])).notes
     assert any("has had a notice of refusal: 735" in note for note in notes)
     assert notices.prepare(office.first, "735").kept == first.kept
+
+
+@on_sqlite
+def test_an_approval_after_a_notice_is_warned_of_over_http_too(office, connect, record):  # noqa: F811
+    give_details(office)
+    api = connect("decisions")
+    body = {"id": "A", "record": record}
+    assert "warnings" not in api.post("/decisions", json=body).json()
+    assert api.get("/decisions/A/notice").status_code == 200
+    (warning,) = api.post("/decisions", json=body | {"decision": "approved"}).json()["warnings"]
+    assert "has had a notice of refusal" in warning

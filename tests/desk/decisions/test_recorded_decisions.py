@@ -8,7 +8,8 @@ import pytest
 def bring(contest, german, refused, tmp_path):
     def run(decisions, *options, count=12):
         table = pd.DataFrame([german.applicant(row).values for row in refused[:count]])
-        table.assign(id=refused[:count], decision=decisions).to_csv(tmp_path / "decided.csv", index=False)
+        stated = {} if decisions is None else {"decision": decisions}
+        table.assign(id=refused[:count], **stated).to_csv(tmp_path / "decided.csv", index=False)
         return contest("decisions", "import", tmp_path / "decided.csv", *options)
 
     return run
@@ -45,17 +46,17 @@ def test_the_only_other_word_is_no_refusal_unless_it_says_so(bring, contest, wor
 
 
 def test_an_import_that_adds_to_stored_decisions_does_not_pass_for_their_batch(bring):
-    assert "This is batch 1." in bring("", "--empty-is-model", count=13)[1]
+    assert "This is batch 1." in bring(None, count=13)[1]
     _, output, warnings = bring("declined", "--approved", "declined")
     assert "This is batch" not in output
     assert "12 were stored before" in output
     assert "decisions remove 1" not in warnings
     assert "--application" in warnings
-    assert "1 is new, and is batch 2." in bring("", "--empty-is-model", count=14)[1]
+    assert "1 is new, and is batch 2." in bring(None, count=14)[1]
 
 
 def test_a_decision_that_is_stored_under_another_model_names_that_model(bring):
-    bring("", "--empty-is-model", count=1)
-    code, _, error = bring("", "--empty-is-model", "--model", "paper-deep", count=1)
+    bring(None, count=1)
+    code, _, error = bring(None, "--model", "paper-deep", count=1)
     assert code == 2
     assert "decided by the model standard" in error
