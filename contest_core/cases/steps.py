@@ -114,7 +114,9 @@ def amended_claims(case: Case, claims: Sequence[Claim]) -> Claims:
 
 
 def amend(case: Case, claims: Claims, snapshot: Snapshot, today: date) -> Case:
-    added = Text("cases.notice.amended", claims=[claim_in_words(claim) for claim in claims if claim not in case.claims])
+    new = [claim_in_words(claim) for claim in claims if claim not in case.claims]
+    gone = [Text("cases.notice.replaces", claim=claim_in_words(old)) for old in case.claims if old not in claims]
+    added = Text("cases.notice.amended", claims=[*new, *gone])
     case = case.noting(_message(today, "amendment", added)).changed(claims=claims, snapshot=snapshot)
     if case.awaiting_proof:
         return case

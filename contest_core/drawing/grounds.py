@@ -62,7 +62,7 @@ def _left_out(account: Account, ground: TestedGround, *kinds: ClaimKind) -> str:
     if rejected and ground.status is not GroundStatus.REJECTED:
         parts.append(Text("dashboard.not-counted", titles=rejected))
     if ground.finding and account.standing is Standing.UPHELD:
-        parts.append(Text("dashboard.upheld-anyway"))
+        parts.append(Text("dashboard.not-in-reply" if ground.finding.conditional else "dashboard.upheld-anyway"))
     return phrases.sentences(*parts) if parts else ""
 
 

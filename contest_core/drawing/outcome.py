@@ -96,6 +96,7 @@ def _next_step(board: Board, sheet: Sheet) -> str:
 
 
 def score(board: Board, sheet: Sheet) -> None:
+    board = board.explaining
     before = board.inquiry.decision
     after = board.shown.decision
     for rule in dict.fromkeys([*before.rules, *after.rules]):
@@ -134,8 +135,7 @@ def _what_is_disclosed(board: Board) -> str:
 
 def _scale(board: Board, sheet: Sheet) -> None:
     before = board.inquiry.decision
-    moves = bool(board.edits) and board.account.standing is not Standing.OVERTURNED
-    after = board.shown.decision if moves else before
+    after = board.shown.decision
     values = {"score": phrases.rough_score(before), "threshold": phrases.needed(before)}
     words = Text("dashboard.card" if before.scale else "dashboard.score", **values)
     if before.counts_risk:
@@ -146,7 +146,7 @@ def _scale(board: Board, sheet: Sheet) -> None:
         marks.append(mark("referring", band, before.threshold))
         words = phrases.sentences(words, Text("dashboard.band", start=phrases.band(before)))
     marks.append(mark("threshold", before.threshold))
-    if moves:
+    if board.edits:
         start = before.probability_good
         marks += [mark("before", start), arrow("edit", start, after.probability_good)]
     marks.append(mark("you", after.probability_good))
@@ -159,15 +159,13 @@ def _scale(board: Board, sheet: Sheet) -> None:
 
 
 def _after_edits(board: Board) -> str:
-    if board.account.standing is Standing.OVERTURNED:  # a person's answer has replaced the model's
-        return ""
     if board.edits and board.account.decider is Decider.LENDER:
         return with_edits(board)
     then = []
     if board.inquiry.if_true.moves:
         corrected = board.inquiry.if_true.corrected.after
         then.append(Text(f"dashboard.score-after.corrected.{corrected.outcome}", score=phrases.rough_score(corrected)))
-    if board.edits.keys() & board.what_ifs.keys():
+    if board.edits.keys() & board.tried:
         tried = board.shown.decision
         then.append(Text(f"dashboard.score-after.tried.{tried.outcome}", score=phrases.rough_score(tried)))
     return phrases.sentences(*then)
@@ -182,6 +180,7 @@ def with_edits(board: Board) -> Text:
 
 
 def reasons(board: Board, sheet: Sheet) -> None:
+    board = board.explaining
     shown = board.shown
     if own := board.inquiry.own_reasons:
         sheet.say(Text("dashboard.own-reasons"), " ", tag("strong", "; ".join(own)))

@@ -30,6 +30,7 @@ from contest_core.judging.verdict import Finding, Verdict, guidance, phrases
 from contest_core.judging.verdict.guidance import Answer
 from contest_core.judging.verdict.ladder import strongest_first
 from contest_core.models import Decider, Decision, Outcome
+from contest_core.schema import Value
 from contest_core.wording import Text
 
 OVERTURNING: tuple[Overturning, ...] = get_args(Overturning)
@@ -80,6 +81,11 @@ class Account:
     @property
     def may_dispute(self) -> bool:
         return self.outcome is Outcome.REFUSED and self.history.may_dispute
+
+    def has_filed(self, name: str, value: Value) -> bool:
+        """Whether this correction is in the case and not rejected. Then it counts, whatever becomes of the draft."""
+        filed = self.history.current.ruled.of("correction") if self.history.current else ()
+        return any((claim.field, claim.value) == (name, value) and claim.standing != "rejected" for claim in filed)
 
     @cached_property
     def reasons(self) -> tuple[Reason, ...]:

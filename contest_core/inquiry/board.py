@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
+from contest_core.cases.history import Standing
 from contest_core.explainers.counterfactual import Counterfactual
 from contest_core.explainers.reasons import Reason
 from contest_core.inquiry import pointing
@@ -39,6 +40,8 @@ class Board:
         recorded = self.inquiry
         record = recorded.applicant.values
         edited = {**recorded.claims.corrections, **self.what_ifs}
+        #: The what-ifs that change something, unlike one that repeats a filed correction.
+        self.tried = {name for name, v in self.what_ifs.items() if v != recorded.claims.corrections.get(name, ...)}
         self.edits = {name: v for name, v in edited.items() if name in recorded.deployment.fields and v != record[name]}
         #: The account of the record with every edit made. No lender has decided on that one.
         self.edited: Account = self.account
@@ -53,6 +56,15 @@ class Board:
         if earlier:
             self.inquiry.learn_from(earlier.inquiry)
             self.shown.learn_from(earlier.shown)
+
+    @cached_property
+    def explaining(self) -> "Board":
+        """The board that says why. Once a decision is overturned, no edit bears on it any more."""
+        if self.account.standing is not Standing.OVERTURNED or not self.edits:
+            return self
+        as_decided = replace(self.inquiry, claims=Claims())
+        as_decided.learn_from(self.inquiry)
+        return Board(Account(as_decided, self.account.history, disclosure=self.account.disclosure), {})
 
     @property
     def what_if_would_overturn(self) -> bool:

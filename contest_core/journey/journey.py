@@ -67,6 +67,8 @@ class Journey:
         self.given = given
         #: Known once a limited what-if query has been asked.
         self.queries_left: int | None = None
+        #: How often another tab has changed what a dispute would hold.
+        self.changes_elsewhere = 0
         self._file = DraftFile(drafts or workspace.drafts, visitor)
         remove_expired(self._file.folder)
         self._saved: bytes | None = None
@@ -179,11 +181,18 @@ class Journey:
         saved = self._file.read()
         if saved != self._saved:
             self._saved = saved
+            before = self._to_send
             try:
                 draft = self._with_own_applicant(Draft.model_validate_json(saved)) if saved else self.blank()
                 self._adopt(self._usable(draft))
             except (InputError, pydantic.ValidationError):  # it was made for another data set
                 self._adopt(self.blank())
+            self.changes_elsewhere += self._to_send != before
+
+    @property
+    def _to_send(self) -> tuple[object, ...]:
+        own = self.personal
+        return list(own.claims), self.rules, own.name, own.contact, own.statement
 
     def _with_own_applicant(self, saved: Draft) -> Draft:
         """Another tab may have gone on to another applicant or model. This one stays with those on its screen."""

@@ -1,5 +1,6 @@
 """What is on the screen is what counts: a person types, and at once taps, reloads, goes back or downloads."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -139,16 +140,21 @@ def test_two_tabs_keep_their_own_applicants_and_what_was_typed_for_them(new_page
     until(other, lambda: "Left by" not in other.evaluate("JSON.stringify(sessionStorage)"))
 
 
-def test_an_officers_text_stays_in_view_when_a_colleague_saves(new_page, lender):
+def test_an_officers_text_outlasts_a_reload_and_a_colleagues_save(new_page, lender):
     office, address = lender
-    case = office.file(office.applicant(application="another"), {"duration": 6})
+    case = office.file(office.applicant(application="another"), other="A new job.")
     page = new_page()
     page.context.add_cookies([{"name": "contest_session", "value": office.token(office.second), "url": address}])
     page.goto(f"{address}/case?reference={case.reference}")
+    page.get_by_text(Text("review.answer.accepted"), exact=True).click()
+    ratio = page.get_by_role("spinbutton")
+    type_only(page, ratio, "1.2")
+    page.reload()
+    expect(ratio).to_have_value(re.compile(r"^1\.20?$"))
     expand(page, Text("review.extension"))
     reason = box(page, Text("review.extension-reason"))
     type_only(page, reason, "We wait for the bureau.")
-    office.rule(case, "accepted")
+    office.rule(case, "rejected")
     tap_without_focus(page.get_by_role("button", name=Text("review.extend-by-post"), exact=True))
     see(page, "The case changed while you worked")
     expect(reason).to_be_visible()

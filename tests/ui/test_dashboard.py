@@ -414,3 +414,43 @@ def test_a_rejected_correction_leaves_the_applicants_score(folder):
     officer_steps.rule(Desk.of(WorkspaceFolder(folder), OPERATOR), case.reference, case.version, rejection)
     assert "With your corrections" not in panel(visitor.open("dashboard"), "why")
     assert "Rejected" in visitor.text
+
+
+def test_a_tab_sends_nothing_that_it_has_not_shown(folder):
+    first = opened(735).open("dispute").set("name", "Test")
+    opened(735).open("dispute").set("value-duration", "6")
+    assert "in another tab" in first.click("File my dispute").text
+    assert disputes.mine(first.app.session_state["desk"]) == []
+    assert "Your dispute is filed" in first.click("File my dispute").text
+    first.open("dashboard").set("value-age", "44").set("kind-age", True)
+    opened(735).set("value-age", "45")
+    assert "in another tab" in first.click("Add it to my case").text
+    first.click("Add it to my case")
+    (case,) = disputes.mine(first.app.session_state["desk"])
+    assert case.claims.corrections == {"duration": 6, "age": 45}
+
+
+def test_a_filed_correction_is_marked_as_sent_and_a_new_one_says_what_it_replaces(folder):
+    visitor = opened(735).open("dispute").set("name", "Test").set("value-duration", "6").click("File my dispute")
+    Editing(visitor.journey).try_out("duration", "6")
+    assert "To take it back, write to the officer" in visitor.open("dashboard").text
+    assert "the values that you are trying" not in visitor.text
+    assert not [widget for widget in visitor.app.get("button_group") if widget.key == "kind-duration"]
+    assert "revert-duration" not in [button.key for button in visitor.app.button]
+    visitor.set("value-duration", "9").set("kind-duration", True).click("Add it to my case")
+    assert "This replaces: Loan duration: 6 months" in visitor.text
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_why_an_overturned_refusal_was_made_does_not_follow_any_edit(office, monkeypatch):
+    def fields():
+        return re.findall(r'data-field="(.*?)"', panel(Visitor(token=token).open("dashboard"), "why"))
+
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    applicant = office.holder(token := office.entry(735))
+    as_decided = fields()
+    case = office.file(applicant, {"age": 44})
+    Editing(journey_by_code(applicant)).try_out("duration", "24")
+    assert fields() != as_decided
+    office.decide(office.rule(case, "accepted"), "overturned")
+    assert fields() == as_decided

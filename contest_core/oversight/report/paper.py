@@ -89,7 +89,10 @@ def _front(figures: Figures) -> Blocks:
     if figures.decisions.total:
         yield text(Text("committee.lead"))
     else:
-        yield {"kind": "box", "text": Text("committee.found.no-decisions"), "detail": Text("committee.empty")}
+        detail = Text("committee.empty")
+        if undated := figures.decisions.undated:
+            detail = Text("common.sentences", parts=[Text("committee.found.undated", n=undated), detail])
+        yield {"kind": "box", "text": Text("committee.found.no-decisions"), "detail": detail}
     if figures.decisions.total or figures.cases.received:
         five = findings.five(figures)
         yield heading(Text("committee.heading.findings"))

@@ -20,7 +20,7 @@ from contest_core.judging.grounds.inquiry import Inquiry
 from contest_core.judging.grounds.judging import to_answer
 from contest_core.models import Outcome
 from contest_core.ui import blocks, files, menu, session
-from contest_core.ui.applicant import evidence, steps
+from contest_core.ui.applicant import evidence, sending, steps
 from contest_core.ui.dashboard import record, screen
 from contest_core.ui.dashboard.hands import ApplicantHands
 from contest_core.ui.inputs import attempt, bound, refused_boxes, refusing, show_refusal
@@ -87,7 +87,7 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
         shown = journey.inquiry is inquiry  # past the what-if limit, conflicts would be one more answer
         blocks.bullets([Text("mycase.asks-for-review"), *map(claim_in_words, to_answer(inquiry, test_rules=shown))])
     blocks.aside(Text("mycase.due-if-filed", due=desk.workspace.settings.deadlines.due(desk.today)))
-    if st.button(Text("mycase.file"), type="primary"):
+    if sending.button(journey, "file", Text("mycase.file")):
         with refusing(Text("mycase.not-filed")), st.spinner(Text("mycase.filing")):
             if refused_boxes():
                 raise InputError(Text("mycase.mend-first"))

@@ -7,6 +7,7 @@ from contest_core.cases.history import History
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk.casework import disputes, histories
 from contest_core.ui import blocks, menu, session
+from contest_core.ui.applicant import sending
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
 
@@ -32,7 +33,7 @@ def prompt(*, on_a_step: bool = False) -> None:
         blocks.banner(
             "maybe", Text("mycase.not-in-case", reference=case.reference), *map(claim_in_words, claims), advice
         )
-        if case.is_open and st.button(Text("mycase.add-to-case"), type="primary"):
+        if case.is_open and sending.button(session.journey(), "amend", Text("mycase.add-to-case")):
             with refusing(Text("mycase.not-added")), st.spinner(Text("mycase.adding")):
                 disputes.amend(desk, case.reference, inquiry)
                 menu.open_page("my-case", reference=case.reference)

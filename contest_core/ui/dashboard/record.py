@@ -98,21 +98,23 @@ def _entry(board: Board, hands: Hands, field: Field, value: Value, *, is_claim: 
         blocks.say(Text("dashboard.unseen"), kind="note")
     if value == recorded:
         return
+    is_filed = board.account.has_filed(name, value)
+    is_claim |= is_filed
     with blocks.beside():
         blocks.say(
             Text("dashboard.was", value=field.show(recorded, value)), kind="was claimed" if is_claim else "was tried"
         )
-        if isinstance(hands, ApplicantHands) or not is_claim:
+        if not is_claim or (isinstance(hands, ApplicantHands) and not is_filed):
             label = blocks.about(Text("dashboard.revert"), field.label)
             st.button(label, f"revert-{name}", on_click=attempt, args=(name, hands.edit, name, None), type="tertiary")
-    _kind_of_edit(board, hands, field, text, is_claim=is_claim)
+    _kind_of_edit(board, hands, field, text, is_claim=is_claim, is_filed=is_filed)
     is_filing = isinstance(hands, ApplicantHands) and hands.correcting
     if name in board.edits and not is_filing and board.account.standing is not Standing.OVERTURNED:
         blocks.say(with_edits(board), kind="now")
 
 
-def _kind_of_edit(board: Board, hands: Hands, field: Field, text: str, *, is_claim: bool) -> None:
-    """What an officer has answered can no longer be changed into a what-if."""
+def _kind_of_edit(board: Board, hands: Hands, field: Field, text: str, *, is_claim: bool, is_filed: bool) -> None:
+    """What was filed can no longer be changed into a what-if."""
     answered = [*board.account.rejected, *board.inquiry.claims]
     same = (claim for claim in answered if claim.field == field.name and as_text(claim.value) == text)
     standing: ClaimStanding = next((claim.standing for claim in same), "claimed")
@@ -121,6 +123,10 @@ def _kind_of_edit(board: Board, hands: Hands, field: Field, text: str, *, is_cla
         st.html(blocks.chip(Text(f"cases.answer.{standing}"), "good" if standing == "accepted" else "bad"))
         if standing == "rejected":
             blocks.say(Text("dashboard.on-file-counts"), kind="note")
+    elif is_filed and isinstance(hands, ApplicantHands):
+        st.html(blocks.chip(Text("dashboard.filed"), "warn"))
+        if board.account.standing is Standing.DISPUTED:
+            blocks.say(Text("dashboard.filed-stays"), kind="note")
     elif isinstance(hands, ApplicantHands) and not hands.correcting:
         label = Text("dashboard.kind-of-edit", label=field.label)
         save = partial(hands.edit, field.name, text)

@@ -267,7 +267,9 @@ def test_what_a_withdrawn_appeal_accepted_is_not_counted_and_the_applicant_is_to
     assert "without a reply" not in Visitor(token=token).open("dashboard").text
     disputes.withdraw(applicant, case.reference)
     assert officer_steps.overview(office.first).wrong_fields == {"age": 1}
-    assert "closed without a reply on this" in Visitor(token=token).open("dashboard").text
+    dashboard = Visitor(token=token).open("dashboard").text
+    assert "closed without a reply on this" in dashboard
+    assert "The lender's reply does not answer all of this." in dashboard
     assert "The contract shows it." in Visitor(token=token).open("my-case").text
 
 
