@@ -68,6 +68,13 @@ def test_slips_are_named(own, loans):
     for slip in ({"correct": ["debt"]}, {"evidence": 5}, {"rules": 5}, {"limits": 5}, {"row": None, "applicant": 5}):
         with pytest.raises(InputError):
             workspace.assess(**{"row": 0} | slip)
+    for slip, fault in [
+        ({"scores": past.bad}, "name of a column"),
+        ({"policy": 5}, "path"),
+        ({"policy": {"x": 1}}, "x"),
+    ]:
+        with pytest.raises(InputError, match=fault):
+            workspace.add_model(model, **slip)
     mostly_repaid = past[(past.bad == 0) | (past.index % 2 == 0)]
     with pytest.warns(UserWarning, match="Is “1” really the good outcome"):
         create_workspace(mostly_repaid, target="bad", good=1, model=model, rivals=rivals)

@@ -272,4 +272,7 @@ class Field(Frozen):
 
 def _passes_for_round(number: float, decimals: int) -> bool:
     """Rules and cards have their edges at round numbers, so 99.999 must not be shown as 100, nor 1.0501 as 1.05."""
-    return f"{number:.{decimals}f}"[-1] in "05" and not math.isclose(round(number, decimals), number, rel_tol=1e-9)
+    round_endings = "05" if decimals < 5 else "0"
+    return f"{number:.{decimals}f}"[-1] in round_endings and not math.isclose(
+        round(number, decimals), number, rel_tol=1e-9
+    )

@@ -126,4 +126,5 @@ def test_a_referrals_note_does_not_come_back_with_its_old_file(lender):
     bring(lender, refusal)
     again = bring(lender, WAITING.assign(decision="referred", date="2024-02-01", reasons="Sent for review"))
     assert again.made[0].particulars.reasons == ()
+    assert any("were not taken" in note for note in again.notes)
     assert bring(lender, refusal.assign(reasons="Income unproven")).made[0].particulars.reasons == ("Income unproven",)

@@ -77,7 +77,8 @@ def test_a_condition_is_open_below_and_closed_above(german):
 
 
 @pytest.mark.parametrize(
-    ("value", "shown"), [(99.999, "99.999"), (1.05001, "1.05001"), (94.36666667, "94.37"), (0.1 + 0.2, "0.3")]
+    ("value", "shown"),
+    [(99.999, "99.999"), (1.05001, "1.05001"), (94.36666667, "94.37"), (0.1 + 0.2, "0.3"), (9 / 44 + 0.2, "0.40455")],
 )
 def test_a_number_is_never_rounded_onto_what_could_be_an_edge(value, shown):
     assert OWN["amount"].show(value) == shown

@@ -19,6 +19,7 @@ from contest_core.desk.decisions import (
     particulars,
     recorded_words,
     referred,
+    sent_again,
     stored_decisions,
     storing,
 )
@@ -30,7 +31,7 @@ from contest_core.models.decision import points_of
 from contest_core.models.parity import compare, differing_points
 from contest_core.schema.cells import as_text
 from contest_core.schema.fields import name_key
-from contest_core.store import cases, histories, notices
+from contest_core.store import cases, histories
 from contest_core.store.turns import portions
 from contest_core.wording import Text
 from contest_core.workspace.deployment import Deployment
@@ -122,7 +123,7 @@ def import_decisions(
         stored = [Text(f"imports.kept.{part}", columns=names) for part, names in columns.items()]
         details += [checked, Text("common.sentences", parts=stored)]
     added = storing.add_all(desk, new, source, has_ids=people.has_ids, leaving_out=undecided, only_adding=unstated)
-    made = added.made
+    made = added.plan.made
     notes += _on_undecided(desk, added.left_out)
     notes = list(dict.fromkeys(notes))
     if made and not people.has_ids:
@@ -131,8 +132,10 @@ def import_decisions(
         notes.append(Text("imports.no-decision-column"))
     if added.unknown:
         notes.append(Text("imports.empty-decisions", column=name, n=len(added.unknown), ids=added.unknown[:20]))
-    if added.corrected:
-        notes.append(Text("imports.corrected", n=len(added.corrected), ids=added.corrected[:20]))
+    if corrected := added.plan.corrected:
+        notes.append(Text("imports.corrected", n=len(corrected), ids=corrected[:20]))
+    with desk.database.reading() as connection:
+        notes += sent_again.warnings(connection, added.plan)
     notes += _on_differences(desk, added, name, taken_over)
     if waiting := sum(packed.outcome == "referred" for packed in made):
         notes.append(Text("imports.waiting", n=waiting))
@@ -192,7 +195,7 @@ def _on_undecided(desk: Desk, applications: list[str]) -> Iterator[str]:
 
 def _whereabouts(desk: Desk, added: storing.Added) -> Iterator[str]:
     """An earlier batch must never pass for this import, or removing it would seem to take the import back."""
-    earlier = {packed.application for packed in added.made} - added.new
+    earlier = {packed.application for packed in added.plan.made} - added.new
     if added.batch:
         yield Text("imports.new-batch" if earlier else "imports.in-batch", batch=added.batch, n=len(added.new))
     if earlier:
@@ -204,9 +207,9 @@ def _on_differences(desk: Desk, added: storing.Added, column: str | None, taken_
 
     Those `taken_over` from the model say nothing about that.
     """
-    made = added.made
+    made = added.plan.made
     differing = [packed for packed in made if packed.differs]
-    notes = _filed_too_early(desk, differing) + _told_otherwise(desk, differing)
+    notes = _filed_too_early(desk, differing)
     compared = sum(packed.recorded is not None for packed in made) - taken_over
     if column and compared >= _FEWEST and len(differing) >= _REVERSED * compared:
         notes.append(Text("imports.reversed", column=column, differing=len(differing), compared=compared))
@@ -241,17 +244,6 @@ def _filed_too_early(desk: Desk, differing: list[Packed]) -> list[str]:
             for case in cases.owned_by(connection, stored_decisions.key_of(connection, decided.application))
             if case.snapshot.verdict.refused == decided.approved
         ]
-
-
-def _told_otherwise(desk: Desk, differing: list[Packed]) -> list[str]:
-    approved = [packed.application for packed in differing if packed.recorded]
-    told = list[str]()
-    with desk.database.reading() as connection:
-        for names in portions(approved):
-            rows = stored_decisions.rows_of(connection, names)
-            given = notices.given(connection, [row.key for row in rows])
-            told += (row.application for row in rows if row.key in given)
-    return [Text("imports.approved-after-notice", n=len(told), ids=told[:20])] if told else []
 
 
 def _score_headings(deployment: Deployment) -> tuple[str, ...]:

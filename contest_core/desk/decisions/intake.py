@@ -2,20 +2,20 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from contest_core.cases.history import History
 from contest_core.desk.acting import READERS, STAFF, Desk, allowed
-from contest_core.desk.decisions import merging, stored_decisions, storing
+from contest_core.desk.decisions import merging, sent_again, stored_decisions, storing
 from contest_core.desk.decisions.access_codes import Code, code_is_valid, keep_code_valid
 from contest_core.desk.decisions.stored_decisions import Decided
 from contest_core.desk.idempotency import Once
 from contest_core.desk.tokens import code_from, code_hash
 from contest_core.errors import ConflictError, InputError
-from contest_core.store import histories, notices, tables
+from contest_core.store import histories, tables
 from contest_core.wording import Text, languages
 
 
@@ -25,38 +25,47 @@ class DecisionOnFile(NamedTuple):
     code: Code | None
     history: History
     #: What its sender should know.
-    warnings: tuple[str, ...] = ()
+    warnings: Sequence[str] = ()
 
 
 @allowed(*STAFF, "key-decisions")
 def take(desk: Desk, new: Decided, once: Once | None = None) -> DecisionOnFile:
     """Store it, and give a refusal its access code. The same record again keeps its first decision."""
     with desk.database.writing() as connection:
-        if once:
-            once.earlier(connection)
         data = connection.scalar(sa.select(tables.in_force.c.data).filter_by(application=new.application))
         old = Decided.model_validate_json(data) if data else None
-        if old and new.record.items() <= old.record.items():  # what the decision does not read need not be sent again
-            new = new.model_copy(update={"record": old.record, "model_name": old.model_name, "decision": old.decision})
-        if old and merging.lacks_persons_day(old, new):  # it is sent as it is made
-            new = new.model_copy(update={"particulars": new.particulars.model_copy(update={"dated": desk.today})})
-        source = f"{desk.actor.name}, {desk.today}"  # a day's decisions are one batch
-        try:
-            stored = storing.add_one(desk, connection, new, source)
-        except InputError as error:
-            raise ConflictError(*error.problems) from None
+        is_retry = bool(once and once.earlier(connection))
+        if old and is_retry:  # which must not undo what was sent since
+            stored = old
+            warnings = []
+        else:
+            plan = _store(desk, connection, _in_place_of(old, new, desk.today) if old else new)
+            stored = plan.made[0].unpack() if plan.made else new
+            warnings = list(sent_again.warnings(connection, plan))
         row = stored_decisions.row_of(connection, new.application)  # which refuses an erased one
         history = histories.of_decision(connection, row.key)
-        if old and old.approved != stored[0].approved and history.cases:
+        if old and old.approved != stored.approved and history.cases:
             raise ConflictError(Text("desk.decide-in-case", reference=(history.current or history.cases[-1]).reference))
         if once:
             once.keep(connection, row.key, desk.clock())
-        still_refused = stored[0].outcome == "refused" and not history.overturned_in
-        code = code_of(desk, connection, row, issue=still_refused)
-        if stored[0].approved and notices.given(connection, [row.key]):
-            warning = Text("imports.approved-after-notice", n=1, ids=[new.application])
-            return DecisionOnFile(stored[0], code, history, (warning,))
-        return DecisionOnFile(stored[0], code, history)
+        still_refused = stored.outcome == "refused" and not history.overturned_in
+        return DecisionOnFile(stored, code_of(desk, connection, row, issue=still_refused), history, warnings)
+
+
+def _in_place_of(old: Decided, new: Decided, today: date) -> Decided:
+    if new.record.items() <= old.record.items():  # what the decision does not read need not be sent again
+        new = new.model_copy(update={"record": old.record, "model_name": old.model_name, "decision": old.decision})
+    if merging.lacks_persons_day(old, new):  # it is sent as it is made
+        new = new.model_copy(update={"particulars": new.particulars.model_copy(update={"dated": today})})
+    return new
+
+
+def _store(desk: Desk, connection: sa.Connection, new: Decided) -> merging.Plan:
+    source = f"{desk.actor.name}, {desk.today}"  # a day's decisions are one batch
+    try:
+        return storing.add_one(desk, connection, new, source)
+    except InputError as error:
+        raise ConflictError(*error.problems) from None
 
 
 @allowed(*READERS, "key-decisions", "key-read")

@@ -48,6 +48,8 @@ class Plan:
     completed: list[Completion]
     #: The applications whose stored address, amount or bureau report gives way to another.
     corrected: list[str]
+    #: Those whose reasons came without the person's decision on their referral, and are not taken.
+    unheeded: list[str]
     #: The names of the models, for the log.
     models: str
 
@@ -57,6 +59,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
     origins: dict[str, tuple[str, str, date | None]] = {}
     changed: set[str] = set()
     corrected: list[str] = []
+    unheeded: list[str] = []
     problems: list[str] = []
     for portion in portions(incoming):
         names = [packed.application for packed in portion]
@@ -77,11 +80,13 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
             if old is packed:
                 continue
             try:
-                merged = _merged(before := old.unpack(), packed.unpack(), is_stored=name in stored)
+                merged = _merged(before := old.unpack(), sent := packed.unpack(), is_stored=name in stored)
             except InputError as error:
                 problems += error.problems
                 continue
             latest[name] = _repacked(merged, packed)
+            if name in stored and sent.particulars.reasons not in ((), merged.particulars.reasons):
+                unheeded.append(name)
             if name in origins and (merged.particulars.dated or old.outcome == "referred" != merged.outcome):
                 origins[name] = *origins[name][:2], None
             if latest[name].data != old.data:
@@ -95,6 +100,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
         new=[packed for name, packed in latest.items() if name not in origins],
         completed=[Completion(*origin, latest[name]) for name, origin in origins.items() if name in changed],
         corrected=corrected,
+        unheeded=unheeded,
         models=", ".join(dict.fromkeys(packed.model_name for packed in incoming))[:LONGEST_ID],
     )
 
@@ -181,7 +187,7 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
 
 
 def _is_part_of_an_address(new: str, stored: str) -> bool:
-    """A street alone must not take the place of an address with a town."""
+    """A street or a town alone must not take the place of a whole address."""
     return bool(new) and not re.search("[,\n]", new) and "\n" in stored
 
 

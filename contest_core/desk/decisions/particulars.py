@@ -52,9 +52,11 @@ _HEADINGS: dict[Part, tuple[str, ...]] = {
     "reasons": (r"(adverseaction|decline|denial|refusal|rejection|reject|decision)?reasons?\d*(codes?)?\d*|rc\d+",),
 }
 _HALVES_OF_A_NAME = ("(first|given|fore)names?", "(last|family|sur)name")
-#: The lines of an address that is given in parts. Those of a line stand as the table orders them,
-#: except that a state comes between town and postcode.
-_ADDRESS_LINES = (r"address(line)?\d|street(address)?", "post(al)?code|zip(code)?|city|town|state")
+_WHOSE = "(applicant|customer|borrower|client|postal|mailing|home)?"
+_HOUSE = f"{_WHOSE}(house|street)(number|no|nr)"
+_STREET = rf"{_WHOSE}(address(line)?\d|street(address|name)?|apt|apartment|flat)|{_HOUSE}"
+#: The parts of an address's last line, as they are ordered where there is a state. Else they stand as in the table.
+_TOWN = tuple(_WHOSE + part for part in ("(city|town)", "state", "(post(al)?code|zip(code)?)"))
 _IN_SEVERAL_COLUMNS = ("reasons", "bureau-factors")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NOTHING = ("", "-", "n/a", "#n/a", "nan", "<na>")
@@ -107,11 +109,11 @@ def columns_of(people: People, past: Collection[str]) -> dict[Part, list[str]]:
         found["name"] = halves
     elif halves:  # beside a first name, "name" is the last
         found["name"] = sorted([*halves, *found["name"]], key=list(people.others).index)
-    street, town = map(fitting, _ADDRESS_LINES)
-    if list(map(name_key, town)) == ["state"]:  # on its own, that is more likely the application's
-        town = []
-    if "state" in map(name_key, town):
-        town.sort(key=lambda name: {"city": 0, "town": 0, "state": 1}.get(name_key(name), 2))
+    street = fitting(_STREET)
+    city, state, postcode = map(fitting, _TOWN)
+    town = fitting("|".join(_TOWN))
+    if state:  # on its own, that is more likely the application's
+        town = [*city, *state, *postcode] if city or postcode else []
     if street or "address" in found:
         found["address"] = [*found.get("address", []), *street, *town]
     return found
@@ -183,18 +185,26 @@ class _Table:
     def _address(self, row: int) -> str:
         if not self._texts("address", row):
             return ""
-        street = []
-        town = []
+        lines = list[str]()
+        town = {}
+        joins_the_next = False
         for name in self.columns["address"]:
             cell = self.people.others[name][row]
             text = address_lines(cell) if isinstance(cell, str) else as_text(cell)
             if text.casefold() in _NOTHING:
                 continue
-            if re.fullmatch(_ADDRESS_LINES[1], name_key(name)):
-                town.append(text)
+            is_house = bool(re.fullmatch(_HOUSE, key := name_key(name)))
+            if re.fullmatch("|".join(_TOWN), key):
+                town[key] = text
+            elif joins_the_next or (is_house and lines):
+                lines[-1] += f" {text}"
+                joins_the_next = False
             else:
-                street.append(text)
-        return address_lines("\n".join([*street, " ".join(town)]))
+                lines.append(text)
+                joins_the_next = is_house
+        if all(re.fullmatch(_TOWN[1], key) for key in town):  # a state alone is no town
+            town = {}
+        return address_lines("\n".join([*lines, " ".join(town.values())]))
 
     def _figure(self, part: Part, row: int) -> Figure | None:
         """As it is written, unless it is plainly a number."""

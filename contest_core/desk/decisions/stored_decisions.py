@@ -58,7 +58,7 @@ def record(
 @allowed(*STAFF)
 def store(desk: Desk, made: Sequence[Decided], *, source: str = "", has_ids: bool = True) -> Pile:
     """Store all decisions or none, and give them as they are stored. Erased applications are left out."""
-    return Pile(storing.add_all(desk, Packed.each(made), source, has_ids=has_ids).made)
+    return Pile(storing.add_all(desk, Packed.each(made), source, has_ids=has_ids).plan.made)
 
 
 @allowed(*READERS)

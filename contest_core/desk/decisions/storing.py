@@ -20,19 +20,17 @@ SENT_AGAIN = "decision sent again"
 
 
 class Added(NamedTuple):
-    #: Each decision as it is stored, whether it is new or not.
-    made: list[Packed]
+    plan: Plan
     #: The applications that were not stored before, and their batch.
     new: frozenset[str]
     batch: int | None
     left_out: list[str]
     #: Those that were only to add to a decision, and found none.
     unknown: list[str]
-    corrected: list[str]
 
 
-def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str) -> list[Decided]:
-    """It joins the latest batch if that has the same source. Gives it as stored, or nothing if it was erased."""
+def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str) -> Plan:
+    """It joins the latest batch if that has the same source. One that was erased is left out."""
     plan = merging.plan(connection, [Packed.of(decided)])
     source = source[:LONGEST_ID]
     if plan.new:
@@ -51,7 +49,7 @@ def add_one(desk: Desk, connection: sa.Connection, decided: Decided, source: str
         connection.execute(sa.delete(completions).filter_by(key=key))
     _log_undated(desk, connection, plan.completed)
     _log(desk, connection, plan)
-    return [packed.unpack() for packed in plan.made]
+    return plan
 
 
 def add_all(
@@ -79,7 +77,7 @@ def add_all(
         batch = _carry_out(desk, plan, source[:LONGEST_ID]) if plan.new or plan.completed else None
     new = frozenset(packed.application for packed in plan.new)
     left_out = [incoming[place].application for place in sorted(leaving_out)]
-    return Added(plan.made, new, batch, left_out, [incoming[place].application for place in alone], plan.corrected)
+    return Added(plan, new, batch, left_out, [incoming[place].application for place in alone])
 
 
 def _with_nothing_to_add_to(

@@ -18,6 +18,7 @@ from contest_core.models.foreign.adapters import Foreign
 from contest_core.models.foreign.doubts import Stated
 from contest_core.models.foreign.optbinning_cards import OptimalCard
 from contest_core.models.scorecards.card import Card, CardReading
+from contest_core.schema import parse_as
 from contest_core.schema.policy import Policy
 from contest_core.wording import Text
 from contest_core.workspace.people import lines_from
@@ -96,6 +97,8 @@ def read_order(
     if isinstance(rivals, Number):
         rival_count = _rival_count(rivals)
         rivals = None
+    if not isinstance(plain.get("scores"), str | None):
+        raise InputError(Text("notebook.scores-by-name"))
     if isinstance(reading, str):
         reading = [reading]
     return Order(
@@ -121,6 +124,8 @@ def _rival_count(number: object) -> int:
 def _file(source: Sent | str | os.PathLike[str]) -> Sent:
     if isinstance(source, Sent):
         return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(Text("notebook.not-a-path", kind=type(source).__name__))
     return Sent(read_bytes(Path(source)), Path(source).name)
 
 
@@ -149,6 +154,10 @@ def _holdout(holdout: Any) -> list[Line] | None:
 def _policy(policy: Any) -> Policy:
     if isinstance(policy, Sent):
         return policies.read_policy(*policy)
+    if isinstance(policy, Mapping):
+        return parse_as(Policy, dict(policy), "policy")
+    if not isinstance(policy, str | os.PathLike | None):
+        raise InputError(Text("notebook.not-a-path", kind=type(policy).__name__))
     return policies.from_path(policy)
 
 

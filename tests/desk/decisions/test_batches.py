@@ -189,5 +189,24 @@ def test_a_batch_of_single_decisions_names_each_of_its_models(office, home):
 def test_a_street_alone_does_not_replace_an_address(office, bring):
     bring(Street="1 High St", Zip="01234", City="Boston", State="MA")
     assert stored(office)["735"].particulars.address == "1 High St\nBoston MA 01234"
-    assert "seems to lack the town" in bring(Street="2 Low St")[2]
+    for part in (
+        {"Street": "2 Low St"},
+        {"Street": "", "City": "Salem"},
+        {"Street": "2 St", "City": "", "State": "MA"},
+    ):
+        assert "only part of an address" in bring(**part)[2]
     assert bring(Street="2 Low St, Salem MA 01970")[0] == 0
+
+
+@sqlite
+@pytest.mark.parametrize(
+    ("columns", "address"),
+    [
+        ({"House No": 7, "Street": "Oak St", "Apt": "Apt 2", "City": "Salem"}, "7 Oak St\nApt 2\nSalem"),
+        ({"Street": "Ring", "House number": "7a", "Postcode": "01067", "Town": "Dresden"}, "Ring 7a\n01067 Dresden"),
+        ({"Mailing Street": "7 Oak St", "Mailing Zip": "01970", "Mailing City": "Salem"}, "7 Oak St\n01970 Salem"),
+    ],
+)
+def test_an_address_in_parts_loses_none(office, bring, columns, address):
+    bring(**columns)
+    assert stored(office)["735"].particulars.address == address

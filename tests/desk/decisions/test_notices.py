@@ -382,3 +382,17 @@ def test_an_approval_after_a_notice_is_warned_of_over_http_too(office, connect, 
     assert api.get("/decisions/A/notice").status_code == 200
     (warning,) = api.post("/decisions", json=body | {"decision": "approved"}).json()["warnings"]
     assert "has had a notice of refusal" in warning
+
+
+@on_sqlite
+def test_a_retry_does_not_undo_a_change_of_address_and_a_late_change_is_warned_of(office, connect, record):  # noqa: F811
+    def send(key, street):
+        body = {"id": "A", "record": record, "address": [street, "Sampleton"]}
+        return api.post("/decisions", json=body, headers={"Idempotency-Key": key}).json()
+
+    give_details(office)
+    api = connect("decisions")
+    first = send("first", "1 Old Street")
+    assert send("moved", "2 New Street") == first == send("first", "1 Old Street")
+    assert api.get("/decisions/A/notice", headers=AS_JSON).json()["address"] == "2 New Street\nSampleton"
+    assert "has had its notice" in send("moved again", "3 Far Street")["warnings"][0]
