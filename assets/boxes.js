@@ -8,7 +8,7 @@
 window.contestBoxes ??= (() => {
   const STORE = "contest edits";
   const WIDGETS = "[data-testid=stTextInput], [data-testid=stTextArea], [data-testid=stNumberInput]";
-  const BOXES = `:is(${WIDGETS}) :is(input, textarea)`;
+  const BOXES = "[data-testid=stTextInput] input, [data-testid=stTextArea] textarea";
   const SECRET = ["off", "username", "one-time-code", "current-password", "new-password"];
   const SWEEP_MILLISECONDS = 100;
 

@@ -49,8 +49,9 @@ def wrong_data(board: Board, sheet: Sheet) -> None:
 
 def _left_out(account: Account, ground: TestedGround, *kinds: ClaimKind) -> str:
     """Which of the person's points the words before do not count."""
-    rejected = [claim.title for claim in account.rejected if claim.kind in kinds]
     inquiry = account.inquiry
+    claimed_anew = {claim.field for claim in inquiry.claims if claim.field}
+    rejected = [claim.title for claim in account.rejected if claim.kind in kinds and claim.field not in claimed_anew]
     waiting = [
         inquiry.schema[claim.field].label if claim.field else Text("cases.other-evidence")
         for claim in inquiry.claims
@@ -115,7 +116,7 @@ def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
     if any(claim.standing == "claimed" for claim in inquiry.claims.of("other_evidence")):
         words.append(Text("dashboard.evidence-waits"))
     elif inquiry.claims.other_evidence and ground.void is not Void.RULED and account.decider is not Decider.LENDER:
-        is_needless = inquiry.decision.rules and inquiry.if_true.corrected.flips
+        is_needless = overruling.is_needless(inquiry)
         words.append(Text("grounds.judged.corrections-suffice" if is_needless else "dashboard.evidence-too-weak"))
     return words
 

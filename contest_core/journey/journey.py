@@ -170,7 +170,7 @@ class Journey:
         """The name of the tray that holds the documents for this applicant's dispute."""
         return f"dispute {self.deployment.dataset.about.structure} {who}"
 
-    def tray(self, who: int | str) -> Tray:
+    def tray(self, who: int | str | None) -> Tray:
         return Tray(self._file, self.purpose(who))
 
     def refresh(self) -> None:

@@ -17,7 +17,7 @@ from contest_core.errors import InputError, UnavailableError
 from contest_core.schema import Field, Value, cells
 from contest_core.schema.cells import readings
 from contest_core.ui import boxes
-from contest_core.ui.blocks import about, plain, refusal, say
+from contest_core.ui.blocks import plain, refusal, say
 from contest_core.wording import Text, languages, number, worded
 from contest_core.wording.catalogue import marks
 
@@ -193,9 +193,6 @@ def _save(control: _Control, value: Any, refusals: dict[str, Exception]) -> None
 def noted(widget: Callable[..., Any], label: str, pad: Notepad, key: str, default: Any = "", **options: Any) -> Any:
     """A widget whose value lives in a notepad."""
     bound(widget, label, f"{pad.reference} {key}", pad.get(key, default), partial(pad.put, key), **options)
-    if widget == st.number_input and default is None and pad.get(key, None) is not None:  # it cannot be emptied by hand
-        clear = about(Text("shell.clear-number"), label)
-        st.button(clear, key=f"clear {key}", type="tertiary", on_click=pad.put, args=[key, None])
     return pad.get(key, default)
 
 

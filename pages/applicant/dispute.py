@@ -17,6 +17,7 @@ if case := history.overturned_in or history.dispute:
         blocks.banner("yes", Text("cases.overturned-already", reference=case.reference))
     else:
         blocks.banner("info", Text("mycase.already-disputed", reference=case.reference))
+    unsent.left_in_form(journey, case)
     unsent.prompt()
     if st.button(Text("mycase.see-case")):
         menu.open_page("my-case", reference=case.reference)

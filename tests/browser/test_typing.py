@@ -1,6 +1,5 @@
 """What is on the screen is what counts: a person types, and at once taps, reloads, goes back or downloads."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -147,10 +146,10 @@ def test_an_officers_text_outlasts_a_reload_and_a_colleagues_save(new_page, lend
     page.context.add_cookies([{"name": "contest_session", "value": office.token(office.second), "url": address}])
     page.goto(f"{address}/case?reference={case.reference}")
     page.get_by_text(Text("review.answer.accepted"), exact=True).click()
-    ratio = page.get_by_role("spinbutton")
-    type_only(page, ratio, "1.2")
+    ratio = box(page, Text("review.ratio"))
+    type_only(page, ratio, "1,2")
     page.reload()
-    expect(ratio).to_have_value(re.compile(r"^1\.20?$"))
+    expect(ratio).to_have_value("1,2")
     expand(page, Text("review.extension"))
     reason = box(page, Text("review.extension-reason"))
     type_only(page, reason, "We wait for the bureau.")

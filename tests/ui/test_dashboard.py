@@ -454,3 +454,39 @@ def test_why_an_overturned_refusal_was_made_does_not_follow_any_edit(office, mon
     assert fields() != as_decided
     office.decide(office.rule(case, "accepted"), "overturned")
     assert fields() == as_decided
+
+
+def test_words_that_are_typed_after_another_tab_has_filed_are_shown_as_not_sent(folder):
+    late = opened(735).open("dispute")
+    first = opened(735).open("dispute").set("name", "Test").set("statement", "In time.").click("File my dispute")
+    assert "not in your case" not in first.open("dispute").text
+    assert "You can send it under My case Too late." in late.set("statement", "Too late.").text
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_what_an_officer_has_judged_does_not_change_with_a_claim_that_is_still_open(office, monkeypatch):
+    def ground(name):
+        return panel(Visitor(token=token).open("dashboard"), name)
+
+    def answer(key, given, **more):
+        rulings = {key: {"answer": given, "reason": "See the papers.", **more}}
+        return officer_steps.rule(office.first, case.reference, case.version, rulings)
+
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    applicant = office.holder(token := office.entry(735))
+    case = office.file(applicant, {"duration": 12, "age": 39}, other="A new job.")
+    case = answer("correction-age", "accepted")
+    line = officer_steps.review(office.first, case.reference).break_even
+    page = Visitor(token=office.token(office.first)).open("case", reference=case.reference)
+    page.set(f"{case.reference} answer other ", "accepted").set(f"{case.reference} reason other ", "It is signed.")
+    assert "Write a number" in page.set(f"{case.reference} ratio other ", "1,200").text
+    page.set(f"{case.reference} ratio other ", f"{line + 0.01:.2f}".replace(".", ",")).click("Save the answers")
+    case = disputes.mine(applicant)[0]
+    assert case.round.rulings["other"].ratio == pytest.approx(line, abs=0.02)
+    assert officer_steps.review(office.first, case.reference).advice == "overturn"
+    assert 'data-status="found"' in ground("overruling")
+    case = answer("correction-duration", "rejected")
+    assert "did not accept" in ground("correction")
+    Editing(journey_by_code(applicant)).correct("duration", 8)
+    assert "did not accept" not in ground("correction")
+    assert 'data-status="found"' in ground("overruling")

@@ -52,3 +52,11 @@ def test_the_timers_of_one_persons_page_are_forgotten_when_another_takes_the_tab
     assert forgotten == []
     visitor.click("Go on as demo officer 1")
     assert forgotten == [True]
+
+
+def test_a_setting_out_of_range_is_refused_beside_the_button(folder):
+    visitor = Visitor().open("settings").click("Go on as demo admin")
+    next(box for box in visitor.app.number_input if "access code" in box.label).set_value(9999)
+    assert "Nothing was saved" in visitor.click("Save the settings").text
+    assert "3650" in visitor.text.replace(",", "")
+    assert "Saved." not in visitor.text

@@ -1,6 +1,7 @@
 """New evidence (Theorem 6), either measured on the lender's history or judged by an officer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, Self, assert_never
 
 from contest_core.explainers.explanations import Explanations
@@ -45,17 +46,32 @@ def test(inquiry: Inquiry) -> Results:
         return
     yield from _test_measured(inquiry)
     others = inquiry.claims.of("other_evidence")
-    basis = judged_basis(inquiry)
     waiting = any(claim.standing == "claimed" for claim in others)
     if inquiry.mismatch:
         if waiting:
             yield Text("grounds.judged.officer")
-    elif finding := next(filter(None, (_judged(basis, claim.ratio) for claim in others if claim.ratio)), None):
-        yield Found(finding)
+    elif found := _test_judged(inquiry, [claim.ratio for claim in others if claim.ratio]):
+        yield found
     elif waiting:
         yield Text("grounds.judged.waiting", needed=strength_needed(inquiry))
     elif ratio := max((claim.ratio or 0 for claim in others), default=0):
         yield Text("grounds.judged.short", ratio=ratio, needed=strength_needed(inquiry))
+
+
+def _test_judged(inquiry: Inquiry, ratios: Sequence[float]) -> Found | None:
+    """With all corrections, or else with the accepted ones, as the officer has it. An open claim cannot undo that."""
+
+    def outweighs(supposed: Supposition) -> Found | None:
+        findings = (_judged(_basis(supposed), ratio) for ratio in ratios)
+        return next(map(Found, filter(None, findings)), None)
+
+    if (found := outweighs(inquiry.if_true)) or inquiry.proven or not ratios:
+        return found
+    accepted = {claim.field: claim.value for claim in inquiry.claims.of("correction") if claim.standing == "accepted"}
+    found = outweighs(replace(inquiry.if_true, corrections=accepted))
+    if found and not inquiry.if_true.corrected.flips:
+        return found.adding(Text("grounds.falls"), falls=True)
+    return found
 
 
 def _test_measured(inquiry: Inquiry) -> Results:
@@ -152,10 +168,11 @@ def _measured(inquiry: Inquiry, measured: Measured) -> Finding:
 
 def judged_basis(inquiry: Inquiry) -> Decision:
     """The score that other evidence has to move."""
-    corrected = inquiry.if_true.corrected
-    if corrected.flips:
-        return inquiry.decision
-    return corrected.after
+    return _basis(inquiry.if_true)
+
+
+def _basis(supposed: Supposition) -> Decision:
+    return supposed.corrected.before if supposed.corrected.flips else supposed.corrected.after
 
 
 def strength_needed(inquiry: Inquiry) -> str:

@@ -6,7 +6,8 @@ from contest_core.cases import Case
 from contest_core.cases.history import History
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk.casework import disputes, histories
-from contest_core.ui import blocks, menu, session
+from contest_core.journey.journey import Journey
+from contest_core.ui import blocks, case_facts, menu, session
 from contest_core.ui.applicant import sending
 from contest_core.ui.inputs import refusing
 from contest_core.wording import Text
@@ -37,6 +38,16 @@ def prompt(*, on_a_step: bool = False) -> None:
             with refusing(Text("mycase.not-added")), st.spinner(Text("mycase.adding")):
                 disputes.amend(desk, case.reference, inquiry)
                 menu.open_page("my-case", reference=case.reference)
+
+
+def left_in_form(journey: Journey, case: Case) -> None:
+    """Words and documents that were put into the form after another tab had filed it."""
+    sent = {*(round_.statement for round_ in case.rounds), *(message.text for message in case.messages)}
+    sent |= {attached.name for attached in case.attachments}
+    written = [journey.personal.statement.strip(), *journey.tray(journey.draft.who).names().values()]
+    if left := [part for part in written if part and part not in sent]:
+        heading = Text("mycase.left-in-form" if case.is_open else "mycase.closed-before-sending")
+        case_facts.quote(heading, "\n".join(left))
 
 
 def _answered(case: Case) -> None:

@@ -122,7 +122,7 @@ def mail_server(desk: Desk) -> None:
         ways = ["starttls", "tls", "none"]
         mail = {
             "host": st.text_input(Text("connections.host"), now.host, 254).strip(),
-            "port": st.number_input(Text("connections.port"), 1, 65535, now.port),
+            "port": st.number_input(Text("connections.port"), value=now.port),
             "security": st.selectbox(Text("connections.security"), ways, ways.index(now.security)),
             "username": st.text_input(Text("connections.username"), now.username, 254).strip(),
             "sender": st.text_input(Text("connections.sender"), now.sender, 254).strip(),

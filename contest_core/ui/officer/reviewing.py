@@ -9,12 +9,14 @@ import streamlit as st
 from contest_core.cases import Review
 from contest_core.cases.case import MAX_WORDS, ReplyOutcome
 from contest_core.desk.casework import histories, officer_steps, todays_policy
+from contest_core.desk.casework.notepad import Notepad
 from contest_core.drawing.charts.decision import score_bars
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
 from contest_core.judging.grounds import Claim
 from contest_core.judging.verdict import phrases
 from contest_core.models import Decision
+from contest_core.schema import cells
 from contest_core.ui import blocks, case_facts, findings, session
 from contest_core.ui.blocks import show
 from contest_core.ui.dashboard.hands import StaffHands
@@ -69,7 +71,8 @@ def _effect(claim: Claim, now: Review, effects: Mapping[str, Review], *, is_open
             return Text("review.effect.ratio", ratio=now.break_even)
         return Text("review.effect.ruled" if now.decision.rules else "review.effect.judged")
     then = effects[claim.key]
-    said = [_effect_on_score(claim, now.decision, then.decision), Text(f"review.would.{then.advice}")]
+    would = Text("review.would-still" if now.advice == then.advice == "overturn" else f"review.would.{then.advice}")
+    said = [_effect_on_score(claim, now.decision, then.decision), would]
     if is_open and then.advice != "overturn" and effects[_ALL_ACCEPTED].advice == "overturn":
         said.append(Text("review.effect.together"))
     elif is_open and then.decision.outcome == "refused" and effects[_ALL_ACCEPTED].decision.referred:
@@ -106,12 +109,22 @@ def _answer(screen: Screen, claim: Claim, review: Review | None) -> dict[str, An
     if answer == "rejected" and screen.history.has_promised(claim):
         blocks.aside(Text("review.takes-back"))
     if claim.kind == "other_evidence" and answer == "accepted":
-        label = Text("review.ratio")
-        given["ratio"] = noted(st.number_input, label, pad, f"ratio {key}", None, min_value=0.01, step=0.1)
+        given["ratio"] = _ratio(pad, f"ratio {key}")
         blocks.aside(Text("review.ratio-example"))
         if review and review.break_even:
             blocks.aside(Text("review.break-even", break_even=review.break_even))
     return given
+
+
+def _ratio(pad: Notepad, key: str) -> float | None:
+    """A text box, since a number box can drop a decimal comma and so make 12 of 1,2."""
+    typed = cells.as_text(noted(st.text_input, Text("review.ratio"), pad, key, max_chars=20))
+    meant = set(cells.readings(typed, ".,").values())
+    if len(meant) == 1 and (ratio := meant.pop()) > 0:
+        return ratio
+    if typed:
+        blocks.banner("error", Text("review.ratio-unclear"))
+    return None
 
 
 def rescored(screen: Screen, review: Review) -> None:

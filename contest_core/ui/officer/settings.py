@@ -22,6 +22,11 @@ def _is_overridden(name: str) -> bool:
     return any(setting.name == name for setting in overridden())
 
 
+def _whole_number(label: str, value: int, name: str) -> int:
+    """The settings check its range. A box with a range would stop the form unseen, under an earlier “Saved”."""
+    return st.number_input(label, value=value, disabled=_is_overridden(name))
+
+
 def _name_overrides() -> None:
     """Without their values, since the database's address can hold a password."""
     lines = [Text("settings.set-by", name=setting.name, variable=setting.variable) for setting in overridden()]
@@ -70,15 +75,9 @@ def _in_letters(now: Settings) -> dict[str, Any]:
 def _deadlines(now: Settings) -> dict[str, Any]:
     st.header(Text("settings.deadlines"), anchor=False)
     deadlines = {
-        "months": st.number_input(
-            Text("settings.months"), 1, 12, now.deadlines.months, disabled=_is_overridden("deadlines.months")
-        ),
-        "extension_months": st.number_input(
-            Text("settings.extension-months"),
-            0,
-            12,
-            now.deadlines.extension_months,
-            disabled=_is_overridden("deadlines.extension_months"),
+        "months": _whole_number(Text("settings.months"), now.deadlines.months, "deadlines.months"),
+        "extension_months": _whole_number(
+            Text("settings.extension-months"), now.deadlines.extension_months, "deadlines.extension_months"
         ),
         "country": st.text_input(
             Text("settings.country"), now.deadlines.country, 10, disabled=_is_overridden("deadlines.country")
@@ -90,10 +89,8 @@ def _deadlines(now: Settings) -> dict[str, Any]:
 
 def _applicants(now: Settings) -> dict[str, Any]:
     st.header(Text("settings.applicants"), anchor=False)
-    days = st.number_input(Text("settings.code-days"), 1, 3650, now.code_days, disabled=_is_overridden("code_days"))
-    limit = st.number_input(
-        Text("settings.what-if-limit"), 0, None, now.what_if_limit, disabled=_is_overridden("what_if_limit")
-    )
+    days = _whole_number(Text("settings.code-days"), now.code_days, "code_days")
+    limit = _whole_number(Text("settings.what-if-limit"), now.what_if_limit, "what_if_limit")
     url = st.text_input(
         Text("settings.public-url"), now.public_url, 300, placeholder="https://", disabled=_is_overridden("public_url")
     )
@@ -134,15 +131,9 @@ def _protection(now: Settings) -> dict[str, Any]:
     required = st.checkbox(
         Text("settings.require-factor"), now.require_second_factor, disabled=_is_overridden("require_second_factor")
     )
-    months = st.number_input(
-        Text("settings.retention"), 0, 360, now.retention_months, disabled=_is_overridden("retention_months")
-    )
-    undisputed = st.number_input(
-        Text("settings.undisputed-retention"),
-        0,
-        360,
-        now.undisputed_retention_months,
-        disabled=_is_overridden("undisputed_retention_months"),
+    months = _whole_number(Text("settings.retention"), now.retention_months, "retention_months")
+    undisputed = _whole_number(
+        Text("settings.undisputed-retention"), now.undisputed_retention_months, "undisputed_retention_months"
     )
     return {"require_second_factor": required, "retention_months": months, "undisputed_retention_months": undisputed}
 
