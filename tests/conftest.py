@@ -1,3 +1,4 @@
+import gc
 import os
 import pickle
 from contextlib import nullcontext
@@ -19,19 +20,31 @@ from contest_core.journey import examples
 from contest_core.models.foreign import cloning
 from contest_core.models.training import train_panel
 from contest_core.store import database
+from contest_core.workers import garbage
+from contest_core.workshop.classroom import teaching
+from contest_core.workshop.lessons import real_mistakes
 from contest_core.workspace import panels
 from contest_core.workspace.folder import WorkspaceFolder
 from tests.lender import INIT, history
 from tests.office import Office
 from tests.postgres import running_postgres
-from tests.shortcuts import finding_examples_once, migrating_once
+from tests.shortcuts import class_codes, finding_examples_once, migrating_once
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # boosting's threads stall when the cores are busy
 os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")  # workers take seconds to start. Their own tests ask for a number
 
 
+def pytest_configure():
+    garbage.collect_rarely()
+
+
 def pytest_addoption(parser):
     parser.addoption("--installed", action="store_true", help="also install from a wheel and a git URL (needs PyPI)")
+
+
+def pytest_collection_finish():
+    """Or the collector would look through all the libraries again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -42,7 +55,13 @@ def _once_or_cheaply():
         patch.setattr(accounts, "PasswordHasher", partial(PasswordHasher, 1, 8, 1))
         patch.setattr(database, "migrate", migrating_once(database.migrate))
         patch.setattr(examples, "_find", finding_examples_once(examples._find))
+        patch.setattr(real_mistakes, "prepare_in_background", lambda _: None)  # it would run on into other tests
         yield
+
+
+@pytest.fixture(autouse=True)
+def _same_classes(monkeypatch):
+    monkeypatch.setattr(teaching, "random_letters", class_codes())
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,6 @@
-"""Work that hundreds of tests would repeat with the same result. The first does it, and the others get a copy."""
+"""Stand-ins that make tests quick and repeatable. Work that hundreds would repeat is done by the first alone."""
+
+import random
 
 from contest_core.store import database
 
@@ -37,3 +39,9 @@ def finding_examples_once(find):
         return known[key]
 
     return quick
+
+
+def class_codes():
+    """In the place of `random_letters`. A class's code decides its briefs, which must be the same in every run."""
+    rng = random.Random(0)
+    return lambda length: "".join(rng.choices("ABCDEFGH", k=length))

@@ -80,7 +80,7 @@ def demo_server(browser, home, trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo") / "workspace"
     folder.mkdir()
     link_models(folder, trained)
-    with serving([*hurried("lab"), "serve"], folder) as address:
+    with serving([*hurried("studies"), "serve"], folder) as address:
         yield Demo(address, folder, folder.parent / "server.log")
 
 

@@ -1,11 +1,18 @@
 """`contest`, with less of the arithmetic that tests without a browser check. The first argument says which."""
 
 import sys
+from pathlib import Path
 
 
-def lab():
+def studies():
     from contest_core.recourse import dynamics, learning, search
+    from contest_core.workshop.classroom import teaching
+    from contest_core.workshop.lessons import real_mistakes
+    from tests.shortcuts import class_codes
 
+    teaching.random_letters = class_codes()
+    every_refusal = real_mistakes._refused_records
+    real_mistakes._refused_records = lambda lender: every_refusal(lender)[::5]
     dynamics.ROUNDS = 2
     learning.minimise.__defaults__ = search.search.__defaults__ = (30,)
 
@@ -18,7 +25,8 @@ def rivals():
 
 
 if __name__ == "__main__":
-    {"lab": lab, "rivals": rivals}[sys.argv.pop(1)]()
+    sys.path[0] = str(Path(__file__).parents[2])
+    {"studies": studies, "rivals": rivals}[sys.argv.pop(1)]()
 
     from contest_core.cli.main import main
 

@@ -34,6 +34,7 @@ def client(office, address):
     )
 
 
+@pytest.mark.parametrize("office", ["postgresql"], indirect=True)
 def test_decision_notice_dispute_proof_overturn_and_webhook(office, folder):
     record = dict(office.workspace.dataset.applicant(735).values)
     with mail_server() as smtp, Receiver().running() as receiver, serving(DESK, folder) as address:

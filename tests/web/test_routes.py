@@ -201,6 +201,7 @@ def test_the_rate_is_limited_for_each_key_and_the_demo_has_no_interface(office, 
     refused(other.get("/cases"), 404)
 
 
+@pytest.mark.parametrize("office", ["postgresql"], indirect=True)  # which refuses more values than SQLite
 def test_no_generated_request_is_a_server_error(office, connect, record):
     admin.configure(office.operator, {"requests_per_minute": 10**6})
     api = connect("decisions", "cases", "read")

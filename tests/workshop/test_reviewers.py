@@ -137,6 +137,6 @@ def test_an_officer_who_takes_over_is_not_named_for_what_another_decided(school)
 def test_a_student_who_joins_after_the_reveal_plays_before_they_learn_the_ending(school):
     teaching.reveal(school.teacher, school.code)
     school.join("a", "b")
-    assert not any("repa" in Visitor(name).open("class").text for name in "ab")
+    assert not any("The borrower that" in Visitor(name).open("class").text for name in "ab")
     school.decide("b", school.file("a"), "upheld")
     assert all("The borrower that a played" in Visitor(name).open("class").text for name in "ab")
