@@ -99,7 +99,8 @@ def import_decisions(
     taken_over = 0
     name = None
     for deployment, people in groups:
-        name = _column(people, column, _COLUMNS)
+        if not (name := _column(people, column, _COLUMNS)):
+            recorded_words.require_none_overlooked(people)
         scored = _column(people, scores, _score_headings(deployment))
         recorded = recorded_words.read(name, people, approved, refused) if name else [None] * len(people)
         checked = _check_scores(deployment, people, scored, stated=bool(scores)) if scored else ""

@@ -22,6 +22,8 @@ from contest_core.wording import Text
 
 LONGEST_ID = 100
 _CORRECTABLE = ("address", "amount", "bureau")
+#: A part of an address that is neither a street nor a town.
+_DOOR = re.compile(r"((apt|apartment|flat|unit|suite|floor)\b.{0,6}|#.*|\d{1,3} ?[a-z]?)?", re.IGNORECASE)
 _THE_PERSONS = ("dated", "reasons")
 
 
@@ -48,6 +50,8 @@ class Plan:
     completed: list[Completion]
     #: The applications whose stored address, amount or bureau report gives way to another.
     corrected: list[str]
+    #: Those whose particulars change in any way, these included.
+    amended: list[str]
     #: Those whose reasons came without the person's decision on their referral, and are not taken.
     unheeded: list[str]
     #: The names of the models, for the log.
@@ -59,6 +63,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
     origins: dict[str, tuple[str, str, date | None]] = {}
     changed: set[str] = set()
     corrected: list[str] = []
+    amended: list[str] = []
     unheeded: list[str] = []
     problems: list[str] = []
     for portion in portions(incoming):
@@ -91,6 +96,8 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
                 origins[name] = *origins[name][:2], None
             if latest[name].data != old.data:
                 changed.add(name)
+                if name in stored and before.particulars != merged.particulars:
+                    amended.append(name)
                 if _is_corrected(before, merged):
                     corrected.append(name)
     if problems:
@@ -100,6 +107,7 @@ def plan(connection: sa.Connection, incoming: Sequence[Packed]) -> Plan:
         new=[packed for name, packed in latest.items() if name not in origins],
         completed=[Completion(*origin, latest[name]) for name, origin in origins.items() if name in changed],
         corrected=corrected,
+        amended=amended,
         unheeded=unheeded,
         models=", ".join(dict.fromkeys(packed.model_name for packed in incoming))[:LONGEST_ID],
     )
@@ -188,7 +196,11 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
 
 def _is_part_of_an_address(new: str, stored: str) -> bool:
     """A street or a town alone must not take the place of a whole address."""
-    return bool(new) and not re.search("[,\n]", new) and "\n" in stored
+    return bool(new) and not _is_whole(new) and _is_whole(stored)
+
+
+def _is_whole(address: str) -> bool:
+    return sum(not _DOOR.fullmatch(part.strip()) for part in re.split("[,\n]", address)) > 1
 
 
 def _differences(one: Decided, other: Decided) -> list[str]:

@@ -11,6 +11,7 @@ from contest_core.wording import Text
 
 _YES = {"approved", "approve", "accepted", "accept", "granted"}
 _NO = {"refused", "refuse", "rejected", "reject", "declined", "decline", "denied", "deny"}
+_MAY_DECIDE = "(?!.*bureau).*(decision|status|outcome|result).*"
 _UNDECIDED = r"refer.*|manual.*|pending.*|(in |under )?review"
 #: Beside a stated word for an approval, one of these is a refusal if the column holds no third.
 _OPPOSITE = r"[012dn]|no|false|bad|nein|non|abgelehnt|ablehnung|refus\w*|rechazad[oa]|denegad[oa]|not approved"
@@ -18,6 +19,13 @@ _OPPOSITE = r"[012dn]|no|false|bad|nein|non|abgelehnt|ablehnung|refus\w*|rechaza
 
 def is_undecided(text: str) -> bool:
     return bool(re.fullmatch(_UNDECIDED, text))
+
+
+def require_none_overlooked(people: People) -> None:
+    """For a table with no column named for the decision. To ignore one could refuse whom the lender approved."""
+    for name, cells in people.others.items():
+        if re.fullmatch(_MAY_DECIDE, name_key(name)) and not (_YES | _NO).isdisjoint(map(as_text, cells)):
+            raise InputError(Text("imports.decisions-overlooked", column=name))
 
 
 def read(name: str, people: People, approved: str | None = None, refused: str | None = None) -> list[bool | None]:

@@ -16,7 +16,7 @@ _NAMED = 20
 def warnings(connection: sa.Connection, plan: Plan) -> Iterator[str]:
     if unheeded := plan.unheeded:
         yield Text("imports.reasons-not-taken", n=len(unheeded), ids=unheeded[:_NAMED])
-    if outdated := _with_a_notice(connection, plan.corrected):
+    if outdated := _with_a_notice(connection, plan.amended):
         yield Text("imports.corrected-after-notice", n=len(outdated), ids=outdated[:_NAMED])
     new = {packed.application for packed in plan.new}
     approved = [packed.application for packed in plan.made if packed.recorded and packed.differs]

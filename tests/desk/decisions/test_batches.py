@@ -192,7 +192,10 @@ def test_a_street_alone_does_not_replace_an_address(office, bring):
     for part in (
         {"Street": "2 Low St"},
         {"Street": "", "City": "Salem"},
-        {"Street": "2 St", "City": "", "State": "MA"},
+        {"Street": "2 Low St", "City": "", "State": "MA"},
+        {"Street": "2 Low St", "Apt": "4C"},
+        {"Address line 1": "2 Low St", "Address line 2": "Apt 9"},
+        {"House number": 7, "Street": "", "City": "Salem"},
     ):
         assert "only part of an address" in bring(**part)[2]
     assert bring(Street="2 Low St, Salem MA 01970")[0] == 0
@@ -210,3 +213,11 @@ def test_a_street_alone_does_not_replace_an_address(office, bring):
 def test_an_address_in_parts_loses_none(office, bring, columns, address):
     bring(**columns)
     assert stored(office)["735"].particulars.address == address
+
+
+@sqlite
+def test_decisions_under_another_heading_are_not_overlooked(office, bring):
+    assert "Status seems to hold your decisions" in bring(Status=["Approved", "Declined", ""])[2]
+    assert not stored(office)
+    assert bring("--decision", "status", Status="Approved", Result="on time")[0] == 0
+    assert bring(Status="employed", bureau_result="Declined")[0] == 0

@@ -396,3 +396,5 @@ def test_a_retry_does_not_undo_a_change_of_address_and_a_late_change_is_warned_o
     assert send("moved", "2 New Street") == first == send("first", "1 Old Street")
     assert api.get("/decisions/A/notice", headers=AS_JSON).json()["address"] == "2 New Street\nSampleton"
     assert "has had its notice" in send("moved again", "3 Far Street")["warnings"][0]
+    late = api.post("/decisions", json={"id": "A", "record": record, "reasons": ["A late reason"]}).json()
+    assert "has had its notice" in late["warnings"][0]
