@@ -5,7 +5,7 @@ from datetime import date
 
 from contest_core.cases.case import Attachment, Case, Message, Reply, Round, Ruling, Staff, Status
 from contest_core.cases.snapshot import Snapshot
-from contest_core.cases.wording import claim_in_words
+from contest_core.cases.wording import claim_in_words, replacing
 from contest_core.errors import InputError
 from contest_core.judging.grounds import Claim, Claims
 from contest_core.schema import parse_as
@@ -105,17 +105,21 @@ def amended_claims(case: Case, claims: Sequence[Claim]) -> Claims:
     _require(number <= MAX_AMENDMENTS, Text("cases.most-amendments", most=MAX_AMENDMENTS))
     new = unsent(case, claims)
     _require(new, Text("cases.nothing-new"))
+    gone = replaced(case, new)
+    kept = [old for old in case.claims if old not in gone]
+    return Claims([*kept, *(claim.changed(key=f"{claim.key}+{number}") for claim in new)])
 
+
+def replaced(case: Case, new: Sequence[Claim]) -> list[Claim]:
     def replaces(claim: Claim, old: Claim) -> bool:
         return claim.field == old.field and (claim.kind == old.kind or claim.value != old.value)
 
-    kept = [old for old in case.claims if not any(replaces(claim, old) for claim in new)]
-    return Claims([*kept, *(claim.changed(key=f"{claim.key}+{number}") for claim in new)])
+    return [old for old in case.claims if any(replaces(claim, old) for claim in new)]
 
 
 def amend(case: Case, claims: Claims, snapshot: Snapshot, today: date) -> Case:
     new = [claim_in_words(claim) for claim in claims if claim not in case.claims]
-    gone = [Text("cases.notice.replaces", claim=claim_in_words(old)) for old in case.claims if old not in claims]
+    gone = replacing(case, [old for old in case.claims if old not in claims])
     added = Text("cases.notice.amended", claims=[*new, *gone])
     case = case.noting(_message(today, "amendment", added)).changed(claims=claims, snapshot=snapshot)
     if case.awaiting_proof:

@@ -1,5 +1,6 @@
 """Sentences about a case that pages, letters and exports share."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from contest_core.cases.case import Case, Message
@@ -13,6 +14,17 @@ def claim_in_words(claim: Claim) -> Text:
     if claim.recorded in ("", claim.claimed):
         return Text("cases.claim", title=claim.title, claimed=claim.claimed)
     return Text("cases.claim-against", title=claim.title, claimed=claim.claimed, recorded=claim.recorded)
+
+
+def replacing(case: Case, old: Sequence[Claim]) -> list[Text]:
+    """With any answer to them, which leaves the case's list of claims as they do."""
+    lines = []
+    for claim in old:
+        lines.append(Text("cases.notice.replaces", claim=claim_in_words(claim)))
+        ruling = case.round.rulings.get(claim.key)
+        if ruling and ruling.answer != "proof_requested":
+            lines.append(Text(f"cases.notice.had-been.{ruling.answer}", reason=ruling.reason))
+    return lines
 
 
 def since_filing(case: Case) -> list[tuple[str, str]]:

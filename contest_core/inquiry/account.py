@@ -243,7 +243,7 @@ class Account:
         if void:
             return TestedGround("overruling", GroundStatus.VOID, void=void)
         may_be_part_accepted = len(claims.corrections) > 1 and not self.inquiry.proven
-        if overruling.is_needless(self.inquiry) and may_be_part_accepted:  # and then it may count
+        if claims.evidence and overruling.is_needless(self.inquiry) and may_be_part_accepted:  # and then it may count
             return TestedGround("overruling", GroundStatus.FOR_OFFICER)
         return TestedGround("overruling", GroundStatus.NOT_FOUND)
 

@@ -490,3 +490,20 @@ def test_what_an_officer_has_judged_does_not_change_with_a_claim_that_is_still_o
     Editing(journey_by_code(applicant)).correct("duration", 8)
     assert "did not accept" not in ground("correction")
     assert 'data-status="found"' in ground("overruling")
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_a_changed_claim_keeps_its_answer_in_view_and_no_proof_is_asked_twice(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    applicant = office.holder(token := office.entry(735))
+    case = office.file(applicant, {"duration": 12, "credit_amount": 2990}, other="A new job.")
+    answers = {"correction-duration": "rejected", "correction-credit_amount": "accepted", "other": "accepted"}
+    rulings = {key: {"answer": answer, "reason": f"About {key}.", "ratio": 1.01} for key, answer in answers.items()}
+    officer_steps.rule(office.first, case.reference, case.version, rulings)
+    Editing(journey_by_code(applicant)).correct("duration", 15)
+    visitor = Visitor(token=token).open("dashboard")
+    assert re.search(r"proof of: ([^.]*)", panel(visitor, "correction"))[1].lower() == "loan duration"
+    assert 'data-status="for_officer"' not in panel(visitor, "overruling")
+    Editing(journey_by_code(applicant)).describe_evidence("An inheritance.")
+    assert "An officer had accepted that: About other." in visitor.run().text
+    assert "An officer had rejected that: About correction-duration." in visitor.click("Add it to my case").text

@@ -1,6 +1,6 @@
 """Wrong data (Theorem 5): the same model decides otherwise on the true record."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import reduce
 from typing import Literal, Self
 
@@ -62,7 +62,8 @@ def finding(inquiry: Inquiry, corrected: Corrected) -> Finding:
     before = phrases.score_of(corrected.before)
     after = phrases.score_of(corrected.after)
     flip = _flip(corrected)
-    unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected))
+    accepted = {claim.field for claim in inquiry.claims.of("correction") if claim.standing == "accepted"}
+    unproven = Text("grounds.correction.unproven", proof=proof(schema, corrected, accepted))
     verified = Text("grounds.correction.verified")
     return Finding(
         ground="correction",
@@ -97,10 +98,12 @@ def unseen(schema: Schema, corrected: Corrected) -> str:
     return Text("grounds.correction.unseen", values=phrases.values(schema, values))
 
 
-def proof(schema: Schema, corrected: Corrected) -> str:
-    """Which corrections have to be proven."""
+def proof(schema: Schema, corrected: Corrected, accepted: Collection[str]) -> str:
+    """Which corrections have yet to be proven."""
+    unproven = (tuple(name for name in names if name not in accepted) or names for names in corrected.smallest_sets)
     sets = [
-        Text("grounds.proof.set", labels=[schema[name].label for name in names]) for names in corrected.smallest_sets
+        Text("grounds.proof.set", labels=[schema[name].label for name in names])
+        for names in dict.fromkeys(map(tuple, unproven))
     ]
     if not sets:
         return Text("grounds.proof.many")

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from contest_core.cases import Case
+from contest_core.cases import Case, steps
 from contest_core.cases.history import History
-from contest_core.cases.wording import claim_in_words
+from contest_core.cases.wording import claim_in_words, replacing
 from contest_core.desk.casework import disputes, histories
 from contest_core.journey.journey import Journey
 from contest_core.ui import blocks, case_facts, menu, session
@@ -25,15 +25,16 @@ def prompt(*, on_a_step: bool = False) -> None:
             _never_answered(case, history)
         if not (inquiry and case and claims):
             return
+        lines: list[str] = list(map(claim_in_words, claims))
         if case.is_open:
-            advice = ""
+            gone = steps.replaced(case, claims)
+            lines += replacing(case, gone)
+            advice = Text("mycase.keep-both") if any(not claim.field for claim in gone) else ""
         elif history.may_appeal(case):
             advice = Text("mycase.closed-appeal")
         else:
             advice = Text("mycase.closed-write")
-        blocks.banner(
-            "maybe", Text("mycase.not-in-case", reference=case.reference), *map(claim_in_words, claims), advice
-        )
+        blocks.banner("maybe", Text("mycase.not-in-case", reference=case.reference), *lines, advice)
         if case.is_open and sending.button(session.journey(), "amend", Text("mycase.add-to-case")):
             with refusing(Text("mycase.not-added")), st.spinner(Text("mycase.adding")):
                 disputes.amend(desk, case.reference, inquiry)

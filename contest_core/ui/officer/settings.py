@@ -11,6 +11,7 @@ from contest_core.desk.acting import Role
 from contest_core.desk.upkeep import admin
 from contest_core.errors import InputError
 from contest_core.judging.rules import ReasonRule, load_rules
+from contest_core.judging.verdict.guidance import law_of
 from contest_core.ui import blocks
 from contest_core.ui.inputs import refusing
 from contest_core.ui.officer import notices
@@ -151,6 +152,9 @@ def general(desk: Desk) -> None:
         with refusing(Text("settings.not-saved")):
             admin.configure(desk, changes)
             blocks.banner("yes", Text("settings.saved"), Text("settings.filed-cases-keep"))
+    deadlines = desk.workspace.settings.deadlines
+    if deadlines.months > 1 and law_of(deadlines.country) in ("eu", "uk"):
+        blocks.banner("maybe", Text("settings.longer-than-the-law", n=deadlines.months))
     if not desk.demo:
         with on_top:  # once the form is saved
             notices.missing_details(desk)
