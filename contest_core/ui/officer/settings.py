@@ -153,7 +153,7 @@ def general(desk: Desk) -> None:
             admin.configure(desk, changes)
             blocks.banner("yes", Text("settings.saved"), Text("settings.filed-cases-keep"))
     deadlines = desk.workspace.settings.deadlines
-    if deadlines.months > 1 and law_of(deadlines.country) in ("eu", "uk"):
+    if deadlines.months > 1 and law_of(deadlines.country) == "eu":
         blocks.banner("maybe", Text("settings.longer-than-the-law", n=deadlines.months))
     if not desk.demo:
         with on_top:  # once the form is saved
