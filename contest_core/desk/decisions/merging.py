@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -12,6 +11,7 @@ import sqlalchemy as sa
 
 from contest_core.cases.notice import BureauReport
 from contest_core.desk.decisions.decided import Decided, Packed
+from contest_core.desk.decisions.postal_addresses import is_whole
 from contest_core.errors import InputError
 from contest_core.schema import parse_as
 from contest_core.store import erasure
@@ -22,8 +22,6 @@ from contest_core.wording import Text
 
 LONGEST_ID = 100
 _CORRECTABLE = ("address", "amount", "bureau")
-#: A part of an address that is neither a street nor a town.
-_DOOR = re.compile(r"((apt|apartment|flat|unit|suite|floor)\b.{0,6}|#.*|\d{1,3} ?[a-z]?)?", re.IGNORECASE)
 _THE_PERSONS = ("dated", "reasons")
 
 
@@ -196,11 +194,7 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
 
 def _is_part_of_an_address(new: str, stored: str) -> bool:
     """A street or a town alone must not take the place of a whole address."""
-    return bool(new) and not _is_whole(new) and _is_whole(stored)
-
-
-def _is_whole(address: str) -> bool:
-    return sum(not _DOOR.fullmatch(part.strip()) for part in re.split("[,\n]", address)) > 1
+    return bool(new) and not is_whole(new) and is_whole(stored)
 
 
 def _differences(one: Decided, other: Decided) -> list[str]:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Literal
 
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
 from contest_core.cases.notice import BureauReport, Figure
 from contest_core.datasets.applicants import People
 from contest_core.datasets.dates import Order, read_dates
+from contest_core.desk.decisions.postal_addresses import Layout
 from contest_core.errors import InputError
 from contest_core.schema import Frozen, parse_as
 from contest_core.schema.cells import as_text
@@ -52,11 +54,6 @@ _HEADINGS: dict[Part, tuple[str, ...]] = {
     "reasons": (r"(adverseaction|decline|denial|refusal|rejection|reject|decision)?reasons?\d*(codes?)?\d*|rc\d+",),
 }
 _HALVES_OF_A_NAME = ("(first|given|fore)names?", "(last|family|sur)name")
-_WHOSE = "(applicant|customer|borrower|client|postal|mailing|home)?"
-_HOUSE = f"{_WHOSE}(house|street)(number|no|nr)"
-_STREET = rf"{_WHOSE}(address(line)?\d|street(address|name)?|apt|apartment|flat)|{_HOUSE}"
-#: The parts of an address's last line, as they are ordered where there is a state. Else they stand as in the table.
-_TOWN = tuple(_WHOSE + part for part in ("(city|town)", "state", "(post(al)?code|zip(code)?)"))
 _IN_SEVERAL_COLUMNS = ("reasons", "bureau-factors")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NOTHING = ("", "-", "n/a", "#n/a", "nan", "<na>")
@@ -109,13 +106,8 @@ def columns_of(people: People, past: Collection[str]) -> dict[Part, list[str]]:
         found["name"] = halves
     elif halves:  # beside a first name, "name" is the last
         found["name"] = sorted([*halves, *found["name"]], key=list(people.others).index)
-    street = fitting(_STREET)
-    city, state, postcode = map(fitting, _TOWN)
-    town = fitting("|".join(_TOWN))
-    if state:  # on its own, that is more likely the application's
-        town = [*city, *state, *postcode] if city or postcode else []
-    if street or "address" in found:
-        found["address"] = [*found.get("address", []), *street, *town]
+    if parts := Layout(list(people.others), found.get("address", [])).columns:
+        found["address"] = parts
     return found
 
 
@@ -185,26 +177,14 @@ class _Table:
     def _address(self, row: int) -> str:
         if not self._texts("address", row):
             return ""
-        lines = list[str]()
-        town = {}
-        joins_the_next = False
-        for name in self.columns["address"]:
-            cell = self.people.others[name][row]
-            text = address_lines(cell) if isinstance(cell, str) else as_text(cell)
-            if text.casefold() in _NOTHING:
-                continue
-            is_house = bool(re.fullmatch(_HOUSE, key := name_key(name)))
-            if re.fullmatch("|".join(_TOWN), key):
-                town[key] = text
-            elif joins_the_next or (is_house and lines):
-                lines[-1] += f" {text}"
-                joins_the_next = False
-            else:
-                lines.append(text)
-                joins_the_next = is_house
-        if all(re.fullmatch(_TOWN[1], key) for key in town):  # a state alone is no town
-            town = {}
-        return address_lines("\n".join([*lines, " ".join(town.values())]))
+        cells = ((name, self.people.others[name][row]) for name in self.columns["address"])
+        texts = ((name, address_lines(cell) if isinstance(cell, str) else as_text(cell)) for name, cell in cells)
+        return self._layout.address({name: text for name, text in texts if text.casefold() not in _NOTHING})
+
+    @cached_property
+    def _layout(self) -> Layout:
+        parts = self.columns["address"]
+        return Layout(parts, [name for name in parts if re.fullmatch(_HEADINGS["address"][0], name_key(name))])
 
     def _figure(self, part: Part, row: int) -> Figure | None:
         """As it is written, unless it is plainly a number."""

@@ -207,6 +207,8 @@ def test_a_street_alone_does_not_replace_an_address(office, bring):
     [
         ({"House No": 7, "Street": "Oak St", "Apt": "Apt 2", "City": "Salem"}, "7 Oak St\nApt 2\nSalem"),
         ({"Street": "Ring", "House number": "7a", "Postcode": "01067", "Town": "Dresden"}, "Ring 7a\n01067 Dresden"),
+        ({"Flat": "Flat 2", "House no": 7, "Street": "Oak St", "Town": "Bath"}, "Flat 2\n7 Oak St\nBath"),
+        ({"Address": "7 Oak St", "Address 2": "Rear", "State": "open"}, "7 Oak St\nRear"),
         ({"Mailing Street": "7 Oak St", "Mailing Zip": "01970", "Mailing City": "Salem"}, "7 Oak St\n01970 Salem"),
     ],
 )
