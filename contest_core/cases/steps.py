@@ -117,10 +117,13 @@ def replaced(case: Case, new: Sequence[Claim]) -> list[Claim]:
     return [old for old in case.claims if any(replaces(claim, old) for claim in new)]
 
 
+def amendment_in_words(case: Case, new: Sequence[Claim]) -> list[Text]:
+    return [line for claim in new for line in (claim_in_words(claim), *replacing(case, replaced(case, [claim])))]
+
+
 def amend(case: Case, claims: Claims, snapshot: Snapshot, today: date) -> Case:
-    new = [claim_in_words(claim) for claim in claims if claim not in case.claims]
-    gone = replacing(case, [old for old in case.claims if old not in claims])
-    added = Text("cases.notice.amended", claims=[*new, *gone])
+    new = [claim for claim in claims if claim not in case.claims]
+    added = Text("cases.notice.amended", claims=amendment_in_words(case, new))
     case = case.noting(_message(today, "amendment", added)).changed(claims=claims, snapshot=snapshot)
     if case.awaiting_proof:
         return case

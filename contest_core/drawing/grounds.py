@@ -102,6 +102,8 @@ def _about_evidence(account: Account, ground: TestedGround) -> list[str]:
     inquiry = account.inquiry
     if ground.finding and ground.status is GroundStatus.FALLS:
         return [ground.finding.summary, ground.finding.assumption]
+    if ground.finding and ground.finding.conditional and not overruling.is_measured(ground.finding):
+        return [ground.finding.summary, Text("grounds.judged.with-corrections")]
     if ground.finding:
         return [ground.finding.summary]
     if ground.status is GroundStatus.REJECTED:

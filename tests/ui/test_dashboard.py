@@ -507,3 +507,29 @@ def test_a_changed_claim_keeps_its_answer_in_view_and_no_proof_is_asked_twice(of
     Editing(journey_by_code(applicant)).describe_evidence("An inheritance.")
     assert "An officer had accepted that: About other." in visitor.run().text
     assert "An officer had rejected that: About correction-duration." in visitor.click("Add it to my case").text
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_evidence_that_is_enough_only_with_an_open_correction_waits_for_its_proof(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    applicant = office.holder(token := office.entry(735))
+    case = office.file(applicant, other="A new job.")
+    office.rule(case, "accepted", ratio=officer_steps.review(office.first, case.reference).break_even - 0.01)
+    assert 'data-status="not_found"' in panel(Visitor(token=token).open("dashboard"), "overruling")
+    Editing(journey_by_code(applicant)).correct("age", 39)
+    visitor = Visitor(token=token).open("dashboard")
+    assert 'data-status="if_proven"' in panel(visitor, "overruling")
+    assert "if you can prove them" in panel(visitor, "answer")
+
+
+@pytest.mark.parametrize("office", ["sqlite"], indirect=True)
+def test_an_officers_reason_stays_in_view_when_its_claim_is_replaced(office, monkeypatch):
+    monkeypatch.setenv("CONTEST_MODE", "desk")
+    applicant = office.applicant()
+    reference = office.file(applicant, {"age": 39}).reference
+    page = Visitor(token=office.token(office.first)).open("case", reference=reference)
+    page.set(f"{reference} answer correction-age ", "accepted").set(f"{reference} reason correction-age ", "Seen it.")
+    assert "Seen it." not in page.text
+    Editing(journey_by_code(applicant)).correct("age", 35)
+    disputes.amend(applicant, reference, journey_by_code(applicant).to_file)
+    assert "Seen it." in page.run().text

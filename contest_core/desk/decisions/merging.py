@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from contest_core.cases.notice import BureauReport
 from contest_core.desk.decisions.decided import Decided, Packed
-from contest_core.desk.decisions.postal_addresses import is_whole
+from contest_core.desk.decisions.postal_addresses import is_only_part
 from contest_core.errors import InputError
 from contest_core.schema import parse_as
 from contest_core.store import erasure
@@ -179,7 +179,7 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
         old, new = _one_referral(old, new)
     if is_stored and old.model_name != new.model_name and old.record == new.record:
         raise InputError(Text("imports.other-model", application=new.application, name=old.model_name))
-    if is_stored and _is_part_of_an_address(new.particulars.address, old.particulars.address):
+    if is_stored and is_only_part(new.particulars.address, old.particulars.address):
         raise InputError(Text("imports.address-in-part", application=new.application, address=new.particulars.address))
     if is_stored:
         new = _with_stored_report(new, old)
@@ -190,11 +190,6 @@ def _merged(old: Decided, new: Decided, *, is_stored: bool) -> Decided:
         differing = Text("imports.differs-in", parts=_differences(merged, _completed(new, old)))
         raise InputError(Text("common.sentences", parts=[Text(code, application=new.application), differing]))
     return merged
-
-
-def _is_part_of_an_address(new: str, stored: str) -> bool:
-    """A street or a town alone must not take the place of a whole address."""
-    return bool(new) and not is_whole(new) and is_whole(stored)
 
 
 def _differences(one: Decided, other: Decided) -> list[str]:

@@ -12,6 +12,8 @@ _LINE = re.compile(rf"{_WHOSE}(address(line)?\d|apt|apartment|flat)")
 _CITY = re.compile(f"{_WHOSE}(city|town)")
 _STATE = re.compile(f"{_WHOSE}state")
 _POSTCODE = re.compile(f"{_WHOSE}(post(al)?code|zip(code)?)")
+#: Postcodes of digits, and those of Britain, Ireland and Canada.
+_CODE = re.compile(r"\d{4}|\d{2,3}[- ]\d{2,3}|\b[a-z]{1,2}\d\w? ?\w{3,4}\b", re.IGNORECASE)
 #: A part of an address that is neither a street nor a town.
 _DOOR = re.compile(r"((apt|apartment|flat|unit|suite|floor)\b.{0,6}|#.*|\d{1,3} ?[a-z]?)?", re.IGNORECASE)
 
@@ -49,6 +51,19 @@ class Layout:
         return "\n".join(" ".join(map(cells.__getitem__, line)) for line in filled if line and line != self._state)
 
 
-def is_whole(address: str) -> bool:
-    """Whether it can hold both a street and a town."""
-    return sum(not _DOOR.fullmatch(part.strip()) for part in re.split("[,\n]", address)) > 1
+def is_only_part(new: str, stored: str) -> bool:
+    """Whether it lacks a street or a town, or a postcode, which the stored one has."""
+    if not new:
+        return False
+    new_parts = _parts(new)
+    stored_parts = _parts(stored)
+    return len(new_parts) < 2 <= len(stored_parts) or (_has_postcode(stored_parts) and not _has_postcode(new_parts))
+
+
+def _parts(address: str) -> list[str]:
+    return [part for part in map(str.strip, re.split("[,\n]", address)) if not _DOOR.fullmatch(part)]
+
+
+def _has_postcode(parts: list[str]) -> bool:
+    """The first is the street, whose number can look like one."""
+    return any(map(_CODE.search, parts[1:]))

@@ -59,19 +59,23 @@ def test(inquiry: Inquiry) -> Results:
 
 
 def _test_judged(inquiry: Inquiry, ratios: Sequence[float]) -> Found | None:
-    """With all corrections, or else with the accepted ones, as the officer has it. An open claim cannot undo that."""
+    """With the accepted corrections it is firm, as the officer has it. With the open ones too it waits for proof."""
 
     def outweighs(supposed: Supposition) -> Found | None:
         findings = (_judged(_basis(supposed), ratio) for ratio in ratios)
         return next(map(Found, filter(None, findings)), None)
 
-    if (found := outweighs(inquiry.if_true)) or inquiry.proven or not ratios:
-        return found
+    with_all = outweighs(inquiry.if_true)
+    if inquiry.proven or not ratios:
+        return with_all
     accepted = {claim.field: claim.value for claim in inquiry.claims.of("correction") if claim.standing == "accepted"}
-    found = outweighs(replace(inquiry.if_true, corrections=accepted))
-    if found and not inquiry.if_true.corrected.flips:
-        return found.adding(Text("grounds.falls"), falls=True)
-    return found
+    firm = outweighs(replace(inquiry.if_true, corrections=accepted))
+    if firm and not (with_all or inquiry.if_true.corrected.flips):
+        return firm.adding(Text("grounds.falls"), falls=True)
+    if firm or not with_all:
+        return firm
+    needing_proof = with_all.adding(Text("grounds.judged.with-corrections")).finding
+    return Found(needing_proof.model_copy(update={"conditional": True}))
 
 
 def _test_measured(inquiry: Inquiry) -> Results:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from contest_core.cases import Case, steps
 from contest_core.cases.history import History
-from contest_core.cases.wording import claim_in_words, replacing
+from contest_core.cases.wording import claim_in_words
 from contest_core.desk.casework import disputes, histories
 from contest_core.journey.journey import Journey
 from contest_core.ui import blocks, case_facts, menu, session
@@ -25,11 +25,11 @@ def prompt(*, on_a_step: bool = False) -> None:
             _never_answered(case, history)
         if not (inquiry and case and claims):
             return
-        lines: list[str] = list(map(claim_in_words, claims))
+        lines = list(map(claim_in_words, claims))
         if case.is_open:
-            gone = steps.replaced(case, claims)
-            lines += replacing(case, gone)
-            advice = Text("mycase.keep-both") if any(not claim.field for claim in gone) else ""
+            lines = steps.amendment_in_words(case, claims)
+            replaces_words = any(not claim.field for claim in steps.replaced(case, claims))
+            advice = Text("mycase.keep-both") if replaces_words else ""
         elif history.may_appeal(case):
             advice = Text("mycase.closed-appeal")
         else:

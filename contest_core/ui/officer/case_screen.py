@@ -62,12 +62,17 @@ class Screen:
         st.button(Text("review.go-on"), on_click=self.seen.update, args=[{self.case.reference: self.case.version}])
 
     def unsent(self) -> None:
-        """Text that has lost its form: a colleague has closed or extended the case, or it is a letter of format 2."""
+        """Text that has lost its form: the case was closed or extended, or its claim replaced. Or format 2 kept it."""
         lost: tuple[str, ...] = ("letter",)
         if not self.may_work:
             lost += ("reason", "note")
         if not self.may_extend:
             lost += ("delay",)
-        texts = [text for key, text in self.pad.all().items() if key.startswith(lost) and text]
+        present = {f"reason {claim.key} " for claim in self.case.claims}
+
+        def has_no_form(key: str) -> bool:
+            return key.startswith(lost) or (key.startswith("reason ") and key not in present)
+
+        texts = [text for key, text in self.pad.all().items() if text and has_no_form(key)]
         if texts:
             case_facts.quote(Text("review.unsent-text"), "\n\n".join(texts))

@@ -194,6 +194,7 @@ def test_a_street_alone_does_not_replace_an_address(office, bring):
         {"Street": "", "City": "Salem"},
         {"Street": "2 Low St", "City": "", "State": "MA"},
         {"Street": "2 Low St", "Apt": "4C"},
+        {"Address": "Neuweg 4, 2. OG"},
         {"Address line 1": "2 Low St", "Address line 2": "Apt 9"},
         {"House number": 7, "Street": "", "City": "Salem"},
     ):
