@@ -437,7 +437,9 @@ def test_a_filed_correction_is_marked_as_sent_and_a_new_one_says_what_it_replace
     assert "the values that you are trying" not in visitor.text
     assert not [widget for widget in visitor.app.get("button_group") if widget.key == "kind-duration"]
     assert "revert-duration" not in [button.key for button in visitor.app.button]
-    visitor.set("value-duration", "9").set("kind-duration", True).click("Add it to my case")
+    assert "Not sent yet" in visitor.set("value-duration", "9").set("kind-duration", True).text
+    assert "Not sent yet" not in visitor.click("Add it to my case").open("dashboard").text
+    visitor.open("my-case")
     assert "This replaces: Loan duration: 6 months" in visitor.text
 
 
@@ -532,4 +534,5 @@ def test_an_officers_reason_stays_in_view_when_its_claim_is_replaced(office, mon
     assert "Seen it." not in page.text
     Editing(journey_by_code(applicant)).correct("age", 35)
     disputes.amend(applicant, reference, journey_by_code(applicant).to_file)
-    assert "Seen it." in page.run().text
+    assert "Seen it." in page.click("Save the answers").text
+    assert "Choose an answer" not in page.text

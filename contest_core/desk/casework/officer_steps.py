@@ -46,13 +46,16 @@ def assign(desk: Desk, reference: str, seen: int, username: str) -> Case:
 @allowed(*STAFF)
 def rule(desk: Desk, reference: str, seen: int, answers: Mapping[str, Mapping[str, Any]]) -> Case:
     """Accept, reject or ask for proof of claims, given by their keys."""
-    if not answers:
-        raise InputError(Text("cases.no-answer"))
     rulings = {key: parse_as(Ruling, answer) for key, answer in answers.items()}
     asks = any(ruling.answer == "proof_requested" for ruling in rulings.values())
     action = "proof requested" if asks else "claims answered"
-    staff = desk.actor.staff
-    return records.change(desk, reference, action, lambda case: steps.rule(case, rulings, staff, desk.today), seen=seen)
+
+    def step(case: Case) -> Case:
+        if not rulings:  # only now, since a change that they have not seen may have taken the claim away
+            raise InputError(Text("cases.no-answer"))
+        return steps.rule(case, rulings, desk.actor.staff, desk.today)
+
+    return records.change(desk, reference, action, step, seen=seen)
 
 
 @allowed(*STAFF)

@@ -57,11 +57,16 @@ def is_only_part(new: str, stored: str) -> bool:
         return False
     new_parts = _parts(new)
     stored_parts = _parts(stored)
-    return len(new_parts) < 2 <= len(stored_parts) or (_has_postcode(stored_parts) and not _has_postcode(new_parts))
+    return any(has(stored_parts) and not has(new_parts) for has in (_has_town, _has_postcode))
 
 
 def _parts(address: str) -> list[str]:
     return [part for part in map(str.strip, re.split("[,\n]", address)) if not _DOOR.fullmatch(part)]
+
+
+def _has_town(parts: list[str]) -> bool:
+    """After the first part, a word that is neither a postcode nor the two letters of a state."""
+    return any(re.search(r"[^\W\d]", re.sub(r"\b[A-Z]{2}\b", "", _CODE.sub("", part))) for part in parts[1:])
 
 
 def _has_postcode(parts: list[str]) -> bool:

@@ -132,6 +132,8 @@ def _kind_of_edit(board: Board, hands: Hands, field: Field, text: str, *, is_cla
         save = partial(hands.edit, field.name, text)
         look = {"options": kinds, "required": True, "label_visibility": "collapsed"}
         bound(st.segmented_control, label, f"kind-{field.name}", is_claim, save, **look)
+        if is_claim and (case := board.account.history.dispute) and case.is_open:
+            blocks.say(Text("dashboard.not-added-yet"), kind="note")
     else:
         st.html(blocks.chip(kinds[is_claim], "warn" if is_claim else ""))
 

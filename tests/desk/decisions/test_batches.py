@@ -195,11 +195,21 @@ def test_a_street_alone_does_not_replace_an_address(office, bring):
         {"Street": "2 Low St", "City": "", "State": "MA"},
         {"Street": "2 Low St", "Apt": "4C"},
         {"Address": "Neuweg 4, 2. OG"},
+        {"Address": "Austin, TX 73301"},
+        {"Address": "9 Park Road, SW1A 1AA"},
+        {"Street": "Ring 9", "Postcode": "04109", "City": ""},
         {"Address line 1": "2 Low St", "Address line 2": "Apt 9"},
         {"House number": 7, "Street": "", "City": "Salem"},
     ):
         assert "only part of an address" in bring(**part)[2]
-    assert bring(Street="2 Low St, Salem MA 01970")[0] == 0
+    wholes = (
+        "2 Low St, Salem, MA 01970-1234",
+        "Q7 24, 68161 Mannheim",
+        "The Mill|Bath BA1 1AA",
+        "C/ Sol 1, 28013 Ávila",
+    )
+    for whole in wholes:
+        assert bring(Address=whole)[0] == 0
 
 
 @sqlite
