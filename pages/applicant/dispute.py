@@ -25,4 +25,4 @@ else:
     blocks.say(Text("mycase.right-to-review"), kind="lead")
     filing.check_record(journey, inquiry)
     filing.add_evidence(journey, inquiry)
-    filing.send(desk, journey, inquiry)
+    filing.send(desk, journey, inquiry, history)

@@ -62,4 +62,4 @@ def test_a_setting_out_of_range_is_refused_beside_the_button(folder):
     assert "Saved." not in visitor.text
     next(box for box in visitor.app.number_input if "access code" in box.label).set_value(30)
     next(box for box in visitor.app.number_input if box.label == "Months to answer").set_value(12)
-    assert "the law in your country allows one" in visitor.click("Save the settings").text
+    assert "quote EU law, which allows one" in visitor.click("Save the settings").text

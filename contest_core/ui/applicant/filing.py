@@ -6,9 +6,10 @@ import streamlit as st
 
 from contest_core.cases.attachments import Upload
 from contest_core.cases.case import MAX_NAME, MAX_WORDS
+from contest_core.cases.history import History
 from contest_core.cases.wording import claim_in_words
 from contest_core.desk import Desk
-from contest_core.desk.casework import disputes, downloads, histories
+from contest_core.desk.casework import disputes, downloads
 from contest_core.errors import InputError
 from contest_core.inquiry.account import Account
 from contest_core.inquiry.board import Board
@@ -64,7 +65,7 @@ def add_evidence(journey: Journey, inquiry: Inquiry) -> None:
     evidence.describe(journey)
 
 
-def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
+def send(desk: Desk, journey: Journey, inquiry: Inquiry, history: History) -> None:
     st.header(Text("mycase.step.send"), anchor=False)
     own = journey.personal
     write = Editing(journey).write
@@ -79,7 +80,7 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
     label = Text("mycase.statement-label")
     bound(st.text_area, label, "statement", own.statement, partial(write, "statement"), max_chars=MAX_WORDS)
     uploads = files.attach(journey.purpose(journey.draft.who))
-    _offer_earlier_documents(desk, inquiry, uploads)
+    _offer_earlier_documents(history, uploads)
     student.offer_document(uploads)
     if not steps.trained(inquiry.deployment, "rivals", "retrained" if inquiry.claims.evidence else "rivals"):
         return
@@ -97,11 +98,11 @@ def send(desk: Desk, journey: Journey, inquiry: Inquiry) -> None:
             menu.open_page("my-case", reference=case.reference)
 
 
-def _offer_earlier_documents(desk: Desk, inquiry: Inquiry, uploads: Tray) -> None:
+def _offer_earlier_documents(history: History, uploads: Tray) -> None:
     """The form still holds the words of a withdrawn dispute, so one would expect its documents too."""
     with st.container():  # keeps its place
         show_refusal(_AGAIN, Text("shell.not-attached"))
-        if not (case := histories.of_inquiry(desk, inquiry).withdrawn):
+        if not (case := history.withdrawn):
             return
         held = set(uploads.names().values())
         if not (left := [attached for attached in case.attachments if attached.name not in held]):
